@@ -1,0 +1,1 @@
+"""The exact reasoner: executable rules, right and wrong, applied to an expression tree."""

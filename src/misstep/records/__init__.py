@@ -1,0 +1,45 @@
+"""The words that every layer shares. `history` and `run` hold data frames, so they are imported by their own names."""
+
+from misstep.records.errors import InputError
+from misstep.records.progress import Progress, silent
+from misstep.records.question import Picture, Question
+from misstep.records.reasoning import (
+    CORRECT,
+    Branch,
+    Choice,
+    Distractor,
+    Explained,
+    Explanation,
+    Misconception,
+    Path,
+    Reasoning,
+    Source,
+    Step,
+)
+from misstep.records.receipt import Notice, Receipt
+from misstep.records.settings import ModelSettings, SearchSettings, Settings, Usage
+
+__all__ = [
+    "CORRECT",
+    "Branch",
+    "Choice",
+    "Distractor",
+    "Explained",
+    "Explanation",
+    "InputError",
+    "Misconception",
+    "ModelSettings",
+    "Notice",
+    "Path",
+    "Picture",
+    "Progress",
+    "Question",
+    "Reasoning",
+    "Receipt",
+    "SearchSettings",
+    "Settings",
+    "Source",
+    "Step",
+    "Usage",
+    "silent",
+]

@@ -1,0 +1,142 @@
+"""Steps, paths and what they lead to: all that a reasoner hands over."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from misstep.records.question import Question
+
+CORRECT = "correct"
+"""What a `Choice` takes when it takes no misconception."""
+
+
+@dataclass(frozen=True, slots=True)
+class Misconception:
+    """A way of going wrong. `name` is a sentence for the teacher, and `hint` says how to reteach.
+
+    Misconceptions of one `family` lend each other evidence. A `slip` is an accident, and is never diagnosed.
+    """
+
+    id: str
+    name: str
+    concept: str
+    family: str = ""
+    hint: str = ""
+    slip: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A line of working. `result` is the answer of a student who stops here; `misconception` is an id, if it errs."""
+
+    text: str
+    result: str
+    misconception: str | None = None
+
+
+class Choice(NamedTuple):
+    """A fork in a path: the misconceptions on offer there, and the one taken, or `CORRECT`.
+
+    `context` is the operation, then any facts about its operands' shape. Evidence counts most in its own context.
+    """
+
+    context: tuple[str, ...]
+    offered: tuple[str, ...]
+    taken: str
+
+
+class Path(NamedTuple):
+    """One way through a question, right or wrong.
+
+    `weight` is its chance for a student about whom nothing is known. `confidence` is the trust in the reading of the
+    stem that it starts from. `steps` may be worked out only when they are looked at.
+    """
+
+    answer: str
+    choices: tuple[Choice, ...]
+    weight: float
+    steps: Sequence[Step] = ()
+    confidence: float = 1.0
+    found_by: str = "listing"
+
+    @property
+    def misconceptions(self) -> tuple[str, ...]:
+        """The ids of the misconceptions taken, in order, each once."""
+        return tuple(dict.fromkeys(choice.taken for choice in self.choices if choice.taken != CORRECT))
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    """All that is known of one question before any student is looked at.
+
+    `reader` says how the stem was read, and `reading` is the result in the expression language. A `fault`, such as a
+    key that the stem contradicts, means that the question gets no distractors and gives no evidence.
+    """
+
+    question: Question
+    paths: tuple[Path, ...] = ()
+    misconceptions: Mapping[str, Misconception] = field(default_factory=dict)
+    reader: str = "unread"
+    reading: str = ""
+    fault: str = ""
+    note: str = ""
+
+
+class Source(StrEnum):
+    """Where a distractor came from."""
+
+    STUDENT = "student"  # the student's own evidence
+    CLASS = "class"
+    PRIOR = "prior"  # what students in general do
+    TEACHER = "teacher"
+    MODEL = "model"
+    NEAR_MISS = "near_miss"
+
+
+@dataclass(frozen=True, slots=True)
+class Distractor:
+    """A wrong option. `probability` is the chance of giving it, for a student who answers wrongly."""
+
+    text: str
+    probability: float | None
+    misconception: str | None
+    source: Source
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """One believable way to a wrong answer."""
+
+    probability: float | None
+    misconceptions: tuple[Misconception, ...]
+    steps: tuple[Step, ...]
+    found_by: str
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """A node of a reasoning tree, for drawing. The root has no step.
+
+    `visits` and `reward` are the search's V and Q, and are None in a tree that was listed rather than searched.
+    """
+
+    step: Step | None
+    children: tuple["Branch", ...] = ()
+    answer: str | None = None  # where a path ends at this node
+    winning: bool = False
+    visits: int | None = None
+    reward: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Explained:
+    """A response with its explanations, best first. There are none when it is right or nothing believable reaches it."""
+
+    question: Question
+    response: str
+    correct: bool
+    explanations: tuple[Explanation, ...] = ()
+    tree: Branch | None = None
+    note: str = ""

@@ -1,0 +1,28 @@
+"""What was read, and what was not."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know about a place in their input, such as `quiz3.csv, row 14`."""
+
+    place: str
+    reason: str
+    count: int = 1  # rows, where one notice speaks for many
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The account of one imported file. Every row is either read or left out with its reason."""
+
+    file: str
+    layout: str
+    students: int = 0
+    questions: int = 0
+    responses: int = 0
+    left_out: tuple[Notice, ...] = ()
+    notes: tuple[Notice, ...] = ()

@@ -1,0 +1,1 @@
+"""The reasoning tree and the paper's search over it."""

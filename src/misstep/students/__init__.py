@@ -1,0 +1,1 @@
+"""Prototypes and ranking: array arithmetic over responses and paths."""
