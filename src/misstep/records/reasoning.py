@@ -132,7 +132,7 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Explained:
-    """A response with its explanations, best first. There are none when it is right or nothing believable reaches it."""
+    """A response with its explanations, best first. It has none when it is right or nothing believable reaches it."""
 
     question: Question
     response: str

@@ -7,6 +7,11 @@ from typing import Literal
 from misstep.records.errors import InputError
 
 
+def _within(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{name} is {value}. Choose a value from {low} to {high:,}.")
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SearchSettings:
     """The paper's L, D, B, α and c, with its defaults."""
@@ -57,8 +62,3 @@ class Usage:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
-
-
-def _within(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{name} is {value}. Choose a value from {low} to {high:,}.")
