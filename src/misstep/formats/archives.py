@@ -1,0 +1,56 @@
+"""Zip files, opened in memory and within limits."""
+
+import io
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from misstep.formats.sources import File, bytes_of, head_of
+from misstep.records import InputError
+
+MAX_MEMBERS = 20_000
+MAX_UNPACKED = 512 * 2**20
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError)
+
+
+class Archive:
+    """The files in a zip. None is ever written to disk, and none yields more bytes than it declares."""
+
+    def __init__(self, file: File) -> None:
+        self.name = file.name
+        data = bytes_of(file)
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE as error:
+            raise self._damaged(error) from error
+        members = self._zip.infolist()
+        if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_UNPACKED:
+            raise InputError(
+                f"{self.name}: unpacks to more than {MAX_UNPACKED >> 20} MB or {MAX_MEMBERS:,} files. Split it."
+            )
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            raise InputError(f"{self.name}: packed with an unusual method. Unpack it, or make an ordinary zip of it.")
+        self.names = sorted(
+            name for name in self._zip.namelist() if name[-1:] != "/" and not PurePosixPath(name).name.startswith(".")
+        )
+
+    @property
+    def is_workbook(self) -> bool:
+        """Whether this is XLSX, XLSB or ODS, which are zips too."""
+        return any(name in self.names for name in ("xl/workbook.xml", "xl/workbook.bin", "content.xml"))
+
+    def read(self, name: str) -> bytes:
+        """One member's bytes."""
+        try:
+            with self._zip.open(name) as member:
+                return member.read(self._zip.getinfo(name).file_size)
+        except _DAMAGE as error:
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception) -> InputError:
+        return InputError(f"{self.name}: damaged or locked ({error}). Download or save it again, with no password.")
+
+
+def as_archive(file: File) -> Archive | None:
+    """The archive that a file is, if it is one."""
+    return Archive(file) if head_of(file, 4) == b"PK\x03\x04" else None

@@ -1,0 +1,47 @@
+"""Questions in a table, one to a row."""
+
+from misstep.formats.grid import read_grids
+from misstep.formats.items import Item, ItemColumns
+from misstep.formats.ledger import Ledger
+from misstep.formats.options import ReadOptions
+from misstep.formats.sources import Source
+from misstep.formats.table import OVERFLOW, Table, find_tables, missing_column
+
+
+def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Item], str]:
+    """The items of every sheet that has a question column, and the separator of their file."""
+    grids = read_grids(source, options)
+    tables = find_tables(grids, options, _is_header)
+    if not tables:
+        raise missing_column(grids, options, ["question"])
+    for grid in grids:
+        if all(table.grid is not grid for table in tables):
+            ledger.note(_sheet(grid.name, ledger), "not read, since it has no question column.")
+    return [item for table in tables for item in _items(table, ledger)], tables[0].grid.separator
+
+
+def _is_header(table: Table) -> bool:
+    """A lone cell that says "Questions" is a title if a fuller header follows."""
+    alone = sum(map(bool, table.header)) == 1
+    return "question" in table.roles and not (
+        alone and any(all(row.cells[:2]) and row.cells[1:] for row in table.grid.top)
+    )
+
+
+def _sheet(name: str, ledger: Ledger) -> str:
+    return name.partition(f"{ledger.file}, ")[2]
+
+
+def _items(table: Table, ledger: Ledger) -> list[Item]:
+    columns, items = ItemColumns(table), []
+    if "answer" not in table.roles:
+        ledger.note(_sheet(table.name, ledger), "no answer column. If it has one, name it with --column answer=HEADER.")
+    for number, cells in table.rows():
+        where = f"{_sheet(table.name, ledger)}, row {number}".removeprefix(", ")
+        if cells == table.header:
+            ledger.leave_out(where, "repeats the header.")
+        elif len(cells) > len(table.header):
+            items.append(Item(where=where, fault=OVERFLOW))
+        else:
+            items.append(columns.item([cells[place] for place in columns.places], where))
+    return items

@@ -1,0 +1,68 @@
+"""Decimal commas. Only a whole file tells whether `1,271` is above a thousand or below two."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from misstep.formats.items import Item
+from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.options import ReadOptions
+from misstep.records import InputError
+
+# One comma between digits, and no further one: `2,3,5` is a list. Points may group the thousands.
+_NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(\d{1,3}(?:\.\d{3})+|\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,|\{,\})\d{3}")
+_POINT = re.compile(r"\d\.\d+(?![\d,])")
+_PAIR = re.compile(r"[(\[{]\s*[-−]?\d+,\d+\s*\\?[)\]}]")
+_OPERATOR = re.compile(r"[+×÷*·%€;]|\\times|\\div|\\cdot")
+
+
+def with_points(text: str) -> str:
+    """Text from a file with decimal commas, as the grammar reads it: `(1,5; 2)` becomes `(1.5; 2)`."""
+    return _NUMBER.sub(lambda number: f"{number[1].replace('.', '')}.{number[2]}", text) if "," in text else text
+
+
+def has_decimal_commas(
+    items: Sequence[Item], responses: pl.Series | None, separator: str, options: ReadOptions, ledger: Ledger
+) -> bool:
+    """Whether a file's commas are decimal marks. The teacher's text outweighs what students typed."""
+    if options.decimal:
+        return options.decimal == "comma"
+    answers = [text for item in items for text in (item.key, *item.options)]
+    stems = [item.stem for item in items]
+    written = [text for text in (*answers, *stems) if "," in text]
+    typed = [] if responses is None else responses.filter(responses.str.contains(r"\d,\d")).to_list()
+    if not (written or typed) or (any(map(_POINT.search, answers)) and not (separator == ";" and _sure(answers))):
+        return False
+    sure = _sure(written)
+    if separator != ";":  # here `2,3` may be two roots, unless it is calculated with or could be nothing else
+        if any(_is_calculated(number) for number in sure):
+            return True
+        if lone := sorted(number[0] for number in sure if number[0] in answers):
+            ledger.note("", f"{quoted(lone[0])} was read as two numbers. If it is a decimal, pass --decimal comma.")
+        return False
+    if sure or any(map(_POINT.search, stems)):
+        return bool(sure)
+    if _sure(typed):
+        return True
+    if unsure := sorted(number[0] for text in written for number in _NUMBER.finditer(_PAIR.sub("", text))):
+        raise InputError(
+            f"{ledger.file}: the comma in {quoted(unsure[0])} could be a decimal mark or could group thousands. "
+            "Pass --decimal comma or --decimal point."
+        )
+    if unsure := sorted(filter(_THOUSANDS.fullmatch, typed)):
+        ledger.note("", f"{quoted(unsure[0])} was read as thousands. If it is a decimal, pass --decimal comma.")
+    return False
+
+
+def _sure(texts: Iterable[str]) -> list[re.Match[str]]:
+    """The numbers whose comma neither groups thousands nor parts a pair."""
+    numbers = (number for text in texts if "," in text for number in _NUMBER.finditer(_PAIR.sub("", text)))
+    return [number for number in numbers if not _THOUSANDS.fullmatch(number[0])]
+
+
+def _is_calculated(number: re.Match[str]) -> bool:
+    before, after = number.string[: number.start()].rstrip(), number.string[number.end() :].lstrip()
+    odd_as_a_list = "{" in number[0] or (number[1] == "0" and len(number[2]) > 1) or re.match(r"0\d", number[2])
+    return bool(odd_as_a_list or _OPERATOR.match(after) or _OPERATOR.match(before[-1:]))

@@ -1,0 +1,251 @@
+"""Any source as cells of text, read by position. Nothing here knows what the cells mean."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from misstep.formats.archives import as_archive
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import File, Source, Upload, as_file, bytes_of, head_of, size_of, suffix_of, text_of
+from misstep.records import InputError, Question
+
+LOG_BYTES = 8 * 2**20
+"""A text file above this size is a program's log, and is streamed. A smaller one may have been typed."""
+TOP_ROWS = 30
+MAX_COLUMNS = 20_000
+MAX_CELLS = 50_000_000
+_SAMPLE = 2**16
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+class Row(NamedTuple):
+    """A row's number, as a spreadsheet would show it, and its trimmed cells."""
+
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """One sheet. `cells` has the columns `row`, `0`, `1`, ..., and `top` is the rows among which a header may be.
+
+    Cells are untrimmed text or null, except that a frame's dates and times keep their type.
+    """
+
+    name: str
+    top: Sequence[Row]
+    cells: pl.LazyFrame
+    separator: str = ""
+
+
+def read_grids(source: Source, options: ReadOptions = AUTOMATIC) -> list[Grid]:
+    """The sheets of a source that hold anything. There is at least one."""
+    file = as_file(source)
+    name = file.name if file else "the table"
+    with reading(name):
+        grids = _of_file(file, options) if file else [_of_objects(name, source)]
+    if not (grids := [grid for grid in grids if grid.top]):
+        raise InputError(f"{name}: it is empty. Give it a header row and at least one row below.")
+    return grids
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turns Polars' complaints about a file into a message."""
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(f"{name}: cannot be read ({cause}). Export it again, or name its --encoding.") from error
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a person would write it: `3` for 3.0, and 0.3 for 0.1 + 0.2."""
+    match value:
+        case str():
+            return value.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+        case None:
+            return ""
+        case float():
+            return format(Decimal(f"{value:.15g}"), "f") if math.isfinite(value) else ""
+        case datetime():
+            return value.isoformat(" ")
+    return str(value)
+
+
+def _of_file(file: File, options: ReadOptions) -> list[Grid]:
+    archive, magic = as_archive(file), head_of(file, 4)
+    if archive and not archive.is_workbook:
+        tables = [name for name in archive.names if name.lower().endswith((".csv", ".tsv"))]
+        if not tables:
+            raise InputError(f"{file.name}: there is no CSV file in it. Give a table, a workbook or a zip of CSVs.")
+        return [_of_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
+    if archive or magic == _OLD_EXCEL:
+        return _of_workbook(file)
+    if magic == b"PAR1":
+        return [_of_frame(file.name, pl.scan_parquet(file if isinstance(file, Path) else file.data, glob=False))]
+    if suffix_of(file) in (".jsonl", ".ndjson", ".json"):
+        return [_of_json(file, options)]
+    return [_of_csv(file, options)]
+
+
+def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separator: str = "") -> Grid:
+    kept = [(number, row) for number, row in enumerate(rows, first) if any(map(str.strip, row))]
+    width = max((len(row) for _, row in kept), default=0)
+    _check_size(name, len(kept), width)
+    columns = {str(place): [row[place] if place < len(row) else "" for _, row in kept] for place in range(width)}
+    frame = pl.DataFrame({"row": pl.Series([number for number, _ in kept], dtype=pl.UInt32), **columns})
+    top = [Row(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
+    return Grid(name, top, frame.lazy(), separator)
+
+
+def _check_size(name: str, height: int, width: int) -> None:
+    if width > MAX_COLUMNS or height * width > MAX_CELLS:
+        raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Split it.")
+
+
+def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
+    """A log as UTF-8 for Polars, and its first whole lines."""
+    if options.encoding:
+        file = Upload(file.name, text_of(file, options).encode())
+    head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
+    return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
+
+
+def _of_csv(file: File, options: ReadOptions) -> Grid:
+    from clevercsv import Sniffer
+
+    log, text = _log(file, options) if size_of(file) > LOG_BYTES else (None, text_of(file, options))
+    dialect = Sniffer().sniff("\n".join(text[:_SAMPLE].split("\n")[:60]), delimiters=[",", ";", "\t", "|"])
+    separator = (dialect and dialect.delimiter) or ","
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=log is None)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader if log is None else islice(reader, TOP_ROWS))
+    except csv.Error as error:
+        raise InputError(
+            f'{file.name}, row {len(rows) + 1}: a quotation mark is out of place ({error}). Close it, or write "".'
+        ) from error
+    grid = _of_rows(file.name, rows, separator=separator)
+    if log is None:
+        return grid
+    schema = {str(place): pl.String for place in range(max(map(len, rows), default=1))}
+    cells = pl.scan_csv(log, has_header=False, separator=separator, schema=schema, missing_columns="insert", glob=False)
+    return Grid(file.name, grid.top, cells.with_row_index("row", 1), separator)
+
+
+def _of_workbook(file: File) -> list[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(bytes_of(file)))
+        shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+        names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
+        grids = []
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            _check_size(file.name, sheet.total_height, sheet.total_width)
+            rows = ([cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
+            grids.append(_of_rows(f"{file.name}, sheet {name}" if len(names) > 1 else file.name, rows))
+    except CalamineError as error:
+        raise InputError(f"{file.name}: not a readable workbook ({error}). Save it again, with no password.") from error
+    return grids
+
+
+def _of_json(file: File, options: ReadOptions) -> Grid:
+    streamed = size_of(file) > LOG_BYTES and suffix_of(file) != ".json"
+    log, text = _log(file, options) if streamed else (None, text_of(file, options))
+    lines = [text] if text.lstrip().startswith("[") else text.split("\n")
+    records: list[object] = []
+    for number, line in enumerate(lines, 1):
+        try:  # numbers stay as they were typed
+            value = json.loads(line.strip() or "{}", parse_float=str, parse_int=str, parse_constant=lambda _: None)
+        except (ValueError, RecursionError) as error:
+            number += getattr(error, "lineno", 1) - 1
+            raise InputError(f"{file.name}, line {number}: not JSON. Write one object on each line.") from error
+        records += value if isinstance(value, list) else [value]
+    grid = _of_records(file.name, records)
+    if log is None or not grid.top:
+        return grid
+    return _of_frame(file.name, pl.scan_ndjson(log, infer_schema_length=None))
+
+
+def _of_objects(name: str, source: Any) -> Grid:
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return _of_frame(name, source.lazy())
+    if hasattr(source, "reset_index"):
+        return _of_frame(name, _from_pandas(source).lazy())
+    if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+        return _of_records(name, source)
+    raise InputError(f"A {type(source).__name__} cannot be read. Give a path, a data frame or a list of records.")
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    """Converts each distinct value once, which copes with mixed columns and needs no pyarrow."""
+    columns = {}
+    for name, column in (frame.reset_index() if any(frame.index.names) else frame).items():
+        codes, values = column.map(lambda cell: tuple(cell) if isinstance(cell, list) else cell).factorize()
+        texts = [[*map(cell_text, value)] if isinstance(value, tuple) else cell_text(value) for value in values]
+        columns[str(name)] = pl.Series([*texts, None], strict=False).gather(codes)  # a missing value's code is -1
+    return pl.DataFrame(columns)
+
+
+def _of_records(name: str, records: Iterable[object]) -> Grid:
+    flat = []
+    for number, record in enumerate(records, 1):
+        if isinstance(record, Question):
+            record = {"question": record}
+        if not isinstance(record, Mapping):
+            raise InputError(f"{name}, row {number}: not a record. Give each row as names with their values.")
+        flat.append(dict(_fields(record)))
+    header = list(dict.fromkeys(field for record in flat for field in record))
+    _check_size(name, len(flat), len(header))
+    grid = _of_rows(name, [header, *([record.get(field, "") for field in header] for record in flat)], first=0)
+    return Grid(name, grid.top[:1], grid.cells)
+
+
+def _fields(record: Mapping[Any, object]) -> Iterator[tuple[str, str]]:
+    """A record's cells. A list is spread over numbered columns, and a question over its own."""
+    for field, value in record.items():
+        if isinstance(value, Question):
+            yield from _fields({"question_id": value.id, "question": value.stem, "answer": value.key})
+            yield from _fields({name: getattr(value, name) for name in ("distractors", "concept", "expression")})
+        elif isinstance(value, list | tuple):
+            yield from ((cell_text(f"{field}_{place}"), cell_text(part)) for place, part in enumerate(value, 1))
+        else:
+            yield cell_text(field), cell_text(value)
+
+
+def _of_frame(name: str, frame: pl.LazyFrame) -> Grid:
+    columns: list[tuple[str, pl.Expr]] = []
+    for place, (field, kind) in enumerate(frame.collect_schema().items()):
+        column = pl.nth(place)
+        if isinstance(kind, pl.List) and not kind.inner.is_nested():
+            longest = frame.select(column.list.len().max()).collect().item() or 0
+            parts = (column.list.get(n, null_on_oob=True).cast(pl.String) for n in range(min(longest, 26)))
+            columns += [(f"{field}_{n}", part) for n, part in enumerate(parts, 1)]
+        elif kind.is_float():
+            columns.append((field, column.map_batches(_float_texts, pl.String, is_elementwise=True)))
+        elif kind in (pl.Datetime, pl.Date):
+            columns.append((field, column))
+        elif not kind.is_nested() and kind not in (pl.Object, pl.Binary, pl.Duration):
+            columns.append((field, column.cast(pl.String)))
+    cells = frame.select(column.alias(str(place)) for place, (_, column) in enumerate(columns))
+    top = [Row(0, [field.strip() for field, _ in columns])] if columns else []
+    return Grid(name, top, cells.with_row_index("row", 1))
+
+
+def _float_texts(numbers: pl.Series) -> pl.Series:
+    texts = numbers.cast(pl.String)  # the shortest spelling, which keeps a 32-bit 0.1 as 0.1
+    return texts.replace({text: cell_text(float(text)) for text in texts.drop_nulls().unique()})

@@ -1,0 +1,79 @@
+"""What people call their columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+# A role's own name comes first, and an earlier name beats a later one.
+_NAMES = {
+    "student": "student, pupil, learner, child, candidate, participant, player, user",
+    "student_id": "student id, pupil id, learner id, user id, student number, student no, pupil number, id number, "
+    "candidate number, admission number, upn, username",
+    "name": "name, student name, pupil name, learner name, full name, your name, student names, students, pupils, "
+    "what is your name",
+    "first_name": "first name, forename, given name",
+    "last_name": "last name, surname, family name",
+    "email": "email, email address, student email",
+    "class": "class, class name, group, section, teaching group, form",
+    "aliases": "aliases, alias, other spellings, other names, also known as, nicknames, nickname",
+    "question_id": "question id, qid, item id, problem id, question number, question no",
+    "question": "question, question text, stem, problem, prompt, item, questions, task",
+    "answer": "correct answer, answer key, right answer, key, answer, correct option, correct response, "
+    "expected answer, solution, answers",
+    "response": "response, student answer, student response, pupil answer, pupil response, students answer, "
+    "pupils answer, given answer, answer given, their answer, chosen answer, selected answer, responses",
+    "time": "time, timestamp, date time, date, submitted, submitted at, answered at, date answered, completed",
+    "concept": "concept, topic, skill",
+    "expression": "expression, calculation",
+    "options": "option count, number of options",
+}
+ROLES = tuple(_NAMES)
+PERSON = ("student", "student_id", "name", "first_name", "last_name", "email")
+"""The roles that say who a row is about."""
+
+_DISTRACTOR = re.compile(r"(distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
+_OPTION = re.compile(r"(?:options?|choices?|answer)(\d+|[a-h])|[a-h]")
+
+
+def fold(text: str) -> str:
+    """Text without its case, spaces and punctuation, so that `Question_ID` is `question id`."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+_FOLDED = {role: [fold(name) for name in names.split(",")] for role, names in _NAMES.items()}
+
+
+def find_roles(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
+    """Each role's place in a header. A column that the user `named` comes before the usual names."""
+    folded = [fold(cell) for cell in header]
+    roles = {role: folded.index(fold(name)) for role, name in named.items() if fold(name) in folded}
+    if {"answer", "response"} <= set(folded) and "answer" not in roles and folded.index("answer") not in roles.values():
+        roles["answer"] = folded.index("answer")
+
+    def claim(role: str, names: Sequence[str]) -> None:
+        places = [folded.index(name) for name in names if name in folded]
+        if role not in roles and (free := [place for place in places if place not in roles.values()]):
+            roles[role] = free[0]
+
+    for role, names in _FOLDED.items():
+        claim(role, names)
+    claim("response", ["answer"])  # beside "Correct answer", a plain "Answer" is the student's
+    if "student" not in roles and not ("question" in roles and "response" not in roles):
+        claim("student_id", ["id"])
+    elif "response" not in roles and "question" in roles:
+        claim("question_id", ["id"])
+    return roles
+
+
+def distractor_columns(header: Sequence[str]) -> list[int]:
+    """The places of the teacher's wrong options."""
+    return [place for place, cell in enumerate(header) if _DISTRACTOR.fullmatch(fold(cell))]
+
+
+def option_columns(header: Sequence[str]) -> list[int]:
+    """The places of lettered options, the key among them, in the order of their letters."""
+    found = {}
+    for place, cell in enumerate(header):
+        if match := _OPTION.fullmatch(fold(cell)):
+            label = match[1] or match[0]
+            found[len(label), label] = place
+    return [found[label] for label in sorted(found)] if len(found) > 1 else []

@@ -1,0 +1,30 @@
+"""What a user may say about their files, where the files themselves do not tell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from misstep.formats.headers import ROLES
+from misstep.records import InputError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """`columns` gives the header of a role's column, as in `{"student": "Learner"}`. What is None is worked out."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+    def __post_init__(self) -> None:
+        for role in self.columns:
+            if role not in ROLES:
+                raise InputError(f"Misstep has no column called {role!r}. Choose from {', '.join(ROLES)}.")
+        if self.date_order not in (None, "dmy", "mdy"):
+            raise InputError(f"There is no date order {self.date_order!r}. Choose dmy or mdy.")
+        if self.decimal not in (None, "point", "comma"):
+            raise InputError(f"There is no decimal mark {self.decimal!r}. Choose point or comma.")
+
+
+AUTOMATIC = ReadOptions()

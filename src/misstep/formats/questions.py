@@ -1,0 +1,59 @@
+"""New questions, from a table or a bank."""
+
+from collections.abc import Iterable, Iterator
+
+from misstep.formats.banks import read_bank
+from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import Source
+from misstep.records import InputError, Question, Receipt
+
+
+def read_questions(source: Source, *, options: ReadOptions = AUTOMATIC) -> tuple[tuple[Question, ...], Receipt]:
+    """The questions of a source, in its order. One that has no key comes back with the key "".
+
+    An unusable question is left out in the receipt. Two different questions with one id, or no usable question at
+    all, raise InputError.
+    """
+    if isinstance(source, Iterator):
+        source = list(source)
+    if isinstance(source, list | tuple) and source and all(isinstance(record, Question) for record in source):
+        layout, ledger = "records", Ledger("the questions")
+        placed = [(f"row {number}", question) for number, question in enumerate(source, 1)]
+    else:
+        bank = read_bank(source, options)
+        layout, ledger, placed = bank.layout, bank.ledger, []
+        for item in bank.items:
+            if item.fault or not (item.stem or item.pictures):
+                ledger.leave_out(item.where, item.fault or "the question has no text. Fill it in.")
+            else:
+                placed.append((item.where, item.question()))
+    questions = _each_once(placed, ledger)
+    receipt = ledger.receipt(layout, questions=len(questions))
+    if not questions:
+        raise InputError(
+            f"No question can be used. {receipt.left_out[0]}"
+            if receipt.left_out
+            else f"{ledger.file}: there are no questions in it. Add at least one."
+        )
+    return questions, receipt
+
+
+def _each_once(placed: Iterable[tuple[str, Question]], ledger: Ledger) -> tuple[Question, ...]:
+    seen: dict[str, tuple[str, Question]] = {}
+    for where, question in placed:
+        if question.id not in seen:
+            seen[question.id] = where, question
+            continue
+        first_place, first = seen[question.id]
+        if _content(first) != _content(question):
+            raise InputError(
+                f"{ledger.place(where)}: the id {quoted(question.id)} already belongs to a different question, "
+                f"at {first_place}. Give each question its own id."
+            )
+        ledger.leave_out(where, f"repeats {first_place}.")
+    return tuple(question for _, question in seen.values())
+
+
+def _content(question: Question) -> object:
+    return question.stem, question.key, question.expression, set(question.distractors), question.pictures

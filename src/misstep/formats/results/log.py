@@ -1,0 +1,57 @@
+"""What every layout of results is read into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from misstep.formats.items import Item
+from misstep.formats.ledger import Ledger
+
+PEOPLE = pl.Schema({"id": pl.String, "name": pl.String, "email": pl.String, "class": pl.String})
+BLANK = "blank, which is no evidence."
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    """One sheet's responses, with each person, item and text held once.
+
+    `rows` has the file's `row`; `person`, `item` and `text`, which are places in `people`, `items` and `texts`; and
+    `time`. It has `right` where the platform says whether a response got full marks, and `options` where the file
+    counts them. Missing text is "". A `flattened` log's text has been through a platform's removal of markup.
+    """
+
+    layout: str
+    ledger: Ledger
+    people: pl.DataFrame
+    items: Sequence[Item]
+    texts: pl.Series
+    rows: pl.DataFrame
+    separator: str = ""
+    flattened: bool = False
+
+    def without(self, unwanted: pl.Expr, reason: str) -> "Log":
+        """The log less some rows, which go on its receipt."""
+        mask = self.rows.select(unwanted.fill_null(False)).to_series()
+        if not mask.any():
+            return self
+        self.ledger.leave_out_rows(self.rows["row"].filter(mask), reason)
+        return replace(self, rows=self.rows.filter(~mask))
+
+    def retold(self, meanings: pl.DataFrame, reason: str) -> "Log":
+        """The log with what was `meant` by some pairs of `item` and `text`. Where that is null, rows are left out."""
+        if meanings.is_empty():
+            return self
+        meanings = meanings.with_row_index("new", len(self.texts))
+        rows = self.rows.join(meanings.drop("meant"), on=["item", "text"], how="left")
+        texts = pl.concat([self.texts, meanings["meant"]])
+        log = replace(
+            self, texts=texts.fill_null(""), rows=rows.with_columns(text=pl.coalesce("new", "text")).drop("new")
+        )
+        return log.without(among("text", texts.is_null()), reason)
+
+
+def among(column: str, chosen: pl.Series | Sequence[bool]) -> pl.Expr:
+    """Whether a row's person, item or text is one of those for which `chosen` is true."""
+    mask = pl.Series(chosen, dtype=pl.Boolean)
+    return pl.lit(mask).gather(pl.col(column)) if mask.any() else pl.lit(False)

@@ -1,0 +1,98 @@
+"""Where input comes from: a path, uploaded bytes, a data frame or records."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any, Protocol, TypeAlias
+
+import polars as pl
+
+from misstep.formats.options import ReadOptions
+from misstep.records import InputError, Question
+
+MAX_BYTES = 2**30
+"""The largest file that is held in memory whole. Logs in CSV, JSON Lines and Parquet are streamed instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file that is held in memory. Its name gives its type, and stands in messages."""
+
+    name: str
+    data: bytes
+
+
+class PandasFrame(Protocol):
+    """A pandas data frame, without the import."""
+
+    def reset_index(self) -> Any: ...
+
+
+File: TypeAlias = Path | Upload
+Source: TypeAlias = (
+    str | os.PathLike[str] | Upload | pl.DataFrame | pl.LazyFrame | PandasFrame | Iterable[Mapping[str, Any] | Question]
+)
+
+
+def as_file(source: Source) -> File | None:
+    """The file that a source names, or None for a frame or records."""
+    if isinstance(source, Upload):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return None
+    path = Path(source)
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a file in it.")
+        if not path.is_file() and path.exists():  # a pipe can be read only once
+            return Upload(path.name, path.read_bytes())
+        path.open("rb").close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be opened ({error.strerror}). Check the path.") from error
+    return path
+
+
+def suffix_of(file: File) -> str:
+    """The file's extension, in lower case."""
+    return PurePath(file.name).suffix.lower()
+
+
+def size_of(file: File) -> int:
+    """The file's length in bytes."""
+    return len(file.data) if isinstance(file, Upload) else file.stat().st_size
+
+
+def head_of(file: File, size: int) -> bytes:
+    """The first bytes of a file."""
+    if isinstance(file, Upload):
+        return file.data[:size]
+    with file.open("rb") as stream:
+        return stream.read(size)
+
+
+def bytes_of(file: File) -> bytes:
+    """The whole of a file."""
+    if size_of(file) > MAX_BYTES:
+        raise InputError(f"{file.name}: larger than {MAX_BYTES >> 20:,} MB. Split it, or save it as UTF-8 CSV.")
+    return head_of(file, size_of(file))
+
+
+def text_of(file: File, options: ReadOptions) -> str:
+    """A file's text, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    data = bytes_of(file)
+    if options.encoding:
+        try:
+            text = data.decode(options.encoding)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"{file.name}: not {options.encoding} text ({error}). Name another --encoding.") from error
+    else:
+        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"]).best()
+        if match is None:
+            raise InputError(f"{file.name}: not text in a usual encoding. Save it as UTF-8, or pass --encoding.")
+        text = str(match)
+    if "\0" in text:
+        raise InputError(f"{file.name}: not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
