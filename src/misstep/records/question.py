@@ -1,6 +1,6 @@
 """A question, as the teacher wrote it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 
@@ -28,6 +28,7 @@ class Question:
     concept: str = ""
     expression: str = ""
     pictures: tuple[Picture, ...] = ()
+    key_place: int | None = field(default=None, compare=False)  # how many distractors stood before the key, if known
 
     def __post_init__(self) -> None:
         if not self.id:
