@@ -1,0 +1,70 @@
+"""An answer as someone wrote it: a term, and perhaps a unit."""
+
+import re
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+from misstep.maths.grammar import MAX_LENGTH, parse_spelt
+from misstep.maths.spelling import respell
+from misstep.maths.terms import MathsError, Term, Word
+from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
+from misstep.maths.values import fingerprint, number
+
+_MONEY = re.compile(rf"(?P<before>(?:\S ?= ?)?-?) ?(?P<unit>[{CURRENCIES}]) ?(?P<after>-?[\d.]+)")
+_MEASURE = re.compile(
+    r"(?P<amount>(?:\S ?[=<>≤≥] ?)?(?:[-+\d.,/ (){}π√×^]|\\frac)*[\d})π])(?P<gap> ?)"
+    rf"(?P<unit>[°¢{CURRENCIES}] ?[CF]?|[^\W\d_π](?:[^\W\d_]|[ ./'-])*(?:\^ ?\{{?-?[123]\}}?)?)"
+)
+# Words that change the number before them are no unit.
+_NOT_UNITS = re.compile(r"\b(hundred|thousand|[mb]illion|ten|tenth|hundredth|thousandth|dozen|half|and|or|not)s?\b")
+
+
+class Answer(NamedTuple):
+    """Text that does not parse is held as a `Word`, and equals only the same words."""
+
+    term: Term
+    unit: Unit | None = None
+
+    @property
+    def fingerprint(self) -> Hashable:
+        """Equal for equal answers. Measures of one kind are compared in its base unit."""
+        if self.unit is None:
+            return fingerprint(self.term)
+        amount = self.term if number(self.term) is None or self.unit.size == 1 else self.term * self.unit.size
+        return (fingerprint(amount), self.unit.kind, self.unit.size if number(self.term) is None else 1)
+
+
+def as_words(text: str) -> Answer:
+    """An answer to compare as text, whatever its letter case and spacing."""
+    return Answer(Word(re.sub(r"(?<!\d) | (?!\d)|[{}]", "", respell(text[:MAX_LENGTH])).casefold() + text[MAX_LENGTH:]))
+
+
+@lru_cache(maxsize=1 << 16)
+def read_answer(text: str, letter_units: str = "") -> Answer:
+    """Read a key or a response. A single letter after a number is algebra, unless it is among `letter_units`."""
+    if len(text) > MAX_LENGTH:
+        return as_words(text)
+    spelt, unit = respell(text).rstrip("… "), None
+    if money := _MONEY.fullmatch(spelt):
+        spelt, unit = money["before"] + money["after"], unit_named(money["unit"])
+    elif (measure := _MEASURE.fullmatch(spelt)) and _is_unit(measure["unit"], letter_units):
+        spelt, unit = measure["amount"], unit_named(measure["unit"])
+    try:
+        return Answer(parse_spelt(re.sub(r"^(\d+) out of (\d+)$", r"\1/\2", spelt)), unit)
+    except MathsError:
+        return as_words(text)
+
+
+def _is_unit(text: str, letter_units: str) -> bool:
+    if re.fullmatch(r"[A-Za-z] ?(\^.*)?", text):
+        return text[0].lower() in letter_units
+    if _NOT_UNITS.search(text.lower()):
+        return False
+    wordy = re.search(r"^[^A-Za-z]|[A-Za-z]{4}|[a-z][aeiou][a-z]|^(mph|kph|k?m ?/ ?[sh]|[ap]\.?m\.?)$", text)
+    return bool(known_unit(text) or wordy)
+
+
+def same_answer(first: str, second: str) -> bool:
+    """Whether two answers are equal, strictly: the whole text parses or the comparison is textual."""
+    return read_answer(first).fingerprint == read_answer(second).fingerprint

@@ -1,0 +1,170 @@
+"""Marking: answers compared in the light of their question."""
+
+import re
+from collections.abc import Hashable
+from fractions import Fraction
+
+from misstep.maths import terms as t
+from misstep.maths.answers import Answer, as_words, read_answer
+from misstep.maths.forms import requirements
+from misstep.maths.printing import show
+from misstep.maths.spelling import respell
+from misstep.maths.terms import Term
+from misstep.maths.units import unit_named
+from misstep.maths.values import is_rational, number, round_half_up, value
+from misstep.records import Question
+
+RIGHT = "right"
+"""The identity of every right answer."""
+
+MAX_STEM = 10_000
+
+_LETTER_UNITS = {
+    letter: re.compile(words, re.IGNORECASE)
+    for letter, words in {
+        "m": r"met(re|er)|\d ?[ckm]m\b|length|height|width|distance|perimeter|area|volume|\bfar\b|\blong\b|\btall\b",
+        "g": r"gram|\d ?kg\b|mass|weigh",
+        "l": r"lit(re|er)|\d ?[mc]l\b|capacity",
+        "p": r"pence|£|cost|price|change\b|spend|money",
+        "s": r"seconds|minutes",
+        "h": r"hours|minutes",
+    }.items()
+}
+_ALGEBRA = re.compile(r"expression|in terms of|formula for|simplif|factori|expand", re.IGNORECASE)
+_NUMERAL = re.compile(r"hexadecimal|\bhex\b|base[ -]?(1[1-9]|[23]\d)|十六进制", re.IGNORECASE)
+_CLOCK = re.compile(r"([012]?\d) ?: ?(\d\d) ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
+_TIME = re.compile(r"\btime\b|clock|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
+_CIRCLE = re.compile(r"π|circ(le|um|ular)|radi(us|i)|diam[eè]t|cylinder|sphere|\bcone\b|sector|kreis|圆", re.IGNORECASE)
+_ROUNDING = re.compile(r"round|nearest|decimal places?|significant|\b[ds]\.?[pf]\b|estimat|exact", re.IGNORECASE)
+_SOLVING = re.compile(r"solve|solution|roots|resuelv|résou|löse|解方程|factors|values", re.IGNORECASE)
+_PERCENT = re.compile(r"percentage|what percent|as a percent|[□?★] ?%", re.IGNORECASE)
+
+
+class Marker:
+    """Compares answers to one question, as a teacher would: a unit or `x =` may be left off."""
+
+    def __init__(self, question: Question) -> None:
+        self._stem = stem = respell(question.stem[:MAX_STEM])
+        self._requirements = requirements(stem)
+        self._letter_units = "".join(
+            letter
+            for letter, words in _LETTER_UNITS.items()
+            if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", question.key)
+            or (letter in question.key.lower() and words.search(stem) and not _ALGEBRA.search(stem))
+        )
+        spelt = respell(question.key[:MAX_STEM])
+        self.is_numeral = bool(_NUMERAL.search(stem) and re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt))
+        self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
+        self._lower = spelt == spelt.lower()
+        self.key = self._read(question.key)
+        self.subject = _subject(self.key.term)
+        if isinstance(self.key.term, t.Items) and _is_unordered(self.key.term, stem):
+            self.key = self.key._replace(term=t.Either(*self.key.term.parts))
+        self._key_print = self.key.fingerprint
+        self._key_value = number(self.bare(self.key.term))
+        self._known: dict[str | Term, Hashable] = {}
+
+    def is_right(self, answer: str | Term) -> bool:
+        """Whether a teacher would accept an answer. A term is taken to be in the key's unit."""
+        return self.identity(answer) == RIGHT
+
+    def identity(self, answer: str | Term) -> Hashable:
+        """A value that equal answers share: `RIGHT` for all the right ones."""
+        if answer not in self._known:
+            read = self.read(answer) if isinstance(answer, str) else self._framed(Answer(answer))
+            self._known[answer] = self._judge(read)
+        return self._known[answer]
+
+    def read(self, text: str) -> Answer:
+        """An answer, with whatever it leaves unsaid taken from the key."""
+        answer = self._read(text)
+        wants_percent = isinstance(self.key.term, t.Percent) and _PERCENT.search(self._stem)
+        if wants_percent and isinstance(answer.term, t.Num) and number(answer.term) != self._key_value:
+            answer = answer._replace(term=t.Percent(answer.term))
+        return self._framed(answer)
+
+    def bare(self, term: Term) -> Term:
+        """A term without its `x =`."""
+        if isinstance(term, t.Rel) and term.head == "=" and _subject(term) and self.subject in (None, term.left):
+            return term.right
+        if isinstance(term, t.Either) and _subject(term):
+            return term.with_parts(*map(self.bare, term.parts))
+        return term
+
+    def _read(self, text: str) -> Answer:
+        if self.is_numeral:
+            return as_words(re.sub(r"^0x|^0+(?=.)|_\{?\d+\}?$| ", "", respell(text[:MAX_STEM])))
+        if self.is_clock and (clock := _CLOCK.fullmatch(respell(text[:MAX_STEM]))):
+            hours = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
+            return Answer(t.Call("clock", hours, int(clock[2])))
+        answer = read_answer(text, self._letter_units)
+        if self._lower and text != text.lower():
+            lowered = answer.term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
+            return answer._replace(term=lowered)
+        return answer
+
+    def _framed(self, answer: Answer) -> Answer:
+        term, key = answer.term, self.key.term
+        if isinstance(term, t.Word):
+            return as_words(term.text) if self.is_numeral else answer
+        if self.is_numeral and isinstance(term, t.Whole):
+            return as_words(show(term))
+        listed = isinstance(term, t.Items) and isinstance(key, t.Either | t.Set | t.Point)
+        if listed or (isinstance(term, t.Point | t.Set) and isinstance(key, t.Either)):
+            term = key.with_parts(*_named_like(key, term))
+        term = self.bare(term) if not isinstance(key, t.Rel) or self.subject else term
+        if self.subject and not any(isinstance(node, t.Rel) for node in term.walk()):
+            term = t.Rel(self.subject, "=", term)
+        # A noun that the stem asks about ("How many weeks?") adds nothing to a bare key.
+        if self.key.unit is None and answer.unit and self._mentions(answer):
+            return Answer(term)
+        return Answer(term, answer.unit or self.key.unit)
+
+    def _mentions(self, answer: Answer) -> bool:
+        words = re.findall(r"[£$€°]|(?:square |cubic )?[^\W\d_]+(?: ?\^\{?[23]\}?)?", self._stem)
+        return any(answer.unit == unit_named(word) for word in words)
+
+    def _judge(self, answer: Answer) -> Hashable:
+        found = answer.fingerprint
+        if found != self._key_print:
+            return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
+        response, key = self.bare(answer.term), self.bare(self.key.term)
+        if all(meets(response, key) for meets in self._requirements):
+            return RIGHT
+        return ("form", show(response))
+
+    def _is_close_enough(self, response: Term) -> bool:
+        """Whether an answer differs from the key only by fair rounding, or by taking π as 3.14 or 22/7."""
+        key, right = self.bare(self.key.term), self._key_value
+        if not right or (given := number(response)) is None:
+            return False
+        if _CIRCLE.search(self._stem) and abs(given / right - 1) < Fraction(11, 10_000):
+            return not isinstance(key, t.Whole) or abs(given - right) < 1 or abs(right) > 999
+        for rounded, full, exact in ((response, key, right), (key, response, given)):
+            endless = not is_rational(full) or not isinstance(t.as_decimal(exact), t.Num)
+            if isinstance(rounded, t.Dec) and endless and abs(rounded.digits) >= 10 and rounded.places >= 2:
+                close = round_half_up(exact, Fraction(1, 10**rounded.places)) == value(rounded)
+                return close and not _ROUNDING.search(self._stem)
+        return False
+
+
+def _subject(term: Term) -> t.Sym | None:
+    """The `x` of `x = 4` or of `x = 4 or x = -1`."""
+    if isinstance(term, t.Either | t.Items):
+        subjects = set(map(_subject, term.parts))
+        return subjects.pop() if len(subjects) == 1 else None
+    if isinstance(term, t.Rel) and term.head == "=" and isinstance(term.left, t.Sym):
+        return term.left if term.left not in t.letters(term.right) else None
+    return None
+
+
+def _is_unordered(key: Term, stem: str) -> bool:
+    return all(isinstance(part, t.Rel) for part in key.parts) or bool(_SOLVING.search(stem) and "order" not in stem)
+
+
+def _named_like(key: Term, values: Term) -> tuple[Term, ...]:
+    """Bare values, given the names that the key gives them: `4, 1` becomes `x = 4, y = 1`."""
+    names = [_subject(part) for part in key.parts]
+    if len(set(names)) == len(values.parts) > 1 and not any(isinstance(part, t.Rel) for part in values.parts):
+        return tuple(t.Rel(name, "=", part) if name else part for name, part in zip(names, values.parts, strict=False))
+    return values.parts

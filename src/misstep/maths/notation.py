@@ -1,0 +1,126 @@
+"""Writing an answer the way the key is written, so that the key's look does not give it away."""
+
+import re
+from fractions import Fraction
+
+from misstep.maths import terms as t
+from misstep.maths.marking import Marker
+from misstep.maths.printing import show
+from misstep.maths.spelling import segments
+from misstep.maths.terms import Term
+from misstep.maths.units import CURRENCIES
+from misstep.maths.values import is_rational, number, round_half_up
+
+_CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
+_UNIT = re.compile(
+    r"(?:(?<=[\d}π])|(?<=\\pi))(?!\s*(?:and|over|out of)\s)"
+    rf"(?:\s|\\[),;: ]|~)*(?:\^?\{{?\\(?:circ|degree)|\\mathrm|\\text|[°¢{CURRENCIES}]|[^\W\d_π]).*",
+    re.DOTALL,
+)
+_COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
+
+
+class Notation:
+    """The habits of one key: its delimiters, unit, `x =`, decimal places, thousands and signs."""
+
+    def __init__(self, key: str, marker: Marker) -> None:
+        self._marker, self._key = marker, marker.bare(marker.key.term)
+        self._text = key = key.strip()
+        self._delimited = any(segment.latex for segment in segments(key))
+        self._latex = self._delimited or "\\" in key
+        grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key)
+        self._thousands = grouping[1] if grouping and isinstance(self._key, t.Num) else ""
+        inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key))
+        currency = _CURRENCY.search(inner) if marker.key.unit else None
+        unit = _UNIT.search(inner) if marker.key.unit and not currency else None
+        self._before, self._after = currency[0] if currency else "", unit[0].rstrip() if unit else ""
+
+    def __call__(self, term: Term) -> str:
+        """A term as an option to stand beside the key."""
+        term = self.shaped(term)
+        if term.head == "clock":
+            text = self._clock(term)
+        elif isinstance(term, t.Word):
+            text = term.text.lower() if self._text.islower() and self._marker.is_numeral else term.text
+            text = show(t.Word(text), latex=self._latex)
+        else:
+            text = self._named(term)
+        if "−" in self._text:
+            text = text.replace("-", "−")
+        if " over " in self._text or " out of " in self._text:
+            text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
+            text = text.replace("/", " over " if " over " in self._text else " out of ")
+        text += self._after
+        if not self._delimited:
+            return text
+        pad = " " if self._text.startswith(r"\( ") else ""
+        return rf"\({pad}{text}" if r"\)" in self._after else rf"\({pad}{text}{pad}\)"
+
+    def shaped(self, term: Term) -> Term:
+        """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
+        key, amount = self._key, number(term)
+        if isinstance(key, t.Rel) and isinstance(term, t.Rel):
+            return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
+        if isinstance(key, t.Percent) and isinstance(term, t.Percent):
+            return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
+        if amount is None or amount == number(key):
+            return term
+        if isinstance(key, t.Num) and self._before and is_rational(term):
+            pence = key.places == 2 or amount.denominator > 1
+            return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
+        if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
+            return _decimal(term, max(key.places, 1))
+        if isinstance(key, t.Frac | t.Mixed) and is_rational(key) and isinstance(term, t.Dec):
+            term = t.as_term(amount) if amount.denominator < 100 else term
+        if isinstance(key, t.Mixed) and isinstance(term, t.Frac):
+            return as_mixed(term)
+        return term
+
+    def _named(self, term: Term) -> str:
+        subject = self._marker.subject
+        if subject and not any(isinstance(node, t.Rel) for node in term.walk()):
+            parts = [t.Rel(subject, "=", part) for part in (term.parts if isinstance(term, t.Either) else [term])]
+            term = t.Either(*parts) if len(parts) > 1 else parts[0]
+        if isinstance(term, t.Either) and " or " not in self._text:
+            term = t.Items(*term.parts)
+        text = show(term, latex=self._latex, thousands=self._thousands)
+        if isinstance(term, t.Items) and " and " in self._text:
+            text = text.replace(", ", r" \text{ and } " if self._latex else " and ")
+        if isinstance(term, t.Point) and (column := _COLUMN.fullmatch(self._text)):
+            rows = r" \\ ".join(show(part, latex=True) for part in term.parts)
+            text = column[1].removeprefix(r"\(").lstrip() + rows + column[2].rstrip()
+        if not re.search(r" [-+=:<>≤≥] ", self._text) and re.search(r"\w[-+=:<>≤≥]", self._text):
+            text = re.sub(r" ([-+=:<>≤≥]) ", r"\1", text)
+        if self._text.startswith("."):
+            text = text.removeprefix("0") if text.startswith("0.") else text
+        return re.sub(r"(?=\d)", lambda _: self._before, text, count=1)
+
+    def _clock(self, time: Term) -> str:
+        hours, minutes = (int(number(part) or 0) for part in time.parts)
+        if half := re.search(r"([ap])\.? ?m\.?", self._text, re.IGNORECASE):
+            letter = "ap"[hours % 24 >= 12]
+            suffix = half[0].replace(half[1], letter.upper() if half[1].isupper() else letter)
+            return f"{(hours - 1) % 12 + 1}:{minutes:02} {suffix}"
+        return f"{hours % 24:0{2 if re.search(r'[0-9]{2} ?:', self._text) else 1}}:{minutes:02}"
+
+
+def as_mixed(fraction: t.Frac) -> Term:
+    """An improper fraction as a mixed number, over the same denominator."""
+    match fraction:
+        case t.Frac(t.Whole(top), t.Whole(bottom)) if 0 < bottom <= abs(top):
+            whole, rest = divmod(abs(top), bottom)
+            mixed = t.Mixed(whole, t.Frac(rest, bottom)) if rest else t.Whole(whole)
+            return -mixed if top < 0 else mixed
+    return fraction
+
+
+def _decimal(term: Term, places: int) -> Term:
+    """A number as a decimal, rounded to `places`, or to two significant figures, only if it would never end."""
+    amount = number(term)
+    if amount is None or isinstance(term, t.Num):
+        return term
+    if isinstance(exact := t.as_decimal(amount), t.Num) and is_rational(term):
+        return exact
+    while abs(amount) < Fraction(10, 10**places):
+        places += 1
+    return t.point_at(int(round_half_up(amount * 10**places)), places)

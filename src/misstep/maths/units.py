@@ -1,0 +1,66 @@
+"""Units of measure: their spellings, and their sizes within each kind."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+
+class Unit(NamedTuple):
+    """A unit's short name, what it measures, and its size in that kind's base unit. A counted noun is its own kind."""
+
+    name: str
+    kind: str
+    size: Fraction = Fraction(1)
+
+
+_KINDS = {
+    "length": {
+        "mm millimetre millimeter": "1/1000",
+        "cm centimetre centimeter": "1/100",
+        "dm decimetre decimeter": "1/10",
+        "m metre meter": "1",
+        "km kilometre kilometer": "1000",
+    },
+    "imperial length": {"inch inches": "1", "ft foot feet": "12", "yd yard": "36", "mile mi": "63360"},
+    "mass": {"mg milligram": "1/1000", "g gram gramme": "1", "kg kilogram kilo": "1000", "tonne": "1000000"},
+    "imperial mass": {"oz ounce": "1", "lb pound": "16", "stone": "224", "ton": "32000"},
+    "capacity": {
+        "ml millilitre milliliter": "1/1000",
+        "cl centilitre centiliter": "1/100",
+        "l litre liter": "1",
+        "kl kilolitre kiloliter": "1000",
+    },
+    "imperial capacity": {"cup": "1", "pint pt": "2", "quart qt": "4", "gallon gal": "16"},
+    "time": {"s second sec": "1", "min minute": "60", "h hour hr": "3600", "day": "86400", "week": "604800"},
+    "calendar": {"month": "1", "year yr": "12", "decade": "120", "century centuries": "1200"},
+    "sterling": {"p pence penny": "1/100", "£": "1"},
+    "dollars": {"¢ cent": "1/100", "$ dollar": "1"},
+    "euros": {"€ euro": "1"},
+    "angle": {"° degree deg": "1", "turn revolution": "360"},
+}
+UNITS = {
+    spelling: Unit(spellings.split()[0], kind, Fraction(size))
+    for kind, sizes in _KINDS.items()
+    for spellings, size in sizes.items()
+    for spelling in spellings.split()
+}
+CURRENCIES = "£$€¥₹"
+
+
+def known_unit(text: str) -> Unit | None:
+    """The unit of measure with this spelling, such as `litres`, `cm^2` or `square feet`."""
+    words = text.lower().replace("^{", "^").replace("}", "").replace("^", " ^").split()
+    power = 1
+    for exponent, markers in ((2, {"^2", "square", "squared", "sq"}), (3, {"^3", "cubic", "cubed"})):
+        if markers.intersection(words):
+            power, words = exponent, [word for word in words if word not in markers]
+    word = " ".join(words).rstrip(".")
+    unit = UNITS.get(word) or (UNITS.get(word.removesuffix("s")) if len(word) > 2 else None)
+    if unit is None or power == 1:
+        return unit
+    return Unit(f"{unit.name}^{power}", f"{unit.kind}^{power}", unit.size**power)
+
+
+def unit_named(text: str) -> Unit:
+    """The unit with this spelling. Anything unknown, such as `sweets` or `km/h`, is a kind of its own."""
+    noun = "".join(text.lower().translate(str.maketrans("", "", "{}.")).split()).removesuffix("s")
+    return known_unit(text) or Unit(noun, noun)
