@@ -1,0 +1,96 @@
+"""`report.html`: what to reteach, who holds what, the next questions, and a page for each student."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from misstep.records import Misconception
+from misstep.records.held import SUSPECTED, held
+from misstep.records.run import DIAGNOSED, Run
+from misstep.reports.pages import environment
+from misstep.reports.summary import (
+    Example,
+    Holder,
+    example_of,
+    heat_maps,
+    reteach_list,
+    source_shares,
+)
+
+STUDENT_PAGES = 150
+QUESTIONS_SHOWN = 200
+QUESTIONS_ON_A_PAGE = 20
+MAP_ROWS = 12
+WORKED_ON_A_PAGE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A misconception of one student. The first example has its working, if the finding is among their likeliest."""
+
+    misconception: Misconception
+    holder: Holder
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A student's findings, and their distractors by question id."""
+
+    student: Holder
+    group: str
+    findings: list[Finding]
+    distractors: dict[str, list[dict[str, Any]]]
+
+
+def render(run: Run) -> str:
+    """The class report, as one page that needs no network and runs no script.
+
+    Its totals count every student. Past `STUDENT_PAGES`, only those with most diagnoses are shown one by one.
+    """
+    reteach = reteach_list(run)
+    diagnoses = held(run).group_by("student").agg(pl.col("diagnosed").sum()).collect()
+    shown = (
+        run.students.join(diagnoses, on="student", how="left")
+        .sort("diagnosed", "student", descending=[True, False], nulls_last=True)
+        .head(STUDENT_PAGES)
+        .sort("class", "name", "student")
+        .drop("diagnosed")
+    )
+    anchors = {student: f"#student-{n}" for n, student in enumerate(shown["student"], 1)}
+    template = environment().get_template("report.html")
+    return template.render(
+        run=run,
+        reteach=reteach,
+        diagnosed=(diagnoses["diagnosed"] > 0).sum(),
+        maps=heat_maps(run, [item.misconception for item in reteach[:MAP_ROWS]], shown) if reteach else [],
+        shares=source_shares(run),
+        outcomes=run.outcomes[:QUESTIONS_SHOWN],
+        next_outcomes=run.outcomes[:QUESTIONS_ON_A_PAGE],
+        pages=_pages(run, shown),
+        link=anchors.get,
+        thresholds=(DIAGNOSED, SUSPECTED),
+    )
+
+
+def _pages(run: Run, students: pl.DataFrame) -> list[Page]:
+    names = dict(students.select("student", "name").iter_rows())
+    among = pl.col("student").is_in(list(names))
+    findings: dict[str, list[Finding]] = defaultdict(list)
+    for student, id_, probability, evidence, _ in held(run).filter(among).collect().iter_rows():
+        examples = [Example(seen["question"], seen["answer"], seen["response"], ()) for seen in evidence]
+        if evidence and len(findings[student]) < WORKED_ON_A_PAGE:
+            examples[0] = example_of(run, id_, evidence[0])
+        holder = Holder(student, names[student], probability)
+        findings[student].append(Finding(run.misconceptions[id_], holder, tuple(examples)))
+
+    asked = pl.col("question_id").is_in([outcome.question.id for outcome in run.outcomes[:QUESTIONS_ON_A_PAGE]])
+    distractors: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(dict)
+    for student, question, options in run.personal.filter(among & asked).iter_rows():
+        distractors[student][question] = options[:3]
+    return [
+        Page(Holder(student, name), group or "", findings[student], distractors[student])
+        for student, name, group in students.select("student", "name", "class").iter_rows()
+    ]

@@ -1,0 +1,35 @@
+"""The templates' environment: what every page of Misstep starts from."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
+
+from misstep.records import Picture, Source
+from misstep.reports.typeset import typeset
+from misstep.reports.wording import SOURCES, count, per_cent, sentence
+
+TEMPLATES = Path(__file__).parent / "templates"
+STYLESHEET = TEMPLATES / "misstep.css"
+
+
+@cache
+def environment(*folders: Path) -> Environment:
+    """Templates from `folders`, then the shared `base.html`, `macros.html` and `misstep.css`. Values are escaped."""
+    pages = Environment(
+        loader=ChoiceLoader([FileSystemLoader(folder) for folder in (*folders, TEMPLATES)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
+    pages.filters["source"] = lambda source: SOURCES[Source(source)]
+    return pages
+
+
+def data_url(picture: Picture) -> str:
+    """A picture as an address that needs no network. In an `<img>`, even an SVG runs no script."""
+    return f"data:{picture.media_type};base64,{b64encode(picture.data).decode()}"

@@ -1,0 +1,31 @@
+"""How pages, print and workbooks put numbers and sources into words."""
+
+from misstep.records import Source
+
+SOURCES = {
+    Source.STUDENT: "the student’s own answers",
+    Source.CLASS: "the class’s answers",
+    Source.PRIOR: "common mistakes",
+    Source.TEACHER: "your options",
+    Source.MODEL: "a model",
+    Source.NEAR_MISS: "near misses",
+}
+
+
+def count(number: int, noun: str) -> str:
+    """`1 student`, `1,200 students`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def per_cent(share: float | None) -> str:
+    """A share as a whole percentage, which never rounds up to certainty or down to nothing. None is a dash."""
+    if share is None:
+        return "–"
+    if 0 < share < 0.005:
+        return "<1%"
+    return f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def sentence(text: str) -> str:
+    """Text with a capital first letter, and the rest as it was."""
+    return text[:1].upper() + text[1:]
