@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,3 +14,11 @@ def _own_user_folders(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's cache or data."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(autouse=True)
+def _no_providers(pytestconfig, monkeypatch):
+    """No test has a key to reach a provider with. The embedding model is fetched once, not for each test."""
+    for name in [name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(pytestconfig.rootpath / ".pytest_cache" / "embeddings"))

@@ -1,6 +1,7 @@
 """What a run is told, and what it cost."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,11 +33,46 @@ class SearchSettings:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModelSettings:
-    """Which model to ask, and how. `name` is `provider:name`, or a plain name on the server at `base_url`."""
+    """Which model to ask, and how. `name` is `provider:name`, or a plain name on the server at `base_url`.
+
+    `timeout` is in seconds, for one request. `max_tokens` replaces each role's own limit on the length of a reply.
+    Runs that differ in `repeat` share no cached reply, so they are independent samples. `temperature` is 0 by
+    default, but for a reasoning model, which takes none.
+    """
 
     name: str
     base_url: str | None = None
     cache: bool = True
+    temperature: float | None = None
+    repeat: int = 0
+    concurrency: int = 4
+    timeout: float = 120.0
+    retries: int = 3
+    max_calls: int | None = None
+    max_tokens: int | None = None
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise InputError("The model's name is empty. Give one as provider:name, or leave the model out.")
+        if self.base_url is not None:
+            _check_address(self.base_url)
+        _within("temperature", self.temperature or 0, 0, 2)
+        _within("concurrency", self.concurrency, 1, 256)
+        _within("timeout", self.timeout, 0.1, 3_600)
+        _within("retries", self.retries, 0, 10)
+        if self.max_calls is not None:
+            _within("max calls", self.max_calls, 0, 1_000_000_000)
+        if self.max_tokens is not None:
+            _within("max tokens", self.max_tokens, 1, 1_000_000)
+
+
+def _check_address(url: str) -> None:
+    # The address is saved with every run, so it may hold no password or key, and no message repeats it.
+    if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+        raise InputError(
+            "The base URL is not a plain web address. Write it like http://localhost:8080/v1, "
+            "and put any key in MISSTEP_API_KEY."
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,6 +84,8 @@ class Settings:
     seed: int = 0
     search: SearchSettings = SearchSettings()
     model: ModelSettings | None = None
+    concepts: bool = True  # off, `paper` with a model retrieves by similar stems instead
+    summaries: bool = True  # off, `paper` with a model predicts from the raw paths
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "paper"):

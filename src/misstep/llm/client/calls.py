@@ -1,0 +1,57 @@
+"""What goes to a model and what comes back."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """One request. `schema` is JSON text. `scope` is never sent: it only keeps equal calls apart in the cache."""
+
+    role: str
+    instructions: str
+    prompt: str
+    schema: str
+    max_tokens: int
+    scope: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Completion:
+    """A model's reply, well formed or not. `model` is the version that the provider says answered."""
+
+    text: str
+    model: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    truncated: bool = False
+    refused: bool = False
+    cached: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A call and its reply, for the record."""
+
+    call: Call
+    completion: Completion
+
+
+Send = Callable[[Call], Awaitable[Completion]]
+"""A model. It raises `LostError` where one call fails, and `InputError` where none can succeed."""
+
+
+class LostError(Exception):
+    """One call failed, and the run goes on without it. The message is the reason."""
+
+
+class TransientError(LostError):
+    """The call may succeed if it is sent again, after `wait` seconds where the provider names a time."""
+
+    def __init__(self, reason: str, wait: float | None = None) -> None:
+        super().__init__(reason)
+        self.wait = wait
+
+
+class StoppedError(LostError):
+    """No more calls will be sent in this run."""

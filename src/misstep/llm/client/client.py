@@ -1,0 +1,115 @@
+"""The one way to ask a model."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import TypeVar
+
+from anyio.from_thread import start_blocking_portal
+from platformdirs import user_cache_path
+
+from misstep.llm.client.calls import Call, Completion, Exchange, LostError, Send, StoppedError
+from misstep.llm.client.replies import R, Role
+from misstep.llm.client.wrappers import Cached, Limited, Metered, Retried
+from misstep.records import ModelSettings, Notice, Progress, Usage, silent
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+
+class Client:
+    """A model with its cache and limits, and the account of one run. Equal calls are sent once, even with no cache."""
+
+    def __init__(self, send: Send, settings: ModelSettings, progress: Progress = silent) -> None:
+        self.settings = settings
+        self.progress = progress
+        self.stopped = ""
+        """Why calls ceased before the work was done, if they did."""
+        self._meter = Metered(send, settings.max_calls)
+        send = Limited(Retried(self._meter, settings.retries), asyncio.Semaphore(settings.concurrency))
+        self._send = Cached(send, user_cache_path("misstep") / "replies", settings) if settings.cache else send
+        self._calls: dict[Call, asyncio.Future[Completion]] = {}
+        self._lost: Counter[tuple[str, str]] = Counter()
+
+    async def ask(self, role: Role[R], facts: Mapping[str, object], *, place: str, scope: str = "") -> R | None:
+        """The model's reply to `facts`, or None if it is lost, which `notices` then lists under `place`.
+
+        Only `facts` are sent. Calls with different `scope` share no reply.
+        """
+        try:
+            call = role.call(facts, scope)
+            if call not in self._calls:
+                self._calls[call] = asyncio.ensure_future(self._send(call))
+            return role.read(await self._calls[call])
+        except StoppedError as error:
+            self.stopped = str(error)
+        except LostError as error:
+            self._lost[place, f"the model's {role.name} call was lost: {error}"] += 1
+        return None
+
+    async def each(self, stage: str, work: Callable[[K], Awaitable[T]], items: Iterable[K]) -> dict[K, T]:
+        """Do `work` once for each distinct item, concurrently, reporting progress. Results keep the items' order."""
+        results: dict[K, T] = {}
+        distinct = list(dict.fromkeys(items))
+        waiting = iter(distinct)
+
+        async def worker() -> None:
+            for item in waiting:
+                results[item] = await work(item)
+                self.progress(stage, len(results), len(distinct))
+
+        if distinct:
+            self.progress(stage, 0, len(distinct))
+        # Few items are open at once, so a run that is cut short leaves whole items rather than a piece of each.
+        workers = [asyncio.create_task(worker()) for _ in range(self.settings.concurrency)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for task in workers:
+                task.cancel()
+        return {item: results[item] for item in distinct}
+
+    @property
+    def usage(self) -> Usage:
+        """What was sent. Replies from the cache cost nothing."""
+        return self._meter.usage
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        """Each distinct call that has been answered, from the cache or not."""
+        return [
+            Exchange(call, reply.result())
+            for call, reply in self._calls.items()
+            if reply.done() and not reply.cancelled() and not reply.exception()
+        ]
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """Every lost call, and whether the run stopped short."""
+        lost = [Notice(place, reason, count) for (place, reason), count in sorted(self._lost.items())]
+        if self.stopped:
+            resume = " Run it again to carry on from the saved replies." if self.settings.cache else ""
+            lost.insert(0, Notice(self.settings.name, f"the run is partial, because {self.stopped}.{resume}"))
+        return tuple(lost)
+
+
+@asynccontextmanager
+async def connect(settings: ModelSettings, progress: Progress = silent) -> AsyncIterator[Client]:
+    """A client for the model that the settings name, closed on leaving."""
+    from misstep.llm.client.providers import Provider, open_model  # over a second to import
+
+    async with open_model(settings) as model:
+        yield Client(Provider(model, settings), settings, progress)
+
+
+def wait(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progress: Progress = silent) -> T:
+    """Do `work` with a client and wait for it. It has its own thread, so the caller may be inside an event loop."""
+    with start_blocking_portal() as portal:
+        return portal.call(partial(_connected, work, settings, progress))
+
+
+async def _connected(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progress: Progress) -> T:
+    async with connect(settings, progress) as client:
+        return await work(client)

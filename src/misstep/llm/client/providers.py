@@ -1,0 +1,131 @@
+"""Real models, through pydantic-ai, and what each of their failures means for a run."""
+
+import json
+import os
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import Any
+
+from pydantic_ai import exceptions as faults
+from pydantic_ai.direct import model_request
+from pydantic_ai.messages import ModelRequest, SystemPromptPart, UserPromptPart
+from pydantic_ai.models import Model, ModelRequestParameters, infer_model
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings as RequestSettings
+
+from misstep.llm.client.calls import Call, Completion, LostError, TransientError
+from misstep.records import InputError, ModelSettings
+
+KEY_VARIABLE = "MISSTEP_API_KEY"
+THINKING_TOKENS = 8_000  # a reasoning model's hidden tokens count against the limit on its reply
+
+
+def open_model(settings: ModelSettings) -> Model:
+    """The model that the settings name. It sends nothing, but a missing key or unknown provider raises `InputError`."""
+    if settings.base_url:
+        return _compatible(settings.name, settings.base_url)
+    if ":" not in settings.name:
+        raise InputError(
+            f"The model {settings.name!r} names no provider. Write provider:name, with a provider such as openai, "
+            "anthropic, google or ollama, or give its server's address with --base-url."
+        )
+    try:
+        return infer_model(settings.name)
+    except (faults.UserError, ValueError, ImportError) as error:
+        # The library goes on to offer remedies in Python, which a user of Misstep cannot apply.
+        cause = str(error).split(" or pass it via")[0].splitlines()[0].rstrip(".")
+        raise InputError(f"Cannot use the model {settings.name}: {cause}.") from error
+
+
+def _compatible(name: str, base_url: str) -> Model:
+    from openai import AsyncOpenAI, omit
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    # Left to itself, the OpenAI client would send this server the user's OpenAI key, account and extra headers.
+    extra = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    key = os.environ.get(KEY_VARIABLE) or "none"
+    headers: dict[str, Any] = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *extra], omit)
+    client = AsyncOpenAI(base_url=base_url, api_key=key, default_headers=headers | {"Authorization": f"Bearer {key}"})
+    profile = OpenAIModelProfile(supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False)
+    return OpenAIChatModel(name, provider=OpenAICompatibleProvider("server", openai_client=client, profile=profile))
+
+
+@dataclass
+class Provider:
+    """A `Send` that makes exactly one request for each call."""
+
+    model: Model
+    settings: ModelSettings
+    reached: bool = False  # some request has been answered, so the address, the key and the name are right
+    schemas: bool = True  # the provider has not turned down a schema
+
+    async def __call__(self, call: Call) -> Completion:
+        structured = self.schemas and self.model.profile.get("supports_json_schema_output", False)
+        output = OutputObjectDefinition(json.loads(call.schema), name=call.role, strict=True)
+        try:
+            response = await model_request(
+                self.model,
+                [ModelRequest([SystemPromptPart(call.instructions), UserPromptPart(call.prompt)])],
+                model_settings=self._request_settings(call),
+                model_request_parameters=(
+                    ModelRequestParameters(output_mode="native", output_object=output) if structured else None
+                ),
+                instrument=False,
+            )
+        except faults.ContentFilterError:
+            return Completion(text="", refused=True)
+        except faults.UnexpectedModelBehavior:
+            return Completion(text="")
+        except faults.ModelAPIError as error:
+            raise self._meaning(error, structured) from error
+        self.reached = True
+        return Completion(
+            text=response.text or "",
+            model=response.model_name or "",
+            input_tokens=response.usage.input_tokens,
+            output_tokens=response.usage.output_tokens,
+            truncated=response.finish_reason == "length",
+            refused=response.finish_reason == "content_filter",
+        )
+
+    def _request_settings(self, call: Call) -> RequestSettings:
+        thinks = self.model.profile.get("supports_thinking", False)
+        settings = RequestSettings(
+            max_tokens=self.settings.max_tokens or call.max_tokens + THINKING_TOKENS * thinks,
+            request_timeout=self.settings.timeout,
+            timeout=self.settings.timeout + 1,  # the HTTP client's own limit must not come first
+            max_retries=0,  # the clients would otherwise retry twice, uncounted
+        )
+        if self.settings.temperature is not None or not thinks:
+            settings["temperature"] = self.settings.temperature or 0.0
+        return settings
+
+    def _meaning(self, error: faults.ModelAPIError, structured: bool) -> Exception:
+        name, address = self.settings.name, self.settings.base_url or self.model.base_url
+        match error:
+            case faults.ModelAuthenticationError():
+                key = KEY_VARIABLE if self.settings.base_url else "the provider's API key"
+                return InputError(f"{address} refused the key for {name}. Check {key}.")
+            case faults.ModelNotFoundError():
+                return InputError(f"{address} has no model {name}. Check the model's name and the address.")
+            case faults.ModelQuotaExceededError():
+                return InputError(f"The account for {name} is out of credit. Top it up and run again to resume.")
+            case faults.ModelConnectionError(phase="connect") if not self.reached:
+                return InputError(f"Cannot reach {address}. Check the address, and that the server is running.")
+            case faults.ModelContextWindowExceededError():
+                return LostError("its prompt is too long for the model")
+            case faults.ModelRequestRejectedError() if not self.reached and structured:
+                self.schemas = False  # many servers take no schema, and each prompt shows the shape anyway
+                return TransientError("the server takes no JSON schema", wait=0)
+            case faults.ModelRequestRejectedError() if not self.reached:
+                said = shorten(str(error.body), 200)
+                return InputError(f"{address} rejected the request for {name}: {said}. Check the model's name.")
+            case faults.ModelRequestRejectedError():
+                return LostError("the provider rejected the request")
+            case faults.ModelRequestTimeout() | faults.ModelTimeoutError():
+                return TransientError(f"the model gave no reply in {self.settings.timeout:g} s (see --timeout)")
+            case faults.ModelHTTPError():
+                return TransientError(f"the provider answered with status {error.status_code}", error.retry_after)
+        return TransientError("the connection to the model failed", error.retry_after)
