@@ -1,0 +1,53 @@
+"""How alike two texts are in meaning, worked out on this machine."""
+
+import os
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from misstep.records import InputError
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+
+
+def similarity(rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float32]:
+    """The cosine of each pair's embeddings. The first use downloads the embedding model."""
+    if not rows or not columns:
+        return np.zeros((len(rows), len(columns)), np.float32)
+    return _embed(rows) @ _embed(columns).T
+
+
+def _embed(texts: Sequence[str]) -> NDArray[np.float32]:
+    return np.stack([_vector(text) for text in texts])
+
+
+@lru_cache(maxsize=50_000)
+def _vector(text: str) -> NDArray[np.float32]:
+    # One at a time, because padding in a batch moves a vector a little, and results must not depend on company.
+    (vector,) = _model().embed(text)
+    return np.asarray(vector, np.float32)
+
+
+@cache
+def _model() -> "TextEmbedding":
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    if MODEL not in {known["model"] for known in TextEmbedding.list_supported_models()}:
+        TextEmbedding.add_custom_model(MODEL, PoolingType.MEAN, True, ModelSource(hf=MODEL), DIMENSIONS)
+    folder = os.environ.get("FASTEMBED_CACHE_PATH") or user_cache_path("misstep") / "embeddings"
+    try:
+        return TextEmbedding(MODEL, cache_dir=str(folder), threads=1)
+    except (ValueError, OSError) as error:
+        raise InputError(
+            f"Cannot fetch the embedding model {MODEL} into {folder}. Connect to the internet for one run, "
+            "or set FASTEMBED_CACHE_PATH to a copy of that folder from another machine."
+        ) from error

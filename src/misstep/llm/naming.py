@@ -1,0 +1,12 @@
+"""Misconceptions that a model has named."""
+
+from hashlib import blake2b
+
+from misstep.records import Misconception
+
+
+def named(name: str, concept: str) -> Misconception:
+    """A misconception from a model's words, with an id that the same words always get."""
+    name = name.strip().rstrip(".")
+    digest = blake2b(name.casefold().encode(), digest_size=4).hexdigest()
+    return Misconception(f"model_{digest}", f"{name[:1].upper()}{name[1:]}.", concept)

@@ -1,0 +1,45 @@
+"""A model's answer, made fit to stand beside the key, or refused."""
+
+import re
+
+from misstep.maths import Marker, Notation, Term, respell
+from misstep.maths import terms as t
+from misstep.records import Question
+
+LONGEST_OPTION = 200
+
+_LEAD_IN = re.compile(r"^\D*?(?:\bis\b:?|:)\s*(?=\S)")
+_NEGATIONS = {"not", "no", "non", "never", "neither"}
+
+
+def as_option(question: Question, marker: Marker, answer: str) -> str | None:
+    """An answer in the key's notation. None if it is right, or is so unlike the key that nobody would choose it."""
+    key = marker.bare(marker.key.term)
+    if len(answer) > LONGEST_OPTION + len(question.key) or marker.is_right(answer):
+        return None
+    if isinstance(key, t.Word):
+        return None if _rewords(answer, question.key) else answer
+    if isinstance(marker.read(answer).term, t.Word):
+        answer = _LEAD_IN.sub("", answer).rstrip(".")
+    if "=" in answer and not any(isinstance(node, t.Rel) for node in key.walk()) and not isinstance(key, t.Either):
+        answer = answer.rpartition("=")[2].strip()
+    read = marker.read(answer)
+    term = marker.bare(read.term)
+    if isinstance(term, t.Word) or (_is_number(key) and not _is_number(term)) or marker.is_right(answer):
+        return None
+    if read.unit != marker.key.unit:
+        # Another unit may be the mistake, but "3 apples" beside a bare 3 is the key again.
+        return answer if marker.key.unit else as_option(question, marker, Notation(question.key, marker)(term))
+    option = Notation(question.key, marker)(term)
+    return None if marker.is_right(option) else option
+
+
+def _is_number(term: Term) -> bool:
+    """Whether a term is a finished number, with no calculation left in it."""
+    return all(isinstance(node, t.Num | t.Frac | t.Mixed | t.Percent | t.Remainder | t.Neg) for node in term.walk())
+
+
+def _rewords(answer: str, key: str) -> bool:
+    """Whether an answer in words only adds words to the key, or leaves some out, and so may be right."""
+    ours, theirs = (set(re.findall(r"\w+|[-+×÷/<>≤≥=]", respell(text).casefold())) for text in (answer, key))
+    return (ours <= theirs or theirs <= ours) and not (ours ^ theirs) & _NEGATIONS

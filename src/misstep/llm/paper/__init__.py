@@ -1,0 +1,31 @@
+"""The published method, with a model in every role."""
+
+from misstep.llm.paper.method import (
+    Brief,
+    Findings,
+    Held,
+    Predicted,
+    Record,
+    Stages,
+    concepts_of,
+    records_of,
+    run_paper,
+)
+from misstep.llm.paper.reconstruction import Reconstruct, search_path, search_tree
+from misstep.llm.paper.results import as_run
+
+__all__ = [
+    "Brief",
+    "Findings",
+    "Held",
+    "Predicted",
+    "Reconstruct",
+    "Record",
+    "Stages",
+    "as_run",
+    "concepts_of",
+    "records_of",
+    "run_paper",
+    "search_path",
+    "search_tree",
+]

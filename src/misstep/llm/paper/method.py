@@ -1,0 +1,196 @@
+"""The paper's two stages: build each student's prototype, then predict their answer to each new question."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from misstep.llm import roles
+from misstep.llm.client import Client
+from misstep.llm.embeddings import similarity
+from misstep.llm.options import as_option
+from misstep.llm.paper.reconstruction import Reconstruct, search_path
+from misstep.llm.roles import Line
+from misstep.maths import Marker
+from misstep.records import Question, Settings, Step
+from misstep.records.history import History
+
+RELATED = 0.5
+"""The cosine below which the nearest stored concept is not retrieved."""
+
+SHOWN = 12
+"""The most answers of each kind, right and wrong, that go into one summary. They are the latest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A past response. Equal responses to a question are all spelt one way, so that they share one search."""
+
+    question: Question
+    response: str
+    correct: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """An entry of a prototype: a concept, the misconception about it, and the wrong answers behind that."""
+
+    concept: str
+    misconception: str
+    evidence: tuple[Record, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Predicted:
+    """A student's simulated answer. `guide` is the entry of their prototype that it acts out, if any was retrieved."""
+
+    answer: str
+    mistake: str
+    steps: tuple[Step, ...]
+    guide: Held | None = None
+
+
+Brief = Callable[[Client, Sequence[Record], Question], Awaitable[Mapping[str, object]]]
+"""What the predicting model is told about a student, given their records and the new question."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stages:
+    """The parts that a baseline swaps. A `brief` takes the place of prototypes and retrieval altogether."""
+
+    reconstruct: Reconstruct = search_path
+    brief: Brief | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """`paths` is by question and wrong response, and `predictions` by student and question. None marks a failure."""
+
+    paths: Mapping[tuple[Question, str], Sequence[Line] | None]
+    prototypes: Mapping[str, tuple[Held, ...]]
+    predictions: Mapping[tuple[str, Question], Predicted | None]
+
+
+async def run_paper(
+    client: Client,
+    records: Mapping[str, Sequence[Record]],
+    wanted: Iterable[tuple[str, Question]],
+    settings: Settings,
+    stages: Stages | None = None,
+) -> Findings:
+    """Predict a wrong answer for each `wanted` student and question, from each student's `records`, oldest first."""
+    stages = stages or Stages()
+    studied = {} if stages.brief else records
+    wrong = [(record.question, record.response) for own in studied.values() for record in own if not record.correct]
+    paths = await client.each("Searching", lambda pair: stages.reconstruct(client, *pair, settings), wrong)
+    prototypes = await client.each(
+        "Summarising", lambda who: _prototype(client, records[who], paths, settings), studied
+    )
+
+    async def predict(pair: tuple[str, Question]) -> Predicted | None:
+        student, question = pair
+        if stages.brief:
+            return await _predict(client, question, await stages.brief(client, records.get(student, ()), question))
+        guides = await _retrieve(client, prototypes.get(student, ()), question, settings)
+        return await _predict(client, question, {"misconceptions": [held.misconception for held in guides]}, guides)
+
+    return Findings(paths, prototypes, await client.each("Predicting", predict, wanted))
+
+
+def records_of(history: History) -> dict[str, list[Record]]:
+    """Each student's records, oldest first, with an empty list for a student who has none."""
+    markers = [Marker(question) for question in history.questions]
+    spellings: dict[tuple[int, object], Record] = {}
+    marked: dict[tuple[int, str], Record] = {}
+    for index, response in sorted(history.responses.select("question", "response").unique().rows()):
+        record = Record(history.questions[index], response, markers[index].is_right(response))
+        identity = (record.correct, markers[index].identity(response))
+        marked[index, response] = spellings.setdefault((index, identity), record)
+    students = history.students["student"].to_list()
+    records: dict[str, list[Record]] = {student: [] for student in students}
+    in_order = history.responses.sort("time", maintain_order=True).select("student", "question", "response")
+    for student, index, response in in_order.iter_rows():
+        records[students[student]].append(marked[index, response])
+    return records
+
+
+async def concepts_of(client: Client, question: Question) -> list[str]:
+    """The paper's Equation 1, from the stem alone."""
+    reply = await client.ask(roles.CONCEPTS, {"question": roles.stem(question)}, place=roles.place(question))
+    return list(dict.fromkeys(concept.casefold() for concept in reply.concepts))[:3] if reply else []
+
+
+async def _topics(client: Client, question: Question, settings: Settings) -> list[str]:
+    """What a question is filed and retrieved under."""
+    return await concepts_of(client, question) if settings.concepts else [question.stem]
+
+
+async def _prototype(
+    client: Client,
+    records: Sequence[Record],
+    paths: Mapping[tuple[Question, str], Sequence[Line] | None],
+    settings: Settings,
+) -> tuple[Held, ...]:
+    """The paper's Equation 4, for each concept on which the student has an explained wrong answer."""
+    explained = {record: path for record in records if (path := paths.get((record.question, record.response)))}
+    if not explained:
+        return ()
+    by_concept: dict[str, list[Record]] = defaultdict(list)
+    for record in dict.fromkeys(records):
+        if record.correct or record in explained:
+            for concept in await _topics(client, record.question, settings):
+                by_concept[concept].append(record)
+    prototype = []
+    for concept, own in by_concept.items():
+        wrong = {record: explained[record] for record in [record for record in own if not record.correct][-SHOWN:]}
+        right = [record for record in own if record.correct][-SHOWN:]
+        if wrong and (text := await _summary(client, concept, wrong, right) if settings.summaries else _raw(wrong)):
+            prototype.append(Held(concept, text, tuple(wrong)))
+    return tuple(sorted(prototype, key=lambda held: -len(held.evidence)))
+
+
+async def _summary(client: Client, concept: str, wrong: Mapping[Record, Sequence[Line]], right: list[Record]) -> str:
+    facts = {
+        "concept": concept,
+        "wrong": [
+            {
+                "question": roles.stem(record.question),
+                "key": record.question.key,
+                "response": record.response,
+                "steps": roles.working(path),
+            }
+            for record, path in wrong.items()
+        ],
+        "right": [roles.stem(record.question) for record in right],
+    }
+    reply = await client.ask(roles.SUMMARISE, facts, place=f"concept {concept!r}")
+    return reply.misconception if reply else ""
+
+
+def _raw(wrong: Mapping[Record, Sequence[Line]]) -> str:
+    return " | ".join(
+        f"{roles.stem(record.question)}: {'; '.join(line.step().text for line in path)}"
+        for record, path in wrong.items()
+    )
+
+
+async def _retrieve(
+    client: Client, prototype: Sequence[Held], question: Question, settings: Settings
+) -> tuple[Held, ...]:
+    """For each of the question's concepts, the entry whose concept is nearest, if it is near enough."""
+    if not prototype:
+        return ()
+    cosines = similarity(await _topics(client, question, settings), [held.concept for held in prototype])
+    return tuple(dict.fromkeys(prototype[int(row.argmax())] for row in cosines if row.max() >= RELATED))
+
+
+async def _predict(
+    client: Client, question: Question, student: Mapping[str, object], guides: tuple[Held, ...] = ()
+) -> Predicted | None:
+    """The paper's Equation 5. A prediction that is right is rejected."""
+    facts = {"question": roles.stem(question), "key": question.key, "student": student}
+    reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
+    if reply is None or not (answer := as_option(question, Marker(question), reply.steps[-1].result)):
+        return None
+    nearest = similarity([reply.mistake], [held.misconception for held in guides])
+    guide = guides[int(nearest.argmax())] if guides else None
+    return Predicted(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)

@@ -1,0 +1,60 @@
+"""The paper's search for the path behind one wrong answer, with a model answering its requests."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from random import Random
+
+from misstep.llm import roles
+from misstep.llm.client import Client
+from misstep.llm.roles import Line, Next
+from misstep.maths import Marker
+from misstep.records import Question, Settings
+from misstep.search import Finish, Propose, Reply, Request, Result, drive_async, search
+
+Reconstruct = Callable[[Client, Question, str, Settings], Awaitable[Sequence[Line] | None]]
+"""The working behind a wrong response to a question, or None if it is unexplained."""
+
+
+async def search_path(client: Client, question: Question, response: str, settings: Settings) -> Sequence[Line] | None:
+    """The paper's `Reconstruct`: the most plausible path that the tree search finds."""
+    best = (await search_tree(client, question, response, settings)).best
+    return best.steps if best else None
+
+
+async def search_tree(client: Client, question: Question, response: str, settings: Settings) -> Result[Line]:
+    """One search, which shares no call with any other. The response is in its cache keys, and in no prompt."""
+    marker = Marker(question)
+    target = marker.identity(response)
+
+    async def answer(request: Request[Line]) -> Reply[Line]:
+        place = roles.place(question)
+        facts = {"question": roles.stem(question), "steps": roles.working(request.path)}
+        match request:
+            case Propose(_, breadth):
+                asked = {"question": facts["question"], "key": question.key, **facts, "count": breadth - 1}
+                expansion = await client.ask(roles.EXPAND, asked, place=place, scope=response)
+                return _distinct([expansion.correct, *expansion.wrong]) if expansion else ()
+            case Finish():
+                rollout = await client.ask(roles.ROLLOUT, facts, place=place, scope=response)
+                return rollout.steps if rollout else None
+        rating = await client.ask(roles.RATE, facts, place=place, scope=response)
+        return rating.plausibility / 10 if rating else 0.0
+
+    found = search(
+        lambda text: marker.identity(text) == target,
+        settings=settings.search,
+        random=Random(repr((settings.seed, question.stem, response))),
+        is_final=_is_final,
+    )
+    return await drive_async(found, answer)
+
+
+def _is_final(line: Line) -> bool:
+    return isinstance(line, Next) and line.final
+
+
+def _distinct(lines: Sequence[Line]) -> list[Line]:
+    """A step that a model repeats would only be paid for again."""
+    first: dict[tuple[str, str], Line] = {}
+    for line in lines:
+        first.setdefault((line.work, line.result), line)
+    return list(first.values())
