@@ -1,0 +1,57 @@
+"""Keys that are corrected, and questions that are voided, after a quiz has been handed out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from misstep.maths import Marker
+from misstep.quizzes.handout import LETTERS, Handout
+from misstep.quizzes.options import stays_in_place
+from misstep.records import InputError, Question
+
+
+def place_of(handout: Handout, label: str) -> int | None:
+    """The place, from 0, of the question with a printed number or else an id."""
+    if label.isdecimal() and len(label) < 6 and 1 <= int(label) <= len(handout.questions):
+        return int(label) - 1
+    return next((place for place, question in enumerate(handout.questions) if question.id == label), None)
+
+
+def with_key(handout: Handout, place: int, key: str) -> Question:
+    """A question with another key. A letter will do for the key where it is the same option on every sheet."""
+    question = handout.questions[place]
+    columns = [[option.text for option in sheet.options[place]] for sheet in handout.sheets.values()]
+    if len(key) == 1 and key in LETTERS[: len(columns[0])] and key not in columns[0]:
+        meant = {"".join(texts[LETTERS.index(key) :][:1]) for texts in columns}
+        if len(meant) > 1:
+            raise InputError(
+                f"Question {place + 1}: {key} is a different option on each sheet. Give the answer itself."
+            )
+        key = meant.pop()
+    corrected = replace(question, key=key, key_place=None)
+    marker = Marker(corrected)
+    options = (question.key, *question.distractors) if question.distractors else ()
+    return replace(corrected, distractors=tuple(text for text in options if not marker.is_right(text)))
+
+
+def keys_changed(handout: Handout, current: Sequence[Question]) -> dict[int, str]:
+    """The keys that differ in a later run of the same quiz, by their place in the handout.
+
+    Next week's quiz may reuse an id or a stem such as "Find x", so a question must match in all but its key, and so
+    must most of the quiz.
+    """
+    matches = {}
+    for place, printed in enumerate(handout.questions):
+        alike = [question for question in current if _same_but_for_key(printed, question)]
+        alike = [question for question in alike if question.id == printed.id] or alike
+        if len(alike) == 1:
+            matches[place] = alike[0].key
+    if 2 * len(matches) <= len(handout.questions):
+        return {}
+    return {place: key for place, key in matches.items() if not Marker(handout.questions[place]).is_right(key)}
+
+
+def _same_but_for_key(printed: Question, later: Question) -> bool:
+    if (printed.stem, printed.expression, printed.pictures) != (later.stem, later.expression, later.pictures):
+        return False
+    bare_letters = stays_in_place(printed) and len(printed.key) == 1  # "Item 1" is another question every week
+    return {*printed.distractors} <= {later.key, *later.distractors} and not (bare_letters and later.key != printed.key)

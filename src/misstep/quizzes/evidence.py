@@ -1,0 +1,57 @@
+"""What marked quizzes add to a class's history."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from misstep.quizzes.marking import Result, Status, Verdict
+from misstep.records import Misconception
+
+_COLUMNS = ("student", "name", "class", "question_id", "question", "answer", "response", "time", "option_count")
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """What became of one misconception in a class: the results of the students with each status."""
+
+    misconception: Misconception
+    students: dict[Status, list[Result]]
+
+
+def responses_table(results: Iterable[Result]) -> pl.DataFrame:
+    """The responses that are evidence, as a table of text for `generate`: no blank, abstention or void question."""
+    rows = [
+        {
+            "student": result.seat.student,
+            "name": result.seat.name,
+            "class": result.seat.group,
+            "question_id": mark.question.id,
+            "question": mark.question.stem,
+            "answer": mark.question.key,
+            "response": mark.response,
+            "time": result.script.time and result.script.time.isoformat(" ", "seconds"),
+            "option_count": str(len(mark.options) if mark.letter else 0),
+            "concept": mark.question.concept,
+            "expression": mark.question.expression,
+            **{f"distractor_{n}": text for n, text in enumerate(mark.question.distractors, 1)},
+        }
+        for result in results
+        for mark in result.marks
+        if mark.verdict in (Verdict.RIGHT, Verdict.WRONG)
+    ]
+    used = dict.fromkeys([*_COLUMNS, *(name for row in rows for name, cell in row.items() if cell)], pl.String)
+    return pl.DataFrame({name: [row.get(name) or None for row in rows] for name in used}, used)
+
+
+def courses(results: Iterable[Result]) -> list[Course]:
+    """Each misconception that a student was thought to hold or has now shown, the most often confirmed first."""
+    found: dict[Misconception, dict[Status, list[Result]]] = defaultdict(lambda: {status: [] for status in Status})
+    for result in results:
+        for finding in result.findings:
+            found[finding.misconception][finding.status].append(result)
+    return sorted(
+        (Course(misconception, students) for misconception, students in found.items()),
+        key=lambda course: ([-len(course.students[status]) for status in Status], course.misconception.id),
+    )

@@ -1,0 +1,100 @@
+"""A quiz as it was handed out: who got which options, under which letters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from misstep.records import InputError, Misconception, Notice, Question, Source, Step
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+MOST_VERSIONS = 100
+
+
+class Role(StrEnum):
+    """Why an option is on a sheet."""
+
+    KEY = "key"
+    PERSONAL = "personal"  # the likeliest wrong answer of the sheet's student, or of the version's students
+    FREQUENT = "frequent"
+    ABSTAIN = "abstain"  # "None of the above", where that is not the key
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One of a question's options. `misconceptions` are the ids of those that lead to it, the main one first."""
+
+    text: str
+    role: Role
+    misconceptions: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    source: Source | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """One layout: for each of the handout's questions, its options in the order of their letters."""
+
+    code: str
+    version: int
+    options: tuple[tuple[Option, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A student, the code of their sheet, and the chance of each misconception that they were thought to hold then."""
+
+    student: str
+    name: str
+    group: str
+    sheet: str
+    held: Mapping[str, float | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    """How to lay a quiz out. With no number of `versions`, each student has their own."""
+
+    versions: int | None = None
+    none_of_the_above: bool = False
+
+    def __post_init__(self) -> None:
+        if self.versions is not None and not 1 <= self.versions <= MOST_VERSIONS:
+            raise InputError(f"versions is {self.versions}. Choose a number from 1 to {MOST_VERSIONS}, or all.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Handout:
+    """Sheets and who gets them. It holds all that printing and marking need, so it outlives the run that it came from.
+
+    `number` counts the handouts of one folder. `formats` are those in which it has been exported. `left_out` lists
+    the run's questions that have no wrong options to offer.
+    """
+
+    number: int
+    plan: Plan
+    seed: int
+    questions: tuple[Question, ...]
+    sheets: Mapping[str, Sheet]
+    seats: tuple[Seat, ...]
+    misconceptions: Mapping[str, Misconception]
+    left_out: tuple[Notice, ...] = ()
+    formats: tuple[str, ...] = ()
+    simulated: bool = False
+
+    @property
+    def code(self) -> str:
+        """The code of the first sheet, which stands for the whole handout."""
+        return next(iter(self.sheets))
+
+    def seats_of(self, sheet: Sheet) -> list[Seat]:
+        """The students who get a sheet."""
+        return [seat for seat in self.seats if seat.sheet == sheet.code]
+
+    def mistake(self, option: Option) -> str:
+        """What lies behind an option, in the teacher's words, or nothing if that is not known."""
+        return " ".join(f"{self.misconceptions[id_].name.rstrip('.')}." for id_ in option.misconceptions)
+
+
+def letter_of(options: tuple[Option, ...], role: Role) -> str:
+    """The letter of the first option in a role, or nothing if there is none."""
+    return next((letter for letter, option in zip(LETTERS, options, strict=False) if option.role is role), "")

@@ -1,0 +1,169 @@
+"""From a run to a handout. A sheet that has been laid out once is never changed."""
+
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from misstep.quizzes.handout import Handout, Plan, Role, Seat, Sheet
+from misstep.quizzes.letters import Dealer
+from misstep.quizzes.options import MOST_DISTRACTORS, Chooser
+from misstep.quizzes.versions import Version, Wishes, chance, group_students
+from misstep.records import Distractor, InputError, Notice, Source
+from misstep.records.held import held
+from misstep.records.run import Outcome, Run
+
+MOST_STUDENTS = 5000
+MOST_QUESTIONS = 500
+MOST_ITEMS = 100_000  # students × questions
+
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # with no vowels or digits, a code is never a word, a date or a number
+CODE_LENGTH = 5
+
+
+def lay_out(run: Run, plan: Plan, *, earlier: Sequence[Handout] = (), fresh: bool = False) -> Handout:
+    """Lay out a run's quiz. The result depends only on the arguments.
+
+    If one of the `earlier` handouts has the same questions, plan and seed, it is returned with any new students added,
+    unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
+    """
+    outcomes = _usable(run)
+    questions = tuple(outcome.question for outcome in outcomes)
+    if run.students.is_empty():
+        plan = replace(plan, versions=1)
+    same = [old for old in earlier if (old.questions, old.plan, old.seed) == (questions, plan, run.settings.seed)]
+    if same and not fresh:
+        handout = max(same, key=lambda old: old.number)
+    else:
+        handout = Handout(
+            number=max((old.number for old in earlier), default=0) + 1,
+            plan=plan,
+            seed=run.settings.seed,
+            questions=questions,
+            sheets={},
+            seats=(),
+            misconceptions={},
+            simulated=run.simulated,
+        )
+    handout = _seat_newcomers(handout, run, outcomes, taken={code for old in earlier for code in old.sheets})
+    left_out = tuple(
+        Notice(f"Question {outcome.question.id}", f"left out, as it has no wrong options. {outcome.note}".strip())
+        for outcome in run.outcomes
+        if not outcome.group
+    )
+    return replace(handout, left_out=left_out)
+
+
+def first_choices_kept(run: Run, handout: Handout) -> float | None:
+    """The share of students' likeliest wrong answers that are on their sheets, or None if there are none."""
+    wishes = _wishes(run, [question.id for question in handout.questions])
+    kept = [
+        any(option.text == own[0].text for option in options)
+        for seat in handout.seats
+        for own, options in zip(wishes.get(seat.student, ()), handout.sheets[seat.sheet].options, strict=False)
+        if own
+    ]
+    return sum(kept) / len(kept) if kept else None
+
+
+def _usable(run: Run) -> list[Outcome]:
+    outcomes = [outcome for outcome in run.outcomes if outcome.group]
+    students = len(run.students)
+    if not outcomes:
+        raise InputError("No question has a wrong option, so there is no quiz. The report says why for each of them.")
+    if students > MOST_STUDENTS or len(outcomes) > MOST_QUESTIONS or students * len(outcomes) > MOST_ITEMS:
+        raise InputError(
+            f"This run has {students:,} students and {len(outcomes):,} questions. A quiz is limited to "
+            f"{MOST_STUDENTS:,} students, {MOST_QUESTIONS} questions and {MOST_ITEMS:,} of the two multiplied. "
+            "Generate for fewer at a time."
+        )
+    return outcomes
+
+
+def _wishes(run: Run, questions: Sequence[str]) -> dict[str, Wishes]:
+    lists = {
+        (student, question): [
+            Distractor(own["text"], own["probability"], own["misconception"], Source(own["source"])) for own in found
+        ]
+        for student, question, found in run.personal.iter_rows()
+    }
+    return {student: [lists.get((student, id_), []) for id_ in questions] for student in run.students["student"]}
+
+
+def _seat_newcomers(handout: Handout, run: Run, outcomes: Sequence[Outcome], *, taken: set[str]) -> Handout:
+    """Give a sheet to each of the run's students who has none: their own, or the version that suits them best."""
+    seated = {seat.student: seat for seat in handout.seats}
+    everyone = _wishes(run, [question.id for question in handout.questions])
+    wishes = {student: own for student, own in everyone.items() if student not in seated}
+    if handout.sheets and handout.plan.versions:
+        new, codes = [], {student: _best_sheet(own, handout.sheets) for student, own in wishes.items()}
+    else:
+        versions = _versions(wishes, handout, run)
+        new = _sheets(versions, handout, run, outcomes, taken)
+        codes = {
+            student: sheet.code for version, sheet in zip(versions, new, strict=True) for student in version.students
+        }
+
+    chances: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for student, id_, probability in held(run).select("student", "id", "probability").collect().iter_rows():
+        chances[student][id_] = probability
+    for student, name, group in run.students.select("student", "name", "class").iter_rows():
+        seat = seated.get(student) or Seat(student, name, "", codes[student], chances[student])
+        seated[student] = replace(seat, name=name, group=group or "")
+    return replace(
+        handout,
+        sheets={**handout.sheets, **{sheet.code: sheet for sheet in new}},
+        seats=tuple(sorted(seated.values(), key=lambda seat: (seat.group, seat.name.casefold(), seat.student))),
+        misconceptions={**run.misconceptions, **handout.misconceptions},
+    )
+
+
+def _versions(wishes: Mapping[str, Wishes], handout: Handout, run: Run) -> list[Version]:
+    if handout.plan.versions is None:
+        return [Version((student,), own) for student, own in wishes.items()]
+    if handout.plan.versions == 1:
+        return [Version(tuple(wishes), [() for _ in handout.questions])]
+    room = min(run.settings.distractors, MOST_DISTRACTORS)
+    return group_students(wishes, versions=handout.plan.versions, room=room, seed=handout.seed)
+
+
+def _sheets(
+    versions: Sequence[Version], handout: Handout, run: Run, outcomes: Sequence[Outcome], taken: set[str]
+) -> list[Sheet]:
+    plan = handout.plan
+    # The stems are in the seed, so that next week's quiz does not repeat this week's letters and codes.
+    stems = [question.stem for question in handout.questions]
+    random = Random(repr((handout.seed, handout.number, len(handout.sheets), plan.versions, stems)))
+    dealer = Dealer(random)
+    columns = {}
+    for n in random.sample(range(len(outcomes)), len(outcomes)):  # dealt in order, letters would come in runs of four
+        chooser = Chooser(outcomes[n], distractors=run.settings.distractors, none_of_the_above=plan.none_of_the_above)
+        chosen = [chooser.choose(version.wishes[n], frequent=plan.versions is None) for version in versions]
+        columns[n] = [tuple(options) for options in chosen] if chooser.in_place else dealer.shuffle(chosen)
+
+    # Codes follow the content too: a sheet from another folder is then refused, rather than marked wrongly.
+    sheets = []
+    for n, options in enumerate(zip(*(columns[n] for n in sorted(columns)), strict=True), len(handout.sheets) + 1):
+        texts = [[option.text for option in item] for item in options]
+        code = _code(Random(repr((random.random(), texts))), taken)
+        taken.add(code)
+        sheets.append(Sheet(code, n, options))
+    return sheets
+
+
+def _code(random: Random, taken: Container[str]) -> str:
+    while (code := "".join(random.choices(CODE_LETTERS, k=CODE_LENGTH))) in taken:
+        pass
+    return code
+
+
+def _best_sheet(wishes: Wishes, sheets: Mapping[str, Sheet]) -> str:
+    def served(code: str) -> float:
+        return sum(
+            chance(distractor, rank)
+            for own, options in zip(wishes, sheets[code].options, strict=True)
+            for rank, distractor in enumerate(own)
+            if any(option.text == distractor.text and option.role is not Role.ABSTAIN for option in options)
+        )
+
+    return max(sheets, key=served)

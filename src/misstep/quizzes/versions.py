@@ -1,0 +1,123 @@
+"""Grouping students into a few versions, so that as many as possible still meet their own wrong answers.
+
+This is k-means with a different centre: a version is, for each question, the options that its students are likeliest
+to give, and a student joins the version that is likeliest to hold their answers.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from misstep.records import Distractor
+
+Wishes = Sequence[Sequence[Distractor]]
+"""For each question, distractors with the likeliest first."""
+
+STARTS = 12
+ROUNDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Some students, and their distractors pooled."""
+
+    students: tuple[str, ...]
+    wishes: Wishes
+
+
+def chance(distractor: Distractor, rank: int) -> float:
+    """A distractor's probability or, where the method gives none, a weight that halves with each rank."""
+    return 0.5 ** (rank + 1) if distractor.probability is None else distractor.probability
+
+
+def group_students(wishes: Mapping[str, Wishes], *, versions: int, room: int, seed: int) -> list[Version]:
+    """At most `versions` versions, largest first, each with `room` distractors for a question.
+
+    There are fewer if more would serve nobody better.
+    """
+    students = list(wishes)
+    chances = _chances(list(wishes.values()))
+    random = np.random.default_rng(abs(seed))
+    tries = (_settle(chances, _first_menus(chances, versions, room, random), room) for _ in range(STARTS))
+    _, joined = max(tries, key=lambda result: result[0])
+    groups = [tuple(students[n] for n in np.flatnonzero(joined == version)) for version in np.unique(joined)]
+    groups.sort(key=lambda group: (-len(group), group))
+    return [Version(group, _pooled([wishes[student] for student in group])) for group in groups]
+
+
+def _chances(wishes: Sequence[Wishes]) -> NDArray[np.float32]:
+    """Students × questions × distinct answers."""
+    places: list[dict[str, int]] = [{} for _ in wishes[0]]
+    cells = [
+        (
+            student,
+            question,
+            places[question].setdefault(distractor.text, len(places[question])),
+            chance(distractor, rank),
+        )
+        for student, own in enumerate(wishes)
+        for question, distractors in enumerate(own)
+        for rank, distractor in enumerate(distractors)
+    ]
+    chances = np.zeros((len(wishes), len(places), max(1, *map(len, places))), np.float32)
+    for student, question, place, value in cells:
+        chances[student, question, place] = value
+    return chances
+
+
+def _menu(members: NDArray[np.float32], room: int) -> NDArray[np.float32]:
+    """Questions × answers: 1 for those that the members are likeliest to give."""
+    ranks = np.argsort(np.argsort(-members.sum(axis=0), kind="stable"), kind="stable")
+    return (ranks < room).astype(np.float32)
+
+
+def _served(chances: NDArray[np.float32], menus: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    """Students × menus: how much of each student's chance is on the menu."""
+    return chances.reshape(len(chances), -1) @ np.stack(menus).reshape(len(menus), -1).T
+
+
+def _first_menus(
+    chances: NDArray[np.float32], versions: int, room: int, random: np.random.Generator
+) -> list[NDArray[np.float32]]:
+    """The class's menu, then those of single students, drawn in proportion to how much they are missing."""
+    menus = [_menu(chances, room)]
+    possible = np.sort(chances)[..., -room:].sum(axis=(1, 2))
+    missing = possible.astype(float)
+    while len(menus) < versions:
+        missing = np.minimum(missing, (possible - _served(chances, menus[-1:])[:, 0]).round(4).clip(0))
+        if not missing.any():
+            break
+        menus.append(_menu(chances[[random.choice(len(chances), p=missing / missing.sum())]], room))
+    return menus
+
+
+def _settle(
+    chances: NDArray[np.float32], menus: list[NDArray[np.float32]], room: int
+) -> tuple[float, NDArray[np.intp]]:
+    """Alternate joining and choosing until nobody moves. Gives the total served, and each student's menu."""
+    joined = np.full(len(chances), -1)
+    for _ in range(ROUNDS):
+        served = _served(chances, menus).round(4)  # so that ties fall the same way on every machine
+        before, joined = joined, served.argmax(axis=1)
+        if np.array_equal(before, joined):
+            break
+        menus = [_menu(chances[joined == version], room) for version in np.unique(joined)]
+    return round(float(served.max(axis=1).sum()), 3), joined
+
+
+def _pooled(members: Sequence[Wishes]) -> Wishes:
+    """Each question's answers by their total chance, each labelled as it is for the member likeliest to give it."""
+    pooled = []
+    for lists in zip(*members, strict=True):
+        given: dict[str, list[tuple[float, Distractor]]] = {}
+        for distractors in lists:
+            for rank, distractor in enumerate(distractors):
+                given.setdefault(distractor.text, []).append((chance(distractor, rank), distractor))
+        merged = [
+            replace(max(pairs, key=lambda pair: pair[0])[1], probability=sum(pair[0] for pair in pairs) / len(members))
+            for pairs in given.values()
+        ]
+        pooled.append(sorted(merged, key=lambda distractor: -(distractor.probability or 0)))
+    return pooled
