@@ -68,7 +68,7 @@ _RESPELLINGS = [
         (r"\\euro\b", "€"),
     ]
 ]
-_SIGNS = frozenset("()[]{}|.,/!'′°%$£€¥…")
+_SIGNS = frozenset("()[]{}|.,/!?'′°%$£€¥…★☆△◯○□◻")
 _OPERATORS = frozenset("+−×÷·⋅=≠≈≡<>≤≥±→:")
 _BRACKETS = {"(": ")", "[": "]"}
 _ENCLOSURES: dict[str, Kind] = {"box": "box", "updiagonalstrike": "strike", "downdiagonalstrike": "strike"}

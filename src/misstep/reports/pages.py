@@ -24,6 +24,7 @@ def environment(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # a page is mostly rendered once, so folding constants costs more than it saves
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]

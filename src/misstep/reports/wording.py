@@ -2,6 +2,10 @@
 
 from misstep.records import Source
 
+NOT_FOR_COMPARING = (
+    "Students had different options, chosen to draw out their own mistakes. "
+    "Marks on personal quizzes are for diagnosis, not for comparing students."
+)
 SOURCES = {
     Source.STUDENT: "the student’s own answers",
     Source.CLASS: "the class’s answers",

@@ -1,0 +1,69 @@
+"""An Apps Script that builds a self-marking Google Form for each version."""
+
+import json
+from base64 import b64encode
+from pathlib import Path
+
+from misstep.formats.exports import platforms
+from misstep.formats.exports.documents import Document, Pack, Style
+from misstep.quizzes.handout import LETTERS, Handout, Option, Role, letter_of
+from misstep.records import Notice, Question
+from misstep.reports.plain import plain
+
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
+
+
+def write(handout: Handout, style: Style) -> Pack:
+    """The script. Users' text is only ever in its JSON data, and is spelt in Unicode, since Forms has no LaTeX."""
+    quizzes = [
+        {
+            "title": platforms.quiz_title(handout, sheet, style.title),
+            "code": sheet.code,
+            "questions": [
+                _question(handout, number, question, options)
+                for number, (question, options) in enumerate(zip(handout.questions, sheet.options, strict=True), 1)
+            ],
+        }
+        for sheet in handout.sheets.values()
+    ]
+    code = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    script = f"{code}const QUIZZES = {json.dumps(quizzes, indent=2)};\n"
+    notices = tuple(
+        Notice(f"Question {number}", f"Google Forms cannot show its picture ({picture.media_type}). Add it by hand.")
+        for number, question in enumerate(handout.questions, 1)
+        for picture in question.pictures
+        if picture.media_type not in PICTURE_TYPES
+    )
+    return Pack((Document(".gs", "a script to run at script.google.com", "text/javascript", script.encode()),), notices)
+
+
+def title_of(number: int, question: Question) -> str:
+    """A question's title in a form. It is all that names the question in the results, so the number keeps it unique."""
+    return f"Q{number}. {plain(question.stem)}"
+
+
+def choices_of(options: tuple[Option, ...]) -> list[str]:
+    """The options as a form shows them. Forms refuses two that look alike, so those stay as they were typed."""
+    spelt = [plain(option.text).replace("\n", " ") for option in options]
+    return [text if spelt.count(text) == 1 else option.text for text, option in zip(spelt, options, strict=True)]
+
+
+def _question(handout: Handout, number: int, question: Question, options: tuple[Option, ...]) -> dict[str, object]:
+    choices = choices_of(options)
+    # Forms has one feedback for all wrong answers, so it speaks of each in turn.
+    advice = (
+        f"If you chose {choice}:\n{plain(platforms.feedback(handout, option))}"
+        for choice, option in zip(choices, options, strict=True)
+        if option.role is not Role.KEY
+    )
+    return {
+        "title": title_of(number, question),
+        "pictures": [
+            {"data": b64encode(picture.data).decode(), "type": picture.media_type, "description": picture.description}
+            for picture in question.pictures
+            if picture.media_type in PICTURE_TYPES
+        ],
+        "options": choices,
+        "key": LETTERS.index(letter_of(options, Role.KEY)),
+        "feedback": "\n\n".join(advice),
+    }

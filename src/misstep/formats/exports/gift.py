@@ -1,0 +1,42 @@
+"""GIFT, Moodle's plain-text format."""
+
+import re
+
+from misstep.formats.exports import platforms
+from misstep.formats.exports.documents import Document, Pack, Style
+from misstep.formats.exports.platforms import feedback, html
+from misstep.quizzes.handout import Handout, Role
+from misstep.quizzes.options import goes_last, stays_in_place
+from misstep.records import Notice
+from misstep.reports.pages import data_url
+
+
+def write(handout: Handout, style: Style) -> Pack:
+    """A bank to import, with a category for each version. Pictures are inside their stems."""
+    blocks = []
+    for sheet in handout.sheets.values():
+        blocks.append(f"$CATEGORY: {platforms.category(handout, sheet, style.title)}")
+        for question, options in zip(handout.questions, sheet.options, strict=True):
+            name = _escaped(platforms.question_name(handout, sheet, question))
+            answers = "".join(
+                f"\t{'=' if option.role is Role.KEY else '~'}{_text(html(option.text))}"
+                f"#{_text(html(feedback(handout, option)))}\n"
+                for option in options
+            )
+            blocks.append(f"::{name}::{_text(platforms.stem_html(question, data_url))} {{\n{answers}}}")
+    document = Document(".gift", "a question bank to import as GIFT", "text/plain", "\n\n".join([*blocks, ""]).encode())
+    pinned = any(goes_last(item[-1].text) for sheet in handout.sheets.values() for item in sheet.options)
+    if pinned or any(map(stays_in_place, handout.questions)):
+        advice = 'it cannot say that options must stay in order. Set "Shuffle within questions" to No in the quiz.'
+        return Pack((document,), (Notice("GIFT", advice),))
+    return Pack((document,))
+
+
+def _escaped(text: str) -> str:
+    """Unescaped, `x=3` is two options and `\\neq` a new line, and Moodle says nothing."""
+    return re.sub(r"[\\~=#{}:]", r"\\\g<0>", text)
+
+
+def _text(markup: str) -> str:
+    """The format's name comes first, which also stops an option that opens with `%20%` from being read as a weight."""
+    return f"[html]{_escaped(markup)}"

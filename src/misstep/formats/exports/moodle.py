@@ -1,0 +1,37 @@
+"""Moodle XML, with a category for each version."""
+
+from base64 import b64encode
+from xml.etree.ElementTree import Element
+
+from misstep.formats.exports import platforms
+from misstep.formats.exports.documents import Document, Pack, Style
+from misstep.formats.exports.platforms import add, feedback, html
+from misstep.quizzes.handout import Handout, Option, Role
+from misstep.records import Question
+
+
+def write(handout: Handout, style: Style) -> Pack:
+    """A bank to import. Moodle is told not to shuffle, since the options are shuffled already."""
+    quiz = Element("quiz")
+    for sheet in handout.sheets.values():
+        add(add(quiz, "question", type="category"), "category/text", platforms.category(handout, sheet, style.title))
+        for question, options in zip(handout.questions, sheet.options, strict=True):
+            name = platforms.question_name(handout, sheet, question)
+            _fill(add(quiz, "question", type="multichoice"), name, question, options, handout)
+    return Pack((Document(".xml", "a question bank to import as Moodle XML", "application/xml", platforms.xml(quiz)),))
+
+
+def _fill(element: Element, name: str, question: Question, options: tuple[Option, ...], handout: Handout) -> None:
+    add(element, "name/text", name)
+    add(element, "idnumber", name[-100:])  # the length of Moodle's column
+    stem = add(element, "questiontext", format="html")
+    add(stem, "text", platforms.stem_html(question, lambda picture: f"@@PLUGINFILE@@/{platforms.file_name(picture)}"))
+    for file, picture in platforms.distinct_pictures([question]).items():
+        add(stem, "file", b64encode(picture.data).decode(), name=file, path="/", encoding="base64")
+    for tag, value in {"defaultgrade": "1", "single": "true", "shuffleanswers": "false"}.items():
+        add(element, tag, value)
+    add(element, "answernumbering", "ABCD")
+    for option in options:
+        answer = add(element, "answer", fraction="100" if option.role is Role.KEY else "0", format="html")
+        add(answer, "text", html(option.text))
+        add(add(answer, "feedback", format="html"), "text", html(feedback(handout, option)))

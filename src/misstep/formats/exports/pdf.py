@@ -1,0 +1,130 @@
+"""Print: a named paper for each student and, as a file of its own, the teacher's key."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from textwrap import wrap
+
+from misstep.formats.exports.documents import Document, Pack, Style
+from misstep.formats.exports.platforms import distinct_pictures, file_name
+from misstep.formats.exports.typst import Texts, can_print, pdf
+from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet, letter_of
+from misstep.records import Notice, Source
+from misstep.reports.pieces import printable
+from misstep.reports.plain import plain
+from misstep.reports.wording import NOT_FOR_COMPARING
+
+SPELT_OUT = 8
+"""Up to this many sheets, the key names the misconception under each option. Beyond, it refers to a numbered list."""
+_LINE = 84  # characters of options that fit across a page
+_UNEXPLAINED = {Source.TEACHER: "your option", Source.NEAR_MISS: "near miss", Source.CLASS: "given in class"}
+
+
+def write(handout: Handout, style: Style) -> Pack:
+    """The papers and the key. A picture that cannot be printed is listed, and its description stands in its place."""
+    pictures = {
+        name: picture.data for name, picture in distinct_pictures(handout.questions).items() if can_print(picture)
+    }
+    notices = tuple(
+        Notice(f"Question {number}", f"its picture ({picture.media_type}) cannot be printed. Save it as PNG or JPEG.")
+        for number, question in enumerate(handout.questions, 1)
+        for picture in question.pictures
+        if file_name(picture) not in pictures
+    )
+    common = {"title": printable(style.title), "paper": style.paper.replace("letter", "us-letter"), "letters": LETTERS}
+    sides = "one side" if style.single_sided else "both sides"
+    papers = _papers(handout, {**common, "single_sided": style.single_sided}, pictures)
+    return Pack(
+        (
+            Document(".pdf", f"the students' papers, to print on {sides}", "application/pdf", papers),
+            Document("-key.pdf", "the teacher's key", "application/pdf", _key(handout, common)),
+        ),
+        notices,
+    )
+
+
+def _papers(handout: Handout, common: Mapping[str, object], pictures: dict[str, bytes]) -> bytes:
+    texts = Texts()
+    questions = [
+        {
+            "stem": texts(question.stem),
+            "pictures": [file_name(picture) for picture in question.pictures if file_name(picture) in pictures],
+            "missing": [printable(p.description) for p in question.pictures if file_name(p) not in pictures],
+            "long": _may_pass_a_page(handout, number),
+        }
+        for number, question in enumerate(handout.questions)
+    ]
+    sheets = {
+        code: [([texts(option.text) for option in options], _across(options)) for options in sheet.options]
+        for code, sheet in handout.sheets.items()
+    }
+    papers = [
+        {"name": printable(seat.name), "group": printable(seat.group), "code": seat.sheet} for seat in handout.seats
+    ]
+    papers = papers or [{"name": "", "group": "", "code": handout.code}]
+    return pdf("papers.typ", {**common, "questions": questions, "sheets": sheets, "papers": papers}, texts, pictures)
+
+
+def _may_pass_a_page(handout: Handout, number: int) -> bool:
+    """A question is kept on one page, unless it is so long that its end might then be cut off."""
+    question = handout.questions[number]
+    text = "\n".join(map(plain, (question.stem, question.key, *question.distractors)))
+    return text.count("\n") + len(text) / _LINE + 12 * len(question.pictures) > 24
+
+
+def _across(options: tuple[Option, ...]) -> int:
+    """How many options share a line."""
+    widest = max(len(plain(option.text)) for option in options) + 5
+    return next(
+        across
+        for across in (max(len(options), 4), 3 if len(options) != 4 else 2, 2, 1)
+        if widest * across <= _LINE or across == 1
+    )
+
+
+def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
+    texts = Texts()
+    spelt_out = len(handout.sheets) <= SPELT_OUT
+    options = [option for sheet in handout.sheets.values() for item in sheet.options for option in item]
+    used = [handout.misconceptions[id_] for id_ in {id_ for option in options for id_ in option.misconceptions}]
+    used.sort(key=lambda found: (found.slip, found.concept, found.name, found.id))
+    labels = {found.id: f"M{number}" for number, found in enumerate(used, 1)}
+
+    def described(option: Option) -> dict[str, object]:
+        reason = handout.mistake(option) if spelt_out else " ".join(labels[id_] for id_ in option.misconceptions)
+        reason = reason or (_UNEXPLAINED.get(option.source, "") if option.source else "")
+        return {"text": texts(option.text), "role": option.role, "reason": texts(reason)}
+
+    names = defaultdict(list)
+    for seat in handout.seats:
+        names[seat.sheet].append(printable(seat.name))
+    seated = [(seat.name, seat.group, seat.sheet) for seat in handout.seats] or [("Everyone", "", handout.code)]
+    notes = [NOT_FOR_COMPARING] * (len(handout.sheets) > 1) + ["This class is simulated."] * handout.simulated
+    data = {
+        **common,
+        "notes": [*notes, *map(str, handout.left_out)],
+        "spelt_out": spelt_out,
+        "versions": handout.plan.versions is not None,
+        "columns": 2
+        if max(len(plain(option.text)) for option in options if option.role is not Role.ABSTAIN) < 16
+        else 1,
+        "seats": [
+            {"name": printable(name), "group": printable(group), "code": code, **_keys(handout.sheets[code])}
+            for name, group, code in seated
+        ],
+        "questions": [{"stem": texts(question.stem), "key": texts(question.key)} for question in handout.questions],
+        "misconceptions": [(labels[found.id], texts(found.name), texts(found.hint)) for found in used],
+        "sheets": [
+            {
+                "title": f"Version {sheet.version}" if handout.plan.versions else names[code][0],
+                "code": code,
+                "items": [[described(option) for option in item] for item in sheet.options],
+            }
+            for code, sheet in handout.sheets.items()
+        ],
+    }
+    return pdf("key.typ", data, texts, {})
+
+
+def _keys(sheet: Sheet) -> dict[str, object]:
+    letters = "".join(letter_of(options, Role.KEY) for options in sheet.options)
+    return {"version": sheet.version, "keys": " ".join(wrap(letters, 5))}

@@ -1,0 +1,99 @@
+"""What the quiz platforms' formats share: HTML that survives them, names, and feedback."""
+
+import re
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from html import escape
+from mimetypes import guess_extension
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from misstep.quizzes.handout import Handout, Option, Role, Sheet
+from misstep.records import Picture, Question
+from misstep.reports.pieces import Blank, Formula, pieces, printable
+from misstep.reports.typeset import as_html
+
+# MathJax obeys these, and they can add links, styles and scripts.
+_ACTIVE = re.compile(
+    r"\\(href|url|require|style|class|cssId|data|unicode|mmlToken|def|let|(?:re)?new[a-z]+)(?![a-zA-Z])"
+)
+
+
+def html(text: str) -> str:
+    """Text as HTML with LaTeX in it, for the platform to typeset.
+
+    Moodle's results file drops everything after a `<` that touches the next character, so none does.
+    """
+    markup = as_html(pieces(text, bare=False), _latex).replace("&lt;=", "≤")
+    return re.sub(r" ?&lt;(?! )", " &lt; ", markup).strip()
+
+
+def _latex(piece: Formula | Blank) -> str:
+    if isinstance(piece, Blank):
+        return "_____"
+    latex = re.sub(r"\s*([<>])\s*", lambda sign: r" \lt " if sign[1] == "<" else r" \gt ", piece.latex)
+    latex = re.sub(r"(?<!\\)%", r"\\%", _ACTIVE.sub(r"\\backslash \1", latex))
+    latex = escape(latex.replace("\n", " "), quote=False)
+    return rf"\[{latex}\]" if piece.display else rf"\({latex}\)"
+
+
+def stem_html(question: Question, address: Callable[[Picture], str]) -> str:
+    """A stem, followed by its pictures."""
+    return html(question.stem) + "".join(
+        f'<p><img src="{escape(address(picture))}" alt="{escape(printable(picture.description))}"></p>'
+        for picture in question.pictures
+    )
+
+
+def file_name(picture: Picture) -> str:
+    """A name that comes from the picture's content."""
+    return blake2b(picture.data, digest_size=6).hexdigest() + (guess_extension(picture.media_type) or "")
+
+
+def quiz_title(handout: Handout, sheet: Sheet, title: str) -> str:
+    """The title, on one line, with the version if there are several."""
+    title = " ".join(printable(title).split())
+    return f"{title}, version {sheet.version}" if len(handout.sheets) > 1 else title
+
+
+def category(handout: Handout, sheet: Sheet, title: str) -> str:
+    """The Moodle category of a version. A doubled slash is a slash, and not a level."""
+    name = f"{quiz_title(handout, sheet, title)} ({sheet.code})"
+    return "$course$/top/" + name.replace("/", "//")
+
+
+def question_name(handout: Handout, sheet: Sheet, question: Question) -> str:
+    """The question's id, on one line, made unique across the versions."""
+    name = " ".join(printable(question.id).split())
+    return f"{name}-v{sheet.version}" if len(handout.sheets) > 1 else name
+
+
+def feedback(handout: Handout, option: Option) -> str:
+    """What a student is told after choosing an option. It speaks of the answer, and never of the student."""
+    if option.role is Role.KEY:
+        return "Correct."
+    if option.role is Role.ABSTAIN:
+        return "One of the other options is right. Work it through again, then compare your answer with each."
+    working = ["One way to get this answer:", *(step.text for step in option.steps)] if option.steps else []
+    mistake = [f"The mistake: {handout.mistake(option)}"] if option.misconceptions else []
+    return "\n".join([*working, *mistake]) or "Not quite. Work it through again, and check each step."
+
+
+def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:
+    """Add nested elements, such as `material/mattext`. The innermost takes the text and attributes, and is returned."""
+    for tag in path.split("/"):
+        parent = SubElement(parent, tag)
+    parent.text = text
+    parent.attrib.update(attributes)
+    return parent
+
+
+def xml(root: Element) -> bytes:
+    """A finished XML file."""
+    indent(root)
+    data: bytes = tostring(root, encoding="UTF-8", xml_declaration=True)
+    return data + b"\n"
+
+
+def distinct_pictures(questions: Iterable[Question]) -> dict[str, Picture]:
+    """The questions' pictures, by file name."""
+    return {file_name(picture): picture for question in questions for picture in question.pictures}

@@ -1,0 +1,98 @@
+"""Running Typst on our own templates. Users' text reaches it only as data, so none of it can be run."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typst
+
+from misstep.records import InputError, Picture
+from misstep.reports.formula import COLOURS, read_latex
+from misstep.reports.pieces import Blank, Formula, Piece, Table, pieces
+
+_EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
+
+
+class Texts:
+    """Numbers each distinct text, so that a template typesets it once."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, int] = {}
+
+    def __call__(self, text: str) -> int:
+        return self._places.setdefault(text, len(self._places))
+
+    def as_data(self) -> list[list[object]]:
+        """Each text's pieces, in the shape that print.typ reads."""
+        return [[_piece(piece) for piece in pieces(text)] for text in self._places]
+
+
+def _piece(piece: Piece) -> object:
+    match piece:
+        case Formula(latex, display):
+            return {"formula": read_latex(latex), "display": display}
+        case Table(rows):
+            return {"rows": [[[_piece(part) for part in cell] for cell in row] for row in rows]}
+        case Blank():
+            return {"blank": True}
+        case _:
+            return piece
+
+
+def pdf(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]) -> bytes:
+    """A template from this folder, filled in. A character that no installed font has is an error, not an empty box."""
+    here = Path(__file__).parent
+    sources = {"main.typ": (here / template).read_bytes(), "print.typ": (here / "print.typ").read_bytes()}
+    filling = json.dumps({**data, "texts": texts.as_data(), "colours": COLOURS}).encode()
+    try:
+        return _compile({**sources, **files, "data.json": filling})
+    except typst.TypstError as error:
+        if missing := re.search(r'the text `"(.+?)"` (could not be displayed|contains)', error.message):
+            raise InputError(_font_advice(missing[1])) from error
+        raise InputError(f"The quiz cannot be typeset ({error.message}). Simplify its longest formula.") from error
+
+
+def can_print(picture: Picture) -> bool:
+    """Whether Typst can read a picture: a sound PNG, JPEG, GIF, WebP or SVG."""
+    try:
+        _compile({"main.typ": b'#image(read("picture", encoding: none))', "picture": picture.data})
+    except typst.TypstError:
+        return False
+    return True
+
+
+def _compile(files: Mapping[str, bytes]) -> bytes:
+    with TemporaryDirectory() as name:  # Typst can read nothing outside its root, whatever an SVG links to
+        root = Path(name)
+        for file, content in files.items():
+            (root / file).write_bytes(content)
+        compiler = typst.Compiler(root / "main.typ", root=root, font_paths=_fonts())
+        # PDF/A is what makes Typst refuse a missing glyph. The fixed date keeps the bytes the same.
+        made = compiler.compile(pdf_standards="a-2b", timestamp=946_684_800, pdf_tags=False)
+    assert isinstance(made, bytes)
+    return made
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts()
+
+
+def _font_advice(text: str) -> str:
+    if escaped := re.match(r"\\u\{(\w+)\}", text):
+        text = chr(int(escaped[1], 16))
+    script = unicodedata.name(text[0], "").partition(" ")[0]
+    if script in _EAST_ASIAN:
+        font = "Noto Sans CJK"
+    elif unicodedata.category(text[0])[0] in "LM":
+        font = f"Noto Sans {script.title()}"
+    else:
+        font = "Noto Sans Symbols 2 or Noto Emoji"
+    return (
+        f"No font on this computer can print {text!r} (U+{ord(text[0]):04X}), which is in a name or a question. "
+        f"Install the font {font}, or take the character out, and export again."
+    )

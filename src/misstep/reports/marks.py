@@ -1,0 +1,28 @@
+"""The page of a marked quiz: which misconceptions were seen again, and each student's marks."""
+
+from collections.abc import Sequence
+
+from misstep.quizzes.evidence import courses
+from misstep.quizzes.handout import Handout
+from misstep.quizzes.marking import Result, Status, Verdict
+from misstep.records import Notice, Receipt
+from misstep.reports.pages import environment
+from misstep.reports.wording import NOT_FOR_COMPARING
+
+
+def render(
+    quizzes: Sequence[tuple[Handout, Sequence[Result]]], receipts: Sequence[Receipt], notices: Sequence[Notice]
+) -> str:
+    """One page that needs no network, for the results of one or more handouts."""
+    results = [result for _, marked in quizzes for result in marked]
+    template = environment().get_template("marks.html")
+    return template.render(
+        quizzes=quizzes,
+        results=results,
+        courses=courses(results),
+        statuses=list(Status),
+        right=Verdict.RIGHT,
+        receipts=receipts,
+        notices=notices,
+        caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in quizzes) else "",
+    )

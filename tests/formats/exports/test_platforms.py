@@ -1,0 +1,127 @@
+import json
+import subprocess
+from html import unescape
+from io import BytesIO
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import pytest
+from made_up_class import PNG, made_up_run, run_of
+
+from misstep.formats.exports import Style, pack
+from misstep.formats.exports.platforms import html
+from misstep.quizzes.handout import Plan, Role
+from misstep.quizzes.layout import lay_out
+from misstep.records import Picture, Question
+
+CHECKERS = Path(__file__).parent / "checkers"
+needs_checkers = pytest.mark.skipif(not (CHECKERS / "node_modules").exists(), reason=f"run npm install in {CHECKERS}")
+
+AWKWARD = (
+    Question("Solve 2x = 6", "x=3", "equals", ("x=12", "x=4")),
+    Question(r"When is \(\frac{1}{x-4}\) defined?", r"\(x \neq 4\)", "a::b", (r"\(x \lt 4\)", "{4}", "~4 # 5")),
+    Question("Simplify 6:8.\n// Then check -> again", "3:4", "ratio", ("%20% off", "a -> b", "[html]1")),
+    Question('R&D say "<b> ]]> </script>"', "yes", "markup", ("no",), pictures=(Picture("image/png", PNG, "a dot"),)),
+)
+HANDOUT = lay_out(run_of(*AWKWARD), Plan())
+VERSIONS = lay_out(made_up_run(), Plan(versions=2, none_of_the_above=True))
+
+
+def exported(handout, format):
+    return pack(handout, format, Style(title='Week 1/2 "A"')).documents[0].data
+
+
+def items(handout):
+    return [options for sheet in handout.sheets.values() for options in sheet.options]
+
+
+def node(script, text):
+    done = subprocess.run(["node", "-e", script], input=text, cwd=CHECKERS, capture_output=True, check=True)
+    return json.loads(done.stdout)
+
+
+@needs_checkers
+@pytest.mark.parametrize("handout", [HANDOUT, VERSIONS])
+def test_gift_pegjs_finds_each_option_once_with_one_key_and_feedback(handout):
+    script = 'console.log(JSON.stringify(require("gift-pegjs").parse(require("fs").readFileSync(0, "utf8"))))'
+    parsed = [block for block in node(script, exported(handout, "gift")) if block["type"] != "Category"]
+    for block, options in zip(parsed, items(handout), strict=True):
+        found = [
+            (unescape(choice["text"]["text"]), choice["isCorrect"], choice["weight"]) for choice in block["choices"]
+        ]
+        assert found == [(option.text, option.role is Role.KEY, None) for option in options]
+        assert all(choice["feedback"]["text"] for choice in block["choices"])
+
+
+def test_gift_escapes_equals_signs():
+    assert r"=[html]x\=3#" in exported(HANDOUT, "gift").decode()
+
+
+def test_moodle_has_a_category_for_each_version_and_feedback_on_each_wrong_option():
+    quiz = ElementTree.fromstring(exported(VERSIONS, "moodle"))
+    assert [text.text[:-8] for text in quiz.findall("question/category/text")] == [
+        '$course$/top/Week 1//2 "A", version 1',
+        '$course$/top/Week 1//2 "A", version 2',
+    ]
+    feedback = {answer.findtext("text"): answer.findtext("feedback/text") for answer in quiz.iter("answer")}
+    assert "Adds the numerators and adds the denominators" in feedback["3/12"]
+    assert {question.findtext("shuffleanswers") for question in quiz.findall("question[@type='multichoice']")} == {
+        "false"
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "safe"),
+    [
+        ("-3<x<3", "-3 &lt; x &lt; 3"),
+        (r"\(-3<x\le 3\)", r"\(-3 \lt x\le 3\)"),
+        ("$x^2$ or $5", r"\(x^2\) or $5"),
+        (r"\(\href{javascript:1}{x}\)", r"\(\backslash href{javascript:1}{x}\)"),
+    ],
+)
+def test_mathematics_is_written_so_that_a_platform_keeps_it_and_runs_nothing(text, safe):
+    assert html(text) == safe
+
+
+@pytest.mark.parametrize("handout", [HANDOUT, VERSIONS])
+def test_every_qti_key_names_the_right_option_and_every_link_resolves(handout):
+    package = ZipFile(BytesIO(exported(handout, "qti")))
+    listed = [
+        file.get("href") for file in ElementTree.fromstring(package.read("imsmanifest.xml")).findall(".//{*}file")
+    ]
+    assert sorted([*listed, "imsmanifest.xml"]) == sorted(package.namelist())
+    quizzes = [ElementTree.fromstring(package.read(name)) for name in listed if name.endswith(".xml")]
+    for item, options in zip((i for quiz in quizzes for i in quiz.findall(".//{*}item")), items(handout), strict=True):
+        labels = {label.get("ident"): label.findtext(".//{*}mattext") for label in item.findall(".//{*}response_label")}
+        (scoring,) = item.findall(".//{*}respcondition[{*}setvar='100']")
+        key = next(option.text for option in options if option.role is Role.KEY)
+        assert unescape(labels[scoring.findtext(".//{*}varequal")]) == key
+        links = [link.get("linkrefid") for link in item.findall(".//{*}displayfeedback")]
+        assert links == [feedback.get("ident") for feedback in item.findall("{*}itemfeedback")]
+        assert len(links) == len(options)
+
+
+@needs_checkers
+def test_the_apps_script_type_checks(tmp_path):
+    (tmp_path / "quiz.js").write_bytes(exported(HANDOUT, "forms"))
+    options = ["--noEmit", "--allowJs", "--checkJs", "--strict", "--skipLibCheck", "--lib", "es2020"]
+    types = ["--types", "google-apps-script", "--typeRoots", CHECKERS / "node_modules/@types"]
+    done = subprocess.run(
+        [CHECKERS / "node_modules/.bin/tsc", *options, *types, tmp_path / "quiz.js"], capture_output=True
+    )
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
+@needs_checkers
+def test_the_apps_script_marks_each_key_as_correct_and_has_no_latex():
+    stand_in_for_google = """
+        const calls = [];
+        const any = new Proxy({}, {get: (_, name) => (...args) => (calls.push([name, args]), any)});
+        const script = require("fs").readFileSync(0, "utf8") + "buildQuizzes()";
+        require("vm").runInNewContext(script, {FormApp: any, Utilities: any, Logger: any});
+        console.log(JSON.stringify(calls.filter(([name]) => name === "createChoice").map(([, args]) => args)));
+    """
+    choices = node(stand_in_for_google, exported(HANDOUT, "forms"))
+    assert [text for text, right in choices if right] == ["x=3", "x ≠ 4", "3:4", "yes"]
+    assert len(choices) == 3 + 4 + 4 + 2
