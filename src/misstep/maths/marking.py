@@ -10,8 +10,8 @@ from misstep.maths.forms import requirements
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
-from misstep.maths.units import unit_named
-from misstep.maths.values import is_rational, number, round_half_up, value
+from misstep.maths.units import letter_units, unit_named
+from misstep.maths.values import number, round_half_up, value
 from misstep.records import Question
 
 RIGHT = "right"
@@ -19,18 +19,6 @@ RIGHT = "right"
 
 MAX_STEM = 10_000
 
-_LETTER_UNITS = {
-    letter: re.compile(words, re.IGNORECASE)
-    for letter, words in {
-        "m": r"met(re|er)|\d ?[ckm]m\b|length|height|width|distance|perimeter|area|volume|\bfar\b|\blong\b|\btall\b",
-        "g": r"gram|\d ?kg\b|mass|weigh",
-        "l": r"lit(re|er)|\d ?[mc]l\b|capacity",
-        "p": r"pence|£|cost|price|change\b|spend|money",
-        "s": r"seconds|minutes",
-        "h": r"hours|minutes",
-    }.items()
-}
-_ALGEBRA = re.compile(r"expression|in terms of|formula for|simplif|factori|expand", re.IGNORECASE)
 _NUMERAL = re.compile(r"hexadecimal|\bhex\b|base[ -]?(1[1-9]|[23]\d)|十六进制", re.IGNORECASE)
 _CLOCK = re.compile(r"([012]?\d) ?: ?(\d\d) ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
 _TIME = re.compile(r"\btime\b|clock|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
@@ -46,12 +34,7 @@ class Marker:
     def __init__(self, question: Question) -> None:
         self._stem = stem = respell(question.stem[:MAX_STEM])
         self._requirements = requirements(stem)
-        self._letter_units = "".join(
-            letter
-            for letter, words in _LETTER_UNITS.items()
-            if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", question.key)
-            or (letter in question.key.lower() and words.search(stem) and not _ALGEBRA.search(stem))
-        )
+        self._letter_units = letter_units(question.key[:MAX_STEM], stem)
         spelt = respell(question.key[:MAX_STEM])
         self.is_numeral = bool(_NUMERAL.search(stem) and re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt))
         self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
@@ -67,6 +50,18 @@ class Marker:
     def is_right(self, answer: str | Term) -> bool:
         """Whether a teacher would accept an answer. A term is taken to be in the key's unit."""
         return self.identity(answer) == RIGHT
+
+    def reaches(self, result: Term) -> bool:
+        """Whether a worked result is the key, in any form, or is what the key was rounded from."""
+        framed = self._framed(Answer(result))
+        if framed.fingerprint == self._key_print or self.is_right(result):
+            return True
+        key, amount = self.bare(self.key.term), number(self.bare(result))
+        if isinstance(key, t.Percent) and amount is not None:
+            key, amount = key.rate, amount * 100
+        if not isinstance(key, t.Dec) or amount is None or abs(key.digits) < 10:
+            return False
+        return abs(amount - value(key)) < Fraction(1, 10**key.places) and _is_endless(amount, key.places + 1)
 
     def identity(self, answer: str | Term) -> Hashable:
         """A value that equal answers share: `RIGHT` for all the right ones."""
@@ -140,12 +135,16 @@ class Marker:
             return False
         if _CIRCLE.search(self._stem) and abs(given / right - 1) < Fraction(11, 10_000):
             return not isinstance(key, t.Whole) or abs(given - right) < 1 or abs(right) > 999
-        for rounded, full, exact in ((response, key, right), (key, response, given)):
-            endless = not is_rational(full) or not isinstance(t.as_decimal(exact), t.Num)
-            if isinstance(rounded, t.Dec) and endless and abs(rounded.digits) >= 10 and rounded.places >= 2:
+        for rounded, exact in ((response, right), (key, given)):
+            if isinstance(rounded, t.Dec) and _is_endless(exact, 20) and abs(rounded.digits) >= 10 and rounded.places >= 2:
                 close = round_half_up(exact, Fraction(1, 10**rounded.places)) == value(rounded)
                 return close and not _ROUNDING.search(self._stem)
         return False
+
+
+def _is_endless(amount: Fraction, places: int) -> bool:
+    """Whether a number runs on past so many decimal places."""
+    return (amount * 10**places).denominator > 1
 
 
 def _subject(term: Term) -> t.Sym | None:

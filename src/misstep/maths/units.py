@@ -1,5 +1,6 @@
 """Units of measure: their spellings, and their sizes within each kind."""
 
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -44,6 +45,28 @@ UNITS = {
     for spelling in spellings.split()
 }
 CURRENCIES = "£$€¥₹"
+_LETTER_UNITS = {
+    letter: re.compile(words, re.IGNORECASE)
+    for letter, words in {
+        "m": r"met(re|er)|\d ?[ckm]m\b|length|height|width|distance|perimeter|area|volume|\bfar\b|\blong\b|\btall\b",
+        "g": r"gram|\d ?kg\b|mass|weigh",
+        "l": r"lit(re|er)|\d ?[mc]l\b|capacity",
+        "p": r"pence|£|cost|price|change\b|spend|money",
+        "s": r"seconds|minutes",
+        "h": r"hours|minutes",
+    }.items()
+}
+_ALGEBRA = re.compile(r"expression|in terms of|formula for|simplif|factori|expand", re.IGNORECASE)
+
+
+def letter_units(text: str, stem: str) -> str:
+    """The single letters that are units in `text`, not algebra, as the m of 5m is when the stem speaks of lengths."""
+    return "".join(
+        letter
+        for letter in set(re.findall(r"(?<![a-z\\])[mglpsh](?![a-z])", text.lower()))
+        if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", text)
+        or (_LETTER_UNITS[letter].search(stem) and not _ALGEBRA.search(stem))
+    )
 
 
 def known_unit(text: str) -> Unit | None:

@@ -1,6 +1,6 @@
 """Steps, paths and what they lead to: all that a reasoner hands over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -15,7 +15,8 @@ CORRECT = "correct"
 class Misconception:
     """A way of going wrong. `name` is a sentence for the teacher, and `hint` says how to reteach.
 
-    Misconceptions of one `family` lend each other evidence. A `slip` is an accident, and is never diagnosed.
+    Misconceptions of one `family` lend each other evidence. A `slip` is an accident or a harmless detour, and is
+    never diagnosed. `odds` is how often students in general take it, for each time that they take the right step.
     """
 
     id: str
@@ -24,6 +25,7 @@ class Misconception:
     family: str = ""
     hint: str = ""
     slip: bool = False
+    odds: float = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,8 @@ class Path(NamedTuple):
     """One way through a question, right or wrong.
 
     `weight` is its chance for a student about whom nothing is known. `confidence` is the trust in the reading of the
-    stem that it starts from. `steps` may be worked out only when they are looked at.
+    stem that it starts from. `steps` may be worked out only when they are looked at. `identity` is the marker's, for a
+    reasoner that has it already.
     """
 
     answer: str
@@ -59,6 +62,7 @@ class Path(NamedTuple):
     steps: Sequence[Step] = ()
     confidence: float = 1.0
     found_by: str = "listing"
+    identity: Hashable = None
 
     @property
     def misconceptions(self) -> tuple[str, ...]:

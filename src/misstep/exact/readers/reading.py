@@ -1,0 +1,19 @@
+"""What a reader makes of a stem."""
+
+from typing import NamedTuple
+
+from misstep.maths import Term
+
+
+class Reading(NamedTuple):
+    """A term that a stem may be asking for.
+
+    `weight` ranks it among its reader's other readings. `confidence` is the trust that it earns by reaching the key.
+    A `literal` reading accounts for every word of the stem, so it can supply a missing key or contradict a given one.
+    """
+
+    term: Term
+    reader: str
+    weight: float = 1.0
+    confidence: float = 1.0
+    literal: bool = False

@@ -1,0 +1,82 @@
+"""The exact reasoner's part in a run: from a question to its table of paths."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+
+from misstep.exact.handbook import RULES
+from misstep.exact.interpretation import Interpretation, interpret
+from misstep.exact.polynomials import tidy
+from misstep.exact.readers import Reading
+from misstep.exact.searching import search_for
+from misstep.exact.tree import State, finish, list_paths
+from misstep.exact.working import Working
+from misstep.maths import RIGHT, show
+from misstep.records import Path, Question, Reasoning, Settings
+
+FLOOR = 4e-4
+"""The rarest path that is listed, as a share of the correct one's weight."""
+BUDGET = 2_500
+"""Moves spent on listing one reading. Past it, responses still unexplained are searched for."""
+
+
+def reason(question: Question, responses: Sequence[str] = (), settings: Settings = Settings()) -> Reasoning:
+    """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
+    found = interpret(question)
+    paths: list[Path] = []
+    for reading in found.readings:
+        ends, complete = list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
+        listed = [as_path(found, reading, end, "listing") for end in ends]
+        paths += listed
+        if not complete:
+            reached = {path.identity for path in listed}
+            missing = [response for response in responses if found.marker.identity(response) not in reached]
+            paths += _searched(found, reading, missing, settings)
+    return as_reasoning(found, paths)
+
+
+def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
+    """The paper's first stage: the correct path, and the best that one search finds for each wrong response."""
+    found = interpret(question)
+    paths = []
+    for reading in found.readings[:1]:
+        paths = [as_path(found, reading, finish(State(reading.term)), "search")]
+        paths += _searched(found, reading, responses, settings)
+    return as_reasoning(found, paths)
+
+
+def seeded(settings: Settings, question: Question, response: str) -> Random:
+    """A search's own draws, so that no result depends on what else was searched."""
+    return Random(repr((settings.seed, question.stem, question.key, response)))
+
+
+def _searched(found: Interpretation, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
+    # Equal responses share a search, which their first spelling seeds.
+    distinct = {found.marker.identity(response): response for response in sorted(responses, reverse=True)}
+    for identity, response in distinct.items():
+        if identity != RIGHT:
+            random = seeded(settings, found.question, response)
+            if end := search_for(found, reading.term, response, settings.search, random).end:
+                yield as_path(found, reading, end, "search")
+
+
+def as_path(found: Interpretation, reading: Reading, end: State, found_by: str) -> Path:
+    term = tidy(end.term)
+    identity = found.marker.identity(found.notation.shaped(term))
+    if not end.held and found.marker.reaches(term):
+        identity = RIGHT
+    steps = Working(reading.term, end.moves, found.notation)
+    weight = end.weight * reading.weight
+    return Path(found.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
+
+
+def as_reasoning(found: Interpretation, paths: Sequence[Path]) -> Reasoning:
+    offered = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
+    return Reasoning(
+        found.question,
+        tuple(sorted(paths, key=lambda path: -path.weight)),
+        {id_: RULES[id_].misconception for id_ in sorted(offered)},
+        reader=found.readings[0].reader if found.readings else "unread",
+        reading=show(found.readings[0].term) if found.readings else "",
+        fault=found.fault,
+        note=found.note,
+    )

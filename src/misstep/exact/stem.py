@@ -1,0 +1,142 @@
+"""A stem, cut into words, pieces of mathematics and tables. Unknown prose never blocks the mathematics."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from misstep.maths import MathsError, TooLarge, respell, segments
+from misstep.maths.grammar import MAX_LENGTH, parse_spelt
+from misstep.maths.marking import MAX_STEM
+from misstep.maths.terms import BLANKS, Sym, Term
+from misstep.maths.units import CURRENCIES, Unit, known_unit, letter_units, unit_named
+
+
+class Token(NamedTuple):
+    """A lower-case word or a mark of punctuation, or a piece of mathematics with any unit that it carries.
+
+    A lone letter may be either, and is both. `text` is empty for mathematics.
+    """
+
+    text: str
+    term: Term | None = None
+    unit: Unit | None = None
+
+
+Table = tuple[tuple[str, ...], ...]
+GARBLED = "garbled"
+"""The word that stands for mathematics which does not parse."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stem:
+    tokens: tuple[Token, ...]
+    tables: tuple[Table, ...] = ()
+
+    @property
+    def terms(self) -> list[Term]:
+        """The pieces of mathematics, apart from lone letters."""
+        return [token.term for token in self.tokens if token.term is not None and not token.text]
+
+
+_TABULAR = re.compile(r"\\begin\{tabular\}\s*\{[^{}]*\}(.*?)(?:\\end\{tabular\}|$)", re.DOTALL)
+_PIPE_TABLE = re.compile(r"(?:^ *\|.*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
+_LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
+_SHORT_WORDS = frozenset("am an as at be by do go he if in is it me my no of on or pm so th to up us we".split())
+_PUNCTUATION = re.compile(r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\])|["“”。…≈→]|\?$)""")
+_SIGNS = "+-×÷/^=<>≤≥√"
+
+
+def read_stem(text: str, key: str = "") -> Stem:
+    """Cut a stem up. Raises `TooLarge` past the limits on a stem's length or its mathematics."""
+    if len(text) > MAX_STEM:
+        raise TooLarge(f"it is longer than {MAX_STEM:,} characters")
+    tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
+    tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
+    units = letter_units(text, f"{text} {key}")
+    tokens: list[Token] = []
+    for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
+        for line in [segment.text] if segment.latex else segment.text.splitlines():
+            _scan(respell(line), segment.latex, units, tokens)
+    return Stem(tuple(tokens), tuple(tables))
+
+
+def _rows(lines: list[str], divider: str) -> Table:
+    rows = (tuple(respell(cell) for cell in line.split(divider)) for line in lines)
+    return tuple(row for row in rows if any(cell.strip("-: ") for cell in row))
+
+
+def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
+    """Add a line's tokens. Whatever lies between its words is tried as mathematics."""
+    done, currency = 0, None
+    for found in (*_LETTERS.finditer(text), None):
+        if found and (found.start() < done or _is_mathematics(found, latex, units)):
+            continue
+        for token in _mathematics(text[done : found.start() if found else None]):
+            tokens.append(token._replace(unit=currency) if token.term is not None else token)
+            currency = None
+        if found is None:
+            return
+        word, done = found[0].lower(), found.end()
+        if word in CURRENCIES and re.match(r" ?[\d.]", text[done:]):
+            currency = unit_named(word)
+            continue
+        power = re.match(r" ?\^ ?\{?([23])\}?| (squared|cubed)", text[done:])
+        square = tokens[-1].text if tokens and tokens[-1].text in ("square", "cubic", "sq") else ""
+        unit = known_unit(f"{square} {word}{power[0] if power else ''}") if len(word) > 1 or word in units + "°¢€" else None
+        if unit is None:
+            tokens.append(Token(word, Sym(found[0]) if len(word) == 1 and word.isascii() else None))
+            continue
+        done += power.end() if power else 0
+        del tokens[len(tokens) - bool(square) :]
+        if tokens and tokens[-1].term is not None and not tokens[-1].text and tokens[-1].unit is None:
+            tokens[-1] = tokens[-1]._replace(unit=unit)
+        else:
+            tokens.append(Token(word, None, unit))
+
+
+def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
+    word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
+    if word.startswith("\\") or word == "mod":
+        return word in (r"\frac", r"\binom", "mod")
+    if len(word) > 3 or not (word.isascii() and word.isalpha()):
+        return False
+    last, following = before.rstrip()[-1:], after.lstrip()[:1]
+    if word.lower() in units if len(word) == 1 else known_unit(word):
+        return len(word) == 1 and not (last.isdigit() or last in f"{BLANKS}}}")
+    if before[-1:].isdigit():
+        return word not in ("st", "nd", "rd", "th", "am", "pm")
+    in_a_formula = any(sign and sign in _SIGNS for sign in (last, following))
+    if len(word) == 1:
+        glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
+        return in_a_formula or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
+    wordy = word.lower() in _SHORT_WORDS or (len(word) == 3 and bool(re.search("[eiou]|.a", word, re.IGNORECASE)))
+    return (in_a_formula or latex) and not wordy or (last in tuple("+-") and after[:1] in tuple("^ ") and word == "at")
+
+
+def _mathematics(text: str) -> Iterator[Token]:
+    for piece in _PUNCTUATION.split(text.strip()):
+        core = piece.strip(" ,=")
+        if core.count("(") != core.count(")"):
+            core = core.strip("() ,=")
+        if not re.search(rf"[\w{BLANKS[:-1]}∅]", core):
+            yield from (Token(mark) for mark in piece.replace(" ", ""))
+            continue
+        start = piece.index(core)
+        yield from (Token(mark) for mark in piece[:start] if mark != " ")
+        yield from _parsed(core)
+        yield from (Token(mark) for mark in piece[start + len(core) :] if mark != " ")
+
+
+def _parsed(text: str) -> Iterator[Token]:
+    if len(text) > MAX_LENGTH:
+        raise TooLarge(f"its mathematics is longer than {MAX_LENGTH:,} characters")
+    try:
+        yield Token("", parse_spelt(text))
+    except TooLarge:
+        raise
+    except MathsError:
+        pieces = re.split(r" ?([,=]) ?", text) if re.search("[,=]", text) else text.split()
+        yield Token(GARBLED)
+        for piece in pieces if len(pieces) > 1 else ():
+            yield from _mathematics(piece)

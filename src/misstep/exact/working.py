@@ -1,0 +1,68 @@
+"""A path's moves, written out as the lines of working that a teacher would read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import overload
+
+from misstep.exact.polynomials import tidy
+from misstep.exact.tree import Move, replaced
+from misstep.maths import show
+from misstep.maths.terms import Call, Rel, Term
+from misstep.records import Step
+
+
+class Working(Sequence[Step]):
+    """Steps that are written out only when someone looks: most paths are never shown."""
+
+    def __init__(self, start: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> None:
+        self._start, self._moves, self._write = start, moves, write
+
+    @cached_property
+    def _steps(self) -> tuple[Step, ...]:
+        return tuple(_steps(self._start, self._moves, self._write))
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | Sequence[Step]:
+        return self._steps[index]
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+
+def _steps(term: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> Iterator[Step]:
+    """A line starts at a move, and takes in the routine arithmetic that this move sets up."""
+    remaining = list(reversed(moves))
+    while remaining:
+        lead = remaining.pop()
+        stages = [_at(term, lead), lead.result]
+        term = replaced(term, lead.place, lead.result)
+        while remaining and _is_routine(remaining[-1]) and remaining[-1].place[: len(lead.place)] == lead.place:
+            move = remaining.pop()
+            term = replaced(term, move.place, move.result)
+        stages.append(_at(term, lead))
+        shown = list(dict.fromkeys(show(tidy(each), latex=True) for each in stages if _is_showable(each)))
+        if _is_routine(lead) and len(shown) < 2:
+            continue
+        link = r" \;\to\; " if any(isinstance(node, Rel) for each in stages for node in each.walk()) else " = "
+        sentence = lead.rule.misconception.name if lead.rule else "" if _is_routine(lead) else lead.fork.method.sentence
+        line = rf"\({link.join(shown)}\)" if shown else ""
+        text = f"{sentence.removesuffix('.')}: {line}" if sentence and line else sentence or line
+        result = write(tidy(stages[-1])) if _is_showable(stages[-1]) else ""
+        yield Step(text, result, lead.rule.id if lead.rule else None)
+
+
+def _at(term: Term, move: Move) -> Term:
+    for place in move.place:
+        term = term[place]
+    return term
+
+
+def _is_routine(move: Move) -> bool:
+    return move.rule is None and move.fork.method.minor
+
+
+def _is_showable(term: Term) -> bool:
+    return not any(isinstance(node, Call) and node.head not in ("abs", "factorial", "clock") for node in term.walk())
