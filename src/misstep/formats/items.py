@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from misstep.formats.headers import distractor_columns, option_columns
+from misstep.formats.ledger import quoted
+from misstep.formats.markup import cell_as_plain
 from misstep.formats.table import Table
 from misstep.records import Picture, Question
 
@@ -15,8 +17,9 @@ _LETTER = re.compile(r"(?:option )?\(?([A-H])[.)]?", re.IGNORECASE)
 class Item(NamedTuple):
     """Any part may be missing. `options` include the key, and are in the order of their letters if `ordered`.
 
-    `markup` is a bank's own HTML for the stem and then each option, which is what a platform flattens. `number` is
-    the place in a quiz, from 1, of a question that a results file gives no text for. A `fault` makes it unusable.
+    `markup` is a bank's own HTML for the stem and then each option, which is what a platform flattens. A results
+    file may give a question's `number` in its `quiz`, from 1, and how many `choices` it had without saying what they
+    were. A `fault` makes it unusable.
     """
 
     id: str = ""
@@ -28,7 +31,9 @@ class Item(NamedTuple):
     expression: str = ""
     pictures: tuple[Picture, ...] = ()
     markup: tuple[str, ...] = ()
+    quiz: str = ""
     number: int = 0
+    choices: int = 0
     where: str = ""
     fault: str = ""
 
@@ -41,6 +46,26 @@ class Item(NamedTuple):
         """The item with each piece of its mathematics rewritten."""
         texts = {name: respell(getattr(self, name)) for name in ("stem", "key", "expression")}
         return self._replace(options=tuple(map(respell, self.options)), **texts)  # type: ignore[arg-type]
+
+    def with_key_spelt_out(self, *, force: bool = False) -> "Item":
+        """A key that is a letter becomes that option. Unless forced, a key that is itself an option stays."""
+        if not (self.ordered and self.options and self.key) or (self.key in self.options and not force):
+            return self
+        if key := dict(zip(LETTERS, self.options, strict=False)).get(letter_of(self.key)):
+            return self._replace(key=key)
+        same = [option for option in self.options if option and one_answer([option, self.key])]
+        if len(same) == 1:
+            return self._replace(key=same[0])
+        return self._replace(fault=f"its key {quoted(self.key)} is not one of its options. Give an option or a letter.")
+
+
+def one_answer(texts: Sequence[str]) -> bool:
+    """Whether some texts are all spellings of one answer."""
+    if len({text.casefold() for text in texts}) < 2:
+        return True
+    from misstep.maths import same_answer
+
+    return all(same_answer(texts[0], text) for text in texts[1:])
 
 
 def letter_of(text: str) -> str:
@@ -63,24 +88,18 @@ class ItemColumns:
 
     def item(self, cells: Sequence[str], where: str = "") -> Item:
         """The item that the cells at `places` describe."""
+        cells = [cell_as_plain(cell) for cell in cells]
         named = dict(zip(self._roles, cells, strict=False))
         key, options = named.get("answer", ""), tuple(cells[len(named) :])
         while options and not options[-1]:
             options = options[:-1]
-        fault = ""
-        if not self._ordered:
-            options = options and tuple(filter(None, (key, *options)))
-        elif key and options and key not in options and (letter := letter_of(key)):
-            key = dict(zip(LETTERS, options, strict=False)).get(letter, "")
-            fault = "" if key else f"its key is {letter}, but it has no option {letter}. Correct the key."
         return Item(
             id=named.get("question_id", ""),
             stem=named.get("question", ""),
             key=key,
-            options=options,
+            options=options if self._ordered else options and tuple(filter(None, (key, *options))),
             ordered=self._ordered,
             concept=named.get("concept", ""),
             expression=named.get("expression", ""),
             where=where,
-            fault=fault,
-        )
+        ).with_key_spelt_out()

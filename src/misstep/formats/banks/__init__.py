@@ -1,15 +1,21 @@
 """Question banks: a module for each format."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from misstep.formats import mangled
-from misstep.formats.banks import tables
+from misstep.formats.archives import as_archive
+from misstep.formats.banks import gift, packages, tables, typed
+from misstep.formats.banks.drafts import finish
 from misstep.formats.decimals import has_decimal_commas, with_points
+from misstep.formats.headers import find_roles
 from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
-from misstep.formats.sources import Source, as_file
+from misstep.formats.sources import File, Source, as_file, head_of, suffix_of, text_of
+
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".gift", ".aiken")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +25,42 @@ class Bank:
     layout: str
     items: Sequence[Item]
     ledger: Ledger
+    decimal_commas: bool = False
 
 
 def read_bank(source: Source, options: ReadOptions) -> Bank:
     """The questions in a source of any supported format."""
     file = as_file(source)
     ledger = Ledger(file.name if file else "the questions")
-    layout, (items, separator) = "table", tables.read(file or source, options, ledger)
-    if has_decimal_commas(items, None, separator, options, ledger):
-        items = [item.respelt(with_points) for item in items]
-    return Bank(layout, [mangled.checked(item) for item in items], ledger)
+    if file and (found := _not_a_table(file, options, ledger)):
+        (layout, items), separator = found, ""
+    else:
+        items, separator = tables.read(file or source, options, ledger)
+        layout, items = "table", [mangled.checked(item) for item in items]
+    commas = has_decimal_commas(items, None, separator, options, ledger)
+    return Bank(layout, [item.respelt(with_points) for item in items] if commas else items, ledger, commas)
+
+
+def _not_a_table(file: File, options: ReadOptions, ledger: Ledger) -> tuple[str, list[Item]] | None:
+    if archive := as_archive(file):
+        if archive.is_workbook or not any(name.lower().endswith(packages.XML_SUFFIXES) for name in archive.names):
+            return None
+        layout, drafts = packages.read_package(archive)
+    elif suffix_of(file) in packages.XML_SUFFIXES or b"<?xml" in head_of(file, 16):
+        layout, drafts = packages.read_document(file, options)
+    elif suffix_of(file) not in _TEXT_SUFFIXES:
+        return None
+    elif gift.recognises(text := text_of(file, options)) or suffix_of(file) == ".gift":
+        layout, drafts = "GIFT", list(gift.drafts(text))
+    elif _has_header(text, options):
+        return None
+    else:
+        return "Aiken" if typed.is_aiken(text) else "list", typed.items(text, ledger)
+    return layout, [finish(draft, ledger) for draft in drafts]
+
+
+def _has_header(text: str, options: ReadOptions) -> bool:
+    """Spreadsheets save tables as .txt too."""
+    lines = text.split("\n", 10)[:10]
+    found = (find_roles(re.split("[,;\t|]", line), options.columns) for line in lines)
+    return any("question" in roles and len(roles) > 1 for roles in found)

@@ -1,0 +1,92 @@
+"""Banks in XML, loose or zipped, and the pictures that travel with them."""
+
+import posixpath
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from misstep.formats.archives import Archive
+from misstep.formats.banks import moodle, qti1, qti2
+from misstep.formats.banks.drafts import MAX_PICTURE, Draft, Files
+from misstep.formats.options import ReadOptions
+from misstep.formats.safe_xml import parse_xml
+from misstep.formats.sources import File, bytes_of, text_of
+from misstep.records import InputError
+
+XML_SUFFIXES = (".xml", ".qti")
+
+
+def read_document(file: File, options: ReadOptions) -> tuple[str, list[Draft]]:
+    """The format and the questions of one XML file."""
+    root = parse_xml(file.name, text_of(file, options) if options.encoding else bytes_of(file))
+    layout, drafts = _drafts(root, partial(_beside, file))
+    if not layout:
+        raise InputError(f"{file.name}: XML, but not Moodle XML or a QTI item. Export the bank as one of those.")
+    return layout, _numbered(drafts)
+
+
+def read_package(archive: Archive) -> tuple[str, list[Draft]]:
+    """The format and the questions of a zip, in the order of its test or else of its manifest."""
+    names = [name for name in archive.names if name.lower().endswith(XML_SUFFIXES)]
+    roots = {name: parse_xml(f"{archive.name}, {name}", archive.read(name)) for name in names}
+    listed = [
+        _resolved(name, unquote(node.get("href", "")))
+        for tags in (("assessmentItemRef", "qti-assessment-item-ref"), ("resource", "file"))
+        for name, root in roots.items()
+        for node in root.iter()
+        if node.tag in tags
+    ]
+    layouts, drafts = [], []
+    for name in dict.fromkeys(name for name in (*listed, *names) if name in roots):
+        layout, found = _drafts(roots[name], partial(_within, archive, name))
+        layouts += [layout] * bool(layout)
+        drafts += found
+    if not layouts:
+        raise InputError(f"{archive.name}: there is no QTI or Moodle XML in it. Export the bank as one of those.")
+    return layouts[0], _numbered(drafts)
+
+
+def _drafts(root: Element, files: Files) -> tuple[str, list[Draft]]:
+    match root.tag:
+        case "quiz" if root.find("question") is not None:
+            return "Moodle XML", list(moodle.drafts(root))
+        case "questestinterop":
+            return "QTI 1.2", list(qti1.drafts(root, files))
+        case "assessmentItem":
+            return "QTI 2.1", [qti2.draft(root, files)]
+        case "qti-assessment-item":
+            qti2.respell(root)
+            return "QTI 3.0", [qti2.draft(root, files)]
+    return "", []
+
+
+def _numbered(drafts: list[Draft]) -> list[Draft]:
+    return [replace(draft, where=f"question {number}") for number, draft in enumerate(drafts, 1)]
+
+
+def _resolved(document: str, address: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(document), address))
+
+
+def _within(archive: Archive, document: str, address: str) -> bytes | None:
+    """Canvas starts an address with a token that stands for the package or its `web_resources`."""
+    rest = address.rpartition("FILEBASE$/")[2]
+    for name in (_resolved(document, rest), posixpath.normpath(rest), posixpath.normpath(f"web_resources/{rest}")):
+        if name in archive.names:
+            return archive.read(name)
+    return None
+
+
+def _beside(file: File, address: str) -> bytes | None:
+    """A picture in or below a loose file's own folder. An upload has none."""
+    if not isinstance(file, Path):
+        return None
+    try:
+        folder = file.parent.resolve()
+        path = (folder / address).resolve()
+        usable = path.is_relative_to(folder) and path.is_file() and path.stat().st_size <= MAX_PICTURE
+        return path.read_bytes() if usable else None
+    except (OSError, ValueError):
+        return None

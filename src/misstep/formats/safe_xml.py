@@ -1,0 +1,45 @@
+"""XML from strangers: no entities, nothing fetched, and limits on size and depth."""
+
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+
+from misstep.records import InputError
+
+MAX_DEPTH = 100
+MAX_ELEMENTS = 5_000_000
+
+
+class _Builder(TreeBuilder):
+    """Drops namespaces, which differ between versions of one format."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name, self._depth, self._count = name, 0, 0
+
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
+        self._depth += 1
+        self._count += 1
+        if self._depth > MAX_DEPTH or self._count > MAX_ELEMENTS:
+            raise InputError(f"{self._name}: more than {MAX_DEPTH} levels or {MAX_ELEMENTS:,} elements. Split it.")
+        return super().start(tag.rpartition("}")[2], attrs)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag.rpartition("}")[2])
+
+
+def parse_xml(name: str, content: bytes | str) -> Element:
+    """The root of a document, with no namespaces on its tags."""
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser
+
+    parser = DefusedXMLParser(target=_Builder(name))
+    try:
+        parser.feed(content.lstrip())
+        root: Element = parser.close()
+    except InputError:
+        raise
+    except DefusedXmlException as error:
+        raise InputError(f"{name}: it declares XML entities, which Misstep does not read. Remove them.") from error
+    except (ParseError, LookupError, ValueError) as error:
+        raise InputError(f"{name}: not well-formed XML ({error}). Export it again, or name its --encoding.") from error
+    return root
