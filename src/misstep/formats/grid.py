@@ -3,12 +3,9 @@
 import csv
 import io
 import json
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime
-from decimal import Decimal
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +13,15 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from misstep.formats.archives import as_archive
+from misstep.formats.cells import cell_text, check_size
 from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import File, Source, Upload, as_file, bytes_of, head_of, size_of, suffix_of, text_of
+from misstep.formats.sources import File, Source, Upload, as_file, head_of, size_of, suffix_of, text_of
+from misstep.formats.workbooks import read_sheets
 from misstep.records import InputError, Question
 
 LOG_BYTES = 8 * 2**20
 """A text file above this size is a program's log, and is streamed. A smaller one may have been typed."""
 TOP_ROWS = 30
-MAX_COLUMNS = 20_000
-MAX_CELLS = 50_000_000
 _SAMPLE = 2**16
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -70,20 +67,6 @@ def reading(name: str) -> Iterator[None]:
         raise InputError(f"{name}: cannot be read ({cause}). Export it again, or name its --encoding.") from error
 
 
-def cell_text(value: object) -> str:
-    """A typed cell as a person would write it: `3` for 3.0, and 0.3 for 0.1 + 0.2."""
-    match value:
-        case str():
-            return value.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
-        case None:
-            return ""
-        case float():
-            return format(Decimal(f"{value:.15g}"), "f") if math.isfinite(value) else ""
-        case datetime():
-            return value.isoformat(" ")
-    return str(value)
-
-
 def _of_file(file: File, options: ReadOptions) -> list[Grid]:
     archive, magic = as_archive(file), head_of(file, 4)
     if archive and not archive.is_workbook:
@@ -92,7 +75,8 @@ def _of_file(file: File, options: ReadOptions) -> list[Grid]:
             raise InputError(f"{file.name}: there is no CSV file in it. Give a table, a workbook or a zip of CSVs.")
         return [_of_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
     if archive or magic == _OLD_EXCEL:
-        return _of_workbook(file)
+        grids = [grid for name, rows in read_sheets(file, archive) if (grid := _of_rows(name, rows)).top]
+        return [replace(grid, name=file.name + f", sheet {grid.name}" * (len(grids) > 1)) for grid in grids]
     if magic == b"PAR1":
         return [_of_frame(file.name, pl.scan_parquet(file if isinstance(file, Path) else file.data, glob=False))]
     if suffix_of(file) in (".jsonl", ".ndjson", ".json"):
@@ -103,16 +87,11 @@ def _of_file(file: File, options: ReadOptions) -> list[Grid]:
 def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separator: str = "") -> Grid:
     kept = [(number, row) for number, row in enumerate(rows, first) if any(map(str.strip, row))]
     width = max((len(row) for _, row in kept), default=0)
-    _check_size(name, len(kept), width)
+    check_size(name, len(kept), width)
     columns = {str(place): [row[place] if place < len(row) else "" for _, row in kept] for place in range(width)}
     frame = pl.DataFrame({"row": pl.Series([number for number, _ in kept], dtype=pl.UInt32), **columns})
     top = [Row(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
     return Grid(name, top, frame.lazy(), separator)
-
-
-def _check_size(name: str, height: int, width: int) -> None:
-    if width > MAX_COLUMNS or height * width > MAX_CELLS:
-        raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Split it.")
 
 
 def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
@@ -143,24 +122,6 @@ def _of_csv(file: File, options: ReadOptions) -> Grid:
     schema = {str(place): pl.String for place in range(max(map(len, rows), default=1))}
     cells = pl.scan_csv(log, has_header=False, separator=separator, schema=schema, missing_columns="insert", glob=False)
     return Grid(file.name, grid.top, cells.with_row_index("row", 1), separator)
-
-
-def _of_workbook(file: File) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(bytes_of(file)))
-        shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-        names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
-        grids = []
-        for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            _check_size(file.name, sheet.total_height, sheet.total_width)
-            rows = ([cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-            grids.append(_of_rows(f"{file.name}, sheet {name}" if len(names) > 1 else file.name, rows))
-    except CalamineError as error:
-        raise InputError(f"{file.name}: not a readable workbook ({error}). Save it again, with no password.") from error
-    return grids
 
 
 def _of_json(file: File, options: ReadOptions) -> Grid:
@@ -210,7 +171,7 @@ def _of_records(name: str, records: Iterable[object]) -> Grid:
             raise InputError(f"{name}, row {number}: not a record. Give each row as names with their values.")
         flat.append(dict(_fields(record)))
     header = list(dict.fromkeys(field for record in flat for field in record))
-    _check_size(name, len(flat), len(header))
+    check_size(name, len(flat), len(header))
     grid = _of_rows(name, [header, *([record.get(field, "") for field in header] for record in flat)], first=0)
     return Grid(name, grid.top[:1], grid.cells)
 

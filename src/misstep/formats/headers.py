@@ -42,25 +42,25 @@ def fold(text: str) -> str:
 _FOLDED = {role: [fold(name) for name in names.split(",")] for role, names in _NAMES.items()}
 
 
-def find_roles(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
+def find_roles(header: Sequence[str], named: Mapping[str, str], *, among: Sequence[str] = ROLES) -> dict[str, int]:
     """Each role's place in a header. A column that the user `named` comes before the usual names."""
     folded = [fold(cell) for cell in header]
-    roles = {role: folded.index(fold(name)) for role, name in named.items() if fold(name) in folded}
-    if {"answer", "response"} <= set(folded) and "answer" not in roles and folded.index("answer") not in roles.values():
-        roles["answer"] = folded.index("answer")
+    roles = {role: folded.index(fold(name)) for role, name in named.items() if role in among and fold(name) in folded}
 
     def claim(role: str, names: Sequence[str]) -> None:
-        places = [folded.index(name) for name in names if name in folded]
+        places = [folded.index(name) for name in names if name in folded and role in among]
         if role not in roles and (free := [place for place in places if place not in roles.values()]):
             roles[role] = free[0]
 
+    if "response" in folded:
+        claim("answer", ["answer"])
     for role, names in _FOLDED.items():
         claim(role, names)
     claim("response", ["answer"])  # beside "Correct answer", a plain "Answer" is the student's
-    if "student" not in roles and not ("question" in roles and "response" not in roles):
-        claim("student_id", ["id"])
-    elif "response" not in roles and "question" in roles:
+    if "question" in roles and "response" not in roles:
         claim("question_id", ["id"])
+    elif not ("question" in roles and "student" in roles):  # in a log, a plain id numbers the rows
+        claim("student_id", ["id"])
     return roles
 
 

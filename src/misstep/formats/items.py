@@ -1,7 +1,7 @@
 """A question as a file gives it, before it is known to be whole."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from misstep.formats.headers import distractor_columns, option_columns
@@ -11,6 +11,7 @@ from misstep.formats.table import Table
 from misstep.records import Picture, Question
 
 LETTERS = "ABCDEFGH"
+LABEL = re.compile(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+(?![+×÷*/=]|[-−] )", re.IGNORECASE)
 _LETTER = re.compile(r"(?:option )?\(?([A-H])[.)]?", re.IGNORECASE)
 
 
@@ -18,8 +19,8 @@ class Item(NamedTuple):
     """Any part may be missing. `options` include the key, and are in the order of their letters if `ordered`.
 
     `markup` is a bank's own HTML for the stem and then each option, which is what a platform flattens. A results
-    file may give a question's `number` in its `quiz`, from 1, and how many `choices` it had without saying what they
-    were. A `fault` makes it unusable.
+    file may give a question's `number` in its `quiz`, from 1. It has `hidden_options` if students probably chose among
+    options that it does not give. `choices` is how many they chose among. A `fault` makes the item unusable.
     """
 
     id: str = ""
@@ -33,19 +34,42 @@ class Item(NamedTuple):
     markup: tuple[str, ...] = ()
     quiz: str = ""
     number: int = 0
+    hidden_options: bool = False
     choices: int = 0
+    accepted: tuple[str, ...] = ()  # responses that earned full marks, on any attempt
+    from_bank: bool = False
     where: str = ""
     fault: str = ""
 
+    @classmethod
+    def of(cls, question: Question, where: str) -> "Item":
+        """The item for a finished record."""
+        options = list(question.distractors)
+        if options and question.key:
+            options.insert(question.key_place or 0, question.key)
+        ordered = question.key_place is not None
+        details = question.concept, question.expression, question.pictures
+        return cls(question.id, question.stem, question.key, tuple(options), ordered, *details, where=where)
+
     def question(self) -> Question:
         """The finished record."""
-        distractors = tuple(dict.fromkeys(option for option in self.options if option and option != self.key))
-        return Question(self.stem, self.key, self.id, distractors, self.concept, self.expression, self.pictures)
+        if not self.options:
+            return Question(self.stem, self.key, self.id, (), self.concept, self.expression, self.pictures)
+        options = [option for option in dict.fromkeys(self.options) if option]
+        distractors = tuple(option for option in options if option != self.key)
+        place = options.index(self.key) if (self.ordered or self.markup) and self.key in options else None
+        details = self.concept, self.expression, self.pictures
+        return Question(self.stem, self.key, self.id, distractors, *details, key_place=place)
 
     def respelt(self, respell: Callable[[str], str]) -> "Item":
         """The item with each piece of its mathematics rewritten."""
-        texts = {name: respell(getattr(self, name)) for name in ("stem", "key", "expression")}
-        return self._replace(options=tuple(map(respell, self.options)), **texts)  # type: ignore[arg-type]
+        return self._replace(
+            stem=respell(self.stem),
+            key=respell(self.key),
+            expression=respell(self.expression),
+            options=tuple(map(respell, self.options)),
+            accepted=tuple(map(respell, self.accepted)),
+        )
 
     def with_key_spelt_out(self, *, force: bool = False) -> "Item":
         """A key that is a letter becomes that option. Unless forced, a key that is itself an option stays."""
@@ -71,6 +95,21 @@ def one_answer(texts: Sequence[str]) -> bool:
 def letter_of(text: str) -> str:
     """The capital that `b`, `B.` or `(B)` stands for, or nothing."""
     return match[1].upper() if (match := _LETTER.fullmatch(text)) else ""
+
+
+def without_label(text: str) -> str:
+    """A stem without the `3.` or `Q3:` that numbers it."""
+    return text[label.end() :] if (label := LABEL.match(text)) else text
+
+
+def quiz_keyed(keys: Iterable[str]) -> str:
+    """A name for a quiz that has none, which another export of it would get too."""
+    return f"the quiz keyed {listed}" if (listed := " ".join(keys).upper().strip()) else ""
+
+
+def unsupported(kind: str) -> str:
+    """The fault of a type of question that has no single key."""
+    return f"Misstep does not handle {kind} questions. Use one right option, a number or a short answer."
 
 
 class ItemColumns:

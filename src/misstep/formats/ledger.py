@@ -35,6 +35,10 @@ class Ledger:
         """Lists something that is not a row, such as a bank's question."""
         self._left_out.append(Notice(self.place(where), reason))
 
+    def leave_out_part(self, name: str, reason: str) -> None:
+        """Lists another sheet of the same file, by its full name."""
+        self._left_out.append(Notice(name, reason))
+
     def leave_out_rows(self, rows: Iterable[int], reason: str) -> None:
         """Lists rows. A row comes once for each of its responses that the reason applies to."""
         numbers = rows if isinstance(rows, pl.Series) else pl.Series(list(rows), dtype=pl.UInt32)

@@ -8,21 +8,24 @@ from misstep.formats.ledger import quoted
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH = "|".join(_MONTHS)
+_ERROR = r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|NUM!|ERROR!|#{3,})"
 MANGLED = (
     rf"^(?:(?:19|20)\d\d-\d\d-\d\d(?: 00:00:00)?|\d\d?[/.]\d\d?[/.]20\d\d|\d\d?-(?:{_MONTH})(?:-\d\d)?"
-    rf"|(?:{_MONTH})-\d\d|\d\d:\d\d:00)$"
+    rf"|(?:{_MONTH})-\d\d|\d\d:\d\d:00|{_ERROR})$"
 )
 _MANGLED = re.compile(MANGLED)
 _ABOUT_TIME = re.compile(r"\b(date|day|week|month|time|clock|when|hour|minute)s?\b", re.IGNORECASE)
 
 
 def is_mangled(text: str, stem: str) -> bool:
-    """Whether an answer is a date or time, though its question asks for none."""
-    return bool(_MANGLED.match(text)) and not _ABOUT_TIME.search(stem)
+    """Whether an answer is a formula's error, or a date or time though its question asks for none."""
+    return bool(_MANGLED.match(text)) and (text[0] == "#" or not _ABOUT_TIME.search(stem))
 
 
 def recover(text: str, options: Iterable[str]) -> str | None:
     """The one option that a spreadsheet would have turned into this text."""
+    if text[0] == "#":
+        return None
     numbers = [_MONTHS.index(part) + 1 if part in _MONTHS else int(part) for part in re.findall(r"\w+", text)]
     if re.match(r"\d\d:", text):
         typed = {f"{numbers[0]}:{numbers[1]}"}

@@ -1,6 +1,6 @@
 """New questions, from a table or a bank."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from misstep.formats.banks import read_bank
 from misstep.formats.ledger import Ledger, quoted
@@ -15,21 +15,15 @@ def read_questions(source: Source, *, options: ReadOptions = AUTOMATIC) -> tuple
     An unusable question is left out in the receipt. Two different questions with one id, or no usable question at
     all, raise InputError.
     """
-    if isinstance(source, Iterator):
-        source = list(source)
-    if isinstance(source, list | tuple) and source and all(isinstance(record, Question) for record in source):
-        layout, ledger = "records", Ledger("the questions")
-        placed = [(f"row {number}", question) for number, question in enumerate(source, 1)]
-    else:
-        bank = read_bank(source, options)
-        layout, ledger, placed = bank.layout, bank.ledger, []
-        for item in bank.items:
-            if item.fault or not (item.stem or item.pictures):
-                ledger.leave_out(item.where, item.fault or "the question has no text. Fill it in.")
-            else:
-                placed.append((item.where, item.question()))
+    bank = read_bank(source, options)
+    ledger, placed = bank.ledger, []
+    for item in bank.items:
+        if item.fault or not (item.stem or item.pictures):
+            ledger.leave_out(item.where, item.fault or "the question has no text. Fill it in.")
+        else:
+            placed.append((item.where, item.question()))
     questions = _each_once(placed, ledger)
-    receipt = ledger.receipt(layout, questions=len(questions))
+    receipt = ledger.receipt(bank.layout, questions=len(questions))
     if not questions:
         raise InputError(
             f"No question can be used. {receipt.left_out[0]}"

@@ -35,6 +35,11 @@ Source: TypeAlias = (
 )
 
 
+def is_file(source: Source) -> bool:
+    """Whether a source is a path or an upload, rather than a frame or records."""
+    return isinstance(source, str | os.PathLike | Upload)
+
+
 def as_file(source: Source) -> File | None:
     """The file that a source names, or None for a frame or records."""
     if isinstance(source, Upload):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from misstep.formats.cells import cleaned
 from misstep.formats.grid import Grid, Row, read_grids, reading
-from misstep.formats.headers import find_roles
+from misstep.formats.headers import PERSON, find_roles
+from misstep.formats.ledger import quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source
 from misstep.records import InputError
 
 OVERFLOW = "more cells than the header has. Put quotation marks round a cell that holds the separator."
+REPEATED_HEADER = "repeats the header."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Table:
 
     def rows(self) -> list[Row]:
         """The rows that hold anything, as trimmed text. One that runs past the header is longer than it."""
-        text = pl.exclude("row").cast(pl.String).str.strip_chars().fill_null("")
+        text = cleaned(pl.exclude("row"))
         with reading(self.name):
             frame = self.body.select("row", text).collect()
         width = len(self.header)
@@ -59,7 +62,8 @@ class Table:
 def tables_in(grid: Grid, options: ReadOptions) -> Iterator[Table]:
     """The grid as it would be with each of its top rows for a header, since titles may come first."""
     for number, cells in grid.top:
-        yield Table(grid, cells, number, find_roles(cells, options.columns))
+        header = pl.select(cleaned(pl.lit(pl.Series(cells, dtype=pl.String)))).to_series().to_list()
+        yield Table(grid, header, number, find_roles(header, options.columns))
 
 
 def read_table(source: Source, *, needs: Sequence[str] = (), options: ReadOptions = AUTOMATIC) -> Table:
@@ -79,9 +83,10 @@ def find_tables(grids: Iterable[Grid], options: ReadOptions, fits: Callable[[Tab
 def missing_column(grids: Iterable[Grid], options: ReadOptions, needs: Sequence[str]) -> InputError:
     """The message for a source in which no header has all that is needed."""
     table = max((table for grid in grids for table in tables_in(grid, options)), key=lambda table: len(table.roles))
-    role = next((role for role in needs if role not in table.roles), needs[0])
-    seen = ", ".join(repr(cell[:30]) for cell in table.header[:12] if cell)
+    given = {*table.roles, *("student" for role in PERSON if role in table.roles)}
+    role = next((role for role in needs if role not in given), needs[0])
+    seen = ", ".join(quoted(cell) for cell in table.header[:12] if cell) + ", ..." * (len(table.header) > 12)
     return InputError(
-        f"{table.name}: no {options.columns.get(role, role)!r} column among {seen}. "
+        f"{table.name}: no {quoted(options.columns.get(role, role))} column among {seen}. "
         f"Add one, or name it with --column {role}=HEADER."
     )

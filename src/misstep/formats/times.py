@@ -16,6 +16,17 @@ _DATE = r"^(?:[a-z]+day,? |[a-z]{3}, )?(?<a>\d{1,4}|[a-z]+)(?:st|nd|rd|th)?(?<ma
 _STAMP = _DATE + r"(?:st|nd|rd|th)?[-/., ]+(?<c>\d{1,4})" + _CLOCK
 
 
+class UnclearDates(InputError):
+    """A file's dates could have the day or the month first."""
+
+    def __init__(self, file: str, example: str) -> None:
+        self.reason = (
+            f"the dates, such as {quoted(example)}, do not show whether the day or the month comes first. "
+            "Pass --date-order dmy or --date-order mdy."
+        )
+        super().__init__(f"{file}: {self.reason}")
+
+
 def read_times(cells: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
     """A column as times, null where it is blank or holds something else."""
     if isinstance(cells.dtype, pl.Datetime) and cells.dtype.time_zone:
@@ -95,8 +106,5 @@ def _date_order(dates: pl.DataFrame, options: ReadOptions, ledger: Ledger) -> st
         return options.date_order or "dmy"
     day_first, month_first = unclear.select(((a > 12) | (pl.col("mark") == ".")).any(), (b > 12).any()).row(0)
     if day_first == month_first:
-        raise InputError(
-            f"{ledger.file}: the dates, such as {quoted(unclear['text'].sort()[0])}, do not show whether the day or "
-            "the month comes first. Pass --date-order dmy or --date-order mdy."
-        )
+        raise UnclearDates(ledger.file, unclear["text"].sort()[0])
     return "dmy" if day_first else "mdy"

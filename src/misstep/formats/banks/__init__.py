@@ -1,8 +1,9 @@
 """Question banks: a module for each format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, ValuesView
 from dataclasses import dataclass
+from typing import Any
 
 from misstep.formats import mangled
 from misstep.formats.archives import as_archive
@@ -14,6 +15,7 @@ from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.sources import File, Source, as_file, head_of, suffix_of, text_of
+from misstep.records import Question, Receipt
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".gift", ".aiken")
 
@@ -27,11 +29,23 @@ class Bank:
     ledger: Ledger
     decimal_commas: bool = False
 
+    def receipt(self) -> Receipt:
+        """The account of a bank that was read to be joined to results."""
+        for item in self.items:
+            if item.fault:
+                self.ledger.leave_out(item.where, item.fault)
+        return self.ledger.receipt(self.layout, questions=sum(not item.fault for item in self.items))
+
 
 def read_bank(source: Source, options: ReadOptions) -> Bank:
     """The questions in a source of any supported format."""
     file = as_file(source)
     ledger = Ledger(file.name if file else "the questions")
+    if not file and isinstance(source, Iterator | Sequence | ValuesView):
+        records: list[Any] = list(source)
+        source = records
+        if records and all(isinstance(record, Question) for record in records):
+            return Bank("records", [Item.of(one, f"row {n}") for n, one in enumerate(records, 1)], ledger)
     if file and (found := _not_a_table(file, options, ledger)):
         (layout, items), separator = found, ""
     else:

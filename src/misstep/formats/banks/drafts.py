@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from misstep.formats.items import Item, one_answer
+from misstep.formats.items import Item, one_answer, unsupported
 from misstep.formats.ledger import Ledger, quoted
 from misstep.formats.markup import Image, plain_text
 from misstep.records import Picture
@@ -47,11 +47,6 @@ class Draft:
 def as_html(text: str) -> str:
     """Plain text as the HTML that shows it."""
     return escape(text.strip(), quote=False).replace("\n", "<br>")
-
-
-def unsupported(kind: str) -> str:
-    """The fault of a type of question that has no single key."""
-    return f"Misstep does not handle {kind} questions. Use one right option, a number or a short answer."
 
 
 def number_in(text: str | None) -> float:

@@ -5,7 +5,7 @@ from misstep.formats.items import Item, ItemColumns
 from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.sources import Source
-from misstep.formats.table import OVERFLOW, Table, find_tables, missing_column
+from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table, find_tables, missing_column
 
 
 def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Item], str]:
@@ -39,7 +39,7 @@ def _items(table: Table, ledger: Ledger) -> list[Item]:
     for number, cells in table.rows():
         where = f"{_sheet(table.name, ledger)}, row {number}".removeprefix(", ")
         if cells == table.header:
-            ledger.leave_out(where, "repeats the header.")
+            ledger.leave_out(where, REPEATED_HEADER)
         elif len(cells) > len(table.header):
             items.append(Item(where=where, fault=OVERFLOW))
         else:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from misstep.formats.items import LETTERS, Item, letter_of
+from misstep.formats.items import LABEL, LETTERS, Item, letter_of
 from misstep.formats.ledger import Ledger
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _ANSWER = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
-_LABEL = re.compile(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+", re.IGNORECASE)
 _KEY_AFTER = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
 _SUM_AND_RESULT = re.compile(r"([^=?_□a-zA-Z]*[\d)][^=?_□a-zA-Z]*)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
@@ -39,10 +38,10 @@ def items(text: str, ledger: Ledger) -> list[Item]:
 def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
     lines = [(number, line) for number, line in enumerate(map(str.strip, text.split("\n")), 1) if line]
     aiken = is_aiken(text)
-    numbered = not aiken and sum(bool(_LABEL.match(line)) for _, line in lines) > 1
+    numbered = not aiken and sum(bool(LABEL.match(line)) for _, line in lines) > 1
     entry = None
     for number, line in lines:
-        option, label = _OPTION.fullmatch(line), _LABEL.match(line)
+        option, label = _OPTION.fullmatch(line), LABEL.match(line)
         is_open = entry is not None and entry.answer is None
         if line.startswith(("# ", "//")) or (numbered and not label and not entry):
             ledger.leave_out(f"line {number}", "a heading or a comment.")

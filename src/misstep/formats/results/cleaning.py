@@ -1,4 +1,4 @@
-"""From what a file says to what its students meant."""
+"""Steps that every log goes through, whatever its layout."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,20 +7,26 @@ import polars as pl
 
 from misstep.formats import mangled
 from misstep.formats.decimals import has_decimal_commas, with_points
+from misstep.formats.items import Item, letter_of
+from misstep.formats.ledger import quoted
+from misstep.formats.markup import cell_as_plain
 from misstep.formats.options import ReadOptions
-from misstep.formats.results.log import BLANK, Log, among
+from misstep.formats.results.log import BLANK, MEANINGS, Log, among
 from misstep.records import InputError
 
 _MARKS = ("0", "1", "0.0", "1.0", "0.00", "1.00", "0.5", "✓", "✔", "✗", "✘", "correct", "incorrect", "right", "wrong")
+_USUAL_CHOICES, _MOST_CHOICES = 4, 6
 _ENOUGH_MARKS = 6  # fewer could be what a child wrote
 
 
 def without_gaps(log: Log) -> Log:
     """The log less the rows that lack a student, a question or a response."""
-    nobody = log.people.select(pl.all_horizontal(pl.col("id", "name", "email") == "")).to_series()
+    nobody = log.people.select(pl.all_horizontal(pl.col("id", "name", "alias") == "")).to_series()
     log = log.without(among("person", nobody), "no student is named. Fill in the student.")
     nothing = [not (item.stem or item.id or item.number) for item in log.items]
     log = log.without(among("item", nothing), "no question is named. Fill in the question.")
+    marked_up = log.texts.filter(log.texts.str.contains("</", literal=True))
+    log = replace(log, texts=log.texts.replace({text: cell_as_plain(text) for text in marked_up}))
     return log.without(among("text", log.texts == ""), BLANK)
 
 
@@ -55,8 +61,7 @@ def with_fractions_recovered(log: Log) -> Log:
             meant = mangled.recover(text, item.options)
             meanings["" if meant else mangled.complaint(text)].append((place, code, meant))
     for reason, found in meanings.items():
-        schema = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
-        log = log.retold(pl.DataFrame(found, schema, orient="row"), reason)
+        log = log.retold(pl.DataFrame(found, MEANINGS, orient="row"), reason)
     return log
 
 
@@ -64,8 +69,33 @@ def without_faults(log: Log) -> Log:
     """The log less the responses to questions that cannot be used."""
     faults = defaultdict(list)
     for place, item in enumerate(log.items):
-        if fault := mangled.checked(item).fault:
+        if fault := _fault(item):
             faults[fault].append(place)
     for fault, places in faults.items():
         log = log.without(pl.col("item").is_in(places), fault)
     return log
+
+
+def _fault(item: Item) -> str:
+    lettered = item.options and all(map(letter_of, item.options))
+    if not (item.stem or item.id or item.pictures or lettered or (item.fault and item.quiz)):
+        return "the file gives no text for the question. Add it, or pass the questions with --bank."
+    fault = (item if item.from_bank else mangled.checked(item)).fault
+    return fault and f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"
+
+
+def with_choices_counted(log: Log) -> Log:
+    """The log with the number of options that each question showed.
+
+    Where a platform hides them, a few distinct responses are taken as chosen, which is the weaker evidence.
+    """
+    seen = {}
+    if any(item.hidden_options for item in log.items):
+        seen = dict(log.rows.group_by("item").agg(pl.col("text").n_unique()).iter_rows())
+    items = list(log.items)
+    for place, item in enumerate(items):
+        if item.options:
+            items[place] = item._replace(choices=len(item.options))
+        elif item.hidden_options and seen.get(place, 0) <= _MOST_CHOICES:
+            items[place] = item._replace(choices=max(seen.get(place, 0), _USUAL_CHOICES))
+    return replace(log, items=items)

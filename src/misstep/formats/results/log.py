@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import polars as pl
 
 from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 
-PEOPLE = pl.Schema({"id": pl.String, "name": pl.String, "email": pl.String, "class": pl.String})
+PEOPLE = pl.Schema({"id": pl.String, "name": pl.String, "alias": pl.String, "class": pl.String})
+MEANINGS = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
+Flattening = Literal["tags", "moodle"] | None
+"""What a platform has removed from its text: HTML tags, or those and whatever else Moodle takes for one."""
 BLANK = "blank, which is no evidence."
 
 
@@ -18,7 +22,7 @@ class Log:
 
     `rows` has the file's `row`; `person`, `item` and `text`, which are places in `people`, `items` and `texts`; and
     `time`. It has `right` where the platform says whether a response got full marks, and `options` where the file
-    counts them. Missing text is "". A `flattened` log's text has been through a platform's removal of markup.
+    counts them. Missing text is "".
     """
 
     layout: str
@@ -28,7 +32,7 @@ class Log:
     texts: pl.Series
     rows: pl.DataFrame
     separator: str = ""
-    flattened: bool = False
+    flattening: Flattening = None
 
     def without(self, unwanted: pl.Expr, reason: str) -> "Log":
         """The log less some rows, which go on its receipt."""
@@ -39,7 +43,7 @@ class Log:
         return replace(self, rows=self.rows.filter(~mask))
 
     def retold(self, meanings: pl.DataFrame, reason: str) -> "Log":
-        """The log with what was `meant` by some pairs of `item` and `text`. Where that is null, rows are left out."""
+        """The log with the `MEANINGS` of some responses to some items. Where one is null, rows are left out."""
         if meanings.is_empty():
             return self
         meanings = meanings.with_row_index("new", len(self.texts))

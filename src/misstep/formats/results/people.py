@@ -6,13 +6,18 @@ from misstep.formats.headers import PERSON
 
 
 def people_in(cells: pl.DataFrame) -> pl.DataFrame:
-    """`log.PEOPLE`, from trimmed columns that are named by role. A person known only by name has no `id`."""
-    cells = cells.with_columns(pl.lit("").alias(role) for role in (*PERSON, "class") if role not in cells.columns)
+    """`log.PEOPLE`, from trimmed columns that are named by role. A person known only by name has no `id`.
+
+    An `alias` is an email address, or a second id that a roster may use.
+    """
+    cells = cells.with_columns(
+        pl.lit("").alias(role) for role in (*PERSON, "alias", "class") if role not in cells.columns
+    )
     given = {role: pl.when(pl.col(role) != "").then(role) for role in PERSON}
     full = pl.concat_str("first_name", "last_name", separator=" ").str.strip_chars()
     return cells.select(
         pl.coalesce(given["student_id"], "student").alias("id"),
         pl.coalesce(given["name"], pl.when(full != "").then(full), "student").alias("name"),
-        pl.when(pl.col("email").str.contains("@", literal=True)).then("email").otherwise(pl.lit("")).alias("email"),
+        pl.when(pl.col("email").str.contains("@", literal=True)).then("email").otherwise("alias").alias("alias"),
         "class",
     )

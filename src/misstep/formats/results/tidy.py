@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from misstep.formats.cells import cleaned
 from misstep.formats.grid import reading
 from misstep.formats.headers import PERSON
 from misstep.formats.items import ItemColumns
@@ -11,7 +12,7 @@ from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import Log, among
 from misstep.formats.results.people import people_in
-from misstep.formats.table import OVERFLOW, Table
+from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table
 from misstep.formats.times import read_times
 
 
@@ -47,9 +48,7 @@ def read(table: Table, options: ReadOptions) -> Log:
     texts = distinct["text"].to_series()
     headers = distinct["item"].to_series() == table.header[columns.places[0]]
     log = Log("table", ledger, people, items, texts, rows, table.grid.separator)
-    log = log.without(
-        among("item", headers) & among("text", texts == table.header[roles["response"]]), "repeats the header."
-    )
+    log = log.without(among("item", headers) & among("text", texts == table.header[roles["response"]]), REPEATED_HEADER)
     log.rows.replace_column(
         log.rows.get_column_index("time"), read_times(log.rows["time"], options, ledger).alias("time")
     )
@@ -72,5 +71,5 @@ def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, 
     example = np.full(codes.max(initial=0) + 1, -1, np.int64)
     example[codes] = np.arange(len(codes))
     used = example >= 0
-    texts = cells.select(names)[example[used]].select(pl.all().cast(pl.String).str.strip_chars())
+    texts = cells.select(names)[example[used]].select(cleaned(pl.all()))
     return texts, pl.Series((np.cumsum(used) - 1).astype(np.uint32)[codes])

@@ -1,0 +1,39 @@
+"""Cells: their text, and how many there may be."""
+
+import math
+from datetime import datetime
+from decimal import Decimal
+
+import polars as pl
+
+from misstep.records import InputError
+
+MAX_COLUMNS = 20_000
+MAX_CELLS = 50_000_000
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a person would write it: `3` for 3.0, and 0.3 for 0.1 + 0.2."""
+    match value:
+        case str():
+            return value.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+        case None:
+            return ""
+        case float():
+            return format(Decimal(f"{value:.15g}"), "f") if math.isfinite(value) else ""
+        case datetime():
+            return value.isoformat(" ")
+    return str(value)
+
+
+def check_size(name: str, height: int, width: int) -> None:
+    """Refuses a sheet that is too large to hold cell by cell."""
+    if width > MAX_COLUMNS or height * width > MAX_CELLS:
+        raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Split it.")
+
+
+def cleaned(cells: pl.Expr) -> pl.Expr:
+    """Cells as trimmed text, without invisible characters or the guards that stop a spreadsheet running them."""
+    text = cells.cast(pl.String).fill_null("").str.normalize("NFC").str.replace_all("\r\n?", "\n")
+    text = text.str.replace_all("[\u200b\u2060\ufeff]", "").str.replace_all("[\xa0\u202f]", " ").str.strip_chars()
+    return text.str.replace(r"^'([-=+@])", "$1").str.replace(r'^="([^"]*)"$', "$1")

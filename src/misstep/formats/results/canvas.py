@@ -1,0 +1,77 @@
+"""Canvas's Student Analysis, from Classic Quizzes and from New Quizzes."""
+
+import re
+
+from misstep.formats.grid import Row
+from misstep.formats.items import Item, unsupported
+from misstep.formats.markup import cell_as_plain
+from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
+from misstep.formats.results.flattening import DAMAGED, looks_damaged
+from misstep.formats.results.log import Log
+
+_QUESTION = re.compile(r"(\d+):(?:\s+(.*))?", re.DOTALL)
+_CHOSEN = ("choice", "true-false")
+_WRITTEN = ("numeric", "rich-fill-blank")
+_LOST_FORMULA = re.compile(r"(?:|(?:work out|solve|simplify|calculate|evaluate|expand|what is|find)[\s:.?=]*)", re.I)
+
+
+def read_classic(sheet: Sheet) -> Log | None:
+    """The log, if each question is headed `id: stem`, beside a column headed with its points."""
+    items = {
+        place: _item(found[1], found[2] or "", unknown=True)
+        for place, cell in enumerate(sheet.header[:-1])
+        if (found := _QUESTION.fullmatch(cell)) and points(sheet.header[place + 1]) is not None
+    }
+    if not items or sheet.place("ncorrect", "submitted", "sectionid") is None:
+        return None
+
+    def answers(row: Row) -> list[Answer]:
+        given = (place for place in items if row.cells[place] or row.cells[place + 1])  # the rest were never shown
+        return [
+            Answer(
+                items[n],
+                row.cells[n].replace(r"\,", ",") if r"\(" not in row.cells[n] else row.cells[n],
+                full_marks(row.cells[n + 1], sheet.header[n + 1]),
+            )
+            for n in given
+        ]
+
+    return _log(sheet, "Canvas Classic", [(row, answers(row)) for row in sheet.rows()])
+
+
+def read_new(sheet: Sheet) -> Log | None:
+    """The log, if each question has the columns ItemID, ItemType, its stem and EarnedPoints."""
+    starts = [n for n, name in enumerate(sheet.folded[:-3]) if (name, sheet.folded[n + 1]) == ("itemid", "itemtype")]
+    if not starts:
+        return None
+    rows = list(sheet.rows())
+    most = {start: best_marks(rows, start + 3) for start in starts}
+
+    def answer(row: Row, start: int) -> Answer:
+        number, kind, text, earned = row.cells[start : start + 4]
+        item = _item(number, cell_as_plain(sheet.header[start + 2]), unknown=kind in _CHOSEN)
+        if kind not in _CHOSEN + _WRITTEN:
+            item = item._replace(fault=unsupported(kind))
+        return Answer(item, text, full_marks(earned, most[start]))
+
+    given = [(row, [answer(row, start) for start in starts if row.cells[start]]) for row in rows]
+    return _log(sheet, "Canvas New Quizzes", given)
+
+
+def _item(number: str, stem: str, *, unknown: bool) -> Item:
+    """Canvas draws formulae as pictures, and drops pictures from its exports."""
+    lost = _LOST_FORMULA.fullmatch(stem) or looks_damaged(stem)
+    return Item(id=number, stem=stem, hidden_options=unknown, fault=DAMAGED if lost else "")
+
+
+def _log(sheet: Sheet, layout: str, given: list[tuple[Row, list[Answer]]]) -> Log:
+    identity = sheet.identity()
+    if (school_id := sheet.place("sisid")) is not None:
+        identity["alias"] = school_id
+    if (section := sheet.place("sectionnames")) is not None:
+        identity["class"] = section
+    attempts = (
+        Attempt(row, answers, sheet.cell(row, "submitted"), points(sheet.cell(row, "attempt")) or 0)
+        for row, answers in given
+    )
+    return sheet.log(layout, attempts, identity=identity, flattening="tags")

@@ -1,0 +1,77 @@
+"""Google Forms and Microsoft Forms. Both head a question's column with its title, and ask for names as questions."""
+
+from collections.abc import Mapping
+
+from misstep.formats.grid import Row
+from misstep.formats.items import Item, without_label
+from misstep.formats.ledger import quoted
+from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
+from misstep.formats.results.log import Log
+
+
+def read_google(sheet: Sheet) -> Log | None:
+    """The log, if each question is followed by its `[Score]`."""
+    scores = {place - 1: place for place, cell in enumerate(sheet.header) if place and cell.endswith("[Score]")}
+    if not scores:
+        return None
+    rows, identity = list(sheet.rows()), sheet.identity()
+    if "student_id" in identity and sheet.folded[identity["student_id"]] == "username":
+        identity["email"] = identity.pop("student_id")
+    marks = [{place: row.cells[score].partition("/")[::2] for place, score in scores.items()} for row in rows]
+    attempts = _attempts(sheet, rows, marks, identity)
+    return sheet.log(
+        "Google Forms", (a._replace(time=sheet.cell(a.row, "timestamp")) for a in attempts), identity=identity
+    )
+
+
+def read_microsoft(sheet: Sheet) -> Log | None:
+    """The log, if each question is followed by its `Points - `."""
+    scores = {place - 1: place for place, cell in enumerate(sheet.header) if place and cell.startswith("Points -")}
+    if not scores:
+        return None
+    rows = list(sheet.rows())
+    identity = _microsoft_identity(sheet, rows)
+    most = {score: best_marks(rows, score) for score in scores.values()}
+    marks = [{place: (row.cells[score], most[score]) for place, score in scores.items()} for row in rows]
+    attempts = (
+        attempt._replace(
+            time=sheet.cell(attempt.row, "completiontime"), order=points(sheet.cell(attempt.row, "id")) or 0
+        )
+        for attempt in _attempts(sheet, rows, marks, identity)
+    )
+    return sheet.log("Microsoft Forms", attempts, identity=identity)
+
+
+def _microsoft_identity(sheet: Sheet, rows: list[Row]) -> dict[str, int]:
+    """Its ID counts responses, not students. An anonymous form leaves Name empty, and may ask for `Name2`."""
+    empty = {place for place in range(len(sheet.header)) if not any(row.cells[place] for row in rows)}
+    header = [
+        "" if place in empty or name == "id" else "name" if name in ("name1", "name2") else cell
+        for place, (cell, name) in enumerate(zip(sheet.header, sheet.folded, strict=True))
+    ]
+    return sheet.identity(header)
+
+
+def _attempts(
+    sheet: Sheet, rows: list[Row], marks: list[dict[int, tuple[str, str]]], identity: Mapping[str, int]
+) -> list[Attempt]:
+    """`marks` has each row's earned and possible points, by the place of the question."""
+    places = [place for place in (marks[0] if marks else ()) if place not in identity.values()]
+    marked = [
+        place
+        for place in places
+        if any(points(mark[place][0]) is not None and mark[place][1].strip() != "0" for mark in marks)
+    ]
+    for place in places:
+        if marked and place not in marked:
+            sheet.ledger.leave_out(
+                f"column {quoted(sheet.header[place])}", "it carries no marks, so is not a question."
+            )
+    items = {
+        place: Item(stem=without_label(sheet.header[place]), number=number, hidden_options=True)
+        for number, place in enumerate(marked or places, 1)
+    }
+    return [
+        Attempt(row, [Answer(item, row.cells[place], full_marks(*mark[place])) for place, item in items.items()])
+        for row, mark in zip(rows, marks, strict=True)
+    ]
