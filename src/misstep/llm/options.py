@@ -15,23 +15,35 @@ _NEGATIONS = {"not", "no", "non", "never", "neither"}
 def as_option(question: Question, marker: Marker, answer: str) -> str | None:
     """An answer in the key's notation. None if it is right, or is so unlike the key that nobody would choose it."""
     key = marker.bare(marker.key.term)
-    if len(answer) > LONGEST_OPTION + len(question.key) or marker.is_right(answer):
+    if len(answer) > LONGEST_OPTION + len(question.key) or may_be_right(question, marker, answer):
         return None
     if isinstance(key, t.Word):
-        return None if _rewords(answer, question.key) else answer
-    if isinstance(marker.read(answer).term, t.Word):
-        answer = _LEAD_IN.sub("", answer).rstrip(".")
-    if "=" in answer and not any(isinstance(node, t.Rel) for node in key.walk()) and not isinstance(key, t.Either):
-        answer = answer.rpartition("=")[2].strip()
-    read = marker.read(answer)
+        return answer
+    read = marker.read(answer := _unwrapped(marker, answer))
     term = marker.bare(read.term)
-    if isinstance(term, t.Word) or (_is_number(key) and not _is_number(term)) or marker.is_right(answer):
+    if isinstance(term, t.Word) or (_is_number(key) and not _is_number(term)):
         return None
     if read.unit != marker.key.unit:
         # Another unit may be the mistake, but "3 apples" beside a bare 3 is the key again.
         return answer if marker.key.unit else as_option(question, marker, Notation(question.key, marker)(term))
     option = Notation(question.key, marker)(term)
     return None if marker.is_right(option) else option
+
+
+def may_be_right(question: Question, marker: Marker, answer: str) -> bool:
+    """Whether a model's answer is the key, however it is wrapped or, if the key is in words, padded."""
+    if isinstance(marker.key.term, t.Word):
+        return marker.is_right(answer) or _rewords(answer, question.key)
+    return marker.is_right(answer) or marker.is_right(_unwrapped(marker, answer))
+
+
+def _unwrapped(marker: Marker, answer: str) -> str:
+    """The 2/5 of `The answer is 2/5.` and of `1/2 + 1/3 = 2/5`."""
+    if isinstance(marker.read(answer).term, t.Word):
+        answer = _LEAD_IN.sub("", answer).rstrip(".")
+    if any(isinstance(node, t.Rel | t.Either) for node in marker.bare(marker.key.term).walk()):
+        return answer
+    return answer.rpartition("=")[2].strip()
 
 
 def _is_number(term: Term) -> bool:
