@@ -1,0 +1,38 @@
+"""Two things that NumPy lacks: rows of unequal length, and totals by cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.floating]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Rows of whole numbers, laid end to end."""
+
+    values: Ints
+    lengths: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> "Ragged":
+        lengths = np.fromiter(map(len, rows), np.intp, len(rows))
+        return cls(np.fromiter(chain.from_iterable(rows), np.intp), lengths, np.cumsum(lengths) - lengths)
+
+    def unfold(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Every value in the given rows, each beside the place in `rows` that it came from."""
+        lengths = self.lengths[rows]
+        owner = np.repeat(np.arange(len(rows)), lengths)
+        return owner, self.values[np.arange(len(owner)) + (self.starts[rows] - np.cumsum(lengths) + lengths)[owner]]
+
+
+def totals(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:
+    """A matrix of the amounts, added up in their cells."""
+    return np.bincount(rows * shape[1] + columns, amounts, shape[0] * shape[1]).reshape(shape).astype(np.float64)

@@ -1,0 +1,69 @@
+"""Which paths could lie behind a response, and how likely a guess is to have produced it."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from misstep.maths import RIGHT, Marker, respell
+from misstep.records import Path, Reasoning
+
+GUESSING = 0.1
+"""The share of written answers that follow no path."""
+GUESSING_AMONG_OPTIONS = 0.3
+WRITTEN_GUESSES = 60
+"""How many answers a student who guesses in writing might give."""
+
+SIMPLIFIED = 0.3
+COINCIDENT = 0.03
+"""How well a path fits a response of the same value that is written more briefly, or in some other way."""
+
+MOST_PATHS = 6
+TRUSTED = 0.5
+"""The confidence in a reading below which its paths support no diagnosis."""
+
+
+class Match(NamedTuple):
+    """A path to a response. `fit` is the chance that its student would write the answer that way."""
+
+    path: Path
+    fit: float
+
+
+def identity_of(path: Path, marker: Marker) -> Hashable:
+    return marker.identity(path.answer) if path.identity is None else path.identity
+
+
+def guess_likelihood(options: int) -> float:
+    """The chance of a response by guessing, for each chance of it by reasoning. Choosing is far easier than writing."""
+    rate = GUESSING_AMONG_OPTIONS if options else GUESSING
+    return rate / (1 - rate) / (options or WRITTEN_GUESSES)
+
+
+class Matcher:
+    """Matches responses to one question's paths."""
+
+    def __init__(self, reasoning: Reasoning) -> None:
+        self.marker = Marker(reasoning.question)
+        self._by_answer: dict[Hashable, list[Path]] = {}
+        for path in reasoning.paths:
+            self._by_answer.setdefault(identity_of(path, self.marker), []).append(path)
+
+    def matches(self, response: str, *, written: bool, trusted: bool = True) -> list[Match]:
+        """The likeliest paths to a response, best first."""
+        identity = self.marker.identity(response)
+        paths: Iterable[Path] = self._by_answer.get(identity, ())
+        found = [
+            Match(path, _fit(path.answer, response) if written else 1.0)
+            for path in paths
+            if path.confidence >= TRUSTED * trusted
+        ]
+        found.sort(key=lambda match: -match.path.weight * match.fit)
+        least = found[0].path.weight * found[0].fit * (0.03 if identity == RIGHT else 0.003) if found else 0
+        return [match for match in found[:MOST_PATHS] if match.path.weight * match.fit >= least]
+
+
+def _fit(answer: str, response: str) -> float:
+    """Children simplify a wrong fraction, wholly or in part, but seldom make it larger."""
+    reached, given = (respell(text).replace(" ", "") for text in (answer, response))
+    if reached == given or "/" not in reached + given:
+        return 1.0
+    return SIMPLIFIED if len(given.removesuffix("/1")) <= len(reached) or "/" not in given else COINCIDENT
