@@ -4,13 +4,25 @@ The verbs load on first use, so `import misstep` costs nothing.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from misstep.api.demonstrating import demo as demo
+    from misstep.api.explaining import explain as explain
+    from misstep.api.generating import generate as generate
+    from misstep.records import InputError as InputError
+    from misstep.records import ModelSettings as ModelSettings
+    from misstep.records import Question as Question
 
 _HOMES = {
     "InputError": "records",
+    "ModelSettings": "records",
     "Question": "records",
+    "demo": "api.demonstrating",
+    "explain": "api.explaining",
+    "generate": "api.generating",
 }
-__all__ = ["InputError", "Question"]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -26,4 +26,8 @@ def run(questions: Sequence[Question], history: History, settings: Settings, pro
 
 
 def _faults(reasonings: Sequence[Reasoning], kind: str) -> list[Notice]:
-    return [Notice(f'{kind} {each.question.id}, "{each.question.stem[:60]}"', each.fault) for each in reasonings if each.fault]
+    return [
+        Notice(f'{kind} {each.question.id}, "{each.question.stem[:60]}"', each.fault)
+        for each in reasonings
+        if each.fault
+    ]

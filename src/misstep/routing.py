@@ -23,7 +23,8 @@ def route(history: History, questions: Sequence[Question], settings: Settings, p
     given = dict(history.responses.group_by("question").agg(pl.col("response").unique().sort()).iter_rows())
     reconstruct = exact.reason_by_search if settings.method == "paper" else exact.reason
     total = len(history.questions) + len(questions)
-    past, new = [], []
+    past: list[Reasoning] = []
+    new: list[Reasoning] = []
     for place, question in enumerate(history.questions):
         progress("Reasoning", place, total)
         past.append(reconstruct(question, given.get(place, ()), settings))

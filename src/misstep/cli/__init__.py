@@ -1,12 +1,14 @@
 """The command line: a thin shell over `misstep.api`, with a module for each command.
 
-Commands import the API inside their bodies, so `--help` loads nothing heavy.
+The verbs load on first use, so `--help` loads nothing heavy.
 """
 
 import sys
 
 import typer
 
+from misstep.cli.explain import explain
+from misstep.cli.generate import demo, generate
 from misstep.records import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -15,6 +17,11 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 @app.callback()
 def misstep() -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
+
+
+app.command()(demo)
+app.command()(generate)
+app.command(context_settings={"ignore_unknown_options": True})(explain)  # a question may start with a minus sign
 
 
 def main() -> None:

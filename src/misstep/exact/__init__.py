@@ -3,6 +3,16 @@
 from misstep.exact import rules
 from misstep.exact.handbook import RULES, method, misconception
 from misstep.exact.interpretation import interpret, result_of
-from misstep.exact.reasoner import reason, reason_by_search
+from misstep.exact.reasoner import foresee, reason, reason_by_search
 
-__all__ = ["RULES", "interpret", "method", "misconception", "reason", "reason_by_search", "result_of", "rules"]
+__all__ = [
+    "RULES",
+    "foresee",
+    "interpret",
+    "method",
+    "misconception",
+    "reason",
+    "reason_by_search",
+    "result_of",
+    "rules",
+]

@@ -140,7 +140,8 @@ def method(
     """Register the right way to do the operations `on`, or, with none, a task named after the function.
 
     The docstring's first line is shown in working, unless the step is `minor`. `shape` names the case that the operands
-    make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as written.
+    make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as
+    written.
     """
 
     def register(function: Rewrite) -> Method:

@@ -20,8 +20,8 @@ MAX_READINGS = 4
 class Interpretation:
     """A question, with its key worked out if it had none.
 
-    `readings` reach the key, and their weights add to 1. `avoid` holds what other readings of the stem's own mathematics
-    come to: if the key is mistaken, one of those may be the right answer.
+    `readings` reach the key, and their weights add to 1. `avoid` holds what the stem's own mathematics comes to where
+    it does not: if the key is mistaken, one of those may be the right answer.
     """
 
     question: Question

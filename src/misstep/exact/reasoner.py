@@ -17,9 +17,10 @@ FLOOR = 4e-4
 """The rarest path that is listed, as a share of the correct one's weight."""
 BUDGET = 2_500
 """Moves spent on listing one reading. Past it, responses still unexplained are searched for."""
+_DEFAULTS = Settings()
 
 
-def reason(question: Question, responses: Sequence[str] = (), settings: Settings = Settings()) -> Reasoning:
+def reason(question: Question, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
     """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
     found = interpret(question)
     paths: list[Path] = []
@@ -32,6 +33,11 @@ def reason(question: Question, responses: Sequence[str] = (), settings: Settings
             missing = [response for response in responses if found.marker.identity(response) not in reached]
             paths += _searched(found, reading, missing, settings)
     return as_reasoning(found, paths)
+
+
+def foresee(question: Question) -> Reasoning:
+    """The paths through a new question, from which its distractors are drawn."""
+    return reason(question)
 
 
 def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:

@@ -13,7 +13,7 @@ from misstep.exact.tree import Move, State, children, finish, next_fork
 from misstep.exact.working import Working
 from misstep.maths import Term
 from misstep.records import Branch, Choice, SearchSettings, Step
-from misstep.search import Finish, Propose, Reply, Request, drive, search
+from misstep.search import Finish, Propose, Reply, Request, Search, drive, search
 
 
 class Stride(NamedTuple):
@@ -36,7 +36,7 @@ class Searched(NamedTuple):
 def search_for(found: Interpretation, term: Term, response: str, settings: SearchSettings, random: Random) -> Searched:
     """Run the paper's search for the reasoning behind one response."""
     replies, wanted = _Replies(found, State(term), random), found.marker.identity(response)
-    searching = search(
+    searching: Search[Stride] = search(
         lambda result: bool(result) and found.marker.identity(result) == wanted,
         settings=settings,
         random=random,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from misstep.exact.handbook import METHODS
 from misstep.maths import MathsError, TooLarge, respell, segments
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.marking import MAX_STEM
@@ -42,7 +43,7 @@ class Stem:
 _TABULAR = re.compile(r"\\begin\{tabular\}\s*\{[^{}]*\}(.*?)(?:\\end\{tabular\}|$)", re.DOTALL)
 _PIPE_TABLE = re.compile(r"(?:^ *\|.*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
-_SHORT_WORDS = frozenset("am an as at be by do go he if in is it me my no of on or pm so th to up us we".split())
+_SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
 _PUNCTUATION = re.compile(r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\])|["“”。…≈→]|\?$)""")
 _SIGNS = "+-×÷/^=<>≤≥√"
 
@@ -83,7 +84,8 @@ def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
             continue
         power = re.match(r" ?\^ ?\{?([23])\}?| (squared|cubed)", text[done:])
         square = tokens[-1].text if tokens and tokens[-1].text in ("square", "cubic", "sq") else ""
-        unit = known_unit(f"{square} {word}{power[0] if power else ''}") if len(word) > 1 or word in units + "°¢€" else None
+        may_be_unit = len(word) > 1 or word in f"{units}°¢€"
+        unit = known_unit(f"{square} {word}{power[0] if power else ''}") if may_be_unit else None
         if unit is None:
             tokens.append(Token(word, Sym(found[0]) if len(word) == 1 and word.isascii() else None))
             continue
@@ -99,6 +101,8 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
     if word.startswith("\\") or word == "mod":
         return word in (r"\frac", r"\binom", "mod")
+    if after.startswith("(") and word in METHODS:
+        return True
     if len(word) > 3 or not (word.isascii() and word.isalpha()):
         return False
     last, following = before.rstrip()[-1:], after.lstrip()[:1]
@@ -110,8 +114,10 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     if len(word) == 1:
         glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
         return in_a_formula or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
-    wordy = word.lower() in _SHORT_WORDS or (len(word) == 3 and bool(re.search("[eiou]|.a", word, re.IGNORECASE)))
-    return (in_a_formula or latex) and not wordy or (last in tuple("+-") and after[:1] in tuple("^ ") and word == "at")
+    wordy = _SHORT_WORD.fullmatch(word)
+    return ((in_a_formula or latex) and not wordy) or (
+        last in tuple("+-") and after[:1] in tuple("^ ") and word == "at"
+    )
 
 
 def _mathematics(text: str) -> Iterator[Token]:

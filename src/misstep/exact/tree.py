@@ -122,7 +122,7 @@ class Listing(NamedTuple):
 
 
 def list_paths(term: Term, *, floor: float, budget: int) -> Listing:
-    """The paths through a term, likeliest first, that weigh at least `floor` times the correct one, in `budget` moves."""
+    """The paths that weigh at least `floor` times the correct one, likeliest first, as far as `budget` moves go."""
     order = count()
     waiting = [(-1.0, next(order), State(term))]
     floor *= finish(State(term)).weight

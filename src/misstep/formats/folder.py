@@ -100,7 +100,9 @@ def read_run(folder: Path) -> Run:
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError) as error:
-        raise InputError(f"{folder}: this is not a whole output folder ({error}). Run `misstep generate` again.") from error
+        raise InputError(
+            f"{folder}: this is not a whole output folder ({error}). Run `misstep generate` again."
+        ) from error
 
 
 def question_to_json(question: Question) -> Json:
@@ -119,7 +121,9 @@ def question_to_json(question: Question) -> Json:
 def question_from_json(line: Json) -> Question:
     pictures = tuple(Picture(**picture | {"data": b64decode(picture["data"])}) for picture in line["pictures"])
     fields = {name: line[name] for name in ("concept", "expression", "key_place")}
-    return Question(line["question"], line["answer"], line["question_id"], tuple(line["distractors"]), **fields, pictures=pictures)
+    return Question(
+        line["question"], line["answer"], line["question_id"], tuple(line["distractors"]), **fields, pictures=pictures
+    )
 
 
 def _question_line(outcome: Outcome) -> Json:
@@ -154,16 +158,19 @@ def _outcome(asked: Json, group: Json) -> Outcome:
 
 
 def _distractor(line: Json) -> Distractor:
-    return Distractor(**line | {"source": Source(line["source"]), "steps": tuple(Step(**step) for step in line["steps"])})
+    fields: Json = line | {"source": Source(line["source"]), "steps": tuple(Step(**step) for step in line["steps"])}
+    return Distractor(**fields)
 
 
 def _settings(saved: Json) -> Settings:
     model = ModelSettings(**saved["model"]) if saved["model"] else None
-    return Settings(**saved | {"search": SearchSettings(**saved["search"]), "model": model})
+    fields: Json = saved | {"search": SearchSettings(**saved["search"]), "model": model}
+    return Settings(**fields)
 
 
 def _receipt(saved: Json) -> Receipt:
-    return Receipt(**saved | {name: _notices(saved[name]) for name in ("left_out", "notes")})
+    fields: Json = saved | {name: _notices(saved[name]) for name in ("left_out", "notes")}
+    return Receipt(**fields)
 
 
 def _notices(saved: Iterable[Json]) -> tuple[Notice, ...]:

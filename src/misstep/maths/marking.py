@@ -136,7 +136,12 @@ class Marker:
         if _CIRCLE.search(self._stem) and abs(given / right - 1) < Fraction(11, 10_000):
             return not isinstance(key, t.Whole) or abs(given - right) < 1 or abs(right) > 999
         for rounded, exact in ((response, right), (key, given)):
-            if isinstance(rounded, t.Dec) and _is_endless(exact, 20) and abs(rounded.digits) >= 10 and rounded.places >= 2:
+            if (
+                isinstance(rounded, t.Dec)
+                and _is_endless(exact, 20)
+                and abs(rounded.digits) >= 10
+                and rounded.places >= 2
+            ):
                 close = round_half_up(exact, Fraction(1, 10**rounded.places)) == value(rounded)
                 return close and not _ROUNDING.search(self._stem)
         return False
@@ -144,7 +149,7 @@ class Marker:
 
 def _is_endless(amount: Fraction, places: int) -> bool:
     """Whether a number runs on past so many decimal places."""
-    return (amount * 10**places).denominator > 1
+    return (amount * Fraction(10) ** places).denominator > 1
 
 
 def _subject(term: Term) -> t.Sym | None:

@@ -9,11 +9,11 @@ from misstep.records.receipt import Receipt
 
 RESPONSES = pl.Schema(
     {
-        "student": pl.UInt32,  # a row of `History.students`
-        "question": pl.UInt32,  # a place in `History.questions`
-        "response": pl.String,  # never blank
+        "student": pl.UInt32(),  # a row of `History.students`
+        "question": pl.UInt32(),  # a place in `History.questions`
+        "response": pl.String(),  # never blank
         "time": pl.Datetime("us"),  # null where unknown
-        "options": pl.UInt8,  # how many the student chose among, the key included; 0 for a written answer
+        "options": pl.UInt8(),  # how many the student chose among, the key included; 0 for a written answer
     }
 )
 STUDENTS = pl.Schema({"student": pl.String, "name": pl.String, "class": pl.String})

@@ -9,6 +9,8 @@ from misstep.records.question import Question
 
 CORRECT = "correct"
 """What a `Choice` takes when it takes no misconception."""
+NEAR_MISS = "near miss"
+"""What a `Path` is found by when it is only an edit of the key, with no reasoning behind it."""
 
 
 @dataclass(frozen=True, slots=True)

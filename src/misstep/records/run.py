@@ -15,7 +15,7 @@ DIAGNOSED = 0.8
 """The probability from which a student is said to hold a misconception. Below it, it is only suspected."""
 
 DISTRACTOR = pl.Struct({"text": pl.String, "probability": pl.Float64, "misconception": pl.String, "source": pl.String})
-PERSONAL = pl.Schema({"student": pl.String, "question_id": pl.String, "distractors": pl.List(DISTRACTOR)})
+PERSONAL = pl.Schema({"student": pl.String(), "question_id": pl.String(), "distractors": pl.List(DISTRACTOR)})
 
 EVIDENCE = pl.Struct({"question_id": pl.String, "question": pl.String, "answer": pl.String, "response": pl.String})
 HELD = pl.Struct(
@@ -27,7 +27,7 @@ HELD = pl.Struct(
         "evidence": pl.List(EVIDENCE),  # the student's responses that show it best
     }
 )
-PROFILES = pl.Schema({"student": pl.String, "misconceptions": pl.List(HELD)})
+PROFILES = pl.Schema({"student": pl.String(), "misconceptions": pl.List(HELD)})
 
 Working = Callable[[str, str, str, str], tuple[Step, ...]]
 """The steps behind a piece of evidence, given its question id, its stem, the response and the misconception's id."""

@@ -33,6 +33,11 @@ class Ragged:
         return owner, self.values[np.arange(len(owner)) + (self.starts[rows] - np.cumsum(lengths) + lengths)[owner]]
 
 
+def sums(places: Ints, amounts: Floats, size: int) -> Floats:
+    """A vector of the amounts, added up in their places."""
+    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
+
+
 def totals(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:
     """A matrix of the amounts, added up in their cells."""
-    return np.bincount(rows * shape[1] + columns, amounts, shape[0] * shape[1]).reshape(shape).astype(np.float64)
+    return sums(rows * shape[1] + columns, amounts, shape[0] * shape[1]).reshape(shape)

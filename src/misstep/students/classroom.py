@@ -30,7 +30,7 @@ class Classroom(NamedTuple):
 def personalise(
     history: History, past: Sequence[Reasoning], new: Sequence[Reasoning], count: int, progress: Progress = silent
 ) -> Classroom:
-    """Build each student's prototype from the `past` reasoning, and rank `count` distractors for each `new` question."""
+    """Build each student's prototype from the `past` reasoning, and rank `count` distractors for each `new` one."""
     evidence = Evidence.gather(history, past, new)
     everyone = class_prototype(evidence)
     classmates = _Classmates(evidence, past)
@@ -43,7 +43,9 @@ def personalise(
         held = diagnose(evidence, responses, prototypes.shares, everyone.rates)
         profiles.append(_profiles(held, students, evidence, past))
         lines = [
-            pl.select(student=students, question_id=pl.lit(each.question.id), distractors=ranker.rank(prototypes, count))
+            pl.select(
+                student=students, question_id=pl.lit(each.question.id), distractors=ranker.rank(prototypes, count)
+            )
             for each, ranker in zip(new, rankers, strict=True)
         ]
         personal += [pl.concat(lines).sort("student", maintain_order=True)] if lines else []
@@ -68,7 +70,9 @@ class _Classmates:
             if asked.id == question.id or (asked.expression, asked.pictures) == (question.expression, question.pictures)
         ]
         if twins:
-            given = self._answers.filter(pl.col("question").is_in(twins)).sort("count", descending=True, maintain_order=True)
+            given = self._answers.filter(pl.col("question").is_in(twins)).sort(
+                "count", descending=True, maintain_order=True
+            )
             yield from given.select("response", pl.col("options") > 0, "count").iter_rows()
 
 
@@ -81,7 +85,9 @@ def _outcome(reasoning: Reasoning, ranker: Ranker, count: int) -> Outcome:
             if reasoning.reading
             else "Misstep could not read this question. Add an expression or your own distractors, or name a model."
         )
-    return Outcome(reasoning.question, reasoning.reader, reasoning.reading, group, offered, " ".join(filter(None, notes)))
+    return Outcome(
+        reasoning.question, reasoning.reader, reasoning.reading, group, offered, " ".join(filter(None, notes))
+    )
 
 
 def _profiles(held: pl.DataFrame, students: pl.Series, evidence: Evidence, past: Sequence[Reasoning]) -> pl.DataFrame:
@@ -93,11 +99,15 @@ def _profiles(held: pl.DataFrame, students: pl.Series, evidence: Evidence, past:
         {"place": pl.UInt32, "question_id": pl.String, "question": pl.String, "answer": pl.String},
         orient="row",
     )
-    rules = pl.DataFrame(
-        [(each.id, each.name, each.concept) for each in evidence.forks.misconceptions],
-        dict.fromkeys(("id", "name", "concept"), pl.String),
-        orient="row",
-    ).with_row_index("rule").cast({"rule": pl.Int64})
+    rules = (
+        pl.DataFrame(
+            [(each.id, each.name, each.concept) for each in evidence.forks.misconceptions],
+            dict.fromkeys(("id", "name", "concept"), pl.String),
+            orient="row",
+        )
+        .with_row_index("rule")
+        .cast({"rule": pl.Int64})
+    )
     listed = (
         shown.with_columns(place=answers["question"], response=answers["response"])
         .join(asked, on="place", maintain_order="left")

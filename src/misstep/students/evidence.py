@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep.records import Path, Reasoning
 from misstep.records.history import History
-from misstep.students.arrays import Flags, Floats, Ints, Ragged, totals
+from misstep.students.arrays import Flags, Floats, Ints, Ragged, sums, totals
 from misstep.students.forks import Forks
 from misstep.students.matching import Matcher, guess_likelihood
 
@@ -59,7 +59,8 @@ class Evidence:
         """`past` follows the history's questions. The forks of `new` questions are numbered with the rest."""
         keys = ["question", "response", "options"]
         answers = history.responses.select(keys).unique().sort(keys)
-        paths, fits, rows, wrong, readable = [], [], [], [], []
+        paths: list[Path] = []
+        fits, rows, wrong, readable = [], [], [], []
         for (place,), asked in answers.group_by("question", maintain_order=True):
             matcher, reasoning = Matcher(past[place]), past[place]
             for response, options in asked.select("response", "options").iter_rows():
@@ -83,7 +84,7 @@ class Evidence:
     def of_the_class(self) -> Responses:
         """Everyone's responses, as if one student had given them all."""
         everyone, count = self._responses, self.answers.height
-        weight = np.bincount(everyone.answer, everyone.weight, count)
+        weight = sums(everyone.answer, everyone.weight, count)
         return Responses(np.zeros(count, np.intp), np.arange(count), weight, students=1)
 
     def by_students(self, size: int) -> Iterator[tuple[int, Responses]]:
@@ -98,14 +99,18 @@ class Evidence:
         response, path = self.paths_of.unfold(responses.answer)
         owner, option = self._options_of.unfold(path)
         logs = np.broadcast_to(np.log(rates), (responses.students, rates.shape[1]))
-        chance = np.exp(self._log_base[path] + np.bincount(owner, logs[responses.student[response][owner], option], len(path)))
-        reasoned = np.bincount(response, chance, len(responses.answer))
+        chance = np.exp(
+            self._log_base[path] + np.bincount(owner, logs[responses.student[response][owner], option], len(path))
+        )
+        reasoned = sums(response, chance, len(responses.answer))
         share = chance * (responses.weight / (reasoned + self.guess[responses.answer]))[response]
         return Shares(response[owner], option, share[owner], reasoned)
 
     def counts(self, responses: Responses, shares: Shares) -> Floats:
         """How often each student took each option."""
-        return totals(responses.student[shares.response], shares.option, shares.share, (responses.students, len(self.forks)))
+        return totals(
+            responses.student[shares.response], shares.option, shares.share, (responses.students, len(self.forks))
+        )
 
 
 def _columns(history: History, answers: pl.DataFrame) -> Responses:

@@ -34,7 +34,9 @@ class Forks:
         menus = sorted({(choice.context, choice.offered) for path in paths for choice in path.choices})
         ids = sorted({id_ for _, offered in menus for id_ in offered})
         numbers = {CORRECT: -1} | {id_: number for number, id_ in enumerate(ids)}
-        options = [(place, context, id_) for place, (context, offered) in enumerate(menus) for id_ in (CORRECT, *offered)]
+        options = [
+            (place, context, id_) for place, (context, offered) in enumerate(menus) for id_ in (CORRECT, *offered)
+        ]
         menu = np.array([place for place, _, _ in options], np.intp)
         rule = np.array([numbers[id_] for _, _, id_ in options], np.intp)
         odds = np.array([1.0 if id_ == CORRECT else known[id_].odds for _, _, id_ in options])

@@ -26,7 +26,7 @@ class Prototypes:
 
 
 def build_prototypes(evidence: Evidence, responses: Responses, prior: Floats, strength: float) -> Prototypes:
-    """Estimate rates and split ambiguous responses in turn, so that a student's habits settle their doubtful answers."""
+    """Estimate rates and split ambiguous responses in turn, so that a student's habits settle doubtful answers."""
     forks, rates = evidence.forks, prior
     for _ in range(ROUNDS):
         shares = evidence.split(responses, rates)

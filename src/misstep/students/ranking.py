@@ -83,7 +83,11 @@ class Ranker:
         """The class's best `count` distractors, and all that it or any student was offered."""
         chances = self._total / self._students
         order = _best(chances[None], len(chances))[0].tolist()
-        offered = [self._distractor(place, chances[place]) for n, place in enumerate(order) if n < count or place in self._offered]
+        offered = [
+            self._distractor(place, chances[place])
+            for n, place in enumerate(order)
+            if n < count or place in self._offered
+        ]
         return tuple(offered[:count]), tuple(offered)
 
     def _distractor(self, place: int, chance: float) -> Distractor:

@@ -2,4 +2,4 @@
 
 # isort: off
 from misstep.exact.rules import negative_numbers, whole_numbers, decimals, fractions, mixed_numbers  # noqa: F401
-from misstep.exact.rules import order_of_operations, powers, multi_step  # noqa: F401
+from misstep.exact.rules import order_of_operations, powers, multi_step, averages  # noqa: F401

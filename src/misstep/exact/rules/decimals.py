@@ -22,7 +22,9 @@ def _padded(a: Num, b: Num) -> tuple[Num, Num]:
 @method(concept="place value", minor=True)
 def shift(digits: Fraction, places: int) -> Term:
     """Place the decimal point."""
-    return point_at(digits.numerator, places) if digits.denominator == 1 else as_decimal(digits / Fraction(10) ** places)
+    return (
+        point_at(digits.numerator, places) if digits.denominator == 1 else as_decimal(digits / Fraction(10) ** places)
+    )
 
 
 @method(concept="adding and subtracting decimals", shape=lambda _, a, b: _places(a, b), minor=True)

@@ -17,7 +17,9 @@ def _split(number: Term) -> tuple[Term | None, Frac | None]:
 
 
 def _by_parts(op: Op, a: Term, b: Term) -> Term:
-    wholes, fractions = ([part for part in parts if part is not None] for parts in zip(_split(a), _split(b), strict=True))
+    wholes, fractions = (
+        [part for part in parts if part is not None] for parts in zip(_split(a), _split(b), strict=True)
+    )
     return Mixed(*(op(*parts) if len(parts) == 2 else parts[0] for parts in (wholes, fractions)))
 
 
@@ -35,7 +37,9 @@ def settle_mixed(whole: Number, fraction: Number) -> Term | None:
     if whole == Whole(0):
         return fraction
     if isinstance(whole, Whole) and isinstance(fraction, Frac) and 0 < value(fraction) < 1:
-        return None if all(isinstance(part, Whole) for part in fraction.parts) else as_term(value(Mixed(whole, fraction)))
+        return (
+            None if all(isinstance(part, Whole) for part in fraction.parts) else as_term(value(Mixed(whole, fraction)))
+        )
     total = as_term(value(Mixed(whole, fraction)))
     return as_mixed(total) if isinstance(total, Frac) else total
 
@@ -92,8 +96,12 @@ def mixed_arithmetic(op: Op, a: Kind, b: Kind) -> Term | None:
     """Take wholes and fractions in turn where that is safe, and otherwise use improper fractions."""
     if not (isinstance(a, Mixed) or isinstance(b, Mixed)):
         return None
-    takes_away = isinstance(op(a, b), Sub) and isinstance(a, Mixed) and value(a) > value(b) and not _needs_exchange(a, b)
-    if (isinstance(op(a, b), Add) or takes_away) and not any(isinstance(each, Frac) and value(each) >= 1 for each in (a, b)):
+    takes_away = (
+        isinstance(op(a, b), Sub) and isinstance(a, Mixed) and value(a) > value(b) and not _needs_exchange(a, b)
+    )
+    if (isinstance(op(a, b), Add) or takes_away) and not any(
+        isinstance(each, Frac) and value(each) >= 1 for each in (a, b)
+    ):
         return _by_parts(op, a, b)
     return op(*(improper(each) if isinstance(each, Mixed) else each for each in (a, b)))
 

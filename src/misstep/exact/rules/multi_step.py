@@ -17,7 +17,7 @@ def intermediate_results(plan: Term) -> Iterator[Term]:
                 yield part
 
 
-@misconception(ANY_TASK, ("mean(2, 3, 7)", "12"), odds=0.15, family=STOPS_EARLY)
+@misconception(ANY_TASK, ("Work out mean(2, 3, 7)", "12"), odds=0.15, family=STOPS_EARLY)
 def stops_early(plan: Term) -> Iterator[Term]:
     """Stops before the last step, and gives a result from along the way.
 

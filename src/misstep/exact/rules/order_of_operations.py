@@ -28,7 +28,9 @@ def _grouped(row: Row, order: Sequence[str]) -> Term:
     for turn in order:
         done = row[:1]
         for operation, operand in zip(row[1::2], row[2::2], strict=True):
-            done[-1:] = [operation.with_parts(done[-1], operand)] if operation.head in turn else [done[-1], operation, operand]
+            done[-1:] = (
+                [operation.with_parts(done[-1], operand)] if operation.head in turn else [done[-1], operation, operand]
+            )
         row = done
     return row[0]
 

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, REVERSED, SIGNS, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    PLACE_VALUE,
+    REVERSED,
+    SIGNS,
+    WRONG_OPERATION,
+)
 from misstep.maths import value
 from misstep.maths.terms import Dec, Frac, Neg, Pow, Root, Term, as_decimal, as_term, point_at
 from misstep.maths.values import is_rational

@@ -40,7 +40,7 @@ def forgets_to_carry(a: int, b: int) -> int | None:
 
     Reteach: build both numbers with tens and ones, and swap ten ones for a ten.
     """
-    top = 10 ** (len(str(max(a, b))) - 1)
+    top: int = 10 ** (len(str(max(a, b))) - 1)
     return (a // top + b // top) * top + _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
 
 
@@ -188,7 +188,12 @@ def slips_on_a_number_fact(op: Callable[[int, int], Term], a: int, b: int) -> It
         yield from (right + gap, right - gap)
 
 
-@method(Div, concept="dividing whole numbers", shape=lambda a, b: "exact" if value(a / b).denominator == 1 else "left over", minor=True)
+@method(
+    Div,
+    concept="dividing whole numbers",
+    shape=lambda a, b: "exact" if value(a / b).denominator == 1 else "left over",
+    minor=True,
+)
 def divide(a: int, b: int) -> Term:
     """Divide."""
     return as_decimal(Fraction(a, b))

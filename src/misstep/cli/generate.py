@@ -1,0 +1,79 @@
+"""`misstep generate` and `misstep demo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+import misstep
+from misstep.cli import options as o
+from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts
+from misstep.records import Notice, SearchSettings
+
+if TYPE_CHECKING:
+    from misstep.records.run import Run
+
+_PAPER = SearchSettings()
+
+
+def generate(
+    questions: Annotated[Path, Argument(help="Next week's questions.")],
+    out: o.Out,
+    responses: o.Responses = None,
+    bank: o.Bank = None,
+    roster: o.Roster = None,
+    distractors: o.Distractors = 3,
+    seed: o.Seed = 0,
+    method: o.Method = "auto",
+    iterations: o.Iterations = _PAPER.iterations,
+    depth: o.Depth = _PAPER.depth,
+    breadth: o.Breadth = _PAPER.breadth,
+    alpha: o.Alpha = _PAPER.alpha,
+) -> None:
+    """Write each student's distractors, and a report of who believes what."""
+    with progress_bars() as progress:
+        run = misstep.generate(
+            questions,
+            responses,
+            bank=bank,
+            roster=roster,
+            out=out,
+            progress=progress,
+            distractors=distractors,
+            seed=seed,
+            method=method,
+            iterations=iterations,
+            depth=depth,
+            breadth=breadth,
+            alpha=alpha,
+        )
+    _sum_up(run, out)
+
+
+def demo(out: o.Out = Path("misstep-demo")) -> None:
+    """Try Misstep on a small simulated class."""
+    say("This class is simulated: its students and their answers are made up.")
+    _sum_up(misstep.demo(out), out)
+
+
+def _sum_up(run: "Run", out: Path) -> None:
+    import polars as pl
+
+    from misstep.records.held import held
+    from misstep.reports.wording import count
+
+    show_receipts(run.receipts)
+    listed = {notice.reason for notice in run.notices}
+    notes = [
+        Notice(f"question {each.question.id}", each.note) for each in run.outcomes if each.note not in {"", *listed}
+    ]
+    show_notices([*run.notices, *notes], "Check ")
+    commonest = held(run).filter(pl.col("diagnosed")).group_by("id").len().sort("len", "id", descending=[True, False])
+    for place, (id_, students) in enumerate(commonest.head(3).collect().iter_rows()):
+        say(
+            ("\nReteach first:\n" if not place else "")
+            + f"  {count(students, 'student')}: {run.misconceptions[id_].name}"
+        )
+    served = sum(bool(outcome.group) for outcome in run.outcomes)
+    say(f"\nWrote distractors for {count(served, 'question')} and {count(run.students.height, 'student')}.")
+    say(f"Open {out / 'report.html'}")
