@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from misstep.api.demonstrating import demo as demo
     from misstep.api.explaining import explain as explain
+    from misstep.api.exporting import export as export
     from misstep.api.generating import generate as generate
+    from misstep.api.marking import mark as mark
     from misstep.records import InputError as InputError
     from misstep.records import ModelSettings as ModelSettings
     from misstep.records import Question as Question
@@ -20,7 +22,9 @@ _HOMES = {
     "Question": "records",
     "demo": "api.demonstrating",
     "explain": "api.explaining",
+    "export": "api.exporting",
     "generate": "api.generating",
+    "mark": "api.marking",
 }
 __all__ = list(_HOMES)
 

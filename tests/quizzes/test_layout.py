@@ -22,6 +22,10 @@ def test_a_question_has_the_key_the_personal_distractor_and_the_two_most_frequen
     assert sorted(texts(handout, "s01")) == sorted(["19/35", "3/12", "3/7", "2/35"])
 
 
+def test_every_wrong_option_can_be_the_students_own():
+    assert sorted(texts(lay_out(made_up_run(), Plan(all_personal=True)), "s03")) == ["19/35", "2/35", "3/35", "9/6"]
+
+
 @pytest.mark.parametrize("role", [Role.KEY, Role.PERSONAL])
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_letters_are_spread_evenly_over_a_class_and_within_each_question(role, seed):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from made_up_class import made_up_run, run_of, wrong_answers
 
-from misstep.quizzes.corrections import keys_changed, with_key
+from misstep.quizzes.corrections import keys_in, with_key
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Plan
 from misstep.quizzes.layout import lay_out
@@ -75,7 +75,7 @@ def test_a_letter_is_a_key_only_where_it_means_one_thing():
 
 def test_a_key_changed_in_a_later_run_is_noticed_but_next_weeks_look_alike_is_not():
     first, *rest = HANDOUT.questions
-    assert keys_changed(HANDOUT, [replace(first, key="1/4", id="renamed"), *rest]) == {0: "1/4"}
-    assert keys_changed(HANDOUT, [replace(first, key="1/4"), Question("Other", "1")]) == {}
+    assert keys_in(HANDOUT, [replace(first, key="1/4", id="renamed"), *rest])[0] == "1/4"
+    assert keys_in(HANDOUT, [replace(first, key="1/4"), Question("Other", "1")]) == {}
     prime = lay_out(run_of(Question("Which is prime?", "7", "q1", ("9", "15"))), Plan())
-    assert keys_changed(prime, [Question("Which is prime?", "11", "q1", ("21", "27"))]) == {}
+    assert keys_in(prime, [Question("Which is prime?", "11", "q1", ("21", "27"))]) == {}

@@ -8,7 +8,9 @@ import sys
 import typer
 
 from misstep.cli.explain import explain
+from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
+from misstep.cli.mark import mark
 from misstep.records import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,6 +24,8 @@ def misstep() -> None:
 app.command()(demo)
 app.command()(generate)
 app.command(context_settings={"ignore_unknown_options": True})(explain)  # a question may start with a minus sign
+app.command()(export)
+app.command()(mark)
 
 
 def main() -> None:

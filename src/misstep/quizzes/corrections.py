@@ -10,10 +10,11 @@ from misstep.records import InputError, Question
 
 
 def place_of(handout: Handout, label: str) -> int | None:
-    """The place, from 0, of the question with a printed number or else an id."""
+    """The place, from 0, of the question with a printed number, or else an id or a stem that only it has."""
     if label.isdecimal() and len(label) < 6 and 1 <= int(label) <= len(handout.questions):
         return int(label) - 1
-    return next((place for place, question in enumerate(handout.questions) if question.id == label), None)
+    places = [place for place, question in enumerate(handout.questions) if label in (question.id, question.stem)]
+    return places[0] if len(places) == 1 else None
 
 
 def with_key(handout: Handout, place: int, key: str) -> Question:
@@ -33,8 +34,8 @@ def with_key(handout: Handout, place: int, key: str) -> Question:
     return replace(corrected, distractors=tuple(text for text in options if not marker.is_right(text)))
 
 
-def keys_changed(handout: Handout, current: Sequence[Question]) -> dict[int, str]:
-    """The keys that differ in a later run of the same quiz, by their place in the handout.
+def keys_in(handout: Handout, current: Sequence[Question]) -> dict[int, str]:
+    """The keys in a later run of the same quiz, by their place in the handout.
 
     Next week's quiz may reuse an id or a stem such as "Find x", so a question must match in all but its key, and so
     must most of the quiz.
@@ -45,9 +46,7 @@ def keys_changed(handout: Handout, current: Sequence[Question]) -> dict[int, str
         alike = [question for question in alike if question.id == printed.id] or alike
         if len(alike) == 1:
             matches[place] = alike[0].key
-    if 2 * len(matches) <= len(handout.questions):
-        return {}
-    return {place: key for place, key in matches.items() if not Marker(handout.questions[place]).is_right(key)}
+    return matches if 2 * len(matches) > len(handout.questions) else {}
 
 
 def _same_but_for_key(printed: Question, later: Question) -> bool:

@@ -52,10 +52,15 @@ class Seat:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """How to lay a quiz out. With no number of `versions`, each student has their own."""
+    """How to lay a quiz out. With no number of `versions`, each student has their own.
+
+    A student's own sheet has their likeliest wrong answer and the class's commonest, as in the paper, or if
+    `all_personal`, their likeliest in every place. A shared version always has its own students' likeliest.
+    """
 
     versions: int | None = None
     none_of_the_above: bool = False
+    all_personal: bool = False
 
     def __post_init__(self) -> None:
         if self.versions is not None and not 1 <= self.versions <= MOST_VERSIONS:
@@ -90,9 +95,11 @@ class Handout:
         """The students who get a sheet."""
         return [seat for seat in self.seats if seat.sheet == sheet.code]
 
-    def mistake(self, option: Option) -> str:
-        """What lies behind an option, in the teacher's words, or nothing if that is not known."""
-        return " ".join(f"{self.misconceptions[id_].name.rstrip('.')}." for id_ in option.misconceptions)
+    def mistake(self, option: Option, *, beside_working: bool = False) -> str:
+        """What lies behind an option, if that is known. `beside_working`, it leaves out what the steps say already."""
+        said = " ".join(step.text for step in option.steps) if beside_working else ""
+        names = (self.misconceptions[id_].name.rstrip(".") for id_ in option.misconceptions)
+        return " ".join(f"{name}." for name in names if name not in said)
 
 
 def letter_of(options: tuple[Option, ...], role: Role) -> str:

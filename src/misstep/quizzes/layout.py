@@ -135,10 +135,11 @@ def _sheets(
     stems = [question.stem for question in handout.questions]
     random = Random(repr((handout.seed, handout.number, len(handout.sheets), plan.versions, stems)))
     dealer = Dealer(random)
+    frequent = plan.versions is None and not plan.all_personal
     columns = {}
     for n in random.sample(range(len(outcomes)), len(outcomes)):  # dealt in order, letters would come in runs of four
         chooser = Chooser(outcomes[n], distractors=run.settings.distractors, none_of_the_above=plan.none_of_the_above)
-        chosen = [chooser.choose(version.wishes[n], frequent=plan.versions is None) for version in versions]
+        chosen = [chooser.choose(version.wishes[n], frequent=frequent) for version in versions]
         columns[n] = [tuple(options) for options in chosen] if chooser.in_place else dealer.shuffle(chosen)
 
     # Codes follow the content too: a sheet from another folder is then refused, rather than marked wrongly.

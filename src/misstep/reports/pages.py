@@ -1,10 +1,12 @@
 """The templates' environment: what every page of Misstep starts from."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from misstep.records import Picture, Source
 from misstep.reports.typeset import typeset
@@ -27,8 +29,16 @@ def environment(*folders: Path) -> Environment:
         optimized=False,  # a page is mostly rendered once, so folding constants costs more than it saves
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
+    pages.filters["step"] = step
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
+
+
+def step(text: str) -> Markup:
+    """A step, typeset. Where it is words, a colon and a calculation, the calculation gets a line of its own."""
+    if found := re.fullmatch(r"(.+?): (\\\(.+\\\))", text):
+        return Markup('<span class="said">{}</span> {}').format(*map(typeset, found.groups()))
+    return typeset(text)
 
 
 def data_url(picture: Picture) -> str:

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from dataclasses import replace
 from html import unescape
 from io import BytesIO
 from pathlib import Path
@@ -11,8 +12,11 @@ from made_up_class import PNG, made_up_run, run_of
 
 from misstep.formats.exports import Style, pack
 from misstep.formats.exports.platforms import html
+from misstep.formats.questions import read_questions
+from misstep.formats.sources import Upload
 from misstep.quizzes.handout import Plan, Role
 from misstep.quizzes.layout import lay_out
+from misstep.quizzes.options import in_teachers_order
 from misstep.records import Picture, Question
 
 CHECKERS = Path(__file__).parent / "checkers"
@@ -22,7 +26,7 @@ AWKWARD = (
     Question("Solve 2x = 6", "x=3", "equals", ("x=12", "x=4")),
     Question(r"When is \(\frac{1}{x-4}\) defined?", r"\(x \neq 4\)", "a::b", (r"\(x \lt 4\)", "{4}", "~4 # 5")),
     Question("Simplify 6:8.\n// Then check -> again", "3:4", "ratio", ("%20% off", "a -> b", "[html]1")),
-    Question('R&D say "<b> ]]> </script>"', "yes", "markup", ("no",), pictures=(Picture("image/png", PNG, "a dot"),)),
+    Question('R&D say "< b > ]]> &amp;"', "yes", "markup", ("no",), pictures=(Picture("image/png", PNG, "a dot"),)),
 )
 HANDOUT = lay_out(run_of(*AWKWARD), Plan())
 VERSIONS = lay_out(made_up_run(), Plan(versions=2, none_of_the_above=True))
@@ -52,6 +56,23 @@ def test_gift_pegjs_finds_each_option_once_with_one_key_and_feedback(handout):
         ]
         assert found == [(option.text, option.role is Role.KEY, None) for option in options]
         assert all(choice["feedback"]["text"] for choice in block["choices"])
+
+
+@pytest.mark.parametrize("format", ["moodle", "gift", "qti"])
+def test_an_exported_bank_reads_back_to_the_same_questions(format):
+    document = pack(HANDOUT, format).documents[0]
+    questions, receipt = read_questions(Upload("quiz" + document.ending, document.data))
+    assert not receipt.left_out
+    for found, question, options in zip(questions, AWKWARD, items(HANDOUT), strict=True):
+        assert replace(found, id=question.id, distractors=question.distractors) == question
+        assert in_teachers_order(found) == [option.text for option in options]
+
+
+@pytest.mark.parametrize("format", ["moodle", "gift", "qti"])
+def test_every_version_reads_back(format):
+    document = pack(VERSIONS, format).documents[0]
+    questions, _ = read_questions(Upload("quiz" + document.ending, document.data))
+    assert [*map(in_teachers_order, questions)] == [[option.text for option in item] for item in items(VERSIONS)]
 
 
 def test_gift_escapes_equals_signs():

@@ -1,4 +1,4 @@
-"""A handout as files: for print, for a projector, for quiz platforms and for a spreadsheet. All is in memory."""
+"""A handout as files: for print, a projector, quiz platforms and spreadsheets. Only `shelf` uses a disk."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -30,6 +30,8 @@ FORMATS = {
     "forms": Format("forms", 1, lettered=False),
 }
 USUAL = Style()
+
+__all__ = ["FORMATS", "Pack", "Style", "format_named", "pack"]
 
 
 def format_named(name: str) -> Format:

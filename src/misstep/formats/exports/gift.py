@@ -17,13 +17,14 @@ def write(handout: Handout, style: Style) -> Pack:
     for sheet in handout.sheets.values():
         blocks.append(f"$CATEGORY: {platforms.category(handout, sheet, style.title)}")
         for question, options in zip(handout.questions, sheet.options, strict=True):
-            name = _escaped(platforms.question_name(handout, sheet, question))
+            name = platforms.question_name(handout, sheet, question)
+            label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
             answers = "".join(
                 f"\t{'=' if option.role is Role.KEY else '~'}{_text(html(option.text))}"
                 f"#{_text(html(feedback(handout, option)))}\n"
                 for option in options
             )
-            blocks.append(f"::{name}::{_text(platforms.stem_html(question, data_url))} {{\n{answers}}}")
+            blocks.append(f"{label}{_text(platforms.stem_html(question, data_url))} {{\n{answers}}}")
     document = Document(".gift", "a question bank to import as GIFT", "text/plain", "\n\n".join([*blocks, ""]).encode())
     pinned = any(goes_last(item[-1].text) for sheet in handout.sheets.values() for item in sheet.options)
     if pinned or any(map(stays_in_place, handout.questions)):

@@ -74,7 +74,8 @@ def feedback(handout: Handout, option: Option) -> str:
     if option.role is Role.ABSTAIN:
         return "One of the other options is right. Work it through again, then compare your answer with each."
     working = ["One way to get this answer:", *(step.text for step in option.steps)] if option.steps else []
-    mistake = [f"The mistake: {handout.mistake(option)}"] if option.misconceptions else []
+    unsaid = handout.mistake(option, beside_working=True)
+    mistake = [f"The mistake: {unsaid}"] if unsaid else []
     return "\n".join([*working, *mistake]) or "Not quite. Work it through again, and check each step."
 
 

@@ -46,7 +46,7 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
     section = add(quiz, "section", ident="root_section")
     for number, (question, options) in enumerate(zip(handout.questions, sheet.options, strict=True), 1):
         name = platforms.question_name(handout, sheet, question)
-        item = add(section, "item", ident=f"{sheet.code}_{number}", title=name)
+        item = add(section, "item", ident=f"{sheet.code}_{number}", title=name, label=name)
         fields = add(item, "itemmetadata/qtimetadata")
         for label, entry in {"question_type": "multiple_choice_question", "points_possible": "1"}.items():
             field = add(fields, "qtimetadatafield")

@@ -1,26 +1,19 @@
 """Handouts and what was answered on them, as JSON that later versions of Misstep must go on reading."""
 
 import json
-from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
+from misstep.formats.folder import question_from_json, question_to_json
 from misstep.quizzes.handout import Handout, Option, Plan, Role, Seat, Sheet
+from misstep.quizzes.mark_book import MarkBook
 from misstep.quizzes.marking import Script
-from misstep.records import InputError, Misconception, Notice, Picture, Question, Source, Step
+from misstep.records import InputError, Misconception, Notice, Source, Step
 
 FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True, slots=True)
-class MarkBook:
-    """What students answered on one handout, and corrected `keys` by place. A key of None voids a question."""
-
-    scripts: Mapping[str, Script] = field(default_factory=dict)
-    keys: Mapping[int, str | None] = field(default_factory=dict)
 
 
 def dump_handout(handout: Handout) -> bytes:
@@ -34,7 +27,9 @@ def dump_handout(handout: Handout) -> bytes:
         }
         for sheet in handout.sheets.values()
     ]
-    return _dump({**asdict(replace(handout, sheets={})), "sheets": sheets, "options": [*map(asdict, options)]})
+    rest = asdict(replace(handout, questions=(), sheets={}))
+    questions = [*map(question_to_json, handout.questions)]
+    return _dump({**rest, "questions": questions, "sheets": sheets, "options": [*map(asdict, options)]})
 
 
 def load_handout(data: bytes, name: str) -> Handout:
@@ -49,7 +44,7 @@ def load_handout(data: bytes, name: str) -> Handout:
             number=stored["number"],
             plan=Plan(**stored["plan"]),
             seed=stored["seed"],
-            questions=tuple(_question(**question) for question in stored["questions"]),
+            questions=tuple(map(question_from_json, stored["questions"])),
             sheets={sheet.code: sheet for sheet in sheets},
             seats=tuple(Seat(**seat) for seat in stored["seats"]),
             misconceptions={id_: Misconception(**found) for id_, found in stored["misconceptions"].items()},
@@ -61,21 +56,20 @@ def load_handout(data: bytes, name: str) -> Handout:
 
 def dump_mark_book(book: MarkBook) -> bytes:
     """A mark book as JSON."""
-    return _dump({"scripts": [asdict(book.scripts[student]) for student in sorted(book.scripts)], "keys": book.keys})
+    scripts = [asdict(book.scripts[student]) for student in sorted(book.scripts)]
+    return _dump({"scripts": scripts, "keys": book.keys, "later_keys": book.later_keys})
 
 
 def load_mark_book(data: bytes, name: str) -> MarkBook:
     """The inverse of `dump_mark_book`. `name` stands in messages."""
     with _opened(data, name) as stored:
         scripts = {script["student"]: _script(**script) for script in stored["scripts"]}
-        return MarkBook(scripts, {int(place): key for place, key in stored["keys"].items()})
+        keys, later = ({int(place): key for place, key in stored[field].items()} for field in ("keys", "later_keys"))
+        return MarkBook(scripts, keys, later)
 
 
 def _dump(content: Mapping[str, object]) -> bytes:
-    def spell(value: bytes | datetime) -> str:
-        return b64encode(value).decode() if isinstance(value, bytes) else value.isoformat()
-
-    return json.dumps({"format_version": FORMAT_VERSION, **content}, default=spell).encode() + b"\n"
+    return json.dumps({"format_version": FORMAT_VERSION, **content}, default=datetime.isoformat).encode() + b"\n"
 
 
 @contextmanager
@@ -94,11 +88,6 @@ def _opened(data: bytes, name: str) -> Iterator[dict[str, Any]]:
 def _option(text: str, role: str, misconceptions: list[str], steps: list[dict[str, Any]], source: str | None) -> Option:
     working = tuple(Step(**step) for step in steps)
     return Option(text, Role(role), tuple(misconceptions), working, Source(source) if source else None)
-
-
-def _question(distractors: list[str], pictures: list[dict[str, str]], **rest: Any) -> Question:
-    images = tuple(Picture(image["media_type"], b64decode(image["data"]), image["description"]) for image in pictures)
-    return Question(distractors=tuple(distractors), pictures=images, **rest)
 
 
 def _script(student: str, sheet: str, responses: list[str], time: str | None, file: str) -> Script:

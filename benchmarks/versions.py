@@ -1,0 +1,75 @@
+"""How many real wrong answers are among the options offered, for one version, a few, and one for each student.
+
+    python benchmarks/versions.py RESPONSES.csv [--quiz 4] [--seeds 3]
+
+The questions are dealt into quizzes. Each quiz in turn is hidden from everyone's history, generated and laid out, and
+each wrong answer that a child really gave to it is looked for on that child's sheet. Only totals are printed.
+"""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+from statistics import mean, stdev
+
+import polars as pl
+
+import misstep
+from misstep.maths import Marker
+from misstep.quizzes.handout import Plan
+from misstep.quizzes.layout import lay_out
+
+PLANS = {
+    **{f"--versions {number}": Plan(versions=number) for number in (1, 2, 4, 8)},
+    "--versions all": Plan(),
+    "--all-personal": Plan(all_personal=True),
+}
+
+
+def offered(responses, quiz, seed):
+    """For each plan, student and wrong answer to the quiz: whether it was on the student's sheet."""
+    hidden = pl.col("question_id").is_in(quiz)
+    asked = responses.filter(hidden).select("question_id", "question", "answer").unique(maintain_order=True)
+    run = misstep.generate(asked, responses.filter(~hidden), seed=seed)
+    markers = {outcome.question.id: Marker(outcome.question) for outcome in run.outcomes}
+    given = responses.filter(hidden).select("student", "question_id", "response").drop_nulls().rows()
+    for name, plan in PLANS.items():
+        handout = lay_out(run, plan)
+        options = {
+            (seat.student, question.id): {markers[question.id].identity(option.text) for option in item}
+            for seat in handout.seats
+            for question, item in zip(handout.questions, handout.sheets[seat.sheet].options, strict=True)
+        }
+        for student, question, response in given:
+            if not markers[question].is_right(response):
+                yield name, student, markers[question].identity(response) in options.get((student, question), ())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("responses", type=Path)
+    parser.add_argument("--quiz", type=int, default=4, help="questions hidden at a time")
+    parser.add_argument("--seeds", type=int, default=3, help="ways of dealing the questions into quizzes")
+    arguments = parser.parse_args()
+    columns = ["student", "question_id", "question", "answer", "response"]
+    responses = pl.read_csv(arguments.responses, infer_schema=False, columns=columns)
+    questions = sorted(set(responses["question_id"]))
+
+    hits = defaultdict(lambda: defaultdict(list))
+    for seed in range(arguments.seeds):
+        dealt = Random(seed).sample(questions, len(questions))
+        for start in range(0, len(dealt), arguments.quiz):
+            for name, student, hit in offered(responses, dealt[start : start + arguments.quiz], seed):
+                hits[name][student].append(hit)
+
+    everyone = hits["--versions 1"]
+    print(f"{sum(map(len, everyone.values())) // arguments.seeds} wrong answers from {len(everyone)} students")
+    for name, by_student in hits.items():
+        share = mean(hit for found in by_student.values() for hit in found)
+        residuals = [sum(found) - share * len(found) for found in by_student.values()]
+        error = stdev(residuals) * len(residuals) ** 0.5 / sum(map(len, by_student.values()))  # clustered by student
+        print(f"{name:<15} {100 * share:.1f} ± {100 * error:.1f} %")
+
+
+if __name__ == "__main__":
+    main()

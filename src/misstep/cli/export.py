@@ -1,0 +1,65 @@
+"""`misstep export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import misstep
+from misstep.cli.terminal import say, show_notices
+from misstep.records import InputError
+
+
+def export(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that `generate` wrote.")],
+    format: Annotated[
+        Literal["pdf", "slides", "moodle", "qti", "gift", "forms", "xlsx"], Option(help="What to write.")
+    ],
+    out: Annotated[Path, Option(metavar="PATH", help="The file to write. Its companions go beside it.")],
+    versions: Annotated[
+        str | None, Option(metavar="K", help="A number, or all. By default: all for pdf and xlsx, otherwise 1.")
+    ] = None,
+    none_of_the_above: Annotated[bool, Option("--none-of-the-above", help="Add it as a last option.")] = False,
+    all_personal: Annotated[bool, Option("--all-personal", help="Make every wrong option personal.")] = False,
+    fresh: Annotated[bool, Option("--fresh", help="Lay out new sheets. The old ones can still be marked.")] = False,
+    title: Annotated[str, Option(metavar="TEXT", help="The quiz's heading.")] = "Quiz",
+    paper: Annotated[Literal["a4", "letter"], Option(help="The paper size.")] = "a4",
+    single_sided: Annotated[bool, Option("--single-sided", help="Leave out the blank backs of papers.")] = False,
+) -> None:
+    """Write the quiz for print, a projector or a quiz platform."""
+    from misstep.reports.wording import count, per_cent
+
+    exported = misstep.export(
+        folder,
+        format=format,
+        out=out,
+        versions=_versions(versions),
+        none_of_the_above=none_of_the_above,
+        all_personal=all_personal,
+        fresh=fresh,
+        title=title,
+        paper=paper,
+        single_sided=single_sided,
+    )
+    handout = exported.handout
+    students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)
+    say(f"{count(len(handout.questions), 'question')} in {count(len(handout.sheets), 'version')}{students}.")
+    if handout.plan.versions and exported.first_choices is not None:
+        advice = " More --versions would raise that." * (exported.first_choices < 0.95)
+        say(f"{per_cent(exported.first_choices)} of students' likeliest wrong answers are on their sheets.{advice}")
+    if exported.reused:
+        say("These are the sheets that were laid out before. Pass --fresh for new ones.")
+    show_notices(exported.notices, "Check ")
+    for path, purpose in exported.files.items():
+        say(f"Wrote {path}: {purpose}.")
+
+
+def _versions(text: str | None) -> int | Literal["all"] | None:
+    if text is None:
+        return None
+    if text.lower() == "all":
+        return "all"
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"--versions is {text!r}. Give a number, or all.") from None

@@ -1,0 +1,137 @@
+"""A platform's results, which give the text of each chosen option as the platform has respelt it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from misstep.formats.banks import read_bank
+from misstep.formats.exports import FORMATS, moodle
+from misstep.formats.exports.answers.seating import Returned, Seating, unknown
+from misstep.formats.exports.documents import Style
+from misstep.formats.exports.forms import choices_of
+from misstep.formats.history import read_history
+from misstep.formats.ledger import quoted
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import Source, Upload
+from misstep.quizzes.handout import Handout, Option, Sheet
+from misstep.quizzes.marking import Script
+from misstep.records import InputError, Notice
+from misstep.records.history import History
+from misstep.reports.plain import plain
+
+_SHOW_HTML = ("Moodle", "Canvas", "Blackboard")
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    """A handout as a bank in one platform's spelling, with all the sheets' options pooled, and the way back.
+
+    `places` finds a question by its id and stem in the bank, and `meant` gives each of its options as it is stored.
+    """
+
+    bank: Source
+    places: dict[tuple[str, str], int]
+    meant: list[dict[str, str]]
+    is_html: bool
+
+
+def read_results(source: Source, seatings: Sequence[Seating], options: ReadOptions) -> Returned:
+    """The scripts, on whichever handout accounts for most responses."""
+    readings, errors = [], []
+    for seating in seatings:
+        handout = seating.handout
+        students = [
+            {"student": one.id, "name": one.name, "class": one.group, "alias": list(one.aliases)}
+            for one in seating.roster.students.values()
+        ]
+        for spelling in _spellings(handout):
+            try:
+                history = read_history([source], banks=[spelling.bank], roster=students or None, options=options)
+            except InputError as error:
+                errors.append(error)
+                continue
+            # The HTML bank has an order, and a letter must never be read against the pooled options.
+            if not spelling.is_html or history.receipts[0].layout.startswith(_SHOW_HTML):
+                returned = _returned(history, seating, spelling)
+                chosen = sum(_on(handout.sheets[one.sheet], one.responses) for one in returned.scripts[handout.code])
+                online = any(not FORMATS[name].lettered for name in handout.formats)
+                readings.append(((returned.receipt.responses, online, chosen, handout.number), returned))
+    if not readings:
+        raise errors[0]
+    return max(readings, key=lambda reading: reading[0])[1]
+
+
+def _spellings(handout: Handout) -> Iterator[Spelling]:
+    """As it was typed, as Google Forms shows it, and as HTML."""
+    columns = zip(*(sheet.options for sheet in handout.sheets.values()), strict=True)
+    pooled = [tuple({option.text: option for item in column for option in item}.values()) for column in columns]
+    typed = [[option.text for option in options] for options in pooled]
+    spelt = [choices_of(options) for options in pooled]
+    stems = [question.stem for question in handout.questions]
+    yield _as_records(handout, stems, typed, typed)
+    if (spelt, [*map(plain, stems)]) != (typed, stems):
+        yield _as_records(handout, [*map(plain, stems)], spelt, typed)
+
+    bare = tuple(tuple(Option(option.text, option.role) for option in options) for options in pooled)
+    whole = replace(handout, sheets={handout.code: Sheet(handout.code, 1, bare)})
+    bank = Upload("the quiz.xml", moodle.write(whole, Style()).documents[0].data)
+    items = read_bank(bank, AUTOMATIC).items
+    places = {(item.id, item.stem): place for place, item in enumerate(items)}
+    meant = [dict(zip(item.options, texts, strict=False)) for item, texts in zip(items, typed, strict=True)]
+    yield Spelling(bank, places, meant, is_html=True)
+
+
+def _as_records(handout: Handout, stems: list[str], shown: list[list[str]], typed: list[list[str]]) -> Spelling:
+    meant = [dict(zip(*pair, strict=True)) for pair in zip(shown, typed, strict=True)]
+    bank = []
+    for question, stem, texts in zip(handout.questions, stems, meant, strict=True):
+        key = next(text for text, stored in texts.items() if stored == question.key)
+        wrong = tuple(text for text in texts if text != key)
+        bank.append(replace(question, stem=stem, key=key, distractors=wrong, key_place=None))
+    return Spelling(bank, {(one.id, one.stem): place for place, one in enumerate(bank)}, meant, is_html=False)
+
+
+def _returned(history: History, seating: Seating, spelling: Spelling) -> Returned:
+    handout, receipt = seating.handout, history.receipts[0]
+    students = history.students.rows()
+    given: dict[str, dict[int, str]] = defaultdict(dict)
+    times: dict[str, datetime | None] = {}
+    refused: dict[str, int] = defaultdict(int)
+    for row in history.responses.sort("time", maintain_order=True).iter_rows(named=True):
+        (student, name, _), question = students[row["student"]], history.questions[row["question"]]
+        place = spelling.places.get((question.id, question.stem))
+        if place is None:
+            refused[f"the question {quoted(question.stem)} is not in this quiz."] += 1
+        elif handout.seats and student not in seating.sheet_of:
+            refused[unknown(name)] += 1
+        elif place in given[student]:
+            refused[f"{quoted(name)} answered Q{place + 1} more than once, and only one answer counts."] += 1
+        else:
+            given[student][place] = spelling.meant[place].get(row["response"], row["response"])
+            times[student] = row["time"]
+
+    scripts = []
+    for student, answers in given.items():
+        responses = tuple(answers.get(place, "") for place in range(len(handout.questions)))
+        own = handout.sheets[seating.sheet_of.get(student, handout.code)]
+        sheet = max(
+            own, *handout.sheets.values(), key=lambda sheet: _on(sheet, responses)
+        )  # they may open another's link
+        scripts.append(Script(student, sheet.code, responses, times[student]))
+    left_out = [notice for one in history.receipts if one.file.startswith(receipt.file) for notice in one.left_out]
+    receipt = replace(
+        receipt,
+        students=len(given),
+        questions=len({place for answers in given.values() for place in answers}),
+        responses=sum(map(len, given.values())),
+        left_out=(*left_out, *(Notice(receipt.file, reason, count) for reason, count in refused.items())),
+        notes=tuple(note for note in receipt.notes if "roster" not in note.reason),  # strangers are left out
+    )
+    return Returned({handout.code: scripts}, receipt)
+
+
+def _on(sheet: Sheet, responses: Sequence[str]) -> int:
+    """How many of the responses are options on a sheet."""
+    pairs = zip(sheet.options, responses, strict=True)
+    return sum(any(option.text == response for option in options) for options, response in pairs)

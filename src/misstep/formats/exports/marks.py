@@ -1,0 +1,41 @@
+"""Marked quizzes as files: scores for the teacher, and responses for the next `generate`."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from misstep.formats.exports.workbook import Cell, tables
+from misstep.quizzes.marking import Result
+from misstep.reports.plain import plain
+
+_WHO = {"Student": 14, "Name": 24, "Class": 10}
+
+
+def responses_csv(responses: pl.DataFrame) -> bytes:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula. Misstep's readers take it off again."""
+    guarded = pl.all().str.replace(r"^([=+@]|-[^0-9.]|-[0-9.]+[^0-9.])", "'$1")
+    return responses.select(guarded).write_csv(include_bom=True).encode()
+
+
+def scores_workbook(results: Sequence[Result]) -> bytes:
+    """A sheet of scores with a verdict for each question, and a sheet of what became of each misconception."""
+    numbers = {f"Q{n}": 10 for n in range(1, max((len(result.marks) for result in results), default=0) + 1)}
+    scores = (
+        (*_who(result), result.script.sheet, result.score, result.out_of, *(str(mark.verdict) for mark in result.marks))
+        for result in results
+    )
+    findings = (
+        (*_who(result), plain(found.misconception.name), str(found.status), found.chosen, found.offered)
+        for result in results
+        for found in result.findings
+    )
+    return tables(
+        {
+            "Scores": ({**_WHO, "Sheet": 10, "Score": 8, "Out of": 8, **numbers}, scores),
+            "Misconceptions": ({**_WHO, "Misconception": 60, "Status": 16, "Chosen": 9, "Offered": 9}, findings),
+        }
+    )
+
+
+def _who(result: Result) -> tuple[Cell, ...]:
+    return result.seat.student, result.seat.name, result.seat.group

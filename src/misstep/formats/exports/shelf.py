@@ -1,0 +1,48 @@
+"""Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from misstep.formats.exports.stored import dump_handout, load_handout, load_mark_book
+from misstep.formats.folder import staged
+from misstep.quizzes.handout import Handout
+from misstep.quizzes.mark_book import MarkBook
+from misstep.records import InputError
+
+LAYOUTS = "layouts"
+MARKED = "marked"
+
+
+def read_handouts(folder: Path) -> list[Handout]:
+    """Everything that has been exported from a folder, oldest first."""
+    handouts = (load_handout(_read(file), str(file)) for file in sorted((folder / LAYOUTS).glob("[A-Z]*.json")))
+    return sorted(handouts, key=lambda handout: handout.number)
+
+
+def keep_handout(folder: Path, handout: Handout) -> None:
+    """Store a handout, whole or not at all."""
+    write_files(folder / LAYOUTS, {f"{handout.code}.json": dump_handout(handout)})
+
+
+def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
+    """What has been marked of a handout so far."""
+    file = folder / MARKED / f"{handout.code}.json"
+    book = load_mark_book(_read(file), str(file)) if file.exists() else MarkBook()
+    scripts = book.scripts.values()
+    if any(one.sheet not in handout.sheets or len(one.responses) != len(handout.questions) for one in scripts):
+        raise InputError(f"{file}: it does not fit the stored layout. Move it away, and mark the answers again.")
+    return book
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write all of some files, or none."""
+    with staged(folder) as place:
+        for name, data in files.items():
+            (place / name).write_bytes(data)
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise InputError(f"{file}: cannot be opened ({error.strerror}). Check its permissions.") from error
