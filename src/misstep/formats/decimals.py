@@ -29,7 +29,7 @@ def has_decimal_commas(
     """Whether a file's commas are decimal marks. The teacher's text outweighs what students typed."""
     if options.decimal:
         return options.decimal == "comma"
-    answers = [text for item in items for text in (item.key, *item.options)]
+    answers = [item.key for item in items] + [text for item in items for text in item.options]
     stems = [item.stem for item in items]
     written = [text for text in (*answers, *stems) if "," in text]
     typed = [] if responses is None else responses.filter(responses.str.contains(r"\d,\d")).to_list()

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
+
+import polars as pl
 
 from misstep.formats.headers import distractor_columns, option_columns
 from misstep.formats.ledger import quoted
-from misstep.formats.markup import cell_as_plain
+from misstep.formats.markup import cells_as_plain
 from misstep.formats.table import Table
 from misstep.records import Picture, Question
 
@@ -125,20 +128,18 @@ class ItemColumns:
         self._ordered = bool(lettered)
         self.places = [table.roles[role] for role in self._roles] + wrong + lettered
 
-    def item(self, cells: Sequence[str], where: str = "") -> Item:
-        """The item that the cells at `places` describe."""
-        cells = [cell_as_plain(cell) for cell in cells]
-        named = dict(zip(self._roles, cells, strict=False))
-        key, options = named.get("answer", ""), tuple(cells[len(named) :])
-        while options and not options[-1]:
-            options = options[:-1]
-        return Item(
-            id=named.get("question_id", ""),
-            stem=named.get("question", ""),
-            key=key,
-            options=options if self._ordered else options and tuple(filter(None, (key, *options))),
-            ordered=self._ordered,
-            concept=named.get("concept", ""),
-            expression=named.get("expression", ""),
-            where=where,
-        ).with_key_spelt_out()
+    def items(self, cells: pl.DataFrame) -> list[Item]:
+        """An item for each row of the trimmed cells at `places`."""
+        texts = [cells_as_plain(column).to_list() for column in cells]
+        named, blank = dict(zip(self._roles, texts, strict=False)), [""] * cells.height
+        ids, stems, keys, concepts, expressions = (named.get(role, blank) for role in self._ROLES)
+        given = list(zip(*texts[len(named) :], strict=True))
+        options = list(map(self._options, keys, given)) if given else repeat(())
+        items = list(map(Item, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
+        return [item.with_key_spelt_out() for item in items] if self._ordered else items
+
+    def _options(self, key: str, cells: tuple[str, ...]) -> tuple[str, ...]:
+        """A gap among lettered options keeps its letter."""
+        while cells and not cells[-1]:
+            cells = cells[:-1]
+        return cells if self._ordered or not cells else tuple(filter(None, (key, *cells)))

@@ -41,12 +41,12 @@ def complaint(text: str) -> str:
     return f"a spreadsheet seems to have turned an answer into {quoted(text)}. Format the cell as text and retype it."
 
 
-def checked(item: Item) -> Item:
-    """The item, with a fault if its key or one of its options was mangled."""
+def fault_in(item: Item) -> str:
+    """The complaint, if an item's key or one of its options was mangled."""
     for text in (item.key, *item.options):
-        if is_mangled(text, item.stem):
-            return item._replace(fault=item.fault or complaint(text))
-    return item
+        if len(text) > 3 and is_mangled(text, item.stem):
+            return complaint(text)
+    return ""
 
 
 def _bare(option: str) -> str:

@@ -6,13 +6,13 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
+import polars as pl
+
 from misstep.formats.mathml import latex_of
 from misstep.formats.safe_xml import MAX_DEPTH
 
 _ATTRIBUTE = r"""\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|data-[\w-]+|alt|hidden|controls|nowrap)"""
 _NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:[abipqsu]|[a-z][\w:-]+)(?:{_ATTRIBUTE})*\s*/?>)", re.IGNORECASE)
-SURELY_HTML = r"</(?:sup|sub|math|p)>"
-"""What marks a table's cell as HTML. Anything less stays as it was typed."""
 
 _VOID = ("br", "img", "hr", "input", "meta", "link", "col", "wbr", "source", "mspace")
 _BLOCKS = ("p", "div", "br", "hr", "li", "tr", "table", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -69,9 +69,10 @@ def plain_text(html: str, on_image: Callable[[Image], str] = lambda _: "") -> st
     return "\n".join(filter(None, (" ".join(line.split()).removeprefix("| ") for line in text.split("\n"))))
 
 
-def cell_as_plain(text: str) -> str:
-    """A table's cell, converted only if it is surely HTML."""
-    return plain_text(text) if "</" in text and re.search(SURELY_HTML, text) else text
+def cells_as_plain(cells: pl.Series) -> pl.Series:
+    """A table's cells, converted only where they are surely HTML. Anything less stays as it was typed."""
+    marked_up = cells.filter(cells.str.contains("</(?:sup|sub|math|p)>")).unique()
+    return cells.replace({html: plain_text(html) for html in marked_up}) if len(marked_up) else cells
 
 
 def _text(node: Element, on_image: Callable[[Image], str]) -> str:

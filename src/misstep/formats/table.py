@@ -42,6 +42,10 @@ class Table:
         beyond = self.grid.cells.collect_schema().names()[len(self.header) + 1 :]
         return pl.any_horizontal(False, *(pl.col(name).str.strip_chars().fill_null("") != "" for name in beyond))
 
+    def column(self, role: str) -> pl.Expr:
+        """A role's column in `body`, or nulls if there is none."""
+        return pl.col(str(self.roles[role])) if role in self.roles else pl.lit(None)
+
     def rows(self) -> list[Row]:
         """The rows that hold anything, as trimmed text. One that runs past the header is longer than it."""
         text = cleaned(pl.exclude("row"))

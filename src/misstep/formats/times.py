@@ -1,5 +1,8 @@
 """When a response was given. Times with a zone become UTC, and others are taken as they stand."""
 
+import re
+from datetime import datetime
+
 import polars as pl
 
 from misstep.formats.ledger import Ledger, quoted
@@ -7,6 +10,7 @@ from misstep.formats.options import ReadOptions
 from misstep.records import InputError
 
 _TIME = pl.Datetime("us")
+_LOGGED = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = (
     r"(?:[t, ]+(?:at )?(?<hour>\d\d?)[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?<part>\.\d+)?)?\s*(?<half>[ap]m)?"
@@ -27,30 +31,27 @@ class UnclearDates(InputError):
         super().__init__(f"{file}: {self.reason}")
 
 
-def read_times(cells: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
-    """A column as times, null where it is blank or holds something else."""
+def logged_times(cells: pl.Series) -> pl.Series:
+    """The times in a column that a program wrote, quickly. Whatever has another form than the first is null."""
     if isinstance(cells.dtype, pl.Datetime) and cells.dtype.time_zone:
         cells = cells.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     if cells.dtype != pl.String:
         return cells.cast(_TIME)
-    for form in ("%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT%H:%M:%S%.fZ"):
-        if (times := _all_as(cells, form)) is not None:  # a log's own form needs no second look
-            return times
+    if found := _LOGGED.fullmatch(str(cells.first(ignore_nulls=True))):
+        form = f"%Y-%m-%d{found[1]}%H:%M:%S{'%.f' * bool(found[2])}{found[3]}"
+        times = cells.str.to_datetime(form, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
+        return times.set(times < datetime(1000, 1, 1), None)  # 03-04-26 is not in the year 3
+    return pl.repeat(None, len(cells), dtype=_TIME, eager=True)
+
+
+def read_times(cells: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
+    """Text as times, however people and platforms write them. It is null where it is blank or something else."""
     texts = cells.drop_nulls().unique()
     times = _parse(texts, options, ledger)
     unread = texts.filter(times.is_null() & ~texts.str.strip_chars().is_in(["", "-"]))
     if len(unread):
         ledger.note("", f"{quoted(unread.sort()[0])} is not a date, so such responses have no time. Write 2026-09-30.")
     return cells.replace_strict(texts, times, default=None, return_dtype=_TIME)
-
-
-def _all_as(cells: pl.Series, form: str) -> pl.Series | None:
-    if not cells.drop_nulls().head(1).str.contains(r"^\d{4}-").all():
-        return None
-    if cells.drop_nulls().head(1).str.to_datetime(form, strict=False).null_count():
-        return None
-    times = cells.str.to_datetime(form, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
-    return times if times.null_count() == cells.null_count() else None
 
 
 def _parse(texts: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:

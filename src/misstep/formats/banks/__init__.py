@@ -50,7 +50,7 @@ def read_bank(source: Source, options: ReadOptions) -> Bank:
         (layout, items), separator = found, ""
     else:
         items, separator = tables.read(file or source, options, ledger)
-        layout, items = "table", [mangled.checked(item) for item in items]
+        layout, items = "table", [item._replace(fault=item.fault or mangled.fault_in(item)) for item in items]
     commas = has_decimal_commas(items, None, separator, options, ledger)
     return Bank(layout, [item.respelt(with_points) for item in items] if commas else items, ledger, commas)
 

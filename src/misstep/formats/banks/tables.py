@@ -1,5 +1,7 @@
 """Questions in a table, one to a row."""
 
+import polars as pl
+
 from misstep.formats.grid import read_grids
 from misstep.formats.items import Item, ItemColumns
 from misstep.formats.ledger import Ledger
@@ -33,15 +35,17 @@ def _sheet(name: str, ledger: Ledger) -> str:
 
 
 def _items(table: Table, ledger: Ledger) -> list[Item]:
-    columns, items = ItemColumns(table), []
+    sheet, columns, rows = _sheet(table.name, ledger), ItemColumns(table), table.rows()
     if "answer" not in table.roles:
-        ledger.note(_sheet(table.name, ledger), "no answer column. If it has one, name it with --column answer=HEADER.")
-    for number, cells in table.rows():
-        where = f"{_sheet(table.name, ledger)}, row {number}".removeprefix(", ")
-        if cells == table.header:
+        ledger.note(sheet, "no answer column. If it has one, name it with --column answer=HEADER.")
+    cells = pl.DataFrame([pl.Series(str(n), [row.cells[n] for row in rows], pl.String) for n in columns.places])
+    items = []
+    for row, item in zip(rows, columns.items(cells), strict=True):
+        where = f"{sheet}, row {row.number}".removeprefix(", ")
+        if row.cells == table.header:
             ledger.leave_out(where, REPEATED_HEADER)
-        elif len(cells) > len(table.header):
-            items.append(Item(where=where, fault=OVERFLOW))
         else:
-            items.append(columns.item([cells[place] for place in columns.places], where))
+            items.append(
+                item._replace(where=where, fault=OVERFLOW if len(row.cells) > len(table.header) else item.fault)
+            )
     return items

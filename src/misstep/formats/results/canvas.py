@@ -4,7 +4,7 @@ import re
 
 from misstep.formats.grid import Row
 from misstep.formats.items import Item, unsupported
-from misstep.formats.markup import cell_as_plain
+from misstep.formats.markup import plain_text
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
 from misstep.formats.results.flattening import DAMAGED, looks_damaged
 from misstep.formats.results.log import Log
@@ -45,11 +45,12 @@ def read_new(sheet: Sheet) -> Log | None:
     if not starts:
         return None
     rows = list(sheet.rows())
+    stems = {start: plain_text(sheet.header[start + 2]) for start in starts}
     most = {start: best_marks(rows, start + 3) for start in starts}
 
     def answer(row: Row, start: int) -> Answer:
         number, kind, text, earned = row.cells[start : start + 4]
-        item = _item(number, cell_as_plain(sheet.header[start + 2]), unknown=kind in _CHOSEN)
+        item = _item(number, stems[start], unknown=kind in _CHOSEN)
         if kind not in _CHOSEN + _WRITTEN:
             item = item._replace(fault=unsupported(kind))
         return Answer(item, text, full_marks(earned, most[start]))

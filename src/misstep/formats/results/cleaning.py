@@ -9,7 +9,7 @@ from misstep.formats import mangled
 from misstep.formats.decimals import has_decimal_commas, with_points
 from misstep.formats.items import Item, letter_of
 from misstep.formats.ledger import quoted
-from misstep.formats.markup import cell_as_plain
+from misstep.formats.markup import cells_as_plain
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import BLANK, MEANINGS, Log, among
 from misstep.records import InputError
@@ -25,8 +25,7 @@ def without_gaps(log: Log) -> Log:
     log = log.without(among("person", nobody), "no student is named. Fill in the student.")
     nothing = [not (item.stem or item.id or item.number) for item in log.items]
     log = log.without(among("item", nothing), "no question is named. Fill in the question.")
-    marked_up = log.texts.filter(log.texts.str.contains("</", literal=True))
-    log = replace(log, texts=log.texts.replace({text: cell_as_plain(text) for text in marked_up}))
+    log = replace(log, texts=cells_as_plain(log.texts))
     return log.without(among("text", log.texts == ""), BLANK)
 
 
@@ -69,19 +68,18 @@ def without_faults(log: Log) -> Log:
     """The log less the responses to questions that cannot be used."""
     faults = defaultdict(list)
     for place, item in enumerate(log.items):
-        if fault := _fault(item):
-            faults[fault].append(place)
+        if not (item.stem or item.id or item.pictures or _is_bubbled(item)):
+            faults["the file gives no text for the question. Add it, or pass the questions with --bank."].append(place)
+        elif fault := item.fault or ("" if item.from_bank else mangled.fault_in(item)):
+            faults[f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"].append(place)
     for fault, places in faults.items():
         log = log.without(pl.col("item").is_in(places), fault)
     return log
 
 
-def _fault(item: Item) -> str:
-    lettered = item.options and all(map(letter_of, item.options))
-    if not (item.stem or item.id or item.pictures or lettered or (item.fault and item.quiz)):
-        return "the file gives no text for the question. Add it, or pass the questions with --bank."
-    fault = (item if item.from_bank else mangled.checked(item)).fault
-    return fault and f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"
+def _is_bubbled(item: Item) -> bool:
+    """Letters are evidence even with no stem."""
+    return bool(item.options and all(map(letter_of, item.options))) or bool(item.quiz and item.fault)
 
 
 def with_choices_counted(log: Log) -> Log:

@@ -1,6 +1,9 @@
 """Misstep's own table: a row for each response. It may have millions, so nothing here visits them one by one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from itertools import chain
+from operator import xor
 
 import polars as pl
 
@@ -13,7 +16,9 @@ from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import Log, among
 from misstep.formats.results.people import people_in
 from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table
-from misstep.formats.times import read_times
+from misstep.formats.times import logged_times, read_times
+
+_BATCH = 500_000
 
 
 def fits(table: Table) -> bool:
@@ -27,49 +32,52 @@ def read(table: Table, options: ReadOptions) -> Log:
     ledger, columns, roles = Ledger(table.name), ItemColumns(table), table.roles
     who = [role for role in (*PERSON, "class") if role in roles]
     groups = {"person": [roles[role] for role in who], "item": columns.places, "text": [roles["response"]]}
-    kinds = {str(place): pl.Categories.random() for places in groups.values() for place in places}
-    wanted = [pl.col(name).cast(pl.String).fill_null("").cast(pl.Categorical(kind)) for name, kind in kinds.items()]
-    wanted.append((pl.col(str(roles["time"])) if "time" in roles else pl.lit(None, pl.Datetime("us"))).alias("time"))
-    if "options" in roles:
-        wanted.append(pl.col(str(roles["options"])).str.strip_chars().cast(pl.UInt8, strict=False).alias("options"))
-    with reading(table.name):
-        cells = table.body.select("row", *wanted, overflows=table.overflows).collect(engine="streaming")
-    ledger.leave_out_rows(cells["row"].filter(cells["overflows"]), OVERFLOW)
-    cells = cells.filter(~cells["overflows"]).drop("overflows").rechunk()
+    rows, distinct, unread = _coded(table, groups)
+    if unread.null_count() < len(unread):
+        times = read_times(unread.replace(table.header[roles["time"]], None), options, ledger)
+        rows = rows.with_columns(rows["time"].scatter(rows["time"].is_null().arg_true(), times))
+    ledger.leave_out_rows(rows["row"].filter(rows["overflows"]), OVERFLOW)
+    empty = [among(group, cells.select(pl.all_horizontal(pl.all() == ""))[:, 0]) for group, cells in distinct.items()]
+    rows = rows.filter(~pl.col("overflows") & ~pl.all_horizontal(empty)).drop("overflows")
 
-    distinct, codes = {}, {}
-    for group, places in groups.items():
-        distinct[group], codes[group] = _distinct(cells, [str(place) for place in places])
-    rows = cells.drop(kinds).with_columns(**codes)
-    empty = [among(group, frame.select(pl.all_horizontal(pl.all() == ""))[:, 0]) for group, frame in distinct.items()]
-    rows = rows.filter(~pl.all_horizontal(empty))
-    people = people_in(distinct["person"].rename(dict(zip(distinct["person"].columns, who, strict=True))))
-    items = [columns.item(texts) for texts in distinct["item"].iter_rows()]
+    people = people_in(distinct["person"].select(pl.nth(n).alias(role) for n, role in enumerate(who)))
     texts = distinct["text"].to_series()
-    headers = distinct["item"].to_series() == table.header[columns.places[0]]
-    log = Log("table", ledger, people, items, texts, rows, table.grid.separator)
-    log = log.without(among("item", headers) & among("text", texts == table.header[roles["response"]]), REPEATED_HEADER)
-    log.rows.replace_column(
-        log.rows.get_column_index("time"), read_times(log.rows["time"], options, ledger).alias("time")
+    log = Log("table", ledger, people, columns.items(distinct["item"]), texts, rows, table.grid.separator)
+    in_items = among("item", distinct["item"].to_series() == table.header[columns.places[0]])
+    return log.without(in_items & among("text", texts == table.header[roles["response"]]), REPEATED_HEADER)
+
+
+def _coded(
+    table: Table, groups: Mapping[str, Sequence[int]]
+) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], pl.Series]:
+    """The rows with each group of columns as a number, each group's distinct cells, and the times not yet read.
+
+    The file is streamed once, and only distinct text is kept. Cells are told apart by a 64-bit hash, which is several
+    times faster than comparing them: the odds of a clash among a million questions are below one in ten million.
+    """
+    kept = {"time": table.column("time"), "overflows": table.overflows}
+    if "options" in table.roles:
+        kept["options"] = table.column("options").str.strip_chars().cast(pl.UInt8, strict=False)
+    hashes = {group: reduce(xor, (pl.col(str(n)).hash(n) for n in places)) for group, places in groups.items()}
+    wanted = dict.fromkeys(str(place) for places in groups.values() for place in places)
+    body = table.body.select("row", *wanted, **hashes, **kept)
+    empty = body.collect_schema().to_frame()
+    seen = {group: empty.select(group, *map(str, places)) for group, places in groups.items()}
+    batches, unread = [], []
+    with reading(table.name):
+        for batch in chain([empty], body.collect_batches(chunk_size=_BATCH)):
+            for group, known in seen.items():
+                new = batch.select(known.columns).filter(~pl.col(group).is_in(known[group].implode()))
+                seen[group] = pl.concat([known, new.unique(group)])
+            times = logged_times(batch["time"])
+            unread.append(batch["time"].filter(times.is_null()).cast(pl.String))
+            batches.append(batch.drop(wanted).with_columns(time=times))
+    rows = pl.concat(batches).select(
+        pl.exclude(*groups),
+        *(
+            pl.col(group).replace_strict(cells[group], pl.int_range(cells.height, dtype=pl.UInt32, eager=True))
+            for group, cells in seen.items()
+        ),
     )
-    return log
-
-
-def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:
-    """The distinct combinations of some categorical columns, as trimmed text, and each row's place among them."""
-    import numpy as np
-
-    codes = cells[names[0]].to_physical().to_numpy()
-    for name in names[1:]:
-        other = cells[name].to_physical().to_numpy()
-        usual = np.zeros(codes.max(initial=0) + 1, other.dtype)
-        usual[codes] = other
-        if (odd := usual[codes] != other).any():  # mostly one column settles the others, and nothing is sorted
-            pairs = codes[odd].astype(np.uint64) << 32 | other[odd]
-            codes = codes.copy()
-            codes[odd] = len(usual) + np.unique(pairs, return_inverse=True)[1]
-    example = np.full(codes.max(initial=0) + 1, -1, np.int64)
-    example[codes] = np.arange(len(codes))
-    used = example >= 0
-    texts = cells.select(names)[example[used]].select(cleaned(pl.all()))
-    return texts, pl.Series((np.cumsum(used) - 1).astype(np.uint32)[codes])
+    distinct = {group: cells.drop(group).select(cleaned(pl.all())) for group, cells in seen.items()}
+    return rows.cast(dict.fromkeys(groups, pl.UInt32)).rechunk(), distinct, pl.concat(unread)
