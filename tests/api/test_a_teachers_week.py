@@ -138,6 +138,14 @@ def test_exporting_again_gives_the_same_papers_and_keeps_a_filled_answer_sheet(f
     assert list(again.files)[-1].name == "quiz-answers-2.xlsx"
 
 
+def test_a_student_who_has_left_is_not_printed_but_can_still_be_marked(folder, tmp_path):
+    first = misstep.export(folder, format="xlsx", out=tmp_path).handout
+    write_run(made_up_run(3, 3), folder, {})
+    again = misstep.export(folder, format="xlsx", out=tmp_path).handout
+    assert (len(again.seats), len(again.sheets)) == (3, 3)
+    assert misstep.mark(folder, all_keys(first, {"s04"})).results[0].score == 3
+
+
 def test_a_file_is_never_named_as_a_type_that_it_is_not(folder, tmp_path):
     assert next(iter(misstep.export(folder, format="slides", out=tmp_path / "a.pptx").files)).name == "a.pptx.html"
     assert next(iter(misstep.export(folder, format="qti", out=tmp_path).files)) == tmp_path / "quiz.zip"

@@ -75,9 +75,7 @@ def test_two_versions_keep_every_first_choice_that_one_cannot():
 
 def test_students_who_think_alike_share_a_version_and_no_version_is_wasted():
     handout = lay_out(made_up_run(30), Plan(versions=20))
-    assert [len({belief(seat.student) for seat in handout.seats_of(sheet)}) for sheet in handout.sheets.values()] == [
-        1
-    ] * 5
+    assert len(handout.sheets) == len({(seat.sheet, belief(seat.student)) for seat in handout.seats}) == 5
 
 
 def test_the_teachers_none_of_the_above_is_last_once_and_abstains():
@@ -135,3 +133,8 @@ def test_a_fresh_handout_shares_no_code_with_an_earlier_one():
     second = lay_out(made_up_run(), Plan(), earlier=[first], fresh=True)
     assert (second.number, set(first.sheets) & set(second.sheets)) == (2, set())
     assert lay_out(made_up_run(), Plan(), earlier=[first, second]) == second
+
+
+def test_another_class_with_the_same_ids_gets_sheets_of_its_own():
+    first = lay_out(made_up_run(2), Plan())
+    assert lay_out(made_up_run(2, names=["Student 51", "Student 52"]), Plan(), earlier=[first]).number == 2

@@ -42,6 +42,10 @@ def test_misconceptions_are_confirmed_not_seen_again_or_new():
     assert findings(result) == {"both": ("confirmed", 2, 3), "larger": ("not seen again", 0, 3), "times": ("new", 1, 3)}
 
 
+def test_one_wrong_choice_among_right_ones_confirms_nothing():
+    assert findings(marked(wrong_answers(1)["both"], *KEYS[1:]))["both"] == ("seen less", 1, 4)
+
+
 def test_a_misconception_that_was_never_offered_is_not_cleared():
     assert findings(marked(*KEYS, student=3))["cross"] == ("not tested", 0, 0)
 

@@ -20,7 +20,7 @@ def test_a_wide_tree_is_pruned_round_its_winning_path_and_says_so():
     losers = tuple(Branch(Step(f"Way {n}", str(n))) for n in range(1000))
     page = render(Explained(QUESTION, "3/7", False, (), Branch(None, (*losers, Branch(MISTAKE, winning=True)))))
     assert MISTAKE.text in page
-    assert "994 more steps, not drawn" in page
+    assert "995 more steps, not drawn" in page
 
 
 def test_right_and_unexplained_answers_are_said_to_be_so():

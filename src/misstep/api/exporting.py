@@ -58,7 +58,8 @@ def export(
     run, earlier = read_run(folder), read_handouts(folder)
     handout = lay_out(run, plan, earlier=earlier, fresh=fresh)
     handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))
-    made = pack(handout, format, style)
+    shown = handout.only_for(set(run.students["student"]))  # the sheets of those who have left can still be marked
+    made = pack(shown, format, style)
 
     main, *others, answers = made.documents
     first = _main_path(Path(out), main.ending)
@@ -70,7 +71,7 @@ def export(
         keep_handout(folder, handout)  # no sheet exists before its layout is safe
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)
-    return Exported(handout, files, made.notices, reused, first_choices_kept(run, handout))
+    return Exported(shown, files, made.notices, reused, first_choices_kept(run, shown))
 
 
 def _main_path(out: Path, ending: str) -> Path:

@@ -1,7 +1,7 @@
 """A quiz as it was handed out: who got which options, under which letters."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from misstep.records import InputError, Misconception, Notice, Question, Source, Step
@@ -91,9 +91,11 @@ class Handout:
         """The code of the first sheet, which stands for the whole handout."""
         return next(iter(self.sheets))
 
-    def seats_of(self, sheet: Sheet) -> list[Seat]:
-        """The students who get a sheet."""
-        return [seat for seat in self.seats if seat.sheet == sheet.code]
+    def only_for(self, students: Container[str]) -> "Handout":
+        """The handout without any other student, or their personal sheet."""
+        seats = tuple(seat for seat in self.seats if seat.student in students)
+        codes = set(self.sheets) if self.plan.versions else {seat.sheet for seat in seats}
+        return replace(self, seats=seats, sheets={code: sheet for code, sheet in self.sheets.items() if code in codes})
 
     def mistake(self, option: Option, *, beside_working: bool = False) -> str:
         """What lies behind an option, if that is known. `beside_working`, it leaves out what the steps say already."""

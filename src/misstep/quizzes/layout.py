@@ -24,14 +24,15 @@ CODE_LENGTH = 5
 def lay_out(run: Run, plan: Plan, *, earlier: Sequence[Handout] = (), fresh: bool = False) -> Handout:
     """Lay out a run's quiz. The result depends only on the arguments.
 
-    If one of the `earlier` handouts has the same questions, plan and seed, it is returned with any new students added,
-    unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
+    If one of the `earlier` handouts has the same class, questions, plan and seed, it is returned with any new students
+    added, unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
     """
     outcomes = _usable(run)
     questions = tuple(outcome.question for outcome in outcomes)
     if run.students.is_empty():
         plan = replace(plan, versions=1)
     same = [old for old in earlier if (old.questions, old.plan, old.seed) == (questions, plan, run.settings.seed)]
+    same = [old for old in same if _is_same_class(old, run)]
     if same and not fresh:
         handout = max(same, key=lambda old: old.number)
     else:
@@ -78,6 +79,15 @@ def _usable(run: Run) -> list[Outcome]:
             "Generate for fewer at a time."
         )
     return outcomes
+
+
+def _is_same_class(handout: Handout, run: Run) -> bool:
+    """Another class may number its students alike, so an id must come with the same name, or with none."""
+    names = dict(run.students.select("student", "name").iter_rows())
+    return not handout.seats or any(
+        seat.student in names and (seat.name == seat.student or names[seat.student] in (seat.name, seat.student))
+        for seat in handout.seats
+    )
 
 
 def _wishes(run: Run, questions: Sequence[str]) -> dict[str, Wishes]:

@@ -54,6 +54,7 @@ class Status(StrEnum):
     """What a quiz showed about a student's misconception."""
 
     CONFIRMED = "confirmed"  # it was diagnosed or suspected, and they chose its option
+    SEEN_LESS = "seen less"  # they chose it, but more often chose the key over it
     NOT_SEEN_AGAIN = "not seen again"  # they answered questions that offered it, and never chose it
     NEW = "new"  # they chose its option, though it was not suspected
     NOT_TESTED = "not tested"
@@ -134,17 +135,22 @@ def _mark(
     return Mark(question, options, response, letter, verdict)
 
 
+def _on_offer(mark: Mark) -> set[str]:
+    return {id_ for option in mark.options for id_ in option.misconceptions}
+
+
 def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[Finding, ...]:
     answered = [mark for mark in marks if mark.verdict in (Verdict.RIGHT, Verdict.WRONG)]
-    offered = Counter(
-        id_ for mark in answered for id_ in {id_ for option in mark.options for id_ in option.misconceptions}
-    )
+    offered = Counter(id_ for mark in answered for id_ in _on_offer(mark))
     chosen = Counter(id_ for mark in answered for id_ in mark.misconceptions)
+    passed = Counter(id_ for mark in answered if mark.verdict is Verdict.RIGHT for id_ in _on_offer(mark))
 
     def status(id_: str) -> Status:
         if id_ not in seat.held:
             return Status.NEW
-        return Status.CONFIRMED if chosen[id_] else Status.NOT_SEEN_AGAIN if offered[id_] else Status.NOT_TESTED
+        if chosen[id_]:
+            return Status.CONFIRMED if chosen[id_] >= passed[id_] else Status.SEEN_LESS
+        return Status.NOT_SEEN_AGAIN if offered[id_] else Status.NOT_TESTED
 
     return tuple(
         Finding(known[id_], status(id_), offered[id_], chosen[id_])

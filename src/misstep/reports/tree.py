@@ -26,11 +26,12 @@ def render(explained: Explained) -> str:
 
 
 def _pruned(tree: Branch) -> Twig:
-    """Keep the top of the tree, level by level, until `NODES_DRAWN` is reached."""
+    """Keep the top of the tree, level by level, until `NODES_DRAWN` is reached. The winning path goes first."""
     twigs = [Twig(tree, [])]
     for twig in twigs:
         room = BRANCHES_DRAWN if len(twigs) < NODES_DRAWN else 0
-        kept = (child for n, child in enumerate(twig.branch.children) if n < room or child.winning)
+        ranked = sorted(twig.branch.children, key=lambda child: not child.winning)
+        kept = (child for n, child in enumerate(ranked) if n < room or child.winning)
         twig.children = [Twig(child, []) for child in kept]
         twig.hidden = len(twig.branch.children) - len(twig.children)
         twigs += twig.children

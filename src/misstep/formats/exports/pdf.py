@@ -92,7 +92,11 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
     def described(option: Option) -> dict[str, object]:
         reason = handout.mistake(option) if spelt_out else " ".join(labels[id_] for id_ in option.misconceptions)
         reason = reason or (_UNEXPLAINED.get(option.source, "") if option.source else "")
-        return {"text": texts(option.text), "role": option.role, "reason": texts(reason)}
+        return {
+            "text": texts("none" if option.role is Role.ABSTAIN else option.text),
+            "role": option.role,
+            "reason": texts(reason),
+        }
 
     names = defaultdict(list)
     for seat in handout.seats:
