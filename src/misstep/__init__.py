@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from misstep.api.demonstrating import demo as demo
     from misstep.api.explaining import explain as explain
     from misstep.api.exporting import export as export
+    from misstep.api.generating import estimate as estimate
     from misstep.api.generating import generate as generate
     from misstep.api.marking import mark as mark
     from misstep.records import InputError as InputError
@@ -21,6 +22,7 @@ _HOMES = {
     "ModelSettings": "records",
     "Question": "records",
     "demo": "api.demonstrating",
+    "estimate": "api.generating",
     "explain": "api.explaining",
     "export": "api.exporting",
     "generate": "api.generating",

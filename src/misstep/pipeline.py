@@ -1,17 +1,23 @@
 """The two stages: reconstruct each student's reasoning into a prototype, then predict their next wrong answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from misstep.records import Notice, Progress, Question, Reasoning, Settings, silent
+from misstep.records import Progress, Question, Settings, Usage, silent
 from misstep.records.history import History
+from misstep.records.receipt import faults
 from misstep.records.run import Run
-from misstep.routing import route
+from misstep.routing import responses_given, route
 from misstep.students.classroom import personalise
 
 
 def run(questions: Sequence[Question], history: History, settings: Settings, progress: Progress = silent) -> Run:
     """Distractors for `questions`, and a prototype for each student of `history`. It reads and writes no file."""
-    past, new, usage = route(history, questions, settings, progress)
+    if settings.method == "paper" and settings.model:
+        from misstep.llm.paper import run_published
+
+        return run_published(questions, history, settings, settings.model, progress)
+    past, new, usage, lost, partial = route(history, questions, settings, progress)
     classroom = personalise(history, past, new, settings.distractors, progress)
     return Run(
         settings=settings,
@@ -20,14 +26,21 @@ def run(questions: Sequence[Question], history: History, settings: Settings, pro
         misconceptions={id_: each for reasoning in (*past, *new) for id_, each in reasoning.misconceptions.items()},
         responses_read=history.responses.height,
         receipts=history.receipts,
-        notices=(*_faults(new, "question"), *_faults(past, "past question")),
+        notices=(*lost, *faults(new, "question"), *faults(past, "past question")),
         usage=usage,
+        partial=partial,
     )
 
 
-def _faults(reasonings: Sequence[Reasoning], kind: str) -> list[Notice]:
-    return [
-        Notice(f'{kind} {each.question.id}, "{each.question.stem[:60]}"', each.fault)
-        for each in reasonings
-        if each.fault
-    ]
+def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:
+    """About what `run` would send to its model with a cold cache. It sends nothing, and needs no key."""
+    if settings.model is None:
+        return Usage()
+    from misstep.llm.estimate import auto_cost, paper_cost
+    from misstep.llm.paper import plan
+
+    if settings.method == "paper":
+        planned = plan(questions, history)
+        return paper_cost(planned.records, planned.wanted, settings)
+    past, new, *_ = route(history, questions, replace(settings, model=None))
+    return auto_cost(list(zip(past, responses_given(history), strict=True)), new, settings)

@@ -1,34 +1,58 @@
 """Which reasoner takes which question."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
-
-import polars as pl
+from typing import TYPE_CHECKING, NamedTuple
 
 from misstep import exact
-from misstep.records import Progress, Question, Reasoning, Settings, Usage, silent
+from misstep.records import Notice, Progress, Question, Reasoning, Settings, Usage, silent
 from misstep.records.history import History
+
+if TYPE_CHECKING:
+    from misstep.llm.client import Client
 
 
 class Routed(NamedTuple):
-    """The reasoning behind a history's questions and the new ones, each in their order."""
+    """The reasoning behind a history's questions and the new ones, each in their order, and any model's account."""
 
     past: list[Reasoning]
     new: list[Reasoning]
     usage: Usage = Usage()
+    notices: tuple[Notice, ...] = ()
+    partial: bool = False
 
 
 def route(history: History, questions: Sequence[Question], settings: Settings, progress: Progress = silent) -> Routed:
-    """Reconstruct the reasoning behind each past question's responses, and list the paths through each new one."""
-    given = dict(history.responses.group_by("question").agg(pl.col("response").unique().sort()).iter_rows())
+    """Reconstruct the reasoning behind each past question's responses, and list the paths through each new one.
+
+    The exact reasoner goes first. A model, if one is named, gets only what that leaves over.
+    """
+    given = responses_given(history)
     reconstruct = exact.reason_by_search if settings.method == "paper" else exact.reason
     total = len(history.questions) + len(questions)
     past: list[Reasoning] = []
     new: list[Reasoning] = []
     for place, question in enumerate(history.questions):
         progress("Reasoning", place, total)
-        past.append(reconstruct(question, given.get(place, ()), settings))
+        past.append(reconstruct(question, list(given[place]), settings))
     for question in questions:
         progress("Reasoning", len(past) + len(new), total)
         new.append(exact.foresee(question))
-    return Routed(past, new)
+    if settings.model is None:
+        return Routed(past, new)
+
+    from misstep.llm.auto import assist
+    from misstep.llm.client import wait
+
+    async def assisted(client: "Client") -> Routed:
+        found = await assist(client, list(zip(past, given, strict=True)), new, settings)
+        return Routed(*found, client.usage, client.notices, bool(client.stopped))
+
+    return wait(assisted, settings.model, progress)
+
+
+def responses_given(history: History) -> list[dict[str, int]]:
+    """For each of a history's questions, its responses in sorted order, with how often each was given."""
+    given: list[dict[str, int]] = [{} for _ in history.questions]
+    for place, response, count in history.responses.group_by("question", "response").len().sort("response").iter_rows():
+        given[place][response] = count
+    return given

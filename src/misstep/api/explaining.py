@@ -1,15 +1,19 @@
 """`explain`: the reasoning behind one wrong answer."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from misstep import exact
 from misstep.api.options import Options, settings_from
 from misstep.exact.explaining import listed_tree, search_once
 from misstep.maths import Marker
-from misstep.records import Explained, InputError, Question
+from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings
 from misstep.students.explanations import explanations_of
+
+if TYPE_CHECKING:
+    from misstep.llm.client import Client
 
 
 def explain(
@@ -34,15 +38,38 @@ def explain(
         reasoning, tree = exact.reason(asked, [response], settings), None
     if reasoning.fault:
         raise InputError(f'"{asked.stem[:60]}": {reasoning.fault}')
-    found = explanations_of(reasoning, response)
-    if tree is None and reasoning.paths:
-        tree = listed_tree(reasoning.paths, found[0][0] if found else None)
-    note = reasoning.note if reasoning.reading else "Misstep could not read this question. Naming a model may help."
-    correct = Marker(reasoning.question).is_right(response)
-    explained = Explained(reasoning.question, response, correct, tuple(each for _, each in found), tree, note)
+    explained = _explained(reasoning, response, tree)
+    if settings.model and not explained.correct:
+        from misstep.llm.client import wait
+
+        explained = wait(lambda client: _by_model(client, reasoning, response, settings), settings.model)
+    elif not reasoning.reading:
+        explained = replace(explained, note="Misstep could not read this question. Naming a model may help.")
     if html is not None:
         _draw(explained, Path(html))
     return explained
+
+
+def _explained(reasoning: Reasoning, response: str, tree: Branch | None = None) -> Explained:
+    found = explanations_of(reasoning, response)
+    if tree is None and reasoning.paths:
+        tree = listed_tree(reasoning.paths, found[0][0] if found else None)
+    correct = Marker(reasoning.question).is_right(response)
+    return Explained(reasoning.question, response, correct, tuple(each for _, each in found), tree, reasoning.note)
+
+
+async def _by_model(client: "Client", reasoning: Reasoning, response: str, settings: Settings) -> Explained:
+    from misstep.llm.auto import assist
+    from misstep.llm.paper import explain_published
+
+    if settings.method == "paper":
+        found, tree = await explain_published(client, reasoning.question, response, settings)
+        explained = Explained(reasoning.question, response, False, tuple(found), tree, reasoning.note)
+    else:
+        (assisted,), _ = await assist(client, [(reasoning, {response: 1})], [], settings, shared_by=1)
+        explained = _explained(assisted, response)
+    lost = [f"{notice.reason[0].upper()}{notice.reason[1:].rstrip('.')}." for notice in client.notices]
+    return replace(explained, note=" ".join([explained.note, *lost]).strip())
 
 
 def _draw(explained: Explained, file: Path) -> None:

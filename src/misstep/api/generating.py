@@ -13,7 +13,7 @@ from misstep.formats.history import read_history
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source
-from misstep.records import Progress, Question, silent
+from misstep.records import Progress, Question, Usage, silent
 from misstep.records.run import Run
 from misstep.reports import class_report
 
@@ -46,6 +46,21 @@ def generate(
     if out is not None:
         save(run, out)
     return run
+
+
+def estimate(
+    questions: Source,
+    responses: Sources = None,
+    *,
+    bank: Sources = None,
+    roster: Source | None = None,
+    reading: ReadOptions = AUTOMATIC,
+    **options: Unpack[Options],
+) -> Usage:
+    """About how many calls and tokens `generate` would send to its model, with a cold cache. Nothing is sent."""
+    new, _ = read_questions(questions, options=reading)
+    history = read_history(several(responses), banks=several(bank), roster=roster, options=reading)
+    return pipeline.estimate(new, history, settings_from(options))
 
 
 def save(run: Run, out: str | os.PathLike[str]) -> None:

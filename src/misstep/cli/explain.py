@@ -27,6 +27,14 @@ def explain(
     depth: o.Depth = _PAPER.depth,
     breadth: o.Breadth = _PAPER.breadth,
     alpha: o.Alpha = _PAPER.alpha,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    no_cache: o.NoCache = False,
+    temperature: o.Temperature = None,
+    timeout: o.Timeout = o.MODEL.timeout,
+    retries: o.Retries = o.MODEL.retries,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
 ) -> None:
     """Reconstruct the reasoning behind one wrong answer."""
     explained = misstep.explain(
@@ -40,6 +48,11 @@ def explain(
         depth=depth,
         breadth=breadth,
         alpha=alpha,
+        model=o.model_settings(
+            model, temperature=temperature, timeout=timeout, retries=retries, max_calls=max_calls, max_tokens=max_tokens
+        ),
+        base_url=base_url,
+        cache=not no_cache,
     )
     if as_json:
         explanations = [asdict(each) for each in explained.explanations]

@@ -7,10 +7,11 @@ from typer import Argument
 
 import misstep
 from misstep.cli import options as o
-from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts
+from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.records import Notice, SearchSettings
 
 if TYPE_CHECKING:
+    from misstep.api.options import Options
     from misstep.records.run import Run
 
 _PAPER = SearchSettings()
@@ -29,24 +30,37 @@ def generate(
     depth: o.Depth = _PAPER.depth,
     breadth: o.Breadth = _PAPER.breadth,
     alpha: o.Alpha = _PAPER.alpha,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    no_cache: o.NoCache = False,
+    temperature: o.Temperature = None,
+    timeout: o.Timeout = o.MODEL.timeout,
+    retries: o.Retries = o.MODEL.retries,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    concurrency: o.Concurrency = o.MODEL.concurrency,
+    dry_run: o.DryRun = False,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
+    limits = {"timeout": timeout, "retries": retries, "max_calls": max_calls, "max_tokens": max_tokens}
+    options: Options = {
+        "distractors": distractors,
+        "seed": seed,
+        "method": method,
+        "iterations": iterations,
+        "depth": depth,
+        "breadth": breadth,
+        "alpha": alpha,
+        "model": o.model_settings(model, temperature=temperature, concurrency=concurrency, **limits),
+        "base_url": base_url,
+        "cache": not no_cache,
+    }
+    if dry_run:
+        usage = misstep.estimate(questions, responses, bank=bank, roster=roster, **options)
+        say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
+        return
     with progress_bars() as progress:
-        run = misstep.generate(
-            questions,
-            responses,
-            bank=bank,
-            roster=roster,
-            out=out,
-            progress=progress,
-            distractors=distractors,
-            seed=seed,
-            method=method,
-            iterations=iterations,
-            depth=depth,
-            breadth=breadth,
-            alpha=alpha,
-        )
+        run = misstep.generate(questions, responses, bank=bank, roster=roster, out=out, progress=progress, **options)
     _sum_up(run, out)
 
 
@@ -76,4 +90,6 @@ def _sum_up(run: "Run", out: Path) -> None:
         )
     served = sum(bool(outcome.group) for outcome in run.outcomes)
     say(f"\nWrote distractors for {count(served, 'question')} and {count(run.students.height, 'student')}.")
+    if run.settings.model:
+        say(f"It took {cost(run.usage)}.")
     say(f"Open {out / 'report.html'}")

@@ -1,9 +1,11 @@
 """Options that several commands take, each defined once."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
+
+from misstep.records import ModelSettings
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
@@ -16,3 +18,21 @@ Iterations = Annotated[int, Option(metavar="L", help="Iterations of each tree se
 Depth = Annotated[int, Option(metavar="D", help="Greatest depth of the tree.")]
 Breadth = Annotated[int, Option(metavar="B", help="Children of each node.")]
 Alpha = Annotated[float, Option(metavar="A", help="Weight of plausibility in the reward.")]
+
+Model = Annotated[str | None, Option(metavar="NAME", help="provider:name, or a plain name with --base-url.")]
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="A Chat Completions server. MISSTEP_API_KEY is its key.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither reuse nor save the model's replies.")]
+Temperature = Annotated[float | None, Option(metavar="T", help="The model's temperature, if not 0.")]
+Concurrency = Annotated[int, Option(metavar="N", help="Model calls under way at once.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")]
+Retries = Annotated[int, Option(metavar="N", help="Further tries at a call that fails.")]
+MaxCalls = Annotated[int | None, Option(metavar="N", help="Stop asking the model after this many calls.")]
+MaxTokens = Annotated[int | None, Option(metavar="N", help="Longest reply, for a model that thinks aloud.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Estimate the model's calls and tokens, and send none.")]
+
+MODEL = ModelSettings(name="defaults")
+
+
+def model_settings(name: str | None, **settings: Any) -> ModelSettings | None:
+    """The settings of the model that `--model` names, if it names one."""
+    return None if name is None else ModelSettings(name=name, **settings)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from misstep.records import Notice, Progress, Receipt
+from misstep.records import Notice, Progress, Receipt, Usage
 
 if TYPE_CHECKING:
     import rich.progress
@@ -42,6 +42,14 @@ def show_receipts(receipts: Iterable[Receipt]) -> None:
         say(f"Read {receipt.file} ({receipt.layout}): {read or 'nothing'}.")
         show_notices(receipt.left_out, "  left out: ")
         show_notices(receipt.notes)
+
+
+def cost(usage: Usage) -> str:
+    """Calls and tokens, as words in a sentence."""
+    from misstep.reports.wording import count
+
+    calls = count(usage.model_calls, "model call")
+    return f"{calls}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from hashlib import blake2b
 
 from misstep.records import Misconception
 
+STOPS_EARLY = "Stops before the last step"
+
 
 def named(name: str, concept: str) -> Misconception:
     """A misconception from a model's words, with an id that the same words always get."""

@@ -9,6 +9,9 @@ from misstep.records.question import Question
 
 CORRECT = "correct"
 """What a `Choice` takes when it takes no misconception."""
+
+TRUSTED = 0.5
+"""The confidence in a reading below which its paths support no diagnosis."""
 NEAR_MISS = "near miss"
 """What a `Path` is found by when it is only an edit of the key, with no reasoning behind it."""
 
@@ -87,6 +90,11 @@ class Reasoning:
     reading: str = ""
     fault: str = ""
     note: str = ""
+
+    @property
+    def trusted(self) -> bool:
+        """Whether the question was read well enough to support a diagnosis."""
+        return any(path.confidence >= TRUSTED for path in self.paths)
 
 
 class Source(StrEnum):

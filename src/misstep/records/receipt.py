@@ -1,6 +1,9 @@
 """What was read, and what was not."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from misstep.records.reasoning import Reasoning
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +29,12 @@ class Receipt:
     responses: int = 0
     left_out: tuple[Notice, ...] = ()
     notes: tuple[Notice, ...] = ()
+
+
+def faults(reasonings: Iterable[Reasoning], kind: str) -> list[Notice]:
+    """A notice for each question that cannot be used. `kind` is what to call it, such as `past question`."""
+    return [
+        Notice(f'{kind} {each.question.id}, "{each.question.stem[:60]}"', each.fault)
+        for each in reasonings
+        if each.fault
+    ]

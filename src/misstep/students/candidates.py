@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from misstep.maths import RIGHT, Marker, Notation, number
 from misstep.records import Path, Reasoning
-from misstep.students.matching import TRUSTED, identity_of
+from misstep.records.reasoning import TRUSTED
+from misstep.students.matching import identity_of
 
 MOST_CANDIDATES = 100
 MOST_PATHS = 8

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from misstep.maths import RIGHT, Marker, respell
 from misstep.records import Path, Reasoning
+from misstep.records.reasoning import TRUSTED
 
 GUESSING = 0.1
 """The share of written answers that follow no path."""
@@ -17,8 +18,6 @@ COINCIDENT = 0.03
 """How well a path fits a response of the same value that is written more briefly, or in some other way."""
 
 MOST_PATHS = 6
-TRUSTED = 0.5
-"""The confidence in a reading below which its paths support no diagnosis."""
 
 
 class Match(NamedTuple):

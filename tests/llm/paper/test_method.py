@@ -4,7 +4,7 @@ import pytest
 
 from misstep.llm.paper import Record, Stages, as_run, run_paper
 from misstep.llm.roles import Line
-from misstep.records import Question, SearchSettings, Settings
+from misstep.records import Question, Reasoning, SearchSettings, Settings
 
 PAST = Question("|A| = 2 and |B| = 3. How many relations are there from A to B?", "64", id="past")
 KNOWN = Question("|A| = 1 and |B| = 1. How many relations are there from A to B?", "2", id="known")
@@ -88,7 +88,7 @@ def test_nothing_is_retrieved_for_an_unrelated_question(model):
 
 
 def test_the_run_has_the_prediction_then_the_groups_then_the_teachers(model):
-    run = as_run(findings(model), [NEW], {}, Settings(distractors=4))
+    run = as_run(findings(model), [Reasoning(NEW)], Settings(distractors=4))
     group = [(each.text, each.source) for each in run.outcomes[0].group]
     assert group == [("12", "class"), ("64", "class"), ("128", "model"), ("7", "teacher")]
     first = run.personal["distractors"][0].to_list()
@@ -101,7 +101,7 @@ def test_the_run_has_the_prediction_then_the_groups_then_the_teachers(model):
 
 def test_a_model_that_only_gives_the_key_leaves_the_teachers_options(model):
     model.roles["predict"] = lambda facts: {"steps": [line("2^12", "4,096")]}
-    run = as_run(findings(model), [NEW], {}, Settings())
+    run = as_run(findings(model), [Reasoning(NEW)], Settings())
     assert {(each["text"], each["source"]) for own in run.personal["distractors"] for each in own} == {("7", "teacher")}
     assert "too few" in run.outcomes[0].note
 

@@ -10,6 +10,7 @@ from pydantic import Field
 from misstep.llm import roles
 from misstep.llm.auto.arithmetic import checked
 from misstep.llm.client import Client, Reply, Role, Text
+from misstep.llm.naming import STOPS_EARLY
 from misstep.llm.options import as_option, may_be_right
 from misstep.llm.roles import Filled, Line
 from misstep.maths import Marker
@@ -17,7 +18,6 @@ from misstep.records import Question, Settings
 from misstep.search import Finish, Propose, Request, Result, Search, drive_async, search
 
 BELIEVABLE = 0.3
-STOPS_EARLY = "Stops before the last step"
 STOPPING = 0.5
 """The plausibility of answering with a result from part of the way through."""
 

@@ -13,6 +13,7 @@ from misstep.llm.paper.method import (
 )
 from misstep.llm.paper.reconstruction import Reconstruct, search_path, search_tree
 from misstep.llm.paper.results import as_run
+from misstep.llm.paper.running import explain_published, plan, run_published, vetted
 
 __all__ = [
     "Brief",
@@ -24,8 +25,12 @@ __all__ = [
     "Stages",
     "as_run",
     "concepts_of",
+    "explain_published",
+    "plan",
     "records_of",
     "run_paper",
+    "run_published",
     "search_path",
     "search_tree",
+    "vetted",
 ]

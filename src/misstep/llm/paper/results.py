@@ -1,7 +1,7 @@
 """The paper's findings as a run. They have no probabilities."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -9,38 +9,37 @@ import polars as pl
 from misstep.llm.naming import named
 from misstep.llm.paper.method import Findings, Held, Predicted
 from misstep.maths import RIGHT, Marker
-from misstep.records import Distractor, Misconception, Question, Settings, Source, Step
+from misstep.records import Distractor, Misconception, Question, Reasoning, Settings, Source, Step
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 EVIDENCE_SHOWN = 5
 
 
-def as_run(findings: Findings, questions: Sequence[Question], notes: Mapping[Question, str], settings: Settings) -> Run:
-    """Each student's prediction, then the group's most frequent ones, then the teacher's own options.
-
-    A question in `notes` gets no distractors, for the reason given there.
-    """
+def as_run(findings: Findings, new: Sequence[Reasoning], settings: Settings) -> Run:
+    """Each student's prediction, then the group's most frequent ones, then the teacher's own options."""
     named_so_far: dict[str, Misconception] = {}
     predicted: dict[Question, dict[str, Distractor]] = defaultdict(dict)
     for (student, question), prediction in findings.predictions.items():
         if prediction:
             predicted[question][student] = _distractor(prediction, named_so_far)
     outcomes, lines = [], {}
-    for question in questions:
+    for vetted in new:
+        question = vetted.question
         marker, own = Marker(question), predicted[question]
         teachers = [Distractor(text, None, None, Source.TEACHER) for text in question.distractors]
-        ranked = [] if question in notes else _distinct([*_by_frequency(own.values(), marker), *teachers], marker)
+        ranked = [] if vetted.fault else _distinct([*_by_frequency(own.values(), marker), *teachers], marker)
         group = tuple(ranked[: settings.distractors])
         for student in findings.prototypes:
             first = [own[student]] if student in own else []
             lines[student, question.id] = _distinct([*first, *group], marker)[: settings.distractors]
         few = "The model gave too few different wrong answers." if len(group) < settings.distractors else ""
         offered = {each.text: each for each in reversed([*group, *own.values()])}
-        outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], notes.get(question, few)))
+        note = vetted.fault or f"{vetted.note} {few}".strip()
+        outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], note))
     personal = [
-        (student, question.id, [_fields(each) for each in lines[student, question.id]])
+        (student, asked.question.id, [_fields(each) for each in lines[student, asked.question.id]])
         for student in findings.prototypes
-        for question in questions
+        for asked in new
     ]
     profiles = [(student, _profile(prototype, named_so_far)) for student, prototype in findings.prototypes.items()]
     paths = {(question.id, question.stem, response): path for (question, response), path in findings.paths.items()}

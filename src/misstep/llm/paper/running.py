@@ -1,0 +1,85 @@
+"""`generate` and `explain` by the paper's method, with a model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from misstep import exact
+from misstep.llm.client import Client, wait
+from misstep.llm.naming import STOPS_EARLY, named
+from misstep.llm.paper.method import Record, records_of, run_paper
+from misstep.llm.paper.reconstruction import search_tree
+from misstep.llm.paper.results import as_run
+from misstep.llm.roles import Line, Next, WrongNext
+from misstep.records import Branch, Explanation, ModelSettings, Progress, Question, Reasoning, Settings, Step
+from misstep.records.history import History
+from misstep.records.receipt import faults
+from misstep.records.run import Run
+
+ANYONE = ""
+"""Stands for a student about whom nothing is known, so that a class with no wrong answers still has distractors."""
+
+
+class Plan(NamedTuple):
+    """What a run will ask about. `past` and `new` hold no paths: only each question's key and any fault in it."""
+
+    past: list[Reasoning]
+    new: list[Reasoning]
+    records: dict[str, list[Record]]
+    wanted: list[tuple[str, Question]]
+
+
+def plan(questions: Sequence[Question], history: History) -> Plan:
+    """Leave out the questions that contradict their keys, and the students who have given no wrong answer."""
+    past, new = [vetted(each) for each in history.questions], [vetted(each) for each in questions]
+    faulty = {each.question for each in past if each.fault}
+    records = {
+        student: [record for record in own if record.question not in faulty]
+        for student, own in records_of(replace(history, questions=tuple(each.question for each in past))).items()
+    }
+    erring = [student for student, own in records.items() if not all(record.correct for record in own)] or [ANYONE]
+    return Plan(past, new, records, [(student, each.question) for each in new if not each.fault for student in erring])
+
+
+def vetted(question: Question) -> Reasoning:
+    """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
+    found = exact.interpret(question)
+    return Reasoning(found.question, fault=found.fault, note=found.note)
+
+
+def run_published(
+    questions: Sequence[Question], history: History, settings: Settings, model: ModelSettings, progress: Progress
+) -> Run:
+    """Both stages for a whole class."""
+    past, new, records, wanted = plan(questions, history)
+
+    async def work(client: Client) -> Run:
+        return replace(
+            as_run(await run_paper(client, records, wanted, settings), new, settings),
+            students=history.students,
+            responses_read=history.responses.height,
+            receipts=history.receipts,
+            notices=(*client.notices, *faults(new, "question"), *faults(past, "past question")),
+            usage=client.usage,
+            partial=bool(client.stopped),
+        )
+
+    return wait(work, model, progress)
+
+
+async def explain_published(
+    client: Client, question: Question, response: str, settings: Settings
+) -> tuple[list[Explanation], Branch]:
+    """The most plausible path to one wrong response, if the search finds any, and the search's tree."""
+    result = await search_tree(client, question, response, settings)
+    if (best := result.best) is None:
+        return [], result.branch(_step)
+    names = [line.mistake for line in best.steps if isinstance(line, WrongNext) and line.mistake]
+    if not names and isinstance(last := best.steps[-1], Next) and not last.final:
+        names = [STOPS_EARLY]
+    taken = tuple(named(name, question.concept) for name in names)
+    return [Explanation(None, taken, tuple(map(_step, best.steps)), "model search")], result.branch(_step)
+
+
+def _step(line: Line) -> Step:
+    return line.step(named(line.mistake, "").id if isinstance(line, WrongNext) and line.mistake else None)

@@ -1,0 +1,164 @@
+"""Whole runs against a loopback server with a scripted model. They test plumbing, never accuracy."""
+
+import json
+import subprocess
+import sys
+import threading
+
+import polars as pl
+import pytest
+from model_server import ModelServer
+from scripted_class import UNREADABLE, WORDED, WRITTEN, ScriptedClass
+from typer.testing import CliRunner
+
+import misstep
+from misstep.cli import app
+
+METHODS = pytest.mark.parametrize("method", ["auto", "paper"])
+
+
+@pytest.fixture
+def made():
+    return ScriptedClass(UNREADABLE[:1], students=3, past=2, new=1)
+
+
+@pytest.fixture
+def server(made):
+    with ModelServer(made.answer) as server:
+        yield server
+
+
+@pytest.fixture
+def command(made, server, tmp_path):
+    pl.DataFrame(made.questions).write_csv(tmp_path / "new.csv")
+    pl.DataFrame(made.responses).write_csv(tmp_path / "past.csv")
+    files = [str(tmp_path / "new.csv"), "--responses", str(tmp_path / "past.csv"), "--out", str(tmp_path / "out")]
+    return ["generate", *files, "--model", "small", "--base-url", server.url]
+
+
+def generate(made, server, **options):
+    return misstep.generate(made.questions, made.responses, model="small", base_url=server.url, **options)
+
+
+def firsts(run):
+    return [own[0]["text"] for own in run.personal["distractors"].to_list()]
+
+
+def test_what_the_rules_read_and_explain_costs_no_call(server):
+    made = ScriptedClass(WRITTEN[:1], students=2, past=3, new=1)
+    assert generate(made, server).personal.equals(misstep.generate(made.questions, made.responses).personal)
+    assert not server.requests
+
+
+def test_a_translated_question_costs_one_call_and_the_rules_go_wrong_on_it(server):
+    made = ScriptedClass(WORDED, students=2, past=2, new=1)
+    server.answer = made.answer
+    (outcome,) = generate(made, server).outcomes
+    assert [request.role for request in server.requests] == ["translate"] * 3
+    assert (outcome.reader, outcome.question.expression, len(outcome.group)) == ("model translation", "", 3)
+
+
+@METHODS
+def test_students_with_different_mistakes_get_their_own_first_distractors(server, method):
+    made = ScriptedClass(UNREADABLE[:1], students=2, past=4, new=1)
+    for row in made.responses:
+        row["response"] = row["distractor_1" if row["student"] == "Student 000" else "distractor_2"]
+    server.answer = made.answer
+    run = generate(made, server, method=method)
+    assert firsts(run) == [str(15 * 14 * 13), str(3 * 15)]  # 8 women and 7 men
+    assert "ordered selections" in run.profiles["misconceptions"][0][0]["name"]
+
+
+def test_more_students_cost_auto_no_more_calls(server):
+    calls = []
+    for students in (30, 300):
+        made = ScriptedClass(UNREADABLE, students, past=2, new=1)
+        server.answer = made.answer
+        calls.append(generate(made, server, cache=False).usage.model_calls)
+    assert calls[0] == calls[1] > 0
+
+
+@METHODS
+def test_no_student_is_named_on_the_wire_and_a_repeat_is_free(made, server, method):
+    roster = [{"student": f"Student {n:03}", "name": f"Pupil Zed{n}", "class": "Class 7Q"} for n in range(3)]
+    first = generate(made, server, method=method, roster=roster)
+    assert first.usage.model_calls == len(server.requests) > 0
+    assert not any(word in repr(server.requests) for word in ("Student 0", "Zed", "7Q"))
+    again = generate(made, server, method=method, roster=roster)
+    assert (again.usage.model_calls, again.personal.equals(first.personal)) == (0, True)
+
+
+@METHODS
+def test_a_model_that_talks_nonsense_leaves_the_teachers_options_and_a_list_of_losses(made, server, method):
+    server.answer = lambda request: "\x1b[31mno"
+    made.questions[0]["distractor_1"] = "7"
+    run = generate(made, server, method=method)
+    assert "7" in [each.text for each in run.outcomes[0].group]
+    assert "model" not in {each.source for each in run.outcomes[0].group}
+    assert all("malformed" in notice.reason for notice in run.notices) and run.notices
+
+
+@METHODS
+def test_a_mistyped_key_is_reported_and_never_shown_to_the_model(server, method):
+    questions = [{"question": "2/3 + 1/4", "answer": "3/7"}]
+    run = misstep.generate(questions, method=method, model="small", base_url=server.url)
+    assert (run.outcomes[0].group, server.requests, "11/12" in run.notices[0].reason) == ((), [], True)
+
+
+@METHODS
+def test_the_cap_saves_a_partial_run(command, server, tmp_path, method):
+    result = CliRunner().invoke(app, [*command, "--method", method, "--max-calls", "2"])
+    summary = json.loads((tmp_path / "out" / "run.json").read_text())
+    assert (result.exit_code, "partial" in result.output) == (0, True)
+    assert (summary["partial"], summary["model_calls"], len(server.requests)) == (True, 2, 2)
+    assert summary["input_tokens"] + summary["output_tokens"] == server.tokens
+
+
+@METHODS
+def test_a_dry_run_sends_and_writes_nothing(command, server, tmp_path, method):
+    result = CliRunner().invoke(app, [*command, "--method", method, "--dry-run"])
+    assert "model calls" in result.output
+    assert (server.requests, (tmp_path / "out").exists()) == ([], False)
+
+
+@METHODS
+def test_the_estimate_is_near_the_cost(made, server, method):
+    guess = misstep.estimate(made.questions, made.responses, method=method, model="openai:no-key-needed")
+    assert 0.5 < guess.model_calls / generate(made, server, method=method).usage.model_calls < 2
+
+
+def test_a_killed_run_makes_no_finished_call_again(made, server, command):
+    half_way, killed = threading.Event(), threading.Event()
+
+    def stall(request):
+        if len(server.requests) == 4:
+            half_way.set()
+            killed.wait()
+        return made.answer(request)
+
+    server.answer = stall
+    script = "from misstep.cli import main; main()"
+    with subprocess.Popen([sys.executable, "-c", script, *command, "--concurrency", "1"]) as process:
+        half_way.wait(120)
+        process.kill()
+    killed.set()
+    assert CliRunner().invoke(app, command).exit_code == 0
+    sent = [request.body for request in server.requests]
+    assert [sent.count(body) for body in sent[:4]] == [1, 1, 1, 2]
+
+
+@METHODS
+def test_explain_asks_the_model_about_what_the_rules_cannot_read(made, server, method, tmp_path):
+    row = made.responses[0]
+    options = {"method": method, "model": "small", "base_url": server.url, "html": tmp_path / "tree.html"}
+    explained = misstep.explain(row["question"], row["answer"], row["distractor_1"], **options)
+    best = explained.explanations[0]
+    assert (best.found_by, best.misconceptions[0].name) == ("model search", "Counts ordered selections.")
+    assert best.steps[0].misconception == best.misconceptions[0].id
+    assert explained.tree.winning
+    assert not misstep.explain(row["question"], row["answer"], "123456", **options).explanations
+
+
+def test_an_address_without_a_model_is_refused(made, server):
+    with pytest.raises(misstep.InputError, match="--model"):
+        misstep.generate(made.questions, base_url=server.url)
