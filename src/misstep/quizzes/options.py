@@ -16,7 +16,7 @@ _OF_THE_REST = r"( of)?( the)? (above|these|them|those|others?|options|answers|c
 _ABSTAINS = re.compile(
     rf"\W*((none|neither){_OF_THE_REST}|(I )?(do not|don.t) know\b|not sure\b|another answer\b)", re.IGNORECASE
 )
-_SUMS_UP = re.compile(rf"\W*(all|both|any|either){_OF_THE_REST}", re.IGNORECASE)
+_SUMS_UP = re.compile(rf"\W*((all|both|any|either){_OF_THE_REST}|neither (is|are)\b)", re.IGNORECASE)
 _NAMES_LETTERS = re.compile(
     r"\W*((both|either|neither|only|options?|answers?|choices?) )*"
     r"\(?[A-E]\)?((, ?|,? (and|or|nor|&) )\(?[A-E]\)?)+( only| are (both )?(correct|right|true))?\W*",

@@ -1,11 +1,13 @@
 """The templates' environment: what every page of Misstep starts from."""
 
+import os
 import re
 from base64 import b64encode
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from misstep.records import Picture, Source
@@ -26,12 +28,18 @@ def environment(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # a page is mostly rendered once, so folding constants costs more than it saves
+        bytecode_cache=_compiled_templates(),
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
     pages.filters["step"] = step
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
+
+
+def _compiled_templates() -> BytecodeCache | None:
+    """Compiling takes as long as rendering, so templates are cached where Python caches this module, if it may."""
+    folder = Path(cache_from_source(__file__)).parent
+    return FileSystemBytecodeCache(str(folder), "%s.jinja") if os.access(folder, os.W_OK) else None
 
 
 def step(text: str) -> Markup:

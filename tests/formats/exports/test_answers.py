@@ -78,6 +78,12 @@ def test_whatever_cannot_be_marked_is_listed_with_its_row(row, reason):
     assert [student for student, script in scripts.items() if any(script.responses)] == ["s01"]
 
 
+def test_a_string_that_is_a_letter_short_is_not_guessed_at():
+    scripts, said = read(table(("Student", "Answers"), ("s01", "AB")))
+    assert not scripts
+    assert "2 letters for 3 questions" in said
+
+
 def test_a_code_tells_namesakes_apart():
     assert list(read(table(("Name", "Sheet", "Answers"), ("Twin", CODE["s03"], "ABC")))[0]) == ["s03"]
 

@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     group: str
     code: str
     cells: dict[str, str]
+    strung: bool  # the letters were in one cell, where a missing one would shift all the rest
 
     @property
     def name(self) -> str:
@@ -104,7 +105,9 @@ def _entries(table: Table, ids: set[str], options: ReadOptions) -> Iterator[Entr
     people = people_in(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
     for row, (number, name, alias, group) in zip(rows, people.rows(), strict=True):
         sheet = "" if code is None else fold(row.cells[code]).upper()
-        yield Entry(row.number, (number, alias, name), group, sheet, cells(row))
+        yield Entry(
+            row.number, (number, alias, name), group, sheet, cells(row), not labels and (asked is None or given is None)
+        )
 
 
 def _split(letters: str) -> list[str]:
@@ -167,6 +170,8 @@ class _Reader:
         seating = self._by_code.get(entry.code) if entry.code else self._usual
         if seating is None:
             return f"no sheet from this folder has the code {quoted(entry.code)}. Check it."
+        if entry.strung and _filled(entry) and len(entry.cells) != (wanted := len(seating.handout.questions)):
+            return f"it has {len(entry.cells)} letters for {wanted} questions. Type a dash for each blank."
         owners = [seat.student for seat in seating.handout.seats if seat.sheet == entry.code]
         if not entry.name:
             return (owners[0], entry.code) if len(owners) == 1 else "no student is named. Fill in the student."
