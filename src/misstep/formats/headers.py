@@ -30,8 +30,8 @@ ROLES = tuple(_NAMES)
 PERSON = ("student", "student_id", "name", "first_name", "last_name", "email")
 """The roles that say who a row is about."""
 
-_DISTRACTOR = re.compile(r"(distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
-_OPTION = re.compile(r"(?:options?|choices?|answer)(\d+|[a-h])|[a-h]")
+_DISTRACTOR = re.compile(r"(?:distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
+_OPTION = re.compile(r"(?:options?|choices?|answer|(?=[a-h]))(\d+|[a-h])")
 
 
 def fold(text: str) -> str:
@@ -65,15 +65,16 @@ def find_roles(header: Sequence[str], named: Mapping[str, str], *, among: Sequen
 
 
 def distractor_columns(header: Sequence[str]) -> list[int]:
-    """The places of the teacher's wrong options."""
-    return [place for place, cell in enumerate(header) if _DISTRACTOR.fullmatch(fold(cell))]
+    """The places of the teacher's wrong options, in the order of their numbers."""
+    return _in_order(_DISTRACTOR, header)
 
 
 def option_columns(header: Sequence[str]) -> list[int]:
     """The places of lettered options, the key among them, in the order of their letters."""
-    found = {}
-    for place, cell in enumerate(header):
-        if match := _OPTION.fullmatch(fold(cell)):
-            label = match[1] or match[0]
-            found[len(label), label] = place
-    return [found[label] for label in sorted(found)] if len(found) > 1 else []
+    places = _in_order(_OPTION, header)
+    return places if len(places) > 1 else []
+
+
+def _in_order(pattern: re.Pattern[str], header: Sequence[str]) -> list[int]:
+    labels = {place: found[1] or "" for place, cell in enumerate(header) if (found := pattern.fullmatch(fold(cell)))}
+    return sorted(labels, key=lambda place: (len(labels[place]), labels[place]))

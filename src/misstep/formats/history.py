@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from misstep.formats.banks import Bank, read_bank
+from misstep.formats.headers import PERSON, fold
+from misstep.formats.ledger import quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.results import cleaning, read_logs
 from misstep.formats.results.identities import identify
@@ -33,6 +35,7 @@ def read_history(
     read = [read_bank(source, options) for source in banks]
     listed, roster_receipt = (None, None) if roster is None else read_roster(roster, options=options)
     logs = [_understood(log, read, options) for source in responses for log in read_logs(source, options)]
+    _check_named_columns(logs, options, has_roster=roster is not None)
     students, logs = identify(logs, listed)
     others = (*(bank.receipt() for bank in read), *filter(None, [roster_receipt]))
     if not logs:
@@ -52,6 +55,15 @@ def _understood(log: Log, banks: Sequence[Bank], options: ReadOptions) -> Log:
     log = joined(cleaning.with_decimal_points(log, options), banks)
     log = with_keys_from_marks(cleaning.with_fractions_recovered(with_letters_read(log)))
     return cleaning.with_choices_counted(cleaning.without_faults(log))
+
+
+def _check_named_columns(logs: Sequence[Log], options: ReadOptions, *, has_roster: bool) -> None:
+    """A mistyped header must not let another column stand in. Other roles may be meant for another kind of file."""
+    headers = {fold(cell) for log in logs for cell in log.header}
+    for role, header in options.columns.items():
+        ours = role in ("response", "time") or (role in PERSON and not has_roster)
+        if logs and ours and fold(header) not in headers:
+            raise InputError(f"{logs[0].ledger.file}: no column is headed {quoted(header)}. Correct --column {role}=.")
 
 
 def _nothing_usable(receipt: Receipt) -> InputError:

@@ -11,6 +11,7 @@ import polars as pl
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError, Question
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")  # given all, it misreads short files
 MAX_BYTES = 2**30
 """The largest file that is held in memory whole. Logs in CSV, JSON Lines and Parquet are streamed instead."""
 
@@ -85,19 +86,16 @@ def bytes_of(file: File) -> bytes:
 
 def text_of(file: File, options: ReadOptions) -> str:
     """A file's text, with plain line ends."""
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
     data = bytes_of(file)
-    if options.encoding:
-        try:
-            text = data.decode(options.encoding)
-        except (LookupError, ValueError) as error:
-            raise InputError(f"{file.name}: not {options.encoding} text ({error}). Name another --encoding.") from error
-    else:
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"]).best()
-        if match is None:
-            raise InputError(f"{file.name}: not text in a usual encoding. Save it as UTF-8, or pass --encoding.")
-        text = str(match)
+    encoding = options.encoding or detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    try:
+        text = data.decode(encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"{file.name}: not readable as text ({error}). Save it as UTF-8 CSV or as XLSX, or name its --encoding."
+        ) from error
     if "\0" in text:
         raise InputError(f"{file.name}: not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

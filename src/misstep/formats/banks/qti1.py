@@ -45,7 +45,7 @@ def _draft(item: Element, kind: str, files: Files) -> Draft:
         numbers = kind == "numerical_question"  # Canvas stores 6 as 6.0
         answers = [Answer(as_html(v.removesuffix(".0") if numbers else v), credit) for v, credit in credits.items()]
     return Draft(
-        id=item.get("ident", ""),
+        id=item.get("label") or item.get("ident", ""),
         stem=_html(presentation),
         answers=answers,
         written=not chosen,

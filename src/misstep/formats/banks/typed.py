@@ -69,7 +69,7 @@ def _item(entry: _Entry) -> Item:
         return item._replace(fault="its options are not lettered A, B, C in order. Letter them again.")
     if entry.options:
         return item._replace(options=tuple(entry.options), ordered=True).with_key_spelt_out(force=bool(letter_of(key)))
-    if entry.answer is None and len(parts := _KEY_AFTER.split(stem)) == 2 and "|" not in parts[0] + parts[1]:
+    if entry.answer is None and len(parts := _KEY_AFTER.split(stem)) == 2 and (parts[0] + parts[1]).count("|") % 2 == 0:
         bracketed = re.search(r"\s[(\[](?:answer|ans|key):", stem, re.IGNORECASE)
         return item._replace(stem=parts[0].strip(), key=(parts[1][:-1] if bracketed else parts[1]).strip())
     if entry.answer is None and (worked := _SUM_AND_RESULT.fullmatch(stem)):

@@ -112,7 +112,7 @@ class Sheet:
             accepted[answer.item].add(answer.text)
         asked = [item._replace(accepted=tuple(sorted(accepted[item]))) for item in items]
         log = Log(layout, self.ledger, people, asked, pl.Series(list(texts), dtype=pl.String), frame)
-        return replace(log, separator=self.table.grid.separator, flattening=flattening)
+        return replace(log, header=self.header, separator=self.table.grid.separator, flattening=flattening)
 
     def _times(self, attempts: Sequence[Attempt]) -> pl.Series:
         """One quiz is one sitting, so unclear dates are no reason to refuse its file."""

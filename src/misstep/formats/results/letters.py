@@ -44,7 +44,8 @@ def with_letters_read(log: Log) -> Log:
         if option
     ]
     table = pl.DataFrame(meanings, {"item": pl.UInt32, "letter": pl.String, "meant": pl.String}, orient="row")
-    pairs = log.rows.filter(chosen).select("item", "text").unique()
+    spelt_out = among("item", [item.ordered for item in items]) & among("text", letters.is_null())
+    pairs = log.rows.filter(chosen & ~spelt_out).select("item", "text").unique()
     pairs = pairs.with_columns(letter=letters.gather(pairs["text"])).join(table, on=["item", "letter"], how="left")
     return replace(log, items=items).retold(pairs.drop("letter"), "not one of the question's letters.")
 

@@ -31,6 +31,7 @@ class Log:
     items: Sequence[Item]
     texts: pl.Series
     rows: pl.DataFrame
+    header: Sequence[str] = ()
     separator: str = ""
     flattening: Flattening = None
 

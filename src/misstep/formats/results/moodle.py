@@ -55,13 +55,12 @@ def _split(cell: str, key: str) -> tuple[str, str]:
     """A question's stem and its list of options, which follows a colon. Either may hold colons of its own."""
     if found := re.search(r"(?:\s\s|\n):(?: |$)", cell):
         return cell[: found.start()].strip(), cell[found.end() :]
-    for colon in reversed([found.start() for found in re.finditer(r"(?<! ): ", cell)]):
-        options = cell[colon + 2 :]
-        if "; " in options and (not key or _holds(options, key)) and ": " not in options.partition("; ")[2]:
-            return cell[:colon], options
-    starts = [found.start() for found in re.finditer(r"(?<! ): ", cell.partition("; ")[0]) if "; " in cell]
-    whole = next((colon for colon in starts if key and _holds(cell[colon + 2 :], key)), None)
-    return (cell, "") if whole is None else (cell[:whole], cell[whole + 2 :])
+    first, separator, _ = cell.partition("; ")
+    colons = [found.start() for found in re.finditer(r"(?<! ): ", first)] if separator else []
+    for colon in reversed(colons):
+        if not key or _holds(cell[colon + 2 :], key):
+            return cell[:colon], cell[colon + 2 :]
+    return cell, ""
 
 
 def _holds(options: str, answer: str) -> bool:

@@ -41,8 +41,12 @@ def read(table: Table, options: ReadOptions) -> Log:
     rows = rows.filter(~pl.col("overflows") & ~pl.all_horizontal(empty)).drop("overflows")
 
     people = people_in(distinct["person"].select(pl.nth(n).alias(role) for n, role in enumerate(who)))
+    headers = distinct["person"].select(pl.all_horizontal(pl.col(str(n)) == table.header[n] for n in groups["person"]))
+    people = people.select(
+        pl.when(headers.to_series()).then(pl.lit("")).otherwise(name).alias(name) for name in people.columns
+    )
     texts = distinct["text"].to_series()
-    log = Log("table", ledger, people, columns.items(distinct["item"]), texts, rows, table.grid.separator)
+    log = Log("table", ledger, people, columns.items(distinct["item"]), texts, rows, table.header, table.grid.separator)
     in_items = among("item", distinct["item"].to_series() == table.header[columns.places[0]])
     return log.without(in_items & among("text", texts == table.header[roles["response"]]), REPEATED_HEADER)
 
