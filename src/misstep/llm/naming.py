@@ -2,9 +2,10 @@
 
 from hashlib import blake2b
 
+from misstep.exact import RULES
 from misstep.records import Misconception
 
-STOPS_EARLY = "Stops before the last step"
+STOPS_EARLY = RULES["stops_early"].misconception.name
 
 
 def named(name: str, concept: str) -> Misconception:

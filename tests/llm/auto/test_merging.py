@@ -2,8 +2,8 @@
 
 import pytest
 
+from misstep.exact import RULES
 from misstep.llm.auto.merging import merge_concepts, merge_misconceptions
-from misstep.records import Misconception
 
 SAME = [
     ("adds the denominators", "sums the denominators together"),
@@ -55,13 +55,11 @@ def test_different_mistakes_in_like_words_stay_apart(pair):
 
 
 def test_a_name_joins_a_built_in_misconception():
-    known = [
-        Misconception("multiplies", "Multiplies the numerators and multiplies the denominators.", "fractions"),
-        Misconception("adds", "Adds the numerators and adds the denominators.", "fractions"),
-    ]
-    found = merge_misconceptions([("sums the tops and the bottoms", "fractions"), ("rounds up", "rounding")], known)
-    assert found["sums the tops and the bottoms"] == known[1]
-    assert (found["rounds up"].name, found["rounds up"].concept) == ("Rounds up.", "rounding")
+    known = [rule.misconception for rule in RULES.values()]
+    names = ["sums the numerators and the denominators", "multiplies the denominators", "counts each edge twice"]
+    found = merge_misconceptions([(name, "graphs") for name in names], known)
+    assert found[names[0]].id == "adds_tops_and_bottoms" != found[names[1]].id
+    assert (found[names[2]].name, found[names[2]].concept) == ("Counts each edge twice.", "graphs")
 
 
 def test_the_commonest_wording_leads_whatever_the_order():

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
-from random import Random
 
 from pydantic import Field
 
+from misstep.exact.reasoner import seeded
 from misstep.llm import roles
 from misstep.llm.auto.arithmetic import checked
 from misstep.llm.client import Client, Reply, Role, Text
@@ -135,7 +135,7 @@ async def explore(
     found: Search[Move] = search(
         lambda _: False,
         settings=replace(settings.search, breadth=min(settings.search.breadth + 1, 20)),
-        random=Random(repr((settings.seed, question.stem))),
+        random=seeded(settings, question, ""),
         is_final=lambda move: not move.rest or move.plausibility < BELIEVABLE,
         enough=enough,
     )

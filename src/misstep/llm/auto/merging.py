@@ -63,8 +63,10 @@ def merge_misconceptions(found: Iterable[tuple[str, str]], known: Sequence[Misco
     found = sorted(found)
     concepts = dict(found)
     names = [name for name, _ in Counter(name for name, _ in found).most_common()]
-    leaders = _leaders([each.name for each in known], names, SAME_MISCONCEPTION)
-    by_name = {name: named(name, concepts[name]) for name in names} | {each.name: each for each in known}
+    # An id is a second, terser wording, and often the nearer to a model's.
+    wordings = {wording: each for each in known for wording in (each.name, each.id.replace("_", " "))}
+    leaders = _leaders(list(wordings), names, SAME_MISCONCEPTION)
+    by_name = {name: named(name, concepts[name]) for name in names} | wordings
     return {name: by_name[leader] for name, leader in leaders.items()}
 
 

@@ -1,8 +1,8 @@
 """The paper's search for the path behind one wrong answer, with a model answering its requests."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from random import Random
 
+from misstep.exact.reasoner import seeded
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next
@@ -42,7 +42,7 @@ async def search_tree(client: Client, question: Question, response: str, setting
     found = search(
         lambda text: marker.identity(text) == target,
         settings=settings.search,
-        random=Random(repr((settings.seed, question.stem, response))),
+        random=seeded(settings, question, response),
         is_final=_is_final,
     )
     return await drive_async(found, answer)
