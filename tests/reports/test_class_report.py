@@ -4,7 +4,7 @@ from dataclasses import replace
 import polars as pl
 from made_up_class import PNG, made_up_run, run_of
 
-from misstep.records import Notice, Picture, Question, Receipt, Source
+from misstep.records import Notice, Picture, Question, Receipt, Source, Step
 from misstep.reports.class_report import STUDENT_PAGES, render
 from misstep.reports.summary import heat_maps, reteach_list, source_shares
 
@@ -32,6 +32,12 @@ def test_the_report_opens_on_what_to_reteach_with_students_working_and_a_hint():
     first = text[text.index("What to reteach first") : text.index("Keeps the larger denominator")]
     for part in ("Adds the numerators", "3 diagnosed Student 01 Student 06", "Estimate first.", "The past working"):
         assert part in first
+
+
+def test_the_example_is_the_one_with_fewest_other_mistakes():
+    workings = iter([(Step("", "1", "times"), Step("", "2", "both")), (Step("", "2", "both"),)])
+    run = replace(made_up_run(11), working=lambda *_: next(workings, ()))
+    assert reteach_list(run)[0].author == "Student 06"
 
 
 def test_the_heat_map_splits_a_large_class_evenly_and_leaves_out_faint_chances():

@@ -11,6 +11,7 @@ from misstep.records.held import held
 from misstep.records.run import DIAGNOSED, Run
 
 NAMES_LISTED = 40
+EXAMPLES_TRIED = 4
 MAP_WIDTH = 32
 
 
@@ -26,6 +27,11 @@ class Holder:
     def diagnosed(self) -> bool:
         return self.probability is not None and self.probability >= DIAGNOSED
 
+    @property
+    def per_cent(self) -> int:
+        """The chance rounded down, so that what is only suspected never reads as the threshold, nor anything as sure."""
+        return min(int(100 * (self.probability or 0) + 1e-9), 99)
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -39,13 +45,14 @@ class Example:
 
 @dataclass(frozen=True, slots=True)
 class Reteach:
-    """A misconception in a class. `holders` has the likeliest `NAMES_LISTED`, and `example` is the first one's."""
+    """A misconception in a class. `holders` has the likeliest `NAMES_LISTED`, and `example` is the `author`'s."""
 
     misconception: Misconception
     diagnosed: int
     suspected: int
     holders: tuple[Holder, ...]
     example: Example | None
+    author: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,16 +89,26 @@ def reteach_list(run: Run) -> list[Reteach]:
         .collect()
         .to_dicts()
     )
-    firsts = [row["holders"][0]["student"] for row in likeliest]
-    shown = held(run).filter(pl.col("student").is_in(firsts)).select("student", "id", "evidence").collect()
-    evidence = {(student, id_): found for student, id_, found in shown.iter_rows()}
-    return [_reteach(run, row, evidence[first, row["id"]]) for row, first in zip(likeliest, firsts, strict=True)]
+    tried = [holder["student"] for row in likeliest for holder in row["holders"][:EXAMPLES_TRIED]]
+    shown = held(run).filter(pl.col("student").is_in(tried)).select("student", "id", pl.col("evidence").list.first())
+    evidence = {(student, id_): first for student, id_, first in shown.collect().iter_rows() if first}
+    return [_reteach(run, row, evidence) for row in likeliest]
 
 
-def _reteach(run: Run, row: dict[str, Any], evidence: list[dict[str, str]]) -> Reteach:
-    example = example_of(run, row["id"], evidence[0]) if evidence else None
-    holders = tuple(Holder(**holder) for holder in row["holders"])
-    return Reteach(run.misconceptions[row["id"]], row["diagnosed"], row["suspected"], holders, example)
+def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], Mapping[str, str]]) -> Reteach:
+    """The example is the one with fewest other mistakes in it."""
+    id_, holders = row["id"], tuple(Holder(**holder) for holder in row["holders"])
+    examples = [
+        (example_of(run, id_, evidence[holder.student, id_]), holder.name)
+        for holder in holders[:EXAMPLES_TRIED]
+        if (holder.student, id_) in evidence
+    ]
+    example, author = min(
+        examples,
+        key=lambda pair: (not pair[0].steps, len({step.misconception for step in pair[0].steps} - {None, id_})),
+        default=(None, ""),
+    )
+    return Reteach(run.misconceptions[id_], row["diagnosed"], row["suspected"], holders, example, author)
 
 
 def heat_maps(run: Run, misconceptions: Sequence[Misconception], students: pl.DataFrame | None = None) -> list[HeatMap]:
