@@ -54,12 +54,29 @@ def test_different_mistakes_in_like_words_stay_apart(pair):
     assert not merged(*pair)
 
 
-def test_a_name_joins_a_built_in_misconception():
-    known = [rule.misconception for rule in RULES.values()]
-    names = ["sums the numerators and the denominators", "multiplies the denominators", "counts each edge twice"]
-    found = merge_misconceptions([(name, "graphs") for name in names], known)
-    assert found[names[0]].id == "adds_tops_and_bottoms" != found[names[1]].id
-    assert (found[names[2]].name, found[names[2]].concept) == ("Counts each edge twice.", "graphs")
+def meant(name, concept):
+    return merge_misconceptions([(name, concept)], [rule.misconception for rule in RULES.values()])[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "concept", "id_"),
+    [
+        ("sums the numerators and the denominators", "adding fractions", "adds_tops_and_bottoms"),
+        ("adds the denominators", "multiplying fractions", "adds_denominators_when_multiplying"),
+        ("multiplies the base by the index", "counting subsets", "multiplies_base_by_exponent"),
+    ],
+)
+def test_a_name_joins_a_built_in_misconception(name, concept, id_):
+    assert meant(name, concept).id == id_
+
+
+@pytest.mark.parametrize(
+    ("name", "concept"),
+    [("adds the denominators", "adding fractions"), ("misplaces the decimal point", "converting currencies")],
+)
+def test_a_loose_name_does_not_join_a_rule_of_another_concept(name, concept):
+    found = meant(name, concept)
+    assert found.id == "adds_tops_and_bottoms" or (found.name, found.concept) == (f"{name.capitalize()}.", concept)
 
 
 def test_the_commonest_wording_leads_whatever_the_order():

@@ -6,7 +6,7 @@ its paraphrases. So two descriptions must also agree on the words that mathemati
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from misstep.llm.embeddings import similarity
@@ -14,7 +14,9 @@ from misstep.llm.naming import named
 from misstep.records import Misconception
 
 SAME_MISCONCEPTION = 0.7
+VERBATIM = 0.95
 SAME_CONCEPT = 0.75
+RELATED_CONCEPT = 0.55
 
 # Each group holds rivals, and each rival has its spellings.
 _RIVALS = [
@@ -62,32 +64,48 @@ def merge_misconceptions(found: Iterable[tuple[str, str]], known: Sequence[Misco
     """The misconception meant by each name, given with its concept: a `known` one, or else its commonest wording."""
     found = sorted(found)
     concepts = dict(found)
-    names = [name for name, _ in Counter(name for name, _ in found).most_common()]
-    # An id is a second, terser wording, and often the nearer to a model's.
-    wordings = {wording: each for each in known for wording in (each.name, each.id.replace("_", " "))}
-    leaders = _leaders(list(wordings), names, SAME_MISCONCEPTION)
-    by_name = {name: named(name, concepts[name]) for name in names} | wordings
-    return {name: by_name[leader] for name, leader in leaders.items()}
+    meanings = {name: meant for name, concept in concepts.items() if (meant := _known_as(name, concept, known))}
+    leaders = _leaders([name for name, _ in found if name not in meanings], SAME_MISCONCEPTION)
+    return meanings | {name: named(leader, concepts[leader]) for name, leader in leaders.items()}
 
 
 def merge_concepts(found: Iterable[str]) -> dict[str, str]:
     """The commonest wording of each concept."""
-    return _leaders([], [name for name, _ in Counter(sorted(found)).most_common()], SAME_CONCEPT)
+    return _leaders(found, SAME_CONCEPT)
 
 
-def _leaders(known: list[str], names: list[str], threshold: float) -> dict[str, str]:
-    """Each name joins the nearest leader that it agrees with, or becomes one, so that merges never chain."""
-    texts = known + names
-    plain = [_plain(text) for text in texts] if names else []
-    leading = list(range(len(known)))
+def _known_as(name: str, concept: str, known: Sequence[Misconception]) -> Misconception | None:
+    """A loose name, such as "misplaces the point", is near many rules, so its concept must fit too."""
+    # An id is a second, terser wording, and often the nearer to a model's.
+    wordings = {wording: each for each in known for wording in (each.name, each.id.replace("_", " "))}
+    for wording, cosine in _near(name, list(wordings), SAME_MISCONCEPTION):
+        if cosine >= VERBATIM or _falls_under(concept, wordings[wording].concept):
+            return wordings[wording]
+    return None
+
+
+def _falls_under(concept: str, wider: str) -> bool:
+    operations = [set(_mentions(text)[0]) for text in (concept, wider)]
+    return operations[0] <= operations[1] and bool(similarity([concept], [wider])[0, 0] >= RELATED_CONCEPT)
+
+
+def _leaders(names: Iterable[str], threshold: float) -> dict[str, str]:
+    """Commonest first, each name joins the nearest leader or becomes one, so that merges never chain."""
+    leading: list[str] = []
     leaders = {}
-    for place, cosines in enumerate(similarity(plain[len(known) :], plain), start=len(known)):
-        near = sorted((other for other in leading if cosines[other] >= threshold), key=lambda other: -cosines[other])
-        leader = next((other for other in near if _agree(texts[place], texts[other])), place)
-        if leader == place:
-            leading.append(place)
-        leaders[texts[place]] = texts[leader]
+    for name, _ in Counter(sorted(names)).most_common():
+        leaders[name], _ = next(_near(name, leading, threshold), (name, 1.0))
+        if leaders[name] == name:
+            leading.append(name)
     return leaders
+
+
+def _near(name: str, others: Sequence[str], threshold: float) -> Iterator[tuple[str, float]]:
+    """The descriptions that mean the same as `name`, each with its cosine, nearest first."""
+    (cosines,) = similarity([_plain(name)], [_plain(other) for other in others])
+    for place in (-cosines).argsort(kind="stable")[: (cosines >= threshold).sum()]:
+        if _agree(name, others[place]):
+            yield others[place], float(cosines[place])
 
 
 @lru_cache(maxsize=10_000)
