@@ -29,7 +29,7 @@ class Holder:
 
     @property
     def per_cent(self) -> int:
-        """The chance rounded down, so that what is only suspected never reads as the threshold, nor anything as sure."""
+        """The chance rounded down, so that a suspicion never reads as the threshold, nor anything as sure."""
         return min(int(100 * (self.probability or 0) + 1e-9), 99)
 
 
