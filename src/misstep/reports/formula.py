@@ -77,6 +77,9 @@ _ENCLOSURES: dict[str, Kind] = {"box": "box", "updiagonalstrike": "strike", "dow
 @lru_cache(maxsize=8192)
 def read_latex(latex: str) -> Node:
     """Read a formula. One that is malformed, too long or too deep comes back as the text that was typed."""
+    if simple := re.fullmatch(r"\\frac\{([0-9]+)\}\{([0-9]+)\}", latex):  # most of a class's answers
+        return Node("fraction", parts=tuple(Node("number", digits) for digits in simple.groups()))
+
     from latex2mathml.converter import convert_to_element
 
     as_typed = Node("text", latex.strip())

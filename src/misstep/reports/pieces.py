@@ -139,6 +139,8 @@ def _bare_mathematics(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _as_written(text: str) -> str:
     """LaTeX with the same signs in the same order, or nothing: printing a term may add or drop a bracket or a zero."""
+    if simple := re.fullmatch(r"([1-9][0-9]*)/([1-9][0-9]*)", text):  # most of a class's answers
+        return rf"\frac{{{simple[1]}}}{{{simple[2]}}}"
     if _AMBIGUOUS.search(text):
         return ""
     try:
