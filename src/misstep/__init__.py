@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from misstep.api.generating import estimate as estimate
     from misstep.api.generating import generate as generate
     from misstep.api.marking import mark as mark
+    from misstep.formats.options import ReadOptions as ReadOptions
+    from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
     from misstep.records import ModelSettings as ModelSettings
     from misstep.records import Question as Question
@@ -21,6 +23,8 @@ _HOMES = {
     "InputError": "records",
     "ModelSettings": "records",
     "Question": "records",
+    "ReadOptions": "formats.options",
+    "Upload": "formats.sources",
     "demo": "api.demonstrating",
     "estimate": "api.generating",
     "explain": "api.explaining",

@@ -218,3 +218,19 @@ def test_what_is_not_a_date_is_noted(files):
     history = timed("week 3", "31/02/2026", "2026-09-01")
     assert history.responses["time"].to_list() == [None, None, datetime(2026, 9, 1)]
     assert "is not a date" in files.said(*history.receipts)
+
+
+def test_numbers_that_a_spreadsheet_respelt_are_put_back(files):
+    log = "student;question;answer;response\nA;1.200 + 71;1.271;1.910\nA;Halve 0,0000004;2E-07;2,5E-07\n1,23457E+11;1+1;2;3"
+    history = read_history([files.text(log)])
+    assert files.answers(history) == [
+        ("A", "1200 + 71", "1271", "1910"),
+        ("A", "Halve 0.0000004", "0.0000002", "0.00000025"),
+    ]
+    assert "row 4: a spreadsheet has rounded the student's id" in files.said(*history.receipts)
+
+
+def test_a_stem_typed_once_serves_every_row_with_its_id(files):
+    history = read_history([files.text(f"question_id,{HEADER}\nq1,A,1+1,2,3\nq1,B,,,4\n,Total,,,\n,---,,,")])
+    assert history.questions == (Question("1+1", "2", "q1"),)
+    assert history.students["student"].to_list() == ["A", "B"]

@@ -221,3 +221,15 @@ def test_two_rows_under_one_name_are_not_guessed_between(files):
     history = read_history([files.text("Name,1 + 1\nKey,2\nStudent A,3\nStudent A,2\nStudent B,1\nStudent B,1")])
     assert files.answers(history) == [("Student B", "1 + 1", "2", "1")]
     assert "rows 3, 4: one student has several rows" in files.said(*history.receipts)
+
+
+def test_a_forms_columns_may_be_moved_or_recased(files):
+    log = "1 + 1 [SCORE],1 + 1,NAME\n1.00 / 1,2,Student A\n0.00 / 1,3,Student B\n1,,Total"
+    history = read_history([files.text(log)])
+    assert files.answers(history) == [("Student A", "1 + 1", "2", "2"), ("Student B", "1 + 1", "2", "3")]
+
+
+def test_a_column_of_notes_is_not_a_question(files):
+    history = read_history([files.text("Name,1 + 1,Seen\nKey,2,yes\nStudent A,3,yes")])
+    assert len(history.questions) == 1
+    assert '"Seen": not read' in files.said(*history.receipts)

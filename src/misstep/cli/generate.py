@@ -23,6 +23,10 @@ def generate(
     responses: o.Responses = None,
     bank: o.Bank = None,
     roster: o.Roster = None,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    date_order: o.DateOrder = None,
+    decimal: o.DecimalMark = None,
     distractors: o.Distractors = 3,
     seed: o.Seed = 0,
     method: o.Method = "auto",
@@ -42,6 +46,7 @@ def generate(
     dry_run: o.DryRun = False,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
+    reading = o.read_options(column, encoding, date_order, decimal)
     limits = {"timeout": timeout, "retries": retries, "max_calls": max_calls, "max_tokens": max_tokens}
     options: Options = {
         "distractors": distractors,
@@ -56,11 +61,13 @@ def generate(
         "cache": not no_cache,
     }
     if dry_run:
-        usage = misstep.estimate(questions, responses, bank=bank, roster=roster, **options)
+        usage = misstep.estimate(questions, responses, bank=bank, roster=roster, reading=reading, **options)
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
     with progress_bars() as progress:
-        run = misstep.generate(questions, responses, bank=bank, roster=roster, out=out, progress=progress, **options)
+        run = misstep.generate(
+            questions, responses, bank=bank, roster=roster, reading=reading, out=out, progress=progress, **options
+        )
     _sum_up(run, out)
 
 

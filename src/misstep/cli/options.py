@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from misstep.records import ModelSettings
+from misstep.formats.options import ReadOptions
+from misstep.records import InputError, ModelSettings
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
@@ -18,6 +19,14 @@ Iterations = Annotated[int, Option(metavar="L", help="Iterations of each tree se
 Depth = Annotated[int, Option(metavar="D", help="Greatest depth of the tree.")]
 Breadth = Annotated[int, Option(metavar="B", help="Children of each node.")]
 Alpha = Annotated[float, Option(metavar="A", help="Weight of plausibility in the reward.")]
+
+_FILES = "Reading files"
+Column = Annotated[
+    list[str] | None, Option(metavar="ROLE=HEADER", help="Name a column: student=Learner.", rich_help_panel=_FILES)
+]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as cp1251.", rich_help_panel=_FILES)]
+DateOrder = Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 03/04/2026.", rich_help_panel=_FILES)]
+DecimalMark = Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark.", rich_help_panel=_FILES)]
 
 Model = Annotated[str | None, Option(metavar="NAME", help="provider:name, or a plain name with --base-url.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="A Chat Completions server. MISSTEP_API_KEY is its key.")]
@@ -36,3 +45,14 @@ MODEL = ModelSettings(name="defaults")
 def model_settings(name: str | None, **settings: Any) -> ModelSettings | None:
     """The settings of the model that `--model` names, if it names one."""
     return None if name is None else ModelSettings(name=name, **settings)
+
+
+def read_options(column: Column, encoding: Encoding, date_order: DateOrder, decimal: DecimalMark) -> ReadOptions:
+    """What the options for reading files say."""
+    columns = {}
+    for text in column or ():
+        role, _, header = map(str.strip, text.partition("="))
+        if not header:
+            raise InputError(f"--column is {text!r}. Write the role and the column's header, as in student=Learner.")
+        columns[role] = header
+    return ReadOptions(columns=columns, encoding=encoding, date_order=date_order, decimal=decimal)

@@ -8,6 +8,7 @@ import polars as pl
 
 from misstep.records import InputError
 
+_INVISIBLE = r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]"
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 
@@ -35,5 +36,5 @@ def check_size(name: str, height: int, width: int) -> None:
 def cleaned(cells: pl.Expr) -> pl.Expr:
     """Cells as trimmed text, without invisible characters or the guards that stop a spreadsheet running them."""
     text = cells.cast(pl.String).fill_null("").str.normalize("NFC").str.replace_all("\r\n?", "\n")
-    text = text.str.replace_all("[\u200b\u2060\ufeff]", "").str.replace_all("[\xa0\u202f]", " ").str.strip_chars()
+    text = text.str.replace_all(_INVISIBLE, "").str.replace_all("[\xa0\u202f]", " ").str.strip_chars()
     return text.str.replace(r"^'([-=+@])", "$1").str.replace(r'^="([^"]*)"$', "$1")

@@ -1,6 +1,7 @@
 r"""HTML as plain text, with its mathematics as LaTeX between \( and \)."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import NamedTuple
@@ -65,7 +66,7 @@ def parse_html(html: str) -> Element:
 def plain_text(html: str, on_image: Callable[[Image], str] = lambda _: "") -> str:
     """The text of a fragment. `on_image` is told of each picture, and gives the text to stand in its place."""
     text = _text(parse_html(_SET_FRACTION.sub(r" \1/\2", html)), on_image)
-    text = _DISPLAYED.sub(lambda found: rf"\({found[1] or found[2]}\)", text)
+    text = _DISPLAYED.sub(lambda found: rf"\({found[1] or found[2]}\)", unicodedata.normalize("NFC", text))
     return "\n".join(filter(None, (" ".join(line.split()).removeprefix("| ") for line in text.split("\n"))))
 
 

@@ -49,7 +49,7 @@ class Roster:
 
 def _keys(spelling: str) -> list[tuple[int, str]]:
     """From the strictest: without case and spacing, then without accents and punctuation too, then in any order."""
-    keys = [(0, " ".join(spelling.casefold().split()))]
+    keys = [(0, " ".join(spelling.casefold().removesuffix(".0").split()))]  # a data frame saves the id 12 as 12.0
     if "@" not in spelling and not any(map(str.isdigit, spelling)):
         bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFD", spelling.casefold()))
         words = re.split(r"[\s,.\-_]+", bare)

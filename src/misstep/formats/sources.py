@@ -97,5 +97,7 @@ def text_of(file: File, options: ReadOptions) -> str:
             f"{file.name}: not readable as text ({error}). Save it as UTF-8 CSV or as XLSX, or name its --encoding."
         ) from error
     if "\0" in text:
-        raise InputError(f"{file.name}: not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+        raise InputError(
+            f"{file.name}: not a workbook, and not text, since it holds NUL bytes. Save it as UTF-8 CSV or as XLSX."
+        )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

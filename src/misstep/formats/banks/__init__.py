@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
 from misstep.formats import mangled
 from misstep.formats.archives import as_archive
 from misstep.formats.banks import gift, packages, tables, typed
 from misstep.formats.banks.drafts import finish
-from misstep.formats.decimals import has_decimal_commas, with_points
+from misstep.formats.cells import cleaned
+from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
 from misstep.formats.headers import find_roles
 from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
@@ -52,7 +55,7 @@ def read_bank(source: Source, options: ReadOptions) -> Bank:
         items, separator = tables.read(file or source, options, ledger)
         layout, items = "table", [item._replace(fault=item.fault or mangled.fault_in(item)) for item in items]
     commas = has_decimal_commas(items, None, separator, options, ledger)
-    return Bank(layout, [item.respelt(with_points) for item in items] if commas else items, ledger, commas)
+    return Bank(layout, with_plain_numbers(items, pl.Series(dtype=pl.String), commas=commas)[0], ledger, commas)
 
 
 def _not_a_table(file: File, options: ReadOptions, ledger: Ledger) -> tuple[str, list[Item]] | None:
@@ -69,7 +72,7 @@ def _not_a_table(file: File, options: ReadOptions, ledger: Ledger) -> tuple[str,
     elif _has_header(text, options):
         return None
     else:
-        return "Aiken" if typed.is_aiken(text) else "list", typed.items(text, ledger)
+        return "Aiken" if typed.is_aiken(text) else "list", typed.items(pl.select(cleaned(pl.lit(text))).item(), ledger)
     return layout, [finish(draft, ledger) for draft in drafts]
 
 

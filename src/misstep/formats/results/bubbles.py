@@ -16,7 +16,7 @@ def read_zipgrade(sheet: Sheet) -> Log | None:
 
     def attempt(row: Row) -> Attempt:
         version = sheet.cell(row, "keyversion")
-        quiz = sheet.cell(row, "quizname") + f", version {version}" * bool(version)
+        quiz = (sheet.cell(row, "quizname") or "the quiz") + f", version {version}" * bool(version)
         cells = (
             (n, sheet.cell(row, f"prikey{n}", f"key{n}"), sheet.cell(row, f"stu{n}"), sheet.cell(row, f"mark{n}"))
             for n in numbers

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from misstep.formats import mangled
-from misstep.formats.decimals import has_decimal_commas, with_points
+from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
 from misstep.formats.items import Item, letter_of
 from misstep.formats.ledger import quoted
 from misstep.formats.markup import cells_as_plain
@@ -23,6 +23,10 @@ def without_gaps(log: Log) -> Log:
     """The log less the rows that lack a student, a question or a response."""
     nobody = log.people.select(pl.all_horizontal(pl.col("id", "name", "alias") == "")).to_series()
     log = log.without(among("person", nobody), "no student is named. Fill in the student.")
+    rounded = among("person", log.people["id"].str.contains(r"^\d[.,]\d+E\+\d\d$"))
+    log = log.without(
+        rounded, "a spreadsheet has rounded the student's id. Format the column as text and fill it again."
+    )
     nothing = [not (item.stem or item.id or item.number) for item in log.items]
     log = log.without(among("item", nothing), "no question is named. Fill in the question.")
     log = replace(log, texts=cells_as_plain(log.texts))
@@ -44,10 +48,9 @@ def refuse_marks(log: Log) -> None:
 
 def with_decimal_points(log: Log, options: ReadOptions) -> Log:
     """The log with any decimal commas as points."""
-    if not has_decimal_commas(log.items, log.texts, log.separator, options, log.ledger):
-        return log
-    texts = log.texts.replace({text: with_points(text) for text in log.texts.filter(log.texts.str.contains(","))})
-    return replace(log, items=[item.respelt(with_points) for item in log.items], texts=texts)
+    commas = has_decimal_commas(log.items, log.texts, log.separator, options, log.ledger)
+    items, texts = with_plain_numbers(log.items, log.texts, commas=commas)
+    return replace(log, items=items, texts=texts)
 
 
 def with_fractions_recovered(log: Log) -> Log:
@@ -72,6 +75,12 @@ def without_faults(log: Log) -> Log:
             faults["the file gives no text for the question. Add it, or pass the questions with --bank."].append(place)
         elif fault := item.fault or ("" if item.from_bank else mangled.fault_in(item)):
             faults[f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"].append(place)
+    if unknown := sorted(
+        item.id for item in log.items if item.id and not (item.stem or item.pictures or _is_bubbled(item))
+    ):
+        log.ledger.note(
+            "", f"some rows, such as those for {quoted(unknown[0])}, have no question text. --bank can supply it."
+        )
     for fault, places in faults.items():
         log = log.without(pl.col("item").is_in(places), fault)
     return log

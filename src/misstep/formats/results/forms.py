@@ -1,8 +1,11 @@
 """Google Forms and Microsoft Forms. Both head a question's column with its title, and ask for names as questions."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 from misstep.formats.grid import Row
+from misstep.formats.headers import fold
 from misstep.formats.items import Item, without_label
 from misstep.formats.ledger import quoted
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
@@ -10,8 +13,8 @@ from misstep.formats.results.log import Log
 
 
 def read_google(sheet: Sheet) -> Log | None:
-    """The log, if each question is followed by its `[Score]`."""
-    scores = {place - 1: place for place, cell in enumerate(sheet.header) if place and cell.endswith("[Score]")}
+    """The log, if each question has a column with its title and `[Score]`."""
+    scores = _marked_columns(sheet, r"(.*)\[score\]")
     if not scores:
         return None
     rows, identity = list(sheet.rows()), sheet.identity()
@@ -25,8 +28,8 @@ def read_google(sheet: Sheet) -> Log | None:
 
 
 def read_microsoft(sheet: Sheet) -> Log | None:
-    """The log, if each question is followed by its `Points - `."""
-    scores = {place - 1: place for place, cell in enumerate(sheet.header) if place and cell.startswith("Points -")}
+    """The log, if each question has a column with its title and `Points - `."""
+    scores = _marked_columns(sheet, r"points\b(.+)")
     if not scores:
         return None
     rows = list(sheet.rows())
@@ -40,6 +43,18 @@ def read_microsoft(sheet: Sheet) -> Log | None:
         for attempt in _attempts(sheet, rows, marks, identity)
     )
     return sheet.log("Microsoft Forms", attempts, identity=identity)
+
+
+def _marked_columns(sheet: Sheet, pattern: str) -> dict[int, int]:
+    """The place of each question's marks, by its own. Titles may repeat, so marks go with the nearest such title."""
+    titled = defaultdict(list)
+    for place, name in enumerate(sheet.folded):
+        titled[name].append(place)
+    scores = {}
+    for place, cell in enumerate(sheet.header):
+        if (found := re.fullmatch(pattern, cell, re.IGNORECASE | re.DOTALL)) and fold(found[1]) in titled:
+            scores[min((abs(other - place), other) for other in titled[fold(found[1])])[1]] = place
+    return scores
 
 
 def _microsoft_identity(sheet: Sheet, rows: list[Row]) -> dict[str, int]:

@@ -19,7 +19,7 @@ _LABELLED_ROWS = {
 }
 _NUMBERED = re.compile(r"(?:q|qu|qn|question|item|problem|#)?\s*\.?\s*(\d{1,3})\s*(\(?[a-z]\)?)?[.):]?", re.IGNORECASE)
 _MATHEMATICAL = re.compile(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|\d.*\?$")
-_NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?|notes?|feedback)(outof)?\d*|")
+_NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?|remarks?|notes?|feedback)(outof)?\d*|")
 _ABSENT = ("abs", "absent", "-", "–", "—", "n/a", "blank")
 
 
@@ -84,8 +84,10 @@ def _items(
     for place, cell in enumerate(sheet.header):
         if place in identity.values() or place == sheet.table.roles.get("time"):
             continue
-        wordy = not labelled["key"] and len(cell.split()) > 2
-        if (place in plain or cells("key", place) or wordy) and not (cell and _NOT_A_QUESTION.fullmatch(fold(cell))):
+        words = len(cell.split())
+        keyed = cells("key", place) and (words != 1 or not plain or cells("stem", place) or any(map(str.isdigit, cell)))
+        wordy = not labelled["key"] and words > 2
+        if (place in plain or keyed or wordy) and not (cell and _NOT_A_QUESTION.fullmatch(fold(cell))):
             places.append(place)
         elif cell:
             sheet.ledger.note(f"column {quoted(cell)}", "not read, since it does not seem to be a question.")

@@ -92,7 +92,13 @@ def _questions(logs: Sequence[Log]) -> tuple[tuple[Question, ...], list[pl.Serie
 def _told_apart(log: Log, used: pl.Series) -> Iterator[Item]:
     """Gives a stem to a question that has none, and an id to each of several columns that read the same."""
     twins = Counter((item.stem, item.key) for item in log.items if item.number and not item.id)
+    stems: dict[str, set[str]] = defaultdict(set)
+    if not all(item.stem for item in log.items):
+        for item in log.items:
+            stems[item.id] |= {item.stem} if item.id and item.stem else set()
     for item in map(log.items.__getitem__, used.to_list()):
+        if not item.stem and len(stems[item.id]) == 1:  # it was typed on one row only
+            item = item._replace(stem=min(stems[item.id]))
         if not item.stem and not item.pictures:
             name = f"Question {item.number}" + f" of {item.quiz}" * bool(item.quiz)
             yield item._replace(stem=f"Item {item.id}" if item.id else name)

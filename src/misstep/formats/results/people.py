@@ -4,6 +4,8 @@ import polars as pl
 
 from misstep.formats.headers import PERSON
 
+_NOBODY = r"(?i)^(?:(?:class |overall |grand )?(?:totals?|average|mean)|)[[:punct:]]*$"  # a footer, or a ruled line
+
 
 def people_in(cells: pl.DataFrame) -> pl.DataFrame:
     """`log.PEOPLE`, from trimmed columns that are named by role. A person known only by name has no `id`.
@@ -15,9 +17,11 @@ def people_in(cells: pl.DataFrame) -> pl.DataFrame:
     )
     given = {role: pl.when(pl.col(role) != "").then(role) for role in PERSON}
     full = pl.concat_str("first_name", "last_name", separator=" ").str.strip_chars()
-    return cells.select(
+    people = cells.select(
         pl.coalesce(given["student_id"], "student").alias("id"),
         pl.coalesce(given["name"], pl.when(full != "").then(full), "student").alias("name"),
         pl.when(pl.col("email").str.contains("@", literal=True)).then("email").otherwise("alias").alias("alias"),
         "class",
     )
+    nobody = pl.all_horizontal(pl.col("id", "name", "alias").str.contains(_NOBODY))
+    return people.select(pl.when(nobody).then(pl.lit("")).otherwise(name).alias(name) for name in people.columns)

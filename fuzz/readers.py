@@ -1,0 +1,79 @@
+"""Fuzzes the file readers. Whatever the bytes, they must return or raise InputError.
+
+    pip install atheris
+    python fuzz/readers.py questions CORPUS -max_total_time=120
+    python fuzz/readers.py history CORPUS -max_total_time=120
+
+The targets are `questions`, `history`, `roster` and `workbook`. Start CORPUS as a copy of tests/formats/samples.
+"""
+
+import io
+import sys
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+import xlsxwriter
+
+with atheris.instrument_imports(include=["misstep.formats"]):
+    from misstep.formats.history import read_history
+    from misstep.formats.questions import read_questions
+    from misstep.formats.roster import read_roster
+    from misstep.formats.sources import Upload
+    from misstep.records import InputError
+
+BANK = Path(__file__).parent.parent / "tests/formats/samples/moodle_inequalities.xml"
+
+
+def upload(data: bytes, otherwise: str) -> Upload:
+    """The bytes, under the kind of name that such content would have."""
+    return Upload("file" + {b"<": ".xml", b"{": ".jsonl", b"[": ".json"}.get(data[:1], otherwise), data)
+
+
+def questions(data: bytes) -> None:
+    found, receipt = read_questions(upload(data, ".txt"))
+    assert receipt.questions == len({question.id for question in found}) == len(found)
+    assert all(question.key not in question.distractors for question in found)
+
+
+def history(data: bytes) -> None:
+    found = read_history([upload(data, ".csv")], banks=[BANK] * (len(data) % 2))
+    responses = found.responses
+    assert responses.height == sum(receipt.responses for receipt in found.receipts)
+    assert responses["student"].max() < found.students.height
+    assert responses["question"].max() < len(found.questions)
+    assert (responses["response"].str.len_bytes() > 0).all()
+
+
+def roster(data: bytes) -> None:
+    listed, _ = read_roster(upload(data, ".csv"))
+    assert all(listed.find(student.id) == [student] for student in listed.students.values())
+
+
+def workbook(data: bytes) -> None:
+    """The bytes are a sheet's XML, since a zip's checksums would stop nearly every change to a whole file."""
+    blank, packed = io.BytesIO(), io.BytesIO()
+    with xlsxwriter.Workbook(blank, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for column, code in enumerate(("0%", "# ?/?", "0.00", "d-mmm")):
+            sheet.write(0, column, 1, book.add_format({"num_format": code}))
+    with zipfile.ZipFile(blank) as source, zipfile.ZipFile(packed, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, data if name.endswith("sheet1.xml") else source.read(name))
+    read_questions(Upload("file.xlsx", packed.getvalue()))
+
+
+def main() -> None:
+    target = {check.__name__: check for check in (questions, history, roster, workbook)}[sys.argv.pop(1)]
+
+    def run(data: bytes) -> None:
+        with suppress(InputError):
+            target(data)
+
+    atheris.Setup(sys.argv, run)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
