@@ -3,26 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from misstep.records import Progress, Question, Settings, Usage, silent
+from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Settings, Usage, silent
 from misstep.records.history import History
 from misstep.records.receipt import faults
 from misstep.records.run import Run
 from misstep.routing import responses_given, route
-from misstep.students.classroom import personalise
+from misstep.students.classroom import Classroom
+from misstep.students.overruling import overruled
 
 
-def run(questions: Sequence[Question], history: History, settings: Settings, progress: Progress = silent) -> Run:
+def run(
+    questions: Sequence[Question],
+    history: History,
+    settings: Settings,
+    progress: Progress = silent,
+    decisions: Decisions = UNDECIDED,
+) -> Run:
     """Distractors for `questions`, and a prototype for each student of `history`. It reads and writes no file."""
     if settings.method == "paper" and settings.model:
         from misstep.llm.paper import run_published
 
-        return run_published(questions, history, settings, settings.model, progress)
+        return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
     past, new, usage, lost, partial = route(history, questions, settings, progress)
-    classroom = personalise(history, past, new, settings.distractors, progress)
     return Run(
         settings=settings,
         students=history.students,
-        **classroom._asdict(),
+        **Classroom(history, past, new, settings, decisions).results(progress)._asdict(),
         misconceptions={id_: each for reasoning in (*past, *new) for id_, each in reasoning.misconceptions.items()},
         responses_read=history.responses.height,
         receipts=history.receipts,
@@ -30,6 +36,16 @@ def run(questions: Sequence[Question], history: History, settings: Settings, pro
         usage=usage,
         partial=partial,
     )
+
+
+def prepare(
+    questions: Sequence[Question], history: History, settings: Settings, decisions: Decisions = UNDECIDED
+) -> Classroom:
+    """Do once all that a class shares, so that each student's distractors then take milliseconds."""
+    if settings.method == "paper" and settings.model:
+        raise InputError("The paper's method asks its model about each student, so it cannot answer at once. Use auto.")
+    past, new, *_ = route(history, questions, settings)
+    return Classroom(history, past, new, settings, decisions)
 
 
 def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:

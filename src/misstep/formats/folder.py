@@ -19,6 +19,7 @@ from misstep.records import (
     ModelSettings,
     Notice,
     Picture,
+    PrototypeSettings,
     Question,
     Receipt,
     SearchSettings,
@@ -164,7 +165,8 @@ def _distractor(line: Json) -> Distractor:
 
 def _settings(saved: Json) -> Settings:
     model = ModelSettings(**saved["model"]) if saved["model"] else None
-    fields: Json = saved | {"search": SearchSettings(**saved["search"]), "model": model}
+    prototype = PrototypeSettings(**saved.get("prototype", {}))
+    fields: Json = saved | {"search": SearchSettings(**saved["search"]), "prototype": prototype, "model": model}
     return Settings(**fields)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from misstep.maths import Marker
+from misstep.maths.abstaining import OF_THE_REST, abstains
 from misstep.quizzes.handout import LETTERS, Option, Role
 from misstep.records import Distractor, Question, Source
 from misstep.records.run import Outcome
@@ -12,21 +13,12 @@ from misstep.records.run import Outcome
 NONE_OF_THE_ABOVE = "None of the above"
 MOST_DISTRACTORS = 7
 
-_OF_THE_REST = r"( of)?( the)? (above|these|them|those|others?|options|answers|choices)\b"
-_ABSTAINS = re.compile(
-    rf"\W*((none|neither){_OF_THE_REST}|(I )?(do not|don.t) know\b|not sure\b|another answer\b)", re.IGNORECASE
-)
-_SUMS_UP = re.compile(rf"\W*((all|both|any|either){_OF_THE_REST}|neither (is|are)\b)", re.IGNORECASE)
+_SUMS_UP = re.compile(rf"\W*((all|both|any|either){OF_THE_REST}|neither (is|are)\b)", re.IGNORECASE)
 _NAMES_LETTERS = re.compile(
     r"\W*((both|either|neither|only|options?|answers?|choices?) )*"
     r"\(?[A-E]\)?((, ?|,? (and|or|nor|&) )\(?[A-E]\)?)+( only| are (both )?(correct|right|true))?\W*",
     re.IGNORECASE,
 )
-
-
-def abstains(text: str) -> bool:
-    """Whether an option, such as "None of the above", commits the student to no answer."""
-    return bool(_ABSTAINS.match(text))
 
 
 def goes_last(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The words that every layer shares. `history` and `run` hold data frames, so they are imported by their own names."""
 
+from misstep.records.decisions import UNDECIDED, Decisions
 from misstep.records.errors import InputError
 from misstep.records.progress import Progress, silent
 from misstep.records.question import Picture, Question
@@ -17,12 +18,14 @@ from misstep.records.reasoning import (
     Step,
 )
 from misstep.records.receipt import Notice, Receipt
-from misstep.records.settings import ModelSettings, SearchSettings, Settings, Usage
+from misstep.records.settings import ModelSettings, PrototypeSettings, SearchSettings, Settings, Usage
 
 __all__ = [
     "CORRECT",
+    "UNDECIDED",
     "Branch",
     "Choice",
+    "Decisions",
     "Distractor",
     "Explained",
     "Explanation",
@@ -33,6 +36,7 @@ __all__ = [
     "Path",
     "Picture",
     "Progress",
+    "PrototypeSettings",
     "Question",
     "Reasoning",
     "Receipt",

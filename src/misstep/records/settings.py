@@ -76,6 +76,20 @@ def _check_address(url: str) -> None:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class PrototypeSettings:
+    """The parts of a prototype. Each can be switched off, to measure what it adds."""
+
+    personal: bool = True  # off, every student is ranked by the class's rates
+    class_prior: bool = True  # off, a student's rates start from the built-in odds
+    back_off: bool = True  # off, evidence counts only in its own context
+    families: bool = True  # off, kindred misconceptions lend each other no evidence
+    guessing: bool = True  # off, a guess is no rival to the paths that reach a response
+    classmates: bool = True  # off, earlier answers to the very question are not used
+    habits: bool = True  # off, letters are ranked alike for everyone, whatever their ability and favourite letters
+    fading: bool = True  # off, old evidence counts as much as new
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
     """Everything besides the inputs that decides a run's result. With no `model`, nothing leaves the machine."""
 
@@ -83,6 +97,7 @@ class Settings:
     distractors: int = 3
     seed: int = 0
     search: SearchSettings = SearchSettings()
+    prototype: PrototypeSettings = PrototypeSettings()
     model: ModelSettings | None = None
     concepts: bool = True  # off, `paper` with a model retrieves by similar stems instead
     summaries: bool = True  # off, `paper` with a model predicts from the raw paths

@@ -22,10 +22,12 @@ class Candidate:
     given: float = 0.0
 
 
-def candidates_for(reasoning: Reasoning, classmates: Iterable[tuple[str, bool, float]]) -> list[Candidate]:
+def candidates_for(
+    reasoning: Reasoning, classmates: Iterable[tuple[str, bool, float]], vetoed: Iterable[str]
+) -> list[Candidate]:
     """`classmates` has each response to the very question, whether it was a chosen option, and its count.
 
-    No candidate is right, and no two are equal.
+    No candidate is right or vetoed, and no two are equal.
     """
     if reasoning.fault:
         return []
@@ -51,4 +53,5 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[tuple[str, bool, f
                 found[identity] = Candidate(text)
         if identity in found:
             found[identity].given += count
-    return [candidate for identity, candidate in found.items() if identity != RIGHT]
+    barred = {RIGHT, *map(marker.identity, vetoed)}
+    return [candidate for identity, candidate in found.items() if identity not in barred]

@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from misstep.records import Progress, Question, Reasoning, Step, silent
+from misstep.records import UNDECIDED, Decisions, Distractor, Progress, Question, Reasoning, Settings, Step, silent
 from misstep.records.history import History
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Working
+from misstep.students.arrays import Flags
 from misstep.students.candidates import candidates_for
 from misstep.students.diagnosis import diagnose
-from misstep.students.evidence import Evidence
-from misstep.students.prototypes import STUDENT_PRIOR, build_prototypes, class_prototype
+from misstep.students.evidence import Evidence, Responses
+from misstep.students.prototypes import STUDENT_PRIOR, UNMOVED, Prototypes, build_prototypes, class_prototype
 from misstep.students.ranking import Ranker
 
 LOT = 2_000
 
 
-class Classroom(NamedTuple):
+class Results(NamedTuple):
     """What a run holds about its questions and students."""
 
     outcomes: tuple[Outcome, ...]
@@ -27,30 +30,77 @@ class Classroom(NamedTuple):
     working: Working
 
 
-def personalise(
-    history: History, past: Sequence[Reasoning], new: Sequence[Reasoning], count: int, progress: Progress = silent
-) -> Classroom:
-    """Build each student's prototype from the `past` reasoning, and rank `count` distractors for each `new` one."""
-    evidence = Evidence.gather(history, past, new)
-    everyone = class_prototype(evidence)
-    classmates = _Classmates(evidence, past)
-    rankers = [Ranker(candidates_for(each, classmates.of(each.question)), evidence.forks, everyone) for each in new]
-    personal, profiles = [PERSONAL.to_frame()], [PROFILES.to_frame()]
-    for first, responses in evidence.by_students(LOT):
-        progress("Ranking for students", first, history.students.height)
-        students = history.students["student"].slice(first, responses.students)
-        prototypes = build_prototypes(evidence, responses, everyone.rates, STUDENT_PRIOR)
-        held = diagnose(evidence, responses, prototypes.shares, everyone.rates)
-        profiles.append(_profiles(held, students, evidence, past))
-        lines = [
-            pl.select(
-                student=students, question_id=pl.lit(each.question.id), distractors=ranker.rank(prototypes, count)
-            )
-            for each, ranker in zip(new, rankers, strict=True)
-        ]
-        personal += [pl.concat(lines).sort("student", maintain_order=True)] if lines else []
-    outcomes = tuple(_outcome(each, ranker, count) for each, ranker in zip(new, rankers, strict=True))
-    return Classroom(outcomes, pl.concat(personal), pl.concat(profiles), _working(evidence, past))
+class Classroom:
+    """A class's prototypes, ready to rank the new questions for one student or for all."""
+
+    def __init__(
+        self,
+        history: History,
+        past: Sequence[Reasoning],
+        new: Sequence[Reasoning],
+        settings: Settings,
+        decisions: Decisions = UNDECIDED,
+    ) -> None:
+        self._students, self._past, self._new, self._settings = history.students["student"], past, new, settings
+        self._evidence = evidence = Evidence.gather(history, past, new, settings.prototype)
+        self._everyone = class_prototype(evidence, settings.prototype)
+        self._rejected = decisions.rejected
+        classmates = _Classmates(evidence, past if settings.prototype.classmates else ())
+        self._rankers = {}
+        for each in new:
+            candidates = candidates_for(each, classmates.of(each.question), decisions.vetoed_for(each.question.id))
+            self._rankers[each.question.id] = Ranker(candidates, evidence.forks, self._everyone)
+
+    def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
+        """One student's distractors for one of the new questions, as `results` gives them, and with their working.
+
+        A student who is not in the history is ranked as one who has answered nothing.
+        """
+        place = self._students.index_of(student)
+        nothing = Responses(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0), students=1)
+        responses = nothing if place is None else self._evidence.of_students(place, 1)
+        prototypes = self._prototypes(responses, self._ruled_out(pl.Series([student])))
+        return self._rankers[question_id].distractors(prototypes, self._settings.distractors)
+
+    def results(self, progress: Progress = silent) -> Results:
+        """Every student's profile and distractors, and the class's."""
+        evidence, count = self._evidence, self._settings.distractors
+        personal, profiles = [PERSONAL.to_frame()], [PROFILES.to_frame()]
+        tallies = {id_: ranker.no_one for id_, ranker in self._rankers.items()}
+        for first in range(0, len(self._students), LOT):
+            progress("Ranking for students", first, len(self._students))
+            students, responses = self._students.slice(first, LOT), evidence.of_students(first, LOT)
+            rejected = self._ruled_out(students)
+            prototypes = self._prototypes(responses, rejected)
+            held = diagnose(evidence, responses, prototypes.shares, self._everyone.rates, rejected)
+            profiles.append(_profiles(held, students, evidence, self._past))
+            lines = []
+            for id_, ranker in self._rankers.items():
+                ranked, tally = ranker.rank(prototypes, count)
+                tallies[id_] += tally
+                lines.append(pl.select(student=students, question_id=pl.lit(id_), distractors=ranked))
+            personal += [pl.concat(lines).sort("student", maintain_order=True)] if lines else []
+        outcomes = tuple(
+            _outcome(each, self._rankers[each.question.id].group(tallies[each.question.id], count), count)
+            for each in self._new
+        )
+        return Results(outcomes, pl.concat(personal), pl.concat(profiles), _working(evidence, self._past))
+
+    def _prototypes(self, responses: Responses, rejected: Flags) -> Prototypes:
+        strength = STUDENT_PRIOR if self._settings.prototype.personal else UNMOVED
+        options = np.pad(rejected, ((0, 0), (0, 1)))[:, self._evidence.forks.rule] if rejected.any() else None
+        built = build_prototypes(self._evidence, responses, self._everyone.rates, strength, options)
+        return built if self._settings.prototype.personal else replace(built, support=built.support * 0)
+
+    def _ruled_out(self, students: pl.Series) -> Flags:
+        """Whether the teacher has rejected each misconception for each of these students."""
+        rules = {each.id: place for place, each in enumerate(self._evidence.forks.misconceptions)}
+        rows = {student: row for row, student in enumerate(students)} if self._rejected else {}
+        ruled_out = np.zeros((len(students), len(rules)), np.bool_)
+        for student, id_ in self._rejected:
+            if student in rows and id_ in rules:
+                ruled_out[rows[student], rules[id_]] = True
+        return ruled_out
 
 
 class _Classmates:
@@ -76,8 +126,8 @@ class _Classmates:
             yield from given.select("response", pl.col("options") > 0, "count").iter_rows()
 
 
-def _outcome(reasoning: Reasoning, ranker: Ranker, count: int) -> Outcome:
-    group, offered = ranker.group(count)
+def _outcome(reasoning: Reasoning, offered: tuple[Distractor, ...], count: int) -> Outcome:
+    group = offered[:count]
     notes = [reasoning.fault, reasoning.note]
     if len(group) < count and not reasoning.fault:
         notes.append(

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from misstep.students.arrays import Floats, totals
+from misstep.students.arrays import Flags, Floats, totals
 from misstep.students.evidence import Evidence, Responses, Shares
 from misstep.students.matching import GUESSING
 
@@ -17,7 +17,9 @@ LEAST_REPORTED = 0.1
 EVIDENCE_SHOWN = 3
 
 
-def diagnose(evidence: Evidence, responses: Responses, shares: Shares, class_rates: Floats) -> pl.DataFrame:
+def diagnose(
+    evidence: Evidence, responses: Responses, shares: Shares, class_rates: Floats, rejected: Flags
+) -> pl.DataFrame:
     """A row for each student and rule worth reporting: its `probability`, and the `answers` that show it best."""
     forks = evidence.forks
     shape = (responses.students, len(forks.misconceptions))
@@ -33,7 +35,9 @@ def diagnose(evidence: Evidence, responses: Responses, shares: Shares, class_rat
     passed = (forks.menu_totals(counts) - counts) @ of_rule
     common = class_rates[0] @ of_rule / of_rule.sum(axis=0)
 
-    who, which = np.nonzero((taken > 0.2) & ~np.array([each.slip for each in forks.misconceptions], np.bool_))
+    who, which = np.nonzero(
+        (taken > 0.2) & ~rejected & ~np.array([each.slip for each in forks.misconceptions], np.bool_)
+    )
     yes, no, lapse = taken[who, which], passed[who, which], LAPSE + common[which] / 4
     logs = yes[:, None] * np.log(_HABITS / lapse[:, None]) + no[:, None] * np.log((1 - _HABITS) / (1 - lapse[:, None]))
     odds = (LAPSE + common[which]) * np.exp(np.minimum(logs, 50)).mean(axis=1)

@@ -1,13 +1,13 @@
 """Responses as evidence. Each distinct one is matched to its paths once, however many students gave it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.records import Path, Reasoning
+from misstep.records import Path, PrototypeSettings, Reasoning
 from misstep.records.history import History
 from misstep.students.arrays import Flags, Floats, Ints, Ragged, sums, totals
 from misstep.students.forks import Forks
@@ -55,7 +55,9 @@ class Evidence:
     _responses: Responses
 
     @classmethod
-    def gather(cls, history: History, past: Sequence[Reasoning], new: Sequence[Reasoning]) -> "Evidence":
+    def gather(
+        cls, history: History, past: Sequence[Reasoning], new: Sequence[Reasoning], parts: PrototypeSettings
+    ) -> "Evidence":
         """`past` follows the history's questions. The forks of `new` questions are numbered with the rest."""
         keys = ["question", "response", "options"]
         answers = history.responses.select(keys).unique().sort(keys)
@@ -71,14 +73,15 @@ class Evidence:
                 wrong.append(not reasoning.fault and not matcher.marker.is_right(response))
                 readable.append(bool(reasoning.paths))
         known = {id_: each for reasoning in (*past, *new) for id_, each in reasoning.misconceptions.items()}
-        forks = Forks.of([*paths, *(path for reasoning in new for path in reasoning.paths)], known)
+        forks = Forks.of([*paths, *(path for reasoning in new for path in reasoning.paths)], known, parts)
         options_of = Ragged.of([forks.options_of(path) for path in paths])
         owner, option = options_of.unfold(np.arange(len(paths)))
         weights = np.array([path.weight for path in paths]) * fits
         log_base = np.log(weights) - np.bincount(owner, np.log(forks.prior[option]), len(paths))
         guess = np.array([guess_likelihood(options) for options in range(256)])[answers["options"].to_numpy()]
+        guess = guess if parts.guessing else guess * 1e-9
         flags = np.array(wrong, np.bool_), np.array(readable, np.bool_)
-        responses = _columns(history, answers)
+        responses = _columns(history, answers, fading=parts.fading)
         return cls(forks, answers, flags[0], guess, flags[1], paths, Ragged.of(rows), options_of, log_base, responses)
 
     def of_the_class(self) -> Responses:
@@ -87,12 +90,11 @@ class Evidence:
         weight = sums(everyone.answer, everyone.weight, count)
         return Responses(np.zeros(count, np.intp), np.arange(count), weight, students=1)
 
-    def by_students(self, size: int) -> Iterator[tuple[int, Responses]]:
-        """The responses of `size` students at a time, each lot with the number of its first student."""
+    def of_students(self, first: int, size: int) -> Responses:
+        """The responses of up to `size` students, from the student numbered `first`."""
         student, answer, weight, students = self._responses
-        for first in range(0, students, size):
-            rows = slice(*np.searchsorted(student, [first, first + size]))
-            yield first, Responses(student[rows] - first, answer[rows], weight[rows], min(size, students - first))
+        rows = slice(*np.searchsorted(student, [first, first + size]))
+        return Responses(student[rows] - first, answer[rows], weight[rows], min(size, students - first))
 
     def split(self, responses: Responses, rates: Floats) -> Shares:
         """Split each response among its paths and a guess, given each student's rate for each option."""
@@ -113,12 +115,12 @@ class Evidence:
         )
 
 
-def _columns(history: History, answers: pl.DataFrame) -> Responses:
+def _columns(history: History, answers: pl.DataFrame, *, fading: bool) -> Responses:
     age = (pl.col("time").max().over("student") - pl.col("time")).dt.total_seconds() / 86_400
     table = (
         history.responses.lazy()
         .join(answers.lazy().with_row_index("answer"), on=answers.columns)
-        .select("student", "answer", weight=(0.5 ** (age / HALF_LIFE_DAYS)).fill_null(1.0))
+        .select("student", "answer", weight=(0.5 ** (age * fading / HALF_LIFE_DAYS)).fill_null(1.0))
         .sort("student", "answer", "weight")
         .collect()
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misstep.records import CORRECT, Misconception, Path
+from misstep.records import CORRECT, Misconception, Path, PrototypeSettings
 from misstep.students.arrays import Floats, Ints
 
 OTHER_OPERATION = 0.3
@@ -30,7 +30,7 @@ class Forks:
     _places: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
 
     @classmethod
-    def of(cls, paths: Iterable[Path], known: Mapping[str, Misconception]) -> "Forks":
+    def of(cls, paths: Iterable[Path], known: Mapping[str, Misconception], parts: PrototypeSettings) -> "Forks":
         menus = sorted({(choice.context, choice.offered) for path in paths for choice in path.choices})
         ids = sorted({id_ for _, offered in menus for id_ in offered})
         numbers = {CORRECT: -1} | {id_: number for number, id_ in enumerate(ids)}
@@ -42,9 +42,9 @@ class Forks:
         odds = np.array([1.0 if id_ == CORRECT else known[id_].odds for _, _, id_ in options])
         families = ["" if id_ == CORRECT else known[id_].family or id_ for _, _, id_ in options]
         kinship = (
-            np.where(rule[:, None] == rule, 1.0, SAME_FAMILY * _alike(families))
-            * np.where(_alike([context[:1] for _, context, _ in options]), 1.0, OTHER_OPERATION)
-            * np.where(_alike([context[1:] for _, context, _ in options]), 1.0, OTHER_SHAPE)
+            np.where(rule[:, None] == rule, 1.0, SAME_FAMILY * parts.families * _alike(families))
+            * np.where(_alike([context[:1] for _, context, _ in options]), 1.0, OTHER_OPERATION * parts.back_off)
+            * np.where(_alike([context[1:] for _, context, _ in options]), 1.0, OTHER_SHAPE * parts.back_off)
             * (rule >= 0)
         )
         firsts = np.flatnonzero(rule < 0)

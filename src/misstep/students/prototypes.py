@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misstep.students.arrays import Floats
+from misstep.records import PrototypeSettings
+from misstep.students.arrays import Flags, Floats
 from misstep.students.evidence import Evidence, Responses, Shares
 from misstep.students.forks import Forks
 
@@ -12,6 +13,10 @@ STUDENT_PRIOR = 1.0
 CLASS_PRIOR = 10.0
 """How many answers' worth of belief each level takes from the one above."""
 
+UNMOVED = 1e15
+
+RULED_OUT = 1e-4
+"""The rate of a misconception that the teacher has rejected."""
 LEAST_RIGHT = 0.03
 ROUNDS = 2
 
@@ -25,21 +30,30 @@ class Prototypes:
     shares: Shares
 
 
-def build_prototypes(evidence: Evidence, responses: Responses, prior: Floats, strength: float) -> Prototypes:
-    """Estimate rates and split ambiguous responses in turn, so that a student's habits settle doubtful answers."""
+def build_prototypes(
+    evidence: Evidence, responses: Responses, prior: Floats, strength: float, rejected: Flags | None = None
+) -> Prototypes:
+    """Estimate rates and split ambiguous responses in turn, so that a student's habits settle doubtful answers.
+
+    `rejected` marks the options that a teacher has ruled out for each student.
+    """
     forks, rates = evidence.forks, prior
     for _ in range(ROUNDS):
         shares = evidence.split(responses, rates)
         taken = evidence.counts(responses, shares)
-        support = taken @ forks.kinship
+        support = (taken if rejected is None else taken * ~rejected) @ forks.kinship
         expected = (forks.menu_totals(taken) * prior) @ forks.kinship
-        rates = _balanced(forks, prior * (strength * prior + support) / (strength * prior + expected))
+        rates = prior * (strength * prior + support) / (strength * prior + expected)
+        if rejected is not None:
+            support, rates = support * ~rejected, np.where(rejected, np.minimum(rates, RULED_OUT), rates)
+        rates = _balanced(forks, rates)
     return Prototypes(rates, support, shares)
 
 
-def class_prototype(evidence: Evidence) -> Prototypes:
+def class_prototype(evidence: Evidence, parts: PrototypeSettings) -> Prototypes:
     """The class's rates, as a single row."""
-    return build_prototypes(evidence, evidence.of_the_class(), evidence.forks.prior[None], CLASS_PRIOR)
+    strength = CLASS_PRIOR if parts.class_prior else UNMOVED
+    return build_prototypes(evidence, evidence.of_the_class(), evidence.forks.prior[None], strength)
 
 
 def _balanced(forks: Forks, rates: Floats) -> Floats:

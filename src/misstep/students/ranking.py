@@ -1,13 +1,14 @@
 """Ranking one new question's candidates for each student, and for the class as the sum of its students."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from misstep.records import Distractor, Path, Source
 from misstep.records.reasoning import NEAR_MISS
-from misstep.students.arrays import Floats, Ints
+from misstep.students.arrays import Flags, Floats, Ints
 from misstep.students.candidates import Candidate
 from misstep.students.forks import Forks
 from misstep.students.prototypes import Prototypes
@@ -24,8 +25,20 @@ SUPPORTED = 0.15
 _SOURCES = list(Source)
 
 
+@dataclass(frozen=True)
+class Tally:
+    """Some students' chances of each candidate, added up, and whether any of them was offered it."""
+
+    chances: Floats
+    offered: Flags
+    students: int
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.chances + other.chances, self.offered | other.offered, self.students + other.students)
+
+
 class Ranker:
-    """Ranks one question. `rank` takes students a lot at a time, and `group` sums up all that it has seen."""
+    """Ranks one question, for students a lot at a time."""
 
     def __init__(self, candidates: Sequence[Candidate], forks: Forks, everyone: Prototypes) -> None:
         self._candidates, self._forks = candidates, forks
@@ -52,21 +65,17 @@ class Ranker:
         self._tilt = (given + PATHS_WORTH * expected) / expected
         self._foreseen = 1 - UNFORESEEN * bool(usual.sum())
         self._sources = self._usual_sources(everyone, given)
-        self._total, self._students = self._chances(self._class_paths[None])[0] * 1e-9, 1e-9
-        self._offered: set[int] = set()
+        self.no_one = Tally(np.zeros(len(candidates)), np.zeros(len(candidates), np.bool_), 0)
 
-    def rank(self, prototypes: Prototypes, count: int) -> pl.Series:
+    def distractors(self, prototype: Prototypes, count: int) -> tuple[Distractor, ...]:
+        """One student's best `count` distractors, with their working."""
+        chances, best, path, sources = (each[0] for each in self._ranked(prototype, count))
+        return tuple(map(self._distractor, path.tolist(), chances[best], sources))
+
+    def rank(self, prototypes: Prototypes, count: int) -> tuple[pl.Series, Tally]:
         """Each student's best `count` distractors, as a list."""
-        by_path = self._path_chances(prototypes)
-        chances = self._chances(by_path)
-        self._total, self._students = self._total + chances.sum(axis=0), self._students + len(chances)
-        best = _best(chances, count)
-        self._offered.update(np.unique(best).tolist())
-        path = np.empty_like(best)
-        for place in range(best.shape[1]):
-            path[:, place] = np.where(self._leads_to == best[:, [place]], by_path, -1).argmax(axis=1)
-        own = np.take_along_axis(self._supported(prototypes), path, axis=1)
-        sources = np.where(own, _SOURCES.index(Source.STUDENT), self._sources[path])
+        chances, best, path, sources = self._ranked(prototypes, count)
+        tally = Tally(chances.sum(axis=0), np.bincount(best.ravel(), minlength=chances.shape[1]) > 0, len(chances))
         flat = pl.DataFrame(
             {
                 "text": self._texts.gather(best.ravel()),
@@ -76,24 +85,35 @@ class Ranker:
             }
         ).to_struct()
         if not best.size:
-            return pl.Series([[]] * len(best), dtype=pl.List(flat.dtype))
-        return flat.reshape(best.shape).arr.to_list()
+            return pl.Series([[]] * len(best), dtype=pl.List(flat.dtype)), tally
+        return flat.reshape(best.shape).arr.to_list(), tally
 
-    def group(self, count: int) -> tuple[tuple[Distractor, ...], tuple[Distractor, ...]]:
-        """The class's best `count` distractors, and all that it or any student was offered."""
-        chances = self._total / self._students
-        order = _best(chances[None], len(chances))[0].tolist()
-        offered = [
-            self._distractor(place, chances[place])
-            for n, place in enumerate(order)
-            if n < count or place in self._offered
-        ]
-        return tuple(offered[:count]), tuple(offered)
+    def group(self, tally: Tally, count: int) -> tuple[Distractor, ...]:
+        """The class's best `count` distractors, then the others that any student was offered."""
+        chances = tally.chances / tally.students if tally.students else self._chances(self._class_paths[None])[0]
+        order = _best(chances[None], len(chances))[0]
+        order = order[(np.arange(len(order)) < count) | tally.offered[order]]
+        paths = self._best_paths(self._class_paths[None], order[None])[0]
+        return tuple(map(self._distractor, paths.tolist(), chances[order], self._sources[paths]))
 
-    def _distractor(self, place: int, chance: float) -> Distractor:
-        path = int(np.where(self._leads_to == place, self._class_paths, -1).argmax())
-        source, steps = _SOURCES[self._sources[path]], tuple(self._paths[path].steps)
-        return Distractor(self._candidates[place].text, round(float(chance), 4), self._labels[path], source, steps)
+    def _ranked(self, prototypes: Prototypes, count: int) -> tuple[Floats, Ints, Ints, Ints]:
+        """Every candidate's chance; then the best candidates, the likeliest path to each, and its source."""
+        by_path = self._path_chances(prototypes)
+        chances = self._chances(by_path)
+        best = _best(chances, count)
+        path = self._best_paths(by_path, best)
+        own = np.take_along_axis(self._supported(prototypes), path, axis=1)
+        return chances, best, path, np.where(own, _SOURCES.index(Source.STUDENT), self._sources[path])
+
+    def _best_paths(self, by_path: Floats, candidates: Ints) -> Ints:
+        path = np.empty_like(candidates)
+        for place in range(candidates.shape[1]):
+            path[:, place] = np.where(self._leads_to == candidates[:, [place]], by_path, -1).argmax(axis=1)
+        return path
+
+    def _distractor(self, path: int, chance: np.floating, source: int) -> Distractor:
+        text, steps = self._candidates[self._leads_to[path]].text, tuple(self._paths[path].steps)
+        return Distractor(text, float(np.round(chance, 4)), self._labels[path], _SOURCES[source], steps)
 
     def _path_chances(self, prototypes: Prototypes) -> Floats:
         lift = np.log(prototypes.rates[:, self._options] / self._forks.prior[self._options])

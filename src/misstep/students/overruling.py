@@ -1,0 +1,47 @@
+"""A teacher's decisions, applied to a finished run whose method has no rates to adjust."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from misstep.maths import Marker
+from misstep.records import Decisions, Source
+from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
+
+
+def overruled(run: Run, decisions: Decisions) -> Run:
+    """The run without what is vetoed or rejected, and without the distractors that rest on a rejected diagnosis."""
+    barred = {each.question.id: _vetoed_texts(each, decisions) for each in run.outcomes}
+    personal = run.personal.to_dicts()
+    for line in personal:
+        line["distractors"] = [
+            each
+            for each in line["distractors"]
+            if each["text"] not in barred[line["question_id"]]
+            and not (
+                each["source"] == Source.STUDENT and (line["student"], each["misconception"]) in decisions.rejected
+            )
+        ]
+    profiles = [
+        (student, [each for each in held if (student, each["id"]) not in decisions.rejected])
+        for student, held in run.profiles.iter_rows()
+    ]
+    return replace(
+        run,
+        outcomes=tuple(_without(each, barred[each.question.id]) for each in run.outcomes),
+        personal=pl.DataFrame(personal, PERSONAL),
+        profiles=pl.DataFrame(profiles, PROFILES, orient="row"),
+    )
+
+
+def _vetoed_texts(outcome: Outcome, decisions: Decisions) -> set[str]:
+    marker = Marker(outcome.question)
+    vetoed = set(map(marker.identity, decisions.vetoed_for(outcome.question.id)))
+    return {each.text for each in (*outcome.group, *outcome.offered) if marker.identity(each.text) in vetoed}
+
+
+def _without(outcome: Outcome, texts: set[str]) -> Outcome:
+    group, offered = (
+        tuple(each for each in listed if each.text not in texts) for listed in (outcome.group, outcome.offered)
+    )
+    return replace(outcome, group=group, offered=offered)
