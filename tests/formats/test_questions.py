@@ -33,6 +33,16 @@ def test_lettered_options_keep_their_order(files):
     assert 'row 5: its key "D" is not one of its options' in files.said(receipt)
 
 
+def test_a_table_may_have_only_its_question_column(files):
+    assert parts(files.text('question\n"Add 1, 2 and 3"\n1 + 1')) == [("Add 1, 2 and 3", ""), ("1 + 1", "")]
+
+
+@pytest.mark.parametrize("piece", ["1", "\n", "<!--", "[id:", "1."])
+@pytest.mark.parametrize("frame", ["1+1\n1{}x", "1+1 {{=2}}\n\n//{0}\nx{0} {{=1}}", "question,answer\n1+1,2\nx{},1"])
+def test_a_very_long_line_does_not_stall_the_rest(files, frame, piece):
+    assert parts(files.text(frame.format(piece * 30_000), "a.txt"))[0][0] == "1+1"
+
+
 def test_records_come_back_whole():
     questions = (
         Question("Find x.", "2", pictures=(Picture("image/png", PNG),)),

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from datetime import date, datetime, time
 
 import pandas as pd
@@ -217,6 +218,14 @@ def test_a_stray_cell_far_away_is_refused_before_it_is_loaded():
         sheet.write("XFD1048576", "x")
     with pytest.raises(InputError, match="cells"):
         read_history([Upload("a.xlsx", data.getvalue())])
+
+
+def test_a_cell_that_a_workbook_gives_twice_is_read_once(files):
+    with zipfile.ZipFile(io.BytesIO(files.workbook(Sheet=[["answer"], [(0.5, "0%")]]).data)) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    cell = b'<c r="A2" s="1"><v>0.5</v></c>'
+    members["xl/worksheets/sheet1.xml"] = members["xl/worksheets/sheet1.xml"].replace(cell, cell * 2)
+    assert read_table(files.zip(members, "a.xlsx")).rows()[0].cells == ["50%"]
 
 
 def test_a_zip_that_unpacks_too_far_is_refused(files, monkeypatch):

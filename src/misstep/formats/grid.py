@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -106,7 +107,8 @@ def _of_csv(file: File, options: ReadOptions) -> Grid:
     from clevercsv import Sniffer
 
     log, text = _log(file, options) if size_of(file) > LOG_BYTES else (None, text_of(file, options))
-    dialect = Sniffer().sniff("\n".join(text[:_SAMPLE].split("\n")[:60]), delimiters=[",", ";", "\t", "|"])
+    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "\n".join(text[:_SAMPLE].split("\n")[:60]))  # long cells stall it
+    dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
     separator = (dialect and dialect.delimiter) or ","
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=log is None)
     rows: list[list[str]] = []
@@ -114,7 +116,8 @@ def _of_csv(file: File, options: ReadOptions) -> Grid:
         rows.extend(reader if log is None else islice(reader, TOP_ROWS))
     except csv.Error as error:
         raise InputError(
-            f'{file.name}, row {len(rows) + 1}: a quotation mark is out of place ({error}). Close it, or write "".'
+            f"{file.name}, row {len(rows) + 1}: a quotation mark is out of place, or a cell is too long ({error}). "
+            'Close the quotation, and write "" for a mark inside it.'
         ) from error
     grid = _of_rows(file.name, rows, separator=separator)
     if log is None:

@@ -13,7 +13,7 @@ from misstep.formats.mathml import latex_of
 from misstep.formats.safe_xml import MAX_DEPTH
 
 _ATTRIBUTE = r"""\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|data-[\w-]+|alt|hidden|controls|nowrap)"""
-_NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:[abipqsu]|[a-z][\w:-]+)(?:{_ATTRIBUTE})*\s*/?>)", re.IGNORECASE)
+_NOT_A_TAG = re.compile(rf"<(?!/?(?:[abipqsu]|[a-z][\w:-]+)(?:{_ATTRIBUTE})*\s*/?>)", re.IGNORECASE)
 
 _VOID = ("br", "img", "hr", "input", "meta", "link", "col", "wbr", "source", "mspace")
 _BLOCKS = ("p", "div", "br", "hr", "li", "tr", "table", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -58,7 +58,8 @@ class _Parser(HTMLParser):
 def parse_html(html: str) -> Element:
     """The tree of a fragment. A `<` that opens no tag is a less-than sign, as its author meant."""
     parser = _Parser()
-    parser.feed(_NOT_A_TAG.sub("&lt;", html))
+    commented, end, rest = html.rpartition("-->")
+    parser.feed(_NOT_A_TAG.sub("&lt;", re.sub("<!--.*?-->", "", commented + end, flags=re.DOTALL) + rest))
     parser.close()
     return parser.open[0]
 

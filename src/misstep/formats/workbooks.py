@@ -16,6 +16,7 @@ from misstep.records import InputError
 
 _BUILT_IN = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _TELLING = re.compile(r"0{2,20}|(?:#,##)?0\.0{1,20}|0(?:\.0{1,20})?%|(?:# )?\?{1,5}/(?:\?{1,5}|[1-9]\d{0,4})")
+_FILLED = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)0*(\d+)["'][^<>]{0,500}(?<!/)>""")
 _PLACE = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"'
 
 
@@ -40,7 +41,7 @@ def read_sheets(file: File, archive: Archive | None) -> Iterator[tuple[str, list
             ]
             for row, column, code in _formatted_cells(xml, formats):
                 if 0 <= row < len(values) and column < len(values[row]) and type(values[row][column]) in (int, float):
-                    rows[row][column] = _as_shown(rows[row][column], code)
+                    rows[row][column] = _as_shown(cell_text(values[row][column]), code)
             if parts or not archive:
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
                     for below in rows[top + 1 : bottom + 1]:
@@ -82,9 +83,9 @@ def _formatted_cells(xml: bytes, formats: dict[int, str]) -> Iterator[tuple[int,
 
 def _check_extent(name: str, xml: bytes) -> None:
     """The library sets aside memory for every cell up to the last, so one stray value far away could exhaust it."""
-    if far := re.findall(rb'c r="([A-Z]{2,})\d+"[^<>/]*>', xml):
-        rows = re.findall(rb'c r="[A-Z]+(\d{4,9})"[^<>/]*>', xml)
-        check_size(name, max(map(int, rows), default=1_000), max(_column(letters[:4]) for letters in set(far)))
+    places = _FILLED.findall(xml)
+    height = max((int(digits[:12]) for _, digits in places), default=0)
+    check_size(name, height, max((_column(letters[:5].upper()) + 1 for letters, _ in places), default=0))
 
 
 @cache

@@ -51,7 +51,7 @@ def as_html(text: str) -> str:
 
 def number_in(text: str | None) -> float:
     """A weight or a tolerance. Anything that is not a number counts as none."""
-    found = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", (text or "").strip().replace(",", "."))
+    found = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", (text or "").strip().replace(",", "."))
     return float(found[0]) if found else 0.0
 
 

@@ -12,7 +12,9 @@ _HELD = {character: chr(0xFDD0 + place) for place, character in enumerate("~=#{}
 _RELEASED = str.maketrans({held: "\n" if character == "n" else character for character, held in _HELD.items()})
 _ESCAPE = re.compile(r"\\([~=#{}:\\]|n(?!(?:eq?|eg|ot|otin|abla|u)(?![a-z])))")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-_SIGNS = re.compile(r"^\s*(?:::.*::|\$CATEGORY:)|(?<![\\^_\w])\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.MULTILINE)
+_SIGNS = re.compile(
+    r"^[ \t]*(?:::.*::|\$CATEGORY:)|(?<![\\^_\w])\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.MULTILINE
+)
 _ESCAPING = r"Put a backslash before each ~ = # { } that is part of the text."
 
 
@@ -28,7 +30,9 @@ def drafts(text: str) -> Iterator[Draft]:
     for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
         if line.startswith("//"):
             question_id = (
-                found[1].replace(r"\]", "]") if (found := re.search(r"\[id:(.*?)(?<!\\)\]", line)) else question_id
+                found[1].replace(r"\]", "]")
+                if (found := re.search(r"\[id:(.{0,200}?)(?<!\\)\]", line))
+                else question_id
             )
         elif line and not line.startswith("$CATEGORY:"):
             start = start if lines else number

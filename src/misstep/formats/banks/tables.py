@@ -13,7 +13,7 @@ from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table, find_tables,
 def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Item], str]:
     """The items of every sheet that has a question column, and the separator of their file."""
     grids = read_grids(source, options)
-    tables = find_tables(grids, options, _is_header)
+    tables = find_tables(grids, options, _is_header) or find_tables(grids, options, _has_questions)
     if not tables:
         raise missing_column(grids, options, ["question"])
     for grid in grids:
@@ -22,12 +22,13 @@ def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Ite
     return [item for table in tables for item in _items(table, ledger)], tables[0].grid.separator
 
 
+def _has_questions(table: Table) -> bool:
+    return "question" in table.roles
+
+
 def _is_header(table: Table) -> bool:
-    """A lone cell that says "Questions" is a title if a fuller header follows."""
-    alone = sum(map(bool, table.header)) == 1
-    return "question" in table.roles and not (
-        alone and any(all(row.cells[:2]) and row.cells[1:] for row in table.grid.top)
-    )
+    """A lone cell that says "Questions" may be a title above the header."""
+    return _has_questions(table) and sum(map(bool, table.header)) > 1
 
 
 def _sheet(name: str, ledger: Ledger) -> str:

@@ -11,7 +11,7 @@ from misstep.formats.ledger import Ledger
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _ANSWER = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
 _KEY_AFTER = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
-_SUM_AND_RESULT = re.compile(r"([^=?_□a-zA-Z]*[\d)][^=?_□a-zA-Z]*)=\s*([-−]?[\d.][\d.,/ ]*%?)")
+_SUM_AND_RESULT = re.compile(r"((?=\D*\d)[^=?_□a-zA-Z]+)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
 
 @dataclass(slots=True)

@@ -40,7 +40,7 @@ def _cut(text: str) -> str:
 def loose(text: str) -> str:
     """Text without what platforms change freely: case (bold becomes capitals), spaces, dashes and delimiters."""
     text = re.sub(r"(?<=\d)\s+(?=\d)", "~", unicodedata.normalize("NFC", text))  # 1 1/4 is not 11/4
-    return re.sub(r"(?<=\d),(?=\d)", ".", re.sub("[−–—]", "-", _UNSEEN.sub("", text))).casefold()
+    return re.sub(r"(?<=\d),(?=\d)(?!\d{3}\b)", ".", re.sub("[−–—]", "-", _UNSEEN.sub("", text))).casefold()
 
 
 def looks_damaged(text: str) -> bool:

@@ -103,6 +103,8 @@ class _Matcher:
         """What each response to an item is in the bank's spelling, or None where the export hides that."""
         for code in self.responses[place]:
             text = self._texts[code]
+            if not self._log.flattening and (text in source.options or not source.options):
+                continue
             options = self._options_like(text, source)
             if len(options) > 1 or "" in options or (source.options and not options and self._is_damaged(text)):
                 yield place, code, None

@@ -18,7 +18,7 @@ _LABELLED_ROWS = {
     r"|marks(available)?|points|(number|no)correct)",
 }
 _NUMBERED = re.compile(r"(?:q|qu|qn|question|item|problem|#)?\s*\.?\s*(\d{1,3})\s*(\(?[a-z]\)?)?[.):]?", re.IGNORECASE)
-_MATHEMATICAL = re.compile(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|\d.*\?$")
+_MATHEMATICAL = re.compile(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|^\D*\d.*\?$")
 _NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?|remarks?|notes?|feedback)(outof)?\d*|")
 _ABSENT = ("abs", "absent", "-", "–", "—", "n/a", "blank")
 
