@@ -68,6 +68,7 @@ class Path(NamedTuple):
     confidence: float = 1.0
     found_by: str = "listing"
     identity: Hashable = None
+    appeal: float = 1.0  # how much more often than its weight suggests teachers write this path's answer as an option
 
     @property
     def misconceptions(self) -> tuple[str, ...]:
