@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Op, method, misconception
-from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, SEPARATE_PARTS
+from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
 
@@ -57,13 +57,28 @@ def add_decimals(op: Op, a: Num, b: Num) -> Term:
     return point_of_sum(op(*(each.digits for each in _padded(a, b))), a, b)
 
 
-@misconception(add_decimals, ("3.42 + 15", "3.57"), odds=0.25, family=PLACE_VALUE)
-def lines_up_last_digits(op: Op, a: Num, b: Num) -> Term:
+@misconception(add_decimals, ("3.42 + 15", "3.57"), odds=0.25, family=BORROWED_PROCEDURE)
+def lines_up_last_digits(op: Op, a: Num, b: Num) -> Term | None:
     """Lines up the last digits instead of the decimal points.
 
     Reteach: use money: £3.42 and £15 make more than £18.
     """
-    return point_of_sum(op(a.digits, b.digits), a, b)
+    # A child who expects a positive difference puts the longer row of digits on top.
+    rows = sorted((a.digits, b.digits), reverse=True) if value(a) > value(b) > 0 else (a.digits, b.digits)
+    return point_of_sum(op(*rows), a, b) if a.places != b.places else None
+
+
+@misconception(add_decimals, ("4.5 - 1.23", "3.33"), odds=0.2, family=REGROUPING)
+def brings_down_the_extra_digits(op: Op, a: Num, b: Dec) -> Term | None:
+    """Copies down the digits that have nothing above them, instead of taking them from zeros.
+
+    Reteach: fill the empty places with zeros before subtracting.
+    """
+    if not (isinstance(op(a, b), Sub) and a.places < b.places and value(a) > value(b)):
+        return None
+    scale: int = 10 ** (b.places - a.places)
+    under, extra = divmod(b.digits, scale)
+    return point_at((a.digits - under) * scale + extra, b.places) if extra else None
 
 
 @misconception(add_decimals, ("3.42 + 15", "4.92"), odds=0.04, family=PLACE_VALUE)
@@ -97,22 +112,48 @@ def multiply_decimals(a: Num, b: Num) -> Term:
     return shift(Mul(a.digits, b.digits), a.places + b.places)
 
 
-@misconception(multiply_decimals, ("0.4 × 0.2", "0.8"), odds=0.35, family=BORROWED_PROCEDURE)
+@method(concept="multiplying decimals", shape=_places, minor=True)
+def point_in_line(a: Num, b: Num) -> Term:
+    """Bring the decimal point straight down."""
+    return shift(Mul(a.digits, b.digits), max(a.places, b.places))
+
+
+@misconception(multiply_decimals, ("0.4 × 0.2", "0.8"), odds=0.45, family=BORROWED_PROCEDURE)
 def keeps_the_point_in_line(a: Num, b: Num) -> Term:
     """Brings the decimal point straight down when multiplying, as in addition.
 
     Reteach: tenths of tenths are hundredths. Shade 0.4 of 0.2 on a hundred square.
     """
-    return shift(Mul(a.digits, b.digits), max(a.places, b.places))
+    return point_in_line(a, b)
 
 
-@misconception(multiply_decimals, ("1.2 × 0.14", "16.8"), odds=0.1, family=BORROWED_PROCEDURE)
-def pads_and_keeps_the_point_in_line(a: Num, b: Num) -> Term | None:
-    """Adds zeros to line the points up, multiplies, and brings the point straight down.
+@misconception(point_in_line, ("1.2 × 0.14", "16.8"), odds=0.4, family=BORROWED_PROCEDURE)
+def pads_and_keeps_the_point_in_line(a: Num, b: Num) -> Term:
+    """Adds zeros to line the points up before multiplying, and does not count them as places.
 
     Reteach: estimate first. Multiplying by less than one makes a number smaller.
     """
-    return shift(Mul(a.digits, b.digits), min(a.places, b.places)) if a.places != b.places else None
+    return shift(Mul(a.digits, b.digits), min(a.places, b.places))
+
+
+@misconception(multiply_decimals, ("31 × 3.2", "9.92"), odds=0.12, family=BORROWED_PROCEDURE)
+def gives_the_whole_number_a_place(a: Num, b: Num) -> Term | None:
+    """Counts a decimal place for a factor that is a whole number.
+
+    Reteach: estimate first. 31 × 3.2 is a little more than 31 × 3.
+    """
+    whole = b if a.places else a
+    return shift(Mul(a.digits, b.digits), a.places + b.places + 1) if not whole.places else None
+
+
+@misconception(multiply_decimals, ("0.03 × 0.2", "0.6"), odds=0.06, family=PLACE_VALUE)
+def fills_places_with_zeros_on_the_right(a: Num, b: Num) -> Term | None:
+    """Writes a product's missing zeros after its digits, not before them.
+
+    Reteach: six thousandths is 0.006. Put the last digit in its place first.
+    """
+    length = len(str(a.digits * b.digits))
+    return shift(Mul(a.digits, b.digits), length) if length < a.places + b.places else None
 
 
 @misconception(multiply_decimals, ("0.4 × 0.2", "8"), odds=0.03, family=PLACE_VALUE)
@@ -124,8 +165,8 @@ def leaves_out_the_point(a: Dec, b: Dec) -> Term:
     return Mul(a.digits, b.digits)
 
 
-@misconception(multiply_decimals, ("0.4 × 0.2", "0.008"), odds=0.07, family=PLACE_VALUE)
-def counts_a_place_too_many(a: Num, b: Num) -> Term:
+@misconception(multiply_decimals, ("0.4 × 0.2", "0.008"), odds=0.03, family=PLACE_VALUE)
+def counts_a_place_too_many(a: Dec, b: Dec) -> Term:
     """Gives a product one decimal place too many.
 
     Reteach: count only the digits after each point, and check with an estimate.
@@ -164,6 +205,24 @@ def counts_places_when_dividing(a: Num, b: Dec) -> Term:
     Reteach: ask how many lots of 0.2 fit into 4.8. Dividing can make a number larger.
     """
     return as_decimal(value(a) / b.digits / 10**b.places)
+
+
+@misconception(divide_decimals, ("0.24 ÷ 0.6", "4"), odds=0.1, family=PLACE_VALUE)
+def divides_the_digits_alone(a: Num, b: Num) -> Term | None:
+    """Divides the digits and leaves out the decimal points.
+
+    Reteach: ask whether the divisor fits in once. If it does not, the answer is less than 1.
+    """
+    return Div(a.digits, b.digits) if a.places != b.places else None
+
+
+@misconception(divide_decimals, ("0.2 ÷ 8", "0.4"), odds=0.12, family=REVERSED)
+def divides_the_longer_digits_by_the_shorter(a: Num, b: Num) -> Term | None:
+    """Swaps the numbers so that the digits divide, and keeps the point in line.
+
+    Reteach: write zeros after the point, and carry on dividing.
+    """
+    return shift(Div(b.digits, a.digits), max(a.places, b.places)) if 0 < a.digits < b.digits else None
 
 
 @misconception(divide_decimals, ("4.8 ÷ 2", "0.24"), odds=0.2, family=PLACE_VALUE)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, Op, method, misconception
+from misstep.exact.rules.division import part_quotient
 from misstep.exact.rules.families import (
     ADDITIVE,
-    BORROWED_PROCEDURE,
     COMMON_DENOMINATOR,
     INVERTING,
     ONE_PART_ONLY,
@@ -14,7 +14,7 @@ from misstep.exact.rules.families import (
     SEPARATE_PARTS,
 )
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Dec, Div, Frac, Mixed, Mul, Num, Sub, Term, Whole, as_term
+from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Num, Sub, Term, Whole, as_term
 
 
 def _denominators(a: Frac, b: Frac) -> str:
@@ -30,6 +30,13 @@ def _lowest_denominator(a: Frac, b: Frac) -> int:
 def _over_a_common_denominator(op: Op, a: Frac, b: Frac) -> Term:
     common = _lowest_denominator(a, b)
     return op(*(each if each.bottom == Whole(common) else rename(each, common) for each in (a, b)))
+
+
+def on_parts(op: Op, a: Term, b: Term) -> Term:
+    """An operation on two numerators or two denominators. Children who divide these put the larger first."""
+    if isinstance(op(a, b), Div) and isinstance(a, Whole) and isinstance(b, Whole) and min(a.digits, b.digits) > 0:
+        return part_quotient(max(a.digits, b.digits), min(a.digits, b.digits))
+    return op(a, b)
 
 
 def _flipped(fraction: Frac) -> Frac:
@@ -80,7 +87,38 @@ def adds_tops_and_bottoms(op: Op, a: Frac, b: Frac) -> Term:
 
     Reteach: estimate first. A half and a half make a whole, not 2/4.
     """
-    return Frac(op(a.top, b.top), op(a.bottom, b.bottom))
+    if isinstance(op(a, b), Sub) and a.bottom == b.bottom:
+        return over_zero(a.top - b.top)
+    pairs = [(a.top, b.top), (a.bottom, b.bottom)]
+    if isinstance(op(a, b), Sub) and value(a) >= value(b) > 0:  # no child expects a negative part here
+        return Frac(*(op(*sorted(pair, key=value, reverse=True)) for pair in pairs))
+    return Frac(*(op(*pair) for pair in pairs))
+
+
+@method(concept="adding and subtracting fractions", minor=True)
+def over_zero(top: Number) -> Term:
+    """Write it over zero."""
+    return Frac(top, 0)
+
+
+@misconception(over_zero, ("5/7 - 2/7", "3"), odds=0.5)
+def leaves_out_a_zero_denominator(top: Number) -> Term:
+    """Takes a denominator of zero to mean a whole number.
+
+    Reteach: a whole number has the denominator 1. Nothing can be cut into no pieces.
+    """
+    return top
+
+
+@misconception(add_fractions, ("2/3 + 1/4", "11/24"), odds=0.012, family=SEPARATE_PARTS)
+def adds_the_common_denominators(op: Op, a: Frac, b: Frac) -> Term | None:
+    """Finds a common denominator, and then adds the denominators too.
+
+    Reteach: eight twelfths and three twelfths are eleven twelfths, as with any other unit.
+    """
+    common = _lowest_denominator(a, b)
+    renamed = Frac(op(value(a) * common, value(b) * common), Add(common, common))
+    return renamed if isinstance(op(a, b), Add) and a.bottom != b.bottom else None
 
 
 @misconception(add_fractions, ("2/3 + 1/4", "3/4"), odds=0.03, family=ONE_PART_ONLY)
@@ -92,13 +130,15 @@ def keeps_the_larger_denominator(op: Op, a: Frac, b: Frac) -> Term:
     return Frac(op(a.top, b.top), max(a.bottom, b.bottom, key=value))
 
 
-@misconception(add_fractions, ("2/7 + 3/7", "5/49"), odds=0.01, family=BORROWED_PROCEDURE)
-def multiplies_equal_denominators(op: Op, a: Frac, b: Frac) -> Term | None:
-    """Multiplies the denominators when they are already the same.
+@misconception(add_fractions, ("1/4 + 1/6", "2/24"), odds=0.02, family=ONE_PART_ONLY)
+def multiplies_denominators_when_adding(op: Op, a: Frac, b: Frac) -> Term | None:
+    """Multiplies the denominators, and adds or subtracts the numerators as they are.
 
-    Reteach: two sevenths and three sevenths are five sevenths, as with any other unit.
+    Reteach: whatever multiplies a denominator must multiply its numerator too.
     """
-    return Frac(op(a.top, b.top), a.bottom * b.bottom) if a.bottom == b.bottom else None
+    # Where the product is the lowest common denominator, this is `changes_only_the_denominator`.
+    is_lowest = _lowest_denominator(a, b) == value(a.bottom * b.bottom)
+    return None if is_lowest else Frac(op(a.top, b.top), a.bottom * b.bottom)
 
 
 @misconception(add_fractions, ("2/3 + 1/4", "6/4"), odds=0.01, family=INVERTING)
@@ -129,7 +169,9 @@ def keeps_a_common_denominator(op: Op, a: Frac, b: Frac) -> Term:
 
     Reteach: fold paper to find a half of a half. The pieces get smaller, so the denominator changes.
     """
-    return Frac(op(a.top, b.top), a.bottom) if a.bottom == b.bottom else _over_a_common_denominator(op, a, b)
+    if a.bottom != b.bottom:
+        return _over_a_common_denominator(op, a, b)
+    return quotient_over(a.top, b.top, a.bottom) if isinstance(op(a, b), Div) else Frac(a.top * b.top, a.bottom)
 
 
 @misconception((multiply_fractions, divide_fractions), ("2/3 × 2/5", "4/5"), odds=0.02, family=COMMON_DENOMINATOR)
@@ -138,7 +180,7 @@ def keeps_one_denominator(op: Op, a: Frac, b: Frac) -> Term | None:
 
     Reteach: shade a fraction of a fraction on a grid, and count all the pieces.
     """
-    return Frac(op(a.top, b.top), max(a.bottom, b.bottom, key=value)) if a.bottom != b.bottom else None
+    return Frac(on_parts(op, a.top, b.top), max(a.bottom, b.bottom, key=value)) if a.bottom != b.bottom else None
 
 
 @misconception(multiply_fractions, ("2/3 × 2/5", "4/8"), odds=0.02, family=SEPARATE_PARTS)
@@ -179,11 +221,11 @@ def inverts_both_fractions(a: Frac, b: Frac) -> Term:
 
 @misconception(divide_fractions, ("7/8 ÷ 2/3", "3/2"), odds=0.4, family=SEPARATE_PARTS)
 def divides_tops_and_bottoms(a: Frac, b: Frac) -> Term:
-    """Divides the numerators and the denominators separately, even where they do not divide exactly.
+    """Divides the numerators and the denominators separately, the larger by the smaller, exact or not.
 
     Reteach: this works only when both divide exactly. Multiplying by the reciprocal always works.
     """
-    return Frac(a.top / b.top, a.bottom / b.bottom)
+    return Frac(on_parts(Div, a.top, b.top), on_parts(Div, a.bottom, b.bottom))
 
 
 @misconception(divide_fractions, ("3/4 ÷ 1/3", "2"), odds=0.06, family=COMMON_DENOMINATOR, slip=True)
@@ -196,66 +238,17 @@ def divides_over_a_common_denominator(a: Frac, b: Frac) -> Term | None:
     return Div(value(a) * common, value(b) * common) if a.bottom != b.bottom else None
 
 
-@misconception(divide_fractions, ("7/9 ÷ 2/9", "3 1/9"), odds=0.08, family=REMAINDERS)
-def puts_the_remainder_over_the_denominator(a: Frac, b: Frac) -> Term | None:
+@method(concept="multiplying and dividing fractions", minor=True)
+def quotient_over(a: Num, b: Num, denominator: Num) -> Term:
+    """Divide the numerators, and keep the denominator."""
+    return Frac(on_parts(Div, a, b), denominator)
+
+
+@misconception(quotient_over, ("7/9 ÷ 2/9", "3 1/9"), odds=0.2, family=REMAINDERS)
+def puts_the_remainder_over_the_denominator(a: int, b: int, denominator: int) -> Term | None:
     """Divides the numerators, and writes the remainder over the common denominator.
 
     Reteach: the remainder is a part of the divisor: one ninth is half of two ninths.
     """
-    common = _lowest_denominator(a, b)
-    quotient, rest = divmod(value(a) * common, value(b) * common)
-    return Mixed(quotient, Frac(rest, common)) if quotient and rest else None
-
-
-def _whole_side(a: Term, b: Term) -> str:
-    return "whole number first" if isinstance(a, Whole) else "whole number second"
-
-
-def _with_whole(op: Op, a: Term, b: Term, part: int) -> Term:
-    """The operation done between the whole number and one part of the fraction."""
-    return op(a, b.parts[part]) if isinstance(a, Whole) else op(a.parts[part], b)
-
-
-@method(Add, Sub, Mul, Div, concept="fractions with whole numbers", shape=_whole_side)
-def fraction_with_whole(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None:
-    """Write the whole number over 1."""
-    if type(a) is type(b):
-        return None
-    return op(*(Frac(each, 1) if isinstance(each, Whole) else each for each in (a, b)))
-
-
-@misconception(fraction_with_whole, ("3 × 2/7", "6/21"), odds=0.25, family=SEPARATE_PARTS)
-def applies_the_whole_number_to_both_parts(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term:
-    """Applies the whole number to the numerator and to the denominator.
-
-    Reteach: three lots of 2/7 are 2/7 + 2/7 + 2/7. Scaling both parts leaves a fraction the same size.
-    """
-    return Frac(_with_whole(op, a, b, 0), _with_whole(op, a, b, 1))
-
-
-@misconception(fraction_with_whole, ("3 + 2/7", "5/7"), odds=0.2, family=COMMON_DENOMINATOR)
-def treats_the_whole_number_as_a_numerator(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None:
-    """Combines the whole number with the numerator, and keeps the denominator.
-
-    Reteach: 3 is 21 sevenths, not 3 sevenths.
-    """
-    result = Frac(_with_whole(op, a, b, 0), (b if isinstance(a, Whole) else a).parts[1])
-    return result if value(result) != value(op(a, b)) else None
-
-
-@misconception(fraction_with_whole, ("3 × 2/7", "2/21"), odds=0.08, family=INVERTING)
-def applies_the_whole_number_to_the_denominator(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None:
-    """Multiplies or divides the denominator by the whole number, in place of the numerator.
-
-    Reteach: a larger denominator makes smaller pieces. Ask first whether the answer should grow.
-    """
-    top = (b if isinstance(a, Whole) else a).parts[0]
-    return Frac(top, _with_whole(op, a, b, 1)) if isinstance(op(a, b), Mul | Div) else None
-
-
-@method(Add, Sub, Mul, Div, concept="fractions with decimals")
-def fraction_with_decimal(op: Op, a: Dec | Frac | Mixed, b: Dec | Frac | Mixed) -> Term | None:
-    """Write the decimal as a fraction."""
-    if isinstance(a, Dec) == isinstance(b, Dec):
-        return None
-    return op(*(value(each) if isinstance(each, Dec) else each for each in (a, b)))
+    quotient, rest = divmod(a, b)
+    return Mixed(quotient, Frac(rest, denominator)) if quotient and rest else None

@@ -1,7 +1,14 @@
 """Mixed numbers."""
 
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.rules.families import ONE_PART_ONLY, REGROUPING, SEPARATE_PARTS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    INVERTING,
+    ONE_PART_ONLY,
+    REGROUPING,
+    SEPARATE_PARTS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.maths import value
 from misstep.maths.notation import as_mixed
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Sub, Term, Whole, as_term
@@ -27,6 +34,17 @@ def _needs_exchange(a: Term, b: Term) -> bool:
     return value(a) % 1 < value(b) % 1
 
 
+def _goes_by_parts(op: Op, a: Term, b: Term) -> bool:
+    if any(isinstance(each, Frac) and value(each) >= 1 for each in (a, b)):
+        return False
+    takes_away = isinstance(op(a, b), Sub) and isinstance(a, Mixed) and value(a) > value(b)
+    return isinstance(op(a, b), Add) or (takes_away and not _needs_exchange(a, b))
+
+
+def _as_improper(op: Op, a: Term, b: Term) -> Term:
+    return op(*(improper(each) if isinstance(each, Mixed) else each for each in (a, b)))
+
+
 def _shape(a: Term, b: Term) -> str:
     return "two mixed numbers" if type(a) is type(b) else "one mixed number"
 
@@ -42,6 +60,16 @@ def settle_mixed(whole: Number, fraction: Number) -> Term | None:
         )
     total = as_term(value(Mixed(whole, fraction)))
     return as_mixed(total) if isinstance(total, Frac) else total
+
+
+@misconception(settle_mixed, ("1 4/5 + 2 3/5", "3 2/5"), odds=0.05, family=REGROUPING)
+def loses_the_carried_whole(whole: Whole, fraction: Frac) -> Term | None:
+    """Takes a whole out of an improper fraction, and does not add it to the whole number.
+
+    Reteach: seven fifths are a whole and two fifths. Draw where the whole goes.
+    """
+    regrouped = as_mixed(fraction)
+    return Mixed(whole, regrouped.fraction) if isinstance(regrouped, Mixed) and value(fraction) > 1 else None
 
 
 @method(concept="converting mixed numbers")
@@ -96,14 +124,16 @@ def mixed_arithmetic(op: Op, a: Kind, b: Kind) -> Term | None:
     """Take wholes and fractions in turn where that is safe, and otherwise use improper fractions."""
     if not (isinstance(a, Mixed) or isinstance(b, Mixed)):
         return None
-    takes_away = (
-        isinstance(op(a, b), Sub) and isinstance(a, Mixed) and value(a) > value(b) and not _needs_exchange(a, b)
-    )
-    if (isinstance(op(a, b), Add) or takes_away) and not any(
-        isinstance(each, Frac) and value(each) >= 1 for each in (a, b)
-    ):
-        return _by_parts(op, a, b)
-    return op(*(improper(each) if isinstance(each, Mixed) else each for each in (a, b)))
+    return _by_parts(op, a, b) if _goes_by_parts(op, a, b) else _as_improper(op, a, b)
+
+
+@misconception(mixed_arithmetic, ("2 1/2 + 1 1/3", "9/5"), odds=0.35, slip=True)
+def converts_to_improper_fractions_first(op: Op, a: Kind, b: Kind) -> Term | None:
+    """Turns mixed numbers into improper fractions before adding or subtracting.
+
+    Reteach: the method is sound, though the numbers grow.
+    """
+    return _as_improper(op, a, b) if _goes_by_parts(op, a, b) else None
 
 
 @misconception(mixed_arithmetic, ("2 1/2 × 3 1/4", "6 1/8"), odds=0.45, family=SEPARATE_PARTS)
@@ -127,7 +157,26 @@ def takes_smaller_fraction_from_larger(op: Op, a: Kind, b: Kind) -> Term | None:
     return whole and second and Mixed(whole - taken if taken else whole, second - first if first else second)
 
 
-@misconception(mixed_arithmetic, ("4 1/5 - 1 3/5", "3 3/5"), odds=0.05, family=REGROUPING)
+@misconception(mixed_arithmetic, ("4 1/5 - 1 3/5", "3 3/5"), odds=0.07, family=REGROUPING)
+def exchanges_a_whole_and_keeps_it(op: Op, a: Whole | Mixed, b: Frac | Mixed) -> Term | None:
+    """Adds a whole's worth of pieces to the fraction, and does not take one from the whole number.
+
+    Reteach: cross out and rewrite the whole number first, then check by adding.
+    """
+    exchanges = isinstance(op(a, b), Sub) and value(a) > value(b) and _needs_exchange(a, b)
+    return Mixed(*divmod(value(a - b) + 1, 1)) if exchanges else None
+
+
+@misconception(mixed_arithmetic, ("1/2 ÷ 2 1/3", "2 1/2"), odds=0.04, family=INVERTING)
+def inverts_only_the_fraction_part(op: Op, a: Kind, b: Mixed) -> Term | None:
+    """Inverts a mixed number by inverting its fraction and keeping its whole number.
+
+    Reteach: a number times its reciprocal is 1. Make an improper fraction first.
+    """
+    return a * Mixed(b.whole, Frac(*reversed(b.fraction.parts))) if isinstance(op(a, b), Div) else None
+
+
+@misconception(mixed_arithmetic, ("4 1/7 - 1 3/7", "3 1/7"), odds=0.05, family=REGROUPING)
 def exchanges_a_whole_for_ten(op: Op, a: Mixed, b: Frac | Mixed) -> Term | None:
     """Exchanges a whole for ten pieces, whatever the denominator.
 

@@ -1,13 +1,12 @@
 """Whole numbers: number facts, and the bugs of column arithmetic."""
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from itertools import zip_longest
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED, SEPARATE_PARTS, SIGNS
+from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
 from misstep.maths import value
-from misstep.maths.terms import Add, Dec, Div, Mul, Sub, Term, as_decimal
+from misstep.maths.terms import Add, Mul, Sub, Term, Whole
 
 
 def _digits(number: int) -> list[int]:
@@ -24,8 +23,13 @@ def _by_column(a: int, b: int, work: Callable[[int, int], int]) -> int:
     return _written(work(x, y) for x, y in zip_longest(_digits(a), _digits(b), fillvalue=0))
 
 
-def _size(a: Term, b: Term) -> str:
-    return "facts" if max(value(a), value(b)) <= 12 else "columns"
+def _in_columns(a: int, b: int) -> bool:
+    """Whether a child would write a calculation out. Small numbers, as in most fractions, are worked in the head."""
+    return max(a, b) > 20
+
+
+def _size(a: Whole, b: Whole) -> str:
+    return "columns" if _in_columns(a.digits, b.digits) else "facts"
 
 
 @method(Add, concept="adding whole numbers", shape=_size, minor=True)
@@ -41,16 +45,17 @@ def forgets_to_carry(a: int, b: int) -> int | None:
     Reteach: build both numbers with tens and ones, and swap ten ones for a ten.
     """
     top: int = 10 ** (len(str(max(a, b))) - 1)
-    return (a // top + b // top) * top + _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
+    lower = _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
+    return (a // top + b // top) * top + lower if _in_columns(a, b) else None
 
 
 @misconception(add, ("47 + 38", "715"), odds=0.015, family=REGROUPING)
-def writes_whole_column_totals(a: int, b: int) -> int:
+def writes_whole_column_totals(a: int, b: int) -> int | None:
     """Writes each column's total in full instead of carrying.
 
     Reteach: estimate first, and show that a column has room for one digit.
     """
-    return _by_column(a, b, lambda x, y: x + y)
+    return _by_column(a, b, lambda x, y: x + y) if _in_columns(a, b) else None
 
 
 @misconception(add, ("324 + 15", "474"), odds=0.008, family=PLACE_VALUE)
@@ -93,7 +98,7 @@ def takes_smaller_digit_from_larger(a: int, b: int) -> int | None:
 
     Reteach: ask "can I take 8 from 2?", and exchange a ten with real objects.
     """
-    return _by_column(a, b, lambda x, y: abs(x - y)) if a > b and a > 20 else None
+    return _by_column(a, b, lambda x, y: abs(x - y)) if a > b and _in_columns(a, b) else None
 
 
 @misconception(subtract, ("52 - 38", "24"), odds=0.07, family=REGROUPING)
@@ -102,7 +107,7 @@ def exchanges_without_paying_back(a: int, b: int) -> int | None:
 
     Reteach: cross out and rewrite the next column before subtracting.
     """
-    return _by_column(a, b, lambda x, y: (x - y) % 10) if a > b and a > 20 else None
+    return _by_column(a, b, lambda x, y: (x - y) % 10) if a > b and _in_columns(a, b) else None
 
 
 @misconception(subtract, ("403 - 127", "376"), odds=0.04, family=REGROUPING)
@@ -122,7 +127,7 @@ def zero_minus_a_digit_is_zero(a: int, b: int) -> int | None:
 
     Reteach: exchange a ten for ten ones with real objects.
     """
-    return _by_column(a, b, lambda x, y: max(x - y, 0)) if a > b and a > 20 else None
+    return _by_column(a, b, lambda x, y: max(x - y, 0)) if a > b and _in_columns(a, b) else None
 
 
 @method(Mul, concept="multiplying whole numbers", shape=_size, minor=True)
@@ -135,17 +140,32 @@ def _is_long(a: int, b: int) -> bool:
     return min(a, b) > 10 and max(a, b) > 12 and a % 10 > 0 and b % 10 > 0
 
 
-@misconception(multiply, ("34 × 21", "102"), odds=0.07, family=PLACE_VALUE)
-def omits_the_placeholder_zero(a: int, b: int) -> Iterator[int]:
+@method(concept="multiplying whole numbers", minor=True)
+def unshifted_rows(top: int, bottom: int) -> int:
+    """Add the rows as they stand."""
+    return top * sum(_digits(bottom))
+
+
+@misconception(unshifted_rows, ("34 × 21", "147"), odds=0.25, slip=True)
+def writes_the_other_factor_on_top(top: int, bottom: int) -> int:
+    """Sets a long multiplication out the other way up.
+
+    Reteach: either way up is sound, so long as each row is shifted.
+    """
+    return bottom * sum(_digits(top))
+
+
+@misconception(multiply, ("34 × 21", "102"), odds=0.1, family=BORROWED_PROCEDURE)
+def omits_the_placeholder_zero(a: int, b: int) -> Term | None:
     """In long multiplication, does not shift the second row.
 
     Reteach: say what each row multiplies by: 20, not 2.
     """
-    if _is_long(a, b):
-        yield from (a * sum(_digits(b)), b * sum(_digits(a)))
+    longer_first = sorted((a, b), key=lambda factor: -len(str(factor)))
+    return unshifted_rows(*longer_first) if _is_long(a, b) else None
 
 
-@misconception(multiply, ("34 × 21", "64"), odds=0.04, family=SEPARATE_PARTS)
+@misconception(multiply, ("34 × 21", "64"), odds=0.04, family=BORROWED_PROCEDURE)
 def multiplies_column_by_column(a: int, b: int) -> int | None:
     """Multiplies ones by ones and tens by tens, as in column addition.
 
@@ -164,7 +184,7 @@ def drops_carries_when_multiplying(a: int, b: int) -> int | None:
     small, large = sorted((a, b))
     *lower, top = _digits(large)
     rows = (_written([*(digit * each % 10 for digit in lower), top * each]) for each in _digits(small))
-    return sum(row * 10**place for place, row in enumerate(rows)) if large > 12 else None
+    return sum(row * 10**place for place, row in enumerate(rows)) if _in_columns(a, b) else None
 
 
 @misconception(multiply, ("7 × 0", "7"), odds=0.1)
@@ -186,69 +206,3 @@ def slips_on_a_number_fact(op: Callable[[int, int], Term], a: int, b: int) -> It
     gap = (min(a, b) if max(a, b) <= 12 else 10) if isinstance(op(a, b), Mul) else 1
     if min(a, b) > 1 or gap == 1 < right:
         yield from (right + gap, right - gap)
-
-
-@method(
-    Div,
-    concept="dividing whole numbers",
-    shape=lambda a, b: "exact" if value(a / b).denominator == 1 else "left over",
-    minor=True,
-)
-def divide(a: int, b: int) -> Term:
-    """Divide."""
-    return as_decimal(Fraction(a, b))
-
-
-@misconception(divide, ("3 ÷ 12", "4"), odds=0.25, family=REVERSED)
-def divides_larger_by_smaller(a: int, b: int) -> Term | None:
-    """Divides the larger number by the smaller, whichever comes first.
-
-    Reteach: share 3 cakes among 12 people, and then 12 among 3.
-    """
-    return Div(b, a) if 0 < a < b else None
-
-
-@misconception(divide, ("17 ÷ 5", "3"), odds=0.15, family=REMAINDERS)
-def drops_the_remainder(a: int, b: int) -> int:
-    """Drops the remainder of a division.
-
-    Reteach: multiply back, and ask what happened to the rest.
-    """
-    return a // b
-
-
-@misconception(divide, ("17 ÷ 5", "3.2"), odds=0.08, family=REMAINDERS)
-def writes_the_remainder_as_a_decimal(a: int, b: int) -> Term | None:
-    """Writes the remainder after the decimal point.
-
-    Reteach: the remainder is still to be shared: 2 left among 5 is 2/5, or 0.4.
-    """
-    quotient, rest = divmod(a, b)
-    return Dec(int(f"{quotient}{rest}"), len(str(rest))) if rest else None
-
-
-@misconception(divide, ("4 ÷ 3", "1.3"), odds=0.06, family=REMAINDERS)
-def stops_dividing_after_one_place(a: int, b: int) -> Term | None:
-    """Stops a division after one decimal place.
-
-    Reteach: multiply back to see that something is missing, and keep it exact as a fraction.
-    """
-    return Dec(10 * a // b, 1) if 10 * a % b and 10 * a > b else None
-
-
-@misconception(divide, ("618 ÷ 6", "13"), odds=0.12, family=PLACE_VALUE)
-def omits_zeros_in_the_quotient(a: int, b: int) -> int | None:
-    """Leaves a zero out of the quotient.
-
-    Reteach: write a digit above every digit, and estimate first.
-    """
-    return int(str(a // b).replace("0", "", 1)) if a % b == 0 and a // b > 100 else None
-
-
-@misconception(divide, ("852 ÷ 4", "210"), odds=0.05, family=REGROUPING)
-def divides_each_digit_alone(a: int, b: int) -> int | None:
-    """In short division, does not pass remainders on to the next digit.
-
-    Reteach: share place-value counters, exchanging those left over.
-    """
-    return _written(digit // b for digit in _digits(a)) or None if 1 < b < 10 and a > 12 * b else None
