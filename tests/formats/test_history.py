@@ -215,8 +215,8 @@ def test_the_order_of_day_and_month_comes_from_the_file_or_the_user():
 
 
 def test_what_is_not_a_date_is_noted(files):
-    history = timed("week 3", "31/02/2026", "2026-09-01")
-    assert history.responses["time"].to_list() == [None, None, datetime(2026, 9, 1)]
+    history = timed("week 3", "31/02/2026", "9999-12-31T23:59-05:00", "2026-09-01")
+    assert history.responses["time"].to_list() == [None, None, None, datetime(2026, 9, 1)]
     assert "is not a date" in files.said(*history.receipts)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from misstep import InputError, Question
 from misstep.formats.history import read_history
-from misstep.formats.roster import read_roster
+from misstep.formats.roster import Roster, Student, read_roster
 
 CHOSEN = {
     "w1-sup": ["x⁶", "2x⁵"],
@@ -142,6 +142,11 @@ def test_files_share_students_by_name_and_address_without_a_roster(files):
 def test_a_roster_alone_gives_students():
     roster = pl.DataFrame({"student": ["b", "a"], "name": ["Student B", ""], "class": ["7A", None]})
     assert read_history([], roster=roster).students.rows() == [("a", "a", ""), ("b", "Student B", "7A")]
+
+
+def test_a_roster_may_be_given_ready_made():
+    history = read_history([typed("sa")], roster=Roster([Student("1", "Student A", aliases=("SA",))]))
+    assert (history.students.rows(), len(history.receipts)) == ([("1", "Student A", "")], 1)
 
 
 def test_a_roster_with_one_id_for_two_students_is_refused(files):

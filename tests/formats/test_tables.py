@@ -83,6 +83,20 @@ def test_a_streamed_log_reads_like_a_small_one(files, monkeypatch, name):
     assert streamed.receipts == small.receipts
 
 
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
+def test_a_streamed_log_may_be_saved_in_any_way(files, monkeypatch, encoding, line_end):
+    monkeypatch.setattr(grid, "LOG_BYTES", 10)
+    history = read_history([Upload("a.csv", CSV.replace("\n", line_end).encode(encoding))])
+    assert files.answers(history) == EXPECTED
+
+
+def test_a_stray_comma_deep_in_a_streamed_log_is_refused(files, monkeypatch):
+    monkeypatch.setattr(grid, "LOG_BYTES", 10)
+    monkeypatch.setattr(grid, "TOP_ROWS", 2)
+    with pytest.raises(InputError, match="no row is longer than the header"):
+        read_history([files.text(f"{CSV}a,1+1,2,1,271\n")])
+
+
 def test_numbers_in_frames_read_as_people_write_them(files):
     columns = {"student": [1, 2, 3], "question": ["0.1 + 0.2"] * 3, "answer": [0.1 + 0.2] * 3}
     for kind in (pl.DataFrame, pd.DataFrame):

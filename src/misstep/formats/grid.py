@@ -16,7 +16,7 @@ import polars as pl
 from misstep.formats.archives import as_archive
 from misstep.formats.cells import cell_text, check_size
 from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import File, Source, Upload, as_file, head_of, size_of, suffix_of, text_of
+from misstep.formats.sources import File, Source, Upload, as_file, encoding_of, head_of, size_of, suffix_of, text_of
 from misstep.formats.workbooks import read_sheets
 from misstep.records import InputError, Question
 
@@ -65,7 +65,8 @@ def reading(name: str) -> Iterator[None]:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"{name}: cannot be read ({cause}). Export it again, or name its --encoding.") from error
+        advice = "Check that no row is longer than the header and that quotations are closed, or name its --encoding."
+        raise InputError(f"{name}: cannot be read ({cause}). {advice}") from error
 
 
 def _of_file(file: File, options: ReadOptions) -> list[Grid]:
@@ -97,9 +98,10 @@ def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separa
 
 def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
     """A log as UTF-8 for Polars, and its first whole lines."""
-    if options.encoding:
-        file = Upload(file.name, text_of(file, options).encode())
     head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
+    if not head or not encoding_of(head, options).lower().startswith("utf-8"):
+        file = Upload(file.name, text_of(file, options).encode())
+        head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
 
 

@@ -14,7 +14,7 @@ from misstep.formats.results.keys import with_keys_from_marks
 from misstep.formats.results.letters import with_letters_read
 from misstep.formats.results.log import Log
 from misstep.formats.results.merging import merge
-from misstep.formats.roster import read_roster
+from misstep.formats.roster import Roster, read_roster
 from misstep.formats.sources import Source, is_file
 from misstep.records import InputError, Receipt
 from misstep.records.history import History
@@ -24,16 +24,18 @@ def read_history(
     responses: Sequence[Source],
     *,
     banks: Sequence[Source] = (),
-    roster: Source | None = None,
+    roster: Source | Roster | None = None,
     options: ReadOptions = AUTOMATIC,
 ) -> History:
     """Who answered what. The result does not depend on the order of any rows.
 
-    The receipts are those of the responses, then the banks, then the roster. A question's key is "" where nothing
-    supplies it. Files that hold no usable response between them raise InputError.
+    The receipts are those of the responses, then the banks, then a roster that had to be read.
+    A question's key is "" where nothing supplies it. Files with no usable response between them raise InputError.
     """
     read = [read_bank(source, options) for source in banks]
-    listed, roster_receipt = (None, None) if roster is None else read_roster(roster, options=options)
+    listed, roster_receipt = (
+        (roster, None) if isinstance(roster, Roster | None) else read_roster(roster, options=options)
+    )
     logs = [_understood(log, read, options) for source in responses for log in read_logs(source, options)]
     _check_named_columns(logs, options, has_roster=roster is not None)
     students, logs = identify(logs, listed)

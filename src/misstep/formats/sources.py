@@ -84,14 +84,20 @@ def bytes_of(file: File) -> bytes:
     return head_of(file, size_of(file))
 
 
-def text_of(file: File, options: ReadOptions) -> str:
-    """A file's text, with plain line ends."""
+def encoding_of(data: bytes, options: ReadOptions) -> str:
+    """The encoding that the user named, or else the likeliest."""
     from chardet import detect
 
+    return (
+        options.encoding or detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    )
+
+
+def text_of(file: File, options: ReadOptions) -> str:
+    """A file's text, with plain line ends."""
     data = bytes_of(file)
-    encoding = options.encoding or detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(encoding_of(data, options))
     except (LookupError, ValueError) as error:
         raise InputError(
             f"{file.name}: not readable as text ({error}). Save it as UTF-8 CSV or as XLSX, or name its --encoding."

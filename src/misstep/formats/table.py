@@ -40,7 +40,7 @@ class Table:
     def overflows(self) -> pl.Expr:
         """Whether a row of `body` runs past the header, so that its cells may be in the wrong columns."""
         beyond = self.grid.cells.collect_schema().names()[len(self.header) + 1 :]
-        return pl.any_horizontal(False, *(pl.col(name).str.strip_chars().fill_null("") != "" for name in beyond))
+        return pl.any_horizontal(False, *(pl.col(name).str.contains(r"\S").fill_null(False) for name in beyond))
 
     def column(self, role: str) -> pl.Expr:
         """A role's column in `body`, or nulls if there is none."""

@@ -73,6 +73,7 @@ def _parse(texts: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
         microseconds=(pl.col("part").cast(pl.Float64, strict=False) * 1e6).round().cast(pl.Int64).fill_null(0),
     )
     written = pl.format("{}-{}-{}", year, month, day).str.to_datetime("%Y-%m-%d", time_unit="us", strict=False) + clock
+    written = pl.when(year.is_between(1900, 2200)).then(written)
     return parts.select(pl.coalesce(written, _counted(pl.col("count").cast(pl.Float64, strict=False)))).to_series()
 
 
