@@ -8,7 +8,7 @@ from misstep.records import Question
 @pytest.mark.parametrize("rule", RULES.values(), ids=list(RULES))
 def test_each_misconception_gives_the_wrong_answer_of_its_example(rule):
     stem, wrong = rule.example
-    reasoning = reason(Question(stem, ""))
+    reasoning = reason(Question(stem, rule.example_key))
     assert not reasoning.fault
     marker = Marker(reasoning.question)
     own = [path.answer for path in reasoning.paths if rule.id in path.misconceptions]

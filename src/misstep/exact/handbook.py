@@ -9,75 +9,23 @@ named `op` receives the node's own operation. A rule returns a term or a number,
 several results if it has several ways to go.
 """
 
-import inspect
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from types import UnionType
-from typing import Any, NamedTuple, TypeAlias, get_args
+from typing import NamedTuple, TypeAlias
 
-from misstep.maths import MathsError, number
-from misstep.maths.terms import Call, Frac, Mixed, Num, Operand, Term, Whole, Word, as_term
+from misstep.exact.operands import Applier, Rewrite
+from misstep.maths.terms import Call, Frac, Mixed, Num, Operand, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
 Op: TypeAlias = Callable[[Operand, Operand], Term]
 Number: TypeAlias = Num | Frac | Mixed
-Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
+Count: TypeAlias = Whole | Sym
 
 FITTED = Path(__file__).with_name("fitted.json")
 _FITTED_ODDS: dict[str, float] = json.loads(FITTED.read_text(encoding="utf-8"))["odds"]
-
-
-class _Applier:
-    """Calls a rule on a node, if the node's operands suit the rule's annotations."""
-
-    def __init__(self, function: Rewrite) -> None:
-        self._function = function
-        code = function.__code__
-        names = code.co_varnames[: code.co_argcount + bool(code.co_flags & inspect.CO_VARARGS)]
-        hints = inspect.get_annotations(function, eval_str=True)
-        self._takes_op = names[:1] == ("op",)
-        self._readers = [_reader(hints.get(name, Term)) for name in names[self._takes_op :]]
-        self._repeats = bool(code.co_flags & inspect.CO_VARARGS)
-
-    def __call__(self, term: Term) -> tuple[Term, ...]:
-        parts, readers = term.parts, self._readers
-        if self._repeats:
-            readers = readers[:-1] + readers[-1:] * (len(parts) - len(readers) + 1)
-        if len(parts) != len(readers):
-            return ()
-        operands: list[Any] = [term.with_parts] if self._takes_op else []
-        for read, part in zip(readers, parts, strict=True):
-            if (operand := read(part)) is None:
-                return ()
-            operands.append(operand)
-        try:
-            result = self._function(*operands)
-            if isinstance(result, Term | int | Fraction):
-                return (as_term(result),)
-            return tuple(dict.fromkeys(map(as_term, result or ())))
-        except (MathsError, ZeroDivisionError):
-            return ()
-
-
-def _reader(hint: Any) -> Callable[[Term], Any]:
-    if hint is int:
-        return lambda term: term.digits if type(term) is Whole else None
-    if hint is str:
-        return lambda term: term.text if type(term) is Word else None
-    if hint is Fraction:
-        return number
-    if {Frac, Mixed} & set(get_args(hint) if isinstance(hint, UnionType) else [hint]):
-        return lambda term: term if isinstance(term, hint) and is_number(term) else None
-    return lambda term: term if isinstance(term, hint) else None
-
-
-def is_number(term: Term) -> bool:
-    """Whether a term is a whole number, a decimal, or a fraction or mixed number made of those."""
-    return isinstance(term, Num) or (isinstance(term, Frac | Mixed) and all(map(is_number, term.parts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +35,8 @@ class Rule:
     misconception: Misconception
     topic: str
     example: tuple[str, str]
-    apply: Callable[[Term], tuple[Term, ...]]
+    example_key: str  # given only where the stem alone does not settle it
+    apply: Applier
     prior_odds: float
 
     @property
@@ -103,9 +52,10 @@ class Method:
     sentence: str
     concept: str
     topic: str
-    apply: Callable[[Term], tuple[Term, ...]]
+    apply: Applier
     shape: Callable[..., str] | None
     minor: bool
+    cues: str = ""
     rules: list[Rule] = field(default_factory=list)
 
     def __call__(self, *operands: Operand) -> Term:
@@ -126,13 +76,14 @@ RULES: dict[str, Rule] = {}
 QUOTING: set[str] = set()
 """Tasks that take their operands as written, not worked out."""
 
-ANY_TASK = Method("any task", "", "multi-step problems", "working", lambda term: (), None, minor=False)
+ANY_TASK = Method("any task", "", "multi-step problems", "working", Applier(lambda: None), None, minor=False)
 """Misconceptions of this method are offered on every task's plan, and are handed that plan."""
 
 
 def method(
     *on: type[Term] | str,
     concept: str,
+    cues: str = "",
     shape: Callable[..., str] | None = None,
     minor: bool = False,
     quoting: bool = False,
@@ -141,12 +92,13 @@ def method(
 
     The docstring's first line is shown in working, unless the step is `minor`. `shape` names the case that the operands
     make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as
-    written.
+    written. A task is tried on any stem that has all its `cues`, which are entries of the vocabulary: `a|b` is
+    either, and `a?` may be there or not.
     """
 
     def register(function: Rewrite) -> Method:
         name, sentence = function.__name__, _paragraphs(function)[0]
-        made = Method(name, sentence, concept, _topic(function), _Applier(function), shape, minor)
+        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues)
         for head in [each if isinstance(each, str) else each.HEAD for each in on] or [name]:
             METHODS.setdefault(head, []).append(made)
             if quoting:
@@ -161,6 +113,7 @@ def misconception(
     of: Method | str | Sequence[Method],
     example: tuple[str, str],
     *,
+    key: str = "",
     odds: float = 0.1,
     family: str = "",
     concept: str = "",
@@ -169,7 +122,8 @@ def misconception(
     """Register a wrong way to do a method, given as itself or by name.
 
     The function's name is the id. Its docstring is a sentence for the teacher, then a paragraph that starts
-    `Reteach:`. `odds` is a first guess at how often it is taken for each time that the right step is.
+    `Reteach:`. `odds` is a first guess at how often it is taken for each time that the right step is. The
+    example is a stem and the wrong answer that the rule gives; add its `key` if the stem is not read literally.
     """
     methods = _named(of) if isinstance(of, str) else [of] if isinstance(of, Method) else of
 
@@ -179,7 +133,9 @@ def misconception(
             raise InputError(f"{function.__module__}: there is already a misconception {id_}. Choose another name.")
         hint = " ".join(rest).removeprefix("Reteach: ")
         facts = (concept or methods[0].concept, family, hint[:1].upper() + hint[1:], slip, _FITTED_ODDS.get(id_, odds))
-        RULES[id_] = rule = Rule(Misconception(id_, name, *facts), methods[0].topic, example, _Applier(function), odds)
+        RULES[id_] = rule = Rule(
+            Misconception(id_, name, *facts), methods[0].topic, example, key, Applier(function), odds
+        )
         for each in methods:
             each.rules.append(rule)
         fork_at.cache_clear()
@@ -200,6 +156,11 @@ def fork_at(term: Term) -> Fork | None:
             shape = candidate.shape(*term.parts) if candidate.shape else ""
             return Fork(candidate, (term.head, shape), right, tuple(each for each in kept if each[1]))
     return None
+
+
+def tasks() -> list[Method]:
+    """The named tasks of the expression language, apart from those that are only a step within another."""
+    return [each for head, methods in METHODS.items() for each in methods if each.name == head and not each.minor]
 
 
 def _named(name: str) -> list[Method]:

@@ -1,19 +1,26 @@
 """Settling what a question asks: the readings that reach its key, or the reason that none can be used."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from misstep.exact.handbook import is_number
-from misstep.exact.polynomials import tidy
-from misstep.exact.readers import Reading, readings
+from misstep.exact.readers import Clues, Reading, quantity_readings, trusted_readings
+from misstep.exact.rules.multi_step import part_of, slots
 from misstep.exact.rules.order_of_operations import work_out
-from misstep.exact.stem import read_stem
-from misstep.exact.tree import State, finish
-from misstep.maths import Marker, MathsError, Notation, TooLarge, parse, show, value
-from misstep.maths.terms import Call, Term, Word, letters
+from misstep.exact.tree import result_of
+from misstep.maths import Marker, MathsError, Notation, TooLarge, fingerprint, number, parse, show, value
+from misstep.maths import terms as t
+from misstep.maths.terms import Term, is_number, letters
 from misstep.records import Question
 
-MAX_READINGS = 4
+MAX_READINGS = 3
+LEAST_SHARE = 0.15
+"""A reading this much lighter than the best is dropped."""
+
+RIVAL_SHARE = 0.6
+CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 16, 24, 52, 60, 90, 100, 180, 360, 365, 1000)
+
+Worked = tuple[Reading, Term]
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Interpretation:
 
     question: Question
     marker: Marker
+    clues: Clues | None = None
     readings: tuple[Reading, ...] = ()
     avoid: tuple[Term, ...] = ()
     fault: str = ""
@@ -40,55 +48,132 @@ def interpret(question: Question) -> Interpretation:
     """Read a question, and check each reading against its key."""
     marker = Marker(question)
     try:
-        return _interpret(question, marker)
+        return _interpret(question, marker, Clues.of(question.stem, question.key))
     except MathsError as error:
-        place = "The question cannot be read" if isinstance(error, TooLarge) else "The question has no answer"
-        return Interpretation(question, marker, fault=f"{place}: {error}.")
+        trouble = "cannot be read" if isinstance(error, TooLarge) else "has no answer"
+        return Interpretation(question, marker, fault=f"The question {trouble}: {error}.")
 
 
-def result_of(term: Term) -> Term | None:
-    """What a term comes to when no mistake is made."""
-    end = finish(State(term))
-    return tidy(end.term) if end.answered else None
+def has_many_answers(stem: str) -> bool:
+    """Whether a stem picks among its options, or asks for any one of several right answers."""
+    try:
+        return Clues.of(stem).has("open")
+    except MathsError:
+        return False
 
 
-def _interpret(question: Question, marker: Marker) -> Interpretation:
-    avoid: list[Term] = []
-    given = _given(question.expression)
-    for offered in [[given]] if given else readings(read_stem(question.stem, question.key), marker):
-        results = [(reading, _result(reading)) for reading in offered]
-        literal = next((result for reading, result in results if reading.literal and result is not None), None)
-        if not question.key:
-            if literal is None:
-                continue
-            found = interpret(replace(question, key=show(literal)))
-            return replace(found, note=f"It had no key, so {found.question.key} was worked out.")
-        if reaching := [reading for reading, result in results if result is not None and marker.reaches(result)]:
-            best = sorted(reaching, key=lambda reading: -reading.weight)[:MAX_READINGS]
-            total = sum(reading.weight for reading in best)
-            return Interpretation(question, marker, tuple(each._replace(weight=each.weight / total) for each in best))
-        if literal is not None and not isinstance(marker.key.term, Word):
-            fault = f"The question works out to {show(literal)}, but its key is {question.key}. Correct one of them."
-            return Interpretation(question, marker, fault=fault)
-        avoid += [result for reading, result in results if result is not None and reading.confidence == 1]
+def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretation:
+    missed: list[Worked] = []
+    for offered in [[_given(question.expression)]] if question.expression else trusted_readings(clues, marker):
+        worked = [(reading, result) for reading in offered if (result := _result(reading)) is not None]
+        if question.key and (reaching := _reaching(worked, marker, clues)):
+            return Interpretation(question, marker, clues, _weighed(reaching))
+        missed += worked
+    literal = _literal(missed)
     if not question.key:
-        return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
-    return Interpretation(question, marker, avoid=tuple(avoid))
+        return _with_key_worked_out(question, marker, literal)
+    has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
+    parts = list(_parts(missed, marker)) if has_blank or clues.has("part") else []
+    if literal and not parts and _can_be_contradicted(marker):
+        shown = show(_reduced(literal[1]))
+        fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
+        return Interpretation(question, marker, clues, fault=fault)
+    searched = () if parts or clues.has("open") else quantity_readings(clues, marker)
+    found = parts or _reaching([(each, result) for each in searched if (result := result_of(each.term))], marker, clues)
+    avoid = tuple(result for reading, result in missed if reading.confidence == 1 and is_number(result))
+    return Interpretation(question, marker, clues, _weighed(found), avoid)
+
+
+def _literal(worked: list[Worked]) -> Worked | None:
+    """The reading that accounts for the whole stem, if no rival of like weight comes to something else."""
+    literal = [each for each in worked if each[0].literal]
+    literal = [each for each in literal if each[0].reader == literal[0][0].reader]
+    rivals = [each for each in literal if each[0].weight >= RIVAL_SHARE * max(other.weight for other, _ in literal)]
+    return rivals[0] if len({fingerprint(result) for _, result in rivals}) == 1 else None
 
 
 def _result(reading: Reading) -> Term | None:
-    if reading.literal and reading.term.head == work_out.name and not letters(reading.term):
-        value(reading.term.parts[0])  # raises, with the reason, for 1 ÷ 0 or 9^9^9^9
+    if reading.literal and reading.term.head == work_out.name:
+        calculation = reading.term.parts[0]
+        if all(
+            isinstance(node, t.Num | t.Binary | t.Frac | t.Neg | t.Root) or node.head == "factorial"
+            for node in calculation.walk()
+        ):
+            value(calculation)  # raises, with the reason, for 1 ÷ 0 or 9^9^9^9
     return result_of(reading.term)
 
 
-def _given(expression: str) -> Reading | None:
+def _reaching(worked: Iterable[Worked], marker: Marker, clues: Clues) -> list[Reading]:
+    """Where many answers could be right, only the stem's own mathematics is trusted to say that others are wrong."""
+    return [
+        each for each, result in worked if marker.reaches(result) and (each.confidence == 1 or not clues.has("open"))
+    ]
+
+
+def _weighed(readings: Iterable[Reading]) -> tuple[Reading, ...]:
+    """The best few. Of those that give one task the same operands in other orders, only the first counts."""
+    distinct: dict[tuple[str, frozenset[Term]], Reading] = {}
+    for each in sorted(readings, key=lambda each: -each.weight):
+        distinct.setdefault((each.term.head, frozenset(each.term.parts)), each)
+    best = list(distinct.values())[:MAX_READINGS]
+    best = [each for each in best if each.weight >= LEAST_SHARE * best[0].weight]
+    return tuple(each._replace(weight=each.weight / sum(each.weight for each in best)) for each in best)
+
+
+def _parts(missed: Iterable[Worked], marker: Marker) -> Iterator[Reading]:
+    """The key may be one part of a result, such as a coefficient or a coordinate."""
+    if key := number(marker.bare(marker.key.term)):
+        for reading, result in missed:
+            for label, part in slots(result) if not is_number(result) else ():
+                if (amount := number(part)) and abs(amount) == abs(key):
+                    task = part_of(reading.term, t.Word(label))
+                    weight = reading.weight * (1 if amount == key else 0.1)
+                    yield Reading(
+                        task if amount == key else -task, reading.reader, weight, 0.6 if amount == key else 0.4
+                    )
+
+
+def _can_be_contradicted(marker: Marker) -> bool:
+    """A key in words, such as "Does not simplify", is not a result that working could contradict."""
+    return not isinstance(marker.key.term, t.Word) or marker.is_numeral
+
+
+def _with_key_worked_out(question: Question, marker: Marker, literal: Worked | None) -> Interpretation:
+    if literal is None:
+        return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
+    reading, result = literal
+    keyed = replace(question, key=show(_reduced(result)))
+    note = f"It had no key, so {keyed.key} was worked out."
+    return Interpretation(keyed, Marker(keyed), Clues.of(keyed.stem), (reading._replace(weight=1.0),), note=note)
+
+
+def _reduced(result: Term) -> Term:
+    """A fraction in its lowest terms, as a teacher would write a key."""
+    if isinstance(result, t.Mixed):
+        return result.with_parts(result.whole, _reduced(result.fraction))
+    return t.as_term(value(result)) if isinstance(result, t.Frac) and is_number(result) else result
+
+
+def _given(expression: str) -> Reading:
     """The `expression` column, which stands in for the stem."""
-    if not expression:
-        return None
     try:
         term = parse(expression)
     except MathsError as error:
         raise TooLarge(f"in its expression, {error}") from None
-    is_calculation = not any(isinstance(node, Call) for node in term.walk()) and not is_number(term)
-    return Reading(work_out(term) if is_calculation else term, "expression", literal=True)
+    if isinstance(term, t.Rel) and len(letters(term)) == 1:
+        term = t.Call("solve", term, *letters(term))
+    elif not isinstance(term, t.Call):
+        term = t.Call("simplify", term) if letters(term) else work_out(term)
+    return Reading(term, "expression", literal=True)
+
+
+def is_built_from_stem(question: Question, expression: str) -> bool:
+    """Whether a translation does something with the stem's quantities, and brings in only everyday constants."""
+    try:
+        term, clues = parse(expression), Clues.of(question.stem, question.key)
+    except MathsError:
+        return False
+    written = [*clues.terms, *(each.term for each in clues.quantities)]
+    given = {abs(amount) for each in written for node in each.walk() if (amount := number(node)) is not None}
+    used = [abs(value(node)) for node in term.walk() if isinstance(node, t.Num)]
+    return not is_number(term) and not given.isdisjoint(used) and given.union(CONSTANTS).issuperset(used)

@@ -1,8 +1,111 @@
 """Algebraic expressions as lists of signed terms, which is how students see them."""
 
-from misstep.maths.terms import Add, Frac, Index, Mul, Neg, Num, Pow, Sub, Sym, Term, Whole, letters
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+from misstep.maths import MathsError, value
+from misstep.maths.terms import (
+    Add,
+    Div,
+    Frac,
+    Index,
+    Mul,
+    Neg,
+    Num,
+    Operand,
+    Pow,
+    Sub,
+    Sym,
+    Term,
+    Whole,
+    as_term,
+    is_number,
+    letters,
+)
 
 ZERO, ONE = Whole(0), Whole(1)
+MAX_DEGREE = 1_000
+Powers = tuple[tuple[Sym, int], ...]
+
+
+class Monomial(NamedTuple):
+    """A signed number times powers of letters, which are in alphabetical order."""
+
+    coefficient: Term
+    powers: Powers = ()
+
+    @property
+    def degree(self) -> int:
+        return sum(power for _, power in self.powers)
+
+    @property
+    def term(self) -> Term:
+        return product(self.coefficient, self.powers)
+
+
+def product(coefficient: Operand, powers: Iterable[tuple[Sym, Operand]]) -> Term:
+    """A coefficient times powers of letters. The coefficient and the exponents may be calculations still to do."""
+    factors: list[Term] = [letter**power for letter, power in powers if power != 0]
+    return Mul(coefficient, reduce(Mul, factors)) if factors else as_term(coefficient)
+
+
+def total(terms: Iterable[Operand]) -> Term:
+    """The terms, joined by plus signs."""
+    listed = [as_term(term) for term in terms]
+    return reduce(Add, listed) if listed else ZERO
+
+
+def polynomial(letter: Sym, *coefficients: Operand) -> Term:
+    """From the highest power down."""
+    return total(product(each, [(letter, len(coefficients) - 1 - n)]) for n, each in enumerate(coefficients))
+
+
+@lru_cache(maxsize=1 << 14)
+def monomial(term: Term) -> Monomial | None:
+    """A term such as −3x²y, or None if it has a sum, or any calculation, still in it."""
+    match term:
+        case Sym():
+            return Monomial(ONE, ((term, 1),))
+        case Pow(Sym() as letter, Whole(power)) if abs(power) <= MAX_DEGREE:
+            return Monomial(ONE, ((letter, power),) if power else ())
+        case Neg(operand) if inner := monomial(operand):
+            return inner._replace(coefficient=-inner.coefficient)
+        case Mul(left, right) if (a := monomial(left)) and (b := monomial(right)):
+            if b.coefficient == ONE and b.powers and not dict(a.powers).keys() & dict(b.powers).keys():
+                return Monomial(a.coefficient, tuple(sorted(a.powers + b.powers)))
+        case Frac(top, Whole(bottom)) if (a := monomial(top)) and a.powers and bottom:
+            return a._replace(coefficient=as_term(value(a.coefficient) / bottom))
+    return Monomial(term) if is_number(term) else None
+
+
+def addends(term: Term) -> list[Term]:
+    """The signed terms of a sum. A bracket that is taken away stays whole, under its minus sign."""
+    match term:
+        case Add(left, right):
+            return addends(left) + addends(right)
+        case Sub(left, right):
+            return [*addends(left), -right]
+    return [term]
+
+
+def monomials(term: Term) -> list[Monomial]:
+    """The signed terms of a sum without brackets, as written, less zeros. Raises `MathsError` for any other."""
+    found = [monomial(each) for each in addends(term)]
+    if None in found:
+        raise MathsError("it is not a sum of simple terms")
+    return [each for each in found if each and value(each.coefficient)] or [Monomial(ZERO)]
+
+
+def coefficients(term: Term, letter: Sym, degree: int) -> list[Fraction]:
+    """From the highest power down. Raises `MathsError` unless the term is a polynomial in this letter alone."""
+    found = [Fraction(0)] * (degree + 1)
+    for each in monomials(term):
+        if dict(each.powers).keys() - {letter} or not 0 <= each.degree <= degree:
+            raise MathsError(f"it is not of degree {degree}")
+        found[degree - each.degree] += value(each.coefficient)
+    return found
 
 
 def is_negative(term: Term) -> bool:
@@ -12,20 +115,25 @@ def is_negative(term: Term) -> bool:
     return isinstance(term, Neg) or (isinstance(term, Mul | Frac) and is_negative(term.parts[0]))
 
 
+@lru_cache(maxsize=1 << 14)
 def tidy(term: Term) -> Term:
     """Algebra as it is written down: no 1x, x¹, 0x or + −3. Arithmetic is left as it stands."""
-    return term.rewrite(_tidy) if any(isinstance(node, Sym) for node in term.walk()) else term
+    return term.rewrite(_tidy) if any(isinstance(node, Sym) or node.head == "√" for node in term.walk()) else term
 
 
 def _tidy(term: Term) -> Term:
     match term:
-        case Pow(Sym() as base, Whole(1)) | Index(Sym() as base, Whole(1)):
-            return base
-        case Mul(left, right) if letters(term) and not isinstance(right, Num):
+        case Pow(base, Whole(0 | 1 as power)) if letters(base):
+            return base if power else ONE
+        case Mul(left, right) if not (is_number(left) and is_number(right)) and not isinstance(right, Index):
+            if right in (ZERO, ONE):
+                return left if right == ONE else ZERO
             return {ZERO: ZERO, ONE: right, -ONE: -right}.get(left, term)
-        case Add(left, right) | Sub(left, right) if letters(term):
+        case Div(top, bottom) | Frac(top, bottom) if letters(term):
+            return top if bottom == ONE else Frac(top, bottom)
+        case Add(left, right) | Sub(left, right) if not (is_number(left) and is_number(right)):
             if ZERO in (left, right):
                 return left if right == ZERO else right if isinstance(term, Add) else -right
-            if is_negative(right) and isinstance(term, Add):
-                return Sub(left, -right)
+            if is_negative(right):
+                return Sub(left, -right) if isinstance(term, Add) else term
     return term

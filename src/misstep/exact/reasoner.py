@@ -23,6 +23,10 @@ _DEFAULTS = Settings()
 def reason(question: Question, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
     """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
     found = interpret(question)
+    return as_reasoning(found, paths_through(found, responses, settings))
+
+
+def paths_through(found: Interpretation, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> list[Path]:
     paths: list[Path] = []
     for reading in found.readings:
         ends, complete = list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
@@ -32,12 +36,7 @@ def reason(question: Question, responses: Sequence[str] = (), settings: Settings
             reached = {path.identity for path in listed}
             missing = [response for response in responses if found.marker.identity(response) not in reached]
             paths += _searched(found, reading, missing, settings)
-    return as_reasoning(found, paths)
-
-
-def foresee(question: Question) -> Reasoning:
-    """The paths through a new question, from which its distractors are drawn."""
-    return reason(question)
+    return paths
 
 
 def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
@@ -79,7 +78,7 @@ def as_reasoning(found: Interpretation, paths: Sequence[Path]) -> Reasoning:
     offered = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
     return Reasoning(
         found.question,
-        tuple(sorted(paths, key=lambda path: -path.weight)),
+        tuple(sorted(paths, key=lambda path: -path.weight * path.appeal)),
         {id_: RULES[id_].misconception for id_ in sorted(offered)},
         reader=found.readings[0].reader if found.readings else "unread",
         reading=show(found.readings[0].term) if found.readings else "",

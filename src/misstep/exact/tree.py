@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from misstep.exact.handbook import QUOTING, Fork, Rule, fork_at
+from misstep.exact.polynomials import tidy
 from misstep.maths import number
 from misstep.maths.terms import Atom, Call, Div, Term, letters
 from misstep.records import CORRECT, Choice
@@ -112,6 +113,13 @@ def finish(state: State) -> State:
     while following := next(children(state, floor=2.0), None):
         state = following
     return state
+
+
+@lru_cache(maxsize=1 << 14)
+def result_of(term: Term) -> Term | None:
+    """What a term comes to when no mistake is made."""
+    end = finish(State(term))
+    return tidy(end.term) if end.answered else None
 
 
 class Listing(NamedTuple):

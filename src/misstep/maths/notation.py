@@ -58,7 +58,8 @@ class Notation:
 
     def shaped(self, term: Term) -> Term:
         """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
-        key, amount = self._key, number(term)
+        key, term = self._key, self._marker.bare(term)
+        amount = number(term)
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):

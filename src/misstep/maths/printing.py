@@ -68,8 +68,12 @@ class _Printer:
             case t.Frac(top, bottom):
                 return self._fraction(top, bottom)
             case t.Mixed(whole, fraction):
+                if not (isinstance(whole, t.Whole) and all(isinstance(each, t.Whole) for each in fraction.parts)):
+                    return f"{self.text(whole, _PRODUCT)} + {self.text(fraction, _PRODUCT)}", _SUM
                 text = f"{self.text(whole, _SIGNED)} {self.text(fraction, _CHAIN)}"
                 return text, _SIGNED if text.startswith("-") else _CHAIN
+            case t.Index(base, t.Whole(1)) if base != t.Whole(10):
+                return self._bare(base)
             case t.Pow(base, exponent) | t.Index(base, exponent):
                 raised = f"{{{self.text(exponent)}}}" if self.latex else self.text(exponent, _ATOM)
                 return f"{self.text(base, _ATOM)}^{raised}", _POWER

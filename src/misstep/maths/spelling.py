@@ -123,8 +123,8 @@ _EVERYWHERE: list[_Rewrite] = [
     (r"^\(\s*([^(),]+),([^(),]+)\)$", r"(\1, \2)"),  # (2,100) is a point
     (r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)", lambda found: found[0].replace(",", "")),
     (r"(?<![\d.])(?<!\d )[1-9]\d{0,2}(?: \d{3})+(?![\d/])", lambda found: found[0].replace(" ", "")),
+    (r"(?<!over )\b(\d+) and (?=\d+ over \d)|^(\d+) and (?=\d+/\d+$)", r"\1\2 "),
     (r"(?<=\w) over (?=-?\w)", "/"),
-    (r"(?<=\d) and (?=\d+/\d)", " "),
 ]
 _COMPILED = [
     [(re.compile(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _LATEX, _EVERYWHERE)

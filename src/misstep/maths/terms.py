@@ -312,3 +312,18 @@ def as_decimal(value: Fraction) -> Term:
 def letters(term: Term) -> tuple[Sym, ...]:
     """The unknowns in a term, each once, in reading order."""
     return tuple(dict.fromkeys(node for node in term.walk() if isinstance(node, Sym) and node != PI))
+
+
+def is_number(term: Term) -> bool:
+    """Whether a term is a whole number, a decimal, or a fraction or mixed number made of those."""
+    return isinstance(term, Num) or (isinstance(term, Frac | Mixed) and all(map(is_number, term.parts)))
+
+
+def each_changed(term: Term, change: Callable[[Term], Term | None]) -> Iterator[Term]:
+    """Every term that differs from this one by one change at one node."""
+    if (changed := change(term)) is not None:
+        yield changed
+    if not is_number(term):
+        for place, part in enumerate(term.parts):
+            for new in each_changed(part, change):
+                yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])

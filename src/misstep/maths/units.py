@@ -48,9 +48,10 @@ CURRENCIES = "£$€¥₹"
 _LETTER_UNITS = {
     letter: re.compile(words, re.IGNORECASE)
     for letter, words in {
-        "m": r"met(re|er)|\d ?[ckm]m\b|length|height|width|distance|perimeter|area|volume|\bfar\b|\blong\b|\btall\b",
-        "g": r"gram|\d ?kg\b|mass|weigh",
-        "l": r"lit(re|er)|\d ?[mc]l\b|capacity",
+        "m": r"met(re|er)|(?<![a-z])[ckm]m(?![a-z])|length|height|width|distance|perimeter|area|volume"
+        r"|\bfar\b|\blong\b|\btall\b",
+        "g": r"gram|(?<![a-z])[km]g\b|tonne|mass|weigh",
+        "l": r"lit(re|er)|(?<![a-z])[mc]l\b|capacity",
         "p": r"pence|£|cost|price|change\b|spend|money",
         "s": r"seconds|minutes",
         "h": r"hours|minutes",

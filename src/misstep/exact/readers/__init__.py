@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from misstep.exact.readers.clues import Clues
+from misstep.exact.readers.measures import measure_readings
+from misstep.exact.readers.quantities import quantity_readings
 from misstep.exact.readers.reading import Reading
+from misstep.exact.readers.tasks import task_readings
 from misstep.exact.readers.written import written_readings
-from misstep.exact.stem import Stem
 from misstep.maths import Marker
 
-__all__ = ["Reading", "readings"]
+__all__ = ["Clues", "Reading", "quantity_readings", "trusted_readings"]
 
 
-def readings(stem: Stem, marker: Marker) -> Iterator[list[Reading]]:
-    """Each reader's readings in turn, the most trusted reader first."""
-    yield list(written_readings(stem))
+def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:
+    """The readings that rest on the stem's own mathematics, and then those that rest on its words."""
+    yield list(written_readings(clues, marker))
+    yield [*measure_readings(clues, marker), *task_readings(clues, marker)]

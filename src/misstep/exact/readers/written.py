@@ -1,20 +1,196 @@
-"""The mathematics in the stem, with its instruction."""
+"""The mathematics in the stem, with its instruction. Where the instruction is not known, the key's form stands in."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
-from misstep.exact.handbook import is_number
+from misstep.exact.readers.clues import Clues, cell_term
 from misstep.exact.readers.reading import Reading
+from misstep.exact.rules import converting, equations, factorising, functions, indices, quadratics, simplifying, surds
 from misstep.exact.rules.order_of_operations import work_out
-from misstep.exact.stem import Stem
-from misstep.maths.terms import BLANKS, Rel, Sym, letters
+from misstep.exact.rules.rounding import estimate
+from misstep.exact.rules.simultaneous_equations import solve_together
+from misstep.maths import Marker, number
+from misstep.maths import terms as t
+from misstep.maths.terms import Term, is_number, letters
 
-_PLAIN = {"work", "out", "calculate", "evaluate", "find", "what", "is", "the", "value", "of", "?", ".", "=", ":"}
+Offer = tuple[Term, str]
+"""A task, and the cues that ask for it."""
 
 
-def written_readings(stem: Stem) -> Iterator[Reading]:
-    literal = len(stem.terms) == 1 and all(not token.text or token.text in _PLAIN for token in stem.tokens)
-    for term in stem.terms:
-        if isinstance(term, Rel) and isinstance(term.right, Sym) and term.right.name in BLANKS:
-            term = term.left
-        if not letters(term) and not is_number(term):
-            yield Reading(work_out(term), "mathematics", literal=literal)
+def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    terms = [part for term in clues.terms for part in (term.parts if _is_list_of_statements(term) else [term])]
+    key = marker.bare(marker.key.term)
+    for term in terms:
+        offers = list(_offers(term, key, clues, marker))
+        asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
+        for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
+            literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
+            if clues.has("if_possible"):
+                task = simplifying.if_possible(task)
+            yield Reading(task, "mathematics", 0.01**place, literal=literal and len(terms) == 1)
+    statements = [term for term in terms if isinstance(term, t.Rel) and term.head == "=" and len(letters(term)) == 2]
+    for first, second in combinations(statements, 2):
+        if set(letters(first)) == set(letters(second)):
+            literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2
+            yield Reading(solve_together(first, second), "mathematics", literal=literal)
+    yield from _substitutions(terms, clues)
+
+
+def _is_list_of_statements(term: Term) -> bool:
+    return isinstance(term, t.Items | t.Either) and all(isinstance(part, t.Rel) for part in term.parts)
+
+
+def _is_blank(term: Term) -> bool:
+    term = term.rate if isinstance(term, t.Percent) else term
+    return isinstance(term, t.Sym) and term.name in t.BLANKS
+
+
+def _is_fraction_to_fill(term: Term) -> bool:
+    """A fraction, or a mixed number, which the blank in it makes look like a product."""
+    return isinstance(term.right if isinstance(term, t.Mul) and isinstance(term.left, t.Whole) else term, t.Frac)
+
+
+def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Offer]:
+    if isinstance(term, t.Rel):
+        yield from _statement_offers(term, key, clues, marker)
+    elif letters(term):
+        yield from _algebra_offers(term, key)
+    elif is_number(term) or isinstance(term, t.Percent | t.Ratio) or indices.is_standard_form(term):
+        yield from _conversion_offers(term, key)
+    elif not isinstance(term, t.Items | t.Point | t.Set | t.Either):
+        yield from _calculation_offers(term, key, clues)
+
+
+def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker) -> Iterator[Offer]:
+    left, right, unknowns = statement.left, statement.right, letters(statement)
+    if statement.head == "=" and (_is_blank(right) or isinstance(left, t.Rel)):
+        # A chain of equal things is asked about its first.
+        yield from _offers(left, key, clues, marker) if _is_blank(right) else _offers(left.parts[0], key, clues, marker)
+    elif isinstance(left, t.Rel) and not unknowns:
+        return
+    elif len(unknowns) == 1:
+        if _is_fraction_to_fill(right) and _is_blank(unknowns[0]) and not letters(left):
+            yield equations.fill_in(right, left if is_number(left) else work_out(left)), ""
+        elif not (isinstance(left, t.Sym) and is_number(right)):
+            yield (
+                equations.solve(statement, unknowns[0]),
+                "" if _is_blank(unknowns[0]) or not clues.has("solve") else "solve",
+            )
+    elif unknowns and statement.head == "=":
+        named = [token.term for token in clues.tokens if token.text and token.term in unknowns]
+        for subject in dict.fromkeys(filter(None, [marker.subject, *named[::-1]])):
+            if subject in unknowns and subject != left:
+                yield equations.solve(statement, subject), "rearrange"
+        if letters(left) and not isinstance(left, t.Sym):  # an identity with blanks in it
+            yield from _algebra_offers(left, right)
+    elif not unknowns and statement.head == "=":
+        yield from _offers(left, key, clues, marker)
+
+
+def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
+    """The instructions that suit an expression, those first whose result would look like `model`."""
+    if isinstance(term, t.Items | t.Point | t.Set | t.Either | t.Ratio | t.Sym):
+        return
+    offers = [(simplifying.simplify(term), "simplify|expand")]
+    if isinstance(term, t.Add | t.Sub):
+        bracketed = any(
+            isinstance(node, t.Mul | t.Pow) and isinstance(part, t.Add | t.Sub)
+            for node in model.walk()
+            for part in node.parts
+        )
+        others = [(factorising.factorise(term), "factorise"), (quadratics.complete_the_square(term), "complete_square")]
+        others = others[::-1] if isinstance(model, t.Add | t.Sub) else others
+        offers = others + offers if bracketed else offers + others
+    yield from offers
+
+
+def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
+    """A lone number can only be asked for in another form."""
+    if isinstance(term, t.Ratio):
+        yield converting.simplify_ratio(*term.parts), "simplify ratio|simplify"
+        return
+    if isinstance(term, t.Frac) and isinstance(key, t.Remainder | t.Whole):
+        yield from _calculation_offers(term.top / term.bottom, key, None)
+    forms: list[tuple[bool, Offer]] = [
+        (isinstance(key, t.Percent), (converting.as_percentage(term), "percentage")),
+        (indices.is_standard_form(key), (indices.standard_form(term), "standard_form")),
+        (isinstance(key, t.Num), (indices.ordinary_number(term), "ordinary")),
+        (isinstance(key, t.Num), (converting.as_decimal_number(term), "decimal")),
+        (isinstance(key, t.Mixed), (converting.as_mixed_number(term), "mixed")),
+        (isinstance(key, t.Frac), (converting.as_improper_fraction(term), "improper fraction|improper")),
+        (isinstance(key, t.Frac | t.Mixed), (converting.simplify_fraction(term), "simplify fraction|simplify")),
+        (isinstance(key, t.Frac | t.Mixed), (converting.as_fraction(term), "fraction")),
+        (isinstance(key, t.Mul), (indices.prime_factors(term), "prime_factors")),
+    ]
+    no_key = isinstance(key, t.Word)
+    yield from (offer for fits, offer in forms if (fits or no_key) and term != key)
+
+
+def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[Offer]:
+    worked = work_out(term)
+    if clues and clues.has("estimate"):
+        yield estimate(term), "estimate"
+    if isinstance(key, t.Remainder) and isinstance(term, t.Div):
+        yield converting.with_remainder(*term.parts), ""
+    elif indices.is_standard_form(key) or (clues and clues.has("standard_form")):
+        yield indices.calculate_in_standard_form(term), "standard_form"
+    elif isinstance(key, t.Pow) or (clues and clues.has("index")):
+        yield indices.single_power(term), "index|simplify"
+    elif any(isinstance(node, t.Root) for node in term.walk()) and not isinstance(key, t.Dec) and surds.has_surd(term):
+        yield surds.simplify_surds(term), "simplify|surd|expand"
+    elif clues and clues.has("simplify") and isinstance(key, t.Frac | t.Mixed | t.Word):
+        yield converting.simplify_fraction(worked), "simplify"
+    elif isinstance(key, t.Percent):
+        yield converting.as_percentage(worked), "percentage"
+    yield worked, ""
+
+
+def _substitutions(terms: list[Term], clues: Clues) -> Iterator[Reading]:
+    """A formula, with values for its letters from the stem or a table."""
+    given = {
+        term.left: term.right
+        for term in terms
+        if isinstance(term, t.Rel)
+        and term.head == "="
+        and isinstance(term.left, t.Sym)
+        and number(term.right) is not None
+    }
+    for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
+        body = formula.right if isinstance(formula, t.Rel) and functions.is_name(formula.left) else formula
+        if isinstance(body, t.Sym | t.Items | t.Point):
+            continue
+        for values, trust in _assignments(body, formula, given, terms, clues):
+            pairs = [each for pair in values.items() for each in pair]
+            unknown = [letter for letter in letters(body) if letter not in values]
+            literal = trust == 1 and clues.accounted_for(clues.terms, "substitute")
+            if not unknown and not isinstance(body, t.Rel):
+                yield Reading(functions.substitute(body, *pairs), "mathematics", trust, trust, literal)
+            elif (
+                len(unknown) == 1 and isinstance(formula, t.Rel) and set(letters(formula)) - set(values) == set(unknown)
+            ):
+                equation = functions.with_values(formula, values)
+                yield Reading(equations.solve(equation, unknown[0]), "mathematics", trust, trust, literal)
+
+
+def _assignments(
+    body: Term, formula: Term, given: dict[t.Sym, Term], terms: list[Term], clues: Clues
+) -> Iterator[tuple[dict[t.Sym, Term], float]]:
+    """Values for a formula's letters, each set with the trust that it deserves."""
+    own = {letter: amount for letter, amount in given.items() if letter in letters(formula)}
+    if own:
+        yield own, 1.0
+        return
+    for table in clues.tables:
+        for line in (*table, *zip(*table, strict=False)):
+            name, *cells = map(cell_term, line)
+            if isinstance(name, t.Sym) and name in letters(formula):
+                yield from (({name: cell}, 0.8) for cell in cells if cell is not None and is_number(cell))
+    if len(letters(body)) == 1 and not isinstance(body, t.Rel):
+        # "f(3)", "the 15th term", "when x is 4"
+        applied = [
+            term.right
+            for term in terms
+            if functions.is_name(term) and isinstance(term, t.Mul) and is_number(term.right)
+        ]
+        amounts = applied or [each.term for each in clues.numbers][:4]
+        yield from (({letters(body)[0]: amount}, 1.0 if applied else 0.8) for amount in amounts)

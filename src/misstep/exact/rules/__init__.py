@@ -1,6 +1,10 @@
-"""The built-in rules, a file for each topic. Where two methods fit a node, the one imported first is used."""
+"""The built-in rules, a file for each topic. Importing a file registers its rules."""
 
-# isort: off
-from misstep.exact.rules import negative_numbers, whole_numbers, division, decimals, fractions  # noqa: F401
-from misstep.exact.rules import fractions_with_other_numbers, mixed_numbers  # noqa: F401
-from misstep.exact.rules import order_of_operations, powers, multi_step, averages  # noqa: F401
+import pkgutil
+from importlib import import_module
+
+# Where two methods fit a node, the one registered first is used: a sign is settled before anything else.
+_FIRST = ["negative_numbers", "whole_numbers", "division", "decimals", "fractions", "fractions_with_other_numbers"]
+
+for _topic in [*_FIRST, *(module.name for module in pkgutil.iter_modules(__path__))]:
+    import_module(f"{__name__}.{_topic}")

@@ -1,10 +1,10 @@
 """Reading a written calculation: which operations it asks for, and in what order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from misstep.exact.handbook import is_number, method, misconception
-from misstep.exact.rules.families import PRIORITY, REVERSED, SIGNS, WRONG_OPERATION
-from misstep.maths.terms import Add, Binary, Div, Frac, Mul, Neg, Pow, Sub, Term
+from misstep.exact.handbook import method, misconception
+from misstep.exact.rules.families import PRIORITY, SIGNS
+from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Term, each_changed, is_number
 
 _STRENGTH = {"+": 1, "-": 1, "×": 2, "÷": 2}
 Row = list[Term]
@@ -23,7 +23,7 @@ def _row(term: Term, *, through_brackets: bool = False) -> Row:
     return [*left, term, *right]
 
 
-def _grouped(row: Row, order: Sequence[str]) -> Term:
+def grouped(row: Row, order: Sequence[str]) -> Term:
     """A row worked out in turns: each turn does the operations that it names, from left to right."""
     for turn in order:
         done = row[:1]
@@ -38,21 +38,7 @@ def _grouped(row: Row, order: Sequence[str]) -> Term:
 def _reordered(term: Term, *order: str) -> Term:
     if term.head not in _STRENGTH:
         return term.with_parts(*(_reordered(part, *order) for part in term.parts)) if term.parts else term
-    return _grouped([each if place % 2 else _reordered(each, *order) for place, each in enumerate(_row(term))], order)
-
-
-def each_changed(term: Term, change: Callable[[Term], Term | None]) -> Iterator[Term]:
-    """Every term that differs from this one by one change at one node."""
-    if (changed := change(term)) is not None:
-        yield changed
-    if not is_number(term):
-        for place, part in enumerate(term.parts):
-            for new in each_changed(part, change):
-                yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])
-
-
-def _swapping(term: Term, old: type[Binary], new: type[Binary]) -> Iterator[Term]:
-    return each_changed(term, lambda node: new(*node.parts) if isinstance(node, old) else None)
+    return grouped([each if place % 2 else _reordered(each, *order) for place, each in enumerate(_row(term))], order)
 
 
 def _as_division(node: Term) -> Term:
@@ -98,7 +84,7 @@ def ignores_brackets(calculation: Term) -> Term:
 
     Reteach: replace each bracket by its value before doing anything else.
     """
-    return _grouped(_row(calculation, through_brackets=True), ("×÷", "+-")).rewrite(_as_division)
+    return grouped(_row(calculation, through_brackets=True), ("×÷", "+-")).rewrite(_as_division)
 
 
 @misconception(work_out, ("2 × 3^2", "36"), odds=0.25, family=PRIORITY)
@@ -131,78 +117,3 @@ def includes_the_minus_in_the_power(calculation: Term) -> Term:
         return _as_division(node)
 
     return calculation.rewrite(inside)
-
-
-_CHOOSING = "choosing the operation"
-
-
-@misconception(work_out, ("9 - 4", "13"), odds=0.04, family=WRONG_OPERATION, concept=_CHOOSING)
-def adds_instead_of_subtracting(calculation: Term) -> Iterator[Term]:
-    """Adds instead of subtracting.
-
-    Reteach: say the calculation aloud, and ask whether the answer should be larger or smaller.
-    """
-    return _swapping(calculation, Sub, Add)
-
-
-@misconception(work_out, ("9 + 4", "5"), odds=0.015, family=WRONG_OPERATION, concept=_CHOOSING)
-def subtracts_instead_of_adding(calculation: Term) -> Iterator[Term]:
-    """Subtracts instead of adding.
-
-    Reteach: draw a bar model, and mark which amount is the whole.
-    """
-    return _swapping(calculation, Add, Sub)
-
-
-@misconception(work_out, ("9 × 4", "13"), odds=0.06, family=WRONG_OPERATION, concept=_CHOOSING)
-def adds_instead_of_multiplying(calculation: Term) -> Iterator[Term]:
-    """Adds instead of multiplying.
-
-    Reteach: draw the equal groups, or the array.
-    """
-    return _swapping(calculation, Mul, Add)
-
-
-@misconception(work_out, ("9 + 4", "36"), odds=0.015, family=WRONG_OPERATION, concept=_CHOOSING)
-def multiplies_instead_of_adding(calculation: Term) -> Iterator[Term]:
-    """Multiplies instead of adding.
-
-    Reteach: mix the operations in practice, and circle the sign before starting.
-    """
-    return _swapping(calculation, Add, Mul)
-
-
-@misconception(work_out, ("12 ÷ 4", "48"), odds=0.1, family=WRONG_OPERATION, concept=_CHOOSING)
-def multiplies_instead_of_dividing(calculation: Term) -> Iterator[Term]:
-    """Multiplies instead of dividing.
-
-    Reteach: ask "how many of these fit into that?", and check by multiplying back.
-    """
-    return _swapping(calculation, Div, Mul)
-
-
-@misconception(work_out, ("12 × 4", "3"), odds=0.02, family=WRONG_OPERATION, concept=_CHOOSING)
-def divides_instead_of_multiplying(calculation: Term) -> Iterator[Term]:
-    """Divides instead of multiplying.
-
-    Reteach: draw the equal groups, and mark whether the total is known.
-    """
-    return _swapping(calculation, Mul, Div)
-
-
-@misconception(work_out, ("12 ÷ 4", "8"), odds=0.04, family=WRONG_OPERATION, concept=_CHOOSING)
-def subtracts_instead_of_dividing(calculation: Term) -> Iterator[Term]:
-    """Subtracts instead of dividing.
-
-    Reteach: dividing takes the same amount away again and again, and counts the times.
-    """
-    return _swapping(calculation, Div, Sub)
-
-
-@misconception(work_out, ("12 ÷ 4", "1/3"), odds=0.03, family=REVERSED, concept=_CHOOSING)
-def divides_the_wrong_way_round(calculation: Term) -> Iterator[Term]:
-    """Divides the second number by the first.
-
-    Reteach: name what is being shared, and what it is shared among.
-    """
-    return each_changed(calculation, lambda node: Div(node.right, node.left) if isinstance(node, Div) else None)

@@ -1,0 +1,142 @@
+"""Near misses: edits of the key, with no reasoning behind them. They fill in where rules give too few options.
+
+The key is treated as a form with numeric slots, so that a pair, an inequality or a unit survives the edit.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+
+from misstep.exact.polynomials import tidy
+from misstep.exact.rules.rounding import TEN, magnitude
+from misstep.maths import number, value
+from misstep.maths import terms as t
+from misstep.maths.terms import Term, as_decimal, as_term, is_number
+
+MOST_SLOTS = 6
+MOST_QUANTITIES = 4
+Edit = tuple[str, Term]
+"""A kind of edit, and its result."""
+
+
+def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
+    """Edits of a key, and of the stem's `quantities` in its place. They may repeat, or equal the key."""
+    if isinstance(key, t.Percent):
+        rates = [each.rate if isinstance(each, t.Percent) else each for each in quantities]
+        yield from ((kind, t.Percent(each)) for kind, each in near_misses(key.rate, rates))
+        yield "complement", t.Percent(as_decimal(100 - value(key.rate)))
+    elif is_number(key) and (amount := number(key)) is not None:
+        written = as_decimal if isinstance(key, t.Num) else as_term
+        edits = (*_of_the_value(amount, key), *_from_the_stem(amount, quantities))
+        yield from ((kind, written(each)) for kind, each in edits)
+        yield from _of_each_slot(key, "part") if key.parts else ()
+    else:
+        yield from ((kind, tidy(each)) for kind, each in (*_of_each_slot(key, "slot"), *_of_the_form(key)))
+
+
+def _last_place(amount: Fraction, written: Term) -> Fraction:
+    if isinstance(written, t.Whole) and amount:
+        digits = str(written.digits)
+        return TEN ** (len(digits) - len(digits.rstrip("0")))
+    return TEN**-written.places if isinstance(written, t.Num) else Fraction(1)
+
+
+def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]:
+    step = _last_place(amount, key) * (-1 if amount < 0 else 1)
+    yield from (("one more", amount + step), ("one less", amount - step))
+    yield from (("two more", amount + 2 * step), ("two less", amount - 2 * step), ("three more", amount + 3 * step))
+    if not amount:
+        return
+    if abs(amount) >= 10 * abs(step):
+        first = TEN ** magnitude(amount) * (-1 if amount < 0 else 1)
+        yield from (("ten more", amount + 10 * step), ("ten less", amount - 10 * step))
+        yield from (("first digit up", amount + first), ("first digit down", amount - first))
+    if abs(step) == 10:
+        yield from (("five more", amount + step / 2), ("five less", amount - step / 2))
+    yield from (("times ten", amount * 10), ("a tenth", amount / 10))
+    yield from (("times a hundred", amount * 100), ("a hundredth", amount / 100))
+    yield from (("double", amount * 2), ("half", amount / 2), ("opposite", -amount), ("zero", Fraction(0)))
+    if amount.denominator > 1:
+        yield from (
+            ("reciprocal", 1 / amount),
+            ("opposite reciprocal", -1 / amount),
+            ("whole part", Fraction(int(amount))),
+        )
+    if 0 < amount < 1:
+        yield "complement", 1 - amount
+
+
+def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[str, Fraction]]:
+    amounts = list(dict.fromkeys(filter(None, map(number, quantities))))[:MOST_QUANTITIES]
+    for each in amounts:
+        yield from (("a given number", each), ("its opposite", -each))
+        yield from (("key plus a given", key + each), ("key minus a given", key - each))
+        yield from (("key times a given", key * each), ("key over a given", key / each))
+    for a, b in permutations(amounts, 2):
+        yield from (("sum of givens", a + b), ("product of givens", a * b)) if a < b else ()
+        yield from (("difference of givens", a - b), ("quotient of givens", a / b))
+    if len(amounts) > 2:
+        yield "sum of all givens", sum(amounts, Fraction(0))
+
+
+def _changed_slots(term: Term, change: Callable[[t.Num], Term]) -> Iterator[Term]:
+    if isinstance(term, t.Num):
+        yield change(term)
+    for place, part in enumerate(term.parts):
+        for new in _changed_slots(part, change):
+            yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])
+
+
+def _of_each_slot(key: Term, label: str) -> Iterator[Edit]:
+    def stepped(count: int, slot: t.Num) -> Term:
+        return t.point_at(slot.digits + count, slot.places)
+
+    changes: dict[str, Callable[[t.Num], Term]] = {
+        "one more": partial(stepped, 1),
+        "one less": partial(stepped, -1),
+        "two more": partial(stepped, 2),
+        "double": lambda slot: stepped(slot.digits, slot),
+    }
+    if label == "slot":
+        changes["opposite"] = lambda slot: -slot
+    for kind, change in changes.items():
+        edited = list(_changed_slots(key, change))[-MOST_SLOTS:]
+        yield from ((f"{label}: {kind}", each) for each in edited if _is_well_formed(each))
+
+
+def _is_well_formed(term: Term) -> bool:
+    for node in term.walk():
+        if isinstance(node, t.Mixed) and not (node.whole != t.Whole(0) and 0 < (number(node.fraction) or 0) < 1):
+            return False
+        if isinstance(node, t.Frac) and is_number(node.bottom) and value(node.bottom) <= 1:
+            return False
+        if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(each) or 0) < 0 for each in node.parts):
+            return False
+        if isinstance(node, t.Root) and node.degree != t.Whole(2):
+            return False
+        if node.head == "clock" and not 0 <= value(node.parts[1]) < 60:
+            return False
+    return True
+
+
+def _of_the_form(key: Term) -> Iterator[Edit]:
+    def other_sign(node: Term) -> Term | None:
+        return (t.Sub if isinstance(node, t.Add) else t.Add)(*node.parts) if isinstance(node, t.Add | t.Sub) else None
+
+    def swapped(node: Term) -> Term | None:
+        return node.with_parts(*node.parts[::-1]) if isinstance(node, t.Point | t.Ratio | t.Frac | t.Items) else None
+
+    def turned(node: Term) -> Term | None:
+        return t.Rel(node.left, t.MIRROR[node.head], node.right) if isinstance(node, t.Rel) else None
+
+    def loosened(node: Term) -> Term | None:
+        signs = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
+        return t.Rel(node.parts[0], signs[node.head], node.parts[1]) if node.head in signs else None
+
+    for kind, change in (("other sign", other_sign), ("swapped", swapped), ("turned", turned), ("loosened", loosened)):
+        yield from ((kind, each) for each in t.each_changed(key, change))
+    if isinstance(key, t.Point | t.Either) and all(map(is_number, key.parts)):
+        yield "all opposite", key.with_parts(*(-each for each in key.parts))
+    if isinstance(key, t.Set | t.Items) and len(key.parts) > 2:
+        yield from (("one left out", key.with_parts(*kept)) for kept in (key.parts[1:], key.parts[:-1]))

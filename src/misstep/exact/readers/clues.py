@@ -1,0 +1,203 @@
+"""What a stem offers its readers: its mathematics, its quantities and its cue words."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from misstep.exact.readers.vocabulary import Found, look_up, split_word
+from misstep.exact.rules.order_of_operations import grouped
+from misstep.exact.stem import Stem, Table, Token, read_stem
+from misstep.maths import MathsError, number
+from misstep.maths.grammar import parse_spelt
+from misstep.maths.terms import (
+    Add,
+    Div,
+    Items,
+    Mul,
+    Percent,
+    Pow,
+    Rel,
+    Sub,
+    Sym,
+    Term,
+    Whole,
+    as_decimal,
+    as_term,
+    is_number,
+    letters,
+)
+from misstep.maths.units import Unit
+
+_INFIX = {"+": Add, "-": Sub, "×": Mul, "÷": Div, "^": Pow}
+NEAR = 4
+"""How many words away a word may stand from the quantity that it names."""
+
+
+class Quantity(NamedTuple):
+    """Something a task may take as an operand. One that is `spare`, such as a number word, need not be used."""
+
+    term: Term
+    unit: Unit | None
+    places: range
+    spare: bool = False
+    member: int = 0  # its place within a list
+
+
+@dataclass(frozen=True)
+class Clues:
+    """`tokens` have their spoken operators ("3 times 4") made into mathematics. `cues` gives each cue's places."""
+
+    tokens: tuple[Token, ...]
+    tables: tuple[Table, ...]
+    quantities: tuple[Quantity, ...]
+    cues: dict[str, list[range]]
+    _unaccounted: frozenset[int]
+
+    @classmethod
+    def of(cls, stem: str, key: str = "") -> "Clues":
+        read = read_stem(stem, key)
+        tokens = _with_operators(_split(read))
+        found = list(look_up([token.text for token in tokens]))
+        cues = defaultdict(list)
+        for each in found:
+            if each.meaning.section == "cues":
+                cues[each.meaning.name].append(each.places)
+        filler = {place for each in found if each.meaning.section == "filler" for place in each.places}
+        marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…") or token.unit}
+        unaccounted = (
+            frozenset(range(len(tokens))) - filler - (marks - {p for p in marks if tokens[p].term is not None})
+        )
+        quantities = [*_written(tokens), *_spoken(found), *_tabulated(read.tables, len(tokens))]
+        return cls(
+            tokens, read.tables, tuple(sorted(quantities, key=lambda each: each.places.start)), dict(cues), unaccounted
+        )
+
+    @property
+    def terms(self) -> list[Term]:
+        """The distinct pieces of mathematics, apart from lone letters."""
+        return list(dict.fromkeys(token.term for token in self.tokens if token.term is not None and not token.text))
+
+    @property
+    def numbers(self) -> list[Quantity]:
+        """The quantities that are plain numbers or percentages."""
+        return [each for each in self.quantities if is_number(each.term) or isinstance(each.term, Percent)]
+
+    def has(self, cues: str) -> bool:
+        """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
+        return all(each[-1] == "?" or any(cue in self.cues for cue in each.split("|")) for each in cues.split())
+
+    def distance(self, quantity: Quantity, cue: str) -> float:
+        """How far a quantity stands from a cue. A word before it is nearer than a word after: "radius 5, height 8"."""
+        start, stop = quantity.places.start, quantity.places.stop
+        before = [start - each.stop + 1 for each in self.cues.get(cue, ()) if each.start < stop]
+        after = [3 * (each.start - stop) + 1.5 for each in self.cues.get(cue, ()) if each.start >= stop]
+        return max(min(before + after, default=math.inf), 0)
+
+    def accounted_for(self, used: Iterable[Term | Quantity], cues: str = "") -> bool:
+        """Whether these operands and cues, with words that ask for nothing, make up the whole stem."""
+        covered = {place for cue in re.findall(r"\w+", cues) for each in self.cues.get(cue, ()) for place in each}
+        for each in used:
+            if isinstance(each, Quantity):
+                covered.update(each.places)
+            else:
+                covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
+        return self._unaccounted <= covered and not self.tables
+
+
+def _split(stem: Stem) -> list[Token]:
+    return [
+        token._replace(text=word) for token in stem.tokens for word in (split_word(token.text) if token.text else [""])
+    ]
+
+
+def _with_operators(tokens: list[Token]) -> tuple[Token, ...]:
+    operators: dict[int, Found] = {}
+    for each in look_up([token.text for token in tokens]):
+        if each.meaning.section == "operators":
+            operators.setdefault(each.places.start, each)
+    merged: list[Token] = []
+    row: list[Term] = []
+    place = 0
+    while place < len(tokens):
+        sign, after = (operators[place].meaning.name, operators[place].places.stop) if place in operators else ("", 0)
+        following = tokens[after] if sign and after < len(tokens) and _is_mathematics(tokens[after]) else None
+        if row and sign in ("^2", "^3", "%"):
+            row[-1], place = Percent(row[-1]) if sign == "%" else row[-1] ** int(sign[1]), after
+        elif row and sign in _INFIX and following and following.term is not None:
+            row, place = [*row, _INFIX[sign](0, 0), following.term], after + 1
+        elif sign in ("negative", "-") and following and following.term is not None:
+            merged.append(following)
+            row, place = [-following.term], after + 1
+        else:
+            merged.append(token := tokens[place])
+            row, place = [token.term] if token.term is not None and _is_mathematics(token) else [], place + 1
+            continue
+        merged[-1] = merged[-1]._replace(term=grouped(row, ("^", "×÷", "+-")))
+    return tuple(merged)
+
+
+def _is_mathematics(token: Token) -> bool:
+    return token.term is not None and not token.text
+
+
+def _written(tokens: Sequence[Token]) -> Iterator[Quantity]:
+    for place, token in enumerate(tokens):
+        if token.term is not None and not token.text:
+            for member, term in enumerate(_operands(token.term)):
+                yield Quantity(term, token.unit, range(place, place + 1), member=member)
+
+
+def _operands(term: Term) -> Iterator[Term]:
+    """A list gives its members, and `r = 7` or `|A| = n` gives its value."""
+    if isinstance(term, Items):
+        for part in term.parts:
+            yield from _operands(part)
+    elif (
+        isinstance(term, Rel)
+        and term.head == "="
+        and (term.left.head == "abs" or (isinstance(term.left, Sym) and not letters(term.right)))
+    ):
+        yield term.right
+    else:
+        yield term
+
+
+def _spoken(found: Sequence[Found]) -> Iterator[Quantity]:
+    """Number words, alone and together: "twenty five", "ten thousand", "three quarters"."""
+    wholes: dict[int, Quantity] = {}  # by where they end
+    for each in found:
+        if each.meaning.section not in ("numbers", "parts"):
+            continue
+        amount, before = int(each.meaning.name), wholes.get(each.places.start)
+        count = (number(before.term) or Fraction(0)) if before else Fraction(1)
+        places = range(before.places.start if before else each.places.start, each.places.stop)
+        if each.meaning.section == "parts":
+            part = count / amount
+            yield Quantity(as_decimal(part) if amount % 10 == 0 else as_term(part), None, places, spare=True)
+            continue
+        if before and (amount >= 100 or (count >= 20 and amount < count)):
+            whole = Quantity(as_term(count * amount if amount >= 100 else count + amount), None, places, spare=True)
+        else:
+            whole = Quantity(Whole(amount), None, each.places, spare=True)
+        wholes[each.places.stop] = whole
+        yield whole
+
+
+def cell_term(cell: str) -> Term | None:
+    """The mathematics in a table's cell, where it holds just one piece."""
+    with suppress(MathsError):
+        return parse_spelt(cell)
+    terms = [token.term for token in read_stem(cell).tokens if _is_mathematics(token)]
+    return terms[0] if len(terms) == 1 else None
+
+
+def _tabulated(tables: Sequence[Table], start: int) -> Iterator[Quantity]:
+    tokens = [token for table in tables for row in table for cell in row for token in read_stem(cell).tokens]
+    for place, token in enumerate(tokens, start + NEAR):
+        if token.term is not None and is_number(token.term):
+            yield Quantity(token.term, token.unit, range(place, place + 1), spare=True)

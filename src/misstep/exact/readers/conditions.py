@@ -1,0 +1,42 @@
+"""Questions with many right answers, such as "Give a factor of 12". A wrong option fails the condition."""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+
+from misstep.exact.readers.clues import NEAR, Clues
+from misstep.exact.rules.factors_and_multiples import prime_factors_of
+from misstep.maths import number
+
+Condition = Callable[[Fraction], bool]
+
+_ALONE: dict[str, Condition] = {
+    "prime": lambda x: x.denominator == 1 and x > 1 and len(prime_factors_of(x.numerator)) == 1,
+    "even": lambda x: x % 2 == 0,
+    "odd": lambda x: x % 2 == 1,
+    "square": lambda x: x >= 0 and math.isqrt(int(x)) ** 2 == x,
+}
+_AGAINST: dict[str, Callable[[Fraction, Fraction], bool]] = {
+    "factor": lambda n, x: x != 0 and x.denominator == 1 and n % x == 0,
+    "multiple": lambda n, x: n != 0 and x % n == 0,
+    "greater": lambda n, x: x > n,
+    "less": lambda n, x: x < n,
+}
+
+
+def condition_of(clues: Clues, key: Fraction) -> Condition | None:
+    """What every right answer must meet, where the stem says so in words that leave no doubt and the key bears out."""
+    conditions = list(_conditions(clues))
+    if not conditions or not clues.accounted_for(clues.numbers, " ".join(["open", *_ALONE, *_AGAINST])):
+        return None
+    return (lambda x: all(meets(x) for meets in conditions)) if all(meets(key) for meets in conditions) else None
+
+
+def _conditions(clues: Clues) -> Iterator[Condition]:
+    yield from (meets for cue, meets in _ALONE.items() if clues.has(cue))
+    for cue, relates in _AGAINST.items():
+        for places in clues.cues.get(cue, ()):
+            after = [each for each in clues.numbers if 0 <= each.places.start - places.stop < NEAR]
+            if after and (amount := number(after[0].term)) is not None:
+                yield partial(relates, amount)

@@ -1,0 +1,129 @@
+"""A search over the stem's quantities for arithmetic that reaches the key.
+
+It reaches most false keys too, so its readings supply options but never support a diagnosis.
+"""
+
+import heapq
+import math
+import operator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from misstep.exact.readers.clues import Clues, Quantity
+from misstep.exact.readers.measures import in_one_unit
+from misstep.exact.readers.reading import Reading
+from misstep.exact.rules.multi_step import full_groups, groups_needed, word_problem
+from misstep.exact.tree import result_of
+from misstep.maths import Marker, number
+from misstep.maths.terms import Add, Div, Mul, Percent, Sub, Term, Whole
+from misstep.maths.units import Unit
+
+CONFIDENCE = 0.3
+MOST_QUANTITIES = 6
+MOST_OPERANDS = 4
+MOST_READINGS = 3
+
+# Each is a cost: the logarithm of how much less likely it makes a reading.
+OPERATION, CUED, UNLIKE_UNITS, LEFT_OUT, SPARE, REPEATED, AWKWARD = 1.2, -0.6, 2.0, 1.6, 0.5, 1.0, 1.0
+_OPERATIONS = (
+    (Add, operator.add, "sum"),
+    (Sub, operator.sub, "difference"),
+    (Mul, operator.mul, "product"),
+    (Div, operator.truediv, "quotient"),
+)
+
+
+class _Built(NamedTuple):
+    cost: float
+    amount: float
+    unit: Unit | None
+    recipe: "Term | tuple[type[Term], _Built, _Built]"
+
+    def term(self) -> Term:
+        if isinstance(self.recipe, Term):
+            return self.recipe
+        operation, left, right = self.recipe
+        return operation(left.term(), right.term())
+
+
+def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    key = marker.bare(marker.key.term)
+    if not (target := number(key)):
+        return
+    found = [
+        each
+        for quantities in in_one_unit(clues, marker)[:2]
+        for each in _search(_leaves(quantities), clues, float(target), key)
+    ]
+    for cost, term in heapq.nsmallest(MOST_READINGS, found, key=lambda each: each[0]):
+        yield Reading(term, "quantities", math.exp(-cost), CONFIDENCE)
+
+
+def _leaves(quantities: Sequence[Quantity]) -> list[_Built]:
+    """Each usable quantity. Using a written number saves the cost of leaving it out."""
+    leaves = []
+    for each in sorted(quantities, key=lambda each: each.spare):
+        amount = number(result_of(each.term) or each.term) if each.term.parts else number(each.term)
+        if amount and not (each.spare and amount == 1):
+            leaves.append(_Built(SPARE if each.spare else -LEFT_OUT, float(amount), each.unit, each.term))
+    return leaves[:MOST_QUANTITIES]
+
+
+def _search(leaves: list[_Built], clues: Clues, target: float, key: Term) -> Iterator[tuple[float, Term]]:
+    costs = [OPERATION + CUED * clues.has(cue) for _, _, cue in _OPERATIONS]
+    signed = target < 0 or any(leaf.amount < 0 for leaf in leaves)
+    if len(leaves) < MOST_OPERANDS:  # room to use one twice, as in 16 + (16 − 11)
+        leaves = leaves + [leaf._replace(cost=REPEATED) for leaf in leaves[:2]]
+    tables: dict[tuple[int, ...], dict[float, _Built]] = {(n,): {leaf.amount: leaf} for n, leaf in enumerate(leaves)}
+    tolerance = 0.5 * 10.0 ** -getattr(key, "places", 0) if getattr(key, "places", 0) > 1 else 1e-9
+    for size in range(2, MOST_OPERANDS + 1):
+        for chosen in combinations(range(len(leaves)), size):
+            table = tables[chosen] = {}
+            wanted = (target, tolerance) if size == MOST_OPERANDS else None
+            for count in range(1, size):
+                for first in combinations(chosen, count):
+                    second = tuple(n for n in chosen if n not in first)
+                    _combine(tables[first], tables[second], table, costs, first < second, signed, wanted)
+            for built in table.values():
+                yield from _reaching(built, target, tolerance, key, clues)
+
+
+def _combine(
+    lefts: dict[float, _Built],
+    rights: dict[float, _Built],
+    into: dict[float, _Built],
+    costs: list[float],
+    ordered: bool,
+    signed: bool,
+    wanted: tuple[float, float] | None,
+) -> None:
+    for (kind, operate, _), base in zip(_OPERATIONS, costs, strict=True):
+        if kind in (Add, Mul) and not ordered:
+            continue
+        for a, left in lefts.items():
+            for b, right in rights.items():
+                amount = operate(a, b)
+                if (wanted and abs(amount - wanted[0]) > wanted[1]) or not amount or (amount < 0 and not signed):
+                    continue
+                cost = base + left.cost + right.cost + AWKWARD * (abs(amount * 100 - round(amount * 100)) > 1e-6)
+                if kind in (Add, Sub):
+                    mixed = isinstance(left.recipe, Percent) != isinstance(right.recipe, Percent)
+                    cost += UNLIKE_UNITS * (left.unit != right.unit or mixed)
+                unit = None if kind is Div and left.unit == right.unit else left.unit or right.unit
+                if (amount := round(amount, 9)) and (amount not in into or cost < into[amount].cost):
+                    into[amount] = _Built(cost, amount, unit, (kind, left, right))
+
+
+def _reaching(built: _Built, target: float, tolerance: float, key: Term, clues: Clues) -> Iterator[tuple[float, Term]]:
+    if abs(built.amount - target) <= tolerance:
+        yield built.cost + AWKWARD * (abs(built.amount - target) > 1e-9), word_problem(built.term())
+    elif (
+        isinstance(key, Whole)
+        and abs(built.amount - target) < 1
+        and isinstance(built.recipe[0], type)
+        and built.recipe[0] is Div
+    ):
+        task, cue = (full_groups, "at_most") if built.amount > target else (groups_needed, "at_least")
+        if clues.has(cue):
+            yield built.cost + AWKWARD, task(*(word_problem(part) for part in built.term().parts))

@@ -1,0 +1,129 @@
+"""Algebraic fractions."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import ONE, Monomial, monomials, product, total
+from misstep.exact.rules.families import ONE_PART_ONLY, SEPARATE_PARTS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.simplifying import simplify
+from misstep.exact.symbolic import cancelled
+from misstep.maths import value
+from misstep.maths.terms import Frac, Neg, Term, as_term
+
+
+def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
+    above, below = dict(a.powers), dict(b.powers)
+    powers = {
+        x: join(above[x], below[x]) if x in above and x in below else above.get(x) or -below[x] for x in above | below
+    }
+    top = product(coefficient.numerator, sorted((x, n) for x, n in powers.items() if n > 0))
+    bottom = product(coefficient.denominator, sorted((x, -n) for x, n in powers.items() if n < 0))
+    return top if bottom == ONE else Frac(top, bottom)
+
+
+def _single_terms(top: Term, bottom: Term) -> Iterator[tuple[Monomial, Monomial]]:
+    if len(monomials(top)) == len(monomials(bottom)) == 1:
+        yield monomials(top)[0], monomials(bottom)[0]
+
+
+@method(concept="cancelling algebraic fractions")
+def cancel(top: Term, bottom: Term) -> Term:
+    """Cancel the factors that the top and the bottom share."""
+    for a, b in _single_terms(top, bottom):
+        return _quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__)
+    return cancelled(top, bottom)
+
+
+_TERMS = "Simplify (12x^6)/(3x^2)"
+
+
+@misconception(cancel, (_TERMS, "4x^3"), odds=0.5, family=WRONG_OPERATION)
+def divides_the_exponents(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides the exponents when dividing powers of a letter.
+
+    Reteach: write the factors out, and cancel in pairs.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield _quotient(a, b, value(a.coefficient / b.coefficient), lambda m, n: m - n if m % n else m // n)
+
+
+@misconception(cancel, (_TERMS, "9x^4"), odds=0.4, family=WRONG_OPERATION)
+def subtracts_the_coefficients(top: Term, bottom: Term) -> Iterator[Term]:
+    """Subtracts the coefficients along with the exponents.
+
+    Reteach: the numbers in front are divided like any fraction.
+    """
+    for a, b in _single_terms(top, bottom):
+        if b.coefficient != ONE and value(a.coefficient - b.coefficient) > 0:
+            yield _quotient(a, b, value(a.coefficient - b.coefficient), int.__sub__)
+
+
+@misconception(cancel, (_TERMS, "4x^8"), odds=0.2, family=WRONG_OPERATION)
+def adds_exponents_when_dividing(top: Term, bottom: Term) -> Iterator[Term]:
+    """Adds the exponents when dividing.
+
+    Reteach: dividing removes factors.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield _quotient(a, b, value(a.coefficient / b.coefficient), int.__add__)
+
+
+@misconception(cancel, ("Simplify (2x + 12)/(2x + 4)", "3"), odds=0.6, family=ONE_PART_ONLY)
+def cancels_terms_instead_of_factors(top: Term, bottom: Term) -> Iterator[Term]:
+    """Crosses out matching terms, although they are not factors.
+
+    Reteach: try it with numbers: (1 + 6)/(1 + 2) is not 3. Factorise first.
+    """
+    above, below = monomials(top), monomials(bottom)
+    rests = [[each.term for each in side if each not in other] for side, other in ((above, below), (below, above))]
+    if all(rests) and len(rests[0]) < len(above):
+        yield cancelled(*map(total, rests))
+    if len(above) == len(below) > 1 and all(a.powers == b.powers for a, b in zip(above, below, strict=True)):
+        yield as_term(value(above[-1].coefficient / below[-1].coefficient))
+
+
+@misconception(cancel, ("Simplify (6x + 9)/3", "2x + 9"), odds=0.5, family=ONE_PART_ONLY)
+def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides only one term of the numerator.
+
+    Reteach: the fraction bar works as a bracket. Split it into two fractions.
+    """
+    (first, *rest), below = monomials(top), monomials(bottom)
+    if rest and len(below) == 1:
+        yield total([cancelled(first.term, bottom), *(each.term for each in rest)])
+        yield total([first.term, *(cancelled(each.term, bottom) for each in rest)])
+
+
+def _parts(term: Term) -> tuple[Term, Term]:
+    if isinstance(term, Neg):
+        top, bottom = _parts(term.operand)
+        return -top, bottom
+    return (term.top, term.bottom) if isinstance(term, Frac) else (term, ONE)
+
+
+@method(concept="adding algebraic fractions", quoting=True)
+def add_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Use a common denominator."""
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return simplify(Frac(a + c, b) if b == d else Frac(d * a + b * c, b * d))
+
+
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 3/y", "5/(x + y)"), odds=0.6, family=SEPARATE_PARTS)
+def adds_algebraic_tops_and_bottoms(first: Term, second: Term) -> Term:
+    """Adds the numerators and the denominators of algebraic fractions.
+
+    Reteach: do the same sum with numbers beside it, step for step.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(a + c), simplify(b + d))
+
+
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 3/y", "5/(xy)"), odds=0.45, family=STOPS_EARLY)
+def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
+    """Finds a common denominator, and leaves the numerators as they were.
+
+    Reteach: whatever multiplies the bottom must multiply the top.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(a + c), simplify(b * d))

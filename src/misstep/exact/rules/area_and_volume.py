@@ -1,0 +1,261 @@
+"""Perimeter, area, volume and circles."""
+
+from collections.abc import Iterator
+
+from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, STOPS_EARLY, WRONG_OPERATION
+from misstep.maths.terms import PI, Root, Term
+
+_RECTANGLE = "Find the {} of a rectangle with length 8 cm and width 3 cm"
+
+
+@method(concept="area and perimeter", cues="area")
+def rectangle_area(length: Number, width: Number) -> Term:
+    """Multiply the length by the width."""
+    return length * width
+
+
+@method(concept="area and perimeter", cues="perimeter")
+def rectangle_perimeter(length: Number, width: Number) -> Term:
+    """Add all four sides."""
+    return (length + width) * 2
+
+
+@misconception(
+    (rectangle_area, rectangle_perimeter), (_RECTANGLE.format("area"), "22"), key="24", odds=0.6, family=CONFUSED_TERMS
+)
+def swaps_area_and_perimeter(length: Number, width: Number) -> Iterator[Term]:
+    """Confuses area with perimeter.
+
+    Reteach: perimeter is the fence, and area is the grass.
+    """
+    yield from (length * width, (length + width) * 2)
+
+
+@misconception(
+    (rectangle_area, rectangle_perimeter),
+    (_RECTANGLE.format("perimeter"), "11"),
+    key="22",
+    odds=0.45,
+    family=ONE_PART_ONLY,
+)
+def adds_only_the_labelled_sides(length: Number, width: Number) -> Term:
+    """Adds just the two lengths that are given.
+
+    Reteach: label every side, or draw the rows of squares.
+    """
+    return length + width
+
+
+@method(concept="area and perimeter", cues="area square")
+def square_area(side: Number) -> Term:
+    """Multiply the side by itself."""
+    return rectangle_area(side, side)
+
+
+@method(concept="area and perimeter", cues="perimeter square")
+def square_perimeter(side: Number) -> Term:
+    """Add all four sides."""
+    return rectangle_perimeter(side, side)
+
+
+@method(concept="area and perimeter", cues="area square")
+def square_side(area: Number) -> Term:
+    """Take the square root of the area."""
+    return Root(area, 2)
+
+
+@misconception(
+    square_side, ("A square has area 36 cm². How long is each side?", "9"), key="6", odds=0.6, family=CONFUSED_TERMS
+)
+def quarters_the_area(area: Number) -> Term:
+    """Divides a square's area by four to find its side.
+
+    Reteach: that would undo a perimeter. Which number times itself gives the area?
+    """
+    return area / 4
+
+
+@method(concept="area and perimeter", cues="perimeter")
+def missing_side(perimeter: Number, side: Number) -> Term:
+    """Halve the perimeter, and take away the known side."""
+    return perimeter / 2 - side
+
+
+@misconception(
+    missing_side,
+    ("A rectangle has perimeter 24 cm and one side 4 cm. Find the other side.", "6"),
+    key="8",
+    odds=0.5,
+    family=CONFUSED_TERMS,
+)
+def treats_the_perimeter_as_an_area(perimeter: Number, side: Number) -> Iterator[Term]:
+    """Divides the perimeter by the known side, or takes that side away only once.
+
+    Reteach: sketch the rectangle, and label all four sides.
+    """
+    yield from (perimeter / side, perimeter - side, perimeter - side * 2)
+
+
+@method(concept="area of triangles and trapezia", cues="area triangle")
+def triangle_area(base: Number, height: Number) -> Term:
+    """Multiply the base by the height, and halve."""
+    return base * height / 2
+
+
+@method(concept="area of triangles and trapezia", cues="area trapezium")
+def trapezium_area(a: Number, b: Number, height: Number) -> Term:
+    """Multiply the mean of the parallel sides by the height."""
+    return (a + b) * height / 2
+
+
+_TRIANGLE = "Find the area of a triangle with base 10 cm and height 6 cm"
+
+
+@misconception(triangle_area, (_TRIANGLE, "60"), key="30", odds=0.6, family=BORROWED_PROCEDURE)
+def does_not_halve_for_a_triangle(base: Number, height: Number) -> Term:
+    """Finds a triangle's area as if it were a rectangle.
+
+    Reteach: draw the rectangle round it, and see the half.
+    """
+    return base * height
+
+
+@misconception(triangle_area, (_TRIANGLE, "16"), key="30", odds=0.25, family=WRONG_OPERATION)
+def adds_base_and_height(base: Number, height: Number) -> Iterator[Term]:
+    """Adds the base and the height.
+
+    Reteach: area counts squares, in rows.
+    """
+    yield from (base + height, (base + height) / 2)
+
+
+@misconception(
+    trapezium_area,
+    ("Find the area of a trapezium with parallel sides 4 and 6 and height 5", "60"),
+    key="25",
+    odds=0.4,
+    family=WRONG_OPERATION,
+)
+def multiplies_the_parallel_sides(a: Number, b: Number, height: Number) -> Iterator[Term]:
+    """Multiplies all three lengths of a trapezium.
+
+    Reteach: two copies make a parallelogram whose base is the sum of the parallel sides.
+    """
+    yield from (a * b * height / 2, a * b * height)
+
+
+@method(concept="circles", cues="area circle")
+def circle_area(radius: Number) -> Term:
+    """Multiply π by the square of the radius."""
+    return radius**2 * PI
+
+
+@method(concept="circles", cues="circumference circle|radius")
+def circumference(radius: Number) -> Term:
+    """Multiply π by the diameter."""
+    return radius * 2 * PI
+
+
+@method(concept="circles", cues="area circle diameter")
+def circle_area_across(diameter: Number) -> Term:
+    """Halve the diameter to get the radius."""
+    return circle_area(diameter / 2)
+
+
+@method(concept="circles", cues="circumference diameter")
+def circumference_across(diameter: Number) -> Term:
+    """Halve the diameter to get the radius."""
+    return circumference(diameter / 2)
+
+
+_CIRCLE = "Find the area of a circle of radius 7"
+
+
+@misconception((circle_area, circumference), (_CIRCLE, "14π"), odds=0.6, family=CONFUSED_TERMS)
+def swaps_the_circle_formulae(radius: Number) -> Iterator[Term]:
+    """Confuses the formulae for a circle's area and its circumference.
+
+    Reteach: an area is in square units, so it needs the square.
+    """
+    yield from (radius**2 * PI, radius * 2 * PI)
+
+
+@misconception((circle_area, circumference), (_CIRCLE, "7π"), odds=0.3, family=ONE_PART_ONLY)
+def multiplies_the_radius_by_pi(radius: Number) -> Term:
+    """Multiplies the radius by π, without squaring or doubling.
+
+    Reteach: about three diameters go round a circle, and about three radius squares fill it.
+    """
+    return radius * PI
+
+
+@misconception(circle_area, (_CIRCLE, "196π"), odds=0.3, family=CONFUSED_TERMS)
+def squares_the_diameter(radius: Number) -> Term:
+    """Uses the diameter where the radius belongs.
+
+    Reteach: mark the radius on a sketch before using a formula.
+    """
+    return (radius * 2) ** 2 * PI
+
+
+@method(concept="volume", cues="volume")
+def cuboid_volume(length: Number, width: Number, height: Number) -> Term:
+    """Multiply the three dimensions."""
+    return length * width * height
+
+
+@method(concept="volume", cues="surface")
+def cuboid_surface(length: Number, width: Number, height: Number) -> Term:
+    """Add the areas of all six faces."""
+    return (length * width + length * height + width * height) * 2
+
+
+@method(concept="volume", cues="volume cube")
+def cube_volume(side: Number) -> Term:
+    """Cube the side."""
+    return side**3
+
+
+@method(concept="volume", cues="surface cube")
+def cube_surface(side: Number) -> Term:
+    """Add the areas of all six faces."""
+    return cuboid_surface(side, side, side)
+
+
+_BOX = "Find the volume of a cuboid 5 cm by 4 cm by 3 cm"
+
+
+@misconception((cuboid_volume, cuboid_surface), (_BOX, "94"), key="60", odds=0.35, family=CONFUSED_TERMS)
+def swaps_volume_and_surface_area(a: Number, b: Number, c: Number) -> Iterator[Term]:
+    """Confuses volume with surface area.
+
+    Reteach: volume fills a box, and surface area wraps it.
+    """
+    yield from (a * b * c, (a * b + a * c + b * c) * 2)
+
+
+@misconception(cuboid_volume, (_BOX, "12"), key="60", odds=0.45, family=WRONG_OPERATION)
+def adds_the_dimensions(a: Number, b: Number, c: Number) -> Term:
+    """Adds the three dimensions.
+
+    Reteach: build one layer of cubes, and count the layers.
+    """
+    return a + b + c
+
+
+@method(concept="volume", cues="volume cylinder")
+def cylinder_volume(radius: Number, height: Number) -> Term:
+    """Multiply the area of the circle by the height."""
+    return radius**2 * height * PI
+
+
+@misconception(
+    cylinder_volume, ("Find the volume of a cylinder of radius 3 and height 10", "60π"), odds=0.7, family=STOPS_EARLY
+)
+def does_not_square_a_cylinders_radius(radius: Number, height: Number) -> Iterator[Term]:
+    """Doubles a cylinder's radius, or leaves it, instead of squaring.
+
+    Reteach: find the area of the end first.
+    """
+    yield from (radius * 2 * height * PI, radius * height * PI)

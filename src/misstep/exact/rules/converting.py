@@ -1,0 +1,291 @@
+"""One number in another form: fractions, decimals, percentages and ratios."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.rules.factors_and_multiples import factors_of
+from misstep.exact.rules.families import (
+    ADDITIVE,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    PLACE_VALUE,
+    REMAINDERS,
+    REVERSED,
+    SEPARATE_PARTS,
+    STOPS_EARLY,
+)
+from misstep.exact.rules.mixed_numbers import improper
+from misstep.maths import value
+from misstep.maths.notation import as_mixed
+from misstep.maths.terms import Dec, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
+
+
+def _whole_parts(term: Term) -> list[int]:
+    """The parts of a fraction or a ratio, scaled until they are whole."""
+    scale = math.lcm(*(value(part).denominator for part in term.parts))
+    return [int(value(part) * scale) for part in term.parts]
+
+
+def _digits_joined(fraction: Frac) -> int:
+    return int("".join(str(abs(part)) for part in _whole_parts(fraction)))
+
+
+@method(concept="simplifying fractions", cues="simplify")
+def simplify_fraction(number: Number) -> Term:
+    """Divide the numerator and the denominator by their highest common factor."""
+    if isinstance(number, Mixed):
+        return Mixed(number.whole, simplify_fraction(number.fraction))
+    return as_term(value(number))
+
+
+@method(concept="simplifying ratios", cues="ratio")
+def simplify_ratio(*parts: Fraction) -> Term | None:
+    """Divide every part by the highest common factor."""
+    return _lowest(*parts) if len(parts) > 1 else None
+
+
+def _lowest(*parts: Fraction) -> Term:
+    whole = _whole_parts(Ratio(*parts))
+    return Ratio(*(part // math.gcd(*whole) for part in whole))
+
+
+@misconception(simplify_fraction, ("Simplify 12/18", "6/9"), odds=0.5, family=STOPS_EARLY)
+def simplifies_only_part_way(fraction: Frac) -> Iterator[Term]:
+    """Cancels a common factor, but not the highest.
+
+    Reteach: after cancelling, ask again whether any number divides both.
+    """
+    top, bottom = _whole_parts(fraction)
+    return (Frac(top // factor, bottom // factor) for factor in factors_of(math.gcd(top, bottom))[1:-1][:2])
+
+
+@misconception(simplify_fraction, ("Simplify 12/18", "2/18"), odds=0.15, family=ONE_PART_ONLY)
+def cancels_one_part_only(fraction: Frac) -> Iterator[Term]:
+    """Divides only the numerator, or only the denominator.
+
+    Reteach: an equal fraction needs the same done to both.
+    """
+    top, bottom = _whole_parts(fraction)
+    if (common := math.gcd(top, bottom)) > 1:
+        yield from (Frac(top // common, bottom), Frac(top, bottom // common))
+
+
+@misconception(simplify_fraction, ("Simplify 12/18", "1/7"), odds=0.06, family=ADDITIVE)
+def subtracts_to_simplify(fraction: Frac) -> Term | None:
+    """Takes the same amount from the numerator and the denominator.
+
+    Reteach: 2/3 and 1/2 are not equal. Only dividing keeps a fraction's size.
+    """
+    top, bottom = _whole_parts(fraction)
+    return Frac(1, bottom - top + 1) if math.gcd(top, bottom) > 1 and 0 < top < bottom else None
+
+
+@misconception(simplify_fraction, ("Simplify 4 2/6", "2 1/3"), odds=0.3, family=SEPARATE_PARTS)
+def cancels_the_whole_number_too(number: Mixed) -> Term | None:
+    """Divides the whole number as well when simplifying a mixed number.
+
+    Reteach: simplifying renames the fraction. The wholes stay as they are.
+    """
+    whole = value(number.whole) / math.gcd(*_whole_parts(number.fraction))
+    return Mixed(whole, value(number.fraction)) if whole.denominator == 1 else None
+
+
+@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "3 : 2"), odds=0.5, family=REVERSED)
+def reverses_the_ratio(*parts: Fraction) -> Term:
+    """Writes the parts of a ratio in the opposite order.
+
+    Reteach: head each part with its name, in the order of the question.
+    """
+    return _lowest(*reversed(parts))
+
+
+@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "2 : 5"), odds=0.35)
+def compares_a_part_with_the_whole(first: Fraction, second: Fraction) -> Term:
+    """Compares one part with the total instead of with the other part.
+
+    Reteach: a fraction compares a part with the whole, and a ratio a part with a part.
+    """
+    return _lowest(first, first + second)
+
+
+@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "6 : 9"), odds=0.3, family=STOPS_EARLY)
+def simplifies_a_ratio_part_way(*parts: int) -> Iterator[Term]:
+    """Divides a ratio by a common factor, but not the highest.
+
+    Reteach: after dividing, ask again whether any number divides every part.
+    """
+    return (Ratio(*(part // factor for part in parts)) for factor in factors_of(math.gcd(*parts))[1:-1][:2])
+
+
+@method(concept="converting mixed numbers", cues="improper")
+def as_improper_fraction(number: Mixed) -> Term:
+    """Count the wholes in pieces too."""
+    return simplify_fraction(improper(number)) if math.gcd(*_whole_parts(number.fraction)) > 1 else improper(number)
+
+
+@method(concept="converting mixed numbers", cues="mixed")
+def as_mixed_number(number: Frac | Dec) -> Term:
+    """Take out the wholes, and keep the rest as a fraction."""
+    if isinstance(number, Dec):
+        whole, rest = divmod(value(number), 1)
+        return Mixed(whole, as_fraction(as_decimal(rest))) if whole > 0 else as_fraction(number)
+    return as_mixed(Frac(*_whole_parts(number)))
+
+
+@misconception(as_mixed_number, ("Write 17/5 as a mixed number", "2 3/5"), odds=0.3, family=REVERSED)
+def swaps_quotient_and_remainder(fraction: Frac) -> Term:
+    """Swaps the whole number and the remainder.
+
+    Reteach: draw the pieces, and ring each full whole.
+    """
+    top, bottom = _whole_parts(fraction)
+    return Mixed(top % bottom, Frac(top // bottom, bottom))
+
+
+@misconception(as_mixed_number, ("Write 17/5 as a mixed number", "3 2/17"), odds=0.25, family=REMAINDERS)
+def puts_the_remainder_over_the_numerator(fraction: Frac) -> Term:
+    """Writes the remainder over the old numerator.
+
+    Reteach: the pieces left over are still fifths.
+    """
+    top, bottom = _whole_parts(fraction)
+    return Mixed(top // bottom, Frac(top % bottom, top))
+
+
+@method(concept="dividing whole numbers")
+def with_remainder(number: int, divisor: int) -> Term:
+    """Count the full groups, and what is left."""
+    return Remainder(*divmod(number, divisor))
+
+
+@misconception(with_remainder, ("47 ÷ 6", "8 remainder 1"), key="7 remainder 5", odds=0.5, family=REMAINDERS)
+def goes_past_the_number(number: int, divisor: int) -> Iterator[Term]:
+    """Counts the remainder up to the next multiple.
+
+    Reteach: check that the quotient times the divisor, plus the remainder, gives the number back.
+    """
+    return (Remainder(number // divisor + extra, -number % divisor) for extra in (1, 0))
+
+
+@misconception(with_remainder, ("47 ÷ 6", "6 remainder 11"), key="7 remainder 5", odds=0.2, family=OFF_BY_ONE)
+def leaves_a_full_group_over(number: int, divisor: int) -> Term:
+    """Leaves a remainder that is larger than the divisor.
+
+    Reteach: if another group can be made, make it.
+    """
+    return Remainder(number // divisor - 1, number % divisor + divisor)
+
+
+@method(concept="fractions and decimals", cues="fraction")
+def as_fraction(number: Num | Percent) -> Term:
+    """Write it over a power of ten, and simplify."""
+    return as_term(value(number))
+
+
+@misconception(as_fraction, ("Write 0.4 as a fraction", "1/4"), odds=0.45, family=SEPARATE_PARTS)
+def reads_the_digits_as_a_denominator(number: Num | Percent) -> Term | None:
+    """Uses the digits of a decimal or a percentage as the denominator.
+
+    Reteach: say it by place value: four tenths, not a quarter.
+    """
+    shown = number.rate if isinstance(number, Percent) else number
+    whole, after = divmod(shown.digits, 10**shown.places) if isinstance(shown, Dec) else (0, int(value(shown)))
+    return Frac(whole or 1, after) if after > 1 else None
+
+
+@misconception(as_fraction, ("Write 0.07 as a fraction", "7/10"), odds=0.5, family=PLACE_VALUE)
+def uses_the_wrong_power_of_ten(number: Num | Percent) -> Iterator[Fraction]:
+    """Writes the digits over the wrong power of ten.
+
+    Reteach: the last digit's column names the denominator, and per cent means hundredths.
+    """
+    yield from (value(number) * 10, value(number) / 10)
+
+
+@method(concept="fractions and decimals", cues="decimal")
+def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
+    """Divide."""
+    if isinstance(number, Mixed):
+        return number.whole + as_decimal_number(number.fraction) if value(number) > 0 else as_decimal(value(number))
+    return as_decimal(value(number))
+
+
+@method(concept="percentages as numbers", cues="percentage")
+def as_percentage(number: Number) -> Term:
+    """Find how many hundredths it makes."""
+    return Percent(as_decimal(value(number) * 100))
+
+
+def _in_form_of(op: type[Term], amount: Fraction) -> Term:
+    return Percent(as_decimal(amount * 100)) if op().head == "as_percentage" else as_decimal(amount)
+
+
+_TO_DIGITS = (as_decimal_number, as_percentage)
+
+
+@misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.38"), odds=0.35, family=SEPARATE_PARTS)
+def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[Term]:
+    """Writes the numerator and the denominator side by side.
+
+    Reteach: the fraction bar means divide. Compare with a half first.
+    """
+    joined = _digits_joined(fraction)
+    yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
+    if op().head != "as_percentage":
+        yield Dec(joined, len(str(abs(_whole_parts(fraction)[1]))))
+
+
+@misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
+def converts_one_part_of_a_fraction(op: type[Term], fraction: Frac) -> Iterator[Term]:
+    """Uses the numerator alone, or the denominator alone.
+
+    Reteach: find an equal fraction in tenths or hundredths first.
+    """
+    for part in map(abs, _whole_parts(fraction)):
+        yield _in_form_of(op, Fraction(part, 100 if op().head == "as_percentage" else 10 ** len(str(part))))
+
+
+@misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)
+def divides_denominator_by_numerator(op: type[Term], fraction: Frac) -> Term:
+    """Divides the denominator by the numerator.
+
+    Reteach: a proper fraction is less than one whole.
+    """
+    return _in_form_of(op, 1 / value(fraction))
+
+
+@misconception(as_percentage, ("Write 7/20 as a percentage", "14%"), odds=0.2)
+def scales_by_the_wrong_number(fraction: Frac) -> Iterator[Term]:
+    """Scales the numerator by a number that does not take the denominator to 100.
+
+    Reteach: write the new denominator too, and check that it is 100.
+    """
+    return (Percent(fraction.top * scale) for scale in (2, 4, 5) if value(fraction.bottom) * scale != 100)
+
+
+@misconception(_TO_DIGITS, ("Write 6% as a decimal", "0.6"), odds=0.6, family=PLACE_VALUE)
+def scales_by_ten_for_per_cent(op: type[Term], number: Num | Percent) -> Iterator[Term]:
+    """Moves the digits one place, or three, between a decimal and a percentage.
+
+    Reteach: per cent means hundredths, which is two places.
+    """
+    return (_in_form_of(op, value(number) * scale) for scale in (Fraction(10), Fraction(1, 10)))
+
+
+@misconception(_TO_DIGITS, ("Write 6% as a decimal", "6"), odds=0.25, family=PLACE_VALUE)
+def adds_or_drops_the_per_cent_sign(number: Num | Percent) -> Term:
+    """Writes or removes the per cent sign, and changes nothing else.
+
+    Reteach: 100% is one whole.
+    """
+    return number.rate if isinstance(number, Percent) else Percent(number)
+
+
+@method("+", "-", "×", "÷", concept="percentages as numbers", minor=True)
+def with_a_percentage(op: type[Term], a: Number | Percent, b: Number | Percent) -> Term | None:
+    """Write each percentage as a decimal."""
+    if not (isinstance(a, Percent) or isinstance(b, Percent)):
+        return None
+    return op(*(as_decimal(value(each)) if isinstance(each, Percent) else each for each in (a, b)))

@@ -1,0 +1,182 @@
+"""Factorising."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import Monomial, coefficients, monomials, polynomial, product, total
+from misstep.exact.rules.factors_and_multiples import factors_of
+from misstep.exact.rules.families import ADDITIVE, BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.symbolic import factorised
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Mul, Sym, Term, letters
+
+
+def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
+    numbers = [value(each.coefficient) for each in terms]
+    number = math.gcd(*map(int, numbers)) if all(each.denominator == 1 for each in numbers) else 1
+    return number, reduce(lambda a, b: a & b, (Counter(dict(each.powers)) for each in terms))
+
+
+def _divided(each: Monomial, number: int, powers: Counter[Sym]) -> Term:
+    return product(value(each.coefficient) / number, [(x, n - powers[x]) for x, n in each.powers])
+
+
+def _taken_out(terms: list[Monomial], number: int, powers: Counter[Sym]) -> tuple[Term, Term]:
+    return product(number, sorted(powers.items())), total(_divided(each, number, powers) for each in terms)
+
+
+def roots_of(a: Fraction, b: Fraction, c: Fraction) -> tuple[Fraction, Fraction]:
+    """The rational roots of ax² + bx + c, the larger first. Raises `MathsError` if it has none."""
+    discriminant = b * b - 4 * a * c
+    root = Fraction(math.isqrt(abs(discriminant.numerator)), math.isqrt(discriminant.denominator))
+    if not a or root * root != discriminant:
+        raise MathsError("it has no rational roots")
+    return -b / (2 * a) + abs(root / (2 * a)), -b / (2 * a) - abs(root / (2 * a))
+
+
+def _brackets(letter: Sym, *pairs: tuple[int | Fraction, int | Fraction]) -> Term:
+    first, second = (polynomial(letter, *pair) for pair in pairs)
+    return first**2 if first == second else first * second
+
+
+def _quadratic(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]:
+    """The letter of a quadratic with no common factor, and the coefficients of its two brackets."""
+    letter = letters(expression)[0]
+    a, b, c = coefficients(expression, letter, 2)
+    first, second = ((root.denominator, -root.numerator) for root in roots_of(a, b, c))
+    if first[0] * second[0] != a:
+        raise MathsError("it has a common factor")
+    return letter, first, second
+
+
+@method(concept="factorising", minor=True)
+def factorise(expression: Term) -> Term | None:
+    """Look for a common factor first."""
+    if len(terms := monomials(expression)) < 2 or not letters(expression):
+        return None
+    if _common_factor(terms) != (1, Counter()):
+        return take_out_a_factor(expression)
+    try:
+        _quadratic(expression)
+    except MathsError:
+        return factorised(expression) if max(each.degree for each in terms) > 1 else expression
+    return factorise_quadratic(expression)
+
+
+@method(concept="taking out a common factor")
+def take_out_a_factor(expression: Term) -> Term:
+    """Take out the highest common factor."""
+    terms = monomials(expression)
+    outside, inside = _taken_out(terms, *_common_factor(terms))
+    return Mul(outside, factorise(inside))
+
+
+@misconception(take_out_a_factor, ("Factorise 12x² + 18x", "6(2x² + 3x)"), odds=0.5, family=STOPS_EARLY)
+def takes_out_only_part_of_the_factor(expression: Term) -> Iterator[Term]:
+    """Takes out a common factor, but not the highest.
+
+    Reteach: look inside the bracket for anything that the terms still share.
+    """
+    number, powers = _common_factor(terms := monomials(expression))
+    lesser = [(number, Counter[Sym]()), (1, powers), *((each, powers) for each in factors_of(number)[1:-1][:1])]
+    return (Mul(*_taken_out(terms, *each)) for each in lesser if each not in ((1, Counter()), (number, powers)))
+
+
+@misconception(take_out_a_factor, ("Factorise 6x + 15", "3(2x + 15)"), odds=0.4, family=ONE_PART_ONLY)
+def divides_only_the_first_term(expression: Term) -> Term:
+    """Divides only the first term by the factor taken out.
+
+    Reteach: expand the answer to check it.
+    """
+    first, *rest = terms = monomials(expression)
+    outside, inside = _taken_out([first], *_common_factor(terms))
+    return Mul(outside, total([inside, *(each.term for each in rest)]))
+
+
+@misconception(take_out_a_factor, ("Factorise 6x + 15", "3(3x + 12)"), odds=0.2, family=ADDITIVE)
+def subtracts_the_factor(expression: Term) -> Term | None:
+    """Subtracts the common factor from each term instead of dividing.
+
+    Reteach: ask what the factor must be multiplied by.
+    """
+    number, powers = _common_factor(terms := monomials(expression))
+    smaller = [
+        each._replace(coefficient=each.coefficient - number * (1 if value(each.coefficient) > 0 else -1))
+        for each in terms
+    ]
+    return Mul(product(number, sorted(powers.items())), _taken_out(smaller, 1, powers)[1]) if number > 1 else None
+
+
+@misconception(take_out_a_factor, ("Factorise x² - 9x", "(x - 3)(x + 3)"), odds=0.5, family=BORROWED_PROCEDURE)
+def forces_two_brackets(expression: Term) -> Iterator[Term]:
+    """Uses two brackets where a common factor is all that is needed.
+
+    Reteach: two brackets give a term with no letter. Is there one?
+    """
+    a, b, _ = coefficients(expression, letter := letters(expression)[0], 2)
+    n = math.isqrt(int(abs(b))) if math.isqrt(int(abs(b))) ** 2 == abs(b) else abs(b)
+    if a == 1:
+        yield from (_brackets(letter, (1, -n), (1, n)), _brackets(letter, *[(1, n if b > 0 else -n)] * 2))
+
+
+@method(concept="factorising quadratics")
+def factorise_quadratic(expression: Term) -> Term:
+    """Find the pair with the right product and the right sum."""
+    return _brackets(*_quadratic(expression))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 7x + 12", "(x + 2)(x + 6)"), odds=0.5, family=ONE_PART_ONLY)
+def matches_only_the_product(expression: Term) -> Iterator[Term]:
+    """Chooses a pair with the right product and the wrong sum.
+
+    Reteach: list every factor pair with its sum.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    pairs = [(n * p // abs(p), p * q // (n * p // abs(p))) for n in factors_of(p * q) if a != b or n * n <= abs(p * q)]
+    others = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
+    return (_brackets(letter, (a, m), (b, n)) for m, n in others[:-3:-1])
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 2x - 15", "(x - 5)(x + 3)"), odds=0.6, family=SIGNS)
+def swaps_the_signs_in_the_brackets(expression: Term) -> Term:
+    """Finds the right numbers, and gives both the wrong sign.
+
+    Reteach: expand the answer, and check the middle term.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    return _brackets(letter, (a, -p), (b, -q))
+
+
+@misconception(factorise_quadratic, ("Factorise x² - 16", "(x - 4)²"), odds=0.45, family=SIGNS)
+def gives_one_bracket_the_wrong_sign(expression: Term) -> Iterator[Term]:
+    """Finds the right numbers, and gives one the wrong sign.
+
+    Reteach: the last term's sign says whether the two signs match.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    yield from (_brackets(letter, (a, p), (b, -q)), _brackets(letter, (a, -p), (b, q)))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 6x + 5", "(x + 2)(x + 3)"), odds=0.4, family=REVERSED)
+def swaps_the_sum_and_the_product(expression: Term) -> Term:
+    """Looks for a pair that multiplies to the middle number and adds to the last.
+
+    Reteach: expand two brackets in a grid, and see where each number comes from.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    return _brackets(letter, *((root.denominator, -root.numerator) for root in roots_of(a, c, b)))
+
+
+@misconception(factorise_quadratic, ("Factorise x² - 16", "(x - 8)(x + 8)"), odds=0.3, family=BORROWED_PROCEDURE)
+def misses_the_square_roots(expression: Term) -> Iterator[Term]:
+    """Halves the number, or takes out the letter, for a difference of two squares.
+
+    Reteach: ask what was squared to make each term.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    if a == 1 and not b:
+        yield from (_brackets(letter, (1, c / 2), (1, -c / 2)), letter * polynomial(letter, 1, c))

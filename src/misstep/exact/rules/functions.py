@@ -1,0 +1,94 @@
+"""Substituting into expressions, formulae and functions."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.rules.families import SEPARATE_PARTS, SIGNS, WRONG_OPERATION
+from misstep.exact.rules.negative_numbers import size
+from misstep.exact.rules.order_of_operations import work_out
+from misstep.maths.terms import Mul, Neg, Pow, Sym, Term, Whole, is_number
+
+Values = dict[Term, Term]
+_FUNCTIONS = (Sym("f"), Sym("g"), Sym("h"))
+
+
+def is_name(term: Term) -> bool:
+    """Whether a term only names what a formula gives, as `y`, `u_n` and `f(x)` do."""
+    return isinstance(term, Sym) or (isinstance(term, Mul) and term.left in _FUNCTIONS and not term.right.parts)
+
+
+def with_values(formula: Term, values: Mapping[Sym, Term]) -> Term:
+    return formula.rewrite(lambda node: values.get(node, node) if isinstance(node, Sym) else node)
+
+
+def _put_in(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, Values], Term | None]) -> Term:
+    values = dict(zip(pairs[::2], pairs[1::2], strict=False))
+
+    def change(node: Term) -> Term:
+        if (other := misread(node, values)) is not None:
+            return other
+        return values.get(node) or (node.with_parts(*map(change, node.parts)) if node.parts else node)
+
+    return work_out(change(expression))
+
+
+@method(concept="substitution", quoting=True)
+def substitute(expression: Term, *letters_and_values: Term) -> Term:
+    """Put each value in place of its letter."""
+    return _put_in(expression, letters_and_values, lambda node, values: None)
+
+
+@misconception(substitute, ("Find the value of 4x + 9 when x = 3", "52"), odds=0.3, family=SEPARATE_PARTS)
+def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> Term:
+    """Reads 4x as a two-digit number when substituting.
+
+    Reteach: write in the multiplication sign before substituting.
+    """
+
+    def joined(node: Term, values: Values) -> Term | None:
+        match node.parts[0] if isinstance(node, Mul) else None, values.get(node.parts[-1]) if node.parts else None:
+            case Whole(first), Whole(second) if second >= 0:
+                return Whole(int(f"{first}{second}"))
+        return None
+
+    return _put_in(expression, pairs, joined)
+
+
+@misconception(substitute, ("Find the value of 4x + 9 when x = 3", "16"), odds=0.25, family=WRONG_OPERATION)
+def adds_the_coefficient(expression: Term, *pairs: Term) -> Term:
+    """Reads 4x as 4 + x when substituting.
+
+    Reteach: 4x is four lots of x.
+    """
+
+    def added(node: Term, values: Values) -> Term | None:
+        return (
+            node.left + values[node.right]
+            if isinstance(node, Mul) and is_number(node.left) and node.right in values
+            else None
+        )
+
+    return _put_in(expression, pairs, added)
+
+
+@misconception(substitute, ("Find the value of x² + 4 when x = -3", "-5"), odds=0.6, family=SIGNS)
+def substitutes_a_negative_without_brackets(expression: Term, *pairs: Term) -> Term:
+    """Substitutes a negative number into a power without brackets.
+
+    Reteach: put every substituted value in brackets.
+    """
+
+    def unbracketed(node: Term, values: Values) -> Term | None:
+        base = values.get(node.left) if isinstance(node, Pow) else None
+        return Neg(size(base) ** node.parts[1]) if base is not None and size(base) != base else None
+
+    return _put_in(expression, pairs, unbracketed)
+
+
+@misconception(substitute, ("Find the value of 10 - x when x = -3", "7"), odds=0.3, family=SIGNS)
+def substitutes_without_the_sign(expression: Term, *pairs: Term) -> Iterator[Term]:
+    """Leaves the minus sign off a negative value when substituting.
+
+    Reteach: put every substituted value in brackets, sign and all.
+    """
+    yield _put_in(expression, pairs, lambda node, values: size(values[node]) if node in values else None)

@@ -1,0 +1,248 @@
+"""Fractions and percentages of amounts."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.exact.handbook import Number, Op, method, misconception
+from misstep.exact.rules.converting import as_percentage, simplify_fraction
+from misstep.exact.rules.families import (
+    ADDITIVE,
+    BORROWED_PROCEDURE,
+    PLACE_VALUE,
+    REVERSED,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
+from misstep.maths import value
+from misstep.maths.terms import Add, Frac, Percent, Sub, Term, as_decimal
+
+
+@method(concept="fractions of amounts", cues="of|product|quotient")
+def fraction_of(fraction: Frac, amount: Number) -> Term:
+    """Divide by the denominator, and multiply by the numerator."""
+    return amount * fraction if isinstance(amount, Frac) else as_decimal(value(amount / fraction.bottom)) * fraction.top
+
+
+_THREE_QUARTERS = "What is 3/4 of 24?"
+
+
+@misconception(fraction_of, (_THREE_QUARTERS, "6"), odds=0.35, family=STOPS_EARLY)
+def finds_only_the_unit_fraction(fraction: Frac, amount: Number) -> Term:
+    """Divides by the denominator, and forgets the numerator.
+
+    Reteach: draw a bar in quarters, and shade three of them.
+    """
+    return as_decimal(value(amount / fraction.bottom))
+
+
+@misconception(fraction_of, (_THREE_QUARTERS, "32"), odds=0.3, family=REVERSED)
+def divides_by_the_numerator(fraction: Frac, amount: Number) -> Term:
+    """Divides by the numerator, and multiplies by the denominator.
+
+    Reteach: the denominator says how many parts to cut. A part of 24 is less than 24.
+    """
+    return as_decimal(value(amount / fraction))
+
+
+@misconception(fraction_of, ("What is 1/6 of 24?", "18"), odds=0.1, family=ADDITIVE)
+def subtracts_the_denominator(fraction: Frac, amount: Number) -> Term:
+    """Takes the denominator away from the amount.
+
+    Reteach: share counters into that many equal groups.
+    """
+    return amount - fraction.bottom
+
+
+@method(concept="percentages of amounts", cues="of|percentage|levy")
+def percent_of(share: Percent, amount: Number) -> Term:
+    """Find that many hundredths of the amount."""
+    return as_decimal(value(share * amount))
+
+
+_TWENTY_PER_CENT = "What is 20% of 140?"
+
+
+@misconception(percent_of, (_TWENTY_PER_CENT, "280"), odds=0.3, family=PLACE_VALUE)
+def takes_per_cent_as_tenths(share: Percent, amount: Number) -> Iterator[Term]:
+    """Finds a percentage that is ten times too large, or too small.
+
+    Reteach: find 10% and 1% first, and build from those.
+    """
+    return (as_decimal(value(share * amount) * scale) for scale in (10, 10, Fraction(1, 10)))
+
+
+@misconception(percent_of, (_TWENTY_PER_CENT, "7"), odds=0.25, family=BORROWED_PROCEDURE)
+def divides_by_the_percentage(share: Percent, amount: Number) -> Term:
+    """Divides by the percentage, as works for 10%.
+
+    Reteach: 50% is not a fiftieth. Ask how many of that percentage make 100%.
+    """
+    return as_decimal(value(amount / share.rate))
+
+
+@misconception(percent_of, (_TWENTY_PER_CENT, "20"), odds=0.3, family=ADDITIVE)
+def takes_the_percentage_as_an_amount(share: Percent, amount: Number) -> Term:
+    """Treats the percentage as an amount in itself.
+
+    Reteach: compare 20% of £10 with 20% of £1,000.
+    """
+    return share.rate
+
+
+def _direction(op: Op) -> type[Add | Sub]:
+    return Add if "increase" in op(0, 0).head else Sub
+
+
+@method(concept="percentage change", cues="increase")
+def increase_by(amount: Number, share: Percent) -> Term:
+    """Find the percentage, and add it on."""
+    return amount + percent_of(share, amount)
+
+
+@method(concept="percentage change", cues="decrease")
+def decrease_by(amount: Number, share: Percent) -> Term:
+    """Find the percentage, and take it off."""
+    return amount - percent_of(share, amount)
+
+
+@misconception((increase_by, decrease_by), ("Increase 80 by 15%", "68"), odds=0.2, family=WRONG_OPERATION)
+def changes_in_the_wrong_direction(amount: Number, share: Percent) -> Iterator[Term]:
+    """Decreases instead of increasing, or the reverse.
+
+    Reteach: decide first whether the answer is more or less than the start.
+    """
+    return (kind(amount, percent_of(share, amount)) for kind in (Add, Sub))
+
+
+@method(concept="reverse percentages", cues="increase original")
+def before_increase(amount: Number, share: Percent) -> Term:
+    """Divide by the multiplier."""
+    return as_decimal(value(amount / (1 + share)))
+
+
+@method(concept="reverse percentages", cues="decrease original")
+def before_decrease(amount: Number, share: Percent) -> Term:
+    """Divide by the multiplier."""
+    return as_decimal(value(amount / (1 - share)))
+
+
+_SALE = "After a 20% discount a coat costs £48. What was the original price?"
+
+
+@misconception((before_increase, before_decrease), (_SALE, "£57.60"), key="£60", odds=0.9, family=REVERSED)
+def undoes_a_change_with_the_same_percentage(op: Op, amount: Number, share: Percent) -> Term:
+    """Finds the percentage of the new amount to get back to the original.
+
+    Reteach: draw a bar. The percentage was of the original, which is the 100%.
+    """
+    return (Sub if _direction(op) is Add else Add)(amount, percent_of(share, amount))
+
+
+@misconception((before_increase, before_decrease), (_SALE, "£38.40"), key="£60", odds=0.35, family=WRONG_OPERATION)
+def applies_the_change_again(op: Op, amount: Number, share: Percent) -> Term:
+    """Applies the change again instead of undoing it.
+
+    Reteach: write "original × multiplier = new", and fill in what is known.
+    """
+    return _direction(op)(amount, percent_of(share, amount))
+
+
+@method(concept="reverse percentages", cues="of unknown")
+def whole_from_part(share: Percent | Frac, part: Number) -> Term:
+    """Scale the part up to the whole."""
+    return as_decimal(value(part / share))
+
+
+@misconception(
+    whole_from_part, ("20% of a number is 30. What is the number?", "6"), key="150", odds=0.8, family=REVERSED
+)
+def takes_the_part_for_the_whole(share: Percent | Frac, part: Number) -> Term:
+    """Finds the fraction or percentage of the part that was given.
+
+    Reteach: draw a bar, and write the given amount on the part.
+    """
+    return as_decimal(value(part * share))
+
+
+@method(concept="one amount as a share of another", cues="percentage")
+def percentage_of_whole(part: Number, out_of: Number) -> Term:
+    """Write the part over the whole, and convert."""
+    return as_percentage(Frac(part, out_of))
+
+
+@method(concept="one amount as a share of another", cues="fraction")
+def fraction_of_whole(part: Number, out_of: Number) -> Term:
+    """Write the part over the whole."""
+    return simplify_fraction(Frac(part, out_of))
+
+
+@misconception((percentage_of_whole, fraction_of_whole), ("What is 5 out of 20 as a percentage?", "75%"), odds=0.1)
+def finds_the_other_share(op: Op, part: Number, whole: Number) -> Term | None:
+    """Finds the share of what is left.
+
+    Reteach: underline what the question asks about.
+    """
+    rest = Frac(whole - part, whole)
+    return (
+        (as_percentage if "percent" in op(0, 0).head else simplify_fraction)(rest) if value(whole - part) > 0 else None
+    )
+
+
+@method(concept="percentage change", cues="percentage increase|decrease|change")
+def percentage_change(original: Number, new: Number) -> Term:
+    """Write the change over the original, and convert."""
+    return as_percentage(Frac(as_decimal(abs(value(new - original))), original))
+
+
+_RISE = "A price rises from 40 to 50. What is the percentage increase?"
+
+
+@misconception(percentage_change, (_RISE, "20%"), key="25%", odds=0.7, family=REVERSED)
+def compares_with_the_new_amount(original: Number, new: Number) -> Term:
+    """Divides the change by the new amount.
+
+    Reteach: a change is measured against where it started.
+    """
+    return Percent(as_decimal(abs(value((new - original) / new)) * 100))
+
+
+@misconception(percentage_change, (_RISE, "125%"), key="25%", odds=0.35, family=STOPS_EARLY)
+def gives_the_new_amount_as_a_percentage(original: Number, new: Number) -> Term:
+    """Gives the new amount as a percentage of the old, rather than the change.
+
+    Reteach: the original is 100%. How far from that is the new amount?
+    """
+    return Percent(as_decimal(value(new / original) * 100))
+
+
+@method(concept="interest", cues="interest")
+def compound_amount(amount: Number, share: Percent, years: int) -> Term | None:
+    """Apply the multiplier once for each year."""
+    return as_decimal(value(amount * (1 + share) ** years)) if 1 < years <= 100 else None
+
+
+@method(concept="interest", cues="interest")
+def simple_interest(amount: Number, share: Percent, years: int) -> Term:
+    """Find one year's interest, and multiply by the years."""
+    return percent_of(share, amount) * years
+
+
+_SAVINGS = "£200 is invested at 10% compound interest for 2 years. How much is there then?"
+
+
+@misconception(compound_amount, (_SAVINGS, "£240"), key="£242", odds=0.8, family=ADDITIVE)
+def adds_the_same_interest_each_year(amount: Number, share: Percent, years: int) -> Term:
+    """Uses simple interest for compound interest.
+
+    Reteach: make a table, and start each year from the last year's total.
+    """
+    return amount + simple_interest(amount, share, years)
+
+
+@misconception(compound_amount, (_SAVINGS, "£220"), key="£242", odds=0.3, family=STOPS_EARLY)
+def adds_one_year_of_interest(amount: Number, share: Percent, years: int) -> Term:
+    """Adds the interest for one year only.
+
+    Reteach: make a table with a row for each year.
+    """
+    return increase_by(amount, share)

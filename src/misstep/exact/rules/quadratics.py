@@ -1,0 +1,132 @@
+"""Quadratic equations, completing the square, and the quadratic's graph."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import coefficients
+from misstep.exact.rules.factorising import roots_of
+from misstep.exact.rules.families import ONE_PART_ONLY, SIGNS, STOPS_EARLY
+from misstep.exact.rules.surds import simplify_surds
+from misstep.exact.tree import State, finish
+from misstep.maths import MathsError
+from misstep.maths.terms import Call, Either, Mul, Point, Rel, Root, Sym, Term, as_decimal, letters
+
+
+def quadratic_in(expression: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
+    """The letter and the coefficients of a quadratic, however it is written."""
+    if len(unknowns := letters(expression)) != 1:
+        raise MathsError("it does not have one letter")
+    a, b, c = coefficients(finish(State(Call("simplify", expression))).term, unknowns[0], 2)
+    if not a:
+        raise MathsError("it is not a quadratic")
+    return unknowns[0], a, b, c
+
+
+def _either(*roots: Fraction) -> Term:
+    return Either(*roots) if len(set(roots)) > 1 else Either(*roots).parts[0]
+
+
+@method(concept="quadratic equations", quoting=True)
+def solve_quadratic(expression: Term) -> Term:
+    """Find where the expression is zero, by factorising or by the formula."""
+    _, a, b, c = quadratic_in(expression)
+    try:
+        return _either(*roots_of(a, b, c))
+    except MathsError:
+        return Either(*(simplify_surds((Mul(sign, Root(b * b - 4 * a * c, 2)) - b) / (2 * a)) for sign in (1, -1)))
+
+
+_EQUATION = "Solve x² - 3x - 10 = 0"
+
+
+@misconception(solve_quadratic, (_EQUATION, "-5 or 2"), odds=0.8, family=SIGNS)
+def reads_roots_from_the_brackets(expression: Term) -> Term:
+    """Gives the numbers in the brackets as the roots, without changing their signs.
+
+    Reteach: ask what makes each bracket zero.
+    """
+    _, a, b, c = quadratic_in(expression)
+    return _either(*roots_of(a, -b, c))
+
+
+@misconception(solve_quadratic, (_EQUATION, "5 or 2"), odds=0.45, family=SIGNS)
+def gives_one_root_the_wrong_sign(expression: Term) -> Iterator[Term]:
+    """Gives one root the wrong sign.
+
+    Reteach: substitute each root to check it.
+    """
+    first, second = roots_of(*quadratic_in(expression)[1:])
+    yield from (_either(first, -second), _either(-first, second))
+
+
+@misconception(solve_quadratic, (_EQUATION, "5"), odds=0.25, family=STOPS_EARLY)
+def misses_a_root(expression: Term) -> Fraction:
+    """Gives only one of the two roots.
+
+    Reteach: sketch the parabola, and count where it crosses.
+    """
+    first, second = roots_of(*quadratic_in(expression)[1:])
+    return first or second
+
+
+def _square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
+    return Mul(a, (letter + as_decimal(inside)) ** 2) + as_decimal(rest)
+
+
+@method(concept="completing the square")
+def complete_the_square(expression: Term) -> Term:
+    """Halve the middle coefficient, and take away the square that this brings in."""
+    letter, a, b, c = quadratic_in(expression)
+    return _square(letter, a, b / a / 2, c - b * b / a / 4)
+
+
+_SQUARE = "Complete the square: x² + 6x + 1"
+
+
+@misconception(complete_the_square, (_SQUARE, "(x + 3)² + 10"), odds=0.5, family=SIGNS)
+def adds_the_extra_square(expression: Term) -> Term:
+    """Adds the square of the half instead of taking it away.
+
+    Reteach: expand the bracket, and see how much too much it gives.
+    """
+    letter, a, b, c = quadratic_in(expression)
+    return _square(letter, a, b / a / 2, c + b * b / a / 4)
+
+
+@misconception(complete_the_square, (_SQUARE, "(x + 3)² + 1"), odds=0.4, family=STOPS_EARLY)
+def does_not_adjust_the_constant(expression: Term) -> Iterator[Term]:
+    """Leaves the constant as it was, or adjusts it by the half without squaring.
+
+    Reteach: expand the answer, and compare with the start.
+    """
+    letter, a, b, c = quadratic_in(expression)
+    yield from (_square(letter, a, b / a / 2, rest) for rest in (c, c - abs(b)))
+
+
+@misconception(complete_the_square, (_SQUARE, "(x + 6)² - 35"), odds=0.5, family=ONE_PART_ONLY)
+def does_not_halve_the_coefficient(expression: Term) -> Iterator[Term]:
+    """Puts the whole middle coefficient, or twice it, in the bracket.
+
+    Reteach: cut the strip in two, and lay it along two sides of the square.
+    """
+    letter, a, b, c = quadratic_in(expression)
+    yield from (_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
+
+
+@method(concept="graphs of quadratics", cues="turning_point")
+def turning_point(curve: Rel) -> Term:
+    """Find where the squared bracket is zero."""
+    _, a, b, c = quadratic_in(curve.right)
+    return Point(-b / a / 2, c - b * b / a / 4)
+
+
+@misconception(turning_point, ("Find the turning point of y = (x - 2)² + 5", "(-2, 5)"), odds=1.2, family=SIGNS)
+def reads_the_turning_point_with_wrong_signs(curve: Rel) -> Iterator[Term]:
+    """Reads the turning point from the completed square with a wrong sign.
+
+    Reteach: ask which x makes the bracket zero, and what y is then.
+    """
+    _, a, b, c = quadratic_in(curve.right)
+    x, y = -b / a / 2, c - b * b / a / 4
+    yield from (Point(-x, y), Point(x, -y), Point(-x, -y))

@@ -1,0 +1,212 @@
+"""Ratio, proportion and speed."""
+
+from collections.abc import Iterator
+
+from misstep.exact.handbook import Number, Op, method, misconception
+from misstep.exact.polynomials import total
+from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.maths import value
+from misstep.maths.terms import Frac, Items, Ratio, Term, as_decimal
+
+
+def _exact(calculation: Term) -> Term:
+    return as_decimal(value(calculation))
+
+
+def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
+    """The part of a ratio that a task asks about, then the other."""
+    first, last = ratio.parts[0], ratio.parts[-1]
+    return (first, last) if op(0, 0).head.startswith("first") else (last, first)
+
+
+@method(concept="sharing in a ratio", cues="ratio")
+def first_share(amount: Number, ratio: Ratio) -> Term:
+    """Divide by the number of parts in all, and multiply by this share's."""
+    return _exact(amount / total(ratio.parts)) * ratio.parts[0]
+
+
+@method(concept="sharing in a ratio", cues="ratio")
+def last_share(amount: Number, ratio: Ratio) -> Term:
+    """Divide by the number of parts in all, and multiply by this share's."""
+    return _exact(amount / total(ratio.parts)) * ratio.parts[-1]
+
+
+@method(concept="sharing in a ratio", cues="ratio")
+def all_shares(amount: Number, ratio: Ratio) -> Term:
+    """Divide by the number of parts in all, and multiply by each share's."""
+    return Items(*(_exact(amount / total(ratio.parts)) * part for part in ratio.parts))
+
+
+_SHARING = "£60 is shared in the ratio 2 : 3. How much is the first share?"
+
+
+@misconception((first_share, last_share, all_shares), (_SHARING, "£30"), key="£24", odds=0.5, family=ONE_PART_ONLY)
+def divides_by_each_part(op: Op, amount: Number, ratio: Ratio) -> Term:
+    """Divides the amount by a number of the ratio instead of by their total.
+
+    Reteach: draw a box for every part, and share the amount among all the boxes.
+    """
+    shares = [_exact(amount / part) for part in ratio.parts]
+    return Items(*shares) if op(0, 0).head == "all_shares" else _exact(amount / _sides(op, ratio)[0])
+
+
+@misconception((first_share, last_share), (_SHARING, "£36"), key="£24", odds=0.4, family=REVERSED)
+def gives_the_other_share(op: Op, amount: Number, ratio: Ratio) -> Term:
+    """Gives the other share.
+
+    Reteach: write the names above the parts, in the order of the question.
+    """
+    return _exact(amount / total(ratio.parts)) * _sides(op, ratio)[1]
+
+
+@misconception((first_share, last_share), (_SHARING, "£12"), key="£24", odds=0.3, family=STOPS_EARLY)
+def gives_the_value_of_one_part(amount: Number, ratio: Ratio) -> Term:
+    """Gives the value of a single part.
+
+    Reteach: count how many boxes of the bar belong to the share.
+    """
+    return _exact(amount / total(ratio.parts))
+
+
+@method(concept="finding a part from another", cues="ratio")
+def first_from_last(known: Number, ratio: Ratio) -> Term:
+    """Find what one part is worth, and multiply."""
+    return scale_up(ratio.parts[-1], ratio.parts[0], known)
+
+
+@method(concept="finding a part from another", cues="ratio")
+def last_from_first(known: Number, ratio: Ratio) -> Term:
+    """Find what one part is worth, and multiply."""
+    return scale_up(ratio.parts[0], ratio.parts[-1], known)
+
+
+_KNOWN_PART = "Red and blue beads are in the ratio 3 : 2. There are 30 red beads. How many are blue?"
+
+
+@misconception((first_from_last, last_from_first), (_KNOWN_PART, "12"), key="20", odds=0.5, family=CONFUSED_TERMS)
+def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[Term]:
+    """Shares out the known part as if it were the total.
+
+    Reteach: draw both bars, and write the known amount on its own bar.
+    """
+    return (_exact(known * part / total(ratio.parts)) for part in _sides(op, ratio))
+
+
+@method(concept="ratios as fractions", cues="ratio fraction|probability")
+def first_as_fraction(ratio: Ratio) -> Term:
+    """Write the part over the total of the parts."""
+    return Frac(ratio.parts[0], total(ratio.parts))
+
+
+@method(concept="ratios as fractions", cues="ratio fraction|probability")
+def last_as_fraction(ratio: Ratio) -> Term:
+    """Write the part over the total of the parts."""
+    return Frac(ratio.parts[-1], total(ratio.parts))
+
+
+_SQUASH = "Juice and water are mixed in the ratio 2 : 5. What fraction is juice?"
+
+
+@misconception((first_as_fraction, last_as_fraction), (_SQUASH, "2/5"), key="2/7", odds=0.9, family=CONFUSED_TERMS)
+def writes_one_part_over_the_other(op: Op, ratio: Ratio) -> Term:
+    """Writes one part of the ratio over the other.
+
+    Reteach: a fraction's denominator counts all the parts.
+    """
+    return Frac(*_sides(op, ratio))
+
+
+@misconception((first_as_fraction, last_as_fraction), (_SQUASH, "5/7"), key="2/7", odds=0.5, family=REVERSED)
+def gives_the_other_parts_fraction(op: Op, ratio: Ratio) -> Term:
+    """Gives the fraction for the other part.
+
+    Reteach: write the names above the parts, in the order of the question.
+    """
+    return Frac(_sides(op, ratio)[1], total(ratio.parts))
+
+
+@method(concept="direct proportion", cues="rate")
+def scale_up(first: Number, gives: Number, second: Number) -> Term:
+    """Find the value for one, and multiply."""
+    return _exact(gives / first) * second
+
+
+_PENS = "4 pens cost 60p. At that rate, what do 6 pens cost?"
+
+
+@misconception(scale_up, (_PENS, "62p"), key="90p", odds=0.35, family=ADDITIVE)
+def adds_the_difference(first: Number, gives: Number, second: Number) -> Term:
+    """Adds the same amount to both quantities instead of scaling them.
+
+    Reteach: try doubling one quantity, and ask what must happen to the other.
+    """
+    return _exact(gives + second - first)
+
+
+@misconception(scale_up, (_PENS, "40p"), key="90p", odds=0.25, family=REVERSED)
+def scales_the_wrong_way(first: Number, gives: Number, second: Number) -> Term:
+    """Scales by the factor turned upside down.
+
+    Reteach: ask first whether the answer should be more or less.
+    """
+    return _exact(gives * first / second)
+
+
+@misconception(scale_up, (_PENS, "360p"), key="90p", odds=0.25, family=ONE_PART_ONLY)
+def takes_the_amount_as_the_value_of_one(first: Number, gives: Number, second: Number) -> Term:
+    """Multiplies without first finding the value of one.
+
+    Reteach: put a row for 1 in the table.
+    """
+    return _exact(gives * second)
+
+
+@misconception(scale_up, (_PENS, "15p"), key="90p", odds=0.2, family=STOPS_EARLY)
+def stops_at_the_unit_rate(first: Number, gives: Number, second: Number) -> Iterator[Term]:
+    """Finds the value of one, or the scale factor, and stops.
+
+    Reteach: label each result, and reread the question.
+    """
+    yield from (_exact(gives / first), _exact(second / first))
+
+
+@method(concept="inverse proportion", cues="inverse")
+def scale_inversely(first: Number, gives: Number, second: Number) -> Term:
+    """Keep the product the same."""
+    return first * gives / second
+
+
+@misconception(scale_inversely, ("3 workers take 8 days. How many days do 6 workers take?", "16"), key="4", odds=0.9)
+def uses_direct_proportion(first: Number, gives: Number, second: Number) -> Term:
+    """Uses direct proportion where one quantity falls as the other rises.
+
+    Reteach: ask whether more workers take more time or less.
+    """
+    return scale_up(first, gives, second)
+
+
+@method(concept="speed", cues="speed")
+def speed(distance: Number, time: Number) -> Term:
+    """Divide the distance by the time."""
+    return distance / time
+
+
+@method(concept="speed", cues="speed distance")
+def distance_travelled(speed: Number, time: Number) -> Term:
+    """Multiply the speed by the time."""
+    return speed * time
+
+
+@misconception(
+    (speed, distance_travelled),
+    ("A car goes 120 km in 3 hours. Find its speed.", "360"),
+    key="40",
+    odds=0.6,
+    family=WRONG_OPERATION,
+)
+def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
+    """Multiplies or divides distance, speed and time the wrong way.
+
+    Reteach: read the unit aloud: kilometres in each hour.
+    """
+    yield from (a * b, a / b, b / a)

@@ -1,0 +1,158 @@
+"""Sequences."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.polynomials import polynomial
+from misstep.exact.rules.families import ADDITIVE, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Sym, Term, as_decimal
+
+N = Sym("n")
+
+
+def _gaps(terms: Sequence[Fraction]) -> list[Fraction]:
+    return [second - first for first, second in pairwise(terms)]
+
+
+def _difference(terms: Sequence[Term]) -> Fraction:
+    gaps = _gaps([value(term) for term in terms])
+    if len(gaps) < 2 or len(set(gaps)) > 1:
+        raise MathsError("the sequence is not linear")
+    return gaps[0]
+
+
+def _moved(term: Term, step: Fraction) -> Term:
+    return term + as_decimal(step) if step >= 0 else term - as_decimal(-step)
+
+
+@method(concept="continuing a sequence", cues="sequence|next next?")
+def next_term(*terms: Number) -> Term | None:
+    """Find the rule from one term to the next, and use it again."""
+    values = [value(term) for term in terms]
+    gaps = _gaps(values)
+    if len(set(gaps)) == 1 < len(gaps):
+        return _moved(terms[-1], gaps[-1])
+    if all(values) and len({b / a for a, b in pairwise(values)}) == 1 < len(gaps):
+        return terms[-1] * as_decimal(values[1] / values[0])
+    if len(set(_gaps(gaps))) == 1 < len(gaps) - 1:
+        return _moved(terms[-1], 2 * gaps[-1] - gaps[-2])
+    return terms[-1] + terms[-2] if len(gaps) > 2 and gaps[1:] == values[:-2] else None
+
+
+@misconception(next_term, ("What is the next term of the sequence 3, 6, 12, 24", "36"), odds=0.7, family=ADDITIVE)
+def repeats_the_last_difference(*terms: Number) -> Term:
+    """Continues every sequence by its last difference.
+
+    Reteach: write all the differences, and see whether they stay the same.
+    """
+    return _moved(terms[-1], value(terms[-1] - terms[-2]))
+
+
+@misconception(next_term, ("What is the next term of the sequence 20, 17, 14", "17"), odds=0.15, family=REVERSED)
+def steps_the_wrong_way(*terms: Number) -> Term:
+    """Adds the difference where the sequence falls, or subtracts it where it rises.
+
+    Reteach: say first whether the terms are going up or down.
+    """
+    return _moved(terms[-1], -_difference(terms))
+
+
+@misconception(next_term, ("What is the next term of the sequence 20, 17, 14", "-3"), odds=0.25, family=STOPS_EARLY)
+def gives_the_difference(*terms: Number) -> Iterator[Term]:
+    """Gives the difference between terms instead of the next term.
+
+    Reteach: write the answer at the end of the sequence, and read it through.
+    """
+    yield from (as_decimal(_difference(terms)), as_decimal(abs(_difference(terms))))
+
+
+@method(concept="the nth term", cues="nth sequence?")
+def nth_term(*terms: Number) -> Term:
+    """Multiply n by the difference, and adjust to fit the first term."""
+    return polynomial(N, as_decimal(_difference(terms)), _moved(terms[0], -_difference(terms)))
+
+
+_NTH = "Find the nth term of the sequence 5, 8, 11, 14"
+
+
+@misconception(nth_term, (_NTH, "3n + 5"), odds=0.6, family=OFF_BY_ONE)
+def uses_the_first_term_as_the_constant(*terms: Number) -> Term:
+    """Adds the first term, rather than the term before it.
+
+    Reteach: test the rule with n = 1.
+    """
+    return polynomial(N, as_decimal(_difference(terms)), terms[0])
+
+
+@misconception(nth_term, (_NTH, "n + 3"), odds=0.45)
+def gives_the_term_to_term_rule(*terms: Number) -> Term:
+    """Writes the step between terms as "n + difference".
+
+    Reteach: n is the position. Make a table of position against term.
+    """
+    return polynomial(N, 1, as_decimal(_difference(terms)))
+
+
+@misconception(nth_term, (_NTH, "3n"), odds=0.3, family=STOPS_EARLY)
+def gives_only_the_times_table(*terms: Number) -> Term:
+    """Multiplies n by the difference, and stops.
+
+    Reteach: write that times table under the sequence, and compare.
+    """
+    return polynomial(N, as_decimal(_difference(terms)), 0)
+
+
+@misconception(nth_term, (_NTH, "2n + 3"), odds=0.2, family=REVERSED)
+def swaps_the_difference_and_the_constant(*terms: Number) -> Term:
+    """Swaps the difference and the constant.
+
+    Reteach: the difference is added once for every position, so it multiplies n.
+    """
+    return polynomial(N, as_decimal(value(terms[0]) - _difference(terms)), as_decimal(_difference(terms)))
+
+
+@misconception(nth_term, ("Find the nth term of the sequence 20, 17, 14", "3n + 17"), odds=0.4, family=SIGNS)
+def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
+    """Uses a positive difference for a falling sequence.
+
+    Reteach: test the rule with n = 2.
+    """
+    step = abs(_difference(terms))
+    return polynomial(N, as_decimal(step), _moved(terms[0], -step))
+
+
+@method(concept="the nth term", cues="sequence")
+def term_from_rule(position: int, first: Number, difference: Number) -> Term | None:
+    """Add the difference once for each step after the first term."""
+    return first + difference * (position - 1) if position > 2 else None
+
+
+@method(concept="the nth term", cues="sequence")
+def later_term(position: int, *terms: Number) -> Term | None:
+    """Find the first term and the difference."""
+    return term_from_rule(position, terms[0], as_decimal(_difference(terms))) if position > len(terms) else None
+
+
+@misconception(
+    term_from_rule, ("Find the 10th term of the sequence 5, 8, 11", "35"), key="32", odds=0.6, family=OFF_BY_ONE
+)
+def adds_one_difference_too_many(position: int, first: Number, difference: Number) -> Term:
+    """Adds the difference once for every position, the first included.
+
+    Reteach: the second term is only one step from the first.
+    """
+    return first + difference * position
+
+
+@misconception(
+    term_from_rule, ("Find the 10th term of the sequence 5, 8, 11", "30"), key="32", odds=0.35, family=STOPS_EARLY
+)
+def takes_the_sequence_as_a_times_table(position: int, first: Number, difference: Number) -> Iterator[Term]:
+    """Multiplies the position by the difference, or by the first term.
+
+    Reteach: check the shortcut on a term that you can see.
+    """
+    yield from (difference * position, first * position)

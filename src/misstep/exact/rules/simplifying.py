@@ -1,0 +1,316 @@
+"""Collecting, multiplying and expanding. Coefficients are left as calculations, so they inherit mistakes with signs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import ONE, Monomial, Powers, addends, monomial, monomials, product, total
+from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.negative_numbers import size
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Operand, Pow, Sub, Term, Whole, Word, letters
+
+MAX_TERMS = 64
+
+
+def _one(term: Term) -> Monomial:
+    found = monomials(term)
+    if len(found) > 1:
+        raise MathsError("it has several terms")
+    return found[0]
+
+
+def _several(term: Term) -> list[Monomial]:
+    if not 1 < len(found := monomials(term)) <= MAX_TERMS:
+        raise MathsError("it is not a bracket")
+    return found
+
+
+def _has_fraction(term: Term) -> bool:
+    return any(
+        isinstance(node, Frac | Div) and letters(node)
+        for node in addends(term)
+        for node in [node.parts[0] if isinstance(node, Neg) else node]
+    )
+
+
+@method(concept="simplifying expressions", minor=True, quoting=True)
+def simplify(expression: Term) -> Term | None:
+    """Simplify from the inside out."""
+    if monomial(expression) or not letters(expression):
+        return expression
+    match expression:
+        case Add(left, right) | Sub(left, right) if _has_fraction(expression) and isinstance(left, Frac) | isinstance(
+            right, Frac
+        ):
+            return Call("add_algebraic_fractions", left, right if isinstance(expression, Add) else -right)
+        case Add() | Sub():
+            return collect(total(map(simplify, addends(expression))))
+        case Neg(operand):
+            return times(-1, simplify(operand))
+        case Mul(Frac(a, b), Frac(c, d)) | Div(Frac(a, b), Frac(d, c)):
+            return simplify(Frac(a * c, b * d))
+        case Mul(left, right):
+            return times(simplify(left), simplify(right))
+        case Pow(base, Whole(exponent)):
+            return raise_to(simplify(base), exponent)
+        case Div(top, bottom) | Frac(top, bottom):
+            return Call("cancel", simplify(top), simplify(bottom))
+    return None
+
+
+@method(concept="simplifying expressions", minor=True, quoting=True)
+def if_possible(task: Term) -> Term:
+    """See that it can be done."""
+    return task
+
+
+@misconception(if_possible, ("Factorise, if possible: x² - 9", "Does not factorise"), odds=0.35, family=STOPS_EARLY)
+def sees_nothing_to_do(task: Term) -> Term:
+    """Does not recognise that the expression can be simplified or factorised.
+
+    Reteach: go through a checklist, starting with common factors.
+    """
+    return Word("Does not factorise" if task.head == "factorise" else "Does not simplify")
+
+
+def _like_terms(expression: Term) -> dict[Powers, list[Term]]:
+    groups: dict[Powers, list[Term]] = {}
+    for each in sorted(monomials(expression), key=lambda each: -each.degree):
+        groups.setdefault(each.powers, []).append(each.coefficient)
+    return groups
+
+
+def _added(numbers: list[Term]) -> Term:
+    return reduce(lambda sum_, each: Sub(sum_, -each) if value(each) < 0 else Add(sum_, each), numbers)
+
+
+@method(concept="collecting like terms")
+def collect(expression: Term) -> Term:
+    """Add the coefficients of like terms."""
+    return total(product(_added(numbers), powers) for powers, numbers in _like_terms(expression).items())
+
+
+@misconception(collect, ("Simplify 3x + 2y + 4x", "9xy"), odds=0.15, family=BORROWED_PROCEDURE)
+def joins_unlike_terms(expression: Term) -> Term | None:
+    """Adds unlike terms into a single term.
+
+    Reteach: substitute numbers to show that the two expressions differ.
+    """
+    terms = monomials(expression)
+    powers = reduce(lambda a, b: a | b, (Counter(dict(each.powers)) for each in terms))
+    return (
+        product(value(total(each.coefficient for each in terms)), sorted(powers.items()))
+        if len(_like_terms(expression)) > 1
+        else None
+    )
+
+
+@misconception(collect, ("Simplify 3x + 2y + 4x", "7x² + 2y"), odds=0.1, family=BORROWED_PROCEDURE)
+def adds_exponents_when_collecting(expression: Term) -> Term:
+    """Raises the power when adding like terms.
+
+    Reteach: three xs and four xs are seven xs, as with any other object.
+    """
+    groups = _like_terms(expression).items()
+    return total(product(_added(numbers), [(x, n * len(numbers)) for x, n in powers]) for powers, numbers in groups)
+
+
+@misconception(collect, ("Simplify 5x + 3y - 2x", "7x + 3y"), odds=0.3, family=SIGNS)
+def leaves_signs_behind(expression: Term) -> Iterator[Term]:
+    """Separates terms from their minus signs when collecting.
+
+    Reteach: box each term together with the sign in front of it.
+    """
+    groups = _like_terms(expression)
+    for careless in [*([powers] for powers in groups), list(groups)]:
+        yield total(
+            product(_added([size(n) for n in numbers] if powers in careless and len(numbers) > 1 else numbers), powers)
+            for powers, numbers in groups.items()
+        )
+
+
+@misconception(collect, ("Simplify 5x + 3y + x", "5x + 3y"), odds=0.12, family=ONE_PART_ONLY)
+def counts_a_bare_letter_as_nothing(expression: Term) -> Term:
+    """Does not count a letter that has no coefficient.
+
+    Reteach: write in the hidden 1.
+    """
+    groups = _like_terms(expression).items()
+    return total(
+        product(_added([n for n in ns if size(n) != ONE or not powers] or ns), powers) for powers, ns in groups
+    )
+
+
+@method(concept="multiplying terms", minor=True)
+def times(a: Term, b: Term) -> Term:
+    """Multiply."""
+    lengths = [len(monomials(each)) for each in (a, b)]
+    if lengths == [1, 1]:
+        return multiply_terms(a, b)
+    return expand_brackets(a, b) if min(lengths) > 1 else expand_bracket(*((a, b) if lengths[0] == 1 else (b, a)))
+
+
+def _multiplied(a: Monomial, b: Monomial, coefficient: Operand, join: Callable[[int, int], int]) -> Term:
+    first, second = dict(a.powers), dict(b.powers)
+    shared = {letter: join(first[letter], second[letter]) for letter in first.keys() & second.keys()}
+    return product(coefficient, sorted((first | second | shared).items()))
+
+
+def _product_of(a: Monomial, b: Monomial) -> Term:
+    """Two terms multiplied, with only their numbers left to do."""
+    numbers = [each.coefficient for each in (a, b) if each.coefficient != ONE]
+    return _multiplied(a, b, reduce(Mul, numbers) if numbers else 1, int.__add__)
+
+
+@method(concept="multiplying terms")
+def multiply_terms(a: Term, b: Term) -> Term:
+    """Multiply the numbers, and add the exponents of each letter."""
+    return _product_of(_one(a), _one(b))
+
+
+@misconception(multiply_terms, ("Simplify 3a × 4b", "7ab"), odds=0.4, family=WRONG_OPERATION)
+def adds_coefficients_when_multiplying(a: Term, b: Term) -> Term | None:
+    """Adds the coefficients when multiplying terms.
+
+    Reteach: write out every multiplication sign, and put the numbers together.
+    """
+    x, y = _one(a), _one(b)
+    return _multiplied(x, y, x.coefficient + y.coefficient, int.__add__) if ONE not in (x[0], y[0]) else None
+
+
+@misconception(multiply_terms, ("Simplify x^4 × x^3", "x^12"), odds=0.45, family=WRONG_OPERATION)
+def multiplies_exponents_when_multiplying(a: Term, b: Term) -> Term:
+    """Multiplies the exponents when multiplying powers of a letter.
+
+    Reteach: write the factors out, and count them.
+    """
+    x, y = _one(a), _one(b)
+    return (
+        _multiplied(x, y, value(x.coefficient * y.coefficient), int.__mul__)
+        if dict(x.powers).keys() & dict(y.powers).keys()
+        else _product_of(x, y)
+    )
+
+
+@misconception(multiply_terms, ("Simplify x × x", "2x"), odds=0.2, family=BORROWED_PROCEDURE)
+def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
+    """Writes a letter times itself as twice the letter.
+
+    Reteach: try it with 5: five times five is not ten.
+    """
+    x, y = _one(a), _one(b)
+    return product(x.coefficient + y.coefficient, x.powers) if x.powers and x.powers == y.powers else None
+
+
+@method(concept="expanding a bracket")
+def expand_bracket(factor: Term, bracket: Term) -> Term:
+    """Multiply every term in the bracket."""
+    return total(_product_of(_one(factor), each) for each in _several(bracket))
+
+
+@misconception(expand_bracket, ("Expand 4(3x + 2)", "12x + 2"), odds=0.5, family=ONE_PART_ONLY)
+def multiplies_only_the_first_term(factor: Term, bracket: Term) -> Term:
+    """Multiplies only the first term in the bracket.
+
+    Reteach: use a grid, with a box for every term.
+    """
+    first, *rest = _several(bracket)
+    return total([_product_of(_one(factor), first), *(each.term for each in rest)])
+
+
+@misconception(expand_bracket, ("Expand 4(3x + 2)", "7x + 6"), odds=0.3, family=WRONG_OPERATION)
+def adds_instead_of_expanding(factor: Term, bracket: Term) -> Iterator[Term]:
+    """Adds the number outside to the terms inside.
+
+    Reteach: 4(3x + 2) is four copies of 3x + 2.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    if size(outside.coefficient) != ONE:
+        added = [
+            _multiplied(outside, each, outside.coefficient + each.coefficient, int.__add__) for each in (first, *rest)
+        ]
+        yield from (total(added), total([_product_of(outside, first), *added[1:]]))
+
+
+@misconception(expand_bracket, ("Expand -3(x - 2)", "-3x - 6"), odds=0.6, family=SIGNS)
+def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
+    """Applies a minus sign outside the bracket to the first term only.
+
+    Reteach: the sign is part of the multiplier, and goes in the grid with it.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    unsigned = outside._replace(coefficient=size(outside.coefficient))
+    return total([_product_of(outside, first), *(_product_of(unsigned, each) for each in rest)])
+
+
+@method(concept="expanding two brackets")
+def expand_brackets(first: Term, second: Term) -> Term:
+    """Multiply every term of one bracket by every term of the other."""
+    return collect(total(_product_of(a, b) for a in _several(first) for b in _several(second)))
+
+
+@misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 15"), odds=0.35, family=ONE_PART_ONLY)
+def multiplies_only_matching_terms(first: Term, second: Term) -> Term:
+    """Multiplies first by first and last by last, and misses the other products.
+
+    Reteach: draw the rectangle, which has four regions.
+    """
+    return total(_product_of(a, b) for a, b in zip(_several(first), _several(second), strict=False))
+
+
+@misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 8x + 8"), odds=0.35, family=WRONG_OPERATION)
+def adds_the_last_terms(first: Term, second: Term) -> Term | None:
+    """Adds the two numbers at the ends instead of multiplying them.
+
+    Reteach: every box of the grid is a product.
+    """
+    *others, (a, b) = [(a, b) for a in _several(first) for b in _several(second)]
+    if a.powers or b.powers:
+        return None
+    return collect(total([*(_product_of(*pair) for pair in others), value(a.coefficient + b.coefficient)]))
+
+
+@method(concept="powers of expressions")
+def raise_to(base: Term, exponent: int) -> Term | None:
+    """Use the bracket as a factor that many times."""
+    if len(terms := monomials(base)) == 1:
+        coefficient, powers = terms[0]
+        return product(coefficient**exponent if coefficient != ONE else 1, [(x, n * exponent) for x, n in powers])
+    return reduce(times, [base] * exponent) if 0 < exponent <= 4 else None
+
+
+@misconception(raise_to, ("Expand (x + 3)²", "x² + 9"), odds=0.7, family=ONE_PART_ONLY)
+def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
+    """Raises each term of a bracket to the power on its own.
+
+    Reteach: try it with numbers: (1 + 2)² is not 1 + 4.
+    """
+    first, *rest = (raise_to(each.term, exponent) for each in _several(base))
+    yield total([first, *rest])
+    if value(_several(base)[-1].coefficient) < 0 and exponent == 2:
+        yield total([first, *(times(-1, each) for each in rest)])
+
+
+@misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)
+def leaves_the_coefficient_unraised(base: Term, exponent: int) -> Term:
+    """Raises the letters to the power, but not the number.
+
+    Reteach: write the bracket out that many times.
+    """
+    coefficient, powers = _one(base)
+    return product(coefficient, [(x, n * exponent) for x, n in powers])
+
+
+@misconception(raise_to, ("Simplify (x^4)^3", "x^7"), odds=0.5, family=BORROWED_PROCEDURE)
+def adds_the_outer_exponent(base: Term, exponent: int) -> Term:
+    """Adds the exponents for a power of a power of a letter.
+
+    Reteach: three lots of four factors are twelve factors.
+    """
+    coefficient, powers = _one(base)
+    return product(
+        coefficient**exponent if coefficient != ONE else 1,
+        [(x, n + exponent if n > 1 else exponent) for x, n in powers],
+    )
