@@ -69,6 +69,7 @@ def test_canvas_new_quizzes_lists_essays(files):
         Name,ID,SISID,SectionNames,Submitted,Attempt,ItemID,ItemType,2 + 3,EarnedPoints,Status,ItemID,ItemType,Why?,EarnedPoints,Status
         Student A,1,S1,7A,2026-09-10 14:00:00 UTC,1,11,choice,5,2.0,Graded,12,essay,<p>So.</p>,3.0,Graded
         Student B,2,S2,7A,2026-09-10 14:00:00 UTC,1,11,choice,6,0.0,Graded,12,essay,<p>As.</p>,1.0,Graded
+        Total,,,,,,,,,4.0,,,,,4.0,
     """
     history = read_history([files.text(log)])
     assert files.answers(history) == [("1", "2 + 3", "5", "5"), ("2", "2 + 3", "5", "6")]

@@ -99,7 +99,7 @@ def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separa
 def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
     """A log as UTF-8 for Polars, and its first whole lines."""
     head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
-    if not head or not encoding_of(head, options).lower().startswith("utf-8"):
+    if not head or not encoding_of(head, options).lower().startswith(("ascii", "utf-8")):
         file = Upload(file.name, text_of(file, options).encode())
         head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)

@@ -11,7 +11,8 @@ import polars as pl
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError, Question
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")  # given all, it misreads short files
+# Free to choose among all encodings, the library misreads short files.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 MAX_BYTES = 2**30
 """The largest file that is held in memory whole. Logs in CSV, JSON Lines and Parquet are streamed instead."""
 

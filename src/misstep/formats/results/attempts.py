@@ -173,6 +173,9 @@ def full_marks(earned: str, possible: str) -> bool | None:
     return None if got is None or not most else got >= most
 
 
-def best_marks(rows: Iterable[Row], place: int) -> str:
-    """The highest mark in a column, for platforms that do not say what a question is worth."""
-    return str(max((points(row.cells[place]) or 0 for row in rows), default=0))
+def best_marks(rows: Iterable[Row], place: int, *, beside: int) -> str:
+    """The highest mark in a column, for platforms that do not say what a question is worth.
+
+    A row of totals does not count, since it has nothing in the column `beside`.
+    """
+    return str(max((points(row.cells[place]) or 0 for row in rows if row.cells[beside]), default=0))

@@ -46,7 +46,7 @@ def read_new(sheet: Sheet) -> Log | None:
         return None
     rows = list(sheet.rows())
     stems = {start: plain_text(sheet.header[start + 2]) for start in starts}
-    most = {start: best_marks(rows, start + 3) for start in starts}
+    most = {start: best_marks(rows, start + 3, beside=start + 1) for start in starts}
 
     def answer(row: Row, start: int) -> Answer:
         number, kind, text, earned = row.cells[start : start + 4]

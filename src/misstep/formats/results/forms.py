@@ -34,7 +34,7 @@ def read_microsoft(sheet: Sheet) -> Log | None:
         return None
     rows = list(sheet.rows())
     identity = _microsoft_identity(sheet, rows)
-    most = {score: best_marks(rows, score) for score in scores.values()}
+    most = {score: best_marks(rows, score, beside=place) for place, score in scores.items()}
     marks = [{place: (row.cells[score], most[score]) for place, score in scores.items()} for row in rows]
     attempts = (
         attempt._replace(
