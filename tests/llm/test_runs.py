@@ -162,3 +162,11 @@ def test_explain_asks_the_model_about_what_the_rules_cannot_read(made, server, m
 def test_an_address_without_a_model_is_refused(made, server):
     with pytest.raises(misstep.InputError, match="--model"):
         misstep.generate(made.questions, base_url=server.url)
+
+
+@METHODS
+@pytest.mark.parametrize(("stem", "key"), [("Which of these is a prime number?", "7"), ("Item 12", "B")])
+def test_a_question_that_leans_on_its_options_gets_none_from_the_model(server, method, stem, key):
+    questions = [{"question": stem, "answer": key, "distractor_1": "9"}]
+    run = misstep.generate(questions, method=method, model="small", base_url=server.url)
+    assert ([each.text for each in run.outcomes[0].group], server.requests) == (["9"], [])

@@ -2,6 +2,7 @@
 
 import re
 
+from misstep.exact import has_many_answers
 from misstep.maths import Marker, Notation, Term, respell
 from misstep.maths import terms as t
 from misstep.records import Question
@@ -10,6 +11,11 @@ LONGEST_OPTION = 200
 
 _LEAD_IN = re.compile(r"^\D*?(?:\bis\b:?|:)\s*(?=\S)")
 _NEGATIONS = {"not", "no", "non", "never", "neither"}
+
+
+def stands_alone(question: Question) -> bool:
+    """Whether a model can safely write options: the key is no option's letter, and no other answer is right."""
+    return question.key.strip("(). ") not in set("ABCDEFGH") and not has_many_answers(question.stem)
 
 
 def as_option(question: Question, marker: Marker, answer: str) -> str | None:

@@ -10,6 +10,7 @@ from misstep.llm.auto.paths import with_routes
 from misstep.llm.auto.translating import as_translated, may_translate, translate
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
+from misstep.llm.options import stands_alone
 from misstep.maths import RIGHT, Marker
 from misstep.records import Misconception, Question, Reasoning, Settings
 from misstep.records.reasoning import TRUSTED
@@ -74,8 +75,8 @@ async def assist(
 
 
 def is_unread(reasoning: Reasoning) -> bool:
-    """Whether a model could read what the rules could not. With only a letter for a key, there is nothing to read."""
-    return not reasoning.trusted and not reasoning.fault and reasoning.question.key.strip("(). ") not in set("ABCDEFGH")
+    """Whether a model could read what the rules could not."""
+    return not reasoning.trusted and not reasoning.fault and stands_alone(reasoning.question)
 
 
 def unexplained(reasoning: Reasoning, given: Given, shared_by: int = SHARED_BY) -> list[str]:

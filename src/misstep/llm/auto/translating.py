@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from misstep import exact
+from misstep.exact.handbook import Method
+from misstep.exact.readers import Clues
+from misstep.exact.rules.multi_step import full_groups, groups_needed
+from misstep.exact.rules.rounding import round_to
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, Text
-from misstep.maths import MathsError, Term, parse, respell, show
+from misstep.maths import MathsError, Term, parse, show
 from misstep.maths import terms as t
 from misstep.records import Question, Reasoning
 
@@ -31,12 +35,17 @@ def may_translate(question: Question) -> bool:
 
 async def translate(client: Client, question: Question) -> str | None:
     """An expression for a question, if the model gives one that is built from the stem and reaches the unseen key."""
-    facts: dict[str, object] = {"question": roles.stem(question)}
+    clues = Clues.of(question.stem, question.key)
+    tasks = [_signature(task) for task in exact.tasks() if task.cues and clues.has(task.cues)][:TASKS_SHOWN]
+    facts = {"question": roles.stem(question)} | ({"tasks": ", ".join(tasks)} if tasks else {})
     reply = await client.ask(TRANSLATE, facts, place=roles.place(question))
-    for expression in _expressions(reply.expression, question) if reply else ():
-        if exact.interpret(replace(question, expression=expression)).readings:
-            return expression
-    return None
+    try:
+        term = _with_divisions(parse(reply.expression if reply else ""), clues)
+    except MathsError:
+        return None
+    if not exact.is_built_from_stem(question, show(term)):
+        return None
+    return next((each for each in map(show, _endings(term, clues)) if _reaches_key(question, each)), None)
 
 
 def as_translated(reasoning: Reasoning, question: Question) -> Reasoning:
@@ -45,15 +54,26 @@ def as_translated(reasoning: Reasoning, question: Question) -> Reasoning:
     return replace(reasoning, question=question, paths=paths, reader="model translation")
 
 
-def _expressions(text: str, question: Question) -> Iterator[str]:
-    stem = respell(question.stem).replace(" over ", "/")
+def _signature(task: Method) -> str:
+    return f"{task.name}({', '.join(task.apply.names)}{', ...' * task.apply.repeats})"
 
-    def as_division(node: Term) -> Term:
-        # A model writes 12 / 4 for a division, and the grammar reads it as a fraction, which goes wrong differently.
-        return t.Div(*node.parts) if isinstance(node, t.Frac) and show(node) not in stem else node
 
-    try:
-        term = parse(text).rewrite(as_division)
-    except MathsError:
-        return
-    yield show(term)
+def _with_divisions(term: Term, clues: Clues) -> Term:
+    """A model writes 12 / 4 for a division. The grammar reads a fraction, which students get wrong in other ways."""
+    written = {node for each in clues.quantities for node in each.term.walk()}
+    return term.rewrite(lambda node: t.Div(*node.parts) if isinstance(node, t.Frac) and node not in written else node)
+
+
+def _endings(term: Term, clues: Clues) -> Iterator[Term]:
+    """A calculation as it is, then with the rounding that its question implies, which small models leave out."""
+    yield term
+    if clues.has("round|nearest"):
+        yield from (round_to(term, t.point_at(1, places)) for places in range(3, -7, -1))
+    elif isinstance(term, t.Div):
+        yield from (full_groups(*term.parts), groups_needed(*term.parts))
+
+
+def _reaches_key(question: Question, expression: str) -> bool:
+    return any(
+        each.reader == "expression" for each in exact.interpret(replace(question, expression=expression)).readings
+    )

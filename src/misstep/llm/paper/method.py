@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from misstep import exact
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
@@ -189,8 +190,11 @@ async def _predict(
     """The paper's Equation 5. A prediction that is right is rejected."""
     facts = {"question": roles.stem(question), "key": question.key, "student": student}
     reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
-    if reply is None or not (answer := as_option(question, Marker(question), reply.steps[-1].result)):
+    marker = Marker(question)
+    if reply is None or not (answer := as_option(question, marker, reply.steps[-1].result)):
         return None
+    if marker.identity(answer) in map(marker.identity, exact.interpret(question).avoid):
+        return None  # the stem's own mathematics comes to this, so it may be the key that is wrong
     nearest = similarity([reply.mistake], [held.misconception for held in guides])
     guide = guides[int(nearest.argmax())] if guides else None
     return Predicted(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)

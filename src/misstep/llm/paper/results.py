@@ -34,7 +34,7 @@ def as_run(findings: Findings, new: Sequence[Reasoning], settings: Settings) -> 
             lines[student, question.id] = _distinct([*first, *group], marker)[: settings.distractors]
         few = "The model gave too few different wrong answers." if len(group) < settings.distractors else ""
         offered = {each.text: each for each in reversed([*group, *own.values()])}
-        note = vetted.fault or f"{vetted.note} {few}".strip()
+        note = vetted.fault or vetted.note or few
         outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], note))
     personal = [
         (student, asked.question.id, [_fields(each) for each in lines[student, asked.question.id]])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from misstep import exact
 from misstep.llm.client import Client, wait
 from misstep.llm.naming import STOPS_EARLY, named
+from misstep.llm.options import stands_alone
 from misstep.llm.paper.method import Record, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
@@ -38,13 +39,15 @@ def plan(questions: Sequence[Question], history: History) -> Plan:
         for student, own in records_of(replace(history, questions=tuple(each.question for each in past))).items()
     }
     erring = [student for student, own in records.items() if not all(record.correct for record in own)] or [ANYONE]
-    return Plan(past, new, records, [(student, each.question) for each in new if not each.fault for student in erring])
+    usable = [each.question for each in new if not each.fault and stands_alone(each.question)]
+    return Plan(past, new, records, [(student, question) for question in usable for student in erring])
 
 
 def vetted(question: Question) -> Reasoning:
     """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
     found = exact.interpret(question)
-    return Reasoning(found.question, fault=found.fault, note=found.note)
+    note = found.note if stands_alone(found.question) else "Another answer might be right too, so no option was added."
+    return Reasoning(found.question, fault=found.fault, note=note)
 
 
 def run_published(
