@@ -2,33 +2,44 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from misstep.maths import RIGHT, Marker, Notation, number
+from misstep.maths.abstaining import abstains
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 from misstep.students.matching import identity_of
 
 MOST_CANDIDATES = 100
+"""From paths, and as many again from classmates."""
 MOST_PATHS = 8
+
+STRAY = 0.9
+"""How much of the first sighting of a written answer that no path reaches is put down to chance."""
+
+
+class Given(NamedTuple):
+    """A distinct answer to the very question: its row, the response, whether it was chosen, and its total weight."""
+
+    answer: int
+    response: str
+    chosen: bool
+    weight: float
 
 
 @dataclass
 class Candidate:
-    """A wrong answer, with the paths to it, likeliest first, and how often classmates gave it to this very question."""
+    """A wrong answer, with the paths to it, likeliest first, and the class's `answers` that were this one."""
 
     text: str
     paths: list[Path] = field(default_factory=list)
     teachers: bool = False
     given: float = 0.0
+    answers: list[int] = field(default_factory=list)
 
 
-def candidates_for(
-    reasoning: Reasoning, classmates: Iterable[tuple[str, bool, float]], vetoed: Iterable[str]
-) -> list[Candidate]:
-    """`classmates` has each response to the very question, whether it was a chosen option, and its count.
-
-    No candidate is right or vetoed, and no two are equal.
-    """
+def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: Iterable[str]) -> list[Candidate]:
+    """No candidate is right, vetoed or an abstention, and no two are equal. `classmates` come commonest first."""
     if reasoning.fault:
         return []
     question, marker = reasoning.question, Marker(reasoning.question)
@@ -43,15 +54,24 @@ def candidates_for(
             paths += [path][: MOST_PATHS - len(paths)]
     # Only where the key is known to be the one right answer can a classmate's other answer be trusted to be wrong.
     settled = RIGHT in found and any(path.confidence >= TRUSTED for path in found[RIGHT].paths)
-    for response, chosen, count in classmates:
-        identity, answer = marker.identity(response), marker.read(response)
-        if identity not in found and chosen and not question.distractors:
-            found[identity] = Candidate(response)
-        elif identity not in found and settled and count > 1 and answer.unit == marker.key.unit:
-            text = Notation(question.key, marker)(marker.bare(answer.term))
-            if number(marker.bare(answer.term)) is not None and marker.identity(text) == identity:
-                found[identity] = Candidate(text)
+    for answer, response, chosen, weight in classmates:
+        identity = marker.identity(response)
+        if identity not in found and len(found) < 2 * MOST_CANDIDATES:
+            if chosen and not question.distractors:
+                found[identity] = Candidate(response)
+            elif settled and (rewritten := _in_the_keys_look(response, question.key, marker)):
+                found[identity] = Candidate(rewritten, given=0 if chosen else -STRAY * min(weight, 1))
         if identity in found:
-            found[identity].given += count
+            found[identity].given += weight
+            found[identity].answers.append(answer)
     barred = {RIGHT, *map(marker.identity, vetoed)}
-    return [candidate for identity, candidate in found.items() if identity not in barred]
+    return [each for identity, each in found.items() if identity not in barred and not abstains(each.text)]
+
+
+def _in_the_keys_look(response: str, key: str, marker: Marker) -> str | None:
+    """A response as an option, if it is a number in the key's unit."""
+    answer = marker.read(response)
+    if answer.unit != marker.key.unit or number(term := marker.bare(answer.term)) is None:
+        return None
+    text = Notation(key, marker)(term)
+    return text if marker.identity(text) == marker.identity(response) else None

@@ -1,4 +1,4 @@
-"""Responses as evidence. Each distinct one is matched to its paths once, however many students gave it."""
+"""The distinct answers as evidence: each is matched to its paths once, however many students gave it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,122 +7,99 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from misstep.records import Path, PrototypeSettings, Reasoning
-from misstep.records.history import History
+from misstep.records import PrototypeSettings, Reasoning
 from misstep.students.arrays import Flags, Floats, Ints, Ragged, sums, totals
 from misstep.students.forks import Forks
-from misstep.students.matching import Matcher, guess_likelihood
-
-HALF_LIFE_DAYS = 45
-"""Evidence fades with its age, counted from the student's latest response."""
-
-
-class Responses(NamedTuple):
-    """Some students' responses, in columns. `student` counts from 0, and `answer` is a row of `Evidence.answers`."""
-
-    student: Ints
-    answer: Ints
-    weight: Floats
-    students: int
+from misstep.students.matches import Matches
+from misstep.students.matching import guess_likelihood, guess_rate
+from misstep.students.responses import Responses
 
 
 class Shares(NamedTuple):
-    """Responses, split among their rival explanations.
+    """The distinct answers, each split among its rival explanations."""
 
-    `response`, `option` and `share` have an entry for each choice on each path to each response. `reasoned` is each
-    response's likelihood by way of its paths.
-    """
+    share: Floats  # of each path
+    reasoned: Floats  # of each answer, its likelihood by way of its paths
 
-    response: Ints
-    option: Ints
+
+class Showing(NamedTuple):
+    """An entry for each misconception on each path to a wrong response, and their `total` by student and rule."""
+
+    student: Ints
+    rule: Ints
+    answer: Ints
     share: Floats
-    reasoned: Floats
+    total: Floats
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`answers` has a row for each distinct question, response and number of options, and the arrays follow it."""
+    """The arrays follow the distinct answers."""
 
     forks: Forks
-    answers: pl.DataFrame
     wrong: Flags
+    readable: Flags  # the question has paths, so an answer that matches none of them is unexplained
+    written: Flags
     guess: Floats
-    readable: Flags  # the question has trusted paths, so an answer that matches none of them is unexplained
-    paths: Sequence[Path]
-    paths_of: Ragged
-    _options_of: Ragged
-    _log_base: Floats  # a path's weight and fit, apart from its choices
-    _responses: Responses
+    guessing: Floats  # the share of such answers that are guesses
+    _paths_of: Ragged
+    _weight: Floats
+    _route: Ints
+    _columns_of: Ragged
+    _rules_of: Ragged
 
     @classmethod
     def gather(
-        cls, history: History, past: Sequence[Reasoning], new: Sequence[Reasoning], parts: PrototypeSettings
+        cls, answers: pl.DataFrame, matches: Matches, new: Sequence[Reasoning], parts: PrototypeSettings
     ) -> "Evidence":
-        """`past` follows the history's questions. The forks of `new` questions are numbered with the rest."""
-        keys = ["question", "response", "options"]
-        answers = history.responses.select(keys).unique().sort(keys)
-        paths: list[Path] = []
-        fits, rows, wrong, readable = [], [], [], []
-        for (place,), asked in answers.group_by("question", maintain_order=True):
-            matcher, reasoning = Matcher(past[place]), past[place]
-            for response, options in asked.select("response", "options").iter_rows():
-                found = matcher.matches(response, written=not options)
-                rows.append(range(len(paths), len(paths) + len(found)))
-                paths += [match.path for match in found]
-                fits += [match.fit * match.path.confidence for match in found]
-                wrong.append(not reasoning.fault and not matcher.marker.is_right(response))
-                readable.append(bool(reasoning.paths))
-        known = {id_: each for reasoning in (*past, *new) for id_, each in reasoning.misconceptions.items()}
-        forks = Forks.of([*paths, *(path for reasoning in new for path in reasoning.paths)], known, parts)
-        options_of = Ragged.of([forks.options_of(path) for path in paths])
-        owner, option = options_of.unfold(np.arange(len(paths)))
-        weights = np.array([path.weight for path in paths]) * fits
-        log_base = np.log(weights) - np.bincount(owner, np.log(forks.prior[option]), len(paths))
-        guess = np.array([guess_likelihood(options) for options in range(256)])[answers["options"].to_numpy()]
-        guess = guess if parts.guessing else guess * 1e-9
-        flags = np.array(wrong, np.bool_), np.array(readable, np.bool_)
-        responses = _columns(history, answers, fading=parts.fading)
-        return cls(forks, answers, flags[0], guess, flags[1], paths, Ragged.of(rows), options_of, log_base, responses)
-
-    def of_the_class(self) -> Responses:
-        """Everyone's responses, as if one student had given them all."""
-        everyone, count = self._responses, self.answers.height
-        weight = sums(everyone.answer, everyone.weight, count)
-        return Responses(np.zeros(count, np.intp), np.arange(count), weight, students=1)
-
-    def of_students(self, first: int, size: int) -> Responses:
-        """The responses of up to `size` students, from the student numbered `first`."""
-        student, answer, weight, students = self._responses
-        rows = slice(*np.searchsorted(student, [first, first + size]))
-        return Responses(student[rows] - first, answer[rows], weight[rows], min(size, students - first))
-
-    def split(self, responses: Responses, rates: Floats) -> Shares:
-        """Split each response among its paths and a guess, given each student's rate for each option."""
-        response, path = self.paths_of.unfold(responses.answer)
-        owner, option = self._options_of.unfold(path)
-        logs = np.broadcast_to(np.log(rates), (responses.students, rates.shape[1]))
-        chance = np.exp(
-            self._log_base[path] + np.bincount(owner, logs[responses.student[response][owner], option], len(path))
+        """The forks of the `new` questions are numbered with the rest."""
+        known = dict(matches.misconceptions) | {
+            id_: each for asked in new for id_, each in asked.misconceptions.items()
+        }
+        forks = Forks.of([*matches.routes, *(path.choices for asked in new for path in asked.paths)], known, parts)
+        options = answers["options"].to_numpy()
+        guess = np.array([guess_likelihood(count) for count in range(256)]) * (1 if parts.guessing else 1e-9)
+        together = np.array([forks.together(route) for route in matches.routes])
+        return cls(
+            forks,
+            matches.wrong,
+            matches.readable,
+            options == 0,
+            guess[options],
+            np.array([guess_rate(count) for count in range(256)])[options],
+            Ragged.counting(matches.counts),
+            matches.weight * together[matches.route],
+            matches.route,
+            Ragged.of([forks.columns_of(route) for route in matches.routes]),
+            Ragged.of([forks.rules_of(route) for route in matches.routes]),
         )
-        reasoned = sums(response, chance, len(responses.answer))
-        share = chance * (responses.weight / (reasoned + self.guess[responses.answer]))[response]
-        return Shares(response[owner], option, share[owner], reasoned)
+
+    def split(self, lifts: Floats) -> Shares:
+        """Split each answer among its paths and a guess, given one row of a table of lifts."""
+        routes, columns = self._columns_of, self._columns_of.values
+        chance = self._weight * np.exp(sums(routes.owners, lifts[columns], len(routes.lengths)))[self._route]
+        answer = self._paths_of.owners
+        reasoned = sums(answer, chance, len(self.guess))
+        return Shares(chance / (reasoned + self.guess)[answer], reasoned)
 
     def counts(self, responses: Responses, shares: Shares) -> Floats:
-        """How often each student took each option."""
-        return totals(
-            responses.student[shares.response], shares.option, shares.share, (responses.students, len(self.forks))
-        )
+        """A table over the forks: how often each student went each way."""
+        response, path = self._paths_of.unfold(responses.answer)
+        student, route = responses.student[response], self._route[path]
+        share: Floats = shares.share[path] * responses.weight[response]
+        if responses.students == 1:  # a whole class as one has far more paths than routes
+            share = sums(route, share, len(self._columns_of.lengths))
+            student, route = np.zeros(len(share), np.intp), np.arange(len(share))
+        owner, column = self._columns_of.unfold(route)
+        return totals(student[owner], column, share[owner], (responses.students, self.forks.columns))
 
-
-def _columns(history: History, answers: pl.DataFrame, *, fading: bool) -> Responses:
-    age = (pl.col("time").max().over("student") - pl.col("time")).dt.total_seconds() / 86_400
-    table = (
-        history.responses.lazy()
-        .join(answers.lazy().with_row_index("answer"), on=answers.columns)
-        .select("student", "answer", weight=(0.5 ** (age * fading / HALF_LIFE_DAYS)).fill_null(1.0))
-        .sort("student", "answer", "weight")
-        .collect()
-    )
-    student, answer = (table[name].to_numpy().astype(np.intp) for name in ("student", "answer"))
-    return Responses(student, answer, table["weight"].to_numpy(), history.students.height)
+    def showing(self, responses: Responses, shares: Shares) -> Showing:
+        """The misconceptions that wrong responses show. A right one never counts for a misconception."""
+        wrong = self.wrong[responses.answer]
+        student, answer, weight = responses.student[wrong], responses.answer[wrong], responses.weight[wrong]
+        response, path = self._paths_of.unfold(answer)
+        owner, rule = self._rules_of.unfold(self._route[path])
+        response = response[owner]
+        student, share = student[response], shares.share[path[owner]] * weight[response]
+        total = totals(student, rule, share, (responses.students, len(self.forks.misconceptions)))
+        return Showing(student, rule, answer[response], share, total)

@@ -1,74 +1,107 @@
-"""Every choice that any path makes, numbered, so that a student's habits are a row of numbers.
+"""The forks that a run's paths pass, numbered so that rates are columns of an array.
 
-A *menu* is a context with the misconceptions on offer in it. Its *options* are the right step, then each of those.
+A *menu* is a fork's context with the misconceptions on offer there. A *cell* is one misconception in one context.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from misstep.records import CORRECT, Misconception, Path, PrototypeSettings
-from misstep.students.arrays import Floats, Ints
+from misstep.records import CORRECT, Choice, Misconception, PrototypeSettings
+from misstep.students.arrays import Flags, Floats, Ints
 
 OTHER_OPERATION = 0.3
-OTHER_SHAPE = 0.3
-SAME_FAMILY = 0.1
+OTHER_SHAPE = 0.5
+SAME_FAMILY = 0.05
 """How much evidence counts in another context, or for a kindred misconception. The factors multiply."""
+
+TOGETHER = 2.0
+"""How much likelier a misconception is on a path that has taken another of its family."""
+
+Sortable = TypeVar("Sortable", bound=str | tuple[Any, ...])
+Route: TypeAlias = tuple[Choice, ...]
+"""The choices of a path. Variants of a question share their routes."""
 
 
 @dataclass(frozen=True)
 class Forks:
-    """Arrays have an entry for each option. `rule` is a place in `misconceptions`, or -1 for a right step."""
+    """Tables over the forks have a column for each cell, then each menu's right step, then each menu's wrong ones."""
 
     misconceptions: tuple[Misconception, ...]
-    menu: Ints
-    rule: Ints
-    firsts: Ints  # of each menu, its right step
-    prior: Floats
-    kinship: Floats  # options by options: how much evidence of one counts for the other
-    _places: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
+    rule: Ints  # of each cell, a place in `misconceptions`
+    slips: Flags  # of each misconception
+    prior: Floats  # menus by cells: the built-in rates
+    kinship: Floats  # cells by cells: how much evidence of one counts for the other
+    _menus: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
+    _cells: Mapping[tuple[str, tuple[str, ...]], int]
 
     @classmethod
-    def of(cls, paths: Iterable[Path], known: Mapping[str, Misconception], parts: PrototypeSettings) -> "Forks":
-        menus = sorted({(choice.context, choice.offered) for path in paths for choice in path.choices})
-        ids = sorted({id_ for _, offered in menus for id_ in offered})
-        numbers = {CORRECT: -1} | {id_: number for number, id_ in enumerate(ids)}
-        options = [
-            (place, context, id_) for place, (context, offered) in enumerate(menus) for id_ in (CORRECT, *offered)
-        ]
-        menu = np.array([place for place, _, _ in options], np.intp)
-        rule = np.array([numbers[id_] for _, _, id_ in options], np.intp)
-        odds = np.array([1.0 if id_ == CORRECT else known[id_].odds for _, _, id_ in options])
-        families = ["" if id_ == CORRECT else known[id_].family or id_ for _, _, id_ in options]
+    def of(cls, routes: Iterable[Route], known: Mapping[str, Misconception], parts: PrototypeSettings) -> "Forks":
+        menus = _numbered({(context, offered) for route in routes for context, offered, _ in route})
+        cells = _numbered({(id_, context) for context, offered in menus for id_ in offered})
+        ids = _numbered({id_ for id_, _ in cells})
+        odds = np.zeros((len(menus), len(cells)))
+        for (context, offered), menu in menus.items():
+            odds[menu, [cells[id_, context] for id_ in offered]] = [known[id_].odds for id_ in offered]
+        rule = np.array([ids[id_] for id_, _ in cells], np.intp)
+        kindred = SAME_FAMILY * parts.families * _alike([known[id_].family or id_ for id_, _ in cells])
         kinship = (
-            np.where(rule[:, None] == rule, 1.0, SAME_FAMILY * parts.families * _alike(families))
-            * np.where(_alike([context[:1] for _, context, _ in options]), 1.0, OTHER_OPERATION * parts.back_off)
-            * np.where(_alike([context[1:] for _, context, _ in options]), 1.0, OTHER_SHAPE * parts.back_off)
-            * (rule >= 0)
+            np.where(rule[:, None] == rule, 1.0, kindred)
+            * np.where(_alike([context[:1] for _, context in cells]), 1.0, OTHER_OPERATION * parts.back_off)
+            * np.where(_alike([context[1:] for _, context in cells]), 1.0, OTHER_SHAPE * parts.back_off)
         )
-        firsts = np.flatnonzero(rule < 0)
-        prior = odds / np.bincount(menu, odds)[menu]
-        places = dict(zip(menus, firsts.tolist(), strict=True))
-        return cls(tuple(known[id_] for id_ in ids), menu, rule, firsts, prior, kinship, places)
+        slips = np.array([known[id_].slip for id_ in ids], np.bool_)
+        prior = odds / (1 + odds.sum(axis=1, keepdims=True))
+        return cls(tuple(known[id_] for id_ in ids), rule, slips, prior, kinship, menus, cells)
 
-    def __len__(self) -> int:
-        return len(self.rule)
+    @property
+    def cells(self) -> int:
+        return len(self._cells)
 
-    def options_of(self, path: Path) -> list[int]:
-        """The options that a path takes."""
-        return [
-            self._places[context, offered] + (taken != CORRECT and 1 + offered.index(taken))
-            for context, offered, taken in path.choices
-        ]
+    @property
+    def columns(self) -> int:
+        return len(self._cells) + 2 * len(self._menus)
 
-    def menu_totals(self, amounts: Floats) -> Floats:
-        """For each option, the total over its menu."""
-        return np.add.reduceat(amounts, self.firsts, axis=1)[:, self.menu] if len(self) else amounts
+    def columns_of(self, route: Route) -> list[int]:
+        """The columns that a route counts in."""
+        columns = []
+        for context, offered, taken in route:
+            right = self.cells + self._menus[context, offered]
+            columns += [right] if taken == CORRECT else [self._cells[taken, context], right + len(self._menus)]
+        return columns
+
+    def rules_of(self, route: Route) -> list[int]:
+        """The misconceptions that a route takes."""
+        return [int(self.rule[self._cells[taken, context]]) for context, _, taken in route if taken != CORRECT]
+
+    def together(self, route: Route) -> float:
+        """The factor by which a route is likelier than its choices, taken one by one, would make it."""
+        families = [family for rule in self.rules_of(route) if (family := self.misconceptions[rule].family)]
+        return float(TOGETHER ** (len(families) - len(set(families))))
+
+    def parts(self, table: Floats) -> list[Floats]:
+        """A table's three blocks of columns."""
+        return np.split(table, [self.cells, self.cells + len(self._menus)], axis=1)
+
+    def taken_and_met(self, counts: Floats) -> tuple[Floats, Floats]:
+        """From a table of counts, how often each cell was taken and how often each menu was met."""
+        taken, right, wrong = self.parts(counts)
+        return taken, right + wrong
+
+    def by_rule(self, by_cell: Floats) -> Floats:
+        """Each misconception's total over its cells."""
+        firsts = np.searchsorted(self.rule, np.arange(len(self.misconceptions)))
+        return np.add.reduceat(by_cell, firsts, axis=1) if self.cells else by_cell
 
 
-def _alike(labels: list[str] | list[tuple[str, ...]]) -> np.ndarray:
-    numbers: dict[object, int] = {}
+def _numbered(items: set[Sortable]) -> dict[Sortable, int]:
+    return {item: place for place, item in enumerate(sorted(items))}
+
+
+def _alike(labels: Sequence[Hashable]) -> Flags:
+    numbers: dict[Hashable, int] = {}
     codes = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
-    alike: np.ndarray = codes[:, None] == codes
+    alike: Flags = codes[:, None] == codes
     return alike

@@ -10,7 +10,7 @@ from misstep.records.reasoning import TRUSTED
 GUESSING = 0.1
 """The share of written answers that follow no path."""
 GUESSING_AMONG_OPTIONS = 0.3
-WRITTEN_GUESSES = 60
+WRITTEN_GUESSES = 200
 """How many answers a student who guesses in writing might give."""
 
 SIMPLIFIED = 0.3
@@ -31,9 +31,13 @@ def identity_of(path: Path, marker: Marker) -> Hashable:
     return marker.identity(path.answer) if path.identity is None else path.identity
 
 
+def guess_rate(options: int) -> float:
+    return GUESSING_AMONG_OPTIONS if options else GUESSING
+
+
 def guess_likelihood(options: int) -> float:
     """The chance of a response by guessing, for each chance of it by reasoning. Choosing is far easier than writing."""
-    rate = GUESSING_AMONG_OPTIONS if options else GUESSING
+    rate = guess_rate(options)
     return rate / (1 - rate) / (options or WRITTEN_GUESSES)
 
 

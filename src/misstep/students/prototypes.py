@@ -1,65 +1,96 @@
-"""Prototypes: each student's rate for each option, with the class as prior, and general rates as the class's."""
+"""Prototypes: each student's rate for each way at each fork, with the class as prior, and built-in odds as its."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from misstep.records import PrototypeSettings
-from misstep.students.arrays import Flags, Floats
-from misstep.students.evidence import Evidence, Responses, Shares
-from misstep.students.forks import Forks
+from misstep.students.arrays import Flags, Floats, sums
+from misstep.students.evidence import Evidence, Shares, Showing
+from misstep.students.responses import Responses
 
-STUDENT_PRIOR = 1.0
-CLASS_PRIOR = 10.0
-"""How many answers' worth of belief each level takes from the one above."""
+STUDENT_PRIOR = 0.5
+CLASS_PRIOR = 3.0
+"""The belief that each level takes from the one above, in sightings, for each unit of the square root of a rate.
 
+In plain proportion to the rate, one sighting of a rare misconception would make it a habit.
+"""
+SLIPS_PRIOR = 5.0
+"""How many times more belief a slip takes from above: slips say little of the student."""
 UNMOVED = 1e15
 
-RULED_OUT = 1e-4
-"""The rate of a misconception that the teacher has rejected."""
+FORESEEN = 0.8
+FORESEEN_PRIOR = 3.0
+"""The share of written wrong answers that some path foresees, and how many answers' worth of belief that has."""
+
+RULED_OUT = 1e-3
+"""The factor on a misconception that the teacher has rejected."""
 LEAST_RIGHT = 0.03
-ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is believed of a student before their responses are seen."""
+
+    rates: Floats  # menus by cells
+    lifts: Floats  # a table over the forks, with one row
+    foreseen: float
+    belief: Floats  # of each cell, in sightings
+    expected: Floats  # menus by cells: the sightings that meeting a menu should bring, kindred ones included
+    shares: Shares
+
+    @classmethod
+    def of(cls, evidence: Evidence, strength: float, above: "Prototypes | None" = None) -> "Prior":
+        """The built-in odds, or the single prototype `above`."""
+        forks = evidence.forks
+        lifts = np.zeros((1, forks.columns)) if above is None else above.lifts
+        cell, _, menu = forks.parts(np.exp(lifts))
+        rates = forks.prior * cell * menu.T
+        typical = rates.sum(axis=0) / (rates > 0).sum(axis=0)
+        belief = strength * np.sqrt(typical) * np.where(forks.slips[forks.rule], SLIPS_PRIOR, 1)
+        foreseen = FORESEEN if above is None else float(above.foreseen[0])
+        return cls(rates, lifts, foreseen, belief, rates @ forks.kinship, evidence.split(lifts[0]))
 
 
 @dataclass(frozen=True)
 class Prototypes:
-    """A row for each student, and a column for each option. `support` is the evidence of their own behind a rate."""
+    """A row for each student. `lifts` is a table over the forks: the logarithms of rates over the built-in ones."""
 
-    rates: Floats
-    support: Floats
-    shares: Shares
+    lifts: Floats
+    foreseen: Floats
+    taken: Floats  # by cell
+    met: Floats  # by menu
+    showing: Showing
 
 
 def build_prototypes(
-    evidence: Evidence, responses: Responses, prior: Floats, strength: float, rejected: Flags | None = None
+    evidence: Evidence, responses: Responses, prior: Prior, rejected: Flags | None = None
 ) -> Prototypes:
-    """Estimate rates and split ambiguous responses in turn, so that a student's habits settle doubtful answers.
+    """Lift each rate by how much more often than expected the student showed it, or showed its kin.
 
-    `rejected` marks the options that a teacher has ruled out for each student.
+    Responses are split by the prior, never by the student's own rates, which would let a guesser's luck feed on itself.
+    `rejected` marks the misconceptions that a teacher has ruled out for each student.
     """
-    forks, rates = evidence.forks, prior
-    for _ in range(ROUNDS):
-        shares = evidence.split(responses, rates)
-        taken = evidence.counts(responses, shares)
-        support = (taken if rejected is None else taken * ~rejected) @ forks.kinship
-        expected = (forks.menu_totals(taken) * prior) @ forks.kinship
-        rates = prior * (strength * prior + support) / (strength * prior + expected)
-        if rejected is not None:
-            support, rates = support * ~rejected, np.where(rejected, np.minimum(rates, RULED_OUT), rates)
-        rates = _balanced(forks, rates)
-    return Prototypes(rates, support, shares)
+    forks = evidence.forks
+    taken, met = forks.taken_and_met(evidence.counts(responses, prior.shares))
+    barred = None if rejected is None else rejected[:, forks.rule]
+    seen = (taken if barred is None else taken * ~barred) @ forks.kinship
+    lift = (prior.belief + seen) / (prior.belief + met @ prior.expected)
+    lifts = prior.lifts + _balanced(lift if barred is None else np.where(barred, RULED_OUT, lift), prior.rates)
+    foreseen = _foreseen(evidence, responses, prior)
+    return Prototypes(lifts, foreseen, taken, met, evidence.showing(responses, prior.shares))
 
 
-def class_prototype(evidence: Evidence, parts: PrototypeSettings) -> Prototypes:
-    """The class's rates, as a single row."""
-    strength = CLASS_PRIOR if parts.class_prior else UNMOVED
-    return build_prototypes(evidence, evidence.of_the_class(), evidence.forks.prior[None], strength)
-
-
-def _balanced(forks: Forks, rates: Floats) -> Floats:
-    """Give each menu's right step whatever its misconceptions leave."""
-    right = forks.rule < 0
-    wrong = forks.menu_totals(np.where(right, 0, rates))
+def _balanced(lift: Floats, rates: Floats) -> Floats:
+    """Lift the misconceptions, and give each menu's right step whatever they leave."""
+    wrong = lift @ rates.T
     left = np.maximum(1 - wrong, LEAST_RIGHT)
-    balanced: Floats = np.where(right, left, rates) / (wrong + left)
-    return balanced
+    scale = 1 / (wrong + left)
+    return np.log(np.hstack([lift, left * scale / (1 - rates.sum(axis=1)), scale]))
+
+
+def _foreseen(evidence: Evidence, responses: Responses, prior: Prior) -> Floats:
+    student, answer = responses.student, responses.answer
+    weight = responses.weight * (evidence.wrong[answer] & evidence.readable[answer] & evidence.written[answer])
+    reached = sums(student, weight * (prior.shares.reasoned[answer] > 0), responses.students)
+    given = sums(student, weight, responses.students)
+    return (reached + FORESEEN_PRIOR * prior.foreseen) / (given + FORESEEN_PRIOR)
