@@ -13,11 +13,10 @@ import numpy as np
 
 from misstep.exact import appeal, interpret
 from misstep.exact.foresight import routes_to_options
-from misstep.exact.reasoner import paths_through
 from misstep.formats.questions import read_questions
 
 # The spread of each weight's prior. Rare rules and edits stay near their starting weights.
-SPREAD = {"rule": 0.6, "family": 0.3, "topic": 0.3, "edit": 0.5}
+SPREAD = {"rule": 0.6, "family": 0.3, "topic": 0.3, "edit": 0.5, "band": 0.3}
 OTHER_SPREAD = 0.7
 
 
@@ -28,10 +27,12 @@ def is_studied(question_id):
 def example(question):
     """Each route's features and option, and which options the teacher wrote."""
     found = interpret(replace(question, distractors=()))
-    routes = list(routes_to_options(found, paths_through(found)))
-    options = {identity: n for n, identity in enumerate(dict.fromkeys(route.path.identity for route in routes))}
+    _, routes = routes_to_options(found)
+    options = {
+        identity: n for n, identity in enumerate(dict.fromkeys(found.marker.identity(route.option) for route in routes))
+    }
     written = {found.marker.identity(text) for text in question.distractors}
-    leads_to = [options[route.path.identity] for route in routes]
+    leads_to = [options[found.marker.identity(route.option)] for route in routes]
     return [route.features for route in routes], leads_to, [identity in written for identity in options]
 
 

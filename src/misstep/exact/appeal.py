@@ -5,7 +5,8 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -32,43 +33,54 @@ def score(features: Features) -> float:
     return sum(fitted.get(name, 0.0) * amount for name, amount in features.items())
 
 
-def of_a_path(misconceptions: tuple[str, ...], share: float, *, trusted: bool) -> Features:
-    """`share` is the path's weight beside the correct path's. Each rule counts at its first guess at its odds."""
+def of_a_path(misconceptions: tuple[str, ...], share: float, topic: str, style: str) -> Features:
+    """`share` is the path's weight beside the correct path's, and `topic` is that of the question's main step.
+
+    Each rule counts at the first guess at its odds: those fitted to children are not what teachers expect.
+    """
     rules = [RULES[id_] for id_ in misconceptions]
     fitted = sum(math.log(rule.misconception.odds / rule.prior_odds) for rule in rules)
-    features = {"rarity": fitted - math.log(share), "further mistakes": len(rules) - 1.0, "trusted": float(trusted)}
+    features = {"rarity": fitted - math.log(share), "further mistakes": len(rules) - 1.0, f"path, {style}": 1.0}
+    features["mistakes in another topic"] = sum(rule.topic != topic for rule in rules)
     for rule in rules:
         features |= {f"rule: {rule.id}": 1.0, f"family: {rule.misconception.family}": 1.0, f"topic: {rule.topic}": 1.0}
     return features
 
 
-def of_a_near_miss(kind: str, key: Term, reader: str) -> Features:
-    names = (
-        "near miss",
-        f"edit: {kind}",
-        f"edit: {kind}, of {_kind(key)}",
-        f"edit: {kind}, {reader}",
-        f"edit, {reader}",
-    )
-    return dict.fromkeys(names, 1.0)
+def of_a_near_miss(kind: str, key: Term, style: str, *, signed: bool) -> Features:
+    """`signed` says whether the question has any negative number in it."""
+    beside = ["", f", of {_kind(key)}", f", {style}", *[", with negatives"] * signed]
+    return dict.fromkeys(["near miss", *(f"edit: {kind}{each}" for each in beside)], 1.0)
 
 
-def of_the_look(option: Term, key: Term) -> Features:
-    """How an option sits beside the key."""
+def of_the_look(option: Term, key: Term, given: Collection[Fraction], style: str) -> Features:
+    """How an option sits beside the key and the numbers `given` in the stem."""
     features = dict.fromkeys(_contrasts(option, key), 1.0)
-    if (amount := number(option)) and (right := number(key)):
-        distance = abs(
-            math.log10(abs(amount.numerator * right.denominator))
-            - math.log10(abs(amount.denominator * right.numerator))
-        )
-        features |= {"distance": min(distance, 3), "far": max(min(distance, 6) - 1.05, 0)}
-        features["extra digits"] = min(max(_digits(option) - _digits(key), 0), 5)
+    amount, right = number(option), number(key)
+    if amount is not None and amount in given:
+        features["in the stem"] = 1.0
+    if amount and right:
+        ratio = abs(amount / right)
+        distance = min(abs(math.log10(ratio.numerator) - math.log10(ratio.denominator)), 6)
+        band = next(name for limit, name in _BANDS if distance < limit)
+        features |= {"far": max(distance - 1.05, 0), band: 1.0, f"band: {band}, {style}": 1.0}
+        features["extra digits"] = min(max(len(_digits(option)) - len(_digits(key)), 0), 5)
+        features["same digits"] = float(_digits(option) == _digits(key))
+        features["same denominator"] = float(amount.denominator == right.denominator)
+        features["as round"] = float(right % 5 == 0 and amount % 5 == 0)
     return features
+
+
+_BANDS = ((0.01, "very near"), (0.1, "near"), (0.35, "within double"), (0.95, "within ten times"), (math.inf, "beyond"))
 
 
 def _contrasts(option: Term, key: Term) -> Iterator[str]:
     if _kind(option) != _kind(key):
         yield from ("another kind", f"{_kind(option)} for {_kind(key)}")
+    if isinstance(option, Frac) and any(
+        isinstance(part, Num) and (part.places or (part.digits == 1 and part is option.bottom)) for part in option.parts
+    ):
+        yield "untidy fraction"
     amount, right = number(option), number(key)
     if amount is not None and right is not None:
         if amount < 0 <= right:
@@ -84,5 +96,5 @@ def _kind(term: Term) -> str:
     return "fraction" if isinstance(term, Frac | Mixed) and is_number(term) else "algebra" if letters(term) else "form"
 
 
-def _digits(term: Term) -> int:
-    return sum(len(str(abs(node.digits)).strip("0")) for node in term.walk() if isinstance(node, Num))
+def _digits(term: Term) -> str:
+    return "".join(str(abs(node.digits)).strip("0") for node in term.walk() if isinstance(node, Num))

@@ -2,122 +2,183 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from misstep.exact import appeal
 from misstep.exact.interpretation import Interpretation, interpret
-from misstep.exact.near_misses import near_misses
+from misstep.exact.near_misses import Edit, near_misses, of_an_angle
+from misstep.exact.readers import Clues
 from misstep.exact.readers.conditions import condition_of
-from misstep.exact.reasoner import as_reasoning, paths_through
+from misstep.exact.reasoner import as_path, as_reasoning, listed
+from misstep.exact.tree import State, finish, result_of
 from misstep.maths import RIGHT, MathsError, Term, number
 from misstep.maths import terms as t
+from misstep.maths.terms import is_number, letters
 from misstep.records import Path, Question, Reasoning
 from misstep.records.reasoning import NEAR_MISS
 
 NEAR_MISS_WEIGHT = 1e-5
 """A near miss's weight as a student's answer: well below that of any path that is listed."""
-MOST_DIGITS = 12
-"""How many more characters than the key an option may have."""
+MOST_NEAR_MISSES = 50
+MOST_DIGITS = 9
+"""How many more digits than the key an option may have."""
 
-_MEASURES = "area|perimeter|volume|length|distance|radius|side|angle|probability|speed|range|elements"
+_MEASURES = "area|perimeter|volume|length|distance|radius|side|angle|probability|speed|range|elements|how_many"
 
 
 class Route(NamedTuple):
-    """A way to a wrong option, with what the model of appeal knows about it."""
+    """A way to a wrong option, with what the model of appeal knows about it. A near miss has no path."""
 
-    path: Path
+    option: Term
     features: appeal.Features
+    path: Path | None = None
 
 
 def foresee(question: Question) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
     found = interpret(question)
-    paths = paths_through(found)
-    right = [path for path in paths if path.identity == RIGHT]
+    right, routes = routes_to_options(found)
     scale = sum(path.weight for path in right) or 1.0
-    wrong = [
-        path._replace(appeal=scale * math.exp(appeal.score(features)) / path.weight)
-        for path, features in routes_to_options(found, paths)
-    ]
-    return as_reasoning(found, right + wrong)
+    paths: list[Path] = []
+    edits: dict[Term, float] = {}
+    for option, features, path in routes:
+        chance = scale * math.exp(appeal.score(features))
+        if path:
+            paths.append(path._replace(appeal=chance / path.weight))
+        else:
+            edits[option] = edits.get(option, 0) + chance
+    for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
+        identity, liking = found.marker.identity(option), edits[option] / NEAR_MISS_WEIGHT
+        paths.append(Path(found.notation(option), (), NEAR_MISS_WEIGHT, (), 0.0, NEAR_MISS, identity, liking))
+    return as_reasoning(found, right + paths)
 
 
-def routes_to_options(found: Interpretation, paths: list[Path]) -> Iterator[Route]:
-    """Every route to an option that is wrong, and not absurd for its question."""
+def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
+    """The paths to the key, and every route to an option that is wrong, and not absurd for its question."""
     if found.fault or not found.clues:
-        return
-    marker = found.marker
-    key = marker.bare(marker.key.term)
-    unsafe = {RIGHT, *map(marker.identity, found.avoid)}
-    correct = sum(path.weight for path in paths if not path.misconceptions)
-    looks: dict[str, appeal.Features | None] = {}
-    routes = [
-        Route(path, appeal.of_a_path(path.misconceptions, path.weight / correct, trusted=path.confidence >= 0.5))
-        for path in paths
-        if path.misconceptions
-    ]
-    for path, features in (*routes, *_near_misses(found, key)):
-        if path.identity not in unsafe:
-            if path.answer not in looks:
-                option = marker.bare(marker.read(path.answer).term)
-                sensible = len(path.answer) <= 2 * len(found.question.key) + 2 * MOST_DIGITS and _is_possible(
-                    option, key, found
+        return [], []
+    setting = _Setting(found, found.clues)
+    right, routes = [], []
+    for reading in found.readings:
+        ends = listed(reading).ends
+        topic = next((move.fork.method.topic for move in reversed(ends[0].moves[:2]) if not move.fork.method.minor), "")
+        for end in ends:
+            path = as_path(found, reading, end, "listing")
+            if path.identity == RIGHT:
+                right.append(path)
+            elif path.misconceptions and (look := setting.look_of(option := found.notation.shaped(end.result))):
+                share = path.weight / ends[0].weight
+                routes.append(
+                    Route(option, appeal.of_a_path(path.misconceptions, share, topic, setting.style) | look, path)
                 )
-                looks[path.answer] = appeal.of_the_look(option, key) if sensible else None
-            if (look := looks[path.answer]) is not None:
-                yield Route(path, features | look)
+    with suppress(MathsError):
+        for kind, edited in setting.edits([route.option for route in routes]):
+            if look := setting.look_of(option := found.notation.shaped(edited)):
+                features = appeal.of_a_near_miss(kind, setting.key, setting.style, signed=setting.signed)
+                routes.append(Route(option, features | look))
+    return right, routes
 
 
-def _is_possible(option: Term, key: Term, found: Interpretation) -> bool:
-    """No length, price or count is negative."""
-    amount, right = number(option), number(key)
-    if amount is None or right is None or amount > 0 or right < 0 or not found.clues:
-        return True
-    unit = found.marker.key.unit
-    measured = (unit is not None and unit.kind not in ("°c", "°f")) or found.clues.has(f"{_MEASURES}|how_many")
-    return not measured or (amount == 0 and (unit is None or bool(found.readings)))
+class _Setting:
+    """What a question allows of its options."""
 
+    def __init__(self, found: Interpretation, clues: Clues) -> None:
+        self._found, self._clues, marker = found, clues, found.marker
+        self.key = marker.bare(marker.key.term)
+        self._amount = number(self.key)
+        self._unsafe = {RIGHT, *map(marker.identity, found.avoid)}
+        self._looks: dict[Term, appeal.Features | None] = {}
+        written = [node for term in clues.terms for node in _numbers_in(term)]
+        self._given = [each.term for each in clues.numbers if not each.spare] or written
+        self._amounts = {amount for each in written if (amount := number(each)) is not None}
+        self.signed = any(amount < 0 for amount in (*self._amounts, self._amount or 0))
+        wordy = sum(token.text.isalpha() for token in clues.tokens) > 14
+        trusted = bool(found.readings) and found.readings[0].confidence >= 0.5
+        self.style = ("story" if wordy else "read") if trusted else "searched" if found.readings else "unread"
+        unit = marker.key.unit
+        self._measured = (unit is not None and unit.kind not in ("°c", "°f")) or clues.has(_MEASURES)
+        self._is_calculation = not letters(self.key) and result_of(self.key) not in (self.key, None)
 
-def _near_misses(found: Interpretation, key: Term) -> Iterator[Route]:
-    clues, amount = found.clues, number(key)
-    if not clues or isinstance(key, t.Word) or found.marker.is_numeral:
-        return
-    is_right = None
-    if not found.readings and clues.has("open"):
-        # Another answer may be right too, so an option must be shown to fail the question's condition.
-        is_right = None if amount is None or found.question.distractors else condition_of(clues, amount)
-        if is_right is None:
-            return
-    given = [each.term for each in clues.numbers if not each.spare] or [
-        node for term in clues.terms for node in term.walk() if isinstance(node, t.Num)
-    ]
-    reader = found.readings[0].reader if found.readings else "unread"
-    try:
-        edits = list(near_misses(key, given))
-    except MathsError:
-        return
-    for kind, term in edits:
-        edited = number(term)
-        if edited is not None and amount and not _is_fair(edited, amount, key, found):
-            continue
-        if not (is_right and (edited is None or edited.denominator > 1 or is_right(edited))):
-            identity = found.marker.identity(found.notation.shaped(term))
-            path = Path(found.notation(term), (), NEAR_MISS_WEIGHT, (), 0.0, NEAR_MISS, identity)
-            yield Route(
-                path, appeal.of_a_near_miss(kind, key, "read" if reader in ("mathematics", "vocabulary") else reader)
+    def look_of(self, option: Term) -> appeal.Features | None:
+        """How an option looks beside the key, or None if it may not be offered."""
+        if option not in self._looks:
+            allowed = self._is_possible(option) and self._found.marker.identity(option) not in self._unsafe
+            self._looks[option] = (
+                {"": 0} | appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
             )
+        return self._looks[option]
+
+    def _is_possible(self, option: Term) -> bool:
+        """No length, price or count is negative, and an option is the same sort of thing as the key."""
+        if isinstance(option, t.Word):
+            return True
+        if _length(option) > 2 * _length(self.key) + MOST_DIGITS or (letters(option) and not letters(self.key)):
+            return False
+        if self._is_calculation and is_number(option) and not isinstance(self.key, t.Pow | t.Root):
+            return False
+        if any(
+            isinstance(node, t.Binary) and not isinstance(node, t.Rel) and isinstance(node.left, t.Point)
+            for node in option.walk()
+        ):
+            return False
+        amount = number(option)
+        if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._measured:
+            return True
+        return amount == 0 and (self._found.marker.key.unit is None or bool(self._found.readings))
+
+    def edits(self, reached: list[Term]) -> Iterator[Edit]:
+        """The near misses that are surely wrong. `reached` is what the paths come to, likeliest first."""
+        found, clues = self._found, self._clues
+        if isinstance(self.key, t.Word) or found.marker.is_numeral:
+            return
+        if found.readings or not clues.has("open"):
+            yield from (edit for edit in self._all_edits(reached) if self._is_fair(number(edit[1])))
+        # Another answer may be right too, so an option must be shown to fail the question's condition.
+        elif (
+            self._amount is not None and not found.question.distractors and (meets := condition_of(clues, self._amount))
+        ):
+            for kind, term in near_misses(self.key, self._given):
+                if isinstance(term, t.Whole) and term.digits > 0 and not meets(Fraction(term.digits)):
+                    yield kind, term
+
+    def _all_edits(self, reached: list[Term]) -> Iterator[Edit]:
+        yield from near_misses(self.key, self._given)
+        if not is_number(self.key) or self._amount is None:
+            return
+        if (unit := self._found.marker.key.unit) and unit.kind == "angle":
+            yield from of_an_angle(self._amount)
+        yield from (("another option's opposite", -each) for each in reached[:3] if is_number(each))
+        for reading in self._found.readings[:1]:
+            results = dict.fromkeys(move.result for move in finish(State(reading.term)).moves if is_number(move.result))
+            yield from (("a result on the way", each) for each in results)
+
+    def _is_fair(self, edited: Fraction | None) -> bool:
+        """Whether an edit of a number is both believable and surely wrong."""
+        right, clues = self._amount, self._clues
+        if edited is None or not right:
+            return True
+        if clues.has("probability") and 0 < right <= 1 < edited:
+            return False
+        if clues.has("estimate") and not self._found.readings and abs(edited / right - 1) < Fraction(3, 10):
+            return False
+        if isinstance(self.key, t.Whole) and clues.has("how_many") and edited.denominator > 1:
+            return False
+        ends = not isinstance(self.key, t.Num) or isinstance(t.as_decimal(edited), t.Num)
+        return ends and edited.denominator <= max(10_000, 100 * right.denominator)
 
 
-def _is_fair(edited: Fraction, right: Fraction, key: Term, found: Interpretation) -> bool:
-    """Whether an edit of a number is both believable and surely wrong."""
-    assert found.clues
-    if found.clues.has("probability") and 0 < right <= 1 < edited:
-        return False
-    if found.clues.has("estimate") and abs(edited / right - 1) < Fraction(3, 10):
-        return False
-    if isinstance(key, t.Whole) and found.clues.has("how_many") and edited.denominator > 1:
-        return False
-    return edited.denominator <= max(10_000, 100 * right.denominator) and (
-        not isinstance(key, t.Num) or isinstance(t.as_decimal(edited), t.Num)
-    )
+def _numbers_in(term: Term) -> Iterator[Term]:
+    """Each number in a term, with the sign that stands before it."""
+    if is_number(term):
+        yield term
+    for place, part in enumerate(() if is_number(term) else term.parts):
+        found = list(_numbers_in(part))
+        if isinstance(term, t.Sub) and place and found and letters(term):
+            found[0] = -found[0]
+        yield from found
+
+
+def _length(term: Term) -> int:
+    return sum(node.digits.bit_length() * 3 // 10 + 1 for node in term.walk() if isinstance(node, t.Num))

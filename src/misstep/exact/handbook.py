@@ -110,7 +110,7 @@ def method(
 
 
 def misconception(
-    of: Method | str | Sequence[Method],
+    of: Method | str | Sequence[Method | str],
     example: tuple[str, str],
     *,
     key: str = "",
@@ -125,7 +125,9 @@ def misconception(
     `Reteach:`. `odds` is a first guess at how often it is taken for each time that the right step is. The
     example is a stem and the wrong answer that the rule gives; add its `key` if the stem is not read literally.
     """
-    methods = _named(of) if isinstance(of, str) else [of] if isinstance(of, Method) else of
+    methods = [
+        _named(each) if isinstance(each, str) else each for each in ([of] if isinstance(of, Method | str) else of)
+    ]
 
     def register(function: Rewrite) -> Rule:
         id_, (name, *rest) = function.__name__, _paragraphs(function)
@@ -163,11 +165,10 @@ def tasks() -> list[Method]:
     return [each for head, methods in METHODS.items() for each in methods if each.name == head and not each.minor]
 
 
-def _named(name: str) -> list[Method]:
-    found = {each for methods in METHODS.values() for each in methods if each.name == name}
-    if not found:
-        raise InputError(f"There is no method {name!r}. `misstep misconceptions --methods` lists them.")
-    return list(found)
+def _named(name: str) -> Method:
+    for each in (each for methods in METHODS.values() for each in methods if each.name == name):
+        return each
+    raise InputError(f"There is no method {name!r}. `misstep misconceptions --methods` lists them.")
 
 
 def _paragraphs(function: Rewrite) -> list[str]:

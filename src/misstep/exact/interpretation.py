@@ -74,7 +74,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
         return _with_key_worked_out(question, marker, literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
     parts = list(_parts(missed, marker)) if has_blank or clues.has("part") else []
-    if literal and not parts and _can_be_contradicted(marker):
+    if literal and not parts and _can_be_contradicted(marker) and not clues.has("estimate"):
         shown = show(_reduced(literal[1]))
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
         return Interpretation(question, marker, clues, fault=fault)
@@ -104,10 +104,11 @@ def _result(reading: Reading) -> Term | None:
 
 
 def _reaching(worked: Iterable[Worked], marker: Marker, clues: Clues) -> list[Reading]:
-    """Where many answers could be right, only the stem's own mathematics is trusted to say that others are wrong."""
-    return [
-        each for each, result in worked if marker.reaches(result) and (each.confidence == 1 or not clues.has("open"))
-    ]
+    """Where many answers could be right, only a stem's one piece of mathematics can show that others are wrong."""
+    trusted = 1 if clues.has("open") else 0
+    if trusted and sum(not is_number(term) for term in clues.terms) > 1:
+        return []
+    return [each for each, result in worked if each.confidence >= trusted and marker.reaches(result)]
 
 
 def _weighed(readings: Iterable[Reading]) -> tuple[Reading, ...]:

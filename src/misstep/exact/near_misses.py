@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
-from misstep.exact.polynomials import tidy
+from misstep.exact.polynomials import is_negative, tidy
 from misstep.exact.rules.rounding import TEN, magnitude
 from misstep.maths import number, value
 from misstep.maths import terms as t
@@ -30,9 +30,10 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
         written = as_decimal if isinstance(key, t.Num) else as_term
         edits = (*_of_the_value(amount, key), *_from_the_stem(amount, quantities))
         yield from ((kind, written(each)) for kind, each in edits)
-        yield from _of_each_slot(key, "part") if key.parts else ()
+        yield from (each for each in _of_each_slot(key, "part") if key.parts and _is_well_formed(each[1]))
     else:
-        yield from ((kind, tidy(each)) for kind, each in (*_of_each_slot(key, "slot"), *_of_the_form(key)))
+        edited = ((kind, tidy(each)) for kind, each in (*_of_each_slot(key, "slot"), *_of_the_form(key)))
+        yield from (each for each in edited if _is_well_formed(each[1]))
 
 
 def _last_place(amount: Fraction, written: Term) -> Fraction:
@@ -52,6 +53,7 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
         first = TEN ** magnitude(amount) * (-1 if amount < 0 else 1)
         yield from (("ten more", amount + 10 * step), ("ten less", amount - 10 * step))
         yield from (("first digit up", amount + first), ("first digit down", amount - first))
+    yield from _of_the_digits(key)
     if abs(step) == 10:
         yield from (("five more", amount + step / 2), ("five less", amount - step / 2))
     yield from (("times ten", amount * 10), ("a tenth", amount / 10))
@@ -65,6 +67,33 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
         )
     if 0 < amount < 1:
         yield "complement", 1 - amount
+    if amount.denominator == 1 and 1 < amount < 16:
+        yield "square", amount**2
+
+
+def _of_the_digits(key: Term) -> Iterator[tuple[str, Fraction]]:
+    if not isinstance(key, t.Num):
+        return
+    digits = str(abs(key.digits))
+
+    def read(text: str, places: int = key.places) -> Fraction:
+        return int(text or 0) / TEN**places * (-1 if key.digits < 0 else 1)
+
+    for place in range(1, min(len(digits), 6) - 1):
+        step = 10 ** (len(digits) - 1 - place)
+        yield from (("a middle digit", read(str(abs(key.digits) + sign * step))) for sign in (1, -1))
+    if len(digits) > 1:
+        yield "digits swapped", read(digits[:-2] + digits[-1] + digits[-2])
+    if "0" in digits.rstrip("0"):
+        yield "a zero left out", read(digits.replace("0", "", 1), max(key.places - 1, 0))
+    if key.places > 1:
+        yield "cut short", read(digits[:-1], key.places - 1)
+
+
+def of_an_angle(key: Fraction) -> Iterator[Edit]:
+    """The angles that come to mind."""
+    yield from (("a familiar angle", as_term(each)) for each in (90, 180, 360))
+    yield from (("the rest of an angle", as_decimal(each - key)) for each in (90, 180, 360))
 
 
 def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[str, Fraction]]:
@@ -102,7 +131,7 @@ def _of_each_slot(key: Term, label: str) -> Iterator[Edit]:
         changes["opposite"] = lambda slot: -slot
     for kind, change in changes.items():
         edited = list(_changed_slots(key, change))[-MOST_SLOTS:]
-        yield from ((f"{label}: {kind}", each) for each in edited if _is_well_formed(each))
+        yield from ((f"{label}: {kind}", each) for each in edited)
 
 
 def _is_well_formed(term: Term) -> bool:
@@ -112,6 +141,14 @@ def _is_well_formed(term: Term) -> bool:
         if isinstance(node, t.Frac) and is_number(node.bottom) and value(node.bottom) <= 1:
             return False
         if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(each) or 0) < 0 for each in node.parts):
+            return False
+        if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
+            return False
+        if isinstance(node, t.Add | t.Sub | t.Mul) and is_negative(node.right):
+            return False
+        if isinstance(node, t.Pow) and node.left in (t.Whole(0), t.Whole(1)):
+            return False
+        if isinstance(node, t.Rel) and isinstance(node.left, t.Rel) and (node.head in "<≤") != (node.left.head in "<≤"):
             return False
         if isinstance(node, t.Root) and node.degree != t.Whole(2):
             return False
@@ -125,7 +162,11 @@ def _of_the_form(key: Term) -> Iterator[Edit]:
         return (t.Sub if isinstance(node, t.Add) else t.Add)(*node.parts) if isinstance(node, t.Add | t.Sub) else None
 
     def swapped(node: Term) -> Term | None:
-        return node.with_parts(*node.parts[::-1]) if isinstance(node, t.Point | t.Ratio | t.Frac | t.Items) else None
+        return (
+            node.with_parts(*node.parts[::-1])
+            if isinstance(node, t.Point | t.Ratio | t.Frac | t.Items | t.Sub | t.Div)
+            else None
+        )
 
     def turned(node: Term) -> Term | None:
         return t.Rel(node.left, t.MIRROR[node.head], node.right) if isinstance(node, t.Rel) else None

@@ -47,7 +47,7 @@ class Monomial(NamedTuple):
 
 def product(coefficient: Operand, powers: Iterable[tuple[Sym, Operand]]) -> Term:
     """A coefficient times powers of letters. The coefficient and the exponents may be calculations still to do."""
-    factors: list[Term] = [letter**power for letter, power in powers if power != 0]
+    factors: list[Term] = [letter if power == 1 else letter**power for letter, power in powers if power != 0]
     return Mul(coefficient, reduce(Mul, factors)) if factors else as_term(coefficient)
 
 

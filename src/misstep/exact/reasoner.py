@@ -5,10 +5,9 @@ from random import Random
 
 from misstep.exact.handbook import RULES
 from misstep.exact.interpretation import Interpretation, interpret
-from misstep.exact.polynomials import tidy
 from misstep.exact.readers import Reading
 from misstep.exact.searching import search_for
-from misstep.exact.tree import State, finish, list_paths
+from misstep.exact.tree import Listing, State, finish, list_paths
 from misstep.exact.working import Working
 from misstep.maths import RIGHT, show
 from misstep.records import Path, Question, Reasoning, Settings
@@ -23,20 +22,20 @@ _DEFAULTS = Settings()
 def reason(question: Question, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
     """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
     found = interpret(question)
-    return as_reasoning(found, paths_through(found, responses, settings))
-
-
-def paths_through(found: Interpretation, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> list[Path]:
     paths: list[Path] = []
     for reading in found.readings:
-        ends, complete = list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
-        listed = [as_path(found, reading, end, "listing") for end in ends]
-        paths += listed
+        ends, complete = listed(reading)
+        paths += [as_path(found, reading, end, "listing") for end in ends]
         if not complete:
-            reached = {path.identity for path in listed}
+            reached = {path.identity for path in paths}
             missing = [response for response in responses if found.marker.identity(response) not in reached]
             paths += _searched(found, reading, missing, settings)
-    return paths
+    return as_reasoning(found, paths)
+
+
+def listed(reading: Reading) -> Listing:
+    """A reading's paths, the correct one first."""
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
 
 
 def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
@@ -65,7 +64,7 @@ def _searched(found: Interpretation, reading: Reading, responses: Iterable[str],
 
 
 def as_path(found: Interpretation, reading: Reading, end: State, found_by: str) -> Path:
-    term = tidy(end.term)
+    term = end.result
     identity = found.marker.identity(found.notation.shaped(term))
     if not end.held and found.marker.reaches(term):
         identity = RIGHT

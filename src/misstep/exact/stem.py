@@ -44,7 +44,10 @@ _TABULAR = re.compile(r"\\begin\{tabular\}\s*\{[^{}]*\}(.*?)(?:\\end\{tabular\}|
 _PIPE_TABLE = re.compile(r"(?:^ *\|.*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
 _SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
-_PUNCTUATION = re.compile(r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\])|["“”。…≈→]|\?$)""")
+_PUNCTUATION = re.compile(
+    r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\□★△◯?])|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
+)
+_SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
 _SIGNS = "+-×÷/^=<>≤≥√"
 
 
@@ -58,7 +61,7 @@ def read_stem(text: str, key: str = "") -> Stem:
     tokens: list[Token] = []
     for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
-            _scan(respell(line), segment.latex, units, tokens)
+            _scan(_SPEED.sub(" kph ", respell(line)), segment.latex, units, tokens)
     return Stem(tuple(tokens), tuple(tables))
 
 
@@ -101,7 +104,7 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
     if word.startswith("\\") or word == "mod":
         return word in (r"\frac", r"\binom", "mod")
-    if after.startswith("(") and word in METHODS:
+    if after.startswith("(") and (word in METHODS or word == "recurring"):
         return True
     if len(word) > 3 or not (word.isascii() and word.isalpha()):
         return False
@@ -115,14 +118,14 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
         glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
         return in_a_formula or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
     wordy = _SHORT_WORD.fullmatch(word)
-    return ((in_a_formula or latex) and not wordy) or (
+    return ((in_a_formula or latex or after[:1] == "(") and not wordy) or (
         last in tuple("+-") and after[:1] in tuple("^ ") and word == "at"
     )
 
 
 def _mathematics(text: str) -> Iterator[Token]:
     for piece in _PUNCTUATION.split(text.strip()):
-        core = piece.strip(" ,=")
+        core = piece.strip(" ,=").removesuffix("-")  # a 200-page book
         if core.count("(") != core.count(")"):
             core = core.strip("() ,=")
         if not re.search(rf"[\w{BLANKS[:-1]}∅]", core):

@@ -42,6 +42,11 @@ class State(NamedTuple):
     moves: tuple[Move, ...] = ()
 
     @property
+    def result(self) -> Term:
+        """The term as it would be written down."""
+        return tidy(self.term)
+
+    @property
     def finished(self) -> bool:
         return next_fork(self.term) is None
 
@@ -54,7 +59,7 @@ class State(NamedTuple):
 def _is_stuck(node: Term) -> bool:
     if isinstance(node, Div):
         return not letters(node) and number(node) is None
-    return isinstance(node, Call) and node.head != "clock"
+    return isinstance(node, Call) and node.head not in ("clock", "recurring")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -119,7 +124,7 @@ def finish(state: State) -> State:
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made."""
     end = finish(State(term))
-    return tidy(end.term) if end.answered else None
+    return end.result if end.answered else None
 
 
 class Listing(NamedTuple):

@@ -65,4 +65,6 @@ def _is_routine(move: Move) -> bool:
 
 
 def _is_showable(term: Term) -> bool:
-    return not any(isinstance(node, Call) and node.head not in ("abs", "factorial", "clock") for node in term.walk())
+    return not any(
+        isinstance(node, Call) and node.head not in ("abs", "factorial", "clock", "recurring") for node in term.walk()
+    )

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Hashable
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.spelling import respell
-from misstep.maths.terms import MathsError, Term, Word
+from misstep.maths.terms import MathsError, Term, Word, as_decimal
 from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
 from misstep.maths.values import fingerprint, number
 
@@ -16,6 +17,7 @@ _MEASURE = re.compile(
     r"(?P<amount>(?:\S ?[=<>≤≥] ?)?(?:[-+\d.,/ (){}π√×^]|\\frac)*[\d})π])(?P<gap> ?)"
     rf"(?P<unit>[°¢{CURRENCIES}] ?[CF]?|[^\W\d_π](?:[^\W\d_]|[ ./'-])*(?:\^ ?\{{?-?[123]\}}?)?)"
 )
+_COMPOUND = re.compile(r"(\d{1,9}) ?([A-Za-z]+),? (?:and )?(\d{1,9}(?:\.\d{1,9})?) ?([A-Za-z]+)", re.ASCII)
 # Words that change the number before them are no unit.
 _NOT_UNITS = re.compile(r"\b(hundred|thousand|[mb]illion|ten|tenth|hundredth|thousandth|dozen|half|and|or|not)s?\b")
 
@@ -46,6 +48,8 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
     if len(text) > MAX_LENGTH:
         return as_words(text)
     spelt, unit = respell(text).rstrip("… "), None
+    if compound := read_compound(spelt):
+        return compound[0]
     if money := _MONEY.fullmatch(spelt):
         spelt, unit = money["before"] + money["after"], unit_named(money["unit"])
     elif (measure := _MEASURE.fullmatch(spelt)) and _is_unit(measure["unit"], letter_units):
@@ -54,6 +58,17 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
         return Answer(parse_spelt(re.sub(r"^(\d+) out of (\d+)$", r"\1/\2", spelt)), unit)
     except MathsError:
         return as_words(text)
+
+
+def read_compound(spelt: str) -> tuple[Answer, Fraction] | None:
+    """A measure such as `1 hour 35 minutes` in its smaller unit, and how many of those make the larger."""
+    found = _COMPOUND.fullmatch(spelt)
+    if not found or not (large := known_unit(found[2])) or not (small := known_unit(found[4])):
+        return None
+    if large.kind != small.kind or large.size <= small.size:
+        return None
+    scale = large.size / small.size
+    return Answer(as_decimal(int(found[1]) * scale + Fraction(found[3])), small), scale
 
 
 def _is_unit(text: str, letter_units: str) -> bool:

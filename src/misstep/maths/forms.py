@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from misstep.maths import terms as t
 from misstep.maths.terms import Term
+from misstep.maths.values import number
 
 Requirement = Callable[[Term, Term], bool]
 """Given a response and the key, which are equal in value, says whether the response is in the form asked for."""
@@ -24,6 +25,10 @@ def _as_simple(response: Term, key: Term) -> bool:
 
 def _same_kind(response: Term, key: Term) -> bool:
     return _kind(response) == _kind(key)
+
+
+def _same_parts(response: Term, key: Term) -> bool:
+    return not isinstance(key, t.Ratio) or list(map(number, response.parts)) == list(map(number, key.parts))
 
 
 def _same_powers(response: Term, key: Term) -> bool:
@@ -100,6 +105,7 @@ _ASKED: list[tuple[re.Pattern[str], Requirement]] = [
             r"|(en|als|como) (fracci|fraction|bruch|d[eé][cz]imal|po[u]?rcent|prozent)|化[成为]",
             _same_kind,
         ),
+        (r"\b(share|divide|split)\b[^?]{0,200} ratio", _same_parts),
         (r"standard (index )?form|scientific notation|single power|index form|using exponents|科学记数", _same_powers),
         (r"factori[sz]|faktorisier|prime factors|^factor\b|因式分解|分解因式", _as_factorised),
         (r"expand(?!ed form)|multiply out|desarroll|développ|ausmultipliz|展开", _as_expanded),

@@ -37,7 +37,7 @@ def parse_spelt(text: str) -> Term:
         raise MathsError(f"{text!r} has words in it")
     if _STRAY_NUMBER.search(text):
         raise MathsError(f"{text!r} has a number with no operation before it")
-    if not re.search(r"\\|[\^_√]\s*\{", text):  # outside LaTeX, braces are a set
+    if not re.search(r"\\|[\^_√\]]\s*\{", text):  # outside LaTeX, braces are a set
         text = text.replace("{", r"\{").replace("}", r"\}")
     if re.search(r"\d/\d", text):  # 2/3 / 3/5
         text = text.replace(" / ", " ÷ ")

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 
 from misstep.maths import terms as t
-from misstep.maths.answers import Answer, as_words, read_answer
+from misstep.maths.answers import Answer, as_words, read_answer, read_compound
 from misstep.maths.forms import requirements
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
@@ -38,6 +38,7 @@ class Marker:
         spelt = respell(question.key[:MAX_STEM])
         self.is_numeral = bool(_NUMERAL.search(stem) and re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt))
         self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
+        self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
         self.key = self._read(question.key)
         self.subject = _subject(self.key.term)

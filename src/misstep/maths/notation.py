@@ -38,6 +38,8 @@ class Notation:
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
         term = self.shaped(term)
+        if self._marker.compound and (amount := number(term)) is not None:
+            return self._compound(amount)
         if term.head == "clock":
             text = self._clock(term)
         elif isinstance(term, t.Word):
@@ -71,6 +73,10 @@ class Notation:
             return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
             return _decimal(term, max(key.places, 1))
+        if key.head == "recurring":
+            return _recurring(term, amount)
+        if isinstance(key, t.Whole) and isinstance(term, t.Frac) and amount.denominator == 1:
+            return t.as_term(amount)
         if isinstance(key, t.Frac | t.Mixed) and is_rational(key) and isinstance(term, t.Dec):
             term = t.as_term(amount) if amount.denominator < 100 else term
         if isinstance(key, t.Mixed) and isinstance(term, t.Frac):
@@ -82,12 +88,12 @@ class Notation:
         if subject and not any(isinstance(node, t.Rel) for node in term.walk()):
             parts = [t.Rel(subject, "=", part) for part in (term.parts if isinstance(term, t.Either) else [term])]
             term = t.Either(*parts) if len(parts) > 1 else parts[0]
-        if isinstance(term, t.Either) and " or " not in self._text:
+        if isinstance(term, t.Either) and isinstance(self._key, t.Either) and " or " not in self._text:
             term = t.Items(*term.parts)
         text = show(term, latex=self._latex, thousands=self._thousands)
         if isinstance(term, t.Items) and " and " in self._text:
             text = text.replace(", ", r" \text{ and } " if self._latex else " and ")
-        if isinstance(term, t.Point) and (column := _COLUMN.fullmatch(self._text)):
+        if isinstance(term, t.Point | t.Items) and (column := _COLUMN.fullmatch(self._text)):
             rows = r" \\ ".join(show(part, latex=True) for part in term.parts)
             text = column[1].removeprefix(r"\(").lstrip() + rows + column[2].rstrip()
         if not re.search(r" [-+=:<>≤≥] ", self._text) and re.search(r"\w[-+=:<>≤≥]", self._text):
@@ -95,6 +101,11 @@ class Notation:
         if self._text.startswith("."):
             text = text.removeprefix("0") if text.startswith("0.") else text
         return re.sub(r"(?=\d)", lambda _: self._before, text, count=1)
+
+    def _compound(self, amount: Fraction) -> str:
+        """In the two units of a key such as `1 hour 35 minutes`."""
+        amounts = iter(divmod(amount, self._marker.compound))
+        return re.sub(r"\d+(?:\.\d+)?", lambda _: show(_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
 
     def _clock(self, time: Term) -> str:
         hours, minutes = (int(number(part) or 0) for part in time.parts)
@@ -113,6 +124,16 @@ def as_mixed(fraction: t.Frac) -> Term:
             mixed = t.Mixed(whole, t.Frac(rest, bottom)) if rest else t.Whole(whole)
             return -mixed if top < 0 else mixed
     return fraction
+
+
+def _recurring(term: Term, amount: Fraction) -> Term:
+    """A number as a recurring decimal, if it repeats soon enough to be written as one."""
+    if amount > 0 and not isinstance(t.as_decimal(amount), t.Num):
+        for places in range(1, 7):
+            for period in range(1, places + 1):
+                if number(found := t.Call("recurring", t.Dec(int(amount * 10**places), places), period)) == amount:
+                    return found
+    return _decimal(term, 2)
 
 
 def _decimal(term: Term, places: int) -> Term:

@@ -82,10 +82,17 @@ def _plain(found: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", found[0])
 
 
+def _recurring(found: re.Match[str]) -> str:
+    repeating = "".join(filter(None, found.groups()[2:]))
+    return f" recurring({found[1]}.{found[2]}{repeating}, {len(repeating)}) "
+
+
 def _rows(found: re.Match[str]) -> str:
     """The cells of an array, as a list."""
     cells = re.split(r"\\\\|&", re.sub(r"&?\s*(=)\s*&?", r"\1", found[1]))
-    return " " + ", ".join(filter(None, (cell.strip(" ,\n") for cell in cells))) + " "
+    listed = ", ".join(filter(None, (cell.strip(" ,\n") for cell in cells)))
+    is_in_columns = r"\hline" in listed  # a calculation set out with its sign on the last row
+    return " " + (re.sub(r", (?=[-+]|\\times)|, \\hline", " ", listed) if is_in_columns else listed) + " "
 
 
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
@@ -100,6 +107,7 @@ _UNICODE: list[_Rewrite] = [
 _LATEX: list[_Rewrite] = [
     (r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", lambda found: f"({_rows(found)})"),
     (r"\\begin\{(?:array\}\s*\{[^{}]*|aligned|align\*?|cases|gathered)\}(.*?)\\end\{[a-z*]+\}", _rows),
+    (r"(\d*) ?\. ?(\d*) ?\\(?:dot ?\{?(\d)\}? ?(?:(\d*) ?\\dot ?\{?(\d)\}?)?|overline ?\{(\d+)\})", _recurring),
     (r"\\(?:text)?color\s*\{\w+\}|\\(?:left|right)\.", ""),
     (r"(?<=\d)(?:\\,|\{,\})(?=\d{3}(?!\d))", ""),
     (r"\\mathbf\s*\{([\d .,]+)\}", lambda found: found[1].replace(" ", "")),

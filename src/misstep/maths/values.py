@@ -27,6 +27,8 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         if term.name not in known and term != t.PI:
             raise MathsError(f"{term.name} has no value")
         return known.get(term.name, _PI)
+    if term.head == "recurring":
+        return _recurring(term.parts)
     if term.head not in _MEANINGS:
         raise MathsError(f"{term.head} is not a number")
     try:
@@ -146,6 +148,14 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     close = Fraction(_CARRIED.power(*decimals))
     simple = close.limit_denominator(10**12)
     return simple if _rounded(simple) == _rounded(close) else close
+
+
+def _recurring(parts: tuple[Term, ...]) -> Fraction:
+    """`recurring(0.16, 1)` is 0.1666…: the decimal written once, and how many of its last digits repeat."""
+    match parts:
+        case t.Dec(digits, places), t.Whole(period) if 0 < period <= places and digits >= 0:
+            return Fraction(digits - digits // 10**period, 10**places - 10 ** (places - period))
+    raise MathsError("it is not a recurring decimal")
 
 
 def _factorial(n: Fraction) -> Fraction:

@@ -15,10 +15,12 @@ from misstep.exact.stem import Stem, Table, Token, read_stem
 from misstep.maths import MathsError, number
 from misstep.maths.grammar import parse_spelt
 from misstep.maths.terms import (
+    BLANKS,
     Add,
     Div,
     Items,
     Mul,
+    Num,
     Percent,
     Pow,
     Rel,
@@ -63,7 +65,7 @@ class Clues:
         read = read_stem(stem, key)
         tokens = _with_operators(_split(read))
         found = list(look_up([token.text for token in tokens]))
-        cues = defaultdict(list)
+        cues: dict[str, list[range]] = defaultdict(list)
         for each in found:
             if each.meaning.section == "cues":
                 cues[each.meaning.name].append(each.places)
@@ -72,7 +74,17 @@ class Clues:
         unaccounted = (
             frozenset(range(len(tokens))) - filler - (marks - {p for p in marks if tokens[p].term is not None})
         )
-        quantities = [*_written(tokens), *_spoken(found), *_tabulated(read.tables, len(tokens))]
+        if any(isinstance(token.term, Rel) and is_blank(token.term.left) for token in tokens):
+            cues["unknown"].append(range(0))
+        if "probability" in cues or "how_many" in cues:  # "the chance of an even number" has one answer
+            cues["open"] = cues.get("which", [])
+        cues = {cue: places for cue, places in cues.items() if places}
+        quantities = [
+            *_implied(tokens, cues),
+            *_written(tokens),
+            *_spoken(found, tokens),
+            *_tabulated(read.tables, len(tokens)),
+        ]
         return cls(
             tokens, read.tables, tuple(sorted(quantities, key=lambda each: each.places.start)), dict(cues), unaccounted
         )
@@ -145,6 +157,22 @@ def _is_mathematics(token: Token) -> bool:
     return token.term is not None and not token.text
 
 
+def is_blank(term: Term) -> bool:
+    term = term.rate if isinstance(term, Percent) else term
+    return isinstance(term, Sym) and term.name in BLANKS
+
+
+def _implied(tokens: Sequence[Token], cues: dict[str, list[range]]) -> Iterator[Quantity]:
+    """The 1 of "to the nearest metre", and the count of "a set of n elements"."""
+    nearest = {places.stop for places in cues.get("nearest", ())}
+    counted = {places.start for cue in ("elements", "vertices", "variables") for places in cues.get(cue, ())}
+    for place, token in enumerate(tokens):
+        if token.unit and token.term is None and place in nearest:
+            yield Quantity(Whole(1), token.unit, range(place, place + 1), spare=True)
+        elif token.text and token.term is not None and place + 1 in counted and token.text != "a":
+            yield Quantity(token.term, None, range(place, place + 1))
+
+
 def _written(tokens: Sequence[Token]) -> Iterator[Quantity]:
     for place, token in enumerate(tokens):
         if token.term is not None and not token.text:
@@ -167,25 +195,36 @@ def _operands(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _spoken(found: Sequence[Found]) -> Iterator[Quantity]:
-    """Number words, alone and together: "twenty five", "ten thousand", "three quarters"."""
-    wholes: dict[int, Quantity] = {}  # by where they end
-    for each in found:
-        if each.meaning.section not in ("numbers", "parts"):
+def _spoken(found: Sequence[Found], tokens: Sequence[Token]) -> Iterator[Quantity]:
+    """Number words, alone and together: "three hundred and five", "2.5 million", "three quarters"."""
+    # By where it ends: where a number starts, its finished thousands, and the rest.
+    running = {
+        place + 1: (place, Fraction(0), written)
+        for place, token in enumerate(tokens)
+        if isinstance(token.term, Num) and (written := number(token.term))
+    }
+    for (section, name), places in found:
+        if section not in ("numbers", "parts"):
             continue
-        amount, before = int(each.meaning.name), wholes.get(each.places.start)
-        count = (number(before.term) or Fraction(0)) if before else Fraction(1)
-        places = range(before.places.start if before else each.places.start, each.places.stop)
-        if each.meaning.section == "parts":
-            part = count / amount
-            yield Quantity(as_decimal(part) if amount % 10 == 0 else as_term(part), None, places, spare=True)
+        amount, alone = int(name), (places.start, Fraction(0), Fraction(0))
+        joined = places.start > 0 and tokens[places.start - 1].text in ("and", ",") and section == "numbers"
+        start, done, rest = running.get(places.start - joined, alone)
+        if section == "parts":
+            part = (rest or 1) / Fraction(amount)
+            yield Quantity(
+                as_decimal(part) if amount % 10 == 0 else as_term(part), None, range(start, places.stop), True
+            )
             continue
-        if before and (amount >= 100 or (count >= 20 and amount < count)):
-            whole = Quantity(as_term(count * amount if amount >= 100 else count + amount), None, places, spare=True)
+        if amount >= 100 and not joined:
+            done, rest = (
+                (done + (rest or 1) * amount, Fraction(0)) if amount > 100 else (done, (rest or 1) * Fraction(100))
+            )
+        elif tokens[start].text and (done + rest) % (100 if joined or amount >= 10 else 10) == 0:
+            rest += amount
         else:
-            whole = Quantity(Whole(amount), None, each.places, spare=True)
-        wholes[each.places.stop] = whole
-        yield whole
+            start, done, rest = places.start, Fraction(0), Fraction(amount)
+        running[places.stop] = (start, done, rest)
+        yield Quantity(as_decimal(done + rest), None, range(start, places.stop), spare=True)
 
 
 def cell_term(cell: str) -> Term | None:

@@ -5,7 +5,8 @@ from itertools import pairwise, permutations
 
 from misstep.exact.readers.clues import Clues, Quantity
 from misstep.exact.readers.reading import Reading
-from misstep.exact.rules.units_and_time import convert, time_after, time_before, time_between
+from misstep.exact.rules.units_and_time import convert, on_the_other_clock, time_after, time_before, time_between
+from misstep.exact.tree import result_of
 from misstep.maths import Marker, number
 from misstep.maths.terms import Call, Ratio, Term, Whole, Word
 from misstep.maths.units import UNITS, Unit, known_unit
@@ -40,7 +41,8 @@ def _joined(quantities: Sequence[Quantity], unit: Unit) -> list[Quantity]:
 
 def in_one_unit(clues: Clues, marker: Marker) -> list[Sequence[Quantity]]:
     """The stem's quantities, once for each unit that they might have to be brought to."""
-    converted = [_joined(clues.quantities, unit) for unit in _units(clues, marker)[:2]]
+    units = _units(clues, marker)[:2] + [UNITS["hour"]] * clues.has("speed")
+    converted = [_joined(clues.quantities, unit) for unit in units]
     changed = [each for each in converted if each != list(clues.quantities)]
     return [*changed, clues.quantities]
 
@@ -75,10 +77,12 @@ def _facts(clues: Clues, marker: Marker) -> Iterator[Reading]:
 
 def _clock_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     times = [time for place in range(len(clues.tokens)) if (time := _clock_at(clues, place))]
+    if clues.has("clock") and marker.is_clock:
+        yield from (Reading(on_the_other_clock(time), "vocabulary", confidence=0.9) for time in times)
     for first, second in permutations(times[:3], 2):
         yield Reading(time_between(first, second), "vocabulary", confidence=0.9)
     for each in _joined(clues.quantities, UNITS["minute"]) if marker.is_clock else ():
-        if each.unit == UNITS["minute"]:
+        if each.unit == UNITS["minute"] and number(result_of(each.term) or each.term) != 24 * 60:
             yield from (
                 Reading(task(time, each.term), "vocabulary", confidence=0.9)
                 for time in times

@@ -14,9 +14,10 @@ from misstep.exact.readers.clues import Clues, Quantity
 from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules.multi_step import full_groups, groups_needed, word_problem
+from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, number
-from misstep.maths.terms import Add, Div, Mul, Percent, Sub, Term, Whole
+from misstep.maths.terms import Add, Div, Mul, Percent, Sub, Term, Whole, is_number
 from misstep.maths.units import Unit
 
 CONFIDENCE = 0.3
@@ -26,6 +27,7 @@ MOST_READINGS = 3
 
 # Each is a cost: the logarithm of how much less likely it makes a reading.
 OPERATION, CUED, UNLIKE_UNITS, LEFT_OUT, SPARE, REPEATED, AWKWARD = 1.2, -0.6, 2.0, 1.6, 0.5, 1.0, 1.0
+MOST_COST = 5.0
 _OPERATIONS = (
     (Add, operator.add, "sum"),
     (Sub, operator.sub, "difference"),
@@ -56,8 +58,10 @@ def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         for quantities in in_one_unit(clues, marker)[:2]
         for each in _search(_leaves(quantities), clues, float(target), key)
     ]
+    written = sum(not each.spare for each in clues.numbers)
     for cost, term in heapq.nsmallest(MOST_READINGS, found, key=lambda each: each[0]):
-        yield Reading(term, "quantities", math.exp(-cost), CONFIDENCE)
+        if cost + LEFT_OUT * min(written, MOST_OPERANDS) <= MOST_COST:
+            yield Reading(term, "quantities", math.exp(-cost), CONFIDENCE)
 
 
 def _leaves(quantities: Sequence[Quantity]) -> list[_Built]:
@@ -117,7 +121,7 @@ def _combine(
 
 def _reaching(built: _Built, target: float, tolerance: float, key: Term, clues: Clues) -> Iterator[tuple[float, Term]]:
     if abs(built.amount - target) <= tolerance:
-        yield built.cost + AWKWARD * (abs(built.amount - target) > 1e-9), word_problem(built.term())
+        yield built.cost + AWKWARD * (abs(built.amount - target) > 1e-9), _as_task(built.term())
     elif (
         isinstance(key, Whole)
         and abs(built.amount - target) < 1
@@ -127,3 +131,12 @@ def _reaching(built: _Built, target: float, tolerance: float, key: Term, clues: 
         task, cue = (full_groups, "at_most") if built.amount > target else (groups_needed, "at_least")
         if clues.has(cue):
             yield built.cost + AWKWARD, task(*(word_problem(part) for part in built.term().parts))
+
+
+def _as_task(calculation: Term) -> Term:
+    """Multiplying by one quantity and dividing by another is scaling, which has its own ways of going wrong."""
+    match calculation:
+        case Div(Mul(gives, second), first) | Mul(Div(gives, first), second) | Mul(second, Div(gives, first)):
+            if all(map(is_number, (first, gives, second))):
+                return scale_up(first, gives, second)
+    return word_problem(calculation)

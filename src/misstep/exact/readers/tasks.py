@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise, permutations
 
 from misstep.exact.handbook import Method, tasks
-from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term
+from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term, is_blank
 from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.reading import Reading
 from misstep.exact.tree import result_of
@@ -61,12 +61,17 @@ def _done(quantity: Quantity) -> Term:
 
 def _lists(quantities: Sequence[Quantity], clues: Clues) -> list[tuple[Quantity, ...]]:
     """What a task of any number of operands may take: a run of numbers, all of them, or the rows of a table."""
-    numbers = [each for each in quantities if not each.spare and (is_number(each.term) or each.term.parts)]
+    numbers = [
+        each
+        for each in quantities
+        if not each.spare and (is_number(each.term) or each.term.parts or is_blank(each.term))
+    ]
     runs, run = [], 0
     for before, each in pairwise([*numbers[:1], *numbers]):
         run += each.places.start - before.places.stop > 2
         runs.append((run, each))
     found = [tuple(each for _, each in group) for _, group in groupby(runs, key=lambda pair: pair[0])]
+    found += [tuple(each for each in run if not is_blank(each.term)) for run in found]
     found = [each for each in found if len(each) > 1] + [tuple(numbers), tuple(numbers[1:]), tuple(numbers[:-1])]
     for table in clues.tables:
         for lines in (table, list(zip(*table, strict=False))):

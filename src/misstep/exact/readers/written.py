@@ -3,13 +3,26 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from misstep.exact.readers.clues import Clues, cell_term
+from misstep.exact.readers.clues import Clues, is_blank
 from misstep.exact.readers.reading import Reading
-from misstep.exact.rules import converting, equations, factorising, functions, indices, quadratics, simplifying, surds
+from misstep.exact.readers.substitutions import substitution_readings
+from misstep.exact.rules import (
+    converting,
+    equations,
+    factorising,
+    indices,
+    inequalities,
+    multi_step,
+    quadratics,
+    simplifying,
+    surds,
+)
 from misstep.exact.rules.order_of_operations import work_out
+from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.rules.rounding import estimate
 from misstep.exact.rules.simultaneous_equations import solve_together
-from misstep.maths import Marker, number
+from misstep.exact.rules.writing_expressions import write_expression
+from misstep.maths import Marker
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
 
@@ -33,16 +46,11 @@ def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         if set(letters(first)) == set(letters(second)):
             literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2
             yield Reading(solve_together(first, second), "mathematics", literal=literal)
-    yield from _substitutions(terms, clues)
+    yield from substitution_readings(terms, clues)
 
 
 def _is_list_of_statements(term: Term) -> bool:
     return isinstance(term, t.Items | t.Either) and all(isinstance(part, t.Rel) for part in term.parts)
-
-
-def _is_blank(term: Term) -> bool:
-    term = term.rate if isinstance(term, t.Percent) else term
-    return isinstance(term, t.Sym) and term.name in t.BLANKS
 
 
 def _is_fraction_to_fill(term: Term) -> bool:
@@ -55,7 +63,12 @@ def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Off
         yield from _statement_offers(term, key, clues, marker)
     elif letters(term):
         yield from _algebra_offers(term, key)
-    elif is_number(term) or isinstance(term, t.Percent | t.Ratio) or indices.is_standard_form(term):
+    elif (
+        is_number(term)
+        or term.head == "recurring"
+        or isinstance(term, t.Percent | t.Ratio)
+        or indices.is_standard_form(term)
+    ):
         yield from _conversion_offers(term, key)
     elif not isinstance(term, t.Items | t.Point | t.Set | t.Either):
         yield from _calculation_offers(term, key, clues)
@@ -63,18 +76,29 @@ def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Off
 
 def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker) -> Iterator[Offer]:
     left, right, unknowns = statement.left, statement.right, letters(statement)
-    if statement.head == "=" and (_is_blank(right) or isinstance(left, t.Rel)):
-        # A chain of equal things is asked about its first.
-        yield from _offers(left, key, clues, marker) if _is_blank(right) else _offers(left.parts[0], key, clues, marker)
-    elif isinstance(left, t.Rel) and not unknowns:
-        return
+    if statement.head == "=" and (is_blank(right) or isinstance(left, t.Rel)):
+        # Any link of a chain of equal things may be the one that a student starts from.
+        for link in [left] if is_blank(right) and not isinstance(left, t.Rel) else _links(left):
+            yield from _offers(link, key, clues, marker)
+    elif len(unknowns) == 1 and (statement.head != "=" and isinstance(key, t.Items | t.Set)):
+        yield inequalities.integers_satisfying(statement, unknowns[0]), "integers"
+    elif len(unknowns) == 1 and isinstance(left, t.Rel):
+        yield inequalities.solve_between(statement, unknowns[0]), "solve"
+    elif len(unknowns) == 1 and isinstance(left, t.Ratio) and isinstance(right, t.Ratio):
+        yield from _equal_ratios(left, right)
+    elif len(unknowns) == 1 and isinstance(right, t.Pow) and right.right == unknowns[0]:
+        yield multi_step.part_of(indices.single_power(left), t.Word("1")), ""
+    elif len(unknowns) == 1 and _is_fraction_to_fill(left) and is_blank(unknowns[0]) and letters(left):
+        yield from _statement_offers(statement.mirrored(), key, clues, marker) if not letters(right) else ()
     elif len(unknowns) == 1:
-        if _is_fraction_to_fill(right) and _is_blank(unknowns[0]) and not letters(left):
+        if clues.has("formula"):
+            yield quadratics.formula_parts(left - right), "formula"
+        if _is_fraction_to_fill(right) and is_blank(unknowns[0]) and not letters(left):
             yield equations.fill_in(right, left if is_number(left) else work_out(left)), ""
         elif not (isinstance(left, t.Sym) and is_number(right)):
             yield (
                 equations.solve(statement, unknowns[0]),
-                "" if _is_blank(unknowns[0]) or not clues.has("solve") else "solve",
+                "" if is_blank(unknowns[0]) or not clues.has("solve") else "solve",
             )
     elif unknowns and statement.head == "=":
         named = [token.term for token in clues.tokens if token.text and token.term in unknowns]
@@ -85,6 +109,16 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
             yield from _algebra_offers(left, right)
     elif not unknowns and statement.head == "=":
         yield from _offers(left, key, clues, marker)
+
+
+def _links(chain: Term) -> list[Term]:
+    return [*_links(chain.left), chain.right] if isinstance(chain, t.Rel) else [chain]
+
+
+def _equal_ratios(first: t.Ratio, second: t.Ratio) -> Iterator[Offer]:
+    known, gapped = (second, first) if letters(first) else (first, second)
+    pairs = sorted(zip(known.parts, gapped.parts, strict=False), key=lambda pair: bool(letters(pair[1])))
+    yield scale_up(pairs[0][0], pairs[-1][0], pairs[0][1]), ""
 
 
 def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
@@ -145,52 +179,8 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     yield worked, ""
 
 
-def _substitutions(terms: list[Term], clues: Clues) -> Iterator[Reading]:
-    """A formula, with values for its letters from the stem or a table."""
-    given = {
-        term.left: term.right
-        for term in terms
-        if isinstance(term, t.Rel)
-        and term.head == "="
-        and isinstance(term.left, t.Sym)
-        and number(term.right) is not None
-    }
-    for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
-        body = formula.right if isinstance(formula, t.Rel) and functions.is_name(formula.left) else formula
-        if isinstance(body, t.Sym | t.Items | t.Point):
-            continue
-        for values, trust in _assignments(body, formula, given, terms, clues):
-            pairs = [each for pair in values.items() for each in pair]
-            unknown = [letter for letter in letters(body) if letter not in values]
-            literal = trust == 1 and clues.accounted_for(clues.terms, "substitute")
-            if not unknown and not isinstance(body, t.Rel):
-                yield Reading(functions.substitute(body, *pairs), "mathematics", trust, trust, literal)
-            elif (
-                len(unknown) == 1 and isinstance(formula, t.Rel) and set(letters(formula)) - set(values) == set(unknown)
-            ):
-                equation = functions.with_values(formula, values)
-                yield Reading(equations.solve(equation, unknown[0]), "mathematics", trust, trust, literal)
-
-
-def _assignments(
-    body: Term, formula: Term, given: dict[t.Sym, Term], terms: list[Term], clues: Clues
-) -> Iterator[tuple[dict[t.Sym, Term], float]]:
-    """Values for a formula's letters, each set with the trust that it deserves."""
-    own = {letter: amount for letter, amount in given.items() if letter in letters(formula)}
-    if own:
-        yield own, 1.0
-        return
-    for table in clues.tables:
-        for line in (*table, *zip(*table, strict=False)):
-            name, *cells = map(cell_term, line)
-            if isinstance(name, t.Sym) and name in letters(formula):
-                yield from (({name: cell}, 0.8) for cell in cells if cell is not None and is_number(cell))
-    if len(letters(body)) == 1 and not isinstance(body, t.Rel):
-        # "f(3)", "the 15th term", "when x is 4"
-        applied = [
-            term.right
-            for term in terms
-            if functions.is_name(term) and isinstance(term, t.Mul) and is_number(term.right)
-        ]
-        amounts = applied or [each.term for each in clues.numbers][:4]
-        yield from (({letters(body)[0]: amount}, 1.0 if applied else 0.8) for amount in amounts)
+def expression_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    """A stem with no algebra in it, whose key is an expression, asks for its words to be written as one."""
+    key = marker.bare(marker.key.term)
+    if letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
+        yield Reading(write_expression(key), "vocabulary", confidence=0.6)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths.terms import PI, Root, Term
 
 _RECTANGLE = "Find the {} of a rectangle with length 8 cm and width 3 cm"
@@ -259,3 +260,66 @@ def does_not_square_a_cylinders_radius(radius: Number, height: Number) -> Iterat
     Reteach: find the area of the end first.
     """
     yield from (radius * 2 * height * PI, radius * height * PI)
+
+
+@method(concept="area and perimeter", cues="area")
+def side_from_area(area: Number, side: Number) -> Term:
+    """Divide the area by the known side."""
+    return area / side
+
+
+_OTHER_SIDE = "A rectangle has area 48 cm² and width 6 cm. Find its length."
+
+
+@misconception(side_from_area, (_OTHER_SIDE, "18"), key="8", odds=0.7, family=CONFUSED_TERMS)
+def treats_the_area_as_a_perimeter(area: Number, side: Number) -> Iterator[Term]:
+    """Subtracts the known side from the area, as if it were a perimeter.
+
+    Reteach: write "6 × □ = 48" first.
+    """
+    yield from (area / 2 - side, area - side)
+
+
+@method(concept="area of triangles and trapezia", cues="area triangle")
+def height_from_area(area: Number, base: Number) -> Term:
+    """Double the area, and divide by the base."""
+    return side_from_area(area * 2, base)
+
+
+@misconception(height_from_area, ("A triangle has area 24 and base 6. Find its height.", "4"), key="8", odds=0.9)
+def does_not_double_a_triangles_area(area: Number, base: Number) -> Iterator[Term]:
+    """Does not undo the halving when working back from a triangle's area.
+
+    Reteach: draw the rectangle round it, which has twice the area.
+    """
+    yield from (area / base, area / base / 2)
+
+
+@method(concept="area and perimeter", cues="area perimeter square")
+def area_from_perimeter(perimeter: Number) -> Term:
+    """Find the side first."""
+    return square_area(perimeter / 4)
+
+
+@method(concept="area and perimeter", cues="area perimeter square")
+def perimeter_from_area(area: Number) -> Term:
+    """Find the side first."""
+    return square_perimeter(square_side(area))
+
+
+@method(concept="volume", cues="volume cube")
+def cube_side(volume: Number) -> Term:
+    """Take the cube root of the volume."""
+    return Root(volume, 3)
+
+
+@method(concept="circles", cues="radius diameter")
+def radius_from(diameter: Number) -> Term:
+    """Halve the diameter."""
+    return work_out(diameter / 2)
+
+
+@method(concept="circles", cues="radius diameter")
+def diameter_from(radius: Number) -> Term:
+    """Double the radius."""
+    return work_out(radius * 2)

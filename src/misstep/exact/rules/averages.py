@@ -236,3 +236,23 @@ def divides_by_the_number_of_rows(*rows: Point) -> Fraction:
     Reteach: ask how many people or things the table counts.
     """
     return value(total(row.parts[0] * row.parts[1] for row in rows)) / len(rows)
+
+
+@method(concept="the range", cues="interquartile range?")
+def interquartile_range(*values: Number) -> Term | None:
+    """Take the median of the lower half from that of the upper half."""
+    ordered, half = sorted(values, key=value), len(values) // 2
+    return _middle(ordered[-half:]) - _middle(ordered[:half]) if half > 1 else None
+
+
+_SPREAD = "Find the interquartile range of 1, 3, 4, 7, 9, 12, 15"
+
+
+@misconception(interquartile_range, (_SPREAD, "14"), key="9", odds=1.0, family=CONFUSED_TERMS)
+def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
+    """Gives the range, the median or one quartile for the interquartile range.
+
+    Reteach: mark all five numbers on a box plot. The answer is the width of the box.
+    """
+    ordered = sorted(values, key=value)
+    yield from (ordered[-1] - ordered[0], _middle(ordered), _middle(ordered[-(len(values) // 2) :]))

@@ -19,7 +19,7 @@ from misstep.exact.rules.families import (
 from misstep.exact.rules.mixed_numbers import improper
 from misstep.maths import value
 from misstep.maths.notation import as_mixed
-from misstep.maths.terms import Dec, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
+from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
 
 
 def _whole_parts(term: Term) -> list[int]:
@@ -289,3 +289,20 @@ def with_a_percentage(op: type[Term], a: Number | Percent, b: Number | Percent) 
     if not (isinstance(a, Percent) or isinstance(b, Percent)):
         return None
     return op(*(as_decimal(value(each)) if isinstance(each, Percent) else each for each in (a, b)))
+
+
+@method("as_fraction", concept="recurring decimals")
+def recurring_as_fraction(number: Call) -> Term:
+    """Multiply by a power of ten, and subtract to remove the recurring digits."""
+    return as_term(value(number))
+
+
+@misconception(recurring_as_fraction, (r"Write \(0.\dot{4}\) as a fraction", "4/10"), odds=0.9, family=PLACE_VALUE)
+def treats_a_recurring_decimal_as_ending(number: Call) -> Iterator[Term]:
+    """Converts a recurring decimal as if it stopped, or uses the wrong number of nines.
+
+    Reteach: divide the answer out, and compare it with the question.
+    """
+    if isinstance(written := number.parts[0], Dec):
+        bottoms = (10**written.places, 10**written.places - 1, 10 ** (written.places + 1) - 1)
+        yield from (Frac(written.digits, bottom) for bottom in bottoms)

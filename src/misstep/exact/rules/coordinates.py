@@ -1,17 +1,13 @@
-"""Coordinates, vectors and straight lines."""
+"""Coordinates, vectors and transformations."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.polynomials import monomials
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.triangles_and_angles import hypotenuse
-from misstep.exact.tree import State, finish
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Mul, Point, Rel, Sub, Sym, Term, as_term
-
-X, Y = Sym("x"), Sym("y")
+from misstep.maths.terms import Add, Call, Mul, Point, Sub, Term
 
 
 def _pairs(a: Point, b: Point) -> list[tuple[Term, Term]]:
@@ -123,98 +119,53 @@ def subtracts_in_opposite_orders(a: Point, b: Point) -> Fraction:
     return value((y2 - y1) / (x1 - x2))
 
 
-def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:
-    """The a, b and c of by = ax + c."""
-    found = {
-        each.powers: value(each.coefficient)
-        for each in monomials(finish(State(Call("simplify", line.right - line.left))).term)
-    }
-    if ((Y, 1),) not in found:
-        raise MathsError("it does not give y")
-    return found.get(((X, 1),), Fraction(0)), -found[((Y, 1),)], found.get((), Fraction(0))
+@method(concept="transformations", cues="translate")
+def move_by(point: Point, across: Number, up: Number) -> Term:
+    """Right and up are positive."""
+    return translate(point, Point(across, up))
 
 
-@method(concept="equations of lines", cues="gradient")
-def gradient_of(line: Rel) -> Fraction:
-    """Make y the subject, and read the coefficient of x."""
-    a, b, _ = _line(line)
-    return a / b
+@method(concept="transformations", cues="translate left")
+def move_left(point: Point, left: Number, up: Number) -> Term:
+    """Left is negative."""
+    return translate(point, Point(-left, up))
 
 
-@method(concept="equations of lines", cues="intercept")
-def intercept_of(line: Rel) -> Fraction:
-    """Put x equal to 0."""
-    _, b, c = _line(line)
-    return c / b
+@method(concept="transformations", cues="translate down")
+def move_down(point: Point, across: Number, down: Number) -> Term:
+    """Down is negative."""
+    return translate(point, Point(across, -down))
 
 
-@method(concept="equations of lines", cues="intercept")
-def crossing_point(line: Rel) -> Term:
-    """Put x equal to 0."""
-    return Point(0, intercept_of(line))
+@method(concept="transformations", cues="translate left down")
+def move_left_and_down(point: Point, left: Number, down: Number) -> Term:
+    """Left and down are negative."""
+    return translate(point, Point(-left, -down))
 
 
-_READING_OFF = (gradient_of, intercept_of)
+@method(concept="transformations", cues="reflect x_axis")
+def reflect_in_x(point: Point) -> Term:
+    """Change the sign of y."""
+    return Point(point.parts[0], -point.parts[-1])
 
 
-@misconception(_READING_OFF, ("What is the gradient of y = 5 - 2x?", "5"), odds=0.6, family=CONFUSED_TERMS)
-def swaps_gradient_and_intercept(line: Rel) -> Iterator[Fraction]:
-    """Confuses the gradient with the intercept.
-
-    Reteach: the gradient is the number that multiplies x, wherever it stands.
-    """
-    a, b, c = _line(line)
-    yield from (a / b, c / b)
-
-
-@misconception(_READING_OFF, ("What is the gradient of 2y = 6x + 4?", "6"), odds=0.6, family=STOPS_EARLY)
-def reads_off_before_rearranging(op: type[Term], line: Rel) -> Iterator[Fraction]:
-    """Reads a number from the equation without making y the subject, or without its sign.
-
-    Reteach: get the equation into the form y = mx + c first.
-    """
-    a, b, c = _line(line)
-    wanted = a if op().head == "gradient_of" else c
-    yield from (abs(wanted), -wanted / b)
+@method(concept="transformations", cues="reflect y_axis")
+def reflect_in_y(point: Point) -> Term:
+    """Change the sign of x."""
+    return Point(-point.parts[0], point.parts[-1])
 
 
 @misconception(
-    crossing_point, ("Where does y = 2x + 6 cross the y axis?", "(6, 0)"), key="(0, 6)", odds=0.5, family=REVERSED
+    (reflect_in_x, reflect_in_y),
+    ("Reflect (3, 5) in the x axis", "(-3, 5)"),
+    key="(3, -5)",
+    odds=1.2,
+    family=CONFUSED_TERMS,
 )
-def swaps_the_coordinates(line: Rel) -> Term:
-    """Writes the coordinates in the wrong order.
+def reflects_in_another_line(point: Point) -> Iterator[Term]:
+    """Reflects in the other axis, in both, or in the diagonal.
 
-    Reteach: every point on the y axis has x equal to 0.
+    Reteach: sketch the mirror line first, and fold along it.
     """
-    return Point(intercept_of(line), 0)
-
-
-def _slope(line: Term) -> Term:
-    return gradient_of(line) if isinstance(line, Rel) else line
-
-
-@method(concept="parallel and perpendicular lines", cues="parallel gradient")
-def parallel_gradient(gradient: Number | Rel) -> Term:
-    """Parallel lines have equal gradients."""
-    return _slope(gradient)
-
-
-@method(concept="parallel and perpendicular lines", cues="perpendicular gradient")
-def perpendicular_gradient(gradient: Number | Rel) -> Term:
-    """Take the negative reciprocal."""
-    return as_term(-1 / value(gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_slope(gradient))
-
-
-_ACROSS = "A line has gradient 3. What is the gradient of a perpendicular line?"
-
-
-@misconception(
-    (parallel_gradient, perpendicular_gradient), (_ACROSS, "-3"), key="-1/3", odds=1.2, family=CONFUSED_TERMS
-)
-def mixes_up_related_gradients(gradient: Number) -> Iterator[Fraction]:
-    """Negates or inverts a gradient, or keeps it, when the lines call for something else.
-
-    Reteach: draw a gradient triangle, and slide it or turn it through a right angle.
-    """
-    slope = value(gradient)
-    yield from (-slope, 1 / slope, -1 / slope, slope)
+    x, y = point.parts[0], point.parts[-1]
+    yield from (Point(-x, y), Point(x, -y), Point(-x, -y), Point(y, x))

@@ -46,6 +46,8 @@ def solve(statement: Rel, letter: Sym) -> Term | None:
     left, right = statement.parts
     if isinstance(left, Rel) or not _count(letter, statement):
         return None
+    if statement.head != "=" and _is_quadratic(Rel(left, "=", right)):
+        return t.Call("solve_quadratic_inequality", statement, letter)
     if _count(letter, statement) > 1 and _is_quadratic(statement):
         return solve_quadratic(left - right)
     if any(_has_bracket_to_expand(side, letter) for side in (left, right)):

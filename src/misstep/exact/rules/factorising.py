@@ -93,8 +93,9 @@ def divides_only_the_first_term(expression: Term) -> Term:
     Reteach: expand the answer to check it.
     """
     first, *rest = terms = monomials(expression)
-    outside, inside = _taken_out([first], *_common_factor(terms))
-    return Mul(outside, total([inside, *(each.term for each in rest)]))
+    number, powers = _common_factor(terms)
+    outside, inside = _taken_out([first], number, powers)
+    return Mul(outside, total([inside, *(_divided(each, 1, powers) for each in rest)]))
 
 
 @misconception(take_out_a_factor, ("Factorise 6x + 15", "3(3x + 12)"), odds=0.2, family=ADDITIVE)
@@ -180,3 +181,14 @@ def misses_the_square_roots(expression: Term) -> Iterator[Term]:
     a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
     if a == 1 and not b:
         yield from (_brackets(letter, (1, c / 2), (1, -c / 2)), letter * polynomial(letter, 1, c))
+
+
+@misconception(factorise_quadratic, ("Factorise 2x² + 7x + 3", "(2x + 3)(x + 1)"), odds=0.7, family=REVERSED)
+def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
+    """Pairs the numbers with the wrong coefficients, or repeats the leading coefficient.
+
+    Reteach: one of the numbers is multiplied by the leading coefficient. Check the middle term.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    if a * b > 1:
+        yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))

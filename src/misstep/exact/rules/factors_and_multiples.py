@@ -225,3 +225,9 @@ def square_root_of(number: Number) -> Term:
 def cube_root_of(number: Number) -> Term:
     """Find the number whose cube this is."""
     return Root(number, 3)
+
+
+@method(concept="multiples", cues="multiple")
+def nth_multiple(position: int, multiple: int) -> Term:
+    """Count that far along the times table."""
+    return work_out(as_term(position) * multiple)

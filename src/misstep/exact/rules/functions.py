@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import SEPARATE_PARTS, SIGNS, WRONG_OPERATION
+from misstep.exact.rules.families import REVERSED, SEPARATE_PARTS, SIGNS, WRONG_OPERATION
 from misstep.exact.rules.negative_numbers import size
 from misstep.exact.rules.order_of_operations import work_out
-from misstep.maths.terms import Mul, Neg, Pow, Sym, Term, Whole, is_number
+from misstep.maths.terms import Mul, Neg, Pow, Sym, Term, Whole, is_number, letters
 
 Values = dict[Term, Term]
 _FUNCTIONS = (Sym("f"), Sym("g"), Sym("h"))
@@ -92,3 +92,34 @@ def substitutes_without_the_sign(expression: Term, *pairs: Term) -> Iterator[Ter
     Reteach: put every substituted value in brackets, sign and all.
     """
     yield _put_in(expression, pairs, lambda node, values: size(values[node]) if node in values else None)
+
+
+def _at(body: Term, amount: Term) -> Term:
+    return with_values(body, dict.fromkeys(letters(body), amount))
+
+
+@method(concept="composite functions", quoting=True)
+def compose(outer: Term, inner: Term, amount: Term) -> Term:
+    """Apply the inner function first."""
+    return _at(outer, _at(inner, amount))
+
+
+_COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
+
+
+@misconception(compose, (_COMPOSITE, "49"), key="19", odds=0.7, family=REVERSED)
+def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
+    """Applies composed functions from left to right.
+
+    Reteach: write fg(3) as f(g(3)), and work from the inside.
+    """
+    return _at(inner, _at(outer, amount))
+
+
+@misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
+def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
+    """Reads fg as f times g.
+
+    Reteach: draw the two machines, with one feeding the other.
+    """
+    return _at(outer, amount) * _at(inner, amount)

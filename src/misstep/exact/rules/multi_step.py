@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.exact.polynomials import tidy
 from misstep.exact.handbook import ANY_TASK, method, misconception
 from misstep.exact.polynomials import ZERO, addends, monomial
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
@@ -113,7 +114,7 @@ def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
 @method(concept="reading off a part of a result", minor=True)
 def part_of(result: Term, label: str) -> Term | None:
     """Read off the part that is asked for."""
-    return dict(slots(result)).get(label, ZERO if label.startswith("/") else None)
+    return dict(slots(tidy(result))).get(label, ZERO if label.startswith("/") else None)
 
 
 _BLANKS = "(x + 2)(x - 7) = x² + □x + △. What is the value of □?"
@@ -125,7 +126,7 @@ def reads_off_another_part(result: Term, label: str) -> Iterator[Term]:
 
     Reteach: write the result directly under the pattern, term beneath term.
     """
-    return (each for other, each in slots(result) if other != label and each != t.Whole(1))
+    return (each for other, each in slots(tidy(result)) if other != label and each != t.Whole(1))
 
 
 @misconception(part_of, (_BLANKS, "5"), key="-5", odds=0.2, family=SIGNS)
@@ -134,4 +135,4 @@ def reads_a_part_with_the_wrong_sign(result: Term, label: str) -> Iterator[Term]
 
     Reteach: a term includes the sign in front of it.
     """
-    return (-each for other, each in slots(result) if other == label)
+    return (-each for other, each in slots(tidy(result)) if other == label)

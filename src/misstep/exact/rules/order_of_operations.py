@@ -69,6 +69,18 @@ def adds_before_multiplying(calculation: Term) -> Term:
     return _reordered(calculation, "+-", "×÷").rewrite(_as_division)
 
 
+@misconception(work_out, ("20 - 6 - 4", "18"), odds=0.12, family=PRIORITY)
+def works_from_right_to_left(calculation: Term) -> Term:
+    """Starts a calculation from its end.
+
+    Reteach: operations of equal rank go from left to right.
+    """
+    *row, result = _row(calculation)
+    for operand, operation in reversed(list(zip(row[::2], row[1::2], strict=True))):
+        result = operation.with_parts(operand, result)
+    return result.rewrite(_as_division)
+
+
 @misconception(work_out, ("10 - 3 + 2", "5"), odds=0.3, family=PRIORITY)
 def follows_the_mnemonic_letter_by_letter(calculation: Term) -> Term:
     """Always adds before subtracting, and multiplies before dividing.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.rules.converting import as_percentage, simplify_fraction
+from misstep.exact.rules.converting import as_decimal_number, as_percentage, simplify_fraction
 from misstep.exact.rules.families import (
     ADDITIVE,
     BORROWED_PROCEDURE,
@@ -112,6 +112,18 @@ def changes_in_the_wrong_direction(amount: Number, share: Percent) -> Iterator[T
     Reteach: decide first whether the answer is more or less than the start.
     """
     return (kind(amount, percent_of(share, amount)) for kind in (Add, Sub))
+
+
+@method(concept="percentage multipliers", cues="multiplier increase")
+def multiplier_to_increase(share: Percent) -> Term:
+    """Add the percentage to one whole."""
+    return 1 + as_decimal_number(share)
+
+
+@method(concept="percentage multipliers", cues="multiplier decrease")
+def multiplier_to_decrease(share: Percent) -> Term:
+    """Take the percentage from one whole."""
+    return 1 - as_decimal_number(share)
 
 
 @method(concept="reverse percentages", cues="increase original")

@@ -10,7 +10,7 @@ from misstep.exact.rules.families import ONE_PART_ONLY, SIGNS, STOPS_EARLY
 from misstep.exact.rules.surds import simplify_surds
 from misstep.exact.tree import State, finish
 from misstep.maths import MathsError
-from misstep.maths.terms import Call, Either, Mul, Point, Rel, Root, Sym, Term, as_decimal, letters
+from misstep.maths.terms import Call, Either, Items, Mul, Neg, Point, Rel, Root, Sym, Term, as_decimal, letters
 
 
 def quadratic_in(expression: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
@@ -130,3 +130,10 @@ def reads_the_turning_point_with_wrong_signs(curve: Rel) -> Iterator[Term]:
     _, a, b, c = quadratic_in(curve.right)
     x, y = -b / a / 2, c - b * b / a / 4
     yield from (Point(-x, y), Point(x, -y), Point(-x, -y))
+
+
+@method(concept="the quadratic formula", quoting=True)
+def formula_parts(expression: Term) -> Term:
+    """Work out −b, b², 4ac, the discriminant and 2a."""
+    a, b, c = map(as_decimal, quadratic_in(expression)[1:])
+    return Items(Neg(b), b**2, 4 * a * c, b**2 - 4 * a * c, 2 * a)

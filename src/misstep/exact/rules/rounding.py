@@ -1,11 +1,11 @@
-"""Place value, rounding, bounds and estimates."""
+"""Rounding, bounds and estimates."""
 
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, REVERSED, STOPS_EARLY
+from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, STOPS_EARLY
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
@@ -200,37 +200,6 @@ def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
     return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
 
 
-@method(concept="place value", cues="digit")
-def digit_value(digit: int, number: Num) -> Term | None:
-    """Multiply the digit by the value of its column."""
-    digits = str(abs(number.digits))
-    return point_at(digit, _column(digit, number)) if 0 < digit < 10 < int(digits) and str(digit) in digits else None
-
-
-def _column(digit: int, number: Num) -> int:
-    """How many places after the point a digit first stands."""
-    digits = str(abs(number.digits))
-    return number.places + digits.index(str(digit)) + 1 - len(digits)
-
-
-@misconception(digit_value, ("What is the value of the digit 7 in 4735?", "7"), odds=0.3, family=ONE_PART_ONLY)
-def gives_the_face_value(digit: int, number: Num) -> int:
-    """Gives the digit itself, whatever its column.
-
-    Reteach: build the number from place-value cards, and pull it apart.
-    """
-    return digit
-
-
-@misconception(digit_value, ("What is the value of the digit 7 in 4735?", "70"), odds=0.6, family=PLACE_VALUE)
-def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
-    """Takes the value of a neighbouring column.
-
-    Reteach: head the columns, starting from the ones.
-    """
-    return (point_at(digit, _column(digit, number) + step) for step in (1, -1))
-
-
 def _each_rounded(calculation: Term, rounded: Callable[[Fraction], Term]) -> Term:
     def change(node: Term) -> Term:
         return as_decimal(value(rounded(value(node)))) if isinstance(node, Num) and node.digits else node
@@ -262,3 +231,18 @@ def estimates_with_first_digits(calculation: Term) -> Term:
     Reteach: 38 is much nearer to 40 than to 30.
     """
     return _each_rounded(calculation, lambda amount: _to(amount, TEN ** magnitude(amount), math.floor))
+
+
+@method(concept="truncating", cues="truncate places?")
+def truncate(number: Fraction, places: int) -> Term | None:
+    """Cut the number off, without rounding."""
+    return _to(number, TEN**-places, math.floor) if 0 <= places <= 12 else None
+
+
+@misconception(truncate, ("Truncate 4.678 to 1 decimal place", "4.7"), odds=1.0, family=CONFUSED_TERMS)
+def rounds_instead_of_truncating(number: Fraction, places: int) -> Term:
+    """Rounds when asked to truncate.
+
+    Reteach: cover the extra digits with a finger.
+    """
+    return round_places(as_decimal(number), places)

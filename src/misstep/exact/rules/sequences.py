@@ -8,7 +8,7 @@ from misstep.exact.handbook import Number, method, misconception
 from misstep.exact.polynomials import polynomial
 from misstep.exact.rules.families import ADDITIVE, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Sym, Term, as_decimal
+from misstep.maths.terms import Sym, Term, as_decimal, is_number
 
 N = Sym("n")
 
@@ -156,3 +156,33 @@ def takes_the_sequence_as_a_times_table(position: int, first: Number, difference
     Reteach: check the shortcut on a term that you can see.
     """
     yield from (difference * position, first * position)
+
+
+@method(concept="continuing a sequence", cues="sequence|missing")
+def missing_term(*terms: Term) -> Term | None:
+    """Find the difference from the terms that are given, and step to the gap."""
+    known = [(place, term) for place, term in enumerate(terms) if is_number(term)]
+    steps = {value(b - a) / (n - m) for (m, a), (n, b) in pairwise(known)}
+    gaps = [place for place, term in enumerate(terms) if isinstance(term, Sym)]
+    if len(steps) != 1 or not gaps:
+        return None
+    place, nearest = min(known, key=lambda each: abs(each[0] - gaps[0]))
+    return _moved(nearest, steps.pop() * (gaps[0] - place))
+
+
+@method(concept="geometric sequences", cues="sequence product")
+def geometric_term(position: int, first: Number, product: Number) -> Term | None:
+    """Multiply once for each step after the first term."""
+    return first * product ** (position - 1) if 2 < position < 30 else None
+
+
+_DOUBLING = "A sequence starts at 3, and the rule is multiply by 2. What is the 5th term?"
+
+
+@misconception(geometric_term, (_DOUBLING, "96"), key="48", odds=0.7, family=OFF_BY_ONE)
+def multiplies_once_too_often(position: int, first: Number, factor: Number) -> Term:
+    """Multiplies once for every position, the first included.
+
+    Reteach: write the terms out with their positions above them.
+    """
+    return first * factor**position

@@ -9,7 +9,7 @@ from misstep.exact.polynomials import ONE, Monomial, Powers, addends, monomial, 
 from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.negative_numbers import size
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Operand, Pow, Sub, Term, Whole, Word, letters
+from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Operand, Pow, Sub, Sym, Term, Whole, Word, letters
 
 MAX_TERMS = 64
 
@@ -38,7 +38,7 @@ def _has_fraction(term: Term) -> bool:
 @method(concept="simplifying expressions", minor=True, quoting=True)
 def simplify(expression: Term) -> Term | None:
     """Simplify from the inside out."""
-    if monomial(expression) or not letters(expression):
+    if not any(isinstance(node, Sym) for node in expression.walk()) or monomial(expression):
         return expression
     match expression:
         case Add(left, right) | Sub(left, right) if _has_fraction(expression) and isinstance(left, Frac) | isinstance(

@@ -6,7 +6,7 @@ from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import total
 from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import value
-from misstep.maths.terms import Div, Frac, Root, Sub, Term
+from misstep.maths.terms import Add, Div, Frac, Root, Sub, Term
 
 
 @method(concept="angle facts", minor=True)
@@ -167,3 +167,21 @@ def always_adds_the_squares(a: Number, b: Number) -> Term:
     Reteach: the hypotenuse is the longest side. Check the answer against it.
     """
     return Root(a**2 + b**2, 2)
+
+
+@method(concept="bearings", cues="bearing")
+def back_bearing(bearing: int) -> Term:
+    """Turn through half a circle."""
+    return Sub(bearing, 180) if bearing >= 180 else Add(bearing, 180)
+
+
+_BEARING = "The bearing of B from A is 070°. What is the bearing of A from B?"
+
+
+@misconception(back_bearing, (_BEARING, "290"), key="250", odds=1.0, family=CONFUSED_TERMS)
+def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
+    """Takes the bearing from 360° or from 180° to find the way back.
+
+    Reteach: draw north at both points, and measure clockwise from the second.
+    """
+    return (whole - bearing for whole in (360, 180) if whole > bearing)

@@ -157,3 +157,20 @@ def subtracts_times_in_columns(start: Call, end: Call) -> int:
     """
     first, last = (int(value(time.parts[0] * 100 + time.parts[1])) for time in (start, end))
     return (last - first) % 2400
+
+
+@method(concept="time")
+def on_the_other_clock(time: Call) -> Term:
+    """Afternoon hours are twelve more on the 24-hour clock."""
+    return _clock(_minutes(time))
+
+
+@misconception(
+    on_the_other_clock, ("Write 3:40 pm on the 24 hour clock", "13:40"), key="15:40", odds=1.2, family=PLACE_VALUE
+)
+def changes_the_hour_by_ten(time: Call) -> Iterator[Term]:
+    """Changes the hour by ten, or not at all, between the two clocks.
+
+    Reteach: label a clock face with both sets of hours.
+    """
+    return (_clock(_minutes(time) + 60 * hours) for hours in (-2, 2, 12))

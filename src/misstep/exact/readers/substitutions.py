@@ -1,0 +1,75 @@
+"""Formulae and functions in a stem, with values for their letters."""
+
+from collections.abc import Iterator
+
+from misstep.exact.readers.clues import Clues, cell_term
+from misstep.exact.readers.reading import Reading
+from misstep.exact.rules import equations, functions
+from misstep.maths import number
+from misstep.maths import terms as t
+from misstep.maths.terms import Term, is_number, letters
+
+
+def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
+    """A formula, with values for its letters from the stem or a table."""
+    given = {
+        term.left: term.right
+        for term in terms
+        if isinstance(term, t.Rel)
+        and term.head == "="
+        and isinstance(term.left, t.Sym)
+        and number(term.right) is not None
+    }
+    yield from _compositions(terms)
+    for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
+        body = formula.right if isinstance(formula, t.Rel) and functions.is_name(formula.left) else formula
+        if isinstance(body, t.Sym | t.Items | t.Point):
+            continue
+        for values, trust in _assignments(body, formula, given, terms, clues):
+            pairs = [each for pair in values.items() for each in pair]
+            unknown = [letter for letter in letters(body) if letter not in values]
+            literal = trust == 1 and clues.accounted_for(clues.terms, "substitute")
+            if not unknown and not isinstance(body, t.Rel):
+                yield Reading(functions.substitute(body, *pairs), "mathematics", trust, trust, literal)
+            elif (
+                len(unknown) == 1 and isinstance(formula, t.Rel) and set(letters(formula)) - set(values) == set(unknown)
+            ):
+                equation = functions.with_values(formula, values)
+                yield Reading(equations.solve(equation, unknown[0]), "mathematics", trust, trust, literal)
+
+
+def _assignments(
+    body: Term, formula: Term, given: dict[t.Sym, Term], terms: list[Term], clues: Clues
+) -> Iterator[tuple[dict[t.Sym, Term], float]]:
+    """Values for a formula's letters, each set with the trust that it deserves."""
+    own = {letter: amount for letter, amount in given.items() if letter in letters(formula)}
+    if own:
+        yield own, 1.0
+        return
+    for table in clues.tables:
+        for line in (*table, *zip(*table, strict=False)):
+            name, *cells = map(cell_term, line)
+            if isinstance(name, t.Sym) and name in letters(formula):
+                yield from (({name: cell}, 0.8) for cell in cells if cell is not None and is_number(cell))
+    if len(letters(body)) == 1 and not isinstance(body, t.Rel):
+        # "f(3)", "the 15th term", "when x is 4"
+        applied = [
+            term.right
+            for term in terms
+            if functions.is_name(term) and isinstance(term, t.Mul) and is_number(term.right)
+        ]
+        amounts = applied or [each.term for each in clues.numbers][:4]
+        yield from (({letters(body)[0]: amount}, 1.0 if applied else 0.8) for amount in amounts)
+
+
+def _compositions(terms: list[Term]) -> Iterator[Reading]:
+    """`fg(3)` or `f(g(3))`, given both functions."""
+    bodies = {
+        term.left.left: term.right
+        for term in terms
+        if isinstance(term, t.Rel) and isinstance(term.left, t.Mul) and functions.is_name(term.left)
+    }
+    for term in terms:
+        match [node for node in term.walk() if not isinstance(node, t.Mul)]:
+            case [outer, inner, amount] if outer in bodies and inner in bodies and is_number(amount):
+                yield Reading(functions.compose(bodies[outer], bodies[inner], amount), "mathematics")

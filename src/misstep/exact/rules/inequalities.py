@@ -1,0 +1,125 @@
+"""Inequalities with two ends: chains, lists of integers, and quadratics."""
+
+import math
+from collections.abc import Iterator
+
+from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import coefficients
+from misstep.exact.rules.factorising import roots_of
+from misstep.exact.rules.families import OFF_BY_ONE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.quadratics import quadratic_in
+from misstep.maths import MathsError, value
+from misstep.maths.terms import MIRROR, Either, Items, Operand, Rel, Sym, Term, as_decimal
+
+MOST_LISTED = 30
+
+
+def _between(chain: Rel, low: Operand, letter: Sym, high: Operand) -> Term:
+    return Rel(Rel(low, chain.left.head, letter), chain.head, high)
+
+
+def _ends(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
+    """For low < ax + b < high: low, a, b and high."""
+    if not isinstance(chain.left, Rel) or not {chain.head, chain.left.head} <= {"<", "≤"}:
+        raise MathsError("it is not a rising chain")
+    a, b = coefficients(chain.left.right, letter, 1)
+    if a <= 0:
+        raise MathsError("its coefficient is not positive")
+    return chain.left.left, as_decimal(a), as_decimal(b), chain.right
+
+
+@method(concept="inequalities")
+def solve_between(chain: Rel, letter: Sym) -> Term:
+    """Do the same to all three parts."""
+    low, a, b, high = _ends(chain, letter)
+    return _between(chain, (low - b) / a, letter, (high - b) / a)
+
+
+_CHAIN = "Solve 3 < 2x + 1 ≤ 9"
+
+
+@misconception(solve_between, (_CHAIN, "3 < x ≤ 4"), odds=0.7, family=ONE_PART_ONLY)
+def works_on_one_end_only(chain: Rel, letter: Sym) -> Iterator[Term]:
+    """Changes one end of a double inequality, and not the other.
+
+    Reteach: split it into two inequalities, and solve each.
+    """
+    low, a, b, high = _ends(chain, letter)
+    return (_between(chain, start, letter, (high - b) / a) for start in (low, low / a))
+
+
+@misconception(solve_between, (_CHAIN, "2 < x ≤ 5"), odds=0.5, family=WRONG_OPERATION)
+def uses_the_wrong_inverse_on_both_ends(chain: Rel, letter: Sym) -> Term:
+    """Adds to both ends what should be taken away, or the reverse.
+
+    Reteach: write the inverse under all three parts.
+    """
+    low, a, b, high = _ends(chain, letter)
+    return _between(chain, (low + b) / a, letter, (high + b) / a)
+
+
+def _listed(chain: Rel, letter: Sym, with_low: bool, with_high: bool) -> Term:
+    low, a, b, high = _ends(chain, letter)
+    start, end = (value((each - b) / a) for each in (low, high))
+    members = range(
+        math.ceil(start) if with_low else math.floor(start) + 1, math.floor(end) + 1 if with_high else math.ceil(end)
+    )
+    if not members or members.stop - members.start > MOST_LISTED:
+        raise MathsError("there are too many to list, or none")
+    return Items(*members)
+
+
+@method(concept="inequalities")
+def integers_satisfying(chain: Rel, letter: Sym) -> Term:
+    """List the integers, with an end only where it may be equal."""
+    return _listed(chain, letter, chain.left.head == "≤", chain.head == "≤")
+
+
+_INTEGERS = "List the integers that satisfy -2 < x ≤ 2"
+
+
+@misconception(integers_satisfying, (_INTEGERS, "-2, -1, 0, 1, 2"), key="-1, 0, 1, 2", odds=1.5, family=OFF_BY_ONE)
+def mistakes_which_ends_count(chain: Rel, letter: Sym) -> Iterator[Term]:
+    """Includes an end that is left out, or leaves out one that is included.
+
+    Reteach: draw open and filled circles on a number line.
+    """
+    return (_listed(chain, letter, low, high) for low in (True, False) for high in (True, False))
+
+
+def _regions(statement: Rel, letter: Sym) -> tuple[Term, Term, Term]:
+    """The solution, the other region, and the answer of someone who treats it as an equation."""
+    _, a, b, c = quadratic_in(statement.left - statement.right)
+    high, low = roots_of(a, b, c)
+    sign = statement.head if a > 0 else MIRROR[statement.head]
+    less = sign if sign in "<≤" else MIRROR[sign]
+    inside, outside = (
+        Rel(Rel(low, less, letter), less, high),
+        Either(Rel(letter, less, low), Rel(letter, MIRROR[less], high)),
+    )
+    wanted, other = (inside, outside) if sign == less else (outside, inside)
+    return wanted, other, Rel(letter, sign, high)
+
+
+@method(concept="quadratic inequalities")
+def solve_quadratic_inequality(statement: Rel, letter: Sym) -> Term:
+    """Find the roots, and see from a sketch which side of them is wanted."""
+    return _regions(statement, letter)[0]
+
+
+@misconception(solve_quadratic_inequality, ("Solve x² < 16", "x < -4 or x > 4"), odds=0.7, family=REVERSED)
+def takes_the_other_region(statement: Rel, letter: Sym) -> Term:
+    """Takes the values outside the roots for those between them, or the reverse.
+
+    Reteach: test zero in the inequality.
+    """
+    return _regions(statement, letter)[1]
+
+
+@misconception(solve_quadratic_inequality, ("Solve x² < 16", "x < 4"), odds=0.7, family=STOPS_EARLY)
+def uses_one_root_of_an_inequality(statement: Rel, letter: Sym) -> Term:
+    """Uses only the larger root of a quadratic inequality.
+
+    Reteach: test a large negative value.
+    """
+    return _regions(statement, letter)[2]
