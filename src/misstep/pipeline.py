@@ -7,7 +7,7 @@ from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question
 from misstep.records.history import History
 from misstep.records.receipt import faults
 from misstep.records.run import Run
-from misstep.routing import responses_given, route
+from misstep.routing import Memo, afresh, responses_given, route
 from misstep.students.classroom import Classroom
 from misstep.students.overruling import overruled
 
@@ -18,13 +18,14 @@ def run(
     settings: Settings,
     progress: Progress = silent,
     decisions: Decisions = UNDECIDED,
+    memo: Memo = afresh,
 ) -> Run:
     """Distractors for `questions`, and a prototype for each student of `history`. It reads and writes no file."""
     if settings.method == "paper" and settings.model:
         from misstep.llm.paper import run_published
 
         return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
-    past, new, usage, lost, partial = route(history, questions, settings, progress)
+    past, new, usage, lost, partial = route(history, questions, settings, progress, memo)
     return Run(
         settings=settings,
         students=history.students,
@@ -39,12 +40,16 @@ def run(
 
 
 def prepare(
-    questions: Sequence[Question], history: History, settings: Settings, decisions: Decisions = UNDECIDED
+    questions: Sequence[Question],
+    history: History,
+    settings: Settings,
+    decisions: Decisions = UNDECIDED,
+    memo: Memo = afresh,
 ) -> Classroom:
     """Do once all that a class shares, so that each student's distractors then take milliseconds."""
     if settings.method == "paper" and settings.model:
         raise InputError("The paper's method asks its model about each student, so it cannot answer at once. Use auto.")
-    past, new, *_ = route(history, questions, settings)
+    past, new, *_ = route(history, questions, settings, memo=memo)
     return Classroom(history, past, new, settings, decisions)
 
 

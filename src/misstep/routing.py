@@ -1,6 +1,7 @@
 """Which reasoner takes which question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from misstep import exact
@@ -9,6 +10,14 @@ from misstep.records.history import History
 
 if TYPE_CHECKING:
     from misstep.llm.client import Client
+
+Memo = Callable[[Hashable, Callable[[], Reasoning]], Reasoning]
+"""Gives the reasoning that a key stands for, making it only if need be. A server keeps one between its runs."""
+
+
+def afresh(key: Hashable, make: Callable[[], Reasoning]) -> Reasoning:
+    """Remember nothing."""
+    return make()
 
 
 class Routed(NamedTuple):
@@ -21,7 +30,13 @@ class Routed(NamedTuple):
     partial: bool = False
 
 
-def route(history: History, questions: Sequence[Question], settings: Settings, progress: Progress = silent) -> Routed:
+def route(
+    history: History,
+    questions: Sequence[Question],
+    settings: Settings,
+    progress: Progress = silent,
+    memo: Memo = afresh,
+) -> Routed:
     """Reconstruct the reasoning behind each past question's responses, and list the paths through each new one.
 
     The exact reasoner goes first. A model, if one is named, gets only what that leaves over.
@@ -33,10 +48,11 @@ def route(history: History, questions: Sequence[Question], settings: Settings, p
     new: list[Reasoning] = []
     for place, question in enumerate(history.questions):
         progress("Reasoning", place, total)
-        past.append(reconstruct(question, list(given[place]), settings))
+        responses = list(given[place])
+        past.append(memo((question, settings, *responses), partial(reconstruct, question, responses, settings)))
     for question in questions:
         progress("Reasoning", len(past) + len(new), total)
-        new.append(exact.foresee(question))
+        new.append(memo((question, question.key_place), partial(exact.foresee, question)))
     if settings.model is None:
         return Routed(past, new)
 
