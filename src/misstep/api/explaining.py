@@ -9,7 +9,8 @@ from misstep import exact
 from misstep.api.options import Options, settings_from
 from misstep.exact.explaining import listed_tree, search_once
 from misstep.maths import Marker
-from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings
+from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings, Step
+from misstep.records.reasoning import TRUSTED
 from misstep.students.explanations import explanations_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,13 @@ def explain(
     if html is not None:
         _draw(explained, Path(html))
     return explained
+
+
+def worked_solution(question: Question) -> tuple[Step, ...]:
+    """Right working that ends in the key, or none if the question cannot be read with confidence."""
+    reasoning, marker = exact.reason(question), Marker(question)
+    right = (path for path in reasoning.paths if path.confidence >= TRUSTED and not path.misconceptions)
+    return next((tuple(path.steps) for path in right if marker.is_right(path.answer) and not reasoning.fault), ())
 
 
 def _explained(reasoning: Reasoning, response: str, tree: Branch | None = None) -> Explained:

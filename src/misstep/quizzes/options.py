@@ -32,6 +32,11 @@ def stays_in_place(question: Question) -> bool:
     return _only_letters(question) or (len(texts) > 2 and any(map(_NAMES_LETTERS.fullmatch, texts)))
 
 
+def is_closed(question: Question) -> bool:
+    """Whether any change of options could change what is right, as with "All of the above" or a key that sums up."""
+    return stays_in_place(question) or goes_last(question.key) or any(map(_SUMS_UP.match, question.distractors))
+
+
 def _only_letters(question: Question) -> bool:
     texts = sorted((question.key, *question.distractors))
     return len(texts) > 1 and texts == list(LETTERS[: len(texts)])
@@ -59,8 +64,7 @@ class Chooser:
         self._offered = {distractor.text: distractor for distractor in outcome.offered}
         self._marker = Marker(question)
         self._room = min(distractors, MOST_DISTRACTORS)
-        # With "All of the above", or a key that speaks of the rest, any change of options could change what is right.
-        self._closed = self.in_place or goes_last(question.key) or any(map(_SUMS_UP.match, question.distractors))
+        self._closed = is_closed(question)
         self._last = [text for text in question.distractors if abstains(text)]
         if none_of_the_above and not self._last:
             self._last = [NONE_OF_THE_ABOVE]

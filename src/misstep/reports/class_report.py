@@ -1,6 +1,7 @@
 """`report.html`: what to reteach, who holds what, the next questions, and a page for each student."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,8 +76,8 @@ def render(run: Run) -> str:
     )
 
 
-def _pages(run: Run, students: pl.DataFrame) -> list[Page]:
-    names = dict(students.select("student", "name").iter_rows())
+def findings_of(run: Run, names: Mapping[str, str]) -> dict[str, list[Finding]]:
+    """The findings of some students, who are given with their names."""
     among = pl.col("student").is_in(list(names))
     findings: dict[str, list[Finding]] = defaultdict(list)
     for student, id_, probability, evidence, _ in held(run).filter(among).collect().iter_rows():
@@ -85,7 +86,12 @@ def _pages(run: Run, students: pl.DataFrame) -> list[Page]:
             examples[0] = example_of(run, id_, evidence[0])
         holder = Holder(student, names[student], probability)
         findings[student].append(Finding(run.misconceptions[id_], holder, tuple(examples)))
+    return findings
 
+
+def _pages(run: Run, students: pl.DataFrame) -> list[Page]:
+    names = dict(students.select("student", "name").iter_rows())
+    findings, among = findings_of(run, names), pl.col("student").is_in(list(names))
     asked = pl.col("question_id").is_in([outcome.question.id for outcome in run.outcomes[:QUESTIONS_ON_A_PAGE]])
     distractors: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(dict)
     for student, question, options in run.personal.filter(among & asked).iter_rows():

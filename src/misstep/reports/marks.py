@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from misstep.quizzes.evidence import courses
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marking import Result, Status, Verdict
+from misstep.quizzes.marking import Result, Status
 from misstep.records import Notice, Receipt
 from misstep.reports.pages import environment
 from misstep.reports.wording import NOT_FOR_COMPARING
@@ -21,7 +21,6 @@ def render(
         results=results,
         courses=courses(results),
         statuses=list(Status),
-        right=Verdict.RIGHT,
         receipts=receipts,
         notices=notices,
         caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in quizzes) else "",

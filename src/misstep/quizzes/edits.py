@@ -1,0 +1,117 @@
+"""A teacher's changes to a question's wrong options: vetoing one, rewording one, or adding their own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from misstep.maths import Marker
+from misstep.maths.abstaining import abstains
+from misstep.quizzes.options import is_closed
+from misstep.records import Distractor, InputError, Source
+from misstep.records.run import PERSONAL, Outcome, Run
+
+MOST_ADDED = 2
+"""A sheet has three wrong options, and one of them is the student's own."""
+LONGEST_OPTION = 200
+
+
+class Edit(NamedTuple):
+    """An option's text `before` and `after`. A veto has nothing after, and an added option nothing before."""
+
+    before: str
+    after: str
+
+
+def vetoes(edits: Mapping[str, Sequence[Edit]]) -> frozenset[tuple[str, str]]:
+    """The vetoed texts with their questions' ids. They are left out while ranking, so that others take their place."""
+    return frozenset((id_, edit.before) for id_, made in edits.items() for edit in made if not edit.after)
+
+
+def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit, ...]:
+    """A question's edits after one more, which is made to an option as the teacher sees it now."""
+    marker = Marker(outcome.question)
+    if is_closed(outcome.question):
+        raise InputError("These options speak of each other, so they must stay as they are. Edit the question instead.")
+    if len(edit.after) > LONGEST_OPTION:
+        raise InputError(f"An option is limited to {LONGEST_OPTION} characters. Shorten this one.")
+    if edit.after and marker.is_right(edit.after):
+        raise InputError(f"{edit.after} is a right answer to this question, so it cannot be a wrong option.")
+    if abstains(edit.after):
+        raise InputError("That option commits to no answer. Turn on “None of the above” for the quiz instead.")
+    if earlier := next((old for old in edits if edit.before and old.after == edit.before), None):
+        edits, edit = [old for old in edits if old != earlier], Edit(earlier.before, edit.after)
+    if not edit.before and sum(not old.before for old in edits if old != edit) >= MOST_ADDED:
+        raise InputError(f"A question has room for {MOST_ADDED} options of your own. Remove one first.")
+    # The teacher's latest word stands: an option that they ask for is no longer vetoed.
+    wanted = marker.identity(edit.after) if edit.after else None
+    kept = [old for old in edits if old != edit and (old.after or marker.identity(old.before) != wanted)]
+    return (*kept, edit) if edit.before != edit.after else tuple(kept)
+
+
+def edited(run: Run, edits: Mapping[str, Sequence[Edit]]) -> Run:
+    """A run with its options reworded, and with added ones next after each student's likeliest. `edits` go by id."""
+    editors = {
+        outcome.question.id: _Editor(outcome, made)
+        for outcome in run.outcomes
+        if _rewrites(outcome, made := edits.get(outcome.question.id, ()))
+    }
+    if not editors:
+        return run
+    outcomes = tuple(
+        replace(outcome, group=editor.apply(outcome.group, after=0), offered=editor.apply(outcome.offered, after=0))
+        if (editor := editors.get(outcome.question.id))
+        else outcome
+        for outcome in run.outcomes
+    )
+    lines = [
+        (student, id_, editors[id_].apply_to_line(own) if id_ in editors else own)
+        for student, id_, own in run.personal.iter_rows()
+    ]
+    return replace(run, outcomes=outcomes, personal=pl.DataFrame(lines, PERSONAL, orient="row"))
+
+
+def edited_for_one(outcome: Outcome, edits: Sequence[Edit], own: Sequence[Distractor]) -> tuple[Distractor, ...]:
+    """One student's distractors as `edited` gives them. `outcome` is the edited run's."""
+    return _Editor(outcome, edits).apply(own, after=1) if _rewrites(outcome, edits) else tuple(own)
+
+
+def _rewrites(outcome: Outcome, edits: Sequence[Edit]) -> bool:
+    return any(edit.after for edit in edits) and not is_closed(outcome.question)
+
+
+class _Editor:
+    def __init__(self, outcome: Outcome, edits: Sequence[Edit]) -> None:
+        marker = Marker(outcome.question)
+        self._identity = marker.identity
+        edits = [
+            edit for edit in edits if edit.after and not marker.is_right(edit.after)
+        ]  # keys can be worked out anew
+        known = {self._identity(each.text): each for each in outcome.offered}
+        self._wording = {self._identity(text): after for before, after in edits for text in (before, after) if text}
+        # With no usable key, nothing can be known to be wrong.
+        added = [edit.after for edit in edits if not edit.before and outcome.question.key]
+        self._added = [known.get(self._identity(text)) or _teachers(text) for text in added]
+
+    def apply(self, ranked: Sequence[Distractor], *, after: int) -> tuple[Distractor, ...]:
+        """Added options come `after` so many of the others, and no two options are equal."""
+        found: dict[str, Distractor] = {}
+        for distractor in map(self._reworded, (*ranked[:after], *self._added, *ranked[after:])):
+            found.setdefault(distractor.text, distractor)
+        return tuple(found.values())
+
+    def apply_to_line(self, own: Sequence[Mapping[str, Any]]) -> list[dict[str, object]]:
+        ranked = [Distractor(**each) for each in own]
+        fields = ("text", "probability", "misconception", "source")
+        return [{name: getattr(each, name) for name in fields} for each in self.apply(ranked, after=1)]
+
+    def _reworded(self, distractor: Distractor) -> Distractor:
+        """The working stays only while it still leads to the option."""
+        identity = self._identity(distractor.text)
+        text = self._wording.get(identity, distractor.text)
+        return replace(distractor, text=text) if self._identity(text) == identity else _teachers(text)
+
+
+def _teachers(text: str) -> Distractor:
+    return Distractor(text, None, None, Source.TEACHER)
