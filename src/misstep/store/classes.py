@@ -1,0 +1,112 @@
+"""Classes and their students."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from misstep.formats.ledger import quoted
+from misstep.formats.roster import Student
+from misstep.quizzes.layout import MOST_STUDENTS
+from misstep.records import InputError
+from misstep.store import schema as s
+from misstep.store.database import MissingError, new_id, upsert
+
+LONGEST_NAME = 200
+_NO_CLASS = "There is no such class. It may have been deleted."
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A class. Its `revision` is new whenever anything that its prototypes rest on has changed."""
+
+    id: str
+    name: str
+    simulated: bool
+    revision: str
+    created: datetime
+
+
+def checked_name(name: str) -> str:
+    """A name or title on one line, or a message."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"Shorten this to {LONGEST_NAME} characters." if name else "Type a name.")
+    return name
+
+
+def create(tx: Connection, name: str, *, id_: str | None = None, simulated: bool = False) -> Group:
+    """A new class. If `id_` is taken, that class as it is."""
+    id_ = id_ or new_id()
+    row = {"id": id_, "name": checked_name(name), "simulated": simulated, "revision": new_id()}
+    upsert(tx, s.classes, [row | {"created": datetime.now()}])
+    return find(tx, id_)
+
+
+def find(tx: Connection, id_: str) -> Group:
+    if (row := tx.execute(select(s.classes).filter_by(id=id_)).first()) is None:
+        raise MissingError(_NO_CLASS)
+    return Group(*row)
+
+
+def listed(tx: Connection) -> list[tuple[Group, int]]:
+    """Every class by name, with its number of students."""
+    sizes = dict(tx.execute(select(s.students.c.class_id, func.count()).group_by("class_id")).all())
+    groups = sorted((Group(*row) for row in tx.execute(select(s.classes))), key=lambda group: group.name.casefold())
+    return [(group, sizes.get(group.id, 0)) for group in groups]
+
+
+def touch(tx: Connection, class_id: str) -> None:
+    """Give a class a new revision. A write calls this first, which also makes other writers to the class wait."""
+    if not tx.execute(s.classes.update().filter_by(id=class_id).values(revision=new_id())).rowcount:
+        raise MissingError(_NO_CLASS)
+
+
+def hold(tx: Connection, class_id: str) -> None:
+    """Make other writers to a class wait, with no new revision."""
+    if not tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first():
+        raise MissingError(_NO_CLASS)
+
+
+def rename(tx: Connection, class_id: str, name: str) -> None:
+    hold(tx, class_id)
+    tx.execute(s.classes.update().filter_by(id=class_id).values(name=checked_name(name)))
+
+
+def students_of(tx: Connection, class_id: str) -> list[Student]:
+    """A class's students, by id."""
+    rows = tx.execute(select(s.students).filter_by(class_id=class_id))
+    students = (Student(row.id, row.name, row.teaching_group, tuple(row.aliases)) for row in rows)
+    return sorted(students, key=lambda student: student.id)
+
+
+def student(tx: Connection, class_id: str, student_id: str) -> Student:
+    if (row := tx.execute(select(s.students).filter_by(class_id=class_id, id=student_id)).first()) is None:
+        raise no_student(student_id)
+    return Student(row.id, row.name, row.teaching_group, tuple(row.aliases))
+
+
+def no_student(student_id: str) -> MissingError:
+    return MissingError(f"This class has no student {quoted(student_id)}.")
+
+
+def enrol(tx: Connection, class_id: str, students: Iterable[Student]) -> None:
+    """Add students. One who is there already gains the spellings, and takes any name or group that is given."""
+    touch(tx, class_id)
+    known = {each.id: each for each in students_of(tx, class_id)}
+    rows = {}
+    for new in students:
+        if max(len(new.id), len(new.name)) > LONGEST_NAME:
+            raise InputError(f"{quoted(new.id)}: a student's id or name is limited to {LONGEST_NAME} characters.")
+        old = known.get(new.id, new)
+        rows[new.id] = {
+            "class_id": class_id,
+            "id": new.id,
+            "name": old.name if new.name == new.id else new.name,
+            "teaching_group": new.group or old.group,
+            "aliases": sorted({*old.aliases, *new.aliases}),
+        }
+    if len(known.keys() | rows.keys()) > MOST_STUDENTS:
+        raise InputError(f"A class is limited to {MOST_STUDENTS:,} students. Split it into several.")
+    upsert(tx, s.students, list(rows.values()), replacing=("name", "teaching_group", "aliases"))

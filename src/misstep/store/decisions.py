@@ -1,0 +1,57 @@
+"""Where a teacher has overruled Misstep. An edit follows its question into any later quiz of the class."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection, select
+
+from misstep.quizzes.edits import Edit
+from misstep.records import Question
+from misstep.store import classes
+from misstep.store import schema as s
+from misstep.store.database import upsert
+
+
+def reject(tx: Connection, class_id: str, student: str, misconception: str, *, name: str) -> None:
+    """Reject a diagnosis. Its `name` is kept so that the decision can be shown."""
+    classes.touch(tx, class_id)
+    classes.student(tx, class_id, student)
+    row = {"class_id": class_id, "student_id": student, "misconception": misconception, "name": name}
+    upsert(tx, s.rejections, [row])
+
+
+def restore(tx: Connection, class_id: str, student: str, misconception: str) -> None:
+    """Take back a rejection."""
+    classes.touch(tx, class_id)
+    tx.execute(s.rejections.delete().filter_by(class_id=class_id, student_id=student, misconception=misconception))
+
+
+def rejected(tx: Connection, class_id: str) -> dict[tuple[str, str], str]:
+    """The name of each rejected misconception, by student and id."""
+    rows = tx.execute(select(s.rejections).filter_by(class_id=class_id))
+    return {(row.student_id, row.misconception): row.name for row in rows}
+
+
+def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> dict[str, tuple[Edit, ...]]:
+    """Each question's edits in the order in which they were made, by its id."""
+    contents = [_content(question) for question in questions]
+    found = select(s.edits).filter_by(class_id=class_id).where(s.edits.c.question.in_(contents)).order_by("id")
+    rows = tx.execute(found).all()
+    return {
+        question.id: tuple(Edit(row.before, row.after) for row in rows if row.question == content)
+        for question, content in zip(questions, contents, strict=True)
+    }
+
+
+def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence[Edit]) -> None:
+    """Replace a question's edits."""
+    classes.hold(tx, class_id)
+    about = {"class_id": class_id, "question": _content(question)}
+    tx.execute(s.edits.delete().filter_by(**about))
+    if edits:
+        tx.execute(s.edits.insert(), [about | edit._asdict() for edit in edits])
+
+
+def _content(question: Question) -> str:
+    """Ids such as Q1 come round every week, so a question is known by its content."""
+    return replace(question, id="", distractors=()).id

@@ -1,0 +1,70 @@
+"""Model work, as rows, so that it outlives the process."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from sqlalchemy import Connection, func, select
+
+from misstep.store import classes
+from misstep.store import schema as s
+from misstep.store.database import ConflictError, MissingError, digest_of, new_id
+
+State = Literal["waiting", "running", "done", "failed"]
+MOST_WAITING = 200
+KEPT_FOR = timedelta(days=7)
+_UNFINISHED = s.jobs.c.state.in_(("waiting", "running"))
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """Neither `request` nor `result` ever names a student."""
+
+    id: str
+    class_id: str | None
+    digest: str
+    request: dict[str, Any]
+    state: State
+    stage: str
+    done: int
+    total: int
+    message: str
+    result: dict[str, Any] | None
+    created: datetime
+
+
+def add(tx: Connection, class_id: str | None, request: dict[str, Any]) -> Job:
+    """Queue a job, unless the same one is waiting."""
+    if class_id is not None:
+        classes.hold(tx, class_id)
+    digest, now = digest_of([class_id, request]), datetime.now()
+    if row := tx.execute(select(s.jobs).filter_by(digest=digest, state="waiting")).first():
+        return Job(*row)
+    if tx.execute(select(func.count()).where(_UNFINISHED)).scalar_one() >= MOST_WAITING:
+        raise ConflictError(f"{MOST_WAITING} jobs are waiting for the model. Try again when some have finished.")
+    tx.execute(s.jobs.delete().where(~_UNFINISHED, s.jobs.c.created < now - KEPT_FOR))
+    job = Job(new_id(), class_id, digest, request, "waiting", "", 0, 0, "", None, now)
+    tx.execute(s.jobs.insert().values({name: getattr(job, name) for name in s.jobs.c.keys()}))  # noqa: SIM118
+    return job
+
+
+def find(tx: Connection, id_: str) -> Job:
+    if (row := tx.execute(select(s.jobs).filter_by(id=id_)).first()) is None:
+        raise MissingError(f"There is no such job. Finished jobs are kept for {KEPT_FOR.days} days.")
+    return Job(*row)
+
+
+def oldest_unfinished(tx: Connection, **only: str) -> Job | None:
+    """The job to work on. One that is marked as running was cut short, if nobody is working on it."""
+    row = tx.execute(select(s.jobs).filter_by(**only).where(_UNFINISHED).order_by("created").limit(1)).first()
+    return Job(*row) if row else None
+
+
+def current(tx: Connection, class_id: str) -> Job | None:
+    """A class's job that is under way, or else its last."""
+    row = tx.execute(select(s.jobs).filter_by(class_id=class_id).order_by(s.jobs.c.created.desc()).limit(1)).first()
+    return oldest_unfinished(tx, class_id=class_id) or (Job(*row) if row else None)
+
+
+def change(tx: Connection, id_: str, **values: object) -> None:
+    tx.execute(s.jobs.update().filter_by(id=id_).values(**values))

@@ -1,0 +1,161 @@
+"""Quizzes: a draft's questions, and from publishing on, each layout exactly as it was handed out."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from misstep.formats.exports.stored import dump_handout, load_handout
+from misstep.formats.folder import question_from_json, question_to_json
+from misstep.quizzes.handout import Handout
+from misstep.quizzes.mark_book import MarkBook
+from misstep.records import InputError, Question
+from misstep.store import classes
+from misstep.store import schema as s
+from misstep.store.cache import SMALL
+from misstep.store.database import ConflictError, MissingError, digest_of, new_id, upsert
+
+MOST_QUESTIONS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Quiz:
+    """`corrections` has keys by question id, and None voids one. `revision` is new whenever marks may have changed."""
+
+    id: str
+    class_id: str
+    title: str
+    questions: tuple[Question, ...]
+    none_of_the_above: bool
+    corrections: Mapping[str, str | None]
+    revision: str
+    created: datetime
+    published: datetime | None
+    closed: datetime | None
+
+    def corrected(self, handout: Handout) -> dict[int, Question | None]:
+        """The corrections, as marking takes them."""
+        ids = (question.id for question in handout.questions)
+        keys = {place: self.corrections[id_] for place, id_ in enumerate(ids) if id_ in self.corrections}
+        return MarkBook(keys=keys).corrections(handout)
+
+
+def create(tx: Connection, class_id: str, title: str, questions: Sequence[Question]) -> Quiz:
+    """A draft."""
+    classes.hold(tx, class_id)
+    row = {"id": new_id(), "class_id": class_id, "title": classes.checked_name(title), "created": datetime.now()}
+    usual = {"none_of_the_above": True, "corrections": {}, "revision": new_id()}
+    tx.execute(s.quizzes.insert().values(**row, **usual, questions=_stored(questions)))
+    return find(tx, str(row["id"]))
+
+
+def find(tx: Connection, id_: str) -> Quiz:
+    if (row := tx.execute(select(s.quizzes).filter_by(id=id_)).first()) is None:
+        raise MissingError("There is no such quiz. It may have been deleted.")
+    return _quiz(row)
+
+
+def held(tx: Connection, id_: str, *, draft: bool | None = None) -> Quiz:
+    """A quiz, with other writers to its class kept waiting. `draft` is the state that it must be in."""
+    classes.hold(tx, find(tx, id_).class_id)
+    quiz = find(tx, id_)
+    if draft and quiz.published:
+        raise ConflictError("This quiz has been published, so its questions and options are fixed.")
+    if draft is False and not quiz.published:
+        raise ConflictError("This quiz is still a draft. Publish it first.")
+    return quiz
+
+
+def listed(tx: Connection, class_id: str) -> list[Quiz]:
+    """A class's quizzes, newest first."""
+    rows = tx.execute(select(s.quizzes).filter_by(class_id=class_id).order_by(s.quizzes.c.created.desc()))
+    return [*map(_quiz, rows)]
+
+
+def change(tx: Connection, id_: str, **values: object) -> None:
+    """Set columns, and give the quiz a new revision."""
+    tx.execute(s.quizzes.update().filter_by(id=id_).values(revision=new_id(), **values))
+
+
+def set_questions(tx: Connection, id_: str, questions: Sequence[Question]) -> None:
+    change(tx, held(tx, id_, draft=True).id, questions=_stored(questions))
+
+
+def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None:
+    """Give a published question another key, or void it with None. Its own key undoes either."""
+    quiz = held(tx, id_, draft=False)
+    classes.touch(tx, quiz.class_id)
+    change(tx, id_, corrections={**quiz.corrections, question_id: key})
+
+
+def keep(tx: Connection, id_: str, handout: Handout) -> None:
+    """Store a layout, which publishes the quiz, and give a link to each of its students who has none."""
+    quiz = held(tx, id_)
+    # Someone may have been deleted while it was being laid out.
+    handout = handout.only_for({student.id for student in classes.students_of(tx, quiz.class_id)})
+    write_layout(tx, id_, handout)
+    about = {"quiz_id": id_, "class_id": quiz.class_id, "handout": handout.number, "online": False}
+    seats = [{**about, "student_id": seat.student, "sheet": seat.sheet, "link": new_link()} for seat in handout.seats]
+    upsert(tx, s.scripts, seats)
+    change(tx, id_, published=quiz.published or datetime.now())
+
+
+def write_layout(tx: Connection, id_: str, handout: Handout) -> None:
+    layout = dump_handout(handout)
+    row = {"quiz_id": id_, "number": handout.number, "digest": digest_of(layout), "layout": layout}
+    upsert(tx, s.handouts, [row], replacing=("digest", "layout"))
+
+
+def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
+    """A quiz's layouts by number. The first is the one that was published."""
+    found = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=id_).order_by("number")).all()
+    return {number: layout(tx, id_, number, digest) for number, digest in found}
+
+
+def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
+    def load() -> Handout:
+        stored = tx.execute(select(s.handouts.c.layout).filter_by(quiz_id=id_, number=number)).scalar_one()
+        return load_handout(stored, f"Layout {number}")
+
+    return SMALL.get(("layout", digest), load)
+
+
+def withdraw(tx: Connection, id_: str) -> None:
+    """Make a quiz that nobody has answered a draft again. Its links and papers stop working."""
+    held(tx, id_, draft=False)
+    tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # waits for answers on their way
+    if tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
+        raise ConflictError("Students have answered this quiz, so it stays as they saw it. Make a new quiz instead.")
+    tx.execute(s.handouts.delete().filter_by(quiz_id=id_))
+    change(tx, id_, published=None, closed=None, corrections={})
+
+
+def delete(tx: Connection, id_: str) -> None:
+    """Delete a quiz with its answers."""
+    classes.touch(tx, held(tx, id_).class_id)
+    tx.execute(s.quizzes.delete().filter_by(id=id_))
+
+
+def new_link() -> str:
+    """Over 100 random bits, in characters that a child can copy from a slip of paper."""
+    return "".join(secrets.choice("23456789abcdefghjkmnpqrstuvwxyz") for _ in range(21))
+
+
+def _stored(questions: Sequence[Question]) -> list[dict[str, Any]]:
+    """Each question once. One whose id is taken by another gets an id from its content."""
+    kept: dict[str, Question] = {}
+    for question in questions:
+        nameless = replace(question, id="")
+        if all(replace(each, id="") != nameless for each in kept.values()):
+            question = nameless if question.id in kept else question
+            kept[question.id] = question
+    if not 0 < len(kept) <= MOST_QUESTIONS:
+        raise InputError(f"A quiz has from 1 to {MOST_QUESTIONS} questions, and this would make {len(kept):,}.")
+    return [*map(question_to_json, kept.values())]
+
+
+def _quiz(row: Row[*tuple[Any, ...]]) -> Quiz:
+    return replace(Quiz(*row), questions=tuple(map(question_from_json, row.questions)))

@@ -1,0 +1,26 @@
+"""Fixtures that run a test on SQLite, and on the PostgreSQL server that MISSTEP_TEST_DATABASE names."""
+
+import os
+from uuid import uuid4
+
+import pytest
+from sqlalchemy import create_engine, make_url
+
+SERVER = os.environ.get("MISSTEP_TEST_DATABASE")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """The URL of an empty database."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'misstep.sqlite'}"
+        return
+    if not SERVER:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("MISSTEP_TEST_DATABASE names no PostgreSQL server")
+    name, url = f"misstep_{uuid4().hex}", make_url(SERVER)
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    with engine.connect() as server:
+        server.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        server.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
