@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from misstep.records import InputError as InputError
     from misstep.records import ModelSettings as ModelSettings
     from misstep.records import Question as Question
+    from misstep.web.serving import serve as serve
 
 _HOMES = {
     "InputError": "records",
@@ -31,6 +32,7 @@ _HOMES = {
     "export": "api.exporting",
     "generate": "api.generating",
     "mark": "api.marking",
+    "serve": "web.serving",
 }
 __all__ = list(_HOMES)
 

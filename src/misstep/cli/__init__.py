@@ -11,6 +11,7 @@ from misstep.cli.explain import explain
 from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
 from misstep.cli.mark import mark
+from misstep.cli.serve import serve
 from misstep.records import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -26,6 +27,7 @@ app.command()(generate)
 app.command(context_settings={"ignore_unknown_options": True})(explain)  # a question may start with a minus sign
 app.command()(export)
 app.command()(mark)
+app.command()(serve)
 
 
 def main() -> None:

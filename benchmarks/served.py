@@ -1,0 +1,80 @@
+"""The web app as its users meet it, for tests and benchmarks: a teacher who fills in forms, and a real process."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from html import unescape
+
+import httpx2
+
+
+class Teacher:
+    """Signs in through a client, and sends each form with its session's token."""
+
+    def __init__(self, client, secret):
+        self.client = client
+        client.post("/sign-in", data={"secret": secret})
+        self.csrf = hidden(self.get("/"), "csrf")
+
+    def get(self, address):
+        return self.client.get(address, follow_redirects=True, headers={"Accept": "text/html"})
+
+    def post(self, address, /, files=None, **fields):
+        data = {name.replace("__", "-"): value for name, value in fields.items()} | {"csrf": self.csrf}
+        return self.client.post(address, data=data, files=files, follow_redirects=True, headers={"Accept": "text/html"})
+
+    def new_class(self, name="7B", **files):
+        """The class's address. Each of `files` is the text of a CSV of results."""
+        address = self.post("/classes", name=name).url.path
+        for stem, text in files.items():
+            self.post(self.drop(address, {f"{stem}.csv": text}).url.path, do="add").raise_for_status()
+        return address
+
+    def drop(self, address, files):
+        return self.post(f"{address}/files", files=[("files", (name, data)) for name, data in files.items()])
+
+    def new_quiz(self, address, *questions):
+        made = self.post(f"{address}/compose", title="Quiz", source="paste", text="\n".join(questions))
+        return made.raise_for_status().url.path
+
+    def publish(self, quiz):
+        """The path of each student's link, by their name."""
+        self.post(f"{quiz}/publish", reviewed=hidden(self.get(quiz), "reviewed")).raise_for_status()
+        return self.links(quiz)
+
+    def links(self, quiz):
+        found = re.findall(
+            r'href="[^"]*(/q/[\w-]+)" aria-label="Open the quiz of ([^"]*)"', self.get(f"{quiz}/hand-out").text
+        )
+        return {unescape(name): path for path, name in found}
+
+
+def hidden(page, name):
+    """The value of a page's first hidden field of that name."""
+    return unescape(re.search(f'type="hidden" name="{name}" value="([^"]*)"', page.text)[1])
+
+
+def options(page, number):
+    """The letter of each option of a question on a student's page, by its text."""
+    found = re.findall(f'name="q{number}" value="([A-Z])" aria-label="([^"]*)"', page.text)
+    return {unescape(text): letter for letter, text in found}
+
+
+@contextmanager
+def running(folder, *arguments):
+    """`misstep serve` on a free port of this computer. Gives the process, and a client that carries the API's token."""
+    command = [sys.executable, "-m", "misstep", "serve", "--port", "0", "--data", folder, "--no-browser", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            token = {"Authorization": f"Bearer {(folder / 'api-token').read_text().strip()}"}
+            limits = httpx2.Limits(max_connections=200, max_keepalive_connections=200)
+            with httpx2.Client(base_url=url, headers=token, timeout=60, limits=limits, trust_env=False) as client:
+                yield process, client
+        finally:
+            process.terminate()
+
+
+def signed_in(client, folder):
+    return Teacher(client, (folder / "teacher-secret").read_text())

@@ -1,0 +1,154 @@
+"""The web app's speed for a simulated class of 150, over HTTP on loopback.
+
+    python benchmarks/serving.py [DATABASE_URL]
+
+The class has 60 past questions, answered over six weeks. Beside each time is the server's own CPU time, which other
+work on the machine does not inflate (on Linux). A "first" request follows a change to the class.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from threading import Barrier
+
+from served import running, signed_in
+
+from misstep import Question, exact
+from misstep.exact.simulation import simulated_response
+
+STUDENTS = [f"Student {n:03}" for n in range(1, 151)]
+WEEKS = 6
+GROUP = "/classes/bench"
+
+
+def stems(week):
+    sums = [f"{n}/{n + 2 + week} {'+×÷'[n % 3]} 2/{n + 4}" for n in range(1, 7)]
+    others = [f"0.{week + 2} × 0.3", f"{week + 1}.5 + 0.25", f"{week + 4} + 3 × 4", f"-{week + 3} - 5"]
+    return [f"Work out {each}" for each in sums + others]
+
+
+def batches():
+    random = Random(0)
+    weeks = [[exact.reason(Question(stem, "")) for stem in stems(week)] for week in range(WEEKS)]
+    known = {id_: each for reasoning in weeks[0] for id_, each in reasoning.misconceptions.items() if not each.slip}
+    common = sorted(known, key=lambda id_: (-known[id_].odds, id_))[:15]
+    holds = {student: random.sample(common, 2) for student in STUDENTS}
+    for week, reasonings in enumerate(weeks):
+        yield [
+            {
+                "student": student,
+                "question": reasoning.question.stem,
+                "answer": reasoning.question.key,
+                "response": simulated_response(reasoning, holds[student], random),
+                "time": str(date.today() - timedelta(weeks=WEEKS - week)),
+            }
+            for student in STUDENTS
+            for reasoning in reasonings
+        ]
+
+
+class Watch:
+    """Times requests by the clock, and by the CPU that the server spends."""
+
+    def __init__(self, process):
+        self._stat = Path(f"/proc/{process.pid}/stat")
+
+    def cpu(self):
+        fields = self._stat.read_text().split() if self._stat.exists() else ["nan"] * 15
+        return 1000 * (float(fields[13]) + float(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+    def __call__(self, request, times=1):
+        """Each request's milliseconds, and the mean CPU milliseconds."""
+        before = self.cpu()
+        return [timed(request, n) for n in range(times)], (self.cpu() - before) / times
+
+
+def timed(request, *arguments):
+    start = time.perf_counter()
+    response = request(*arguments)
+    assert response.status_code < 400, response.text
+    return 1000 * (time.perf_counter() - start)
+
+
+def spread(times):
+    return f"median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms"
+
+
+def look_ups(api, watch):
+    times, cpu = watch(lambda _: api.get("/static/icon.svg"), 300)
+    print(f"A static file: {spread(times)}, CPU {cpu:.1f} ms")
+    floor = median(times)
+
+    def distractors(n):
+        return api.post(f"/api{GROUP}/students/{STUDENTS[n % 150]}/distractors", json={"question": stems(WEEKS)[0]})
+
+    for label in ("the first since the start", "the first after a change"):
+        change(api)
+        (first,), cpu = watch(distractors)
+        print(f"Distractors, {label}: {first:.0f} ms, CPU {cpu:.0f} ms")
+    times, cpu = watch(distractors, 600)
+    print(f"Distractors for a known question: {spread(times)}, CPU {cpu:.1f} ms, {median(times) / floor:.1f}x the file")
+
+
+def change(api):
+    row = {"student": STUDENTS[0], "question": stems(0)[-1], "response": "2", "time": str(date.today())}
+    api.post(f"/api{GROUP}/responses", json={"responses": [row], "batch_id": str(time.time_ns())}).raise_for_status()
+
+
+def pages(teacher, watch, addresses):
+    for name, address in addresses.items():
+        change(teacher.client)
+        (first,), first_cpu = watch(lambda _, address=address: teacher.get(address))
+        times, cpu = watch(lambda _, address=address: teacher.get(address), 7)
+        print(f"{name:16} {median(times):4.0f} ms, CPU {cpu:3.0f} | first {first:4.0f} ms, CPU {first_cpu:4.0f}")
+
+
+def sit(api, watch, links):
+    """Everyone opens their link at the same moment, answers with no pause, hands in and reads their feedback."""
+    together = Barrier(len(links))
+
+    def student(link):
+        random = Random(link)
+        together.wait()
+        timed(api.get, link)
+        saves = [
+            timed(lambda n: api.post(f"{link}/answers", data={f"q{n}": random.choice("ABCD")}), n) for n in range(1, 11)
+        ]
+        timed(lambda: api.post(link, data={"do": "hand-in"}, follow_redirects=True))
+        return saves
+
+    start, before = time.perf_counter(), watch.cpu()
+    with ThreadPoolExecutor(len(links)) as pool:
+        saves = [each for own in pool.map(student, links) for each in own]
+    print(f"{len(links)} students at once: {len(saves):,} answers and no error in {time.perf_counter() - start:.1f} s,")
+    print(f"  CPU {(watch.cpu() - before) / 1000:.1f} s; a save takes {spread(saves)}")
+
+
+def main():
+    database = ["--database", *sys.argv[1:]] if sys.argv[1:] else []
+    with tempfile.TemporaryDirectory() as name, running(Path(name), *database) as (process, api):
+        watch, teacher = Watch(process), signed_in(api, Path(name))
+        api.post("/api/classes", json={"name": "Simulated", "id": "bench"})
+        for batch in batches():
+            api.post(f"/api{GROUP}/responses", json={"responses": batch}).raise_for_status()
+        look_ups(api, watch)
+        quiz = teacher.new_quiz(GROUP, *stems(WEEKS))
+        student = f"{GROUP}/student?id={STUDENTS[0]}"
+        pages(teacher, watch, {"Misconceptions": GROUP, "Students": f"{GROUP}/students", "One student": student})
+        pages(teacher, watch, {"Progress": f"{GROUP}/progress", "Review": quiz})
+        links = teacher.publish(quiz)
+        pages(teacher, watch, {"Hand out": f"{quiz}/hand-out", "Slips": f"{quiz}/slips", "Grid": f"{quiz}/enter"})
+        sit(api, watch, list(links.values()))
+        assert "150 of 150" in teacher.get(f"{quiz}/results").text
+        pages(teacher, watch, {"Results": f"{quiz}/results", "Feedback": links[STUDENTS[0]]})
+        api.delete(f"/api{GROUP}")
+
+
+if __name__ == "__main__":
+    main()

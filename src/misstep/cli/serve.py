@@ -1,0 +1,61 @@
+"""`misstep serve`."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import misstep
+from misstep.cli import options as o
+from misstep.cli.terminal import say
+
+
+def serve(
+    port: Annotated[int, Option(metavar="N", help="The port to listen on. 0 takes any free one.")] = 8000,
+    data: Annotated[Path | None, Option(metavar="DIR", help="Where classes and keys are kept.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Print the link, and open nothing.")] = False,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Listen beyond this computer.")] = "127.0.0.1",
+    url: Annotated[str | None, Option("--url", metavar="URL", help="The address that people will use.")] = None,
+    database: Annotated[
+        str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
+    ] = None,
+    seed: o.Seed = 0,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    concurrency: o.Concurrency = o.MODEL.concurrency,
+    timeout: o.Timeout = o.MODEL.timeout,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+) -> None:
+    """Run the web app for teachers and students, and the API for platforms."""
+    from misstep.web.keys import SECRET_FILE, TOKEN_FILE
+
+    # A class's matrices are small, and threads that wait for more of them triple the cost of a page.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    server = misstep.serve(
+        port=port,
+        data=data,
+        browser=not no_browser,
+        host=host,
+        url=url,
+        database=database,
+        seed=seed,
+        model=o.model_settings(
+            model, concurrency=concurrency, timeout=timeout, max_calls=max_calls, max_tokens=max_tokens
+        ),
+        base_url=base_url,
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with server, suppress(KeyboardInterrupt):
+        say(f"Misstep is running at {server.url}. Press Ctrl+C to stop it.")
+        say(f"Sign in once with {server.invitation}")
+        say(f"After that, use the secret in {server.folder / SECRET_FILE}")
+        say(f"The API's bearer token is in {server.folder / TOKEN_FILE}")
+        if server.url.startswith("http:") and host not in ("127.0.0.1", "localhost", "::1"):
+            say("This is plain HTTP, which others on the network can read. For real classes, put it behind HTTPS.")
+        sys.stdout.flush()
+        server.wait()

@@ -1,0 +1,162 @@
+"""The API's operations."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import polars as pl
+from fastapi import APIRouter, Body, Depends, Response
+from fastapi.security import HTTPBearer
+
+from misstep.api.explaining import explain
+from misstep.formats.history import read_history
+from misstep.formats.options import ReadOptions
+from misstep.records import InputError
+from misstep.store import classes, imports, jobs
+from misstep.store.database import digest_of
+from misstep.store.erasing import erase_class, erase_student
+from misstep.store.takeaway import take_away
+from misstep.web.api import shapes
+from misstep.web.derived import Case
+from misstep.web.rendering import download
+from misstep.web.site import Here
+
+_PROBLEMS = {
+    400: "The body cannot be read.",
+    401: "The bearer token is missing or wrong.",
+    404: "There is no such class, student or job.",
+    409: "It does not fit what has happened before.",
+    413: "The body is too large.",
+    422: "Something in the request cannot be used.",
+    429: "Too many requests. `Retry-After` says how long to wait.",
+}
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # this puts the token in the schema
+    responses={status: {"model": shapes.Problem, "description": text} for status, text in _PROBLEMS.items()},
+    generate_unique_id_function=lambda route: route.name,
+)
+_STUDENT = "/classes/{class_id}/students/{student:path}"
+
+
+@router.get("/classes")
+def list_classes(site: Here) -> list[shapes.Class]:
+    with site.database.reading() as tx:
+        return [shapes.Class(id=group.id, name=group.name, students=size) for group, size in classes.listed(tx)]
+
+
+@router.post("/classes", status_code=201)
+def create_class(new: shapes.NewClass, site: Here) -> shapes.Class:
+    """A class whose id is taken is returned as it is."""
+    with site.database.writing() as tx:
+        group = classes.create(tx, new.name, id_=new.id)
+        return shapes.Class(id=group.id, name=group.name, students=len(classes.students_of(tx, group.id)))
+
+
+@router.delete("/classes/{class_id}", status_code=204)
+def delete_class(class_id: str, site: Here) -> None:
+    site.tray.clear(class_id)
+    erase_class(site.database, class_id)
+
+
+@router.get(
+    "/classes/{class_id}/export", response_class=Response, responses={200: {"content": {"application/zip": {}}}}
+)
+def export_class(class_id: str, site: Here) -> Response:
+    """All that is stored of a class, as a zip file."""
+    with site.database.reading() as tx:
+        group = classes.find(tx, class_id)
+        return download(f"{group.name}.zip", take_away(tx, group), "application/zip")
+
+
+@router.post("/classes/{class_id}/responses")
+def post_responses(class_id: str, batch: shapes.Batch, site: Here) -> shapes.Receipt:
+    """Add responses, and any students who are new. A batch is stored whole or not at all, and counts once."""
+    history = read_history([_table(batch)], options=ReadOptions(decimal=batch.decimal))
+    digest = digest_of(batch.model_dump(mode="json"))
+    id_, (receipt,) = batch.batch_id or digest, history.receipts
+    with site.database.writing() as tx:
+        added = imports.add(tx, class_id, history, id_=id_, digest=digest, name=f"API batch {id_}")
+    if added:
+        site.worker.follow(class_id)
+    return shapes.Receipt.model_validate({**asdict(receipt), "batch_id": id_, "repeated": not added})
+
+
+@router.get("/classes/{class_id}/students")
+def list_students(class_id: str, site: Here) -> list[shapes.Student]:
+    with site.database.reading() as tx:
+        students = classes.students_of(tx, classes.find(tx, class_id).id)
+    return [shapes.Student(student=student.id, name=student.name) for student in students]
+
+
+@router.get(f"{_STUDENT}/prototype")
+def read_prototype(class_id: str, student: str, site: Here) -> shapes.Prototype:
+    """A student's misconceptions, likeliest first, each with the responses that show it."""
+    run = Case.of(site.database, site.settings, class_id).run()
+    for line in run.profiles.filter(pl.col("student") == student).to_dicts():
+        return shapes.Prototype(**line, partial=run.partial)
+    raise classes.no_student(student)
+
+
+@router.post(f"{_STUDENT}/distractors")
+def get_distractors(class_id: str, student: str, asked: shapes.Asked, site: Here) -> shapes.Distractors:
+    """A student's wrong options for a question. One who has no responses yet gets the class's. Nothing is stored."""
+    case = Case.of(site.database, site.settings, class_id, [asked.record()])
+    run = case.run()
+    (outcome,) = run.outcomes
+    return shapes.Distractors.model_validate(
+        {
+            "student": student,
+            "question_id": outcome.question.id,
+            "answer": outcome.question.key,
+            "distractors": [*map(asdict, case.distractors(student, outcome))],
+            "note": outcome.note,
+            "partial": run.partial,
+        }
+    )
+
+
+@router.delete(_STUDENT, status_code=204)
+def delete_student(class_id: str, student: str, site: Here) -> None:
+    """Delete a student and all that is stored about them."""
+    site.tray.clear(class_id)
+    erase_student(site.database, class_id, student)
+
+
+@router.post("/explain")
+def explain_response(answered: shapes.Answered, site: Here) -> shapes.Explained:
+    """The reasoning behind one response, at once and by the rules alone. A job lets the model help."""
+    found = explain(answered.record(), response=answered.response, seed=site.settings.seed)
+    return shapes.Explained(correct=found.correct, explanations=list(found.explanations), note=found.note)
+
+
+@router.post("/jobs", status_code=202)
+def start_job(
+    work: Annotated[shapes.Preparation | shapes.Explaining, Body(discriminator="kind")], site: Here, response: Response
+) -> shapes.Job:
+    """Queue work for the server's model. It survives a restart. With no model, the rules do it alone."""
+    if isinstance(work, shapes.Explaining):
+        job = site.worker.explain(work.record(), work.response)
+    else:
+        questions = {question.id: question for question in map(shapes.Asked.record, work.questions)}
+        if len(questions) < len(work.questions):
+            raise InputError("Two of these questions are the same, or share an id. Give each once.")
+        job = site.worker.prepare(work.class_id, list(questions.values()))
+    response.headers["Location"] = f"/api/jobs/{job.id}"
+    return shapes.Job.model_validate(asdict(job))
+
+
+@router.get("/jobs/{job_id}")
+def read_job(job_id: str, site: Here) -> shapes.Job:
+    with site.database.reading() as tx:
+        return shapes.Job.model_validate(asdict(jobs.find(tx, job_id)))
+
+
+def _table(batch: shapes.Batch) -> pl.DataFrame:
+    """The batch as a responses file would have it."""
+    rows: list[dict[str, Any]] = [
+        given.model_dump(mode="json", exclude={"distractors"}, exclude_defaults=True)
+        | {f"distractor_{n}": text for n, text in enumerate(given.distractors, 1)}
+        for given in batch.responses
+    ]
+    names = dict.fromkeys(name for row in rows for name in ("answer", *row))
+    return pl.DataFrame({name: [str(row.get(name, "")) for row in rows] for name in names})

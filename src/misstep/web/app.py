@@ -1,0 +1,85 @@
+"""The application: its routes, and what each kind of failure becomes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from mimetypes import guess_type
+from urllib.parse import urlencode
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from misstep.records import InputError
+from misstep.store.database import ConflictError, MissingError
+from misstep.web.api import routes as api
+from misstep.web.guard import Guard
+from misstep.web.pages import (
+    answering,
+    classes,
+    composing,
+    entering,
+    handing_out,
+    importing,
+    results,
+    reviewing,
+    signing_in,
+    students,
+)
+from misstep.web.rendering import in_app, problem, static_files
+from misstep.web.site import Site
+from misstep.web.visits import SignedOutError, go, teacher
+
+_FOR_TEACHERS = (classes, students, importing, composing, reviewing, handing_out, entering, results)
+
+
+def create_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        site.worker.start()
+        yield
+        site.worker.stop()
+
+    # The usual pages of documentation load scripts from another host.
+    app = FastAPI(
+        title="Misstep",
+        version=version("misstep"),
+        summary="Post students' responses, and get each one's misconceptions and personal distractors.",
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.site = site
+    app.add_middleware(Guard, site=site)
+    app.include_router(api.router)
+    for module in (signing_in, answering):
+        app.include_router(module.router, include_in_schema=False)
+    for module in _FOR_TEACHERS:
+        app.include_router(module.router, include_in_schema=False, dependencies=[Depends(teacher)])
+    app.add_api_route("/static/{name}", _static, include_in_schema=False)
+    for kind in (SignedOutError, InputError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _answer_to)
+    return app
+
+
+async def _static(name: str) -> Response:
+    if name not in static_files():
+        raise HTTPException(404)
+    lasting = {"Cache-Control": "public, max-age=31536000, immutable"}  # its address changes with its content
+    return Response(static_files()[name], media_type=guess_type(name)[0], headers=lasting)
+
+
+async def _answer_to(request: Request, error: Exception) -> Response:
+    match error:
+        case SignedOutError():
+            return go("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
+        case InputError():
+            status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
+            return problem(request, status, in_app(error))
+        case RequestValidationError():
+            faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:10])
+            return problem(request, 422, " ".join(faults).encode(errors="replace").decode())
+        case HTTPException():
+            message = "There is nothing at this address." if error.status_code == 404 else error.detail
+            return problem(request, error.status_code, message, error.headers)
+    return problem(request, 500, "Misstep met a fault of its own. The server's log has it.")

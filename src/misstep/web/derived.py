@@ -1,0 +1,106 @@
+"""The core's results for a stored class. This is the only place where the app runs the pipeline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from typing import Self
+
+import polars as pl
+
+from misstep import pipeline
+from misstep.quizzes.edits import Edit, edited, edited_for_one, vetoes
+from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.layout import lay_out
+from misstep.records import Decisions, Distractor, Progress, Question, Settings, silent
+from misstep.records.history import History
+from misstep.records.run import Outcome, Run
+from misstep.reports.summary import Reteach, reteach_list
+from misstep.store import classes, decisions
+from misstep.store.cache import LARGE, REASONINGS, SMALL
+from misstep.store.classes import Group
+from misstep.store.database import Database, digest_of
+from misstep.store.history import combined, history_of
+
+WEEKS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Case:
+    """A class and some new questions, as they stood at one moment."""
+
+    group: Group
+    history: History
+    questions: tuple[Question, ...]
+    rejected: Mapping[tuple[str, str], str]
+    edits: Mapping[str, tuple[Edit, ...]]
+    settings: Settings
+
+    @classmethod
+    def of(cls, database: Database, settings: Settings, class_id: str, questions: Sequence[Question] = ()) -> Self:
+        with database.reading() as tx:
+            group = classes.find(tx, class_id)
+            rejected = SMALL.get(("rejected", group.revision), lambda: decisions.rejected(tx, class_id))
+            edits = decisions.edits_of(tx, class_id, questions)
+            return cls(group, history_of(tx, group), tuple(questions), rejected, edits, settings)
+
+    def work_out(self, progress: Progress = silent) -> Run:
+        """The run, asking the model if there is one. Only a job may wait for that."""
+        run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, REASONINGS.get)
+        return replace(edited(run, self.edits), simulated=self.group.simulated)
+
+    def at_once(self) -> Run:
+        """The run from the replies that jobs have saved. It is `partial` if a job would add to it."""
+        run = replace(self, settings=without_calls(self.settings)).work_out()
+        return replace(run, notices=run.notices[run.partial :])  # the first would speak of a cap that nobody set
+
+    def run(self) -> Run:
+        """`at_once`, remembered."""
+        return SMALL.get(("run", *self._key), self.at_once)
+
+    def distractors(self, student: str, outcome: Outcome) -> tuple[Distractor, ...]:
+        """One student's distractors for one of the run's outcomes, each with the student's own working."""
+        given = self.questions, self.history, without_calls(self.settings), self._decisions
+        classroom = SMALL.get(("classroom", *self._key), lambda: pipeline.prepare(*given, REASONINGS.get))
+        id_ = outcome.question.id
+        return edited_for_one(outcome, self.edits[id_], classroom.distractors(student, id_))
+
+    def handout(self, plan: Plan) -> Handout:
+        """The sheets that publishing would give."""
+        return LARGE.get(("draft", *self._key, plan), lambda: lay_out(self.run(), plan))
+
+    def reteach(self) -> list[Reteach]:
+        return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))
+
+    def weeks(self) -> dict[date, list[Reteach]]:
+        """The class's misconceptions at the end of each recent week that has responses, by that week's Monday."""
+        mondays = self.history.responses["time"].drop_nulls().dt.date().dt.truncate("1w").unique().sort()
+        *earlier, last = mondays.tail(WEEKS_SHOWN).to_list() or [None]
+        if last is None:
+            return {}
+        weeks = SMALL.get(
+            ("weeks", *self._key), lambda: {day: self._until(day + timedelta(weeks=1)) for day in earlier}
+        )
+        return weeks | {last: self.reteach()}
+
+    def _until(self, end: date) -> list[Reteach]:
+        """Known by its content, so that this week's answers do not make earlier weeks be worked out again."""
+        responses = self.history.responses.filter((pl.col("time") < datetime.combine(end, time())).fill_null(True))
+        then = combined([replace(self.history, responses=responses)])
+        content = then.questions, tuple(then.students.rows()), digest_of(then.responses.write_csv().encode())
+        replies = self.settings.model and self.group.revision  # a job may have saved more since
+        key = "week", *content, self._decisions, self.settings, replies
+        return SMALL.get(key, lambda: reteach_list(replace(self, history=then).at_once()))
+
+    @property
+    def _decisions(self) -> Decisions:
+        return Decisions(rejected=frozenset(self.rejected), vetoed=vetoes(self.edits))
+
+    @property
+    def _key(self) -> tuple[object, ...]:
+        places = tuple(question.key_place for question in self.questions)  # which questions are not compared by
+        return self.group.revision, self.questions, places, tuple(self.edits.values()), self.settings
+
+
+def without_calls(settings: Settings) -> Settings:
+    """Settings under which the model's saved replies are read, and nothing is sent."""
+    return replace(settings, model=replace(settings.model, max_calls=0)) if settings.model else settings

@@ -1,0 +1,149 @@
+"""A student's link: their own quiz, then their own feedback, and nothing else.
+
+Until it is handed in, the template is given only the options' text, so it cannot give the key away.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+
+from misstep.api.explaining import explain, worked_solution
+from misstep.maths.abstaining import abstains
+from misstep.quizzes.handout import LETTERS, Handout, Option
+from misstep.quizzes.marking import Mark, Verdict, mark_scripts
+from misstep.records import InputError, Picture, Step
+from misstep.store import classes, quizzes, scripts
+from misstep.store.cache import SMALL
+from misstep.store.database import ConflictError
+from misstep.store.scripts import Answer, Sitting
+from misstep.web.limits import LONGEST_ANSWER
+from misstep.web.rendering import page
+from misstep.web.site import Here, Site
+from misstep.web.visits import Form, Posted, go
+
+router = APIRouter(prefix="/q/{link}")
+
+SURE_ENOUGH = 0.5
+"""The chance from which the explanation of a typed answer is shown to its student."""
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question as its student may see it. Each option has its text, and whether it invites their own answer."""
+
+    stem: str
+    pictures: tuple[Picture, ...]
+    options: list[tuple[str, bool]]
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    """`steps` lead to the student's answer, `mistake` is what they leave unsaid, and `solution` leads to the key."""
+
+    mark: Mark
+    steps: tuple[Step, ...] = ()
+    mistake: str = ""
+    solution: tuple[Step, ...] = ()
+
+
+@router.get("")
+def quiz_page(link: str, site: Here) -> Response:
+    return _page(link, site, {}, {})
+
+
+@router.post("/answers", status_code=204)
+def save(link: str, site: Here, form: Posted) -> None:
+    """Save answers as they are given. They are on the disk before this returns."""
+    sitting, handout = _found(link, site)
+    answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
+    if errors or not answers:
+        raise InputError(next(iter(errors.values()), "There is no answer to save."))
+    with site.database.writing() as tx:
+        scripts.save(tx, sitting, answers)
+
+
+@router.post("")
+def hand_in(link: str, site: Here, form: Posted) -> Response:
+    """The whole form, which also serves a browser that runs no script."""
+    sitting, handout = _found(link, site)
+    answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
+    finished = form["do"] == "hand-in" and not errors
+    valid = {place: answer for place, answer in answers.items() if place not in errors}
+    # A second press, or a quiz that has just closed: the page says how things stand.
+    with suppress(ConflictError):
+        with site.database.writing() as tx:
+            (scripts.hand_in if finished else scripts.save)(tx, sitting, valid)
+        if finished:
+            site.worker.follow(sitting.class_id)
+    return _page(link, site, answers, errors) if errors else go(f"/q/{sitting.link}")
+
+
+def _found(link: str, site: Site) -> tuple[Sitting, Handout]:
+    with site.database.reading() as tx:
+        return scripts.by_link(tx, link)
+
+
+def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[int, Answer], dict[int, str]]:
+    """The answers in a form and the faults in them, each by the question's place."""
+    answers, errors = {}, {}
+    for place, options in enumerate(items):
+        letter, written = form[f"q{place + 1}"], " ".join(form[f"own{place + 1}"].split())
+        if option := dict(zip(LETTERS, options, strict=False)).get(letter):
+            answers[place] = Answer(option.text, written * abstains(option.text))
+            if len(answers[place].written) > LONGEST_ANSWER:
+                errors[place] = f"Your answer is limited to {LONGEST_ANSWER} characters. Give only the final answer."
+        elif letter:
+            errors[place] = "That is not one of the options. Choose again."
+    return answers, errors
+
+
+def _page(link: str, site: Site, typed: dict[int, Answer], errors: dict[int, str]) -> Response:
+    with site.database.reading() as tx:
+        sitting, handout = scripts.by_link(tx, link)
+        quiz, name = quizzes.find(tx, sitting.quiz_id), classes.student(tx, sitting.class_id, sitting.student_id).name
+        saved = scripts.answers_of(tx, quiz.id, student_id=sitting.student_id)[sitting.student_id]
+    if sitting.handed_in:
+        script = scripts.script_of(sitting, handout, saved)
+        (result,) = mark_scripts(handout, [script], corrections=quiz.corrected(handout))
+        feedback = [_feedback(mark, handout, site.settings.seed) for mark in result.marks]
+        return page(
+            "feedback.html", title=quiz.title, name=name, feedback=feedback, score=result.score, out_of=result.out_of
+        )
+    asked = [
+        Asked(
+            question.stem,
+            question.pictures,
+            [(option.text, abstains(option.text)) for option in options],
+            (saved | typed).get(place, Answer()),
+        )
+        for place, (question, options) in enumerate(
+            zip(handout.questions, handout.sheets[sitting.sheet].options, strict=True)
+        )
+        if not quiz.closed
+    ]
+    values = {"title": quiz.title, "name": name, "asked": asked, "errors": errors, "longest": LONGEST_ANSWER}
+    return page("answer.html", 422 if errors else 200, link=sitting.link, **values)
+
+
+def _feedback(mark: Mark, handout: Handout, seed: int) -> Feedback:
+    if mark.verdict in (Verdict.RIGHT, Verdict.VOID):
+        return Feedback(mark)
+    solution = SMALL.get(("solution", mark.question), lambda: worked_solution(mark.question))
+    if mark.verdict is not Verdict.WRONG:
+        return Feedback(mark, solution=solution)
+    option = mark.options[LETTERS.index(mark.letter)] if mark.letter else None
+    if option:
+        return Feedback(mark, option.steps, handout.mistake(option, beside_working=True), solution)
+    steps = SMALL.get(("working", mark.question, mark.response, seed), lambda: _working(mark, seed))
+    return Feedback(mark, steps, solution=solution)
+
+
+def _working(mark: Mark, seed: int) -> tuple[Step, ...]:
+    """The likely way to an answer that was typed. No model is asked on a student's behalf."""
+    with suppress(InputError):
+        for found in explain(mark.question, response=mark.response, seed=seed).explanations[:1]:
+            if (found.probability or 0) >= SURE_ENOUGH:
+                return found.steps
+    return ()

@@ -1,0 +1,81 @@
+"""New questions, pasted, uploaded or generated, with a preview of what Misstep makes of them."""
+
+import secrets
+
+from fastapi import APIRouter, Response
+
+from misstep.formats.options import ReadOptions
+from misstep.formats.questions import read_questions
+from misstep.formats.sources import Upload
+from misstep.records import InputError, Notice, Question
+from misstep.store import classes, quizzes, scripts
+from misstep.store.quizzes import MOST_QUESTIONS
+from misstep.web.visits import Teacher, Visit, go
+
+router = APIRouter(prefix="/classes/{class_id}")
+
+_FIELDS = {"paste": "text", "upload": "file"}
+
+
+@router.get("/quizzes")
+def listing(class_id: str, visit: Teacher) -> Response:
+    with visit.site.database.reading() as tx:
+        rows = [(quiz, *scripts.turnout(tx, quiz.id)) for quiz in quizzes.listed(tx, class_id)]
+        return visit.page("quizzes.html", group=classes.find(tx, class_id), rows=rows)
+
+
+@router.get("/compose")
+def compose(class_id: str, visit: Teacher, quiz: str = "") -> Response:
+    """With `quiz`, the questions are added to that draft."""
+    with visit.site.database.reading() as tx:
+        group, made = classes.find(tx, class_id), quizzes.listed(tx, class_id)
+    draft = next((each for each in made if each.id == quiz), None)
+    title = f"Quiz {len(made) + 1}"
+    return visit.page("compose.html", group=group, quiz=draft, made=made, title=title, seed=secrets.randbelow(10**6))
+
+
+@router.post("/preview")
+def preview(class_id: str, visit: Teacher) -> Response:
+    try:
+        questions, notices = _questions(class_id, visit)
+    except InputError as error:
+        return visit.page("preview.html", error=error)
+    return visit.page("preview.html", error="", run=visit.case(class_id, questions).at_once(), notices=notices)
+
+
+@router.post("/compose")
+def save(class_id: str, visit: Teacher, quiz: str = "") -> Response:
+    field = "title"
+    try:
+        title = "" if quiz else classes.checked_name(visit.form["title"])
+        field = _FIELDS.get(visit.form["source"], "text")
+        questions, notices = _questions(class_id, visit)
+        if notices and visit.form["seen"] != str(len(notices)):
+            listed = " ".join(map(str, notices[:5]))
+            visit.form.texts["seen"] = str(len(notices))
+            raise InputError(f"Some of this will be left out. {listed} Send it again to go on without it.")
+        with visit.site.database.writing() as tx:
+            if quiz:
+                quizzes.set_questions(tx, quiz, (*quizzes.held(tx, quiz).questions, *questions))
+            draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
+    except InputError as error:
+        return compose(class_id, visit.refusing(field, error), quiz)
+    visit.site.worker.follow(draft.class_id, draft.questions)
+    return go(f"/quizzes/{draft.id}")
+
+
+def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:
+    """The form's questions, and what was left out of them."""
+    form = visit.form
+    if form["source"] == "upload":
+        if not (files := form.files.get("file")):
+            raise InputError("Choose a file of questions.")
+        questions, receipt = read_questions(files[0])
+    elif form["text"]:
+        pasted = Upload("Your questions", form["text"].encode())
+        questions, receipt = read_questions(pasted, options=ReadOptions(encoding="utf-8"))
+    else:
+        raise InputError("Type or paste a question on each line.")
+    if len(questions) > MOST_QUESTIONS:
+        raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
+    return questions, receipt.left_out

@@ -1,0 +1,139 @@
+"""Answers from paper or a platform: a keyboard grid that starts at "correct", or a file."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Response
+
+from misstep.formats.exports.answers import read_answers
+from misstep.formats.roster import Roster
+from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Seat, Sheet, letter_of
+from misstep.quizzes.marking import Script
+from misstep.records import InputError, Notice, Receipt
+from misstep.store import classes, quizzes, scripts
+from misstep.store.database import ConflictError
+from misstep.web.limits import LONGEST_ANSWER
+from misstep.web.visits import Teacher, Visit, go
+
+router = APIRouter(prefix="/quizzes/{quiz_id}")
+
+ROWS = 50
+BLANK, WRITTEN = "-", "="
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A student's line. A cell is a letter, `BLANK`, or `WRITTEN` and then their answer."""
+
+    seat: Seat
+    sheet: Sheet
+    marked: bool
+    cells: list[str]
+
+
+@router.get("/enter")
+def grid(quiz_id: str, visit: Teacher, layout: int = 0, page: int = 1) -> Response:
+    return _page(quiz_id, visit, layout, page, None, [])
+
+
+@router.post("/enter")
+def save_grid(quiz_id: str, visit: Teacher, layout: int, page: int = 1) -> Response:
+    """A row counts only once it is ticked or changed, so that an absent student is never marked all correct."""
+    form, (quiz, _) = visit.form, visit.quiz(quiz_id)
+    with visit.site.database.writing() as tx:
+        handout = quizzes.handouts_of(tx, quizzes.held(tx, quiz_id, draft=False).id).get(layout)
+        entered = []
+        for n in (n for n in range(ROWS) if form[f"student-{n}"]):
+            if handout is None or (sheet := handout.sheets.get(form[f"sheet-{n}"])) is None:
+                raise ConflictError("These sheets have been withdrawn. Reload the page.")
+            cells = [form[f"cell-{n}-{place}"] for place in range(len(sheet.options))]
+            changed = not form[f"was-{n}"] and cells != _all_correct(sheet)
+            if (counts := form[f"marked-{n}"] or changed) or form[f"was-{n}"]:
+                given = tuple(_response(*each) if counts else "" for each in zip(cells, sheet.options, strict=True))
+                entered.append(Script(form[f"student-{n}"], sheet.code, given))
+        refused = scripts.enter(tx, quiz_id, layout, entered) if handout else []
+    visit.site.worker.follow(quiz.class_id)
+    if refused:
+        return _page(quiz_id, visit, layout, page, None, refused)
+    if form["then"] == "next":
+        return go(f"/quizzes/{quiz_id}/enter?{urlencode({'layout': layout, 'page': page + 1, 'said': 'saved'})}")
+    return go(f"/quizzes/{quiz_id}/results?said=saved")
+
+
+@router.post("/answers")
+def upload(quiz_id: str, visit: Teacher) -> Response:
+    quiz = visit.quiz(quiz_id)[0]
+    with visit.site.database.reading() as tx:
+        handouts = {each.code: each for each in quizzes.handouts_of(tx, quiz_id).values() if each.seats}
+        roster = Roster(classes.students_of(tx, quiz.class_id))
+    try:
+        if not (files := visit.form.files.get("file")) or not handouts:
+            raise InputError("Choose a file of answers." if handouts else "This quiz has no students. Add them first.")
+        returned = read_answers(files[0], list(handouts.values()), roster=roster)
+        with visit.site.database.writing() as tx:
+            refused = [
+                student
+                for code, found in returned.scripts.items()
+                for student in scripts.enter(tx, quiz_id, handouts[code].number, (s for s in found if any(s.responses)))
+            ]
+    except InputError as error:
+        return grid(quiz_id, visit.refusing("file", error))
+    visit.site.worker.follow(quiz.class_id)
+    return _page(quiz_id, visit, 0, 1, returned.receipt, refused)
+
+
+def _page(quiz_id: str, visit: Visit, layout: int, page: int, receipt: Receipt | None, refused: list[str]) -> Response:
+    quiz, group = visit.quiz(quiz_id)
+    if not quiz.published:
+        return go(f"/quizzes/{quiz_id}")
+    with visit.site.database.reading() as tx:
+        handouts = quizzes.handouts_of(tx, quiz_id)
+        sittings, answers = scripts.sittings_of(tx, quiz_id), scripts.answers_of(tx, quiz_id)
+    printed = [each for each in handouts.values() if "pdf" in each.formats]
+    handout = handouts.get(layout) or max(printed or handouts.values(), key=lambda each: bool(each.seats))
+    # Pages are cut before anyone is set aside, so that a student who answers online moves nobody to another page.
+    pages = max(1, -(-len(handout.seats) // ROWS))
+    page = min(max(page, 1), pages)
+    seats = handout.seats[(page - 1) * ROWS : page * ROWS]
+    rows = [_row(seat, handout, sittings[seat.student], answers[seat.student]) for seat in seats]
+    return visit.page(
+        "enter.html",
+        group=group,
+        quiz=quiz,
+        handout=handout,
+        handouts=list(handouts.values()),
+        rows=[row for row in rows if row],
+        elsewhere=rows.count(None),
+        page=page,
+        pages=pages,
+        receipt=receipt,
+        refused=[Notice(student, "answered through their link, and those answers were kept.") for student in refused],
+        longest=LONGEST_ANSWER,
+    )
+
+
+def _row(seat: Seat, handout: Handout, sitting: scripts.Sitting, answers: dict[int, scripts.Answer]) -> Row | None:
+    """None for a student who has answered online, or on another layout."""
+    if sitting.online or (sitting.handed_in and sitting.handout != handout.number):
+        return None
+    if not sitting.handed_in:
+        return Row(seat, handout.sheets[seat.sheet], False, _all_correct(handout.sheets[seat.sheet]))
+    sheet = handout.sheets[sitting.sheet]
+    responses = scripts.script_of(sitting, handout, answers).responses
+    return Row(seat, sheet, True, [_cell(*each) for each in zip(responses, sheet.options, strict=True)])
+
+
+def _all_correct(sheet: Sheet) -> list[str]:
+    return [letter_of(options, Role.KEY) for options in sheet.options]
+
+
+def _cell(response: str, options: tuple[Option, ...]) -> str:
+    letters = {option.text: letter for letter, option in zip(LETTERS, options, strict=False)}
+    return letters.get(response, WRITTEN + response if response else BLANK)
+
+
+def _response(cell: str, options: tuple[Option, ...]) -> str:
+    texts = {letter: option.text for letter, option in zip(LETTERS, options, strict=False)} | {BLANK: ""}
+    if cell not in texts and (not cell.startswith(WRITTEN) or len(cell) > LONGEST_ANSWER + 1):
+        raise InputError(f"A cell takes one of its sheet's letters, or an answer of up to {LONGEST_ANSWER} characters.")
+    return texts.get(cell, cell[1:].strip())

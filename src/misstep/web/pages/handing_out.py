@@ -1,0 +1,140 @@
+"""A published quiz's links, and its files for print, a projector or a quiz platform."""
+
+from dataclasses import replace
+from typing import Literal
+
+import polars as pl
+import segno
+from fastapi import APIRouter, Response
+
+from misstep.formats.exports import Pack, Style, format_named, pack
+from misstep.formats.exports.marks import responses_csv
+from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.layout import lay_out
+from misstep.records import InputError
+from misstep.store import classes, quizzes, scripts
+from misstep.store.cache import LARGE
+from misstep.store.database import MissingError
+from misstep.store.quizzes import Quiz
+from misstep.web.rendering import download
+from misstep.web.visits import Teacher, Visit, go
+
+router = APIRouter(prefix="/quizzes/{quiz_id}")
+
+FORMATS = {
+    "pdf": "Papers to print, with your key",
+    "slides": "Slides for the board",
+    "xlsx": "Excel workbook",
+    "moodle": "Moodle XML",
+    "gift": "Moodle GIFT",
+    "qti": "Canvas (QTI)",
+    "forms": "Google Forms script",
+}
+Paper = Literal["a4", "letter"]
+
+
+@router.get("/hand-out")
+def hand_out(quiz_id: str, visit: Teacher) -> Response:
+    return _with_links("hand_out.html", quiz_id, visit, formats=FORMATS)
+
+
+@router.get("/slips")
+def slips(quiz_id: str, visit: Teacher) -> Response:
+    def code(link: str) -> str:
+        # Trying every mask takes most of the time, and any one of them scans.
+        return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
+
+    return _with_links("slips.html", quiz_id, visit, code=code)
+
+
+@router.get("/links.csv")
+def links(quiz_id: str, visit: Teacher) -> Response:
+    quiz = visit.quiz(quiz_id)[0]
+    with visit.site.database.reading() as tx:
+        students, sittings = classes.students_of(tx, quiz.class_id), scripts.sittings_of(tx, quiz_id)
+    rows = [(each.id, each.name, visit.site.link(sittings[each.id].link)) for each in students if each.id in sittings]
+    table = pl.DataFrame(rows, dict.fromkeys(("student", "name", "link"), pl.String), orient="row")
+    return download(f"{quiz.title} links.csv", responses_csv(table), "text/csv")
+
+
+@router.post("/links")
+def change_links(quiz_id: str, visit: Teacher) -> Response:
+    """Close or reopen the links, replace or clear one, seat newcomers, or go back to the draft."""
+    quiz, do = visit.quiz(quiz_id)[0], visit.form["do"]
+    if do == "newcomers":
+        _laid_out(visit, quiz, None)
+    with visit.site.database.writing() as tx:
+        if do in ("close", "reopen"):
+            scripts.set_closed(tx, quiz_id, closed=do == "close")
+        elif do == "withdraw":
+            quizzes.withdraw(tx, quiz_id)
+        elif visit.form["clear"]:
+            scripts.clear(tx, quiz_id, visit.form["clear"])
+        elif visit.form["renew"]:
+            scripts.renew_link(tx, quiz_id, visit.form["renew"])
+    if do == "close":
+        visit.site.worker.follow(quiz.class_id)
+    return go(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))
+
+
+@router.post("/files")
+def prepare(quiz_id: str, visit: Teacher) -> Response:
+    """Store the layout that a format needs before any file shows it."""
+    quiz, form = visit.quiz(quiz_id)[0], visit.form
+    try:
+        versions = form.number("versions") if form["versions"] else format_named(form["format"]).versions
+        format_named(form["format"])
+        handout = _laid_out(visit, quiz, versions, form["format"])
+    except InputError as error:
+        return hand_out(quiz_id, visit.refusing("versions", error))
+    paper = "letter" if form["paper"] == "letter" else "a4"
+    options = f"paper={paper}" + "&single_sided=true" * bool(form["single_sided"])
+    return go(f"/quizzes/{quiz_id}/files/{handout.number}/{form['format']}?{options}")
+
+
+@router.get("/files/{number}/{format}")
+def files(
+    quiz_id: str,
+    number: int,
+    format: str,
+    visit: Teacher,
+    paper: Paper = "a4",
+    single_sided: bool = False,
+    file: int | None = None,
+) -> Response:
+    """The list of a format's files, or with `file`, one of them."""
+    quiz, group = visit.quiz(quiz_id)
+    with visit.site.database.reading() as tx:
+        handout = quizzes.handouts_of(tx, quiz_id).get(number)
+    if handout is None or not handout.sheets or format not in handout.formats:
+        raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
+    style = Style(title=quiz.title, paper=paper, single_sided=single_sided)
+    made: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
+    if file is not None and 0 <= file < len(made.documents):
+        document = made.documents[file]
+        return download(quiz.title + document.ending, document.data, document.media_type)
+    return visit.page("downloads.html", group=group, quiz=quiz, handout=handout, made=made, name=FORMATS[format])
+
+
+def _laid_out(visit: Visit, quiz: Quiz, versions: int | None, format: str = "") -> Handout:
+    """The stored layout with so many versions, made if there is none, and with a seat for every student."""
+    plan = Plan(versions=versions, none_of_the_above=quiz.none_of_the_above)
+    run = visit.case(quiz.class_id, quiz.questions).run()
+    with visit.site.database.writing() as tx:
+        quizzes.held(tx, quiz.id, draft=False)
+        handout = lay_out(run, plan, earlier=[old for old in quizzes.handouts_of(tx, quiz.id).values() if old.sheets])
+        handout = replace(handout, formats=tuple(filter(None, dict.fromkeys((*handout.formats, format)))))
+        quizzes.keep(tx, quiz.id, handout)
+    return handout
+
+
+def _with_links(template: str, quiz_id: str, visit: Visit, **values: object) -> Response:
+    quiz, group = visit.quiz(quiz_id)
+    if not quiz.published:
+        return go(f"/quizzes/{quiz_id}")
+    with visit.site.database.reading() as tx:
+        students, sittings = classes.students_of(tx, group.id), scripts.sittings_of(tx, quiz_id)
+        answers = scripts.answers_of(tx, quiz_id)
+    students.sort(key=lambda student: student.name.casefold())
+    rows = [(each, sittings[each.id], len(answers[each.id])) for each in students if each.id in sittings]
+    return visit.page(template, group=group, quiz=quiz, rows=rows, newcomers=len(students) - len(rows), **values)

@@ -1,0 +1,83 @@
+"""What a quiz showed, and corrections to its keys."""
+
+from collections import Counter
+
+from fastapi import APIRouter, Response
+
+from misstep.formats.exports.marks import scores_workbook
+from misstep.quizzes.corrections import with_key
+from misstep.quizzes.evidence import Course, courses
+from misstep.quizzes.marking import Status, Verdict
+from misstep.records import InputError
+from misstep.reports.wording import NOT_FOR_COMPARING
+from misstep.store import quizzes, scripts
+from misstep.store.database import ConflictError
+from misstep.web.limits import LONGEST_ANSWER
+from misstep.web.rendering import download
+from misstep.web.visits import Teacher, go
+
+router = APIRouter(prefix="/quizzes/{quiz_id}")
+
+COMMONEST = 3
+
+
+@router.get("/results")
+def results(quiz_id: str, visit: Teacher) -> Response:
+    with visit.site.database.reading() as tx:
+        quiz = quizzes.find(tx, quiz_id)
+        marked, handouts = scripts.marked(tx, quiz), quizzes.handouts_of(tx, quiz_id)
+        seated = scripts.turnout(tx, quiz_id)[1]
+    if not quiz.published:
+        return go(f"/quizzes/{quiz_id}")
+    everyone = [result for _, found in marked for result in found]
+    marks = [mark for result in everyone for mark in result.marks]
+    by_question = []
+    for question in next(iter(handouts.values())).questions:
+        own = [mark for mark in marks if mark.question.id == question.id and mark.verdict is not Verdict.VOID]
+        wrong = Counter(mark.response for mark in own if mark.verdict is Verdict.WRONG).most_common(COMMONEST)
+        by_question.append((question, sum(mark.verdict is Verdict.RIGHT for mark in own), len(own), wrong))
+    return visit.page(
+        "results.html",
+        group=visit.group(quiz.class_id),
+        quiz=quiz,
+        marked=marked,
+        results=everyone,
+        seated=seated,
+        by_question=by_question,
+        courses=[course for course in courses(everyone) if _was_tested(course)],
+        statuses=list(Status),
+        caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in marked) else "",
+    )
+
+
+@router.get("/scores.xlsx")
+def scores(quiz_id: str, visit: Teacher) -> Response:
+    with visit.site.database.reading() as tx:
+        quiz = quizzes.find(tx, quiz_id)
+        everyone = [result for _, found in scripts.marked(tx, quiz) for result in found]
+    return download(f"{quiz.title} scores.xlsx", scores_workbook(everyone))
+
+
+@router.post("/correct")
+def correct(quiz_id: str, visit: Teacher) -> Response:
+    """Give a question another key, or void it. Marks and diagnoses follow."""
+    form, number = visit.form, visit.form.number("number")
+    try:
+        with visit.site.database.writing() as tx:
+            handout = next(iter(quizzes.handouts_of(tx, quizzes.held(tx, quiz_id, draft=False).id).values()))
+            if not 1 <= number <= len(handout.questions) or not handout.sheets:
+                raise ConflictError("The quiz has no such question. Reload the page.")
+            key = None if form["do"] == "void" else form[f"key-{number}"]
+            if key is not None and not 0 < len(key) <= LONGEST_ANSWER:
+                raise InputError(f"Type the right answer in up to {LONGEST_ANSWER} characters, or void the question.")
+            key = key and with_key(handout, number - 1, key).key
+            quizzes.correct(tx, quiz_id, handout.questions[number - 1].id, key)
+    except ConflictError:
+        raise
+    except InputError as error:
+        return results(quiz_id, visit.refusing(f"key-{number}", error))
+    return go(f"/quizzes/{quiz_id}/results#q{number}")
+
+
+def _was_tested(course: Course) -> bool:
+    return any(students for status, students in course.students.items() if status is not Status.NOT_TESTED)

@@ -1,0 +1,107 @@
+"""Pages, downloads and refusals."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from http import HTTPStatus
+from mimetypes import guess_type
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from misstep.quizzes.handout import LETTERS
+from misstep.records import Receipt
+from misstep.reports.pages import STYLESHEET, environment
+from misstep.reports.plain import plain
+from misstep.store.database import digest_of
+from misstep.web.limits import LARGEST_UPLOAD
+
+HERE = Path(__file__).parent
+
+# The readers' remedies name options of the command line. These are the same remedies on the page.
+_REMEDIES = {
+    r"(name it|name the column) with --column (\w+)=HEADER": "choose it under Columns",
+    r"Correct --column \w+=": "Choose it again under Columns",
+    r"Pass --date-order dmy or --date-order mdy": "Choose the order of dates",
+    r"Pass --decimal comma or --decimal point": "Choose the decimal mark",
+    r"pass --decimal comma": "choose the comma as the decimal mark",
+    r",? or name its --encoding": "",
+    r"([Pp])ass the questions with --bank": r"\1ut a file of the questions beside it",
+    r"Pass --bank": "Put a file of the questions beside it",
+    r"(?<=\. )--bank": "A file of the questions",
+    r"with --bank": "in a file of the questions",
+    r"a --roster": "a class list",
+    r", or pass --sheet with the code on any one of the \w+": "",
+}
+
+
+@cache
+def _pages() -> Environment:
+    pages = environment(HERE / "templates")
+    pages.filters.update(day=day, plain=plain, in_app=in_app, receipt_in_app=_receipt_in_app)
+    pages.globals.update(
+        static=_static_address, student_page=_student_page, LETTERS=LETTERS, LARGEST_UPLOAD=LARGEST_UPLOAD
+    )
+    return pages
+
+
+def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    return HTMLResponse(_pages().get_template(template).render(values), status)
+
+
+def problem(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    """A refusal that names its cause: a page for a browser, and JSON for anything else."""
+    path = request.scope["path"]
+    if path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"detail": message}, status, headers)
+    title = {404: "Nothing here", 409: "That has changed", 500: "Something went wrong"}.get(status)
+    response = page("problem.html", status, title=title or HTTPStatus(status).phrase, message=message, path=path)
+    response.headers.update(headers or {})
+    return response
+
+
+def download(name: str, data: bytes, media_type: str | None = None) -> Response:
+    """A file that the browser saves rather than shows."""
+    name = re.sub(r"[^\w .,()-]+", "-", name).strip(" .")
+    disposition = f"attachment; filename*=UTF-8''{quote(name)}"
+    return Response(data, media_type=media_type or guess_type(name)[0], headers={"Content-Disposition": disposition})
+
+
+@cache
+def static_files() -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in (STYLESHEET, *(HERE / "static").iterdir())}
+
+
+@cache
+def _static_address(name: str) -> str:
+    return f"/static/{name}?v={digest_of(static_files()[name])[:8]}"
+
+
+def _student_page(class_id: str) -> Callable[[str], str]:
+    return lambda student: f"/classes/{class_id}/student?id={quote(student, safe='')}"
+
+
+def _receipt_in_app(receipt: Receipt) -> Receipt:
+    left_out, notes = (
+        tuple(replace(notice, reason=in_app(notice.reason)) for notice in notices)
+        for notices in (receipt.left_out, receipt.notes)
+    )
+    return replace(receipt, left_out=left_out, notes=notes)
+
+
+def day(when: date) -> str:
+    """`3 Mar 2026`."""
+    return f"{when.day} {when:%b %Y}"
+
+
+def in_app(message: object) -> str:
+    """A reader's message, with its remedy put in the page's terms."""
+    text = str(message)
+    for option, control in _REMEDIES.items():
+        text = re.sub(option, control, text)
+    return text

@@ -1,0 +1,156 @@
+"""`serve`: the app on a port of this computer."""
+
+import os
+import re
+import socket
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_data_path
+
+from misstep.api.options import settings_from
+from misstep.records import InputError, ModelSettings, Settings
+
+if TYPE_CHECKING:
+    from misstep.web.site import Site
+
+PORT = 8000
+DATABASE_FILE = "misstep.sqlite"
+
+
+class Server:
+    """A running app. `invitation` is an address that signs the teacher in, once."""
+
+    def __init__(self, site: "Site", listening: socket.socket, folder: Path) -> None:
+        import uvicorn
+
+        from misstep.web.app import create_app
+
+        self.url, self.folder, self.token = site.url, folder, site.keys.token
+        self.invitation = f"{site.url}/sign-in?code={site.keys.invite()}"
+        # Addresses hold students' links and ids, so requests are not logged.
+        config = uvicorn.Config(
+            create_app(site),
+            access_log=False,
+            log_level="warning",
+            server_header=False,
+            ws="none",
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=5,
+        )
+        self._server, self._ended = uvicorn.Server(config), threading.Event()
+
+        def run() -> None:
+            try:
+                with listening, closing(site.database):
+                    self._server.run([listening])
+            finally:
+                self._ended.set()
+
+        threading.Thread(target=run, name="misstep", daemon=True).start()
+        while not self._server.started:
+            if self._ended.wait(0.01):
+                raise RuntimeError("The server stopped as it started. Its log says why.")
+
+    def wait(self) -> None:
+        """Block until the server is stopped."""
+        while not self._ended.wait(0.5):  # on Windows, only a wait with an end can be interrupted
+            pass
+
+    def stop(self) -> None:
+        """Finish the requests under way, then stop."""
+        self._server.should_exit = True
+        self.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+def serve(
+    *,
+    port: int = PORT,
+    data: str | os.PathLike[str] | None = None,
+    browser: bool = True,
+    host: str = "127.0.0.1",
+    url: str | None = None,
+    database: str | None = None,
+    model: str | ModelSettings | None = None,
+    base_url: str | None = None,
+    seed: int = 0,
+) -> Server:
+    """Start the app in the background, and open it in the `browser`, signed in. `wait` for it, or `stop` it.
+
+    `data` is the folder for the keys and, unless `database` gives a URL, the database. Port 0 is any free one. To be
+    reached from other computers, give the `host` to listen on, or the `url` of a proxy in front of it, or both.
+    """
+    settings = settings_from({"model": model, "base_url": base_url, "seed": seed})
+    if url is not None and not re.fullmatch(r"https?://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:\d{1,5})?/?", url):
+        raise InputError("--url must be a web address with no path, such as https://misstep.school.example.")
+    if url is None and host in ("", "0.0.0.0", "::"):
+        raise InputError("Add --url with the address that people will use, such as http://192.168.1.20:8000.")
+    folder = user_data_path("misstep") if data is None else Path(data)
+    with _listening(host, port) as listening:
+        own = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
+        site = open_site(folder, url=(url or own).rstrip("/").lower(), database=database, settings=settings)
+        server = Server(site, listening, folder)
+    if browser:  # some browsers do not return until they are closed
+        threading.Thread(target=webbrowser.open, args=[server.invitation], daemon=True).start()
+    return server
+
+
+def open_site(folder: Path, *, url: str, database: str | None, settings: Settings) -> "Site":
+    """Open a data folder, making it if this is the first start."""
+    try:
+        from misstep.store.database import Database
+        from misstep.web.keys import Keys
+        from misstep.web.site import Site
+        from misstep.web.worker import Worker
+    except ModuleNotFoundError as error:
+        raise InputError(f"The web app needs {error.name}. Install Misstep with the extra `web`.") from error
+
+    if settings.model:
+        _check(settings.model)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        keys = Keys(folder)
+        if database is None:
+            (folder / DATABASE_FILE).touch(mode=0o600)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another --data.") from error
+    opened = Database(database or folder / DATABASE_FILE)
+    return Site(database=opened, keys=keys, url=url, settings=settings, worker=Worker(opened, settings))
+
+
+def _check(model: ModelSettings) -> None:
+    """A missing key or an unknown provider is reported now, rather than on a page. Nothing is sent."""
+    from misstep.llm.client import wait
+
+    async def nothing(_: object) -> None:
+        pass
+
+    if not model.cache:
+        raise InputError("The app's pages read the model's saved replies, so it needs the cache. Leave it on.")
+    wait(nothing, model)
+
+
+@contextmanager
+def _listening(host: str, port: int) -> Iterator[socket.socket]:
+    """A socket, which is closed again only if the start fails."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listening = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError, TypeError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port} ({error}). Choose another --port or --host.") from error
+    try:
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a small reply waits 40 ms for its turn
+        yield listening
+    except BaseException:
+        listening.close()
+        raise

@@ -1,0 +1,62 @@
+"""All that one running server holds."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Request
+
+from misstep.records import Settings
+from misstep.store.database import Database
+from misstep.web.keys import Keys
+from misstep.web.limits import Rate
+from misstep.web.uploads import Tray
+from misstep.web.worker import Worker
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """`url` is the address that people use. Whoever starts the server chooses `settings`: no request changes them."""
+
+    database: Database
+    keys: Keys
+    url: str
+    settings: Settings
+    worker: Worker
+    tray: Tray = field(default_factory=Tray)
+    # A whole school may share one address.
+    by_address: Rate = field(default_factory=lambda: Rate(burst=6000, per_second=400))
+    by_link: Rate = field(default_factory=lambda: Rate(burst=200, per_second=4))
+    sign_ins: Rate = field(default_factory=lambda: Rate(burst=10, per_second=1 / 6))
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def is_secure(self) -> bool:
+        return self.url.startswith("https:")
+
+    @property
+    def is_private(self) -> bool:
+        """Whether its links work only on this computer."""
+        return self.host in LOOPBACK
+
+    @property
+    def cookie(self) -> str:
+        """The session cookie's name. Browsers share cookies between ports, so each data folder has its own."""
+        return f"{'__Host-' * self.is_secure}misstep-{self.keys.sign('cookie')[:8]}"
+
+    def link(self, code: str) -> str:
+        """A student's address for a quiz."""
+        return f"{self.url}/q/{code}"
+
+
+async def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+Here = Annotated[Site, Depends(site_of)]

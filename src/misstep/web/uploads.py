@@ -1,0 +1,107 @@
+"""Files that a teacher has dropped in and not yet added to a class. They are held in memory, and never stored."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from misstep.formats.grid import read_grids
+from misstep.formats.history import read_history
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.roster import Roster, Student, read_roster
+from misstep.formats.sources import Upload, suffix_of
+from misstep.formats.table import Table, tables_in
+from misstep.records import InputError
+from misstep.records.history import History
+from misstep.store.database import MissingError, new_id
+
+KINDS = {"results": "Students’ answers", "bank": "The questions", "roster": "A class list", "none": "Leave it out"}
+MOST_HELD = 8
+HELD_SECONDS = 3600
+MOST_RESPONSES = 200_000
+_BANK_ENDINGS = (".xml", ".gift", ".aiken", ".zip", ".imscc")
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Files, what each holds (one of `KINDS`), and how to read them."""
+
+    class_id: str
+    files: tuple[tuple[Upload, str], ...] = ()
+    options: ReadOptions = AUTOMATIC
+    id: str = field(default_factory=new_id)
+    dropped: float = field(default_factory=time.monotonic)
+
+    def with_files(self, files: Sequence[Upload]) -> "Drop":
+        return replace(self, files=(*self.files, *((file, _likely_kind(file)) for file in files)))
+
+    def of_kind(self, kind: str) -> list[Upload]:
+        return [file for file, its in self.files if its == kind]
+
+    def read(self, known: Sequence[Student]) -> tuple[History, list[Student]]:
+        """The files' history, and the students of their class lists. Names are matched to those who are `known`."""
+        lists = [read_roster(file, options=self.options) for file in self.of_kind("roster")]
+        listed = recognised([student for roster, _ in lists for student in roster.students.values()], known)
+        if not listed and not self.of_kind("results"):
+            raise InputError(
+                "None of these files is marked as students’ answers or a class list. Choose what each holds."
+            )
+        roster = Roster([*known, *listed]) if known or listed else None
+        history = read_history(self.of_kind("results"), banks=self.of_kind("bank"), roster=roster, options=self.options)
+        if history.responses.height > MOST_RESPONSES:
+            raise InputError(f"These files hold more than {MOST_RESPONSES:,} responses. Add them in parts.")
+        return replace(history, receipts=(*history.receipts, *(receipt for _, receipt in lists))), listed
+
+    def table(self) -> Table | None:
+        """The first results file under its likeliest header, for choosing columns."""
+        try:
+            grids = [grid for file in self.of_kind("results")[:1] for grid in read_grids(file, self.options)]
+        except InputError:
+            return None  # `read` has said why
+        tables = (table for grid in grids for table in tables_in(grid, self.options))
+        return max(tables, key=lambda table: (len(table.roles), sum(map(bool, table.header))), default=None)
+
+
+def recognised(listed: Sequence[Student], known: Sequence[Student]) -> list[Student]:
+    """Listed students under the ids that the class has for them. A name never unites two who have their own ids."""
+    roster, found = Roster(known), []
+    for new in listed:
+        alike = roster.find(new.id) or [old for old in roster.find(new.name) if old.id == old.name]
+        namesakes = sum(other.name == new.name for other in listed) > 1
+        if len(alike) == 1 and (alike[0].id == new.id or not namesakes):
+            old = alike[0]
+            spellings = {*old.aliases, *new.aliases, old.name, new.id, new.name} - {old.id}
+            new = Student(old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings)))
+        found.append(new)
+    return found
+
+
+def _likely_kind(file: Upload) -> str:
+    return "bank" if suffix_of(file) in _BANK_ENDINGS else "results"
+
+
+class Tray:
+    """The last few drops, each for an hour."""
+
+    def __init__(self) -> None:
+        self._drops: dict[str, Drop] = {}
+        self._lock = threading.Lock()
+
+    def put(self, drop: Drop) -> None:
+        with self._lock:
+            self._drops = dict(list((self._fresh() | {drop.id: drop}).items())[-MOST_HELD:])
+
+    def get(self, class_id: str, id_: str) -> Drop:
+        drop = self._fresh().get(id_)
+        if drop is None or drop.class_id != class_id:
+            raise MissingError("These files are no longer waiting. If they are not in the class, drop them in again.")
+        return drop
+
+    def clear(self, class_id: str, id_: str | None = None) -> None:
+        """Let go of one drop, or all of a class's."""
+        with self._lock:
+            gone = [each.id for each in self._drops.values() if each.class_id == class_id and id_ in (None, each.id)]
+            self._drops = {key: drop for key, drop in self._fresh().items() if key not in gone}
+
+    def _fresh(self) -> dict[str, Drop]:
+        return {id_: drop for id_, drop in self._drops.items() if time.monotonic() - drop.dropped < HELD_SECONDS}

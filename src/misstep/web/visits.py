@@ -1,0 +1,128 @@
+"""A signed-in teacher's request: what they sent, what was wrong with it, and the page that answers it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Self
+
+from fastapi import Depends, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+from starlette.responses import HTMLResponse, RedirectResponse
+
+from misstep.formats.sources import Upload
+from misstep.records import InputError, Question
+from misstep.store import classes, jobs, quizzes, sessions
+from misstep.store.classes import Group
+from misstep.store.jobs import Job
+from misstep.store.quizzes import Quiz
+from misstep.web import rendering
+from misstep.web.derived import Case
+from misstep.web.keys import same
+from misstep.web.limits import MOST_FIELDS, MOST_FILES
+from misstep.web.site import Here, Site
+
+
+class SignedOutError(Exception):
+    """The page needs the teacher's session."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """A form's text and files, by the names of its fields."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    files: dict[str, list[Upload]] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> str:
+        """A field's text, trimmed. One that was not sent is blank."""
+        return self.texts.get(name, "").strip()
+
+    def number(self, name: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", self[name]):
+            raise InputError("Type a whole number.")
+        return int(self[name])
+
+
+async def form_of(request: Request) -> Form:
+    form = Form()
+    async with request.form(max_files=MOST_FILES, max_fields=MOST_FIELDS) as sent:
+        for name, value in sent.multi_items():
+            if not isinstance(value, UploadFile):
+                form.texts[name] = _clean(value)
+            elif value.filename:
+                form.files.setdefault(name, []).append(Upload(_clean(value.filename)[-200:], await value.read()))
+    return form
+
+
+def _clean(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed."""
+
+    site: Site
+    request: Request
+    session: str
+    form: Form
+    errors: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def csrf(self) -> str:
+        return self.site.keys.sign("form", self.session)
+
+    def group(self, class_id: str) -> Group:
+        with self.site.database.reading() as tx:
+            return classes.find(tx, class_id)
+
+    def quiz(self, quiz_id: str) -> tuple[Quiz, Group]:
+        with self.site.database.reading() as tx:
+            quiz = quizzes.find(tx, quiz_id)
+            return quiz, classes.find(tx, quiz.class_id)
+
+    def case(self, class_id: str, questions: Sequence[Question] = ()) -> Case:
+        return Case.of(self.site.database, self.site.settings, class_id, questions)
+
+    def job(self, class_id: str) -> Job | None:
+        """What the model is doing for a class, or last did."""
+        with self.site.database.reading() as tx:
+            return jobs.current(tx, class_id)
+
+    def refusing(self, name: str, error: object) -> Self:
+        return replace(self, errors={**self.errors, name: rendering.in_app(error)})
+
+    def typed(self, name: str, usual: object = "") -> object:
+        """What a field should hold."""
+        return self.form.texts.get(name, usual)
+
+    def page(self, template: str, /, **values: object) -> HTMLResponse:
+        return rendering.page(template, 422 if self.errors else 200, visit=self, **values)
+
+
+def go(address: str) -> RedirectResponse:
+    """After a change, a page that is safe to reload."""
+    return RedirectResponse(address, 303)
+
+
+async def teacher(request: Request, site: Here) -> Visit:
+    """Nothing is read from a request until its session is known, and a form must carry that session's token."""
+    session = request.cookies.get(site.cookie, "")
+
+    def is_signed_in() -> bool:
+        with site.database.reading() as tx:
+            return sessions.is_open(tx, site.keys.sign("session", session))
+
+    if not session or not await run_in_threadpool(is_signed_in):
+        raise SignedOutError
+    if request.method != "POST":
+        return Visit(site, request, session, Form())
+    visit = Visit(site, request, session, await form_of(request))
+    if not same(visit.form["csrf"], visit.csrf):
+        raise HTTPException(403, "This form is from an earlier session. Go back, reload the page and send it again.")
+    return visit
+
+
+Teacher = Annotated[Visit, Depends(teacher)]
+Posted = Annotated[Form, Depends(form_of)]

@@ -1,0 +1,249 @@
+"""The whole week in Chromium: the teacher at a desk, and a student on a phone. Every page is checked with axe-core.
+
+With MISSTEP_PICTURES set to a folder, each page is saved there as a picture, at both widths.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
+
+import misstep
+from misstep.api.demonstrating import DEMO
+
+CHROMIUM = shutil.which("chromium")
+AXE = Path(__file__).parent / "checkers/node_modules/axe-core/axe.min.js"
+DESK, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+pytestmark = pytest.mark.skipif(
+    not (CHROMIUM and AXE.exists()) and not os.environ.get("CI"),
+    reason="needs chromium on PATH, and `npm install` in tests/web/checkers",
+)
+expect.set_options(timeout=20_000)
+
+QUESTIONS = "Work out 2/3 + 1/4\nWork out 0.4 × 0.2\nWork out 5 + 3 × 4 | 17\nWork out 1/2 + 1/5 | 2/7"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with misstep.serve(port=0, data=tmp_path / "data", browser=False) as server:
+        yield server
+
+
+@pytest.fixture
+def window(browser, server):
+    """Opens windows that share no cookie. None may meet a script error, break the policy or reach another host."""
+    faults, contexts = [], []
+
+    def opened(viewport, **options):
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith((server.url, "data:")) or faults.append(sent.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def look(page, name):
+    """The page has no serious fault of accessibility, and fits a phone."""
+    page.wait_for_load_state()
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then(found => found.violations)")
+    serious = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+    assert serious == [], name
+    own = page.viewport_size
+    for label, size in (("desk", DESK), ("phone", PHONE)):
+        page.set_viewport_size(size)
+        if folder := os.environ.get("MISSTEP_PICTURES"):
+            page.screenshot(path=Path(folder) / f"{name}-{label}.png", full_page=True, caret="initial")
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"], name
+    page.set_viewport_size(own)
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def option(question, text):
+    return question.get_by_role("radio", name=text, exact=True)
+
+
+def test_a_week(window, server, tmp_path):
+    teacher = window(DESK)
+    teacher.goto(server.invitation)
+    look(teacher, "01-welcome")
+    start_a_class(teacher, tmp_path)
+    set_a_quiz(teacher)
+    review(teacher)
+    link = hand_out(teacher)
+    answer_on_a_phone(window(PHONE, has_touch=True), link)
+    enter_papers(teacher)
+    see_results(teacher)
+    look_after_the_class(teacher)
+
+
+def start_a_class(page, folder):
+    page.get_by_label("Class name").fill("7B Maths")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="7B Maths")).to_be_visible()
+    look(page, "02-empty-class")
+
+    results = (DEMO / "simulated_responses.csv").read_text(encoding="utf-8").replace("response,", "Wrote,", 1)
+    (folder / "homework.csv").write_text(results + "Student 01,Work out 1 + 1,2,,2026-09-14\n", encoding="utf-8")
+    page.locator("[type=file]").set_input_files(folder / "homework.csv")
+    expect(page.get_by_role("alert")).to_contain_text("choose it under Columns")
+    look(page, "03-columns")
+    page.get_by_label("Student’s answer").select_option("Wrote")
+    press(page, "Read again")
+    expect(page.locator(".receipt")).to_contain_text("blank, which is no evidence")
+    look(page, "04-receipt")
+    press(page, "Add to 7B Maths")
+    expect(page.locator(".reteach").first).to_contain_text("denominator")
+    look(page, "05-misconceptions")
+
+
+def set_a_quiz(page):
+    follow(page, "New quiz")
+    look(page, "06-new-quiz")
+    page.get_by_label("Title").fill("Fractions and decimals")
+    page.get_by_label("A question on each line").fill(QUESTIONS)
+    expect(page.locator("#preview li")).to_have_count(4)
+    expect(page.locator("#preview li").last.locator(".warning")).to_be_visible()  # its key is wrong
+    look(page, "07-preview")
+    press(page, "Review the options")
+
+
+def review(page):
+    first, third, fourth = (page.locator(f"#q{n}") for n in (1, 3, 4))
+    expect(fourth).to_contain_text("this question will be left out")
+    fourth.get_by_text("Edit the question").click()
+    fourth.get_by_label("Key").fill("7/10")
+    press(fourth, "Save question")
+    expect(fourth.locator(".option").first).to_be_visible()
+
+    third.get_by_text("Add your own option").click()
+    third.get_by_label("A wrong answer to show everyone").fill("17.0")
+    page.keyboard.press("Enter")
+    expect(third.get_by_role("alert")).to_contain_text("is a right answer")
+    expect(third.get_by_label("A wrong answer to show everyone")).to_have_value("17.0")
+    first.locator(".option summary").first.click()
+    look(page, "08-review")
+    third.get_by_label("A wrong answer to show everyone").fill("534")
+    page.keyboard.press("Enter")
+    expect(third.locator(".option").filter(has_text="534")).to_contain_text("24 students")
+
+    last = first.locator(".option").last
+    last.locator("summary").click()
+    vetoed = last.get_by_label("Show it as").input_value()
+    press(last, "Veto")
+    expect(first).to_contain_text("You vetoed")
+    expect(first.locator(f".option [name=before][value='{vetoed}']")).to_have_count(0)
+
+    first.locator(".option summary").first.click()
+    press(first, "Reject this diagnosis")
+    expect(page.get_by_role("status")).to_contain_text("rejected")
+    press(page, "Publish")
+
+
+def hand_out(page):
+    link = page.get_by_role("link", name="Open the quiz of Student 02").get_attribute("href")
+    look(page, "09-hand-out")
+    follow(page, "Print slips with QR codes")
+    look(page, "10-slips")
+    page.go_back()
+    press(page, "Prepare the files")
+    with page.expect_download() as papers:
+        follow(page, "Download Fractions and decimals.pdf")
+    assert "Student 01" in PdfReader(papers.value.path()).pages[0].extract_text()
+    look(page, "11-downloads")
+    return link
+
+
+def answer_on_a_phone(page, link):
+    page.goto(link)
+    first, second, third, _ = (page.locator(".ask").nth(n) for n in range(4))
+    option(first, "3/7").tap()
+    expect(page.get_by_role("status")).to_have_text("1 of 4 answered · Saved")
+
+    page.context.set_offline(True)
+    option(second, "0.08").tap()
+    expect(page.get_by_role("status")).to_contain_text("Not saved yet")
+    page.context.set_offline(False)
+    option(third, "None of the above").tap()
+    third.get_by_label("What did you get?").fill("32")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("3 of 4 answered · Saved")
+
+    page.reload()
+    expect(page.locator(":checked")).to_have_count(3)
+    expect(third.get_by_label("What did you get?")).to_have_value("32")
+    look(page, "12-student-quiz")
+    press(page, "Hand in")
+    expect(page.get_by_role("status")).to_contain_text("1 out of 4")
+    expect(first.locator(".errs")).to_contain_text("denominator")
+    expect(third).to_contain_text("One way to get your answer")
+    look(page, "13-student-feedback")
+
+
+def enter_papers(page):
+    follow(page, "Enter answers")
+    expect(page.get_by_label("Student 02, question 1")).to_have_count(0)
+    page.get_by_label("Student 01, question 1").focus()
+    for key in ("1", "Space", "-", "=", "9", "/", "9", "Enter", "Enter", "ArrowRight", "2"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Student 04, question 3")).to_be_focused()
+    look(page, "14-grid")
+    press(page, "Save answers")
+
+
+def see_results(page):
+    expect(page.locator(".figures")).to_contain_text("4 of 24 handed in")
+    assert page.locator(".marks tbody td:nth-child(2)").all_inner_texts() == ["1/4", "1/4", "4/4", "3/4"]
+    look(page, "15-results")
+    follow(page, "Quizzes")
+    look(page, "16-quizzes")
+    follow(page, "Progress")
+    expect(page.get_by_role("columnheader", name="Week of")).to_have_count(3)
+    look(page, "17-progress")
+
+
+def look_after_the_class(page):
+    follow(page, "Students")
+    look(page, "18-students")
+    follow(page, "Student 02")
+    look(page, "19-student")
+    page.get_by_text("Delete this student").click()
+    page.get_by_label("Yes, delete Student 02").check()
+    press(page, "Delete student")
+    expect(page.locator("tbody tr")).to_have_count(23)
+    for name, picture in (("Add results", "20-files"), ("Settings", "21-settings"), ("For platforms", "22-platforms")):
+        follow(page, name)
+        look(page, picture)
+    follow(page, "Classes")
+    press(page, "Open the demo")
+    expect(page.get_by_text("This class is simulated.")).to_be_visible()
+    follow(page, "Classes")
+    look(page, "23-classes")
+    press(page, "Sign out")
+    expect(page.get_by_label("Teacher’s secret")).to_be_focused()
+    look(page, "24-sign-in")
+    page.goto(page.url.replace("/sign-in", "/q/nothing"))
+    look(page, "25-bad-link")
