@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from misstep.api.generating import estimate as estimate
     from misstep.api.generating import generate as generate
     from misstep.api.marking import mark as mark
+    from misstep.api.quizzing import quiz as quiz
     from misstep.formats.options import ReadOptions as ReadOptions
     from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
@@ -33,6 +34,7 @@ _HOMES = {
     "generate": "api.generating",
     "mark": "api.marking",
     "serve": "web.serving",
+    "quiz": "api.quizzing",
 }
 __all__ = list(_HOMES)
 

@@ -11,6 +11,7 @@ from misstep.cli.explain import explain
 from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
 from misstep.cli.mark import mark
+from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
 from misstep.records import InputError
 
@@ -28,6 +29,7 @@ app.command(context_settings={"ignore_unknown_options": True})(explain)  # a que
 app.command()(export)
 app.command()(mark)
 app.command()(serve)
+app.command()(quiz)
 
 
 def main() -> None:

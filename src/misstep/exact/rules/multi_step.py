@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.exact.polynomials import tidy
 from misstep.exact.handbook import ANY_TASK, method, misconception
-from misstep.exact.polynomials import ZERO, addends, monomial
+from misstep.exact.polynomials import ZERO, addends, monomial, tidy
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.maths import number, show
 from misstep.maths import terms as t

@@ -11,10 +11,10 @@ from misstep.reports.plain import plain
 _WHO = {"Student": 14, "Name": 24, "Class": 10}
 
 
-def responses_csv(responses: pl.DataFrame) -> bytes:
+def guarded_csv(table: pl.DataFrame) -> bytes:
     """An apostrophe keeps a spreadsheet from running a cell as a formula. Misstep's readers take it off again."""
     guarded = pl.all().str.replace(r"^([=+@]|-[^0-9.]|-[0-9.]+[^0-9.])", "'$1")
-    return responses.select(guarded).write_csv(include_bom=True).encode()
+    return table.select(guarded).write_csv(include_bom=True).encode()
 
 
 def scores_workbook(results: Sequence[Result]) -> bytes:

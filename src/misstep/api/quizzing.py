@@ -1,0 +1,61 @@
+"""`misstep.quiz`: new questions, with numbers chosen for what they reveal."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from misstep.formats.exports.questions import questions_csv, questions_workbook
+from misstep.formats.folder import read_run, staged
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import Source
+from misstep.quizzes.writing import composing
+from misstep.quizzes.writing.composing import Quiz
+from misstep.records import InputError, Progress, silent
+from misstep.records.run import Run
+
+_WRITERS = {".csv": questions_csv, ".xlsx": questions_workbook}
+
+
+def quiz(
+    *,
+    topic: str | None = None,
+    like: Source | None = None,
+    follow_up: str | os.PathLike[str] | Run | None = None,
+    count: int | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    reading: ReadOptions = AUTOMATIC,
+    progress: Progress = silent,
+) -> Quiz:
+    """Write questions on a `topic`, `like` some of your own, or to `follow_up` a run or its folder.
+
+    `count` is 10 by default, or one for each usable question of `like`. The result's `questions` can go straight to
+    `generate`. With `out`, a .csv or .xlsx file, they are also written there. Bad input raises `InputError`.
+    """
+    if sum(each is not None for each in (topic, like, follow_up)) != 1:
+        raise InputError("Give exactly one of --topic, --like and --follow-up.")
+    if out is not None:
+        _check_out(Path(out), like)
+    if topic is not None:
+        made = composing.on_topic(topic, count=count, seed=seed)
+    elif follow_up is not None:
+        run = follow_up if isinstance(follow_up, Run) else read_run(Path(follow_up))
+        made = composing.following_up(run, count=count, seed=seed)
+    else:
+        from misstep.formats.questions import read_questions
+
+        assert like is not None
+        questions, receipt = read_questions(like, options=reading)
+        made = composing.like(questions, count=count, seed=seed, progress=progress)
+        made = replace(made, left_out=(*receipt.left_out, *made.left_out), notes=(*receipt.notes, *made.notes))
+    if out is not None:
+        with staged(Path(out).parent) as place:
+            (place / Path(out).name).write_bytes(_WRITERS[Path(out).suffix.lower()](made))
+    return made
+
+
+def _check_out(out: Path, like: Source | None) -> None:
+    if out.suffix.lower() not in _WRITERS:
+        raise InputError(f"{out}: a quiz is written as a table. Give --out a name that ends in .csv or .xlsx.")
+    if isinstance(like, str | os.PathLike) and os.path.realpath(like) == os.path.realpath(out):
+        raise InputError(f"{out}: this would replace your own questions. Choose another --out.")

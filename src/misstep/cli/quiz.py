@@ -1,0 +1,52 @@
+"""`misstep quiz`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import misstep
+from misstep.cli import options as o
+from misstep.cli.terminal import progress_bars, say, show_notices
+
+MOST_SHOWN = 20
+
+
+def quiz(
+    out: Annotated[Path, Option(metavar="FILE", help="The table to write: .csv, or .xlsx to edit in a spreadsheet.")],
+    topic: Annotated[str | None, Option(metavar="NAME", help="A topic or concept, such as fractions.")] = None,
+    like: Annotated[Path | None, Option(metavar="QUESTIONS", help="Your own questions, to give new numbers.")] = None,
+    follow_up: Annotated[Path | None, Option(metavar="DIR", help="A folder that `generate` wrote.")] = None,
+    count: Annotated[int | None, Option(metavar="N", help="By default 10, or one for each of your own.")] = None,
+    seed: o.Seed = 0,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    decimal: o.DecimalMark = None,
+) -> None:
+    """Write new questions, with numbers that tell misconceptions apart."""
+    from misstep.reports import wording
+    from misstep.reports.plain import plain
+
+    reading = o.read_options(column, encoding, None, decimal)
+    with progress_bars() as progress:
+        made = misstep.quiz(
+            topic=topic,
+            like=like,
+            follow_up=follow_up,
+            count=count,
+            seed=seed,
+            out=out,
+            reading=reading,
+            progress=progress,
+        )
+    for number, question in enumerate(made.questions[:MOST_SHOWN], 1):
+        say(f"{number:>3}. {' '.join(plain(question.stem).split())}   [{plain(question.key)}]")
+    if len(made.questions) > MOST_SHOWN:
+        say(f"     … and {len(made.questions) - MOST_SHOWN:,} more.")
+    revealed = wording.count(len({each for found in made.reveals.values() for each in found}), "misconception")
+    say(f"Wrote {out}: {wording.count(len(made.questions), 'question')} that can reveal {revealed}.")
+    if made.untested:
+        say(f"A larger --count could test {len(made.untested)} more, such as: {plain(made.untested[0].name)}")
+    for notice in made.left_out:  # no other file lists them
+        say(f"  left out: {notice}")
+    show_notices(made.notes)

@@ -1,0 +1,33 @@
+"""A new quiz as a table of questions, which `generate` reads back unchanged."""
+
+import polars as pl
+
+from misstep.formats.exports.marks import guarded_csv
+from misstep.formats.exports.workbook import tables
+from misstep.quizzes.writing.composing import Quiz
+from misstep.reports.plain import plain
+
+REVEALS_NAMED = 3
+_WIDTHS = {"question_id": 16, "question": 60, "answer": 18, "concept": 30, "expression": 24, "reveals": 90}
+
+
+def questions_csv(quiz: Quiz) -> bytes:
+    return guarded_csv(_table(quiz))
+
+
+def questions_workbook(quiz: Quiz) -> bytes:
+    """Its cells are formatted as text, so a spreadsheet that opens it leaves 1/2 a fraction."""
+    table = _table(quiz)
+    return tables({"Questions": ({name: _WIDTHS[name] for name in table.columns}, table.rows())})
+
+
+def _table(quiz: Quiz) -> pl.DataFrame:
+    rows = [
+        (
+            *(each.id, each.stem, each.key, each.concept or None, each.expression or None),
+            " ".join(plain(found.name) for found in quiz.reveals[each.id][:REVEALS_NAMED]) or None,
+        )
+        for each in quiz.questions
+    ]
+    table = pl.DataFrame(rows, schema=dict.fromkeys(_WIDTHS, pl.String), orient="row")
+    return table if any(each.expression for each in quiz.questions) else table.drop("expression")
