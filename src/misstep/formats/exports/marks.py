@@ -11,7 +11,7 @@ from misstep.reports.plain import plain
 _WHO = {"Student": 14, "Name": 24, "Class": 10}
 
 
-def guarded_csv(table: pl.DataFrame) -> bytes:
+def responses_csv(table: pl.DataFrame) -> bytes:
     """An apostrophe keeps a spreadsheet from running a cell as a formula. Misstep's readers take it off again."""
     guarded = pl.all().str.replace(r"^([=+@]|-[^0-9.]|-[0-9.]+[^0-9.])", "'$1")
     return table.select(guarded).write_csv(include_bom=True).encode()
