@@ -4,7 +4,7 @@ from misstep.exact import rules
 from misstep.exact.foresight import foresee
 from misstep.exact.handbook import RULES, method, misconception, tasks
 from misstep.exact.interpretation import has_many_answers, interpret, is_built_from_stem
-from misstep.exact.reasoner import reason, reason_by_search
+from misstep.exact.reasoner import reason, reason_by_search, reconstruct
 from misstep.exact.tree import result_of
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "misconception",
     "reason",
     "reason_by_search",
+    "reconstruct",
     "result_of",
     "rules",
     "tasks",

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from misstep.exact.operands import Applier, Rewrite
 from misstep.maths.terms import Call, Frac, Mixed, Num, Operand, Sym, Term, Whole
@@ -62,13 +62,26 @@ class Method:
         return Call(self.name, *operands)
 
 
-class Fork(NamedTuple):
-    """All that can be done with one node: the right result, and each rule's wrong ones."""
+class Fork(dict[Rule, tuple[Term, ...]]):
+    """All that can be done with one node: the right result, and each rule's wrong ones, found when first asked for."""
 
-    method: Method
-    context: tuple[str, str]
-    right: Term
-    wrong: tuple[tuple[Rule, tuple[Term, ...]], ...]
+    __slots__ = ("_term", "context", "method", "right", "rules")
+
+    def __init__(self, method: Method, term: Term, right: Term) -> None:
+        self.method, self._term, self.right = method, term, right
+        self.context = (term.head, method.shape(*term.parts) if method.shape else "")
+        self.rules = [*method.rules, *ANY_TASK.rules] if isinstance(term, Call) and not method.minor else method.rules
+
+    def __missing__(self, rule: Rule) -> tuple[Term, ...]:
+        results = rule.apply(self._term if rule in self.method.rules else Call("plan", self.right))
+        if self.right in results or self._term in results:
+            results = tuple(each for each in results if each not in (self.right, self._term))
+        self[rule] = results
+        return results
+
+    @property
+    def wrong(self) -> list[tuple[Rule, tuple[Term, ...]]]:
+        return [(rule, self[rule]) for rule in self.rules if self[rule]]
 
 
 METHODS: dict[str, list[Method]] = {}
@@ -149,15 +162,16 @@ def misconception(
 @lru_cache(maxsize=1 << 16)
 def fork_at(term: Term) -> Fork | None:
     """What can be done with a node whose operands are finished. None means that it is finished too."""
-    for candidate in METHODS.get(term.head, ()):
+    for candidate in _methods_for(term.head, *map(type, term.parts), known=len(METHODS.get(term.head, ()))):
         for right in candidate.apply(term):
-            tried = [(rule, rule.apply(term)) for rule in candidate.rules]
-            if isinstance(term, Call) and not candidate.minor:
-                tried += [(rule, rule.apply(Call("plan", right))) for rule in ANY_TASK.rules]
-            kept = ((rule, tuple(each for each in results if each not in (right, term))) for rule, results in tried)
-            shape = candidate.shape(*term.parts) if candidate.shape else ""
-            return Fork(candidate, (term.head, shape), right, tuple(each for each in kept if each[1]))
+            return Fork(candidate, term, right)
     return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _methods_for(head: str, *kinds: type[Term], known: int) -> list[Method]:
+    """Those of a head's `known` methods that might suit operands of these kinds."""
+    return [each for each in METHODS.get(head, [])[:known] if each.apply.might_suit(kinds)]
 
 
 def tasks() -> list[Method]:

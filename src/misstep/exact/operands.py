@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from operator import call
 from typing import Any, TypeAlias
 
 from misstep.maths import MathsError, number
@@ -11,6 +12,8 @@ from misstep.maths.terms import Frac, Mixed, Operand, Term, Whole, Word, as_term
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
 _Reader: TypeAlias = Callable[[Term], Any]
+_SINGLE = (Term, int, Fraction)
+_KINDS = {int: Whole, str: Word, Fraction: Term}
 
 
 class Applier:
@@ -24,9 +27,18 @@ class Applier:
         self.names = names[self._takes_op :]
 
     @cached_property
-    def _readers(self) -> list[_Reader]:
+    def _hints(self) -> list[Any]:
         hints = inspect.get_annotations(self._function, eval_str=True)
-        return [_reader(hints.get(name, Term)) for name in self.names]
+        return [hints.get(name, Term) for name in self.names]
+
+    @cached_property
+    def _readers(self) -> list[_Reader]:
+        return list(map(_reader, self._hints))
+
+    def might_suit(self, kinds: Sequence[type[Term]]) -> bool:
+        """False if the kinds of the operands are enough to tell that they do not suit."""
+        wanted = (_KINDS.get(hint, hint) for hint in self._hints)
+        return all(map(issubclass, kinds, wanted))
 
     def accepts_anywhere(self, part: Term) -> bool:
         return any(read(part) is not None for read in self._readers)
@@ -38,21 +50,19 @@ class Applier:
             readers = readers[:-1] + readers[-1:] * max(len(parts) - len(readers) + 1, 1)
         if len(parts) != len(readers):
             return None
-        operands = []
-        for read, part in zip(readers, parts, strict=True):
-            if (operand := read(part)) is None:
-                return None
-            operands.append(operand)
-        return operands
+        operands = list(map(call, readers, parts))
+        return None if None in operands else operands
 
     def __call__(self, term: Term) -> tuple[Term, ...]:
         if (operands := self.operands(term.parts)) is None:
             return ()
         try:
             result = self._function(term.with_parts, *operands) if self._takes_op else self._function(*operands)
-            if isinstance(result, Term | int | Fraction):
+            if result is None:
+                return ()
+            if isinstance(result, _SINGLE):
                 return (as_term(result),)
-            return tuple(dict.fromkeys(map(as_term, result or ())))
+            return tuple(dict.fromkeys(map(as_term, result)))
         except (MathsError, ZeroDivisionError):
             return ()
 

@@ -1,13 +1,14 @@
 """The exact reasoner's part in a run: from a question to its table of paths."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from random import Random
 
 from misstep.exact.handbook import RULES
 from misstep.exact.interpretation import Interpretation, interpret
 from misstep.exact.readers import Reading
 from misstep.exact.searching import search_for
-from misstep.exact.tree import Listing, State, finish, list_paths
+from misstep.exact.tree import Listing, State, finish, list_paths, retraced
 from misstep.exact.working import Working
 from misstep.maths import RIGHT, show
 from misstep.records import Path, Question, Reasoning, Settings
@@ -24,7 +25,7 @@ def reason(question: Question, responses: Sequence[str] = (), settings: Settings
     found = interpret(question)
     paths: list[Path] = []
     for reading in found.readings:
-        ends, complete = listed(reading)
+        ends, complete, _ = listed(reading)
         paths += [as_path(found, reading, end, "listing") for end in ends]
         if not complete:
             reached = {path.identity for path in paths}
@@ -33,9 +34,34 @@ def reason(question: Question, responses: Sequence[str] = (), settings: Settings
     return as_reasoning(found, paths)
 
 
-def listed(reading: Reading) -> Listing:
+def listed(reading: Reading, *, roughly: bool = False) -> Listing:
     """A reading's paths, the correct one first."""
-    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, roughly=roughly)
+
+
+def reconstruct(question: Question, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
+    """The part of `reason` that a past question needs: the paths to `responses`, and the correct one."""
+    found, surveys = _surveyed(question, len(RULES))
+    wanted = set(map(found.marker.identity, responses))
+    paths: list[Path] = []
+    for reading, listing, identities in surveys:
+        for place, (end, identity) in enumerate(zip(listing.ends, identities, strict=True)):
+            if (identity in wanted or not place) and (traced := retraced(reading.term, end.moves, listing.floor)):
+                paths.append(as_path(found, reading, traced, "listing"))
+        if not listing.complete:
+            missing = [response for response in responses if found.marker.identity(response) not in identities]
+            paths += _searched(found, reading, missing, settings)
+    return as_reasoning(found, paths)
+
+
+@lru_cache(maxsize=256)
+def _surveyed(question: Question, rules: int) -> tuple[Interpretation, list[tuple[Reading, Listing, list[Hashable]]]]:
+    """Where each reading's paths end. A server asks again after every import, until the count of `rules` changes."""
+    found, surveys = interpret(question), []
+    for reading in found.readings:
+        listing = listed(reading, roughly=True)
+        surveys.append((reading, listing, [_identity(found, end) for end in listing.ends]))
+    return found, surveys
 
 
 def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
@@ -64,13 +90,15 @@ def _searched(found: Interpretation, reading: Reading, responses: Iterable[str],
 
 
 def as_path(found: Interpretation, reading: Reading, end: State, found_by: str) -> Path:
-    term = end.result
-    identity = found.marker.identity(found.notation.shaped(term))
-    if not end.held and found.marker.reaches(term):
-        identity = RIGHT
+    term, identity = end.result, _identity(found, end)
     steps = Working(reading.term, end.moves, found.notation)
     weight = end.weight * reading.weight
     return Path(found.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
+
+
+def _identity(found: Interpretation, end: State) -> Hashable:
+    term = end.result
+    return RIGHT if not end.held and found.marker.reaches(term) else found.marker.identity(found.notation.shaped(term))
 
 
 def as_reasoning(found: Interpretation, paths: Sequence[Path]) -> Reasoning:

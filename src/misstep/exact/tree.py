@@ -1,7 +1,7 @@
 """The reasoning tree of a term: every way of working it out, one rewrite at a time."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from misstep.exact.handbook import QUOTING, Fork, Rule, fork_at
 from misstep.exact.polynomials import tidy
 from misstep.maths import number
-from misstep.maths.terms import Atom, Call, Div, Term, letters
+from misstep.maths.terms import Atom, Call, Div, Term, is_number, letters
 from misstep.records import CORRECT, Choice
 
 MAX_MOVES = 400
@@ -53,7 +53,7 @@ class State(NamedTuple):
     @property
     def answered(self) -> bool:
         """Whether the path came to an answer, rather than to a task that nothing can do."""
-        return self.finished and not any(map(_is_stuck, self.term.walk()))
+        return self.finished and (is_number(self.term) or not any(map(_is_stuck, self.term.walk())))
 
 
 def _is_stuck(node: Term) -> bool:
@@ -72,7 +72,7 @@ def next_fork(term: Term) -> tuple[Place, Fork] | None:
             if not isinstance(term[place], Atom) and (inner := next_fork(term[place])):
                 return (place, *inner[0]), inner[1]
     fork = fork_at(term)
-    return ((), fork) if fork else None
+    return None if fork is None else ((), fork)
 
 
 def replaced(term: Term, place: Place, new: Term) -> Term:
@@ -82,35 +82,41 @@ def replaced(term: Term, place: Place, new: Term) -> Term:
     return tuple.__new__(type(term), (*term[:first], replaced(term[first], place[1:], new), *term[first + 1 :]))
 
 
-def children(state: State, floor: float = 0.0) -> Iterator[State]:
-    """The states one move on: first the one that makes no new mistake, then those of weight `floor` or more."""
-    found = next_fork(state.term)
-    if found is None or len(state.moves) >= MAX_MOVES:
+def children(state: State, floor: float = 0.0, *, roughly: bool = False) -> Iterator[State]:
+    """The states one move on: first the one that makes no new mistake, then those of weight `floor` or more.
+
+    `roughly` leaves untried the rules too rare to be taken, so that weights come out high and choices incomplete.
+    """
+    term, weight, choices, held, declined, moves = state
+    if (found := next_fork(term)) is None or len(moves) >= MAX_MOVES:
         return
     place, fork = found
-    operation, choices, held, declined = fork.context[0], state.choices, state.held, state.declined
-
-    def after(rule: Rule | None, result: Term, weight: float, *choice: Choice) -> State:
-        moves = (*state.moves, Move(place, fork, rule, result))
-        holding = held | {rule} if choice and rule and not rule.misconception.slip else held
-        return State(replaced(state.term, place, result), weight, choices + choice, holding, declined, moves)
-
-    for rule, results in fork.wrong:
-        if rule in state.held:
-            weight = state.weight / len(results)
-            yield from (after(rule, result, weight) for result in results[: None if weight >= floor else 1])
-            return
-    offered = [each for each in fork.wrong if (each[0], operation) not in state.declined]
+    operation, least_odds, offered = fork.context[0], floor / weight if roughly else 0.0, []
+    for rule in fork.rules:
+        if rule in held:
+            if results := fork[rule]:
+                weight /= len(results)
+                for result in results[: None if weight >= floor else 1]:
+                    move = Move(place, fork, rule, result)
+                    yield State(replaced(term, place, result), weight, choices, held, declined, (*moves, move))
+                return
+        elif rule.misconception.odds >= least_odds and (rule, operation) not in declined and fork[rule]:
+            offered.append(rule)
+    right, to_right = replaced(term, place, fork.right), (*moves, Move(place, fork, None, fork.right))
     if not offered:
-        yield after(None, fork.right, state.weight)
+        yield State(right, weight, choices, held, declined, to_right)
         return
-    ids = tuple(rule.id for rule, _ in offered)
-    share = state.weight / (1 + sum(rule.misconception.odds for rule, _ in offered))
-    declined = state.declined.union((rule, operation) for rule, _ in offered if not rule.misconception.slip)
-    yield after(None, fork.right, share, Choice(fork.context, ids, CORRECT))
-    for rule, results in offered:
-        if (weight := share * rule.misconception.odds / len(results)) >= floor:
-            yield from (after(rule, result, weight, Choice(fork.context, ids, rule.id)) for result in results)
+    ids = tuple([rule.misconception.id for rule in offered])
+    share = weight / (1 + sum([rule.misconception.odds for rule in offered]))
+    declined = declined.union([(rule, operation) for rule in offered if not rule.misconception.slip])
+    yield State(right, share, (*choices, Choice(fork.context, ids, CORRECT)), held, declined, to_right)
+    for rule in offered:
+        if (weight := share * rule.misconception.odds / len(fork[rule])) >= floor:
+            chosen = (*choices, Choice(fork.context, ids, rule.id))
+            holding = held if rule.misconception.slip else held | {rule}
+            for result in fork[rule]:
+                move = Move(place, fork, rule, result)
+                yield State(replaced(term, place, result), weight, chosen, holding, declined, (*moves, move))
 
 
 def finish(state: State) -> State:
@@ -128,25 +134,42 @@ def result_of(term: Term) -> Term | None:
 
 
 class Listing(NamedTuple):
-    """The ends of a tree's paths. It is not `complete` if the budget ran out before the weight floor was reached."""
+    """The ends of a tree's paths. It is not `complete` if the budget ran out before the weight `floor` was reached."""
 
     ends: list[State]
     complete: bool
+    floor: float
 
 
-def list_paths(term: Term, *, floor: float, budget: int) -> Listing:
-    """The paths that weigh at least `floor` times the correct one, likeliest first, as far as `budget` moves go."""
+def list_paths(term: Term, *, floor: float, budget: int, roughly: bool = False) -> Listing:
+    """The paths that weigh at least `floor` times the correct one, likeliest first, as far as `budget` moves go.
+
+    A rough listing costs far less and has all the same ends, with a few more. `retraced` makes any of them exact.
+    """
     order = count()
     waiting = [(-1.0, next(order), State(term))]
     floor *= finish(State(term)).weight
     ends = []
     while waiting and budget > 0:
         state = heapq.heappop(waiting)[2]
-        while branches := list(children(state, floor)):
+        while branches := list(children(state, floor, roughly=roughly)):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:
                 heapq.heappush(waiting, (-branch.weight, next(order), branch))
         if state.answered:
             ends.append(state)
-    return Listing(ends, not waiting)
+    return Listing(ends, not waiting, floor)
+
+
+def retraced(term: Term, moves: Sequence[Move], floor: float) -> State | None:
+    """The end of a rough path with its true weight and choices, or None if an exact listing would not have it."""
+    state = State(term)
+    for move in moves:
+        for child in children(state, floor):
+            if child.moves[-1].rule is move.rule and child.moves[-1].result == move.result:
+                state = child
+                break
+        else:
+            return None
+    return state

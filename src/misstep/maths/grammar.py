@@ -20,6 +20,7 @@ _PROSE = re.compile(
     r'"[^"]*"|\\[a-z]+|[a-z_]{3,}\(|(?<![A-Za-z])(?:and|mod|rem|remainder)(?![A-Za-z])'
     r"|([A-Za-z]{4,}|(?i:[eiou][a-z]{2}|[a-z][aeiou][a-z]|a(?:dd|ll|ny|[a-z]e)|[a-z]{2}[eo]))"
 )
+_PLAIN = re.compile(r"(\d+(?:\.\d+)?)(?:/(\d+))?", re.ASCII)
 _STRAY_NUMBER = re.compile(r"[\d.] \.?\d++(?!/\d)|\.\d*\.|(?<![A-Za-z\"])[A-QS-Za-qs-z] ?\d")
 
 
@@ -33,6 +34,8 @@ def parse(text: str) -> Term:
 @lru_cache(maxsize=1 << 16)
 def parse_spelt(text: str) -> Term:
     """`parse`, for text that `respell` has been through."""
+    if plain := _PLAIN.fullmatch(text):  # most responses, and the parser is ten times slower
+        return t.Frac(_number(plain[1]), _number(plain[2])) if plain[2] else _number(plain[1])
     if any(_PROSE.findall(text)):
         raise MathsError(f"{text!r} has words in it")
     if _STRAY_NUMBER.search(text):
@@ -67,10 +70,7 @@ class _Builder(Transformer[str, Term]):
     fraction, percent = map(staticmethod, (t.Frac, t.Percent))
 
     def number(self, text: str) -> Term:
-        if len(text) > MAX_DIGITS:
-            raise TooLarge(f"a number has more than {MAX_DIGITS} digits")
-        whole, _, decimals = text.partition(".")
-        return t.point_at(int(whole + decimals), len(decimals))
+        return _number(text)
 
     def mixed(self, text: str) -> Term:
         whole, top, bottom = map(self.number, re.findall(r"\d+", text))
@@ -113,6 +113,13 @@ class _Builder(Transformer[str, Term]):
 
     def set(self, inside: Term | None) -> Term:
         return t.Set(*_listed(inside))
+
+
+def _number(text: str) -> Term:
+    if len(text) > MAX_DIGITS:
+        raise TooLarge(f"a number has more than {MAX_DIGITS} digits")
+    whole, _, decimals = text.partition(".")
+    return t.point_at(int(whole + decimals), len(decimals))
 
 
 def _listed(term: Term | None) -> tuple[Term, ...]:

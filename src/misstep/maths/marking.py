@@ -44,6 +44,7 @@ class Marker:
         self.subject = _subject(self.key.term)
         if isinstance(self.key.term, t.Items) and _is_unordered(self.key.term, stem):
             self.key = self.key._replace(term=t.Either(*self.key.term.parts))
+        self._about_circles = bool(_CIRCLE.search(stem))
         self._key_print = self.key.fingerprint
         self._key_value = number(self.bare(self.key.term))
         self._known: dict[str | Term, Hashable] = {}
@@ -134,14 +135,14 @@ class Marker:
         key, right = self.bare(self.key.term), self._key_value
         if not right or (given := number(response)) is None:
             return False
-        if _CIRCLE.search(self._stem) and abs(given / right - 1) < Fraction(11, 10_000):
+        if self._about_circles and abs(given / right - 1) < Fraction(11, 10_000):
             return not isinstance(key, t.Whole) or abs(given - right) < 1 or abs(right) > 999
         for rounded, exact in ((response, right), (key, given)):
             if (
                 isinstance(rounded, t.Dec)
-                and _is_endless(exact, 20)
-                and abs(rounded.digits) >= 10
                 and rounded.places >= 2
+                and abs(rounded.digits) >= 10
+                and _is_endless(exact, 20)
             ):
                 close = round_half_up(exact, Fraction(1, 10**rounded.places)) == value(rounded)
                 return close and not _ROUNDING.search(self._stem)
@@ -150,7 +151,7 @@ class Marker:
 
 def _is_endless(amount: Fraction, places: int) -> bool:
     """Whether a number runs on past so many decimal places."""
-    return (amount * Fraction(10) ** places).denominator > 1
+    return pow(10, places, amount.denominator) > 0
 
 
 def _subject(term: Term) -> t.Sym | None:

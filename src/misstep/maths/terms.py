@@ -43,14 +43,8 @@ class Term(tuple[Any, ...]):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self[not isinstance(self, Call) :]))})"
 
-    @property
-    def head(self) -> str:
-        head: str = self[0]
-        return head
-
-    @property
-    def parts(self) -> tuple["Term", ...]:
-        return self[1:]
+    head: str = property(itemgetter(0))  # type: ignore[assignment]
+    parts: tuple["Term", ...] = property(itemgetter(slice(1, None)))  # type: ignore[assignment]
 
     def with_parts(self, *parts: Operand) -> Self:
         """The same kind of node over other parts."""
@@ -118,9 +112,7 @@ class Atom(Term):
     def __new__(cls, *contents: int | str) -> Self:
         return tuple.__new__(cls, (cls.HEAD, *contents))
 
-    @property
-    def parts(self) -> tuple[Term, ...]:
-        return ()
+    parts = ()
 
 
 class Num(Atom):
@@ -292,7 +284,7 @@ def as_term(operand: Operand) -> Term:
     if isinstance(operand, Term):
         return operand
     if operand.denominator == 1:
-        return Whole(operand.numerator)
+        return tuple.__new__(Whole, (Whole.HEAD, operand.numerator))
     return Frac(operand.numerator, operand.denominator)
 
 

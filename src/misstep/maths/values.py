@@ -22,7 +22,7 @@ _NOTHING: Mapping[str, Fraction] = {}
 def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
     """The number that a term stands for, given the values of its letters. Raises `MathsError` if there is none."""
     if isinstance(term, t.Num):
-        return Fraction(term.digits, 10**term.places)
+        return _decimal(term.digits, term.places)
     if isinstance(term, t.Sym):
         if term.name not in known and term != t.PI:
             raise MathsError(f"{term.name} has no value")
@@ -39,6 +39,11 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         raise MathsError(f"{term.head} has the wrong number of parts") from None
     _check_size(_bits(result))
     return result
+
+
+@lru_cache(maxsize=1 << 14)
+def _decimal(digits: int, places: int) -> Fraction:
+    return Fraction(digits, 10**places)
 
 
 @lru_cache(maxsize=1 << 16)

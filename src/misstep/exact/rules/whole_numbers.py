@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
-from misstep.maths import value
 from misstep.maths.terms import Add, Mul, Sub, Term, Whole
 
 
@@ -202,7 +201,8 @@ def slips_on_a_number_fact(op: Callable[[int, int], Term], a: int, b: int) -> It
 
     Reteach: check by estimating, or with the inverse operation.
     """
-    right = int(value(op(a, b)))
-    gap = (min(a, b) if max(a, b) <= 12 else 10) if isinstance(op(a, b), Mul) else 1
+    sign = op(a, b).head
+    right = a + b if sign == Add.HEAD else a - b if sign == Sub.HEAD else a * b
+    gap = (min(a, b) if max(a, b) <= 12 else 10) if sign == Mul.HEAD else 1
     if min(a, b) > 1 or gap == 1 < right:
         yield from (right + gap, right - gap)
