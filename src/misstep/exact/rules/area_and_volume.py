@@ -23,7 +23,11 @@ def rectangle_perimeter(length: Number, width: Number) -> Term:
 
 
 @misconception(
-    (rectangle_area, rectangle_perimeter), (_RECTANGLE.format("area"), "22"), key="24", odds=0.6, family=CONFUSED_TERMS
+    (rectangle_area, rectangle_perimeter),
+    (_RECTANGLE.format("area"), "22 cm²"),
+    key="24 cm²",
+    odds=0.6,
+    family=CONFUSED_TERMS,
 )
 def swaps_area_and_perimeter(length: Number, width: Number) -> Iterator[Term]:
     """Confuses area with perimeter.
@@ -35,8 +39,8 @@ def swaps_area_and_perimeter(length: Number, width: Number) -> Iterator[Term]:
 
 @misconception(
     (rectangle_area, rectangle_perimeter),
-    (_RECTANGLE.format("perimeter"), "11"),
-    key="22",
+    (_RECTANGLE.format("perimeter"), "11 cm"),
+    key="22 cm",
     odds=0.45,
     family=ONE_PART_ONLY,
 )
@@ -67,7 +71,11 @@ def square_side(area: Number) -> Term:
 
 
 @misconception(
-    square_side, ("A square has area 36 cm². How long is each side?", "9"), key="6", odds=0.6, family=CONFUSED_TERMS
+    square_side,
+    ("A square has area 36 cm². How long is each side?", "9 cm"),
+    key="6 cm",
+    odds=0.6,
+    family=CONFUSED_TERMS,
 )
 def quarters_the_area(area: Number) -> Term:
     """Divides a square's area by four to find its side.
@@ -85,8 +93,8 @@ def missing_side(perimeter: Number, side: Number) -> Term:
 
 @misconception(
     missing_side,
-    ("A rectangle has perimeter 24 cm and one side 4 cm. Find the other side.", "6"),
-    key="8",
+    ("A rectangle has perimeter 24 cm and one side 4 cm. Find the other side.", "6 cm"),
+    key="8 cm",
     odds=0.5,
     family=CONFUSED_TERMS,
 )
@@ -113,7 +121,7 @@ def trapezium_area(a: Number, b: Number, height: Number) -> Term:
 _TRIANGLE = "Find the area of a triangle with base 10 cm and height 6 cm"
 
 
-@misconception(triangle_area, (_TRIANGLE, "60"), key="30", odds=0.6, family=BORROWED_PROCEDURE)
+@misconception(triangle_area, (_TRIANGLE, "60 cm²"), key="30 cm²", odds=0.6, family=BORROWED_PROCEDURE)
 def does_not_halve_for_a_triangle(base: Number, height: Number) -> Term:
     """Finds a triangle's area as if it were a rectangle.
 
@@ -122,7 +130,7 @@ def does_not_halve_for_a_triangle(base: Number, height: Number) -> Term:
     return base * height
 
 
-@misconception(triangle_area, (_TRIANGLE, "16"), key="30", odds=0.25, family=WRONG_OPERATION)
+@misconception(triangle_area, (_TRIANGLE, "16 cm²"), key="30 cm²", odds=0.25, family=WRONG_OPERATION)
 def adds_base_and_height(base: Number, height: Number) -> Iterator[Term]:
     """Adds the base and the height.
 
@@ -227,7 +235,7 @@ def cube_surface(side: Number) -> Term:
 _BOX = "Find the volume of a cuboid 5 cm by 4 cm by 3 cm"
 
 
-@misconception((cuboid_volume, cuboid_surface), (_BOX, "94"), key="60", odds=0.35, family=CONFUSED_TERMS)
+@misconception((cuboid_volume, cuboid_surface), (_BOX, "94 cm³"), key="60 cm³", odds=0.35, family=CONFUSED_TERMS)
 def swaps_volume_and_surface_area(a: Number, b: Number, c: Number) -> Iterator[Term]:
     """Confuses volume with surface area.
 
@@ -236,7 +244,7 @@ def swaps_volume_and_surface_area(a: Number, b: Number, c: Number) -> Iterator[T
     yield from (a * b * c, (a * b + a * c + b * c) * 2)
 
 
-@misconception(cuboid_volume, (_BOX, "12"), key="60", odds=0.45, family=WRONG_OPERATION)
+@misconception(cuboid_volume, (_BOX, "12 cm³"), key="60 cm³", odds=0.45, family=WRONG_OPERATION)
 def adds_the_dimensions(a: Number, b: Number, c: Number) -> Term:
     """Adds the three dimensions.
 
@@ -271,7 +279,7 @@ def side_from_area(area: Number, side: Number) -> Term:
 _OTHER_SIDE = "A rectangle has area 48 cm² and width 6 cm. Find its length."
 
 
-@misconception(side_from_area, (_OTHER_SIDE, "18"), key="8", odds=0.7, family=CONFUSED_TERMS)
+@misconception(side_from_area, (_OTHER_SIDE, "18 cm"), key="8 cm", odds=0.7, family=CONFUSED_TERMS)
 def treats_the_area_as_a_perimeter(area: Number, side: Number) -> Iterator[Term]:
     """Subtracts the known side from the area, as if it were a perimeter.
 

@@ -201,7 +201,7 @@ def table_range(*rows: Point) -> Term:
 
 
 _TABLES = (table_mean, table_median, table_mode, table_range)
-_TABLE = "Find the mean score.\n| Score | Frequency |\n| 1 | 6 |\n| 2 | 3 |\n| 6 | 3 |"
+_TABLE = "Find the mean score.\n| Score | Frequency |\n| 2 | 5 |\n| 4 | 8 |\n| 9 | 7 |"
 
 
 def _of_a_column(op: Op, rows: Sequence[Point], column: int) -> Term | None:
@@ -209,7 +209,7 @@ def _of_a_column(op: Op, rows: Sequence[Point], column: int) -> Term | None:
     return _summaries([row.parts[column] for row in rows])[name]
 
 
-@misconception(_TABLES, (_TABLE, "4"), key="2.5", odds=0.6, family=CONFUSED_TERMS)
+@misconception(_TABLES, (_TABLE, "6.67"), key="5.25", odds=0.6, family=CONFUSED_TERMS)
 def averages_the_frequencies(op: Op, *rows: Point) -> Iterator[Term]:
     """Works on the frequencies instead of the values.
 
@@ -220,7 +220,7 @@ def averages_the_frequencies(op: Op, *rows: Point) -> Iterator[Term]:
         yield max((row.parts[1] for row in rows), key=value)
 
 
-@misconception(_TABLES, (_TABLE, "3"), key="2.5", odds=0.5, family=ONE_PART_ONLY)
+@misconception(_TABLES, (_TABLE, "5"), key="5.25", odds=0.5, family=ONE_PART_ONLY)
 def ignores_the_frequencies(op: Op, *rows: Point) -> Term | None:
     """Counts each row of a frequency table once.
 
@@ -229,7 +229,7 @@ def ignores_the_frequencies(op: Op, *rows: Point) -> Term | None:
     return _of_a_column(op, rows, 0) or _middle([row.parts[0] for row in rows])
 
 
-@misconception(table_mean, (_TABLE, "10"), key="2.5", odds=0.5, family=WRONG_OPERATION)
+@misconception(table_mean, (_TABLE, "35"), key="5.25", odds=0.5, family=WRONG_OPERATION)
 def divides_by_the_number_of_rows(*rows: Point) -> Fraction:
     """Divides the total by the number of rows.
 

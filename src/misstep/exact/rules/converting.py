@@ -160,7 +160,13 @@ def with_remainder(number: int, divisor: int) -> Term:
     return Remainder(*divmod(number, divisor))
 
 
-@misconception(with_remainder, ("47 ÷ 6", "8 remainder 1"), key="7 remainder 5", odds=0.5, family=REMAINDERS)
+@misconception(
+    with_remainder,
+    ("Divide, leaving a remainder: 47 ÷ 6", "8 remainder 1"),
+    key="7 remainder 5",
+    odds=0.5,
+    family=REMAINDERS,
+)
 def goes_past_the_number(number: int, divisor: int) -> Iterator[Term]:
     """Counts the remainder up to the next multiple.
 
@@ -169,7 +175,13 @@ def goes_past_the_number(number: int, divisor: int) -> Iterator[Term]:
     return (Remainder(number // divisor + extra, -number % divisor) for extra in (1, 0))
 
 
-@misconception(with_remainder, ("47 ÷ 6", "6 remainder 11"), key="7 remainder 5", odds=0.2, family=OFF_BY_ONE)
+@misconception(
+    with_remainder,
+    ("Divide, leaving a remainder: 47 ÷ 6", "6 remainder 11"),
+    key="7 remainder 5",
+    odds=0.2,
+    family=OFF_BY_ONE,
+)
 def leaves_a_full_group_over(number: int, divisor: int) -> Term:
     """Leaves a remainder that is larger than the divisor.
 

@@ -92,7 +92,9 @@ def list_factors(number: int) -> Term | None:
     return Items(*factors_of(number)) if number > 1 else None
 
 
-@misconception((count_factors, list_factors), ("How many factors has 12?", "4"), key="6", odds=0.6, family=OFF_BY_ONE)
+@misconception(
+    (count_factors, list_factors), ("How many factors does 12 have?", "4"), key="6", odds=0.6, family=OFF_BY_ONE
+)
 def forgets_one_and_the_number(op: type[Term], number: int) -> Iterator[Term]:
     """Leaves out 1, the number itself, or both.
 

@@ -82,7 +82,7 @@ def tree_vertices(edges: Count) -> Term:
 
 @misconception(
     (tree_edges, tree_vertices),
-    ("How many edges has a tree with 9 vertices?", "9"),
+    ("How many edges does a tree with 9 vertices have?", "9"),
     key="8",
     odds=0.9,
     family=OFF_BY_ONE,
@@ -121,7 +121,7 @@ def euler_edges(vertices: Count, faces: Count) -> Term:
 
 
 _EULER = (euler_faces, euler_vertices, euler_edges)
-_PLANAR = "A connected planar graph has 6 vertices and 9 edges. How many faces has it?"
+_PLANAR = "A connected planar graph has 15 vertices and 18 edges. How many faces does it have?"
 
 
 @misconception(_EULER, (_PLANAR, "4"), key="5", odds=0.6, family=OFF_BY_ONE)

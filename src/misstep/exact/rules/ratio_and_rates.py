@@ -199,8 +199,8 @@ def distance_travelled(speed: Number, time: Number) -> Term:
 
 @misconception(
     (speed, distance_travelled),
-    ("A car goes 120 km in 3 hours. Find its speed.", "360"),
-    key="40",
+    ("A car goes 120 km in 3 hours. Find its speed.", "360 km/h"),
+    key="40 km/h",
     odds=0.6,
     family=WRONG_OPERATION,
 )

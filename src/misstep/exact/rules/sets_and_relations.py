@@ -116,7 +116,7 @@ def two_ways_each(things: Term) -> Term:
     return Pow(2, things)
 
 
-_SUBSETS = "How many subsets has a set of 5 elements?"
+_SUBSETS = "How many subsets does a set of 5 elements have?"
 
 
 @misconception(two_ways_each, (_SUBSETS, "25"), odds=0.3, family=REVERSED)

@@ -36,7 +36,7 @@ def rest_of_90(*angles: Number) -> Term:
 _TWO_ANGLES = "Two angles of a triangle are 50° and 60°. Find the third angle."
 
 
-@misconception(missing_angle, (_TWO_ANGLES, "250"), key="70", odds=0.6, family=CONFUSED_TERMS)
+@misconception(missing_angle, (_TWO_ANGLES, "250°"), key="70°", odds=0.6, family=CONFUSED_TERMS)
 def uses_the_wrong_angle_total(whole: int, known: Number) -> Iterator[Term]:
     """Mixes up 90°, 180° and 360°.
 
@@ -45,7 +45,7 @@ def uses_the_wrong_angle_total(whole: int, known: Number) -> Iterator[Term]:
     return (other - known for other in (90, 180, 360) if other > value(known))
 
 
-@misconception(missing_angle, (_TWO_ANGLES, "110"), key="70", odds=0.3, family=STOPS_EARLY)
+@misconception(missing_angle, (_TWO_ANGLES, "110°"), key="70°", odds=0.3, family=STOPS_EARLY)
 def gives_the_known_angles(whole: int, known: Number) -> Term:
     """Gives the total of the known angles.
 
@@ -69,7 +69,7 @@ def apex_angle(base: Number) -> Term:
 _ISOSCELES = "An isosceles triangle has base angles of 50°. Find the third angle."
 
 
-@misconception((base_angle, apex_angle), (_ISOSCELES, "65"), key="80", odds=0.5, family=CONFUSED_TERMS)
+@misconception((base_angle, apex_angle), (_ISOSCELES, "65°"), key="80°", odds=0.5, family=CONFUSED_TERMS)
 def picks_the_wrong_equal_angles(angle: Number) -> Iterator[Term]:
     """Mistakes which two angles of an isosceles triangle are equal.
 
@@ -111,10 +111,10 @@ def exterior_angle(side: int) -> Term | None:
     return Div(360, side) if side > 2 else None
 
 
-_HEXAGON = "Find each interior angle of a regular hexagon"
+_HEXAGON = "Find each interior angle of a regular polygon with 6 sides"
 
 
-@misconception(interior_sum, (_HEXAGON, "180"), key="120", odds=0.45, family=OFF_BY_ONE)
+@misconception(interior_sum, (_HEXAGON, "180°"), key="120°", odds=0.45, family=OFF_BY_ONE)
 def miscounts_the_triangles(sides: int) -> Iterator[int]:
     """Counts a triangle for every side of a polygon, or all but one.
 
@@ -123,7 +123,7 @@ def miscounts_the_triangles(sides: int) -> Iterator[int]:
     yield from (sides * 180, (sides - 1) * 180)
 
 
-@misconception((interior_angle, exterior_angle), (_HEXAGON, "60"), key="120", odds=0.6, family=CONFUSED_TERMS)
+@misconception((interior_angle, exterior_angle), (_HEXAGON, "60°"), key="120°", odds=0.6, family=CONFUSED_TERMS)
 def swaps_interior_and_exterior(op: Op, sides: int) -> Term:
     """Confuses interior angles with exterior angles.
 
@@ -178,7 +178,7 @@ def back_bearing(bearing: int) -> Term:
 _BEARING = "The bearing of B from A is 070°. What is the bearing of A from B?"
 
 
-@misconception(back_bearing, (_BEARING, "290"), key="250", odds=1.0, family=CONFUSED_TERMS)
+@misconception(back_bearing, (_BEARING, "290°"), key="250°", odds=1.0, family=CONFUSED_TERMS)
 def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
     """Takes the bearing from 360° or from 180° to find the way back.
 
