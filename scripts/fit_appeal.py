@@ -1,13 +1,15 @@
 """Refit the model of what teachers write as distractors: python scripts/fit_appeal.py BANK...
 
 Each bank is a questions table with the teachers' distractors. Only half of it, chosen by a hash of the id, is used,
-so that the other half can measure the result.
+so that the other half can measure the result. The model-written questions beside this script are used as well, to
+steady the weights of topics that a bank seldom touches. They measure nothing.
 """
 
 import json
 import sys
 from dataclasses import replace
 from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from misstep.exact.foresight import routes_to_options
 from misstep.formats.questions import read_questions
 
 # The spread of each weight's prior. Rare rules and edits stay near their starting weights.
-SPREAD = {"rule": 0.6, "family": 0.3, "topic": 0.3, "edit": 0.5, "band": 0.3}
+SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3}
 OTHER_SPREAD = 0.7
 
 
@@ -67,6 +69,7 @@ def fit(examples, steps=400):
 
 if __name__ == "__main__":
     questions = [each for bank in sys.argv[1:] for each in read_questions(bank)[0] if is_studied(each.id)]
+    questions += read_questions(Path(__file__).with_name("model_written_questions.csv"))[0]
     fitted = fit([each for each in map(example, questions) if any(each[2])])
     appeal.WEIGHTS.write_text(json.dumps(fitted, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
     print(f"Fitted {len(fitted)} weights to {len(questions)} questions.")

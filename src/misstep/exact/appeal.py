@@ -49,7 +49,7 @@ def of_a_path(misconceptions: tuple[str, ...], share: float, topic: str, style: 
 
 def of_a_near_miss(kind: str, key: Term, style: str, *, signed: bool) -> Features:
     """`signed` says whether the question has any negative number in it."""
-    beside = ["", f", of {_kind(key)}", f", {style}", *[", with negatives"] * signed]
+    beside = ["", f", of {_kind(key)}", f", of {_size(key)}", f", {style}", *[", with negatives"] * signed]
     return dict.fromkeys(["near miss", *(f"edit: {kind}{each}" for each in beside)], 1.0)
 
 
@@ -64,6 +64,7 @@ def of_the_look(option: Term, key: Term, given: Collection[Fraction], style: str
         distance = min(abs(math.log10(ratio.numerator) - math.log10(ratio.denominator)), 6)
         band = next(name for limit, name in _BANDS if distance < limit)
         features |= {"far": max(distance - 1.05, 0), band: 1.0, f"band: {band}, {style}": 1.0}
+        features[f"band: {band}, {_kind(key)} of {_size(key)}"] = 1.0
         features["extra digits"] = min(max(len(_digits(option)) - len(_digits(key)), 0), 5)
         features["same digits"] = float(_digits(option) == _digits(key))
         features["same denominator"] = float(amount.denominator == right.denominator)
@@ -94,6 +95,10 @@ def _kind(term: Term) -> str:
     if isinstance(term, Num):
         return term.head
     return "fraction" if isinstance(term, Frac | Mixed) and is_number(term) else "algebra" if letters(term) else "form"
+
+
+def _size(key: Term) -> str:
+    return f"{min(len(_digits(key)), 3)} digits"
 
 
 def _digits(term: Term) -> str:

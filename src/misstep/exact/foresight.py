@@ -9,6 +9,7 @@ from typing import NamedTuple
 from misstep.exact import appeal
 from misstep.exact.interpretation import Interpretation, interpret
 from misstep.exact.near_misses import Edit, near_misses, of_an_angle
+from misstep.exact.polynomials import is_collected
 from misstep.exact.readers import Clues
 from misstep.exact.readers.conditions import condition_of
 from misstep.exact.reasoner import as_path, as_reasoning, listed
@@ -118,10 +119,9 @@ class _Setting:
             return False
         if self._is_calculation and is_number(option) and not isinstance(self.key, t.Pow | t.Root):
             return False
-        if any(
-            isinstance(node, t.Binary) and not isinstance(node, t.Rel) and isinstance(node.left, t.Point)
-            for node in option.walk()
-        ):
+        if is_collected(self.key) and isinstance(option, t.Add | t.Sub) and not is_collected(option):
+            return False
+        if isinstance(self.key, t.Point) and not isinstance(option, t.Point):
             return False
         amount = number(option)
         if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._measured:

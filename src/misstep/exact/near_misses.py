@@ -67,6 +67,10 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
         )
     if 0 < amount < 1:
         yield "complement", 1 - amount
+    if abs(amount) > 4 * abs(step):
+        yield from (("a few away", amount + count * step) for count in (-5, -4, -3, 4, 5))
+    if amount % 2 == 0:
+        yield "half as much again", amount * 3 / 2
     if amount.denominator == 1 and 1 < amount < 16:
         yield "square", amount**2
 
@@ -97,9 +101,10 @@ def of_an_angle(key: Fraction) -> Iterator[Edit]:
 
 
 def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[str, Fraction]]:
-    amounts = list(dict.fromkeys(filter(None, map(number, quantities))))[:MOST_QUANTITIES]
-    for each in amounts:
-        yield from (("a given number", each), ("its opposite", -each))
+    given = list(dict.fromkeys(filter(None, map(number, quantities))))[: 2 * MOST_QUANTITIES]
+    yield from (("a given number", each) for each in given)
+    for each in (amounts := given[:MOST_QUANTITIES]):
+        yield "its opposite", -each
         yield from (("key plus a given", key + each), ("key minus a given", key - each))
         yield from (("key times a given", key * each), ("key over a given", key / each))
     for a, b in permutations(amounts, 2):
@@ -113,6 +118,8 @@ def _changed_slots(term: Term, change: Callable[[t.Num], Term]) -> Iterator[Term
     if isinstance(term, t.Num):
         yield change(term)
     for place, part in enumerate(term.parts):
+        if isinstance(term, t.Pow) and place == 0 and part == t.Whole(10):
+            continue  # the ten of standard form
         for new in _changed_slots(part, change):
             yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])
 
@@ -145,6 +152,8 @@ def _is_well_formed(term: Term) -> bool:
         if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
             return False
         if isinstance(node, t.Add | t.Sub | t.Mul) and is_negative(node.right):
+            return False
+        if isinstance(node, t.Ratio) and t.Whole(0) in node.parts:
             return False
         if isinstance(node, t.Pow) and node.left in (t.Whole(0), t.Whole(1)):
             return False

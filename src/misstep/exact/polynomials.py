@@ -98,6 +98,12 @@ def monomials(term: Term) -> list[Monomial]:
     return [each for each in found if each and value(each.coefficient)] or [Monomial(ZERO)]
 
 
+def is_collected(term: Term) -> bool:
+    """Whether a term is a sum of simple terms, no two of them alike."""
+    found = [monomial(each) for each in addends(term)]
+    return len({each.powers for each in found if each}) == len(found)
+
+
 def coefficients(term: Term, letter: Sym, degree: int) -> list[Fraction]:
     """From the highest power down. Raises `MathsError` unless the term is a polynomial in this letter alone."""
     found = [Fraction(0)] * (degree + 1)

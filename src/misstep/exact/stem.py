@@ -48,6 +48,9 @@ _PUNCTUATION = re.compile(
     r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\□★△◯?])|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
 )
 _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
+_SPACED_UNIT = re.compile(
+    r"(^|^[\d. □★△]+|= ?[□★△] ?)([kcm]) ([gml])(?![a-z])(?! ?[-+×÷(])"
+)  # as LaTeX often spells kg
 _SIGNS = "+-×÷/^=<>≤≥√"
 
 
@@ -57,11 +60,11 @@ def read_stem(text: str, key: str = "") -> Stem:
         raise TooLarge(f"it is longer than {MAX_STEM:,} characters")
     tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
     tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
-    units = letter_units(text, f"{text} {key}")
+    units = letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
     tokens: list[Token] = []
     for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
-            _scan(_SPEED.sub(" kph ", respell(line)), segment.latex, units, tokens)
+            _scan(_SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", respell(line))), segment.latex, units, tokens)
     return Stem(tuple(tokens), tuple(tables))
 
 
@@ -109,18 +112,17 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     if len(word) > 3 or not (word.isascii() and word.isalpha()):
         return False
     last, following = before.rstrip()[-1:], after.lstrip()[:1]
+    beside_signs = [bool(sign) and sign in _SIGNS for sign in (last, following)]
     if word.lower() in units if len(word) == 1 else known_unit(word):
-        return len(word) == 1 and not (last.isdigit() or last in f"{BLANKS}}}")
+        return len(word) == 1 and any(beside_signs) and not (last.isdigit() or last in f"{BLANKS}}}")
     if before[-1:].isdigit():
         return word not in ("st", "nd", "rd", "th", "am", "pm")
-    in_a_formula = any(sign and sign in _SIGNS for sign in (last, following))
     if len(word) == 1:
         glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
-        return in_a_formula or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
-    wordy = _SHORT_WORD.fullmatch(word)
-    return ((in_a_formula or latex or after[:1] == "(") and not wordy) or (
-        last in tuple("+-") and after[:1] in tuple("^ ") and word == "at"
-    )
+        return any(beside_signs) or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
+    if _SHORT_WORD.fullmatch(word):  # the "at" of v = u + at
+        return len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
+    return any(beside_signs) or latex or after[:1] == "("
 
 
 def _mathematics(text: str) -> Iterator[Token]:

@@ -63,7 +63,9 @@ class Marker:
             key, amount = key.rate, amount * 100
         if not isinstance(key, t.Dec) or amount is None or abs(key.digits) < 10:
             return False
-        return abs(amount - value(key)) < Fraction(1, 10**key.places) and _is_endless(amount, key.places + 1)
+        return abs(amount - value(key)) < Fraction(1, 10**key.places) and _is_endless(
+            amount, key.places + (not self.key.unit)
+        )
 
     def identity(self, answer: str | Term) -> Hashable:
         """A value that equal answers share: `RIGHT` for all the right ones."""

@@ -71,6 +71,8 @@ class Notation:
         if isinstance(key, t.Num) and self._before and is_rational(term):
             pence = key.places == 2 or amount.denominator > 1
             return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
+        if isinstance(key, t.Num) and isinstance(term, t.Dec) and not (key.places and key.digits % 10 == 0):
+            return t.as_decimal(amount)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
             return _decimal(term, max(key.places, 1))
         if key.head == "recurring":

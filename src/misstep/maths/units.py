@@ -66,6 +66,7 @@ def letter_units(text: str, stem: str) -> str:
         letter
         for letter in set(re.findall(r"(?<![a-z\\])[mglpsh](?![a-z])", text.lower()))
         if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", text)
+        or (re.search(rf"\d {letter} (of|long|wide)\b", stem) and letter != "p")
         or (_LETTER_UNITS[letter].search(stem) and not _ALGEBRA.search(stem))
     )
 

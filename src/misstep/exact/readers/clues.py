@@ -70,13 +70,12 @@ class Clues:
             if each.meaning.section == "cues":
                 cues[each.meaning.name].append(each.places)
         filler = {place for each in found if each.meaning.section == "filler" for place in each.places}
-        marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…") or token.unit}
-        unaccounted = (
-            frozenset(range(len(tokens))) - filler - (marks - {p for p in marks if tokens[p].term is not None})
-        )
+        marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…")}
+        unaccounted = frozenset(range(len(tokens))) - filler - marks
+        cues["unit"] = [range(place, place + 1) for place, token in enumerate(tokens) if token.unit and token.text]
         if any(isinstance(token.term, Rel) and is_blank(token.term.left) for token in tokens):
             cues["unknown"].append(range(0))
-        if "probability" in cues or "how_many" in cues:  # "the chance of an even number" has one answer
+        if cues.keys() & {"probability", "how_many", "lower", "upper"}:  # "the largest it could be" has one answer
             cues["open"] = cues.get("which", [])
         cues = {cue: places for cue, places in cues.items() if places}
         quantities = [
@@ -163,11 +162,11 @@ def is_blank(term: Term) -> bool:
 
 
 def _implied(tokens: Sequence[Token], cues: dict[str, list[range]]) -> Iterator[Quantity]:
-    """The 1 of "to the nearest metre", and the count of "a set of n elements"."""
+    """The 1 of "an hour" or "the nearest metre", and the count of "a set of n elements"."""
     nearest = {places.stop for places in cues.get("nearest", ())}
     counted = {places.start for cue in ("elements", "vertices", "variables") for places in cues.get(cue, ())}
     for place, token in enumerate(tokens):
-        if token.unit and token.term is None and place in nearest:
+        if token.unit and token.term is None and (place in nearest or tokens[place - 1].text in ("a", "an")):
             yield Quantity(Whole(1), token.unit, range(place, place + 1), spare=True)
         elif token.text and token.term is not None and place + 1 in counted and token.text != "a":
             yield Quantity(token.term, None, range(place, place + 1))

@@ -27,13 +27,15 @@ def _units(clues: Clues, marker: Marker) -> list[Unit]:
     return list(dict.fromkeys(unit for unit in mentioned if unit))
 
 
-def _joined(quantities: Sequence[Quantity], unit: Unit) -> list[Quantity]:
+def _joined(quantities: Sequence[Quantity], unit: Unit, clues: Clues) -> list[Quantity]:
     """Quantities in one unit, with "3 hours 20 minutes" as one."""
     joined = [in_unit(each, unit) for each in quantities]
     for place, (first, second) in reversed(list(enumerate(pairwise(quantities)))):
         if not (first.unit and second.unit and first.unit.kind == second.unit.kind == unit.kind):
             continue
-        if first.unit.size > second.unit.size and second.places.start - first.places.stop <= 1:
+        if first.unit.size > second.unit.size and {
+            token.text for token in clues.tokens[first.places.stop : second.places.start]
+        } <= {"and"}:
             total = joined[place].term + joined.pop(place + 1).term
             joined[place] = Quantity(total, unit, range(first.places.start, second.places.stop))
     return joined
@@ -42,7 +44,7 @@ def _joined(quantities: Sequence[Quantity], unit: Unit) -> list[Quantity]:
 def in_one_unit(clues: Clues, marker: Marker) -> list[Sequence[Quantity]]:
     """The stem's quantities, once for each unit that they might have to be brought to."""
     units = _units(clues, marker)[:2] + [UNITS["hour"]] * clues.has("speed")
-    converted = [_joined(clues.quantities, unit) for unit in units]
+    converted = [_joined(clues.quantities, unit, clues) for unit in units]
     changed = [each for each in converted if each != list(clues.quantities)]
     return [*changed, clues.quantities]
 
@@ -51,16 +53,16 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     """A single measure in another unit, and sums with clock times."""
     written = [each for each in clues.quantities if not each.spare and number(each.term) is not None]
     for unit in _units(clues, marker):
-        measures = [each for each in _joined(written, unit) if each not in written]
+        measures = [each for each in _joined(written, unit, clues) if each not in written]
         for each in measures:
-            alone = len(_joined(written, unit)) == 1
+            alone = len(_joined(written, unit, clues)) == 1
             asked = marker.key.unit == unit or any(token.unit == unit for token in clues.tokens)
             yield Reading(
                 each.term,
                 "mathematics",
                 1 if alone else 0.2,
                 1 if alone else 0.6,
-                asked and clues.accounted_for([each]),
+                asked and clues.accounted_for([each], "unit"),
             )
     yield from _facts(clues, marker) if not written else ()
     yield from _clock_readings(clues, marker)
@@ -81,7 +83,7 @@ def _clock_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         yield from (Reading(on_the_other_clock(time), "vocabulary", confidence=0.9) for time in times)
     for first, second in permutations(times[:3], 2):
         yield Reading(time_between(first, second), "vocabulary", confidence=0.9)
-    for each in _joined(clues.quantities, UNITS["minute"]) if marker.is_clock else ():
+    for each in _joined(clues.quantities, UNITS["minute"], clues) if marker.is_clock else ():
         if each.unit == UNITS["minute"] and number(result_of(each.term) or each.term) != 24 * 60:
             yield from (
                 Reading(task(time, each.term), "vocabulary", confidence=0.9)

@@ -46,6 +46,9 @@ def _assignments(
     if own:
         yield own, 1.0
         return
+    for point in (term for term in terms if isinstance(term, t.Point)):
+        named = zip((t.Sym("x"), t.Sym("y")), point.parts, strict=False)
+        yield from (({name: each}, 0.8) for name, each in named if is_number(each) and letters(point))
     for table in clues.tables:
         for line in (*table, *zip(*table, strict=False)):
             name, *cells = map(cell_term, line)

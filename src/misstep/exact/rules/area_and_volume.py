@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths.terms import PI, Root, Term
+from misstep.maths.values import is_rational
 
 _RECTANGLE = "Find the {} of a rectangle with length 8 cm and width 3 cm"
 
@@ -331,3 +333,28 @@ def radius_from(diameter: Number) -> Term:
 def diameter_from(radius: Number) -> Term:
     """Double the radius."""
     return work_out(radius * 2)
+
+
+@method(concept="area and perimeter", cues="perimeter polygon")
+def polygon_perimeter(polygon: int, length: Number) -> Term:
+    """Multiply the side by the number of sides."""
+    return word_problem(length * polygon)
+
+
+@method(concept="area and perimeter", cues="perimeter square")
+def square_side_from_perimeter(perimeter: Number) -> Term:
+    """Share the perimeter among the four sides."""
+    return perimeter / 4
+
+
+_FENCE = "A square has perimeter 36 cm. How long is each side?"
+
+
+@misconception(square_side_from_perimeter, (_FENCE, "6"), key="9", odds=0.9, family=CONFUSED_TERMS)
+def undoes_a_perimeter_as_an_area(perimeter: Number) -> Iterator[Term]:
+    """Takes the square root of a perimeter, or halves it, to find a square's side.
+
+    Reteach: label the four equal sides, and add them.
+    """
+    yield perimeter / 2
+    yield from [Root(perimeter, 2)] * is_rational(Root(perimeter, 2))

@@ -40,7 +40,7 @@ def simplify_fraction(number: Number) -> Term:
     return as_term(value(number))
 
 
-@method(concept="simplifying ratios", cues="ratio")
+@method(concept="simplifying ratios", cues="ratio|simplify")
 def simplify_ratio(*parts: Fraction) -> Term | None:
     """Divide every part by the highest common factor."""
     return _lowest(*parts) if len(parts) > 1 else None

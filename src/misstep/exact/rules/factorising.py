@@ -163,13 +163,13 @@ def gives_one_bracket_the_wrong_sign(expression: Term) -> Iterator[Term]:
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 6x + 5", "(x + 2)(x + 3)"), odds=0.4, family=REVERSED)
-def swaps_the_sum_and_the_product(expression: Term) -> Term:
+def swaps_the_sum_and_the_product(expression: Term) -> Term | None:
     """Looks for a pair that multiplies to the middle number and adds to the last.
 
     Reteach: expand two brackets in a grid, and see where each number comes from.
     """
     a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
-    return _brackets(letter, *((root.denominator, -root.numerator) for root in roots_of(a, c, b)))
+    return _brackets(letter, *((root.denominator, -root.numerator) for root in roots_of(a, c, b))) if b else None
 
 
 @misconception(factorise_quadratic, ("Factorise x² - 16", "(x - 8)(x + 8)"), odds=0.3, family=BORROWED_PROCEDURE)
@@ -192,3 +192,24 @@ def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
     letter, (a, p), (b, q) = _quadratic(expression)
     if a * b > 1:
         yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))
+
+
+@method(concept="taking out a common factor", cues="highest_common_factor")
+def common_factor_of(first: Term, second: Term) -> Term | None:
+    """Take the highest common factor of the numbers, and the lower power of each letter."""
+    number, powers = _common_factor([*monomials(first), *monomials(second)])
+    return product(number, sorted(powers.items())) if letters(first + second) else None
+
+
+_TWO_TERMS = "What is the highest common factor of 6x² and 9x?"
+
+
+@misconception(common_factor_of, (_TWO_TERMS, "3"), key="3x", odds=1.0, family=ONE_PART_ONLY)
+def finds_part_of_a_common_factor(first: Term, second: Term) -> Iterator[Term]:
+    """Finds the common number or the common letters but not both, or takes the higher power.
+
+    Reteach: write each term as a product of primes and letters, and ring what they share.
+    """
+    number, powers = _common_factor(terms := [*monomials(first), *monomials(second)])
+    highest = max(terms, key=lambda each: each.degree).powers
+    yield from (product(number, ()), product(1, sorted(powers.items())), product(number, highest))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.rules.families import PRIORITY, SIGNS
-from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Term, each_changed, is_number
+from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, each_changed, is_number
 
 _STRENGTH = {"+": 1, "-": 1, "×": 2, "÷": 2}
 Row = list[Term]
@@ -96,7 +96,7 @@ def ignores_brackets(calculation: Term) -> Term:
 
     Reteach: replace each bracket by its value before doing anything else.
     """
-    return grouped(_row(calculation, through_brackets=True), ("×÷", "+-")).rewrite(_as_division)
+    return grouped(_row(calculation.rewrite(_as_division), through_brackets=True), ("×÷", "+-"))
 
 
 @misconception(work_out, ("2 × 3^2", "36"), odds=0.25, family=PRIORITY)
@@ -129,3 +129,18 @@ def includes_the_minus_in_the_power(calculation: Term) -> Term:
         return _as_division(node)
 
     return calculation.rewrite(inside)
+
+
+@misconception(work_out, ("√(9 + 16)", "7"), odds=0.6, family=PRIORITY)
+def spreads_a_power_over_a_sum(calculation: Term) -> Iterator[Term]:
+    """Applies a power or a root to each number of a sum.
+
+    Reteach: work out the bracket first, and compare the two answers.
+    """
+
+    def spread(node: Term) -> Term | None:
+        if not (isinstance(node, Pow | Root) and isinstance(inside := node.parts[0], Add | Sub)):
+            return None
+        return inside.with_parts(*(node.with_parts(part, node.parts[1]) for part in inside.parts))
+
+    return each_changed(calculation, spread)

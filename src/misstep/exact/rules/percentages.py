@@ -14,7 +14,7 @@ from misstep.exact.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Percent, Sub, Term, as_decimal
+from misstep.maths.terms import Add, Frac, Num, Percent, Sub, Term, as_decimal
 
 
 @method(concept="fractions of amounts", cues="of|product|quotient")
@@ -53,6 +53,24 @@ def subtracts_the_denominator(fraction: Frac, amount: Number) -> Term:
     return amount - fraction.bottom
 
 
+@misconception(fraction_of, ("What is 1/6 of 24?", "144"), odds=0.15, family=WRONG_OPERATION)
+def multiplies_by_one_part_of_the_fraction(fraction: Frac, amount: Num) -> Iterator[Term]:
+    """Multiplies the amount by the numerator or the denominator, and does not divide.
+
+    Reteach: a proper fraction of an amount is less than the amount.
+    """
+    return (as_decimal(value(amount * part)) for part in fraction.parts if value(part) > 1)
+
+
+@misconception(fraction_of, ("What is 3/5 of 40?", "16"), odds=0.15, family=REVERSED)
+def finds_what_is_left_of_the_amount(fraction: Frac, amount: Num) -> Term:
+    """Finds what is left when the fraction is taken away.
+
+    Reteach: shade the part that the question asks about.
+    """
+    return as_decimal(value(amount - amount * fraction))
+
+
 @method(concept="percentages of amounts", cues="of|percentage|levy")
 def percent_of(share: Percent, amount: Number) -> Term:
     """Find that many hundredths of the amount."""
@@ -87,6 +105,24 @@ def takes_the_percentage_as_an_amount(share: Percent, amount: Number) -> Term:
     Reteach: compare 20% of £10 with 20% of £1,000.
     """
     return share.rate
+
+
+@misconception(percent_of, (_TWENTY_PER_CENT, "14"), odds=0.15, family=STOPS_EARLY)
+def stops_at_ten_per_cent(share: Percent, amount: Number) -> Term:
+    """Finds 10% and stops.
+
+    Reteach: write the percentage beside each amount on the way.
+    """
+    return as_decimal(value(amount) / 10)
+
+
+@misconception(percent_of, (_TWENTY_PER_CENT, "120"), odds=0.2, family=ADDITIVE)
+def combines_the_percentage_with_the_amount(share: Percent, amount: Number) -> Iterator[Term]:
+    """Takes the percentage's number from the amount, or adds it on.
+
+    Reteach: a percentage is a part of the amount. Mark it on a bar.
+    """
+    return (as_decimal(value(kind(amount, share.rate))) for kind in (Sub, Add))
 
 
 def _direction(op: Op) -> type[Add | Sub]:

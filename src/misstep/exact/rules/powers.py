@@ -11,11 +11,12 @@ from misstep.exact.rules.families import (
     ONE_PART_ONLY,
     PLACE_VALUE,
     REVERSED,
+    SEPARATE_PARTS,
     SIGNS,
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Dec, Frac, Neg, Pow, Root, Term, as_decimal, as_term, point_at
+from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, as_decimal, as_term, point_at
 from misstep.maths.values import is_rational
 
 
@@ -69,6 +70,27 @@ def miscounts_the_factors(base: Number, exponent: int) -> Iterator[Term]:
     """
     if exponent > 2:
         yield from (_like(base, value(base ** (exponent + change))) for change in (-1, 1))
+
+
+@misconception(power, ("1.2^2", "1.4"), odds=0.25, family=SEPARATE_PARTS)
+def squares_each_digit(base: Num, exponent: int) -> Term | None:
+    """Squares each digit of a number on its own.
+
+    Reteach: draw the square, which has four regions.
+    """
+    if exponent != 2 or not 10 < base.digits < 100 or not base.digits % 10:
+        return None
+    tens, ones = divmod(base.digits, 10)
+    return point_at(int(f"{tens**2}{ones**2}"), len(str(ones**2)) if base.places == 1 else base.places * 2)
+
+
+@misconception(power, ("5^3", "53"), odds=0.04, family=SEPARATE_PARTS)
+def reads_the_exponent_as_a_digit(base: int, exponent: int) -> int | None:
+    """Reads the exponent as another digit of the number.
+
+    Reteach: the small raised figure is an instruction, not a digit.
+    """
+    return int(f"{base}{exponent}") if exponent > 1 else None
 
 
 @misconception(power, ("(-4)^2", "-16"), odds=0.5, family=SIGNS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import total
+from misstep.exact.rules.converting import simplify_ratio
 from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import value
 from misstep.maths.terms import Frac, Items, Ratio, Term, as_decimal
@@ -71,13 +72,13 @@ def gives_the_value_of_one_part(amount: Number, ratio: Ratio) -> Term:
 @method(concept="finding a part from another", cues="ratio")
 def first_from_last(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply."""
-    return scale_up(ratio.parts[-1], ratio.parts[0], known)
+    return scale_up(ratio.parts[-1], known, ratio.parts[0])
 
 
 @method(concept="finding a part from another", cues="ratio")
 def last_from_first(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply."""
-    return scale_up(ratio.parts[0], ratio.parts[-1], known)
+    return scale_up(ratio.parts[0], known, ratio.parts[-1])
 
 
 _KNOWN_PART = "Red and blue beads are in the ratio 3 : 2. There are 30 red beads. How many are blue?"
@@ -210,3 +211,33 @@ def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
     Reteach: read the unit aloud: kilometres in each hour.
     """
     yield from (a * b, a / b, b / a)
+
+
+@method(concept="ratios as fractions", cues="ratio")
+def fraction_as_ratio(fraction: Frac) -> Term:
+    """Compare the part with the rest."""
+    return simplify_ratio(fraction.top, fraction.bottom - fraction.top)
+
+
+@method(concept="finding a part from another", cues="ratio difference|sum")
+def first_from_difference(difference: Number, ratio: Ratio) -> Term:
+    """The difference is worth the difference in parts."""
+    return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[0])
+
+
+@method(concept="finding a part from another", cues="ratio difference|sum")
+def last_from_difference(difference: Number, ratio: Ratio) -> Term:
+    """The difference is worth the difference in parts."""
+    return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[-1])
+
+
+@method(concept="finding a part from another", cues="ratio")
+def whole_from_first(known: Number, ratio: Ratio) -> Term:
+    """Find what one part is worth, and multiply by all the parts."""
+    return scale_up(ratio.parts[0], known, total(ratio.parts))
+
+
+@method(concept="finding a part from another", cues="ratio")
+def whole_from_last(known: Number, ratio: Ratio) -> Term:
+    """Find what one part is worth, and multiply by all the parts."""
+    return scale_up(ratio.parts[-1], known, total(ratio.parts))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, STOPS_EARLY
+from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
+from misstep.maths.terms import Dec, Num, Rel, Sym, Term, as_decimal, point_at
 from misstep.maths.values import round_half_up
 
 TEN = Fraction(10)
@@ -96,6 +96,17 @@ def raises_other_digits_too(number: Fraction, unit: Fraction) -> Term | None:
     return _written(round_half_up(number, unit) + 1, unit) if unit < 1 < number < round_half_up(number, unit) else None
 
 
+@misconception(round_to, ("Round 3.97 to 1 decimal place", "3.10"), odds=0.7, family=REGROUPING)
+def does_not_carry_past_a_nine(number: Fraction, unit: Fraction) -> Iterator[Term]:
+    """Rounds a 9 up without carrying into the next column.
+
+    Reteach: count on in that unit past the nine: 3.8, 3.9, 4.0.
+    """
+    kept = math.floor(number / unit)
+    if number > 0 and kept % 10 == 9 and round_half_up(number, unit) > number:
+        yield from (_written((kept - 9) * unit, unit), _written((kept - 9) * unit + unit, unit / 10))
+
+
 @misconception(round_to, ("Round 2449 to the nearest 100", "2500"), odds=0.15)
 def rounds_in_stages(number: Fraction, unit: Fraction) -> Term:
     """Rounds digit by digit from the right.
@@ -163,6 +174,18 @@ def lower_bound(number: Num, nearest: Fraction) -> Term:
 def upper_bound(number: Num, nearest: Fraction) -> Term:
     """Go half a step up."""
     return as_decimal(value(number) + _step(number, nearest) / 2)
+
+
+@method(concept="bounds", cues="upper round integers")
+def largest_whole_number(number: Num, nearest: Fraction) -> Term:
+    """Stop one short of the upper bound."""
+    return upper_bound(number, nearest) - 1
+
+
+@method(concept="bounds", cues="interval")
+def error_interval(number: Num, nearest: Fraction) -> Term:
+    """Go half a step each way."""
+    return Rel(Rel(lower_bound(number, nearest), "≤", Sym("x")), "<", upper_bound(number, nearest))
 
 
 def _step(number: Num, accuracy: Fraction) -> Fraction:

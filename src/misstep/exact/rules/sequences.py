@@ -33,7 +33,7 @@ def next_term(*terms: Number) -> Term | None:
     """Find the rule from one term to the next, and use it again."""
     values = [value(term) for term in terms]
     gaps = _gaps(values)
-    if len(set(gaps)) == 1 < len(gaps):
+    if len(set(gaps)) == 1:
         return _moved(terms[-1], gaps[-1])
     if all(values) and len({b / a for a, b in pairwise(values)}) == 1 < len(gaps):
         return terms[-1] * as_decimal(values[1] / values[0])
@@ -128,6 +128,12 @@ def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
 def term_from_rule(position: int, first: Number, difference: Number) -> Term | None:
     """Add the difference once for each step after the first term."""
     return first + difference * (position - 1) if position > 2 else None
+
+
+@method(concept="the nth term", cues="sequence down")
+def term_counting_down(position: int, first: Number, down: Number) -> Term:
+    """Counting down adds a negative difference."""
+    return term_from_rule(position, first, -down)
 
 
 @method(concept="the nth term", cues="sequence")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.polynomials import ONE, Monomial, Powers, addends, monomial, monomials, product, total
+from misstep.exact.polynomials import ONE, Monomial, Powers, addends, is_collected, monomial, monomials, product, total
 from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.negative_numbers import size
 from misstep.maths import MathsError, value
@@ -45,6 +45,8 @@ def simplify(expression: Term) -> Term | None:
             right, Frac
         ):
             return Call("add_algebraic_fractions", left, right if isinstance(expression, Add) else -right)
+        case Add() | Sub() if is_collected(expression):
+            return expression
         case Add() | Sub():
             return collect(total(map(simplify, addends(expression))))
         case Neg(operand):
