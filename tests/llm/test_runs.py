@@ -1,6 +1,7 @@
 """Whole runs against a loopback server with a scripted model. They test plumbing, never accuracy."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -127,7 +128,8 @@ def test_the_estimate_is_near_the_cost(made, server, method):
     assert 0.5 < guess.model_calls / generate(made, server, method=method).usage.model_calls < 2
 
 
-def test_a_killed_run_makes_no_finished_call_again(made, server, command):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_run_makes_no_finished_call_again(made, server, command, how):
     half_way, killed = threading.Event(), threading.Event()
 
     def stall(request):
@@ -137,10 +139,11 @@ def test_a_killed_run_makes_no_finished_call_again(made, server, command):
         return made.answer(request)
 
     server.answer = stall
-    script = "from misstep.cli import main; main()"
+    script = "import signal, misstep.cli; signal.signal(2, signal.default_int_handler); misstep.cli.main()"
     with subprocess.Popen([sys.executable, "-c", script, *command, "--concurrency", "1"]) as process:
         half_way.wait(120)
-        process.kill()
+        process.send_signal(how)
+        assert process.wait(60) != 0
     killed.set()
     assert CliRunner().invoke(app, command).exit_code == 0
     sent = [request.body for request in server.requests]

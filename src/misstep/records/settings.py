@@ -68,7 +68,7 @@ class ModelSettings:
 
 def _check_address(url: str) -> None:
     # The address is saved with every run, so it may hold no password or key, and no message repeats it.
-    if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+    if not re.fullmatch(r"https?://([A-Za-z\d._-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[^\s?#]*)?", url):
         raise InputError(
             "The base URL is not a plain web address. Write it like http://localhost:8080/v1, "
             "and put any key in MISSTEP_API_KEY."

@@ -175,7 +175,8 @@ def test_a_server_that_takes_no_schema_is_asked_without_one(server):
 
 
 @pytest.mark.parametrize(
-    ("status", "message"), [(401, "MISSTEP_API_KEY"), (404, "no model small"), (402, "credit"), (400, "rejected")]
+    ("status", "message"),
+    [(401, "MISSTEP_API_KEY"), (404, "no model small"), (402, "credit"), (400, "rejected"), (200, "end in /v1")],
 )
 def test_a_fault_that_no_call_can_escape_ends_the_run_at_once(server, status, message):
     server.answer = lambda request: Raw({"error": {"message": "no"}}, status)

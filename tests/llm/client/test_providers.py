@@ -112,7 +112,8 @@ def test_a_model_that_cannot_be_used_is_refused_in_one_line(name, message):
 
 
 @pytest.mark.parametrize(
-    "url", ["localhost:8080", "ftp://host/v1", "http://me:secret@host/v1", "http://h/v1?key=secret"]
+    "url",
+    ["localhost:8080", "ftp://host/v1", "http://host:port/v1", "http://me:secret@host/v1", "http://h/v1?key=secret"],
 )
 def test_an_address_must_be_plain_and_is_never_repeated(url):
     with pytest.raises(InputError, match="base URL") as refusal:

@@ -3,8 +3,8 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from concurrent import futures
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import TypeVar
 
 from anyio.from_thread import start_blocking_portal
@@ -107,7 +107,11 @@ async def connect(settings: ModelSettings, progress: Progress = silent) -> Async
 def wait(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progress: Progress = silent) -> T:
     """Do `work` with a client and wait for it. It has its own thread, so the caller may be inside an event loop."""
     with start_blocking_portal() as portal:
-        return portal.call(partial(_connected, work, settings, progress))
+        result = portal.start_task_soon(_connected, work, settings, progress)
+        # Once Polars is loaded, Ctrl-C no longer breaks into a wait that has no time limit.
+        while futures.wait([result], timeout=0.1).not_done:
+            pass
+        return result.result()
 
 
 async def _connected(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progress: Progress) -> T:

@@ -45,7 +45,9 @@ def _compatible(name: str, base_url: str) -> Model:
 
     # Left to itself, the OpenAI client would send this server the user's OpenAI key, account and extra headers.
     extra = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-    key = os.environ.get(KEY_VARIABLE) or "none"
+    key = os.environ.get(KEY_VARIABLE, "").strip() or "none"
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
     headers: dict[str, Any] = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *extra], omit)
     client = AsyncOpenAI(base_url=base_url, api_key=key, default_headers=headers | {"Authorization": f"Bearer {key}"})
     profile = OpenAIModelProfile(supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False)
@@ -76,10 +78,10 @@ class Provider:
             )
         except faults.ContentFilterError:
             return Completion(text="", refused=True)
-        except faults.UnexpectedModelBehavior:
-            return Completion(text="")
         except faults.ModelAPIError as error:
             raise self._meaning(error, structured) from error
+        except faults.UnexpectedModelBehavior as error:
+            raise LostError("the provider's reply could not be read") from error
         self.reached = True
         return Completion(
             text=response.text or "",
@@ -114,6 +116,10 @@ class Provider:
                 return InputError(f"The account for {name} is out of credit. Top it up and run again to resume.")
             case faults.ModelConnectionError(phase="connect") if not self.reached:
                 return InputError(f"Cannot reach {address}. Check the address, and that the server is running.")
+            case faults.ModelInvalidResponseError() if not self.reached and self.settings.base_url:
+                return InputError(f"{address} does not answer as a model's server. Check the address; most end in /v1.")
+            case faults.ModelInvalidResponseError() | faults.ModelEmptyResponseError():
+                return TransientError("the provider's reply could not be read")
             case faults.ModelContextWindowExceededError():
                 return LostError("its prompt is too long for the model")
             case faults.ModelRequestRejectedError() if not self.reached and structured:
