@@ -7,13 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from misstep.api.curating import curate as curate
     from misstep.api.demonstrating import demo as demo
+    from misstep.api.evaluating import evaluate as evaluate
     from misstep.api.explaining import explain as explain
     from misstep.api.exporting import export as export
     from misstep.api.generating import estimate as estimate
     from misstep.api.generating import generate as generate
     from misstep.api.marking import mark as mark
     from misstep.api.quizzing import quiz as quiz
+    from misstep.api.studying import measure_study as measure_study
+    from misstep.api.studying import start_study as start_study
     from misstep.formats.options import ReadOptions as ReadOptions
     from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
@@ -27,12 +31,16 @@ _HOMES = {
     "Question": "records",
     "ReadOptions": "formats.options",
     "Upload": "formats.sources",
+    "curate": "api.curating",
     "demo": "api.demonstrating",
     "estimate": "api.generating",
+    "evaluate": "api.evaluating",
     "explain": "api.explaining",
     "export": "api.exporting",
     "generate": "api.generating",
     "mark": "api.marking",
+    "measure_study": "api.studying",
+    "start_study": "api.studying",
     "serve": "web.serving",
     "quiz": "api.quizzing",
 }

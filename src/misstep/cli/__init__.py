@@ -7,12 +7,15 @@ import sys
 
 import typer
 
+from misstep.cli.curate import curate
+from misstep.cli.evaluate import evaluate
 from misstep.cli.explain import explain
 from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
 from misstep.cli.mark import mark
 from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
+from misstep.cli.study import study
 from misstep.records import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -28,6 +31,9 @@ app.command()(generate)
 app.command(context_settings={"ignore_unknown_options": True})(explain)  # a question may start with a minus sign
 app.command()(export)
 app.command()(mark)
+app.command()(curate)
+app.command()(evaluate)
+app.add_typer(study, name="study")
 app.command()(serve)
 app.command()(quiz)
 

@@ -13,6 +13,7 @@ Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answe
 Bank = Annotated[list[Path] | None, Option(metavar="FILE", help="Stems, options and keys that the answers lack.")]
 Roster = Annotated[Path | None, Option(metavar="FILE", help="Ids, names and classes of the students.")]
 Distractors = Annotated[int, Option(metavar="N", help="Wrong options for each question.")]
+Students = Annotated[int | None, Option(metavar="N", help="Use a sample of this many students.")]
 Seed = Annotated[int, Option(metavar="N", help="Fixes every random draw.")]
 Method = Annotated[Literal["auto", "paper"], Option(help="The cheapest thing that works, or the published procedure.")]
 Iterations = Annotated[int, Option(metavar="L", help="Iterations of each tree search.")]

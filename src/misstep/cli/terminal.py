@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
@@ -42,6 +42,14 @@ def show_receipts(receipts: Iterable[Receipt]) -> None:
         say(f"Read {receipt.file} ({receipt.layout}): {read or 'nothing'}.")
         show_notices(receipt.left_out, "  left out: ")
         show_notices(receipt.notes)
+
+
+def show_table(rows: Sequence[Sequence[str]]) -> None:
+    """A header and rows, in columns. No line is wrapped, so that the table can be copied or searched."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    say()
+    for row in rows:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
 def cost(usage: Usage) -> str:

@@ -2,13 +2,14 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 from misstep.records.errors import InputError
 
 
-def _within(name: str, value: float, low: float, high: float) -> None:
+def within(name: str, value: float, low: float, high: float) -> None:
+    """Refuse an option that is out of its range."""
     if not low <= value <= high:
         raise InputError(f"{name} is {value}. Choose a value from {low} to {high:,}.")
 
@@ -25,10 +26,10 @@ class SearchSettings:
     terminals: bool = True
 
     def __post_init__(self) -> None:
-        _within("iterations", self.iterations, 1, 10_000)
-        _within("depth", self.depth, 1, 50)
-        _within("breadth", self.breadth, 2, 20)
-        _within("alpha", self.alpha, 0, 100)
+        within("iterations", self.iterations, 1, 10_000)
+        within("depth", self.depth, 1, 50)
+        within("breadth", self.breadth, 2, 20)
+        within("alpha", self.alpha, 0, 100)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,14 +57,14 @@ class ModelSettings:
             raise InputError("The model's name is empty. Give one as provider:name, or leave the model out.")
         if self.base_url is not None:
             _check_address(self.base_url)
-        _within("temperature", self.temperature or 0, 0, 2)
-        _within("concurrency", self.concurrency, 1, 256)
-        _within("timeout", self.timeout, 0.1, 3_600)
-        _within("retries", self.retries, 0, 10)
+        within("temperature", self.temperature or 0, 0, 2)
+        within("concurrency", self.concurrency, 1, 256)
+        within("timeout", self.timeout, 0.1, 3_600)
+        within("retries", self.retries, 0, 10)
         if self.max_calls is not None:
-            _within("max calls", self.max_calls, 0, 1_000_000_000)
+            within("max calls", self.max_calls, 0, 1_000_000_000)
         if self.max_tokens is not None:
-            _within("max tokens", self.max_tokens, 1, 1_000_000)
+            within("max tokens", self.max_tokens, 1, 1_000_000)
 
 
 def _check_address(url: str) -> None:
@@ -105,7 +106,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.method not in ("auto", "paper"):
             raise InputError(f"There is no method {self.method!r}. Choose auto or paper.")
-        _within("distractors", self.distractors, 1, 100)
+        within("distractors", self.distractors, 1, 100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,3 +116,6 @@ class Usage:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))

@@ -1,6 +1,7 @@
 """How pages, print and workbooks put numbers and sources into words."""
 
 from misstep.records import Source
+from misstep.records.evaluation import Estimate
 
 NOT_FOR_COMPARING = (
     "Students had different options, chosen to draw out their own mistakes. "
@@ -33,3 +34,11 @@ def per_cent(share: float | None) -> str:
 def sentence(text: str) -> str:
     """Text with a capital first letter, and the rest as it was."""
     return text[:1].upper() + text[1:]
+
+
+def with_interval(figure: Estimate | None, *, places: int = 1, signed: bool = False) -> str:
+    """`57.1 [49.9, 63.8]`. None is a dash."""
+    if figure is None:
+        return "–"
+    value, low, high = (f"{n:{'+' * signed}z.{places}f}" for n in (figure.value, figure.low, figure.high))
+    return f"{value} [{low}, {high}]"

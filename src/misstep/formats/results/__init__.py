@@ -2,7 +2,7 @@
 
 from misstep.formats.grid import Grid, read_grids
 from misstep.formats.options import ReadOptions
-from misstep.formats.results import blackboard, bubbles, canvas, forms, kahoot, marksheet, moodle, tidy
+from misstep.formats.results import blackboard, bubbles, canvas, eedi, forms, kahoot, marksheet, moodle, tidy
 from misstep.formats.results.attempts import Sheet
 from misstep.formats.results.log import Log
 from misstep.formats.sources import Source
@@ -41,6 +41,8 @@ def _by_header(grid: Grid, options: ReadOptions) -> Log | None:
         sheet = Sheet(table, options)
         if log := next(filter(None, (read(sheet) for read in _PLATFORMS)), None):
             return log
+        if eedi.fits(table):
+            return eedi.read(table, options)
         if tidy.fits(table):
             return tidy.read(table, options)
     return None

@@ -1,0 +1,45 @@
+"""`misstep curate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import misstep
+from misstep.cli import options as o
+from misstep.cli.terminal import say, show_notices, show_receipts, show_table
+
+
+def curate(
+    responses: Annotated[list[Path], Argument(help="The raw log.")],
+    out: o.Out,
+    bank: o.Bank = None,
+    times: Annotated[Path | None, Option(metavar="FILE", help="The Eedi challenge's answer metadata.")] = None,
+    days: Annotated[int, Option(metavar="N", help="The length of each student's window.")] = 7,
+    fewest_past: Annotated[int, Option(metavar="N", help="The past responses that a student must have.")] = 5,
+    students: o.Students = None,
+    seed: o.Seed = 0,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    date_order: o.DateOrder = None,
+    decimal: o.DecimalMark = None,
+) -> None:
+    """Make a data set for experiments from a raw log."""
+    curated = misstep.curate(
+        responses,
+        bank=bank,
+        times=times,
+        out=out,
+        days=days,
+        fewest_past=fewest_past,
+        students=students,
+        seed=seed,
+        reading=o.read_options(column, encoding, date_order, decimal),
+    )
+    show_receipts(curated.receipts)
+    for reason, number in curated.reasons.items():
+        say(f"Left out {number:,}: {reason}")
+    show_notices(curated.notices, "Check ")
+    figures = ([name.replace("_", " ").capitalize(), f"{value:,}"] for name, value in curated.statistics.items())
+    show_table([["Responses", ""], *figures])
+    say(f"\nNext: misstep evaluate {out / 'responses.csv'} --out DIR")

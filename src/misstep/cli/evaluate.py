@@ -1,0 +1,147 @@
+"""`misstep evaluate`."""
+
+import pkgutil
+import runpy
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, confirm
+
+import misstep
+from misstep.cli import options as o
+from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts, show_table
+from misstep.records import InputError, Notice, SearchSettings
+
+if TYPE_CHECKING:
+    from misstep.evaluation.methods import OwnMethod
+    from misstep.records.evaluation import Evaluation
+
+_PAPER = SearchSettings()
+_METHOD = "A method, or one of the families main, baselines, controls, ablations, prototype and sweeps. Default: all."
+
+
+def evaluate(
+    out: o.Out,
+    responses: Annotated[list[Path] | None, Argument(help="Students' answers, some of which are hidden.")] = None,
+    questions: Annotated[Path | None, Option(metavar="FILE", help="Teachers' distractors, to score Recall.")] = None,
+    bank: o.Bank = None,
+    method: Annotated[list[str] | None, Option(metavar="NAME", help=_METHOD)] = None,
+    own: Annotated[list[str] | None, Option(metavar="FILE.py:FUNCTION", help="A method of your own.")] = None,
+    sweep: Annotated[list[str] | None, Option(metavar="SETTING=A,B", help="Values to try: iterations=2,40.")] = None,
+    split: Annotated[Literal["time", "question", "response"] | None, Option(help="What to hide.")] = None,
+    students: o.Students = None,
+    records: Annotated[int | None, Option(metavar="N", help="Score a sample of this many wrong answers.")] = None,
+    with_options: Annotated[bool, Option("--with-options", help="Show methods the teacher's options.")] = False,
+    seed: o.Seed = 0,
+    iterations: o.Iterations = _PAPER.iterations,
+    depth: o.Depth = _PAPER.depth,
+    breadth: o.Breadth = _PAPER.breadth,
+    alpha: o.Alpha = _PAPER.alpha,
+    model: o.Model = None,
+    base_url: o.BaseUrl = None,
+    judge_model: Annotated[str | None, Option(metavar="NAME", help="Rates plausibility and coherence.")] = None,
+    judge_base_url: Annotated[str | None, Option(metavar="URL", help="Its server. Default: --base-url.")] = None,
+    repeats: Annotated[int, Option(metavar="N", help="Independent runs of each method that asks a model.")] = 1,
+    no_cache: o.NoCache = False,
+    temperature: o.Temperature = None,
+    timeout: o.Timeout = o.MODEL.timeout,
+    retries: o.Retries = o.MODEL.retries,
+    max_calls: o.MaxCalls = None,
+    max_tokens: o.MaxTokens = None,
+    concurrency: o.Concurrency = o.MODEL.concurrency,
+    dry_run: o.DryRun = False,
+    yes: Annotated[bool, Option("--yes", help="Do not ask before calling a model.")] = False,
+    column: o.Column = None,
+    encoding: o.Encoding = None,
+    date_order: o.DateOrder = None,
+    decimal: o.DecimalMark = None,
+) -> None:
+    """Measure how well each method predicts wrong answers that it has not seen."""
+
+    def go_ahead(planned: "Evaluation") -> bool:
+        _show_plan(planned)
+        if planned.estimate.model_calls or dry_run:
+            say(f"With a cold cache, this would take about {cost(planned.estimate)}.")
+        asks = planned.estimate.model_calls and not yes and sys.stdin.isatty()
+        return not dry_run and (not asks or confirm("Go on?", default=True))
+
+    limits = {"timeout": timeout, "retries": retries, "max_calls": max_calls, "max_tokens": max_tokens}
+    limits |= {"concurrency": concurrency, "cache": not no_cache}
+    with progress_bars() as progress:
+        evaluation = misstep.evaluate(
+            responses,
+            questions=questions,
+            bank=bank,
+            out=out,
+            methods=[name.strip() for names in method or () for name in names.split(",")],
+            own=dict(map(_own_method, own or ())),
+            sweeps=dict(map(_sweep, sweep or ())),
+            split=split,
+            students=students,
+            records=records,
+            with_options=with_options,
+            judge=o.model_settings(judge_model, base_url=judge_base_url or base_url, **limits),
+            repeats=repeats,
+            go_ahead=go_ahead,
+            reading=o.read_options(column, encoding, date_order, decimal),
+            progress=progress,
+            seed=seed,
+            iterations=iterations,
+            depth=depth,
+            breadth=breadth,
+            alpha=alpha,
+            model=o.model_settings(model, temperature=temperature, **limits),
+            base_url=base_url,
+        )
+    if evaluation.methods:
+        _show_results(evaluation)
+        say(f"Open {out / 'report.html'}")
+    else:
+        say("Nothing was sent or written.")
+
+
+def _own_method(text: str) -> tuple[str, "OwnMethod"]:
+    """This runs the file or module that the user names, as `python` would."""
+    home, _, name = text.rpartition(":")
+    try:
+        function = runpy.run_path(home)[name] if home.endswith(".py") else pkgutil.resolve_name(text)
+    except Exception as error:
+        raise InputError(
+            f"--own {text} cannot be loaded ({type(error).__name__}: {error}). Write it like mine.py:predict."
+        ) from error
+    if not callable(function):
+        raise InputError(f"--own {text} is not a function. Write it like mine.py:predict.")
+    return name, function
+
+
+def _sweep(text: str) -> tuple[str, list[float]]:
+    setting, _, values = text.partition("=")
+    try:
+        return setting.strip(), [float(value) for value in values.split(",")]
+    except ValueError:
+        raise InputError(f"--sweep is {text!r}. Write a setting and its values, as in iterations=2,40.") from None
+
+
+def _show_plan(planned: "Evaluation") -> None:
+    from misstep.reports.evaluation import described
+
+    show_receipts(planned.receipts)
+    for sample in filter(None, [planned.split, planned.recall]):
+        say(described(sample))
+
+
+def _show_results(evaluation: "Evaluation") -> None:
+    from misstep.reports.evaluation import left_out, summary
+
+    show_table(summary(evaluation))
+    say("\nBrackets hold 95% intervals. Differences are paired.")
+    for line in left_out(evaluation):
+        say(line)
+    scores = evaluation.methods.items()
+    failures = [Notice(f"{name}, {each.place}", each.reason) for name, score in scores for each in score.failures]
+    show_notices([*evaluation.notices, *failures], "Check ")
+    if evaluation.partial:
+        say("The model stopped before the work was done, and what is missing counts as misses. Run this again.")
+    if evaluation.settings.model or evaluation.judge:
+        say(f"It took {cost(evaluation.sent)}.")

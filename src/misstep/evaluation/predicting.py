@@ -1,0 +1,122 @@
+"""Following a recipe on each fold, as far as that needs no model."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from misstep.evaluation.methods import OwnMethod
+from misstep.evaluation.splitting import GROUP, Fold, Pair
+from misstep.evaluation.tables import lot, with_correct
+from misstep.records import Notice, PrototypeSettings, Reasoning, Settings, Step, Usage
+from misstep.routing import route
+from misstep.students.classroom import Classroom
+
+TOP = 3
+PANEL = 100
+"""The most students who stand in for "another student"."""
+
+
+class Prediction(NamedTuple):
+    """Distractors, best first, with the first one's probability and working. With no texts, the method failed."""
+
+    texts: tuple[str, ...] = ()
+    probability: float | None = None
+    steps: tuple[Step, ...] = ()
+
+
+Predictions = dict[Pair, Prediction]
+
+
+@dataclass
+class Attempt:
+    """A recipe's predictions, once for each repeat, and their cost.
+
+    `needed` counts each distinct call, as with a cold cache, and `sent` only the requests that went out this time.
+    """
+
+    repeats: list[Predictions] = field(default_factory=list)
+    seconds: float = 0.0
+    needed: Usage = field(default_factory=Usage)
+    sent: Usage = field(default_factory=Usage)
+    notices: list[Notice] = field(default_factory=list)
+    exchanges: list[dict[str, Any]] = field(default_factory=list)
+    partial: bool = False
+
+
+class Reasoner:
+    """The pipeline's first stage with no model, done once for all the folds and recipes that it is the same for.
+
+    A result is kept under all that it was worked out from, so a fold can get none that rests on its hidden answers.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Reasoning] = {}
+
+    def __call__(self, fold: Fold, settings: Settings) -> tuple[list[Reasoning], list[Reasoning]]:
+        """The reasoning behind a fold's past questions, and its hidden ones."""
+        plain = replace(settings, model=None, prototype=PrototypeSettings())
+        return route(fold.history, fold.questions, plain, memo=self._memo)[:2]
+
+    def _memo(self, key: Hashable, make: Callable[[], Reasoning]) -> Reasoning:
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]
+
+
+def panel(fold: Fold, seed: int) -> list[str]:
+    """The students whose distractors are tried on each of the others."""
+    return sorted(fold.history.students["student"], key=lambda student: lot(seed, student))[:PANEL]
+
+
+def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
+    """The pipeline's second stage: the wanted distractors, the class's, and the panel's."""
+    results = Classroom(fold.history, past, new, replace(settings, distractors=TOP)).results()
+    working = {(each.question.id, one.text): one.steps for each in results.outcomes for one in each.offered}
+
+    def prediction(question: str, texts: Sequence[str], probability: float | None) -> Prediction:
+        return Prediction(tuple(texts), probability, working[question, texts[0]]) if texts else Prediction()
+
+    found = {
+        Pair(GROUP, each.question.id): prediction(
+            each.question.id, [one.text for one in each.group], each.group[0].probability if each.group else None
+        )
+        for each in results.outcomes
+    }
+    lines = results.personal
+    if fold.history.students.height > PANEL:
+        wanted = pl.DataFrame(fold.wanted, dict.fromkeys(("student", "question_id"), pl.String), orient="row")
+        lines = pl.concat(
+            [
+                lines.join(wanted, on=wanted.columns, how="semi"),
+                lines.filter(pl.col("student").is_in(panel(fold, settings.seed))),
+            ]
+        )
+    for student, question, own in lines.iter_rows():
+        chance = own[0]["probability"] if own else None
+        found[Pair(student, question)] = prediction(question, [each["text"] for each in own], chance)
+    return found
+
+
+def by_function(function: OwnMethod, folds: Sequence[Fold]) -> Attempt:
+    """A user's own method. Where it raises, the case is a miss and the error is reported."""
+    found, errors = {}, Counter[str]()
+    for fold in folds:
+        past, questions = with_correct(fold.history), {question.id: question for question in fold.questions}
+        for pair in fold.wanted:
+            try:
+                found[pair] = _as_prediction(function(questions[pair.question], pair.student, past.clone()))
+            except Exception as error:
+                errors[f"{type(error).__name__}: {error}"[:200]] += 1
+    return Attempt([found], notices=[Notice("it raised", error, times) for error, times in errors.most_common()])
+
+
+def _as_prediction(given: str | Sequence[str | tuple[str, float]] | None) -> Prediction:
+    listed = [given] if isinstance(given, str) else [] if given is None else list(given)
+    pairs = [(each, None) if isinstance(each, str) else (str(each[0]), float(each[1])) for each in listed[:TOP]]
+    chance = pairs[0][1] if pairs else None
+    if chance is not None and not 0 <= chance <= 1:
+        raise ValueError("a probability must be from 0 to 1")
+    return Prediction(tuple(text for text, _ in pairs), chance)

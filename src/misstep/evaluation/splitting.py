@@ -1,0 +1,234 @@
+"""Hiding responses. A method is handed a `Fold`, which holds no hidden answer; only scoring sees a `Case`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, get_args
+
+import polars as pl
+
+from misstep.evaluation.suitability import needs_its_options
+from misstep.evaluation.tables import lot, marked, only
+from misstep.maths import Marker
+from misstep.maths.abstaining import abstains
+from misstep.records import InputError, Notice, Question
+from misstep.records.history import History
+from misstep.reports.wording import count
+
+Kind = Literal["time", "question", "response"]
+KINDS = get_args(Kind)
+
+HIDDEN_SHARE = 0.3
+"""The share of a student's responses that a split by time hides, as nearly as their distinct times allow."""
+QUESTION_FOLDS = 20
+RESPONSE_FOLDS = 5
+FEWEST_STUDENTS = 3
+FEWEST_CASES = 10
+
+GROUP = ""
+"""Stands in a student's place for the class as a whole."""
+
+_HOW = {
+    "time": "Each student’s latest responses are hidden, and predicted from the earlier ones.",
+    "question": "Each question in turn is hidden from everyone, and predicted from the other questions.",
+    "response": "A fifth of the responses is hidden at a time, so classmates’ answers to the same question are known.",
+}
+
+
+class Pair(NamedTuple):
+    """A student, or `GROUP`, and a question's id."""
+
+    student: str
+    question: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    """All that a method may know, and the predictions that are `wanted` of it."""
+
+    history: History
+    questions: tuple[Question, ...]
+    wanted: tuple[Pair, ...]
+
+
+class Case(NamedTuple):
+    """What a prediction is scored against: a student's wrong answer, or for `GROUP` the teacher's distractors.
+
+    `past` is how many of the student's responses the method could see.
+    """
+
+    student: str
+    question: Question
+    truths: tuple[str, ...]
+    past: int = 0
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.student, self.question.id)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Folds, and the cases that they hide. `how` tells the user which split this is."""
+
+    kind: str
+    how: str
+    folds: tuple[Fold, ...]
+    cases: tuple[Case, ...]
+    notices: tuple[Notice, ...] = ()
+
+
+def split_responses(
+    history: History, *, kind: Kind | None = None, seed: int = 0, records: int | None = None, options: bool = False
+) -> Split:
+    """Hide responses by time if most have one, and else by question. The wrong ones, or so many `records`, are scored.
+
+    What is hidden never depends on what was answered. A hidden question loses the teacher's options, unless it needs
+    them or `options` is set.
+    """
+    history, rows, notices = marked(history)
+    how = (
+        _HOW[kind]
+        if kind
+        else _HOW["time"]
+        if has_times(rows)
+        else f"The log’s times give no order. {_HOW['question']}"
+    )
+    kind = kind or ("time" if has_times(rows) else "question")
+    rows = with_twins(history, rows)
+    if kind == "time":
+        if untimed := rows["time"].null_count():
+            notices.append(Notice("responses", "left out, as they have no time to split them by.", untimed))
+        rows = by_time(rows.drop_nulls("time")).with_columns(fold=pl.when("later").then(0))
+    else:
+        rows = rows.with_columns(fold=_folds(history, rows, kind, seed), again=False)
+    scored = rows.filter(pl.col("fold").is_not_null() & (pl.col("verdict") == "wrong"))
+    if again := scored["again"].sum():
+        notices.append(Notice("responses", "not scored, as the student had met the question before.", int(again)))
+    scored = scored.filter(~pl.col("again"))
+    _check_size(scored, rows, kind)
+    students, asked = history.students["student"].to_list(), _as_asked(history.questions, options)
+    if records is not None:
+        lots = [lot(seed, students[who], asked[place].id) for who, place in scored["student", "question"].iter_rows()]
+        scored = scored.sort(pl.Series(lots), maintain_order=True).head(records)
+
+    folds, cases = [], []
+    for (number,), own in scored.sort("fold", "student", "question", "response").group_by("fold", maintain_order=True):
+        is_hidden = pl.col("fold").eq_missing(number)
+        seen, hidden = rows.filter(~is_hidden), rows.filter(is_hidden & (pl.col("verdict") != "unusable"))
+        past = Counter(dict(seen["student"].value_counts().iter_rows()))
+        found = [
+            Case(students[who], asked[place], (response,), past[who])
+            for who, place, response in own["student", "question", "response"].iter_rows()
+        ]
+        questions = tuple(asked[place] for place in hidden["question"].unique().sort())
+        folds.append(Fold(only(history, seen), questions, tuple(dict.fromkeys(case.pair for case in found))))
+        cases += found
+    return Split(kind, how, tuple(folds), tuple(cases), tuple(notices))
+
+
+def split_distractors(questions: Sequence[Question], history: History) -> Split:
+    """Hide teachers' distractors, and with them any student's answer to the same question, which may be one of them."""
+    cases, reasons = [], Counter[str]()
+    for question in questions:
+        marker = Marker(question)
+        wrong = {marker.identity(text): text for text in question.distractors if not abstains(text)}
+        truths = tuple(text for text in wrong.values() if not marker.is_right(text))
+        if reason := needs_its_options(question) or ("" if truths else "it has no distractor to compare with."):
+            reasons[reason] += 1
+        else:
+            cases.append(Case(GROUP, replace(question, distractors=(), key_place=None), truths))
+    notices = tuple(Notice(count(n, "question"), f"left out of Recall: {why}") for why, n in sorted(reasons.items()))
+    if not cases:
+        raise InputError(
+            f"No question can be scored. {notices[0]} Recall needs questions that stand without their options, "
+            "with the teacher's wrong options in the columns distractor_1, distractor_2 and distractor_3."
+        )
+    hidden = {(case.question.stem, case.question.key) for case in cases}
+    twins = [place for place, each in enumerate(history.questions) if (each.stem, each.key) in hidden]
+    seen = only(history, history.responses.filter(~pl.col("question").is_in(twins)))
+    fold = Fold(seen, tuple(case.question for case in cases), tuple(case.pair for case in cases))
+    return Split("distractors", "Each question is given with its key alone.", (fold,), tuple(cases), notices)
+
+
+def has_times(rows: pl.DataFrame) -> bool:
+    """Whether most responses are from students who answered at two times or more."""
+    ordered = pl.col("time").is_not_null() & (pl.col("time").min() < pl.col("time").max()).over("student")
+    return bool(rows.height) and bool(rows.select(ordered.fill_null(False).mean() > 0.5).item())
+
+
+def with_twins(history: History, rows: pl.DataFrame) -> pl.DataFrame:
+    """Responses with a `twin` number, which questions share if they have one id or read the same."""
+    first: dict[object, int] = {}
+    twins = list(range(len(history.questions)))
+
+    def root(place: int) -> int:
+        while twins[place] != place:
+            place = twins[place]
+        return place
+
+    for place, each in enumerate(history.questions):
+        for name in (each.id, (each.stem, each.key, each.expression, each.pictures)):
+            low, high = sorted((root(first.setdefault(name, place)), root(place)))
+            twins[high] = low
+    roots = pl.Series([root(place) for place in range(len(twins))], dtype=pl.UInt32)
+    return rows.with_columns(twin=roots.gather(rows["question"]))
+
+
+def by_time(rows: pl.DataFrame) -> pl.DataFrame:
+    """Responses with whether each is `later` than its student's cut, and whether it is then to a question met `again`.
+
+    Responses that share a time stay on one side, and a student's first are always past.
+    """
+    time, before = pl.col("time"), pl.col("before")
+    off = pl.when(before > 0).then((before - (1 - HIDDEN_SHARE)).abs())
+    return (
+        rows.with_columns(before=((time.rank("min") - 1) / pl.len()).over("student"))
+        .with_columns(later=(time >= time.filter(off == off.min()).max()).over("student").fill_null(False))
+        .with_columns(again=pl.col("later") & (~pl.col("later")).any().over("student", "question"))
+        .drop("before")
+    )
+
+
+def shortened(fold: Fold, length: int, seed: int) -> Fold:
+    """The fold with each student's latest responses only. Where times do not say which those are, lots do."""
+    history, rows = fold.history, fold.history.responses
+    students = history.students["student"].to_list()
+    lots = [lot(seed, students[who], history.questions[place].id) for who, place in rows["student", "question"].rows()]
+    age = pl.struct(pl.col("time").to_physical().fill_null(0), pl.lit(pl.Series("lot", lots, pl.Int64)))
+    rows = rows.with_columns(age=age).filter(pl.col("age").rank("ordinal", descending=True).over("student") <= length)
+    return replace(fold, history=only(history, rows))
+
+
+def _folds(history: History, rows: pl.DataFrame, kind: Kind, seed: int) -> pl.Series:
+    ids, students = [question.id for question in history.questions], history.students["student"].to_list()
+    if kind == "response":
+        lots = (lot(seed, students[who], ids[twin]) for who, twin in rows["student", "twin"].iter_rows())
+        return pl.Series([each % RESPONSE_FOLDS for each in lots], dtype=pl.Int64)
+    order = sorted(rows["twin"].unique(), key=lambda twin: lot(seed, ids[twin]))
+    return rows["twin"].replace_strict(
+        {twin: n % QUESTION_FOLDS for n, twin in enumerate(order)}, return_dtype=pl.Int64
+    )
+
+
+def _as_asked(questions: Sequence[Question], options: bool) -> list[Question]:
+    """Questions as a method is asked them. Each variant gets an id of its own."""
+    ids = Counter(question.id for question in questions)
+    return [
+        replace(
+            question if options or needs_its_options(question) else replace(question, distractors=(), key_place=None),
+            id=question.id if ids[question.id] == 1 else f"{question.id} (variant {place})",
+        )
+        for place, question in enumerate(questions)
+    ]
+
+
+def _check_size(scored: pl.DataFrame, rows: pl.DataFrame, kind: Kind) -> None:
+    students, questions = scored["student"].n_unique(), rows["twin"].n_unique()
+    if students < FEWEST_STUDENTS or scored.height < FEWEST_CASES or questions < 2:
+        other = ", or pass --split question" * (kind == "time")
+        raise InputError(
+            f"The log is too small to evaluate. Split by {kind}, it has {count(scored.height, 'wrong answer')} to "
+            f"predict, from {count(students, 'student')} and {count(questions, 'question')}. At least {FEWEST_CASES} "
+            f"are needed, from {FEWEST_STUDENTS} students and 2 questions. Add more responses{other}."
+        )
