@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep.api.generating import Sources, several
 from misstep.evaluation import curation
-from misstep.formats.exports.marks import guarded_csv
+from misstep.formats.exports.marks import responses_csv
 from misstep.formats.folder import staged
 from misstep.formats.history import read_history
 from misstep.formats.options import AUTOMATIC, ReadOptions
@@ -57,5 +57,5 @@ def _save(curated: curation.Curated, folder: Path) -> None:
     }
     with staged(folder) as place:
         for name, table in tables.items():
-            (place / f"{name}.csv").write_bytes(guarded_csv(table.cast(pl.String)))
+            (place / f"{name}.csv").write_bytes(responses_csv(table.cast(pl.String)))
         (place / "curation.json").write_text(json.dumps(account, ensure_ascii=False, indent=2), encoding="utf-8")

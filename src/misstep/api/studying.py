@@ -15,7 +15,7 @@ from misstep.api.generating import Sources, save, several
 from misstep.api.options import Options, settings_from
 from misstep.evaluation import study
 from misstep.formats.exports import format_named
-from misstep.formats.exports.marks import guarded_csv
+from misstep.formats.exports.marks import responses_csv
 from misstep.formats.exports.shelf import read_handouts, read_mark_book, write_files
 from misstep.formats.folder import check_writable
 from misstep.formats.history import read_history
@@ -70,7 +70,7 @@ def start_study(
     for arm, own in study.quizzes(run, groups).items():
         save(own, folder / arm)
         quizzes[arm] = export(folder / arm, format=format, out=folder / arm, versions="all", none_of_the_above=True)
-    write_files(folder, {GROUPS: groups.write_json().encode(), "groups.csv": guarded_csv(groups.cast(pl.String))})
+    write_files(folder, {GROUPS: groups.write_json().encode(), "groups.csv": responses_csv(groups.cast(pl.String))})
     return Started(groups, quizzes, run.receipts, (*unassigned, *run.notices))
 
 

@@ -1,6 +1,5 @@
 """Which questions can be asked without their options."""
 
-import re
 
 from misstep.exact import has_many_answers
 from misstep.formats.items import letter_of
@@ -8,11 +7,6 @@ from misstep.maths import respell
 from misstep.quizzes.options import goes_last, stays_in_place
 from misstep.records import Question
 
-_POINTS_AT_OPTIONS = re.compile(
-    r"\b(which|what|who)\b[^.?!]*\b(of (the following|these|those)|(is|are) (not )?(correct|true|false|right))\b"
-    r"|\bwhich (one|option|answer|statement)s?\b|\bodd one out\b|\bdo you agree with\b",
-    re.IGNORECASE,
-)
 
 
 def has_only_letters(question: Question) -> bool:
@@ -26,6 +20,4 @@ def needs_its_options(question: Question) -> str:
         return "its options are only letters."
     if stays_in_place(question) or goes_last(question.key):
         return "its options speak of each other."
-    if _POINTS_AT_OPTIONS.search(respell(question.stem)):
-        return "its stem points at its options."
-    return "it has many right answers, of which its options hold one." if has_many_answers(question.stem) else ""
+    return "its stem picks among its options, or has many right answers." if has_many_answers(question.stem) else ""

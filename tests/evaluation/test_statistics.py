@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from misstep.evaluation.statistics import Bootstrap
+
+
+def test_independent_records_get_the_textbook_interval():
+    found = Bootstrap(range(400), 0).per_cent(np.arange(400) % 2 * 1.0)
+    assert (found.value, found.low, found.high) == pytest.approx((50, 50 - 4.9, 50 + 4.9), abs=0.5)
+
+
+def test_more_of_the_same_answers_from_the_same_students_narrow_nothing():
+    hits = np.arange(30) % 2 * 1.0
+    assert Bootstrap(np.repeat(range(30), 10), 0).per_cent(hits.repeat(10)) == Bootstrap(range(30), 0).per_cent(hits)
+
+
+def test_no_hit_among_ten_students_is_not_certainly_zero():
+    assert Bootstrap(range(10), 0).per_cent(np.zeros(10)).high == pytest.approx(30.85, abs=0.01)  # Clopper–Pearson
+
+
+def test_calibration_error_weighs_each_bin_by_its_records():
+    promised, hits = np.array([0.25] * 4 + [1.0] * 4 + [np.nan]), np.array([1.0, 0, 0, 0, 1, 1, 0, 0, 1])
+    found = Bootstrap(range(9), 0).calibration(promised, hits)
+    assert found.error.value == 0.25
+    assert [(each.records, each.observed.value) for each in found.bins] == [(4, 25), (4, 50)]
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), min_size=1))
+def test_an_interval_holds_its_figure(records):
+    owners, hits = zip(*records, strict=True)
+    found = Bootstrap(owners, 0).per_cent(np.array(hits, float))
+    assert 0 <= found.low <= found.value <= found.high <= 100
