@@ -1,12 +1,9 @@
 """Which questions can be asked without their options."""
 
-
 from misstep.exact import has_many_answers
 from misstep.formats.items import letter_of
-from misstep.maths import respell
 from misstep.quizzes.options import goes_last, stays_in_place
 from misstep.records import Question
-
 
 
 def has_only_letters(question: Question) -> bool:
