@@ -35,7 +35,7 @@ def fit(history: History) -> dict[str, float]:
     forks = evidence.forks
     current = np.array([each.odds for each in forks.misconceptions])
     odds = written = np.array([exact.RULES[each.id].prior_odds for each in forks.misconceptions])
-    offered = forks.by_rule((forks.prior > 0).astype(np.float64))
+    offered = forks.offered
     for _ in range(ROUNDS):
         right = 1 / (1 + offered @ odds)
         scale = right * (1 + offered @ current)

@@ -1,15 +1,20 @@
 """The two stages: reconstruct each student's reasoning into a prototype, then predict their next wrong answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Settings, Usage, silent
+from misstep import exact, spreading
+from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Reasoning, Settings, Usage, silent
 from misstep.records.history import History
-from misstep.records.receipt import faults
 from misstep.records.run import Run
-from misstep.routing import Memo, afresh, responses_given, route
+from misstep.routing import Memo, afresh, reconstructed, responses_given, route
 from misstep.students.classroom import Classroom
 from misstep.students.overruling import overruled
+from misstep.students.roll import Part, Roll
+from misstep.workers import Workers
+
+MANY_QUESTIONS = 250
+"""From here, past questions' reasoning is cut down as it is made, and made again if its working is to be shown."""
 
 
 def run(
@@ -25,18 +30,43 @@ def run(
         from misstep.llm.paper import run_published
 
         return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
-    past, new, usage, lost, partial = route(history, questions, settings, progress, memo)
-    return Run(
-        settings=settings,
-        students=history.students,
-        **Classroom(history, past, new, settings, decisions).results(progress)._asdict(),
-        misconceptions={id_: each for reasoning in (*past, *new) for id_, each in reasoning.misconceptions.items()},
-        responses_read=history.responses.height,
-        receipts=history.receipts,
-        notices=(*lost, *faults(new, "question"), *faults(past, "past question")),
-        usage=usage,
-        partial=partial,
-    )
+    if len(history.questions) >= MANY_QUESTIONS and memo is afresh and not settings.model:
+        roll = Roll.of(history, fading=settings.prototype.fading)
+        return _at_scale(questions, roll, settings, progress, decisions, None)
+    routed = route(history, questions, settings, progress, memo)
+    done = Classroom.of(history, routed.past, routed.new, settings, decisions).run(progress)
+    return replace(done, notices=(*routed.notices, *done.notices), usage=routed.usage, partial=routed.partial)
+
+
+def run_on(
+    cluster: Workers,
+    questions: Sequence[Question],
+    parts: Sequence[Callable[[], History]],
+    settings: Settings,
+    progress: Progress = silent,
+) -> Run:
+    """`run`, for a log that is read in `parts` on other machines. No student may have responses in two of them."""
+    spreading.check_rules(cluster)
+    roll = Roll.of_parts([Part(read, fading=settings.prototype.fading) for read in parts], cluster, progress)
+    return _at_scale(questions, roll, settings, progress, UNDECIDED, cluster)
+
+
+def _at_scale(
+    questions: Sequence[Question],
+    roll: Roll,
+    settings: Settings,
+    progress: Progress,
+    decisions: Decisions,
+    cluster: Workers | None,
+) -> Run:
+    past = roll.census.questions
+    matches = spreading.match(past, roll.census.answers, settings, progress, cluster)
+    new = [exact.foresee(question) for question in questions]
+
+    def recall(place: int, response: str) -> Reasoning:
+        return reconstructed(past[place], [response], settings)
+
+    return Classroom(roll, matches, recall, new, settings, decisions).run(progress, cluster)
 
 
 def prepare(
@@ -50,7 +80,7 @@ def prepare(
     if settings.method == "paper" and settings.model:
         raise InputError("The paper's method asks its model about each student, so it cannot answer at once. Use auto.")
     past, new, *_ = route(history, questions, settings, memo=memo)
-    return Classroom(history, past, new, settings, decisions)
+    return Classroom.of(history, past, new, settings, decisions)
 
 
 def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:

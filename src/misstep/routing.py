@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from misstep import exact
 from misstep.records import Notice, Progress, Question, Reasoning, Settings, Usage, silent
 from misstep.records.history import History
+from misstep.workers import without_collecting
 
 if TYPE_CHECKING:
     from misstep.llm.client import Client
@@ -42,17 +43,17 @@ def route(
     The exact reasoner goes first. A model, if one is named, gets only what that leaves over.
     """
     given = responses_given(history)
-    reconstruct = exact.reason_by_search if settings.method == "paper" else exact.reason
     total = len(history.questions) + len(questions)
     past: list[Reasoning] = []
     new: list[Reasoning] = []
-    for place, question in enumerate(history.questions):
-        progress("Reasoning", place, total)
-        responses = list(given[place])
-        past.append(memo((question, settings, *responses), partial(reconstruct, question, responses, settings)))
-    for question in questions:
-        progress("Reasoning", len(past) + len(new), total)
-        new.append(memo((question, question.key_place), partial(exact.foresee, question)))
+    with without_collecting():
+        for place, question in enumerate(history.questions):
+            progress("Reasoning", place, total)
+            responses = list(given[place])
+            past.append(memo((question, settings, *responses), partial(reconstructed, question, responses, settings)))
+        for question in questions:
+            progress("Reasoning", len(past) + len(new), total)
+            new.append(memo((question, question.key_place), partial(exact.foresee, question)))
     if settings.model is None:
         return Routed(past, new)
 
@@ -64,6 +65,11 @@ def route(
         return Routed(*found, client.usage, client.notices, bool(client.stopped))
 
     return wait(assisted, settings.model, progress)
+
+
+def reconstructed(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
+    """The exact reasoner's paths to a past question's responses, by the method that the settings name."""
+    return (exact.reason_by_search if settings.method == "paper" else exact.reconstruct)(question, responses, settings)
 
 
 def responses_given(history: History) -> list[dict[str, int]]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from operator import add, mul, sub, truediv
 from unittest.mock import patch
@@ -75,6 +76,15 @@ def test_no_distractor_is_right_or_repeated_and_probabilities_are_in_range(made)
 def test_the_order_of_rows_changes_nothing(made, random):
     rows, new = made
     assert contents(run(random.sample(rows, len(rows)), new)) == contents(run(rows, new))
+
+
+@quickly
+@given(classes(), questions())
+def test_the_other_new_questions_change_nothing(made, other):
+    rows, (asked, *_) = made
+    alone, together = run(rows, [asked]), run(rows, [asked, replace(other, id="other")])
+    assert together.personal.filter(question_id=asked.id).equals(alone.personal)
+    assert together.profiles.equals(alone.profiles)
 
 
 @quickly

@@ -3,6 +3,7 @@
 The verbs load on first use, so `--help` loads nothing heavy.
 """
 
+import os
 import sys
 
 import typer
@@ -40,6 +41,8 @@ app.command()(quiz)
 
 def main() -> None:
     """Run the command line. Bad input exits with status 2 and one message."""
+    # The matrices are small and lots of students already share the cores, so BLAS's own threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except InputError as error:

@@ -1,5 +1,6 @@
 """`misstep generate` and `misstep demo`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import misstep
 from misstep.cli import options as o
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.records import Notice, SearchSettings
+from misstep.workers import without_collecting
 
 if TYPE_CHECKING:
     from misstep.api.options import Options
@@ -44,6 +46,8 @@ def generate(
     max_tokens: o.MaxTokens = None,
     concurrency: o.Concurrency = o.MODEL.concurrency,
     dry_run: o.DryRun = False,
+    parquet: o.Parquet = False,
+    cluster: o.Cluster = None,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
     reading = o.read_options(column, encoding, date_order, decimal)
@@ -64,9 +68,19 @@ def generate(
         usage = misstep.estimate(questions, responses, bank=bank, roster=roster, reading=reading, **options)
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
-    with progress_bars() as progress:
+    # A model's client makes cycles for as long as it runs. The rest makes next to none.
+    with progress_bars() as progress, nullcontext() if model else without_collecting():
         run = misstep.generate(
-            questions, responses, bank=bank, roster=roster, reading=reading, out=out, progress=progress, **options
+            questions,
+            responses,
+            bank=bank,
+            roster=roster,
+            reading=reading,
+            out=out,
+            parquet=parquet,
+            cluster=cluster,
+            progress=progress,
+            **options,
         )
     _sum_up(run, out)
 

@@ -10,6 +10,8 @@ from misstep.records import InputError, ModelSettings
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to share the work among machines.")]
+Parquet = Annotated[bool, Option("--parquet", help="Write the students' tables as Parquet instead of JSON Lines.")]
 Bank = Annotated[list[Path] | None, Option(metavar="FILE", help="Stems, options and keys that the answers lack.")]
 Roster = Annotated[Path | None, Option(metavar="FILE", help="Ids, names and classes of the students.")]
 Distractors = Annotated[int, Option(metavar="N", help="Wrong options for each question.")]

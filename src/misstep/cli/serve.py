@@ -1,6 +1,5 @@
 """`misstep serve`."""
 
-import os
 import signal
 import sys
 from contextlib import suppress
@@ -34,8 +33,6 @@ def serve(
     """Run the web app for teachers and students, and the API for platforms."""
     from misstep.web.keys import SECRET_FILE, TOKEN_FILE
 
-    # A class's matrices are small, and threads that wait for more of them triple the cost of a page.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     server = misstep.serve(
         port=port,
         data=data,

@@ -33,13 +33,14 @@ from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 FORMAT_VERSION = 1
 Json = dict[str, Any]
+_TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES}
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
+def staged(folder: Path, *, replacing: Iterable[str] = ()) -> Iterator[Path]:
     """A place to write files, which take the place of their namesakes in `folder` only once all are written.
 
-    Whatever else the folder holds stays.
+    The files named in `replacing` then go, and whatever else the folder holds stays.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -50,6 +51,8 @@ def staged(folder: Path) -> Iterator[Path]:
                 raise InputError(f"{folder / blocked[0]}: this is a folder. Move it, or choose another --out.")
             for file in written:
                 os.replace(file, folder / file.name)  # noqa: PTH105
+            for gone in replacing:
+                (folder / gone).unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written ({error.strerror or error}). Choose another --out.") from error
 
@@ -60,15 +63,19 @@ def check_writable(folder: Path) -> None:
         pass
 
 
-def write_run(run: Run, folder: Path, pages: Mapping[str, str]) -> None:
-    """Write a run's files, and the `pages` beside them."""
-    with staged(folder) as place:
+def write_run(run: Run, folder: Path, pages: Mapping[str, str], *, parquet: bool = False) -> None:
+    """Write a run's files, and the `pages` beside them. Its tables take the place of an earlier run's in any format."""
+    suffix, other = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
+    stale = [f"{name}.{other}" for name in _TABLES] if _format_of_tables(folder) == other else []
+    with staged(folder, replacing=stale) as place:
         _write_lines(place / "questions.jsonl", map(_question_line, run.outcomes))
         _write_lines(place / "group.jsonl", map(_group_line, run.outcomes))
         _write_lines(place / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
-        for name in ("students", "personal", "profiles"):
-            getattr(run, name).write_ndjson(place / f"{name}.jsonl")
-        (place / "run.json").write_text(json.dumps(_summary(run), ensure_ascii=False, indent=2), encoding="utf-8")
+        for name in _TABLES:
+            table: pl.DataFrame = getattr(run, name)
+            (table.write_parquet if parquet else table.write_ndjson)(place / f"{name}.{suffix}")
+        summary = _summary(run) | {"tables": suffix}
+        (place / "run.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2), encoding="utf-8")
         for name, page in pages.items():
             (place / name).write_text(page, encoding="utf-8")
 
@@ -79,10 +86,8 @@ def read_run(folder: Path) -> Run:
         summary = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder}: a newer Misstep wrote this folder. Upgrade Misstep to read it.")
-        tables = {
-            name: pl.read_ndjson((folder / f"{name}.jsonl").read_bytes(), schema=schema)
-            for name, schema in (("students", STUDENTS), ("personal", PERSONAL), ("profiles", PROFILES))
-        }
+        read = pl.read_parquet if (suffix := _format_of_tables(folder)) == "parquet" else pl.read_ndjson
+        tables = {name: read((folder / f"{name}.{suffix}").read_bytes(), schema=kind) for name, kind in _TABLES.items()}
         lines = zip(_read_lines(folder / "questions.jsonl"), _read_lines(folder / "group.jsonl"), strict=True)
         return Run(
             settings=_settings(summary["settings"]),
@@ -104,6 +109,15 @@ def read_run(folder: Path) -> Run:
         raise InputError(
             f"{folder}: this is not a whole output folder ({error}). Run `misstep generate` again."
         ) from error
+
+
+def _format_of_tables(folder: Path) -> str | None:
+    """That of the run which a folder holds, if it holds one. A user's own `students.parquet` is no run's."""
+    try:
+        summary = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+        return "parquet" if summary.get("tables") == "parquet" else "jsonl" if "format_version" in summary else None
+    except (OSError, ValueError, AttributeError):
+        return None
 
 
 def question_to_json(question: Question) -> Json:

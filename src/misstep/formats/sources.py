@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import polars as pl
 
@@ -58,6 +58,16 @@ def as_file(source: Source) -> File | None:
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror}). Check the path.") from error
     return path
+
+
+def partitions(sources: Iterable[Source]) -> list[Source]:
+    """The sources, with the Parquet files under any folder in its place."""
+    found: list[Source] = []
+    for source in sources:
+        is_folder = isinstance(source, str | os.PathLike) and Path(source).is_dir()
+        files = sorted(Path(cast("str", source)).rglob("*.parquet")) if is_folder else []
+        found += [file for file in files if not file.is_dir()] or [source]
+    return found
 
 
 def suffix_of(file: File) -> str:

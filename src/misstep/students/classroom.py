@@ -1,28 +1,27 @@
 """A whole class through both stages, a lot of students at a time so that memory stays bounded."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
+import numpy as np
 import polars as pl
 
 from misstep.records import UNDECIDED, Decisions, Distractor, Progress, Reasoning, Settings, Step, silent
 from misstep.records.history import History
-from misstep.records.run import PERSONAL, PROFILES, Outcome, Working
+from misstep.records.receipt import faults
+from misstep.records.run import PERSONAL, PROFILES, Run
+from misstep.students.cohort import Cohort, Lot
 from misstep.students.matches import Matches, by_question
 from misstep.students.matching import Matcher
-from misstep.students.responses import Responses, distinct_answers, twins_among, weighed
+from misstep.students.roll import Roll, Share
 from misstep.students.shared import Shared
+from misstep.workers import Workers, on_threads, reporting
 
 LOT = 2_000
 
-
-class Results(NamedTuple):
-    """What a run holds about its questions and students."""
-
-    outcomes: tuple[Outcome, ...]
-    personal: pl.DataFrame
-    profiles: pl.DataFrame
-    working: Working
+Recall = Callable[[int, str], Reasoning]
+"""The reasoning behind a response to the past question in a given place."""
 
 
 class Classroom:
@@ -30,43 +29,86 @@ class Classroom:
 
     def __init__(
         self,
+        roll: Roll,
+        matches: Matches,
+        recall: Recall,
+        new: Sequence[Reasoning],
+        settings: Settings,
+        decisions: Decisions = UNDECIDED,
+    ) -> None:
+        self._roll, self._recall, self._settings = roll, recall, settings
+        self._shared = Shared(roll.census.questions, roll.census.answers, matches, new, settings, decisions)
+        self._notices = (*faults(new, "question"), *matches.faults)
+
+    @classmethod
+    def of(
+        cls,
         history: History,
         past: Sequence[Reasoning],
         new: Sequence[Reasoning],
         settings: Settings,
         decisions: Decisions = UNDECIDED,
-    ) -> None:
-        self._students, self._past = history.students["student"], past
-        table = weighed(history.responses, twins_among(history.questions), fading=settings.prototype.fading)
-        answers = distinct_answers([table])
-        matches = Matches.of((past[place], given) for place, given in by_question(answers))
-        self._shared = Shared(history.questions, answers, matches, new, settings, decisions)
-        self._responses = Responses.of(table, answers, range(len(self._students)))
+    ) -> "Classroom":
+        """A class whose `past` reasoning, which follows the history's questions, is all at hand."""
+        roll = Roll.of(history, fading=settings.prototype.fading)
+        matches = Matches.of((past[place], given) for place, given in by_question(roll.census.answers))
+        return cls(roll, matches, lambda place, _: past[place], new, settings, decisions)
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
-        """One student's distractors for one of the new questions, as `results` gives them, and with their working.
+        """One student's distractors for one of the new questions, as `run` gives them, and with their working.
 
-        A student who is not in the history is ranked as one who has answered nothing.
+        The history must be in memory. A student who is not in it is ranked as one who has answered nothing.
         """
-        place = self._students.index_of(student)
-        responses = self._responses.lot(len(self._students) if place is None else place, 1)
+        ((part, places, _),), students = self._roll.shares, self._roll.census.students["student"]
+        row = students.index_of(student)
+        responses = part.responses(np.array([len(students) if row is None else row]), places, self._roll.census.answers)
         return self._shared.distractors(question_id, self._shared.cohort.ranked(student, responses, question_id))
 
-    def results(self, progress: Progress = silent) -> Results:
-        """Every student's profile and distractors, and the class's."""
-        lots = []
-        for first in range(0, len(self._students), LOT):
-            progress("Ranking for students", first, len(self._students))
-            students = self._students.slice(first, LOT)
-            lots.append(self._shared.cohort.lot(students, self._responses.lot(first, len(students))))
+    def run(self, progress: Progress = silent, cluster: Workers | None = None) -> Run:
+        """Every student's profile and distractors, and the class's. A `cluster` takes a part of the log at a time."""
+        census, shares = self._roll.census, self._roll.shares
+        tasks = shares if cluster else [lot for share in shares for lot in _in_lots(share)]
+        done = (cluster or on_threads)(partial(_worked, self._shared.cohort, census.answers), tasks)
+        lots = [lot for each in reporting(done, "Ranking for students", len(tasks), progress) for lot in each]
         personal = pl.concat([PERSONAL.to_frame(), *(lot.personal for lot in lots)])
         profiles = pl.concat([PROFILES.to_frame(), *(lot.profiles for lot in lots)])
-        return Results(self._shared.outcomes([lot.tallies for lot in lots]), personal, profiles, self._working)
+        if len(shares) > 1:
+            personal, profiles = (each.sort("student", maintain_order=True) for each in (personal, profiles))
+        return Run(
+            settings=self._settings,
+            students=census.students,
+            outcomes=self._shared.outcomes([lot.tallies for lot in lots]),
+            personal=personal,
+            profiles=profiles,
+            misconceptions={each.id: each for each in self._shared.cohort.evidence.forks.misconceptions},
+            working=self._working,
+            responses_read=census.responses,
+            receipts=census.receipts,
+            notices=self._notices,
+        )
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, str], list[int]]:
+        places = defaultdict(list)
+        for place, question in enumerate(self._roll.census.questions):
+            places[question.id, question.stem].append(place)
+        return dict(places)
 
     def _working(self, question_id: str, stem: str, response: str, misconception: str) -> tuple[Step, ...]:
-        for reasoning in self._past:
-            if (reasoning.question.id, reasoning.question.stem) == (question_id, stem):
-                for path, _ in Matcher(reasoning).matches(response, written=True):
-                    if misconception in path.misconceptions:
-                        return tuple(path.steps)
+        for place in self._places.get((question_id, stem), ()):
+            matcher = Matcher(self._recall(place, response))
+            for path, _ in (*matcher.matches(response, written=True), *matcher.matches(response, written=False)):
+                if misconception in path.misconceptions:
+                    return tuple(path.steps)
         return ()
+
+
+def _in_lots(share: Share) -> list[Share]:
+    return [share._replace(rows=share.rows[first : first + LOT]) for first in range(0, len(share.rows), LOT)]
+
+
+def _worked(cohort: Cohort, answers: pl.DataFrame, share: Share) -> list[Lot]:
+    return [
+        cohort.lot(part.history.students["student"].gather(rows), part.responses(rows, places, answers))
+        for part, places, rows in _in_lots(share)
+    ]

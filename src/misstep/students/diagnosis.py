@@ -36,9 +36,8 @@ def diagnose(
     suspected = (shown > LEAST_SHOWN) & ~forks.slips
     who, which = np.nonzero(suspected if rejected is None else suspected & ~rejected)
 
-    offered = forks.by_rule((prior.rates > 0).astype(np.float64))
-    common = (forks.by_rule(prior.rates).sum(axis=0) / offered.sum(axis=0))[which]
-    yes, no = shown[who, which], (prototypes.met @ offered - forks.by_rule(prototypes.taken))[who, which]
+    common = prior.common[which]
+    yes, no = shown[who, which], (prototypes.met @ forks.offered - forks.by_rule(prototypes.taken))[who, which]
     lapse = (LAPSE + common / 4)[:, None]
     logs = yes[:, None] * np.log(_HABITS / lapse) + no[:, None] * np.log((1 - _HABITS) / (1 - lapse))
     odds = (LAPSE + common) * np.exp(np.minimum(logs, 50)).mean(axis=1)

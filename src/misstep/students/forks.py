@@ -5,6 +5,7 @@ A *menu* is a fork's context with the misconceptions on offer there. A *cell* is
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -80,6 +81,11 @@ class Forks:
         """The factor by which a route is likelier than its choices, taken one by one, would make it."""
         families = [family for rule in self.rules_of(route) if (family := self.misconceptions[rule].family)]
         return float(TOGETHER ** (len(families) - len(set(families))))
+
+    @cached_property
+    def offered(self) -> Floats:
+        """Menus by misconceptions: 1 where it is on offer."""
+        return self.by_rule((self.prior > 0).astype(np.float64))
 
     def parts(self, table: Floats) -> list[Floats]:
         """A table's three blocks of columns."""

@@ -37,6 +37,7 @@ class Prior:
     belief: Floats  # of each cell, in sightings
     expected: Floats  # menus by cells: the sightings that meeting a menu should bring, kindred ones included
     shares: Shares
+    common: Floats  # of each misconception, its rate over the forks that the prototype above met
 
     @classmethod
     def of(cls, evidence: Evidence, strength: float, above: "Prototypes | None" = None) -> "Prior":
@@ -45,10 +46,13 @@ class Prior:
         lifts = np.zeros((1, forks.columns)) if above is None else above.lifts
         cell, _, menu = forks.parts(np.exp(lifts))
         rates = forks.prior * cell * menu.T
-        typical = rates.sum(axis=0) / (rates > 0).sum(axis=0)
+        odds = np.array([each.odds for each in forks.misconceptions])[forks.rule]
+        typical = np.minimum(cell[0] * odds / (1 + odds), 1)
         belief = strength * np.sqrt(typical) * np.where(forks.slips[forks.rule], SLIPS_PRIOR, 1)
+        met = np.ones(len(rates)) if above is None else above.met[0]
+        common = met @ forks.by_rule(rates) / np.maximum(met @ forks.offered, 1e-9)
         foreseen = FORESEEN if above is None else float(above.foreseen[0])
-        return cls(rates, lifts, foreseen, belief, rates @ forks.kinship, evidence.split(lifts[0]))
+        return cls(rates, lifts, foreseen, belief, rates @ forks.kinship, evidence.split(lifts[0]), common)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class Responses(NamedTuple):
     students: int
 
     @classmethod
-    def of(cls, weighed: pl.DataFrame, answers: pl.DataFrame, students: range) -> "Responses":
+    def of(cls, weighed: pl.DataFrame, answers: pl.DataFrame, students: Ints) -> "Responses":
+        """`students` has, in order, the number in `weighed` of each student that is counted."""
         table = (
             weighed.lazy()
             .join(answers.lazy().select(ANSWER).with_row_index("answer"), on=ANSWER)
@@ -40,17 +41,12 @@ class Responses(NamedTuple):
             .collect()
         )
         student, answer = np.divmod(table["key"].to_numpy(), 2**32)
-        return cls(student - students.start, answer, table["weight"].to_numpy(), len(students))
+        return cls(np.searchsorted(students, student), answer, table["weight"].to_numpy(), len(students))
 
     @classmethod
     def as_one(cls, answers: pl.DataFrame) -> "Responses":
         """Everyone's responses, as if one student had given them all."""
         return cls(np.zeros(answers.height, np.intp), np.arange(answers.height), answers["weight"].to_numpy(), 1)
-
-    def lot(self, first: int, size: int) -> "Responses":
-        """The responses of `size` students, from the one numbered `first`."""
-        rows = slice(*np.searchsorted(self.student, [first, first + size]))
-        return Responses(self.student[rows] - first, self.answer[rows], self.weight[rows], size)
 
 
 def twins_among(questions: Sequence[Question]) -> pl.Series:

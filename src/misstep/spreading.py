@@ -1,0 +1,77 @@
+"""The first stage at scale: distinct questions in batches, of which only the matches to their answers are kept."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeAlias
+
+import polars as pl
+
+from misstep import exact
+from misstep.exact.handbook import METHODS
+from misstep.records import InputError, Progress, Question, Settings
+from misstep.routing import reconstructed
+from misstep.students.matches import Matches, by_question
+from misstep.workers import Workers, here, on_processes, reporting, without_collecting
+
+BATCH = 100
+WORTH_PROCESSES = 600
+"""The number of questions from which starting a process on each core pays."""
+
+Batch: TypeAlias = tuple[Sequence[Question], pl.DataFrame]
+"""Some questions, and their distinct answers, in which `question` is a place among these."""
+
+
+def match(
+    questions: Sequence[Question],
+    answers: pl.DataFrame,
+    settings: Settings,
+    progress: Progress,
+    cluster: Workers | None,
+) -> Matches:
+    """The paths to a log's distinct answers, found on the cluster or else on this machine's cores."""
+    firsts = range(0, len(questions), BATCH)
+    edges = [*answers["question"].search_sorted(pl.Series(firsts, dtype=pl.UInt32), "left"), answers.height]
+    batches = [
+        (questions[first : first + BATCH], answers[start:end].with_columns(pl.col("question") - first))
+        for first, start, end in zip(firsts, edges, edges[1:], strict=False)
+    ]
+    with _workers(len(questions), cluster) as workers:
+        done = workers(partial(_matched, settings), batches)
+        return Matches.joined(reporting(done, "Reasoning", len(batches), progress))
+
+
+def check_rules(cluster: Workers) -> None:
+    """Refuse workers that would reason otherwise than this process."""
+    if not _have_our_rules(cluster):
+        raise InputError(
+            "The cluster's workers have other rules. Give each the same version of Misstep, and any rules of your own."
+        )
+
+
+@contextmanager
+def _workers(questions: int, cluster: Workers | None) -> Iterator[Workers]:
+    if cluster or questions < WORTH_PROCESSES:
+        yield cluster or here
+        return
+    with on_processes() as processes:
+        # A new process has only the built-in rules, and none that the caller has registered.
+        yield processes if _have_our_rules(processes) else here
+
+
+def _have_our_rules(workers: Workers) -> bool:
+    return list(workers(_rules, [None])) == [_rules(None)]
+
+
+def _rules(_: None) -> Hashable:
+    methods = frozenset(each.name for listed in METHODS.values() for each in listed)
+    return methods, frozenset(rule.misconception for rule in exact.RULES.values())
+
+
+def _matched(settings: Settings, batch: Batch) -> Matches:
+    questions, answers = batch
+    with without_collecting():
+        return Matches.of(
+            (reconstructed(questions[place], [response for response, _ in given], settings), given)
+            for place, given in by_question(answers)
+        )
