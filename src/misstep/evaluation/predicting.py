@@ -73,7 +73,7 @@ def panel(fold: Fold, seed: int) -> list[str]:
 
 def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
     """The pipeline's second stage: the wanted distractors, the class's, and the panel's."""
-    results = Classroom(fold.history, past, new, replace(settings, distractors=TOP)).results()
+    results = Classroom.of(fold.history, past, new, replace(settings, distractors=TOP)).run()
     working = {(each.question.id, one.text): one.steps for each in results.outcomes for one in each.offered}
 
     def prediction(question: str, texts: Sequence[str], probability: float | None) -> Prediction:
