@@ -79,5 +79,11 @@ def test_options_that_speak_of_each_other_cannot_change(run):
         with_edit([], Edit("3/7", ""), closed)
 
 
+@pytest.mark.parametrize("question", [Question("2/3 + 1/4", "3/7"), Question("Name the shape.", "")])
+def test_no_option_is_added_to_a_question_without_a_sound_key(run, question):
+    with pytest.raises(InputError, match="sound key"):
+        with_edit([], Edit("", "11/12"), replace(run.outcomes[0], question=question))
+
+
 def test_only_vetoes_are_left_out_of_ranking():
     assert vetoes({"Q1": [Edit("1", ""), Edit("2", "3"), Edit("", "4")]}) == {("Q1", "1")}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from misstep.exact import interpret
 from misstep.maths import Marker
 from misstep.maths.abstaining import abstains
 from misstep.quizzes.options import is_closed
@@ -34,6 +35,10 @@ def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit
     marker = Marker(outcome.question)
     if is_closed(outcome.question):
         raise InputError("These options speak of each other, so they must stay as they are. Edit the question instead.")
+    if edit.after and (not outcome.question.key or interpret(outcome.question).fault):
+        raise InputError(
+            "Until this question has a sound key, no option is known to be wrong. Edit the question first."
+        )
     if len(edit.after) > LONGEST_OPTION:
         raise InputError(f"An option is limited to {LONGEST_OPTION} characters. Shorten this one.")
     if edit.after and marker.is_right(edit.after):
@@ -90,8 +95,7 @@ class _Editor:
         ]  # keys can be worked out anew
         known = {self._identity(each.text): each for each in outcome.offered}
         self._wording = {self._identity(text): after for before, after in edits for text in (before, after) if text}
-        # With no usable key, nothing can be known to be wrong.
-        added = [edit.after for edit in edits if not edit.before and outcome.question.key]
+        added = [edit.after for edit in edits if not edit.before]
         self._added = [known.get(self._identity(text)) or _teachers(text) for text in added]
 
     def apply(self, ranked: Sequence[Distractor], *, after: int) -> tuple[Distractor, ...]:
