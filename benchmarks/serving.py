@@ -3,7 +3,7 @@
     python benchmarks/serving.py [DATABASE_URL]
 
 The class has 60 past questions, answered over six weeks. Beside each time is the server's own CPU time, which other
-work on the machine does not inflate (on Linux). A "first" request follows a change to the class.
+work on the machine does not inflate (on Linux).
 """
 
 import os
@@ -103,10 +103,19 @@ def change(api):
 
 def pages(teacher, watch, addresses):
     for name, address in addresses.items():
-        change(teacher.client)
-        (first,), first_cpu = watch(lambda _, address=address: teacher.get(address))
-        times, cpu = watch(lambda _, address=address: teacher.get(address), 7)
-        print(f"{name:16} {median(times):4.0f} ms, CPU {cpu:3.0f} | first {first:4.0f} ms, CPU {first_cpu:4.0f}")
+
+        def get(_, address=address):
+            return teacher.get(address)
+
+        cases = {"first visit": [watch(get)], "again": [watch(get, 7)], "after a change": []}
+        for _ in range(3):
+            change(teacher.client)
+            cases["after a change"].append(watch(get))
+        medians = {
+            case: (median(median(times) for times, _ in runs), median(cpu for _, cpu in runs))
+            for case, runs in cases.items()
+        }
+        print(f"{name:15}", *(f"| {case} {clock:4.0f} ms, CPU {cpu:4.0f}" for case, (clock, cpu) in medians.items()))
 
 
 def sit(api, watch, links):

@@ -97,6 +97,7 @@ def test_a_week(window, server, tmp_path):
     answer_on_a_phone(window(PHONE, has_touch=True), link)
     enter_papers(teacher)
     see_results(teacher)
+    follow_up(teacher)
     look_after_the_class(teacher)
 
 
@@ -223,6 +224,21 @@ def see_results(page):
     follow(page, "Progress")
     expect(page.get_by_role("columnheader", name="Week of")).to_have_count(3)
     look(page, "17-progress")
+
+
+def follow_up(page):
+    follow(page, "Misconceptions")
+    follow(page, "Follow these up")
+    preview = page.locator("#preview li .stem")
+    expect(preview).to_have_count(8)
+    first = preview.all_text_contents()
+    press(page, "Other numbers")
+    expect(preview).not_to_have_text(first)
+    second = preview.all_text_contents()
+    look(page, "17a-generate")
+    press(page, "Review the options")
+    expect(page.locator(".questions .stem")).to_have_text(second)
+    follow(page, "7B Maths")
 
 
 def look_after_the_class(page):

@@ -113,6 +113,30 @@ def test_a_refused_form_says_why_beside_the_field_and_keeps_what_was_typed(
     assert all(typed in page.text for typed in fields.values())
 
 
+def stems_of(site, page):
+    with site.database.reading() as tx:
+        return [each.stem for each in quizzes.find(tx, page.url.path.removeprefix("/quizzes/")).questions]
+
+
+def test_generated_questions_are_those_of_the_command(teacher, site, group, draft):
+    def compose(**fields):
+        return stems_of(site, teacher.post(f"{group}/compose", title="Quiz", seed="5", count="2", **fields))
+
+    def wanted(**options):
+        return [each.stem for each in misstep.quiz(seed=5, count=2, **options).questions]
+
+    alike = wanted(like=[misstep.Question("2/3 + 1/4", ""), misstep.Question("5 + 3 × 4", "")])
+    assert compose(source="generate", about="topic:order of operations") == wanted(topic="order of operations")
+    assert compose(source="generate", about=f"like:{draft.removeprefix('/quizzes/')}") == alike
+    assert compose(source="paste", text="2/3 + 1/4\n5 + 3 × 4", vary="on") == alike
+    assert all(re.fullmatch(r"\d+/\d+ \+ \d+/\d+", stem) for stem in compose(source="generate", about="follow-up"))
+
+
+def test_a_class_with_nothing_to_follow_up_is_told_to_choose_a_topic(teacher):
+    page = teacher.post(f"{teacher.new_class()}/preview", source="generate", about="follow-up", count="3", seed="0")
+    assert "Choose a topic for a first diagnostic quiz" in page.text
+
+
 def test_vetoes_and_added_options_reach_students_the_api_and_later_quizzes(teacher, stranger, platform, group, draft):
     question = hidden(teacher.get(draft), "question")
     teacher.post(f"{draft}/options", question=question, before="3/7", do="veto")

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from mimetypes import guess_type
 from urllib.parse import urlencode
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -31,6 +30,7 @@ from misstep.web.site import Site
 from misstep.web.visits import SignedOutError, go, teacher
 
 _FOR_TEACHERS = (classes, students, importing, composing, reviewing, handing_out, entering, results)
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
 def create_app(site: Site) -> FastAPI:
@@ -66,7 +66,7 @@ async def _static(name: str) -> Response:
     if name not in static_files():
         raise HTTPException(404)
     lasting = {"Cache-Control": "public, max-age=31536000, immutable"}  # its address changes with its content
-    return Response(static_files()[name], media_type=guess_type(name)[0], headers=lasting)
+    return Response(static_files()[name], media_type=_MEDIA_TYPES[name.rpartition(".")[2]], headers=lasting)
 
 
 async def _answer_to(request: Request, error: Exception) -> Response:

@@ -35,6 +35,9 @@ _REMEDIES = {
     r"Pass --bank": "Put a file of the questions beside it",
     r"(?<=\. )--bank": "A file of the questions",
     r"with --bank": "in a file of the questions",
+    r"Use --topic": "Choose a topic",
+    r"Use --like": "Choose an earlier quiz",
+    r"The run found": "This class has shown",
     r"a --roster": "a class list",
     r", or pass --sheet with the code on any one of the \w+": "",
 }

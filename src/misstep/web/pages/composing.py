@@ -7,14 +7,17 @@ from fastapi import APIRouter, Response
 from misstep.formats.options import ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Upload
+from misstep.quizzes.writing import composing as writing
+from misstep.quizzes.writing.examples import topics
 from misstep.records import InputError, Notice, Question
 from misstep.store import classes, quizzes, scripts
+from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.web.visits import Teacher, Visit, go
 
 router = APIRouter(prefix="/classes/{class_id}")
 
-_FIELDS = {"paste": "text", "upload": "file"}
+_FIELDS = {"paste": "text", "upload": "file", "generate": "count"}
 
 
 @router.get("/quizzes")
@@ -30,8 +33,8 @@ def compose(class_id: str, visit: Teacher, quiz: str = "") -> Response:
     with visit.site.database.reading() as tx:
         group, made = classes.find(tx, class_id), quizzes.listed(tx, class_id)
     draft = next((each for each in made if each.id == quiz), None)
-    title = f"Quiz {len(made) + 1}"
-    return visit.page("compose.html", group=group, quiz=draft, made=made, title=title, seed=secrets.randbelow(10**6))
+    values = {"made": made, "topics": topics(), "seed": secrets.randbelow(10**6)}
+    return visit.page("compose.html", group=group, quiz=draft, **values)
 
 
 @router.post("/preview")
@@ -53,7 +56,7 @@ def save(class_id: str, visit: Teacher, quiz: str = "") -> Response:
         if notices and visit.form["seen"] != str(len(notices)):
             listed = " ".join(map(str, notices[:5]))
             visit.form.texts["seen"] = str(len(notices))
-            raise InputError(f"Some of this will be left out. {listed} Send it again to go on without it.")
+            raise InputError(f"Some of this will be left out. {listed} Send it again to go on.")
         with visit.site.database.writing() as tx:
             if quiz:
                 quizzes.set_questions(tx, quiz, (*quizzes.held(tx, quiz).questions, *questions))
@@ -67,6 +70,9 @@ def save(class_id: str, visit: Teacher, quiz: str = "") -> Response:
 def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:
     """The form's questions, and what was left out of them."""
     form = visit.form
+    if form["source"] == "generate":
+        made = _generated(class_id, visit)
+        return made.questions, (*made.left_out, *made.notes)
     if form["source"] == "upload":
         if not (files := form.files.get("file")):
             raise InputError("Choose a file of questions.")
@@ -78,4 +84,26 @@ def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple
         raise InputError("Type or paste a question on each line.")
     if len(questions) > MOST_QUESTIONS:
         raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
+    if form["vary"]:
+        made = _like(questions, None, form.number("seed"))
+        return made.questions, (*receipt.left_out, *made.left_out)
     return questions, receipt.left_out
+
+
+def _generated(class_id: str, visit: Visit) -> writing.Quiz:
+    """Remembered, so that the quiz is the one in the preview, and is not written twice."""
+    form = visit.form
+    count, seed, (kind, _, name) = form.number("count"), form.number("seed"), form["about"].partition(":")
+    if not 1 <= count <= MOST_QUESTIONS:
+        raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
+    if kind == "like":
+        return _like(visit.quiz(name)[0].questions, count, seed)
+    if kind == "topic":
+        return SMALL.get(("topic", name, count, seed), lambda: writing.on_topic(name, count=count, seed=seed))
+    case = visit.case(class_id)
+    key = "follow-up", case.group.revision, count, seed
+    return SMALL.get(key, lambda: writing.following_up(case.run(), count=count, seed=seed))
+
+
+def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writing.Quiz:
+    return SMALL.get(("like", questions, count, seed), lambda: writing.like(questions, count=count, seed=seed))

@@ -40,11 +40,10 @@ def hand_out(quiz_id: str, visit: Teacher) -> Response:
 
 @router.get("/slips")
 def slips(quiz_id: str, visit: Teacher) -> Response:
-    def code(link: str) -> str:
-        # Trying every mask takes most of the time, and any one of them scans.
-        return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
-
-    return _with_links("slips.html", quiz_id, visit, code=code)
+    with visit.site.database.reading() as tx:
+        links = sorted(visit.site.link(sitting.link) for sitting in scripts.sittings_of(tx, quiz_id).values())
+    codes = LARGE.get(("slips", *links), lambda: {link: _qr_code(link) for link in links})
+    return _with_links("slips.html", quiz_id, visit, code=lambda link: codes.get(link) or _qr_code(link))
 
 
 @router.get("/links.csv")
@@ -114,6 +113,11 @@ def files(
         document = made.documents[file]
         return download(quiz.title + document.ending, document.data, document.media_type)
     return visit.page("downloads.html", group=group, quiz=quiz, handout=handout, made=made, name=FORMATS[format])
+
+
+def _qr_code(link: str) -> str:
+    # Trying every mask would take most of the time, and the standard allows any of them.
+    return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
 
 
 def _laid_out(visit: Visit, quiz: Quiz, versions: int | None, format: str = "") -> Handout:

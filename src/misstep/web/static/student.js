@@ -32,7 +32,7 @@ async function save() {
     method: "POST",
     body: new URLSearchParams(fields.map((field) => [field.name, field.value])),
     keepalive: true,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout?.(TIMEOUT_MS),
   }).catch(() => null);
   sending = false;
   if (response?.ok) {
@@ -54,12 +54,11 @@ if (form) {
     show("Saving…");
     saveIn(target.type === "radio" ? 0 : PAUSE_IN_TYPING_MS);
   });
+  // The Go key on a phone's keyboard must never hand the quiz in.
+  form.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.preventDefault());
   form.addEventListener("submit", (event) => {
     const left = unanswered();
-    if (event.submitter?.value !== "hand-in") {
-      event.preventDefault();
-      save();
-    } else if (left.length && !confirm(`You have not answered ${left.length} of the questions. Hand in anyway?`)) {
+    if (left.length && !confirm(`You have not answered ${left.length} of the questions. Hand in anyway?`)) {
       event.preventDefault();
       left[0].querySelector("input").focus();
     } else {

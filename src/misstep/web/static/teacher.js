@@ -73,7 +73,13 @@ for (const preview of all("#preview")) {
     clearTimeout(timer);
     timer = setTimeout(refresh, PAUSE_IN_TYPING_MS);
   });
-  if (form.elements.text.value) refresh();
+  const redraw = document.querySelector("#redraw");
+  redraw.hidden = false;
+  redraw.addEventListener("click", () => {
+    form.elements.seed.value++;
+    refresh();
+  });
+  if (form.elements.text.value || form.elements.source.value === "generate") refresh();
 }
 
 // A link to the page itself would only scroll, if the address ends in an anchor.
