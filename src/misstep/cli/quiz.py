@@ -46,7 +46,7 @@ def quiz(
     revealed = wording.count(len({each for found in made.reveals.values() for each in found}), "misconception")
     say(f"Wrote {out}: {wording.count(len(made.questions), 'question')} that can reveal {revealed}.")
     if made.untested:
-        say(f"A larger --count could test {len(made.untested)} more, such as: {plain(made.untested[0].name)}")
+        say(f"It leaves {len(made.untested)} more untested, such as: {plain(made.untested[0].name)}")
     for notice in made.left_out:  # no other file lists them
         say(f"  left out: {notice}")
     show_notices(made.notes)

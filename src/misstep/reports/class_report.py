@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from misstep.quizzes.writing.reviewing import review
 from misstep.records import Misconception
 from misstep.records.held import SUSPECTED, held
 from misstep.records.run import DIAGNOSED, Run
@@ -70,6 +71,7 @@ def render(run: Run) -> str:
         shares=source_shares(run),
         outcomes=run.outcomes[:QUESTIONS_SHOWN],
         next_outcomes=run.outcomes[:QUESTIONS_ON_A_PAGE],
+        reviews=review([outcome.question for outcome in run.outcomes], seed=run.settings.seed),
         pages=_pages(run, shown),
         link=anchors.get,
         thresholds=(DIAGNOSED, SUSPECTED),

@@ -28,7 +28,6 @@ MOST_COMPARED = 40
 RIVAL = 0.05
 """The weight of a misconception that is not asked about, but whose answers could be taken for those that are."""
 
-_NO_FIGURES = "it has no number in figures that could change"
 _NO_OTHERS = "no other numbers were found that make the same kind of question"
 
 
@@ -63,7 +62,9 @@ def like(
     for place, question in enumerate(questions):
         progress("Reading", place, len(questions))
         try:
-            pools.append(Pool(Template(interpret(question)), seed))
+            if (template := Template(interpret(question))).fixed:
+                raise Fixed(template.fixed)
+            pools.append(Pool(template, seed))
         except Fixed as reason:
             left_out.append(_notice(question, str(reason)))
     wanted = _checked(min(len(pools), MAX_COUNT) or None if count is None else count)
@@ -73,7 +74,7 @@ def like(
     taken = {question.stem for question in questions}
     chosen = _choose(pools, weights, wanted, taken=taken, once=count is None, progress=progress)
     unvaried = [pool.template for pool in pools if not pool.probes and all(pool is not p for p, _ in chosen)]
-    left_out += [_notice(each.question, _NO_OTHERS if each.slots else _NO_FIGURES) for each in unvaried]
+    left_out += [_notice(each.question, _NO_OTHERS) for each in unvaried]
     if not chosen:
         raise InputError(f"No question can be given new numbers. {left_out[0]}")
     turns: Counter[Pool] = Counter()
@@ -101,9 +102,10 @@ def following_up(run: "Run", *, count: int | None = None, seed: int = 0) -> Quiz
         raise InputError("A model described all of the run's misconceptions, and no rule acts them out. Use --like.")
     pools: dict[str, Pool] = {}
     for rule in islice(weights, MOST_COMPARED):
-        for question in (*islice(evidence[rule.id], 3), example_of(rule)):
+        example = example_of(rule)
+        for question in (*islice(evidence[rule.id], 3), example):
             pool = pools.get(question.stem) or _pool(question, seed, weights)
-            if pool and pool.template.solution.meets(rule):
+            if pool and pool.template.solution.meets(rule) and (question is example or not pool.template.fixed):
                 pools[question.stem] = pool
                 pool.aims.append(rule)
                 break

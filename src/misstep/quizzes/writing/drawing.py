@@ -13,6 +13,7 @@ from itertools import combinations, pairwise, permutations
 from random import Random
 
 from misstep.maths import value
+from misstep.maths.terms import Num
 from misstep.quizzes.writing.slots import Slot
 
 SMALL = 12
@@ -26,6 +27,7 @@ Digits = tuple[int, ...]
 Formula = tuple[Callable[..., int], tuple[int, ...]]
 """A way to get one number, from those at some places."""
 
+_POWERS = ([n**2 for n in range(2, SMALL + 1)], [n**3 for n in range(2, 6)])
 _FORMS: list[tuple[int, Callable[..., int]]] = [
     (1, lambda a: a * a),
     (1, lambda a: a**3),
@@ -43,6 +45,8 @@ def draws(slots: Sequence[Slot], key: Sequence[int], random: Random, *, in_order
     old = tuple(slot.number.digits for slot in slots)
     free = partial(_free, slots, in_order=in_order)
     ways: list[Callable[[Random], Digits]] = [free, free, partial(_scaled, old), partial(_shuffled, old)]
+    if any(each in powers for each in old for powers in _POWERS):
+        ways.append(partial(_powers, old))
     if len(old) > 2:
         ways.append(partial(_stretched, old))
     if formulas := _formulas(old, key):
@@ -72,12 +76,12 @@ def _is_alike(slot: Slot, new: int, loosely: bool) -> bool:
         return False
     if new in slot.landmarks or (slot.landmarks and old > 5 and old % 5 == 0 and new % 5):
         return False
-    if (places or new > 10) and str(new).rstrip("0") == "1":
+    if (places or max(new, old - 2) > 10) and new != old and str(new).rstrip("0") == "1":
         return False
     if places or old >= 100:
         return len(str(new)) - len(str(old)) in (0, loosely) and _zeros(new) == _zeros(old)
     if loosely:
-        return new <= 2 * SPREAD * old
+        return new <= 2 * SPREAD * old or any(old in powers and new in powers for powers in _POWERS)
     return max(old, new) <= SMALL or (old > 9 and 9 < new < 100 and old / SPREAD <= new <= old * SPREAD)
 
 
@@ -100,7 +104,10 @@ def _near(old: int, random: Random) -> int:
 
 def _free(slots: Sequence[Slot], random: Random, *, in_order: bool) -> Digits:
     """Each number drawn by itself. Equal numbers usually stay equal, and now and then a number stays as it was."""
-    shared = {slot.number: _near(slot.number.digits, random) for slot in slots}
+    shared: dict[Num, int] = {}
+    for number in dict.fromkeys(slot.number for slot in slots):
+        drawn = [_near(number.digits, random) for _ in range(3)]
+        shared[number] = next((each for each in drawn if each not in shared.values()), drawn[0])
     tied = random.random() < 0.7
     new = [shared[slot.number] if tied else _near(slot.number.digits, random) for slot in slots]
     if in_order and len({slot.number.places for slot in slots}) == 1:
@@ -126,6 +133,12 @@ def _stretched(old: Digits, random: Random) -> Digits:
         *(_near(each, random) for each in old[:first]),
         *(start + (each - low) // gap * step for each in old[first:]),
     )
+
+
+def _powers(old: Digits, random: Random) -> Digits:
+    """Squares for squares and cubes for cubes, as a root needs."""
+    kinds = ([powers for powers in _POWERS if each in powers] or [[each]] for each in old)
+    return tuple(random.choice(random.choice(each)) for each in kinds)
 
 
 def _shuffled(old: Digits, random: Random) -> Digits:

@@ -24,19 +24,23 @@ class KeyStyle:
     def __init__(self, found: Interpretation, result: Term) -> None:
         self._found, self._key = found, found.marker.bare(found.marker.key.term)
         self._is_rounded = number(result) not in (None, number(self._key))
+        self._is_as_written = result == self._key  # as 4.70 is, when it was rounded to two places
         self._model = self._shaped(result)
         self.digits = [abs(node.digits) for node in self._model.walk() if isinstance(node, t.Num)]
         written = found.marker.read(self._text(self._model)).term
         if _outline(found.marker.bare(written)) != _outline(self._key):
             raise Fixed("its key is not in the form that working it out gives")
 
-    def write(self, result: Term) -> str | None:
+    def write(self, result: Term, *, loosely: bool = False) -> str | None:
         """The key for a result, or None if it is a different sort of answer or much harder to reach."""
         new, old = self._shaped(result), self._model
         if _sort(new) != _sort(old) or _places(new) > max(_places(old), _places(self._key)):
             return None
         low, high = sorted((_size(old), _size(new)))
-        return self._text(new) if high <= low * GROWTH or (low >= 1 and high <= 20) else None
+        if high > low * GROWTH ** (1 + loosely) and not (low >= 1 and high <= 20):
+            return None
+        text = self._text(new)
+        return None if " 0 " in text and " 0 " not in self._found.question.key else text  # 3 hours and 0 minutes
 
     def _shaped(self, result: Term) -> Term:
         key, amount = self._key, number(result)
@@ -44,7 +48,7 @@ class KeyStyle:
             return result
         if isinstance(key, t.Percent) and isinstance(key.rate, t.Num):
             return t.Percent(self._decimal(amount * 100, key.rate))
-        if isinstance(key, t.Num) and (self._is_rounded or not isinstance(result, t.Num)):
+        if isinstance(key, t.Num) and not (self._is_as_written and isinstance(result, t.Num)):
             return self._decimal(amount, key)
         if isinstance(key, t.Frac | t.Mixed) and t.is_number(key) and is_rational(result):
             reduced = t.as_term(amount)
@@ -58,7 +62,7 @@ class KeyStyle:
 
     def _text(self, key: Term) -> str:
         old = self._found.question.key
-        text = self._found.notation(key)
+        text = self._found.notation(key).replace("-", "–" if old.startswith("–") else "-")
         return with_superscripts(text) if re.search("[⁰¹²³⁴-⁹]", old) and "\\" not in old else text
 
 

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cache, cached_property
 
-from misstep.exact.handbook import Rule
+from misstep.exact import interpret
+from misstep.exact.handbook import QUOTING, Rule
 from misstep.exact.polynomials import tidy
-from misstep.exact.tree import MAX_MOVES, Move, State, finish, next_fork, replaced
-from misstep.maths import RIGHT, Marker, Notation, Term
+from misstep.exact.reasoner import BUDGET, FLOOR
+from misstep.exact.tree import MAX_MOVES, Move, State, finish, list_paths, next_fork, replaced
+from misstep.maths import RIGHT, Marker, Notation, Term, show
+from misstep.maths.terms import Num
 from misstep.records import Question
 
 MOST_WAYS = 4
@@ -21,6 +23,7 @@ class Solution:
 
     def __init__(self, term: Term) -> None:
         self.term, self._end = term, finish(State(term))
+        self.length = max(len(self._end.moves), 1)
         self.result = tidy(self._end.term) if self._end.answered else None
 
     @cached_property
@@ -44,24 +47,27 @@ class Solution:
         return tuple(dict.fromkeys(rule for rule in rules if not rule.misconception.slip))
 
     @cached_property
-    def unnoticed(self) -> tuple[Rule, ...]:
-        """The misconceptions that make its main moves rightly, as always rounding down does for 4.2."""
-        found = [
-            rule
-            for term, move in self._stages()
-            if move in self._main_moves
-            for rule in move.fork.method.rules
-            if rule.apply(part_at(term, move.place)) == (move.result,)
-        ]
-        return tuple(rule for rule in dict.fromkeys(found) if rule not in self._met and not rule.misconception.slip)
+    def unnoticed(self) -> dict[Rule, bool]:
+        """The misconceptions that make a main move rightly, as always rounding down does for 4.2, though the move has
+        the look of their example. Each is marked if it turns on the order of the signs, and so on no number."""
+        found = {}
+        for term, move in self._stages():
+            node = part_at(term, move.place)
+            for rule in move.fork.method.rules if any(move is each for each in self._main_moves) else ():
+                if rule not in self._met and rule.apply(node) == (move.result,) and _look(node) in _looks(rule):
+                    found[rule] = node.head in QUOTING
+        return found
 
     def meets(self, rule: Rule) -> bool:
         """Whether a misconception would change any move, however routine."""
-        return rule in self._met
+        return rule in self._met or bool(self.results_with(rule))
 
     def results_with(self, rule: Rule) -> list[Term]:
         """What a student who holds one misconception comes to. It is empty if the misconception never comes up."""
-        return list(islice(_ends(self._met[rule], rule, MAX_MOVES), MOST_WAYS)) if rule in self._met else []
+        if rule in self._met:
+            return list(_ends(self._met[rule], rule))
+        before = _leading_to(rule)
+        return list(_ends(self.term, rule, before)) if not before.isdisjoint(self._met) else []
 
     @cached_property
     def _met(self) -> dict[Rule, Term]:
@@ -80,20 +86,51 @@ def part_at(term: Term, place: Iterable[int]) -> Term:
     return term
 
 
-def _ends(term: Term, rule: Rule, moves: int) -> Iterator[Term]:
-    """A path forks only where the misconception is first taken, which keeps the work in step with its length."""
-    waiting, forked = [term], False
-    while waiting and (moves := moves - 1):
-        term = waiting.pop()
+@cache
+def _example(rule: Rule) -> Solution | None:
+    readings = interpret(Question(rule.example[0], rule.example_key)).readings
+    solutions = [Solution(reading.term) for reading in readings]
+    return next((each for each in solutions if rule in each._met), solutions[0] if solutions else None)
+
+
+def _look(term: Term) -> frozenset[str]:
+    """The signs that a term is written with."""
+    signs = ("negative" * (node.digits < 0) if isinstance(node, Num) else node.head for node in term.walk())
+    return frozenset([*signs, *("(" for part in term.parts if "(" in show(part))])
+
+
+def _looks(rule: Rule) -> list[frozenset[str]]:
+    example = _example(rule)
+    stages = example._stages() if example else ()
+    return [_look(part_at(term, move.place)) for term, move in stages if rule in dict(move.fork.wrong)]
+
+
+@cache
+def _leading_to(rule: Rule) -> frozenset[Rule]:
+    """Some mistakes follow only from another, as a denominator of 0 does. A rule's example shows which."""
+    example = _example(rule)
+    if example is None or rule in example._met:
+        return frozenset()
+    ends = list_paths(example.term, floor=FLOOR, budget=BUDGET).ends
+    return next((end.held - {rule} for end in ends if rule in end.held), frozenset())
+
+
+def _ends(term: Term, rule: Rule, others: frozenset[Rule] = frozenset()) -> Iterator[Term]:
+    """The results of taking a rule wherever it applies, and `others` too. Only its first use may go several ways."""
+    waiting = [(term, False)]
+    for _ in range(MAX_MOVES):
+        if not waiting:
+            return
+        term, taken = waiting.pop()
         if (found := next_fork(term)) is None:
-            yield from [tidy(term)] * State(term).answered
+            yield from [tidy(term)] * (taken and State(term).answered)
             continue
         place, fork = found
-        wrong = next((results for each, results in fork.wrong if each is rule), ())
-        waiting += [
-            replaced(term, place, result) for result in wrong[: 1 if forked else MOST_WAYS][::-1] or [fork.right]
-        ]
-        forked = forked or bool(wrong)
+        wrong = dict(fork.wrong)
+        results = wrong.get(rule, ())[: 1 if taken else MOST_WAYS] or next(
+            (ways[:1] for each, ways in fork.wrong if each in others), (fork.right,)
+        )
+        waiting += [(replaced(term, place, result), taken or rule in wrong) for result in reversed(results)]
 
 
 @dataclass(frozen=True, eq=False)

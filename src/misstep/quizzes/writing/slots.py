@@ -1,5 +1,6 @@
 """Which of a question's numbers may change, and where each stands in its stem and in its reading."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from misstep.exact.handbook import METHODS
 from misstep.exact.readers import Reading
 from misstep.exact.tree import Place
-from misstep.maths import Term, show
+from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.quizzes.writing.numerals import Numeral, numerals
 
@@ -19,6 +20,7 @@ _LANDMARKS = {
     for nouns, marks in {
         "seconds minutes min mins": (60,),
         "% percent": (100,),
+        "o'clock": (6, 12, 22),
         "hours": (24,),
         "days": (7, 365),
         "weeks": (52,),
@@ -30,6 +32,10 @@ _LANDMARKS = {
 }
 """Amounts that make up a larger unit. They are facts, so they stay, and no other number crosses one.
 In such units, a multiple of five stays one."""
+
+_ONE_UNIT_IS = re.compile(
+    r"(?<![\d.])\b(?:1|[Oo]ne) +[^\W\d]{2,} *(?:[=≈]|is|equals)(?: about| approximately)? *[£$€]?$"
+)
 
 
 class Fixed(Exception):
@@ -50,23 +56,32 @@ class _Leaf(NamedTuple):
     number: t.Num
     raised: bool
     structural: bool
+    round: bool
     noun: str
 
 
 def slots_of(stem: str, reading: Reading) -> tuple[Slot, ...]:
     """The numbers that may change, in reading order. Raises `Fixed` if it is not safe to change any.
 
-    Equal numbers change together, unless the stem's own mathematics shows which is which, as it does in 2 + 2.
+    A power of ten, as in 3.4 ÷ 100, changes only if nothing else can.
     """
+    found = list(_slots(stem, reading))
+    slots = [slot for slot, is_round in found if not is_round] or [slot for slot, _ in found]
+    if not slots:
+        raise Fixed("it has no number in figures that could change")
+    return tuple(sorted(slots, key=lambda slot: slot.numerals[0].span))
+
+
+def _slots(stem: str, reading: Reading) -> Iterator[tuple[Slot, bool]]:
+    """Equal numbers change together, unless the stem's own mathematics shows which is which, as it does in 2 + 2."""
     written: dict[tuple[t.Num, bool], list[Numeral]] = defaultdict(list)
     read: dict[tuple[t.Num, bool], list[_Leaf]] = defaultdict(list)
     for numeral in numerals(stem):
         written[numeral.number, numeral.raised].append(numeral)
     for leaf in _leaves(reading.term):
         read[leaf.number, leaf.raised].append(leaf)
-
-    slots = []
     about_indices = any(raised and number.digits > 3 for number, raised in written)
+
     for (number, raised), found in written.items():
         leaves = read[number, raised]
         if raised and not (about_indices and leaves) and number.digits <= 3:  # x² and cm³ are part of the wording
@@ -80,26 +95,38 @@ def slots_of(stem: str, reading: Reading) -> tuple[Slot, ...]:
         for spelt, at in groups:
             nouns = [each.noun for each in spelt] + [leaf.noun for leaf in at]
             landmarks = tuple(mark for noun in nouns for mark in _LANDMARKS.get(noun, ()))
-            if not (any(leaf.structural for leaf in at) or (number.digits in landmarks and not number.places)):
-                slots.append(Slot(number, tuple(spelt), tuple(leaf.place for leaf in at), landmarks))
-    return tuple(sorted(slots, key=lambda slot: slot.numerals[0].span))
+            is_fact = value(number) in landmarks or any(_is_a_fact(each, stem) for each in spelt)
+            if not (is_fact or any(leaf.structural for leaf in at)):
+                slot = Slot(number, tuple(spelt), tuple(leaf.place for leaf in at), landmarks)
+                yield slot, any(leaf.round for leaf in at)
 
 
-def _leaves(term: Term, place: Place = (), *, raised: bool = False) -> Iterator[_Leaf]:
-    names = METHODS[term.head][0].apply.names if isinstance(term, t.Call) and term.head in METHODS else ()
+def _is_a_fact(numeral: Numeral, stem: str) -> bool:
+    """The 0.6 of "1 km ≈ 0.6 miles", the 5 of "a £5 note", or a position that a table also shows."""
+    if numeral.noun in ("note", "notes", "bill", "bills", "coin", "coins"):
+        return True
+    if numeral.noun in ("st", "nd", "rd", "th") and "tabular" in stem:
+        return True
+    return bool(_ONE_UNIT_IS.search(respell(stem[max(numeral.span[0] - 60, 0) : numeral.span[0]])))
+
+
+def parameters(term: Term) -> tuple[str, ...]:
+    """What a task calls its operands."""
+    return METHODS[term.head][0].apply.names if isinstance(term, t.Call) and term.head in METHODS else ()
+
+
+def _leaves(term: Term, place: Place = (), *, raised: bool = False, in_formula: bool = False) -> Iterator[_Leaf]:
+    names = parameters(term)
     for index, part in enumerate(term.parts[:1] if isinstance(term, t.Root) else term.parts):
         above = raised or (isinstance(term, t.Pow | t.Index) and index == 1)
-        if isinstance(part, t.Num):
-            instructs = not _INSTRUCTIONS.isdisjoint(names[index : index + 1])
-            number = t.point_at(abs(part.digits), part.places)
-            noun = ("hours", "minutes")[index] if term.head == "clock" else ""
-            yield _Leaf((*place, index + 1), number, above, instructs or _is_structural(number, term), noun)
-        else:
-            yield from _leaves(part, (*place, index + 1), raised=above)
-
-
-def _is_structural(number: t.Num, parent: Term) -> bool:
-    """0, 1 and powers of ten make a different kind of question from their neighbours, but for a plain 10 in a sum."""
-    if number == t.Whole(10):
-        return isinstance(parent, t.Mul | t.Div | t.Pow | t.Percent)
-    return str(number.digits).rstrip("0") in ("", "1")
+        if not isinstance(part, t.Num):
+            is_formula = term.head == "substitute" and len(t.letters(part)) > 1  # the ½ of s = ut + ½at² is no choice
+            yield from _leaves(part, (*place, index + 1), raised=above, in_formula=in_formula or is_formula)
+            continue
+        number = t.point_at(abs(part.digits), part.places)
+        instructs = not _INSTRUCTIONS.isdisjoint(names[index : index + 1])
+        structural = instructs or in_formula or number.digits == 0 or number == t.Whole(1)
+        plain_ten = number == t.Whole(10) and not isinstance(term, t.Mul | t.Div | t.Pow | t.Percent)
+        is_round = str(number.digits).rstrip("0") == "1" and not plain_ten
+        noun = ("o'clock", "minutes")[index] if term.head == "clock" else ""
+        yield _Leaf((*place, index + 1), number, above, structural, is_round, noun)

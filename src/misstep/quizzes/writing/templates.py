@@ -16,7 +16,7 @@ from misstep.quizzes.writing.drawing import Digits, draws, is_alike
 from misstep.quizzes.writing.keys import KeyStyle
 from misstep.quizzes.writing.numerals import rewritten
 from misstep.quizzes.writing.probing import Solution, part_at
-from misstep.quizzes.writing.slots import Fixed, slots_of
+from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
 from misstep.records import Question
 from misstep.records.reasoning import TRUSTED
 
@@ -34,35 +34,42 @@ def trusted_reading(found: Interpretation) -> Reading:
 
 
 class Template:
-    """Makes questions like one that has been read. Raises `Fixed` for one whose numbers cannot safely change."""
+    """Makes questions like one that has been read. Raises `Fixed` if it has no trusted reading.
+
+    Where its numbers cannot safely change, `fixed` says why, and it has no variants.
+    """
 
     def __init__(self, found: Interpretation) -> None:
         self._found, self._reading = found, trusted_reading(found)
         self.question, self.solution = found.question, Solution(self._reading.term)
-        if self.question.pictures:
-            raise Fixed("its picture may show the old numbers")
-        if self.solution.result is None or (has_many_answers(self.question.stem) and not self._asks_for_its_result()):
-            raise Fixed("it picks among its options, or has many right answers")
-        self.slots = slots_of(self.question.stem, self._reading)
-        self._style = KeyStyle(found, self.solution.result)
-        self._build = _build(self._reading.term)
+        try:
+            self._style = KeyStyle(found, self._result())
+            self._slots, self.fixed = slots_of(self.question.stem, self._reading), ""
+        except Fixed as reason:
+            self._slots, self.fixed = (), str(reason)
+        self._cancels = isinstance(self.solution.result, t.Ratio | t.Frac)
+        self._build = _build(self._reading.term, cancels=self._cancels)
+        self._is_copied = self.solution.result in [slot.number for slot in self._slots]
         # In a story, sizes carry meaning: a price rises, and fewer play both games than play either.
         self._in_order = self._reading.reader != "mathematics"
 
     def variants(self, random: Random, tries: int, *, loosely: bool = False) -> Iterator[tuple[Question, Solution]]:
-        """Different questions of the same kind, from so many tries. Each has still to pass `reads_back`."""
-        if not self.slots:
+        """Different questions of the same kind, from so many tries. Each has still to pass `reads_back`.
+
+        `loosely` lets numbers stray further from their old sizes.
+        """
+        if not self._slots:
             return
-        seen = {tuple(slot.number.digits for slot in self.slots)}
-        proposals = draws(self.slots, self._style.digits, random, in_order=self._in_order)
+        seen = {tuple(slot.number.digits for slot in self._slots)}
+        proposals = draws(self._slots, self._style.digits, random, in_order=self._in_order)
         for digits in islice(proposals, tries * DRAWS_A_TRY):
             if digits in seen:
                 continue
             seen.add(digits)
-            if not is_alike(self.slots, digits, in_order=self._in_order, loosely=loosely):
+            if not is_alike(self._slots, digits, in_order=self._in_order, loosely=loosely):
                 continue
             try:
-                if variant := self._filled(digits):
+                if variant := self._filled(digits, loosely):
                     yield variant
             except MathsError:
                 pass
@@ -83,24 +90,24 @@ class Template:
             )
         )
 
-    def _filled(self, digits: Digits) -> tuple[Question, Solution] | None:
-        new = [t.point_at(each, slot.number.places) for slot, each in zip(self.slots, digits, strict=True)]
+    def _filled(self, digits: Digits, loosely: bool) -> tuple[Question, Solution] | None:
+        new = [t.point_at(each, slot.number.places) for slot, each in zip(self._slots, digits, strict=True)]
         term = self._reading.term
-        for slot, amount in zip(self.slots, new, strict=True):
+        for slot, amount in zip(self._slots, new, strict=True):
             for place in slot.places:
                 term = replaced(term, place, -amount if part_at(term, place)[1] < 0 else amount)
-        if _build(term) != self._build:
+        if _build(term, cancels=self._cancels) != self._build:
             return None
         solution = Solution(term)
         if solution.result is None or solution.kind != self.solution.kind or not self._rivals_agree(new, solution):
             return None
-        if _repeats_a_number(solution) > _repeats_a_number(self.solution):
+        if solution.result in new and not self._is_copied:  # as the lowest common multiple of 3 and 6 could be
             return None
-        if (key := self._style.write(solution.result)) is None:
+        if (key := self._style.write(solution.result, loosely=loosely)) is None:
             return None
         changes = {
             numeral: amount
-            for slot, amount in zip(self.slots, new, strict=True)
+            for slot, amount in zip(self._slots, new, strict=True)
             for numeral in slot.numerals
             if amount != slot.number
         }
@@ -112,30 +119,48 @@ class Template:
         """If words left the task open, the old key may fit one reading by chance. All must then give the new key."""
         if self._reading.literal:
             return True
-        changes: dict[Term, Term] = {slot.number: amount for slot, amount in zip(self.slots, new, strict=True)}
+        changes: dict[Term, Term] = {slot.number: amount for slot, amount in zip(self._slots, new, strict=True)}
         changes |= {-old: -amount for old, amount in changes.items()}
         rivals = (each.term.rewrite(lambda node: changes.get(node, node)) for each in self._found.readings[1:])
         assert solution.result is not None
         return all((got := result_of(each)) and fingerprint(got) == fingerprint(solution.result) for each in rivals)
 
-    def _asks_for_its_result(self) -> bool:
-        """As "Which is the simplest form of 6/9?" does, and "Which is equal to 6/9?", with the key 8/12, does not."""
-        marker = self._found.marker
-        return self._reading.confidence == 1 and marker.bare(marker.key.term) == self.solution.result
+    def _result(self) -> Term:
+        """What the reading comes to. Raises `Fixed` if there is more to the question than its reading."""
+        found, result = self._found, self.solution.result
+        if self.question.pictures:
+            raise Fixed("its picture may show the old numbers")
+        if found.clues and found.clues.has("estimate") and self._reading.term.head != "estimate":
+            raise Fixed("it asks for an estimate, and was read as an exact calculation")
+        # "Which is 6/9 in its simplest form?" asks for the result. "Which is equal to 6/9?", keyed 8/12, does not.
+        is_result = self._reading.confidence == 1 and found.marker.bare(found.marker.key.term) == result
+        if result is None or (has_many_answers(self.question.stem) and not is_result):
+            raise Fixed("it picks among its options, or has many right answers")
+        return result
 
 
-def _build(term: Term) -> list[Hashable]:
-    """How a question is built, node by node: what is proper, cancels, comes out whole or negative, or is a sequence."""
+def _build(term: Term, *, cancels: bool) -> list[Hashable]:
+    """How a question is built, node by node: what is proper, cancels, comes out whole or negative, or is a sequence.
+
+    The operands of a task whose result `cancels` are taken as a quotient too.
+    """
     facts: list[Hashable] = []
     for node in term.walk():
-        if isinstance(node, t.Frac | t.Ratio) and all(isinstance(part, t.Whole) for part in node.parts):
+        is_quotient = isinstance(node, t.Frac | t.Ratio) or (cancels and isinstance(node, t.Call))
+        if is_quotient and all(isinstance(part, t.Whole) for part in node.parts):
             sizes = [abs(part[1]) for part in node.parts]
             facts.append((math.gcd(*sizes) == 1, sizes[0] < sizes[-1], sizes[0] == sizes[-1]))
+        if isinstance(node, t.Add | t.Sub) and len(bottoms := _denominators(node)) == 2:
+            facts.append((math.gcd(*bottoms) == 1, math.lcm(*bottoms) in bottoms))
         if node.parts and (amount := number(node)) is not None:
             facts.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
-        if isinstance(node, t.Call) and len(node.parts) > 2:
+        if "terms" in parameters(node):
             facts += [_progression(node.parts[first:]) for first in (0, 1)]
     return facts
+
+
+def _denominators(term: Term) -> list[int]:
+    return [node.bottom.digits for node in term.walk() if isinstance(node, t.Frac) and isinstance(node.bottom, t.Whole)]
 
 
 def _progression(terms: Sequence[Term]) -> tuple[bool, bool]:
@@ -144,8 +169,3 @@ def _progression(terms: Sequence[Term]) -> tuple[bool, bool]:
     if len(amounts) < max(len(terms), 3):
         return False, False
     return len({b - a for a, b in pairwise(amounts)}) == 1, len({b / a for a, b in pairwise(amounts)}) == 1
-
-
-def _repeats_a_number(solution: Solution) -> bool:
-    """Whether the key could be copied from the question, as the lowest common multiple of 3 and 6 could."""
-    return isinstance(solution.result, t.Num) and solution.result in solution.term.walk()
