@@ -20,6 +20,11 @@ def test_no_hit_among_ten_students_is_not_certainly_zero():
     assert Bootstrap(range(10), 0).per_cent(np.zeros(10)).high == pytest.approx(30.85, abs=0.01)  # Clopper–Pearson
 
 
+def test_one_student_says_next_to_nothing():
+    found = Bootstrap([0, 0], 0).per_cent(np.array([0.0, 1.0]))
+    assert (found.low, found.value, found.high) == (1.25, 50, 98.75)
+
+
 def test_calibration_error_weighs_each_bin_by_its_records():
     promised, hits = np.array([0.25] * 4 + [1.0] * 4 + [np.nan]), np.array([1.0, 0, 0, 0, 1, 1, 0, 0, 1])
     found = Bootstrap(range(9), 0).calibration(promised, hits)

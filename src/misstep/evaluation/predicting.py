@@ -73,8 +73,8 @@ def panel(fold: Fold, seed: int) -> list[str]:
 
 def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
     """The pipeline's second stage: the wanted distractors, the class's, and the panel's."""
-    results = Classroom.of(fold.history, past, new, replace(settings, distractors=TOP)).run()
-    working = {(each.question.id, one.text): one.steps for each in results.outcomes for one in each.offered}
+    run = Classroom.of(fold.history, past, new, replace(settings, distractors=TOP)).run()
+    working = {(each.question.id, one.text): one.steps for each in run.outcomes for one in each.offered}
 
     def prediction(question: str, texts: Sequence[str], probability: float | None) -> Prediction:
         return Prediction(tuple(texts), probability, working[question, texts[0]]) if texts else Prediction()
@@ -83,9 +83,9 @@ def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], sett
         Pair(GROUP, each.question.id): prediction(
             each.question.id, [one.text for one in each.group], each.group[0].probability if each.group else None
         )
-        for each in results.outcomes
+        for each in run.outcomes
     }
-    lines = results.personal
+    lines = run.personal
     if fold.history.students.height > PANEL:
         wanted = pl.DataFrame(fold.wanted, dict.fromkeys(("student", "question_id"), pl.String), orient="row")
         lines = pl.concat(

@@ -9,6 +9,7 @@ from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predicting import Attempt, Prediction, Predictions, Reasoner, by_function, ranked
 from misstep.evaluation.splitting import Fold, shortened
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
+from misstep.workers import without_collecting
 
 Ratings = dict[tuple[Question, Prediction], tuple[int, int]]
 
@@ -32,8 +33,9 @@ class Runner:
             attempt = self._asking(recipe, recipe.settings.model, folds)
         else:
             found: Predictions = {}
-            for fold in folds:
-                found |= ranked(fold, *self._reason(fold, recipe.settings), recipe.settings)
+            with without_collecting():
+                for fold in folds:
+                    found |= ranked(fold, *self._reason(fold, recipe.settings), recipe.settings)
             attempt = Attempt([found])
         attempt.seconds = time.perf_counter() - started
         return attempt

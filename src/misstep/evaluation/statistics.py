@@ -40,11 +40,15 @@ class Bootstrap:
         return estimated(*self.ratio(values, np.ones_like(values)))
 
     def per_cent(self, hits: Floats, among: NDArray[np.bool_] | Floats | None = None) -> Estimate:
-        """The share of hits. If all or none hit, resamples cannot differ, so the interval is the binomial one."""
+        """The share of hits. Where no two resamples differ, the interval is what so few owners can rule out."""
         among = np.ones_like(hits) if among is None else among.astype(np.float64)
         found = estimated(*self.ratio(100 * hits * among, among))
-        unseen = round(100 * (1 - TAIL ** (1 / len(set(self._owner[among > 0])))), 3)
-        return {0.0: Estimate(0.0, 0.0, unseen), 100.0: Estimate(100.0, 100 - unseen, 100.0)}.get(found.value, found)
+        if found.low < found.high:
+            return found
+        # This share of owners could be unlike all those seen. At 0 and 100 per cent it gives the binomial interval.
+        unseen = 1 - TAIL ** (1 / len(set(self._owner[among > 0])))
+        low = found.value * (1 - unseen)
+        return Estimate(found.value, round(low, 3), round(low + 100 * unseen, 3))
 
     def calibration(self, promised: Floats, hits: Floats) -> Calibration | None:
         """Of the records that have a probability, if any has."""
