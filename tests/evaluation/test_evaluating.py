@@ -55,8 +55,8 @@ def test_predictions_are_those_of_generate():
 
 
 def test_each_question_is_reasoned_about_once_however_many_folds_hold_it(monkeypatch):
-    asked, reason = [], exact.reason
-    monkeypatch.setattr(exact, "reason", lambda question, *rest: asked.append(question) or reason(question, *rest))
+    asked, reason = [], exact.reconstruct
+    monkeypatch.setattr(exact, "reconstruct", lambda question, *rest: asked.append(question) or reason(question, *rest))
     misstep.evaluate(log(), methods=["auto", "prototype"])
     assert len(asked) == 7
 
