@@ -4,18 +4,20 @@
 
 An expansion makes the children of one node that offers a choice. The search makes B of them, and listing all that are
 not too rare. A search serves one wrong answer and a listing all of a question's, so budgets are matched both ways.
+A search’s rollouts cost it no expansions, so budgets are also matched in moves: rewrites of a term, wherever made.
 """
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Hashable
 from unittest.mock import patch
 
 from misstep import exact
-from misstep.exact import tree
+from misstep.exact import searching, tree
 from misstep.exact.interpretation import Interpretation
 from misstep.exact.reasoner import as_path, listed, seeded
-from misstep.exact.searching import search_for
+from misstep.exact.tree import children
 from misstep.formats.history import read_history
 from misstep.records import SearchSettings, Settings
 from misstep.routing import responses_given
@@ -23,20 +25,35 @@ from misstep.routing import responses_given
 ITERATIONS = (5, 10, 20, 50)
 
 
-def listing_costs(found: Interpretation) -> dict[Hashable, int]:
-    """The expansions that listing has made by the time that it first reaches each answer."""
-    children, spent, reached = tree.children, 0, {}
+class Meter:
+    """Stands in for `children`, and counts its work."""
 
-    def counted(state: tree.State, *args, **options):
-        nonlocal spent
+    def __init__(self) -> None:
+        self.moves = self.expansions = 0
+        self.spent_by: dict[int, tuple[int, int]] = {}
+
+    def __call__(self, state: tree.State, *args, **options):
         made = list(children(state, *args, **options))
-        spent += len(made) > 1
-        reached[id(state)] = spent
+        self.moves += bool(made)
+        self.expansions += len(made) > 1
+        self.spent_by[id(state)] = self.expansions, self.moves
         return iter(made)
 
-    with patch.object(tree, "children", counted):
-        ends = listed(found.readings[0]).ends
-    return {as_path(found, found.readings[0], end, "listing").identity: reached[id(end)] for end in reversed(ends)}
+
+def listing_costs(found: Interpretation) -> dict[Hashable, tuple[int, int]]:
+    """The expansions and moves that listing has made by the time that it first reaches each answer."""
+    reading, meter = found.readings[0], Meter()
+    with patch.object(tree, "children", meter):
+        ends = listed(reading).ends
+    return {as_path(found, reading, end, "listing").identity: meter.spent_by[id(end)] for end in reversed(ends)}
+
+
+def searched(found: Interpretation, response: str, settings: Settings) -> tuple[bool, int, int]:
+    """Whether a search explains a response, and its expansions and moves."""
+    meter, random = Meter(), seeded(settings, found.question, response)
+    with patch.object(tree, "children", meter), patch.object(searching, "children", meter):
+        result = searching.search_for(found, found.readings[0].term, response, settings.search, random)
+    return result.end is not None, result.expansions, meter.moves
 
 
 def main(file: str) -> None:
@@ -51,17 +68,15 @@ def main(file: str) -> None:
                 wrong[next(first for first in given if identity(first) == identity(response))] += times
         for iterations, total in totals.items():
             settings = Settings(search=SearchSettings(iterations=iterations))
-            searches = {
-                each: search_for(found, found.readings[0].term, each, settings.search, seeded(settings, question, each))
-                for each in wrong
-            }
-            spent = sum(each.expansions for each in searches.values())
+            searches = {response: searched(found, response, settings) for response in wrong}
+            spent = sum(expansions for _, expansions, _ in searches.values())
             total.update(searches=len(searches), expansions=spent, answers=wrong.total())
-            for response, times in wrong.items():
-                cost = costs.get(identity(response), float("inf"))
-                total["search"] += times * (searches[response].end is not None)
-                total["listing, for each answer"] += times * (cost <= searches[response].expansions)
-                total["listing, for each question"] += times * (cost <= spent)
+            for response, (explained, expansions, moves) in searches.items():
+                needed, work = costs.get(identity(response), (math.inf, math.inf))
+                total["search"] += wrong[response] * explained
+                total["listing with one search's expansions"] += wrong[response] * (needed <= expansions)
+                total["with one search's moves"] += wrong[response] * (work <= moves)
+                total["with the question's expansions"] += wrong[response] * (needed <= spent)
     for iterations, total in totals.items():
         shares = (f"{name} {100 * total[name] / total['answers']:.1f}%" for name in list(total)[3:])
         print(
