@@ -8,7 +8,7 @@ from pydantic import Field
 
 from misstep.evaluation.baselines import COT, IO, stages_of
 from misstep.evaluation.methods import Recipe
-from misstep.evaluation.predicting import TOP, Attempt, Prediction, Predictions, Reasoner, ranked
+from misstep.evaluation.predicting import TOP, Attempt, Pipeline, Prediction, Predictions
 from misstep.evaluation.splitting import GROUP, Fold, Pair
 from misstep.evaluation.tables import lot
 from misstep.llm import roles
@@ -47,12 +47,12 @@ def accounted(work: Callable[[Client], Awaitable[T]], model: ModelSettings, atte
     return wait(counted, model, progress)
 
 
-async def predict(recipe: Recipe, folds: Sequence[Fold], reason: Reasoner, client: Client) -> Predictions:
+async def predict(recipe: Recipe, folds: Sequence[Fold], pipeline: Pipeline, client: Client) -> Predictions:
     """Follow a recipe on each fold. Folds share a call only where all that goes into it is the same."""
     found: Predictions = {}
     for fold in folds:
         found |= await (
-            _simulated(recipe, fold, client) if recipe.simulates else _assisted(recipe, fold, reason, client)
+            _simulated(recipe, fold, client) if recipe.simulates else _assisted(recipe, fold, pipeline, client)
         )
     return found
 
@@ -70,13 +70,13 @@ async def judge(predictions: Iterable[Judged], client: Client) -> dict[Judged, t
     return {judged: (each.plausibility, each.coherence) for judged, each in ratings.items() if each}
 
 
-def estimate(recipe: Recipe, folds: Sequence[Fold], reason: Reasoner) -> Usage:
+def estimate(recipe: Recipe, folds: Sequence[Fold], pipeline: Pipeline) -> Usage:
     """About what one repeat of a recipe would send with a cold cache. Work that folds share is counted once."""
     if not recipe.simulates:
         past: dict[Question, tuple[Reasoning, dict[str, int]]] = {}
         new: list[Reasoning] = []
         for fold in folds:
-            studied, hidden = reason(fold, recipe.settings)
+            studied, hidden = pipeline.reason(fold, recipe.settings)
             past |= {
                 one.question: (one, given) for one, given in zip(studied, responses_given(fold.history), strict=True)
             }
@@ -102,10 +102,10 @@ def estimate(recipe: Recipe, folds: Sequence[Fold], reason: Reasoner) -> Usage:
     return cost(calls, questions)
 
 
-async def _assisted(recipe: Recipe, fold: Fold, reason: Reasoner, client: Client) -> Predictions:
-    past, new = reason(fold, recipe.settings)
+async def _assisted(recipe: Recipe, fold: Fold, pipeline: Pipeline, client: Client) -> Predictions:
+    past, new = pipeline.reason(fold, recipe.settings)
     given = list(zip(past, responses_given(fold.history), strict=True))
-    return ranked(fold, *await assist(client, given, new, recipe.settings), recipe.settings)
+    return pipeline.rank(fold, *await assist(client, given, new, recipe.settings), recipe.settings)
 
 
 async def _simulated(recipe: Recipe, fold: Fold, client: Client) -> Predictions:

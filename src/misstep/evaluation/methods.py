@@ -27,7 +27,7 @@ BASELINES = {
 }
 SWEEPS: Mapping[str, Sequence[float]] = {
     "iterations": (1, 5, 20),
-    "depth": (1, 2),
+    "depth": (2,),
     "breadth": (2, 5),
     "alpha": (0, 1),
     "history": (1, 4),

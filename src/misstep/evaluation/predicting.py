@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 import polars as pl
 
@@ -11,8 +12,13 @@ from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import GROUP, Fold, Pair
 from misstep.evaluation.tables import lot, with_correct
 from misstep.records import Notice, PrototypeSettings, Reasoning, Settings, Step, Usage
+from misstep.records.run import Run
 from misstep.routing import route
 from misstep.students.classroom import Classroom
+from misstep.students.matches import Answers, Matches, by_question
+from misstep.students.roll import Roll
+
+T = TypeVar("T")
 
 TOP = 3
 PANEL = 100
@@ -46,24 +52,36 @@ class Attempt:
     partial: bool = False
 
 
-class Reasoner:
-    """The pipeline's first stage with no model, done once for all the folds and recipes that it is the same for.
+class Pipeline:
+    """The pipeline's two stages with no model. What folds and recipes have in common is done once.
 
     A result is kept under all that it was worked out from, so a fold can get none that rests on its hidden answers.
     """
 
     def __init__(self) -> None:
-        self._known: dict[Hashable, Reasoning] = {}
+        self._kept: dict[Hashable, Any] = {}
 
-    def __call__(self, fold: Fold, settings: Settings) -> tuple[list[Reasoning], list[Reasoning]]:
+    def reason(self, fold: Fold, settings: Settings) -> tuple[list[Reasoning], list[Reasoning]]:
         """The reasoning behind a fold's past questions, and its hidden ones."""
         plain = replace(settings, model=None, prototype=PrototypeSettings())
-        return route(fold.history, fold.questions, plain, memo=self._memo)[:2]
+        return route(fold.history, fold.questions, plain, memo=self._once)[:2]
 
-    def _memo(self, key: Hashable, make: Callable[[], Reasoning]) -> Reasoning:
-        if key not in self._known:
-            self._known[key] = make()
-        return self._known[key]
+    def rank(self, fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
+        """The wanted distractors, the class's, and the panel's."""
+        fading = settings.prototype.fading
+        roll = self._once((fold, fading), partial(Roll.of, fold.history, fading=fading))
+        matches = Matches.joined(self._matches(past[place], given) for place, given in by_question(roll.census.answers))
+        classroom = Classroom(roll, matches, lambda place, _: past[place], new, replace(settings, distractors=TOP))
+        return _predictions(classroom.run(), fold)
+
+    def _matches(self, reasoning: Reasoning, given: Answers) -> Matches:
+        # The reasoning is kept beside its matches, so that its id can never become another's.
+        return self._once((id(reasoning), *given), lambda: (Matches.of([(reasoning, given)]), reasoning))[0]
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast("T", self._kept[key])
 
 
 def panel(fold: Fold, seed: int) -> list[str]:
@@ -71,9 +89,7 @@ def panel(fold: Fold, seed: int) -> list[str]:
     return sorted(fold.history.students["student"], key=lambda student: lot(seed, student))[:PANEL]
 
 
-def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
-    """The pipeline's second stage: the wanted distractors, the class's, and the panel's."""
-    run = Classroom.of(fold.history, past, new, replace(settings, distractors=TOP)).run()
+def _predictions(run: Run, fold: Fold) -> Predictions:
     working = {(each.question.id, one.text): one.steps for each in run.outcomes for one in each.offered}
 
     def prediction(question: str, texts: Sequence[str], probability: float | None) -> Prediction:
@@ -91,7 +107,7 @@ def ranked(fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], sett
         lines = pl.concat(
             [
                 lines.join(wanted, on=wanted.columns, how="semi"),
-                lines.filter(pl.col("student").is_in(panel(fold, settings.seed))),
+                lines.filter(pl.col("student").is_in(panel(fold, run.settings.seed))),
             ]
         )
     for student, question, own in lines.iter_rows():

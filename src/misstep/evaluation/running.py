@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from misstep.evaluation.methods import Recipe
-from misstep.evaluation.predicting import Attempt, Prediction, Predictions, Reasoner, by_function, ranked
+from misstep.evaluation.predicting import Attempt, Pipeline, Prediction, Predictions, by_function
 from misstep.evaluation.splitting import Fold, shortened
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
 from misstep.workers import without_collecting
@@ -22,7 +22,7 @@ class Runner:
     progress: Progress = silent
     sent: Usage = field(default_factory=Usage)
     judging: Attempt = field(default_factory=Attempt)
-    _reason: Reasoner = field(default_factory=Reasoner)
+    _pipeline: Pipeline = field(default_factory=Pipeline)
 
     def attempt(self, recipe: Recipe, folds: Sequence[Fold]) -> Attempt:
         """A recipe's predictions for every fold. Only one that asks a model is repeated."""
@@ -35,7 +35,7 @@ class Runner:
             found: Predictions = {}
             with without_collecting():
                 for fold in folds:
-                    found |= ranked(fold, *self._reason(fold, recipe.settings), recipe.settings)
+                    found |= self._pipeline.rank(fold, *self._pipeline.reason(fold, recipe.settings), recipe.settings)
             attempt = Attempt([found])
         attempt.seconds = time.perf_counter() - started
         return attempt
@@ -46,7 +46,7 @@ class Runner:
             return Usage()
         from misstep.evaluation.asking import estimate
 
-        return sum([estimate(recipe, _cut(recipe, folds), self._reason)] * self.repeats, Usage())
+        return sum([estimate(recipe, _cut(recipe, folds), self._pipeline)] * self.repeats, Usage())
 
     def judge(self, model: ModelSettings, predictions: Sequence[tuple[Question, Prediction]]) -> Ratings:
         """The judge's ratings. One that is lost is missing."""
@@ -64,7 +64,7 @@ class Runner:
             seeded = replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + repeat))
             sample = replace(self._capped(model), repeat=model.repeat + repeat)
             attempt.repeats.append(
-                accounted(partial(predict, seeded, folds, self._reason), sample, attempt, self.progress)
+                accounted(partial(predict, seeded, folds, self._pipeline), sample, attempt, self.progress)
             )
             self.sent = before + attempt.sent
         return attempt

@@ -42,7 +42,7 @@ class Pair(NamedTuple):
     question: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fold:
     """All that a method may know, and the predictions that are `wanted` of it."""
 
