@@ -81,8 +81,10 @@ def log(students: int, answers: int, asked: pl.DataFrame, ids: int) -> pl.DataFr
     )
 
 
-def write(folder: Path, students: int, answers: int, distinct: int, ids: int | None = None, new: int = 10) -> None:
+def write(
+    folder: Path, students: int, answers: int, distinct: int, ids: int | None = None, new: int = 10, seed: int = 0
+) -> None:
     """Write `responses.csv` and `questions.csv`."""
     folder.mkdir(parents=True, exist_ok=True)
-    log(students, answers, questions(distinct), ids or distinct).write_csv(folder / "responses.csv")
-    questions(new, seed=1).select("question", "answer").write_csv(folder / "questions.csv")
+    log(students, answers, questions(distinct, seed), ids or distinct).write_csv(folder / "responses.csv")
+    questions(new, seed + 100).select("question", "answer").write_csv(folder / "questions.csv")

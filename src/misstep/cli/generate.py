@@ -1,5 +1,6 @@
 """`misstep generate` and `misstep demo`."""
 
+import gc
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -82,6 +83,7 @@ def generate(
             progress=progress,
             **options,
         )
+        gc.freeze()  # the process is about to end, and would otherwise search all that it holds for cycles
     _sum_up(run, out)
 
 
