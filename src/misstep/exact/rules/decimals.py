@@ -57,15 +57,18 @@ def add_decimals(op: Op, a: Num, b: Num) -> Term:
     return point_of_sum(op(*(each.digits for each in _padded(a, b))), a, b)
 
 
+def _in_rows(op: Op, a: Num, b: Num, *rows: int) -> Term:
+    """Two numbers, set out as these rows of digits. A child who expects a positive answer puts the larger on top."""
+    return point_of_sum(op(*(sorted(rows, reverse=True) if value(a) > value(b) > 0 else rows)), a, b)
+
+
 @misconception(add_decimals, ("3.42 + 15", "3.57"), odds=0.25, family=BORROWED_PROCEDURE)
 def lines_up_last_digits(op: Op, a: Num, b: Num) -> Term | None:
     """Lines up the last digits instead of the decimal points.
 
     Reteach: use money: £3.42 and £15 make more than £18.
     """
-    # A child who expects a positive difference puts the longer row of digits on top.
-    rows = sorted((a.digits, b.digits), reverse=True) if value(a) > value(b) > 0 else (a.digits, b.digits)
-    return point_of_sum(op(*rows), a, b) if a.places != b.places else None
+    return _in_rows(op, a, b, a.digits, b.digits) if a.places != b.places else None
 
 
 @misconception(add_decimals, ("4.5 - 1.23", "3.33"), odds=0.2, family=REGROUPING)
@@ -88,7 +91,7 @@ def lines_up_first_digits(op: Op, a: Num, b: Num) -> Term:
     Reteach: give the whole number a decimal point, and head the columns.
     """
     width = max(len(str(each.digits)) for each in (a, b))
-    return point_of_sum(op(*(int(str(each.digits).ljust(width, "0")) for each in (a, b))), a, b)
+    return _in_rows(op, a, b, *(int(str(each.digits).ljust(width, "0")) for each in (a, b)))
 
 
 @misconception(add_decimals, ("1.7 + 2.6", "3.13"), odds=0.06, family=SEPARATE_PARTS)

@@ -32,6 +32,15 @@ def _over_a_common_denominator(op: Op, a: Frac, b: Frac) -> Term:
     return op(*(each if each.bottom == Whole(common) else rename(each, common) for each in (a, b)))
 
 
+def is_positive_difference(calculation: Term) -> bool:
+    """Whether a child would expect no negative number on the way, and so take each smaller part from the larger."""
+    return isinstance(calculation, Sub) and value(calculation.left) >= value(calculation.right) > 0
+
+
+def larger_first(a: Term, b: Term) -> tuple[Term, Term]:
+    return (b, a) if value(a) < value(b) else (a, b)
+
+
 def on_parts(op: Op, a: Term, b: Term) -> Term:
     """An operation on two numerators or two denominators. Children who divide these put the larger first."""
     if isinstance(op(a, b), Div) and isinstance(a, Whole) and isinstance(b, Whole) and min(a.digits, b.digits) > 0:
@@ -90,9 +99,7 @@ def adds_tops_and_bottoms(op: Op, a: Frac, b: Frac) -> Term:
     if isinstance(op(a, b), Sub) and a.bottom == b.bottom:
         return over_zero(a.top - b.top)
     pairs = [(a.top, b.top), (a.bottom, b.bottom)]
-    if isinstance(op(a, b), Sub) and value(a) >= value(b) > 0:  # no child expects a negative part here
-        return Frac(*(op(*sorted(pair, key=value, reverse=True)) for pair in pairs))
-    return Frac(*(op(*pair) for pair in pairs))
+    return Frac(*(op(*(larger_first(*pair) if is_positive_difference(op(a, b)) else pair)) for pair in pairs))
 
 
 @method(concept="adding and subtracting fractions", minor=True)

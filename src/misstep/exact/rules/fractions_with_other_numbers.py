@@ -2,7 +2,7 @@
 
 from misstep.exact.handbook import Op, method, misconception
 from misstep.exact.rules.families import COMMON_DENOMINATOR, INVERTING, REGROUPING, SEPARATE_PARTS
-from misstep.exact.rules.fractions import on_parts
+from misstep.exact.rules.fractions import is_positive_difference, larger_first, on_parts
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Frac, Mixed, Mul, Sub, Term, Whole
 
@@ -13,7 +13,8 @@ def _whole_side(a: Term, b: Term) -> str:
 
 def _with_whole(op: Op, a: Term, b: Term, part: int) -> Term:
     """The operation done between the whole number and one part of the fraction."""
-    return on_parts(op, a, b.parts[part]) if isinstance(a, Whole) else on_parts(op, a.parts[part], b)
+    pair = (a, b.parts[part]) if isinstance(a, Whole) else (a.parts[part], b)
+    return on_parts(op, *(larger_first(*pair) if is_positive_difference(op(a, b)) else pair))
 
 
 @method(Add, Sub, Mul, Div, concept="fractions with whole numbers", shape=_whole_side)
@@ -24,7 +25,7 @@ def fraction_with_whole(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None
     return op(*(Frac(each, 1) if isinstance(each, Whole) else each for each in (a, b)))
 
 
-@misconception(fraction_with_whole, ("3 × 2/7", "6/21"), odds=0.25, family=SEPARATE_PARTS)
+@misconception(fraction_with_whole, ("3 × 2/7", "6/21"), odds=0.45, family=SEPARATE_PARTS)
 def applies_the_whole_number_to_both_parts(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term:
     """Applies the whole number to the numerator and to the denominator.
 
@@ -33,7 +34,7 @@ def applies_the_whole_number_to_both_parts(op: Op, a: Whole | Frac, b: Whole | F
     return Frac(_with_whole(op, a, b, 0), _with_whole(op, a, b, 1))
 
 
-@misconception(fraction_with_whole, ("3 + 2/7", "5/7"), odds=0.2, family=COMMON_DENOMINATOR)
+@misconception(fraction_with_whole, ("3 + 2/7", "5/7"), odds=0.55, family=COMMON_DENOMINATOR)
 def treats_the_whole_number_as_a_numerator(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None:
     """Combines the whole number with the numerator, and keeps the denominator.
 

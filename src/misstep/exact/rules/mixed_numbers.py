@@ -136,7 +136,7 @@ def converts_to_improper_fractions_first(op: Op, a: Kind, b: Kind) -> Term | Non
     return _as_improper(op, a, b) if _goes_by_parts(op, a, b) else None
 
 
-@misconception(mixed_arithmetic, ("2 1/2 × 3 1/4", "6 1/8"), odds=0.45, family=SEPARATE_PARTS)
+@misconception(mixed_arithmetic, ("2 1/2 × 3 1/4", "6 1/8"), odds=0.6, family=SEPARATE_PARTS)
 def multiplies_wholes_and_fractions_separately(op: Op, a: Kind, b: Kind) -> Term | None:
     """Multiplies or divides the whole numbers and the fractions separately.
 
