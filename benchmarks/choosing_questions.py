@@ -31,7 +31,7 @@ from misstep.maths import RIGHT, Marker
 from misstep.quizzes.writing.choosing import Doubt, commonness
 from misstep.quizzes.writing.composing import example_pools, on_topic
 from misstep.quizzes.writing.examples import topics
-from misstep.quizzes.writing.probing import Probe
+from misstep.quizzes.writing.probing import Probe, leading_to
 from misstep.quizzes.writing.reviewing import review
 from misstep.quizzes.writing.templates import Template
 from misstep.records import Question
@@ -46,13 +46,15 @@ class Asked:
 
     def __init__(self, question, rules):
         self.reasoning, self.marker = exact.reason(question), Marker(question)
-        self.meant = {id_: self.answer({id_}, Random(0), slips=0) for id_ in (None, *rules)}
+        self.meant = {id_: self.answer(id_, Random(0), slips=0) for id_ in (None, *rules)}
         wrong = [path for path in self.reasoning.paths if path.misconceptions]
         self.slips = defaultdict(float, {} if wrong else {RIGHT: 1.0})
         for path in wrong:
             self.slips[self.marker.identity(path.answer)] += path.weight / sum(each.weight for each in wrong)
 
-    def answer(self, holds, random, slips=SLIPS):
+    def answer(self, planted, random, slips=SLIPS):
+        """A mistake that can only follow another, such as dropping a denominator of 0, is planted with that other."""
+        holds = {planted, *(rule.id for rule in leading_to(exact.RULES[planted]))} if planted else set()
         return self.marker.identity(simulated_response(self.reasoning, holds, random, slips))
 
 
@@ -60,7 +62,7 @@ def questions_needed(quiz, planted, random):
     """How many questions pass before the planted misconception is diagnosed: one more than the quiz has, if none."""
     belief = dict.fromkeys(quiz[0].meant, 1.0)
     for number, asked in enumerate(quiz, 1):
-        given = asked.answer({planted}, random)
+        given = asked.answer(planted, random)
         for id_ in belief:
             belief[id_] *= (1 - SLIPS) * (asked.meant[id_] == given) + SLIPS * asked.slips[given] + 1e-9
         if belief[planted] >= DIAGNOSED * sum(belief.values()):
@@ -176,7 +178,7 @@ def main():
     parser.add_argument("responses", type=Path, nargs="?")
     parser.add_argument("--students", type=int, default=40, help="for each topic and seed")
     parser.add_argument("--seeds", type=int, default=2)
-    parser.add_argument("--draws", type=int, default=6, help="random sets of four, for each hidden question")
+    parser.add_argument("--draws", type=int, default=5, help="random sets of four, for each hidden question")
     arguments = parser.parse_args()
     if arguments.measure == "simulated":
         simulated(arguments.students, arguments.seeds)

@@ -17,6 +17,7 @@ from misstep.quizzes.writing.probing import Probe
 
 NOISE = 0.1
 """How often a response is taken to be a slip or a guess, which says nothing of the student."""
+LEAST_ODDS = 0.01
 NONE_HELD = 0.3
 """The share of students who are taken to hold none of the misconceptions."""
 
@@ -30,6 +31,7 @@ class Doubt:
         self._rows = {rule: row for row, rule in enumerate(weights, 1)}
         total = sum(weights.values())
         self._prior = np.array([NONE_HELD, *((1 - NONE_HELD) * each / total for each in weights.values())])
+        self._odds = np.array([0, *(rule.misconception.odds for rule in weights)])
         self._overlap = np.ones((len(self._prior), len(self._prior)))
         self._roots: dict[Probe, Array] = {}
 
@@ -62,7 +64,10 @@ class Doubt:
         for row, given in answers.items():
             meant[row] = 0
             meant[row, [columns[each] for each in given]] = 1 / len(given)
-        return (1 - NOISE) * meant + NOISE / len(columns)
+        # A slip tends to land where the common misconceptions do, so their answers need asking twice to be sure.
+        slips = self._odds @ meant * (np.arange(len(columns)) > 0) + LEAST_ODDS
+        chances: Array = (1 - NOISE) * meant + NOISE * slips / slips.sum()
+        return chances
 
 
 def commonness(rule: Rule) -> float:

@@ -25,6 +25,8 @@ USUAL_COUNT = 10
 MAX_COUNT = 500
 MOST_COMPARED = 40
 """How many questions of a bank, or misconceptions of a run, compete for a few places."""
+AGAIN = 0.7
+"""What a question is worth, against a new kind that tells as much, for each of its kind that the quiz has already."""
 RIVAL = 0.05
 """The weight of a misconception that is not asked about, but whose answers could be taken for those that are."""
 
@@ -72,7 +74,7 @@ def like(
     pools = [pool for pool in pools if pool in used]
     weights = {rule: commonness(rule) for pool in pools for rule in pool.template.solution.pitfalls}
     taken = {question.stem for question in questions}
-    chosen = _choose(pools, weights, wanted, taken=taken, once=count is None, progress=progress)
+    chosen = _choose(pools, weights, wanted, taken=taken, in_turn=True, once=count is None, progress=progress)
     unvaried = [pool.template for pool in pools if not pool.probes and all(pool is not p for p, _ in chosen)]
     left_out += [_notice(each.question, _NO_OTHERS) for each in unvaried]
     if not chosen:
@@ -163,10 +165,11 @@ def _choose(
     count: int,
     *,
     taken: Collection[str] = (),
+    in_turn: bool = False,
     once: bool = False,
     progress: Progress = silent,
 ) -> list[tuple[Pool, Probe]]:
-    """Pick by pick, the question that leaves least doubt. No pool is used twice before all are used once."""
+    """Pick by pick, the question that leaves least doubt. `in_turn`, no pool is used twice before all are used once."""
     for place, pool in enumerate(pools):
         progress("Trying numbers", place, len(pools))
         pool.fill(math.ceil(count / len(pools)), taken)
@@ -178,12 +181,15 @@ def _choose(
     stems = set(taken)
     while len(chosen) < count and (left := [pool for pool in pools if pool.probes and not (once and used[pool])]):
         fewest = min(used[pool] for pool in left)
-        due = [pool for pool in left if used[pool] == fewest]
-        if len(pools) > MOST_COMPARED and len(due) <= count - len(chosen):
+        due = [pool for pool in left if used[pool] == fewest or not in_turn]
+        if len(pools) > MOST_COMPARED and len(due) <= count - len(chosen) and in_turn:
             due = due[:1]  # all of a bank's will be asked, so only their numbers are in question
         now = doubt.bits
         offers = ((pool, probe) for pool in due[:MOST_COMPARED] for probe in pool.best())
-        pool, probe = max(offers, key=lambda each: round((now - doubt.after(each[1])) * each[0].appeal(each[1]), 12))
+        pool, probe = max(
+            offers,
+            key=lambda each: round((now - doubt.after(each[1])) * each[0].appeal(each[1]) * AGAIN ** used[each[0]], 12),
+        )
         if pool.take(probe) and probe.question.stem not in stems:
             chosen.append((pool, probe))
             stems.add(probe.question.stem)

@@ -66,7 +66,7 @@ class Solution:
         """What a student who holds one misconception comes to. It is empty if the misconception never comes up."""
         if rule in self._met:
             return list(_ends(self._met[rule], rule))
-        before = _leading_to(rule)
+        before = leading_to(rule)
         return list(_ends(self.term, rule, before)) if not before.isdisjoint(self._met) else []
 
     @cached_property
@@ -106,7 +106,7 @@ def _looks(rule: Rule) -> list[frozenset[str]]:
 
 
 @cache
-def _leading_to(rule: Rule) -> frozenset[Rule]:
+def leading_to(rule: Rule) -> frozenset[Rule]:
     """Some mistakes follow only from another, as a denominator of 0 does. A rule's example shows which."""
     example = _example(rule)
     if example is None or rule in example._met:

@@ -9,16 +9,16 @@ from random import Random
 from misstep.exact import has_many_answers, interpret, reason
 from misstep.exact.handbook import Rule
 from misstep.exact.interpretation import Interpretation
-from misstep.maths import RIGHT, Term
+from misstep.maths import RIGHT, Term, fingerprint
 from misstep.maths.terms import Word
-from misstep.quizzes.writing.probing import Probe
+from misstep.quizzes.writing.probing import Probe, Solution
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
 from misstep.records import Misconception, Question
 
 MOST_REVIEWED = 20
 MOST_IMPROVED = 8
-TRIES = 16
+TRIES = 24
 MOVES = 400
 """The bounds that keep a review to a small part of a run: questions, those given other numbers, and for each of those
 the tries, and the moves that misconceptions may make on them."""
@@ -112,13 +112,20 @@ def _better(template: Template, old: Probe, seed: int) -> Probe | None:
     affordable = max(MOVES // (old.solution.length * (1 + len(old.answers))), 1) if harm else 0
     tries = min(TRIES, 4 * affordable)
     variants = chain.from_iterable(template.variants(random, tries, loosely=loosely) for loosely in (False, True))
-    for probe in starmap(Probe.of, islice(variants, affordable)):
+    missed = _wanted(old).difference(old.revealed)
+    hopeful = (each for each in variants if _confused(old) or any(_errs(rule, each[1]) for rule in missed))
+    for probe in starmap(Probe.of, islice(hopeful, affordable)):
         if _mended(old, probe) and _harm(probe, old) < harm:
             probes.append(probe)
             if len(probes) == ENOUGH or not _harm(probe, old):
                 break
     probes.sort(key=lambda probe: _harm(probe, old))
     return next((each for each in probes if template.reads_back(each.question, each.solution)), None)
+
+
+def _errs(rule: Rule, solution: Solution) -> bool:
+    right = solution.result and fingerprint(solution.result)
+    return any(fingerprint(result) != right for result in solution.results_with(rule))
 
 
 def _confusions(probe: Probe) -> list[tuple[Term, list[Rule]]]:

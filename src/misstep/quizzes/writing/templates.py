@@ -154,6 +154,8 @@ def _build(term: Term, *, cancels: bool) -> list[Hashable]:
             facts.append((math.gcd(*bottoms) == 1, math.lcm(*bottoms) in bottoms))
         if node.parts and (amount := number(node)) is not None:
             facts.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
+        if "digit" in parameters(node):  # "the digit 3 in 4393" would have two answers
+            facts.append(show(node.parts[-1]).count(show(node.parts[0])))
         if "terms" in parameters(node):
             facts += [_progression(node.parts[first:]) for first in (0, 1)]
     return facts

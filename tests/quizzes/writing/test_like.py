@@ -1,0 +1,126 @@
+import math
+import re
+
+import pytest
+
+import misstep
+from misstep import InputError, Question
+from misstep.records import Picture
+
+
+def variants(stem, key, count=5, **details):
+    return misstep.quiz(like=[Question(stem, key, **details)], count=count).questions
+
+
+def numbers(text):
+    return [int(each) for each in re.findall(r"\d+", text)]
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "stems", "keys"),
+    [
+        (r"\( \frac{5}{9}-\frac{2}{9}= \)", r"\( \frac{1}{3} \)", r"\\\( \\frac\{\d+\}\{(\d+)\}-\\frac\{\d+\}\{\1\}= \\\)", r"\\\( \\frac\{\d+\}\{\d+\} \\\)"),
+        ("Round 46.372 to 2 decimal places", "46.37", r"Round \d\d\.\d{3} to 2 decimal places", r"\d\d\.\d\d"),
+        ("Round 87,559 to the nearest 1,000", "88,000", r"Round \d\d,\d{3} to the nearest 1,000", r"\d+,000"),
+        ("Solve x² - 7x + 12 = 0", "x = 3 or x = 4", r"Solve x² - \d+x \+ \d+ = 0", r"x = \d+ or x = \d+"),
+        ("Write 13 in base 2", "1101", r"Write \d+ in base 2", "[01]+"),
+        ("3.4 ÷ 100", "0.034", r"\d\.\d ÷ 100", r"0\.0\d\d"),
+        ("Work out 852 ÷ 4", "213", r"Work out \d{3} ÷ \d+", r"\d+"),
+        ("Work out 2½ + 1¼", "3 3/4", r"Work out \d(½| 1/\d+) \+ 1(¼| 1/\d+)", r"\d+ \d+/\d+"),
+        ("计算 ３６÷４", "9", r"计算 [０-９]+÷[０-９]+", r"\d+"),
+        ("Share £60 in the ratio 2 : 3. How much is the first share?", "£24", r"Share £\d\d in the ratio \d+ : \d+\..*", r"£\d+"),
+        ("A square has area 36 cm². How long is each side?", "6 cm", r"A square has area \d+ cm²\..*", r"\d+ cm"),
+        ("A comic costs £2.70. Sam pays with a £5 note. How much change is there?", "£2.30", r".*£\d\.\d0\..* £5 note.*", r"£\d\.\d0"),
+        ("A film starts at 09:45 and lasts 35 minutes. What time does it end?", "10:20", r".* at [01]\d:[0-5][05] and lasts [1-5][05] .*", r"[01]\d:[0-5][05]"),
+    ],
+)  # fmt: skip
+def test_wording_notation_and_structural_numbers_survive(stem, key, stems, keys):
+    made = variants(stem, key, count=3)
+    assert len({stem, *(each.stem for each in made)}) == 4
+    for each in made:
+        assert re.fullmatch(stems, each.stem)
+        assert re.fullmatch(keys, each.key)
+
+
+def test_a_pythagorean_triple_stays_one():
+    for each in variants("A right-angled triangle has shorter sides 6 and 8. Find the hypotenuse.", "10", count=2):
+        assert math.hypot(*numbers(each.stem)) == int(each.key)
+
+
+def test_a_linear_sequence_stays_linear_and_a_geometric_one_geometric():
+    for each in variants("What is the next term of the sequence 5, 8, 11, 14", "17"):
+        a, b, c, d = numbers(each.stem)
+        assert b - a == c - b == d - c == int(each.key) - d
+    for each in variants("What is the next term of the sequence 3, 6, 12, 24", "48", count=2):
+        a, b, c, d = numbers(each.stem)
+        assert b / a == c / b == d / c == int(each.key) / d
+
+
+def test_a_sum_without_carrying_gains_none():
+    for each in variants("Work out 32 + 45", "77"):
+        a, b = numbers(each.stem)
+        assert a % 10 + b % 10 < 10
+
+
+def test_a_digit_that_is_asked_about_stands_once_in_its_number():
+    for each in variants("What is the value of the digit 7 in 4735?", "700", count=20):
+        digit, number = re.findall(r"\d+", each.stem)
+        assert number.count(digit) == 1
+        assert int(each.key) == int(digit) * 10 ** number[::-1].index(digit)
+
+
+def test_a_story_keeps_the_order_of_its_numbers():
+    for each in variants("A price rises from 40 to 50. What is the percentage increase?", "25%"):
+        old, new = numbers(each.stem)
+        assert each.key == f"{100 * (new - old) // old}%"
+
+
+def test_ordinals_and_articles_agree_with_their_new_numbers():
+    endings = {1: "st", 2: "nd", 3: "rd"}
+    for each in variants("Find the 22nd term of the sequence 4, 7, 10", "67", count=8):
+        place = numbers(each.stem)[0]
+        assert f"{place}{'th' if 10 < place < 14 else endings.get(place % 10, 'th')} term" in each.stem
+    for each in variants("Find 200 after an 8% increase", "216", count=8):
+        assert (" an " in each.stem) == (numbers(each.stem)[1] in (8, 11))
+
+
+def test_an_expression_changes_with_its_stem():
+    for each in variants("Ana has 7 bags of 6 plums and eats 4.", "38", expression="7 × 6 - 4"):
+        bags, plums, eaten = numbers(each.stem)
+        assert (each.expression, each.key) == (f"{bags} × {plums} - {eaten}", str(bags * plums - eaten))
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        (Question("Who wrote Hamlet?", "Shakespeare"), "not sure what it asks"),
+        (Question("Ana has 7 bags of 6 plums and eats 4.", "38"), "not sure what it asks"),
+        (Question("2/3 + 1/4", "3/7"), "works out to 11/12"),
+        (Question("0.2 = 1/5 = ?%", "20%"), "plays no part"),
+        (Question("Simplify x × x", "x²"), "no number in figures"),
+        (Question("Which is equal to 6/9?", "8/12"), "picks among its options"),
+        (Question("Work out 3 × 4", "12", pictures=(Picture("image/png", b"dots"),)), "picture"),
+    ],
+)
+def test_a_question_that_cannot_safely_change_is_listed_with_the_reason(question, reason):
+    made = misstep.quiz(like=[question, Question("Work out 47 + 38", "85")])
+    assert len(made.questions) == 1
+    (notice,) = made.left_out
+    assert question.stem in notice.place
+    assert reason in notice.reason
+
+
+def test_with_nothing_usable_the_first_reason_is_the_error():
+    with pytest.raises(InputError, match=r"Hamlet.*not sure"):
+        variants("Who wrote Hamlet?", "Shakespeare")
+
+
+def test_each_question_is_used_in_its_order_before_any_is_used_again():
+    own = [Question("Work out 47 + 38", "85", concept="adding"), Question("Solve 3x = 12", "4", concept="solving")]
+    assert [each.concept for each in misstep.quiz(like=own, count=4).questions] == ["adding", "solving"] * 2
+
+
+def test_a_shortfall_is_noted():
+    made = misstep.quiz(like=[Question("Work out 5!", "120")], count=30)
+    assert len({each.stem for each in made.questions}) == len(made.questions) < 30
+    assert "of the 30 asked for" in made.notes[-1].reason

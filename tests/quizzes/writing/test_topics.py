@@ -1,0 +1,159 @@
+import re
+import statistics
+import unicodedata
+from functools import cache
+from random import Random
+
+import pytest
+import sympy
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, rationalize, standard_transformations
+
+import misstep
+from misstep import InputError, Question, exact
+from misstep.exact import handbook
+from misstep.exact.rules.averages import range_of
+from misstep.exact.simulation import simulated_response
+from misstep.maths import Marker
+from misstep.quizzes.writing.composing import example_pools
+from misstep.quizzes.writing.examples import topics
+
+
+@cache
+def quiz_on(topic):
+    return misstep.quiz(topic=topic)
+
+
+def to_sympy(text):
+    """Plain mathematics, read with none of Misstep's code."""
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda m: f"^({unicodedata.normalize('NFKC', m[0])})", text).replace("−", "-")
+    text = text.replace("≤", "<=").replace("≥", ">=")
+    for pattern, new in [
+        (r"(\d+) (\d+/\d+)", r"(\1+\2)"),
+        (r"(?<![\d^(])(\d+/\d+)", r"(\1)"),
+        (r"√([\d.]+)", r" sqrt(\1)"),
+        (r"√", "sqrt"),
+        (r"∛(\d+)", r" cbrt(\1)"),
+        (r"\|(.*?)\|", r"Abs(\1)"),
+        (r"([\d.]+)%", r"(\1/100)"),
+        (r"(?<![a-zA-Z])([a-z])([a-z])(?![a-z])", r"\1*\2"),
+    ]:
+        text = re.sub(pattern, new, text)
+    text = text.replace("×", "*").replace("÷", "/").replace("^", "**").replace(" mod ", " % ").replace("π", " pi")
+    return parse_expr(text, transformations=(*standard_transformations, implicit_multiplication, rationalize))
+
+
+def is_right_by_sympy(question):
+    """None for a question whose words this oracle does not know."""
+    stem, key = question.stem, question.key
+    if found := re.fullmatch(r"Solve ([^<>]*=[^<>]*)", stem):
+        equations = [sympy.Eq(*map(to_sympy, each.split("="))) for each in found[1].split(" and ")]
+        given = [dict(map(to_sympy, each.split("=")) for each in one.split(" and ")) for one in key.split(" or ")]
+        solutions = sympy.solve(equations, dict=True)
+        return len(given) == len(solutions) and all(each in solutions for each in given)
+    if found := re.fullmatch(r"Solve (.*[<>≤≥].*)", stem):
+        sets = [
+            sympy.Intersection(*(to_sympy("".join(sides[n : n + 3])).as_set() for n in range(0, len(sides) - 1, 2)))
+            for sides in (re.split("([<>≤≥])", each) for each in (found[1], key))
+        ]
+        return sets[0] == sets[1]
+    if found := re.fullmatch(r"Find the (mean|median|mode) of ([\d, ]+)", stem):
+        return getattr(statistics, found[1])(list(to_sympy(found[2]))) == to_sympy(key)
+    if found := re.fullmatch(r"Find the value of (.*) when x = (.*)", stem):
+        return to_sympy(found[1]).subs("x", to_sympy(found[2])) == to_sympy(key)
+    if found := re.fullmatch(r"What is ([\d/%]+) of (\d+)\?", stem):
+        return to_sympy(found[1]) * int(found[2]) == to_sympy(key)
+    same_value = r"(?:Work out|Simplify|Expand|Factorise|Complete the square:|Write) ((?:(?![a-z]{3})[^,:])+?)"
+    if found := re.fullmatch(rf"{same_value}(?: as an? [a-z ]+| in standard form)?", stem):
+        return sympy.simplify(to_sympy(found[1]) - to_sympy(key)) == 0
+    return None
+
+
+@pytest.mark.parametrize("topic", topics())
+def test_every_topic_has_a_quiz_whose_stems_read_back_to_their_keys(topic):
+    made = quiz_on(topic)
+    assert len({each.stem for each in made.questions}) == len(made.questions)
+    assert len(made.questions) == 10 or made.notes
+    for each in made.questions:
+        found = exact.interpret(each)
+        assert found.readings[0].confidence >= 0.5
+        assert found.marker.reaches(exact.result_of(found.readings[0].term))
+        unkeyed = exact.interpret(Question(each.stem, "", expression=each.expression))
+        if found.readings[0].reader == "mathematics" and unkeyed.readings:
+            assert found.marker.is_right(unkeyed.question.key), each
+        assert made.reveals[each.id]
+        assert is_right_by_sympy(each) in (True, None), each
+
+
+@pytest.mark.parametrize("topic", topics())
+def test_every_example_can_be_asked(topic):
+    rules = topics()[topic]
+    assert {rule for pool in example_pools(rules, 0) for rule in pool.aims} == set(rules)
+
+
+SYMBOLIC = ["fractions", "mixed numbers", "decimals", "negative numbers", "order of operations", "powers", "surds"]
+SYMBOLIC += ["factorising", "algebraic fractions", "simultaneous equations", "quadratic equations", "substitution"]
+
+
+@given(st.sampled_from(SYMBOLIC), st.integers())
+@settings(max_examples=10, deadline=None, derandomize=True, phases=[Phase.generate])
+def test_every_key_is_right_by_sympy_whatever_the_seed(topic, seed):
+    for each in misstep.quiz(topic=topic, seed=seed, count=6).questions:
+        assert is_right_by_sympy(each), each
+
+
+def test_the_oracle_refuses_wrong_keys():
+    wrong = {
+        "Work out 2/3 + 1/4": "3/7",
+        "Solve x² = 9": "x = 3",
+        "Solve -2x > 8": "x > -4",
+        "Expand (x + 1)²": "x² + 1",
+    }
+    assert [is_right_by_sympy(Question(*pair)) for pair in wrong.items()] == [False] * 4
+
+
+@pytest.mark.parametrize("topic", ["powers", "rounding", "equations"])
+def test_a_simulated_holder_of_what_a_question_reveals_answers_it_wrongly(topic):
+    made = quiz_on(topic)
+    for each in made.questions:
+        response = simulated_response(exact.reason(each), {made.reveals[each.id][0].id}, Random(0), slips=0)
+        assert not Marker(each).is_right(response), each
+
+
+def test_numbers_that_a_misconception_gets_right_are_avoided():
+    stems = {each.stem for seed in range(5) for each in misstep.quiz(like=[Question("3²", "9")], seed=seed).questions}
+    assert "2²" not in stems
+
+
+def test_a_new_rule_needs_nothing_more():
+    try:
+
+        @exact.misconception(range_of, ("Find the range of 15, 42, 23", "26"), concept="counting a gap")
+        def counts_only_between(*values: int) -> int:
+            """Counts only the numbers between the ends.
+
+            Reteach: count the jumps.
+            """
+            return max(values) - min(values) - 1
+
+        made = misstep.quiz(topic="counting a gap", count=3)
+    finally:
+        range_of.rules.remove(handbook.RULES.pop("counts_only_between"))
+        handbook.fork_at.cache_clear()
+        exact.tree.next_fork.cache_clear()
+    assert [[each.id for each in found] for found in made.reveals.values()] == [["counts_only_between"]] * 3
+
+
+def test_a_topic_may_be_a_concept_in_any_case():
+    made = misstep.quiz(topic=" Significant-Figures ", count=3)
+    assert all("significant" in each.stem for each in made.questions)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("fractoins", "nearest are: fractions"), ("angles", "triangles and angles"), ("zzz", "The topics are")],
+)
+def test_an_unknown_topic_gets_the_nearest_names(name, advice):
+    with pytest.raises(InputError, match=advice):
+        misstep.quiz(topic=name)
