@@ -16,6 +16,7 @@ def translated(scripted, stem, key, expression):
     [
         ("Ana has 12 figs, shared among 4 plates.", "3", "12 / 4", "12 ÷ 4"),
         ("Ana walks 1/2 km and then 1/3 km.", "5/6", "1/2 + 1/3", "1/2 + 1/3"),
+        ("A hat costs $8.99. What is it with 10% off?", "$8.09", "8.99 * 0.9", "8.99 × (1 - 10%)"),
         (VANS, "7", "50 / 8", "groups_needed(50, 8)"),
         (
             "Ana has 592 coins and spends 118. What is left, to the nearest hundred?",

@@ -11,7 +11,7 @@ from misstep.exact.rules.multi_step import full_groups, groups_needed
 from misstep.exact.rules.rounding import round_to
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, Text
-from misstep.maths import MathsError, Term, parse, show
+from misstep.maths import MathsError, Term, number, parse, show
 from misstep.maths import terms as t
 from misstep.records import Question, Reasoning
 
@@ -19,6 +19,7 @@ CONFIDENCE = 0.85
 """The trust in a translation that reaches the key from the stem's own quantities."""
 
 TASKS_SHOWN = 6
+WORDS_IN_A_STORY = 15
 
 
 class Translation(Reply):
@@ -36,11 +37,14 @@ def may_translate(question: Question) -> bool:
 async def translate(client: Client, question: Question) -> str | None:
     """An expression for a question, if the model gives one that is built from the stem and reaches the unseen key."""
     clues = Clues.of(question.stem, question.key)
-    tasks = [_signature(task) for task in exact.tasks() if task.cues and clues.has(task.cues)][:TASKS_SHOWN]
+    # In a story, everyday words cue many tasks by accident, and naming them leads a model astray.
+    is_story = len(clues.tokens) >= WORDS_IN_A_STORY and not any(map(t.letters, clues.terms))
+    cued = [] if is_story else [task for task in exact.tasks() if task.cues and clues.has(task.cues)]
+    tasks = [_signature(task) for task in cued[:TASKS_SHOWN]]
     facts = {"question": roles.stem(question)} | ({"tasks": ", ".join(tasks)} if tasks else {})
     reply = await client.ask(TRANSLATE, facts, place=roles.place(question))
     try:
-        term = _with_divisions(parse(reply.expression if reply else ""), clues)
+        term = _as_a_student_writes(parse(reply.expression if reply else ""), clues)
     except MathsError:
         return None
     if not exact.is_built_from_stem(question, show(term)):
@@ -58,10 +62,20 @@ def _signature(task: Method) -> str:
     return f"{task.name}({', '.join(task.apply.names)}{', ...' * task.apply.repeats})"
 
 
-def _with_divisions(term: Term, clues: Clues) -> Term:
-    """A model writes 12 / 4 for a division. The grammar reads a fraction, which students get wrong in other ways."""
+def _as_a_student_writes(term: Term, clues: Clues) -> Term:
+    """A model writes 12 / 4 for a division, which the grammar reads as a fraction, and 0.9 for 10% off."""
     written = {node for each in clues.quantities for node in each.term.walk()}
-    return term.rewrite(lambda node: t.Div(*node.parts) if isinstance(node, t.Frac) and node not in written else node)
+    changes = [change for node in written if isinstance(node, t.Percent) for change in (1 - node, 1 + node)]
+    multipliers = {number(change): change for change in changes if number(change)}
+
+    def restored(node: Term) -> Term:
+        if node in written:
+            return node
+        if isinstance(node, t.Frac):
+            return t.Div(*node.parts)
+        return multipliers.get(number(node), node) if isinstance(node, t.Dec) else node
+
+    return term.rewrite(restored)
 
 
 def _endings(term: Term, clues: Clues) -> Iterator[Term]:
