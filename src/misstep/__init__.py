@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from misstep.api.cataloguing import misconceptions as misconceptions
     from misstep.api.curating import curate as curate
     from misstep.api.demonstrating import demo as demo
     from misstep.api.evaluating import evaluate as evaluate
@@ -38,6 +39,7 @@ _HOMES = {
     "explain": "api.explaining",
     "export": "api.exporting",
     "generate": "api.generating",
+    "misconceptions": "api.cataloguing",
     "mark": "api.marking",
     "measure_study": "api.studying",
     "start_study": "api.studying",

@@ -5,6 +5,8 @@ The verbs load on first use, so `--help` loads nothing heavy.
 
 import os
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -14,17 +16,22 @@ from misstep.cli.explain import explain
 from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
 from misstep.cli.mark import mark
+from misstep.cli.misconceptions import misconceptions
 from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
 from misstep.cli.study import study
 from misstep.records import InputError
 
+_RULES = "A Python file of your own misconceptions. Give it again for more files."
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 @app.callback()
-def misstep() -> None:
+def misstep(rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_RULES)] = None) -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
+    if rules:  # the environment carries them to worker processes too
+        os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
 app.command()(demo)
@@ -37,6 +44,7 @@ app.command()(evaluate)
 app.add_typer(study, name="study")
 app.command()(serve)
 app.command()(quiz)
+app.command()(misconceptions)
 
 
 def main() -> None:

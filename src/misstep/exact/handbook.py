@@ -56,6 +56,7 @@ class Method:
     shape: Callable[..., str] | None
     minor: bool
     cues: str = ""
+    written: Callable[..., Term] | None = None
     rules: list[Rule] = field(default_factory=list)
 
     def __call__(self, *operands: Operand) -> Term:
@@ -98,6 +99,7 @@ def method(
     concept: str,
     cues: str = "",
     shape: Callable[..., str] | None = None,
+    written: Callable[..., Term] | None = None,
     minor: bool = False,
     quoting: bool = False,
 ) -> Callable[[Rewrite], Method]:
@@ -106,12 +108,12 @@ def method(
     The docstring's first line is shown in working, unless the step is `minor`. `shape` names the case that the operands
     make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as
     written. A task is tried on any stem that has all its `cues`, which are entries of the vocabulary: `a|b` is
-    either, and `a?` may be there or not.
+    either, and `a?` may be there or not. `written` builds what stands on the page while the task is still to be done.
     """
 
     def register(function: Rewrite) -> Method:
         name, sentence = function.__name__, _paragraphs(function)[0]
-        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues)
+        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues, written)
         for head in [each if isinstance(each, str) else each.HEAD for each in on] or [name]:
             METHODS.setdefault(head, []).append(made)
             if quoting:
@@ -172,6 +174,11 @@ def fork_at(term: Term) -> Fork | None:
 def _methods_for(head: str, *kinds: type[Term], known: int) -> list[Method]:
     """Those of a head's `known` methods that might suit operands of these kinds."""
     return [each for each in METHODS.get(head, [])[:known] if each.apply.might_suit(kinds)]
+
+
+def as_given(first: Term, *_: Term) -> Term:
+    """How a task is `written` when the page shows only what it works on."""
+    return first
 
 
 def tasks() -> list[Method]:

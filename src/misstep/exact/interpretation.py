@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from misstep.exact.extensions import load_extensions
 from misstep.exact.readers import Clues, Reading, quantity_readings, trusted_readings
 from misstep.exact.rules.multi_step import part_of, slots
 from misstep.exact.rules.order_of_operations import work_out
@@ -46,6 +47,7 @@ class Interpretation:
 
 def interpret(question: Question) -> Interpretation:
     """Read a question, and check each reading against its key."""
+    load_extensions()
     marker = Marker(question)
     try:
         return _interpret(question, marker, Clues.of(question.stem, question.key))

@@ -119,6 +119,7 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
         return word not in ("st", "nd", "rd", "th", "am", "pm")
     if len(word) == 1:
         glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
+        glued |= before.rfind("{") > before.rfind("}")
         return any(beside_signs) or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
     if _SHORT_WORD.fullmatch(word):  # the "at" of v = u + at
         return len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())

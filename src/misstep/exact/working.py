@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
+from misstep.exact.handbook import METHODS
 from misstep.exact.polynomials import tidy
 from misstep.exact.tree import Move, replaced
 from misstep.maths import show
@@ -43,7 +44,9 @@ def _steps(term: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> I
             move = remaining.pop()
             term = replaced(term, move.place, move.result)
         stages.append(_at(term, lead))
-        shown = list(dict.fromkeys(show(tidy(each), latex=True) for each in stages if _is_showable(each)))
+        shown = list(
+            dict.fromkeys(show(tidy(each), latex=True) for each in map(_on_the_page, stages) if _is_showable(each))
+        )
         if _is_routine(lead) and len(shown) < 2:
             continue
         link = r" \;\to\; " if any(isinstance(node, Rel) for each in stages for node in each.walk()) else " = "
@@ -58,6 +61,14 @@ def _at(term: Term, move: Move) -> Term:
     for place in move.place:
         term = term[place]
     return term
+
+
+def _on_the_page(term: Term) -> Term:
+    def written(node: Term) -> Term:
+        way = METHODS[node.head][0].written if isinstance(node, Call) and node.head in METHODS else None
+        return way(*node.parts) if way else node
+
+    return term.rewrite(written)
 
 
 def _is_routine(move: Move) -> bool:

@@ -9,7 +9,7 @@ from misstep.exact.rules.families import ONE_PART_ONLY, SEPARATE_PARTS, STOPS_EA
 from misstep.exact.rules.simplifying import simplify
 from misstep.exact.symbolic import cancelled
 from misstep.maths import value
-from misstep.maths.terms import Frac, Neg, Term, as_term
+from misstep.maths.terms import Add, Frac, Neg, Term, as_term
 
 
 def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
@@ -27,7 +27,7 @@ def _single_terms(top: Term, bottom: Term) -> Iterator[tuple[Monomial, Monomial]
         yield monomials(top)[0], monomials(bottom)[0]
 
 
-@method(concept="cancelling algebraic fractions")
+@method(concept="cancelling algebraic fractions", written=Frac)
 def cancel(top: Term, bottom: Term) -> Term:
     """Cancel the factors that the top and the bottom share."""
     for a, b in _single_terms(top, bottom):
@@ -102,7 +102,7 @@ def _parts(term: Term) -> tuple[Term, Term]:
     return (term.top, term.bottom) if isinstance(term, Frac) else (term, ONE)
 
 
-@method(concept="adding algebraic fractions", quoting=True)
+@method(concept="adding algebraic fractions", quoting=True, written=Add)
 def add_algebraic_fractions(first: Term, second: Term) -> Term:
     """Use a common denominator."""
     (a, b), (c, d) = _parts(first), _parts(second)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.handbook import Number, as_given, method, misconception
 from misstep.exact.rules.factors_and_multiples import factors_of
 from misstep.exact.rules.families import (
     ADDITIVE,
@@ -32,7 +32,7 @@ def _digits_joined(fraction: Frac) -> int:
     return int("".join(str(abs(part)) for part in _whole_parts(fraction)))
 
 
-@method(concept="simplifying fractions", cues="simplify")
+@method(concept="simplifying fractions", cues="simplify", written=as_given)
 def simplify_fraction(number: Number) -> Term:
     """Divide the numerator and the denominator by their highest common factor."""
     if isinstance(number, Mixed):
@@ -119,13 +119,13 @@ def simplifies_a_ratio_part_way(*parts: int) -> Iterator[Term]:
     return (Ratio(*(part // factor for part in parts)) for factor in factors_of(math.gcd(*parts))[1:-1][:2])
 
 
-@method(concept="converting mixed numbers", cues="improper")
+@method(concept="converting mixed numbers", cues="improper", written=as_given)
 def as_improper_fraction(number: Mixed) -> Term:
     """Count the wholes in pieces too."""
     return simplify_fraction(improper(number)) if math.gcd(*_whole_parts(number.fraction)) > 1 else improper(number)
 
 
-@method(concept="converting mixed numbers", cues="mixed")
+@method(concept="converting mixed numbers", cues="mixed", written=as_given)
 def as_mixed_number(number: Frac | Dec) -> Term:
     """Take out the wholes, and keep the rest as a fraction."""
     if isinstance(number, Dec):
@@ -190,7 +190,7 @@ def leaves_a_full_group_over(number: int, divisor: int) -> Term:
     return Remainder(number // divisor - 1, number % divisor + divisor)
 
 
-@method(concept="fractions and decimals", cues="fraction")
+@method(concept="fractions and decimals", cues="fraction", written=as_given)
 def as_fraction(number: Num | Percent) -> Term:
     """Write it over a power of ten, and simplify."""
     return as_term(value(number))
@@ -216,7 +216,7 @@ def uses_the_wrong_power_of_ten(number: Num | Percent) -> Iterator[Fraction]:
     yield from (value(number) * 10, value(number) / 10)
 
 
-@method(concept="fractions and decimals", cues="decimal")
+@method(concept="fractions and decimals", cues="decimal", written=as_given)
 def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
     """Divide."""
     if isinstance(number, Mixed):
@@ -224,7 +224,7 @@ def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
     return as_decimal(value(number))
 
 
-@method(concept="percentages as numbers", cues="percentage")
+@method(concept="percentages as numbers", cues="percentage", written=as_given)
 def as_percentage(number: Number) -> Term:
     """Find how many hundredths it makes."""
     return Percent(as_decimal(value(number) * 100))

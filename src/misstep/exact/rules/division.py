@@ -18,7 +18,7 @@ def divide(a: int, b: int) -> Term:
     return as_decimal(Fraction(a, b))
 
 
-@method(concept="dividing whole numbers", shape=_quotient, minor=True)
+@method(concept="dividing whole numbers", shape=_quotient, minor=True, written=Div)
 def part_quotient(a: int, b: int) -> Term:
     """Divide, as far as one decimal place if it would never end."""
     # Children who divide numerators or denominators do not nest one fraction in another.

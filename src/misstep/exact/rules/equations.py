@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.handbook import Number, as_given, method, misconception
 from misstep.exact.polynomials import ONE, addends, is_negative, monomials, product, total
 from misstep.exact.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.quadratics import quadratic_in, solve_quadratic
@@ -40,7 +40,7 @@ def _has_bracket_to_expand(side: Term, letter: Sym) -> bool:
     )
 
 
-@method(concept="solving equations", minor=True)
+@method(concept="solving equations", minor=True, written=as_given)
 def solve(statement: Rel, letter: Sym) -> Term | None:
     """Choose what to undo next."""
     left, right = statement.parts
@@ -66,7 +66,7 @@ def solve(statement: Rel, letter: Sym) -> Term | None:
     return undo.get(type(left), undo_a_power)(statement, letter)
 
 
-@method(concept="solving equations", minor=True)
+@method(concept="solving equations", minor=True, written=as_given)
 def swap_sides(statement: Rel, letter: Sym) -> Term:
     """Bring the unknown to the left."""
     return solve(statement.mirrored(), letter)
@@ -81,7 +81,7 @@ def swaps_sides_and_keeps_the_sign(statement: Rel, letter: Sym) -> Term:
     return _then(statement, statement.right, statement.left, letter)
 
 
-@method(concept="solving equations")
+@method(concept="solving equations", written=as_given)
 def undo_adding(statement: Rel, letter: Sym) -> Term:
     """Do the inverse to both sides."""
     inner, other = _around(statement.left, letter)
@@ -126,7 +126,7 @@ def undoes_in_the_wrong_order(statement: Rel, letter: Sym) -> Term | None:
     return _then(statement, statement.left.with_parts(core, other), statement.right / factor, letter)
 
 
-@method(concept="solving equations")
+@method(concept="solving equations", written=as_given)
 def undo_multiplying(statement: Rel, letter: Sym) -> Term:
     """Divide both sides, and turn an inequality round if the divisor is negative."""
     inner, factor = _around(statement.left, letter)
@@ -207,7 +207,7 @@ def divides_one_term_of_the_other_side(statement: Rel, letter: Sym) -> Iterator[
             yield _then(statement, inner, new, letter)
 
 
-@method(concept="solving equations")
+@method(concept="solving equations", written=as_given)
 def undo_dividing(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the divisor."""
     top, bottom = statement.left.parts
@@ -236,7 +236,7 @@ def adds_the_divisor(statement: Rel, letter: Sym) -> Term:
     return _then(statement, inner, statement.right + other, letter)
 
 
-@method(concept="solving equations")
+@method(concept="solving equations", written=as_given)
 def undo_a_power(statement: Rel, letter: Sym) -> Term | None:
     """Take the root, or raise to the power."""
     if statement.head != "=" or not isinstance(statement.left, t.Pow | Root) or _count(letter, statement.left.parts[1]):
@@ -273,7 +273,7 @@ def undoes_a_power_by_dividing(statement: Rel, letter: Sym) -> Term:
     return _then(statement, inner, (Div if isinstance(statement.left, t.Pow) else Mul)(statement.right, degree), letter)
 
 
-@method(concept="solving equations")
+@method(concept="solving equations", written=as_given)
 def clear_fractions(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the denominators."""
     (a, b), (c, d) = (side.parts if isinstance(side, Frac) else (side, ONE) for side in statement.parts)
@@ -302,7 +302,7 @@ def _gathered(statement: Rel, letter: Sym, first: type[Add | Sub], second: type[
     return undo_multiplying(statement.with_parts(Mul(first(a, c), letter), second(d, b)), letter)
 
 
-@method(concept="unknowns on both sides")
+@method(concept="unknowns on both sides", written=as_given)
 def gather(statement: Rel, letter: Sym) -> Term:
     """Collect the unknowns on one side and the numbers on the other."""
     return _gathered(statement, letter, Sub, Sub)

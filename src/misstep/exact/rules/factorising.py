@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import Monomial, coefficients, monomials, polynomial, product, total
 from misstep.exact.rules.factors_and_multiples import factors_of
 from misstep.exact.rules.families import ADDITIVE, BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
@@ -53,7 +53,7 @@ def _quadratic(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]
     return letter, first, second
 
 
-@method(concept="factorising", minor=True)
+@method(concept="factorising", minor=True, written=as_given)
 def factorise(expression: Term) -> Term | None:
     """Look for a common factor first."""
     if len(terms := monomials(expression)) < 2 or not letters(expression):
@@ -67,7 +67,7 @@ def factorise(expression: Term) -> Term | None:
     return factorise_quadratic(expression)
 
 
-@method(concept="taking out a common factor")
+@method(concept="taking out a common factor", written=as_given)
 def take_out_a_factor(expression: Term) -> Term:
     """Take out the highest common factor."""
     terms = monomials(expression)
@@ -124,7 +124,7 @@ def forces_two_brackets(expression: Term) -> Iterator[Term]:
         yield from (_brackets(letter, (1, -n), (1, n)), _brackets(letter, *[(1, n if b > 0 else -n)] * 2))
 
 
-@method(concept="factorising quadratics")
+@method(concept="factorising quadratics", written=as_given)
 def factorise_quadratic(expression: Term) -> Term:
     """Find the pair with the right product and the right sum."""
     return _brackets(*_quadratic(expression))

@@ -245,7 +245,7 @@ def divides_over_a_common_denominator(a: Frac, b: Frac) -> Term | None:
     return Div(value(a) * common, value(b) * common) if a.bottom != b.bottom else None
 
 
-@method(concept="multiplying and dividing fractions", minor=True)
+@method(concept="multiplying and dividing fractions", minor=True, written=lambda a, b, below: Frac(a / b, below))
 def quotient_over(a: Num, b: Num, denominator: Num) -> Term:
     """Divide the numerators, and keep the denominator."""
     return Frac(on_parts(Div, a, b), denominator)

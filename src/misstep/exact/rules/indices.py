@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from misstep.exact.handbook import Op, method, misconception
+from misstep.exact.handbook import Op, as_given, method, misconception
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.exact.rules.families import (
     BORROWED_PROCEDURE,
@@ -21,7 +21,7 @@ from misstep.maths import value
 from misstep.maths.terms import Div, Frac, Index, Mul, Num, Operand, Pow, Root, Term, Whole, as_decimal, is_number
 
 
-@method(concept="index laws", minor=True, quoting=True)
+@method(concept="index laws", minor=True, quoting=True, written=as_given)
 def single_power(calculation: Term) -> Term:
     """Keep each power as a power."""
     match calculation:
@@ -147,7 +147,7 @@ def _scientific(digits: Operand, exponent: Operand) -> Term:
     return Mul(as_decimal(digits) if isinstance(digits, Fraction) else digits, Index(10, exponent))
 
 
-@method(concept="standard form", cues="standard_form", quoting=True)
+@method(concept="standard form", cues="standard_form", quoting=True, written=as_given)
 def standard_form(number: Fraction) -> Term:
     """Put the point after the first significant digit, and count the places that it moved."""
     return _scientific(number / TEN ** magnitude(number), magnitude(number))
@@ -184,7 +184,7 @@ def leaves_the_first_part_too_large(number: Fraction) -> Term:
     return _scientific(number / TEN ** (magnitude(number) - 1), magnitude(number) - 1)
 
 
-@method(concept="standard form", cues="ordinary", quoting=True)
+@method(concept="standard form", cues="ordinary", quoting=True, written=as_given)
 def ordinary_number(number: Mul) -> Term | None:
     """Move the digits as many places as the exponent says."""
     return as_decimal(value(number)) if is_standard_form(number) else None

@@ -1,6 +1,6 @@
 """Mixed numbers."""
 
-from misstep.exact.handbook import Number, Op, method, misconception
+from misstep.exact.handbook import Number, Op, as_given, method, misconception
 from misstep.exact.rules.families import (
     INVERTING,
     ONE_PART_ONLY,
@@ -72,7 +72,7 @@ def loses_the_carried_whole(whole: Whole, fraction: Frac) -> Term | None:
     return Mixed(whole, regrouped.fraction) if isinstance(regrouped, Mixed) and value(fraction) > 1 else None
 
 
-@method(concept="converting mixed numbers")
+@method(concept="converting mixed numbers", written=as_given)
 def improper(number: Mixed) -> Term:
     """Multiply the whole number by the denominator, and add the numerator."""
     top, bottom = number.fraction.parts

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.rules.families import PRIORITY, SIGNS
 from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, each_changed, is_number
 
@@ -45,7 +45,13 @@ def _as_division(node: Term) -> Term:
     return Div(*node.parts) if isinstance(node, Frac) and not all(map(is_number, node.parts)) else node
 
 
-@method(concept="order of operations", shape=lambda calculation: calculation.head, minor=True, quoting=True)
+@method(
+    concept="order of operations",
+    shape=lambda calculation: calculation.head,
+    written=as_given,
+    minor=True,
+    quoting=True,
+)
 def work_out(calculation: Term) -> Term:
     """Do the calculation as it is written."""
     return calculation.rewrite(_as_division)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import coefficients
 from misstep.exact.rules.factorising import roots_of
 from misstep.exact.rules.families import ONE_PART_ONLY, SIGNS, STOPS_EARLY
@@ -74,7 +74,7 @@ def _square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
     return Mul(a, (letter + as_decimal(inside)) ** 2) + as_decimal(rest)
 
 
-@method(concept="completing the square")
+@method(concept="completing the square", written=as_given)
 def complete_the_square(expression: Term) -> Term:
     """Halve the middle coefficient, and take away the square that this brings in."""
     letter, a, b, c = quadratic_in(expression)

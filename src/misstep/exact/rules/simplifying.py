@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import reduce
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ONE, Monomial, Powers, addends, is_collected, monomial, monomials, product, total
 from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.negative_numbers import size
@@ -35,7 +35,7 @@ def _has_fraction(term: Term) -> bool:
     )
 
 
-@method(concept="simplifying expressions", minor=True, quoting=True)
+@method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)
 def simplify(expression: Term) -> Term | None:
     """Simplify from the inside out."""
     if not any(isinstance(node, Sym) for node in expression.walk()) or monomial(expression):
@@ -62,7 +62,7 @@ def simplify(expression: Term) -> Term | None:
     return None
 
 
-@method(concept="simplifying expressions", minor=True, quoting=True)
+@method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)
 def if_possible(task: Term) -> Term:
     """See that it can be done."""
     return task
@@ -88,7 +88,7 @@ def _added(numbers: list[Term]) -> Term:
     return reduce(lambda sum_, each: Sub(sum_, -each) if value(each) < 0 else Add(sum_, each), numbers)
 
 
-@method(concept="collecting like terms")
+@method(concept="collecting like terms", written=as_given)
 def collect(expression: Term) -> Term:
     """Add the coefficients of like terms."""
     return total(product(_added(numbers), powers) for powers, numbers in _like_terms(expression).items())
@@ -145,7 +145,7 @@ def counts_a_bare_letter_as_nothing(expression: Term) -> Term:
     )
 
 
-@method(concept="multiplying terms", minor=True)
+@method(concept="multiplying terms", minor=True, written=Mul)
 def times(a: Term, b: Term) -> Term:
     """Multiply."""
     lengths = [len(monomials(each)) for each in (a, b)]
@@ -166,7 +166,7 @@ def _product_of(a: Monomial, b: Monomial) -> Term:
     return _multiplied(a, b, reduce(Mul, numbers) if numbers else 1, int.__add__)
 
 
-@method(concept="multiplying terms")
+@method(concept="multiplying terms", written=Mul)
 def multiply_terms(a: Term, b: Term) -> Term:
     """Multiply the numbers, and add the exponents of each letter."""
     return _product_of(_one(a), _one(b))
@@ -206,7 +206,7 @@ def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
     return product(x.coefficient + y.coefficient, x.powers) if x.powers and x.powers == y.powers else None
 
 
-@method(concept="expanding a bracket")
+@method(concept="expanding a bracket", written=Mul)
 def expand_bracket(factor: Term, bracket: Term) -> Term:
     """Multiply every term in the bracket."""
     return total(_product_of(_one(factor), each) for each in _several(bracket))
@@ -247,7 +247,7 @@ def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
     return total([_product_of(outside, first), *(_product_of(unsigned, each) for each in rest)])
 
 
-@method(concept="expanding two brackets")
+@method(concept="expanding two brackets", written=Mul)
 def expand_brackets(first: Term, second: Term) -> Term:
     """Multiply every term of one bracket by every term of the other."""
     return collect(total(_product_of(a, b) for a in _several(first) for b in _several(second)))
@@ -274,7 +274,7 @@ def adds_the_last_terms(first: Term, second: Term) -> Term | None:
     return collect(total([*(_product_of(*pair) for pair in others), value(a.coefficient + b.coefficient)]))
 
 
-@method(concept="powers of expressions")
+@method(concept="powers of expressions", written=Pow)
 def raise_to(base: Term, exponent: int) -> Term | None:
     """Use the bracket as a factor that many times."""
     if len(terms := monomials(base)) == 1:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import total
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY
@@ -78,7 +78,7 @@ def _single(term: Term) -> tuple[Fraction, int]:
     raise MathsError("it is not a single surd")
 
 
-@method(concept="surds", quoting=True)
+@method(concept="surds", quoting=True, written=as_given)
 def simplify_surds(expression: Term) -> Term:
     """Take out square factors, collect like surds, and clear them from denominators."""
     return _written(_surds(expression))

@@ -139,7 +139,7 @@ def _is_long(a: int, b: int) -> bool:
     return min(a, b) > 10 and max(a, b) > 12 and a % 10 > 0 and b % 10 > 0
 
 
-@method(concept="multiplying whole numbers", minor=True)
+@method(concept="multiplying whole numbers", minor=True, written=Mul)
 def unshifted_rows(top: int, bottom: int) -> int:
     """Add the rows as they stand."""
     return top * sum(_digits(bottom))
