@@ -19,7 +19,8 @@ def page():
         "# Misconceptions",
         "",
         f"Misstep can act out these {len(entries)} mistakes, alone or together.",
-        "`misstep misconceptions WORD` searches them, and `--json` adds each one's reteaching hint. [Rules](rules.md) says how to add your own.",
+        "`misstep misconceptions WORD` searches them, and `--json` adds each one's reteaching hint.",
+        "[Rules](rules.md) says how to add your own.",
         "This page is written by `scripts/make_catalogue.py`.",
     ]
     for topic, listed in groupby(entries, key=lambda entry: entry.topic):

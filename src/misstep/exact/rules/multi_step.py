@@ -15,7 +15,7 @@ _STEPS = (Add, Sub, Mul, Div, Pow, Root)
 _PROBLEM = "A class has 4 tables with 6 pens on each, and 5 pens are lost. How many pens are left?"
 
 
-@misconception(ANY_TASK, ("Find the mean of 2, 3, 7", "12"), odds=0.15, family=STOPS_EARLY)
+@misconception(ANY_TASK, ("Find the mean of 2, 3, 7", "12"), odds=0.3, family=STOPS_EARLY)
 def stops_early(plan: Term) -> Iterator[Term]:
     """Stops before the last step, and gives a result from along the way.
 

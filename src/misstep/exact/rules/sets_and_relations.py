@@ -239,7 +239,7 @@ def functions(first: Size, second: Size) -> Term:
     return size_of(second) ** size_of(first)
 
 
-@misconception((relations, functions), (_RELATIONS, "9"), key="64", odds=0.4, family=CONFUSED_TERMS)
+@misconception((relations, functions), (_RELATIONS, "9"), key="64", odds=0.3, family=CONFUSED_TERMS)
 def confuses_relations_with_functions(op: Op, first: Size, second: Size) -> Term:
     """Confuses relations with functions.
 

@@ -1,0 +1,95 @@
+"""Teachers' distractors, found with no model: python benchmarks/recall.py BANK.csv... [--examples MAE.json]
+
+A bank has `question_id`, `question`, `answer`, three distractors and `stands_alone`. It is split in two by a hash of the
+id. Rules and weights come from the studied half, so only the other half is a measure. Only totals are printed.
+"""
+
+import argparse
+import csv
+import json
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+from random import Random
+from statistics import fmean, stdev
+
+import misstep
+from misstep.maths import Marker, Notation, number
+from misstep.maths.terms import Num, point_at
+
+CONFIDENT = 0.8
+
+
+def figure(shares):
+    """A mean in percent, with its standard error."""
+    shares = list(shares)
+    return f"{100 * fmean(shares):.1f} ± {100 * stdev(shares) / len(shares) ** 0.5:.1f}"
+
+
+def recall(row, outcome, count, *, near_misses=True):
+    marker = Marker(outcome.question)
+    texts = [each.text for each in outcome.group if near_misses or each.source != "near_miss"][:count]
+    offered = set(map(marker.identity, texts))
+    return sum(marker.identity(row[f"distractor_{n}"].strip()) in offered for n in (1, 2, 3)) / 3
+
+
+def place_of_the_key(outcome):
+    """Its rank by size among four numeric options, or None."""
+    marker = Marker(outcome.question)
+    texts = [outcome.question.key, *(each.text for each in outcome.group[:3])]
+    key, *others = values = [number(marker.bare(marker.read(text).term)) for text in texts]
+    return None if len(values) < 4 or None in values else 1 + sum(other < key for other in others)
+
+
+def false_explanations(outcomes):
+    """Whether each of some random near misses, which no reasoning produced, is confidently explained."""
+    random = Random(0)
+    for question in (outcome.question for outcome in outcomes if outcome.group):
+        marker = Marker(question)
+        if isinstance(key := marker.bare(marker.key.term), Num):
+            for step in random.sample([step for step in range(-10, 11) if step], 2):
+                response = Notation(question.key, marker)(point_at(key.digits + step, key.places))
+                found = misstep.explain(question, response=response).explanations
+                yield bool(found) and found[0].probability >= CONFIDENT, bool(found)
+
+
+def measure(name, rows):
+    questions = [{column: row[column] for column in ("question_id", "question", "answer")} for row in rows]
+    outcomes = misstep.generate(questions, distractors=50).outcomes
+    pairs = list(zip(rows, outcomes, strict=True))
+    confident, any_at_all = zip(*false_explanations(outcomes), strict=True)
+    print(f"{name}: {len(rows)} questions")
+    print("  Recall@3:", figure(recall(*pair, 3) for pair in pairs))
+    print("  without near misses:", figure(recall(*pair, 3, near_misses=False) for pair in pairs))
+    print("  among 50 candidates:", figure(recall(*pair, 50) for pair in pairs))
+    print("  three offered:", figure(len(outcome.group) >= 3 for outcome in outcomes))
+    print(
+        "  readers:", {reader: round(100 * n / len(rows)) for reader, n in Counter(o.reader for o in outcomes).items()}
+    )
+    print("  key's rank by size:", sorted(Counter(filter(None, map(place_of_the_key, outcomes))).items()))
+    print(f"  random near misses explained: {figure(confident)} confidently, {figure(any_at_all)} at all")
+
+
+def is_explained(example):
+    try:
+        found = misstep.explain(*(str(example[name]) for name in ("Question", "Correct Answer", "Incorrect Answer")))
+    except misstep.InputError:
+        return False
+    return bool(found.explanations)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("banks", type=Path, nargs="*")
+    parser.add_argument("--examples", type=Path)
+    arguments = parser.parse_args()
+    for bank in arguments.banks:
+        with bank.open(newline="", encoding="utf-8") as file:
+            alone = [row for row in csv.DictReader(file) if row["stands_alone"] == "1"]
+        for half, label in enumerate(("studied", "not studied")):
+            chosen = [row for row in alone if sha256(row["question_id"].encode()).digest()[0] % 2 == half]
+            measure(f"{bank.stem}, {label}", chosen)
+    if arguments.examples:
+        print(
+            "Examples explained:", figure(map(is_explained, json.loads(arguments.examples.read_text(encoding="utf-8"))))
+        )
