@@ -88,6 +88,17 @@ def test_recall_hides_the_teachers_options_and_classmates_answers_to_the_questio
     assert "1/2 + 1/3" not in past["question"]
 
 
+def test_letters_are_predicted_from_classmates_and_give_the_search_nothing_to_do():
+    rows = [
+        {"student": who, "question_id": n, "answer": "A", "response": "BCD"[n % 3]}
+        for who in range(8)
+        for n in range(3)
+    ]
+    found = misstep.evaluate(rows, split="response", methods=["main"])
+    assert top1(found) == {"auto": 100}
+    assert found.left_out == {"paper": "the questions are only letters."}
+
+
 def test_a_shortened_history_keeps_each_students_latest_responses():
     found = misstep.evaluate(log(timed=True), methods=["auto"], sweeps={"history": [0, 1]})
     assert list(found.methods) == ["auto", "history=0", "history=1"]

@@ -1,12 +1,15 @@
 """No hidden answer reaches a method."""
 
+from functools import cache
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_log import MONDAY, log
+from made_up_log import MONDAY, SUMS, log
 
-from misstep.evaluation.methods import SWEEPS, catalogue
+from misstep.evaluation.methods import catalogue
 from misstep.evaluation.running import Runner
+from misstep.evaluation.scoring import Scorer
 from misstep.evaluation.splitting import shortened, split_responses
 from misstep.formats.history import read_history
 from misstep.records import Settings
@@ -28,22 +31,29 @@ def with_other_answers(rows, fold, answers):
     ]
 
 
+def scored(split, number):
+    """What each method is scored on in one fold, after all the folds have run and had their chance to leak."""
+    methods = catalogue(Settings(), split.folds, {}, {"history": [2]})
+    runner, scorer = Runner(), Scorer(split, 0)
+    attempt = cache(lambda recipe: runner.attempt(recipe, split.folds))
+    return {
+        (method.name, case.pair): predictions
+        for method in methods
+        if not method.left_out
+        for case, predictions in zip(split.cases, scorer.draws(method, attempt(method.recipe)), strict=True)
+        if case.pair in split.folds[number].wanted
+    }
+
+
 @pytest.mark.parametrize("kind", ["time", "question", "response"])
 def test_changing_the_hidden_answers_changes_no_prediction_of_any_method(kind):
-    rows = log(timed=True)
-    before = split_of(rows, kind=kind)
-    fold = before.folds[-1]
-    after = split_of(with_other_answers(rows, fold, ["1/9", "7/3", "2/11", "9/2", None]), kind=kind)
-    assert after.cases != before.cases
-    methods = catalogue(Settings(), [fold], {}, {"history": SWEEPS["history"]})
-    runners = Runner(), Runner()
-    for recipe in {method.recipe for method in methods if not method.left_out}:
-        # The other folds go first, so that what they leave in the memo has its chance to leak.
-        for runner, split in zip(runners, (before, after), strict=True):
-            runner.attempt(recipe, split.folds[:1])
-        first, second = (r.attempt(recipe, s.folds[-1:]).repeats for r, s in zip(runners, (before, after), strict=True))
-        assert first == second
-        assert first[0][fold.wanted[0]].texts
+    rows = log(timed=True, sums=SUMS[:5])
+    split = split_of(rows, kind=kind)
+    changed = with_other_answers(rows, split.folds[0], ["1/9", "7/3", "2/11", "9/2", "8/3", "1/8", None])
+    before, after = scored(split, 0), scored(split_of(changed, kind=kind), 0)
+    both = before.keys() & after.keys()
+    assert len({pair for _, pair in both}) >= 3
+    assert all(before[each] == after[each] and before[each][0].texts for each in both)
 
 
 @settings(max_examples=15)

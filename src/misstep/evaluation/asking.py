@@ -47,14 +47,11 @@ def accounted(work: Callable[[Client], Awaitable[T]], model: ModelSettings, atte
     return wait(counted, model, progress)
 
 
-async def predict(recipe: Recipe, folds: Sequence[Fold], pipeline: Pipeline, client: Client) -> Predictions:
+async def predict(recipe: Recipe, folds: Sequence[Fold], pipeline: Pipeline, client: Client) -> list[Predictions]:
     """Follow a recipe on each fold. Folds share a call only where all that goes into it is the same."""
-    found: Predictions = {}
-    for fold in folds:
-        found |= await (
-            _simulated(recipe, fold, client) if recipe.simulates else _assisted(recipe, fold, pipeline, client)
-        )
-    return found
+    if recipe.simulates:
+        return [await _simulated(recipe, fold, client) for fold in folds]
+    return [await _assisted(recipe, fold, pipeline, client) for fold in folds]
 
 
 async def judge(predictions: Iterable[Judged], client: Client) -> dict[Judged, tuple[int, int]]:

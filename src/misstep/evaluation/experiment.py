@@ -9,6 +9,7 @@ from misstep.evaluation.running import Ratings, Runner
 from misstep.evaluation.scoring import Draws, Scorer
 from misstep.evaluation.splitting import Split
 from misstep.evaluation.statistics import Floats
+from misstep.evaluation.suitability import has_only_letters
 from misstep.records import InputError, ModelSettings, Notice, Progress, Settings, Usage, silent
 from misstep.records.evaluation import Estimate, Evaluation, Miss, Score
 
@@ -36,6 +37,8 @@ class Experiment:
         self._scorers = [Scorer(split, design.settings.seed) for split in splits]
         sweeps = {**SWEEPS, **(design.sweeps or {})}
         names = [*design.names, *(["sweeps"] if design.names and design.sweeps else [])]
+        if not names and not self._scorers[0].is_personal:
+            names = ["main", "baselines"]
         if design.names and design.sweeps and "sweeps" not in design.names:
             sweeps = dict(design.sweeps)
         methods = chosen(catalogue(design.settings, splits[0].folds, design.own or {}, sweeps), names)
@@ -149,9 +152,10 @@ class Experiment:
 
 
 def _unfit(method: Method, scorer: Scorer) -> str:
-    """Why a method has no Recall, if that is what is being scored."""
+    """Why a method has nothing to show on a split, if it has not."""
     if scorer.is_personal:
-        return ""
+        letters = all(has_only_letters(question) for fold in scorer.split.folds for question in fold.questions)
+        return "the questions are only letters." if letters and method.recipe.settings.method == "paper" else ""
     no_history = scorer.split.folds[0].history.responses.is_empty()
     if method.family not in ("main", "baselines") or (no_history and method.family == "baselines"):
         return "it needs students’ responses."

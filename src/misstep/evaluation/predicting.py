@@ -38,12 +38,13 @@ Predictions = dict[Pair, Prediction]
 
 @dataclass
 class Attempt:
-    """A recipe's predictions, once for each repeat, and their cost.
+    """A recipe's predictions, for each repeat and within it each fold, and their cost.
 
+    Folds are kept apart because one may predict an answer that it was shown, and that another hides.
     `needed` counts each distinct call, as with a cold cache, and `sent` only the requests that went out this time.
     """
 
-    repeats: list[Predictions] = field(default_factory=list)
+    repeats: list[list[Predictions]] = field(default_factory=list)
     seconds: float = 0.0
     needed: Usage = field(default_factory=Usage)
     sent: Usage = field(default_factory=Usage)
@@ -118,15 +119,16 @@ def _predictions(run: Run, fold: Fold) -> Predictions:
 
 def by_function(function: OwnMethod, folds: Sequence[Fold]) -> Attempt:
     """A user's own method. Where it raises, the case is a miss and the error is reported."""
-    found, errors = {}, Counter[str]()
-    for fold in folds:
+    made: list[Predictions] = [{} for _ in folds]
+    errors = Counter[str]()
+    for fold, found in zip(folds, made, strict=True):
         past, questions = with_correct(fold.history), {question.id: question for question in fold.questions}
         for pair in fold.wanted:
             try:
                 found[pair] = _as_prediction(function(questions[pair.question], pair.student, past.clone()))
             except Exception as error:
                 errors[f"{type(error).__name__}: {error}"[:200]] += 1
-    return Attempt([found], notices=[Notice("it raised", error, times) for error, times in errors.most_common()])
+    return Attempt([made], notices=[Notice("it raised", error, times) for error, times in errors.most_common()])
 
 
 def _as_prediction(given: str | Sequence[str | tuple[str, float]] | None) -> Prediction:

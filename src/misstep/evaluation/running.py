@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from misstep.evaluation.methods import Recipe
-from misstep.evaluation.predicting import Attempt, Pipeline, Prediction, Predictions, by_function
+from misstep.evaluation.predicting import Attempt, Pipeline, Prediction, by_function
 from misstep.evaluation.splitting import Fold, shortened
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
 from misstep.workers import without_collecting
@@ -32,11 +32,9 @@ class Runner:
         elif recipe.settings.model:
             attempt = self._asking(recipe, recipe.settings.model, folds)
         else:
-            found: Predictions = {}
+            pipeline, settings = self._pipeline, recipe.settings
             with without_collecting():
-                for fold in folds:
-                    found |= self._pipeline.rank(fold, *self._pipeline.reason(fold, recipe.settings), recipe.settings)
-            attempt = Attempt([found])
+                attempt = Attempt([[pipeline.rank(fold, *pipeline.reason(fold, settings), settings) for fold in folds]])
         attempt.seconds = time.perf_counter() - started
         return attempt
 

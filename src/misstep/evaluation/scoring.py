@@ -51,7 +51,11 @@ class Scorer:
             return [GROUP if method.whom == "class" else case.student]
 
         return [
-            [found.get(Pair(who, case.question.id), _NOTHING) for found in attempt.repeats for who in whose(case)]
+            [
+                found[case.fold].get(Pair(who, case.question.id), _NOTHING)
+                for found in attempt.repeats
+                for who in whose(case)
+            ]
             for case in self._cases
         ]
 

@@ -54,12 +54,13 @@ class Fold:
 class Case(NamedTuple):
     """What a prediction is scored against: a student's wrong answer, or for `GROUP` the teacher's distractors.
 
-    `past` is how many of the student's responses the method could see.
+    `fold` is the place of the fold that hides it, and `past` is how many of the student's responses that fold shows.
     """
 
     student: str
     question: Question
     truths: tuple[str, ...]
+    fold: int = 0
     past: int = 0
 
     @property
@@ -112,13 +113,14 @@ def split_responses(
         lots = [lot(seed, students[who], asked[place].id) for who, place in scored["student", "question"].iter_rows()]
         scored = scored.sort(pl.Series(lots), maintain_order=True).head(records)
 
-    folds, cases = [], []
+    folds: list[Fold] = []
+    cases: list[Case] = []
     for (number,), own in scored.sort("fold", "student", "question", "response").group_by("fold", maintain_order=True):
         is_hidden = pl.col("fold").eq_missing(number)
         seen, hidden = rows.filter(~is_hidden), rows.filter(is_hidden & (pl.col("verdict") != "unusable"))
         past = Counter(dict(seen["student"].value_counts().iter_rows()))
         found = [
-            Case(students[who], asked[place], (response,), past[who])
+            Case(students[who], asked[place], (response,), len(folds), past[who])
             for who, place, response in own["student", "question", "response"].iter_rows()
         ]
         questions = tuple(asked[place] for place in hidden["question"].unique().sort())
