@@ -1,5 +1,6 @@
 """`misstep serve`."""
 
+import gc
 import signal
 import sys
 from contextlib import suppress
@@ -46,6 +47,9 @@ def serve(
         ),
         base_url=base_url,
     )
+    # A full collection walks every loaded module and remembered path, and stalls a request for a tenth of a second.
+    gc.freeze()
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with server, suppress(KeyboardInterrupt):
         say(f"Misstep is running at {server.url}. Press Ctrl+C to stop it.")
