@@ -9,8 +9,8 @@ from typing import Any
 from model_server import Received
 
 WRONG_SHARE = 0.4
-STEPS = 2
-"""The lines in the scripted model's working, which is what sets the size of a search tree."""
+STEPS = 3
+"""The lines in the scripted working. With three, a search takes about as many calls as it does with SmolLM3 3B."""
 
 
 @dataclass(frozen=True)
