@@ -1,6 +1,6 @@
 """Teachers' distractors, found with no model: python benchmarks/recall.py BANK.csv... [--examples MAE.json]
 
-A bank has `question_id`, `question`, `answer`, three distractors and `stands_alone`. It is split in two by a hash of the
+A bank has `question_id`, `question`, `answer`, three distractors and `stands_alone`. It is split by a hash of the
 id. Rules and weights come from the studied half, so only the other half is a measure. Only totals are printed.
 """
 

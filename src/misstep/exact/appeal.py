@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from misstep.exact.handbook import RULES
@@ -101,5 +101,6 @@ def _size(key: Term) -> str:
     return f"{min(len(_digits(key)), 3)} digits"
 
 
+@lru_cache(maxsize=1 << 12)
 def _digits(term: Term) -> str:
     return "".join(str(abs(node.digits)).strip("0") for node in term.walk() if isinstance(node, Num))

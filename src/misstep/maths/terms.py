@@ -6,6 +6,7 @@ calculate nothing: `Whole(2) + 3` is the sum 2 + 3, still to be done.
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -301,6 +302,7 @@ def as_decimal(value: Fraction) -> Term:
     return as_term(value)
 
 
+@lru_cache(maxsize=1 << 14)
 def letters(term: Term) -> tuple[Sym, ...]:
     """The unknowns in a term, each once, in reading order."""
     return tuple(dict.fromkeys(node for node in term.walk() if isinstance(node, Sym) and node != PI))
