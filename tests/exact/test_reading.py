@@ -31,6 +31,7 @@ def offered(stem, key, count=60, **fields):
         ("3/4 of an hour is how many minutes?", "45", "vocabulary"),
         ("What fraction of 1 hour is 20 minutes?", "1/3", "vocabulary"),
         ("3/4 of □ = 12", "16", "vocabulary"),
+        ("Twenty percent of what number is 30?", "150", "vocabulary"),
         ("45 + ___ = 100", "55", "mathematics"),
         ("Solve -3 < 2x + 1 ≤ 7", "-2 < x ≤ 3", "mathematics"),
         ("y = 2x - 1\n| x | 1 | 4 |\n| y | 1 | ? |\nFill in the table.", "7", "mathematics"),
@@ -66,7 +67,14 @@ def test_a_missing_key_is_worked_out(stem, key):
 
 
 @pytest.mark.parametrize(
-    "stem", ["What is 5 less than 12?", "3 more than a number is 10. What is the number?", "Twice the mean of 2, 3, 7"]
+    "stem",
+    [
+        "What is 5 less than 12?",
+        "A square has area 36. Find its side.",
+        "A triangle has area 32 and base 4. Find its height.",
+        "3 more than a number is 10. What is the number?",
+        "Twice the mean of 2, 3, 7",
+    ],
 )
 def test_no_key_is_made_up_where_the_words_could_mean_something_else(stem):
     assert "no key" in interpret(Question(stem, "")).fault

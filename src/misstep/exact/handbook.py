@@ -90,7 +90,7 @@ RULES: dict[str, Rule] = {}
 QUOTING: set[str] = set()
 """Tasks that take their operands as written, not worked out."""
 
-ANY_TASK = Method("any task", "", "multi-step problems", "working", Applier(lambda: None), None, minor=False)
+ANY_TASK = Method("any task", "", "multi-step problems", "multi step", Applier(lambda: None), None, minor=False)
 """Misconceptions of this method are offered on every task's plan, and are handed that plan."""
 
 

@@ -73,7 +73,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
         missed += worked
     literal = _literal(missed)
     if not question.key:
-        return _with_key_worked_out(question, marker, literal)
+        return _with_key_worked_out(question, marker, clues, literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
     parts = list(_parts(missed, marker)) if has_blank or clues.has("part") else []
     if literal and not parts and _can_be_contradicted(marker) and not clues.has("estimate"):
@@ -141,17 +141,19 @@ def _can_be_contradicted(marker: Marker) -> bool:
     return not isinstance(marker.key.term, t.Word) or marker.is_numeral
 
 
-def _with_key_worked_out(question: Question, marker: Marker, literal: Worked | None) -> Interpretation:
-    if literal is None:
+def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, literal: Worked | None) -> Interpretation:
+    if literal is None or literal[1] in clues.terms:
         return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
     reading, result = literal
     keyed = replace(question, key=show(_reduced(result)))
     note = f"It had no key, so {keyed.key} was worked out."
-    return Interpretation(keyed, Marker(keyed), Clues.of(keyed.stem), (reading._replace(weight=1.0),), note=note)
+    return Interpretation(keyed, Marker(keyed), clues, (reading._replace(weight=1.0),), note=note)
 
 
 def _reduced(result: Term) -> Term:
-    """A fraction in its lowest terms, as a teacher would write a key."""
+    """A result as a teacher would write it for a key."""
+    if isinstance(result, t.Either) and len(letters(result)) > 1:
+        return t.Items(*result.parts)  # x = 4, y = 2
     if isinstance(result, t.Mixed):
         return result.with_parts(result.whole, _reduced(result.fraction))
     return t.as_term(value(result)) if isinstance(result, t.Frac) and is_number(result) else result

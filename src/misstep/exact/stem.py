@@ -45,7 +45,7 @@ _PIPE_TABLE = re.compile(r"(?:^ *\|.*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
 _SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
 _PUNCTUATION = re.compile(
-    r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\□★△◯?])|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
+    r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\□★△◯?]|[a-z]\b)|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
 )
 _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
 _SPACED_UNIT = re.compile(

@@ -41,6 +41,8 @@ class Marker:
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
         self.key = self._read(question.key)
+        if not question.distractors and not t.letters(self.key.term):  # a key may be written as 6/3 = 2
+            self.key = self.key._replace(term=_last_link(self.key.term))
         self.subject = _subject(self.key.term)
         if isinstance(self.key.term, t.Items) and _is_unordered(self.key.term, stem):
             self.key = self.key._replace(term=t.Either(*self.key.term.parts))
@@ -76,7 +78,9 @@ class Marker:
 
     def read(self, text: str) -> Answer:
         """An answer, with whatever it leaves unsaid taken from the key."""
-        answer = self._read(text)
+        answer = self._read(re.split(r"-{3,}", text[:MAX_STEM])[-1].strip() or text)  # below a column's rule
+        if not any(isinstance(node, t.Rel) for node in self.bare(self.key.term).walk()) and not _subject(answer.term):
+            answer = answer._replace(term=_last_link(answer.term)) if self._is_working(answer.term) else answer
         wants_percent = isinstance(self.key.term, t.Percent) and _PERCENT.search(self._stem)
         if wants_percent and isinstance(answer.term, t.Num) and number(answer.term) != self._key_value:
             answer = answer._replace(term=t.Percent(answer.term))
@@ -119,6 +123,10 @@ class Marker:
             return Answer(term)
         return Answer(term, answer.unit or self.key.unit)
 
+    def _is_working(self, term: Term) -> bool:
+        """Whether an equation is a calculation with its result, rather than something still to be solved."""
+        return self.subject is None and (bool(t.letters(self.key.term)) or not t.letters(term))
+
     def _mentions(self, answer: Answer) -> bool:
         words = re.findall(r"[£$€°]|(?:square |cubic )?[^\W\d_]+(?: ?\^\{?[23]\}?)?", self._stem)
         return any(answer.unit == unit_named(word) for word in words)
@@ -154,6 +162,11 @@ class Marker:
 def _is_endless(amount: Fraction, places: int) -> bool:
     """Whether a number runs on past so many decimal places."""
     return pow(10, places, amount.denominator) > 0
+
+
+def _last_link(term: Term) -> Term:
+    """What a line of working such as `1/4 + 2/3 = 3/7` comes to."""
+    return term.right if isinstance(term, t.Rel) and term.head == "=" else term
 
 
 def _subject(term: Term) -> t.Sym | None:

@@ -203,6 +203,9 @@ def _spoken(found: Sequence[Found], tokens: Sequence[Token]) -> Iterator[Quantit
         if isinstance(token.term, Num) and (written := number(token.term))
     }
     for (section, name), places in found:
+        if name == "%" and places.start in running:
+            start, done, rest = running[places.start]
+            yield Quantity(Percent(as_decimal(done + rest)), None, range(start, places.stop), spare=True)
         if section not in ("numbers", "parts"):
             continue
         amount, alone = int(name), (places.start, Fraction(0), Fraction(0))

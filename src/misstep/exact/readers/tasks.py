@@ -28,18 +28,24 @@ its parameter's name, and for operands in the stem's order."""
 
 def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     in_units = in_one_unit(clues, marker)
+    plain = in_units[0] if marker.key.unit or len(in_units) == 1 else None  # else the answer's unit is in doubt
     for task in (each for each in tasks() if each.cues and clues.has(each.cues)):
         for quantities in in_units:
             fillings = [(_fit(task, used, clues), used) for used in _fillings(task, quantities, clues)]
             best = heapq.nlargest(MOST_TRIED, fillings, key=lambda each: each[0] * _order(each[1]))
             # Order alone never settles a reading: "5 less than 12" is not 5 − 12.
-            closest = max((fit for fit, _ in best), default=0) if quantities is in_units[0] else None
+            closest = max((fit for fit, _ in best), default=0) if quantities is plain else None
             yield from (_reading(task, used, fit, clues, best=fit == closest) for fit, used in best)
 
 
 def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *, best: bool) -> Reading:
     left_out = _left_out(used, clues)
-    literal = best and not left_out and clues.accounted_for(used, " ".join([task.cues, *task.apply.names]))
+    # A parameter's name that stands far from its operand may be what is asked for, as in "Find its height".
+    named = [name for name, each in zip(task.apply.names, used, strict=False) if clues.distance(each, name) <= NEAR]
+    whole = clues.accounted_for(used, " ".join([task.cues, *named])) and clues.has("unknown") <= (
+        "unknown" in task.cues
+    )
+    literal = best and whole and not left_out
     confidence = 0.9 if left_out < 2 else 0.4
     return Reading(task(*(each.term for each in used)), "vocabulary", fit * _order(used), confidence, literal)
 

@@ -42,9 +42,10 @@ def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 task = simplifying.if_possible(task)
             yield Reading(task, "mathematics", 0.01**place, literal=literal and len(terms) == 1)
     statements = [term for term in terms if isinstance(term, t.Rel) and term.head == "=" and len(letters(term)) == 2]
+    asks_for_one = any(token.text and token.term is not None for token in clues.tokens)
     for first, second in combinations(statements, 2):
         if set(letters(first)) == set(letters(second)):
-            literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2
+            literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2 and not asks_for_one
             yield Reading(solve_together(first, second), "mathematics", literal=literal)
     yield from substitution_readings(terms, clues)
 
@@ -107,8 +108,6 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
                 yield equations.solve(statement, subject), "rearrange"
         if letters(left) and not isinstance(left, t.Sym):  # an identity with blanks in it
             yield from _algebra_offers(left, right)
-    elif not unknowns and statement.head == "=":
-        yield from _offers(left, key, clues, marker)
 
 
 def _links(chain: Term) -> list[Term]:

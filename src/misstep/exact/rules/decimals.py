@@ -115,7 +115,7 @@ def multiply_decimals(a: Num, b: Num) -> Term:
     return shift(Mul(a.digits, b.digits), a.places + b.places)
 
 
-@method(concept="multiplying decimals", shape=_places, minor=True)
+@method(concept="multiplying decimals", shape=_places, written=Mul, minor=True)
 def point_in_line(a: Num, b: Num) -> Term:
     """Bring the decimal point straight down."""
     return shift(Mul(a.digits, b.digits), max(a.places, b.places))

@@ -102,7 +102,7 @@ def adds_tops_and_bottoms(op: Op, a: Frac, b: Frac) -> Term:
     return Frac(*(op(*(larger_first(*pair) if is_positive_difference(op(a, b)) else pair)) for pair in pairs))
 
 
-@method(concept="adding and subtracting fractions", minor=True)
+@method(concept="adding and subtracting fractions", written=lambda top: Frac(top, 0), minor=True)
 def over_zero(top: Number) -> Term:
     """Write it over zero."""
     return Frac(top, 0)

@@ -96,6 +96,15 @@ def two_minuses_make_a_plus_in_a_sum(op: Op, a: Number, b: Number) -> Term | Non
     return size(a) + size(b) if value(a) < 0 and value(_added(op, b)) < 0 else None
 
 
+@misconception(add_signed, ("-6 + (-8)", "2"), odds=0.08, family=SIGNS)
+def subtracts_whenever_there_is_a_minus(op: Op, a: Number, b: Number) -> Term | None:
+    """Finds the difference of two negatives that should be put together.
+
+    Reteach: owing 6 and owing 8 more is owing 14.
+    """
+    return _gap(a, b) if value(a) < 0 and value(_added(op, b)) < 0 else None
+
+
 @misconception(add_signed, ("7 - (-2)", "5"), odds=0.3, family=SIGNS)
 def reads_two_signs_as_one(op: Op, a: Number, b: Number) -> Term | None:
     """Ignores the sign of the number that is added or taken away.

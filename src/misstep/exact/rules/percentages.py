@@ -17,7 +17,7 @@ from misstep.maths import value
 from misstep.maths.terms import Add, Frac, Num, Percent, Sub, Term, as_decimal
 
 
-@method(concept="fractions of amounts", cues="of|product|quotient")
+@method(concept="fractions of amounts", cues="of")
 def fraction_of(fraction: Frac, amount: Number) -> Term:
     """Divide by the denominator, and multiply by the numerator."""
     return amount * fraction if isinstance(amount, Frac) else as_decimal(value(amount / fraction.bottom)) * fraction.top
