@@ -69,6 +69,11 @@ def test_a_digit_that_is_asked_about_stands_once_in_its_number():
         assert int(each.key) == int(digit) * 10 ** number[::-1].index(digit)
 
 
+def test_a_probability_stays_below_one_however_many_are_asked_for():
+    stem = "The probability of red is 0.2. How many times would you expect red in 50 spins?"
+    assert all(" is 0." in each.stem for each in variants(stem, "10", count=60))
+
+
 def test_a_story_keeps_the_order_of_its_numbers():
     for each in variants("A price rises from 40 to 50. What is the percentage increase?", "25%"):
         old, new = numbers(each.stem)

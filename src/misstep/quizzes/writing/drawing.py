@@ -72,7 +72,8 @@ def is_alike(slots: Sequence[Slot], new: Digits, *, in_order: bool, loosely: boo
 
 def _is_alike(slot: Slot, new: int, loosely: bool) -> bool:
     old, places = slot.number.digits, slot.number.places
-    if new < 2 or any((old < mark * 10**places) != (new < mark * 10**places) for mark in slot.landmarks):
+    marks = [mark * 10**places for mark in (1, *slot.landmarks)]  # a probability stays below 1
+    if new < 2 or any((old < mark) != (new < mark) for mark in marks):
         return False
     if new in slot.landmarks or (slot.landmarks and old > 5 and old % 5 == 0 and new % 5):
         return False

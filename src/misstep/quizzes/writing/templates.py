@@ -154,6 +154,8 @@ def _build(term: Term, *, cancels: bool) -> list[Hashable]:
             facts.append((math.gcd(*bottoms) == 1, math.lcm(*bottoms) in bottoms))
         if node.parts and (amount := number(node)) is not None:
             facts.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
+        if isinstance(node, t.Root) and isinstance(node.radicand, t.Whole):
+            facts.append(any(node.radicand.digits % (n * n) == 0 for n in range(2, 13)))
         if "digit" in parameters(node):  # "the digit 3 in 4393" would have two answers
             facts.append(show(node.parts[-1]).count(show(node.parts[0])))
         if "terms" in parameters(node):
