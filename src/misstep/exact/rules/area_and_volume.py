@@ -350,7 +350,7 @@ def square_side_from_perimeter(perimeter: Number) -> Term:
 _FENCE = "A square has perimeter 36 cm. How long is each side?"
 
 
-@misconception(square_side_from_perimeter, (_FENCE, "6"), key="9", odds=0.9, family=CONFUSED_TERMS)
+@misconception(square_side_from_perimeter, (_FENCE, "6 cm"), key="9 cm", odds=0.9, family=CONFUSED_TERMS)
 def undoes_a_perimeter_as_an_area(perimeter: Number) -> Iterator[Term]:
     """Takes the square root of a perimeter, or halves it, to find a square's side.
 
