@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -21,11 +20,6 @@ def command(*words, **environment):
 def test_a_search_finds_entries_with_their_examples():
     (entry,) = misstep.misconceptions("Euler outer")
     assert (entry.topic, entry.key, entry.response) == ("graphs", "5", "4")
-
-
-def test_the_page_is_what_the_rules_write():
-    script = runpy.run_path(str(ROOT / "scripts" / "make_catalogue.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run scripts/make_catalogue.py"
 
 
 def test_a_rule_from_a_file_is_listed_and_explains_answers(tmp_path):

@@ -1,0 +1,28 @@
+"""Write docs/commands.md from the command line's own help: python scripts/make_commands.py"""
+
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from misstep.cli import app
+
+PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
+
+
+def names(typer):
+    """The words of every command, those in groups too."""
+    yield from ([each.name or each.callback.__name__] for each in typer.registered_commands)
+    for group in typer.registered_groups:
+        yield from ([group.name, *words] for words in names(group.typer_instance))
+
+
+def page():
+    sections = ["# Commands\n\nThis page is written by `scripts/make_commands.py`.\n"]
+    for words in [[], *names(app)]:
+        shown = CliRunner().invoke(app, [*words, "--help"], prog_name="misstep", terminal_width=110).output
+        sections.append(f"## {' '.join(['misstep', *words])}\n\n```text\n{shown}```\n")
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
