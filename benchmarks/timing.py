@@ -69,7 +69,7 @@ def _once(command: list[str]) -> Cost:
             with suppress(psutil.Error):  # it may end at any moment
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
             with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                process.wait(min(0.2, 0.01 + (time.perf_counter() - start) / 50))
+                process.wait(min(0.5, 0.01 + (time.perf_counter() - start) / 50))
         wall, after = time.perf_counter() - start, os.times()
         output.seek(0), errors.seek(0)
         if process.returncode:

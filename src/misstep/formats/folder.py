@@ -86,8 +86,8 @@ def read_run(folder: Path) -> Run:
         summary = json.loads((folder / "run.json").read_text(encoding="utf-8"))
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder}: a newer Misstep wrote this folder. Upgrade Misstep to read it.")
-        read = pl.read_parquet if (suffix := _format_of_tables(folder)) == "parquet" else pl.read_ndjson
-        tables = {name: read((folder / f"{name}.{suffix}").read_bytes(), schema=kind) for name, kind in _TABLES.items()}
+        suffix = _format_of_tables(folder)
+        tables = {name: _read_table(folder / f"{name}.{suffix}", schema) for name, schema in _TABLES.items()}
         lines = zip(_read_lines(folder / "questions.jsonl"), _read_lines(folder / "group.jsonl"), strict=True)
         return Run(
             settings=_settings(summary["settings"]),
@@ -195,6 +195,16 @@ def _notices(saved: Iterable[Json]) -> tuple[Notice, ...]:
 
 def _write_lines(file: Path, lines: Iterable[Json]) -> None:
     file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
+
+
+def _read_table(file: Path, schema: pl.Schema) -> pl.DataFrame:
+    with file.open("rb") as stream:
+        if file.suffix == ".parquet":
+            return pl.read_parquet(stream, schema=schema)
+        # Lists parsed from JSON take fifteen times their size, so they are read in batches and packed by way of Arrow.
+        batches = (b"".join(lines) for lines in iter(lambda: stream.readlines(1 << 22), []))
+        packed = (pl.read_ndjson(batch, schema=schema).write_ipc(None).getvalue() for batch in batches)
+        return pl.concat([schema.to_frame(), *map(pl.read_ipc, packed)])
 
 
 def _read_lines(file: Path) -> list[Json]:
