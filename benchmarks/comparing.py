@@ -47,6 +47,6 @@ if __name__ == "__main__":
         wrong = [equal for first, second, equal in cases if compare(first, second) != equal]
         seconds[name] = time.process_time() - started
         print(
-            f"{name}: of {len(cases)} pairs, {wrong.count(False)} wrongly equal and {wrong.count(True)} wrongly different"
+            f"{name}: {wrong.count(False)} wrongly equal, {wrong.count(True)} wrongly different, of {len(cases)}"
         )
     print(f"Math-Verify takes {seconds['Math-Verify'] / seconds['Misstep']:.0f} times the CPU time.")

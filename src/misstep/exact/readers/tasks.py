@@ -7,6 +7,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise, permutations
 
+from misstep.exact.handbook import QUOTING
 from misstep.exact.handbook import Method, tasks
 from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term, is_blank
 from misstep.exact.readers.measures import in_one_unit
@@ -53,16 +54,17 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
 def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Iterator[tuple[Quantity, ...]]:
     fixed = len(task.apply.names) - task.apply.repeats
     for listed in _lists(quantities, clues) if task.apply.repeats else [()]:
-        others = [each for each in quantities if each not in listed and task.apply.accepts_anywhere(_done(each))]
+        others = [each for each in quantities if each not in listed and task.apply.accepts_anywhere(_done(each, task))]
         others = sorted(others, key=lambda each: each.spare)[:MOST_QUANTITIES]
         for chosen in islice(permutations(others, fixed), 400):
             used = (*chosen, *listed)
-            if not _overlap(chosen) and task.apply(task(*map(_done, used))):
+            if not _overlap(chosen) and task.apply(task(*(_done(each, task) for each in used))):
                 yield used
 
 
-def _done(quantity: Quantity) -> Term:
-    return result_of(quantity.term) or quantity.term
+def _done(quantity: Quantity, task: Method) -> Term:
+    """A quantity as the task will meet it."""
+    return quantity.term if task.name in QUOTING else result_of(quantity.term) or quantity.term
 
 
 def _lists(quantities: Sequence[Quantity], clues: Clues) -> list[tuple[Quantity, ...]]:

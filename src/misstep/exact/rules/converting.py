@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.maths.terms import Div
 from misstep.exact.handbook import Number, as_given, method, misconception
 from misstep.exact.rules.factors_and_multiples import factors_of
 from misstep.exact.rules.families import (
@@ -318,3 +319,22 @@ def treats_a_recurring_decimal_as_ending(number: Call) -> Iterator[Term]:
     if isinstance(written := number.parts[0], Dec):
         bottoms = (10**written.places, 10**written.places - 1, 10 ** (written.places + 1) - 1)
         yield from (Frac(written.digits, bottom) for bottom in bottoms)
+
+
+@method(concept="dividing whole numbers", cues="remainder", quoting=True)
+def remainder_as_a_decimal(division: Div) -> Term:
+    """Share the remainder out too."""
+    return as_decimal(value(division) % 1)
+
+
+_LEFT_OVER = "47 ÷ 4 is 11 remainder 3. What is the remainder worth as a decimal?"
+
+
+@misconception(remainder_as_a_decimal, (_LEFT_OVER, "0.3"), key="0.75", odds=1.5, family=REMAINDERS)
+def takes_the_remainder_at_face_value(division: Div) -> Iterator[Term]:
+    """Leaves the remainder as it is, or writes it after the decimal point.
+
+    Reteach: 3 left among 4 is 3/4 each.
+    """
+    rest = value(division.left) % value(division.right)
+    yield from (as_decimal(rest), as_decimal(rest / 10 ** len(str(int(rest)))))

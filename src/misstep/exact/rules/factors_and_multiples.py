@@ -127,7 +127,7 @@ def modulo(number: int, modulus: int) -> int | None:
     return number % modulus if modulus > 0 else None
 
 
-@method(concept="modular arithmetic", cues="remainder")
+@method(concept="modular arithmetic", cues="remainder", quoting=True)
 def remainder_of(division: Term) -> Term | None:
     """Divide, and keep what is left."""
     return modulo(*division.parts) if division.head in ("÷", "/") else None

@@ -70,3 +70,27 @@ def miscounts_the_zeros(op: Op, a: int, b: int) -> Iterator[Term]:
     """
     if a % 10 == b % 10 == 0 or (a > 100 and (a % 100 == 0 or b % 100 == 0)):
         yield from (as_decimal(value(op(a, b)) * scale) for scale in (Fraction(1, 10), 10))
+
+
+def _digit_at(digits: str, position: int) -> list[int]:
+    return [int(digit) for digit in digits[position - 1 : position] if position > 0]
+
+
+@method(concept="significant figures", cues="figures")
+def significant_digit(position: int, number: Num) -> list[int]:
+    """Count from the first digit that is not zero."""
+    return _digit_at(str(abs(number.digits)), position) if abs(number.digits) > 99 else []
+
+
+_FIGURE = "What is the second significant figure of 0.0472?"
+
+
+@misconception(significant_digit, (_FIGURE, "4"), key="7", odds=1.2, family=PLACE_VALUE)
+def counts_figures_from_the_wrong_place(position: int, number: Num) -> Iterator[int]:
+    """Counts significant figures from the point, from the right, or from a leading zero.
+
+    Reteach: ring the first digit that is not zero, and count on from there.
+    """
+    digits = str(abs(number.digits)).zfill(number.places + 1)
+    for start in (digits[len(digits) - number.places :], digits[::-1], digits):
+        yield from _digit_at(start, position)

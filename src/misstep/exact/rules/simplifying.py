@@ -196,6 +196,19 @@ def multiplies_exponents_when_multiplying(a: Term, b: Term) -> Term:
     )
 
 
+@misconception(multiply_terms, ("Simplify 3a × 4b", "34ab"), odds=0.12, family=BORROWED_PROCEDURE)
+def writes_the_coefficients_side_by_side(a: Term, b: Term) -> Term | None:
+    """Drops the multiplication sign between the numbers, as between letters.
+
+    Reteach: letters side by side are multiplied, but digits side by side are not.
+    """
+    x, y = _one(a), _one(b)
+    match x.coefficient, y.coefficient:
+        case Whole(first), Whole(second) if 1 < first < 10 > second > 1:
+            return _multiplied(x, y, 10 * first + second, int.__add__)
+    return None
+
+
 @misconception(multiply_terms, ("Simplify x × x", "2x"), odds=0.2, family=BORROWED_PROCEDURE)
 def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
     """Writes a letter times itself as twice the letter.
@@ -245,6 +258,16 @@ def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
     outside, (first, *rest) = _one(factor), _several(bracket)
     unsigned = outside._replace(coefficient=size(outside.coefficient))
     return total([_product_of(outside, first), *(_product_of(unsigned, each) for each in rest)])
+
+
+@misconception(expand_bracket, ("Expand -3(x - 2)", "3x - 6"), odds=0.25, family=SIGNS)
+def ignores_the_minus_outside_the_bracket(factor: Term, bracket: Term) -> Term:
+    """Expands as if the number outside the bracket were positive.
+
+    Reteach: ring the multiplier together with its sign.
+    """
+    outside = _one(factor)
+    return total(_product_of(outside._replace(coefficient=size(outside.coefficient)), each) for each in _several(bracket))
 
 
 @method(concept="expanding two brackets", written=Mul)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.exact.handbook import Op
+from misstep.maths.terms import Add, Mul, Sub
 from misstep.exact.handbook import method, misconception
 from misstep.exact.polynomials import monomials
 from misstep.exact.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
@@ -93,3 +95,35 @@ def swaps_the_two_unknowns(first: Rel, second: Rel) -> Term:
     """
     unknowns, *rows = _rows(first, second)
     return _solution(unknowns, *reversed(_solved(*rows)))
+
+
+def _combined(first: Rel, second: Rel, *operations: type[Add | Sub]) -> Term:
+    """The equations combined column by column, each column by its own operation."""
+    (x, y), *rows = _rows(first, second)
+    a, b, c = (operation(*pair) for operation, *pair in zip(operations, *rows, strict=True))
+    return Rel(Mul(a, x) + Mul(b, y), "=", c)
+
+
+@method(concept="simultaneous equations", cues="sum equation")
+def add_equations(first: Rel, second: Rel) -> Term:
+    """Add the equations column by column."""
+    return _combined(first, second, Add, Add, Add)
+
+
+@method(concept="simultaneous equations", cues="difference equation")
+def subtract_equations(first: Rel, second: Rel) -> Term:
+    """Subtract the equations column by column."""
+    return _combined(first, second, Sub, Sub, Sub)
+
+
+_SUBTRACTING = "Subtract the equation x + 2y = 8 from 3x + 2y = 16"
+
+
+@misconception((add_equations, subtract_equations), (_SUBTRACTING, "2x = 24"), key="2x = 8", odds=1.0, family=WRONG_OPERATION)
+def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Iterator[Term]:
+    """Adds one column of the equations and subtracts another.
+
+    Reteach: write the operation beside the whole equation, and go column by column.
+    """
+    right, wrong = (Add, Sub) if op(0, 0).head == "add_equations" else (Sub, Add)
+    return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))

@@ -201,3 +201,39 @@ def reads_the_radius_without_a_root(circle: Rel) -> Term:
     Reteach: the equation is Pythagoras' theorem, with the radius as the hypotenuse.
     """
     return circle.right
+
+
+@method(concept="horizontal and vertical lines", cues="horizontal")
+def horizontal_through(point: Point) -> Term:
+    """Every point has the same y."""
+    return Rel(Y, "=", point.parts[-1])
+
+
+@method(concept="horizontal and vertical lines", cues="vertical")
+def vertical_through(point: Point) -> Term:
+    """Every point has the same x."""
+    return Rel(X, "=", point.parts[0])
+
+
+@method(concept="horizontal and vertical lines", cues="x_axis equation")
+def x_axis() -> Term:
+    """It is horizontal, through the origin."""
+    return horizontal_through(Point(0, 0))
+
+
+@method(concept="horizontal and vertical lines", cues="y_axis equation")
+def y_axis() -> Term:
+    """It is vertical, through the origin."""
+    return vertical_through(Point(0, 0))
+
+
+_LEVEL = "Find the equation of the horizontal line through (3, 5)"
+
+
+@misconception((horizontal_through, vertical_through), (_LEVEL, "x = 3"), key="y = 5", odds=1.5, family=CONFUSED_TERMS)
+def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
+    """Names a line after the axis that it runs along, or takes the other coordinate.
+
+    Reteach: list three points on the line, and see which coordinate stays the same.
+    """
+    return (Rel(letter, "=", each) for letter in (X, Y) for each in point.parts)
