@@ -46,7 +46,5 @@ if __name__ == "__main__":
         started = time.process_time()
         wrong = [equal for first, second, equal in cases if compare(first, second) != equal]
         seconds[name] = time.process_time() - started
-        print(
-            f"{name}: {wrong.count(False)} wrongly equal, {wrong.count(True)} wrongly different, of {len(cases)}"
-        )
+        print(f"{name}: {wrong.count(False)} wrongly equal, {wrong.count(True)} wrongly different, of {len(cases)}")
     print(f"Math-Verify takes {seconds['Math-Verify'] / seconds['Misstep']:.0f} times the CPU time.")

@@ -7,8 +7,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise, permutations
 
-from misstep.exact.handbook import QUOTING
-from misstep.exact.handbook import Method, tasks
+from misstep.exact.handbook import QUOTING, Method, tasks
 from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term, is_blank
 from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.reading import Reading

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.maths.terms import Div
 from misstep.exact.handbook import Number, as_given, method, misconception
 from misstep.exact.rules.factors_and_multiples import factors_of
 from misstep.exact.rules.families import (
@@ -20,7 +19,7 @@ from misstep.exact.rules.families import (
 from misstep.exact.rules.mixed_numbers import improper
 from misstep.maths import value
 from misstep.maths.notation import as_mixed
-from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
+from misstep.maths.terms import Call, Dec, Div, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
 
 
 def _whole_parts(term: Term) -> list[int]:

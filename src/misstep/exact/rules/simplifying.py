@@ -267,7 +267,9 @@ def ignores_the_minus_outside_the_bracket(factor: Term, bracket: Term) -> Term:
     Reteach: ring the multiplier together with its sign.
     """
     outside = _one(factor)
-    return total(_product_of(outside._replace(coefficient=size(outside.coefficient)), each) for each in _several(bracket))
+    return total(
+        _product_of(outside._replace(coefficient=size(outside.coefficient)), each) for each in _several(bracket)
+    )
 
 
 @method(concept="expanding two brackets", written=Mul)

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import Op
-from misstep.maths.terms import Add, Mul, Sub
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import Op, method, misconception
 from misstep.exact.polynomials import monomials
 from misstep.exact.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Either, Operand, Rel, Sym, Term, letters
+from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, letters
 
 Row = tuple[Fraction, Fraction, Fraction]
 
@@ -119,7 +117,9 @@ def subtract_equations(first: Rel, second: Rel) -> Term:
 _SUBTRACTING = "Subtract the equation x + 2y = 8 from 3x + 2y = 16"
 
 
-@misconception((add_equations, subtract_equations), (_SUBTRACTING, "2x = 24"), key="2x = 8", odds=1.0, family=WRONG_OPERATION)
+@misconception(
+    (add_equations, subtract_equations), (_SUBTRACTING, "2x = 24"), key="2x = 8", odds=1.0, family=WRONG_OPERATION
+)
 def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Iterator[Term]:
     """Adds one column of the equations and subtracts another.
 
