@@ -25,6 +25,13 @@ def test_one_student_says_next_to_nothing():
     assert (found.low, found.value, found.high) == (1.25, 50, 98.75)
 
 
+def test_the_interval_of_a_calibrated_method_reaches_zero():
+    random = np.random.default_rng(0)
+    promised = random.random(300)
+    error = Bootstrap(range(300), 0).calibration(promised, (random.random(300) < promised) * 1.0).error
+    assert error.low == 0 < error.value < error.high
+
+
 def test_calibration_error_weighs_each_bin_by_its_records():
     promised, hits = np.array([0.25] * 4 + [1.0] * 4 + [np.nan]), np.array([1.0, 0, 0, 0, 1, 1, 0, 0, 1])
     found = Bootstrap(range(9), 0).calibration(promised, hits)

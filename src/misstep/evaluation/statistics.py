@@ -59,7 +59,11 @@ class Bootstrap:
         places = np.minimum((promised * BINS).astype(np.intp), BINS - 1)
         members = [given & (places == place) for place in np.unique(places[given])]
         gaps = [self.ratio((promised - hits) * inside, given * 1.0) for inside in members]
-        error = estimated(sum(abs(gap) for gap, _ in gaps), np.abs([again for _, again in gaps]).sum(axis=0))
+        # Noise only ever adds to a sum of distances, so percentiles of it would lie too high. The error can move by no
+        # more than the gaps together do, which gives a cautious interval.
+        value = sum(abs(gap) for gap, _ in gaps)
+        reach = float(np.nanquantile(sum(np.abs(again - gap) for gap, again in gaps), 1 - 2 * TAIL))
+        error = Estimate(round(value, 3), round(max(value - reach, 0.0), 3), round(min(value + reach, 1.0), 3))
         bins = (
             Bin(int(inside.sum()), round(float(promised[inside].mean()), 3), self.per_cent(hits, inside))
             for inside in members
