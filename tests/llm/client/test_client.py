@@ -10,6 +10,7 @@ from model_server import ModelServer, Raw, completion
 from platformdirs import user_cache_path
 
 from misstep.llm.client import wait, wrappers
+from misstep.llm.client.providers import opened
 from misstep.llm.roles import RATE
 from misstep.records import InputError, ModelSettings
 
@@ -191,6 +192,14 @@ def test_an_unreachable_server_is_named():
         url = f"http://127.0.0.1:{ours.getsockname()[1]}/v1"
         with pytest.raises(InputError, match=f"Cannot reach {url}"):
             rate(url)
+
+
+def test_connections_are_closed_before_their_event_loop(server):
+    async def enter_and_leave():
+        async with opened(ModelSettings(name="small", base_url=server.url)) as provider:
+            return provider.model.client
+
+    assert asyncio.run(enter_and_leave()).is_closed()
 
 
 def test_it_works_inside_a_running_event_loop(server):

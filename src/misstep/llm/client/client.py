@@ -98,10 +98,10 @@ class Client:
 @asynccontextmanager
 async def connect(settings: ModelSettings, progress: Progress = silent) -> AsyncIterator[Client]:
     """A client for the model that the settings name, closed on leaving."""
-    from misstep.llm.client.providers import Provider, open_model  # over a second to import
+    from misstep.llm.client.providers import opened  # over a second to import
 
-    async with open_model(settings) as model:
-        yield Client(Provider(model, settings), settings, progress)
+    async with opened(settings) as provider:
+        yield Client(provider, settings, progress)
 
 
 def wait(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progress: Progress = silent) -> T:

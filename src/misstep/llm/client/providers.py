@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
@@ -18,6 +20,16 @@ from misstep.records import InputError, ModelSettings
 
 KEY_VARIABLE = "MISSTEP_API_KEY"
 THINKING_TOKENS = 8_000  # a reasoning model's hidden tokens count against the limit on its reply
+
+
+@asynccontextmanager
+async def opened(settings: ModelSettings) -> AsyncIterator["Provider"]:
+    """A provider whose connections are closed on leaving, while their event loop still runs."""
+    async with AsyncExitStack() as stack:
+        model = await stack.enter_async_context(open_model(settings))
+        if settings.base_url and model.provider:
+            await stack.enter_async_context(model.provider.client)  # the library closes only the clients that it makes
+        yield Provider(model, settings)
 
 
 def open_model(settings: ModelSettings) -> Model:
