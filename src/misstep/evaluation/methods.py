@@ -28,8 +28,8 @@ BASELINES = {
 SWEEPS: Mapping[str, Sequence[float]] = {
     "iterations": (1, 5, 20),
     "depth": (2,),
-    "breadth": (2, 5),
-    "alpha": (0, 1),
+    "breadth": (2,),
+    "alpha": (0,),
     "history": (1, 4),
 }
 """The values tried beside each setting's own. `history` is how many past responses each student keeps."""
