@@ -55,7 +55,7 @@ def of_a_near_miss(kind: str, key: Term, style: str, *, signed: bool) -> Feature
 
 def of_the_look(option: Term, key: Term, given: Collection[Fraction], style: str) -> Features:
     """How an option sits beside the key and the numbers `given` in the stem."""
-    features = dict.fromkeys(_contrasts(option, key), 1.0)
+    features = dict.fromkeys(["any option", *_contrasts(option, key)], 1.0)
     amount, right = number(option), number(key)
     if amount is not None and amount in given:
         features["in the stem"] = 1.0

@@ -107,7 +107,7 @@ class _Setting:
         if option not in self._looks:
             allowed = self._is_possible(option) and self._found.marker.identity(option) not in self._unsafe
             self._looks[option] = (
-                {"": 0} | appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
+                appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
             )
         return self._looks[option]
 
