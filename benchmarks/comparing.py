@@ -1,7 +1,10 @@
-"""Comparing answers, beside Math-Verify: pip install math-verify; python benchmarks/comparing.py BANK.csv...
+"""Comparing answers, against Math-Verify: the time for each pair, and the wrong verdicts.
 
-Each question gives four pairs. Its key equals itself between dollar signs, and differs from each of the teacher's three
-distractors. A few distractors are wrong only in form, so both comparers are charged for those. Only totals are printed.
+    pip install math-verify
+    python benchmarks/comparing.py BANK.csv...
+
+Each key is compared with itself, which should be equal, and with each of its teacher's distractors, which should not.
+Misstep sees the stem, as it does in use; Math-Verify has no way to. Every cache is cleared for each pair.
 """
 
 import csv
@@ -12,39 +15,41 @@ from pathlib import Path
 
 import math_verify
 
-from misstep.maths import answers, grammar, same_answer, spelling, values
-
-CACHES = (answers.read_answer, grammar.parse_spelt, spelling.respell, values.fingerprint, values.number)
-
-
-def ours(first, second):
-    for cache in CACHES:
-        cache.cache_clear()
-    return same_answer(first, second)
+from misstep.maths import Marker, fingerprint, number, respell
+from misstep.maths.answers import read_answer
+from misstep.maths.grammar import parse_spelt
+from misstep.records import Question
 
 
-def theirs(first, second):
+def ours(stem: str, key: str, response: str) -> bool:
+    for cached in (respell, parse_spelt, read_answer, fingerprint, number):
+        cached.cache_clear()
+    return Marker(Question(stem, key)).is_right(response)
+
+
+def theirs(stem: str, key: str, response: str) -> bool:
     math_verify.parser.parse_latex_cached.cache_clear()
     math_verify.parser.parse_expr_cached.cache_clear()
-    return math_verify.verify(math_verify.parse(first), math_verify.parse(second))
+    return math_verify.verify(*(math_verify.parse(text) for text in (key, response)))
 
 
-def pairs(bank):
-    with Path(bank).open(newline="", encoding="utf-8") as file:
-        for row in (row for row in csv.DictReader(file) if row["stands_alone"] == "1"):
-            key = row["answer"]
-            yield key, key.replace(r"\(", "$").replace(r"\)", "$").replace("$ ", "$").replace(" $", "$"), True
-            yield from ((key, row[f"distractor_{n}"], False) for n in (1, 2, 3) if row[f"distractor_{n}"] != key)
+def main(banks: list[str]) -> None:
+    logging.disable()
+    pairs = []
+    for bank in banks:
+        with Path(bank).open(newline="", encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                options = [row["answer"], *(text for name, text in row.items() if name.startswith("distractor"))]
+                if row.get("stands_alone", "1") == "1":
+                    pairs += [(row["question"], options[0], text, not place) for place, text in enumerate(options)]
+    print(f"| {len(pairs):,} pairs | CPU ms a pair | Distractors called right | Keys called wrong |\n|---|---|---|---|")
+    for name, compare in (("Misstep", ours), ("Math-Verify", theirs)):
+        compare("", r"\(\frac{1}{2}\)", "x")  # building the parsers is not the subject
+        start = time.process_time()
+        wrong = [equal for *pair, equal in pairs if compare(*pair) != equal]
+        each = 1000 * (time.process_time() - start) / len(pairs)
+        print(f"| {name} | {each:.2f} | {wrong.count(False)} | {wrong.count(True)} |")
 
 
 if __name__ == "__main__":
-    logging.disable()
-    cases = [pair for bank in sys.argv[1:] for pair in pairs(bank)]
-    seconds = {}
-    for name, compare in (("Misstep", ours), ("Math-Verify", theirs)):
-        compare(r"\(\frac{1}{2}\)", "0.5")  # each builds its parser once
-        started = time.process_time()
-        wrong = [equal for first, second, equal in cases if compare(first, second) != equal]
-        seconds[name] = time.process_time() - started
-        print(f"{name}: {wrong.count(False)} wrongly equal, {wrong.count(True)} wrongly different, of {len(cases)}")
-    print(f"Math-Verify takes {seconds['Math-Verify'] / seconds['Misstep']:.0f} times the CPU time.")
+    main(sys.argv[1:])
