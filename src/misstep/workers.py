@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Protocol, TypeVar, cast
 
 from misstep.records import InputError, Progress
+from misstep.records.errors import missing_extra
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -60,7 +61,7 @@ def on_cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("A cluster needs Dask. Install it with: pip install 'misstep[cluster]'") from None
+        raise missing_extra("A cluster", "cluster") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

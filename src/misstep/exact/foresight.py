@@ -106,9 +106,7 @@ class _Setting:
         """How an option looks beside the key, or None if it may not be offered."""
         if option not in self._looks:
             allowed = self._is_possible(option) and self._found.marker.identity(option) not in self._unsafe
-            self._looks[option] = (
-                appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
-            )
+            self._looks[option] = appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
         return self._looks[option]
 
     def _is_possible(self, option: Term) -> bool:

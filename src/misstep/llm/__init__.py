@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from misstep.records import InputError
+from misstep.records.errors import missing_extra
 
 if not (find_spec("pydantic_ai") and find_spec("fastembed")):
-    raise InputError('Using a model needs the llm extra. In Misstep\'s folder, run: pip install ".[llm]"')
+    raise missing_extra("Using a model", "llm")

@@ -17,6 +17,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from misstep.records import InputError
+from misstep.records.errors import missing_extra
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _PRAGMAS = (
@@ -121,7 +122,7 @@ def _postgresql(url: URL) -> Engine:
     try:
         return create_engine(url, pool_size=10, max_overflow=35, pool_pre_ping=True, hide_parameters=True)
     except ImportError as error:
-        raise InputError("PostgreSQL needs its driver. Install Misstep with the extra `postgresql`.") from error
+        raise missing_extra("PostgreSQL", "postgresql") from error
 
 
 def upsert(tx: Connection, table: Table, rows: Sequence[Mapping[str, Any]], *, replacing: Sequence[str] = ()) -> None:

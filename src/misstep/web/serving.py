@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 
 from misstep.api.options import settings_from
 from misstep.records import InputError, ModelSettings, Settings
+from misstep.records.errors import missing_extra
 
 if TYPE_CHECKING:
     from misstep.web.site import Site
@@ -113,7 +114,7 @@ def open_site(folder: Path, *, url: str, database: str | None, settings: Setting
         from misstep.web.site import Site
         from misstep.web.worker import Worker
     except ModuleNotFoundError as error:
-        raise InputError(f"The web app needs {error.name}. Install Misstep with the extra `web`.") from error
+        raise missing_extra("The web app", "web") from error
 
     if settings.model:
         _check(settings.model)
