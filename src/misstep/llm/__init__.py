@@ -2,7 +2,6 @@
 
 from importlib.util import find_spec
 
-from misstep.records import InputError
 from misstep.records.errors import missing_extra
 
 if not (find_spec("pydantic_ai") and find_spec("fastembed")):
