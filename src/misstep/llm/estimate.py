@@ -36,7 +36,7 @@ def paper_cost(
 
 
 def auto_cost(past: Sequence[tuple[Reasoning, Given]], new: Sequence[Reasoning], settings: Settings) -> Usage:
-    """An estimate for `assist`, on the high side: it supposes that no translation succeeds and no search ends early."""
+    """An estimate for `assist`. It supposes that no translation succeeds and no search ends early."""
     unread = {each.question for each in (*new, *(reasoning for reasoning, _ in past)) if is_unread(each)}
     searched = {reasoning.question for reasoning, given in past if unexplained(reasoning, given)}
     fresh = {each.question for each in new} & unread
