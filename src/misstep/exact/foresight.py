@@ -9,6 +9,7 @@ from typing import NamedTuple
 from misstep.exact import appeal
 from misstep.exact.interpretation import Interpretation, interpret
 from misstep.exact.near_misses import Edit, near_misses, of_an_angle
+from misstep.exact.other_answers import other_answers
 from misstep.exact.polynomials import is_collected
 from misstep.exact.readers import Clues
 from misstep.exact.readers.conditions import condition_of
@@ -90,6 +91,7 @@ class _Setting:
         self.key = marker.bare(marker.key.term)
         self._amount = number(self.key)
         self._unsafe = {RIGHT, *map(marker.identity, found.avoid)}
+        self._other_answers = list(other_answers(found, clues))
         self._looks: dict[Term, appeal.Features | None] = {}
         written = [node for term in clues.terms for node in _numbers_in(term)]
         self._given = [each.term for each in clues.numbers if not each.spare] or written
@@ -122,6 +124,8 @@ class _Setting:
         if isinstance(self.key, t.Point) and not isinstance(option, t.Point):
             return False
         amount = number(option)
+        if amount is not None and amount != self._amount and any(accepts(amount) for accepts in self._other_answers):
+            return False
         if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._measured:
             return True
         return amount == 0 and (self._found.marker.key.unit is None or bool(self._found.readings))

@@ -6,12 +6,14 @@ from functools import cached_property
 
 from misstep.exact.extensions import load_extensions
 from misstep.exact.readers import Clues, Reading, quantity_readings, trusted_readings
+from misstep.exact.readers.conditions import statement_of
 from misstep.exact.rules.multi_step import part_of, slots
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, MathsError, Notation, TooLarge, fingerprint, number, parse, show, value
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
+from misstep.maths.values import holds
 from misstep.records import Question
 
 MAX_READINGS = 3
@@ -76,7 +78,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
         return _with_key_worked_out(question, marker, clues, literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
     parts = list(_parts(missed, marker)) if has_blank or clues.has("part") else []
-    if literal and not parts and _can_be_contradicted(marker) and not clues.has("estimate"):
+    if literal and not parts and _can_be_contradicted(marker, clues, literal[1]):
         shown = show(_reduced(literal[1]))
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
         return Interpretation(question, marker, clues, fault=fault)
@@ -102,7 +104,19 @@ def _result(reading: Reading) -> Term | None:
             for node in calculation.walk()
         ):
             value(calculation)  # raises, with the reason, for 1 ÷ 0 or 9^9^9^9
-    return result_of(reading.term)
+    result = result_of(reading.term)
+    return None if result is None or _has_a_false_root(reading.term, result) else result
+
+
+def _has_a_false_root(task: Term, result: Term) -> bool:
+    """Squaring or clearing a denominator can bring in a root that the equation does not have, as for √x = -2."""
+    match task:
+        case t.Call(head="solve", parts=(t.Rel(head="=") as equation, t.Sym(name))) if len(letters(equation)) == 1:
+            amounts = [number(root) for root in (result.parts if isinstance(result, t.Either) else [result])]
+            return not letters(result) and not all(
+                each is not None and holds(equation, {name: each}) for each in amounts
+            )
+    return False
 
 
 def _reaching(worked: Iterable[Worked], marker: Marker, clues: Clues) -> list[Reading]:
@@ -136,9 +150,15 @@ def _parts(missed: Iterable[Worked], marker: Marker) -> Iterator[Reading]:
                     )
 
 
-def _can_be_contradicted(marker: Marker) -> bool:
-    """A key in words, such as "Does not simplify", is not a result that working could contradict."""
-    return not isinstance(marker.key.term, t.Word) or marker.is_numeral
+def _can_be_contradicted(marker: Marker, clues: Clues, result: Term) -> bool:
+    """Working cannot contradict an estimate, a key in words, an option's letter, or one right answer of many."""
+    key = marker.bare(marker.key.term)
+    if clues.has("estimate|open") or (isinstance(key, t.Sym) and key.name in "ABCDEFGH" and not letters(result)):
+        return False
+    wants_one = isinstance(result, t.Rel) and not clues.has("solve")  # 3 + □ > 5
+    if wants_one and (amount := number(key)) is not None and statement_of(clues, amount):
+        return False
+    return not isinstance(key, t.Word) or marker.is_numeral
 
 
 def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, literal: Worked | None) -> Interpretation:

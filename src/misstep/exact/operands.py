@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import call
 from typing import Any, TypeAlias
 
-from misstep.maths import MathsError, number
+from misstep.maths import number
 from misstep.maths.terms import Frac, Mixed, Operand, Term, Whole, Word, as_term, is_number
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
@@ -63,7 +63,7 @@ class Applier:
             if isinstance(result, _SINGLE):
                 return (as_term(result),)
             return tuple(dict.fromkeys(map(as_term, result)))
-        except (MathsError, ZeroDivisionError):
+        except (ArithmeticError, LookupError, ValueError):  # operands that the rule was not written for
             return ()
 
 

@@ -41,7 +41,7 @@ class Stem:
 
 
 _TABULAR = re.compile(r"\\begin\{tabular\}\s*\{[^{}]*\}(.*?)(?:\\end\{tabular\}|$)", re.DOTALL)
-_PIPE_TABLE = re.compile(r"(?:^ *\|.*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
+_PIPE_TABLE = re.compile(r"(?:^ *\|[^|\n]*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
 _SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
 _PUNCTUATION = re.compile(

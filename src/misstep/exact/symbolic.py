@@ -11,6 +11,8 @@ from misstep.maths.terms import Frac, Mul, Sym, Term
 
 MAX_DEGREE = 12
 MAX_LETTERS = 4
+MAX_SPREAD = 16
+"""The most that the letters' highest powers may add to, once the common factor is out."""
 
 
 @lru_cache(maxsize=1 << 10)
@@ -28,7 +30,10 @@ def cancelled(top: Term, bottom: Term) -> Term:
 def factorised(expression: Term) -> Term:
     """A polynomial as a product."""
     unknowns = _unknowns(expression)
-    constant, factors = _polynomial(expression, unknowns).factor_list()
+    polynomial = _polynomial(expression, unknowns)
+    if sum(max(powers) - min(powers) for powers in zip(*polynomial.monoms(), strict=True)) > MAX_SPREAD:
+        raise TooLarge(f"its powers add to more than {MAX_SPREAD}")
+    constant, factors = polynomial.factor_list()
     brackets = [_term(each, unknowns) ** count for each, count in sorted(factors, key=lambda pair: len(pair[0]))]
     return reduce(Mul, brackets, product(Fraction(int(constant.numerator), int(constant.denominator)), ()))
 

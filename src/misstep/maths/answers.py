@@ -18,6 +18,7 @@ _MEASURE = re.compile(
     rf"(?P<unit>[°¢{CURRENCIES}] ?[CF]?|[^\W\d_π](?:[^\W\d_]|[ ./'-])*(?:\^ ?\{{?-?[123]\}}?)?)"
 )
 _COMPOUND = re.compile(r"(\d{1,9}) ?([A-Za-z]+),? (?:and )?(\d{1,9}(?:\.\d{1,9})?) ?([A-Za-z]+)", re.ASCII)
+_FLAT_POWER = re.compile(r"(?<=[ckm]m)([23])$")  # cm2
 # Words that change the number before them are no unit.
 _NOT_UNITS = re.compile(r"\b(hundred|thousand|[mb]illion|ten|tenth|hundredth|thousandth|dozen|half|and|or|not)s?\b")
 
@@ -47,7 +48,7 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
     """Read a key or a response. A single letter after a number is algebra, unless it is among `letter_units`."""
     if len(text) > MAX_LENGTH:
         return as_words(text)
-    spelt, unit = respell(text).rstrip("… "), None
+    spelt, unit = _FLAT_POWER.sub(r"^\1", respell(text).rstrip("… ").lstrip("= ")), None
     if compound := read_compound(spelt):
         return compound[0]
     if money := _MONEY.fullmatch(spelt):
@@ -55,7 +56,7 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
     elif (measure := _MEASURE.fullmatch(spelt)) and _is_unit(measure["unit"], letter_units):
         spelt, unit = measure["amount"], unit_named(measure["unit"])
     try:
-        return Answer(parse_spelt(re.sub(r"^(\d+) out of (\d+)$", r"\1/\2", spelt)), unit)
+        return Answer(parse_spelt(re.sub(r"^(\d+) (?:out of|in) (\d+)$", r"\1/\2", spelt)), unit)
     except MathsError:
         return as_words(text)
 

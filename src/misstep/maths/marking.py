@@ -7,11 +7,12 @@ from fractions import Fraction
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words, read_answer, read_compound
 from misstep.maths.forms import requirements
+from misstep.maths.number_words import spelt_number
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
-from misstep.maths.units import letter_units, unit_named
-from misstep.maths.values import number, round_half_up, value
+from misstep.maths.units import UNITS, Unit, letter_units, unit_asked_for, units_for
+from misstep.maths.values import is_rational, number, round_half_up, value
 from misstep.records import Question
 
 RIGHT = "right"
@@ -24,8 +25,11 @@ _CLOCK = re.compile(r"([012]?\d) ?: ?(\d\d) ?(?:([ap])\.? ?m\.?)?", re.IGNORECAS
 _TIME = re.compile(r"\btime\b|clock|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
 _CIRCLE = re.compile(r"π|circ(le|um|ular)|radi(us|i)|diam[eè]t|cylinder|sphere|\bcone\b|sector|kreis|圆", re.IGNORECASE)
 _ROUNDING = re.compile(r"round|nearest|decimal places?|significant|\b[ds]\.?[pf]\b|estimat|exact", re.IGNORECASE)
-_SOLVING = re.compile(r"solve|solution|roots|resuelv|résou|löse|解方程|factors|values", re.IGNORECASE)
+_SOLVING = re.compile(r"solve|solution|roots|resuelv|résou|löse|解方程|factors|values|integers", re.IGNORECASE)
 _PERCENT = re.compile(r"percentage|what percent|as a percent|[□?★] ?%", re.IGNORECASE)
+_IMPLICIT_UNITS = {UNITS[sign] for sign in "°£$€"}
+_SPELLING = re.compile(r"\b(words?|figures|digits|numerals?|in numbers|as a number|spell|say|name)\b", re.IGNORECASE)
+_REARRANGING = re.compile(r"subject|rearrange|solve for|in terms of", re.IGNORECASE)
 
 
 class Marker:
@@ -41,14 +45,22 @@ class Marker:
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
         self.key = self._read(question.key)
+        self.key = self.key._replace(term=_first_form(self.key.term))
+        self._is_bare = self.key.unit is None and t.is_number(_last_link(self.key.term))
+        if self._is_bare:  # so no letter in a response can be algebra
+            self._letter_units = letter_units("m g l p s h", stem)
+        # The 35 of "Write 0.35 as a percentage".
+        self._is_rate = (
+            self._is_bare and bool(_PERCENT.search(stem)) and not re.search("multipl|decimal(?! p)|fraction", stem)
+        )
         if not question.distractors and not t.letters(self.key.term):  # a key may be written as 6/3 = 2
             self.key = self.key._replace(term=_last_link(self.key.term))
         self.subject = _subject(self.key.term)
         if isinstance(self.key.term, t.Items) and _is_unordered(self.key.term, stem):
             self.key = self.key._replace(term=t.Either(*self.key.term.parts))
-        self._about_circles = bool(_CIRCLE.search(stem))
         self._key_print = self.key.fingerprint
         self._key_value = number(self.bare(self.key.term))
+        self._rests_on_pi = bool(_CIRCLE.search(stem)) and _may_rest_on_pi(self._key_value, stem)
         self._known: dict[str | Term, Hashable] = {}
 
     def is_right(self, answer: str | Term) -> bool:
@@ -63,8 +75,13 @@ class Marker:
         key, amount = self.bare(self.key.term), number(self.bare(result))
         if isinstance(key, t.Percent) and amount is not None:
             key, amount = key.rate, amount * 100
-        if not isinstance(key, t.Dec) or amount is None or abs(key.digits) < 10:
+        if not isinstance(key, t.Num) or amount is None:
             return False
+        if isinstance(key, t.Whole) or abs(key.digits) < 10:  # so coarse a key must be rounded just right
+            is_percent = self._is_rate or isinstance(self.key.term, t.Percent)
+            may_be_rounded = key.places or (abs(key.digits) >= 10 and (is_percent or not is_rational(result)))
+            rounded = round_half_up(amount, Fraction(1, 10**key.places))
+            return bool(may_be_rounded) and _is_endless(amount, 20) and rounded == value(key)
         return abs(amount - value(key)) < Fraction(1, 10**key.places) and _is_endless(
             amount, key.places + (not self.key.unit)
         )
@@ -87,7 +104,9 @@ class Marker:
         return self._framed(answer)
 
     def bare(self, term: Term) -> Term:
-        """A term without its `x =`."""
+        """A term without its `x =`, or without a `%` that the key leaves off."""
+        if self._is_rate and isinstance(term, t.Percent):
+            return term.rate
         if isinstance(term, t.Rel) and term.head == "=" and _subject(term) and self.subject in (None, term.left):
             return term.right
         if isinstance(term, t.Either) and _subject(term):
@@ -101,6 +120,9 @@ class Marker:
             hours = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
             return Answer(t.Call("clock", hours, int(clock[2])))
         answer = read_answer(text, self._letter_units)
+        if isinstance(answer.term, t.Word) and (amount := spelt_number(answer.term.text)) is not None:
+            return answer if _SPELLING.search(self._stem) else Answer(t.as_decimal(amount))
+        answer = answer._replace(term=_each_named(answer.term))
         if self._lower and text != text.lower():
             lowered = answer.term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
             return answer._replace(term=lowered)
@@ -115,11 +137,15 @@ class Marker:
         listed = isinstance(term, t.Items) and isinstance(key, t.Either | t.Set | t.Point)
         if listed or (isinstance(term, t.Point | t.Set) and isinstance(key, t.Either)):
             term = key.with_parts(*_named_like(key, term))
+        elif isinstance(term, t.Items) and isinstance(self.bare(key), t.Either):  # x = ±3
+            term = t.Either(*term.parts)
+        elif isinstance(term, t.Either) and isinstance(key, t.Items):  # 20 and 25
+            term = t.Items(*term.parts)
         term = self.bare(term) if not isinstance(key, t.Rel) or self.subject else term
         if self.subject and not any(isinstance(node, t.Rel) for node in term.walk()):
             term = t.Rel(self.subject, "=", term)
         # A noun that the stem asks about ("How many weeks?") adds nothing to a bare key.
-        if self.key.unit is None and answer.unit and self._mentions(answer):
+        if self.key.unit is None and answer.unit and self._goes_without_saying(answer.unit):
             return Answer(term)
         return Answer(term, answer.unit or self.key.unit)
 
@@ -127,25 +153,38 @@ class Marker:
         """Whether an equation is a calculation with its result, rather than something still to be solved."""
         return self.subject is None and (bool(t.letters(self.key.term)) or not t.letters(term))
 
-    def _mentions(self, answer: Answer) -> bool:
-        words = re.findall(r"[£$€°]|(?:square |cubic )?[^\W\d_]+(?: ?\^\{?[23]\}?)?", self._stem)
-        return any(answer.unit == unit_named(word) for word in words)
+    def _goes_without_saying(self, unit: Unit) -> bool:
+        """Whether the stem calls for this unit. Degrees and money need no mention, if it names nothing like them."""
+        expected = units_for(self._stem)
+        kinds = {each.kind for each in expected.intersection(UNITS.values())}
+        return unit in expected or (unit in _IMPLICIT_UNITS and unit.kind not in kinds)
 
     def _judge(self, answer: Answer) -> Hashable:
         found = answer.fingerprint
         if found != self._key_print:
             return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
         response, key = self.bare(answer.term), self.bare(self.key.term)
-        if all(meets(response, key) for meets in self._requirements):
+        if all(meets(response, key) for meets in self._requirements) and not self._leaves_it_undone(answer):
             return RIGHT
         return ("form", show(response))
+
+    def _leaves_it_undone(self, answer: Answer) -> bool:
+        """Whether an answer equals the key only as the question itself does: unworked, unconverted or unrearranged."""
+        if answer.unit != self.key.unit:
+            return not self.compound and unit_asked_for(self._stem) == self.key.unit
+        if self.subject and t.letters(self.bare(self.key.term)):
+            return _subject(answer.term) != self.subject and bool(_REARRANGING.search(self._stem))
+        response = self.bare(answer.term)
+        if not t.is_number(self.bare(self.key.term)) or not isinstance(response, t.Binary | t.Root):
+            return False
+        return re.sub("[ {}]", "", show(response)) in re.sub("[ {}]", "", self._stem)
 
     def _is_close_enough(self, response: Term) -> bool:
         """Whether an answer differs from the key only by fair rounding, or by taking π as 3.14 or 22/7."""
         key, right = self.bare(self.key.term), self._key_value
         if not right or (given := number(response)) is None:
             return False
-        if self._about_circles and abs(given / right - 1) < Fraction(11, 10_000):
+        if self._rests_on_pi and abs(given / right - 1) < Fraction(11, 10_000):
             return not isinstance(key, t.Whole) or abs(given - right) < 1 or abs(right) > 999
         for rounded, exact in ((response, right), (key, given)):
             if (
@@ -162,6 +201,31 @@ class Marker:
 def _is_endless(amount: Fraction, places: int) -> bool:
     """Whether a number runs on past so many decimal places."""
     return pow(10, places, amount.denominator) > 0
+
+
+def _may_rest_on_pi(key: Fraction | None, stem: str) -> bool:
+    """In a question on circles, not if the key is a radius from a diameter, or the reverse, or is π itself."""
+    given = set(map(Fraction, re.findall(r"\d{1,20}(?:\.\d{1,20})?", stem)))
+    is_pi = key is not None and abs(key - value(t.PI)) < Fraction(1, 100) and not re.search("circ|radi|diam", stem)
+    asks_for_a_width = re.search("radius|diameter", stem) and not re.search("area|circumf|volume", stem)
+    return not is_pi and not (key and asks_for_a_width and given & {2 * key, key / 2})
+
+
+def _first_form(key: Term) -> Term:
+    """The first form of a key that is given in several, such as `1/2 or 0.5`."""
+    if isinstance(key, t.Either | t.Items) and len(set(key.parts)) == len(key.parts):
+        amounts = set(map(number, key.parts))
+        return key.parts[0] if len(amounts) == 1 and None not in amounts else key
+    return key
+
+
+def _each_named(term: Term) -> Term:
+    """`x = 2 or 3` as `x = 2 or x = 3`."""
+    if isinstance(term, t.Either | t.Items) and (subject := _subject(first := term.parts[0])):
+        rest = term.parts[1:]
+        if all(number(each) is not None for each in rest):
+            return term.with_parts(first, *(t.Rel(subject, "=", each) for each in rest))
+    return term
 
 
 def _last_link(term: Term) -> Term:

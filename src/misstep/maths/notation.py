@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from misstep.maths import terms as t
 from misstep.maths.marking import Marker
+from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
 from misstep.maths.spelling import segments
 from misstep.maths.terms import Term
@@ -40,6 +41,8 @@ class Notation:
         term = self.shaped(term)
         if self._marker.compound and (amount := number(term)) is not None:
             return self._compound(amount)
+        if (amount := number(term)) is not None and (spelt := spelt_like(self._text, amount)):
+            return spelt
         if term.head == "clock":
             text = self._clock(term)
         elif isinstance(term, t.Word):
@@ -49,9 +52,9 @@ class Notation:
             text = self._named(term)
         if "−" in self._text:
             text = text.replace("-", "−")
-        if " over " in self._text or " out of " in self._text:
+        if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
-            text = text.replace("/", " over " if " over " in self._text else " out of ")
+            text = text.replace("/", bar[0])
         text += self._after
         if not self._delimited:
             return text

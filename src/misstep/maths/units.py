@@ -57,6 +57,11 @@ _LETTER_UNITS = {
         "h": r"hours|minutes",
     }.items()
 }
+_NAME = r"(?:square |cubic )?[^\W\d_]+(?: ?\^\{?[23]\}?)?"
+_ASKING = re.compile(
+    rf"\b(?:how many (?:more )?|(?:in|to|into) (?=(?:\w+ )?[\w^{{}}]+ ?(?:[.?]|$)))({_NAME})", re.IGNORECASE
+)
+_POWERS = {"area": 2, "volume": 3}
 _ALGEBRA = re.compile(r"expression|in terms of|formula for|simplif|factori|expand", re.IGNORECASE)
 
 
@@ -69,6 +74,27 @@ def letter_units(text: str, stem: str) -> str:
         or (re.search(rf"\d {letter} (of|long|wide)\b", stem) and letter != "p")
         or (_LETTER_UNITS[letter].search(stem) and not _ALGEBRA.search(stem))
     )
+
+
+def unit_asked_for(stem: str) -> Unit | None:
+    """The unit in "How many weeks?" or "Convert 2 km to metres"."""
+    units = {known_unit(name) for name in _ASKING.findall(stem)} - {None}
+    return units.pop() if len(units) == 1 else None
+
+
+def units_for(stem: str) -> set[Unit]:
+    """The units that an answer could be in: the one asked for, or else those that the stem names or implies."""
+    if asked := unit_asked_for(stem):
+        return {asked}
+    named = {unit_named(name) for name in re.findall(rf"[£$€°]|{_NAME}", stem)}
+    lengths = {unit for unit in named if unit.kind.endswith("length")}
+    asks = re.findall(r"\b(?:find|what is|work out|calculate) (?:the|its) (?:\w+ )?(area|volume)\b", stem.lower())
+    implied = {
+        unit_named(f"{unit.name}^{_POWERS[word]}")
+        for unit in lengths
+        for word in re.findall("area|volume", stem.lower())
+    }
+    return (named - lengths if asks else named) | implied
 
 
 def known_unit(text: str) -> Unit | None:

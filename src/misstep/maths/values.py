@@ -1,6 +1,7 @@
 """What a term is worth, exactly."""
 
 import math
+import operator
 import random
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Context, Decimal
@@ -16,7 +17,16 @@ MAX_FACTORIAL = 400
 # Irrational values are carried to 70 digits and compared at 40, so that √2 × √2 is 2.
 _CARRIED, _COMPARED = Context(prec=70), Context(prec=40)
 _PI = Fraction(Decimal("3.141592653589793238462643383279502884197169399375105820974944592307816"))
+_NEGLIGIBLE = Fraction(1, 10**40)
 _NOTHING: Mapping[str, Fraction] = {}
+_COMPARISONS: dict[str, Callable[[Fraction | int, int], bool]] = {
+    "=": operator.eq,
+    "≠": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "≤": operator.le,
+    "≥": operator.ge,
+}
 
 
 def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
@@ -53,6 +63,18 @@ def number(term: Term) -> Fraction | None:
         return value(term)
     except MathsError:
         return None
+
+
+def holds(statement: t.Rel, known: Mapping[str, Fraction]) -> bool:
+    """Whether a statement is true for these values of its letters. One with a side that has no value is not."""
+    left = statement.left
+    if isinstance(left, t.Rel):
+        return holds(left, known) and holds(t.Rel(left.right, statement.head, statement.right), known)
+    try:
+        first, second = value(left, known), value(statement.right, known)
+    except MathsError:
+        return False
+    return _COMPARISONS[statement.head](first - second if abs(first - second) > _NEGLIGIBLE else 0, 0)
 
 
 def is_rational(term: Term) -> bool:
@@ -102,7 +124,9 @@ def _statement(relation: t.Rel) -> Hashable:
     """A solved statement is its subject and value. Any other is known up to a factor, so y = 2x is 2y = 4x."""
     if isinstance(relation.left, t.Rel):
         links = (relation.left, t.Rel(relation.left.right, relation.head, relation.right))
-        return (t.Either.HEAD, frozenset(map(fingerprint, links)))
+        ends = t.Rel(relation.left.left, relation.head, relation.right)
+        is_empty = not t.letters(ends) and not holds(ends, _NOTHING)  # 3 < x < 1 does not say "x < 1 or x > 3"
+        return ("empty" if is_empty else t.Either.HEAD, frozenset(map(fingerprint, links)))
     for way in (relation, relation.mirrored()):
         if isinstance(way.left, t.Sym) and not t.letters(way.right):
             if isinstance(way.right, t.Either):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from misstep.exact.readers.vocabulary import Found, look_up, split_word
 from misstep.exact.rules.order_of_operations import grouped
 from misstep.exact.stem import Stem, Table, Token, read_stem
-from misstep.maths import MathsError, number
-from misstep.maths.grammar import parse_spelt
+from misstep.maths import MathsError, TooLarge, number
+from misstep.maths.grammar import MAX_DEPTH, parse_spelt
 from misstep.maths.terms import (
     BLANKS,
     Add,
@@ -36,6 +36,7 @@ from misstep.maths.terms import (
 from misstep.maths.units import Unit
 
 _INFIX = {"+": Add, "-": Sub, "×": Mul, "÷": Div, "^": Pow}
+MAX_QUANTITIES = 200
 NEAR = 4
 """How many words away a word may stand from the quantity that it names."""
 
@@ -75,6 +76,12 @@ class Clues:
         cues["unit"] = [range(place, place + 1) for place, token in enumerate(tokens) if token.unit and token.text]
         if any(isinstance(token.term, Rel) and is_blank(token.term.left) for token in tokens):
             cues["unknown"].append(range(0))
+        # The "is" of "What is 15% off 80?" does not say that 80 is the price after the discount.
+        cues["original"] = [
+            each
+            for each in cues["original"]
+            if [one.text for one in tokens[each.start - 1 : each.stop]] != ["what", "is"]
+        ]
         if cues.keys() & {"probability", "how_many", "lower", "upper"}:  # "the largest it could be" has one answer
             cues["open"] = cues.get("which", [])
         cues = {cue: places for cue, places in cues.items() if places}
@@ -84,6 +91,8 @@ class Clues:
             *_spoken(found, tokens),
             *_tabulated(read.tables, len(tokens)),
         ]
+        if len(quantities) > MAX_QUANTITIES:
+            raise TooLarge(f"it has more than {MAX_QUANTITIES} numbers")
         return cls(
             tokens, read.tables, tuple(sorted(quantities, key=lambda each: each.places.start)), dict(cues), unaccounted
         )
@@ -131,6 +140,8 @@ def _with_operators(tokens: list[Token]) -> tuple[Token, ...]:
     for each in look_up([token.text for token in tokens]):
         if each.meaning.section == "operators":
             operators.setdefault(each.places.start, each)
+    if len(operators) > MAX_DEPTH:
+        raise TooLarge(f"it has more than {MAX_DEPTH} operations in words")
     merged: list[Token] = []
     row: list[Term] = []
     place = 0

@@ -8,6 +8,8 @@ from functools import partial
 from misstep.exact.readers.clues import NEAR, Clues
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.maths import number
+from misstep.maths.terms import Rel, letters
+from misstep.maths.values import holds
 
 Condition = Callable[[Fraction], bool]
 
@@ -27,10 +29,24 @@ _AGAINST: dict[str, Callable[[Fraction, Fraction], bool]] = {
 
 def condition_of(clues: Clues, key: Fraction) -> Condition | None:
     """What every right answer must meet, where the stem says so in words that leave no doubt and the key bears out."""
+    if (satisfies := statement_of(clues, key)) and len(clues.terms) == 1:
+        return satisfies
     conditions = list(_conditions(clues))
     if not conditions or not clues.accounted_for(clues.numbers, " ".join(["open", *_ALONE, *_AGAINST])):
         return None
     return (lambda x: all(meets(x) for meets in conditions)) if all(meets(key) for meets in conditions) else None
+
+
+def statement_of(clues: Clues, key: Fraction) -> Condition | None:
+    """Satisfying the stem's one equation or inequality, if the key does. "The least" or "how many" asks for more."""
+    statements = [term for term in clues.terms if isinstance(term, Rel)]
+    if len(statements) != 1 or len(unknowns := letters(statements[0])) != 1 or clues.has("lower|upper|how_many"):
+        return None
+
+    def satisfies(amount: Fraction) -> bool:
+        return holds(statements[0], {unknowns[0].name: amount})
+
+    return satisfies if satisfies(key) else None
 
 
 def _conditions(clues: Clues) -> Iterator[Condition]:

@@ -24,6 +24,8 @@ CONFIDENCE = 0.3
 MOST_QUANTITIES = 6
 MOST_OPERANDS = 4
 MOST_READINGS = 3
+SMALLEST, LARGEST = 1e-30, 1e30
+"""The search is in floating point, which no product of such quantities can overflow."""
 
 # Each is a cost: the logarithm of how much less likely it makes a reading.
 OPERATION, CUED, UNLIKE_UNITS, LEFT_OUT, SPARE, REPEATED, AWKWARD = 1.2, -0.6, 2.0, 1.6, 0.5, 1.0, 1.0
@@ -51,7 +53,7 @@ class _Built(NamedTuple):
 
 def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     key = marker.bare(marker.key.term)
-    if not (target := number(key)):
+    if not (target := number(key)) or not SMALLEST < abs(target) < LARGEST:
         return
     found = [
         each
@@ -69,7 +71,7 @@ def _leaves(quantities: Sequence[Quantity]) -> list[_Built]:
     leaves = []
     for each in sorted(quantities, key=lambda each: each.spare):
         amount = number(result_of(each.term) or each.term) if each.term.parts else number(each.term)
-        if amount and not (each.spare and amount == 1):
+        if amount and SMALLEST < abs(amount) < LARGEST and not (each.spare and amount == 1):
             leaves.append(_Built(SPARE if each.spare else -LEFT_OUT, float(amount), each.unit, each.term))
     return leaves[:MOST_QUANTITIES]
 

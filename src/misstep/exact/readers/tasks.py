@@ -13,7 +13,7 @@ from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.reading import Reading
 from misstep.exact.tree import result_of
 from misstep.maths import Marker
-from misstep.maths.terms import Point, Term, is_number
+from misstep.maths.terms import Add, Point, Sub, Term, is_number, letters
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24
@@ -45,7 +45,9 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     whole = clues.accounted_for(used, " ".join([task.cues, *named])) and clues.has("unknown") <= (
         "unknown" in task.cues
     )
-    literal = best and whole and not left_out
+    # In "1/2 of 10 + 2" or "101 + 11 in binary", the words may not mean the sum that was read.
+    has_sum = any(isinstance(each.term, Add | Sub) and not letters(each.term) for each in used)
+    literal = best and whole and not left_out and not has_sum
     confidence = 0.9 if left_out < 2 else 0.4
     return Reading(task(*(each.term for each in used)), "vocabulary", fit * _order(used), confidence, literal)
 

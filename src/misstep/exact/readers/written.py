@@ -26,6 +26,7 @@ from misstep.maths import Marker
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
 
+MOST_EQUATIONS = 6
 Offer = tuple[Term, str]
 """A task, and the cues that ask for it."""
 
@@ -38,16 +39,22 @@ def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
         for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
             literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
+            literal &= not _adds_a_percentage(term)
             if clues.has("if_possible"):
                 task = simplifying.if_possible(task)
             yield Reading(task, "mathematics", 0.01**place, literal=literal and len(terms) == 1)
     statements = [term for term in terms if isinstance(term, t.Rel) and term.head == "=" and len(letters(term)) == 2]
     asks_for_one = any(token.text and token.term is not None for token in clues.tokens)
-    for first, second in combinations(statements, 2):
+    for first, second in combinations(statements[:MOST_EQUATIONS], 2):
         if set(letters(first)) == set(letters(second)):
             literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2 and not asks_for_one
             yield Reading(solve_together(first, second), "mathematics", literal=literal)
     yield from substitution_readings(terms, clues)
+
+
+def _adds_a_percentage(term: Term) -> bool:
+    """50 + 10% is 55 in a shop and 50.1 in a lesson on equivalent forms."""
+    return isinstance(term, t.Add | t.Sub) and isinstance(term.right, t.Percent) and isinstance(term.left, t.Num)
 
 
 def _is_list_of_statements(term: Term) -> bool:
@@ -81,7 +88,9 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         # Any link of a chain of equal things may be the one that a student starts from.
         for link in [left] if is_blank(right) and not isinstance(left, t.Rel) else _links(left):
             yield from _offers(link, key, clues, marker)
-    elif len(unknowns) == 1 and (statement.head != "=" and isinstance(key, t.Items | t.Set)):
+    elif len(unknowns) == 1 and (
+        statement.head != "=" and isinstance(key, t.Items | t.Set | t.Either) and not letters(key)
+    ):
         yield inequalities.integers_satisfying(statement, unknowns[0]), "integers"
     elif len(unknowns) == 1 and isinstance(left, t.Rel):
         yield inequalities.solve_between(statement, unknowns[0]), "solve"
@@ -141,6 +150,8 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     """A lone number can only be asked for in another form."""
     if isinstance(term, t.Ratio):
         yield converting.simplify_ratio(*term.parts), "simplify ratio|simplify"
+        if len(term.parts) == 2 and is_number(key):  # much of Europe divides with a colon
+            yield work_out(t.Div(*term.parts)), "quotient"
         return
     if isinstance(term, t.Frac) and isinstance(key, t.Remainder | t.Whole):
         yield from _calculation_offers(term.top / term.bottom, key, None)
