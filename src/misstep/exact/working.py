@@ -49,7 +49,7 @@ def _steps(term: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> I
         )
         if _is_routine(lead) and len(shown) < 2:
             continue
-        link = r" \;\to\; " if any(isinstance(node, Rel) for each in stages for node in each.walk()) else " = "
+        link = r"\) → \(" if any(isinstance(node, Rel) for each in stages for node in each.walk()) else " = "
         sentence = lead.rule.misconception.name if lead.rule else "" if _is_routine(lead) else lead.fork.method.sentence
         line = rf"\({link.join(shown)}\)" if shown else ""
         text = f"{sentence.removesuffix('.')}: {line}" if sentence and line else sentence or line

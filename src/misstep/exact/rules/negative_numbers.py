@@ -50,7 +50,7 @@ def reads_absolute_value_as_brackets(operand: Number) -> Term:
     return operand
 
 
-@method(Add, Sub, concept="adding and subtracting negative numbers", shape=_signs)
+@method(Add, Sub, concept="adding and subtracting negative numbers", shape=_signs, minor=True)
 def add_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Find the direction, then the distance."""
     if value(a) >= 0 and value(b) >= 0:
@@ -123,7 +123,7 @@ def counts_the_starting_number(op: Op, a: Number, b: Number) -> Term | None:
     return op(a, b - 1) if value(a) < 0 and 1 < value(b) <= 10 and value(b).denominator == 1 else None
 
 
-@method(Mul, Div, concept="multiplying and dividing negative numbers", shape=_signs)
+@method(Mul, Div, concept="multiplying and dividing negative numbers", shape=_signs, minor=True)
 def multiply_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Like signs give a positive, and unlike signs a negative."""
     if value(a) >= 0 and value(b) >= 0:
