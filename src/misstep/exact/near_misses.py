@@ -30,6 +30,8 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
         written = as_decimal if isinstance(key, t.Num) else as_term
         edits = (*_of_the_value(amount, key), *_from_the_stem(amount, quantities))
         yield from ((kind, written(each)) for kind, each in edits)
+        if isinstance(key, t.Frac | t.Mixed):  # wrong only where the stem asks for a form
+            yield from (("another form", t.Frac(amount.numerator * n, amount.denominator * n)) for n in (1, 2))
         yield from (each for each in _of_each_slot(key, "part") if key.parts and _is_well_formed(each[1]))
     else:
         edited = ((kind, tidy(each)) for kind, each in (*_of_each_slot(key, "slot"), *_of_the_form(key)))

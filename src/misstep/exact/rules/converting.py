@@ -244,6 +244,8 @@ def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[T
     Reteach: the fraction bar means divide. Compare with a half first.
     """
     joined = _digits_joined(fraction)
+    if op().head == "as_percentage" and joined > 100:
+        joined = int(str(joined)[:2])
     yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
     if op().head != "as_percentage":
         yield Dec(joined, len(str(abs(_whole_parts(fraction)[1]))))

@@ -299,6 +299,8 @@ def _sorted_out(statement: Rel, letter: Sym) -> list[Term]:
 
 def _gathered(statement: Rel, letter: Sym, first: type[Add | Sub], second: type[Add | Sub]) -> Term:
     a, b, c, d = _sorted_out(statement, letter)
+    if is_number(a) and is_number(c) and value(a) < value(c):  # students collect on the side that has more
+        return _gathered(statement.mirrored(), letter, first, second)
     return undo_multiplying(statement.with_parts(Mul(first(a, c), letter), second(d, b)), letter)
 
 

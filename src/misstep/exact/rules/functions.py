@@ -47,7 +47,7 @@ def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> T
 
     def joined(node: Term, values: Values) -> Term | None:
         match node.parts[0] if isinstance(node, Mul) else None, values.get(node.parts[-1]) if node.parts else None:
-            case Whole(first), Whole(second) if second >= 0:
+            case Whole(first), Whole(second) if 0 <= second < 10:
                 return Whole(int(f"{first}{second}"))
         return None
 

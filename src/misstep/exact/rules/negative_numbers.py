@@ -1,7 +1,9 @@
 """Negative numbers. The sign is settled first, and what is left is ordinary arithmetic."""
 
+from collections.abc import Iterator
+
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.rules.families import SIGNS
+from misstep.exact.rules.families import SIGNS, WRONG_OPERATION
 from misstep.maths import value
 from misstep.maths.terms import Add, Div, Mul, Neg, Sub, Term
 
@@ -147,3 +149,12 @@ def drops_the_sign_of_a_product(op: Op, a: Number, b: Number) -> Term | None:
     Reteach: 4 × −6 is four lots of −6.
     """
     return op(size(a), size(b)) if (value(a) < 0) != (value(b) < 0) else None
+
+
+@misconception(multiply_signed, ("4 × (-6)", "-10"), odds=0.2, family=WRONG_OPERATION)
+def adds_the_sizes_of_signed_factors(a: Number, b: Number) -> Iterator[Term]:
+    """Attends to the signs of a product or a quotient, and then adds the numbers.
+
+    Reteach: settle the sign first, write it down, and then look again at the operation.
+    """
+    yield from (Neg(size(a) + size(b)), size(a) + size(b))

@@ -173,13 +173,13 @@ def root(radicand: Number, degree: int) -> Term | None:
     return _like(radicand, value(Root(radicand, degree))) if is_rational(Root(radicand, degree)) else None
 
 
-@misconception(root, ("√36", "18"), odds=0.3, family=WRONG_OPERATION)
-def divides_to_find_a_root(radicand: Number, degree: int) -> Term:
+@misconception(root, ("√36", "18"), odds=0.45, family=WRONG_OPERATION)
+def divides_to_find_a_root(radicand: Number, degree: int) -> Iterator[Term]:
     """Halves for a square root, or divides by three for a cube root.
 
     Reteach: check by multiplying the answer by itself.
     """
-    return _like(radicand, value(radicand) / degree)
+    return (_like(radicand, value(radicand) / each) for each in (degree, 2))
 
 
 @misconception(root, ("√9", "81"), odds=0.08, family=REVERSED)
