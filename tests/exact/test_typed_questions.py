@@ -55,6 +55,7 @@ def test_the_least_solution_has_larger_ones_among_its_options():
         ("Find the area of a circle of radius 3", "28"),
         ("Solve x² - 5x + 6 = 0", "x = 2, 3"),
         ("Work out 1/4 + 1/2", "3/4, 0.75"),
+        ("Solve x² - 2x - 1 = 0", "x = 2.41 or x = -0.41"),
         ("Work out 50 + 10%", "55"),
         ("What is 101 + 11 in binary?", "1000"),
         ("What is 6 × 7?", "B"),
@@ -90,6 +91,7 @@ def test_no_key_is_worked_out_from_a_false_root_or_a_guess(stem):
         ("Work out 7 - 10", "minus 3", "minus 17"),
         ("What is the probability of rolling a 6?", "1 in 6", "5 in 6"),
         ("Write 0.35 as a percentage", "35", "3.5"),
+        ("A bag has 3 red and 5 blue. What is the probability of red?", "37.5%", "60%"),
         ("Berechne 12 : 4", "3", "48"),
     ],
 )
@@ -128,3 +130,9 @@ def test_a_strange_question_stops_nothing(question):
 )
 def test_past_a_limit_the_question_is_refused(stem, limit):
     assert limit in foresee(Question(stem, "7")).fault
+
+
+def test_commas_that_are_calculated_with_are_decimal_marks():
+    assert "3,3" in offered("Berechne 1,5 + 2,25", "3,75")
+    assert interpret(Question("Calcule 2,5 × 3", "")).question.key == "7.5"
+    assert interpret(Question("Work out 1,250 + 2,000", "")).question.key == "3250"

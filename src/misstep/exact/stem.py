@@ -9,6 +9,7 @@ from misstep.exact.handbook import METHODS
 from misstep.maths import MathsError, TooLarge, respell, segments
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.marking import MAX_STEM
+from misstep.maths.spelling import calculates_with_commas, with_points
 from misstep.maths.terms import BLANKS, Sym, Term
 from misstep.maths.units import CURRENCIES, Unit, known_unit, letter_units, unit_named
 
@@ -58,6 +59,7 @@ def read_stem(text: str, key: str = "") -> Stem:
     """Cut a stem up. Raises `TooLarge` past the limits on a stem's length or its mathematics."""
     if len(text) > MAX_STEM:
         raise TooLarge(f"it is longer than {MAX_STEM:,} characters")
+    text = with_points(text) if calculates_with_commas(text) else text
     tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
     tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
     units = letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))

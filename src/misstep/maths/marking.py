@@ -9,7 +9,7 @@ from misstep.maths.answers import Answer, as_words, read_answer, read_compound
 from misstep.maths.forms import requirements
 from misstep.maths.number_words import spelt_number
 from misstep.maths.printing import show
-from misstep.maths.spelling import respell
+from misstep.maths.spelling import calculates_with_commas, respell, with_points
 from misstep.maths.terms import Term
 from misstep.maths.units import UNITS, Unit, letter_units, unit_asked_for, units_for
 from misstep.maths.values import is_rational, number, round_half_up, value
@@ -37,6 +37,7 @@ class Marker:
 
     def __init__(self, question: Question) -> None:
         self._stem = stem = respell(question.stem[:MAX_STEM])
+        self.has_decimal_commas = calculates_with_commas(question.stem[:MAX_STEM])
         self._requirements = requirements(stem)
         self._letter_units = letter_units(question.key[:MAX_STEM], stem)
         spelt = respell(question.key[:MAX_STEM])
@@ -45,7 +46,6 @@ class Marker:
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
         self.key = self._read(question.key)
-        self.key = self.key._replace(term=_first_form(self.key.term))
         self._is_bare = self.key.unit is None and t.is_number(_last_link(self.key.term))
         if self._is_bare:  # so no letter in a response can be algebra
             self._letter_units = letter_units("m g l p s h", stem)
@@ -73,6 +73,8 @@ class Marker:
         if framed.fingerprint == self._key_print or self.is_right(result):
             return True
         key, amount = self.bare(self.key.term), number(self.bare(result))
+        if isinstance(key, t.Either) and isinstance(roots := self.bare(result), t.Either):
+            return _are_rounded_from(key, roots)
         if isinstance(key, t.Percent) and amount is not None:
             key, amount = key.rate, amount * 100
         if not isinstance(key, t.Num) or amount is None:
@@ -119,10 +121,10 @@ class Marker:
         if self.is_clock and (clock := _CLOCK.fullmatch(respell(text[:MAX_STEM]))):
             hours = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
             return Answer(t.Call("clock", hours, int(clock[2])))
-        answer = read_answer(text, self._letter_units)
+        answer = read_answer(with_points(text) if self.has_decimal_commas else text, self._letter_units)
         if isinstance(answer.term, t.Word) and (amount := spelt_number(answer.term.text)) is not None:
             return answer if _SPELLING.search(self._stem) else Answer(t.as_decimal(amount))
-        answer = answer._replace(term=_each_named(answer.term))
+        answer = answer._replace(term=_each_named(_first_form(answer.term)))
         if self._lower and text != text.lower():
             lowered = answer.term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
             return answer._replace(term=lowered)
@@ -211,12 +213,21 @@ def _may_rest_on_pi(key: Fraction | None, stem: str) -> bool:
     return not is_pi and not (key and asks_for_a_width and given & {2 * key, key / 2})
 
 
-def _first_form(key: Term) -> Term:
-    """The first form of a key that is given in several, such as `1/2 or 0.5`."""
-    if isinstance(key, t.Either | t.Items) and len(set(key.parts)) == len(key.parts):
-        amounts = set(map(number, key.parts))
-        return key.parts[0] if len(amounts) == 1 and None not in amounts else key
-    return key
+def _first_form(term: Term) -> Term:
+    """The first form of an answer that is given in several, such as `1/2 or 0.5`."""
+    if isinstance(term, t.Either | t.Items) and len(set(term.parts)) == len(term.parts):
+        amounts = set(map(number, term.parts))
+        return term.parts[0] if len(amounts) == 1 and None not in amounts else term
+    return term
+
+
+def _are_rounded_from(key: t.Either, roots: t.Either) -> bool:
+    """Whether a key such as `2.41 or -0.41` gives these roots in decimals."""
+    places = max(each.places if isinstance(each, t.Num) else 0 for each in key.parts)
+    rounded = {
+        round_half_up(amount, Fraction(1, 10**places)) for amount in map(number, roots.parts) if amount is not None
+    }
+    return places > 0 and rounded == set(map(number, key.parts))
 
 
 def _each_named(term: Term) -> Term:

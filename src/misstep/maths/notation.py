@@ -30,7 +30,9 @@ class Notation:
         self._delimited = any(segment.latex for segment in segments(key))
         self._latex = self._delimited or "\\" in key
         grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key)
-        self._thousands = grouping[1] if grouping and isinstance(self._key, t.Num) else ""
+        self._thousands = (
+            grouping[1] if grouping and isinstance(self._key, t.Num) and not marker.has_decimal_commas else ""
+        )
         inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key))
         currency = _CURRENCY.search(inner) if marker.key.unit else None
         unit = _UNIT.search(inner) if marker.key.unit and not currency else None
@@ -50,6 +52,8 @@ class Notation:
             text = show(t.Word(text), latex=self._latex)
         else:
             text = self._named(term)
+        if self._marker.has_decimal_commas and not re.search(r"\d\.\d", self._text):
+            text = re.sub(r"(?<=\d)\.(?=\d)", "{,}" if self._latex else ",", text)
         if "−" in self._text:
             text = text.replace("-", "−")
         if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
@@ -69,8 +73,12 @@ class Notation:
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):
             return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
+        if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
+            return term.with_parts(*(_decimal(each, first.places) for each in term.parts))
         if amount is None or amount == number(key):
             return term
+        if isinstance(key, t.Percent) and isinstance(key.rate, t.Num) and isinstance(term, t.Frac):
+            return t.Percent(_decimal(t.as_term(amount * 100), 1))
         if isinstance(key, t.Num) and self._before and is_rational(term):
             pence = key.places == 2 or amount.denominator > 1
             return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)

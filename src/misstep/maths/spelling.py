@@ -157,3 +157,20 @@ def respell(text: str) -> str:
     if "\\" in text or "{,}" in text:
         text = _apply(1, text)
     return _apply(2, " ".join(text.translate(_SIGNS).split()))
+
+
+_WITH_A_COMMA = re.compile(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
+_NO_THOUSANDS = r"(?:\d{1,20},(?:\d{1,2}|\d{4,20})|0,\d{3})"
+_CALCULATED_WITH = re.compile(
+    rf"(?<![\w(,.]){_NO_THOUSANDS} ?[-−+×÷*·:] ?\d|(?<![\w(])\d{{1,20}} ?[-−+×÷*·:] ?{_NO_THOUSANDS}(?![\w)]|,\d)"
+)
+
+
+def calculates_with_commas(stem: str) -> bool:
+    """Whether a stem's commas can only be decimal marks, as in `1,5 + 2`."""
+    return "," in stem and bool(_CALCULATED_WITH.search(stem))
+
+
+def with_points(text: str) -> str:
+    """Text with points for its decimal commas."""
+    return _WITH_A_COMMA.sub(r"\1.\2", text)
