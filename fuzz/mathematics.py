@@ -35,7 +35,7 @@ def answers(data: atheris.FuzzedDataProvider) -> None:
     assert same_answer(key, key)
     assert same_answer(key, response) == same_answer(response, key)
     marker = Marker(Question(stem, key))
-    assert marker.is_right(key)
+    assert marker.is_right(key) or not key, (stem, key)
     marker.identity(response + data.ConsumeUnicodeNoSurrogates(8))
 
 

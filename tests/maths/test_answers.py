@@ -147,6 +147,7 @@ def test_a_worker_thread_compares_as_the_main_thread_does():
         ("Find the area of a 3 cm by 4 cm rectangle", "12", "12 cm2", True),
         ("Find the area of a 3 cm by 4 cm rectangle", "12", "12 cm", False),
         ("Find the angle", "40", "40°", True),
+        ("Work it out", "---0.5", "---0.5", True),
         ("Work out 1/4 + 1/4", "1/2 or 0.5", "1/2 or 0.5", True),
         ("Work out 1/4 + 1/4", "1/2 or 0.5", "2/4", True),
         ("Berechne 1,5 + 2,25", "3,75", "3.75", True),

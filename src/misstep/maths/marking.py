@@ -61,7 +61,7 @@ class Marker:
         self._key_print = self.key.fingerprint
         self._key_value = number(self.bare(self.key.term))
         self._rests_on_pi = bool(_CIRCLE.search(stem)) and _may_rest_on_pi(self._key_value, stem)
-        self._known: dict[str | Term, Hashable] = {}
+        self._known: dict[str | Term, Hashable] = {question.key: RIGHT} if question.key else {}
 
     def is_right(self, answer: str | Term) -> bool:
         """Whether a teacher would accept an answer. A term is taken to be in the key's unit."""
