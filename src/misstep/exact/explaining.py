@@ -16,8 +16,8 @@ def search_once(question: Question, response: str, settings: Settings) -> tuple[
     if not found.readings:
         return as_reasoning(found, ()), None
     reading = found.readings[0]
-    end, tree, _ = search_for(found, reading.term, response, settings.search, seeded(settings, question, response))
-    return as_reasoning(found, [as_path(found, reading, end, "search")] if end else []), tree
+    end, draw, _ = search_for(found, reading.term, response, settings.search, seeded(settings, question, response))
+    return as_reasoning(found, [as_path(found, reading, end, "search")] if end else []), draw()
 
 
 def listed_tree(paths: Sequence[Path], winner: Path | None) -> Branch:

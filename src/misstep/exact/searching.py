@@ -1,8 +1,9 @@
 """The exact reasoner's replies to the paper's search."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -26,10 +27,10 @@ class Stride(NamedTuple):
 
 
 class Searched(NamedTuple):
-    """The end of the best path found, if any reached the response, with the tree and the expansions that it took."""
+    """The end of the best path found, if any reached the response, a way to draw the tree, and its expansions."""
 
     end: State | None
-    tree: Branch
+    draw: Callable[[], Branch]
     expansions: int
 
 
@@ -44,7 +45,7 @@ def search_for(found: Interpretation, term: Term, response: str, settings: Searc
     )
     result = drive(searching, replies.answer)
     end = _ended(result.best.steps[-1]) if result.best else None
-    return Searched(end, result.branch(replies.show), result.expansions)
+    return Searched(end, partial(result.branch, replies.show), result.expansions)
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ class _Replies:
             yield from (self._stride(state, _at_next_choice(child)) for child in [right, *wrong[: breadth - 1]])
 
     def _stride(self, before: State, after: State) -> Stride:
-        partial = tidy(after.term if after.finished else after.moves[-1].result)
-        return Stride(before, after, partial, self.found.notation(partial) if State(partial).answered else "")
+        reached = tidy(after.term if after.finished else after.moves[-1].result)
+        return Stride(before, after, reached, self.found.notation(reached) if State(reached).answered else "")
 
 
 def _at_next_choice(state: State) -> State:
