@@ -118,6 +118,10 @@ def test_an_unsimplified_fraction_is_offered_only_where_the_form_is_asked_for():
     assert not any(same_answer(text, "3/4") for text in offered("Work out 1/4 + 1/2", "3/4"))
 
 
+def test_standard_form_means_plain_digits_where_the_key_is_plain():
+    assert not any("×" in text for text in offered("Write 4000 + 300 + 20 in standard form", "4320"))
+
+
 def test_another_value_of_pi_is_neither_diagnosed_nor_offered():
     stem = "Find the area of a circle of radius 7"
     assert misstep.explain(stem, "153.94", "153.86").explanations == ()

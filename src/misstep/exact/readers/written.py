@@ -176,7 +176,7 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
         yield estimate(term), "estimate"
     if isinstance(key, t.Remainder) and isinstance(term, t.Div):
         yield converting.with_remainder(*term.parts), ""
-    elif indices.is_standard_form(key) or (clues and clues.has("standard_form")):
+    elif indices.is_standard_form(key) or (clues and clues.has("standard_form") and isinstance(key, t.Word)):
         yield indices.calculate_in_standard_form(term), "standard_form"
     elif isinstance(key, t.Pow) or (clues and clues.has("index")):
         yield indices.single_power(term), "index|simplify"
