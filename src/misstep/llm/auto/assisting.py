@@ -104,7 +104,13 @@ async def _translated(
             return reasoning
         translated = replace(reasoning.question, expression=expression)
         found = exact.foresee(translated) if given is None else exact.reason(translated, list(given), settings)
-        return as_translated(found, reasoning.question)
+        found = as_translated(found, reasoning.question)
+        if given is None and reasoning.reading:
+            # The translation confirms a reading that reached the key already, and that one's options are no worse.
+            right = [path for path in found.paths if path.identity == RIGHT]
+            misconceptions = {**found.misconceptions, **reasoning.misconceptions}
+            return replace(found, paths=(*reasoning.paths, *right), misconceptions=misconceptions)
+        return found
 
     return [(reread(reasoning, given), given) for reasoning, given in past], [reread(each) for each in new]
 
