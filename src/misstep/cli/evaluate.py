@@ -11,13 +11,12 @@ from typer import Argument, Option, confirm
 import misstep
 from misstep.cli import options as o
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts, show_table
-from misstep.records import InputError, Notice, SearchSettings
+from misstep.records import InputError, Notice
 
 if TYPE_CHECKING:
     from misstep.evaluation.methods import OwnMethod
     from misstep.records.evaluation import Evaluation
 
-_PAPER = SearchSettings()
 _METHOD = "A method, or one of the families main, baselines, controls, ablations, prototype and sweeps. Default: all."
 
 
@@ -34,10 +33,10 @@ def evaluate(
     records: Annotated[int | None, Option(metavar="N", help="Score a sample of this many wrong answers.")] = None,
     with_options: Annotated[bool, Option("--with-options", help="Show methods the teacher's options.")] = False,
     seed: o.Seed = 0,
-    iterations: o.Iterations = _PAPER.iterations,
-    depth: o.Depth = _PAPER.depth,
-    breadth: o.Breadth = _PAPER.breadth,
-    alpha: o.Alpha = _PAPER.alpha,
+    iterations: o.Iterations = o.PAPER.iterations,
+    depth: o.Depth = o.PAPER.depth,
+    breadth: o.Breadth = o.PAPER.breadth,
+    alpha: o.Alpha = o.PAPER.alpha,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     judge_model: Annotated[str | None, Option(metavar="NAME", help="Rates plausibility and coherence.")] = None,

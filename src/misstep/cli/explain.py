@@ -10,9 +10,7 @@ from typer import Argument, Option
 import misstep
 from misstep.cli import options as o
 from misstep.cli.terminal import say
-from misstep.records import Explained, SearchSettings
-
-_PAPER = SearchSettings()
+from misstep.records import Explained
 
 
 def explain(
@@ -23,10 +21,10 @@ def explain(
     html: Annotated[Path | None, Option(metavar="FILE", help="Draw the reasoning tree in this file.")] = None,
     seed: o.Seed = 0,
     method: o.Method = "auto",
-    iterations: o.Iterations = _PAPER.iterations,
-    depth: o.Depth = _PAPER.depth,
-    breadth: o.Breadth = _PAPER.breadth,
-    alpha: o.Alpha = _PAPER.alpha,
+    iterations: o.Iterations = o.PAPER.iterations,
+    depth: o.Depth = o.PAPER.depth,
+    breadth: o.Breadth = o.PAPER.breadth,
+    alpha: o.Alpha = o.PAPER.alpha,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     no_cache: o.NoCache = False,

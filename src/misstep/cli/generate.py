@@ -10,14 +10,12 @@ from typer import Argument
 import misstep
 from misstep.cli import options as o
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
-from misstep.records import Notice, SearchSettings
+from misstep.records import Notice
 from misstep.workers import without_collecting
 
 if TYPE_CHECKING:
     from misstep.api.options import Options
     from misstep.records.run import Run
-
-_PAPER = SearchSettings()
 
 
 def generate(
@@ -33,10 +31,10 @@ def generate(
     distractors: o.Distractors = 3,
     seed: o.Seed = 0,
     method: o.Method = "auto",
-    iterations: o.Iterations = _PAPER.iterations,
-    depth: o.Depth = _PAPER.depth,
-    breadth: o.Breadth = _PAPER.breadth,
-    alpha: o.Alpha = _PAPER.alpha,
+    iterations: o.Iterations = o.PAPER.iterations,
+    depth: o.Depth = o.PAPER.depth,
+    breadth: o.Breadth = o.PAPER.breadth,
+    alpha: o.Alpha = o.PAPER.alpha,
     model: o.Model = None,
     base_url: o.BaseUrl = None,
     no_cache: o.NoCache = False,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from misstep.formats.options import ReadOptions
-from misstep.records import InputError, ModelSettings
+from misstep.records import InputError, ModelSettings, SearchSettings
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
@@ -42,6 +42,7 @@ MaxCalls = Annotated[int | None, Option(metavar="N", help="Stop asking the model
 MaxTokens = Annotated[int | None, Option(metavar="N", help="Longest reply, for a model that thinks aloud.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Estimate the model's calls and tokens, and send none.")]
 
+PAPER = SearchSettings()
 MODEL = ModelSettings(name="defaults")
 
 

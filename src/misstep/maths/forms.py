@@ -18,7 +18,7 @@ def requirements(stem: str) -> tuple[Requirement, ...]:
 
 
 def _as_simple(response: Term, key: Term) -> bool:
-    if _is_plain_number(response):
+    if t.is_number(response):
         return _is_reduced(response) or not _is_reduced(key)
     return _is_reduced(response) >= _is_reduced(key) and _bulk(response) <= _bulk(key)
 
@@ -44,12 +44,6 @@ def _as_factorised(response: Term, key: Term) -> bool:
 
 def _as_expanded(response: Term, key: Term) -> bool:
     return _has_brackets(response) <= _has_brackets(key)
-
-
-def _is_plain_number(term: Term) -> bool:
-    return isinstance(term, t.Num | t.Mixed | t.Frac) and all(
-        isinstance(node, t.Num | t.Mixed | t.Frac) for node in term.walk()
-    )
 
 
 def _is_reduced(term: Term) -> bool:
