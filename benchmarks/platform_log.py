@@ -23,7 +23,7 @@ def _kinds(random: Random) -> list[tuple[str, object, object, object]]:
     b, d = random.sample(range(3, 26), 2)
     a, c = random.randrange(1, b), random.randrange(1, d)
     x, y, m, n = random.randint(300, 999), random.randint(101, 299), random.randint(13, 299), random.randint(12, 99)
-    first, second, percent = Fraction(a, b), Fraction(c, d), 5 * random.randint(1, 19)
+    first, second, percent = Fraction(a, b), Fraction(c, d), random.randint(2, 99)
     by_digit = int("".join(str(abs(int(p) - int(q))) for p, q in zip(str(x), str(y), strict=True)))
     return [
         (f"Work out {a}/{b} + {c}/{d}", first + second, f"{a + c}/{b + d}", f"{a + c}/{b * d}"),
