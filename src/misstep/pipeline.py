@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misstep import exact, spreading
+from misstep import spreading
 from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Reasoning, Settings, Usage, silent
 from misstep.records.history import History
 from misstep.records.run import Run
@@ -14,7 +14,7 @@ from misstep.students.roll import Part, Roll
 from misstep.workers import Workers
 
 MANY_QUESTIONS = 250
-"""From here, past questions' reasoning is cut down as it is made, and made again if its working is to be shown."""
+"""From here, reasoning is spread out. Past questions' is cut down as it is made, and made again to show its working."""
 
 
 def run(
@@ -30,7 +30,8 @@ def run(
         from misstep.llm.paper import run_published
 
         return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
-    if len(history.questions) >= MANY_QUESTIONS and memo is afresh and not settings.model:
+    many = len(history.questions) + spreading.NEW_COSTS * len(questions) >= MANY_QUESTIONS
+    if many and memo is afresh and not settings.model:
         roll = Roll.of(history, fading=settings.prototype.fading)
         return _at_scale(questions, roll, settings, progress, decisions, None)
     routed = route(history, questions, settings, progress, memo)
@@ -61,7 +62,7 @@ def _at_scale(
 ) -> Run:
     past = roll.census.questions
     matches = spreading.match(past, roll.census.answers, settings, progress, cluster)
-    new = [exact.foresee(question) for question in questions]
+    new = spreading.foresee(questions, progress, cluster)
 
     def recall(place: int, response: str) -> Reasoning:
         return reconstructed(past[place], [response], settings)

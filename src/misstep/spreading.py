@@ -1,4 +1,4 @@
-"""The first stage at scale: distinct questions in batches, of which only the matches to their answers are kept."""
+"""Reasoning at scale: questions go in batches to other cores or machines, and only what is needed comes back."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,15 +8,19 @@ from typing import TypeAlias
 import polars as pl
 
 from misstep import exact
+from misstep.exact.extensions import load_extensions
 from misstep.exact.handbook import METHODS
-from misstep.records import InputError, Progress, Question, Settings
+from misstep.records import InputError, Progress, Question, Reasoning, Settings
 from misstep.routing import reconstructed
+from misstep.students.candidates import marked_ahead
 from misstep.students.matches import Matches, by_question
 from misstep.workers import Workers, here, on_processes, reporting, without_collecting
 
 BATCH = 100
 WORTH_PROCESSES = 600
-"""The number of questions from which starting a process on each core pays."""
+"""The number of past questions from which starting a process on each core pays."""
+NEW_COSTS = 5
+"""A new question costs as much as so many past ones."""
 
 Batch: TypeAlias = tuple[Sequence[Question], pl.DataFrame]
 """Some questions, and their distinct answers, in which `question` is a place among these."""
@@ -39,6 +43,15 @@ def match(
     with _workers(len(questions), cluster) as workers:
         done = workers(partial(_matched, settings), batches)
         return Matches.joined(reporting(done, "Reasoning", len(batches), progress))
+
+
+def foresee(questions: Sequence[Question], progress: Progress, cluster: Workers | None) -> list[Reasoning]:
+    """The paths through each new question, found on the cluster or else on this machine's cores."""
+    size = BATCH // NEW_COSTS
+    batches = [questions[first : first + size] for first in range(0, len(questions), size)]
+    with _workers(len(questions) * NEW_COSTS, cluster) as workers, without_collecting():
+        done = reporting(workers(_foreseen, batches), "Reasoning about new questions", len(batches), progress)
+        return [reasoning for batch in done for reasoning in batch]
 
 
 def check_rules(cluster: Workers) -> None:
@@ -64,8 +77,14 @@ def _have_our_rules(workers: Workers) -> bool:
 
 
 def _rules(_: None) -> Hashable:
+    load_extensions()
     methods = frozenset(each.name for listed in METHODS.values() for each in listed)
     return methods, frozenset(rule.misconception for rule in exact.RULES.values())
+
+
+def _foreseen(questions: Sequence[Question]) -> list[Reasoning]:
+    with without_collecting():
+        return [marked_ahead(exact.foresee(question)) for question in questions]
 
 
 def _matched(settings: Settings, batch: Batch) -> Matches:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol, TypeVar, cast
 
 from misstep.records import InputError, Progress
@@ -48,11 +49,19 @@ def on_processes() -> Iterator[Workers]:
         return
     pool = ProcessPoolExecutor(cpu_count(), env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
     try:
-        yield pool.map
+        yield lambda work, items: pool.map(partial(_leaving_nothing_to_collect, work), items)
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
     pool.shutdown()
+
+
+def _leaving_nothing_to_collect(work: Callable[[Item], Result], item: Item) -> Result:
+    """A pool's process ends with the run, so what it has cached need never be searched for cycles."""
+    with without_collecting():
+        result = work(item)
+        gc.freeze()
+    return result
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """The reasoning tree of a term: every way of working it out, one rewrite at a time."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from misstep.exact.handbook import QUOTING, Fork, Rule, fork_at
+from misstep.exact.handbook import QUOTING, RULES, Fork, Rule, fork_at
 from misstep.exact.polynomials import tidy
 from misstep.maths import number
 from misstep.maths.terms import Atom, Call, Div, Term, is_number, letters
@@ -131,6 +132,27 @@ def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made."""
     end = finish(State(term))
     return end.result if end.answered else None
+
+
+@dataclass(frozen=True, slots=True)
+class Trail:
+    """A path in brief, to pass between processes: at each fork, the id of the rule taken and which of its results."""
+
+    start: Term
+    turns: tuple[tuple[str, int] | None, ...]
+
+    @classmethod
+    def of(cls, start: Term, moves: Iterable[Move]) -> "Trail":
+        turns = ((rule.id, fork[rule].index(result)) if rule else None for _, fork, rule, result in moves)
+        return cls(start, tuple(turns))
+
+    def __iter__(self) -> Iterator[Move]:
+        term = self.start
+        for turn in self.turns:
+            place, fork = cast("tuple[Place, Fork]", next_fork(term))
+            rule, result = (RULES[turn[0]], fork[RULES[turn[0]]][turn[1]]) if turn else (None, fork.right)
+            yield Move(place, fork, rule, result)
+            term = replaced(term, place, result)
 
 
 class Listing(NamedTuple):

@@ -1,12 +1,12 @@
 """A path's moves, written out as the lines of working that a teacher would read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
 from misstep.exact.handbook import METHODS
 from misstep.exact.polynomials import tidy
-from misstep.exact.tree import Move, replaced
+from misstep.exact.tree import Move, Trail, replaced
 from misstep.maths import show
 from misstep.maths.terms import Call, Rel, Term
 from misstep.records import Step
@@ -15,8 +15,11 @@ from misstep.records import Step
 class Working(Sequence[Step]):
     """Steps that are written out only when someone looks: most paths are never shown."""
 
-    def __init__(self, start: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> None:
+    def __init__(self, start: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> None:
         self._start, self._moves, self._write = start, moves, write
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Working, (self._start, Trail.of(self._start, self._moves), self._write)
 
     @cached_property
     def _steps(self) -> tuple[Step, ...]:
@@ -33,9 +36,9 @@ class Working(Sequence[Step]):
         return len(self._steps)
 
 
-def _steps(term: Term, moves: Sequence[Move], write: Callable[[Term], str]) -> Iterator[Step]:
+def _steps(term: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> Iterator[Step]:
     """A line starts at a move, and takes in the routine arithmetic that this move sets up."""
-    remaining = list(reversed(moves))
+    remaining = list(moves)[::-1]
     while remaining:
         lead = remaining.pop()
         stages = [_at(term, lead), lead.result]

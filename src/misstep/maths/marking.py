@@ -36,6 +36,7 @@ class Marker:
     """Compares answers to one question, as a teacher would: a unit or `x =` may be left off."""
 
     def __init__(self, question: Question) -> None:
+        self._question = question
         self._stem = stem = respell(question.stem[:MAX_STEM])
         self.has_decimal_commas = calculates_with_commas(question.stem[:MAX_STEM])
         self._requirements = requirements(stem)
@@ -62,6 +63,9 @@ class Marker:
         self._key_value = number(self.bare(self.key.term))
         self._rests_on_pi = bool(_CIRCLE.search(stem)) and _may_rest_on_pi(self._key_value, stem)
         self._known: dict[str | Term, Hashable] = {question.key: RIGHT} if question.key else {}
+
+    def __reduce__(self) -> tuple[type["Marker"], tuple[Question]]:
+        return Marker, (self._question,)  # without all that it remembers
 
     def is_right(self, answer: str | Term) -> bool:
         """Whether a teacher would accept an answer. A term is taken to be in the key's unit."""

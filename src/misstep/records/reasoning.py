@@ -81,7 +81,8 @@ class Reasoning:
     """All that is known of one question before any student is looked at.
 
     `reader` says how the stem was read, and `reading` is the result in the expression language. A `fault`, such as a
-    key that the stem contradicts, means that the question gets no distractors and gives no evidence.
+    key that the stem contradicts, means that the question gets no distractors and gives no evidence. `marked` holds
+    what the question's marker makes of some printed answers, where that was worked out ahead.
     """
 
     question: Question
@@ -91,6 +92,7 @@ class Reasoning:
     reading: str = ""
     fault: str = ""
     note: str = ""
+    marked: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
 
     @property
     def trusted(self) -> bool:

@@ -1,7 +1,7 @@
 """A new question's candidates: the wrong answers that its paths reach, the teacher wrote or classmates gave."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from misstep.maths import RIGHT, Marker, Notation, number
@@ -48,8 +48,7 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: It
         found.setdefault(marker.identity(text), Candidate(text, teachers=True))
     for path in reasoning.paths:
         identity = identity_of(path, marker)
-        # The printed text is what students see, so it is marked again as they would read it.
-        if identity in found or (len(found) < MOST_CANDIDATES and marker.identity(path.answer) == identity):
+        if identity in found or (len(found) < MOST_CANDIDATES and _as_read(path, reasoning, marker) == identity):
             paths = found.setdefault(identity, Candidate(path.answer)).paths
             paths += [path][: MOST_PATHS - len(paths)]
     # Only where the key is known to be the one right answer can a classmate's other answer be trusted to be wrong.
@@ -66,6 +65,20 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: It
             found[identity].answers.append(answer)
     barred = {RIGHT, *map(marker.identity, vetoed)}
     return [each for identity, each in found.items() if identity not in barred and not abstains(each.text)]
+
+
+def marked_ahead(reasoning: Reasoning) -> Reasoning:
+    """The same reasoning, with the marking done that `candidates_for` will need. Any process can do this part."""
+    marker = Marker(reasoning.question)
+    firsts: dict[Hashable, str] = {}
+    for path in reasoning.paths:
+        firsts.setdefault(identity_of(path, marker), path.answer)
+    return replace(reasoning, marked={text: marker.identity(text) for text in [*firsts.values()][:MOST_CANDIDATES]})
+
+
+def _as_read(path: Path, reasoning: Reasoning, marker: Marker) -> Hashable:
+    """The printed text is what students see, so it is marked again as they would read it."""
+    return reasoning.marked[path.answer] if path.answer in reasoning.marked else marker.identity(path.answer)
 
 
 def _in_the_keys_look(response: str, key: str, marker: Marker) -> str | None:
