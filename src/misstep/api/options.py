@@ -1,13 +1,22 @@
 """The options that the verbs share."""
 
 from dataclasses import replace
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from misstep.records import InputError, ModelSettings, SearchSettings, Settings
 
 
-class Options(TypedDict, total=False):
-    """Keyword arguments for a run. The last four are the paper's L, D, B and α."""
+class SearchOptions(TypedDict, total=False):
+    """The paper's L, D, B and α."""
+
+    iterations: int
+    depth: int
+    breadth: int
+    alpha: float
+
+
+class Options(SearchOptions, total=False):
+    """Keyword arguments for a run."""
 
     method: Literal["auto", "paper"]
     distractors: int
@@ -15,28 +24,15 @@ class Options(TypedDict, total=False):
     model: str | ModelSettings | None
     base_url: str | None
     cache: bool
-    iterations: int
-    depth: int
-    breadth: int
-    alpha: float
 
 
 def settings_from(options: Options) -> Settings:
     if unknown := set(options) - set(Options.__annotations__):
         raise TypeError(f"there is no option {min(unknown)!r}")
-    search = SearchSettings()
-    return Settings(
-        method=options.get("method", "auto"),
-        distractors=options.get("distractors", 3),
-        seed=options.get("seed", 0),
-        model=_model(options),
-        search=SearchSettings(
-            iterations=options.get("iterations", search.iterations),
-            depth=options.get("depth", search.depth),
-            breadth=options.get("breadth", search.breadth),
-            alpha=options.get("alpha", search.alpha),
-        ),
-    )
+    given: dict[str, Any] = dict(options)
+    search = {name: given[name] for name in given.keys() & SearchOptions.__annotations__}
+    plain = {name: given[name] for name in given.keys() & {"method", "distractors", "seed"}}
+    return Settings(**plain, model=_model(options), search=SearchSettings(**search))
 
 
 def _model(options: Options) -> ModelSettings | None:

@@ -10,7 +10,9 @@ from misstep.cli import options as o
 from misstep.cli.terminal import say, show_notices, show_receipts, show_table
 
 
+@o.grouped
 def curate(
+    *,
     responses: Annotated[list[Path], Argument(help="The raw log.")],
     out: o.Out,
     bank: o.Bank = None,
@@ -19,10 +21,7 @@ def curate(
     fewest_past: Annotated[int, Option(metavar="N", help="The past responses that a student must have.")] = 5,
     students: o.Students = None,
     seed: o.Seed = 0,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    date_order: o.DateOrder = None,
-    decimal: o.DecimalMark = None,
+    files: o.Files,
 ) -> None:
     """Make a data set for experiments from a raw log."""
     curated = misstep.curate(
@@ -34,7 +33,7 @@ def curate(
         fewest_past=fewest_past,
         students=students,
         seed=seed,
-        reading=o.read_options(column, encoding, date_order, decimal),
+        reading=files.reading(),
     )
     show_receipts(curated.receipts)
     for reason, number in curated.reasons.items():

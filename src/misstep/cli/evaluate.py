@@ -3,6 +3,7 @@
 import pkgutil
 import runpy
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 _METHOD = "A method, or one of the families main, baselines, controls, ablations, prototype and sweeps. Default: all."
 
 
+@o.grouped
 def evaluate(
+    *,
     out: o.Out,
     responses: Annotated[list[Path] | None, Argument(help="Students' answers, some of which are hidden.")] = None,
     questions: Annotated[Path | None, Option(metavar="FILE", help="Teachers' distractors, to score Recall.")] = None,
@@ -33,28 +36,15 @@ def evaluate(
     records: Annotated[int | None, Option(metavar="N", help="Score a sample of this many wrong answers.")] = None,
     with_options: Annotated[bool, Option("--with-options", help="Show methods the teacher's options.")] = False,
     seed: o.Seed = 0,
-    iterations: o.Iterations = o.PAPER.iterations,
-    depth: o.Depth = o.PAPER.depth,
-    breadth: o.Breadth = o.PAPER.breadth,
-    alpha: o.Alpha = o.PAPER.alpha,
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
+    search: o.Search,
+    model: o.Model,
     judge_model: Annotated[str | None, Option(metavar="NAME", help="Rates plausibility and coherence.")] = None,
     judge_base_url: Annotated[str | None, Option(metavar="URL", help="Its server. Default: --base-url.")] = None,
     repeats: Annotated[int, Option(metavar="N", help="Independent runs of each method that asks a model.")] = 1,
     no_cache: o.NoCache = False,
-    temperature: o.Temperature = None,
-    timeout: o.Timeout = o.MODEL.timeout,
-    retries: o.Retries = o.MODEL.retries,
-    max_calls: o.MaxCalls = None,
-    max_tokens: o.MaxTokens = None,
-    concurrency: o.Concurrency = o.MODEL.concurrency,
     dry_run: o.DryRun = False,
     yes: Annotated[bool, Option("--yes", help="Do not ask before calling a model.")] = False,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    date_order: o.DateOrder = None,
-    decimal: o.DecimalMark = None,
+    files: o.Files,
 ) -> None:
     """Measure how well each method predicts wrong answers that it has not seen."""
 
@@ -65,8 +55,7 @@ def evaluate(
         asks = planned.estimate.model_calls and not yes and sys.stdin.isatty()
         return not dry_run and (not asks or confirm("Go on?", default=True))
 
-    limits = {"timeout": timeout, "retries": retries, "max_calls": max_calls, "max_tokens": max_tokens}
-    limits |= {"concurrency": concurrency, "cache": not no_cache}
+    judge = replace(model, model=judge_model, base_url=judge_base_url or model.base_url, temperature=None)
     with progress_bars() as progress:
         evaluation = misstep.evaluate(
             responses,
@@ -80,18 +69,15 @@ def evaluate(
             students=students,
             records=records,
             with_options=with_options,
-            judge=o.model_settings(judge_model, base_url=judge_base_url or base_url, **limits),
+            judge=judge.settings(cache=not no_cache),
             repeats=repeats,
             go_ahead=go_ahead,
-            reading=o.read_options(column, encoding, date_order, decimal),
+            reading=files.reading(),
             progress=progress,
             seed=seed,
-            iterations=iterations,
-            depth=depth,
-            breadth=breadth,
-            alpha=alpha,
-            model=o.model_settings(model, temperature=temperature, **limits),
-            base_url=base_url,
+            model=model.settings(cache=not no_cache),
+            base_url=model.base_url,
+            **search.options(),
         )
     if evaluation.methods:
         _show_results(evaluation)

@@ -1,7 +1,6 @@
 """`misstep explain`."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,9 @@ from misstep.cli.terminal import say
 from misstep.records import Explained
 
 
+@o.grouped
 def explain(
+    *,
     question: Annotated[str, Argument(help="The question, as students saw it.")],
     response: Annotated[str, Option(metavar="ANSWER", help="What the student answered.")],
     answer: Annotated[str, Option(metavar="KEY", help="The right answer, if Misstep cannot work it out.")] = "",
@@ -21,18 +22,9 @@ def explain(
     html: Annotated[Path | None, Option(metavar="FILE", help="Draw the reasoning tree in this file.")] = None,
     seed: o.Seed = 0,
     method: o.Method = "auto",
-    iterations: o.Iterations = o.PAPER.iterations,
-    depth: o.Depth = o.PAPER.depth,
-    breadth: o.Breadth = o.PAPER.breadth,
-    alpha: o.Alpha = o.PAPER.alpha,
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
+    search: o.Search,
+    model: o.Model,
     no_cache: o.NoCache = False,
-    temperature: o.Temperature = None,
-    timeout: o.Timeout = o.MODEL.timeout,
-    retries: o.Retries = o.MODEL.retries,
-    max_calls: o.MaxCalls = None,
-    max_tokens: o.MaxTokens = None,
 ) -> None:
     """Reconstruct the reasoning behind one wrong answer."""
     explained = misstep.explain(
@@ -42,19 +34,12 @@ def explain(
         html=html,
         seed=seed,
         method=method,
-        iterations=iterations,
-        depth=depth,
-        breadth=breadth,
-        alpha=alpha,
-        model=o.model_settings(
-            model, temperature=temperature, timeout=timeout, retries=retries, max_calls=max_calls, max_tokens=max_tokens
-        ),
-        base_url=base_url,
-        cache=not no_cache,
+        model=model.settings(cache=not no_cache),
+        base_url=model.base_url,
+        **search.options(),
     )
     if as_json:
-        explanations = [asdict(each) for each in explained.explanations]
-        print(json.dumps({"correct": explained.correct, "explanations": explanations, "note": explained.note}))
+        print(json.dumps(explained.to_json()))
     else:
         _tell(explained)
 

@@ -18,57 +18,42 @@ if TYPE_CHECKING:
     from misstep.records.run import Run
 
 
+@o.grouped
 def generate(
+    *,
     questions: Annotated[Path, Argument(help="Next week's questions.")],
     out: o.Out,
     responses: o.Responses = None,
     bank: o.Bank = None,
     roster: o.Roster = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    date_order: o.DateOrder = None,
-    decimal: o.DecimalMark = None,
+    files: o.Files,
     distractors: o.Distractors = 3,
     seed: o.Seed = 0,
     method: o.Method = "auto",
-    iterations: o.Iterations = o.PAPER.iterations,
-    depth: o.Depth = o.PAPER.depth,
-    breadth: o.Breadth = o.PAPER.breadth,
-    alpha: o.Alpha = o.PAPER.alpha,
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
+    search: o.Search,
+    model: o.Model,
     no_cache: o.NoCache = False,
-    temperature: o.Temperature = None,
-    timeout: o.Timeout = o.MODEL.timeout,
-    retries: o.Retries = o.MODEL.retries,
-    max_calls: o.MaxCalls = None,
-    max_tokens: o.MaxTokens = None,
-    concurrency: o.Concurrency = o.MODEL.concurrency,
     dry_run: o.DryRun = False,
     parquet: o.Parquet = False,
     cluster: o.Cluster = None,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
-    reading = o.read_options(column, encoding, date_order, decimal)
-    limits = {"timeout": timeout, "retries": retries, "max_calls": max_calls, "max_tokens": max_tokens}
+    reading = files.reading()
     options: Options = {
         "distractors": distractors,
         "seed": seed,
         "method": method,
-        "iterations": iterations,
-        "depth": depth,
-        "breadth": breadth,
-        "alpha": alpha,
-        "model": o.model_settings(model, temperature=temperature, concurrency=concurrency, **limits),
-        "base_url": base_url,
+        "model": model.settings(),
+        "base_url": model.base_url,
         "cache": not no_cache,
+        **search.options(),
     }
     if dry_run:
         usage = misstep.estimate(questions, responses, bank=bank, roster=roster, reading=reading, **options)
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
     # A model's client makes cycles for as long as it runs. The rest makes next to none.
-    with progress_bars() as progress, nullcontext() if model else without_collecting():
+    with progress_bars() as progress, nullcontext() if model.model else without_collecting():
         run = misstep.generate(
             questions,
             responses,

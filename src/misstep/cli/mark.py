@@ -18,14 +18,13 @@ MOST_SCORES = 60
 MOST_MISCONCEPTIONS = 8
 
 
+@o.grouped
 def mark(
+    *,
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder that the quiz was exported from.")],
     answers: Annotated[list[Path], Argument(help="The answer sheet with its letters, or a platform's results.")],
     roster: o.Roster = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    date_order: o.DateOrder = None,
-    decimal: o.DecimalMark = None,
+    files: o.Files,
     sheet: Annotated[str, Option(metavar="CODE", help="Any sheet code of the quiz, if there are several.")] = "",
     void: Annotated[list[str] | None, Option(metavar="N", help="A question that counts for nothing.")] = None,
     key: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="A corrected key. It also undoes --void.")] = None,
@@ -35,12 +34,10 @@ def mark(
     if malformed := [text for text in key or () if "=" not in text]:
         raise InputError(f"--key is {malformed[0]!r}. Write the question's number and its answer, as in 3=11/12.")
     keys = {label.strip(): answer for label, _, answer in (text.partition("=") for text in key or ())}
-    reading = o.read_options(column, encoding, date_order, decimal)
-    _sum_up(
-        misstep.mark(
-            folder, answers, roster=roster, reading=reading, sheet=sheet, void=void or (), keys=keys, date=date
-        )
+    marked = misstep.mark(
+        folder, answers, roster=roster, reading=files.reading(), sheet=sheet, void=void or (), keys=keys, date=date
     )
+    _sum_up(marked)
 
 
 def _sum_up(marked: "Marked") -> None:

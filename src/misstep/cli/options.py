@@ -1,12 +1,19 @@
 """Options that several commands take, each defined once."""
 
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Option
 
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError, ModelSettings, SearchSettings
+
+if TYPE_CHECKING:
+    from misstep.api.options import SearchOptions
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
@@ -18,45 +25,81 @@ Distractors = Annotated[int, Option(metavar="N", help="Wrong options for each qu
 Students = Annotated[int | None, Option(metavar="N", help="Use a sample of this many students.")]
 Seed = Annotated[int, Option(metavar="N", help="Fixes every random draw.")]
 Method = Annotated[Literal["auto", "paper"], Option(help="The cheapest thing that works, or the published procedure.")]
-Iterations = Annotated[int, Option(metavar="L", help="Iterations of each tree search.")]
-Depth = Annotated[int, Option(metavar="D", help="Greatest depth of the tree.")]
-Breadth = Annotated[int, Option(metavar="B", help="Children of each node.")]
-Alpha = Annotated[float, Option(metavar="A", help="Weight of plausibility in the reward.")]
-
-_FILES = "Reading files"
-Column = Annotated[
-    list[str] | None, Option(metavar="ROLE=HEADER", help="Name a column: student=Learner.", rich_help_panel=_FILES)
-]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as cp1251.", rich_help_panel=_FILES)]
-DateOrder = Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 03/04/2026.", rich_help_panel=_FILES)]
-DecimalMark = Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark.", rich_help_panel=_FILES)]
-
-Model = Annotated[str | None, Option(metavar="NAME", help="provider:name, or a plain name with --base-url.")]
-BaseUrl = Annotated[str | None, Option(metavar="URL", help="A Chat Completions server. MISSTEP_API_KEY is its key.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither reuse nor save the model's replies.")]
-Temperature = Annotated[float | None, Option(metavar="T", help="The model's temperature, if not 0.")]
-Concurrency = Annotated[int, Option(metavar="N", help="Model calls under way at once.")]
-Timeout = Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")]
-Retries = Annotated[int, Option(metavar="N", help="Further tries at a call that fails.")]
-MaxCalls = Annotated[int | None, Option(metavar="N", help="Stop asking the model after this many calls.")]
-MaxTokens = Annotated[int | None, Option(metavar="N", help="Longest reply, for a model that thinks aloud.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Estimate the model's calls and tokens, and send none.")]
 
-PAPER = SearchSettings()
-MODEL = ModelSettings(name="defaults")
+_PAPER = SearchSettings()
+_USUAL = ModelSettings(name="defaults")
 
 
-def model_settings(name: str | None, **settings: Any) -> ModelSettings | None:
-    """The settings of the model that `--model` names, if it names one."""
-    return None if name is None else ModelSettings(name=name, **settings)
+@dataclass
+class Files:
+    """How to read files that do not tell."""
+
+    column: Annotated[list[str] | None, Option(metavar="ROLE=HEADER", help="Name a column: student=Learner.")] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1251.")] = None
+    date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 03/04/2026.")] = None
+    decimal: Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark.")] = None
+
+    def reading(self) -> ReadOptions:
+        columns = {}
+        for text in self.column or ():
+            role, _, header = map(str.strip, text.partition("="))
+            if not header:
+                raise InputError(
+                    f"--column is {text!r}. Write the role and the column's header, as in student=Learner."
+                )
+            columns[role] = header
+        return ReadOptions(columns=columns, encoding=self.encoding, date_order=self.date_order, decimal=self.decimal)
 
 
-def read_options(column: Column, encoding: Encoding, date_order: DateOrder, decimal: DecimalMark) -> ReadOptions:
-    """What the options for reading files say."""
-    columns = {}
-    for text in column or ():
-        role, _, header = map(str.strip, text.partition("="))
-        if not header:
-            raise InputError(f"--column is {text!r}. Write the role and the column's header, as in student=Learner.")
-        columns[role] = header
-    return ReadOptions(columns=columns, encoding=encoding, date_order=date_order, decimal=decimal)
+@dataclass
+class Search:
+    """The paper's L, D, B and α."""
+
+    iterations: Annotated[int, Option(metavar="L", help="Iterations of each tree search.")] = _PAPER.iterations
+    depth: Annotated[int, Option(metavar="D", help="Greatest depth of the tree.")] = _PAPER.depth
+    breadth: Annotated[int, Option(metavar="B", help="Children of each node.")] = _PAPER.breadth
+    alpha: Annotated[float, Option(metavar="A", help="Weight of plausibility in the reward.")] = _PAPER.alpha
+
+    def options(self) -> "SearchOptions":
+        return cast("SearchOptions", asdict(self))
+
+
+@dataclass
+class Model:
+    """Which model to ask, and how."""
+
+    model: Annotated[str | None, Option(metavar="NAME", help="provider:name, or a plain name with --base-url.")] = None
+    base_url: Annotated[
+        str | None, Option(metavar="URL", help="A Chat Completions server. MISSTEP_API_KEY is its key.")
+    ] = None
+    temperature: Annotated[float | None, Option(metavar="T", help="The model's temperature, if not 0.")] = None
+    timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")] = _USUAL.timeout
+    retries: Annotated[int, Option(metavar="N", help="Further tries at a call that fails.")] = _USUAL.retries
+    max_calls: Annotated[int | None, Option(metavar="N", help="Stop asking the model after this many calls.")] = None
+    max_tokens: Annotated[int | None, Option(metavar="N", help="Longest reply, for a model that thinks aloud.")] = None
+    concurrency: Annotated[int, Option(metavar="N", help="Model calls under way at once.")] = _USUAL.concurrency
+
+    def settings(self, *, cache: bool = True) -> ModelSettings | None:
+        """The settings of the model that is named, if one is."""
+        given = asdict(self)
+        name = given.pop("model")
+        return None if name is None else ModelSettings(name=name, cache=cache, **given)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """A command that takes one of the groups above as one parameter, and shows Typer an option for each field."""
+    own = signature(command).parameters
+    kinds: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    groups = {name: signature(kind).parameters for name, kind in kinds.items()}
+    options = [option for name, each in own.items() for option in groups.get(name, {name: each}).values()]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        made = {name: kinds[name](**{field: given.pop(field) for field in groups[name]}) for name in groups}
+        command(**given, **made)
+
+    vars(run)["__signature__"] = Signature([option.replace(kind=Parameter.KEYWORD_ONLY) for option in options])
+    run.__annotations__ = {option.name: option.annotation for option in options}
+    return run

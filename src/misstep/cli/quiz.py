@@ -12,22 +12,21 @@ from misstep.cli.terminal import progress_bars, say, show_notices
 MOST_SHOWN = 20
 
 
+@o.grouped
 def quiz(
+    *,
     out: Annotated[Path, Option(metavar="FILE", help="The table to write: .csv, or .xlsx to edit in a spreadsheet.")],
     topic: Annotated[str | None, Option(metavar="NAME", help="A topic or concept, such as fractions.")] = None,
     like: Annotated[Path | None, Option(metavar="QUESTIONS", help="Your own questions, to give new numbers.")] = None,
     follow_up: Annotated[Path | None, Option(metavar="DIR", help="A folder that `generate` wrote.")] = None,
     count: Annotated[int | None, Option(metavar="N", help="By default 10, or one for each of your own.")] = None,
     seed: o.Seed = 0,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    decimal: o.DecimalMark = None,
+    files: o.Files,
 ) -> None:
     """Write new questions, with numbers that tell misconceptions apart."""
     from misstep.reports import wording
     from misstep.reports.plain import plain
 
-    reading = o.read_options(column, encoding, None, decimal)
     with progress_bars() as progress:
         made = misstep.quiz(
             topic=topic,
@@ -36,7 +35,7 @@ def quiz(
             count=count,
             seed=seed,
             out=out,
-            reading=reading,
+            reading=files.reading(),
             progress=progress,
         )
     for number, question in enumerate(made.questions[:MOST_SHOWN], 1):

@@ -14,7 +14,9 @@ from misstep.cli import options as o
 from misstep.cli.terminal import say
 
 
+@o.grouped
 def serve(
+    *,
     port: Annotated[int, Option(metavar="N", help="The port to listen on. 0 takes any free one.")] = 8000,
     data: Annotated[Path | None, Option(metavar="DIR", help="Where classes and keys are kept.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Print the link, and open nothing.")] = False,
@@ -24,12 +26,7 @@ def serve(
         str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
     ] = None,
     seed: o.Seed = 0,
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
-    concurrency: o.Concurrency = o.MODEL.concurrency,
-    timeout: o.Timeout = o.MODEL.timeout,
-    max_calls: o.MaxCalls = None,
-    max_tokens: o.MaxTokens = None,
+    model: o.Model,
 ) -> None:
     """Run the web app for teachers and students, and the API for platforms."""
     from misstep.web.keys import SECRET_FILE, TOKEN_FILE
@@ -42,10 +39,8 @@ def serve(
         url=url,
         database=database,
         seed=seed,
-        model=o.model_settings(
-            model, concurrency=concurrency, timeout=timeout, max_calls=max_calls, max_tokens=max_tokens
-        ),
-        base_url=base_url,
+        model=model.settings(),
+        base_url=model.base_url,
     )
     # A full collection walks every loaded module and remembered path, and stalls a request for a tenth of a second.
     gc.freeze()

@@ -15,7 +15,9 @@ _RATES = {"error_rate": "Error rate, %", "abstain_rate": "Abstain rate, %", "per
 
 
 @study.command()
+@o.grouped
 def start(
+    *,
     questions: Annotated[Path, Argument(help="The quiz, with your own distractors.")],
     responses: o.Responses,
     out: o.Out,
@@ -24,12 +26,8 @@ def start(
     format: Annotated[str, Option(metavar="NAME", help="As for export.")] = "pdf",
     seed: o.Seed = 0,
     method: o.Method = "auto",
-    model: o.Model = None,
-    base_url: o.BaseUrl = None,
-    column: o.Column = None,
-    encoding: o.Encoding = None,
-    date_order: o.DateOrder = None,
-    decimal: o.DecimalMark = None,
+    model: o.Model,
+    files: o.Files,
 ) -> None:
     """Make two groups matched on past error rate, and a quiz for each."""
     with progress_bars() as progress:
@@ -40,12 +38,12 @@ def start(
             bank=bank,
             roster=roster,
             format=format,
-            reading=o.read_options(column, encoding, date_order, decimal),
+            reading=files.reading(),
             progress=progress,
             seed=seed,
             method=method,
-            model=model,
-            base_url=base_url,
+            model=model.settings(),
+            base_url=model.base_url,
         )
     show_receipts(started.receipts)
     show_notices(started.notices, "Check ")

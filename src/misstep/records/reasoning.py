@@ -1,9 +1,9 @@
 """Steps, paths and what they lead to: all that a reasoner hands over."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from misstep.records.question import Question
 
@@ -157,3 +157,7 @@ class Explained:
     explanations: tuple[Explanation, ...] = ()
     tree: Branch | None = None
     note: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        """What `explain --json` prints, and the HTTP API answers."""
+        return {"correct": self.correct, "explanations": [*map(asdict, self.explanations)], "note": self.note}

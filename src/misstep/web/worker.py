@@ -8,7 +8,6 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from misstep.api.explaining import explain
@@ -100,11 +99,7 @@ class Worker:
         if job.class_id is None:
             settings = self._settings
             found = explain(questions[0], response=job.request["response"], model=settings.model, seed=settings.seed)
-            explanations = [*map(asdict, found.explanations)]
-            return {
-                "state": "done",
-                "result": {"correct": found.correct, "explanations": explanations, "note": found.note},
-            }
+            return {"state": "done", "result": found.to_json()}
         case = Case.of(self._database, self._settings, job.class_id, questions)
         run = case.work_out(self._progress(job))
         if case.at_once().partial:  # a cap was reached or a call was lost, and the first notice says which

@@ -126,7 +126,7 @@ def delete_student(class_id: str, student: str, site: Here) -> None:
 def explain_response(answered: shapes.Answered, site: Here) -> shapes.Explained:
     """The reasoning behind one response, at once and by the rules alone. A job lets the model help."""
     found = explain(answered.record(), response=answered.response, seed=site.settings.seed)
-    return shapes.Explained(correct=found.correct, explanations=list(found.explanations), note=found.note)
+    return shapes.Explained.model_validate(found.to_json())
 
 
 @router.post("/jobs", status_code=202)
