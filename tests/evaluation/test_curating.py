@@ -87,3 +87,10 @@ def test_a_log_of_which_nothing_is_left_says_why():
 )
 def test_a_question_needs_its_options_only_if_it_cannot_be_answered_without(stem, key, others, needed):
     assert bool(needs_its_options(Question(stem, key, distractors=others))) == needed
+
+
+def test_a_folder_of_parquet_files_is_a_log_here_as_it_is_for_generate(tmp_path):
+    rows = pl.DataFrame(log(timed=True))
+    for number, part in enumerate(rows.partition_by("student")):
+        part.write_parquet(tmp_path / f"{number}.parquet")
+    assert misstep.curate(tmp_path).statistics["read"] == rows.height

@@ -5,7 +5,7 @@ import misstep
 from misstep import InputError
 from misstep.evaluation.study import assign
 from misstep.formats.history import read_history
-from misstep.quizzes.handout import Role, letter_of
+from misstep.quizzes.handout import Role, letter_for
 
 QUIZ = [
     {"question": stem, "answer": key, "distractor_1": "1/99", "distractor_2": "1/98", "distractor_3": "1/97"}
@@ -44,7 +44,7 @@ def test_a_study_from_assignment_to_its_three_rates(tmp_path):
             options = handout.sheets[seat.sheet].options
             texts = {option.text for option in options[0]}
             assert (texts == {"7/12", "1/99", "1/98", "1/97", "None of the above"}) == (arm == "control")
-            first, second = map(letter_of, options, roles)
+            first, second = map(letter_for, roles, options)
             answers.append({"student": seat.student, "sheet": seat.sheet, "Q1": first, "Q2": second})
         misstep.mark(tmp_path / arm, answers)
     found = misstep.measure_study(tmp_path)

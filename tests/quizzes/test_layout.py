@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_class import belief, made_up_run, run_of, wrong_answers
 
-from misstep.quizzes.handout import Plan, Role, letter_of
+from misstep.quizzes.handout import Plan, Role, letter_for
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import InputError, Question, Settings
 
@@ -30,7 +30,7 @@ def test_every_wrong_option_can_be_the_students_own():
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_letters_are_spread_evenly_over_a_class_and_within_each_question(role, seed):
     handout = lay_out(replace(made_up_run(30, 10), settings=Settings(seed=seed)), Plan())
-    letters = [[letter_of(item, role) for item in sheet.options] for sheet in handout.sheets.values()]
+    letters = [[letter_for(role, item) for item in sheet.options] for sheet in handout.sheets.values()]
     assert Counter(letter for row in letters for letter in row) == dict.fromkeys("ABCD", 75)
     for column in zip(*letters, strict=True):
         assert all(6 <= column.count(letter) <= 9 for letter in "ABCD")
@@ -38,12 +38,14 @@ def test_letters_are_spread_evenly_over_a_class_and_within_each_question(role, s
 
 def test_the_personal_option_does_not_point_to_the_key():
     items = [item for sheet in lay_out(made_up_run(30, 10), Plan()).sheets.values() for item in sheet.options]
-    assert set(Counter((letter_of(item, Role.KEY), letter_of(item, Role.PERSONAL)) for item in items).values()) == {25}
+    assert set(Counter((letter_for(Role.KEY, item), letter_for(Role.PERSONAL, item)) for item in items).values()) == {
+        25
+    }
 
 
 def test_one_shared_sheet_spreads_its_keys_too():
     (sheet,) = lay_out(made_up_run(5, 12), Plan(versions=1)).sheets.values()
-    assert Counter(letter_of(item, Role.KEY) for item in sheet.options) == dict.fromkeys("ABCD", 3)
+    assert Counter(letter_for(Role.KEY, item) for item in sheet.options) == dict.fromkeys("ABCD", 3)
 
 
 def test_the_seed_decides_the_layout():
@@ -88,7 +90,7 @@ def test_the_teachers_none_of_the_above_is_last_once_and_abstains():
 def test_a_key_of_none_of_the_above_is_last_and_is_not_added_again():
     question = Question("Which is prime?", "None of the above", distractors=("9", "15", "21"))
     for sheet in lay_out(run_of(question, students=8), Plan(none_of_the_above=True)).sheets.values():
-        assert (len(sheet.options[0]), letter_of(sheet.options[0], Role.KEY)) == (4, "D")
+        assert (len(sheet.options[0]), letter_for(Role.KEY, sheet.options[0])) == (4, "D")
 
 
 @pytest.mark.parametrize(

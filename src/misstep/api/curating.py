@@ -5,13 +5,10 @@ import os
 from dataclasses import asdict
 from pathlib import Path
 
-import polars as pl
-
-from misstep.api.generating import Sources, several
+from misstep.api.generating import Sources, history_from, several
 from misstep.evaluation import curation
-from misstep.formats.exports.marks import responses_csv
-from misstep.formats.folder import staged
-from misstep.formats.history import read_history
+from misstep.formats.exports.tables import as_csv
+from misstep.formats.folder import write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.results import eedi
 from misstep.formats.sources import Source
@@ -39,8 +36,8 @@ def curate(
     within("fewest past", fewest_past, 0, 100_000)
     if students is not None:
         within("students", students, 1, 100_000_000)
-    logs = several(responses) if times is None else eedi.with_times(several(responses), times, reading)
-    history = read_history(logs, banks=several(bank), options=reading)
+    logs = responses if times is None else eedi.with_times(several(responses), times, reading)
+    history = history_from(logs, bank, None, reading)
     curated = curation.curate(history, days=days, fewest_past=fewest_past, students=students, seed=seed)
     if out is not None:
         _save(curated, Path(out))
@@ -55,7 +52,5 @@ def _save(curated: curation.Curated, folder: Path) -> None:
         "notices": [asdict(each) for each in curated.notices],
         "receipts": [asdict(each) for each in curated.receipts],
     }
-    with staged(folder) as place:
-        for name, table in tables.items():
-            (place / f"{name}.csv").write_bytes(responses_csv(table.cast(pl.String)))
-        (place / "curation.json").write_text(json.dumps(account, ensure_ascii=False, indent=2), encoding="utf-8")
+    files = {f"{name}.csv": as_csv(table) for name, table in tables.items()}
+    write_files(folder, files | {"curation.json": json.dumps(account, ensure_ascii=False, indent=2).encode()})

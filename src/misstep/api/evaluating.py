@@ -7,14 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from misstep.api.generating import Sources, several
+from misstep.api.generating import Sources, history_from, several
 from misstep.api.options import Options, settings_from
 from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import KINDS, Kind, split_distractors, split_responses
 from misstep.evaluation.tables import sampled
-from misstep.formats.folder import check_writable, staged
-from misstep.formats.history import read_history
+from misstep.formats.folder import check_writable, write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source
@@ -69,7 +68,7 @@ def evaluate(
     names = [methods] if isinstance(methods, str) else [*methods, *filter(None, [options.get("method")])]
     design = Design(settings=settings, names=names, own=own, sweeps=sweeps, repeats=repeats, judge=judge)
 
-    history = read_history(several(responses), banks=several(bank), options=reading)
+    history = history_from(responses, bank, None, reading)
     history, receipts, splits = sampled(history, students, settings.seed), history.receipts, []
     if history.students.height > MOST_STUDENTS:
         raise InputError(
@@ -96,9 +95,9 @@ def evaluate(
 
 
 def _save(evaluation: Evaluation, folder: Path) -> None:
-    results = evaluation.to_json()
-    with staged(folder) as place:
-        (place / "results.json").write_text(json.dumps(results, ensure_ascii=False, indent=2), encoding="utf-8")
-        lines = (json.dumps(each) + "\n" for each in evaluation.exchanges)
-        (place / "exchanges.jsonl").write_text("".join(lines), encoding="utf-8")
-        (place / "report.html").write_text(render(evaluation), encoding="utf-8")
+    texts = {
+        "results.json": json.dumps(evaluation.to_json(), ensure_ascii=False, indent=2),
+        "exchanges.jsonl": "".join(json.dumps(each) + "\n" for each in evaluation.exchanges),
+        "report.html": render(evaluation),
+    }
+    write_files(folder, {name: text.encode() for name, text in texts.items()})

@@ -15,6 +15,7 @@ from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source, partitions
 from misstep.records import InputError, Progress, Question, Usage, silent
+from misstep.records.history import History
 from misstep.records.run import Run
 from misstep.reports import class_report
 from misstep.workers import on_cluster
@@ -43,12 +44,12 @@ def generate(
     """
     settings = settings_from(options)
     new, receipt = read_questions(questions, options=reading)
-    logs = partitions(several(responses))
     if cluster is None:
-        history = read_history(logs, banks=several(bank), roster=roster, options=reading)
+        history = history_from(responses, bank, roster, reading)
         _check_writable(out)
         run = pipeline.run(new, history, settings, progress)
     else:
+        logs = partitions(several(responses))
         if settings.model or not logs:
             raise InputError("A cluster shares out past responses and asks no model. Give --responses, and no --model.")
         banks, listed = [_anywhere(each) for each in several(bank)], None if roster is None else _anywhere(roster)
@@ -73,8 +74,12 @@ def estimate(
 ) -> Usage:
     """About how many calls and tokens `generate` would send to its model, with a cold cache. Nothing is sent."""
     new, _ = read_questions(questions, options=reading)
-    history = read_history(partitions(several(responses)), banks=several(bank), roster=roster, options=reading)
-    return pipeline.estimate(new, history, settings_from(options))
+    return pipeline.estimate(new, history_from(responses, bank, roster, reading), settings_from(options))
+
+
+def history_from(responses: Sources, bank: Sources, roster: Source | None, reading: ReadOptions) -> History:
+    """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
+    return read_history(partitions(several(responses)), banks=several(bank), roster=roster, options=reading)
 
 
 def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:

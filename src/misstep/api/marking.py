@@ -10,10 +10,11 @@ import polars as pl
 
 from misstep.api.generating import several
 from misstep.formats.exports.answers import Returned, read_answers
-from misstep.formats.exports.marks import responses_csv, scores_workbook
-from misstep.formats.exports.shelf import MARKED, read_handouts, read_mark_book, write_files
+from misstep.formats.exports.marks import scores_workbook
+from misstep.formats.exports.shelf import MARKED, read_handouts, read_mark_book
 from misstep.formats.exports.stored import dump_mark_book
-from misstep.formats.folder import read_run
+from misstep.formats.exports.tables import as_csv
+from misstep.formats.folder import read_run, write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import read_roster
 from misstep.formats.sources import Source
@@ -87,7 +88,7 @@ def mark(
     receipts = tuple(returned.receipt for returned in returns)
     files = {
         **{f"{code}.json": dump_mark_book(book) for code, book in books.items() if book != MarkBook()},
-        "responses.csv": responses_csv(responses),
+        "responses.csv": as_csv(responses),
         "scores.xlsx": scores_workbook(results),
         "marks.html": render(quizzes, receipts, notices).encode(),
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from misstep.formats.exports.questions import questions_csv, questions_workbook
-from misstep.formats.folder import read_run, staged
+from misstep.formats.folder import read_run, write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source
 from misstep.quizzes.writing import composing
@@ -49,8 +49,8 @@ def quiz(
         made = composing.like(questions, count=count, seed=seed, progress=progress)
         made = replace(made, left_out=(*receipt.left_out, *made.left_out), notes=(*receipt.notes, *made.notes))
     if out is not None:
-        with staged(Path(out).parent) as place:
-            (place / Path(out).name).write_bytes(_WRITERS[Path(out).suffix.lower()](made))
+        file = Path(out)
+        write_files(file.parent, {file.name: _WRITERS[file.suffix.lower()](made)})
     return made
 
 

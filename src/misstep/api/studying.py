@@ -11,14 +11,13 @@ import polars as pl
 
 from misstep import pipeline
 from misstep.api.exporting import Exported, export
-from misstep.api.generating import Sources, save, several
+from misstep.api.generating import Sources, history_from, save
 from misstep.api.options import Options, settings_from
 from misstep.evaluation import study
 from misstep.formats.exports import format_named
-from misstep.formats.exports.marks import responses_csv
-from misstep.formats.exports.shelf import read_handouts, read_mark_book, write_files
-from misstep.formats.folder import check_writable
-from misstep.formats.history import read_history
+from misstep.formats.exports.shelf import read_handouts, read_mark_book
+from misstep.formats.exports.tables import as_csv
+from misstep.formats.folder import check_writable, write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source
@@ -62,7 +61,7 @@ def start_study(
     asked, receipt = read_questions(questions, options=reading)
     if bare := next((question for question in asked if not question.distractors), None):
         raise InputError(f"{receipt.file}: question {bare.id} has no distractors for the control group. Add yours.")
-    history = read_history(several(responses), banks=several(bank), roster=roster, options=reading)
+    history = history_from(responses, bank, roster, reading)
     groups, unassigned = study.assign(history, settings.seed)
     check_writable(folder)
     run = pipeline.run(asked, history, settings, progress)
@@ -70,7 +69,7 @@ def start_study(
     for arm, own in study.quizzes(run, groups).items():
         save(own, folder / arm)
         quizzes[arm] = export(folder / arm, format=format, out=folder / arm, versions="all", none_of_the_above=True)
-    write_files(folder, {GROUPS: groups.write_json().encode(), "groups.csv": responses_csv(groups.cast(pl.String))})
+    write_files(folder, {GROUPS: groups.write_json().encode(), "groups.csv": as_csv(groups)})
     return Started(groups, quizzes, run.receipts, (*unassigned, *run.notices))
 
 

@@ -7,7 +7,8 @@ import polars as pl
 
 from misstep.evaluation.splitting import by_time, has_times
 from misstep.evaluation.suitability import has_only_letters, needs_its_options
-from misstep.evaluation.tables import as_table, lot, marked
+from misstep.evaluation.tables import lot, marked
+from misstep.formats.exports.tables import as_table
 from misstep.records import InputError, Notice, Receipt
 from misstep.records.history import History
 from misstep.reports.wording import count

@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep.evaluation.statistics import Bootstrap, estimated
 from misstep.evaluation.tables import lot, marked
-from misstep.quizzes.handout import LETTERS, Role
+from misstep.quizzes.handout import Role
 from misstep.quizzes.marking import Result, Verdict
 from misstep.records import Distractor, InputError, Notice, Source
 from misstep.records.evaluation import Estimate
@@ -131,9 +131,7 @@ def _tally(results: Iterable[Result]) -> Counter[str]:
                 "answered": mark.verdict not in (Verdict.BLANK, Verdict.VOID),
                 "wrong": wrong,
                 "abstained": mark.verdict is Verdict.ABSTAINED,
-                "personal": wrong
-                and bool(mark.letter)
-                and mark.options[LETTERS.index(mark.letter)].role is Role.PERSONAL,
+                "personal": wrong and mark.chosen is not None and mark.chosen.role is Role.PERSONAL,
             }
         )
     return tally

@@ -1,4 +1,4 @@
-"""A history cut down, marked, or laid out as the table that users know."""
+"""A history cut down or marked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from hashlib import blake2b
 import polars as pl
 
 from misstep import exact
+from misstep.formats.exports.tables import as_table
 from misstep.maths import Marker
 from misstep.maths.abstaining import abstains
 from misstep.records import Notice, Reasoning
@@ -54,23 +55,6 @@ def sampled(history: History, students: int | None, seed: int) -> History:
     if students is None:
         return history
     return only_students(history, sorted(history.students["student"], key=lambda each: lot(seed, each))[:students])
-
-
-def as_table(history: History, rows: pl.DataFrame, *extra: str) -> pl.DataFrame:
-    """Some of a history's responses as a table that Misstep reads back, with any `extra` columns of theirs."""
-    questions = history.questions
-    about: dict[str, list[str | None]] = {
-        "question_id": [each.id for each in questions],
-        "question": [each.stem for each in questions],
-        "answer": [each.key for each in questions],
-        "concept": [each.concept or None for each in questions],
-        "expression": [each.expression or None for each in questions],
-    }
-    for n in range(max((len(each.distractors) for each in questions), default=0)):
-        about[f"distractor_{n + 1}"] = [next(iter(each.distractors[n:]), None) for each in questions]
-    asked = pl.DataFrame(about, dict.fromkeys(about, pl.String))[rows["question"]]
-    who = history.students.select("student")[rows["student"]]
-    return who.hstack(asked).hstack(rows.select("response", "time", pl.col("options").alias("option_count"), *extra))
 
 
 def with_correct(history: History) -> pl.DataFrame:

@@ -57,6 +57,13 @@ def staged(folder: Path, *, replacing: Iterable[str] = ()) -> Iterator[Path]:
         raise InputError(f"{folder}: cannot be written ({error.strerror or error}). Choose another --out.") from error
 
 
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write all of some files, or none."""
+    with staged(folder) as place:
+        for name, data in files.items():
+            (place / name).write_bytes(data)
+
+
 def check_writable(folder: Path) -> None:
     """Fail now, rather than after the work is done."""
     with staged(folder):

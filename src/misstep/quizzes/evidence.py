@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from misstep.quizzes.marking import Mark, Result, Status, Verdict
+from misstep.quizzes.marking import Result, Status
 from misstep.records import Misconception
 
 _COLUMNS = ("student", "name", "class", "question_id", "question", "answer", "response", "time", "option_count")
@@ -18,11 +18,6 @@ class Course:
 
     misconception: Misconception
     students: dict[Status, list[Result]]
-
-
-def is_evidence(mark: Mark) -> bool:
-    """Whether a response says anything about its student."""
-    return mark.verdict in (Verdict.RIGHT, Verdict.WRONG)
 
 
 def responses_table(results: Iterable[Result]) -> pl.DataFrame:
@@ -44,7 +39,7 @@ def responses_table(results: Iterable[Result]) -> pl.DataFrame:
         }
         for result in results
         for mark in result.marks
-        if is_evidence(mark)
+        if mark.is_evidence
     ]
     used = dict.fromkeys([*_COLUMNS, *(name for row in rows for name, cell in row.items() if cell)], pl.String)
     return pl.DataFrame({name: [row.get(name) or None for row in rows] for name in used}, used)

@@ -1,6 +1,6 @@
 """A quiz as it was handed out: who got which options, under which letters."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -37,6 +37,11 @@ class Sheet:
     code: str
     version: int
     options: tuple[tuple[Option, ...], ...]
+
+    @property
+    def key_letters(self) -> list[str]:
+        """The letter of each question's key."""
+        return [letter_for(Role.KEY, options) for options in self.options]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +109,11 @@ class Handout:
         return " ".join(f"{name}." for name in names if name not in said)
 
 
-def letter_of(options: tuple[Option, ...], role: Role) -> str:
+def lettered(options: Iterable[Option]) -> dict[str, Option]:
+    """A question's options by their letters."""
+    return dict(zip(LETTERS, options, strict=False))
+
+
+def letter_for(role: Role, options: Iterable[Option]) -> str:
     """The letter of the first option in a role, or nothing if there is none."""
-    return next((letter for letter, option in zip(LETTERS, options, strict=False) if option.role is role), "")
+    return next((letter for letter, option in lettered(options).items() if option.role is role), "")

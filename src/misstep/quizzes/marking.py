@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from misstep.maths import Marker
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Seat
+from misstep.quizzes.handout import Handout, Option, Role, Seat, lettered
 from misstep.records import Misconception, Question
 
 
@@ -43,11 +43,18 @@ class Mark:
     verdict: Verdict
 
     @property
+    def chosen(self) -> Option | None:
+        return lettered(self.options).get(self.letter)
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether the response says anything about its student."""
+        return self.verdict in (Verdict.RIGHT, Verdict.WRONG)
+
+    @property
     def misconceptions(self) -> tuple[str, ...]:
         """The ids of those behind the wrong option that was chosen."""
-        return (
-            self.options[LETTERS.index(self.letter)].misconceptions if self.letter and self.verdict == "wrong" else ()
-        )
+        return self.chosen.misconceptions if self.chosen and self.verdict is Verdict.WRONG else ()
 
 
 class Status(StrEnum):
@@ -116,7 +123,7 @@ def mark_scripts(
 def _mark(
     question: Question, marker: Marker | None, options: tuple[Option, ...], response: str, *, corrected: bool
 ) -> Mark:
-    letter, chosen = next(((a, b) for a, b in zip(LETTERS, options, strict=False) if b.text == response), ("", None))
+    letter, chosen = next(((a, b) for a, b in lettered(options).items() if b.text == response), ("", None))
     right = [option for option in options if option.role is Role.KEY]
     if marker and corrected:
         right = [option for option in options if marker.is_right(option.text)]
@@ -140,7 +147,7 @@ def _on_offer(mark: Mark) -> set[str]:
 
 
 def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[Finding, ...]:
-    answered = [mark for mark in marks if mark.verdict in (Verdict.RIGHT, Verdict.WRONG)]
+    answered = [mark for mark in marks if mark.is_evidence]
     offered = Counter(id_ for mark in answered for id_ in _on_offer(mark))
     chosen = Counter(id_ for mark in answered for id_ in mark.misconceptions)
     passed = Counter(id_ for mark in answered if mark.verdict is Verdict.RIGHT for id_ in _on_offer(mark))

@@ -7,4 +7,7 @@ class InputError(ValueError):
 
 def missing_extra(purpose: str, extra: str) -> InputError:
     """The error for work that needs an optional part of Misstep."""
-    return InputError(f'{purpose} needs the {extra} extra. In Misstep\'s folder, run: pip install ".[{extra}]"')
+    return InputError(
+        f"{purpose} needs the {extra} extra. In Misstep's folder, install it again with that extra beside any others: "
+        f'uv tool install ".[{extra}]", or pip install ".[{extra}]".'
+    )

@@ -10,7 +10,6 @@ from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 from misstep.formats.results.log import Log
 from misstep.formats.results.merging import merge
-from misstep.quizzes.evidence import is_evidence
 from misstep.records import Question
 from misstep.records.history import RESPONSES, STUDENTS, History
 from misstep.store import classes, quizzes, scripts
@@ -56,7 +55,8 @@ def _gathered(tx: Connection, class_id: str) -> History:
         for quiz in quizzes.listed(tx, class_id)
         for _, results in scripts.marked(tx, quiz)
         for result in results
-        for mark in filter(is_evidence, result.marks)
+        for mark in result.marks
+        if mark.is_evidence
     ]
     listed = pl.DataFrame([(each.id, each.name, each.group) for each in students], STUDENTS, orient="row")
     return combined([History(listed, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))])

@@ -8,8 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import polars as pl
 from sqlalchemy import Connection, Table, select
 
-from misstep.formats.exports.marks import responses_csv
-from misstep.formats.folder import question_to_json
+from misstep.formats.exports.tables import as_csv, as_table
 from misstep.records.history import History
 from misstep.store import schema as s
 from misstep.store.classes import Group
@@ -37,8 +36,8 @@ def take_away(tx: Connection, group: Group) -> bytes:
     whole = {"format_version": FORMAT_VERSION, **about, **{table.name: _rows(tx, table, group.id) for table in _TABLES}}
     made = BytesIO()
     with ZipFile(made, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("responses.csv", responses_csv(_flat(history)))
-        archive.writestr("roster.csv", responses_csv(history.students))
+        archive.writestr("responses.csv", as_csv(_flat(history)))
+        archive.writestr("roster.csv", as_csv(history.students))
         archive.writestr("class.json", json.dumps(whole, ensure_ascii=False, indent=1, default=_plain))
     return made.getvalue()
 
@@ -55,13 +54,6 @@ def _plain(value: datetime | bytes) -> object:
 
 
 def _flat(history: History) -> pl.DataFrame:
-    names = ("question_id", "question", "answer", "concept", "expression")
-    widest = max((len(question.distractors) for question in history.questions), default=0)
-    wrong = [f"distractor_{n + 1}" for n in range(widest)]
-    lines = [question_to_json(each) | dict(zip(wrong, each.distractors, strict=False)) for each in history.questions]
-    asked = pl.DataFrame(lines, dict.fromkeys((*names, *wrong), pl.String))
-    given = history.responses
-    rest = given.select(
-        "response", pl.col("time").dt.to_string("%F %T"), option_count=pl.col("options").cast(pl.String)
-    )
-    return history.students[given["student"]].hstack(asked[given["question"]]).hstack(rest)
+    """The responses, each with its student's name and class."""
+    rows = history.responses.with_columns(pl.col("time").dt.to_string("%F %T"))
+    return history.students[rows["student"]].hstack(as_table(history, rows).drop("student"))

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -64,11 +65,10 @@ class Drop:
 
 def recognised(listed: Sequence[Student], known: Sequence[Student]) -> list[Student]:
     """Listed students under the ids that the class has for them. A name never unites two who have their own ids."""
-    roster, found = Roster(known), []
+    roster, names, found = Roster(known), Counter(student.name for student in listed), []
     for new in listed:
         alike = roster.find(new.id) or [old for old in roster.find(new.name) if old.id == old.name]
-        namesakes = sum(other.name == new.name for other in listed) > 1
-        if len(alike) == 1 and (alike[0].id == new.id or not namesakes):
+        if len(alike) == 1 and (alike[0].id == new.id or names[new.name] == 1):
             old = alike[0]
             spellings = {*old.aliases, *new.aliases, old.name, new.id, new.name} - {old.id}
             new = Student(old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings)))

@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from misstep.formats.exports import FORMATS, Style, pack
 from misstep.formats.exports.stored import dump_handout, load_handout
-from misstep.quizzes.handout import Plan, Role, letter_of
+from misstep.quizzes.handout import Plan, Role, letter_for
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError, Picture, Question
 
@@ -49,7 +49,7 @@ def test_the_key_gives_letters_misconceptions_and_the_caution(students):
     assert "for diagnosis, not for comparing students" in key
     assert "Adds the numerators and adds the denominators" in key
     for sheet in handout.sheets.values():
-        assert sheet.code + "".join(letter_of(item, Role.KEY) for item in sheet.options) in key.replace(" ", "")
+        assert sheet.code + "".join(letter_for(Role.KEY, item) for item in sheet.options) in key.replace(" ", "")
 
 
 def test_typst_code_in_names_and_stems_is_printed_and_not_run():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, letter_of
+from misstep.quizzes.handout import LETTERS, Handout, Option, Role, letter_for
 from misstep.records import Notice, Question
 from misstep.reports.plain import plain
 
@@ -64,6 +64,6 @@ def _question(handout: Handout, number: int, question: Question, options: tuple[
             if picture.media_type in PICTURE_TYPES
         ],
         "options": choices,
-        "key": LETTERS.index(letter_of(options, Role.KEY)),
+        "key": LETTERS.index(letter_for(Role.KEY, options)),
         "feedback": "\n\n".join(advice),
     }

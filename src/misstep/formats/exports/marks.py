@@ -1,20 +1,12 @@
-"""Marked quizzes as files: scores for the teacher, and responses for the next `generate`."""
+"""Marked quizzes as a workbook of scores."""
 
 from collections.abc import Sequence
-
-import polars as pl
 
 from misstep.formats.exports.workbook import Cell, tables
 from misstep.quizzes.marking import Result
 from misstep.reports.plain import plain
 
 _WHO = {"Student": 14, "Name": 24, "Class": 10}
-
-
-def responses_csv(table: pl.DataFrame) -> bytes:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula. Misstep's readers take it off again."""
-    guarded = pl.all().str.replace(r"^([=+@]|-[^0-9.]|-[0-9.]+[^0-9.])", "'$1")
-    return table.select(guarded).write_csv(include_bom=True).encode()
 
 
 def scores_workbook(results: Sequence[Result]) -> bytes:

@@ -7,7 +7,7 @@ from textwrap import wrap
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet, letter_of
+from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet
 from misstep.records import Notice, Source
 from misstep.reports.pieces import printable
 from misstep.reports.plain import plain
@@ -130,5 +130,4 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
 
 
 def _keys(sheet: Sheet) -> dict[str, object]:
-    letters = "".join(letter_of(options, Role.KEY) for options in sheet.options)
-    return {"version": sheet.version, "keys": " ".join(wrap(letters, 5))}
+    return {"version": sheet.version, "keys": " ".join(wrap("".join(sheet.key_letters), 5))}

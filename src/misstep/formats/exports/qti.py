@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import add, feedback, html, xml
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet, letter_of
+from misstep.quizzes.handout import Handout, Option, Role, Sheet, letter_for, lettered
 from misstep.records import Question
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -52,9 +52,9 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
             field = add(fields, "qtimetadatafield")
             add(field, "fieldlabel", label)
             add(field, "fieldentry", entry)
-        idents = {f"{sheet.code}_{number}_{letter}": option for letter, option in zip(LETTERS, options, strict=False)}
+        idents = {f"{sheet.code}_{number}_{letter}": option for letter, option in lettered(options).items()}
         _present(add(item, "presentation"), question, idents)
-        _score(add(item, "resprocessing"), idents, key=f"{sheet.code}_{number}_{letter_of(options, Role.KEY)}")
+        _score(add(item, "resprocessing"), idents, key=f"{sheet.code}_{number}_{letter_for(Role.KEY, options)}")
         for ident, option in idents.items():
             _material(add(add(item, "itemfeedback", ident=f"{ident}_fb"), "flow_mat"), html(feedback(handout, option)))
     return root

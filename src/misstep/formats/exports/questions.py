@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from misstep.formats.exports.marks import responses_csv
+from misstep.formats.exports.tables import as_csv
 from misstep.formats.exports.workbook import tables
 from misstep.quizzes.writing.composing import Quiz
 from misstep.reports.plain import plain
@@ -12,7 +12,7 @@ _WIDTHS = {"question_id": 16, "question": 60, "answer": 18, "concept": 30, "expr
 
 
 def questions_csv(quiz: Quiz) -> bytes:
-    return responses_csv(_table(quiz))
+    return as_csv(_table(quiz))
 
 
 def questions_workbook(quiz: Quiz) -> bytes:

@@ -1,10 +1,9 @@
 """Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from misstep.formats.exports.stored import dump_handout, load_handout, load_mark_book
-from misstep.formats.folder import staged
+from misstep.formats.folder import write_files
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
@@ -32,13 +31,6 @@ def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
     if any(one.sheet not in handout.sheets or len(one.responses) != len(handout.questions) for one in scripts):
         raise InputError(f"{file}: it does not fit the stored layout. Move it away, and mark the answers again.")
     return book
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write all of some files, or none."""
-    with staged(folder) as place:
-        for name, data in files.items():
-            (place / name).write_bytes(data)
 
 
 def _read(file: Path) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 import xlsxwriter
 
 from misstep.formats.exports.documents import Document, Pack, Style
-from misstep.quizzes.handout import LETTERS, Handout, Role, Seat, letter_of
+from misstep.quizzes.handout import LETTERS, Handout, Seat, lettered
 from misstep.records import Notice
 from misstep.reports.plain import plain
 from misstep.reports.wording import NOT_FOR_COMPARING, SOURCES
@@ -67,7 +67,7 @@ def write(handout: Handout, style: Style) -> Pack:
         book.table("Quiz", {**_WHO, "Number": 9, "Question": 50, **letters}, _quiz_rows(handout), frozen=2)
         columns = {"Sheet": 10, "Number": 9, "Letter": 8, "Option": 18, "Role": 10, "Misconception": 50, "Working": 60}
         book.table("Teacher's key", {**columns, "Rests on": 26}, _key_rows(handout))
-        keys = ((*_who(handout, seat), " ".join(_keys(handout, seat))) for seat in _seats(handout))
+        keys = ((*_who(handout, seat), " ".join(handout.sheets[seat.sheet].key_letters)) for seat in _seats(handout))
         book.table("Who gets which", {**_WHO, "Keys": 40}, keys)
         notes = [style.title, "Only the sheet named Quiz is fit for students to see."]
         notes += [NOT_FOR_COMPARING] * (len(handout.sheets) > 1) + ["This class is simulated."] * handout.simulated
@@ -105,10 +105,6 @@ def _who(handout: Handout, seat: Seat) -> tuple[Cell, ...]:
     return seat.student, seat.name, seat.group, handout.sheets[seat.sheet].version, seat.sheet
 
 
-def _keys(handout: Handout, seat: Seat) -> list[str]:
-    return [letter_of(options, Role.KEY) for options in handout.sheets[seat.sheet].options]
-
-
 def _quiz_rows(handout: Handout) -> Iterator[Sequence[Cell]]:
     for seat in _seats(handout):
         items = zip(handout.questions, handout.sheets[seat.sheet].options, strict=True)
@@ -119,7 +115,7 @@ def _quiz_rows(handout: Handout) -> Iterator[Sequence[Cell]]:
 def _key_rows(handout: Handout) -> Iterator[Sequence[Cell]]:
     for sheet in handout.sheets.values():
         for number, options in enumerate(sheet.options, 1):
-            for letter, option in zip(LETTERS, options, strict=False):
+            for letter, option in lettered(options).items():
                 working = "\n".join(plain(step.text) for step in option.steps)
                 source = SOURCES[option.source] if option.source else ""
                 mistake = plain(handout.mistake(option))

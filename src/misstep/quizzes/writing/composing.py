@@ -17,6 +17,7 @@ from misstep.quizzes.writing.probing import Probe
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
+from misstep.records.settings import within
 
 if TYPE_CHECKING:
     from misstep.records.run import Run
@@ -220,9 +221,9 @@ def _quiz(chosen: Sequence[tuple[Pool, Probe]], weights: Mapping[Rule, float], c
 
 
 def _checked(count: int | None) -> int:
-    if count is not None and not 1 <= count <= MAX_COUNT:
-        raise InputError(f"count is {count}. Choose a value from 1 to {MAX_COUNT}.")
-    return count or USUAL_COUNT
+    count = USUAL_COUNT if count is None else count
+    within("count", count, 1, MAX_COUNT)
+    return count
 
 
 def _notice(question: Question, reason: str) -> Notice:

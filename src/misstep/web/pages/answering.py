@@ -10,7 +10,7 @@ from fastapi import APIRouter, Response
 
 from misstep.api.explaining import explain, worked_solution
 from misstep.maths.abstaining import abstains
-from misstep.quizzes.handout import LETTERS, Handout, Option
+from misstep.quizzes.handout import Handout, Option, lettered
 from misstep.quizzes.marking import Mark, Verdict, mark_scripts
 from misstep.records import InputError, Picture, Step
 from misstep.store import classes, quizzes, scripts
@@ -90,7 +90,7 @@ def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[in
     answers, errors = {}, {}
     for place, options in enumerate(items):
         letter, written = form[f"q{place + 1}"], " ".join(form[f"own{place + 1}"].split())
-        if option := dict(zip(LETTERS, options, strict=False)).get(letter):
+        if option := lettered(options).get(letter):
             answers[place] = Answer(option.text, written * abstains(option.text))
             if len(answers[place].written) > LONGEST_ANSWER:
                 errors[place] = f"Your answer is limited to {LONGEST_ANSWER} characters. Give only the final answer."
@@ -133,8 +133,7 @@ def _feedback(mark: Mark, handout: Handout, seed: int) -> Feedback:
     solution = SMALL.get(("solution", mark.question), lambda: worked_solution(mark.question))
     if mark.verdict is not Verdict.WRONG:
         return Feedback(mark, solution=solution)
-    option = mark.options[LETTERS.index(mark.letter)] if mark.letter else None
-    if option:
+    if option := mark.chosen:
         return Feedback(mark, option.steps, handout.mistake(option, beside_working=True), solution)
     steps = SMALL.get(("working", mark.question, mark.response, seed), lambda: _working(mark, seed))
     return Feedback(mark, steps, solution=solution)

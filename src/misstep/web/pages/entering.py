@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.exports.answers import read_answers
 from misstep.formats.roster import Roster
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Seat, Sheet, letter_of
+from misstep.quizzes.handout import Handout, Option, Seat, Sheet, lettered
 from misstep.quizzes.marking import Script
 from misstep.records import InputError, Notice, Receipt
 from misstep.store import classes, quizzes, scripts
@@ -47,7 +47,7 @@ def save_grid(quiz_id: str, visit: Teacher, layout: int, page: int = 1) -> Respo
             if handout is None or (sheet := handout.sheets.get(form[f"sheet-{n}"])) is None:
                 raise ConflictError("These sheets have been withdrawn. Reload the page.")
             cells = [form[f"cell-{n}-{place}"] for place in range(len(sheet.options))]
-            changed = not form[f"was-{n}"] and cells != _all_correct(sheet)
+            changed = not form[f"was-{n}"] and cells != sheet.key_letters
             if (counts := form[f"marked-{n}"] or changed) or form[f"was-{n}"]:
                 given = tuple(_response(*each) if counts else "" for each in zip(cells, sheet.options, strict=True))
                 entered.append(Script(form[f"student-{n}"], sheet.code, given))
@@ -117,23 +117,19 @@ def _row(seat: Seat, handout: Handout, sitting: scripts.Sitting, answers: dict[i
     if sitting.online or (sitting.handed_in and sitting.handout != handout.number):
         return None
     if not sitting.handed_in:
-        return Row(seat, handout.sheets[seat.sheet], False, _all_correct(handout.sheets[seat.sheet]))
+        return Row(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
     sheet = handout.sheets[sitting.sheet]
     responses = scripts.script_of(sitting, handout, answers).responses
     return Row(seat, sheet, True, [_cell(*each) for each in zip(responses, sheet.options, strict=True)])
 
 
-def _all_correct(sheet: Sheet) -> list[str]:
-    return [letter_of(options, Role.KEY) for options in sheet.options]
-
-
 def _cell(response: str, options: tuple[Option, ...]) -> str:
-    letters = {option.text: letter for letter, option in zip(LETTERS, options, strict=False)}
+    letters = {option.text: letter for letter, option in lettered(options).items()}
     return letters.get(response, WRITTEN + response if response else BLANK)
 
 
 def _response(cell: str, options: tuple[Option, ...]) -> str:
-    texts = {letter: option.text for letter, option in zip(LETTERS, options, strict=False)} | {BLANK: ""}
+    texts = {letter: option.text for letter, option in lettered(options).items()} | {BLANK: ""}
     if cell not in texts and (not cell.startswith(WRITTEN) or len(cell) > LONGEST_ANSWER + 1):
         raise InputError(f"A cell takes one of its sheet's letters, or an answer of up to {LONGEST_ANSWER} characters.")
     return texts.get(cell, cell[1:].strip())

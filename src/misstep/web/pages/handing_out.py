@@ -8,7 +8,7 @@ import segno
 from fastapi import APIRouter, Response
 
 from misstep.formats.exports import Pack, Style, format_named, pack
-from misstep.formats.exports.marks import responses_csv
+from misstep.formats.exports.tables import as_csv
 from misstep.quizzes.handout import Handout, Plan
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError
@@ -53,7 +53,7 @@ def links(quiz_id: str, visit: Teacher) -> Response:
         students, sittings = classes.students_of(tx, quiz.class_id), scripts.sittings_of(tx, quiz_id)
     rows = [(each.id, each.name, visit.site.link(sittings[each.id].link)) for each in students if each.id in sittings]
     table = pl.DataFrame(rows, dict.fromkeys(("student", "name", "link"), pl.String), orient="row")
-    return download(f"{quiz.title} links.csv", responses_csv(table), "text/csv")
+    return download(f"{quiz.title} links.csv", as_csv(table), "text/csv")
 
 
 @router.post("/links")

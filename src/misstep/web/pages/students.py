@@ -1,5 +1,6 @@
 """A class's students, and each one's own page. An id may hold any character, so it goes in the query."""
 
+from collections import Counter
 from urllib.parse import urlencode
 
 import polars as pl
@@ -41,7 +42,7 @@ def add(class_id: str, visit: Teacher) -> Response:
     try:
         if not names:
             raise InputError("Type a name on each line.")
-        if twice := next((name for name in names if names.count(name) > 1), None):
+        if twice := next((name for name, times in Counter(names).items() if times > 1), None):
             raise InputError(f"{twice} is there twice. Add an initial to tell them apart, or upload a list with ids.")
         with visit.site.database.writing() as tx:
             known = classes.students_of(tx, class_id)

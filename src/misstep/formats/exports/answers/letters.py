@@ -18,7 +18,7 @@ from misstep.formats.options import ReadOptions
 from misstep.formats.results.people import people_in
 from misstep.formats.table import OVERFLOW, Table, find_tables
 from misstep.quizzes.corrections import place_of
-from misstep.quizzes.handout import LETTERS, Option
+from misstep.quizzes.handout import LETTERS, Option, lettered
 from misstep.quizzes.marking import Script
 from misstep.records import InputError
 
@@ -209,8 +209,8 @@ class _Reader:
 
     def _option(self, cell: str, options: Sequence[Option], row: int, number: int) -> str:
         letter = found[1].upper() if (found := _LETTER.fullmatch(cell)) else ""
-        if letter and letter in LETTERS[: len(options)]:
-            return options[LETTERS.index(letter)].text
+        if option := lettered(options).get(letter):
+            return option.text
         cause = (
             "more than one letter"
             if _SEVERAL.fullmatch(cell)
