@@ -14,6 +14,7 @@ from misstep import InputError, Question
 from misstep.formats import grid
 from misstep.formats.history import read_history
 from misstep.formats.options import ReadOptions
+from misstep.formats.questions import read_questions
 from misstep.formats.sources import Upload
 from misstep.formats.table import read_table
 
@@ -128,11 +129,58 @@ def test_a_record_may_hold_a_question(files):
         ((2.5, "0.00"), "2.50"),
         ((2.555, "0.00"), "2.555"),
         ((7, "000"), "007"),
+        ((2.5, '"£"#,##0.00'), "£2.50"),
+        ((-1200, r"[$£-809]#,##0.00_);[Red]\-[$£-809]#,##0.00"), "-£1200.00"),
+        ((2.5, '#,##0.00\\ "€"'), "2.50 €"),
+        ((1200, "#,##0"), "1200"),
         (12.0, "12"),
     ],
 )
 def test_a_workbook_cell_reads_as_it_is_shown(files, cell, shown):
     assert read_table(files.workbook(Sheet=[["answer"], [cell]])).rows()[0].cells == [shown]
+
+
+@pytest.mark.parametrize("name", ["formatted.ods", "formatted.xls"])
+def test_every_kind_of_workbook_reads_as_it_is_shown(files, name):
+    questions, _ = read_questions(files.samples / name)
+    assert [each.key for each in questions] == ["50%", "2/3", "2.50", "1 1/4", "-5", "12.5%", "0.3", "£2.50", "25.00%"]
+    assert [each.concept for each in questions[:4]] == ["number", "number", "number", ""]
+
+
+def with_a_row(files, cell, row=""):
+    """The sample ODS with one more row below its header."""
+    with zipfile.ZipFile(files.samples / "formatted.ods") as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    end = "</table:table-row>"
+    content = members["content.xml"].decode().replace(end, f"{end}<table:table-row {row}>{cell}{end}", 1)
+    return files.zip(members | {"content.xml": content}, "a.ods")
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "read"),
+    [
+        ("2.5", "2,50", "2.50"),
+        ("2.5", "2,500", "2.500"),
+        ("2500", "2,500", "2500"),
+        ("2500.5", "2.500,50 €", "2500.50€"),
+        ("0.5", "50,00 %", "50.00%"),
+        ("0.75", "6/8", "6/8"),
+        ("1.25", "5/4", "5/4"),
+        ("0.416666666666667", "3/7", "5/12"),
+        ("7", "007", "007"),
+        ("0.0000002", "2E-07", "0.0000002"),
+    ],
+)
+def test_an_ods_number_keeps_its_value_whatever_the_language_that_shows_it(files, value, shown, read):
+    said = f'table:number-columns-repeated="2" office:value-type="float" office:value="{value}"'
+    book = with_a_row(files, f"<table:table-cell {said}><text:p>{shown}</text:p></table:table-cell>")
+    assert read_table(book).rows()[0].cells[:2] == [read, read]
+
+
+def test_an_ods_cell_that_repeats_for_ever_is_refused_before_it_is_loaded(files):
+    cell = '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
+    with pytest.raises(InputError, match="cells"):
+        read_table(with_a_row(files, cell, 'table:number-rows-repeated="1000000"'))
 
 
 def test_a_name_merged_down_its_rows_belongs_to_each(files):

@@ -1,5 +1,6 @@
 """XML from strangers: no entities, nothing fetched, and limits on size and depth."""
 
+from collections.abc import Callable, Mapping
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from misstep.records import InputError
@@ -7,13 +8,16 @@ from misstep.records import InputError
 MAX_DEPTH = 100
 MAX_ELEMENTS = 5_000_000
 
+Takers = Mapping[str, Callable[[Element], None]]
+"""By tag, what to do with each element as it ends. It is then emptied, so that a long document is never held whole."""
+
 
 class _Builder(TreeBuilder):
     """Drops namespaces, which differ between versions of one format."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, takers: Takers) -> None:
         super().__init__()
-        self._name, self._depth, self._count = name, 0, 0
+        self._name, self._takers, self._depth, self._count = name, takers, 0, 0
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self._depth += 1
@@ -24,15 +28,19 @@ class _Builder(TreeBuilder):
 
     def end(self, tag: str, /) -> Element:
         self._depth -= 1
-        return super().end(tag.rpartition("}")[2])
+        node = super().end(tag.rpartition("}")[2])
+        if take := self._takers.get(node.tag):
+            take(node)
+            node.clear()
+        return node
 
 
-def parse_xml(name: str, content: bytes | str) -> Element:
+def parse_xml(name: str, content: bytes | str, takers: Takers | None = None) -> Element:
     """The root of a document, with no namespaces on its tags."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser
 
-    parser = DefusedXMLParser(target=_Builder(name))
+    parser = DefusedXMLParser(target=_Builder(name, takers or {}))
     try:
         parser.feed(content.lstrip())
         root: Element = parser.close()
