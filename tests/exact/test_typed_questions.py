@@ -136,3 +136,10 @@ def test_commas_that_are_calculated_with_are_decimal_marks():
     assert "3,3" in offered("Berechne 1,5 + 2,25", "3,75")
     assert interpret(Question("Calcule 2,5 × 3", "")).question.key == "7.5"
     assert interpret(Question("Work out 1,250 + 2,000", "")).question.key == "3250"
+
+
+@pytest.mark.parametrize(("stem", "expression"), [("2.50 ÷ 10^300", ""), ("?", 'add_algebraic_fractions("cm", 0:0)')])
+def test_a_key_is_worked_out_only_if_it_can_be_read_back(stem, expression):
+    reasoning = foresee(Question(stem, "", expression=expression))
+    assert "too long or too odd" in reasoning.fault
+    assert not reasoning.paths

@@ -166,8 +166,10 @@ def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, liter
         return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
     reading, result = literal
     keyed = replace(question, key=show(_reduced(result)))
+    if not (keyed_marker := Marker(keyed)).reaches(result):  # then it could not tell the key from a wrong answer
+        raise TooLarge("its answer is too long or too odd to compare with others")
     note = f"It had no key, so {keyed.key} was worked out."
-    return Interpretation(keyed, Marker(keyed), clues, (reading._replace(weight=1.0),), note=note)
+    return Interpretation(keyed, keyed_marker, clues, (reading._replace(weight=1.0),), note=note)
 
 
 def _reduced(result: Term) -> Term:
