@@ -17,12 +17,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from misstep.exact.operands import Applier, Rewrite
-from misstep.maths.terms import Call, Frac, Mixed, Num, Operand, Sym, Term, Whole
+from misstep.maths.terms import Atom, Call, Frac, Mixed, Num, Operand, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
 Op: TypeAlias = Callable[[Operand, Operand], Term]
 Number: TypeAlias = Num | Frac | Mixed
 Count: TypeAlias = Whole | Sym
+Place: TypeAlias = tuple[int, ...]
 
 FITTED = Path(__file__).with_name("fitted.json")
 _FITTED_ODDS: dict[str, float] = json.loads(FITTED.read_text(encoding="utf-8"))["odds"]
@@ -66,19 +67,23 @@ class Method:
 class Fork(dict[Rule, tuple[Term, ...]]):
     """All that can be done with one node: the right result, and each rule's wrong ones, found when first asked for."""
 
-    __slots__ = ("_term", "context", "method", "right", "rules")
+    __slots__ = ("method", "right", "rules", "term")
 
     def __init__(self, method: Method, term: Term, right: Term) -> None:
-        self.method, self._term, self.right = method, term, right
-        self.context = (term.head, method.shape(*term.parts) if method.shape else "")
+        self.method, self.term, self.right = method, term, right
         self.rules = [*method.rules, *ANY_TASK.rules] if isinstance(term, Call) and not method.minor else method.rules
 
     def __missing__(self, rule: Rule) -> tuple[Term, ...]:
-        results = rule.apply(self._term if rule in self.method.rules else Call("plan", self.right))
-        if self.right in results or self._term in results:
-            results = tuple(each for each in results if each not in (self.right, self._term))
+        results = rule.apply(self.term if rule in self.method.rules else Call("plan", self.right))
+        if self.right in results or self.term in results:
+            results = tuple(each for each in results if each not in (self.right, self.term))
         self[rule] = results
         return results
+
+    @property
+    def context(self) -> tuple[str, str]:
+        """The operation, and the case that its operands make."""
+        return self.term.head, self.method.shape(*self.term.parts) if self.method.shape else ""
 
     @property
     def wrong(self) -> list[tuple[Rule, tuple[Term, ...]]]:
@@ -118,7 +123,7 @@ def method(
             METHODS.setdefault(head, []).append(made)
             if quoting:
                 QUOTING.add(head)
-        fork_at.cache_clear()
+        _forget()
         return made
 
     return register
@@ -155,25 +160,43 @@ def misconception(
         )
         for each in methods:
             each.rules.append(rule)
-        fork_at.cache_clear()
+        _forget()
         return rule
 
     return register
 
 
 @lru_cache(maxsize=1 << 16)
+def next_fork(term: Term) -> tuple[Place, Fork] | None:
+    """The first node, innermost and leftmost, that is still to be worked out."""
+    if isinstance(term, Atom):
+        return None
+    if term[0] not in QUOTING:
+        for place in range(1, len(term)):
+            if not isinstance(term[place], Atom) and (inner := next_fork(term[place])):
+                return (place, *inner[0]), inner[1]
+    fork = fork_at(term)
+    return None if fork is None else ((), fork)
+
+
 def fork_at(term: Term) -> Fork | None:
     """What can be done with a node whose operands are finished. None means that it is finished too."""
-    for candidate in _methods_for(term.head, *map(type, term.parts), known=len(METHODS.get(term.head, ()))):
+    for candidate in _methods_for(term.head, *map(type, term.parts)):
         for right in candidate.apply(term):
             return Fork(candidate, term, right)
     return None
 
 
 @lru_cache(maxsize=1 << 12)
-def _methods_for(head: str, *kinds: type[Term], known: int) -> list[Method]:
-    """Those of a head's `known` methods that might suit operands of these kinds."""
-    return [each for each in METHODS.get(head, [])[:known] if each.apply.might_suit(kinds)]
+def _methods_for(head: str, *kinds: type[Term]) -> list[Method]:
+    """Those of a head's methods that might suit operands of these kinds."""
+    return [each for each in METHODS.get(head, []) if each.apply.might_suit(kinds)]
+
+
+def _forget() -> None:
+    """What was looked up before a rule was added is out of date."""
+    next_fork.cache_clear()
+    _methods_for.cache_clear()
 
 
 def as_given(first: Term, *_: Term) -> Term:

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import call
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from misstep.maths import number
 from misstep.maths.terms import Frac, Mixed, Operand, Term, Whole, Word, as_term, is_number
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
 _Reader: TypeAlias = Callable[[Term], Any]
-_SINGLE = (Term, int, Fraction)
 _KINDS = {int: Whole, str: Word, Fraction: Term}
 
 
@@ -60,9 +59,11 @@ class Applier:
             result = self._function(term.with_parts, *operands) if self._takes_op else self._function(*operands)
             if result is None:
                 return ()
-            if isinstance(result, _SINGLE):
+            if isinstance(result, Term):
+                return (result,)
+            if isinstance(result, int) or type(result) is Fraction:
                 return (as_term(result),)
-            return tuple(dict.fromkeys(map(as_term, result)))
+            return tuple(dict.fromkeys(map(as_term, cast("Iterable[Operand]", result))))
         except (ArithmeticError, LookupError, ValueError):  # operands that the rule was not written for
             return ()
 

@@ -121,9 +121,13 @@ def is_negative(term: Term) -> bool:
     return isinstance(term, Neg) or (isinstance(term, Mul | Frac) and is_negative(term.parts[0]))
 
 
-@lru_cache(maxsize=1 << 14)
 def tidy(term: Term) -> Term:
     """Algebra as it is written down: no 1x, x¹, 0x or + −3. Arithmetic is left as it stands."""
+    return term if is_number(term) else _tidied(term)
+
+
+@lru_cache(maxsize=1 << 14)
+def _tidied(term: Term) -> Term:
     return term.rewrite(_tidy) if any(isinstance(node, Sym) or node.head == "√" for node in term.walk()) else term
 
 

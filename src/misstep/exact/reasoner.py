@@ -1,6 +1,8 @@
 """The exact reasoner's part in a run: from a question to its table of paths."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
@@ -10,13 +12,16 @@ from misstep.exact.readers import Reading
 from misstep.exact.searching import search_for
 from misstep.exact.tree import Listing, State, finish, list_paths, retraced
 from misstep.exact.working import Working
-from misstep.maths import RIGHT, show
+from misstep.maths import RIGHT, Marker, Term, show
+from misstep.maths.values import roughly
 from misstep.records import Path, Question, Reasoning, Settings
 
 FLOOR = 4e-4
 """The rarest path that is listed, as a share of the correct one's weight."""
 BUDGET = 2_500
 """Moves spent on listing one reading. Past it, responses still unexplained are searched for."""
+ROUNDING = 0.11
+"""The most that writing a result like the key, and then marking it, can move it by: two roundings to two figures."""
 _DEFAULTS = Settings()
 
 
@@ -42,26 +47,40 @@ def listed(reading: Reading, *, roughly: bool = False) -> Listing:
 def reconstruct(question: Question, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
     """The part of `reason` that a past question needs: the paths to `responses`, and the correct one."""
     found, surveys = _surveyed(question, len(RULES))
-    wanted = set(map(found.marker.identity, responses))
+    marked = {response: found.marker.identity(response) for response in responses}
+    wanted, is_far = set(marked.values()), _far_from(found.marker, marked)
     paths: list[Path] = []
-    for reading, listing, identities in surveys:
-        for place, (end, identity) in enumerate(zip(listing.ends, identities, strict=True)):
-            if (identity in wanted or not place) and (traced := retraced(reading.term, end.moves, listing.floor)):
+    for reading, (ends, complete, floor) in surveys:
+        near = [(end, _identity(found, end)) for end in ends if not (end.held and is_far(end.term))]
+        for end, identity in near:
+            if (identity in wanted or end is ends[0]) and (traced := retraced(reading.term, end.moves, floor)):
                 paths.append(as_path(found, reading, traced, "listing"))
-        if not listing.complete:
-            missing = [response for response in responses if found.marker.identity(response) not in identities]
-            paths += _searched(found, reading, missing, settings)
-    return as_reasoning(found, paths)
+        if not complete:
+            reached = {identity for _, identity in near}
+            paths += _searched(found, reading, [each for each in responses if marked[each] not in reached], settings)
+    return replace(as_reasoning(found, paths), marked=marked)
+
+
+def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Term], bool]:
+    """A quick test for the many results that no rounding could make into the key or one of the responses."""
+    wrong = [marker.read(response) for response, identity in responses.items() if identity != RIGHT]
+    sizes = [roughly(marker.bare(answer.term)) for answer in (marker.key, *wrong)]
+    if marker.key.unit or any(map(math.isnan, sizes)):
+        return lambda _: False
+    bands = [(size, ROUNDING * abs(size)) for size in sizes]
+
+    def is_far(result: Term) -> bool:
+        size = roughly(result)
+        return all(abs(size - middle) > width for middle, width in bands)
+
+    return is_far
 
 
 @lru_cache(maxsize=256)
-def _surveyed(question: Question, rules: int) -> tuple[Interpretation, list[tuple[Reading, Listing, list[Hashable]]]]:
+def _surveyed(question: Question, rules: int) -> tuple[Interpretation, list[tuple[Reading, Listing]]]:
     """Where each reading's paths end. A server asks again after every import, until the count of `rules` changes."""
-    found, surveys = interpret(question), []
-    for reading in found.readings:
-        listing = listed(reading, roughly=True)
-        surveys.append((reading, listing, [_identity(found, end) for end in listing.ends]))
-    return found, surveys
+    found = interpret(question)
+    return found, [(reading, listed(reading, roughly=True)) for reading in found.readings]
 
 
 def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:

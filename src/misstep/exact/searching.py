@@ -7,10 +7,11 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from misstep.exact.handbook import next_fork
 from misstep.exact.interpretation import Interpretation
 from misstep.exact.polynomials import tidy
 from misstep.exact.rules.multi_step import stops_early
-from misstep.exact.tree import Move, State, children, finish, next_fork
+from misstep.exact.tree import Move, State, children, finish
 from misstep.exact.working import Working
 from misstep.maths import Term
 from misstep.records import Branch, Choice, SearchSettings, Step
@@ -70,7 +71,7 @@ class _Replies:
 
     def _propose(self, state: State, breadth: int) -> Iterator[Stride]:
         """The right step, and wrong ones drawn by weight, as a model would draw them."""
-        right, *wrong = list(children(_at_next_choice(state))) or [_at_next_choice(state)]
+        right, *wrong = children(_at_next_choice(state)) or [_at_next_choice(state)]
         wrong.sort(key=lambda child: self.random.expovariate(child.weight))
         if right != state:
             yield from (self._stride(state, _at_next_choice(child)) for child in [right, *wrong[: breadth - 1]])
@@ -83,7 +84,7 @@ class _Replies:
 def _at_next_choice(state: State) -> State:
     """Work on until a misconception is on offer. Slips, which are on offer everywhere, do not make a step."""
     while found := next_fork(state.term):
-        following = next(children(state, floor=2.0), None)
+        following = next(iter(children(state, math.inf)), None)
         has_choice = following is None or len(following.choices) > len(state.choices)
         if following is None or (has_choice and not all(rule.misconception.slip for rule, _ in found[1].wrong)):
             break

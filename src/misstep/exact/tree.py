@@ -1,22 +1,23 @@
 """The reasoning tree of a term: every way of working it out, one rewrite at a time."""
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, cast
 
-from misstep.exact.handbook import QUOTING, RULES, Fork, Rule, fork_at
+from misstep.exact.handbook import RULES, Fork, Place, Rule, next_fork
 from misstep.exact.polynomials import tidy
 from misstep.maths import number
-from misstep.maths.terms import Atom, Call, Div, Term, is_number, letters
+from misstep.maths.terms import Call, Div, Term, is_number, letters
 from misstep.records import CORRECT, Choice
 
 MAX_MOVES = 400
 """The longest path. A longer one comes from a rule that undoes another, and is abandoned."""
 
-Place = tuple[int, ...]
+_new = tuple.__new__  # twice as quick as calling a named tuple's class, and a listing makes millions
 
 
 class Move(NamedTuple):
@@ -63,74 +64,72 @@ def _is_stuck(node: Term) -> bool:
     return isinstance(node, Call) and node.head not in ("clock", "recurring")
 
 
-@lru_cache(maxsize=1 << 16)
-def next_fork(term: Term) -> tuple[Place, Fork] | None:
-    """The first node, innermost and leftmost, that is still to be worked out."""
-    if isinstance(term, Atom):
-        return None
-    if term[0] not in QUOTING:
-        for place in range(1, len(term)):
-            if not isinstance(term[place], Atom) and (inner := next_fork(term[place])):
-                return (place, *inner[0]), inner[1]
-    fork = fork_at(term)
-    return None if fork is None else ((), fork)
-
-
 def replaced(term: Term, place: Place, new: Term) -> Term:
     if not place:
         return new
-    first = place[0]
-    return tuple.__new__(type(term), (*term[:first], replaced(term[first], place[1:], new), *term[first + 1 :]))
+    node, first = list(term), place[0]
+    node[first] = replaced(term[first], place[1:], new)
+    return _new(type(term), node)
 
 
-def children(state: State, floor: float = 0.0, *, roughly: bool = False) -> Iterator[State]:
+def children(state: State, floor: float = 0.0, *, roughly: bool = False) -> list[State]:
     """The states one move on: first the one that makes no new mistake, then those of weight `floor` or more.
 
-    `roughly` leaves untried the rules too rare to be taken, so that weights come out high and choices incomplete.
+    `roughly` leaves untried the rules too rare to be taken, so that weights come out high, and records no choices.
     """
     term, weight, choices, held, declined, moves = state
     if (found := next_fork(term)) is None or len(moves) >= MAX_MOVES:
-        return
+        return []
     place, fork = found
-    operation, least_odds, offered = fork.context[0], floor / weight if roughly else 0.0, []
+    operation, least_odds, offered, all_odds = fork.term[0], floor / weight if roughly else 0.0, [], 0.0
     for rule in fork.rules:
         if rule in held:
             if results := fork[rule]:
                 weight /= len(results)
-                for result in results[: None if weight >= floor else 1]:
-                    move = Move(place, fork, rule, result)
-                    yield State(replaced(term, place, result), weight, choices, held, declined, (*moves, move))
-                return
+                ways = results[: None if weight >= floor else 1]
+                return [_after((place, fork, rule, way), state, weight, choices, held, declined) for way in ways]
         elif rule.misconception.odds >= least_odds and (rule, operation) not in declined and fork[rule]:
             offered.append(rule)
-    right, to_right = replaced(term, place, fork.right), (*moves, Move(place, fork, None, fork.right))
+            all_odds += rule.misconception.odds
     if not offered:
-        yield State(right, weight, choices, held, declined, to_right)
-        return
-    ids = tuple([rule.misconception.id for rule in offered])
-    share = weight / (1 + sum([rule.misconception.odds for rule in offered]))
+        return [_after((place, fork, None, fork.right), state, weight, choices, held, declined)]
+    weight /= 1 + all_odds
     declined = declined.union([(rule, operation) for rule in offered if not rule.misconception.slip])
-    yield State(right, share, (*choices, Choice(fork.context, ids, CORRECT)), held, declined, to_right)
+    menu = None if roughly else (fork.context, tuple([rule.id for rule in offered]))
+    chosen = (*choices, Choice(*menu, CORRECT)) if menu else ()
+    states = [_after((place, fork, None, fork.right), state, weight, chosen, held, declined)]
     for rule in offered:
-        if (weight := share * rule.misconception.odds / len(fork[rule])) >= floor:
-            chosen = (*choices, Choice(fork.context, ids, rule.id))
+        if (share := weight * rule.misconception.odds / len(fork[rule])) >= floor:
+            chosen = (*choices, Choice(*menu, rule.id)) if menu else ()
             holding = held if rule.misconception.slip else held | {rule}
-            for result in fork[rule]:
-                move = Move(place, fork, rule, result)
-                yield State(replaced(term, place, result), weight, chosen, holding, declined, (*moves, move))
+            for way in fork[rule]:
+                states.append(_after((place, fork, rule, way), state, share, chosen, holding, declined))
+    return states
 
 
-def finish(state: State) -> State:
+def _after(
+    move: tuple[Place, Fork, Rule | None, Term],
+    state: State,
+    weight: float,
+    choices: tuple[Choice, ...],
+    held: frozenset[Rule],
+    declined: frozenset[tuple[Rule, str]],
+) -> State:
+    term = replaced(state.term, move[0], move[3])
+    return _new(State, (term, weight, choices, held, declined, (*state.moves, _new(Move, move))))
+
+
+def finish(state: State, *, roughly: bool = False) -> State:
     """Work on to the end, making no new mistake."""
-    while following := next(children(state, floor=2.0), None):
-        state = following
+    while following := children(state, math.inf, roughly=roughly):
+        state = following[0]
     return state
 
 
 @lru_cache(maxsize=1 << 14)
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made."""
-    end = finish(State(term))
+    end = finish(State(term), roughly=True)
     return end.result if end.answered else None
 
 
@@ -174,7 +173,7 @@ def list_paths(term: Term, *, floor: float, budget: int, roughly: bool = False) 
     ends = []
     while waiting and budget > 0:
         state = heapq.heappop(waiting)[2]
-        while branches := list(children(state, floor, roughly=roughly)):
+        while branches := children(state, floor, roughly=roughly):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:

@@ -53,13 +53,14 @@ class Term(tuple[Any, ...]):
 
     def walk(self) -> Iterator["Term"]:
         """This term and all below it, in reading order."""
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        waiting: list[Term] = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.parts[::-1]
 
     def rewrite(self, change: Callable[["Term"], "Term"]) -> "Term":
         """Apply `change` to every node, from the leaves up."""
-        return change(self.with_parts(*(part.rewrite(change) for part in self.parts)) if self.parts else self)
+        return change(self.with_parts(*[part.rewrite(change) for part in self.parts]) if self.parts else self)
 
     def __add__(self, other: Operand) -> "Term":  # type: ignore[override]
         return Add(self, other)
@@ -310,7 +311,7 @@ def letters(term: Term) -> tuple[Sym, ...]:
 
 def is_number(term: Term) -> bool:
     """Whether a term is a whole number, a decimal, or a fraction or mixed number made of those."""
-    return isinstance(term, Num) or (isinstance(term, Frac | Mixed) and all(map(is_number, term.parts)))
+    return isinstance(term, Num) or (isinstance(term, (Frac, Mixed)) and is_number(term[1]) and is_number(term[2]))
 
 
 def each_changed(term: Term, change: Callable[[Term], Term | None]) -> Iterator[Term]:

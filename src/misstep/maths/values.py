@@ -32,7 +32,9 @@ _COMPARISONS: dict[str, Callable[[Fraction | int, int], bool]] = {
 def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
     """The number that a term stands for, given the values of its letters. Raises `MathsError` if there is none."""
     if isinstance(term, t.Num):
-        return _decimal(term.digits, term.places)
+        return _quotient(term.digits, 10**term.places)
+    if type(term) is t.Frac and type(term.top) is type(term.bottom) is t.Whole and term[2].digits:
+        return _quotient(term[1].digits, term[2].digits)
     if isinstance(term, t.Sym):
         if term.name not in known and term != t.PI:
             raise MathsError(f"{term.name} has no value")
@@ -51,9 +53,17 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
     return result
 
 
-@lru_cache(maxsize=1 << 14)
-def _decimal(digits: int, places: int) -> Fraction:
-    return Fraction(digits, 10**places)
+_quotient = lru_cache(maxsize=1 << 14)(Fraction)
+
+
+def roughly(term: Term) -> float:
+    """The size of a decimal or a fraction of decimals, found far sooner than its value. NaN for any other term."""
+    try:
+        if isinstance(term, t.Num):
+            return term.digits / 10.0**term.places
+        return roughly(term.top) / roughly(term.bottom) if isinstance(term, t.Frac) else math.nan
+    except ArithmeticError:
+        return math.nan
 
 
 @lru_cache(maxsize=1 << 16)

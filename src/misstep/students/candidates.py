@@ -8,7 +8,7 @@ from misstep.maths import RIGHT, Marker, Notation, number
 from misstep.maths.abstaining import abstains
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
-from misstep.students.matching import identity_of
+from misstep.students.matching import Marks
 
 MOST_CANDIDATES = 100
 """From paths, and as many again from classmates."""
@@ -42,43 +42,40 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: It
     """No candidate is right, vetoed or an abstention, and no two are equal. `classmates` come commonest first."""
     if reasoning.fault:
         return []
-    question, marker = reasoning.question, Marker(reasoning.question)
+    question, marks = reasoning.question, Marks(reasoning)
     found: dict[Hashable, Candidate] = {}
     for text in question.distractors:
-        found.setdefault(marker.identity(text), Candidate(text, teachers=True))
+        found.setdefault(marks.identity(text), Candidate(text, teachers=True))
     for path in reasoning.paths:
-        identity = identity_of(path, marker)
-        if identity in found or (len(found) < MOST_CANDIDATES and _as_read(path, reasoning, marker) == identity):
+        identity = marks.identity_of(path)
+        # The printed text is what students see, so it is marked again as they would read it.
+        if identity in found or (len(found) < MOST_CANDIDATES and marks.identity(path.answer) == identity):
             paths = found.setdefault(identity, Candidate(path.answer)).paths
             paths += [path][: MOST_PATHS - len(paths)]
     # Only where the key is known to be the one right answer can a classmate's other answer be trusted to be wrong.
     settled = RIGHT in found and any(path.confidence >= TRUSTED for path in found[RIGHT].paths)
     for answer, response, chosen, weight in classmates:
-        identity = marker.identity(response)
+        identity = marks.identity(response)
         if identity not in found and len(found) < 2 * MOST_CANDIDATES:
             if chosen and not question.distractors:
                 found[identity] = Candidate(response)
-            elif settled and (rewritten := _in_the_keys_look(response, question.key, marker)):
+            elif settled and (rewritten := _in_the_keys_look(response, question.key, marks.marker)):
                 found[identity] = Candidate(rewritten, given=0 if chosen else -STRAY * min(weight, 1))
         if identity in found:
             found[identity].given += weight
             found[identity].answers.append(answer)
-    barred = {RIGHT, *map(marker.identity, vetoed)}
+    barred = {RIGHT, *map(marks.identity, vetoed)}
     return [each for identity, each in found.items() if identity not in barred and not abstains(each.text)]
 
 
 def marked_ahead(reasoning: Reasoning) -> Reasoning:
     """The same reasoning, with the marking done that `candidates_for` will need. Any process can do this part."""
-    marker = Marker(reasoning.question)
+    marks = Marks(reasoning)
     firsts: dict[Hashable, str] = {}
     for path in reasoning.paths:
-        firsts.setdefault(identity_of(path, marker), path.answer)
-    return replace(reasoning, marked={text: marker.identity(text) for text in [*firsts.values()][:MOST_CANDIDATES]})
-
-
-def _as_read(path: Path, reasoning: Reasoning, marker: Marker) -> Hashable:
-    """The printed text is what students see, so it is marked again as they would read it."""
-    return reasoning.marked[path.answer] if path.answer in reasoning.marked else marker.identity(path.answer)
+        firsts.setdefault(marks.identity_of(path), path.answer)
+    texts = [*reasoning.question.distractors, *[*firsts.values()][:MOST_CANDIDATES]]
+    return replace(reasoning, marked={text: marks.identity(text) for text in texts})
 
 
 def _in_the_keys_look(response: str, key: str, marker: Marker) -> str | None:

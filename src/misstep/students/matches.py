@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 
+from misstep.maths import RIGHT
 from misstep.maths.abstaining import abstains
 from misstep.records import Misconception, Notice, Reasoning
 from misstep.records.receipt import faults
@@ -46,7 +47,7 @@ class Matches:
             known.update(reasoning.misconceptions)
             faulty += faults([reasoning], "past question")
             for response, options in answers:
-                right = matcher.marker.is_right(response)
+                right = matcher.identity(response) == RIGHT
                 counted = not reasoning.fault and (right or not abstains(response))
                 found = matcher.matches(response, written=not options) if counted else []
                 wrong.append(counted and not right)

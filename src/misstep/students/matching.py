@@ -1,6 +1,7 @@
 """Which paths could lie behind a response, and how likely a guess is to have produced it."""
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from misstep.maths import RIGHT, Marker, respell
@@ -27,10 +28,6 @@ class Match(NamedTuple):
     fit: float
 
 
-def identity_of(path: Path, marker: Marker) -> Hashable:
-    return marker.identity(path.answer) if path.identity is None else path.identity
-
-
 def guess_rate(options: int) -> float:
     return GUESSING_AMONG_OPTIONS if options else GUESSING
 
@@ -41,18 +38,35 @@ def guess_likelihood(options: int) -> float:
     return rate / (1 - rate) / (options or WRITTEN_GUESSES)
 
 
-class Matcher:
+class Marks:
+    """One question's marking, which does again nothing that its reasoner has done."""
+
+    def __init__(self, reasoning: Reasoning) -> None:
+        self._question, self._marked = reasoning.question, reasoning.marked
+
+    @cached_property
+    def marker(self) -> Marker:
+        return Marker(self._question)
+
+    def identity(self, text: str) -> Hashable:
+        return self._marked[text] if text in self._marked else self.marker.identity(text)
+
+    def identity_of(self, path: Path) -> Hashable:
+        return self.identity(path.answer) if path.identity is None else path.identity
+
+
+class Matcher(Marks):
     """Matches responses to one question's paths."""
 
     def __init__(self, reasoning: Reasoning) -> None:
-        self.marker = Marker(reasoning.question)
+        super().__init__(reasoning)
         self._by_answer: dict[Hashable, list[Path]] = {}
         for path in reasoning.paths:
-            self._by_answer.setdefault(identity_of(path, self.marker), []).append(path)
+            self._by_answer.setdefault(self.identity_of(path), []).append(path)
 
     def matches(self, response: str, *, written: bool, trusted: bool = True) -> list[Match]:
         """The likeliest paths to a response, best first."""
-        identity = self.marker.identity(response)
+        identity = self.identity(response)
         paths: Iterable[Path] = self._by_answer.get(identity, ())
         found = [
             Match(path, _fit(path.answer, response) if written else 1.0)

@@ -140,8 +140,7 @@ def test_a_new_rule_needs_nothing_more():
         made = misstep.quiz(topic="counting a gap", count=3)
     finally:
         range_of.rules.remove(handbook.RULES.pop("counts_only_between"))
-        handbook.fork_at.cache_clear()
-        exact.tree.next_fork.cache_clear()
+        handbook.next_fork.cache_clear()
     assert [[each.id for each in found] for found in made.reveals.values()] == [["counts_only_between"]] * 3
 
 

@@ -13,7 +13,7 @@ from misstep.maths.terms import MIRROR, Add, Div, Frac, Mixed, Mul, Rel, Root, S
 
 
 def _count(letter: Sym, term: Term) -> int:
-    return sum(node == letter for node in term.walk())
+    return list(term.walk()).count(letter)
 
 
 def _then(statement: Rel, left: Term, right: Term, letter: Sym, *, flip: bool = False) -> Term:

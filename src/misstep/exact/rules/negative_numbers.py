@@ -17,6 +17,10 @@ def _signs(a: Term, b: Term) -> str:
     return " and ".join("negative" if value(each) < 0 else "positive" for each in (a, b))
 
 
+def _has_a_negative(a: Term, b: Term) -> bool:
+    return value(a).numerator < 0 or value(b).numerator < 0  # asked of every sum, and comparing fractions is slow
+
+
 def _signed(amount: Term, negative: bool) -> Term:
     return Neg(amount) if negative else amount
 
@@ -55,7 +59,7 @@ def reads_absolute_value_as_brackets(operand: Number) -> Term:
 @method(Add, Sub, concept="adding and subtracting negative numbers", shape=_signs, minor=True)
 def add_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Find the direction, then the distance."""
-    if value(a) >= 0 and value(b) >= 0:
+    if not _has_a_negative(a, b):
         return None
     b_added = _added(op, b)
     alike = (value(a) < 0) == (value(b_added) < 0)
@@ -128,7 +132,7 @@ def counts_the_starting_number(op: Op, a: Number, b: Number) -> Term | None:
 @method(Mul, Div, concept="multiplying and dividing negative numbers", shape=_signs, minor=True)
 def multiply_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Like signs give a positive, and unlike signs a negative."""
-    if value(a) >= 0 and value(b) >= 0:
+    if not _has_a_negative(a, b):
         return None
     return _signed(op(size(a), size(b)), (value(a) < 0) != (value(b) < 0))
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from misstep.exact import interpret
-from misstep.exact.handbook import QUOTING, Rule
+from misstep.exact.handbook import QUOTING, Rule, next_fork
 from misstep.exact.polynomials import tidy
 from misstep.exact.reasoner import BUDGET, FLOOR
-from misstep.exact.tree import MAX_MOVES, Move, State, finish, list_paths, next_fork, replaced
+from misstep.exact.tree import MAX_MOVES, Move, State, finish, list_paths, replaced
 from misstep.maths import RIGHT, Marker, Notation, Term, show
 from misstep.maths.terms import Num
 from misstep.records import Question

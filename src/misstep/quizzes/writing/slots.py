@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from misstep.exact.handbook import METHODS
+from misstep.exact.handbook import METHODS, Place
 from misstep.exact.readers import Reading
-from misstep.exact.tree import Place
 from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.quizzes.writing.numerals import Numeral, numerals
