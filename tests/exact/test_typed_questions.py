@@ -143,3 +143,7 @@ def test_a_key_is_worked_out_only_if_it_can_be_read_back(stem, expression):
     reasoning = foresee(Question(stem, "", expression=expression))
     assert "too long or too odd" in reasoning.fault
     assert not reasoning.paths
+
+
+def test_a_key_that_is_not_in_the_form_asked_for_is_still_never_offered():
+    assert "-1 × 5^2" not in offered("Write -1^10^999 × 5^2 as a single power", "")

@@ -169,6 +169,8 @@ class Marker:
         found = answer.fingerprint
         if found != self._key_print:
             return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
+        if (answer.term, answer.unit) == (self.key.term, self.key.unit):  # even a key in the wrong form is the key
+            return RIGHT
         response, key = self.bare(answer.term), self.bare(self.key.term)
         if all(meets(response, key) for meets in self._requirements) and not self._leaves_it_undone(answer):
             return RIGHT
