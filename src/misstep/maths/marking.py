@@ -169,12 +169,11 @@ class Marker:
         found = answer.fingerprint
         if found != self._key_print:
             return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
-        if (answer.term, answer.unit) == (self.key.term, self.key.unit):  # even a key in the wrong form is the key
-            return RIGHT
         response, key = self.bare(answer.term), self.bare(self.key.term)
         if all(meets(response, key) for meets in self._requirements) and not self._leaves_it_undone(answer):
             return RIGHT
-        return ("form", show(response))
+        is_the_key = answer.unit == self.key.unit and show(answer.term) == show(self.key.term)  # whatever its form
+        return RIGHT if is_the_key else ("form", show(response))
 
     def _leaves_it_undone(self, answer: Answer) -> bool:
         """Whether an answer equals the key only as the question itself does: unworked, unconverted or unrearranged."""
