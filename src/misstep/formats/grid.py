@@ -105,13 +105,19 @@ def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
 
 
-def _of_csv(file: File, options: ReadOptions) -> Grid:
+def _separator(text: str) -> str:
+    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "\n".join(text[:_SAMPLE].split("\n")[:60]))  # long cells stall it
+    if not re.search(r"[;\t|]", sample):  # there is nothing to decide, and the library is slow to load
+        return ","
     from clevercsv import Sniffer
 
-    log, text = _log(file, options) if size_of(file) > LOG_BYTES else (None, text_of(file, options))
-    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "\n".join(text[:_SAMPLE].split("\n")[:60]))  # long cells stall it
     dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
-    separator = (dialect and dialect.delimiter) or ","
+    return (dialect and dialect.delimiter) or ","
+
+
+def _of_csv(file: File, options: ReadOptions) -> Grid:
+    log, text = _log(file, options) if size_of(file) > LOG_BYTES else (None, text_of(file, options))
+    separator = _separator(text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=log is None)
     rows: list[list[str]] = []
     try:
