@@ -84,7 +84,7 @@ def history_from(responses: Sources, bank: Sources, roster: Source | None, readi
 
 def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:
     """Write a run and its report to a folder. If that fails, an earlier run there stays whole."""
-    write_run(run, Path(out), {"report.html": class_report.render(run)}, parquet=parquet)
+    write_run(run, Path(out), {"report.html": partial(class_report.render, run)}, parquet=parquet)
 
 
 def _check_writable(out: str | os.PathLike[str] | None) -> None:

@@ -4,7 +4,8 @@ import json
 import os
 import tempfile
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -70,21 +71,27 @@ def check_writable(folder: Path) -> None:
         pass
 
 
-def write_run(run: Run, folder: Path, pages: Mapping[str, str], *, parquet: bool = False) -> None:
+def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *, parquet: bool = False) -> None:
     """Write a run's files, and the `pages` beside them. Its tables take the place of an earlier run's in any format."""
     suffix, other = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
     stale = [f"{name}.{other}" for name in _TABLES] if _format_of_tables(folder) == other else []
-    with staged(folder, replacing=stale) as place:
+    with staged(folder, replacing=stale) as place, ThreadPoolExecutor(1) as aside:
+        # Polars writes without the interpreter, which meanwhile draws the pages.
+        tables = aside.submit(_write_tables, run, place, suffix)
         _write_lines(place / "questions.jsonl", map(_question_line, run.outcomes))
         _write_lines(place / "group.jsonl", map(_group_line, run.outcomes))
         _write_lines(place / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
-        for name in _TABLES:
-            table: pl.DataFrame = getattr(run, name)
-            (table.write_parquet if parquet else table.write_ndjson)(place / f"{name}.{suffix}")
         summary = _summary(run) | {"tables": suffix}
         (place / "run.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2), encoding="utf-8")
         for name, page in pages.items():
-            (place / name).write_text(page, encoding="utf-8")
+            (place / name).write_text(page(), encoding="utf-8")
+        tables.result()
+
+
+def _write_tables(run: Run, folder: Path, suffix: str) -> None:
+    for name in _TABLES:
+        table: pl.DataFrame = getattr(run, name).clone()  # Polars locks a frame while writing it, and pages read these
+        (table.write_parquet if suffix == "parquet" else table.write_ndjson)(folder / f"{name}.{suffix}")
 
 
 def read_run(folder: Path) -> Run:

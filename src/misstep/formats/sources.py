@@ -97,11 +97,18 @@ def bytes_of(file: File) -> bytes:
 
 def encoding_of(data: bytes, options: ReadOptions) -> str:
     """The encoding that the user named, or else the likeliest."""
+    if options.encoding or _is_utf_8(data):  # the library would agree, but is slow to start
+        return options.encoding or "utf-8"
     from chardet import detect
 
-    return (
-        options.encoding or detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
-    )
+    return detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+
+
+def _is_utf_8(data: bytes) -> bool:
+    try:
+        return "\0" not in data.decode()
+    except UnicodeDecodeError:
+        return False
 
 
 def text_of(file: File, options: ReadOptions) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lark import Lark, LarkError, Transformer, v_args
 
+from misstep.compiled import bytecode_folder
 from misstep.maths import terms as t
 from misstep.maths.spelling import respell
 from misstep.maths.terms import MathsError, Term, TooLarge
@@ -60,7 +61,8 @@ def parse_spelt(text: str) -> Term:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder())
+    tables = str(folder / "grammar.tables") if (folder := bytecode_folder(__file__)) else False
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Builder(), cache=tables)
 
 
 @v_args(inline=True)

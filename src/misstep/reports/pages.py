@@ -1,15 +1,14 @@
 """The templates' environment: what every page of Misstep starts from."""
 
-import os
 import re
 from base64 import b64encode
 from functools import cache
-from importlib.util import cache_from_source
 from pathlib import Path
 
 from jinja2 import BytecodeCache, ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from misstep.compiled import bytecode_folder
 from misstep.records import Picture, Source
 from misstep.reports.typeset import typeset
 from misstep.reports.wording import SOURCES, count, per_cent, sentence
@@ -37,9 +36,9 @@ def environment(*folders: Path) -> Environment:
 
 
 def _compiled_templates() -> BytecodeCache | None:
-    """Compiling takes as long as rendering, so templates are cached where Python caches this module, if it may."""
-    folder = Path(cache_from_source(__file__)).parent
-    return FileSystemBytecodeCache(str(folder), "%s.jinja") if os.access(folder, os.W_OK) else None
+    """Compiling takes as long as rendering, so it is done once."""
+    folder = bytecode_folder(__file__)
+    return FileSystemBytecodeCache(str(folder), "%s.jinja") if folder else None
 
 
 def step(text: str) -> Markup:

@@ -1,7 +1,11 @@
 """How pages, print and workbooks put numbers and sources into words."""
 
+from typing import TYPE_CHECKING
+
 from misstep.records import Source
-from misstep.records.evaluation import Estimate
+
+if TYPE_CHECKING:
+    from misstep.records.evaluation import Estimate
 
 NOT_FOR_COMPARING = (
     "Students had different options, chosen to draw out their own mistakes. "
@@ -36,7 +40,7 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def with_interval(figure: Estimate | None, *, places: int = 1, signed: bool = False) -> str:
+def with_interval(figure: "Estimate | None", *, places: int = 1, signed: bool = False) -> str:
     """`57.1 [49.9, 63.8]`. None is a dash."""
     if figure is None:
         return "–"

@@ -44,7 +44,7 @@ class Part:
         """Its `students` say whether each has `answered`: a roster puts every student in every part."""
         history, answered = self.history, np.zeros(self.history.students.height, np.bool_)
         answered[self._weighed["student"].unique().to_numpy()] = True
-        students = history.students.with_columns(answered=answered)
+        students = history.students.with_columns(answered=pl.Series(answered))
         answers = distinct_answers([self._weighed])
         return Census(students, history.questions, answers, history.responses.height, history.receipts)
 
