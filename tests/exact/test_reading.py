@@ -36,7 +36,7 @@ def offered(stem, key, count=60, **fields):
         ("Solve -3 < 2x + 1 ≤ 7", "-2 < x ≤ 3", "mathematics"),
         ("y = 2x - 1\n| x | 1 | 4 |\n| y | 1 | ? |\nFill in the table.", "7", "mathematics"),
         ("A pen costs $3 and a book $5. What do 4 pens and a book cost?", "$17", "quantities"),
-        ("How many edges has a cube?", "12", "unread"),
+        ("How many holes has a golf course?", "18", "unread"),
     ],
 )
 def test_each_reader_takes_its_kind_of_question(stem, key, reader):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from misstep.exact import appeal
 from misstep.exact.interpretation import Interpretation, interpret
-from misstep.exact.near_misses import Edit, near_misses, of_an_angle
+from misstep.exact.near_misses import Edit, near_misses, of_an_angle, of_another_option
 from misstep.exact.other_answers import other_answers
 from misstep.exact.polynomials import is_collected
 from misstep.exact.readers import Clues
@@ -94,7 +94,8 @@ class _Setting:
         self._other_answers = list(other_answers(found, clues))
         self._looks: dict[Term, appeal.Features | None] = {}
         written = [node for term in clues.terms for node in _numbers_in(term)]
-        self._given = [each.term for each in clues.numbers if not each.spare] or written
+        plain = [each.term for each in clues.numbers if not each.spare]
+        self._given = list(dict.fromkeys([*plain, *written])) or [each.term for each in clues.numbers]
         self._amounts = {amount for each in written if (amount := number(each)) is not None}
         self.signed = any(amount < 0 for amount in (*self._amounts, self._amount or 0))
         wordy = sum(token.text.isalpha() for token in clues.tokens) > 14
@@ -147,11 +148,13 @@ class _Setting:
 
     def _all_edits(self, reached: list[Term]) -> Iterator[Edit]:
         yield from near_misses(self.key, self._given)
+        for option in list(dict.fromkeys(reached))[:3]:
+            yield from of_another_option(option)
+        yield from (("another reading", each) for each in self._found.others)
         if not is_number(self.key) or self._amount is None:
             return
         if (unit := self._found.marker.key.unit) and unit.kind == "angle":
             yield from of_an_angle(self._amount)
-        yield from (("another option's opposite", -each) for each in reached[:3] if is_number(each))
         for reading in self._found.readings[:1]:
             results = dict.fromkeys(move.result for move in finish(State(reading.term)).moves if is_number(move.result))
             yield from (("a result on the way", each) for each in results)

@@ -17,13 +17,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from misstep.exact.operands import Applier, Rewrite
-from misstep.maths.terms import Atom, Call, Frac, Mixed, Num, Operand, Sym, Term, Whole
+from misstep.maths.terms import Add, Atom, Call, Frac, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
 Op: TypeAlias = Callable[[Operand, Operand], Term]
 Number: TypeAlias = Num | Frac | Mixed
 Count: TypeAlias = Whole | Sym
 Place: TypeAlias = tuple[int, ...]
+Amount: TypeAlias = Number | Sym | Add | Sub | Mul
+"""A number, or algebra that stands for one. A task on amounts is a formula, which can also be used backwards."""
 
 FITTED = Path(__file__).with_name("fitted.json")
 _FITTED_ODDS: dict[str, float] = json.loads(FITTED.read_text(encoding="utf-8"))["odds"]

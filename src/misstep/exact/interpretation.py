@@ -1,13 +1,13 @@
 """Settling what a question asks: the readings that reach its key, or the reason that none can be used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from misstep.exact.extensions import load_extensions
-from misstep.exact.readers import Clues, Reading, quantity_readings, trusted_readings
+from misstep.exact.readers import Clues, Reading, key_led_readings, trusted_readings
+from misstep.exact.readers.blanks import part_readings
 from misstep.exact.readers.conditions import statement_of
-from misstep.exact.rules.multi_step import part_of, slots
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, MathsError, Notation, TooLarge, fingerprint, number, parse, show, value
@@ -17,6 +17,7 @@ from misstep.maths.values import holds
 from misstep.records import Question
 
 MAX_READINGS = 3
+MOST_OTHERS = 4
 LEAST_SHARE = 0.15
 """A reading this much lighter than the best is dropped."""
 
@@ -31,7 +32,8 @@ class Interpretation:
     """A question, with its key worked out if it had none.
 
     `readings` reach the key, and their weights add to 1. `avoid` holds what the stem's own mathematics comes to where
-    it does not: if the key is mistaken, one of those may be the right answer.
+    it does not: if the key is mistaken, one of those may be the right answer. `others` are the results of
+    readings that were ruled out by a trusted one: answers to questions that were not asked.
     """
 
     question: Question
@@ -41,6 +43,7 @@ class Interpretation:
     avoid: tuple[Term, ...] = ()
     fault: str = ""
     note: str = ""
+    others: tuple[Term, ...] = ()
 
     @cached_property
     def notation(self) -> Notation:
@@ -71,19 +74,23 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     for offered in [[_given(question.expression)]] if question.expression else trusted_readings(clues, marker):
         worked = [(reading, result) for reading in offered if (result := _result(reading)) is not None]
         if question.key and (reaching := _reaching(worked, marker, clues)):
-            return Interpretation(question, marker, clues, _weighed(reaching))
+            ruled_out = sorted((each for each in worked if each[0] not in reaching), key=lambda each: -each[0].weight)
+            others = tuple(result for reading, result in ruled_out if reading.confidence < 1)[:MOST_OTHERS]
+            return Interpretation(question, marker, clues, _weighed(reaching), others=others)
         missed += worked
     literal = _literal(missed)
     if not question.key:
         return _with_key_worked_out(question, marker, clues, literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
-    parts = list(_parts(missed, marker)) if has_blank or clues.has("part") else []
+    parts = list(part_readings(missed, marker)) if has_blank or clues.has("part") > clues.has("open") else []
     if literal and not parts and _can_be_contradicted(marker, clues, literal[1]):
         shown = show(_reduced(literal[1]))
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
         return Interpretation(question, marker, clues, fault=fault)
-    searched = () if parts or clues.has("open") else quantity_readings(clues, marker)
-    found = parts or _reaching([(each, result) for each in searched if (result := result_of(each.term))], marker, clues)
+    found = parts
+    for guessed in () if parts else key_led_readings(clues, marker):
+        if found := _reaching([(each, result) for each in guessed if (result := result_of(each.term))], marker, clues):
+            break
     avoid = tuple(result for reading, result in missed if reading.confidence == 1 and is_number(result))
     return Interpretation(question, marker, clues, _weighed(found), avoid)
 
@@ -137,24 +144,15 @@ def _weighed(readings: Iterable[Reading]) -> tuple[Reading, ...]:
     return tuple(each._replace(weight=each.weight / sum(each.weight for each in best)) for each in best)
 
 
-def _parts(missed: Iterable[Worked], marker: Marker) -> Iterator[Reading]:
-    """The key may be one part of a result, such as a coefficient or a coordinate."""
-    if key := number(marker.bare(marker.key.term)):
-        for reading, result in missed:
-            for label, part in slots(result) if not is_number(result) else ():
-                if (amount := number(part)) and abs(amount) == abs(key):
-                    task = part_of(reading.term, t.Word(label))
-                    weight = reading.weight * (1 if amount == key else 0.1)
-                    yield Reading(
-                        task if amount == key else -task, reading.reader, weight, 0.6 if amount == key else 0.4
-                    )
-
-
 def _can_be_contradicted(marker: Marker, clues: Clues, result: Term) -> bool:
     """Working cannot contradict an estimate, a key in words, an option's letter, or one right answer of many."""
     key = marker.bare(marker.key.term)
     if clues.has("estimate|open") or (isinstance(key, t.Sym) and key.name in "ABCDEFGH" and not letters(result)):
         return False
+    if (isinstance(result, t.Items) and is_number(key)) or any(each.spare for each in clues.unknowns(key)) > bool(
+        letters(result)
+    ):
+        return False  # it asks for a part of the result, or the reading missed a letter
     wants_one = isinstance(result, t.Rel) and not clues.has("solve")  # 3 + □ > 5
     if wants_one and (amount := number(key)) is not None and statement_of(clues, amount):
         return False

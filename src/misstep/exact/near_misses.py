@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
-from misstep.exact.polynomials import is_negative, tidy
+from misstep.exact.polynomials import addends, is_negative, tidy, total
 from misstep.exact.rules.rounding import TEN, magnitude
 from misstep.maths import number, value
 from misstep.maths import terms as t
@@ -16,6 +16,7 @@ from misstep.maths.terms import Term, as_decimal, as_term, is_number
 
 MOST_SLOTS = 6
 MOST_QUANTITIES = 4
+_LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
 Edit = tuple[str, Term]
 """A kind of edit, and its result."""
 
@@ -34,7 +35,8 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
             yield from (("another form", t.Frac(amount.numerator * n, amount.denominator * n)) for n in (1, 2))
         yield from (each for each in _of_each_slot(key, "part") if key.parts and _is_well_formed(each[1]))
     else:
-        edited = ((kind, tidy(each)) for kind, each in (*_of_each_slot(key, "slot"), *_of_the_form(key)))
+        changes = (*_of_each_slot(key, "slot"), *_of_the_form(key), *_with_a_given(key, quantities))
+        edited = ((kind, tidy(each)) for kind, each in changes)
         yield from (each for each in edited if _is_well_formed(each[1]))
 
 
@@ -75,6 +77,12 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
         yield "half as much again", amount * 3 / 2
     if amount.denominator == 1 and 1 < amount < 16:
         yield "square", amount**2
+        yield from (("a small number", Fraction(each)) for each in range(1, 11))
+    yield from (("triple", amount * 3), ("a third", amount / 3), ("one", Fraction(1)))
+    if amount.denominator == 1 and amount > 15:
+        yield from (("a few tens away", amount + count) for count in (-20, -10, 10, 20))
+        yield from (("a round number near", (amount // 5 + count) * Fraction(5)) for count in (0, 1, -1, 2))
+        yield from (("several away", amount + count) for count in (-8, -6, -2, -1, 1, 2, 6, 8))
 
 
 def _of_the_digits(key: Term) -> Iterator[tuple[str, Fraction]]:
@@ -91,9 +99,35 @@ def _of_the_digits(key: Term) -> Iterator[tuple[str, Fraction]]:
     if len(digits) > 1:
         yield "digits swapped", read(digits[:-2] + digits[-1] + digits[-2])
     if "0" in digits.rstrip("0"):
-        yield "a zero left out", read(digits.replace("0", "", 1), max(key.places - 1, 0))
+        yield from (("a zero left out", read(digits.replace("0", "", 1), max(key.places - n, 0))) for n in (0, 1))
     if key.places > 1:
         yield "cut short", read(digits[:-1], key.places - 1)
+    for place in range(1, min(len(digits), 5)):
+        after_point = len(digits) - place <= key.places
+        yield "a zero put in", read(f"{digits[:place]}0{digits[place:]}", key.places + after_point)
+        if "0" in (pair := digits[place - 1 : place + 1]) and place > 1:
+            yield "a zero moved", read(digits[: place - 1] + pair[::-1] + digits[place + 1 :])
+    if len(digits) > 2:
+        yield "rounded", read(str(round(int(digits), -1)))
+        yield from (("two digits up", read(str(int(digits) + 11 * 10**place))) for place in range(len(digits[:3]) - 1))
+
+
+def of_another_option(option: Term) -> Iterator[Edit]:
+    """Teachers often pair one mistake with a second, so that no option is the odd one out."""
+    if (amount := number(option)) and is_number(option):
+        yield "another option's opposite", -option
+        if isinstance(option, t.Num):
+            yield from (("another option by ten", as_decimal(amount * scale)) for scale in (TEN, 1 / TEN))
+            yield from (
+                ("another option's digits", as_decimal(each))
+                for kind, each in _of_the_digits(option)
+                if "zero left" in kind
+            )
+        elif isinstance(option, t.Frac):
+            yield "another option inverted", as_term(1 / amount)
+    elif not isinstance(option, t.Word):
+        edits = (*_of_the_form(option), *(each for each in _of_each_slot(option, "slot") if "opposite" in each[0]))
+        yield from (("another option's form", tidy(each)) for _, each in edits if _is_well_formed(tidy(each)))
 
 
 def of_an_angle(key: Fraction) -> Iterator[Edit]:
@@ -109,6 +143,10 @@ def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[
         yield "its opposite", -each
         yield from (("key plus a given", key + each), ("key minus a given", key - each))
         yield from (("key times a given", key * each), ("key over a given", key / each))
+        yield from (("a given doubled", each * 2), ("a given halved", each / 2))
+        yield from (("a given times ten", each * 10), ("a tenth of a given", each / 10))
+        if key.denominator == 1 and 0 <= key < 10 and isinstance(shown := as_decimal(each), t.Num):
+            yield from (("a digit of a given", Fraction(digit)) for digit in sorted(set(str(abs(shown.digits)))))
     for a, b in permutations(amounts, 2):
         yield from (("sum of givens", a + b), ("product of givens", a * b)) if a < b else ()
         yield from (("difference of givens", a - b), ("quotient of givens", a / b))
@@ -141,6 +179,14 @@ def _of_each_slot(key: Term, label: str) -> Iterator[Edit]:
     for kind, change in changes.items():
         edited = list(_changed_slots(key, change))[-MOST_SLOTS:]
         yield from ((f"{label}: {kind}", each) for each in edited)
+
+
+def _with_a_given(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
+    """The key with a number from the stem in one of its slots."""
+    for given in [each for each in dict.fromkeys(quantities) if isinstance(each, t.Num)][:MOST_QUANTITIES]:
+        size = t.point_at(abs(given.digits), given.places)
+        edited = _changed_slots(key, lambda slot: -size if slot.digits < 0 else size)  # noqa: B023
+        yield from (("slot: a given", each) for each in list(edited)[-MOST_SLOTS:])
 
 
 def _is_well_formed(term: Term) -> bool:
@@ -183,12 +229,22 @@ def _of_the_form(key: Term) -> Iterator[Edit]:
         return t.Rel(node.left, t.MIRROR[node.head], node.right) if isinstance(node, t.Rel) else None
 
     def loosened(node: Term) -> Term | None:
-        signs = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
-        return t.Rel(node.parts[0], signs[node.head], node.parts[1]) if node.head in signs else None
+        return t.Rel(node.parts[0], _LOOSENED[node.head], node.parts[1]) if node.head in _LOOSENED else None
 
     for kind, change in (("other sign", other_sign), ("swapped", swapped), ("turned", turned), ("loosened", loosened)):
         yield from ((kind, each) for each in t.each_changed(key, change))
     if isinstance(key, t.Point | t.Either) and all(map(is_number, key.parts)):
         yield "all opposite", key.with_parts(*(-each for each in key.parts))
+    if isinstance(key, t.Point) and len(key.parts) == 2:
+        x, y = key.parts
+        yield from (("swapped, with a sign", t.Point(*pair)) for pair in ((-y, x), (y, -x), (-y, -x)))
+    if isinstance(key, t.Rel) and not isinstance(key.left, t.Rel) and key.head in _LOOSENED:
+        yield "turned and loosened", t.Rel(key.left, t.MIRROR[_LOOSENED[key.head]], key.right)
+    if isinstance(key, t.Ratio) and len(key.parts) == 2 and all(map(is_number, key.parts)):
+        yield from (
+            ("part to whole", t.Ratio(each, as_decimal(sum(map(value, key.parts), Fraction(0))))) for each in key.parts
+        )
+    if isinstance(key, t.Add | t.Sub) and t.letters(key):
+        yield from (("a term left out", total(kept)) for kept in (addends(key)[:-1], addends(key)[::2]))
     if isinstance(key, t.Set | t.Items) and len(key.parts) > 2:
         yield from (("one left out", key.with_parts(*kept)) for kept in (key.parts[1:], key.parts[:-1]))

@@ -23,7 +23,8 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
     written = found.marker.bare(found.marker.key.term)
     if (key := number(written)) is None:
         return
-    if satisfies := statement_of(clues, key):
+    asks_about_it = any(reading.reader == "vocabulary" for reading in found.readings)  # such as a class's midpoint
+    if not asks_about_it and (satisfies := statement_of(clues, key)):
         yield satisfies
     if clues.has("square_root") or (key < 0 and any(token.text == "difference" for token in clues.tokens)):
         yield lambda amount: amount == -key

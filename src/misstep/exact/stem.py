@@ -46,7 +46,8 @@ _PIPE_TABLE = re.compile(r"(?:^ *\|[^|\n]*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
 _SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
 _PUNCTUATION = re.compile(
-    r"""(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :|:(?! ?[\d(\\□★△◯?]|[a-z]\b)|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
+    r"(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :(?! ?1\b)|:(?! ?[\d(\\□★△◯?]|[a-z]\b|(?<= :) [a-z]\b)"
+    r"""|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
 )
 _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
 _SPACED_UNIT = re.compile(
@@ -113,6 +114,8 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
         return True
     if len(word) > 3 or not (word.isascii() and word.isalpha()):
         return False
+    if len(word) == 1 and (re.search(r"\b1 ?: ?$", before) or re.match(r" ?: ?1\b", after)):  # the form 1 : n
+        return True
     last, following = before.rstrip()[-1:], after.lstrip()[:1]
     beside_signs = [bool(sign) and sign in _SIGNS for sign in (last, following)]
     if word.lower() in units if len(word) == 1 else known_unit(word):

@@ -99,7 +99,7 @@ _ASKED: list[tuple[re.Pattern[str], Requirement]] = [
             r"|(en|als|como) (fracci|fraction|bruch|d[eé][cz]imal|po[u]?rcent|prozent)|化[成为]",
             _same_kind,
         ),
-        (r"\b(share|divide|split)\b[^?]{0,200} ratio", _same_parts),
+        (r"\b(share|divide|split)\b[^?]{0,200} ratio|form (1 ?: ?[a-z]|[a-z] ?: ?1)\b", _same_parts),
         (r"standard (index )?form|scientific notation|single power|index form|using exponents|科学记数", _same_powers),
         (r"factori[sz]|faktorisier|prime factors|^factor\b|因式分解|分解因式", _as_factorised),
         (r"expand(?!ed form)|multiply out|desarroll|développ|ausmultipliz|展开", _as_expanded),

@@ -20,7 +20,7 @@ RIGHT = "right"
 
 MAX_STEM = 10_000
 
-_NUMERAL = re.compile(r"hexadecimal|\bhex\b|base[ -]?(1[1-9]|[23]\d)|十六进制", re.IGNORECASE)
+_NUMERAL = re.compile(r"roman numeral|hexadecimal|\bhex\b|base[ -]?(1[1-9]|[23]\d)|十六进制", re.IGNORECASE)
 _CLOCK = re.compile(r"([012]?\d) ?: ?(\d\d) ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
 _TIME = re.compile(r"\btime\b|clock|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
 _CIRCLE = re.compile(r"π|circ(le|um|ular)|radi(us|i)|diam[eè]t|cylinder|sphere|\bcone\b|sector|kreis|圆", re.IGNORECASE)
@@ -43,6 +43,7 @@ class Marker:
         self._letter_units = letter_units(question.key[:MAX_STEM], stem)
         spelt = respell(question.key[:MAX_STEM])
         self.is_numeral = bool(_NUMERAL.search(stem) and re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt))
+        self.is_numeral &= not (spelt.isdigit() and "roman" in stem.lower())
         self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()

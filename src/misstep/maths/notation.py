@@ -9,7 +9,7 @@ from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
 from misstep.maths.spelling import segments
 from misstep.maths.terms import Term
-from misstep.maths.units import CURRENCIES
+from misstep.maths.units import CURRENCIES, UNITS
 from misstep.maths.values import is_rational, number, round_half_up
 
 _CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
@@ -59,7 +59,7 @@ class Notation:
         if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
             text = text.replace("/", bar[0])
-        text += self._after
+        text = _agreeing(text + self._after)
         if not self._delimited:
             return text
         pad = " " if self._text.startswith(r"\( ") else ""
@@ -105,7 +105,8 @@ class Notation:
             term = t.Items(*term.parts)
         text = show(term, latex=self._latex, thousands=self._thousands)
         if isinstance(term, t.Items) and " and " in self._text:
-            text = text.replace(", ", r" \text{ and } " if self._latex else " and ")
+            each = (show(part, latex=self._latex, thousands=self._thousands) for part in term.parts)
+            text = (r" \text{ and } " if self._latex else " and ").join(each)
         if isinstance(term, t.Point | t.Items) and (column := _COLUMN.fullmatch(self._text)):
             rows = r" \\ ".join(show(part, latex=True) for part in term.parts)
             text = column[1].removeprefix(r"\(").lstrip() + rows + column[2].rstrip()
@@ -118,7 +119,8 @@ class Notation:
     def _compound(self, amount: Fraction) -> str:
         """In the two units of a key such as `1 hour 35 minutes`."""
         amounts = iter(divmod(amount, self._marker.compound))
-        return re.sub(r"\d+(?:\.\d+)?", lambda _: show(_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
+        text = re.sub(r"\d+(?:\.\d+)?", lambda _: show(_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
+        return _agreeing(text)
 
     def _clock(self, time: Term) -> str:
         hours, minutes = (int(number(part) or 0) for part in time.parts)
@@ -127,6 +129,17 @@ class Notation:
             suffix = half[0].replace(half[1], letter.upper() if half[1].isupper() else letter)
             return f"{(hours - 1) % 12 + 1}:{minutes:02} {suffix}"
         return f"{hours % 24:0{2 if re.search(r'[0-9]{2} ?:', self._text) else 1}}:{minutes:02}"
+
+
+def _agreeing(text: str) -> str:
+    """A unit's name in the singular after 1, and in the plural after any other number."""
+
+    def agreed(found: re.Match[str]) -> str:
+        name = found["name"].removesuffix("s")
+        is_regular = name in UNITS and name not in ("inch", "foot", "feet", "pence", "penny", "century", "stone")
+        return found[1] + name + "s" * (found["amount"] != "1") if is_regular else found[0]
+
+    return re.sub(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b", agreed, text)
 
 
 def as_mixed(fraction: t.Frac) -> Term:

@@ -1,20 +1,32 @@
 """Readers: from a stem to a term. The key checks a reading, but does not prove it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from misstep.exact.readers.blanks import identity_readings, read_off_readings
+from misstep.exact.readers.chains import chain_readings
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import measure_readings
 from misstep.exact.readers.quantities import quantity_readings
 from misstep.exact.readers.reading import Reading
-from misstep.exact.readers.tasks import task_readings
+from misstep.exact.readers.tasks import backward_readings, task_readings
 from misstep.exact.readers.written import expression_readings, written_readings
 from misstep.maths import Marker
 
-__all__ = ["Clues", "Reading", "quantity_readings", "trusted_readings"]
+__all__ = ["Clues", "Reading", "key_led_readings", "trusted_readings"]
 
 
 def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:
     """The readings that rest on the stem's own mathematics, and then those that rest on its words."""
     yield list(written_readings(clues, marker))
-    yield [*measure_readings(clues, marker), *task_readings(clues, marker)]
+    yield [*measure_readings(clues, marker), *task_readings(clues, marker), *chain_readings(clues, marker)]
     yield list(expression_readings(clues, marker))
+
+
+def key_led_readings(clues: Clues, marker: Marker) -> Iterator[Iterable[Reading]]:
+    """Readings that start from the key, the surest kind first. None of them can vouch for it against the stem."""
+    yield identity_readings(clues, marker)
+    if not clues.has("open"):
+        yield backward_readings(clues, marker)
+        yield read_off_readings(clues, marker)
+        yield quantity_readings(clues, marker)
+        yield expression_readings(clues, marker, uncued=True)

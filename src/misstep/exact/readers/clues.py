@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import NamedTuple
 
 from misstep.exact.readers.vocabulary import Found, look_up, split_word
@@ -22,18 +23,20 @@ from misstep.maths.terms import (
     Mul,
     Num,
     Percent,
+    Point,
     Pow,
     Rel,
     Sub,
     Sym,
     Term,
     Whole,
+    Word,
     as_decimal,
     as_term,
     is_number,
     letters,
 )
-from misstep.maths.units import Unit
+from misstep.maths.units import UNITS, Unit
 
 _INFIX = {"+": Add, "-": Sub, "×": Mul, "÷": Div, "^": Pow}
 MAX_QUANTITIES = 200
@@ -59,6 +62,7 @@ class Clues:
     tables: tuple[Table, ...]
     quantities: tuple[Quantity, ...]
     cues: dict[str, list[range]]
+    steps: tuple[tuple[str, range], ...]
     _unaccounted: frozenset[int]
 
     @classmethod
@@ -74,6 +78,9 @@ class Clues:
         marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…")}
         unaccounted = frozenset(range(len(tokens))) - filler - marks
         cues["unit"] = [range(place, place + 1) for place, token in enumerate(tokens) if token.unit and token.text]
+        for place, token in enumerate(tokens):
+            if token.unit and token.unit.name in ("day", "year"):
+                cues[token.unit.name].append(range(place, place + 1))
         if any(isinstance(token.term, Rel) and is_blank(token.term.left) for token in tokens):
             cues["unknown"].append(range(0))
         # The "is" of "What is 15% off 80?" does not say that 80 is the price after the discount.
@@ -89,13 +96,14 @@ class Clues:
             *_implied(tokens, cues),
             *_written(tokens),
             *_spoken(found, tokens),
-            *_tabulated(read.tables, len(tokens)),
+            *_named(found, tokens, cues),
+            *_tabulated(read.tables, tokens),
         ]
         if len(quantities) > MAX_QUANTITIES:
             raise TooLarge(f"it has more than {MAX_QUANTITIES} numbers")
-        return cls(
-            tokens, read.tables, tuple(sorted(quantities, key=lambda each: each.places.start)), dict(cues), unaccounted
-        )
+        quantities.sort(key=lambda each: each.places.start)
+        steps = tuple((meaning.name, places) for meaning, places in found if meaning.section == "steps")
+        return cls(tokens, read.tables, tuple(quantities), cues, steps, unaccounted)
 
     @property
     def terms(self) -> list[Term]:
@@ -106,6 +114,17 @@ class Clues:
     def numbers(self) -> list[Quantity]:
         """The quantities that are plain numbers or percentages."""
         return [each for each in self.quantities if is_number(each.term) or isinstance(each.term, Percent)]
+
+    def unknowns(self, key: Term) -> list[Quantity]:
+        """The key's letters, where they stand alone in the stem, and the stem's expressions in them."""
+        alone = {
+            token.term: place for place, token in enumerate(self.tokens) if token.text and token.term in letters(key)
+        }
+        expressions = [each for each in self.quantities if letters(each.term) and not isinstance(each.term, Rel)]
+        return [
+            *(Quantity(letter, None, range(place, place + 1), spare=True) for letter, place in alone.items() if letter),
+            *(each for each in expressions if set(letters(each.term)) <= set(letters(key))),
+        ]
 
     def has(self, cues: str) -> bool:
         """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
@@ -150,7 +169,7 @@ def _with_operators(tokens: list[Token]) -> tuple[Token, ...]:
         following = tokens[after] if sign and after < len(tokens) and _is_mathematics(tokens[after]) else None
         if row and sign in ("^2", "^3", "%"):
             row[-1], place = Percent(row[-1]) if sign == "%" else row[-1] ** int(sign[1]), after
-        elif row and sign in _INFIX and following and following.term is not None:
+        elif row and sign in _INFIX and following and following.term is not None and not _is_a_rate(tokens, after):
             row, place = [*row, _INFIX[sign](0, 0), following.term], after + 1
         elif sign in ("negative", "-") and following and following.term is not None:
             merged.append(following)
@@ -165,6 +184,13 @@ def _with_operators(tokens: list[Token]) -> tuple[Token, ...]:
 
 def _is_mathematics(token: Token) -> bool:
     return token.term is not None and not token.text
+
+
+def _is_a_rate(tokens: Sequence[Token], place: int) -> bool:
+    """The 30 of "$45 plus $30 an hour" is not simply added."""
+    return bool(tokens[place].unit) and any(
+        each.text in ("per", "a", "an", "each", "for") for each in tokens[place + 1 :][:1]
+    )
 
 
 def is_blank(term: Term) -> bool:
@@ -191,11 +217,11 @@ def _written(tokens: Sequence[Token]) -> Iterator[Quantity]:
 
 
 def _operands(term: Term) -> Iterator[Term]:
-    """A list gives its members, and `r = 7` or `|A| = n` gives its value."""
+    """A list gives its members, and `r = 7`, `|A| = n` or `P(1, 2)` gives its value."""
     if isinstance(term, Items):
         for part in term.parts:
             yield from _operands(part)
-    elif (
+    elif (isinstance(term, Mul) and isinstance(term.left, Sym) and isinstance(term.right, Point)) or (
         isinstance(term, Rel)
         and term.head == "="
         and (term.left.head == "abs" or (isinstance(term.left, Sym) and not letters(term.right)))
@@ -240,6 +266,22 @@ def _spoken(found: Sequence[Found], tokens: Sequence[Token]) -> Iterator[Quantit
         yield Quantity(as_decimal(done + rest), None, range(start, places.stop), spare=True)
 
 
+def _named(found: Sequence[Found], tokens: Sequence[Token], cues: dict[str, list[range]]) -> Iterator[Quantity]:
+    """Things that facts are known about, Roman numerals, and the negative number of "3 down"."""
+    names = [each for each in found if each.meaning.section == "names"]
+    for (_, name), places in names:
+        if not any(other.places != places and set(places) <= set(other.places) for other in names):
+            yield Quantity(Word(name), None, places, spare=True)
+    downwards = {places.start for places in cues.get("negative", ())}
+    for place, token in enumerate(tokens):
+        if re.fullmatch("[mdclxvi]{2,15}", token.text) and not token.unit:
+            yield Quantity(Word(token.text.upper()), None, range(place, place + 1), spare=True)
+        elif token.unit == UNITS["year"] and not token.text:
+            yield Quantity(Word("year"), None, range(place, place + 1), spare=True)
+        elif isinstance(token.term, Num) and not downwards.isdisjoint((place - 1, place + 1, place + 2)):
+            yield Quantity(-token.term, token.unit, range(place, place + 1), spare=True)
+
+
 def cell_term(cell: str) -> Term | None:
     """The mathematics in a table's cell, where it holds just one piece."""
     with suppress(MathsError):
@@ -248,8 +290,13 @@ def cell_term(cell: str) -> Term | None:
     return terms[0] if len(terms) == 1 else None
 
 
-def _tabulated(tables: Sequence[Table], start: int) -> Iterator[Quantity]:
-    tokens = [token for table in tables for row in table for cell in row for token in read_stem(cell).tokens]
-    for place, token in enumerate(tokens, start + NEAR):
-        if token.term is not None and is_number(token.term):
-            yield Quantity(token.term, token.unit, range(place, place + 1), spare=True)
+def _tabulated(tables: Sequence[Table], stem: Sequence[Token]) -> Iterator[Quantity]:
+    """A table's numbers. They are spare, apart from the price or the like of an item that the stem mentions."""
+    places, words = count(len(stem) + NEAR), {token.text.removesuffix("s") for token in stem if len(token.text) > 2}
+    for row in (row for table in tables for row in table):
+        tokens = [token for cell in row for token in read_stem(cell).tokens]
+        numbers = [(token.term, token.unit) for token in tokens if token.term is not None and is_number(token.term)]
+        labels = {token.text.removesuffix("s") for token in tokens if token.text.isalpha()}
+        mentioned = len(numbers) == 1 and bool(labels) and labels <= words
+        for (term, unit), place in zip(numbers, places, strict=False):
+            yield Quantity(term, unit, range(place, place + 1), spare=not mentioned)

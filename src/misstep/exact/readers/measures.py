@@ -5,10 +5,17 @@ from itertools import pairwise, permutations
 
 from misstep.exact.readers.clues import Clues, Quantity
 from misstep.exact.readers.reading import Reading
-from misstep.exact.rules.units_and_time import convert, on_the_other_clock, time_after, time_before, time_between
+from misstep.exact.rules.units_and_time import (
+    convert,
+    in_two_units,
+    on_the_other_clock,
+    time_after,
+    time_before,
+    time_between,
+)
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, number
-from misstep.maths.terms import Call, Ratio, Term, Whole, Word
+from misstep.maths.terms import Call, Ratio, Term, Whole, Word, letters
 from misstep.maths.units import UNITS, Unit, known_unit
 
 
@@ -56,7 +63,9 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         measures = [each for each in _joined(written, unit, clues) if each not in written]
         for each in measures:
             alone = len(_joined(written, unit, clues)) == 1
-            asked = marker.key.unit == unit or any(token.unit == unit for token in clues.tokens)
+            asked = marker.key.unit == unit or {
+                token.unit for token in clues.tokens if token.term is None or letters(token.term)
+            } - {None} == {unit}
             yield Reading(
                 each.term,
                 "mathematics",
@@ -64,6 +73,8 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 1 if alone else 0.6,
                 asked and clues.accounted_for([each], "unit"),
             )
+        if marker.compound and not measures and len(written) == 1 and written[0].unit == unit:
+            yield Reading(in_two_units(written[0].term, marker.compound), "mathematics")
     yield from _facts(clues, marker) if not written else ()
     yield from _clock_readings(clues, marker)
 

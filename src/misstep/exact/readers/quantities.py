@@ -29,7 +29,7 @@ SMALLEST, LARGEST = 1e-30, 1e30
 
 # Each is a cost: the logarithm of how much less likely it makes a reading.
 OPERATION, CUED, UNLIKE_UNITS, LEFT_OUT, SPARE, REPEATED, AWKWARD = 1.2, -0.6, 2.0, 1.6, 0.5, 1.0, 1.0
-MOST_COST = 5.0
+UNLIKELY = MOST_COST = 5.0
 _OPERATIONS = (
     (Add, operator.add, "sum"),
     (Sub, operator.sub, "difference"),
@@ -113,6 +113,7 @@ def _combine(
                 if (wanted and abs(amount - wanted[0]) > wanted[1]) or not amount or (amount < 0 and not signed):
                     continue
                 cost = base + left.cost + right.cost + AWKWARD * (abs(amount * 100 - round(amount * 100)) > 1e-6)
+                cost += UNLIKELY * (kind is Div and left.recipe is right.recipe)
                 if kind in (Add, Sub):
                     mixed = isinstance(left.recipe, Percent) != isinstance(right.recipe, Percent)
                     cost += UNLIKE_UNITS * (left.unit != right.unit or mixed)

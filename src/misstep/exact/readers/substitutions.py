@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from misstep.exact.readers.clues import Clues, cell_term
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules import equations, functions
+from misstep.exact.rules.function_machines import term_by_rule
 from misstep.maths import number
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
@@ -21,6 +22,8 @@ def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
         and number(term.right) is not None
     }
     yield from _compositions(terms)
+    yield from _iterations(terms)
+    yield from _from_an_equation(terms, clues)
     for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
         body = formula.right if isinstance(formula, t.Rel) and functions.is_name(formula.left) else formula
         if isinstance(body, t.Sym | t.Items | t.Point):
@@ -66,13 +69,45 @@ def _assignments(
 
 
 def _compositions(terms: list[Term]) -> Iterator[Reading]:
-    """`fg(3)` or `f(g(3))`, given both functions."""
+    """`fg(3)`, `f(g(x))`, `f(2a)` or `f(x) = 19`, given the functions."""
     bodies = {
         term.left.left: term.right
         for term in terms
-        if isinstance(term, t.Rel) and isinstance(term.left, t.Mul) and functions.is_name(term.left)
+        if isinstance(term, t.Rel)
+        and isinstance(term.left, t.Mul)
+        and functions.is_name(term.left)
+        and letters(term.right)
     }
     for term in terms:
         match [node for node in term.walk() if not isinstance(node, t.Mul)]:
-            case [outer, inner, amount] if outer in bodies and inner in bodies and is_number(amount):
+            case [outer, inner, amount] if outer in bodies and inner in bodies:
                 yield Reading(functions.compose(bodies[outer], bodies[inner], amount), "mathematics")
+        match term:
+            case t.Mul(name, argument) if name in bodies and letters(argument) and argument.parts:
+                yield Reading(functions.substitute(bodies[name], *letters(bodies[name])[:1], argument), "mathematics")
+            case t.Rel(t.Mul(name, t.Sym() as letter), result) if name in bodies and is_number(result):
+                yield Reading(equations.solve(t.Rel(bodies[name], term.head, result), letter), "mathematics")
+
+
+def _iterations(terms: list[Term]) -> Iterator[Reading]:
+    """A later term of a recurrence such as `u_{n+1} = 2u_n - 3`, given one such as `u_1 = 5`."""
+    named = [
+        term for term in terms if term.head == "=" and isinstance(term.parts[0], t.Sym) and "_" in term.parts[0][1]
+    ]
+    for rule in (term.parts[1] for term in named if len(letters(term.parts[1])) == 1):
+        for first in (term.parts[1] for term in named if is_number(term.parts[1])):
+            yield from (Reading(term_by_rule(rule, first, position), "mathematics", 2, 0.9) for position in range(2, 6))
+
+
+def _from_an_equation(terms: list[Term], clues: Clues) -> Iterator[Reading]:
+    """An expression's value, given an equation in its letter; or the position at which a sequence has some value."""
+    for expression in [term for term in terms if len(letters(term)) == 1 and isinstance(term, t.Binary | t.Frac)][:4]:
+        (letter,) = letters(expression)
+        if isinstance(expression, t.Rel):
+            continue
+        for equation in (
+            term for term in terms if term.head == "=" and letters(term) == (letter,) and term.parts[0] != letter
+        ):
+            yield Reading(functions.with_solution(expression, letter, equations.solve(equation, letter)), "mathematics")
+        for each in clues.numbers[:4] if clues.has("sequence") else ():
+            yield Reading(equations.solve(t.Rel(expression, "=", each.term), letter), "mathematics", 0.5, 0.8)

@@ -5,15 +5,17 @@ Nothing here knows any one task: each declares its cues, and its parameters are 
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby, islice, pairwise, permutations
 
 from misstep.exact.handbook import QUOTING, Method, tasks
 from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term, is_blank
 from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.reading import Reading
+from misstep.exact.rules.working_backwards import UNKNOWN, in_algebra, work_backwards
 from misstep.exact.tree import result_of
-from misstep.maths import Marker
-from misstep.maths.terms import Add, Point, Sub, Term, is_number, letters
+from misstep.maths import Marker, fingerprint
+from misstep.maths.terms import Add, Point, Sub, Term, Word, is_number, letters
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24
@@ -29,13 +31,40 @@ its parameter's name, and for operands in the stem's order."""
 def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     in_units = in_one_unit(clues, marker)
     plain = in_units[0] if marker.key.unit or len(in_units) == 1 else None  # else the answer's unit is in doubt
-    for task in (each for each in tasks() if each.cues and clues.has(each.cues)):
+    lone_letters = [each for each in clues.unknowns(marker.key.term) if each.spare]
+    for task in _cued(clues):
         for quantities in in_units:
-            fillings = [(_fit(task, used, clues), used) for used in _fillings(task, quantities, clues)]
+            offered = [*quantities, *lone_letters] if _is_formula(task) else quantities
+            fillings = [(_fit(task, used, clues), used) for used in _fillings(task, offered, clues)]
             best = heapq.nlargest(MOST_TRIED, fillings, key=lambda each: each[0] * _order(each[1]))
             # Order alone never settles a reading: "5 less than 12" is not 5 − 12.
             closest = max((fit for fit, _ in best), default=0) if quantities is plain else None
             yield from (_reading(task, used, fit, clues, best=fit == closest) for fit, used in best)
+
+
+def backward_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    """Formulae that give one of the stem's quantities when the key is put into them."""
+    key = Quantity(marker.bare(marker.key.term), None, range(-1, 0), spare=True)
+    quantities = in_one_unit(clues, marker)[0]
+    for task in filter(_is_formula, _cued(clues)) if is_number(key.term) else ():
+        for used in (each for each in _fillings(task, [key, *quantities], clues) if key in each):
+            result = result_of(task(*(each.term for each in used)))
+            for given in (each for each in quantities if not each.spare and each not in used):
+                if result is not None and fingerprint(result) == fingerprint(_done(given, task)):
+                    formula = task(*(UNKNOWN if each is key else each.term for each in used))
+                    confidence = 0.4 if _left_out([*used, given], clues) else 0.9
+                    fit = _fit(task, [*used, given], clues)
+                    yield Reading(work_backwards(formula, given.term), "vocabulary", fit, confidence)
+
+
+def _cued(clues: Clues) -> list[Method]:
+    return [each for each in tasks() if each.cues and clues.has(each.cues)]
+
+
+@cache
+def _is_formula(task: Method) -> bool:
+    """Whether a task takes amounts: letters as well as numbers, but not just anything."""
+    return task.apply.accepts_anywhere(UNKNOWN) and not task.apply.accepts_anywhere(Word(""))
 
 
 def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *, best: bool) -> Reading:
@@ -48,8 +77,13 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     # In "1/2 of 10 + 2" or "101 + 11 in binary", the words may not mean the sum that was read.
     has_sum = any(isinstance(each.term, Add | Sub) and not letters(each.term) for each in used)
     literal = best and whole and not left_out and not has_sum
-    confidence = 0.9 if left_out < 2 else 0.4
-    return Reading(task(*(each.term for each in used)), "vocabulary", fit * _order(used), confidence, literal)
+    term = task(*(each.term for each in used))
+    if _is_formula(task):
+        # In "A circle has area 49. Find its diameter", the formula is wanted backwards.
+        result = task.cues.split()[0]
+        literal &= result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
+        term = in_algebra(term) if letters(term) else term
+    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal)
 
 
 def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Iterator[tuple[Quantity, ...]]:

@@ -14,7 +14,7 @@ _UNSPACED = re.compile("[\u4e00-\u9fff]")
 
 
 class Meaning(NamedTuple):
-    """`section` is `filler`, `operators`, `numbers`, `parts` or `cues`, and `name` is the entry in it."""
+    """A `section` of a vocabulary file, such as `numbers` or `cues`, and the `name` of the entry in it."""
 
     section: str
     name: str

@@ -10,13 +10,16 @@ from misstep.exact.rules import (
     converting,
     equations,
     factorising,
+    identities,
     indices,
     inequalities,
     multi_step,
+    place_value,
     quadratics,
     simplifying,
     surds,
 )
+from misstep.exact.rules.functions import with_values
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.rules.rounding import estimate
@@ -39,7 +42,7 @@ def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
         for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
             literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
-            literal &= not _adds_a_percentage(term)
+            literal &= not _adds_a_percentage(term) and not clues.has("how_many")
             if clues.has("if_possible"):
                 task = simplifying.if_possible(task)
             yield Reading(task, "mathematics", 0.01**place, literal=literal and len(terms) == 1)
@@ -92,12 +95,19 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         statement.head != "=" and isinstance(key, t.Items | t.Set | t.Either) and not letters(key)
     ):
         yield inequalities.integers_satisfying(statement, unknowns[0]), "integers"
+    elif len(unknowns) == 1 and statement.head != "=" and is_number(key) and clues.has("lower|upper|how_many"):
+        if isinstance(left, t.Rel):
+            yield inequalities.count_of(inequalities.integers_satisfying(statement, unknowns[0])), "how_many integers"
+        else:
+            yield inequalities.end_integer(equations.solve(statement, unknowns[0])), "lower|upper integers"
     elif len(unknowns) == 1 and isinstance(left, t.Rel):
         yield inequalities.solve_between(statement, unknowns[0]), "solve"
     elif len(unknowns) == 1 and isinstance(left, t.Ratio) and isinstance(right, t.Ratio):
         yield from _equal_ratios(left, right)
     elif len(unknowns) == 1 and isinstance(right, t.Pow) and right.right == unknowns[0]:
-        yield multi_step.part_of(indices.single_power(left), t.Word("1")), ""
+        yield multi_step.part_of(identities.as_power_of(left, right.left), t.Word("1")), ""
+    elif len(unknowns) == 1 and not letters(left) and indices.is_standard_form(with_values(right, {unknowns[0]: key})):
+        yield indices.calculate_in_standard_form(left), "standard_form"
     elif len(unknowns) == 1 and _is_fraction_to_fill(left) and is_blank(unknowns[0]) and letters(left):
         yield from _statement_offers(statement.mirrored(), key, clues, marker) if not letters(right) else ()
     elif len(unknowns) == 1:
@@ -105,6 +115,8 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
             yield quadratics.formula_parts(left - right), "formula"
         if _is_fraction_to_fill(right) and is_blank(unknowns[0]) and not letters(left):
             yield equations.fill_in(right, left if is_number(left) else work_out(left)), ""
+        elif is_blank(unknowns[0]) and isinstance(left, t.Binary) and not letters(left) and unknowns[0] in right.parts:
+            yield equations.balance(statement, unknowns[0]), ""
         elif not (isinstance(left, t.Sym) and is_number(right)):
             yield (
                 equations.solve(statement, unknowns[0]),
@@ -113,7 +125,7 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
     elif unknowns and statement.head == "=":
         named = [token.term for token in clues.tokens if token.text and token.term in unknowns]
         for subject in dict.fromkeys(filter(None, [marker.subject, *named[::-1]])):
-            if subject in unknowns and subject != left:
+            if subject in unknowns and subject != left and not is_number(key):
                 yield equations.solve(statement, subject), "rearrange"
         if letters(left) and not isinstance(left, t.Sym):  # an identity with blanks in it
             yield from _algebra_offers(left, right)
@@ -134,6 +146,8 @@ def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
     if isinstance(term, t.Items | t.Point | t.Set | t.Either | t.Ratio | t.Sym):
         return
     offers = [(simplifying.simplify(term), "simplify|expand")]
+    if isinstance(model, t.Pow) and isinstance(model.left, t.Sym) and not isinstance(model.right, t.Whole):
+        offers.insert(0, (identities.as_power_of(term, model.left), "index|simplify"))
     if isinstance(term, t.Add | t.Sub):
         bracketed = any(
             isinstance(node, t.Mul | t.Pow) and isinstance(part, t.Add | t.Sub)
@@ -149,6 +163,12 @@ def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
 def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     """A lone number can only be asked for in another form."""
     if isinstance(term, t.Ratio):
+        if (
+            isinstance(key, t.Ratio)
+            and len(key.parts) == 2
+            and any(isinstance(each, t.Dec | t.Frac) for each in key.parts)
+        ):
+            return  # it is wanted in a form such as 1 : n
         yield converting.simplify_ratio(*term.parts), "simplify ratio|simplify"
         if len(term.parts) == 2 and is_number(key):  # much of Europe divides with a colon
             yield work_out(t.Div(*term.parts)), "quotient"
@@ -162,10 +182,19 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
         (isinstance(key, t.Num), (converting.as_decimal_number(term), "decimal")),
         (isinstance(key, t.Mixed), (converting.as_mixed_number(term), "mixed")),
         (isinstance(key, t.Frac), (converting.as_improper_fraction(term), "improper fraction|improper")),
-        (isinstance(key, t.Frac | t.Mixed), (converting.simplify_fraction(term), "simplify fraction|simplify")),
-        (isinstance(key, t.Frac | t.Mixed), (converting.as_fraction(term), "fraction")),
+        (
+            isinstance(key, t.Frac | t.Mixed),
+            (converting.simplify_fraction(term), "simplify fraction|simplify"),
+        ),
+        (isinstance(key, t.Frac | t.Mixed), (converting.as_fraction(term), "fraction simplify?")),
         (isinstance(key, t.Mul), (indices.prime_factors(term), "prime_factors")),
     ]
+    if isinstance(key, t.Pow):
+        yield identities.as_power_of(term, key.left), "index"
+    if isinstance(key, t.Add) and isinstance(term, t.Num):
+        yield place_value.partition(term), "expand"
+    if isinstance(term, t.Num | t.Percent):  # it is converted first, and only then simplified
+        forms.sort(key=lambda form: form[1][0].head == converting.simplify_fraction.name)
     no_key = isinstance(key, t.Word)
     yield from (offer for fits, offer in forms if (fits or no_key) and term != key)
 
@@ -178,6 +207,14 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
         yield converting.with_remainder(*term.parts), ""
     elif indices.is_standard_form(key) or (clues and clues.has("standard_form") and isinstance(key, t.Word)):
         yield indices.calculate_in_standard_form(term), "standard_form"
+    elif (
+        isinstance(key, t.Pow)
+        and isinstance(term, t.Mul)
+        and {node for node in term.walk() if not node.parts} == {key.left}
+    ):
+        yield indices.count_the_factors(term), "index|simplify"
+    elif isinstance(key, t.Pow) and key.left not in term.walk():
+        yield identities.as_power_of(term, key.left), "index|simplify"
     elif isinstance(key, t.Pow) or (clues and clues.has("index")):
         yield indices.single_power(term), "index|simplify"
     elif any(isinstance(node, t.Root) for node in term.walk()) and not isinstance(key, t.Dec) and surds.has_surd(term):
@@ -189,8 +226,13 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     yield worked, ""
 
 
-def expression_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
-    """A stem with no algebra in it, whose key is an expression, asks for its words to be written as one."""
+def expression_readings(clues: Clues, marker: Marker, *, uncued: bool = False) -> Iterator[Reading]:
+    """A stem with no algebra in it, whose key is an expression, asks for its words to be written as one.
+
+    So may any stem that has the key's letters, though such an `uncued` reading supports no diagnosis.
+    """
     key = marker.bare(marker.key.term)
-    if letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
+    if letters(key) and uncued and clues.unknowns(key):
+        yield Reading(write_expression(key), "quantities", confidence=0.3)
+    elif letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
         yield Reading(write_expression(key), "vocabulary", confidence=0.6)

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.polynomials import ONE, Monomial, monomials, product, total
-from misstep.exact.rules.families import ONE_PART_ONLY, SEPARATE_PARTS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import INVERTING, ONE_PART_ONLY, SEPARATE_PARTS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.simplifying import simplify
 from misstep.exact.symbolic import cancelled
 from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Neg, Term, as_term
+from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term
 
 
 def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
@@ -127,3 +127,54 @@ def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
     """
     (a, b), (c, d) = _parts(first), _parts(second)
     return Frac(simplify(a + c), simplify(b * d))
+
+
+@misconception(cancel, ("Simplify (x² + 5x + 6)/(x + 2)", "x + 8"), odds=0.2, family=SEPARATE_PARTS)
+def divides_term_by_term(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides each term above by a term below, as if they were separate fractions.
+
+    Reteach: factorise first. Only whole factors cancel.
+    """
+    above, below = monomials(top), monomials(bottom)
+    if len(below) == 2 <= len(above) <= 3:
+        pairs = [*((each, below[0]) for each in above[:-1]), (above[-1], below[1])]
+        yield simplify(total(_quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__) for a, b in pairs))
+
+
+@misconception(add_algebraic_fractions, ("Simplify a/3 + a/4", "a²/12"), odds=0.12, family=WRONG_OPERATION)
+def multiplies_algebraic_numerators(first: Term, second: Term) -> Iterator[Term]:
+    """Multiplies the numerators of fractions that are to be added.
+
+    Reteach: work an example with numbers beside it.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    yield from (Frac(simplify(a * c), simplify(bottom)) for bottom in (b * d, b + d))
+
+
+@method(concept="multiplying algebraic fractions", quoting=True, written=Mul)
+def multiply_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Multiply the numerators, and multiply the denominators."""
+    (a, b), (c, d) = first.parts, second.parts
+    return simplify(Frac(a * c, b * d))
+
+
+@misconception(multiply_algebraic_fractions, ("Simplify 3/x × y/2", "6/(xy)"), odds=0.7, family=INVERTING)
+def inverts_the_wrong_algebraic_fraction(first: Term, second: Term) -> Iterator[Term]:
+    """Turns a fraction over that should stay as it is, or leaves one that should be turned.
+
+    Reteach: only the fraction that divides is turned over.
+    """
+    (a, b), (c, d) = first.parts, second.parts
+    yield from (simplify(Frac(a * d, b * c)), simplify(Frac(b * c, a * d)))
+
+
+@misconception(
+    multiply_algebraic_fractions, ("Simplify 3/x × y/2", "(y + 3)/(x + 2)"), odds=0.2, family=WRONG_OPERATION
+)
+def adds_across_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Adds the numerators and the denominators of fractions that are to be multiplied.
+
+    Reteach: work an example with numbers beside it.
+    """
+    (a, b), (c, d) = first.parts, second.parts
+    return Frac(simplify(a + c), simplify(b + d))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.handbook import Amount, method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.order_of_operations import work_out
@@ -13,13 +13,13 @@ _RECTANGLE = "Find the {} of a rectangle with length 8 cm and width 3 cm"
 
 
 @method(concept="area and perimeter", cues="area")
-def rectangle_area(length: Number, width: Number) -> Term:
+def rectangle_area(length: Amount, width: Amount) -> Term:
     """Multiply the length by the width."""
     return length * width
 
 
 @method(concept="area and perimeter", cues="perimeter")
-def rectangle_perimeter(length: Number, width: Number) -> Term:
+def rectangle_perimeter(length: Amount, width: Amount) -> Term:
     """Add all four sides."""
     return (length + width) * 2
 
@@ -31,7 +31,7 @@ def rectangle_perimeter(length: Number, width: Number) -> Term:
     odds=0.6,
     family=CONFUSED_TERMS,
 )
-def swaps_area_and_perimeter(length: Number, width: Number) -> Iterator[Term]:
+def swaps_area_and_perimeter(length: Amount, width: Amount) -> Iterator[Term]:
     """Confuses area with perimeter.
 
     Reteach: perimeter is the fence, and area is the grass.
@@ -46,7 +46,7 @@ def swaps_area_and_perimeter(length: Number, width: Number) -> Iterator[Term]:
     odds=0.45,
     family=ONE_PART_ONLY,
 )
-def adds_only_the_labelled_sides(length: Number, width: Number) -> Term:
+def adds_only_the_labelled_sides(length: Amount, width: Amount) -> Term:
     """Adds just the two lengths that are given.
 
     Reteach: label every side, or draw the rows of squares.
@@ -55,19 +55,19 @@ def adds_only_the_labelled_sides(length: Number, width: Number) -> Term:
 
 
 @method(concept="area and perimeter", cues="area square")
-def square_area(side: Number) -> Term:
+def square_area(side: Amount) -> Term:
     """Multiply the side by itself."""
     return rectangle_area(side, side)
 
 
 @method(concept="area and perimeter", cues="perimeter square")
-def square_perimeter(side: Number) -> Term:
+def square_perimeter(side: Amount) -> Term:
     """Add all four sides."""
     return rectangle_perimeter(side, side)
 
 
 @method(concept="area and perimeter", cues="area square")
-def square_side(area: Number) -> Term:
+def square_side(area: Amount) -> Term:
     """Take the square root of the area."""
     return Root(area, 2)
 
@@ -79,7 +79,7 @@ def square_side(area: Number) -> Term:
     odds=0.6,
     family=CONFUSED_TERMS,
 )
-def quarters_the_area(area: Number) -> Term:
+def quarters_the_area(area: Amount) -> Term:
     """Divides a square's area by four to find its side.
 
     Reteach: that would undo a perimeter. Which number times itself gives the area?
@@ -88,7 +88,7 @@ def quarters_the_area(area: Number) -> Term:
 
 
 @method(concept="area and perimeter", cues="perimeter")
-def missing_side(perimeter: Number, side: Number) -> Term:
+def missing_side(perimeter: Amount, side: Amount) -> Term:
     """Halve the perimeter, and take away the known side."""
     return perimeter / 2 - side
 
@@ -100,7 +100,7 @@ def missing_side(perimeter: Number, side: Number) -> Term:
     odds=0.5,
     family=CONFUSED_TERMS,
 )
-def treats_the_perimeter_as_an_area(perimeter: Number, side: Number) -> Iterator[Term]:
+def treats_the_perimeter_as_an_area(perimeter: Amount, side: Amount) -> Iterator[Term]:
     """Divides the perimeter by the known side, or takes that side away only once.
 
     Reteach: sketch the rectangle, and label all four sides.
@@ -109,13 +109,13 @@ def treats_the_perimeter_as_an_area(perimeter: Number, side: Number) -> Iterator
 
 
 @method(concept="area of triangles and trapezia", cues="area triangle")
-def triangle_area(base: Number, height: Number) -> Term:
+def triangle_area(base: Amount, height: Amount) -> Term:
     """Multiply the base by the height, and halve."""
     return base * height / 2
 
 
 @method(concept="area of triangles and trapezia", cues="area trapezium")
-def trapezium_area(a: Number, b: Number, height: Number) -> Term:
+def trapezium_area(a: Amount, b: Amount, height: Amount) -> Term:
     """Multiply the mean of the parallel sides by the height."""
     return (a + b) * height / 2
 
@@ -124,7 +124,7 @@ _TRIANGLE = "Find the area of a triangle with base 10 cm and height 6 cm"
 
 
 @misconception(triangle_area, (_TRIANGLE, "60 cm²"), key="30 cm²", odds=0.6, family=BORROWED_PROCEDURE)
-def does_not_halve_for_a_triangle(base: Number, height: Number) -> Term:
+def does_not_halve_for_a_triangle(base: Amount, height: Amount) -> Term:
     """Finds a triangle's area as if it were a rectangle.
 
     Reteach: draw the rectangle round it, and see the half.
@@ -133,7 +133,7 @@ def does_not_halve_for_a_triangle(base: Number, height: Number) -> Term:
 
 
 @misconception(triangle_area, (_TRIANGLE, "16 cm²"), key="30 cm²", odds=0.25, family=WRONG_OPERATION)
-def adds_base_and_height(base: Number, height: Number) -> Iterator[Term]:
+def adds_base_and_height(base: Amount, height: Amount) -> Iterator[Term]:
     """Adds the base and the height.
 
     Reteach: area counts squares, in rows.
@@ -148,7 +148,7 @@ def adds_base_and_height(base: Number, height: Number) -> Iterator[Term]:
     odds=0.4,
     family=WRONG_OPERATION,
 )
-def multiplies_the_parallel_sides(a: Number, b: Number, height: Number) -> Iterator[Term]:
+def multiplies_the_parallel_sides(a: Amount, b: Amount, height: Amount) -> Iterator[Term]:
     """Multiplies all three lengths of a trapezium.
 
     Reteach: two copies make a parallelogram whose base is the sum of the parallel sides.
@@ -157,25 +157,25 @@ def multiplies_the_parallel_sides(a: Number, b: Number, height: Number) -> Itera
 
 
 @method(concept="circles", cues="area circle")
-def circle_area(radius: Number) -> Term:
+def circle_area(radius: Amount) -> Term:
     """Multiply π by the square of the radius."""
     return radius**2 * PI
 
 
 @method(concept="circles", cues="circumference circle|radius")
-def circumference(radius: Number) -> Term:
+def circumference(radius: Amount) -> Term:
     """Multiply π by the diameter."""
     return radius * 2 * PI
 
 
 @method(concept="circles", cues="area circle diameter")
-def circle_area_across(diameter: Number) -> Term:
+def circle_area_across(diameter: Amount) -> Term:
     """Halve the diameter to get the radius."""
     return circle_area(diameter / 2)
 
 
 @method(concept="circles", cues="circumference diameter")
-def circumference_across(diameter: Number) -> Term:
+def circumference_across(diameter: Amount) -> Term:
     """Halve the diameter to get the radius."""
     return circumference(diameter / 2)
 
@@ -184,7 +184,7 @@ _CIRCLE = "Find the area of a circle of radius 7"
 
 
 @misconception((circle_area, circumference), (_CIRCLE, "14π"), odds=0.6, family=CONFUSED_TERMS)
-def swaps_the_circle_formulae(radius: Number) -> Iterator[Term]:
+def swaps_the_circle_formulae(radius: Amount) -> Iterator[Term]:
     """Confuses the formulae for a circle's area and its circumference.
 
     Reteach: an area is in square units, so it needs the square.
@@ -193,7 +193,7 @@ def swaps_the_circle_formulae(radius: Number) -> Iterator[Term]:
 
 
 @misconception((circle_area, circumference), (_CIRCLE, "7π"), odds=0.3, family=ONE_PART_ONLY)
-def multiplies_the_radius_by_pi(radius: Number) -> Term:
+def multiplies_the_radius_by_pi(radius: Amount) -> Term:
     """Multiplies the radius by π, without squaring or doubling.
 
     Reteach: about three diameters go round a circle, and about three radius squares fill it.
@@ -202,7 +202,7 @@ def multiplies_the_radius_by_pi(radius: Number) -> Term:
 
 
 @misconception(circle_area, (_CIRCLE, "196π"), odds=0.3, family=CONFUSED_TERMS)
-def squares_the_diameter(radius: Number) -> Term:
+def squares_the_diameter(radius: Amount) -> Term:
     """Uses the diameter where the radius belongs.
 
     Reteach: mark the radius on a sketch before using a formula.
@@ -211,25 +211,25 @@ def squares_the_diameter(radius: Number) -> Term:
 
 
 @method(concept="volume", cues="volume")
-def cuboid_volume(length: Number, width: Number, height: Number) -> Term:
+def cuboid_volume(length: Amount, width: Amount, height: Amount) -> Term:
     """Multiply the three dimensions."""
     return length * width * height
 
 
 @method(concept="volume", cues="surface")
-def cuboid_surface(length: Number, width: Number, height: Number) -> Term:
+def cuboid_surface(length: Amount, width: Amount, height: Amount) -> Term:
     """Add the areas of all six faces."""
     return (length * width + length * height + width * height) * 2
 
 
 @method(concept="volume", cues="volume cube")
-def cube_volume(side: Number) -> Term:
+def cube_volume(side: Amount) -> Term:
     """Cube the side."""
     return side**3
 
 
 @method(concept="volume", cues="surface cube")
-def cube_surface(side: Number) -> Term:
+def cube_surface(side: Amount) -> Term:
     """Add the areas of all six faces."""
     return cuboid_surface(side, side, side)
 
@@ -238,7 +238,7 @@ _BOX = "Find the volume of a cuboid 5 cm by 4 cm by 3 cm"
 
 
 @misconception((cuboid_volume, cuboid_surface), (_BOX, "94 cm³"), key="60 cm³", odds=0.35, family=CONFUSED_TERMS)
-def swaps_volume_and_surface_area(a: Number, b: Number, c: Number) -> Iterator[Term]:
+def swaps_volume_and_surface_area(a: Amount, b: Amount, c: Amount) -> Iterator[Term]:
     """Confuses volume with surface area.
 
     Reteach: volume fills a box, and surface area wraps it.
@@ -247,7 +247,7 @@ def swaps_volume_and_surface_area(a: Number, b: Number, c: Number) -> Iterator[T
 
 
 @misconception(cuboid_volume, (_BOX, "12 cm³"), key="60 cm³", odds=0.45, family=WRONG_OPERATION)
-def adds_the_dimensions(a: Number, b: Number, c: Number) -> Term:
+def adds_the_dimensions(a: Amount, b: Amount, c: Amount) -> Term:
     """Adds the three dimensions.
 
     Reteach: build one layer of cubes, and count the layers.
@@ -256,7 +256,7 @@ def adds_the_dimensions(a: Number, b: Number, c: Number) -> Term:
 
 
 @method(concept="volume", cues="volume cylinder")
-def cylinder_volume(radius: Number, height: Number) -> Term:
+def cylinder_volume(radius: Amount, height: Amount) -> Term:
     """Multiply the area of the circle by the height."""
     return radius**2 * height * PI
 
@@ -264,7 +264,7 @@ def cylinder_volume(radius: Number, height: Number) -> Term:
 @misconception(
     cylinder_volume, ("Find the volume of a cylinder of radius 3 and height 10", "60π"), odds=0.7, family=STOPS_EARLY
 )
-def does_not_square_a_cylinders_radius(radius: Number, height: Number) -> Iterator[Term]:
+def does_not_square_a_cylinders_radius(radius: Amount, height: Amount) -> Iterator[Term]:
     """Doubles a cylinder's radius, or leaves it, instead of squaring.
 
     Reteach: find the area of the end first.
@@ -273,7 +273,7 @@ def does_not_square_a_cylinders_radius(radius: Number, height: Number) -> Iterat
 
 
 @method(concept="area and perimeter", cues="area")
-def side_from_area(area: Number, side: Number) -> Term:
+def side_from_area(area: Amount, side: Amount) -> Term:
     """Divide the area by the known side."""
     return area / side
 
@@ -282,7 +282,7 @@ _OTHER_SIDE = "A rectangle has area 48 cm² and width 6 cm. Find its length."
 
 
 @misconception(side_from_area, (_OTHER_SIDE, "18 cm"), key="8 cm", odds=0.7, family=CONFUSED_TERMS)
-def treats_the_area_as_a_perimeter(area: Number, side: Number) -> Iterator[Term]:
+def treats_the_area_as_a_perimeter(area: Amount, side: Amount) -> Iterator[Term]:
     """Subtracts the known side from the area, as if it were a perimeter.
 
     Reteach: write "6 × □ = 48" first.
@@ -291,13 +291,13 @@ def treats_the_area_as_a_perimeter(area: Number, side: Number) -> Iterator[Term]
 
 
 @method(concept="area of triangles and trapezia", cues="area triangle")
-def height_from_area(area: Number, base: Number) -> Term:
+def height_from_area(area: Amount, base: Amount) -> Term:
     """Double the area, and divide by the base."""
     return side_from_area(area * 2, base)
 
 
 @misconception(height_from_area, ("A triangle has area 24 and base 6. Find its height.", "4"), key="8", odds=0.9)
-def does_not_double_a_triangles_area(area: Number, base: Number) -> Iterator[Term]:
+def does_not_double_a_triangles_area(area: Amount, base: Amount) -> Iterator[Term]:
     """Does not undo the halving when working back from a triangle's area.
 
     Reteach: draw the rectangle round it, which has twice the area.
@@ -306,43 +306,43 @@ def does_not_double_a_triangles_area(area: Number, base: Number) -> Iterator[Ter
 
 
 @method(concept="area and perimeter", cues="area perimeter square")
-def area_from_perimeter(perimeter: Number) -> Term:
+def area_from_perimeter(perimeter: Amount) -> Term:
     """Find the side first."""
     return square_area(perimeter / 4)
 
 
 @method(concept="area and perimeter", cues="area perimeter square")
-def perimeter_from_area(area: Number) -> Term:
+def perimeter_from_area(area: Amount) -> Term:
     """Find the side first."""
     return square_perimeter(square_side(area))
 
 
 @method(concept="volume", cues="volume cube")
-def cube_side(volume: Number) -> Term:
+def cube_side(volume: Amount) -> Term:
     """Take the cube root of the volume."""
     return Root(volume, 3)
 
 
 @method(concept="circles", cues="radius diameter")
-def radius_from(diameter: Number) -> Term:
+def radius_from(diameter: Amount) -> Term:
     """Halve the diameter."""
     return work_out(diameter / 2)
 
 
 @method(concept="circles", cues="radius diameter")
-def diameter_from(radius: Number) -> Term:
+def diameter_from(radius: Amount) -> Term:
     """Double the radius."""
     return work_out(radius * 2)
 
 
 @method(concept="area and perimeter", cues="perimeter polygon")
-def polygon_perimeter(polygon: int, length: Number) -> Term:
+def polygon_perimeter(polygon: int, length: Amount) -> Term:
     """Multiply the side by the number of sides."""
     return word_problem(length * polygon)
 
 
 @method(concept="area and perimeter", cues="perimeter square")
-def square_side_from_perimeter(perimeter: Number) -> Term:
+def square_side_from_perimeter(perimeter: Amount) -> Term:
     """Share the perimeter among the four sides."""
     return perimeter / 4
 
@@ -351,10 +351,39 @@ _FENCE = "A square has perimeter 36 cm. How long is each side?"
 
 
 @misconception(square_side_from_perimeter, (_FENCE, "6 cm"), key="9 cm", odds=0.9, family=CONFUSED_TERMS)
-def undoes_a_perimeter_as_an_area(perimeter: Number) -> Iterator[Term]:
+def undoes_a_perimeter_as_an_area(perimeter: Amount) -> Iterator[Term]:
     """Takes the square root of a perimeter, or halves it, to find a square's side.
 
     Reteach: label the four equal sides, and add them.
     """
     yield perimeter / 2
     yield from [Root(perimeter, 2)] * is_rational(Root(perimeter, 2))
+
+
+@method(concept="circles", cues="area semicircle")
+def semicircle_area(radius: Amount) -> Term:
+    """Halve the area of the whole circle."""
+    return circle_area(radius) / 2
+
+
+@method(concept="circles", cues="area sector")
+def sector_area(radius: Amount, angle: Amount) -> Term:
+    """Take the angle's share of the whole circle's area."""
+    return circle_area(radius) / (360 / angle)
+
+
+@method(concept="circles", cues="arc")
+def arc_length(radius: Amount, angle: Amount) -> Term:
+    """Take the angle's share of the circumference."""
+    return circumference(radius) / (360 / angle)
+
+
+@misconception(
+    cube_volume, ("Find the volume of a cube with side 5 cm", "150 cm³"), key="125 cm³", odds=0.6, family=CONFUSED_TERMS
+)
+def measures_a_cubes_faces_or_edges(side: Amount) -> Iterator[Term]:
+    """Gives the area of a cube's faces, or the length of its edges, for its volume.
+
+    Reteach: fill a cube with centimetre cubes, a layer at a time.
+    """
+    yield from (side**2 * 6, side**2, side * 12)

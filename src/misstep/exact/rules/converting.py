@@ -19,7 +19,21 @@ from misstep.exact.rules.families import (
 from misstep.exact.rules.mixed_numbers import improper
 from misstep.maths import value
 from misstep.maths.notation import as_mixed
-from misstep.maths.terms import Call, Dec, Div, Frac, Mixed, Num, Percent, Ratio, Remainder, Term, as_decimal, as_term
+from misstep.maths.terms import (
+    Call,
+    Dec,
+    Div,
+    Frac,
+    Mixed,
+    Num,
+    Percent,
+    Ratio,
+    Remainder,
+    Term,
+    Word,
+    as_decimal,
+    as_term,
+)
 
 
 def _whole_parts(term: Term) -> list[int]:
@@ -339,3 +353,34 @@ def takes_the_remainder_at_face_value(division: Div) -> Iterator[Term]:
     """
     rest = value(division.left) % value(division.right)
     yield from (as_decimal(rest), as_decimal(rest / 10 ** len(str(int(rest)))))
+
+
+@misconception(as_fraction, ("Write 0.35 as a fraction in its simplest form", "35/100"), odds=0.25, family=STOPS_EARLY)
+def leaves_a_power_of_ten_below(number: Num | Percent) -> Term | None:
+    """Writes the digits over a power of ten, and does not simplify.
+
+    Reteach: ask whether 2 or 5 goes into both parts.
+    """
+    shown, scale = (number.rate, 100) if isinstance(number, Percent) else (number, 1)
+    return Frac(shown.digits, 10**shown.places * scale) if isinstance(shown, Num) else None
+
+
+@misconception(as_fraction, ("Write 0.35 as a fraction", "3/5"), odds=0.15, family=SEPARATE_PARTS)
+def writes_one_digit_over_the_next(number: Num | Percent) -> Term | None:
+    """Makes a fraction from two digits that stand side by side.
+
+    Reteach: read the decimal aloud as tenths or hundredths.
+    """
+    shown = number.rate if isinstance(number, Percent) else number
+    digits = str(shown.digits).rstrip("0") if isinstance(shown, Num) else ""
+    return Frac(int(digits[0]), int(digits[1])) if len(digits) == 2 else None
+
+
+@misconception(simplify_fraction, ("Simplify 16/64", "Cannot be simplified"), odds=0.08, family=STOPS_EARLY)
+def misses_every_common_factor(number: Frac | Mixed) -> Term | None:
+    """Sees no common factor, and thinks that the fraction is as simple as it can be.
+
+    Reteach: try each prime in turn, and the numerator itself.
+    """
+    fraction = number.fraction if isinstance(number, Mixed) else number
+    return Word("Cannot be simplified") if math.gcd(*_whole_parts(fraction)) > 1 else None

@@ -4,10 +4,21 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    ADDITIVE,
+    CONFUSED_TERMS,
+    ONE_PART_ONLY,
+    REVERSED,
+    SIGNS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
+from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.triangles_and_angles import hypotenuse
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Mul, Point, Sub, Term
+from misstep.maths.terms import Add, Call, Mul, Point, Rel, Sub, Sym, Term, is_number
+
+_X, _Y = Sym("x"), Sym("y")
 
 
 def _pairs(a: Point, b: Point) -> list[tuple[Term, Term]]:
@@ -169,3 +180,145 @@ def reflects_in_another_line(point: Point) -> Iterator[Term]:
     """
     x, y = point.parts[0], point.parts[-1]
     yield from (Point(-x, y), Point(x, -y), Point(-x, -y), Point(y, x))
+
+
+def _turned(point: Point, quarters: int) -> Point:
+    """Anticlockwise about the origin."""
+    x, y = point.parts[0], point.parts[-1]
+    return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
+
+
+@method(concept="transformations", cues="rotate")
+def rotate(point: Point, angle: int) -> Term | None:
+    """Turn the point anticlockwise about the origin."""
+    return None if angle % 90 else _turned(point, angle // 90)
+
+
+@method(concept="transformations", cues="rotate clockwise")
+def rotate_clockwise(point: Point, angle: int) -> Term | None:
+    """Turn the point clockwise about the origin."""
+    return None if angle % 90 else rotate(point, 360 - angle)
+
+
+@misconception(
+    rotate,
+    ("The point (2, 5) is rotated 90° anticlockwise about the origin. Find its image.", "(5, -2)"),
+    key="(-5, 2)",
+    odds=1.2,
+    family=REVERSED,
+)
+def turns_the_wrong_way_or_reflects(point: Point, angle: int) -> Iterator[Term]:
+    """Rotates the wrong way or by the wrong amount, or reflects instead.
+
+    Reteach: use tracing paper, with the pencil on the centre.
+    """
+    x, y = point.parts[0], point.parts[-1]
+    yield from (_turned(point, 1), _turned(point, 2), _turned(point, 3), Point(-x, y), Point(y, x))
+
+
+@method(concept="transformations", cues="reflect")
+def reflect_in(point: Point, line: Rel) -> Term | None:
+    """Go as far past the mirror line as the point is from it."""
+    return _mirrored(point, line)
+
+
+def _mirrored(point: Point, line: Rel) -> Term | None:
+    x, y = point.parts[0], point.parts[-1]
+    match line.parts:
+        case Sym("x" | "y" as letter), at if is_number(at):
+            return Point(2 * at - x, y) if letter == "x" else Point(x, 2 * at - y)
+    return {Rel(_Y, "=", _X): Point(y, x), Rel(_Y, "=", -_X): Point(-y, -x)}.get(line)
+
+
+@misconception(
+    reflect_in, ("Reflect the point (3, 1) in the line y = x", "(3, -1)"), key="(1, 3)", odds=1.2, family=CONFUSED_TERMS
+)
+def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
+    """Reflects in an axis, or in the line at right angles to the one given.
+
+    Reteach: plot three points of the line before reflecting.
+    """
+    other = Rel(_Y if line.left == _X else _X, "=", line.right) if is_number(line.right) else Rel(_Y, "=", -line.right)
+    return filter(None, (_mirrored(point, each) for each in (other, Rel(_X, "=", 0), Rel(_Y, "=", 0))))
+
+
+@method(concept="transformations", cues="enlarge")
+def enlarge(point: Point, factor: Number) -> Term:
+    """Multiply each coordinate by the scale factor."""
+    return factor * point
+
+
+@misconception(
+    enlarge,
+    ("The point (2, 5) is enlarged by scale factor 3 from the origin. Find its image.", "(5, 8)"),
+    key="(6, 15)",
+    odds=0.5,
+    family=ADDITIVE,
+)
+def adds_the_scale_factor(point: Point, factor: Number) -> Term:
+    """Adds the scale factor to each coordinate.
+
+    Reteach: draw the ray from the centre, and measure along it.
+    """
+    return point + Point(factor, factor)
+
+
+@method(concept="vectors", cues="vector|translate")
+def vector_between(start: Point, end: Point) -> Term:
+    """Take the start from the end."""
+    return work_out(end - start)
+
+
+@misconception(
+    vector_between, ("Find the vector from (1, 7) to (4, 2)", "(-3, 5)"), key="(3, -5)", odds=0.8, family=REVERSED
+)
+def gives_the_vector_the_other_way(start: Point, end: Point) -> Iterator[Term]:
+    """Gives the vector from the end to the start, or writes up before across.
+
+    Reteach: put a finger on the start, and move across first.
+    """
+    yield from (start - end, Point(*reversed(end.parts)) - Point(*reversed(start.parts)))
+
+
+@method(concept="vectors", cues="vector")
+def column_vector(across: Number, up: Number) -> Term:
+    """Write across above up, with left and down negative."""
+    return Point(across, up)
+
+
+@misconception(
+    column_vector, ("Write 4 right and 2 down as a column vector", "(-2, 4)"), key="(4, -2)", odds=1.5, family=SIGNS
+)
+def mixes_up_the_parts_of_a_vector(across: Number, up: Number) -> Iterator[Term]:
+    """Swaps a vector's parts, or gives a direction the wrong sign.
+
+    Reteach: a vector follows the axes: right and up are positive.
+    """
+    yield from (Point(up, across), Point(-across, up), Point(across, -up))
+
+
+@method(concept="vectors", cues="magnitude")
+def magnitude_of(vector: Point) -> Term:
+    """Use Pythagoras' theorem on the components."""
+    return distance_between(Point(0, 0), vector)
+
+
+@method(concept="midpoints", cues="midpoint")
+def other_end(midpoint: Point, end: Point) -> Term:
+    """Go from the end to the midpoint, and as far again."""
+    return midpoint + (midpoint - end)
+
+
+@misconception(
+    other_end,
+    ("The midpoint of a line is (4, 5), and one end is (2, 1). Find the other end.", "(3, 3)"),
+    key="(6, 9)",
+    odds=0.9,
+    family=REVERSED,
+)
+def finds_a_midpoint_for_an_end(middle: Point, end: Point) -> Iterator[Term]:
+    """Finds the midpoint of the two points given, or only the step between them.
+
+    Reteach: sketch the line, and mark which point is in the middle.
+    """
+    yield from (midpoint(middle, end), middle - end, middle + end)

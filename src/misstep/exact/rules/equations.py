@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, as_given, method, misconception
 from misstep.exact.polynomials import ONE, addends, is_negative, monomials, product, total
-from misstep.exact.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    ADDITIVE,
+    CONFUSED_TERMS,
+    ONE_PART_ONLY,
+    REVERSED,
+    SIGNS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.exact.rules.quadratics import quadratic_in, solve_quadratic
 from misstep.exact.rules.simplifying import collect, simplify
 from misstep.maths import MathsError, value
@@ -357,3 +365,89 @@ def copies_a_part_without_scaling(pattern: Term, result: Frac | Mixed) -> Term |
     gaps = pattern.right if isinstance(pattern, Mul) else pattern
     fraction = result.fraction if isinstance(result, Mixed) else result
     return fraction.parts[1 if is_number(gaps.parts[0]) else 0] if isinstance(gaps, Frac) else None
+
+
+@misconception(
+    undo_adding, ("Make b the subject of a = b - 7", "b = 7 - a"), key="b = a + 7", odds=0.06, family=REVERSED
+)
+def subtracts_the_sides_the_wrong_way_round(statement: Rel, letter: Sym) -> Term:
+    """Takes the other side from the term that is moved.
+
+    Reteach: write the same operation after both sides, before simplifying.
+    """
+    inner, other = _around(statement.left, letter)
+    return _then(statement, inner, other - statement.right, letter)
+
+
+@misconception(
+    undo_a_power, ("Make r the subject of A = 3r²", "r = √A/3"), key="r = √(A/3)", odds=0.3, family=ONE_PART_ONLY
+)
+def undoes_a_power_on_one_term(statement: Rel, letter: Sym) -> Term | None:
+    """Squares, or takes the root of, only one part of the other side.
+
+    Reteach: put the whole side in brackets first.
+    """
+    (inner, degree), side = statement.left.parts, statement.right
+    if not (letters(side) and isinstance(side, Add | Sub | Div | Frac | Mul)):
+        return None
+    undo = Root if isinstance(statement.left, t.Pow) else t.Pow
+    place = 0 if letters(side.parts[0]) else 1
+    return _then(
+        statement,
+        inner,
+        side.with_parts(*(undo(each, degree) if n == place else each for n, each in enumerate(side.parts))),
+        letter,
+    )
+
+
+@misconception(undo_a_power, ("Solve √x = 9", "3"), key="81", odds=0.25, family=WRONG_OPERATION)
+def repeats_a_power_to_undo_it(statement: Rel, letter: Sym) -> Term:
+    """Squares to undo a square, or takes a root to undo a root.
+
+    Reteach: name the operation, then its inverse.
+    """
+    inner, degree = statement.left.parts
+    return _then(statement, inner, statement.left.with_parts(statement.right, degree), letter)
+
+
+@misconception(fill_in, ("Find the missing number: 12/30 = 2/□", "180"), key="5", odds=0.15, family=REVERSED)
+def misuses_the_scale_factor(pattern: Term, result: Frac) -> Iterator[Term]:
+    """Scales the other part the wrong way, or gives the scale factor itself.
+
+    Reteach: draw an arrow above and below, with the same operation on each.
+    """
+    known = 0 if is_number(pattern.parts[0]) else 1
+    factor = value(pattern.parts[known] / result.parts[known])
+    yield from (t.as_term(value(result.parts[1 - known]) / factor), t.as_term(max(factor, 1 / factor)))
+
+
+@method(concept="the equals sign", minor=True, quoting=True, written=as_given)
+def balance(statement: Rel, blank: Sym) -> Term:
+    """Make both sides come to the same."""
+    return solve(statement, blank)
+
+
+_BALANCE = "Find the missing number: 47 + 38 = 50 + □"
+
+
+@misconception(balance, (_BALANCE, "85"), key="35", odds=0.3, family=CONFUSED_TERMS)
+def takes_equals_as_and_the_answer_is(statement: Rel, blank: Sym) -> Term:
+    """Writes the result of the first calculation in the gap.
+
+    Reteach: read the equals sign as "is the same as".
+    """
+    return statement.left
+
+
+@misconception(balance, (_BALANCE, "41"), key="35", odds=0.6, family=REVERSED)
+def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
+    """Adjusts the second number in the wrong direction, or by adding where it should be scaled.
+
+    Reteach: try it with small numbers, and see whether the result stays the same.
+    """
+    (a, b), new = statement.left.parts, _around(statement.right, blank)[1]
+    old, other = (a, b) if statement.right.parts[0] == new else (b, a)
+    if statement.left.head == statement.right.head:
+        changes = [other + (new - old), other - (new - old), other]
+        changes += [other * new / old, other * old / new] * isinstance(statement.left, Mul | Div)
+        yield from (t.as_decimal(value(each)) for each in changes)

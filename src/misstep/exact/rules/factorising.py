@@ -12,7 +12,7 @@ from misstep.exact.rules.factors_and_multiples import factors_of
 from misstep.exact.rules.families import ADDITIVE, BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
 from misstep.exact.symbolic import factorised
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Mul, Sym, Term, letters
+from misstep.maths.terms import Mul, Sym, Term, Word, letters
 
 
 def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
@@ -139,7 +139,7 @@ def matches_only_the_product(expression: Term) -> Iterator[Term]:
     letter, (a, p), (b, q) = _quadratic(expression)
     pairs = [(n * p // abs(p), p * q // (n * p // abs(p))) for n in factors_of(p * q) if a != b or n * n <= abs(p * q)]
     others = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
-    return (_brackets(letter, (a, m), (b, n)) for m, n in others[:-3:-1])
+    return (_brackets(letter, (a, m), (b, n)) for m, n in dict.fromkeys([*others[:-3:-1], *others[:1]]))
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 2x - 15", "(x - 5)(x + 3)"), odds=0.6, family=SIGNS)
@@ -181,6 +181,7 @@ def misses_the_square_roots(expression: Term) -> Iterator[Term]:
     a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
     if a == 1 and not b:
         yield from (_brackets(letter, (1, c / 2), (1, -c / 2)), letter * polynomial(letter, 1, c))
+        yield letter * polynomial(letter, 1, -math.isqrt(int(-c)))
 
 
 @misconception(factorise_quadratic, ("Factorise 2x² + 7x + 3", "(2x + 3)(x + 1)"), odds=0.7, family=REVERSED)
@@ -213,3 +214,33 @@ def finds_part_of_a_common_factor(first: Term, second: Term) -> Iterator[Term]:
     number, powers = _common_factor(terms := [*monomials(first), *monomials(second)])
     highest = max(terms, key=lambda each: each.degree).powers
     yield from (product(number, ()), product(1, sorted(powers.items())), product(number, highest))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "Cannot be factorised"), odds=0.15, family=STOPS_EARLY)
+def looks_only_for_a_common_factor(expression: Term) -> Term:
+    """Finds no common factor, and concludes that a quadratic does not factorise.
+
+    Reteach: expand two brackets, and then try to get them back.
+    """
+    return Word("Cannot be factorised")
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "x(x + 9) + 18"), odds=0.08, family=ONE_PART_ONLY)
+def factorises_the_first_two_terms(expression: Term) -> Term | None:
+    """Takes the letter out of two terms, and leaves the number outside.
+
+    Reteach: a factorised expression is one product, with nothing added on.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    return letter * polynomial(letter, a, b) + c if b else None
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "(x + 4)(x + 5)"), odds=0.12, family=ONE_PART_ONLY)
+def matches_only_the_sum(expression: Term) -> Term | None:
+    """Picks two numbers that add to the middle coefficient, whatever their product.
+
+    Reteach: list the factor pairs of the constant first.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    step = 1 if q - p > 1 else -1
+    return _brackets(letter, (a, p + step), (b, q - step)) if a == b and p + step and q - step else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import count
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, REMAINDERS, SIGNS, STOPS_EARLY
+from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths import TooLarge, value
-from misstep.maths.terms import Items, Root, Term, as_term
+from misstep.maths.terms import Dec, Frac, Items, Num, Root, Term, Whole, as_term
 
 MAX_FACTORISED = 10**10
 
@@ -233,3 +233,19 @@ def cube_root_of(number: Number) -> Term:
 def nth_multiple(position: int, multiple: int) -> Term:
     """Count that far along the times table."""
     return work_out(as_term(position) * multiple)
+
+
+@method(concept="common factors and multiples", cues="lowest_common_multiple")
+def lowest_common_denominator(*fractions: Frac) -> Term:
+    """Find the lowest common multiple of the denominators."""
+    return lowest_common_multiple(*(each.bottom for each in fractions))
+
+
+@misconception(reciprocal, ("What is the reciprocal of 0.2?", "1/2"), key="5", odds=0.3, family=PLACE_VALUE)
+def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
+    """Moves the digits across the point, or writes them under 1 without their point.
+
+    Reteach: a number times its reciprocal must be 1.
+    """
+    size = len(str(abs(number.digits)))
+    yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]

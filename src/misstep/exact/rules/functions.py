@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import REVERSED, SEPARATE_PARTS, SIGNS, WRONG_OPERATION
+from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.rules.equations import solve
+from misstep.exact.rules.families import CONFUSED_TERMS, REVERSED, SEPARATE_PARTS, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.negative_numbers import size
 from misstep.exact.rules.order_of_operations import work_out
-from misstep.maths.terms import Mul, Neg, Pow, Sym, Term, Whole, is_number, letters
+from misstep.exact.rules.simplifying import simplify
+from misstep.maths.terms import Frac, Mul, Neg, Pow, Rel, Sym, Term, Whole, is_number, letters
 
 Values = dict[Term, Term]
+_INPUT = Sym("□")
 _FUNCTIONS = (Sym("f"), Sym("g"), Sym("h"))
 
 
@@ -29,7 +32,8 @@ def _put_in(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, 
             return other
         return values.get(node) or (node.with_parts(*map(change, node.parts)) if node.parts else node)
 
-    return work_out(change(expression))
+    filled = change(expression)
+    return simplify(filled) if letters(filled) else work_out(filled)
 
 
 @method(concept="substitution", quoting=True)
@@ -46,8 +50,8 @@ def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> T
     """
 
     def joined(node: Term, values: Values) -> Term | None:
-        match node.parts[0] if isinstance(node, Mul) else None, values.get(node.parts[-1]) if node.parts else None:
-            case Whole(first), Whole(second) if 0 <= second < 10:
+        match (values.get(node.left, node.left), values.get(node.right)) if isinstance(node, Mul) else None:
+            case Whole(first), Whole(second) if 0 <= second < 100:
                 return Whole(int(f"{first}{second}"))
         return None
 
@@ -63,8 +67,8 @@ def adds_the_coefficient(expression: Term, *pairs: Term) -> Term:
 
     def added(node: Term, values: Values) -> Term | None:
         return (
-            node.left + values[node.right]
-            if isinstance(node, Mul) and is_number(node.left) and node.right in values
+            values.get(node.left, node.left) + values[node.right]
+            if isinstance(node, Mul) and is_number(values.get(node.left, node.left)) and node.right in values
             else None
         )
 
@@ -98,10 +102,14 @@ def _at(body: Term, amount: Term) -> Term:
     return with_values(body, dict.fromkeys(letters(body), amount))
 
 
+def _done(result: Term) -> Term:
+    return simplify(result) if letters(result) else result
+
+
 @method(concept="composite functions", quoting=True)
 def compose(outer: Term, inner: Term, amount: Term) -> Term:
     """Apply the inner function first."""
-    return _at(outer, _at(inner, amount))
+    return _done(_at(outer, _at(inner, amount)))
 
 
 _COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
@@ -113,7 +121,7 @@ def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: write fg(3) as f(g(3)), and work from the inside.
     """
-    return _at(inner, _at(outer, amount))
+    return _done(_at(inner, _at(outer, amount)))
 
 
 @misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
@@ -122,4 +130,44 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: draw the two machines, with one feeding the other.
     """
-    return _at(outer, amount) * _at(inner, amount)
+    return _done(_at(outer, amount) * _at(inner, amount))
+
+
+@method(concept="inverse functions", cues="inverse_function", quoting=True)
+def inverse_of(function: Rel) -> Term | None:
+    """Undo the function's steps, the last one first."""
+    if not is_name(function.left) or len(letters(function.right)) != 1:
+        return None
+    return solve(Rel(_at(function.right, _INPUT), "=", letters(function.right)[0]), _INPUT)
+
+
+@misconception(
+    inverse_of,
+    ("f(x) = 2x + 7. Find the inverse function.", "1/(2x + 7)"),
+    key="(x - 7)/2",
+    odds=0.3,
+    family=CONFUSED_TERMS,
+)
+def takes_the_reciprocal_for_the_inverse(function: Rel) -> Term:
+    """Writes one over the function for its inverse.
+
+    Reteach: put a number through the function, and ask what would bring it back.
+    """
+    return Frac(1, function.right)
+
+
+@method(concept="substitution", minor=True)
+def with_solution(expression: Term, letter: Sym, solution: Number) -> Term:
+    """Put the solution into the expression."""
+    return substitute(expression, letter, solution)
+
+
+@misconception(
+    with_solution, ("If 2x + 5 = 17, what is the value of 3x + 8?", "6"), key="26", odds=0.4, family=STOPS_EARLY
+)
+def gives_the_unknown_for_the_expression(expression: Term, letter: Sym, solution: Number) -> Term:
+    """Solves for the letter and stops, when an expression in it is asked for.
+
+    Reteach: underline what is asked for before starting.
+    """
+    return solution

@@ -9,6 +9,7 @@ from misstep.exact.handbook import Op, as_given, method, misconception
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.exact.rules.families import (
     BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
     OFF_BY_ONE,
     PLACE_VALUE,
     REVERSED,
@@ -26,7 +27,7 @@ def single_power(calculation: Term) -> Term:
     """Keep each power as a power."""
     match calculation:
         case Pow(base, exponent):
-            return Index(base, exponent) if is_number(base) else single_power(base) ** exponent
+            return Index(base, exponent) if is_number(base) or not base.parts else single_power(base) ** exponent
         case Mul(left, right) | Div(left, right) | Frac(left, right):
             return (Mul if isinstance(calculation, Mul) else Div)(single_power(left), single_power(right))
         case Root(radicand, degree):
@@ -232,3 +233,46 @@ def treats_exponents_like_the_first_parts(calculation: Term) -> Term | None:
     (a, first), (b, second) = (part.parts for part in calculation.parts)
     digits, exponent = (value(calculation.with_parts(*pair)) for pair in ((a, b), (first.parts[1], second.parts[1])))
     return _scientific(digits, exponent) if exponent.denominator == 1 else None
+
+
+def _factors_in(product: Term) -> list[Term]:
+    return [node for node in product.walk() if not node.parts]
+
+
+@method(concept="index notation", quoting=True, written=as_given)
+def count_the_factors(product: Mul) -> Term:
+    """The exponent says how many times the base is written."""
+    return Index(_factors_in(product)[0], len(_factors_in(product)))
+
+
+@misconception(
+    count_the_factors, ("Write 7 × 7 × 7 × 7 × 7 in index form", "5^7"), key="7^5", odds=1.5, family=CONFUSED_TERMS
+)
+def misreads_index_notation(product: Mul) -> Iterator[Term]:
+    """Swaps the base with the exponent, multiplies them, or counts the signs.
+
+    Reteach: say it aloud: five sevens, multiplied together.
+    """
+    base, many = _factors_in(product)[0], len(_factors_in(product))
+    yield from (Index(many, base), base * many, Index(base, many - 1))
+
+
+@misconception(standard_form, ("Write 704000 in standard form", "704 × 10^3"), odds=0.25, family=STOPS_EARLY)
+def only_strips_the_zeros(number: Fraction) -> Term | None:
+    """Writes all the digits as a whole number, times a power of ten.
+
+    Reteach: the first part must be at least 1 and less than 10.
+    """
+    shown = as_decimal(number)
+    digits = int(str(shown.digits).rstrip("0")) if isinstance(shown, Num) else 0
+    return _scientific(digits, magnitude(number / digits)) if abs(digits) > 9 else None
+
+
+@misconception(standard_form, ("Write 340 × 10^5 in standard form", "3.4 × 10^3"), odds=0.6, family=REVERSED)
+def adjusts_the_exponent_the_wrong_way(number: Mul) -> Iterator[Term]:
+    """Moves the point, and then changes the exponent the wrong way or not at all.
+
+    Reteach: if one factor gets ten times smaller, the other must get ten times larger.
+    """
+    moved, exponent = magnitude(value(number.left)), magnitude(value(number.right))
+    yield from (_scientific(value(number.left) / TEN**moved, each) for each in (exponent - moved, exponent))

@@ -9,7 +9,7 @@ from misstep.exact.rules.factorising import roots_of
 from misstep.exact.rules.families import OFF_BY_ONE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.quadratics import quadratic_in
 from misstep.maths import MathsError, value
-from misstep.maths.terms import MIRROR, Either, Items, Operand, Rel, Sym, Term, as_decimal
+from misstep.maths.terms import MIRROR, Either, Items, Operand, Rel, Sym, Term, Whole, as_decimal
 
 MOST_LISTED = 30
 
@@ -123,3 +123,33 @@ def uses_one_root_of_an_inequality(statement: Rel, letter: Sym) -> Term:
     Reteach: test a large negative value.
     """
     return _regions(statement, letter)[2]
+
+
+def _nearest_integer(solution: Rel, *, strictly: bool) -> int:
+    bound, rising = value(solution.right), solution.head in ">≥"
+    if strictly:
+        return math.floor(bound) + 1 if rising else math.ceil(bound) - 1
+    return math.ceil(bound) if rising else math.floor(bound)
+
+
+@method(concept="inequalities")
+def end_integer(solution: Rel) -> int | None:
+    """Take the first whole number on the right side of the boundary."""
+    return _nearest_integer(solution, strictly=solution.head in "<>") if solution.head != "=" else None
+
+
+@misconception(end_integer, ("What is the largest integer n with 3n < 21?", "7"), key="6", odds=1.2, family=OFF_BY_ONE)
+def mistakes_whether_the_boundary_counts(solution: Rel) -> Iterator[Term]:
+    """Gives the boundary, or the integer on its other side, as the greatest or least solution.
+
+    Reteach: put the answer back into the inequality.
+    """
+    turned = Rel(solution.left, MIRROR[solution.head], solution.right)
+    yield solution.right
+    yield from (Whole(_nearest_integer(each, strictly=True)) for each in (solution, turned))
+
+
+@method(concept="inequalities", minor=True)
+def count_of(listed: Items | Either) -> int:
+    """Count them."""
+    return len(listed.parts)

@@ -103,7 +103,7 @@ def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
                 if found
                 else slots(each, label + "+")
             )
-    elif result.parts and not (label and number(result) is not None):
+    elif result.parts and not (label and t.is_number(result)):
         for place, part in enumerate(result.parts):
             yield from slots(part, f"{label}{place}")
     elif number(result) is not None:

@@ -8,13 +8,14 @@ from misstep.exact.rules.converting import as_decimal_number, as_percentage, sim
 from misstep.exact.rules.families import (
     ADDITIVE,
     BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
     PLACE_VALUE,
     REVERSED,
     STOPS_EARLY,
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Num, Percent, Sub, Term, as_decimal
+from misstep.maths.terms import Add, Dec, Frac, Num, Percent, Sub, Term, as_decimal
 
 
 @method(concept="fractions of amounts", cues="of")
@@ -125,29 +126,33 @@ def combines_the_percentage_with_the_amount(share: Percent, amount: Number) -> I
     return (as_decimal(value(kind(amount, share.rate))) for kind in (Sub, Add))
 
 
+def _share_of(share: Percent | Frac, amount: Number) -> Term:
+    return (percent_of if isinstance(share, Percent) else fraction_of)(share, amount)
+
+
 def _direction(op: Op) -> type[Add | Sub]:
     return Add if "increase" in op(0, 0).head else Sub
 
 
 @method(concept="percentage change", cues="increase")
-def increase_by(amount: Number, share: Percent) -> Term:
+def increase_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and add it on."""
-    return amount + percent_of(share, amount)
+    return amount + _share_of(share, amount)
 
 
 @method(concept="percentage change", cues="decrease")
-def decrease_by(amount: Number, share: Percent) -> Term:
+def decrease_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and take it off."""
-    return amount - percent_of(share, amount)
+    return amount - _share_of(share, amount)
 
 
 @misconception((increase_by, decrease_by), ("Increase 80 by 15%", "68"), odds=0.2, family=WRONG_OPERATION)
-def changes_in_the_wrong_direction(amount: Number, share: Percent) -> Iterator[Term]:
+def changes_in_the_wrong_direction(amount: Number, share: Percent | Frac) -> Iterator[Term]:
     """Decreases instead of increasing, or the reverse.
 
     Reteach: decide first whether the answer is more or less than the start.
     """
-    return (kind(amount, percent_of(share, amount)) for kind in (Add, Sub))
+    return (kind(amount, _share_of(share, amount)) for kind in (Add, Sub))
 
 
 @method(concept="percentage multipliers", cues="multiplier increase")
@@ -218,7 +223,7 @@ def percentage_of_whole(part: Number, out_of: Number) -> Term:
     return as_percentage(Frac(part, out_of))
 
 
-@method(concept="one amount as a share of another", cues="fraction")
+@method(concept="one amount as a share of another", cues="fraction|ratio")
 def fraction_of_whole(part: Number, out_of: Number) -> Term:
     """Write the part over the whole."""
     return simplify_fraction(Frac(part, out_of))
@@ -294,3 +299,71 @@ def adds_one_year_of_interest(amount: Number, share: Percent, years: int) -> Ter
     Reteach: make a table with a row for each year.
     """
     return increase_by(amount, share)
+
+
+@misconception(
+    whole_from_part, ("3/7 of a number is 21. What is the number?", "7"), key="49", odds=0.6, family=STOPS_EARLY
+)
+def undoes_one_part_of_the_fraction(share: Frac, part: Number) -> Iterator[Term]:
+    """Only divides by the numerator, or only multiplies by the denominator, to get back to the whole.
+
+    Reteach: draw the bar, and write what each section is worth.
+    """
+    yield from (as_decimal(value(each)) for each in (part / share.top, part * share.bottom, part / share.bottom))
+
+
+@misconception(
+    (multiplier_to_increase, multiplier_to_decrease),
+    ("What multiplier gives an increase of 7%?", "0.07"),
+    key="1.07",
+    odds=0.9,
+    family=STOPS_EARLY,
+)
+def takes_the_change_for_the_multiplier(share: Percent) -> Iterator[Term]:
+    """Gives the multiplier that finds the change, or the one for the opposite change.
+
+    Reteach: start from 100%, which is a multiplier of 1.
+    """
+    return (as_decimal(value(each)) for each in (share, 1 + share, 1 - share))
+
+
+@method(concept="percentage multipliers", cues="multiplier percentage")
+def change_from_multiplier(multiplier: Dec) -> Term:
+    """Find how far the multiplier is from 1."""
+    return as_percentage(as_decimal(abs(value(multiplier) - 1)))
+
+
+@misconception(
+    change_from_multiplier,
+    ("A price is multiplied by 0.82. What is the percentage decrease?", "82%"),
+    key="18%",
+    odds=0.9,
+    family=STOPS_EARLY,
+)
+def takes_the_multiplier_for_the_change(multiplier: Dec) -> Term:
+    """Reads a multiplier as the percentage change itself.
+
+    Reteach: the multiplier says what there is afterwards, so compare it with 100%.
+    """
+    return as_percentage(multiplier)
+
+
+@method(concept="interest", cues="decrease year")
+def depreciated_amount(amount: Number, share: Percent, years: int) -> Term | None:
+    """Take the percentage off each year's amount in turn."""
+    return compound_amount(amount, -share, years) if 1 < years <= 100 else None
+
+
+@misconception(
+    simple_interest,
+    ("Find the simple interest on £500 at 4% for 3 years", "£560"),
+    key="£60",
+    odds=0.5,
+    family=CONFUSED_TERMS,
+)
+def gives_the_balance_for_the_interest(amount: Number, share: Percent, years: int) -> Term:
+    """Adds the interest to the amount, when only the interest is asked for.
+
+    Reteach: label each result: interest, or total.
+    """
+    return amount + percent_of(share, amount) * years

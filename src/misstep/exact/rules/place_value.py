@@ -1,12 +1,15 @@
 """Place value: what a digit is worth, writing numbers, and zeros that hold a place."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import Op, method, misconception
-from misstep.exact.rules.families import ONE_PART_ONLY, PLACE_VALUE
+from misstep.exact.handbook import Op, as_given, method, misconception
+from misstep.exact.polynomials import total
+from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE
+from misstep.exact.rules.rounding import TEN, magnitude
 from misstep.maths import value
-from misstep.maths.terms import Num, Term, as_decimal, point_at
+from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 
 
 @method(concept="place value", cues="digit")
@@ -94,3 +97,102 @@ def counts_figures_from_the_wrong_place(position: int, number: Num) -> Iterator[
     digits = str(abs(number.digits)).zfill(number.places + 1)
     for start in (digits[len(digits) - number.places :], digits[::-1], digits):
         yield from _digit_at(start, position)
+
+
+def _digit_in(number: Fraction, column: Fraction) -> int:
+    return math.floor(abs(number) / column) % 10
+
+
+@method(concept="place value", cues="digit")
+def digit_in(number: Num, column: Fraction) -> int | None:
+    """Find the column, and read its digit."""
+    is_a_column = column > 0 and TEN ** magnitude(column) == column
+    return (
+        _digit_in(value(number), column)
+        if is_a_column and abs(number.digits) > 9 and column <= abs(value(number))
+        else None
+    )
+
+
+_COLUMN = "What digit is in the hundredths column of 547.386?"
+
+
+@misconception(digit_in, (_COLUMN, "6"), key="8", odds=1.0, family=OFF_BY_ONE)
+def reads_a_neighbouring_column(number: Num, column: Fraction) -> Iterator[int]:
+    """Reads the digit one column to the left or the right.
+
+    Reteach: write the number in a place-value chart.
+    """
+    beside = [each for each in (column * 10, column / 10) if TEN**-number.places <= each <= abs(value(number))]
+    return (_digit_in(value(number), each) for each in beside)
+
+
+@misconception(digit_in, (_COLUMN, "5"), key="8", odds=0.4, family=CONFUSED_TERMS)
+def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
+    """Confuses tens with tenths, or hundreds with hundredths.
+
+    Reteach: the columns mirror about the ones, not about the point.
+    """
+    return _digit_in(value(number), 1 / column)
+
+
+@method(concept="significant figures", cues="how_many figures")
+def count_figures(number: Num) -> int | None:
+    """Count from the first digit that is not zero."""
+    return len(str(abs(number.digits))) if number.places or number.digits % 10 else None
+
+
+@method(concept="decimal places", cues="how_many places")
+def count_places(number: Dec) -> int:
+    """Count the digits after the point."""
+    return number.places
+
+
+@misconception(
+    (count_figures, count_places),
+    ("How many significant figures does 0.03060 have?", "2"),
+    key="4",
+    odds=1.5,
+    family=PLACE_VALUE,
+)
+def counts_the_wrong_digits(number: Num) -> tuple[int, ...]:
+    """Counts all the digits, those after the point, or only those that are not zero.
+
+    Reteach: underline the first digit that counts, and go on from it.
+    """
+    digits = str(abs(number.digits))
+    return len(digits.zfill(number.places + 1)), number.places, len(digits), len(digits.replace("0", ""))
+
+
+def _columns(number: Num) -> list[Num]:
+    digits = str(number.digits)
+    return [
+        point_at(int(digit), number.places + place + 1 - len(digits))
+        for place, digit in enumerate(digits)
+        if digit != "0"
+    ]
+
+
+def _left_as_a_sum(parts: Iterable[Term]) -> Term:
+    return total(Index(each, 1) for each in parts)
+
+
+@method(concept="partitioning", written=as_given)
+def partition(number: Num) -> Term | None:
+    """Write what each digit is worth."""
+    return _left_as_a_sum(_columns(number)) if number.digits > 10 else None
+
+
+@misconception(
+    partition, ("Write 60,407 in expanded form", "6000 + 400 + 7"), key="60000 + 400 + 7", odds=1.5, family=PLACE_VALUE
+)
+def puts_a_digit_in_the_next_column(number: Num) -> Iterator[Term]:
+    """Gives one digit ten times, or a tenth of, its value when partitioning.
+
+    Reteach: build the number from place-value cards.
+    """
+    parts = _columns(number)
+    for place, scale in ((place, scale) for place in range(len(parts)) for scale in (1 / TEN, TEN)):
+        moved = [value(each) * (scale if n == place else 1) for n, each in enumerate(parts)]
+        if len(set(map(magnitude, moved))) == len(moved) and (number.places or moved[place] >= 1):
+            yield _left_as_a_sum(map(as_decimal, moved))

@@ -16,7 +16,7 @@ from misstep.exact.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, as_decimal, as_term, point_at
+from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, Whole, as_decimal, as_term, point_at
 from misstep.maths.values import is_rational
 
 
@@ -216,3 +216,14 @@ def roots_only_the_digits(radicand: Dec, degree: int) -> Term:
     Reteach: check by multiplying: 0.03 × 0.03 is 0.0009.
     """
     return as_decimal(value(Root(radicand.digits, degree)) / 10**radicand.places)
+
+
+@misconception(power, ("Work out 49^(1/2)", "1/49"), odds=0.12, family=CONFUSED_TERMS)
+def takes_a_fractional_power_as_a_reciprocal(base: int, exponent: Frac) -> Iterator[Term]:
+    """Reads a fractional exponent as one over something, or turns the fraction upside down.
+
+    Reteach: x^(1/2) × x^(1/2) is x, so it must be a root.
+    """
+    yield from (as_term(1 / value(each)) for each in (Whole(base), base**exponent) if is_rational(each))
+    if is_rational(turned := Pow(base, 1 / value(exponent))) and value(turned) < 10_000:
+        yield as_term(value(turned))

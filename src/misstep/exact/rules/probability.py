@@ -1,12 +1,19 @@
 """Probability."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import total
-from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    REVERSED,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.maths import value
-from misstep.maths.terms import Frac, Percent, Sub, Term, Whole, as_decimal
+from misstep.maths.terms import Dec, Frac, Percent, Sub, Term, Whole, as_decimal
 
 
 def _is_chance(*numbers: Term) -> bool:
@@ -136,3 +143,60 @@ def expects_another_share_of_the_trials(chance: Number, trials: int) -> Iterator
     Reteach: say the probability as "so many in every ten".
     """
     return (as_decimal(each * trials) for each in (value(Frac(1, 2)), 1 - value(chance)))
+
+
+@method(concept="the rest of a whole", cues="rest")
+def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
+    """Take the known parts from the whole."""
+    if not _is_chance(total(shares)):
+        return None
+    rates = [each.rate for each in shares if isinstance(each, Percent)]
+    return Percent(100 - total(rates)) if len(rates) == len(shares) else 1 - total(shares)
+
+
+@method(concept="the rest of a whole", cues="percentage")
+def other_percentage(*shares: Percent) -> Term:
+    """Take the known percentages from 100."""
+    return rest_of_the_whole(*shares)
+
+
+@misconception(
+    rest_of_the_whole,
+    ("2/7 of a cake is eaten. What fraction is left?", "2/7"),
+    key="5/7",
+    odds=0.7,
+    family=STOPS_EARLY,
+)
+def gives_the_part_already_taken(*shares: Frac | Dec | Percent) -> Term:
+    """Gives the part that is accounted for, when the rest is asked for.
+
+    Reteach: shade the known parts on a bar, and look at what is blank.
+    """
+    return total(shares)
+
+
+@method(concept="probability of an event", cues="probability dice greater")
+def chance_above(greater: int) -> Term | None:
+    """Count the faces above the number."""
+    return chance(6 - greater, 6) if 0 < greater < 6 else None
+
+
+@method(concept="probability of an event", cues="probability dice less")
+def chance_below(less: int) -> Term | None:
+    """Count the faces below the number."""
+    return chance(less - 1, 6) if 1 < less <= 6 else None
+
+
+@misconception(
+    (chance_above, chance_below),
+    ("What is the probability of rolling more than 4 on a dice?", "3/6"),
+    key="2/6",
+    odds=0.9,
+    family=OFF_BY_ONE,
+)
+def counts_the_boundary_as_an_outcome(op: Callable[[int], Term], boundary: int) -> Term:
+    """Counts the number itself among those greater, or less, than it.
+
+    Reteach: list the outcomes, and ring those that fit.
+    """
+    return Frac(7 - boundary if op(0).head == "chance_above" else boundary, 6)

@@ -6,10 +6,11 @@ from fractions import Fraction
 from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import coefficients
 from misstep.exact.rules.factorising import roots_of
-from misstep.exact.rules.families import ONE_PART_ONLY, SIGNS, STOPS_EARLY
+from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.surds import simplify_surds
 from misstep.exact.tree import State, finish
-from misstep.maths import MathsError
+from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Either, Items, Mul, Neg, Point, Rel, Root, Sym, Term, as_decimal, letters
 
 
@@ -137,3 +138,93 @@ def formula_parts(expression: Term) -> Term:
     """Work out −b, b², 4ac, the discriminant and 2a."""
     a, b, c = map(as_decimal, quadratic_in(expression)[1:])
     return Items(Neg(b), b**2, 4 * a * c, b**2 - 4 * a * c, 2 * a)
+
+
+@method(concept="the quadratic formula", cues="discriminant", quoting=True)
+def discriminant(equation: Term) -> Term:
+    """Work out b² − 4ac."""
+    a, b, c = map(as_decimal, quadratic_in(_one_side(equation))[1:])
+    return work_out(b**2 - 4 * a * c)
+
+
+def _one_side(equation: Term) -> Term:
+    """What must be zero: at an equation's solutions, or where a curve meets the x-axis."""
+    if not isinstance(equation, Rel):
+        return equation
+    return equation.right if len(letters(equation)) > 1 else equation.left - equation.right
+
+
+@method(concept="quadratic equations", cues="how_many solve", quoting=True)
+def count_solutions(equation: Term) -> int:
+    """Look at the sign of the discriminant."""
+    _, a, b, c = quadratic_in(_one_side(equation))
+    return (b * b >= 4 * a * c) + (b * b > 4 * a * c)
+
+
+@misconception(
+    count_solutions, ("How many solutions does x² + 6x + 9 = 0 have?", "2"), key="1", odds=1.5, family=CONFUSED_TERMS
+)
+def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
+    """Mixes up which quadratics have two, one or no solutions.
+
+    Reteach: sketch the three ways that a parabola can sit on the axis.
+    """
+    return 0, 1, 2
+
+
+@method(concept="graphs of quadratics", cues="symmetry")
+def line_of_symmetry(curve: Rel) -> Term:
+    """Take the vertical line through the turning point."""
+    letter, a, b, _ = quadratic_in(curve.right)
+    return Rel(letter, "=", -b / a / 2)
+
+
+@misconception(
+    line_of_symmetry, ("Find the line of symmetry of y = (x - 3)² + 4", "x = -3"), key="x = 3", odds=1.5, family=SIGNS
+)
+def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
+    """Takes the wrong sign, or the wrong coordinate, from the turning point.
+
+    Reteach: find the x that makes the bracket zero, and sketch the curve.
+    """
+    letter, a, b, c = quadratic_in(curve.right)
+    x, y = -b / a / 2, c - b * b / a / 4
+    yield from (Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x))
+
+
+@method(concept="graphs of quadratics", cues="intercept x_axis", quoting=True)
+def crossing_points(curve: Rel) -> Term:
+    """Solve for where the curve is zero."""
+    return on_the_x_axis(solve_quadratic(_one_side(curve)))
+
+
+@method(concept="graphs of quadratics", minor=True)
+def on_the_x_axis(roots: Either) -> Term:
+    """Write each root as a point."""
+    return Either(*(Point(each, 0) for each in sorted(roots.parts, key=value)))
+
+
+@misconception(
+    on_the_x_axis,
+    ("Where does y = (x + 2)(x - 6) cross the x axis?", "(0, -2) and (0, 6)"),
+    key="(-2, 0) and (6, 0)",
+    odds=0.5,
+    family=REVERSED,
+)
+def puts_the_roots_on_the_other_axis(roots: Either) -> Term:
+    """Writes a root as the y-coordinate of its point.
+
+    Reteach: on the x-axis, it is y that is zero.
+    """
+    return Either(*(Point(0, each) for each in sorted(roots.parts, key=value)))
+
+
+@misconception(solve_quadratic, ("Solve (x - 5)(2x + 1) = 0", "5 or -1"), odds=0.5, family=ONE_PART_ONLY)
+def ignores_the_coefficient_in_a_bracket(expression: Term) -> Iterator[Term]:
+    """Takes the root of 2x + 1 as −1, or as −2.
+
+    Reteach: set each bracket equal to zero, and solve it in full.
+    """
+    roots = roots_of(*quadratic_in(expression)[1:])
+    yield _either(*(Fraction(each.numerator) for each in roots))
+    yield _either(*(1 / each if each.denominator > 1 else each for each in roots))

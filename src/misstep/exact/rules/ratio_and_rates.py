@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.polynomials import total
+from misstep.exact.handbook import Amount, Number, Op, method, misconception
+from misstep.exact.polynomials import ONE, total
 from misstep.exact.rules.converting import simplify_ratio
 from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.multi_step import word_problem
+from misstep.exact.rules.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Ratio, Term, as_decimal
+from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, Word, as_decimal, letters
 
 
 def _exact(calculation: Term) -> Term:
@@ -93,13 +95,13 @@ def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[
     return (_exact(known * part / total(ratio.parts)) for part in _sides(op, ratio))
 
 
-@method(concept="ratios as fractions", cues="ratio fraction|probability")
+@method(concept="ratios as fractions", cues="ratio fraction|probability|percentage")
 def first_as_fraction(ratio: Ratio) -> Term:
     """Write the part over the total of the parts."""
     return Frac(ratio.parts[0], total(ratio.parts))
 
 
-@method(concept="ratios as fractions", cues="ratio fraction|probability")
+@method(concept="ratios as fractions", cues="ratio fraction|probability|percentage")
 def last_as_fraction(ratio: Ratio) -> Term:
     """Write the part over the total of the parts."""
     return Frac(ratio.parts[-1], total(ratio.parts))
@@ -187,7 +189,7 @@ def uses_direct_proportion(first: Number, gives: Number, second: Number) -> Term
 
 
 @method(concept="speed", cues="speed")
-def speed(distance: Number, time: Number) -> Term:
+def speed(distance: Amount, time: Amount) -> Term:
     """Divide the distance by the time."""
     return distance / time
 
@@ -214,9 +216,10 @@ def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
 
 
 @method(concept="ratios as fractions", cues="ratio")
-def fraction_as_ratio(fraction: Frac) -> Term:
+def fraction_as_ratio(fraction: Frac | Percent) -> Term:
     """Compare the part with the rest."""
-    return simplify_ratio(fraction.top, fraction.bottom - fraction.top)
+    top, bottom = (fraction.rate, Whole(100)) if isinstance(fraction, Percent) else fraction.parts
+    return simplify_ratio(top, bottom - top)
 
 
 @method(concept="finding a part from another", cues="ratio difference|sum")
@@ -241,3 +244,83 @@ def whole_from_first(known: Number, ratio: Ratio) -> Term:
 def whole_from_last(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply by all the parts."""
     return scale_up(ratio.parts[-1], known, total(ratio.parts))
+
+
+@misconception(
+    fraction_as_ratio,
+    ("2/7 of the beads are red and the rest are blue. Write the ratio of red to blue.", "2 : 7"),
+    key="2 : 5",
+    odds=1.0,
+    family=CONFUSED_TERMS,
+)
+def copies_a_fraction_as_a_ratio(fraction: Frac | Percent) -> Iterator[Term]:
+    """Writes a fraction's numerator and denominator as the two parts of a ratio.
+
+    Reteach: draw the bar, and count the sections of each colour.
+    """
+    yield from (Ratio(*value(fraction).as_integer_ratio()[::way]) for way in (1, -1))
+
+
+@method(concept="speed", cues="speed time")
+def time_taken(distance: Number, speed: Number) -> Term:
+    """Divide the distance by the speed."""
+    return word_problem(distance / speed)
+
+
+@method(concept="speed", cues="speed time")
+def minutes_taken(distance: Number, speed: Number) -> Term:
+    """Find the time in hours, and convert it."""
+    return convert(time_taken(distance, speed), Word("h"), Word("min"))
+
+
+@method(concept="sharing in a ratio", cues="ratio")
+def middle_share(amount: Number, ratio: Ratio) -> Term | None:
+    """Find the value of one part, and multiply."""
+    return first_share(amount, Ratio(ratio.parts[1], ratio.parts[0], ratio.parts[2])) if len(ratio.parts) == 3 else None
+
+
+@method(concept="sharing in a ratio", cues="ratio difference")
+def difference_of_shares(amount: Number, ratio: Ratio) -> Term:
+    """Find both shares, and subtract."""
+    larger_first = Ratio(*sorted(ratio.parts, key=value, reverse=True))
+    return first_share(amount, larger_first) - last_share(amount, larger_first)
+
+
+@method(concept="simplifying ratios", cues="ratio|part", quoting=True)
+def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
+    """Divide both parts by the one that is to be 1."""
+    return _scaled_to_one(ratio, form.parts.index(ONE)) if letters(form) else None
+
+
+def _scaled_to_one(ratio: Ratio, place: int) -> Term:
+    return Ratio(*(_exact(part / ratio.parts[place]) for part in ratio.parts))
+
+
+_UNIT_FORM = "Write the ratio 4 : 10 in the form 1 : n"
+
+
+@misconception(unit_ratio, (_UNIT_FORM, "1 : 7"), key="1 : 2.5", odds=0.6, family=ADDITIVE)
+def subtracts_to_make_a_unit_ratio(ratio: Ratio, form: Ratio) -> Iterator[Term]:
+    """Makes one part 1 by subtracting from both parts, or changes that part alone.
+
+    Reteach: a ratio is kept only by multiplying or dividing.
+    """
+    place = form.parts.index(ONE)
+    yield Ratio(*(_exact(part - ratio.parts[place] + 1) for part in ratio.parts))
+    yield Ratio(*(ONE if n == place else part for n, part in enumerate(ratio.parts)))
+
+
+@misconception(unit_ratio, (_UNIT_FORM, "1 : 0.4"), key="1 : 2.5", odds=0.6, family=REVERSED)
+def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
+    """Divides by the part that was not to become 1.
+
+    Reteach: write the 1 underneath first, and ask what division gives it.
+    """
+    other = _scaled_to_one(ratio, 1 - form.parts.index(ONE))
+    yield from (Ratio(*reversed(other.parts)), simplify_ratio(*ratio.parts))
+
+
+@method(concept="map scales", cues="map_scale")
+def real_distance(distance: Number, scale: Ratio) -> Term:
+    """Multiply the centimetres on the map by the scale, and convert to kilometres."""
+    return convert(distance * _exact(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))

@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
+from misstep.exact.rules.families import (
+    BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    PLACE_VALUE,
+    REGROUPING,
+    REVERSED,
+    STOPS_EARLY,
+)
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Dec, Num, Rel, Sym, Term, as_decimal, point_at
@@ -269,3 +277,66 @@ def rounds_instead_of_truncating(number: Fraction, places: int) -> Term:
     Reteach: cover the extra digits with a finger.
     """
     return round_places(as_decimal(number), places)
+
+
+@method(concept="bounds", cues="lower figures")
+def lower_bound_of_figures(number: Num, figures: int) -> Term:
+    """Find what the last significant figure is worth."""
+    return lower_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
+
+
+@method(concept="bounds", cues="upper figures")
+def upper_bound_of_figures(number: Num, figures: int) -> Term:
+    """Find what the last significant figure is worth."""
+    return upper_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
+
+
+@method(concept="bounds", cues="upper truncate")
+def bound_of_truncated(number: Num) -> Term:
+    """Go up a whole step in the last place."""
+    return point_at(number.digits + 1, number.places)
+
+
+@misconception(
+    bound_of_truncated,
+    ("A number is truncated to give 6.3. What is its upper bound?", "6.35"),
+    key="6.4",
+    odds=1.2,
+    family=BORROWED_PROCEDURE,
+)
+def bounds_a_truncated_number_as_rounded(number: Num) -> Iterator[Term]:
+    """Goes up half a step for a truncated number, or stops just short of the bound.
+
+    Reteach: list some numbers that are cut down to this one.
+    """
+    return (point_at(10 * number.digits + last, number.places + 1) for last in (5, 9, 4))
+
+
+@misconception(round_to, ("Round 154.1762 to the nearest 0.1", "155.1"), odds=0.05, family=PLACE_VALUE)
+def rounds_up_in_the_wrong_column(number: Fraction, unit: Fraction) -> Iterator[Term]:
+    """Adds the one to another column than the last that is kept.
+
+    Reteach: draw a line after the last digit to keep. Only the digit beside it changes.
+    """
+    kept = math.floor(number / unit) * unit
+    if 0 < kept < round_half_up(number, unit):
+        yield from (_written(kept + step, unit) for step in (unit * 10, max(unit * 10, Fraction(1))) if step < number)
+
+
+@misconception(round_to, ("Round 28951 to the nearest 1000", "29951"), odds=0.04, family=STOPS_EARLY)
+def keeps_the_digits_after_rounding(number: Fraction, unit: Fraction) -> Term | None:
+    """Rounds the right digit up, and leaves those after it as they were.
+
+    Reteach: a number rounded to the nearest thousand is in the thousand times table.
+    """
+    return as_decimal(number + unit) if round_half_up(number, unit) > number > unit else None
+
+
+@misconception(lower_bound, (_BOUND, "69.5"), key="65", odds=0.25, family=PLACE_VALUE)
+def misjudges_the_lower_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
+    """Goes down half of the wrong place, or thinks that the bound itself would round down.
+
+    Reteach: mark the neighbouring rounded values on a line, and find halfway.
+    """
+    step = _step(number, accuracy)
+    yield from (as_decimal(value(number) - each) for each in (step / 20, step / 2 - min(step / 10, Fraction(1))))

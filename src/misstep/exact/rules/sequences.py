@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.polynomials import polynomial
-from misstep.exact.rules.families import ADDITIVE, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.polynomials import coefficients, polynomial
+from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.rules.functions import substitute
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Sym, Term, as_decimal, is_number
+from misstep.maths.terms import Items, Sym, Term, as_decimal, is_number, letters
 
 N = Sym("n")
 
@@ -192,3 +193,140 @@ def multiplies_once_too_often(position: int, first: Number, factor: Number) -> T
     Reteach: write the terms out with their positions above them.
     """
     return first * factor**position
+
+
+@method(concept="the nth term", cues="nth sequence?")
+def quadratic_nth_term(*terms: Number) -> Term | None:
+    """Halve the second difference for the n² term, and find the rule of what is left."""
+    gaps = _gaps([value(term) for term in terms])
+    return _with_square(terms, _gaps(gaps)[0] / 2) if len(set(_gaps(gaps))) == 1 < len(gaps) - 1 else None
+
+
+def _with_square(terms: Sequence[Term], square: Fraction) -> Term:
+    first, second = value(terms[0]) - square, value(terms[1]) - 4 * square
+    return polynomial(N, *map(as_decimal, (square, second - first, 2 * first - second)))
+
+
+@misconception(
+    quadratic_nth_term,
+    ("Find the nth term of the sequence 2, 5, 10, 17, 26", "2n²"),
+    key="n² + 1",
+    odds=1.0,
+    family=STOPS_EARLY,
+)
+def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
+    """Takes the second difference as the coefficient of n², or treats the sequence as linear.
+
+    Reteach: write the square numbers underneath, and find their second difference.
+    """
+    second = _gaps(_gaps([value(term) for term in terms]))[0]
+    yield polynomial(N, as_decimal(second), 0, as_decimal(value(terms[0]) - second))
+    yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
+
+
+@method(concept="continuing a sequence", cues="common sequence?")
+def common_step(*terms: Number) -> Term | None:
+    """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
+    values = [value(term) for term in terms]
+    ratios = [b / a for a, b in pairwise(values)] if all(values) else []
+    return next(
+        (
+            as_decimal(each[0])
+            for each in (_gaps(values), ratios, _gaps(_gaps(values)))
+            if len(set(each)) == 1 < len(each)
+        ),
+        None,
+    )
+
+
+@misconception(
+    common_step,
+    ("What is the common ratio of the sequence 2, 10, 50, 250?", "8"),
+    key="5",
+    odds=1.2,
+    family=CONFUSED_TERMS,
+)
+def gives_another_feature_of_the_sequence(*terms: Number) -> Iterator[Term]:
+    """Gives the first term, the first gap, or the step taken backwards, for a sequence's common difference or ratio.
+
+    Reteach: test the rule on every pair of terms.
+    """
+    first, second = value(terms[0]), value(terms[1])
+    yield from (terms[0], as_decimal(second - first), as_decimal(first - second), as_decimal(first / second))
+
+
+@method(concept="the nth term", cues="sequence", quoting=True)
+def first_terms(rule: Term, many: int) -> Term | None:
+    """Put in 1, 2, 3 and so on."""
+    return _terms_from(rule, 1, many) if letters(rule) == (N,) and 1 < many <= 8 else None
+
+
+def _terms_from(rule: Term, start: int, many: int) -> Term:
+    return Items(*(substitute(rule, N, position) for position in range(start, start + many)))
+
+
+@misconception(
+    first_terms,
+    ("Write the first 3 terms of the sequence with nth term 3n - 1", "-1, 2, 5"),
+    key="2, 5, 8",
+    odds=0.8,
+    family=OFF_BY_ONE,
+)
+def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term]:
+    """Starts from n = 0, or takes the coefficient as the first term and the constant as the step.
+
+    Reteach: head a table with the positions 1, 2, 3.
+    """
+    yield _terms_from(rule, 0, many)
+    step, constant = coefficients(rule, N, 1)
+    yield Items(*(as_decimal(step + constant * place) for place in range(many)))
+
+
+@method(concept="continuing a sequence", cues="fibonacci")
+def fibonacci_term(first: Number, second: Number, position: int) -> Term | None:
+    """Add the last two terms, again and again."""
+    return _fibonacci(first, second, position) if 2 < position < 20 else None
+
+
+def _fibonacci(first: Term, second: Term, position: int) -> Term:
+    return _fibonacci(second, as_decimal(value(first + second)), position - 1) if position > 1 else first
+
+
+@misconception(
+    fibonacci_term,
+    ("A Fibonacci sequence starts 3, 7. What is the 5th term?", "44"),
+    key="27",
+    odds=1.2,
+    family=OFF_BY_ONE,
+)
+def loses_count_in_a_fibonacci_sequence(first: Number, second: Number, position: int) -> Iterator[Term]:
+    """Stops a term early or late, or continues a Fibonacci sequence by a constant difference.
+
+    Reteach: number the terms as they are written down.
+    """
+    yield from (_fibonacci(first, second, position + step) for step in (1, -1))
+    yield first + (second - first) * (position - 1)
+
+
+@misconception(next_term, ("What is the next term of 3, 6, 12, 24?", "27"), key="48", odds=0.12, family=ADDITIVE)
+def repeats_the_first_difference(*terms: Number) -> Term:
+    """Finds the gap between the first two terms, and assumes that it never changes.
+
+    Reteach: write the gap between every pair of terms.
+    """
+    return _moved(terms[-1], value(terms[1] - terms[0]))
+
+
+@misconception(
+    term_from_rule,
+    ("A sequence starts at 20 and goes up by 3 each time. What is the 5th term?", "8"),
+    key="32",
+    odds=0.15,
+    family=REVERSED,
+)
+def counts_along_the_wrong_way(position: int, first: Number, difference: Number) -> Term:
+    """Counts down a rising sequence, or up a falling one.
+
+    Reteach: write out the first few terms, and check that they go the right way.
+    """
+    return first - difference * (position - 1)

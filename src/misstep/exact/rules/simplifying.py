@@ -1,15 +1,41 @@
 """Collecting, multiplying and expanding. Coefficients are left as calculations, so they inherit mistakes with signs."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import reduce
 
 from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ONE, Monomial, Powers, addends, is_collected, monomial, monomials, product, total
-from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    BORROWED_PROCEDURE,
+    ONE_PART_ONLY,
+    SEPARATE_PARTS,
+    SIGNS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.exact.rules.negative_numbers import size
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Operand, Pow, Sub, Sym, Term, Whole, Word, letters
+from misstep.maths.terms import (
+    Add,
+    Call,
+    Div,
+    Frac,
+    Mul,
+    Neg,
+    Operand,
+    Pow,
+    Root,
+    Sub,
+    Sym,
+    Term,
+    Whole,
+    Word,
+    is_number,
+    letters,
+)
 
 MAX_TERMS = 64
 
@@ -52,11 +78,13 @@ def simplify(expression: Term) -> Term | None:
         case Neg(operand):
             return times(-1, simplify(operand))
         case Mul(Frac(a, b), Frac(c, d)) | Div(Frac(a, b), Frac(d, c)):
-            return simplify(Frac(a * c, b * d))
+            return Call("multiply_algebraic_fractions", Frac(a, b), Frac(c, d))
         case Mul(left, right):
             return times(simplify(left), simplify(right))
-        case Pow(base, Whole(exponent)):
+        case Pow(base, exponent) if is_number(exponent):
             return raise_to(simplify(base), exponent)
+        case Root(radicand, degree) if monomial(radicand):
+            return raise_to(radicand, Frac(1, degree))
         case Div(top, bottom) | Frac(top, bottom):
             return Call("cancel", simplify(top), simplify(bottom))
     return None
@@ -300,12 +328,12 @@ def adds_the_last_terms(first: Term, second: Term) -> Term | None:
 
 
 @method(concept="powers of expressions", written=Pow)
-def raise_to(base: Term, exponent: int) -> Term | None:
+def raise_to(base: Term, exponent: Fraction) -> Term | None:
     """Use the bracket as a factor that many times."""
     if len(terms := monomials(base)) == 1:
         coefficient, powers = terms[0]
         return product(coefficient**exponent if coefficient != ONE else 1, [(x, n * exponent) for x, n in powers])
-    return reduce(times, [base] * exponent) if 0 < exponent <= 4 else None
+    return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
 
 
 @misconception(raise_to, ("Expand (x + 3)²", "x² + 9"), odds=0.7, family=ONE_PART_ONLY)
@@ -321,7 +349,7 @@ def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
 
 
 @misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)
-def leaves_the_coefficient_unraised(base: Term, exponent: int) -> Term:
+def leaves_the_coefficient_unraised(base: Term, exponent: Fraction) -> Term:
     """Raises the letters to the power, but not the number.
 
     Reteach: write the bracket out that many times.
@@ -340,4 +368,64 @@ def adds_the_outer_exponent(base: Term, exponent: int) -> Term:
     return product(
         coefficient**exponent if coefficient != ONE else 1,
         [(x, n + exponent if n > 1 else exponent) for x, n in powers],
+    )
+
+
+@misconception(raise_to, ("Simplify (3x²)³", "27x²"), odds=0.15, family=ONE_PART_ONLY)
+def raises_only_the_coefficient(base: Term, exponent: Fraction) -> Term | None:
+    """Applies a power or a root to the coefficient, and leaves the letters as they were.
+
+    Reteach: write the bracket out as a repeated multiplication.
+    """
+    coefficient, powers = _one(base)
+    return product(coefficient**exponent, powers) if coefficient != ONE else None
+
+
+@misconception(collect, ("Simplify y + y + y + y", "y^4"), odds=0.12, family=WRONG_OPERATION)
+def multiplies_when_collecting(expression: Term) -> Term | None:
+    """Multiplies like terms that are to be added.
+
+    Reteach: put in a value for the letter, before and after.
+    """
+    terms = monomials(expression)
+    if len(_like_terms(expression)) > 1 or any(value(each.coefficient) < 0 for each in terms):
+        return None
+    powers = [(letter, power * len(terms)) for letter, power in terms[0].powers]
+    return product(math.prod(value(each.coefficient) for each in terms), powers)
+
+
+@misconception(collect, ("Simplify 7m - m", "7"), odds=0.25, family=SEPARATE_PARTS)
+def takes_the_letter_away(expression: Term) -> Iterator[Term]:
+    """Subtracts the letters as well as the numbers, so that the letter is gone.
+
+    Reteach: seven bags less one bag is six bags.
+    """
+    first, second = monomials(expression)
+    if first.powers == second.powers and value(second.coefficient) < 0:
+        yield from (first.coefficient - size(second.coefficient), *[first.coefficient] * (second.coefficient == -ONE))
+
+
+@misconception(expand_bracket, ("Expand 3y(y + 2)", "3y² + 6"), odds=0.12, family=ONE_PART_ONLY)
+def carries_only_the_number_across(factor: Term, bracket: Term) -> Term:
+    """Multiplies the later terms by the number outside the bracket, but not by its letter.
+
+    Reteach: use a grid, with the whole outside term at the side.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    return total([_product_of(outside, first), *(_product_of(outside._replace(powers=()), each) for each in rest)])
+
+
+@misconception(multiply_terms, ("Simplify 4c × 5d", "20cd²"), odds=0.05, family=BORROWED_PROCEDURE)
+def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
+    """Counts all the letters in a product, and writes the count on the last one.
+
+    Reteach: write the product out in full, and count each letter.
+    """
+    x, y = _one(a), _one(b)
+    *others, last = sorted({letter for letter, _ in x.powers + y.powers})
+    power = x.degree + y.degree - (x.degree + y.degree > 2) * len(others)
+    return (
+        product(value(x.coefficient * y.coefficient), [*((each, 1) for each in others), (last, power)])
+        if others and x.powers and y.powers
+        else None
     )

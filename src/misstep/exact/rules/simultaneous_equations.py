@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import Op, method, misconception
+from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import monomials
 from misstep.exact.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
+from misstep.exact.rules.simplifying import simplify
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, letters
 
@@ -127,3 +128,24 @@ def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Ite
     """
     right, wrong = (Add, Sub) if op(0, 0).head == "add_equations" else (Sub, Add)
     return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))
+
+
+@method(concept="simultaneous equations", cues="product equation", quoting=True)
+def scale_equation(equation: Rel, factor: Number) -> Term:
+    """Multiply every term on both sides."""
+    return equation.with_parts(*(simplify(factor * side) for side in equation.parts))
+
+
+@misconception(
+    scale_equation,
+    ("Multiply the equation 2x - 3y = 7 by 4", "8x - 12y = 7"),
+    key="8x - 12y = 28",
+    odds=0.7,
+    family=ONE_PART_ONLY,
+)
+def scales_one_side_of_an_equation(equation: Rel, factor: Number) -> Term:
+    """Multiplies the left side of an equation and leaves the right as it was.
+
+    Reteach: write the factor in front of both sides, in brackets.
+    """
+    return equation.with_parts(simplify(factor * equation.left), equation.right)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from misstep.exact.handbook import Number, method, misconception
 from misstep.exact.polynomials import monomials, polynomial
 from misstep.exact.rules.coordinates import gradient_between
-from misstep.exact.rules.families import CONFUSED_TERMS, REVERSED, STOPS_EARLY
+from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.exact.tree import State, finish
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Point, Rel, Root, Sym, Term, as_term
@@ -237,3 +237,24 @@ def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
     Reteach: list three points on the line, and see which coordinate stays the same.
     """
     return (Rel(letter, "=", each) for letter in (X, Y) for each in point.parts)
+
+
+@method(concept="equations of circles", cues="circle equation radius")
+def circle_with(radius: Number) -> Term:
+    """The squares of the coordinates add to the square of the radius."""
+    return Rel(X**2 + Y**2, "=", radius**2)
+
+
+@misconception(
+    circle_with,
+    ("Write the equation of the circle about the origin with radius 6", "x² + y² = 6"),
+    key="x² + y² = 36",
+    odds=1.0,
+    family=ONE_PART_ONLY,
+)
+def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
+    """Squares only one side of a circle's equation.
+
+    Reteach: draw the right-angled triangle from the centre to a point on the circle.
+    """
+    yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))

@@ -10,7 +10,7 @@ from itertools import product
 from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import total
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
-from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY
+from misstep.exact.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, Whole, as_term
 from misstep.maths.values import is_rational
@@ -147,3 +147,22 @@ def rationalises_one_part_only(fraction: Term) -> Iterator[Term]:
         top, bottom = fraction.parts
         root = Root(_single(bottom)[1], 2)
         yield from (_written(_surds(each)) for each in (top * root / (bottom / root), top / (bottom * root)))
+
+
+@misconception(simplify_surds, ("Write 3√5 in the form √n", "√15"), key="√45", odds=0.4, family=ONE_PART_ONLY)
+def takes_a_number_under_the_root_unsquared(surd: Mul) -> Iterator[Term]:
+    """Brings a coefficient under the root without squaring it, or squares the wrong number.
+
+    Reteach: write the coefficient as a root first: 3 is √9.
+    """
+    coefficient, radicand = _single(surd)
+    yield from (Root(each, 2) for each in (coefficient * radicand, coefficient * radicand**2, coefficient + radicand))
+
+
+@misconception(simplify_surds, ("Simplify √3 + √3", "3"), odds=0.15, family=WRONG_OPERATION)
+def multiplies_surds_that_are_added(surds: Add) -> Term:
+    """Multiplies two surds that are to be added.
+
+    Reteach: collect surds as like terms: √3 + √3 is like x + x.
+    """
+    return _written(_surds(Mul(*surds.parts)))

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import total
-from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    PLACE_VALUE,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.maths import value
-from misstep.maths.terms import Add, Div, Frac, Root, Sub, Term
+from misstep.maths.terms import Add, Div, Frac, Root, Sub, Term, Whole
 
 
 @method(concept="angle facts", minor=True)
@@ -15,7 +22,7 @@ def missing_angle(whole: int, known: Number) -> Term | None:
     return whole - known if whole > value(known) else None
 
 
-@method(concept="angle facts", cues="angle straight|triangle")
+@method(concept="angle facts", cues="angle straight|triangle|exterior")
 def rest_of_180(*angles: Number) -> Term:
     """Angles on a straight line, or in a triangle, add to 180°."""
     return missing_angle(180, total(angles))
@@ -96,7 +103,7 @@ def takes_another_size_for_a_turn(turns: Frac) -> Iterator[Term]:
 @method(concept="angles of polygons", cues="angle polygon")
 def interior_sum(side: int) -> Term | None:
     """Count the triangles that the polygon splits into, and multiply by 180°."""
-    return Sub(side, 2) * 180 if side > 2 else None
+    return Whole(side - 2) * 180 if side > 2 else None
 
 
 @method(concept="angles of polygons", cues="angle polygon")
@@ -185,3 +192,47 @@ def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
     Reteach: draw north at both points, and measure clockwise from the second.
     """
     return (whole - bearing for whole in (360, 180) if whole > bearing)
+
+
+@method(concept="angle facts", cues="angle angle_sum straight|triangle")
+def half_turn() -> Term:
+    """The angles make half a turn."""
+    return angle_total(180)
+
+
+@method(concept="angle facts", cues="angle angle_sum point|quadrilateral|exterior")
+def full_turn() -> Term:
+    """The angles make a full turn."""
+    return angle_total(360)
+
+
+@method(concept="angle facts", minor=True)
+def angle_total(whole: int) -> int:
+    """Recall the total."""
+    return whole
+
+
+@misconception(
+    angle_total, ("What do the angles around a point add up to?", "180°"), key="360°", odds=1.5, family=CONFUSED_TERMS
+)
+def recalls_the_wrong_angle_total(whole: int) -> tuple[int, ...]:
+    """Gives the total of another angle fact.
+
+    Reteach: tear the corners off a shape, and fit them together.
+    """
+    return 90, 180, 360
+
+
+@misconception(
+    interior_sum,
+    ("What is the sum of the interior angles of a hexagon?", "360°"),
+    key="720°",
+    odds=0.3,
+    family=BORROWED_PROCEDURE,
+)
+def gives_every_polygon_the_same_angle_sum(sides: int) -> tuple[int, ...]:
+    """Takes any polygon's angles to add to 360°, or to 180°.
+
+    Reteach: cut the polygon into triangles from one corner.
+    """
+    return 360, 180

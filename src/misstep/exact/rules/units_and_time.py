@@ -4,9 +4,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, Op, method, misconception
-from misstep.exact.rules.families import BORROWED_PROCEDURE, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, REVERSED
+from misstep.exact.rules.families import (
+    BORROWED_PROCEDURE,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    PLACE_VALUE,
+    REGROUPING,
+    REVERSED,
+)
+from misstep.exact.rules.multi_step import word_problem
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Term, as_decimal
+from misstep.maths.terms import Call, Dec, Term, Word, as_decimal
 from misstep.maths.units import known_unit
 
 _DAY = 24 * 60
@@ -174,3 +182,87 @@ def changes_the_hour_by_ten(time: Call) -> Iterator[Term]:
     Reteach: label a clock face with both sets of hours.
     """
     return (_clock(_minutes(time) + 60 * hours) for hours in (-2, 2, 12))
+
+
+_MONTHS = {"january": 31, "march": 31, "april": 30, "may": 31, "june": 30, "july": 31, "august": 31}
+_MONTHS |= {"september": 30, "october": 31, "november": 30, "december": 31}
+_YEARS = {"year": 365, "leap_year": 366}
+
+
+@method(concept="the calendar", cues="day")
+def days_in(period: str) -> int:
+    """Recall how many days it has."""
+    return (_MONTHS | _YEARS)[period]
+
+
+@method(concept="the calendar", cues="day")
+def days_in_years(many: int, period: str) -> Term | None:
+    """Multiply by the days in one."""
+    return word_problem(many * days_in(Word(period))) if many > 1 and period in _YEARS else None
+
+
+@misconception(days_in, ("How many days are there in a leap year?", "365"), key="366", odds=1.5, family=OFF_BY_ONE)
+def misremembers_the_calendar(period: str) -> tuple[int, ...]:
+    """Gives a month or a year the length of another.
+
+    Reteach: count the months on the knuckles, and find the extra day on a calendar.
+    """
+    return (364, 365, 366) if period in _YEARS else (28, 30, 31)
+
+
+@misconception(
+    time_between, ("How many minutes is it from 10:45 to 13:20?", "205"), key="155", odds=0.5, family=REGROUPING
+)
+def subtracts_the_smaller_minutes(start: Call, end: Call) -> Iterator[int]:
+    """Finds the gap in hours and the gap in minutes separately.
+
+    Reteach: count on to the next hour, along a number line.
+    """
+    hours, minutes = (int(value(b - a)) for a, b in zip(start.parts, end.parts, strict=True))
+    yield from (hours % 24 * 60 + abs(minutes), hours % 24 * 60 + minutes % 60)
+
+
+@misconception(convert, ("Convert 2.25 hours into minutes", "145"), key="135", odds=0.6, family=PLACE_VALUE)
+def reads_a_decimal_as_smaller_units(amount: Dec, old: str, new: str) -> Iterator[Term]:
+    """Reads the digits after the point as a number of the smaller unit, as 2.25 hours for 2 hours 25 minutes.
+
+    Reteach: ask what 0.5 of the larger unit is.
+    """
+    whole, after = divmod(amount.digits, 10**amount.places)
+    if (factor := _factor(old, new)) > 1:
+        yield from (
+            as_decimal(whole * factor + rest)
+            for rest in (after, after * 10)[: 1 + (amount.places == 1 and factor == 60)]
+        )
+
+
+@method(concept="converting units", minor=True)
+def in_two_units(amount: Number, scale: int) -> Term:
+    """Count the larger units, and keep what is left in the smaller."""
+    return amount
+
+
+@misconception(
+    in_two_units,
+    ("Write 200 minutes in hours and minutes", "2 hours 0 minutes"),
+    key="3 hours 20 minutes",
+    odds=0.8,
+    family=BORROWED_PROCEDURE,
+)
+def regroups_units_in_hundreds(amount: Number, scale: int) -> Iterator[Term]:
+    """Takes a hundred of the smaller unit to make the larger, or reads a calculator's decimal as the remainder.
+
+    Reteach: count up in the larger unit first.
+    """
+    if not _is_metric(Fraction(scale)):
+        splits = (divmod(value(amount), 100), divmod(round(100 * value(amount) / scale), 100))
+        yield from (as_decimal(Fraction(large * scale + small)) for large, small in splits if small < scale)
+
+
+@misconception((time_after, time_before), (_FILM, "15:05"), key="15:15", odds=0.25, family=REGROUPING, slip=True)
+def slips_when_counting_on_in_time(op: Op, time: Call, minutes: int) -> Iterator[Term]:
+    """Loses or gains ten minutes when crossing the hour.
+
+    Reteach: jump to the hour first, and write down how many minutes that used.
+    """
+    return (_clock(_minutes(time) + _way(op) * minutes + step) for step in (-10, 10))

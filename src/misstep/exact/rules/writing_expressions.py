@@ -1,13 +1,25 @@
 """Putting words into algebra. The key is the expression, and each mistake is another way to write the words down."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.rules.families import CONFUSED_TERMS, PRIORITY, REVERSED, WRONG_OPERATION
 from misstep.exact.rules.order_of_operations import ignores_brackets
+from misstep.exact.rules.simplifying import simplify
+from misstep.exact.tree import result_of
 from misstep.maths.terms import Add, Call, Div, Frac, Mul, Pow, Sub, Term, Whole, each_changed, letters
 
 _LESS = "Write an expression for 5 less than n"
+
+
+def _tidied(expression: Term) -> Term:
+    """Nobody leaves n + 2 + 4 or 4 × 2n, though a bracket or a fraction stays."""
+    nested = any(
+        isinstance(part, Add | Sub) for node in expression.walk() if isinstance(node, Mul) for part in node.parts
+    )
+    plain = all(isinstance(node, Add | Sub | Mul) or not node.parts for node in expression.walk())
+    return (result_of(simplify(expression)) if plain and not nested else None) or expression
 
 
 @method(concept="writing expressions", quoting=True)
@@ -40,8 +52,8 @@ def writes_another_operation(expression: Term) -> Iterator[Term]:
             return kind(*sorted(node.parts, key=lambda part: bool(letters(part)) == (kind is Mul)))
         return None
 
-    yield from each_changed(expression, lambda node: changed(node, 0))
-    yield from each_changed(expression, lambda node: changed(node, 1))
+    for choice in (0, 1):
+        yield from map(_tidied, each_changed(expression, partial(changed, choice=choice)))
 
 
 @misconception(
