@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from misstep.exact import appeal
+from misstep.exact.form_edits import Edit
 from misstep.exact.interpretation import Interpretation, interpret
-from misstep.exact.near_misses import Edit, near_misses, of_an_angle, of_another_option
+from misstep.exact.near_misses import near_misses, of_an_angle, of_another_option
 from misstep.exact.other_answers import other_answers
 from misstep.exact.polynomials import is_collected
 from misstep.exact.readers import Clues
@@ -114,13 +115,17 @@ class _Setting:
 
     def _is_possible(self, option: Term) -> bool:
         """No length, price or count is negative, and an option is the same sort of thing as the key."""
-        if isinstance(option, t.Word):
+        if isinstance(option, t.Word) or (
+            isinstance(option, t.Rel) and is_number(option.right) and self._found.marker.subject
+        ):
             return True
         if _length(option) > 2 * _length(self.key) + MOST_DIGITS or (letters(option) and not letters(self.key)):
             return False
         if self._is_calculation and is_number(option) and not isinstance(self.key, t.Pow | t.Root):
             return False
         if is_collected(self.key) and isinstance(option, t.Add | t.Sub) and not is_collected(option):
+            return False
+        if letters(self.key) and not letters(option) and not is_number(option):
             return False
         if isinstance(self.key, t.Point) and not isinstance(option, t.Point):
             return False

@@ -1,24 +1,15 @@
-"""Near misses: edits of the key, with no reasoning behind them. They fill in where rules give too few options.
+"""Near misses: edits of the key, with no reasoning behind them. They fill in where rules give too few options."""
 
-The key is treated as a form with numeric slots, so that a pair, an inequality or a unit survives the edit.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import permutations
 
-from misstep.exact.polynomials import addends, is_negative, tidy, total
+from misstep.exact.form_edits import MOST_QUANTITIES, Edit, is_well_formed, of_each_slot, of_the_form, with_a_given
+from misstep.exact.polynomials import tidy
 from misstep.exact.rules.rounding import TEN, magnitude
 from misstep.maths import number, value
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, as_decimal, as_term, is_number
-
-MOST_SLOTS = 6
-MOST_QUANTITIES = 4
-_LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
-Edit = tuple[str, Term]
-"""A kind of edit, and its result."""
 
 
 def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
@@ -33,11 +24,11 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
         yield from ((kind, written(each)) for kind, each in edits)
         if isinstance(key, t.Frac | t.Mixed):  # wrong only where the stem asks for a form
             yield from (("another form", t.Frac(amount.numerator * n, amount.denominator * n)) for n in (1, 2))
-        yield from (each for each in _of_each_slot(key, "part") if key.parts and _is_well_formed(each[1]))
+        yield from (each for each in of_each_slot(key, "part") if key.parts and is_well_formed(each[1]))
     else:
-        changes = (*_of_each_slot(key, "slot"), *_of_the_form(key), *_with_a_given(key, quantities))
+        changes = (*of_each_slot(key, "slot"), *of_the_form(key), *with_a_given(key, quantities))
         edited = ((kind, tidy(each)) for kind, each in changes)
-        yield from (each for each in edited if _is_well_formed(each[1]))
+        yield from (each for each in edited if is_well_formed(each[1]))
 
 
 def _last_place(amount: Fraction, written: Term) -> Fraction:
@@ -126,8 +117,8 @@ def of_another_option(option: Term) -> Iterator[Edit]:
         elif isinstance(option, t.Frac):
             yield "another option inverted", as_term(1 / amount)
     elif not isinstance(option, t.Word):
-        edits = (*_of_the_form(option), *(each for each in _of_each_slot(option, "slot") if "opposite" in each[0]))
-        yield from (("another option's form", tidy(each)) for _, each in edits if _is_well_formed(tidy(each)))
+        edits = (*of_the_form(option), *(each for each in of_each_slot(option, "slot") if "opposite" in each[0]))
+        yield from (("another option's form", tidy(each)) for _, each in edits if is_well_formed(tidy(each)))
 
 
 def of_an_angle(key: Fraction) -> Iterator[Edit]:
@@ -152,99 +143,3 @@ def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[
         yield from (("difference of givens", a - b), ("quotient of givens", a / b))
     if len(amounts) > 2:
         yield "sum of all givens", sum(amounts, Fraction(0))
-
-
-def _changed_slots(term: Term, change: Callable[[t.Num], Term]) -> Iterator[Term]:
-    if isinstance(term, t.Num):
-        yield change(term)
-    for place, part in enumerate(term.parts):
-        if isinstance(term, t.Pow) and place == 0 and part == t.Whole(10):
-            continue  # the ten of standard form
-        for new in _changed_slots(part, change):
-            yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])
-
-
-def _of_each_slot(key: Term, label: str) -> Iterator[Edit]:
-    def stepped(count: int, slot: t.Num) -> Term:
-        return t.point_at(slot.digits + count, slot.places)
-
-    changes: dict[str, Callable[[t.Num], Term]] = {
-        "one more": partial(stepped, 1),
-        "one less": partial(stepped, -1),
-        "two more": partial(stepped, 2),
-        "double": lambda slot: stepped(slot.digits, slot),
-    }
-    if label == "slot":
-        changes["opposite"] = lambda slot: -slot
-    for kind, change in changes.items():
-        edited = list(_changed_slots(key, change))[-MOST_SLOTS:]
-        yield from ((f"{label}: {kind}", each) for each in edited)
-
-
-def _with_a_given(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
-    """The key with a number from the stem in one of its slots."""
-    for given in [each for each in dict.fromkeys(quantities) if isinstance(each, t.Num)][:MOST_QUANTITIES]:
-        size = t.point_at(abs(given.digits), given.places)
-        edited = _changed_slots(key, lambda slot: -size if slot.digits < 0 else size)  # noqa: B023
-        yield from (("slot: a given", each) for each in list(edited)[-MOST_SLOTS:])
-
-
-def _is_well_formed(term: Term) -> bool:
-    for node in term.walk():
-        if isinstance(node, t.Mixed) and not (node.whole != t.Whole(0) and 0 < (number(node.fraction) or 0) < 1):
-            return False
-        if isinstance(node, t.Frac) and is_number(node.bottom) and value(node.bottom) <= 1:
-            return False
-        if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(each) or 0) < 0 for each in node.parts):
-            return False
-        if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
-            return False
-        if isinstance(node, t.Add | t.Sub | t.Mul) and is_negative(node.right):
-            return False
-        if isinstance(node, t.Ratio) and t.Whole(0) in node.parts:
-            return False
-        if isinstance(node, t.Pow) and node.left in (t.Whole(0), t.Whole(1)):
-            return False
-        if isinstance(node, t.Rel) and isinstance(node.left, t.Rel) and (node.head in "<≤") != (node.left.head in "<≤"):
-            return False
-        if isinstance(node, t.Root) and node.degree != t.Whole(2):
-            return False
-        if node.head == "clock" and not 0 <= value(node.parts[1]) < 60:
-            return False
-    return True
-
-
-def _of_the_form(key: Term) -> Iterator[Edit]:
-    def other_sign(node: Term) -> Term | None:
-        return (t.Sub if isinstance(node, t.Add) else t.Add)(*node.parts) if isinstance(node, t.Add | t.Sub) else None
-
-    def swapped(node: Term) -> Term | None:
-        return (
-            node.with_parts(*node.parts[::-1])
-            if isinstance(node, t.Point | t.Ratio | t.Frac | t.Items | t.Sub | t.Div)
-            else None
-        )
-
-    def turned(node: Term) -> Term | None:
-        return t.Rel(node.left, t.MIRROR[node.head], node.right) if isinstance(node, t.Rel) else None
-
-    def loosened(node: Term) -> Term | None:
-        return t.Rel(node.parts[0], _LOOSENED[node.head], node.parts[1]) if node.head in _LOOSENED else None
-
-    for kind, change in (("other sign", other_sign), ("swapped", swapped), ("turned", turned), ("loosened", loosened)):
-        yield from ((kind, each) for each in t.each_changed(key, change))
-    if isinstance(key, t.Point | t.Either) and all(map(is_number, key.parts)):
-        yield "all opposite", key.with_parts(*(-each for each in key.parts))
-    if isinstance(key, t.Point) and len(key.parts) == 2:
-        x, y = key.parts
-        yield from (("swapped, with a sign", t.Point(*pair)) for pair in ((-y, x), (y, -x), (-y, -x)))
-    if isinstance(key, t.Rel) and not isinstance(key.left, t.Rel) and key.head in _LOOSENED:
-        yield "turned and loosened", t.Rel(key.left, t.MIRROR[_LOOSENED[key.head]], key.right)
-    if isinstance(key, t.Ratio) and len(key.parts) == 2 and all(map(is_number, key.parts)):
-        yield from (
-            ("part to whole", t.Ratio(each, as_decimal(sum(map(value, key.parts), Fraction(0))))) for each in key.parts
-        )
-    if isinstance(key, t.Add | t.Sub) and t.letters(key):
-        yield from (("a term left out", total(kept)) for kept in (addends(key)[:-1], addends(key)[::2]))
-    if isinstance(key, t.Set | t.Items) and len(key.parts) > 2:
-        yield from (("one left out", key.with_parts(*kept)) for kept in (key.parts[1:], key.parts[:-1]))

@@ -13,6 +13,7 @@ from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
 from misstep.maths.values import fingerprint, number
 
 _MONEY = re.compile(rf"(?P<before>(?:\S ?= ?)?-?) ?(?P<unit>[{CURRENCIES}]) ?(?P<after>-?[\d.]+)")
+_SUMS_OF_MONEY = re.compile(rf"([{CURRENCIES}]) ?[\d.]+(?: ?(?::|,|and) ?\1 ?[\d.]+)+")
 _MEASURE = re.compile(
     r"(?P<amount>(?:\S ?[=<>≤≥] ?)?(?:[-+\d.,/ (){}π√×^]|\\frac)*[\d})π])(?P<gap> ?)"
     rf"(?P<unit>[°¢{CURRENCIES}] ?[CF]?|[^\W\d_π](?:[^\W\d_]|[ ./'-])*(?:\^ ?\{{?-?[123]\}}?)?)"
@@ -53,6 +54,8 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
         return compound[0]
     if money := _MONEY.fullmatch(spelt):
         spelt, unit = money["before"] + money["after"], unit_named(money["unit"])
+    elif _SUMS_OF_MONEY.fullmatch(spelt):
+        spelt, unit = spelt.replace(spelt[0], ""), unit_named(spelt[0])
     elif (measure := _MEASURE.fullmatch(spelt)) and _is_unit(measure["unit"], letter_units):
         spelt, unit = measure["amount"], unit_named(measure["unit"])
     try:

@@ -1,16 +1,18 @@
 """Writing an answer the way the key is written, so that the key's look does not give it away."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from misstep.maths import terms as t
 from misstep.maths.marking import Marker
 from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
-from misstep.maths.spelling import segments
+from misstep.maths.spelling import respell, segments
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
-from misstep.maths.values import is_rational, number, round_half_up
+from misstep.maths.values import fingerprint, is_rational, number, round_half_up
 
 _CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
 _UNIT = re.compile(
@@ -68,6 +70,7 @@ class Notation:
     def shaped(self, term: Term) -> Term:
         """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
         key, term = self._key, self._marker.bare(term)
+        term = term.rewrite(_as_algebra) if t.letters(term) else term
         amount = number(term)
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
@@ -75,13 +78,14 @@ class Notation:
             return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
         if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
             return term.with_parts(*(_decimal(each, first.places) for each in term.parts))
+        if self._before and isinstance(term, t.Ratio | t.Items | t.Either):
+            return term.with_parts(*(self._as_money(each) for each in term.parts))
         if amount is None or amount == number(key):
             return term
         if isinstance(key, t.Percent) and isinstance(key.rate, t.Num) and isinstance(term, t.Frac):
             return t.Percent(_decimal(t.as_term(amount * 100), 1))
         if isinstance(key, t.Num) and self._before and is_rational(term):
-            pence = key.places == 2 or amount.denominator > 1
-            return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
+            return self._as_money(term)
         if isinstance(key, t.Num) and isinstance(term, t.Dec) and not (key.places and key.digits % 10 == 0):
             return t.as_decimal(amount)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
@@ -96,8 +100,18 @@ class Notation:
             return as_mixed(term)
         return term
 
+    def _as_money(self, term: Term) -> Term:
+        if (amount := number(term)) is None:
+            return term
+        pence = (isinstance(self._key, t.Dec) and self._key.places == 2) or amount.denominator > 1
+        return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
+
     def _named(self, term: Term) -> str:
         subject = self._marker.subject
+        signed = isinstance(term, t.Either) and "±" in respell(self._text)
+        if signed and (both := _plus_or_minus(term, partial(show, latex=self._latex))):
+            both = both.replace("±", r"\pm") if self._latex else both.replace("± ", "±", both.startswith("±"))
+            return f"{show(subject)} = {both}" if subject else both
         if subject and not any(isinstance(node, t.Rel) for node in term.walk()):
             parts = [t.Rel(subject, "=", part) for part in (term.parts if isinstance(term, t.Either) else [term])]
             term = t.Either(*parts) if len(parts) > 1 else parts[0]
@@ -107,6 +121,8 @@ class Notation:
         if isinstance(term, t.Items) and " and " in self._text:
             each = (show(part, latex=self._latex, thousands=self._thousands) for part in term.parts)
             text = (r" \text{ and } " if self._latex else " and ").join(each)
+        if isinstance(term, t.Remainder) and (short := re.search(r"(?<=[\d ])(rem|[rR])\b", self._text)):
+            text = text.replace("remainder", short[0])
         if isinstance(term, t.Point | t.Items) and (column := _COLUMN.fullmatch(self._text)):
             rows = r" \\ ".join(show(part, latex=True) for part in term.parts)
             text = column[1].removeprefix(r"\(").lstrip() + rows + column[2].rstrip()
@@ -114,7 +130,9 @@ class Notation:
             text = re.sub(r" ([-+=:<>≤≥]) ", r"\1", text)
         if self._text.startswith("."):
             text = text.removeprefix("0") if text.startswith("0.") else text
-        return re.sub(r"(?=\d)", lambda _: self._before, text, count=1)
+        return re.sub(
+            r"(?<![\d.,}])(?=\d)", lambda _: self._before, text, count=max(len(_CURRENCY.findall(self._text)), 1)
+        )
 
     def _compound(self, amount: Fraction) -> str:
         """In the two units of a key such as `1 hour 35 minutes`."""
@@ -129,6 +147,28 @@ class Notation:
             suffix = half[0].replace(half[1], letter.upper() if half[1].isupper() else letter)
             return f"{(hours - 1) % 12 + 1}:{minutes:02} {suffix}"
         return f"{hours % 24:0{2 if re.search(r'[0-9]{2} ?:', self._text) else 1}}:{minutes:02}"
+
+
+def _as_algebra(node: Term) -> Term:
+    """A product with its one number in front, and a fraction with no fraction above it."""
+    match node:
+        case t.Mul(t.Whole(a), t.Mul(t.Whole(b), rest)) | t.Mul(t.Mul(t.Whole(a), rest), t.Whole(b)):
+            return t.Mul(a * b, rest)
+        case t.Mul(left, t.Num() as right) if t.letters(left):
+            return t.Mul(right, left)
+        case t.Frac(t.Frac(top, t.Whole(a)), t.Whole(b)):
+            return t.Frac(top, a * b)
+    return node
+
+
+def _plus_or_minus(roots: Term, write: Callable[[Term], str]) -> str | None:
+    """Two numbers either side of a rational one, with `±` between the parts."""
+    first, second = map(number, roots.parts) if len(roots.parts) == 2 else (None, None)
+    if first is None or second is None:
+        return None
+    middle, larger = t.as_term(((first + second) / 2).limit_denominator(10**6)), roots.parts[second > first]
+    steps = [node for node in larger.walk() if fingerprint(middle + node) == fingerprint(larger)]
+    return f"{write(middle) + ' ' if middle != t.Whole(0) else ''}± {write(steps[0])}" if steps else None
 
 
 def _agreeing(text: str) -> str:

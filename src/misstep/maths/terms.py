@@ -277,6 +277,8 @@ class Rel(Binary):
 
 
 MIRROR = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
+"""Each inequality sign, with its boundary counted the other way."""
 PI = Sym("π")
 BLANKS = "□★△◯?"
 

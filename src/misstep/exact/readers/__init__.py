@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from misstep.exact.readers.blanks import identity_readings, read_off_readings
+from misstep.exact.readers.blanks import identity_readings, read_off_readings, step_readings
 from misstep.exact.readers.chains import chain_readings
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import measure_readings
@@ -25,6 +25,7 @@ def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:
 def key_led_readings(clues: Clues, marker: Marker) -> Iterator[Iterable[Reading]]:
     """Readings that start from the key, the surest kind first. None of them can vouch for it against the stem."""
     yield identity_readings(clues, marker)
+    yield step_readings(clues, marker)
     if not clues.has("open"):
         yield backward_readings(clues, marker)
         yield read_off_readings(clues, marker)

@@ -2,33 +2,39 @@
 
 from collections.abc import Iterable, Iterator
 
+from misstep.exact.polynomials import ONE, ZERO, is_negative, monomial
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.reading import Reading
+from misstep.exact.rules.balancing import do_to_both_sides
+from misstep.exact.rules.equations import solve
+from misstep.exact.rules.function_machines import INPUT
 from misstep.exact.rules.functions import with_values
 from misstep.exact.rules.identities import compare_expansions, compare_powers
-from misstep.exact.rules.multi_step import part_of, slots
-from misstep.maths import Marker, fingerprint, number
-from misstep.maths.terms import Items, Pow, Rel, Term, Word, is_number, letters
+from misstep.exact.rules.multi_step import part_of, slots, term_of, terms_in
+from misstep.exact.rules.simplifying import simplify
+from misstep.exact.rules.working_backwards import in_algebra
+from misstep.exact.tree import result_of
+from misstep.maths import Marker, fingerprint, value
+from misstep.maths.terms import Add, Div, Items, Mul, Pow, Rel, Sub, Term, Word, as_term, is_number, letters
 
 
 def part_readings(worked: Iterable[tuple[Reading, Term]], marker: Marker) -> Iterator[Reading]:
     """The key as one part of what a reading comes to."""
-    if (key := number(marker.bare(marker.key.term))) is not None:
-        for reading, result in worked:
-            for label, part in slots(result) if not is_number(result) else ():
-                if (amount := number(part)) and abs(amount) == abs(key):
-                    task = part_of(reading.term, Word(label))
-                    yield (
-                        Reading(task, reading.reader, reading.weight, 0.6)
-                        if amount == key
-                        else Reading(-task, reading.reader, reading.weight / 10, 0.4)
-                    )
+    key = marker.bare(marker.key.term)
+    for reading, result in (each for each in worked if not is_number(each[1])):
+        take, parts = (term_of, terms_in(result)) if letters(key) else (part_of, slots(result))
+        for label, part in parts:
+            task = take(reading.term, Word(label))
+            if part != ZERO and fingerprint(part) == fingerprint(key):
+                yield Reading(task, reading.reader, reading.weight, 0.6)
+            elif part != ZERO and fingerprint(-part) == fingerprint(key) and not letters(key):
+                yield Reading(-task, reading.reader, reading.weight / 10, 0.4)
 
 
 def read_off_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     """The key as one part of the stem's own mathematics."""
     sides = [side for term in clues.terms for side in (term.parts if isinstance(term, Rel) else [term])]
-    for term in sides if clues.has("part|formula") else ():
+    for term in sides if clues.has("part|formula") and is_number(marker.bare(marker.key.term)) else ():
         shown = Items(*term.parts) if is_number(term) else term
         yield from part_readings([(Reading(shown, "mathematics"), shown)], marker)
 
@@ -36,12 +42,32 @@ def read_off_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
 def identity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     """The letter or blank that makes two sides the same when the key is put in its place."""
     key = marker.bare(marker.key.term)
-    for statement in (term for term in clues.terms if term.head == "=" and is_number(key)):
+    for statement in (term for term in clues.terms if term.head == "="):
         for unknown in letters(statement):
             filled = with_values(statement, {unknown: key})
             if fingerprint(filled.parts[0]) != fingerprint(filled.parts[1]):
                 continue
-            if any(isinstance(node, Pow) and unknown in letters(node.right) for node in statement.walk()):
+            if letters(key):
+                yield Reading(in_algebra(solve(statement, unknown)), "mathematics")
+            elif any(isinstance(node, Pow) and unknown in letters(node.right) for node in statement.walk()):
                 yield Reading(compare_powers(statement, unknown), "mathematics")
             elif letters(filled):
                 yield Reading(compare_expansions(statement, unknown), "mathematics")
+
+
+def step_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    """The key as the stem's equation after one thing is done to both sides."""
+    key, equations = marker.key.term, [term for term in clues.terms if isinstance(term, Rel) and letters(term)]
+    if not isinstance(key, Rel) or marker.subject or len(equations) != 1 or key == (equation := equations[0]):
+        return
+    for kind, undo in ((Mul, Div), (Add, Sub)):
+        change = result_of(simplify(undo(key.right, equation.right)))
+        if change is not None and change not in (ZERO, ONE) and monomial(change):
+            machine: Term = kind(INPUT, change)
+            if kind is Mul and is_number(change) and abs(value(change)) < 1:
+                machine = Div(INPUT, as_term(1 / value(change)))
+            elif kind is Add and is_negative(change):
+                machine = Sub(INPUT, -change)
+            task = do_to_both_sides(equation, machine)
+            if (done := result_of(task)) is not None and fingerprint(done.parts[0]) == fingerprint(key.left):
+                yield Reading(task, "mathematics")

@@ -19,7 +19,7 @@ def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
         if isinstance(term, t.Rel)
         and term.head == "="
         and isinstance(term.left, t.Sym)
-        and number(term.right) is not None
+        and (number(term.right) is not None or (isinstance(term.right, t.Point) and not letters(term.right)))
     }
     yield from _compositions(terms)
     yield from _iterations(terms)

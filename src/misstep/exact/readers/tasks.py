@@ -15,7 +15,7 @@ from misstep.exact.readers.reading import Reading
 from misstep.exact.rules.working_backwards import UNKNOWN, in_algebra, work_backwards
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, fingerprint
-from misstep.maths.terms import Add, Point, Sub, Term, Word, is_number, letters
+from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_number, letters
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24
@@ -34,7 +34,11 @@ def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     lone_letters = [each for each in clues.unknowns(marker.key.term) if each.spare]
     for task in _cued(clues):
         for quantities in in_units:
-            offered = [*quantities, *lone_letters] if _is_formula(task) else quantities
+            offered = (
+                sorted([*quantities, *lone_letters], key=lambda each: each.places.start)
+                if _takes_letters(task)
+                else quantities
+            )
             fillings = [(_fit(task, used, clues), used) for used in _fillings(task, offered, clues)]
             best = heapq.nlargest(MOST_TRIED, fillings, key=lambda each: each[0] * _order(each[1]))
             # Order alone never settles a reading: "5 less than 12" is not 5 − 12.
@@ -62,9 +66,15 @@ def _cued(clues: Clues) -> list[Method]:
 
 
 @cache
-def _is_formula(task: Method) -> bool:
-    """Whether a task takes amounts: letters as well as numbers, but not just anything."""
+def _takes_letters(task: Method) -> bool:
+    """Whether a task asks for a letter somewhere, as opposed to taking just anything."""
     return task.apply.accepts_anywhere(UNKNOWN) and not task.apply.accepts_anywhere(Word(""))
+
+
+@cache
+def _is_formula(task: Method) -> bool:
+    """Whether a task takes amounts, which may be algebra."""
+    return _takes_letters(task) and task.apply.accepts_anywhere(UNKNOWN + 1)
 
 
 def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *, best: bool) -> Reading:
@@ -81,7 +91,9 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     if _is_formula(task):
         # In "A circle has area 49. Find its diameter", the formula is wanted backwards.
         result = task.cues.split()[0]
-        literal &= result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
+        literal &= (
+            task.apply.repeats or result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
+        )
         term = in_algebra(term) if letters(term) else term
     return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal)
 
@@ -107,7 +119,8 @@ def _lists(quantities: Sequence[Quantity], clues: Clues) -> list[tuple[Quantity,
     numbers = [
         each
         for each in quantities
-        if not each.spare and (is_number(each.term) or each.term.parts or is_blank(each.term))
+        if (not each.spare or isinstance(each.term, Sym))
+        and (is_number(each.term) or each.term.parts or letters(each.term))
     ]
     runs, run = [], 0
     for before, each in pairwise([*numbers[:1], *numbers]):

@@ -7,6 +7,7 @@ from misstep.exact.readers.clues import Clues, is_blank
 from misstep.exact.readers.reading import Reading
 from misstep.exact.readers.substitutions import substitution_readings
 from misstep.exact.rules import (
+    balancing,
     converting,
     equations,
     factorising,
@@ -114,9 +115,9 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         if clues.has("formula"):
             yield quadratics.formula_parts(left - right), "formula"
         if _is_fraction_to_fill(right) and is_blank(unknowns[0]) and not letters(left):
-            yield equations.fill_in(right, left if is_number(left) else work_out(left)), ""
+            yield balancing.fill_in(right, left if is_number(left) else work_out(left)), ""
         elif is_blank(unknowns[0]) and isinstance(left, t.Binary) and not letters(left) and unknowns[0] in right.parts:
-            yield equations.balance(statement, unknowns[0]), ""
+            yield balancing.balance(statement, unknowns[0]), ""
         elif not (isinstance(left, t.Sym) and is_number(right)):
             yield (
                 equations.solve(statement, unknowns[0]),
@@ -232,7 +233,10 @@ def expression_readings(clues: Clues, marker: Marker, *, uncued: bool = False) -
     So may any stem that has the key's letters, though such an `uncued` reading supports no diagnosis.
     """
     key = marker.bare(marker.key.term)
+    task = inequalities.write_inequality(key) if key.head in t.LOOSENED else write_expression(key)
+    if isinstance(key, t.Either | t.Items | t.Point):
+        return
     if letters(key) and uncued and clues.unknowns(key):
-        yield Reading(write_expression(key), "quantities", confidence=0.3)
+        yield Reading(task, "quantities", confidence=0.3)
     elif letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
-        yield Reading(write_expression(key), "vocabulary", confidence=0.6)
+        yield Reading(task, "vocabulary", confidence=0.6)

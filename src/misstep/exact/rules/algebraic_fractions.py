@@ -1,15 +1,23 @@
 """Algebraic fractions."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.polynomials import ONE, Monomial, monomials, product, total
-from misstep.exact.rules.families import INVERTING, ONE_PART_ONLY, SEPARATE_PARTS, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    INVERTING,
+    ONE_PART_ONLY,
+    REVERSED,
+    SEPARATE_PARTS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.exact.rules.simplifying import simplify
 from misstep.exact.symbolic import cancelled
 from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term
+from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number
 
 
 def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
@@ -93,6 +101,16 @@ def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
     if rest and len(below) == 1:
         yield total([cancelled(first.term, bottom), *(each.term for each in rest)])
         yield total([first.term, *(cancelled(each.term, bottom) for each in rest)])
+        if (
+            is_number(bottom)
+            and (common := math.gcd(*(int(value(each)) for each in (bottom, first[0], rest[0][0])))) > 1
+        ):
+            for kept in (first, *rest):
+                terms = [
+                    each if each is kept else each._replace(coefficient=each.coefficient / common)
+                    for each in (first, *rest)
+                ]
+                yield Frac(total(product(*each) for each in terms), bottom / common)
 
 
 def _parts(term: Term) -> tuple[Term, Term]:
@@ -129,6 +147,16 @@ def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
     return Frac(simplify(a + c), simplify(b * d))
 
 
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 5/y", "(2x + 5y)/(xy)"), odds=0.2, family=REVERSED)
+def scales_each_numerator_by_its_own_denominator(first: Term, second: Term) -> Term | None:
+    """Multiplies each numerator by the denominator under it, not by the other one.
+
+    Reteach: rewrite each fraction on its own before combining them.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(b * a + d * c), simplify(b * d)) if b != d else None
+
+
 @misconception(cancel, ("Simplify (x² + 5x + 6)/(x + 2)", "x + 8"), odds=0.2, family=SEPARATE_PARTS)
 def divides_term_by_term(top: Term, bottom: Term) -> Iterator[Term]:
     """Divides each term above by a term below, as if they were separate fractions.
@@ -138,7 +166,9 @@ def divides_term_by_term(top: Term, bottom: Term) -> Iterator[Term]:
     above, below = monomials(top), monomials(bottom)
     if len(below) == 2 <= len(above) <= 3:
         pairs = [*((each, below[0]) for each in above[:-1]), (above[-1], below[1])]
-        yield simplify(total(_quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__) for a, b in pairs))
+        parts = [_quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__) for a, b in pairs]
+        yield simplify(total(parts))
+        yield simplify(total([*parts[:-1], value(above[-1].coefficient + below[1].coefficient)]))
 
 
 @misconception(add_algebraic_fractions, ("Simplify a/3 + a/4", "a²/12"), odds=0.12, family=WRONG_OPERATION)
@@ -178,3 +208,29 @@ def adds_across_algebraic_fractions(first: Term, second: Term) -> Term:
     """
     (a, b), (c, d) = first.parts, second.parts
     return Frac(simplify(a + c), simplify(b + d))
+
+
+@misconception(cancel, ("Simplify 4a²/(12a^5)", "3a³"), odds=0.25, family=INVERTING)
+def leaves_what_remains_on_the_wrong_side(top: Term, bottom: Term) -> Iterator[Term]:
+    """Cancels, and then writes what is left of the denominator as a numerator.
+
+    Reteach: cross factors out in place, and write 1 where nothing is left.
+    """
+    for a, b in _single_terms(top, bottom):
+        ratio = value(a.coefficient / b.coefficient)
+        if abs(ratio) < 1 or b.degree > a.degree:
+            yield from (
+                _quotient(b, a, 1 / ratio, int.__sub__),
+                _quotient(b, a, ratio, int.__sub__),
+                _quotient(a, b, 1 / ratio, int.__sub__),
+            )
+
+
+@misconception(cancel, ("Simplify 6x²/(2x)", "3"), odds=0.15, family=ONE_PART_ONLY)
+def cancels_all_of_the_letters_or_none(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides the numbers, and either crosses out every letter or keeps all that were above.
+
+    Reteach: write each power out as a product before cancelling.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield from (product(value(a.coefficient / b.coefficient), powers) for powers in ((), a.powers))

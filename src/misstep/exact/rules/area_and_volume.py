@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from misstep.exact.handbook import Amount, method, misconception
+from misstep.exact.polynomials import total
 from misstep.exact.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.order_of_operations import work_out
@@ -387,3 +388,9 @@ def measures_a_cubes_faces_or_edges(side: Amount) -> Iterator[Term]:
     Reteach: fill a cube with centimetre cubes, a layer at a time.
     """
     yield from (side**2 * 6, side**2, side * 12)
+
+
+@method(concept="area and perimeter", cues="perimeter")
+def perimeter_of(*sides: Amount) -> Term | None:
+    """Add all the sides."""
+    return total(sides) if len(sides) > 2 else None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from misstep.exact.handbook import Number, Op, method, misconception
+from misstep.exact.handbook import Amount, Number, Op, method, misconception
 from misstep.exact.polynomials import total
 from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
@@ -35,7 +35,7 @@ def _summaries(values: Sequence[Term]) -> dict[str, Term | None]:
 
 
 @method(concept="the mean", cues="mean")
-def mean(*values: Number) -> Term | None:
+def mean(*values: Amount) -> Term | None:
     """Add the values, and divide by how many there are."""
     return total(values) / len(values) if len(values) > 1 else None
 

@@ -30,6 +30,7 @@ from misstep.maths.terms import (
     Ratio,
     Remainder,
     Term,
+    Whole,
     Word,
     as_decimal,
     as_term,
@@ -384,3 +385,16 @@ def misses_every_common_factor(number: Frac | Mixed) -> Term | None:
     """
     fraction = number.fraction if isinstance(number, Mixed) else number
     return Word("Cannot be simplified") if math.gcd(*_whole_parts(fraction)) > 1 else None
+
+
+@misconception(
+    simplify_ratio, ("Write the ratio 0.5 : 3 in its simplest form", "5 : 3"), odds=0.5, family=ONE_PART_ONLY
+)
+def clears_one_part_of_a_ratio(*parts: Number) -> Iterator[Term]:
+    """Makes each part of a ratio whole on its own, by dropping its point or its denominator.
+
+    Reteach: multiply every part by the same number.
+    """
+    if not all(isinstance(part, Whole) for part in parts):
+        yield Ratio(*(part.digits if isinstance(part, Num) else part.parts[0] for part in parts))
+        yield Ratio(*(value(part).numerator for part in parts))

@@ -2,22 +2,14 @@
 
 from collections.abc import Iterator
 
-from misstep.exact.handbook import Number, as_given, method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ONE, addends, is_negative, monomials, product, total
-from misstep.exact.rules.families import (
-    ADDITIVE,
-    CONFUSED_TERMS,
-    ONE_PART_ONLY,
-    REVERSED,
-    SIGNS,
-    STOPS_EARLY,
-    WRONG_OPERATION,
-)
+from misstep.exact.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.quadratics import quadratic_in, solve_quadratic
 from misstep.exact.rules.simplifying import collect, simplify
 from misstep.maths import MathsError, value
 from misstep.maths import terms as t
-from misstep.maths.terms import MIRROR, Add, Div, Frac, Mixed, Mul, Rel, Root, Sub, Sym, Term, is_number, letters
+from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Rel, Root, Sub, Sym, Term, is_number, letters
 
 
 def _count(letter: Sym, term: Term) -> int:
@@ -336,37 +328,6 @@ def adds_the_numbers_across(statement: Rel, letter: Sym) -> Term:
     return _gathered(statement, letter, Sub, Add)
 
 
-@method(concept="equivalent fractions", minor=True)
-def fill_in(pattern: Term, result: Number) -> Term:
-    """Write the result in the form given."""
-    if isinstance(pattern, Mul):  # a whole number beside a fraction with a blank
-        return fill_in(pattern.right, value(result - pattern.left))
-    return solve(Rel(pattern, "=", result), letters(pattern)[0]) if not is_number(pattern) else result
-
-
-@misconception(fill_in, ("2/3 = □/12", "11"), odds=0.4, family=ADDITIVE)
-def completes_a_fraction_by_adding(pattern: Term, result: Frac) -> Term | None:
-    """Adds the same amount to the top and the bottom to complete an equal fraction.
-
-    Reteach: cut each piece of a drawn fraction into smaller ones.
-    """
-    if not isinstance(pattern, Frac):
-        return None
-    known = 0 if is_number(pattern.top) else 1
-    return t.as_term(value(result.parts[1 - known] + pattern.parts[known] - result.parts[known]))
-
-
-@misconception(fill_in, ("2/3 = □/12", "2"), odds=0.4, family=ONE_PART_ONLY)
-def copies_a_part_without_scaling(pattern: Term, result: Frac | Mixed) -> Term | None:
-    """Copies the numerator or the denominator across without scaling it.
-
-    Reteach: the other part has changed, so this one must change in step.
-    """
-    gaps = pattern.right if isinstance(pattern, Mul) else pattern
-    fraction = result.fraction if isinstance(result, Mixed) else result
-    return fraction.parts[1 if is_number(gaps.parts[0]) else 0] if isinstance(gaps, Frac) else None
-
-
 @misconception(
     undo_adding, ("Make b the subject of a = b - 7", "b = 7 - a"), key="b = a + 7", odds=0.06, family=REVERSED
 )
@@ -408,46 +369,3 @@ def repeats_a_power_to_undo_it(statement: Rel, letter: Sym) -> Term:
     """
     inner, degree = statement.left.parts
     return _then(statement, inner, statement.left.with_parts(statement.right, degree), letter)
-
-
-@misconception(fill_in, ("Find the missing number: 12/30 = 2/□", "180"), key="5", odds=0.15, family=REVERSED)
-def misuses_the_scale_factor(pattern: Term, result: Frac) -> Iterator[Term]:
-    """Scales the other part the wrong way, or gives the scale factor itself.
-
-    Reteach: draw an arrow above and below, with the same operation on each.
-    """
-    known = 0 if is_number(pattern.parts[0]) else 1
-    factor = value(pattern.parts[known] / result.parts[known])
-    yield from (t.as_term(value(result.parts[1 - known]) / factor), t.as_term(max(factor, 1 / factor)))
-
-
-@method(concept="the equals sign", minor=True, quoting=True, written=as_given)
-def balance(statement: Rel, blank: Sym) -> Term:
-    """Make both sides come to the same."""
-    return solve(statement, blank)
-
-
-_BALANCE = "Find the missing number: 47 + 38 = 50 + □"
-
-
-@misconception(balance, (_BALANCE, "85"), key="35", odds=0.3, family=CONFUSED_TERMS)
-def takes_equals_as_and_the_answer_is(statement: Rel, blank: Sym) -> Term:
-    """Writes the result of the first calculation in the gap.
-
-    Reteach: read the equals sign as "is the same as".
-    """
-    return statement.left
-
-
-@misconception(balance, (_BALANCE, "41"), key="35", odds=0.6, family=REVERSED)
-def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
-    """Adjusts the second number in the wrong direction, or by adding where it should be scaled.
-
-    Reteach: try it with small numbers, and see whether the result stays the same.
-    """
-    (a, b), new = statement.left.parts, _around(statement.right, blank)[1]
-    old, other = (a, b) if statement.right.parts[0] == new else (b, a)
-    if statement.left.head == statement.right.head:
-        changes = [other + (new - old), other - (new - old), other]
-        changes += [other * new / old, other * old / new] * isinstance(statement.left, Mul | Div)
-        yield from (t.as_decimal(value(each)) for each in changes)

@@ -6,13 +6,21 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from misstep.exact.handbook import as_given, method, misconception
+from misstep.exact.handbook import Op, as_given, method, misconception
 from misstep.exact.polynomials import Monomial, coefficients, monomials, polynomial, product, total
 from misstep.exact.rules.factors_and_multiples import factors_of
-from misstep.exact.rules.families import ADDITIVE, BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.rules.families import (
+    ADDITIVE,
+    BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
+    ONE_PART_ONLY,
+    REVERSED,
+    SIGNS,
+    STOPS_EARLY,
+)
 from misstep.exact.symbolic import factorised
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Mul, Sym, Term, Word, letters
+from misstep.maths.terms import Call, Mul, Sym, Term, Word, letters
 
 
 def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
@@ -82,7 +90,8 @@ def takes_out_only_part_of_the_factor(expression: Term) -> Iterator[Term]:
     Reteach: look inside the bracket for anything that the terms still share.
     """
     number, powers = _common_factor(terms := monomials(expression))
-    lesser = [(number, Counter[Sym]()), (1, powers), *((each, powers) for each in factors_of(number)[1:-1][:1])]
+    lesser = [(number, Counter[Sym]()), (1, powers), *((each, powers) for each in factors_of(number)[1:-1][:2])]
+    lesser += [(number, Counter([letter])) for letter in powers if powers.total() > 1]
     return (Mul(*_taken_out(terms, *each)) for each in lesser if each not in ((1, Counter()), (number, powers)))
 
 
@@ -244,3 +253,38 @@ def matches_only_the_sum(expression: Term) -> Term | None:
     letter, (a, p), (b, q) = _quadratic(expression)
     step = 1 if q - p > 1 else -1
     return _brackets(letter, (a, p + step), (b, q - step)) if a == b and p + step and q - step else None
+
+
+@misconception(take_out_a_factor, ("Factorise fully 2x² - 18", "2(x² - 9)"), odds=0.5, family=STOPS_EARLY)
+def stops_after_the_common_factor(expression: Term) -> Term | None:
+    """Takes out the common factor, and does not see that the bracket factorises too.
+
+    Reteach: treat the bracket as a new question.
+    """
+    terms = monomials(expression)
+    outside, inside = _taken_out(terms, *_common_factor(terms))
+    return Mul(outside, inside) if max(each.degree for each in monomials(inside)) > 1 and _quadratic(inside) else None
+
+
+@method(concept="common factors and multiples", cues="lowest_common_multiple")
+def common_multiple_of(first: Term, second: Term) -> Term | None:
+    """Take the lowest common multiple of the numbers, and the higher power of each letter."""
+    (a, these), (b, those) = (*monomials(first), *monomials(second))
+    powers = Counter(dict(these)) | Counter(dict(those))
+    return product(math.lcm(int(value(a)), int(value(b))), sorted(powers.items())) if powers else None
+
+
+@misconception(
+    (common_factor_of, common_multiple_of),
+    ("What is the lowest common multiple of 4a and 6a²?", "2a"),
+    key="12a²",
+    odds=0.6,
+    family=CONFUSED_TERMS,
+)
+def swaps_algebraic_factors_and_multiples(op: Op, first: Term, second: Term) -> Iterator[Term]:
+    """Finds a common factor for a common multiple or the reverse, or just multiplies the terms.
+
+    Reteach: a factor goes into both. Both go into a multiple.
+    """
+    other = common_multiple_of if op(0, 0).head == "common_factor_of" else common_factor_of
+    yield from (*other.apply(other(first, second)), Call("simplify", first * second))

@@ -249,3 +249,43 @@ def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
     """
     size = len(str(abs(number.digits)))
     yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]
+
+
+@method(concept="multiples", cues="multiple")
+def first_multiples(many: int, multiple: int) -> Term | None:
+    """Count up in steps of the number, starting from the number."""
+    return _times_table(multiple, 1, many) if 1 < many < 11 else None
+
+
+def _times_table(number: int, start: int, many: int) -> Term:
+    return Items(*(number * each for each in range(start, start + many)))
+
+
+@misconception(
+    first_multiples,
+    ("What are the first 4 multiples of 6?", "12, 18, 24, 30"),
+    key="6, 12, 18, 24",
+    odds=0.7,
+    family=OFF_BY_ONE,
+)
+def leaves_a_number_out_of_its_multiples(many: int, multiple: int) -> Term:
+    """Starts a list of multiples from twice the number.
+
+    Reteach: the multiples are the times table, which starts at one times.
+    """
+    return _times_table(multiple, 2, many)
+
+
+@misconception(
+    (first_multiples, list_factors),
+    ("List the factors of 18", "18, 36, 54, 72"),
+    key="1, 2, 3, 6, 9, 18",
+    odds=0.6,
+    family=CONFUSED_TERMS,
+)
+def lists_multiples_for_factors(*numbers: int) -> Iterator[Term]:
+    """Lists a number's multiples when its factors are asked for, or the other way about.
+
+    Reteach: factors are few and no larger. Multiples go on for ever.
+    """
+    yield Items(*factors_of(numbers[-1])) if len(numbers) > 1 else _times_table(numbers[-1], 1, 4)

@@ -13,6 +13,7 @@ from misstep.exact.rules.families import (
     OFF_BY_ONE,
     PLACE_VALUE,
     REVERSED,
+    SEPARATE_PARTS,
     SIGNS,
     STOPS_EARLY,
     WRONG_OPERATION,
@@ -276,3 +277,24 @@ def adjusts_the_exponent_the_wrong_way(number: Mul) -> Iterator[Term]:
     """
     moved, exponent = magnitude(value(number.left)), magnitude(value(number.right))
     yield from (_scientific(value(number.left) / TEN**moved, each) for each in (exponent - moved, exponent))
+
+
+@misconception(
+    calculate_in_standard_form,
+    ("Work out (4 × 10^5) + (3 × 10^4) in standard form", "7 × 10^5"),
+    odds=0.4,
+    family=SEPARATE_PARTS,
+)
+def works_the_two_halves_separately(calculation: Term) -> Iterator[Term]:
+    """Combines the first parts, and then keeps one power, uses the wrong index law or does not adjust.
+
+    Reteach: write each number out in full to check.
+    """
+    if len(calculation.parts) == 2 and all(map(is_standard_form, calculation.parts)):
+        (a, first), (b, second) = (part.parts for part in calculation.parts)
+        m, n = magnitude(value(first)), magnitude(value(second))
+        digits = value(calculation.with_parts(a, b))
+        yield from (
+            _scientific(digits, each)
+            for each in ((m + n, m - n) if isinstance(calculation, Mul | Div | Frac) else (max(m, n),))
+        )

@@ -1,15 +1,38 @@
 """Inequalities with two ends: chains, lists of integers, and quadratics."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import coefficients
 from misstep.exact.rules.factorising import roots_of
-from misstep.exact.rules.families import OFF_BY_ONE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.exact.rules.families import (
+    BORROWED_PROCEDURE,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    REVERSED,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.exact.rules.quadratics import quadratic_in
+from misstep.exact.rules.rounding import bound_of_truncated, lower_bound, upper_bound
 from misstep.maths import MathsError, value
-from misstep.maths.terms import MIRROR, Either, Items, Operand, Rel, Sym, Term, Whole, as_decimal
+from misstep.maths.terms import (
+    LOOSENED,
+    MIRROR,
+    Either,
+    Items,
+    Num,
+    Operand,
+    Rel,
+    Sym,
+    Term,
+    Whole,
+    as_decimal,
+    each_changed,
+    point_at,
+)
 
 MOST_LISTED = 30
 
@@ -32,7 +55,7 @@ def _ends(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
 def solve_between(chain: Rel, letter: Sym) -> Term:
     """Do the same to all three parts."""
     low, a, b, high = _ends(chain, letter)
-    return _between(chain, (low - b) / a, letter, (high - b) / a)
+    return write_inequality(_between(chain, (low - b) / a, letter, (high - b) / a))
 
 
 _CHAIN = "Solve 3 < 2x + 1 ≤ 9"
@@ -153,3 +176,69 @@ def mistakes_whether_the_boundary_counts(solution: Rel) -> Iterator[Term]:
 def count_of(listed: Items | Either) -> int:
     """Count them."""
     return len(listed.parts)
+
+
+@method(concept="writing inequalities", minor=True, written=as_given)
+def write_inequality(inequality: Rel) -> Term:
+    """Choose the sign that the words call for."""
+    return inequality
+
+
+def _with_signs(inequality: Term, change: Mapping[str, str]) -> Iterator[Term]:
+    """Each sign changed alone, and then all of them."""
+
+    def changed(node: Term) -> Term:
+        return Rel(node.parts[0], change[node.head], node.parts[1]) if node.head in change else node
+
+    yield from (each for each in each_changed(inequality, changed) if each != inequality)
+    yield inequality.rewrite(changed)
+
+
+_AT_MOST = "A lift holds no more than 12 people. Write an inequality for the number of people, p."
+
+
+@misconception(write_inequality, (_AT_MOST, "p < 12"), key="p ≤ 12", odds=0.9, family=OFF_BY_ONE)
+def confuses_strict_and_inclusive_signs(inequality: Rel) -> Iterator[Term]:
+    """Writes < for ≤, or the other way about.
+
+    Reteach: ask whether the boundary itself is allowed.
+    """
+    return _with_signs(inequality, LOOSENED)
+
+
+@misconception(write_inequality, (_AT_MOST, "p ≥ 12"), key="p ≤ 12", odds=0.6, family=REVERSED)
+def writes_the_sign_the_wrong_way_round(inequality: Rel) -> Term:
+    """Writes greater than for less than, or the other way about.
+
+    Reteach: test a number that should fit, and one that should not.
+    """
+    return inequality.rewrite(
+        lambda node: Rel(node.left, MIRROR[node.head], node.right) if isinstance(node, Rel) else node
+    )
+
+
+@method(concept="bounds", cues="interval")
+def error_interval_for(letter: Sym, number: Num, nearest: Fraction) -> Term:
+    """Go half a step each way. The upper bound itself would round up."""
+    return write_inequality(Rel(Rel(lower_bound(number, nearest), "≤", letter), "<", upper_bound(number, nearest)))
+
+
+@method(concept="bounds", cues="interval truncate")
+def truncation_interval(letter: Sym, number: Num) -> Term:
+    """Go from the number up to the next step, which is not included."""
+    return write_inequality(Rel(Rel(number, "≤", letter), "<", bound_of_truncated(number)))
+
+
+@misconception(
+    truncation_interval,
+    ("x is truncated to give 4.2. Write its error interval.", "4.15 ≤ x < 4.25"),
+    key="4.2 ≤ x < 4.3",
+    odds=0.8,
+    family=BORROWED_PROCEDURE,
+)
+def treats_truncating_as_rounding(letter: Sym, number: Num) -> Term:
+    """Goes half a step each way for a number that was cut short.
+
+    Reteach: list some numbers that are cut down to this one.
+    """
+    return error_interval_for(letter, number, point_at(1, number.places))

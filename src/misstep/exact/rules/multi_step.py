@@ -135,3 +135,30 @@ def reads_a_part_with_the_wrong_sign(result: Term, label: str) -> Iterator[Term]
     Reteach: a term includes the sign in front of it.
     """
     return (-each for other, each in slots(tidy(result)) if other == label)
+
+
+def terms_in(result: Term) -> list[tuple[str, Term]]:
+    """The terms of a sum or the factors of a product, labelled as `slots` labels their numbers."""
+    if isinstance(result, Mul) and not monomial(result):
+        return [(str(place), part) for place, part in enumerate(result.parts)]
+    found = filter(None, map(monomial, addends(result))) if isinstance(result, Add | Sub) else ()
+    return [(f"/{show(each._replace(coefficient=ZERO).term)}", each.term) for each in found]
+
+
+@method(concept="reading off a part of a result", minor=True)
+def term_of(result: Term, label: str) -> Term | None:
+    """Read off the term that is asked for."""
+    terms = terms_in(tidy(result))
+    return dict(terms).get(label, terms[0][1] if terms and label.endswith(("^2", "^3")) else None)
+
+
+@misconception(
+    term_of, ("Expand (x + 5)(x + 3). What is the x term?", "15x"), key="8x", odds=0.3, family=CONFUSED_TERMS
+)
+def gives_a_term_anothers_coefficient(result: Term, label: str) -> Iterator[Term]:
+    """Gives a term the number that belongs to another, such as the product where the sum is needed.
+
+    Reteach: write all the products in a grid before collecting any.
+    """
+    if wanted := monomial(dict(terms_in(tidy(result)))[label]):
+        yield from (wanted._replace(coefficient=each).term for _, each in slots(tidy(result)) if each != t.Whole(1))

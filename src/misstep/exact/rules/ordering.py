@@ -6,7 +6,7 @@ from fractions import Fraction
 from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.rules.families import REVERSED, SEPARATE_PARTS, SIGNS
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Num, Term
+from misstep.maths.terms import Frac, Items, Num, Percent, Term
 
 
 def _sorted(op: Op, numbers: Sequence[Term], size: Callable[[Term], Fraction | tuple[int, int]]) -> Term:
@@ -14,13 +14,13 @@ def _sorted(op: Op, numbers: Sequence[Term], size: Callable[[Term], Fraction | t
 
 
 @method(concept="ordering numbers", cues="ascending")
-def smallest_first(op: Op, *numbers: Number) -> Term | None:
+def smallest_first(op: Op, *numbers: Number | Percent) -> Term | None:
     """Compare the numbers by their place on a number line."""
     return _sorted(op, numbers, value) if len(numbers) > 2 else None
 
 
 @method(concept="ordering numbers", cues="descending ascending?")
-def largest_first(op: Op, *numbers: Number) -> Term | None:
+def largest_first(op: Op, *numbers: Number | Percent) -> Term | None:
     """Compare the numbers by their place on a number line."""
     return _sorted(op, numbers, value) if len(numbers) > 2 else None
 
@@ -41,7 +41,7 @@ def takes_a_longer_decimal_as_larger(op: Op, *numbers: Num) -> Term:
 
 
 @misconception(_BOTH, (_DECIMALS, "0.5, 0.3, 0.25, 0.125"), key="0.125, 0.25, 0.3, 0.5", odds=0.2, family=REVERSED)
-def orders_the_wrong_way(op: Op, *numbers: Number) -> Term:
+def orders_the_wrong_way(op: Op, *numbers: Number | Percent) -> Term:
     """Puts the numbers in the opposite order.
 
     Reteach: ascending is going up, as on a staircase.
@@ -52,7 +52,7 @@ def orders_the_wrong_way(op: Op, *numbers: Number) -> Term:
 @misconception(
     _BOTH, ("Put in ascending order: -7, 3, -2, 5", "-2, 3, 5, -7"), key="-7, -2, 3, 5", odds=0.4, family=SIGNS
 )
-def orders_by_size_alone(op: Op, *numbers: Number) -> Term:
+def orders_by_size_alone(op: Op, *numbers: Number | Percent) -> Term:
     """Orders numbers by their size, whatever their sign.
 
     Reteach: place them on a thermometer.
@@ -76,3 +76,18 @@ def orders_fractions_by_one_part(op: Op, *fractions: Frac) -> list[Term]:
         _sorted(op, fractions, lambda each: value(each.parts[0])),
         _sorted(op, fractions, lambda each: value(each.parts[1])),
     ]
+
+
+@misconception(
+    _BOTH,
+    ("Put in ascending order: 0.4, 1/4, 35%", "0.4, 1/4, 35%"),
+    key="1/4, 35%, 0.4",
+    odds=0.5,
+    family=SEPARATE_PARTS,
+)
+def orders_without_converting(op: Op, *numbers: Number | Percent) -> Term:
+    """Compares percentages, fractions and decimals by the first number that is written.
+
+    Reteach: change them all into one form first.
+    """
+    return _sorted(op, numbers, lambda each: value(each.parts[0] if each.parts else each))

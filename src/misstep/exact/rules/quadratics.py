@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import as_given, method, misconception
-from misstep.exact.polynomials import coefficients
+from misstep.exact.polynomials import ZERO, coefficients
 from misstep.exact.rules.factorising import roots_of
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
 from misstep.exact.rules.order_of_operations import work_out
@@ -228,3 +228,36 @@ def ignores_the_coefficient_in_a_bracket(expression: Term) -> Iterator[Term]:
     roots = roots_of(*quadratic_in(expression)[1:])
     yield _either(*(Fraction(each.numerator) for each in roots))
     yield _either(*(1 / each if each.denominator > 1 else each for each in roots))
+
+
+@misconception(solve_quadratic, (_EQUATION, "-3 or -10"), odds=0.1, family=STOPS_EARLY)
+def gives_the_coefficients_as_roots(expression: Term) -> Term | None:
+    """Reads the solutions straight from the equation's coefficients.
+
+    Reteach: put each answer back into the equation.
+    """
+    _, a, b, c = quadratic_in(expression)
+    return _either(b, c) if a == 1 and b and c else None
+
+
+@method(concept="graphs of quadratics", cues="intercept", quoting=True)
+def curve_intercept(curve: Rel) -> Term:
+    """Put x = 0 into the equation."""
+    letter = quadratic_in(curve.right)[0]
+    return Point(0, work_out(curve.right.rewrite(lambda node: ZERO if node == letter else node)))
+
+
+@misconception(
+    curve_intercept,
+    ("Where does y = (x - 3)(x + 5) cross the y axis?", "(0, 2)"),
+    key="(0, -15)",
+    odds=0.9,
+    family=CONFUSED_TERMS,
+)
+def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
+    """Takes the coefficient of x for the intercept, changes its sign, or puts it on the x-axis.
+
+    Reteach: every point on the y-axis has x = 0, so substitute it.
+    """
+    _, _, b, c = quadratic_in(curve.right)
+    yield from (Point(0, b), Point(c, 0), Point(0, -c))

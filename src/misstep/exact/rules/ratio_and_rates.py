@@ -9,7 +9,9 @@ from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, Word, as_decimal, letters
+from misstep.maths.terms import Frac, Items, Mul, Percent, Ratio, Sym, Term, Whole, Word, as_decimal, letters
+
+_X = Sym("x")
 
 
 def _exact(calculation: Term) -> Term:
@@ -324,3 +326,70 @@ def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
 def real_distance(distance: Number, scale: Ratio) -> Term:
     """Multiply the centimetres on the map by the scale, and convert to kilometres."""
     return convert(distance * _exact(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
+
+
+@method(concept="writing ratios", cues="ratio")
+def ratio_of(first: Number, second: Number) -> Term:
+    """Write the amounts in the order of the words, and simplify."""
+    return simplify_ratio(first, second)
+
+
+@method(concept="writing ratios", cues="ratio")
+def part_to_rest(part: Number, whole: Number) -> Term | None:
+    """Take the part from the whole to find the other part."""
+    return simplify_ratio(part, whole - part) if value(whole - part) > 0 else None
+
+
+@misconception(
+    part_to_rest,
+    ("12 of 30 students are boys. What is the ratio of boys to girls?", "2 : 5"),
+    key="2 : 3",
+    odds=0.8,
+    family=CONFUSED_TERMS,
+)
+def takes_the_total_as_the_other_part(part: Number, whole: Number) -> Term:
+    """Compares a part with the total, when it should be compared with the rest.
+
+    Reteach: write what each number in the ratio counts above it.
+    """
+    return simplify_ratio(part, whole)
+
+
+@method(concept="sharing in a ratio", cues="ratio")
+def shares_as_ratio(amount: Number, ratio: Ratio) -> Term:
+    """Find each share."""
+    return side_by_side(all_shares(amount, ratio))
+
+
+@method(concept="sharing in a ratio", minor=True)
+def side_by_side(shares: Items) -> Term:
+    """Write the shares as a ratio."""
+    return Ratio(*shares.parts)
+
+
+@method(concept="equations of proportion", cues="proportional")
+def direct_formula(first: Number, gives: Number) -> Term:
+    """Divide to find the constant of proportionality."""
+    return Mul(value(gives / first), _X)
+
+
+@method(concept="equations of proportion", cues="proportional inverse")
+def inverse_formula(first: Number, gives: Number) -> Term:
+    """Multiply to find the constant of proportionality."""
+    return Frac(value(gives * first), _X)
+
+
+@misconception(
+    (direct_formula, inverse_formula),
+    ("y is proportional to x, and y = 15 when x = 3. Write y in terms of x.", "y = x + 12"),
+    key="y = 5x",
+    odds=1.3,
+    family=CONFUSED_TERMS,
+)
+def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Term]:
+    """Fits a sum, the other kind of proportion, or the constant upside down.
+
+    Reteach: double x, and ask what should happen to y.
+    """
+    factor = value(gives / first)
+    yield from (Mul(factor, _X), Frac(value(gives * first), _X), _X + value(gives - first), Mul(1 / factor, _X))

@@ -330,3 +330,20 @@ def counts_along_the_wrong_way(position: int, first: Number, difference: Number)
     Reteach: write out the first few terms, and check that they go the right way.
     """
     return first - difference * (position - 1)
+
+
+@method(concept="geometric sequences", cues="nth sequence?")
+def geometric_nth_term(*terms: int) -> Term | None:
+    """The terms are the powers of the first."""
+    return terms[0] ** N if len(terms) > 2 and all(each == terms[0] ** n for n, each in enumerate(terms, 1)) else None
+
+
+@misconception(
+    geometric_nth_term, ("Find the nth term of 2, 4, 8, 16", "2n"), key="2^n", odds=1.3, family=CONFUSED_TERMS
+)
+def writes_a_power_rule_as_another_kind(*terms: int) -> Iterator[Term]:
+    """Writes a rule that multiplies, adds or squares, for a sequence of powers.
+
+    Reteach: test the rule on the third and fourth terms, not only the first two.
+    """
+    yield from (terms[0] * N, N ** terms[0], N + terms[0])

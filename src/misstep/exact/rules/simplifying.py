@@ -10,7 +10,9 @@ from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ONE, Monomial, Powers, addends, is_collected, monomial, monomials, product, total
 from misstep.exact.rules.families import (
     BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
     ONE_PART_ONLY,
+    PRIORITY,
     SEPARATE_PARTS,
     SIGNS,
     STOPS_EARLY,
@@ -382,7 +384,7 @@ def raises_only_the_coefficient(base: Term, exponent: Fraction) -> Term | None:
 
 
 @misconception(collect, ("Simplify y + y + y + y", "y^4"), odds=0.12, family=WRONG_OPERATION)
-def multiplies_when_collecting(expression: Term) -> Term | None:
+def multiplies_when_collecting(expression: Term) -> list[Term] | None:
     """Multiplies like terms that are to be added.
 
     Reteach: put in a value for the letter, before and after.
@@ -391,7 +393,8 @@ def multiplies_when_collecting(expression: Term) -> Term | None:
     if len(_like_terms(expression)) > 1 or any(value(each.coefficient) < 0 for each in terms):
         return None
     powers = [(letter, power * len(terms)) for letter, power in terms[0].powers]
-    return product(math.prod(value(each.coefficient) for each in terms), powers)
+    coefficient = math.prod(value(each.coefficient) for each in terms)
+    return [product(coefficient, powers), *[product(coefficient, terms[0].powers)] * (coefficient > 1)]
 
 
 @misconception(collect, ("Simplify 7m - m", "7"), odds=0.25, family=SEPARATE_PARTS)
@@ -428,4 +431,71 @@ def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
         product(value(x.coefficient * y.coefficient), [*((each, 1) for each in others), (last, power)])
         if others and x.powers and y.powers
         else None
+    )
+
+
+def _unsquared(a: Monomial, b: Monomial, doubled: bool) -> Term:
+    """A product in which x × x is taken as x, or as 2x."""
+    if not a.powers or a.powers != b.powers:
+        return _product_of(a, b)
+    return product(value(a.coefficient + b.coefficient if doubled else a.coefficient * b.coefficient), a.powers)
+
+
+@misconception((expand_bracket, expand_brackets), ("Expand x(x - 9y)", "2x - 9xy"), odds=0.12, family=CONFUSED_TERMS)
+def loses_the_square_when_expanding(first: Term, second: Term) -> Iterator[Term]:
+    """Takes x × x as 2x, or as x, when expanding.
+
+    Reteach: draw the grid, and label the square's area.
+    """
+    for doubled in (True, False):
+        terms = [_unsquared(a, b, doubled) for a in monomials(first) for b in _several(second)]
+        if terms != [_product_of(a, b) for a in monomials(first) for b in _several(second)]:
+            yield collect(total(terms))
+
+
+@misconception(simplify, ("Expand and simplify 7 + 2(x + 3)", "9x + 27"), odds=0.3, family=PRIORITY)
+def collects_before_expanding(expression: Add | Sub) -> Term | None:
+    """Combines the numbers in front of a bracket before multiplying it out.
+
+    Reteach: underline the bracket with its factor. They are one term.
+    """
+    match expression.parts:
+        case Whole() as first, Mul(Whole() as factor, Add() | Sub() as bracket):
+            return times(value(expression.with_parts(first, factor)), simplify(bracket))
+    return None
+
+
+@misconception(multiply_terms, ("Simplify a^(-3) × a^7", "a^10"), odds=0.25, family=SIGNS)
+def adds_exponents_without_their_signs(a: Term, b: Term) -> Iterator[Term]:
+    """Adds the sizes of the exponents, though one is negative.
+
+    Reteach: write the sum of the exponents down, signs and all.
+    """
+    x, y = _one(a), _one(b)
+    if any(power < 0 for _, power in x.powers + y.powers):
+        coefficient = value(x.coefficient * y.coefficient)
+        yield _multiplied(x, y, coefficient, lambda m, n: abs(m) + abs(n))
+        yield _multiplied(x, y, coefficient, lambda m, n: -abs(m) - abs(n))
+
+
+@misconception(raise_to, ("Simplify (3n + 1)²", "6n + 2"), odds=0.12, family=CONFUSED_TERMS)
+def multiplies_a_bracket_by_its_exponent(base: Term, exponent: int) -> Term:
+    """Multiplies an expression by the exponent, in place of raising it.
+
+    Reteach: write the bracket out as many times as the exponent says.
+    """
+    return times(exponent, base)
+
+
+@misconception(raise_to, ("Simplify (n³)²", "n^9"), odds=0.1, family=WRONG_OPERATION)
+def raises_the_inner_exponent(base: Term, exponent: int) -> Term | None:
+    """Applies the outer power to the inner exponent, or only to the last letter.
+
+    Reteach: write the bracket out as a repeated multiplication.
+    """
+    coefficient, (*others, (letter, power)) = _one(base)
+    if others:
+        return product(coefficient, [*others, (letter, power * exponent)])
+    return (
+        product(value(coefficient**exponent), [(letter, power**exponent)]) if power > 1 and 1 < exponent < 6 else None
     )

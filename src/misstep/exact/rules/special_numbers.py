@@ -9,7 +9,7 @@ from misstep.exact.polynomials import total
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.exact.rules.families import OFF_BY_ONE
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Term, Whole, Word
+from misstep.maths.terms import Items, Term, Whole, Word
 
 MOST_LISTED = 200
 _MEMBERS: dict[str, Callable[[int], int]] = {
@@ -94,3 +94,21 @@ def lists_special_numbers_wrongly(op: Callable[..., Term], kind: str, *numbers: 
     Reteach: test the first few against the definition. 1 has only one factor.
     """
     return (_answer(op(Word(kind), *numbers), members) for members in _mislisted(kind))
+
+
+@method(concept="special numbers", cues="special")
+def first_few(kind: str, many: int) -> Term | None:
+    """List them from the start."""
+    return Items(*_listed(kind)[:many]) if 1 < many < 11 else None
+
+
+@misconception(
+    first_few, ("What are the first 4 square numbers?", "4, 9, 16, 25"), key="1, 4, 9, 16", odds=1.3, family=OFF_BY_ONE
+)
+def starts_a_list_of_special_numbers_wrongly(kind: str, many: int) -> Iterator[Term]:
+    """Starts a list of primes, squares or the like in the wrong place, or lists a times table.
+
+    Reteach: test the first few against the definition.
+    """
+    step = 3 if kind in ("cube", "triangular") else 2
+    return (Items(*members[:many]) for members in (*_mislisted(kind), list(range(step, 12 * step, step))))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.polynomials import monomials, polynomial
+from misstep.exact.polynomials import ZERO, is_collected, monomials, polynomial
 from misstep.exact.rules.coordinates import gradient_between
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.exact.tree import State, finish
@@ -258,3 +258,59 @@ def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
     Reteach: draw the right-angled triangle from the centre to a point on the circle.
     """
     yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))
+
+
+@method(concept="horizontal and vertical lines", cues="line")
+def upright_between(a: Point, b: Point) -> Term | None:
+    """Find the coordinate that stays the same."""
+    return (
+        vertical_through(a)
+        if a.parts[0] == b.parts[0]
+        else horizontal_through(a)
+        if a.parts[-1] == b.parts[-1]
+        else None
+    )
+
+
+@method(concept="equations of circles", cues="circle centre", quoting=True)
+def centre_of(circle: Rel) -> Term:
+    """Find what makes each bracket zero."""
+    return Point(
+        *(
+            Call("solve", Rel(square.parts[0], "=", 0), letter)
+            for square, letter in zip(circle.left.parts, (X, Y), strict=True)
+        )
+    )
+
+
+def _moved(curve: Rel, across: Term, up: Term) -> Term:
+    moved = curve.right.rewrite(lambda node: X - across if node == X and across != ZERO else node)
+    return Call("simplify", moved + up) if is_collected(moved) and up != ZERO else moved + up if up != ZERO else moved
+
+
+@method(concept="transforming graphs", cues="translate", quoting=True)
+def graph_moved_up(curve: Rel, up: Number) -> Term:
+    """Add to the whole function."""
+    return _moved(curve, ZERO, up)
+
+
+@method(concept="transforming graphs", cues="translate", quoting=True)
+def graph_moved_across(curve: Rel, across: Number) -> Term:
+    """Take the distance from x, inside the function."""
+    return _moved(curve, across, ZERO)
+
+
+@misconception(
+    (graph_moved_up, graph_moved_across),
+    ("The graph of y = x² is translated 4 to the right. Find its equation.", "y = (x + 4)²"),
+    key="y = (x - 4)²",
+    odds=1.5,
+    family=REVERSED,
+)
+def moves_a_graph_in_another_direction(curve: Rel, distance: Number) -> Iterator[Term]:
+    """Moves a graph the opposite way, or along the other axis.
+
+    Reteach: follow one point, such as the turning point, and test it in the new equation.
+    """
+    for each in (distance, -distance):
+        yield from (_moved(curve, each, ZERO), _moved(curve, ZERO, each))

@@ -166,3 +166,30 @@ def multiplies_surds_that_are_added(surds: Add) -> Term:
     Reteach: collect surds as like terms: √3 + √3 is like x + x.
     """
     return _written(_surds(Mul(*surds.parts)))
+
+
+@misconception(simplify_surds, ("Simplify √40 ÷ √8", "5"), odds=0.4, family=STOPS_EARLY)
+def loses_the_root_sign(surds: Sub | Div) -> Iterator[Term]:
+    """Cancels the root signs when subtracting or dividing surds, or subtracts under the root to divide.
+
+    Reteach: check the answer's size with a decimal estimate.
+    """
+    (a, m), (b, n) = map(_single, surds.parts)
+    if isinstance(surds, Div):
+        yield from (as_term(a * m / (b * n)), *[Root(m - n, 2)] * (m > n))
+    elif m == n:
+        yield from (as_term(a - b), *[as_term(a)] * (b == 1))
+
+
+@misconception(simplify_surds, ("Expand √2(3 + √2)", "√6 + 2"), odds=0.4, family=ONE_PART_ONLY)
+def multiplies_a_number_into_a_root(expression: Term) -> Term | None:
+    """Multiplies a whole number by what is under a root sign, as 3 × √2 = √6.
+
+    Reteach: write the whole number as a root first.
+    """
+    match expression:
+        case Mul(Root(Whole(m)) as root, Add(Whole(a), rest) | Sub(Whole(a), rest) as bracket):
+            return _written(_surds(bracket.with_parts(Root(a * m, 2), root * rest)))
+        case Div(Whole(a), Root(Whole(m))) | Frac(Whole(a), Root(Whole(m))):
+            return Frac(Root(a * m, 2), m)
+    return None

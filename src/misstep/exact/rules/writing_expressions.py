@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import ONE, monomial, product
 from misstep.exact.rules.families import CONFUSED_TERMS, PRIORITY, REVERSED, WRONG_OPERATION
 from misstep.exact.rules.order_of_operations import ignores_brackets
 from misstep.exact.rules.simplifying import simplify
 from misstep.exact.tree import result_of
-from misstep.maths.terms import Add, Call, Div, Frac, Mul, Pow, Sub, Term, Whole, each_changed, letters
+from misstep.maths import value
+from misstep.maths.terms import Add, Call, Div, Frac, Mul, Pow, Rel, Sub, Term, Whole, each_changed, letters
 
 _LESS = "Write an expression for 5 less than n"
 
 
 def _tidied(expression: Term) -> Term:
     """Nobody leaves n + 2 + 4 or 4 × 2n, though a bracket or a fraction stays."""
+    if isinstance(expression, Rel):
+        return expression.with_parts(*map(_tidied, expression.parts))
     nested = any(
         isinstance(part, Add | Sub) for node in expression.walk() if isinstance(node, Mul) for part in node.parts
     )
@@ -45,7 +49,7 @@ def writes_another_operation(expression: Term) -> Iterator[Term]:
 
     Reteach: try the sentence with a number in place of the letter, and note what you did.
     """
-    others: dict[type[Term], tuple[type[Term], ...]] = {Add: (Mul, Sub), Sub: (Add,), Mul: (Add,), Frac: (Mul, Sub)}
+    others: dict[type[Term], tuple[type[Term], ...]] = {Add: (Mul, Sub), Sub: (Add, Mul), Mul: (Add,), Frac: (Mul, Sub)}
 
     def changed(node: Term, choice: int) -> Term | None:
         for kind in others.get(type(node), ())[choice : choice + 1]:
@@ -94,3 +98,23 @@ def confuses_powers_with_multiples(expression: Term) -> Iterator[Term]:
         return None
 
     return each_changed(expression, swapped)
+
+
+@misconception(
+    write_expression,
+    ("A taxi costs £3, and £2 a mile. Write an expression for the cost of m miles.", "3m + 2"),
+    key="2m + 3",
+    odds=0.4,
+    family=REVERSED,
+)
+def attaches_the_numbers_to_the_wrong_things(expression: Term) -> Iterator[Term]:
+    """Swaps two of the numbers, or adds them into one coefficient.
+
+    Reteach: work it out for 1, 2 and 3 first, and see which number repeats.
+    """
+    for node in (each for each in expression.walk() if isinstance(each, Add)):
+        terms = [each for each in map(monomial, node.parts) if each]
+        if len(terms) == 2 and ONE not in (terms[0].coefficient, terms[1].coefficient):
+            (a, these), (b, those) = terms
+            for wrong in (product(b, these) + product(a, those), product(value(a + b), these + those)):
+                yield expression.rewrite(lambda each: wrong if each == node else each)  # noqa: B023
