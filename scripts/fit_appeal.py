@@ -18,7 +18,7 @@ from misstep.exact.foresight import routes_to_options
 from misstep.formats.questions import read_questions
 
 # The spread of each weight's prior. Rare rules and edits stay near their starting weights.
-SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.4, "band": 0.3}
+SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3, "looks": 0.3}
 OTHER_SPREAD = 0.7
 
 

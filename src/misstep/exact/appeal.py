@@ -53,6 +53,11 @@ def of_a_near_miss(kind: str, key: Term, style: str, *, signed: bool) -> Feature
     return dict.fromkeys(["near miss", *(f"edit: {kind}{each}" for each in beside)], 1.0)
 
 
+def of_an_edits_look(look: Features) -> Features:
+    """Looks count for more in a near miss, which has nothing else to recommend it."""
+    return {f"looks: {name}": amount for name, amount in look.items() if ":" not in name and " for " not in name}
+
+
 def of_the_look(option: Term, key: Term, given: Collection[Fraction], style: str) -> Features:
     """How an option sits beside the key and the numbers `given` in the stem."""
     features = dict.fromkeys(["any option", *_contrasts(option, key)], 1.0)

@@ -80,7 +80,7 @@ def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
         for kind, edited in setting.edits([route.option for route in routes]):
             if look := setting.look_of(option := found.notation.shaped(edited)):
                 features = appeal.of_a_near_miss(kind, setting.key, setting.style, signed=setting.signed)
-                routes.append(Route(option, features | look))
+                routes.append(Route(option, features | look | appeal.of_an_edits_look(look)))
     return right, routes
 
 

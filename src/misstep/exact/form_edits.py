@@ -116,6 +116,12 @@ def _exchanged(term: Term, first: Term, second: Term) -> Term:
 def _of_its_kind(key: Term) -> Iterator[Edit]:
     if isinstance(key, t.Point | t.Either) and all(map(is_number, key.parts)):
         yield "all opposite", key.with_parts(*(-each for each in key.parts))
+    if isinstance(key, t.Point | t.Either | t.Items) and all(map(is_number, key.parts)):
+        for scale in map(Fraction, ("10", "1/10", "2", "1/2")):
+            yield "all scaled", key.with_parts(*(as_decimal(value(each) * scale) for each in key.parts))
+        yield from (
+            ("all moved", key.with_parts(*(as_decimal(value(each) + n) for each in key.parts))) for n in (1, -1)
+        )
     match key:
         case t.Point(parts=(x, y)):
             yield from (("swapped, with a sign", t.Point(*pair)) for pair in ((-y, x), (y, -x), (-y, -x)))

@@ -88,7 +88,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
         return Interpretation(question, marker, clues, fault=fault)
     found = parts
-    for guessed in () if parts else key_led_readings(clues, marker):
+    for guessed in () if parts else key_led_readings(clues, marker, [reading for reading, _ in missed]):
         if found := _reaching([(each, result) for each in guessed if (result := result_of(each.term))], marker, clues):
             break
     avoid = tuple(result for reading, result in missed if reading.confidence == 1 and is_number(result))

@@ -69,6 +69,8 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
     if amount.denominator == 1 and 1 < amount < 16:
         yield "square", amount**2
         yield from (("a small number", Fraction(each)) for each in range(1, 11))
+    if 0 < amount < 100 and amount.denominator == 1:
+        yield "rest of a hundred", 100 - amount
     yield from (("triple", amount * 3), ("a third", amount / 3), ("one", Fraction(1)))
     if amount.denominator == 1 and amount > 15:
         yield from (("a few tens away", amount + count) for count in (-20, -10, 10, 20))
@@ -117,13 +119,14 @@ def of_another_option(option: Term) -> Iterator[Edit]:
         elif isinstance(option, t.Frac):
             yield "another option inverted", as_term(1 / amount)
     elif not isinstance(option, t.Word):
-        edits = (*of_the_form(option), *(each for each in of_each_slot(option, "slot") if "opposite" in each[0]))
-        yield from (("another option's form", tidy(each)) for _, each in edits if is_well_formed(tidy(each)))
+        for kind, edits in (("form", of_the_form(option)), ("slot", of_each_slot(option, "slot"))):
+            yield from ((f"another option's {kind}", tidy(each)) for _, each in edits if is_well_formed(tidy(each)))
 
 
 def of_an_angle(key: Fraction) -> Iterator[Edit]:
     """The angles that come to mind."""
     yield from (("a familiar angle", as_term(each)) for each in (90, 180, 360))
+    yield from (("a less familiar angle", as_term(each)) for each in (30, 45, 60, 100, 120, 135, 270, 540, 720))
     yield from (("the rest of an angle", as_decimal(each - key)) for each in (90, 180, 360))
 
 
@@ -134,6 +137,7 @@ def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[
         yield "its opposite", -each
         yield from (("key plus a given", key + each), ("key minus a given", key - each))
         yield from (("key times a given", key * each), ("key over a given", key / each))
+        yield "a given's reciprocal", 1 / each
         yield from (("a given doubled", each * 2), ("a given halved", each / 2))
         yield from (("a given times ten", each * 10), ("a tenth of a given", each / 10))
         if key.denominator == 1 and 0 <= key < 10 and isinstance(shown := as_decimal(each), t.Num):

@@ -8,7 +8,7 @@ from functools import partial
 from misstep.exact.interpretation import Interpretation
 from misstep.exact.readers import Clues
 from misstep.exact.readers.conditions import Condition, statement_of
-from misstep.exact.rules.rounding import estimate
+from misstep.exact.rules.estimating import about, estimate
 from misstep.exact.tree import result_of
 from misstep.maths import number
 from misstep.maths.terms import Dec, Num, as_decimal
@@ -34,6 +34,8 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
     for reading in found.readings:
         if reading.term.head == estimate.name:
             yield partial(_is_near, number(reading.term.parts[0]) or key)
+        elif reading.term.head == about.name:
+            yield partial(_is_as_near, number(reading.term.parts[0].parts[0]) or key, key)
         elif isinstance(written, Dec) and not clues.has("round|places|figures"):
             result = result_of(reading.term)
             if result is not None and (exact := number(result)) and not isinstance(as_decimal(exact), Num):
@@ -42,6 +44,10 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
 
 def _is_near(exact: Fraction, amount: Fraction) -> bool:
     return abs(amount - exact) <= FAIR_ESTIMATE * abs(exact)
+
+
+def _is_as_near(exact: Fraction, key: Fraction, amount: Fraction) -> bool:
+    return _is_near(exact, amount) or abs(amount - exact) <= 2 * abs(key - exact)
 
 
 def _is_rounded_from(exact: Fraction, amount: Fraction) -> bool:

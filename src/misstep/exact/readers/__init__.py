@@ -1,8 +1,9 @@
 """Readers: from a stem to a term. The key checks a reading, but does not prove it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from misstep.exact.readers.blanks import identity_readings, read_off_readings, step_readings
+from misstep.exact.readers.blanks import identity_readings, midway_readings, read_off_readings, step_readings
 from misstep.exact.readers.chains import chain_readings
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import measure_readings
@@ -22,12 +23,12 @@ def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:
     yield list(expression_readings(clues, marker))
 
 
-def key_led_readings(clues: Clues, marker: Marker) -> Iterator[Iterable[Reading]]:
+def key_led_readings(clues: Clues, marker: Marker, missed: Iterable[Reading]) -> Iterator[Iterable[Reading]]:
     """Readings that start from the key, the surest kind first. None of them can vouch for it against the stem."""
     yield identity_readings(clues, marker)
     yield step_readings(clues, marker)
     if not clues.has("open"):
         yield backward_readings(clues, marker)
         yield read_off_readings(clues, marker)
-        yield quantity_readings(clues, marker)
+        yield chain(midway_readings(missed, marker), quantity_readings(clues, marker))
         yield expression_readings(clues, marker, uncued=True)

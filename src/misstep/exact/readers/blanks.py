@@ -4,18 +4,37 @@ from collections.abc import Iterable, Iterator
 
 from misstep.exact.polynomials import ONE, ZERO, is_negative, monomial
 from misstep.exact.readers.clues import Clues
-from misstep.exact.readers.reading import Reading
+from misstep.exact.readers.reading import GUESSED, Reading
 from misstep.exact.rules.balancing import do_to_both_sides
 from misstep.exact.rules.equations import solve
 from misstep.exact.rules.function_machines import INPUT
 from misstep.exact.rules.functions import with_values
 from misstep.exact.rules.identities import compare_expansions, compare_powers
 from misstep.exact.rules.multi_step import part_of, slots, term_of, terms_in
+from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.simplifying import simplify
 from misstep.exact.rules.working_backwards import in_algebra
-from misstep.exact.tree import result_of
+from misstep.exact.tree import State, finish, result_of
 from misstep.maths import Marker, fingerprint, value
-from misstep.maths.terms import Add, Div, Items, Mul, Pow, Rel, Sub, Term, Word, as_term, is_number, letters
+from misstep.maths.terms import (
+    Add,
+    Binary,
+    Call,
+    Div,
+    Items,
+    Mul,
+    Pow,
+    Rel,
+    Root,
+    Sub,
+    Term,
+    Word,
+    as_term,
+    is_number,
+    letters,
+)
+
+MOST_FOLLOWED = 4
 
 
 def part_readings(worked: Iterable[tuple[Reading, Term]], marker: Marker) -> Iterator[Reading]:
@@ -71,3 +90,17 @@ def step_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
             task = do_to_both_sides(equation, machine)
             if (done := result_of(task)) is not None and fingerprint(done.parts[0]) == fingerprint(key.left):
                 yield Reading(task, "mathematics")
+
+
+def midway_readings(missed: Iterable[Reading], marker: Marker) -> Iterator[Reading]:
+    """The key as a result on the way through a task that the stem sets, as when it asks about one line of working."""
+    key = fingerprint(marker.bare(marker.key.term))
+    for reading in sorted(missed, key=lambda each: -each.weight)[:MOST_FOLLOWED]:
+        plans = [move.result for move in finish(State(reading.term)).moves if not move.fork.method.minor][
+            :MOST_FOLLOWED
+        ]
+        for node in (
+            node for plan in (reading.term, *plans) for node in plan.walk() if isinstance(node, Binary | Root | Call)
+        ):
+            if not letters(node) and (result := result_of(node)) is not None and fingerprint(result) == key:
+                yield Reading(node if isinstance(node, Call) else work_out(node), "quantities", reading.weight, GUESSED)

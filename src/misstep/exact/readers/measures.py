@@ -14,8 +14,8 @@ from misstep.exact.rules.units_and_time import (
     time_between,
 )
 from misstep.exact.tree import result_of
-from misstep.maths import Marker, number
-from misstep.maths.terms import Call, Ratio, Term, Whole, Word, letters
+from misstep.maths import Marker, number, value
+from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_number, letters
 from misstep.maths.units import UNITS, Unit, known_unit
 
 
@@ -59,6 +59,8 @@ def in_one_unit(clues: Clues, marker: Marker) -> list[Sequence[Quantity]]:
 def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     """A single measure in another unit, and sums with clock times."""
     written = [each for each in clues.quantities if not each.spare and number(each.term) is not None]
+    # In "3 × 1 hour 20 minutes", the calculation belongs to more than the number beside it.
+    are_plain = len(written) == 1 or all(is_number(each.term) and value(each.term) >= 0 for each in written)
     for unit in _units(clues, marker):
         measures = [each for each in _joined(written, unit, clues) if each not in written]
         for each in measures:
@@ -71,7 +73,7 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 "mathematics",
                 1 if alone else 0.2,
                 1 if alone else 0.6,
-                asked and clues.accounted_for([each], "unit"),
+                asked and are_plain and clues.accounted_for([each], "unit"),
             )
         if marker.compound and not measures and len(written) == 1 and written[0].unit == unit:
             yield Reading(in_two_units(written[0].term, marker.compound), "mathematics")

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from misstep.exact.readers.clues import Clues, Quantity
 from misstep.exact.readers.measures import in_one_unit
-from misstep.exact.readers.reading import Reading
+from misstep.exact.readers.reading import GUESSED, Reading
+from misstep.exact.rules.estimating import ESTIMATE_WITHIN, about
 from misstep.exact.rules.multi_step import full_groups, groups_needed, word_problem
 from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.tree import result_of
@@ -20,7 +21,6 @@ from misstep.maths import Marker, number
 from misstep.maths.terms import Add, Div, Mul, Percent, Sub, Term, Whole, is_number
 from misstep.maths.units import Unit
 
-CONFIDENCE = 0.3
 MOST_QUANTITIES = 6
 MOST_OPERANDS = 4
 MOST_READINGS = 3
@@ -63,7 +63,12 @@ def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     written = sum(not each.spare for each in clues.numbers)
     for cost, term in heapq.nsmallest(MOST_READINGS, found, key=lambda each: each[0]):
         if cost + LEFT_OUT * min(written, MOST_OPERANDS) <= MOST_COST:
-            yield Reading(term, "quantities", math.exp(-cost), CONFIDENCE)
+            yield Reading(term, "quantities", math.exp(-cost), GUESSED)
+
+
+def _is_estimate(key: Term, clues: Clues) -> bool:
+    """Whether the stem asks for a rough answer, and the key is round enough to be one."""
+    return clues.has("estimate") and isinstance(key, Whole) and len(str(abs(key.digits)).rstrip("0")) <= 2
 
 
 def _leaves(quantities: Sequence[Quantity]) -> list[_Built]:
@@ -83,6 +88,8 @@ def _search(leaves: list[_Built], clues: Clues, target: float, key: Term) -> Ite
         leaves = leaves + [leaf._replace(cost=REPEATED) for leaf in leaves[:2]]
     tables: dict[tuple[int, ...], dict[float, _Built]] = {(n,): {leaf.amount: leaf} for n, leaf in enumerate(leaves)}
     tolerance = 0.5 * 10.0 ** -getattr(key, "places", 0) if getattr(key, "places", 0) > 1 else 1e-9
+    if _is_estimate(key, clues):
+        tolerance = ESTIMATE_WITHIN * abs(target)
     for size in range(2, MOST_OPERANDS + 1):
         for chosen in combinations(range(len(leaves)), size):
             table = tables[chosen] = {}
@@ -123,7 +130,9 @@ def _combine(
 
 
 def _reaching(built: _Built, target: float, tolerance: float, key: Term, clues: Clues) -> Iterator[tuple[float, Term]]:
-    if abs(built.amount - target) <= tolerance:
+    if 1e-9 < abs(built.amount - target) <= tolerance and _is_estimate(key, clues):
+        yield built.cost + AWKWARD * abs(built.amount - target) / tolerance, about(word_problem(built.term()), key)
+    elif abs(built.amount - target) <= tolerance:
         yield built.cost + AWKWARD * (abs(built.amount - target) > 1e-9), _as_task(built.term())
     elif (
         isinstance(key, Whole)

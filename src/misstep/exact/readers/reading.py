@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from misstep.maths import Term
 
+GUESSED = 0.3
+"""The confidence of a reading that rests on reaching the key alone. It gives options, but supports no diagnosis."""
+
 
 class Reading(NamedTuple):
     """A term that a stem may be asking for.

@@ -86,7 +86,9 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     )
     # In "1/2 of 10 + 2" or "101 + 11 in binary", the words may not mean the sum that was read.
     has_sum = any(isinstance(each.term, Add | Sub) and not letters(each.term) for each in used)
-    literal = best and whole and not left_out and not has_sum
+    # Two known terms of a sequence do not settle its rule, and two gaps do not say which is asked for.
+    gaps = sum(not each.term.parts and bool(letters(each.term)) for each in used) if task.apply.repeats else 0
+    literal = best and whole and not left_out and not has_sum and (not gaps or gaps == 1 < len(used) - 2)
     term = task(*(each.term for each in used))
     if _is_formula(task):
         # In "A circle has area 49. Find its diameter", the formula is wanted backwards.

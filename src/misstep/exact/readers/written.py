@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from misstep.exact.readers.clues import Clues, is_blank
-from misstep.exact.readers.reading import Reading
+from misstep.exact.readers.reading import GUESSED, Reading
 from misstep.exact.readers.substitutions import substitution_readings
 from misstep.exact.rules import (
     balancing,
@@ -20,12 +20,13 @@ from misstep.exact.rules import (
     simplifying,
     surds,
 )
+from misstep.exact.rules.estimating import estimate
 from misstep.exact.rules.functions import with_values
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.ratio_and_rates import scale_up
-from misstep.exact.rules.rounding import estimate
 from misstep.exact.rules.simultaneous_equations import solve_together
 from misstep.exact.rules.writing_expressions import write_expression
+from misstep.exact.tree import result_of
 from misstep.maths import Marker
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
@@ -164,12 +165,10 @@ def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
 def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     """A lone number can only be asked for in another form."""
     if isinstance(term, t.Ratio):
-        if (
-            isinstance(key, t.Ratio)
-            and len(key.parts) == 2
-            and any(isinstance(each, t.Dec | t.Frac) for each in key.parts)
+        if isinstance(key, t.Ratio) and key != result_of(converting.simplify_ratio(*key.parts)) == result_of(
+            converting.simplify_ratio(*term.parts)
         ):
-            return  # it is wanted in a form such as 1 : n
+            return  # the key is an amount shared out, or is in a form such as 1 : n
         yield converting.simplify_ratio(*term.parts), "simplify ratio|simplify"
         if len(term.parts) == 2 and is_number(key):  # much of Europe divides with a colon
             yield work_out(t.Div(*term.parts)), "quotient"
@@ -237,6 +236,6 @@ def expression_readings(clues: Clues, marker: Marker, *, uncued: bool = False) -
     if isinstance(key, t.Either | t.Items | t.Point):
         return
     if letters(key) and uncued and clues.unknowns(key):
-        yield Reading(task, "quantities", confidence=0.3)
+        yield Reading(task, "quantities", confidence=GUESSED)
     elif letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
         yield Reading(task, "vocabulary", confidence=0.6)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import coefficients
+from misstep.exact.rules.bounds import bound_of_truncated, lower_bound, upper_bound
 from misstep.exact.rules.factorising import roots_of
 from misstep.exact.rules.families import (
     BORROWED_PROCEDURE,
@@ -16,7 +17,6 @@ from misstep.exact.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.exact.rules.quadratics import quadratic_in
-from misstep.exact.rules.rounding import bound_of_truncated, lower_bound, upper_bound
 from misstep.maths import MathsError, value
 from misstep.maths.terms import (
     LOOSENED,

@@ -1,22 +1,13 @@
-"""Rounding, bounds and estimates."""
+"""Rounding and truncating."""
 
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
-from misstep.exact.rules.families import (
-    BORROWED_PROCEDURE,
-    CONFUSED_TERMS,
-    OFF_BY_ONE,
-    PLACE_VALUE,
-    REGROUPING,
-    REVERSED,
-    STOPS_EARLY,
-)
-from misstep.exact.rules.order_of_operations import work_out
-from misstep.maths import MathsError, value
-from misstep.maths.terms import Dec, Num, Rel, Sym, Term, as_decimal, point_at
+from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
+from misstep.maths import MathsError
+from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
 from misstep.maths.values import round_half_up
 
 TEN = Fraction(10)
@@ -36,18 +27,18 @@ def _written(amount: Fraction, unit: Fraction) -> Term:
     return point_at(int(amount * 10**shown.places), shown.places) if isinstance(shown, Num) else as_decimal(amount)
 
 
-def _to(amount: Fraction, unit: Fraction, way: Callable[[Fraction], int]) -> Term:
+def multiple_towards(amount: Fraction, unit: Fraction, way: Callable[[Fraction], int]) -> Term:
     return _written(way(abs(amount) / unit) * unit * (-1 if amount < 0 else 1), unit)
 
 
-def _nearest(amount: Fraction, unit: Fraction) -> Term:
+def nearest_multiple(amount: Fraction, unit: Fraction) -> Term:
     return _written(round_half_up(amount, unit), unit)
 
 
 @method(concept="rounding", cues="round")
 def round_to(number: Fraction, nearest: Fraction) -> Term | None:
     """Choose the nearer of the two neighbours, and go up from halfway."""
-    return _nearest(number, nearest) if nearest > 0 else None
+    return nearest_multiple(number, nearest) if nearest > 0 else None
 
 
 @misconception(round_to, ("Round 4.67 to 1 decimal place", "4.6"), odds=0.7, family=STOPS_EARLY)
@@ -56,7 +47,7 @@ def cuts_off_instead_of_rounding(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: mark the number between its two neighbours on a number line.
     """
-    return _to(number, unit, math.floor)
+    return multiple_towards(number, unit, math.floor)
 
 
 @misconception(round_to, ("Round 432 to the nearest 10", "440"), odds=0.4, family=REVERSED)
@@ -65,7 +56,7 @@ def always_rounds_up(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: mark the halfway point on a number line first.
     """
-    return _to(number, unit, math.ceil)
+    return multiple_towards(number, unit, math.ceil)
 
 
 @misconception(round_to, ("Round 4372 to the nearest 100", "4000"), odds=0.35, family=PLACE_VALUE)
@@ -74,7 +65,7 @@ def rounds_one_place_too_far(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: underline the digit that is kept before looking at the one after it.
     """
-    return _nearest(number, TEN ** (magnitude(unit) + 1))
+    return nearest_multiple(number, TEN ** (magnitude(unit) + 1))
 
 
 @misconception(round_to, ("Round 4372 to the nearest 100", "4370"), odds=0.3, family=PLACE_VALUE)
@@ -83,7 +74,7 @@ def rounds_one_place_too_soon(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: count in the unit asked for. The answer must be one of those numbers.
     """
-    return _nearest(number, TEN ** (magnitude(unit) - (unit == TEN ** magnitude(unit))))
+    return nearest_multiple(number, TEN ** (magnitude(unit) - (unit == TEN ** magnitude(unit))))
 
 
 @misconception(round_to, ("Round 432 to the nearest 10", "420"), odds=0.06, family=OFF_BY_ONE)
@@ -92,7 +83,11 @@ def lowers_the_digit_to_round_down(number: Fraction, unit: Fraction) -> Term | N
 
     Reteach: rounding down leaves that digit as it is.
     """
-    return _to(number, unit, lambda count: math.floor(count) - 1) if 0 < round_half_up(number, unit) <= number else None
+    return (
+        multiple_towards(number, unit, lambda count: math.floor(count) - 1)
+        if 0 < round_half_up(number, unit) <= number
+        else None
+    )
 
 
 @misconception(round_to, ("Round 25.38 to 1 decimal place", "26.4"), odds=0.1, family=PLACE_VALUE)
@@ -121,7 +116,7 @@ def rounds_in_stages(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: only the very next digit decides.
     """
-    return _nearest(round_half_up(round_half_up(number, unit / 100), unit / 10), unit)
+    return nearest_multiple(round_half_up(round_half_up(number, unit / 100), unit / 10), unit)
 
 
 @misconception(round_to, ("Round 4372 to the nearest 100", "44"), odds=0.06, family=PLACE_VALUE)
@@ -151,7 +146,7 @@ def counts_figures_for_places(number: Fraction, places: int) -> Term | None:
 
     Reteach: decimal places are counted from the point.
     """
-    return _nearest(number, TEN ** (magnitude(number) + 1 - places)) if places else None
+    return nearest_multiple(number, TEN ** (magnitude(number) + 1 - places)) if places else None
 
 
 @misconception(round_figures, ("Round 0.0472 to 2 significant figures", "0.05"), odds=0.5, family=CONFUSED_TERMS)
@@ -160,7 +155,7 @@ def counts_places_for_figures(number: Fraction, figures: int) -> Term:
 
     Reteach: significant figures are counted from the first digit that is not zero.
     """
-    return _nearest(number, TEN**-figures)
+    return nearest_multiple(number, TEN**-figures)
 
 
 @misconception(round_figures, ("Round 0.0472 to 2 significant figures", "0.0"), odds=0.5, family=PLACE_VALUE)
@@ -169,105 +164,13 @@ def counts_leading_zeros(number: Fraction, figures: int) -> Term | None:
 
     Reteach: those zeros only show the number's size, as changing its unit proves.
     """
-    return _nearest(number, TEN ** (1 - figures)) if abs(number) < 1 else None
-
-
-@method(concept="bounds", cues="lower round|places")
-def lower_bound(number: Num, nearest: Fraction) -> Term:
-    """Go half a step down."""
-    return as_decimal(value(number) - _step(number, nearest) / 2)
-
-
-@method(concept="bounds", cues="upper round|places")
-def upper_bound(number: Num, nearest: Fraction) -> Term:
-    """Go half a step up."""
-    return as_decimal(value(number) + _step(number, nearest) / 2)
-
-
-@method(concept="bounds", cues="upper round integers")
-def largest_whole_number(number: Num, nearest: Fraction) -> Term:
-    """Stop one short of the upper bound."""
-    return upper_bound(number, nearest) - 1
-
-
-@method(concept="bounds", cues="interval")
-def error_interval(number: Num, nearest: Fraction) -> Term:
-    """Go half a step each way."""
-    return Rel(Rel(lower_bound(number, nearest), "≤", Sym("x")), "<", upper_bound(number, nearest))
-
-
-def _step(number: Num, accuracy: Fraction) -> Fraction:
-    """The accuracy is a count of decimal places if the number has that many, and otherwise a unit."""
-    return TEN**-number.places if number.places and accuracy == number.places else accuracy
-
-
-_BOUND = "A number rounded to the nearest 10 is 70. What is its lower bound?"
-
-
-@misconception((lower_bound, upper_bound), (_BOUND, "60"), key="65", odds=0.35)
-def moves_a_whole_step_for_a_bound(op: Callable[..., Term], number: Num, accuracy: Fraction) -> Term:
-    """Moves a whole step instead of half a step to find a bound.
-
-    Reteach: mark the neighbouring rounded values, and the points halfway to them.
-    """
-    return as_decimal(value(number) + _step(number, accuracy) * (-1 if op().head == "lower_bound" else 1))
-
-
-@misconception((lower_bound, upper_bound), (_BOUND, "75"), key="65", odds=0.15, family=REVERSED)
-def gives_the_other_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
-    """Gives the other bound.
-
-    Reteach: draw the interval, and label both ends.
-    """
-    return (as_decimal(value(number) + _step(number, accuracy) / side) for side in (2, -2))
-
-
-@misconception(upper_bound, (_BOUND.replace("lower", "upper"), "74"), key="75", odds=0.4)
-def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
-    """Gives the last value with one more digit that still rounds down.
-
-    Reteach: 74.9 and 74.99 round down too. The bound is where that stops.
-    """
-    return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
-
-
-def _each_rounded(calculation: Term, rounded: Callable[[Fraction], Term]) -> Term:
-    def change(node: Term) -> Term:
-        return as_decimal(value(rounded(value(node)))) if isinstance(node, Num) and node.digits else node
-
-    return work_out(calculation.rewrite(change))
-
-
-@method(concept="estimating", quoting=True)
-def estimate(calculation: Term) -> Term:
-    """Round each number to one significant figure, then calculate."""
-    return _each_rounded(calculation, lambda amount: _nearest(amount, TEN ** magnitude(amount)))
-
-
-@misconception(estimate, ("Estimate 38.2 × 5.7", "228"), odds=0.3, family=CONFUSED_TERMS)
-def estimates_with_whole_numbers(calculation: Term) -> Term:
-    """Rounds each number to the nearest whole number instead of one significant figure.
-
-    Reteach: an estimate should be easy enough to do in your head.
-    """
-    return _each_rounded(
-        calculation, lambda amount: _nearest(amount, Fraction(1)) if abs(amount) >= 1 else as_decimal(amount)
-    )
-
-
-@misconception(estimate, ("Estimate 38.2 × 5.7", "150"), odds=0.3, family=STOPS_EARLY)
-def estimates_with_first_digits(calculation: Term) -> Term:
-    """Keeps each number's first digit without rounding it.
-
-    Reteach: 38 is much nearer to 40 than to 30.
-    """
-    return _each_rounded(calculation, lambda amount: _to(amount, TEN ** magnitude(amount), math.floor))
+    return nearest_multiple(number, TEN ** (1 - figures)) if abs(number) < 1 else None
 
 
 @method(concept="truncating", cues="truncate places?")
 def truncate(number: Fraction, places: int) -> Term | None:
     """Cut the number off, without rounding."""
-    return _to(number, TEN**-places, math.floor) if 0 <= places <= 12 else None
+    return multiple_towards(number, TEN**-places, math.floor) if 0 <= places <= 12 else None
 
 
 @misconception(truncate, ("Truncate 4.678 to 1 decimal place", "4.7"), odds=1.0, family=CONFUSED_TERMS)
@@ -277,39 +180,6 @@ def rounds_instead_of_truncating(number: Fraction, places: int) -> Term:
     Reteach: cover the extra digits with a finger.
     """
     return round_places(as_decimal(number), places)
-
-
-@method(concept="bounds", cues="lower figures")
-def lower_bound_of_figures(number: Num, figures: int) -> Term:
-    """Find what the last significant figure is worth."""
-    return lower_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
-
-
-@method(concept="bounds", cues="upper figures")
-def upper_bound_of_figures(number: Num, figures: int) -> Term:
-    """Find what the last significant figure is worth."""
-    return upper_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
-
-
-@method(concept="bounds", cues="upper truncate")
-def bound_of_truncated(number: Num) -> Term:
-    """Go up a whole step in the last place."""
-    return point_at(number.digits + 1, number.places)
-
-
-@misconception(
-    bound_of_truncated,
-    ("A number is truncated to give 6.3. What is its upper bound?", "6.35"),
-    key="6.4",
-    odds=1.2,
-    family=BORROWED_PROCEDURE,
-)
-def bounds_a_truncated_number_as_rounded(number: Num) -> Iterator[Term]:
-    """Goes up half a step for a truncated number, or stops just short of the bound.
-
-    Reteach: list some numbers that are cut down to this one.
-    """
-    return (point_at(10 * number.digits + last, number.places + 1) for last in (5, 9, 4))
 
 
 @misconception(round_to, ("Round 154.1762 to the nearest 0.1", "155.1"), odds=0.05, family=PLACE_VALUE)
@@ -330,13 +200,3 @@ def keeps_the_digits_after_rounding(number: Fraction, unit: Fraction) -> Term | 
     Reteach: a number rounded to the nearest thousand is in the thousand times table.
     """
     return as_decimal(number + unit) if round_half_up(number, unit) > number > unit else None
-
-
-@misconception(lower_bound, (_BOUND, "69.5"), key="65", odds=0.25, family=PLACE_VALUE)
-def misjudges_the_lower_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
-    """Goes down half of the wrong place, or thinks that the bound itself would round down.
-
-    Reteach: mark the neighbouring rounded values on a line, and find halfway.
-    """
-    step = _step(number, accuracy)
-    yield from (as_decimal(value(number) - each) for each in (step / 20, step / 2 - min(step / 10, Fraction(1))))
