@@ -24,6 +24,10 @@ class Token(NamedTuple):
     term: Term | None = None
     unit: Unit | None = None
 
+    @property
+    def is_mathematics(self) -> bool:
+        return self.term is not None and not self.text
+
 
 Table = tuple[tuple[str, ...], ...]
 GARBLED = "garbled"
@@ -46,7 +50,7 @@ _PIPE_TABLE = re.compile(r"(?:^ *\|[^|\n]*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
 _LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
 _SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
 _PUNCTUATION = re.compile(
-    r"(\.(?!\d)|(?<![\d ]):|(?<![\d ]) :(?! ?1\b)|:(?! ?[\d(\\□★△◯?]|[a-z]\b|(?<= :) [a-z]\b)"
+    r"(\.(?!\d)|(?<![\d □★△◯]):|(?<![\d ]) :(?! ?1\b)|:(?! ?[\d(\\□★△◯?]|[a-z]\b|(?<= :) [a-z]\b)"
     r"""|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
 )
 _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")

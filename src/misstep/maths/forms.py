@@ -31,6 +31,10 @@ def _same_parts(response: Term, key: Term) -> bool:
     return not isinstance(key, t.Ratio) or list(map(number, response.parts)) == list(map(number, key.parts))
 
 
+def _as_many_places(response: Term, key: Term) -> bool:
+    return not (isinstance(key, t.Dec) and isinstance(response, t.Num)) or response.places >= key.places
+
+
 def _same_powers(response: Term, key: Term) -> bool:
     def exponents(term: Term) -> list[Term]:
         return sorted((node.right for node in term.walk() if isinstance(node, t.Pow | t.Index)), key=repr)
@@ -99,6 +103,7 @@ _ASKED: list[tuple[re.Pattern[str], Requirement]] = [
             r"|(en|als|como) (fracci|fraction|bruch|d[eé][cz]imal|po[u]?rcent|prozent)|化[成为]",
             _same_kind,
         ),
+        (r"\bround.{0,80}(decimal place|significant|\b[ds]\.? ?[pf]\b)", _as_many_places),
         (r"\b(share|divide|split)\b[^?]{0,200} ratio|form (1 ?: ?[a-z]|[a-z] ?: ?1)\b", _same_parts),
         (r"standard (index )?form|scientific notation|single power|index form|using exponents|科学记数", _same_powers),
         (r"factori[sz]|faktorisier|prime factors|^factor\b|因式分解|分解因式", _as_factorised),

@@ -29,6 +29,7 @@ _SOLVING = re.compile(r"solve|solution|roots|resuelv|résou|löse|解方程|fact
 _PERCENT = re.compile(r"percentage|what percent|as a percent|[□?★] ?%", re.IGNORECASE)
 _IMPLICIT_UNITS = {UNITS[sign] for sign in "°£$€"}
 _SPELLING = re.compile(r"\b(words?|figures|digits|numerals?|in numbers|as a number|spell|say|name)\b", re.IGNORECASE)
+_OR = re.compile(r"\bor\b", re.IGNORECASE)
 _REARRANGING = re.compile(r"subject|rearrange|solve for|in terms of", re.IGNORECASE)
 
 
@@ -97,7 +98,10 @@ class Marker:
         """A value that equal answers share: `RIGHT` for all the right ones."""
         if answer not in self._known:
             read = self.read(answer) if isinstance(answer, str) else self._framed(Answer(answer))
-            self._known[answer] = self._judge(read)
+            # "x > 1 and x < 3" is the interval 1 < x < 3. With "or", it is every number.
+            is_union = isinstance(answer, str) and isinstance(read.term, t.Either) and bool(_OR.search(answer))
+            is_interval = isinstance(self.key.term, t.Rel) and isinstance(self.key.term.left, t.Rel)
+            self._known[answer] = ("or", read.fingerprint) if is_union and is_interval else self._judge(read)
         return self._known[answer]
 
     def read(self, text: str) -> Answer:

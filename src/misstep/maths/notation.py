@@ -20,6 +20,7 @@ _UNIT = re.compile(
     rf"(?:\s|\\[),;: ]|~)*(?:\^?\{{?\\(?:circ|degree)|\\mathrm|\\text|[°¢{CURRENCIES}]|[^\W\d_π]).*",
     re.DOTALL,
 )
+_RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
 _COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 
 
@@ -62,6 +63,12 @@ class Notation:
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
             text = text.replace("/", bar[0])
         text = _agreeing(text + self._after)
+        if (
+            (dots := _RUNS_ON.search(self._text))
+            and isinstance(term, t.Dec)
+            and term.places >= getattr(self._key, "places", 0)
+        ):
+            text += dots[0]
         if not self._delimited:
             return text
         pad = " " if self._text.startswith(r"\( ") else ""

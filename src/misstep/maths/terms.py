@@ -324,3 +324,9 @@ def each_changed(term: Term, change: Callable[[Term], Term | None]) -> Iterator[
         for place, part in enumerate(term.parts):
             for new in each_changed(part, change):
                 yield term.with_parts(*term.parts[:place], new, *term.parts[place + 1 :])
+
+
+def is_blank(term: Term) -> bool:
+    """Whether a term is a gap to fill, with or without a percent sign after it."""
+    term = term.rate if isinstance(term, Percent) else term
+    return isinstance(term, Sym) and term.name in BLANKS

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from misstep.exact.readers.clues import NEAR, Clues, Quantity
+from misstep.exact.readers.clues import Clues
+from misstep.exact.readers.mentions import NEAR, Quantity
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules.function_machines import INPUT, Step, input_of, output_of, term_by_rule, through
 from misstep.exact.rules.writing_expressions import write_expression

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from misstep.exact.readers.clues import NEAR, Clues
+from misstep.exact.readers.clues import Clues
+from misstep.exact.readers.mentions import NEAR
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.maths import number
 from misstep.maths.terms import Rel, letters

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
-from misstep.exact.readers.clues import Clues, Quantity
+from misstep.exact.readers.clues import Clues
+from misstep.exact.readers.mentions import Quantity
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules.units_and_time import (
     convert,

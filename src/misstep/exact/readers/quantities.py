@@ -10,15 +10,17 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from misstep.exact.readers.clues import Clues, Quantity
+from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import in_one_unit
+from misstep.exact.readers.mentions import Quantity
 from misstep.exact.readers.reading import GUESSED, Reading
+from misstep.exact.rules.converting import as_percentage
 from misstep.exact.rules.estimating import ESTIMATE_WITHIN, about
 from misstep.exact.rules.multi_step import full_groups, groups_needed, word_problem
 from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, number
-from misstep.maths.terms import Add, Div, Mul, Percent, Sub, Term, Whole, is_number
+from misstep.maths.terms import Add, Div, Frac, Mul, Percent, Sub, Term, Whole, is_number
 from misstep.maths.units import Unit
 
 MOST_QUANTITIES = 6
@@ -51,6 +53,9 @@ class _Built(NamedTuple):
         return operation(left.term(), right.term())
 
 
+_WHOLE = _Built(0, 1, None, Whole(1))
+
+
 def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     key = marker.bare(marker.key.term)
     if not (target := number(key)) or not SMALLEST < abs(target) < LARGEST:
@@ -63,6 +68,7 @@ def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     written = sum(not each.spare for each in clues.numbers)
     for cost, term in heapq.nsmallest(MOST_READINGS, found, key=lambda each: each[0]):
         if cost + LEFT_OUT * min(written, MOST_OPERANDS) <= MOST_COST:
+            term = as_percentage(term) if isinstance(key, Percent) else term
             yield Reading(term, "quantities", math.exp(-cost), GUESSED)
 
 
@@ -72,12 +78,19 @@ def _is_estimate(key: Term, clues: Clues) -> bool:
 
 
 def _leaves(quantities: Sequence[Quantity]) -> list[_Built]:
-    """Each usable quantity. Using a written number saves the cost of leaving it out."""
+    """Each usable quantity. Using a written number saves the cost of leaving it out.
+
+    What is left of the whole after a fraction or a percentage counts as a quantity too.
+    """
     leaves = []
     for each in sorted(quantities, key=lambda each: each.spare):
         amount = number(result_of(each.term) or each.term) if each.term.parts else number(each.term)
         if amount and SMALLEST < abs(amount) < LARGEST and not (each.spare and amount == 1):
             leaves.append(_Built(SPARE if each.spare else -LEFT_OUT, float(amount), each.unit, each.term))
+    shares = [
+        each for each in leaves if isinstance(each.recipe, Frac | Percent) and 0 < each.amount < 1 and each.cost < 0
+    ]
+    leaves += [_Built(each.cost + OPERATION, 1 - each.amount, None, (Sub, _WHOLE, each)) for each in shares[:2]]
     return leaves[:MOST_QUANTITIES]
 
 

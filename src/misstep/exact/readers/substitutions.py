@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from misstep.exact.readers.clues import Clues, cell_term
+from misstep.exact.readers.clues import Clues
+from misstep.exact.readers.mentions import cell_term
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules import equations, functions
 from misstep.exact.rules.function_machines import term_by_rule
@@ -51,7 +52,8 @@ def _assignments(
         return
     for point in (term for term in terms if isinstance(term, t.Point)):
         named = zip((t.Sym("x"), t.Sym("y")), point.parts, strict=False)
-        yield from (({name: each}, 0.8) for name, each in named if is_number(each) and letters(point))
+        if known := {name: each for name, each in named if is_number(each)}:
+            yield known, 0.8
     for table in clues.tables:
         for line in (*table, *zip(*table, strict=False)):
             name, *cells = map(cell_term, line)
@@ -69,7 +71,7 @@ def _assignments(
 
 
 def _compositions(terms: list[Term]) -> Iterator[Reading]:
-    """`fg(3)`, `f(g(x))`, `f(2a)` or `f(x) = 19`, given the functions."""
+    """`fg(3)`, `f(g(x))`, `f(2a)`, `f^(-1)(13)` or `f(x) = 19`, given the functions."""
     bodies = {
         term.left.left: term.right
         for term in terms
@@ -85,6 +87,10 @@ def _compositions(terms: list[Term]) -> Iterator[Reading]:
         match term:
             case t.Mul(name, argument) if name in bodies and letters(argument) and argument.parts:
                 yield Reading(functions.substitute(bodies[name], *letters(bodies[name])[:1], argument), "mathematics")
+            case t.Mul(t.Pow(name, t.Whole(-1)), result) if name in bodies and is_number(result):
+                yield Reading(
+                    equations.solve(t.Rel(bodies[name], "=", result), letters(bodies[name])[0]), "mathematics"
+                )
             case t.Rel(t.Mul(name, t.Sym() as letter), result) if name in bodies and is_number(result):
                 yield Reading(equations.solve(t.Rel(bodies[name], term.head, result), letter), "mathematics")
 

@@ -9,13 +9,14 @@ from functools import cache
 from itertools import groupby, islice, pairwise, permutations
 
 from misstep.exact.handbook import QUOTING, Method, tasks
-from misstep.exact.readers.clues import NEAR, Clues, Quantity, cell_term, is_blank
+from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import in_one_unit
+from misstep.exact.readers.mentions import NEAR, Quantity, cell_term
 from misstep.exact.readers.reading import Reading
 from misstep.exact.rules.working_backwards import UNKNOWN, in_algebra, work_backwards
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, fingerprint
-from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_number, letters
+from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_blank, is_number, letters
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24

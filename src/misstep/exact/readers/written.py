@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from misstep.exact.readers.clues import Clues, is_blank
+from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.reading import GUESSED, Reading
 from misstep.exact.readers.substitutions import substitution_readings
 from misstep.exact.rules import (
@@ -29,7 +29,7 @@ from misstep.exact.rules.writing_expressions import write_expression
 from misstep.exact.tree import result_of
 from misstep.maths import Marker
 from misstep.maths import terms as t
-from misstep.maths.terms import Term, is_number, letters
+from misstep.maths.terms import Term, is_blank, is_number, letters
 
 MOST_EQUATIONS = 6
 Offer = tuple[Term, str]
@@ -116,7 +116,8 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         if clues.has("formula"):
             yield quadratics.formula_parts(left - right), "formula"
         if _is_fraction_to_fill(right) and is_blank(unknowns[0]) and not letters(left):
-            yield balancing.fill_in(right, left if is_number(left) else work_out(left)), ""
+            known = converting.as_fraction if isinstance(left, t.Percent) else work_out
+            yield balancing.fill_in(right, left if is_number(left) else known(left)), ""
         elif is_blank(unknowns[0]) and isinstance(left, t.Binary) and not letters(left) and unknowns[0] in right.parts:
             yield balancing.balance(statement, unknowns[0]), ""
         elif not (isinstance(left, t.Sym) and is_number(right)):
@@ -124,6 +125,8 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
                 equations.solve(statement, unknowns[0]),
                 "" if is_blank(unknowns[0]) or not clues.has("solve") else "solve",
             )
+        if (mixed := statement.rewrite(_as_a_mixed_number)) != statement:
+            yield equations.solve(mixed, unknowns[0]), "mixed"
     elif unknowns and statement.head == "=":
         named = [token.term for token in clues.tokens if token.text and token.term in unknowns]
         for subject in dict.fromkeys(filter(None, [marker.subject, *named[::-1]])):
@@ -131,6 +134,12 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
                 yield equations.solve(statement, subject), "rearrange"
         if letters(left) and not isinstance(left, t.Sym):  # an identity with blanks in it
             yield from _algebra_offers(left, right)
+
+
+def _as_a_mixed_number(node: Term) -> Term:
+    """A blank before a fraction parses as a product, but may be the whole part of a mixed number."""
+    is_mixed = isinstance(node, t.Mul) and is_blank(node.left) and isinstance(node.right, t.Frac)
+    return t.Add(*node.parts) if is_mixed else node
 
 
 def _links(chain: Term) -> list[Term]:

@@ -256,3 +256,32 @@ def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
     """
     ordered = sorted(values, key=value)
     yield from (ordered[-1] - ordered[0], _middle(ordered), _middle(ordered[-(len(values) // 2) :]))
+
+
+@method(concept="frequency tables", cues="frequency|how_many")
+def table_count(*rows: Point) -> int:
+    """Add the frequencies."""
+    return len(_counted(rows))
+
+
+@method(concept="frequency tables", cues="frequency|how_many sum")
+def table_total(*rows: Point) -> Term:
+    """Multiply each value by its frequency, and add."""
+    return as_decimal(sum(map(value, _counted(rows)), Fraction(0)))
+
+
+@misconception(
+    (table_count, table_total),
+    (_TABLE.replace("Find the mean score.", "How many scores are there?"), "15"),
+    key="20",
+    odds=1.2,
+    family=CONFUSED_TERMS,
+)
+def totals_the_wrong_column(*rows: Point) -> Iterator[Term]:
+    """Adds the values, the frequencies or their products, when another of these totals is asked for.
+
+    Reteach: write the first two rows out as a plain list.
+    """
+    values, counts = zip(*([value(part) for part in row.parts[:2]] for row in rows), strict=True)
+    totals = (values, counts, map(value, _counted(rows)), [Fraction(len(rows))])
+    return (as_decimal(sum(each, Fraction(0))) for each in totals)

@@ -289,3 +289,15 @@ def lists_multiples_for_factors(*numbers: int) -> Iterator[Term]:
     Reteach: factors are few and no larger. Multiples go on for ever.
     """
     yield Items(*factors_of(numbers[-1])) if len(numbers) > 1 else _times_table(numbers[-1], 1, 4)
+
+
+@method(concept="factors", cues="factor sum")
+def sum_of_factors(number: int) -> Term:
+    """List the factors, and add them."""
+    return add_up(list_factors(number))
+
+
+@method(concept="factors", minor=True)
+def add_up(listed: Items) -> int:
+    """Add them."""
+    return sum(int(value(each)) for each in listed.parts)

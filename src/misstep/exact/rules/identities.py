@@ -41,7 +41,12 @@ def exponent_in(power: Index, base: Term) -> Term:
 def power_needed(number: Fraction, base: int) -> Fraction | None:
     """Find the power of the base that gives the number."""
     return next(
-        (each for each in _EXPONENTS if 1 < base < 1000 and base**each.numerator == number**each.denominator), None
+        (
+            each
+            for each in _EXPONENTS
+            if 1 < base < 1000 and Fraction(base) ** each.numerator == number**each.denominator
+        ),
+        None,
     )
 
 

@@ -7,11 +7,27 @@ from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ZERO, coefficients
 from misstep.exact.rules.factorising import roots_of
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
+from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.order_of_operations import work_out
 from misstep.exact.rules.surds import simplify_surds
 from misstep.exact.tree import State, finish
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Either, Items, Mul, Neg, Point, Rel, Root, Sym, Term, as_decimal, letters
+from misstep.maths.terms import (
+    Add,
+    Call,
+    Either,
+    Items,
+    Mul,
+    Neg,
+    Point,
+    Rel,
+    Root,
+    Sub,
+    Sym,
+    Term,
+    as_decimal,
+    letters,
+)
 
 
 def quadratic_in(expression: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
@@ -261,3 +277,10 @@ def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
     """
     _, _, b, c = quadratic_in(curve.right)
     yield from (Point(0, b), Point(c, 0), Point(0, -c))
+
+
+@method(concept="completing the square", cues="complete_square|square", quoting=True)
+def missing_square(expression: Add | Sub) -> Term | None:
+    """Halve the coefficient of x, and square it."""
+    _, a, b, c = quadratic_in(expression)
+    return word_problem((as_decimal(b) / 2) ** 2) if a == 1 and not c else None

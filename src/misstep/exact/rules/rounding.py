@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from misstep.exact.handbook import method, misconception
+from misstep.exact.handbook import Op, method, misconception
 from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
 from misstep.maths import MathsError
 from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
@@ -200,3 +200,14 @@ def keeps_the_digits_after_rounding(number: Fraction, unit: Fraction) -> Term | 
     Reteach: a number rounded to the nearest thousand is in the thousand times table.
     """
     return as_decimal(number + unit) if round_half_up(number, unit) > number > unit else None
+
+
+@misconception((round_places, round_figures), ("Round 0.8962 to 2 decimal places", "0.9"), odds=0.4, family=PLACE_VALUE)
+def drops_the_final_zero(op: Op, number: Fraction, count: int) -> Term | None:
+    """Leaves off a zero at the end, which shows how accurate the answer is.
+
+    Reteach: count the places in the answer against the question.
+    """
+    unit = TEN ** (-count if op(0, 0).head == "round_places" else magnitude(number) + 1 - count)
+    rounded = round_half_up(number, unit)
+    return as_decimal(rounded) if unit < 1 and rounded and rounded % (unit * 10) == 0 else None

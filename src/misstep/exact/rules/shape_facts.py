@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.rules.families import CONFUSED_TERMS, REVERSED
+from misstep.maths.terms import Term, Whole
 
 _PRISMS = {"cube": 4, "cuboid": 4, "triangular_prism": 3, "pentagonal_prism": 5, "hexagonal_prism": 6}
 _PYRAMIDS = {"tetrahedron": 3, "square_pyramid": 4, "pentagonal_pyramid": 5, "hexagonal_pyramid": 6}
@@ -118,3 +119,24 @@ def measures_a_bearing_from_elsewhere(direction: str) -> Iterator[int]:
     """
     bearing = 45 * _COMPASS.index(direction)
     return (each % 360 for each in (-bearing, bearing + 180, bearing - 90))
+
+
+@method(concept="compass directions", cues="turn|clockwise")
+def turn_between(start: str, end: str) -> int:
+    """Count the turn round the compass."""
+    return 45 * (_COMPASS.index(end) - _COMPASS.index(start)) % 360
+
+
+@misconception(
+    turn_between,
+    ("I face north, and turn clockwise to face west. How many degrees is the turn?", "90°"),
+    key="270°",
+    odds=1.0,
+    family=REVERSED,
+)
+def turns_the_other_way_round(start: str, end: str) -> Term:
+    """Turns anticlockwise for clockwise, or the other way about.
+
+    Reteach: follow the hands of a clock with a finger first.
+    """
+    return Whole(45 * (_COMPASS.index(start) - _COMPASS.index(end)) % 360)

@@ -11,11 +11,12 @@ from misstep.exact.rules.families import (
     PLACE_VALUE,
     REGROUPING,
     REVERSED,
+    STOPS_EARLY,
 )
 from misstep.exact.rules.multi_step import word_problem
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Dec, Term, Word, as_decimal
-from misstep.maths.units import known_unit
+from misstep.maths.units import UNITS, known_unit
 
 _DAY = 24 * 60
 
@@ -266,3 +267,15 @@ def slips_when_counting_on_in_time(op: Op, time: Call, minutes: int) -> Iterator
     Reteach: jump to the hour first, and write down how many minutes that used.
     """
     return (_clock(_minutes(time) + _way(op) * minutes + step) for step in (-10, 10))
+
+
+@misconception(convert, ("How many seconds are there in 2 hours?", "120"), key="7200", odds=0.3, family=STOPS_EARLY)
+def converts_only_part_of_the_way(amount: Number, old: str, new: str) -> Iterator[Term]:
+    """Converts into a unit that lies between the two, and stops there.
+
+    Reteach: write the whole chain of units first.
+    """
+    first, last = UNITS[old], UNITS[new]
+    for unit in () if _is_metric(_factor(old, new)) else dict.fromkeys(UNITS.values()):
+        if unit.kind == first.kind and (unit.size - first.size) * (unit.size - last.size) < 0:
+            yield as_decimal(value(amount) * _factor(old, unit.name))

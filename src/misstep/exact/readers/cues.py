@@ -1,0 +1,40 @@
+"""A stem's cue words, less those that mean something else where they stand."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from misstep.exact.readers.vocabulary import Found
+from misstep.exact.stem import Token
+from misstep.maths.terms import Rel, is_blank
+
+Cues: TypeAlias = dict[str, list[range]]
+"""The places of each cue that a stem has."""
+
+
+def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
+    """`found` are the phrases of the vocabulary among the tokens."""
+    cues: Cues = defaultdict(list)
+    for meaning, places in found:
+        if meaning.section == "cues":
+            cues[meaning.name].append(places)
+    for place, token in enumerate(tokens):
+        if token.unit and token.text:
+            cues["unit"].append(range(place, place + 1))
+        if token.unit and token.unit.name in ("day", "year"):
+            cues[token.unit.name].append(range(place, place + 1))
+        if isinstance(token.term, Rel) and is_blank(token.term.left):
+            cues["unknown"].append(range(0))
+    # The "is" of "What is 15% off 80?" does not say that 80 is the price after the discount.
+    words = [token.text for token in tokens]
+    cues["original"] = [each for each in cues["original"] if words[each.start - 1 : each.stop] != ["what", "is"]]
+    cues["open"] = _leaving_it_open(cues, found)
+    return {cue: places for cue, places in cues.items() if places}
+
+
+def _leaving_it_open(cues: Cues, found: Sequence[Found]) -> list[range]:
+    """Not "the largest it could be", nor a phrase that runs into a number, as in "What is a third of 12?"."""
+    if any(cues.get(cue) for cue in ("probability", "how_many", "lower", "upper")):
+        return cues["which"]
+    numbers = {places.start for meaning, places in found if meaning.section == "parts" or meaning.name.endswith("00")}
+    return [each for each in cues["open"] if each in cues["which"] or each.stop not in numbers]
