@@ -247,3 +247,13 @@ def test_a_loose_item_takes_pictures_only_from_its_own_folder(files, tmp_path):
         assert len(question.pictures) == count
     assert "[picture: a square]" in question.stem
     assert "its description stands in" in files.said(receipt)
+
+
+def test_a_typed_bank_with_too_many_lines_is_refused(files):
+    with pytest.raises(InputError, match="500,000 lines"):
+        read_questions(files.text("1 + 1\n" * 500_001, "bank.txt"))
+
+
+def test_the_limit_on_elements_is_for_a_whole_package(files):
+    with pytest.raises(InputError, match="5,000,000 elements"):
+        read_questions(files.zip({f"{n}.xml": "<quiz>" + "<a/>" * 10**6 + "</quiz>" for n in range(5)}))

@@ -294,3 +294,14 @@ def test_a_zip_that_unpacks_too_far_is_refused(files, monkeypatch):
     monkeypatch.setattr("misstep.formats.archives.MAX_UNPACKED", 2**20)
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         read_history([files.zip({"log.csv": bytes(2**21)})])
+
+
+def test_more_tables_than_can_be_looked_through_are_refused(files):
+    with pytest.raises(InputError, match="more than 1,000 sheets or CSV files"):
+        read_history([files.zip({f"{n}.csv": CSV for n in range(1001)})])
+
+
+def test_a_json_array_too_large_to_take_apart_is_refused(files, monkeypatch):
+    monkeypatch.setattr(grid, "MAX_PARSED", 100)
+    with pytest.raises(InputError, match="Save it as JSON Lines"):
+        read_history([files.text(json.dumps(RECORDS), "log.json")])

@@ -11,6 +11,7 @@ from misstep.records import InputError
 _INVISIBLE = r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]"
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
+MAX_SHEETS = 1_000
 
 
 def cell_text(value: object) -> str:
@@ -31,6 +32,12 @@ def check_size(name: str, height: int, width: int) -> None:
     """Refuses a sheet that is too large to hold cell by cell."""
     if width > MAX_COLUMNS or height * width > MAX_CELLS:
         raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Split it.")
+
+
+def check_sheets(name: str, number: int) -> None:
+    """Refuses a workbook or a zip with too many tables to look for a header in each."""
+    if number > MAX_SHEETS:
+        raise InputError(f"{name}: more than {MAX_SHEETS:,} sheets or CSV files. Put their rows in fewer.")
 
 
 def cleaned(cells: pl.Expr) -> pl.Expr:

@@ -14,9 +14,20 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from misstep.formats.archives import as_archive
-from misstep.formats.cells import cell_text, check_size
+from misstep.formats.cells import cell_text, check_sheets, check_size
 from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import File, Source, Upload, as_file, encoding_of, head_of, size_of, suffix_of, text_of
+from misstep.formats.sources import (
+    MAX_PARSED,
+    File,
+    Source,
+    Upload,
+    as_file,
+    encoding_of,
+    head_of,
+    size_of,
+    suffix_of,
+    text_of,
+)
 from misstep.formats.workbooks import read_sheets
 from misstep.records import InputError, Question
 
@@ -75,6 +86,7 @@ def _of_file(file: File, options: ReadOptions) -> list[Grid]:
         tables = [name for name in archive.names if name.lower().endswith((".csv", ".tsv"))]
         if not tables:
             raise InputError(f"{file.name}: there is no CSV file in it. Give a table, a workbook or a zip of CSVs.")
+        check_sheets(file.name, len(tables))
         return [_of_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
     if archive or magic == _OLD_EXCEL:
         grids = [grid for name, rows in read_sheets(file, archive) if (grid := _of_rows(name, rows)).top]
@@ -137,6 +149,8 @@ def _of_csv(file: File, options: ReadOptions) -> Grid:
 
 def _of_json(file: File, options: ReadOptions) -> Grid:
     streamed = size_of(file) > LOG_BYTES and suffix_of(file) != ".json"
+    if not streamed and size_of(file) > MAX_PARSED:
+        raise InputError(f"{file.name}: larger than {MAX_PARSED >> 20} MB. Save it as JSON Lines, CSV or Parquet.")
     log, text = _log(file, options) if streamed else (None, text_of(file, options))
     lines = [text] if text.lstrip().startswith("[") else text.split("\n")
     records: list[object] = []

@@ -17,13 +17,12 @@ class _Builder(TreeBuilder):
 
     def __init__(self, name: str, takers: Takers) -> None:
         super().__init__()
-        self._name, self._takers, self._depth, self._count = name, takers, 0, 0
+        self._name, self._takers, self._depth = name, takers, 0
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self._depth += 1
-        self._count += 1
-        if self._depth > MAX_DEPTH or self._count > MAX_ELEMENTS:
-            raise InputError(f"{self._name}: more than {MAX_DEPTH} levels or {MAX_ELEMENTS:,} elements. Split it.")
+        if self._depth > MAX_DEPTH:
+            raise InputError(f"{self._name}: nested more than {MAX_DEPTH} levels deep. Export it again.")
         return super().start(tag.rpartition("}")[2], attrs)
 
     def end(self, tag: str, /) -> Element:
@@ -35,11 +34,19 @@ class _Builder(TreeBuilder):
         return node
 
 
+def check_elements(name: str, *contents: bytes | str) -> None:
+    """Refuses documents that open too many tags between them. Counting takes a hundredth of the time of parsing."""
+    texts = (each.encode() if isinstance(each, str) else each for each in contents)
+    if sum(text.count(b"<") - text.count(b"</") for text in texts) > MAX_ELEMENTS:
+        raise InputError(f"{name}: more than {MAX_ELEMENTS:,} elements. Split it.")
+
+
 def parse_xml(name: str, content: bytes | str, takers: Takers | None = None) -> Element:
     """The root of a document, with no namespaces on its tags."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser
 
+    check_elements(name, content)
     parser = DefusedXMLParser(target=_Builder(name, takers or {}))
     try:
         parser.feed(content.lstrip())

@@ -15,6 +15,8 @@ from misstep.records import InputError, Question
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 MAX_BYTES = 2**30
 """The largest file that is held in memory whole. Logs in CSV, JSON Lines and Parquet are streamed instead."""
+MAX_PARSED = 2**27
+"""The largest JSON array or bank in plain text. Taken apart, they fill many times their size."""
 
 
 @dataclass(frozen=True, slots=True)

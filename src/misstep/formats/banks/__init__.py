@@ -17,9 +17,10 @@ from misstep.formats.headers import find_roles
 from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
-from misstep.formats.sources import File, Source, as_file, head_of, suffix_of, text_of
-from misstep.records import Question, Receipt
+from misstep.formats.sources import MAX_PARSED, File, Source, as_file, head_of, size_of, suffix_of, text_of
+from misstep.records import InputError, Question, Receipt
 
+MAX_LINES = 500_000
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".gift", ".aiken")
 
 
@@ -67,13 +68,19 @@ def _not_a_table(file: File, options: ReadOptions, ledger: Ledger) -> tuple[str,
         layout, drafts = packages.read_document(file, options)
     elif suffix_of(file) not in _TEXT_SUFFIXES:
         return None
-    elif gift.recognises(text := text_of(file, options)) or suffix_of(file) == ".gift":
+    elif gift.recognises(text := _text(file, options)) or suffix_of(file) == ".gift":
         layout, drafts = "GIFT", list(gift.drafts(text))
     elif _has_header(text, options):
         return None
     else:
         return "Aiken" if typed.is_aiken(text) else "list", typed.items(pl.select(cleaned(pl.lit(text))).item(), ledger)
     return layout, [finish(draft, ledger) for draft in drafts]
+
+
+def _text(file: File, options: ReadOptions) -> str:
+    if size_of(file) > MAX_PARSED or (text := text_of(file, options)).count("\n") > MAX_LINES:
+        raise InputError(f"{file.name}: more than {MAX_PARSED >> 20} MB or {MAX_LINES:,} lines of questions. Split it.")
+    return text
 
 
 def _has_header(text: str, options: ReadOptions) -> bool:

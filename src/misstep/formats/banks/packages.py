@@ -11,7 +11,7 @@ from misstep.formats.archives import Archive
 from misstep.formats.banks import moodle, qti1, qti2
 from misstep.formats.banks.drafts import MAX_PICTURE, Draft, Files
 from misstep.formats.options import ReadOptions
-from misstep.formats.safe_xml import parse_xml
+from misstep.formats.safe_xml import check_elements, parse_xml
 from misstep.formats.sources import File, bytes_of, text_of
 from misstep.records import InputError
 
@@ -30,7 +30,9 @@ def read_document(file: File, options: ReadOptions) -> tuple[str, list[Draft]]:
 def read_package(archive: Archive) -> tuple[str, list[Draft]]:
     """The format and the questions of a zip, in the order of its test or else of its manifest."""
     names = [name for name in archive.names if name.lower().endswith(XML_SUFFIXES)]
-    roots = {name: parse_xml(f"{archive.name}, {name}", archive.read(name)) for name in names}
+    documents = {name: archive.read(name) for name in names}
+    check_elements(archive.name, *documents.values())
+    roots = {name: parse_xml(f"{archive.name}, {name}", content) for name, content in documents.items()}
     listed = [
         _resolved(name, unquote(node.get("href", "")))
         for tags in (("assessmentItemRef", "qti-assessment-item-ref"), ("resource", "file"))

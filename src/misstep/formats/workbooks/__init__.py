@@ -5,9 +5,10 @@ One library reads the values of every format, and tells nothing of how they look
 
 import io
 from collections.abc import Iterator
+from typing import cast
 
 from misstep.formats.archives import Archive
-from misstep.formats.cells import cell_text, check_size
+from misstep.formats.cells import cell_text, check_sheets, check_size
 from misstep.formats.sources import File, bytes_of
 from misstep.records import InputError
 
@@ -24,6 +25,7 @@ def read_sheets(file: File, archive: Archive | None) -> Iterator[tuple[str, list
     sheets = xls.looks(file) if archive is None else ods.looks(archive) if is_ods else xlsx.looks(archive)
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(bytes_of(file)))
+        check_sheets(file.name, len(book.sheet_names))
         shown = (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
         for name in [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]:
             looks = sheets(name) or Looks()
@@ -32,6 +34,8 @@ def read_sheets(file: File, archive: Archive | None) -> Iterator[tuple[str, list
             values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             rows = [
                 [cell_text(cell.value if isinstance(cell, calamine.CellError) else cell) for cell in row]
+                if row.count("") < len(row)
+                else cast("list[str]", row)  # one stray cell can make most rows empty
                 for row in values
             ]
             for row, column, code in looks.formats:

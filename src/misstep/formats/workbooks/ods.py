@@ -9,8 +9,10 @@ from misstep.formats.archives import Archive
 from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
 from misstep.formats.workbooks.looks import Looks, Place, Sheets, telling
+from misstep.records import InputError
 
 CONTENT = "content.xml"
+MAX_FILLED = 2_000_000
 
 
 def looks(archive: Archive) -> Sheets:
@@ -24,7 +26,7 @@ class _Reader:
     def __init__(self, file: str) -> None:
         self.sheets: dict[str, Looks] = {}
         self._file = file
-        self._top = self._row = self._filled = self._width = 0
+        self._top = self._row = self._filled = self._width = self._cells = 0
         self._formats: list[tuple[range, range, str]] = []
         self._merged: list[tuple[Place, Place]] = []
 
@@ -36,6 +38,9 @@ class _Reader:
             if len(cell) or any("value" in name for name in said):
                 self._width = max(self._width, end)
                 check_size(self._file, self._top + rows.stop, self._width)  # the library holds all the sheets at once
+                self._cells += len(rows) * len(columns)
+                if self._cells > MAX_FILLED:
+                    raise InputError(f"{self._file}: more than {MAX_FILLED:,} cells are filled. Save it as CSV.")
                 if "value" in said and (code := _format(said, "".join(cell.itertext()).strip()[:100])):
                     self._formats.append((rows, columns, code))
                 if (height := _count(said, "number-rows-spanned")) > 1:
