@@ -60,6 +60,7 @@ class Method:
     minor: bool
     cues: str = ""
     written: Callable[..., Term] | None = None
+    loose: bool = False
     rules: list[Rule] = field(default_factory=list)
 
     def __call__(self, *operands: Operand) -> Term:
@@ -109,6 +110,7 @@ def method(
     written: Callable[..., Term] | None = None,
     minor: bool = False,
     quoting: bool = False,
+    loose: bool = False,
 ) -> Callable[[Rewrite], Method]:
     """Register the right way to do the operations `on`, or, with none, a task named after the function.
 
@@ -116,11 +118,12 @@ def method(
     make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as
     written. A task is tried on any stem that has all its `cues`, which are entries of the vocabulary: `a|b` is
     either, and `a?` may be there or not. `written` builds what stands on the page while the task is still to be done.
+    The cues of a `loose` task may mean something else, so it never supplies a key or contradicts one.
     """
 
     def register(function: Rewrite) -> Method:
         name, sentence = function.__name__, _paragraphs(function)[0]
-        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues, written)
+        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues, written, loose)
         for head in [each if isinstance(each, str) else each.HEAD for each in on] or [name]:
             METHODS.setdefault(head, []).append(made)
             if quoting:

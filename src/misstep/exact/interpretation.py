@@ -91,13 +91,15 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     for guessed in () if parts else key_led_readings(clues, marker, [reading for reading, _ in missed]):
         if found := _reaching([(each, result) for each in guessed if (result := result_of(each.term))], marker, clues):
             break
-    avoid = tuple(result for reading, result in missed if reading.confidence == 1 and is_number(result))
+    avoid = tuple(
+        result for reading, result in missed if reading.literal or (reading.confidence == 1 and is_number(result))
+    )
     return Interpretation(question, marker, clues, _weighed(found), avoid)
 
 
 def _literal(worked: list[Worked]) -> Worked | None:
     """The reading that accounts for the whole stem, if no rival of like weight comes to something else."""
-    literal = [each for each in worked if each[0].literal]
+    literal = [each for each in worked if each[0].literal and not each[0].loose]
     literal = [each for each in literal if each[0].reader == literal[0][0].reader]
     rivals = [each for each in literal if each[0].weight >= RIVAL_SHARE * max(other.weight for other, _ in literal)]
     return rivals[0] if len({fingerprint(result) for _, result in rivals}) == 1 else None

@@ -28,6 +28,8 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
         yield satisfies
     if clues.has("square_root") or (key < 0 and any(token.text == "difference" for token in clues.tokens)):
         yield lambda amount: amount == -key
+    if clues.has("sine|cosine|tangent") and not found.readings:  # other angles have the same ratio
+        yield lambda amount: (amount - key) % 180 == 0 or (amount + key) % 180 == 0
     if clues.has("mode"):
         counts = Counter(number(each.term) for each in clues.numbers if not each.spare)
         yield lambda amount: counts[amount] == counts[key] > 1

@@ -95,6 +95,8 @@ class Notation:
             return self._as_money(term)
         if isinstance(key, t.Num) and isinstance(term, t.Dec) and not (key.places and key.digits % 10 == 0):
             return t.as_decimal(amount)
+        if isinstance(key, t.Dec) and _RUNS_ON.search(self._text) and not isinstance(t.as_decimal(amount), t.Num):
+            return t.point_at(int(amount * 10**key.places), key.places)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
             return _decimal(term, max(key.places, 1))
         if key.head == "recurring":

@@ -28,6 +28,10 @@ def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
     # The "is" of "What is 15% off 80?" does not say that 80 is the price after the discount.
     words = [token.text for token in tokens]
     cues["original"] = [each for each in cues["original"] if words[each.start - 1 : each.stop] != ["what", "is"]]
+    # In "the second digit" or "the tens digit", the number names a column, and is not the digit.
+    spoken = {places.stop for meaning, places in found if meaning.section in ("numbers", "parts")}
+    cues["column"] += [each for each in cues["digit"] if each.start in spoken]
+    cues["digit"] = [each for each in cues["digit"] if each.start not in spoken]
     cues["open"] = _leaving_it_open(cues, found)
     return {cue: places for cue, places in cues.items() if places}
 
@@ -37,4 +41,7 @@ def _leaving_it_open(cues: Cues, found: Sequence[Found]) -> list[range]:
     if any(cues.get(cue) for cue in ("probability", "how_many", "lower", "upper")):
         return cues["which"]
     numbers = {places.start for meaning, places in found if meaning.section == "parts" or meaning.name.endswith("00")}
-    return [each for each in cues["open"] if each in cues["which"] or each.stop not in numbers]
+    phrases = [each for each in cues["open"] if each in cues["which"] or each.stop not in numbers]
+    # "Write an inequality that…", "Find a pair of numbers with…"
+    clauses = [each.start for each in cues["such_that"]]
+    return phrases + [each for each in cues["invent"] if any(0 < start - each.stop <= 4 for start in clauses)]

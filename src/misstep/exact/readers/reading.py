@@ -12,7 +12,8 @@ class Reading(NamedTuple):
     """A term that a stem may be asking for.
 
     `weight` ranks it among its reader's other readings. `confidence` is the trust that it earns by reaching the key.
-    A `literal` reading accounts for every word of the stem, so it can supply a missing key or contradict a given one.
+    A `literal` reading accounts for every word of the stem, so it can supply a missing key or contradict a given one,
+    unless it is `loose`: of a task whose words may mean something else.
     """
 
     term: Term
@@ -20,3 +21,4 @@ class Reading(NamedTuple):
     weight: float = 1.0
     confidence: float = 1.0
     literal: bool = False
+    loose: bool = False

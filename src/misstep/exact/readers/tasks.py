@@ -17,6 +17,7 @@ from misstep.exact.rules.working_backwards import UNKNOWN, in_algebra, work_back
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, fingerprint
 from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_blank, is_number, letters
+from misstep.maths.units import UNITS
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24
@@ -25,8 +26,9 @@ MOST_TRIED = 24
 UNUSED = 0.25
 NAMED = 4.0
 IN_ORDER = 1.5
+IMPLIED = 0.1
 """What a reading's weight is multiplied by: for a written number that it leaves out, for an operand that stands beside
-its parameter's name, and for operands in the stem's order."""
+its parameter's name, for operands in the stem's order, and for an angle that the stem only implies."""
 
 
 def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
@@ -98,7 +100,7 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
             task.apply.repeats or result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
         )
         term = in_algebra(term) if letters(term) else term
-    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal)
+    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal, task.loose)
 
 
 def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Iterator[tuple[Quantity, ...]]:
@@ -159,6 +161,7 @@ def _fit(task: Method, used: Sequence[Quantity], clues: Clues) -> float:
     for name, quantity in zip(task.apply.names, used, strict=False):
         if (distance := clues.distance(quantity, name)) <= NEAR:
             fit *= 1 + NAMED / (1 + distance)
+        fit *= IMPLIED if quantity.spare and quantity.unit == UNITS["°"] else 1
         fit *= 1 + len(quantity.places) / 100  # "ten thousand" before "thousand"
     return fit
 

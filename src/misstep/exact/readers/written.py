@@ -27,7 +27,7 @@ from misstep.exact.rules.ratio_and_rates import scale_up
 from misstep.exact.rules.simultaneous_equations import solve_together
 from misstep.exact.rules.writing_expressions import write_expression
 from misstep.exact.tree import result_of
-from misstep.maths import Marker
+from misstep.maths import Marker, show
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_blank, is_number, letters
 
@@ -44,7 +44,7 @@ def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
         asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
         for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
             literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
-            literal &= not _adds_a_percentage(term) and not clues.has("how_many")
+            literal &= not (_adds_a_percentage(term) or clues.has("how_many") or sum(map(t.is_blank, term.walk())) > 1)
             if clues.has("if_possible"):
                 task = simplifying.if_possible(task)
             yield Reading(task, "mathematics", 0.01**place, literal=literal and len(terms) == 1)
@@ -138,8 +138,10 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
 
 def _as_a_mixed_number(node: Term) -> Term:
     """A blank before a fraction parses as a product, but may be the whole part of a mixed number."""
-    is_mixed = isinstance(node, t.Mul) and is_blank(node.left) and isinstance(node.right, t.Frac)
-    return t.Add(*node.parts) if is_mixed else node
+    match node:
+        case t.Mul(blank, t.Frac(top, bottom)) | t.Frac(t.Mul(blank, top), bottom) if t.is_blank(blank):
+            return blank + t.Frac(top, bottom)
+    return node
 
 
 def _links(chain: Term) -> list[Term]:
@@ -200,8 +202,8 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     ]
     if isinstance(key, t.Pow):
         yield identities.as_power_of(term, key.left), "index"
-    if isinstance(key, t.Add) and isinstance(term, t.Num):
-        yield place_value.partition(term), "expand"
+    if isinstance(key, t.Add) and show(key) == show(result_of(expanded := place_value.partition(term)) or term):
+        yield expanded, "expand"
     if isinstance(term, t.Num | t.Percent):  # it is converted first, and only then simplified
         forms.sort(key=lambda form: form[1][0].head == converting.simplify_fraction.name)
     no_key = isinstance(key, t.Word)

@@ -367,13 +367,13 @@ def semicircle_area(radius: Amount) -> Term:
     return circle_area(radius) / 2
 
 
-@method(concept="circles", cues="area sector")
+@method(concept="circles", cues="area sector", loose=True)
 def sector_area(radius: Amount, angle: Amount) -> Term:
     """Take the angle's share of the whole circle's area."""
     return circle_area(radius) / (360 / angle)
 
 
-@method(concept="circles", cues="arc")
+@method(concept="circles", cues="arc", loose=True)
 def arc_length(radius: Amount, angle: Amount) -> Term:
     """Take the angle's share of the circumference."""
     return circumference(radius) / (360 / angle)
@@ -390,7 +390,7 @@ def measures_a_cubes_faces_or_edges(side: Amount) -> Iterator[Term]:
     yield from (side**2 * 6, side**2, side * 12)
 
 
-@method(concept="area and perimeter", cues="perimeter")
+@method(concept="area and perimeter", cues="perimeter", loose=True)
 def perimeter_of(*sides: Amount) -> Term | None:
     """Add all the sides."""
     return total(sides) if len(sides) > 2 else None

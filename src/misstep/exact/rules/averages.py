@@ -258,13 +258,13 @@ def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
     yield from (ordered[-1] - ordered[0], _middle(ordered), _middle(ordered[-(len(values) // 2) :]))
 
 
-@method(concept="frequency tables", cues="frequency|how_many")
+@method(concept="frequency tables", cues="frequency|how_many", loose=True)
 def table_count(*rows: Point) -> int:
     """Add the frequencies."""
     return len(_counted(rows))
 
 
-@method(concept="frequency tables", cues="frequency|how_many sum")
+@method(concept="frequency tables", cues="frequency|how_many sum", loose=True)
 def table_total(*rows: Point) -> Term:
     """Multiply each value by its frequency, and add."""
     return as_decimal(sum(map(value, _counted(rows)), Fraction(0)))

@@ -69,19 +69,19 @@ def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
     return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
 
 
-@method(concept="bounds", cues="lower figures")
+@method(concept="bounds", cues="lower figures", loose=True)
 def lower_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
     return lower_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
 
 
-@method(concept="bounds", cues="upper figures")
+@method(concept="bounds", cues="upper figures", loose=True)
 def upper_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
     return upper_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
 
 
-@method(concept="bounds", cues="upper truncate")
+@method(concept="bounds", cues="upper truncate", loose=True)
 def bound_of_truncated(number: Num) -> Term:
     """Go up a whole step in the last place."""
     return point_at(number.digits + 1, number.places)

@@ -188,13 +188,13 @@ def _turned(point: Point, quarters: int) -> Point:
     return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
 
 
-@method(concept="transformations", cues="rotate")
+@method(concept="transformations", cues="rotate", loose=True)
 def rotate(point: Point, angle: int) -> Term | None:
     """Turn the point anticlockwise about the origin."""
     return None if angle % 90 else _turned(point, angle // 90)
 
 
-@method(concept="transformations", cues="rotate clockwise")
+@method(concept="transformations", cues="rotate clockwise", loose=True)
 def rotate_clockwise(point: Point, angle: int) -> Term | None:
     """Turn the point clockwise about the origin."""
     return None if angle % 90 else rotate(point, 360 - angle)
@@ -216,7 +216,7 @@ def turns_the_wrong_way_or_reflects(point: Point, angle: int) -> Iterator[Term]:
     yield from (_turned(point, 1), _turned(point, 2), _turned(point, 3), Point(-x, y), Point(y, x))
 
 
-@method(concept="transformations", cues="reflect")
+@method(concept="transformations", cues="reflect", loose=True)
 def reflect_in(point: Point, line: Rel) -> Term | None:
     """Go as far past the mirror line as the point is from it."""
     return _mirrored(point, line)
@@ -242,7 +242,7 @@ def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
     return filter(None, (_mirrored(point, each) for each in (other, Rel(_X, "=", 0), Rel(_Y, "=", 0))))
 
 
-@method(concept="transformations", cues="enlarge")
+@method(concept="transformations", cues="enlarge", loose=True)
 def enlarge(point: Point, factor: Number) -> Term:
     """Multiply each coordinate by the scale factor."""
     return factor * point
@@ -263,7 +263,7 @@ def adds_the_scale_factor(point: Point, factor: Number) -> Term:
     return point + Point(factor, factor)
 
 
-@method(concept="vectors", cues="vector|translate")
+@method(concept="vectors", cues="vector|translate", loose=True)
 def vector_between(start: Point, end: Point) -> Term:
     """Take the start from the end."""
     return work_out(end - start)
@@ -280,7 +280,7 @@ def gives_the_vector_the_other_way(start: Point, end: Point) -> Iterator[Term]:
     yield from (start - end, Point(*reversed(end.parts)) - Point(*reversed(start.parts)))
 
 
-@method(concept="vectors", cues="vector")
+@method(concept="vectors", cues="vector", loose=True)
 def column_vector(across: Number, up: Number) -> Term:
     """Write across above up, with left and down negative."""
     return Point(across, up)
@@ -297,13 +297,13 @@ def mixes_up_the_parts_of_a_vector(across: Number, up: Number) -> Iterator[Term]
     yield from (Point(up, across), Point(-across, up), Point(across, -up))
 
 
-@method(concept="vectors", cues="magnitude")
+@method(concept="vectors", cues="magnitude", loose=True)
 def magnitude_of(vector: Point) -> Term:
     """Use Pythagoras' theorem on the components."""
     return distance_between(Point(0, 0), vector)
 
 
-@method(concept="midpoints", cues="midpoint")
+@method(concept="midpoints", cues="midpoint", loose=True)
 def other_end(midpoint: Point, end: Point) -> Term:
     """Go from the end to the midpoint, and as far again."""
     return midpoint + (midpoint - end)

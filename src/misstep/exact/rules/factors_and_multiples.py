@@ -251,7 +251,7 @@ def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
     yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]
 
 
-@method(concept="multiples", cues="multiple")
+@method(concept="multiples", cues="multiple", loose=True)
 def first_multiples(many: int, multiple: int) -> Term | None:
     """Count up in steps of the number, starting from the number."""
     return _times_table(multiple, 1, many) if 1 < many < 11 else None

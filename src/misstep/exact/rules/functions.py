@@ -133,7 +133,7 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
     return _done(_at(outer, amount) * _at(inner, amount))
 
 
-@method(concept="inverse functions", cues="inverse_function", quoting=True)
+@method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
 def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
     if not is_name(function.left) or len(letters(function.right)) != 1:

@@ -223,7 +223,7 @@ def percentage_of_whole(part: Number, out_of: Number) -> Term:
     return as_percentage(Frac(part, out_of))
 
 
-@method(concept="one amount as a share of another", cues="fraction|ratio")
+@method(concept="one amount as a share of another", cues="fraction")
 def fraction_of_whole(part: Number, out_of: Number) -> Term:
     """Write the part over the whole."""
     return simplify_fraction(Frac(part, out_of))
@@ -327,7 +327,7 @@ def takes_the_change_for_the_multiplier(share: Percent) -> Iterator[Term]:
     return (as_decimal(value(each)) for each in (share, 1 + share, 1 - share))
 
 
-@method(concept="percentage multipliers", cues="multiplier percentage")
+@method(concept="percentage multipliers", cues="multiplier percentage", loose=True)
 def change_from_multiplier(multiplier: Dec) -> Term:
     """Find how far the multiplier is from 1."""
     return as_percentage(as_decimal(abs(value(multiplier) - 1)))
@@ -348,7 +348,7 @@ def takes_the_multiplier_for_the_change(multiplier: Dec) -> Term:
     return as_percentage(multiplier)
 
 
-@method(concept="interest", cues="decrease year")
+@method(concept="interest", cues="decrease year", loose=True)
 def depreciated_amount(amount: Number, share: Percent, years: int) -> Term | None:
     """Take the percentage off each year's amount in turn."""
     return compound_amount(amount, -share, years) if 1 < years <= 100 else None

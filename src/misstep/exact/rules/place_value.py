@@ -103,7 +103,7 @@ def _digit_in(number: Fraction, column: Fraction) -> int:
     return math.floor(abs(number) / column) % 10
 
 
-@method(concept="place value", cues="digit")
+@method(concept="place value", cues="digit|column", loose=True)
 def digit_in(number: Num, column: Fraction) -> int | None:
     """Find the column, and read its digit."""
     is_a_column = column > 0 and TEN ** magnitude(column) == column
@@ -112,6 +112,12 @@ def digit_in(number: Num, column: Fraction) -> int | None:
         if is_a_column and abs(number.digits) > 9 and column <= abs(value(number))
         else None
     )
+
+
+@method(concept="place value", cues="last_digit", loose=True)
+def last_digit(number: int) -> Term:
+    """Read the ones column."""
+    return digit_in(number, 1)
 
 
 _COLUMN = "What digit is in the hundredths column of 547.386?"
@@ -136,13 +142,13 @@ def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
     return _digit_in(value(number), 1 / column)
 
 
-@method(concept="significant figures", cues="how_many figures")
+@method(concept="significant figures", cues="how_many figures", loose=True)
 def count_figures(number: Num) -> int | None:
     """Count from the first digit that is not zero."""
     return len(str(abs(number.digits))) if number.places or number.digits % 10 else None
 
 
-@method(concept="decimal places", cues="how_many places")
+@method(concept="decimal places", cues="how_many places", loose=True)
 def count_places(number: Dec) -> int:
     """Count the digits after the point."""
     return number.places

@@ -145,7 +145,7 @@ def expects_another_share_of_the_trials(chance: Number, trials: int) -> Iterator
     return (as_decimal(each * trials) for each in (value(Frac(1, 2)), 1 - value(chance)))
 
 
-@method(concept="the rest of a whole", cues="rest")
+@method(concept="the rest of a whole", cues="rest", loose=True)
 def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
     """Take the known parts from the whole."""
     if not _is_chance(total(shares)):
@@ -154,7 +154,7 @@ def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
     return Percent(100 - total(rates)) if len(rates) == len(shares) else 1 - total(shares)
 
 
-@method(concept="the rest of a whole", cues="percentage")
+@method(concept="the rest of a whole", cues="percentage", loose=True)
 def other_percentage(*shares: Percent) -> Term:
     """Take the known percentages from 100."""
     return rest_of_the_whole(*shares)
@@ -175,13 +175,13 @@ def gives_the_part_already_taken(*shares: Frac | Dec | Percent) -> Term:
     return total(shares)
 
 
-@method(concept="probability of an event", cues="probability dice greater")
+@method(concept="probability of an event", cues="probability dice greater", loose=True)
 def chance_above(greater: int) -> Term | None:
     """Count the faces above the number."""
     return chance(6 - greater, 6) if 0 < greater < 6 else None
 
 
-@method(concept="probability of an event", cues="probability dice less")
+@method(concept="probability of an event", cues="probability dice less", loose=True)
 def chance_below(less: int) -> Term | None:
     """Count the faces below the number."""
     return chance(less - 1, 6) if 1 < less <= 6 else None

@@ -170,7 +170,7 @@ def _one_side(equation: Term) -> Term:
     return equation.right if len(letters(equation)) > 1 else equation.left - equation.right
 
 
-@method(concept="quadratic equations", cues="how_many solve", quoting=True)
+@method(concept="quadratic equations", cues="how_many solve", quoting=True, loose=True)
 def count_solutions(equation: Term) -> int:
     """Look at the sign of the discriminant."""
     _, a, b, c = quadratic_in(_one_side(equation))
@@ -188,7 +188,7 @@ def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
     return 0, 1, 2
 
 
-@method(concept="graphs of quadratics", cues="symmetry")
+@method(concept="graphs of quadratics", cues="symmetry", loose=True)
 def line_of_symmetry(curve: Rel) -> Term:
     """Take the vertical line through the turning point."""
     letter, a, b, _ = quadratic_in(curve.right)
@@ -208,7 +208,7 @@ def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
     yield from (Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x))
 
 
-@method(concept="graphs of quadratics", cues="intercept x_axis", quoting=True)
+@method(concept="graphs of quadratics", cues="intercept x_axis", quoting=True, loose=True)
 def crossing_points(curve: Rel) -> Term:
     """Solve for where the curve is zero."""
     return on_the_x_axis(solve_quadratic(_one_side(curve)))
@@ -256,7 +256,7 @@ def gives_the_coefficients_as_roots(expression: Term) -> Term | None:
     return _either(b, c) if a == 1 and b and c else None
 
 
-@method(concept="graphs of quadratics", cues="intercept", quoting=True)
+@method(concept="graphs of quadratics", cues="intercept", quoting=True, loose=True)
 def curve_intercept(curve: Rel) -> Term:
     """Put x = 0 into the equation."""
     letter = quadratic_in(curve.right)[0]
@@ -279,7 +279,7 @@ def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
     yield from (Point(0, b), Point(c, 0), Point(0, -c))
 
 
-@method(concept="completing the square", cues="complete_square|square", quoting=True)
+@method(concept="completing the square", cues="complete_square|square", quoting=True, loose=True)
 def missing_square(expression: Add | Sub) -> Term | None:
     """Halve the coefficient of x, and square it."""
     _, a, b, c = quadratic_in(expression)

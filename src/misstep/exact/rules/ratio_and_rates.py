@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import Amount, Number, Op, method, misconception
 from misstep.exact.polynomials import ONE, total
-from misstep.exact.rules.converting import simplify_ratio
+from misstep.exact.rules.converting import simplify_fraction, simplify_ratio
 from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Mul, Percent, Ratio, Sym, Term, Whole, Word, as_decimal, letters
+from misstep.maths.terms import Frac, Items, Mul, Percent, Ratio, Sym, Term, Whole, Word, as_decimal, as_term, letters
 
 _X = Sym("x")
 
@@ -217,7 +217,7 @@ def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
     yield from (a * b, a / b, b / a)
 
 
-@method(concept="ratios as fractions", cues="ratio")
+@method(concept="ratios as fractions", cues="ratio", loose=True)
 def fraction_as_ratio(fraction: Frac | Percent) -> Term:
     """Compare the part with the rest."""
     top, bottom = (fraction.rate, Whole(100)) if isinstance(fraction, Percent) else fraction.parts
@@ -263,32 +263,32 @@ def copies_a_fraction_as_a_ratio(fraction: Frac | Percent) -> Iterator[Term]:
     yield from (Ratio(*value(fraction).as_integer_ratio()[::way]) for way in (1, -1))
 
 
-@method(concept="speed", cues="speed time")
+@method(concept="speed", cues="speed time", loose=True)
 def time_taken(distance: Number, speed: Number) -> Term:
     """Divide the distance by the speed."""
     return word_problem(distance / speed)
 
 
-@method(concept="speed", cues="speed time")
+@method(concept="speed", cues="speed time", loose=True)
 def minutes_taken(distance: Number, speed: Number) -> Term:
     """Find the time in hours, and convert it."""
     return convert(time_taken(distance, speed), Word("h"), Word("min"))
 
 
-@method(concept="sharing in a ratio", cues="ratio")
+@method(concept="sharing in a ratio", cues="ratio", loose=True)
 def middle_share(amount: Number, ratio: Ratio) -> Term | None:
     """Find the value of one part, and multiply."""
     return first_share(amount, Ratio(ratio.parts[1], ratio.parts[0], ratio.parts[2])) if len(ratio.parts) == 3 else None
 
 
-@method(concept="sharing in a ratio", cues="ratio difference")
+@method(concept="sharing in a ratio", cues="ratio difference", loose=True)
 def difference_of_shares(amount: Number, ratio: Ratio) -> Term:
     """Find both shares, and subtract."""
     larger_first = Ratio(*sorted(ratio.parts, key=value, reverse=True))
     return first_share(amount, larger_first) - last_share(amount, larger_first)
 
 
-@method(concept="simplifying ratios", cues="ratio|part", quoting=True)
+@method(concept="simplifying ratios", cues="ratio|part", quoting=True, loose=True)
 def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
     """Divide both parts by the one that is to be 1."""
     return _scaled_to_one(ratio, form.parts.index(ONE)) if letters(form) else None
@@ -322,19 +322,19 @@ def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     yield from (Ratio(*reversed(other.parts)), simplify_ratio(*ratio.parts))
 
 
-@method(concept="map scales", cues="map_scale")
+@method(concept="map scales", cues="map_scale", loose=True)
 def real_distance(distance: Number, scale: Ratio) -> Term:
     """Multiply the centimetres on the map by the scale, and convert to kilometres."""
     return convert(distance * _exact(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
 
 
-@method(concept="writing ratios", cues="ratio")
+@method(concept="writing ratios", cues="ratio", loose=True)
 def ratio_of(first: Number, second: Number) -> Term:
     """Write the amounts in the order of the words, and simplify."""
     return simplify_ratio(first, second)
 
 
-@method(concept="writing ratios", cues="ratio")
+@method(concept="writing ratios", cues="ratio", loose=True)
 def part_to_rest(part: Number, whole: Number) -> Term | None:
     """Take the part from the whole to find the other part."""
     return simplify_ratio(part, whole - part) if value(whole - part) > 0 else None
@@ -355,7 +355,7 @@ def takes_the_total_as_the_other_part(part: Number, whole: Number) -> Term:
     return simplify_ratio(part, whole)
 
 
-@method(concept="sharing in a ratio", cues="ratio")
+@method(concept="sharing in a ratio", cues="ratio", loose=True)
 def shares_as_ratio(amount: Number, ratio: Ratio) -> Term:
     """Find each share."""
     return side_by_side(all_shares(amount, ratio))
@@ -367,13 +367,13 @@ def side_by_side(shares: Items) -> Term:
     return Ratio(*shares.parts)
 
 
-@method(concept="equations of proportion", cues="proportional")
+@method(concept="equations of proportion", cues="proportional", loose=True)
 def direct_formula(first: Number, gives: Number) -> Term:
     """Divide to find the constant of proportionality."""
     return Mul(value(gives / first), _X)
 
 
-@method(concept="equations of proportion", cues="proportional inverse")
+@method(concept="equations of proportion", cues="proportional inverse", loose=True)
 def inverse_formula(first: Number, gives: Number) -> Term:
     """Multiply to find the constant of proportionality."""
     return Frac(value(gives * first), _X)
@@ -393,3 +393,24 @@ def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Ter
     """
     factor = value(gives / first)
     yield from (Mul(factor, _X), Frac(value(gives * first), _X), _X + value(gives - first), Mul(1 / factor, _X))
+
+
+@method(concept="writing ratios", cues="ratio", loose=True)
+def ratio_as_quotient(first: Number, second: Number) -> Term:
+    """Write the first amount over the second, and simplify."""
+    return simplify_fraction(Frac(first, second))
+
+
+@misconception(
+    ratio_as_quotient,
+    ("Write the ratio of 14 cats to 35 dogs in simplest form", "5/2"),
+    key="2/5",
+    odds=0.8,
+    family=REVERSED,
+)
+def compares_the_wrong_pair(first: Number, second: Number) -> Iterator[Term]:
+    """Writes a ratio upside down, or compares the first amount with the total.
+
+    Reteach: write the two words as a fraction before the numbers.
+    """
+    yield from (as_term(value(second / first)), as_term(value(first / (first + second))))

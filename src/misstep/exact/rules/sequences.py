@@ -224,7 +224,7 @@ def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
     yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
 
 
-@method(concept="continuing a sequence", cues="common sequence?")
+@method(concept="continuing a sequence", cues="common sequence?", loose=True)
 def common_step(*terms: Number) -> Term | None:
     """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
     values = [value(term) for term in terms]
@@ -255,7 +255,7 @@ def gives_another_feature_of_the_sequence(*terms: Number) -> Iterator[Term]:
     yield from (terms[0], as_decimal(second - first), as_decimal(first - second), as_decimal(first / second))
 
 
-@method(concept="the nth term", cues="sequence", quoting=True)
+@method(concept="the nth term", cues="sequence", quoting=True, loose=True)
 def first_terms(rule: Term, many: int) -> Term | None:
     """Put in 1, 2, 3 and so on."""
     return _terms_from(rule, 1, many) if letters(rule) == (N,) and 1 < many <= 8 else None
@@ -282,7 +282,7 @@ def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term
     yield Items(*(as_decimal(step + constant * place) for place in range(many)))
 
 
-@method(concept="continuing a sequence", cues="fibonacci")
+@method(concept="continuing a sequence", cues="fibonacci", loose=True)
 def fibonacci_term(first: Number, second: Number, position: int) -> Term | None:
     """Add the last two terms, again and again."""
     return _fibonacci(first, second, position) if 2 < position < 20 else None

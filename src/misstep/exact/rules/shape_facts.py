@@ -63,13 +63,13 @@ def confuses_faces_edges_and_vertices(solid: str) -> tuple[int, ...]:
     return _counts(solid)
 
 
-@method(concept="symmetry", cues="symmetry")
+@method(concept="symmetry", cues="symmetry", loose=True)
 def lines_of_symmetry(shape: str) -> int:
     """Count the folds that make the halves match."""
     return _SYMMETRIES[shape][0]
 
 
-@method(concept="symmetry", cues="symmetry rotational")
+@method(concept="symmetry", cues="symmetry rotational", loose=True)
 def rotational_order(shape: str) -> int:
     """Count how often the shape fits itself in one turn."""
     return _SYMMETRIES[shape][1]
@@ -90,7 +90,7 @@ def gives_a_shape_the_symmetry_of_another(shape: str) -> Iterator[int]:
     yield from (*_SYMMETRIES[shape], 3 if "triangle" in shape else 4)
 
 
-@method(concept="naming polygons", cues="side polygon")
+@method(concept="naming polygons", cues="side polygon", loose=True)
 def sides_of(polygon: int) -> int | None:
     """Recall what the polygon's name means."""
     return polygon if 3 < polygon <= 12 else None
@@ -105,7 +105,7 @@ def confuses_the_names_of_polygons(polygon: int) -> tuple[int, ...]:
     return polygon - 1, polygon + 1
 
 
-@method(concept="compass directions", cues="bearing")
+@method(concept="compass directions", cues="bearing", loose=True)
 def compass_bearing(direction: str) -> int:
     """Turn clockwise from north."""
     return 45 * _COMPASS.index(direction)
@@ -121,7 +121,7 @@ def measures_a_bearing_from_elsewhere(direction: str) -> Iterator[int]:
     return (each % 360 for each in (-bearing, bearing + 180, bearing - 90))
 
 
-@method(concept="compass directions", cues="turn|clockwise")
+@method(concept="compass directions", cues="turn|clockwise", loose=True)
 def turn_between(start: str, end: str) -> int:
     """Count the turn round the compass."""
     return 45 * (_COMPASS.index(end) - _COMPASS.index(start)) % 360

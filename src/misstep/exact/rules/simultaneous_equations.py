@@ -130,7 +130,7 @@ def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Ite
     return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))
 
 
-@method(concept="simultaneous equations", cues="product equation", quoting=True)
+@method(concept="simultaneous equations", cues="product equation", quoting=True, loose=True)
 def scale_equation(equation: Rel, factor: Number) -> Term:
     """Multiply every term on both sides."""
     return equation.with_parts(*(simplify(factor * side) for side in equation.parts))

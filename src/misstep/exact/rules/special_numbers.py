@@ -51,31 +51,31 @@ def _answer(task: Term, members: list[int]) -> Term:
     return Whole(members[last - 1])
 
 
-@method(concept="special numbers", cues="special lower")
+@method(concept="special numbers", cues="special lower", loose=True)
 def first_of_kind(kind: str) -> Term:
     """Recall where the list starts."""
     return nth_of_kind(Word(kind), 1)
 
 
-@method(concept="special numbers", cues="special")
+@method(concept="special numbers", cues="special", loose=True)
 def nth_of_kind(op: Callable[..., Term], kind: str, position: int) -> Term:
     """List the numbers, and count along."""
     return _answer(op(Word(kind), position), _listed(kind))
 
 
-@method(concept="special numbers", cues="special sum")
+@method(concept="special numbers", cues="special sum", loose=True)
 def sum_of_first(op: Callable[..., Term], kind: str, many: int) -> Term:
     """List the numbers, and add them."""
     return _answer(op(Word(kind), many), _listed(kind))
 
 
-@method(concept="special numbers", cues="special next")
+@method(concept="special numbers", cues="special next", loose=True)
 def next_of_kind(op: Callable[..., Term], kind: str, number: int) -> Term:
     """Carry the list on past the number."""
     return _answer(op(Word(kind), number), _listed(kind))
 
 
-@method(concept="special numbers", cues="special how_many")
+@method(concept="special numbers", cues="special how_many", loose=True)
 def count_between(op: Callable[..., Term], kind: str, low: int, high: int) -> Term | None:
     """List the numbers between the two, and count them."""
     return _answer(op(Word(kind), low, high), _listed(kind)) if low < high else None
@@ -96,7 +96,7 @@ def lists_special_numbers_wrongly(op: Callable[..., Term], kind: str, *numbers: 
     return (_answer(op(Word(kind), *numbers), members) for members in _mislisted(kind))
 
 
-@method(concept="special numbers", cues="special")
+@method(concept="special numbers", cues="special", loose=True)
 def first_few(kind: str, many: int) -> Term | None:
     """List them from the start."""
     return Items(*_listed(kind)[:many]) if 1 < many < 11 else None

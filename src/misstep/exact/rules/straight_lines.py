@@ -239,7 +239,7 @@ def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
     return (Rel(letter, "=", each) for letter in (X, Y) for each in point.parts)
 
 
-@method(concept="equations of circles", cues="circle equation radius")
+@method(concept="equations of circles", cues="circle equation radius", loose=True)
 def circle_with(radius: Number) -> Term:
     """The squares of the coordinates add to the square of the radius."""
     return Rel(X**2 + Y**2, "=", radius**2)
@@ -260,7 +260,7 @@ def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
     yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))
 
 
-@method(concept="horizontal and vertical lines", cues="line")
+@method(concept="horizontal and vertical lines", cues="line", loose=True)
 def upright_between(a: Point, b: Point) -> Term | None:
     """Find the coordinate that stays the same."""
     return (
@@ -272,7 +272,7 @@ def upright_between(a: Point, b: Point) -> Term | None:
     )
 
 
-@method(concept="equations of circles", cues="circle centre", quoting=True)
+@method(concept="equations of circles", cues="circle centre", quoting=True, loose=True)
 def centre_of(circle: Rel) -> Term:
     """Find what makes each bracket zero."""
     return Point(
@@ -288,13 +288,13 @@ def _moved(curve: Rel, across: Term, up: Term) -> Term:
     return Call("simplify", moved + up) if is_collected(moved) and up != ZERO else moved + up if up != ZERO else moved
 
 
-@method(concept="transforming graphs", cues="translate", quoting=True)
+@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
 def graph_moved_up(curve: Rel, up: Number) -> Term:
     """Add to the whole function."""
     return _moved(curve, ZERO, up)
 
 
-@method(concept="transforming graphs", cues="translate", quoting=True)
+@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
 def graph_moved_across(curve: Rel, across: Number) -> Term:
     """Take the distance from x, inside the function."""
     return _moved(curve, across, ZERO)

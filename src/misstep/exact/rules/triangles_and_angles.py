@@ -194,13 +194,13 @@ def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
     return (whole - bearing for whole in (360, 180) if whole > bearing)
 
 
-@method(concept="angle facts", cues="angle angle_sum straight|triangle")
+@method(concept="angle facts", cues="angle angle_sum straight|triangle", loose=True)
 def half_turn() -> Term:
     """The angles make half a turn."""
     return angle_total(180)
 
 
-@method(concept="angle facts", cues="angle angle_sum point|quadrilateral|exterior")
+@method(concept="angle facts", cues="angle angle_sum point|quadrilateral|exterior", loose=True)
 def full_turn() -> Term:
     """The angles make a full turn."""
     return angle_total(360)
