@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
-from operator import call
+from functools import cached_property, lru_cache
+from operator import call, itemgetter
 from typing import Any, TypeAlias, cast
 
 from misstep.maths import number
@@ -24,36 +24,31 @@ class Applier:
         names = code.co_varnames[: code.co_argcount + self.repeats]
         self._takes_op = names[:1] == ("op",)
         self.names = names[self._takes_op :]
+        self._readers = lru_cache(maxsize=256)(self._readers_for)
 
     @cached_property
     def _hints(self) -> list[Any]:
         hints = inspect.get_annotations(self._function, eval_str=True)
         return [hints.get(name, Term) for name in self.names]
 
-    @cached_property
-    def _readers(self) -> list[_Reader]:
-        return list(map(_reader, self._hints))
+    def _readers_for(self, *kinds: type[Term]) -> list[_Reader] | None:
+        hints = self._hints
+        if self.repeats:
+            hints = hints[:-1] + hints[-1:] * max(len(kinds) - len(hints) + 1, 1)
+        suit = len(kinds) == len(hints) and all(map(_suits, kinds, hints))
+        return list(map(_reader, kinds, hints)) if suit else None
 
     def might_suit(self, kinds: Sequence[type[Term]]) -> bool:
         """False if the kinds of the operands are enough to tell that they do not suit."""
-        wanted = (_KINDS.get(hint, hint) for hint in self._hints)
-        return all(map(issubclass, kinds, wanted))
+        return self._readers(*kinds) is not None
 
     def accepts_anywhere(self, part: Term) -> bool:
-        return any(read(part) is not None for read in self._readers)
-
-    def operands(self, parts: Sequence[Term]) -> list[Any] | None:
-        """The arguments that these parts make, or None if they do not suit."""
-        readers = self._readers
-        if self.repeats:
-            readers = readers[:-1] + readers[-1:] * max(len(parts) - len(readers) + 1, 1)
-        if len(parts) != len(readers):
-            return None
-        operands = list(map(call, readers, parts))
-        return None if None in operands else operands
+        kind = type(part)
+        return any(_suits(kind, hint) and _reader(kind, hint)(part) is not None for hint in self._hints)
 
     def __call__(self, term: Term) -> tuple[Term, ...]:
-        if (operands := self.operands(term.parts)) is None:
+        parts = term.parts
+        if (readers := self._readers(*map(type, parts))) is None or None in (operands := [*map(call, readers, parts)]):
             return ()
         try:
             result = self._function(term.with_parts, *operands) if self._takes_op else self._function(*operands)
@@ -68,15 +63,16 @@ class Applier:
             return ()
 
 
-def _reader(hint: Any) -> _Reader:
-    if hint is int:
-        return lambda term: term.digits if type(term) is Whole else None
-    if hint is str:
-        return lambda term: term.text if type(term) is Word else None
+def _suits(kind: type[Term], hint: Any) -> bool:
+    return issubclass(kind, _KINDS.get(hint, hint))
+
+
+def _reader(kind: type[Term], hint: Any) -> _Reader:
+    """How a parameter reads an operand of a kind that suits it. It gives None if the operand does not after all."""
+    if hint in (int, str):
+        return itemgetter(1)
     if hint is Fraction:
         return number
-    if hint is Term:
-        return lambda term: term
-    return lambda term: (
-        term if isinstance(term, hint) and (type(term) not in (Frac, Mixed) or is_number(term)) else None
-    )
+    if hint is not Term and kind in (Frac, Mixed):
+        return lambda term: term if is_number(term) else None
+    return lambda term: term

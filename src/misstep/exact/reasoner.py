@@ -1,6 +1,7 @@
 """The exact reasoner's part in a run: from a question to its table of paths."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,6 +14,7 @@ from misstep.exact.searching import search_for
 from misstep.exact.tree import Listing, State, finish, list_paths, retraced
 from misstep.exact.working import Working
 from misstep.maths import RIGHT, Marker, Term, show
+from misstep.maths.terms import Dec
 from misstep.maths.values import roughly
 from misstep.records import Path, Question, Reasoning, Settings
 
@@ -63,15 +65,17 @@ def reconstruct(question: Question, responses: Sequence[str], settings: Settings
 
 def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Term], bool]:
     """A quick test for the many results that no rounding could make into the key or one of the responses."""
-    wrong = [marker.read(response) for response, identity in responses.items() if identity != RIGHT]
-    sizes = [roughly(marker.bare(answer.term)) for answer in (marker.key, *wrong)]
-    if marker.key.unit or any(map(math.isnan, sizes)):
+    key = marker.bare(marker.key.term)
+    wrong = [marker.bare(marker.read(response).term) for response, identity in responses.items() if identity != RIGHT]
+    if marker.key.unit or any(math.isnan(roughly(each)) for each in (key, *wrong)):
         return lambda _: False
-    bands = [(size, ROUNDING * abs(size)) for size in sizes]
+    leeway = ROUNDING if isinstance(key, Dec) else 1e-9  # a wrong result is rounded only to look like a decimal key
+    bands = [(roughly(key), ROUNDING), *((roughly(each), leeway) for each in wrong)]
+    starts, ends = (sorted(size + side * share * abs(size) for size, share in bands) for side in (-1, 1))
 
     def is_far(result: Term) -> bool:
-        size = roughly(result)
-        return all(abs(size - middle) > width for middle, width in bands)
+        size = roughly(result)  # NaN comes after every start and before every end, and so is never far
+        return bisect_right(starts, size) == bisect_left(ends, size)
 
     return is_far
 

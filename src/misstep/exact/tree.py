@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from misstep.exact.handbook import RULES, Fork, Place, Rule, next_fork
@@ -17,6 +18,7 @@ from misstep.records import CORRECT, Choice
 MAX_MOVES = 400
 """The longest path. A longer one comes from a rule that undoes another, and is abandoned."""
 
+_id_of = attrgetter("id")
 _new = tuple.__new__  # twice as quick as calling a named tuple's class, and a listing makes millions
 
 
@@ -55,7 +57,8 @@ class State(NamedTuple):
     @property
     def answered(self) -> bool:
         """Whether the path came to an answer, rather than to a task that nothing can do."""
-        return self.finished and (is_number(self.term) or not any(map(_is_stuck, self.term.walk())))
+        term = self.term
+        return next_fork(term) is None and (is_number(term) or not any(map(_is_stuck, term.walk())))
 
 
 def _is_stuck(node: Term) -> bool:
@@ -68,7 +71,7 @@ def replaced(term: Term, place: Place, new: Term) -> Term:
     if not place:
         return new
     node, first = list(term), place[0]
-    node[first] = replaced(term[first], place[1:], new)
+    node[first] = replaced(term[first], place[1:], new) if len(place) > 1 else new
     return _new(type(term), node)
 
 
@@ -77,46 +80,47 @@ def children(state: State, floor: float = 0.0, *, roughly: bool = False) -> list
 
     `roughly` leaves untried the rules too rare to be taken, so that weights come out high, and records no choices.
     """
-    term, weight, choices, held, declined, moves = state
-    if (found := next_fork(term)) is None or len(moves) >= MAX_MOVES:
+    if (found := next_fork(state.term)) is None or len(state.moves) >= MAX_MOVES:
         return []
-    place, fork = found
-    operation, least_odds, offered, all_odds = fork.term[0], floor / weight if roughly else 0.0, [], 0.0
+    fork, weight, held, declined = found[1], state.weight, state.held, state.declined
+    operation, least_odds, offered, odds = fork.term[0], floor / weight if roughly else 0.0, [], 0.0
     for rule in fork.rules:
         if rule in held:
             if results := fork[rule]:
                 weight /= len(results)
-                ways = results[: None if weight >= floor else 1]
-                return [_after((place, fork, rule, way), state, weight, choices, held, declined) for way in ways]
+                return _onward(state, found, rule, results if weight >= floor else results[:1], weight, declined)
         elif rule.misconception.odds >= least_odds and (rule, operation) not in declined and fork[rule]:
             offered.append(rule)
-            all_odds += rule.misconception.odds
-    if not offered:
-        return [_after((place, fork, None, fork.right), state, weight, choices, held, declined)]
-    weight /= 1 + all_odds
-    declined = declined.union([(rule, operation) for rule in offered if not rule.misconception.slip])
-    menu = None if roughly else (fork.context, tuple([rule.id for rule in offered]))
-    chosen = (*choices, Choice(*menu, CORRECT)) if menu else ()
-    states = [_after((place, fork, None, fork.right), state, weight, chosen, held, declined)]
+            odds += rule.misconception.odds
+    weight /= 1 + odds
+    for rule in offered:
+        if not rule.misconception.slip:
+            declined |= {(rule, operation)}
+    menu = (fork.context, tuple(map(_id_of, offered))) if offered and not roughly else None
+    states = _onward(state, found, None, (fork.right,), weight, declined, menu)
     for rule in offered:
         if (share := weight * rule.misconception.odds / len(fork[rule])) >= floor:
-            chosen = (*choices, Choice(*menu, rule.id)) if menu else ()
-            holding = held if rule.misconception.slip else held | {rule}
-            for way in fork[rule]:
-                states.append(_after((place, fork, rule, way), state, share, chosen, holding, declined))
+            states += _onward(state, found, rule, fork[rule], share, declined, menu)
     return states
 
 
-def _after(
-    move: tuple[Place, Fork, Rule | None, Term],
+def _onward(
     state: State,
+    at: tuple[Place, Fork],
+    rule: Rule | None,
+    results: Sequence[Term],
     weight: float,
-    choices: tuple[Choice, ...],
-    held: frozenset[Rule],
     declined: frozenset[tuple[Rule, str]],
-) -> State:
-    term = replaced(state.term, move[0], move[3])
-    return _new(State, (term, weight, choices, held, declined, (*state.moves, _new(Move, move))))
+    menu: tuple[tuple[str, str], tuple[str, ...]] | None = None,
+) -> list[State]:
+    """A state for each result of one way through a fork. With a `menu`, that way is recorded as a choice."""
+    choices = (*state.choices, Choice(*menu, rule.id if rule else CORRECT)) if menu else state.choices
+    held = state.held | {rule} if rule and not rule.misconception.slip else state.held
+    (place, fork), states = at, []
+    for result in results:
+        moves = (*state.moves, _new(Move, (place, fork, rule, result)))
+        states.append(_new(State, (replaced(state.term, place, result), weight, choices, held, declined, moves)))
+    return states
 
 
 def finish(state: State, *, roughly: bool = False) -> State:
@@ -187,7 +191,7 @@ def retraced(term: Term, moves: Sequence[Move], floor: float) -> State | None:
     """The end of a rough path with its true weight and choices, or None if an exact listing would not have it."""
     state = State(term)
     for move in moves:
-        for child in children(state, floor):
+        for child in children(state, floor if move.rule else math.inf):
             if child.moves[-1].rule is move.rule and child.moves[-1].result == move.result:
                 state = child
                 break

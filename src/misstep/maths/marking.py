@@ -107,8 +107,9 @@ class Marker:
     def read(self, text: str) -> Answer:
         """An answer, with whatever it leaves unsaid taken from the key."""
         answer = self._read(re.split(r"-{3,}", text[:MAX_STEM])[-1].strip() or text)  # below a column's rule
-        if not any(isinstance(node, t.Rel) for node in self.bare(self.key.term).walk()) and not _subject(answer.term):
-            answer = answer._replace(term=_last_link(answer.term)) if self._is_working(answer.term) else answer
+        if isinstance(answer.term, t.Rel) and not _subject(answer.term) and self._is_working(answer.term):
+            is_statement = any(isinstance(node, t.Rel) for node in self.bare(self.key.term).walk())
+            answer = answer if is_statement else answer._replace(term=_last_link(answer.term))
         wants_percent = isinstance(self.key.term, t.Percent) and _PERCENT.search(self._stem)
         if wants_percent and isinstance(answer.term, t.Num) and number(answer.term) != self._key_value:
             answer = answer._replace(term=t.Percent(answer.term))
@@ -133,6 +134,8 @@ class Marker:
         answer = read_answer(with_points(text) if self.has_decimal_commas else text, self._letter_units)
         if isinstance(answer.term, t.Word) and (amount := spelt_number(answer.term.text)) is not None:
             return answer if _SPELLING.search(self._stem) else Answer(t.as_decimal(amount))
+        if t.is_number(answer.term):
+            return answer
         answer = answer._replace(term=_each_named(_first_form(answer.term)))
         if self._lower and text != text.lower():
             lowered = answer.term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
@@ -145,6 +148,8 @@ class Marker:
             return as_words(term.text) if self.is_numeral else answer
         if self.is_numeral and isinstance(term, t.Whole):
             return as_words(show(term))
+        if t.is_number(term) and not self.subject and answer.unit is None:  # most are, and nothing below applies
+            return Answer(term, self.key.unit)
         listed = isinstance(term, t.Items) and isinstance(key, t.Either | t.Set | t.Point)
         if listed or (isinstance(term, t.Point | t.Set) and isinstance(key, t.Either)):
             term = key.with_parts(*_named_like(key, term))

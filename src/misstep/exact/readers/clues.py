@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from misstep.exact.readers.cues import cues_in
 from misstep.exact.readers.mentions import Quantity, quantities_in
@@ -59,7 +60,7 @@ class Clues:
 
     def has(self, cues: str) -> bool:
         """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
-        return all(each[-1] == "?" or any(cue in self.cues for cue in each.split("|")) for each in cues.split())
+        return not any(map(self.cues.keys().isdisjoint, _required(cues)))
 
     def distance(self, quantity: Quantity, cue: str) -> float:
         """How far a quantity stands from a cue. A word before it is nearer than a word after: "radius 5, height 8"."""
@@ -77,3 +78,8 @@ class Clues:
             else:
                 covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
         return self._unaccounted <= covered and not self.tables
+
+
+@lru_cache(maxsize=1 << 12)
+def _required(cues: str) -> list[list[str]]:
+    return [each.split("|") for each in cues.split() if each[-1] != "?"]
