@@ -20,7 +20,7 @@ from misstep.store.erasing import erase_class, erase_student
 from misstep.store.history import history_of
 from misstep.store.schema import metadata
 from misstep.store.scripts import Answer
-from misstep.store.takeaway import take_away
+from misstep.store.takeaway import bring_back, take_away
 
 
 def stored(database, class_id="7b"):
@@ -172,6 +172,57 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
     assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", "sessions"}
     assert (rows["responses"], rows["handouts"], rows["answers"], rows["rejections"], rows["edits"]) == (6, 1, 4, 1, 1)
     assert not any(sitting.link in text for sitting in sittings.values())
+
+
+def taken(database, class_id="7b"):
+    with database.reading() as tx:
+        return Upload("7B.zip", take_away(tx, classes.find(tx, class_id)))
+
+
+def whole(file):
+    return json.loads(ZipFile(BytesIO(file.data)).read("class.json"))
+
+
+@pytest.mark.parametrize("erased", [True, False])
+def test_a_class_that_was_taken_away_comes_back_whole_with_new_links(database, erased):
+    quiz, file, history = fill(database), taken(database), given(stored(database))
+    with database.reading() as tx:
+        links = {each.link for each in scripts.sittings_of(tx, quiz).values()}
+    if erased:
+        erase_class(database, "7b")
+    with database.writing() as tx:
+        group = bring_back(tx, file)
+        (again,) = quizzes.listed(tx, group.id)
+        assert links.isdisjoint(each.link for each in scripts.sittings_of(tx, again.id).values())
+    assert (group.id == "7b") == erased
+    assert given(stored(database, group.id)) == history
+    before, after = whole(file), whole(taken(database, group.id))
+    for content in (before, after):
+        for row in (content, *content["responses"], *content["edits"]):
+            del row["id"]
+        del content["created"]
+    assert json.dumps(after).replace(again.id, quiz) == json.dumps(before)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"students": []},
+        {"quizzes": None},
+        {"name": 7},
+        {"questions": [{"digest": "a", "content": {}}], "responses": []},
+        {"format_version": 2},
+    ],
+    ids=str,
+)
+def test_a_damaged_class_is_refused_and_leaves_nothing(database, damage):
+    fill(database)
+    with ZipFile(data := BytesIO(), "w") as archive:
+        archive.writestr("class.json", json.dumps(whole(taken(database)) | damage))
+    before = everything(database)
+    with pytest.raises(InputError, match=r"damaged|newer Misstep"), database.writing() as tx:
+        bring_back(tx, Upload("7B.zip", data.getvalue()))
+    assert everything(database) == before
 
 
 def test_text_stays_text(database):

@@ -305,3 +305,11 @@ def test_progress_shows_a_misconception_falling_away(teacher):
         teacher.get(teacher.new_class(term="\n".join(["student,question,response,time", *wrong, *right])) + "/progress")
     )
     assert re.search(r"Week of 31 Aug Week of 1 Mar .* 1 diagnosed 0 diagnosed .*1 fewer", page)
+
+
+def test_a_downloaded_class_is_brought_back_from_the_list_of_classes(teacher):
+    address = teacher.post("/demo").url.path
+    zipped, before = teacher.get(f"{address}/export").content, said(teacher.get(address))
+    teacher.post(f"{address}/delete", confirm="Demo class")
+    assert "damaged" in said(teacher.post("/classes/bring-back", files={"file": ("a.zip", zipped[:99])}))
+    assert said(teacher.post("/classes/bring-back", files={"file": ("a.zip", zipped)})) == before

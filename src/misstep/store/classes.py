@@ -14,6 +14,8 @@ from misstep.store import schema as s
 from misstep.store.database import MissingError, new_id, upsert
 
 LONGEST_NAME = 200
+ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
+"""What a class's id may be, since it stands in addresses."""
 _NO_CLASS = "There is no such class. It may have been deleted."
 
 

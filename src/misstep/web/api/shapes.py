@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from misstep.records import Explanation, Question, Source, Step
-from misstep.store.classes import LONGEST_NAME
+from misstep.store.classes import ID, LONGEST_NAME
 from misstep.store.jobs import State
 from misstep.store.quizzes import MOST_QUESTIONS
 
@@ -16,7 +16,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Stem = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
-ClassId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")]
+ClassId = Annotated[str, StringConstraints(pattern=ID)]
 
 
 class Sent(BaseModel):

@@ -15,7 +15,7 @@ from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.summary import Reteach, heat_maps
 from misstep.store import classes, imports, quizzes
 from misstep.store.erasing import erase_class
-from misstep.store.takeaway import take_away
+from misstep.store.takeaway import bring_back, take_away
 from misstep.web.rendering import download
 from misstep.web.visits import Teacher, go
 
@@ -43,6 +43,19 @@ def create(visit: Teacher) -> Response:
             group = classes.create(tx, visit.form["name"])
     except InputError as error:
         return home(visit.refusing("name", error))
+    return go(f"/classes/{group.id}")
+
+
+@router.post("/classes/bring-back")
+def upload(visit: Teacher) -> Response:
+    try:
+        if not (files := visit.form.files.get("file")):
+            raise InputError("Choose the class’s zip file.")
+        with visit.site.database.writing() as tx:
+            group = bring_back(tx, files[0])
+    except InputError as error:
+        return home(visit.refusing("file", error))
+    visit.site.worker.follow(group.id)
     return go(f"/classes/{group.id}")
 
 
