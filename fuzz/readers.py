@@ -4,7 +4,8 @@
     python fuzz/readers.py questions CORPUS -max_total_time=120
     python fuzz/readers.py history CORPUS -max_total_time=120
 
-The targets are `questions`, `history`, `roster` and `workbook`. Start CORPUS as a copy of tests/formats/samples.
+The targets are `questions`, `history` and `roster`, for which CORPUS starts as a copy of tests/formats/samples, and
+`xlsx` and `ods`, for which it starts as a sheet's XML: a zip's checksums stop most changes to a whole file.
 """
 
 import io
@@ -17,13 +18,16 @@ import atheris
 import xlsxwriter
 
 with atheris.instrument_imports(include=["misstep.formats"]):
+    import misstep.formats.workbooks.ods
+    import misstep.formats.workbooks.xlsx  # noqa: F401 (these two load late)
     from misstep.formats.history import read_history
     from misstep.formats.questions import read_questions
     from misstep.formats.roster import read_roster
     from misstep.formats.sources import Upload
     from misstep.records import InputError
 
-BANK = Path(__file__).parent.parent / "tests/formats/samples/moodle_inequalities.xml"
+SAMPLES = Path(__file__).parent.parent / "tests/formats/samples"
+BANK = SAMPLES / "moodle_inequalities.xml"
 
 
 def upload(data: bytes, otherwise: str) -> Upload:
@@ -51,21 +55,28 @@ def roster(data: bytes) -> None:
     assert all(listed.find(student.id) == [student] for student in listed.students.values())
 
 
-def workbook(data: bytes) -> None:
-    """The bytes are a sheet's XML, since a zip's checksums would stop nearly every change to a whole file."""
-    blank, packed = io.BytesIO(), io.BytesIO()
+def xlsx(data: bytes) -> None:
+    blank = io.BytesIO()
     with xlsxwriter.Workbook(blank, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         for column, code in enumerate(("0%", "# ?/?", "0.00", "d-mmm")):
             sheet.write(0, column, 1, book.add_format({"num_format": code}))
-    with zipfile.ZipFile(blank) as source, zipfile.ZipFile(packed, "w") as target:
+    read_questions(with_part(blank, "sheet1.xml", data))
+
+
+def ods(data: bytes) -> None:
+    read_questions(with_part(SAMPLES / "formatted.ods", "content.xml", data))
+
+
+def with_part(workbook: io.BytesIO | Path, part: str, data: bytes) -> Upload:
+    with zipfile.ZipFile(workbook) as source, zipfile.ZipFile(packed := io.BytesIO(), "w") as target:
         for name in source.namelist():
-            target.writestr(name, data if name.endswith("sheet1.xml") else source.read(name))
-    read_questions(Upload("file.xlsx", packed.getvalue()))
+            target.writestr(name, data if name.endswith(part) else source.read(name))
+    return Upload("workbook", packed.getvalue())
 
 
 def main() -> None:
-    target = {check.__name__: check for check in (questions, history, roster, workbook)}[sys.argv.pop(1)]
+    target = {check.__name__: check for check in (questions, history, roster, xlsx, ods)}[sys.argv.pop(1)]
 
     def run(data: bytes) -> None:
         with suppress(InputError):
