@@ -205,6 +205,15 @@ def test_a_key_corrected_in_the_questions_file_changes_the_marks_and_the_evidenc
     assert "its key is now Nile" in (marked.folder / "marks.html").read_text(encoding="utf-8")
 
 
+def test_a_corrected_key_that_its_question_contradicts_is_pointed_out(tmp_path):
+    misstep.generate(
+        [{"question": "2/3 + 1/4"}], [{"student": "s01", "question": "1 + 1", "response": "3"}], out=tmp_path
+    )
+    answers = all_keys(misstep.export(tmp_path, format="xlsx", out=tmp_path).handout, {"s01"})
+    (notice,) = misstep.mark(tmp_path, answers, keys={1: "3/7"}).notices
+    assert "works out to 11/12" in notice.reason
+
+
 def test_the_commands_report_what_they_did_and_refuse_bad_input(folder, tmp_path):
     def run(*arguments):
         command = [sys.executable, "-c", "from misstep.cli import main; main()", *arguments]

@@ -66,3 +66,11 @@ def test_a_study_needs_the_teachers_distractors_and_enough_students(tmp_path):
         misstep.start_study(QUIZ, log()[:21], out=tmp_path)
     with pytest.raises(InputError, match="holds no study"):
         misstep.measure_study(tmp_path)
+
+
+def test_groups_that_answer_alike_leave_the_difference_in_doubt(tmp_path):
+    for arm, quiz in misstep.start_study(QUIZ, log(), out=tmp_path).quizzes.items():
+        seats, sheets = quiz.handout.seats, quiz.handout.sheets
+        misstep.mark(tmp_path / arm, [{"student": s.student, "Q1": sheets[s.sheet].key_letters[0]} for s in seats])
+    difference = misstep.measure_study(tmp_path).differences["abstain_rate"]
+    assert difference.low < -30 < 30 < difference.high

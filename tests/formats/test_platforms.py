@@ -234,3 +234,9 @@ def test_a_column_of_notes_is_not_a_question(files):
     history = read_history([files.text("Name,1 + 1,Seen\nKey,2,yes\nStudent A,3,yes")])
     assert len(history.questions) == 1
     assert '"Seen": not read' in files.said(*history.receipts)
+
+
+def test_new_quizzes_columns_that_were_moved_are_refused_for_that(files):
+    moved = files.text("Name,ItemID,ItemType,2 + 3,Status,EarnedPoints\nStudent 01,1,choice,5,Graded,1")
+    with pytest.raises(InputError, match="have been moved"):
+        read_history([moved])

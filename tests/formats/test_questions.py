@@ -257,3 +257,9 @@ def test_a_typed_bank_with_too_many_lines_is_refused(files):
 def test_the_limit_on_elements_is_for_a_whole_package(files):
     with pytest.raises(InputError, match="5,000,000 elements"):
         read_questions(files.zip({f"{n}.xml": "<quiz>" + "<a/>" * 10**6 + "</quiz>" for n in range(5)}))
+
+
+def test_a_row_of_totals_is_no_question(files):
+    questions, receipt = read_questions(files.text("question,answer,marks\n1 + 1,2,1\nTotal,,1"))
+    assert [question.stem for question in questions] == ["1 + 1"]
+    assert "row 3: a summary" in files.said(receipt)

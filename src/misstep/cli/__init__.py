@@ -27,24 +27,30 @@ _RULES = "A Python file of your own misconceptions. Give it again for more files
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"misstep {version('misstep')}")
+        raise typer.Exit
+
+
 @app.callback()
-def misstep(rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_RULES)] = None) -> None:
+def misstep(
+    rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_RULES)] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
     if rules:  # the environment carries them to worker processes too
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-app.command()(demo)
-app.command()(generate)
-app.command(context_settings={"ignore_unknown_options": True})(explain)  # a question may start with a minus sign
-app.command()(export)
-app.command()(mark)
-app.command()(curate)
-app.command()(evaluate)
+for command in (demo, quiz, generate, export, mark, explain, misconceptions, serve, curate, evaluate):
+    # A question to explain may start with a minus sign. A summary that is not given is cut to one line.
+    app.command(short_help=command.__doc__, context_settings={"ignore_unknown_options": command is explain})(command)
 app.add_typer(study, name="study")
-app.command()(serve)
-app.command()(quiz)
-app.command()(misconceptions)
 
 
 def main() -> None:

@@ -112,11 +112,15 @@ def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[Result]], seed:
                 rates[name] = bootstrap.per_cent(sums[part] / np.maximum(sums[base], 1), sums[base])
         past = round(float(groups["past_error_rate"].to_numpy()[sat].mean()), 1)
         arms[arm] = Arm(int(sat.sum()), int(sums["answered"].sum()), past, rates)
-    differences = {
-        name: estimated(treated[0] - untreated[0], treated[1] - untreated[1])
-        for name in arms[CONTROL].rates
-        for treated, untreated in [(drawn[TREATMENT, name], drawn[CONTROL, name])]
-    }
+    differences = {}
+    for name, control in arms[CONTROL].rates.items():
+        treated, untreated, treatment = drawn[TREATMENT, name], drawn[CONTROL, name], arms[TREATMENT].rates[name]
+        found = estimated(treated[0] - untreated[0], treated[1] - untreated[1])
+        if found.low == found.high:  # resamples that all agree, as when nobody abstains, do not make it certain
+            found = Estimate(
+                found.value, round(treatment.low - control.high, 3), round(treatment.high - control.low, 3)
+            )
+        differences[name] = found
     absent = sum(not each["answered"] for each in tallies)
     notices = (Notice(count(absent, "student"), "left out, having no marked answer."),) if absent else ()
     return Findings(arms, differences, notices)

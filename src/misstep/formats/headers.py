@@ -29,6 +29,8 @@ _NAMES = {
 ROLES = tuple(_NAMES)
 PERSON = ("student", "student_id", "name", "first_name", "last_name", "email")
 """The roles that say who a row is about."""
+FOOTER = "(?:class |overall |grand )?(?:totals?|average|mean)"
+"""What people call a row that sums up those above it."""
 
 _DISTRACTOR = re.compile(r"(?:distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
 _OPTION = re.compile(r"(?:options?|choices?|answer|(?=[a-h]))(\d+|[a-h])")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
+from misstep.exact import interpret
 from misstep.quizzes.corrections import keys_in, place_of, with_key
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marking import Script
@@ -62,10 +63,11 @@ class MarkBook:
         return {n: with_key(handout, n, key) if key else None for n, key in keys if key != handout.questions[n].key}
 
     def notices(self, handout: Handout) -> list[Notice]:
-        """A notice of each correction."""
+        """A notice of each correction, which says so if the question's own mathematics contradicts the new key."""
+
+        def told(printed: Question, now: Question | None) -> str:
+            return f"its key is now {now.key}, not {printed.key}. {interpret(now).fault}".strip() if now else "void."
+
         return [
-            Notice(
-                f"Question {n + 1}", f"its key is now {now.key}, not {handout.questions[n].key}." if now else "void."
-            )
-            for n, now in self.corrections(handout).items()
+            Notice(f"Question {n + 1}", told(handout.questions[n], now)) for n, now in self.corrections(handout).items()
         ]

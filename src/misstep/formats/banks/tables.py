@@ -1,8 +1,11 @@
 """Questions in a table, one to a row."""
 
+import re
+
 import polars as pl
 
 from misstep.formats.grid import read_grids
+from misstep.formats.headers import FOOTER
 from misstep.formats.items import Item, ItemColumns
 from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
@@ -45,6 +48,8 @@ def _items(table: Table, ledger: Ledger) -> list[Item]:
         where = f"{sheet}, row {row.number}".removeprefix(", ")
         if row.cells == table.header:
             ledger.leave_out(where, REPEATED_HEADER)
+        elif row is rows[-1] and not (item.options or item.expression) and re.fullmatch(f"(?i){FOOTER}:?", item.stem):
+            ledger.leave_out(where, "a summary, not a question.")
         else:
             items.append(
                 item._replace(where=where, fault=OVERFLOW if len(row.cells) > len(table.header) else item.fault)

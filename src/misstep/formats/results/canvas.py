@@ -8,6 +8,7 @@ from misstep.formats.markup import plain_text
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
 from misstep.formats.results.flattening import DAMAGED, looks_damaged
 from misstep.formats.results.log import Log
+from misstep.records import InputError
 
 _QUESTION = re.compile(r"(\d+):(?:\s+(.*))?", re.DOTALL)
 _CHOSEN = ("choice", "true-false")
@@ -42,8 +43,15 @@ def read_classic(sheet: Sheet) -> Log | None:
 def read_new(sheet: Sheet) -> Log | None:
     """The log, if each question has the columns ItemID, ItemType, its stem and EarnedPoints."""
     starts = [n for n, name in enumerate(sheet.folded[:-3]) if (name, sheet.folded[n + 1]) == ("itemid", "itemtype")]
-    if not starts:
+    if not {"itemid", "itemtype", "earnedpoints"} <= set(sheet.folded) or (
+        not starts and "response" in sheet.table.roles
+    ):
         return None
+    if len(starts) != sheet.folded.count("itemid") or any(sheet.folded[n + 3] != "earnedpoints" for n in starts):
+        raise InputError(
+            f"{sheet.table.name}: Canvas gives every question's columns the same names, and these have been moved, so "
+            "marks cannot be matched to questions. Download the Student Analysis again."
+        )
     rows = list(sheet.rows())
     stems = {start: plain_text(sheet.header[start + 2]) for start in starts}
     most = {start: best_marks(rows, start + 3, beside=start + 1) for start in starts}

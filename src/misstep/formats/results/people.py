@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from misstep.formats.headers import PERSON
+from misstep.formats.headers import FOOTER, PERSON
 
-_NOBODY = r"(?i)^(?:(?:class |overall |grand )?(?:totals?|average|mean)|)[[:punct:]]*$"  # a footer, or a ruled line
+_NOBODY = rf"(?i)^(?:{FOOTER}|)[[:punct:]]*$"  # a footer, or a ruled line
 
 
 def people_in(cells: pl.DataFrame) -> pl.DataFrame:
