@@ -17,12 +17,13 @@ import math_verify
 
 from misstep.maths import Marker, fingerprint, number, respell
 from misstep.maths.answers import read_answer
+from misstep.maths.forms import requirements
 from misstep.maths.grammar import parse_spelt
 from misstep.records import Question
 
 
 def ours(stem: str, key: str, response: str) -> bool:
-    for cached in (respell, parse_spelt, read_answer, fingerprint, number):
+    for cached in (respell, parse_spelt, read_answer, fingerprint, number, requirements):
         cached.cache_clear()
     return Marker(Question(stem, key)).is_right(response)
 

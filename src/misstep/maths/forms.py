@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from misstep.maths import terms as t
 from misstep.maths.terms import Term
@@ -12,6 +13,7 @@ Requirement = Callable[[Term, Term], bool]
 """Given a response and the key, which are equal in value, says whether the response is in the form asked for."""
 
 
+@lru_cache(maxsize=64)
 def requirements(stem: str) -> tuple[Requirement, ...]:
     """What a stem asks of an answer's form."""
     return tuple(requirement for words, requirement in _ASKED if words.search(stem))

@@ -21,7 +21,7 @@ _PROSE = re.compile(
     r'"[^"]*"|\\[a-z]+|[a-z_]{3,}\(|(?<![A-Za-z])(?:and|mod|rem|remainder)(?![A-Za-z])'
     r"|([A-Za-z]{4,}|(?i:[eiou][a-z]{2}|[a-z][aeiou][a-z]|a(?:dd|ll|ny|[a-z]e)|[a-z]{2}[eo]))"
 )
-_PLAIN = re.compile(r"(\d+(?:\.\d+)?)(?:/(\d+))?", re.ASCII)
+_PLAIN = re.compile(r"(-?)(?:(\d+(?:\.\d+)?)(?:/(\d+))?|\\frac\{(\d+)\}\{(\d+)\})", re.ASCII)
 _STRAY_NUMBER = re.compile(r"[\d.] \.?\d++(?!/\d)|\.\d*\.|(?<![A-Za-z\"])[A-QS-Za-qs-z] ?\d")
 
 
@@ -36,7 +36,9 @@ def parse(text: str) -> Term:
 def parse_spelt(text: str) -> Term:
     """`parse`, for text that `respell` has been through."""
     if plain := _PLAIN.fullmatch(text):  # most responses, and the parser is ten times slower
-        return t.Frac(_number(plain[1]), _number(plain[2])) if plain[2] else _number(plain[1])
+        first, *below = map(_number, filter(None, plain.groups()[1:]))
+        size = t.Frac(first, *below) if below else first
+        return _negated(size) if plain[1] else size
     if any(_PROSE.findall(text)):
         raise MathsError(f"{text!r} has words in it")
     if _STRAY_NUMBER.search(text):
@@ -85,7 +87,7 @@ class _Builder(Transformer[str, Term]):
         return t.Word(text[1:-1])
 
     def negate(self, term: Term) -> Term:
-        return t.Neg(term) if _is_signed(term) or term == t.Whole(0) else -term
+        return _negated(term)
 
     def plus_or_minus(self, *terms: Term) -> Term:
         if len(terms) == 1:
@@ -122,6 +124,10 @@ def _number(text: str) -> Term:
         raise TooLarge(f"a number has more than {MAX_DIGITS} digits")
     whole, _, decimals = text.partition(".")
     return t.point_at(int(whole + decimals), len(decimals))
+
+
+def _negated(term: Term) -> Term:
+    return t.Neg(term) if _is_signed(term) or term == t.Whole(0) else -term
 
 
 def _listed(term: Term | None) -> tuple[Term, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 from fractions import Fraction
+from functools import cached_property
 
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words, read_answer, read_compound
@@ -40,18 +41,16 @@ class Marker:
         self._question = question
         self._stem = stem = respell(question.stem[:MAX_STEM])
         self.has_decimal_commas = calculates_with_commas(question.stem[:MAX_STEM])
-        self._requirements = requirements(stem)
         self._letter_units = letter_units(question.key[:MAX_STEM], stem)
         spelt = respell(question.key[:MAX_STEM])
-        self.is_numeral = bool(_NUMERAL.search(stem) and re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt))
+        self.is_numeral = bool(re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt) and _NUMERAL.search(stem))
         self.is_numeral &= not (spelt.isdigit() and "roman" in stem.lower())
         self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
+        self._is_bare = False
         self.key = self._read(question.key)
         self._is_bare = self.key.unit is None and t.is_number(_last_link(self.key.term))
-        if self._is_bare:  # so no letter in a response can be algebra
-            self._letter_units = letter_units("m g l p s h", stem)
         # The 35 of "Write 0.35 as a percentage".
         self._is_rate = (
             self._is_bare and bool(_PERCENT.search(stem)) and not re.search("multipl|decimal(?! p)|fraction", stem)
@@ -63,7 +62,6 @@ class Marker:
             self.key = self.key._replace(term=t.Either(*self.key.term.parts))
         self._key_print = self.key.fingerprint
         self._key_value = number(self.bare(self.key.term))
-        self._rests_on_pi = bool(_CIRCLE.search(stem)) and _may_rest_on_pi(self._key_value, stem)
         self._known: dict[str | Term, Hashable] = {question.key: RIGHT} if question.key else {}
 
     def __reduce__(self) -> tuple[type["Marker"], tuple[Question]]:
@@ -131,7 +129,9 @@ class Marker:
         if self.is_clock and (clock := _CLOCK.fullmatch(respell(text[:MAX_STEM]))):
             hours = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
             return Answer(t.Call("clock", hours, int(clock[2])))
-        answer = read_answer(with_points(text) if self.has_decimal_commas else text, self._letter_units)
+        # Beside a bare key, no letter in a response can be algebra.
+        units = letter_units(respell(text[:MAX_STEM]), self._stem) if self._is_bare else self._letter_units
+        answer = read_answer(with_points(text) if self.has_decimal_commas else text, units)
         if isinstance(answer.term, t.Word) and (amount := spelt_number(answer.term.text)) is not None:
             return answer if _SPELLING.search(self._stem) else Answer(t.as_decimal(amount))
         if t.is_number(answer.term):
@@ -180,7 +180,7 @@ class Marker:
         if found != self._key_print:
             return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
         response, key = self.bare(answer.term), self.bare(self.key.term)
-        if all(meets(response, key) for meets in self._requirements) and not self._leaves_it_undone(answer):
+        if all(meets(response, key) for meets in requirements(self._stem)) and not self._leaves_it_undone(answer):
             return RIGHT
         is_the_key = answer.unit == self.key.unit and show(answer.term) == show(self.key.term)  # whatever its form
         return RIGHT if is_the_key else ("form", show(response))
@@ -195,6 +195,10 @@ class Marker:
         if not t.is_number(self.bare(self.key.term)) or not isinstance(response, t.Binary | t.Root):
             return False
         return re.sub("[ {}]", "", show(response)) in re.sub("[ {}]", "", self._stem)
+
+    @cached_property
+    def _rests_on_pi(self) -> bool:
+        return bool(_CIRCLE.search(self._stem)) and _may_rest_on_pi(self._key_value, self._stem)
 
     def _is_close_enough(self, response: Term) -> bool:
         """Whether an answer differs from the key only by fair rounding, or by taking π as 3.14 or 22/7."""

@@ -30,6 +30,8 @@ class Notation:
     def __init__(self, key: str, marker: Marker) -> None:
         self._marker, self._key = marker, marker.bare(marker.key.term)
         self._text = key = key.strip()
+        self._shaped: dict[Term, Term] = {}
+        self._written: dict[Term, str] = {}
         self._delimited = any(segment.latex for segment in segments(key))
         self._latex = self._delimited or "\\" in key
         grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key)
@@ -41,9 +43,22 @@ class Notation:
         unit = _UNIT.search(inner) if marker.key.unit and not currency else None
         self._before, self._after = currency[0] if currency else "", unit[0].rstrip() if unit else ""
 
+    def __reduce__(self) -> tuple[type["Notation"], tuple[str, Marker]]:
+        return Notation, (self._text, self._marker)  # without all that it remembers
+
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
-        term = self.shaped(term)
+        if term not in self._written:
+            self._written[term] = self._write(self.shaped(term))
+        return self._written[term]
+
+    def shaped(self, term: Term) -> Term:
+        """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
+        if term not in self._shaped:
+            self._shaped[term] = self._shape(term)
+        return self._shaped[term]
+
+    def _write(self, term: Term) -> str:
         if self._marker.compound and (amount := number(term)) is not None:
             return self._compound(amount)
         if (amount := number(term)) is not None and (spelt := spelt_like(self._text, amount)):
@@ -74,8 +89,7 @@ class Notation:
         pad = " " if self._text.startswith(r"\( ") else ""
         return rf"\({pad}{text}" if r"\)" in self._after else rf"\({pad}{text}{pad}\)"
 
-    def shaped(self, term: Term) -> Term:
-        """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
+    def _shape(self, term: Term) -> Term:
         key, term = self._key, self._marker.bare(term)
         term = term.rewrite(_as_algebra) if t.letters(term) else term
         amount = number(term)

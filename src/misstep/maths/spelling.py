@@ -152,6 +152,8 @@ def respell(text: str) -> str:
     if _BARE_NUMBER.fullmatch(text):
         return text
     text = " ".join(segment.text for segment in segments(text))
+    if _BARE_NUMBER.fullmatch(text.strip()):
+        return text.strip()
     if not text.isascii():
         text = _apply(0, text)
     if "\\" in text or "{,}" in text:

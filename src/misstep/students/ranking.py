@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep.records import Path, Source
 from misstep.records.reasoning import NEAR_MISS
-from misstep.students.arrays import Flags, Floats, Ints, totals
+from misstep.students.arrays import Flags, Floats, Ints, Ragged, totals
 from misstep.students.candidates import Candidate
 from misstep.students.diagnosis import LEAST_SHOWN
 from misstep.students.forks import Forks
@@ -83,14 +83,14 @@ class Ranker:
         leads_to, paths = np.array([place for place, _ in listed], np.intp), [path for _, path in listed]
         self._firsts = np.searchsorted(leads_to, np.arange(len(candidates)))
         self._lasts = np.searchsorted(leads_to, np.arange(len(candidates)), side="right") - 1
-        takes = np.zeros((len(paths), forks.columns))
-        for row, path in enumerate(paths):
-            np.add.at(takes[row], forks.columns_of(path.choices), 1)
-        self._columns = np.flatnonzero(takes.any(axis=0))
-        self._takes = takes[:, self._columns].T * SHARPNESS
-        self._rules = forks.by_rule(takes[:, : forks.cells]) * ~forks.slips > 0
-        slips = {each.id for each in forks.misconceptions if each.slip}
-        labels = [min(path.misconceptions, key=lambda id_: id_ in slips, default=None) for path in paths]
+        passed = Ragged.of([forks.columns_of(path.choices) for path in paths])
+        self._columns, column = np.unique(passed.values, return_inverse=True)
+        shape = len(paths), len(self._columns)
+        self._takes = totals(passed.owners, column, np.ones(len(column)), shape).T * SHARPNESS
+        taken = [forks.rules_of(path.choices) for path in paths]
+        self._rules, rules = np.zeros((len(paths), len(forks.slips)), np.bool_), Ragged.of(taken)
+        self._rules[rules.owners, rules.values] = ~forks.slips[rules.values]
+        labels = [forks.misconceptions[min(each, key=forks.slips.item)].id if each else None for each in taken]
         self.labels = pl.Series(labels, dtype=pl.String)  # a path's first misconception, or failing that its first slip
         self.texts = pl.Series([candidates[place].text for place in leads_to], dtype=pl.String)
         self._letters = np.array([letter_number(each.text) for each in candidates], np.intp) if lettered else None
