@@ -42,9 +42,11 @@ def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 @contextmanager
 def on_processes() -> Iterator[Workers]:
     """A process for each core, for work in Python itself. They never import the caller's script."""
+    from multiprocessing import current_process
+
     from loky import ProcessPoolExecutor, cpu_count
 
-    if cpu_count() < 2:
+    if cpu_count() < 2 or current_process().daemon:  # the worker of someone else's pool may start none
         yield here
         return
     pool = ProcessPoolExecutor(cpu_count(), env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})

@@ -1,5 +1,6 @@
 """A platform's log, on this machine's cores and on a real Dask cluster. The students are simulated."""
 
+import multiprocessing
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -67,6 +68,12 @@ def cluster():
 
 
 def test_spreading_questions_over_processes_changes_nothing(platform, tmp_path, small_batches):
+    generate(platform, tmp_path)
+    assert_same_output(platform / "alone", tmp_path)
+
+
+def test_a_worker_of_the_callers_own_pool_reasons_by_itself(platform, tmp_path, small_batches, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
     generate(platform, tmp_path)
     assert_same_output(platform / "alone", tmp_path)
 
