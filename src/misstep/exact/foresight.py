@@ -19,6 +19,7 @@ from misstep.exact.tree import State, finish, result_of
 from misstep.maths import RIGHT, MathsError, Term, number
 from misstep.maths import terms as t
 from misstep.maths.terms import is_number, letters
+from misstep.maths.values import holds
 from misstep.records import Path, Question, Reasoning
 from misstep.records.reasoning import NEAR_MISS
 
@@ -124,6 +125,8 @@ class _Setting:
         if self._is_calculation and is_number(option) and not isinstance(self.key, t.Pow | t.Root):
             return False
         if is_collected(self.key) and isinstance(option, t.Add | t.Sub) and not is_collected(option):
+            return False
+        if isinstance(option, t.Rel) and not letters(option) and holds(option, {}):  # a true statement is no distractor
             return False
         if letters(self.key) and not letters(option) and not is_number(option):
             return False

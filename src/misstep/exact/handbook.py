@@ -225,4 +225,5 @@ def _paragraphs(function: Rewrite) -> list[str]:
 
 
 def _topic(function: Rewrite) -> str:
-    return function.__module__.rpartition(".")[2].replace("_", " ")
+    """A file's name is its topic, unless it is one of several that name theirs as `TOPIC`."""
+    return str(function.__globals__.get("TOPIC") or function.__module__.rpartition(".")[2].replace("_", " "))

@@ -17,7 +17,7 @@ from misstep.exact.readers.reading import GUESSED, Reading
 from misstep.exact.rules.converting import as_percentage
 from misstep.exact.rules.estimating import ESTIMATE_WITHIN, about
 from misstep.exact.rules.multi_step import full_groups, groups_needed, word_problem
-from misstep.exact.rules.ratio_and_rates import scale_up
+from misstep.exact.rules.rates import scale_up
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, number
 from misstep.maths.terms import Add, Div, Frac, Mul, Percent, Sub, Term, Whole, is_number

@@ -14,16 +14,18 @@ from misstep.exact.rules import (
     identities,
     indices,
     inequalities,
+    lowest_terms,
     multi_step,
     place_value,
     quadratics,
     simplifying,
+    standard_form,
     surds,
 )
 from misstep.exact.rules.estimating import estimate
 from misstep.exact.rules.functions import with_values
 from misstep.exact.rules.order_of_operations import work_out
-from misstep.exact.rules.ratio_and_rates import scale_up
+from misstep.exact.rules.rates import scale_up
 from misstep.exact.rules.simultaneous_equations import solve_together
 from misstep.exact.rules.writing_expressions import write_expression
 from misstep.exact.tree import result_of
@@ -80,7 +82,7 @@ def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Off
         is_number(term)
         or term.head == "recurring"
         or isinstance(term, t.Percent | t.Ratio)
-        or indices.is_standard_form(term)
+        or standard_form.is_standard_form(term)
     ):
         yield from _conversion_offers(term, key)
     elif not isinstance(term, t.Items | t.Point | t.Set | t.Either):
@@ -108,8 +110,12 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         yield from _equal_ratios(left, right)
     elif len(unknowns) == 1 and isinstance(right, t.Pow) and right.right == unknowns[0]:
         yield multi_step.part_of(identities.as_power_of(left, right.left), t.Word("1")), ""
-    elif len(unknowns) == 1 and not letters(left) and indices.is_standard_form(with_values(right, {unknowns[0]: key})):
-        yield indices.calculate_in_standard_form(left), "standard_form"
+    elif (
+        len(unknowns) == 1
+        and not letters(left)
+        and standard_form.is_standard_form(with_values(right, {unknowns[0]: key}))
+    ):
+        yield standard_form.calculate_in_standard_form(left), "standard_form"
     elif len(unknowns) == 1 and _is_fraction_to_fill(left) and is_blank(unknowns[0]) and letters(left):
         yield from _statement_offers(statement.mirrored(), key, clues, marker) if not letters(right) else ()
     elif len(unknowns) == 1:
@@ -176,11 +182,11 @@ def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
 def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     """A lone number can only be asked for in another form."""
     if isinstance(term, t.Ratio):
-        if isinstance(key, t.Ratio) and key != result_of(converting.simplify_ratio(*key.parts)) == result_of(
-            converting.simplify_ratio(*term.parts)
+        if isinstance(key, t.Ratio) and key != result_of(lowest_terms.simplify_ratio(*key.parts)) == result_of(
+            lowest_terms.simplify_ratio(*term.parts)
         ):
             return  # the key is an amount shared out, or is in a form such as 1 : n
-        yield converting.simplify_ratio(*term.parts), "simplify ratio|simplify"
+        yield lowest_terms.simplify_ratio(*term.parts), "simplify ratio|simplify"
         if len(term.parts) == 2 and is_number(key):  # much of Europe divides with a colon
             yield work_out(t.Div(*term.parts)), "quotient"
         return
@@ -188,14 +194,14 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
         yield from _calculation_offers(term.top / term.bottom, key, None)
     forms: list[tuple[bool, Offer]] = [
         (isinstance(key, t.Percent), (converting.as_percentage(term), "percentage")),
-        (indices.is_standard_form(key), (indices.standard_form(term), "standard_form")),
-        (isinstance(key, t.Num), (indices.ordinary_number(term), "ordinary")),
+        (standard_form.is_standard_form(key), (standard_form.standard_form(term), "standard_form")),
+        (isinstance(key, t.Num), (standard_form.ordinary_number(term), "ordinary")),
         (isinstance(key, t.Num), (converting.as_decimal_number(term), "decimal")),
         (isinstance(key, t.Mixed), (converting.as_mixed_number(term), "mixed")),
-        (isinstance(key, t.Frac), (converting.as_improper_fraction(term), "improper fraction|improper")),
+        (isinstance(key, t.Frac), (lowest_terms.as_improper_fraction(term), "improper fraction|improper")),
         (
             isinstance(key, t.Frac | t.Mixed),
-            (converting.simplify_fraction(term), "simplify fraction|simplify"),
+            (lowest_terms.simplify_fraction(term), "simplify fraction|simplify"),
         ),
         (isinstance(key, t.Frac | t.Mixed), (converting.as_fraction(term), "fraction simplify?")),
         (isinstance(key, t.Mul), (indices.prime_factors(term), "prime_factors")),
@@ -205,7 +211,7 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
     if isinstance(key, t.Add) and show(key) == show(result_of(expanded := place_value.partition(term)) or term):
         yield expanded, "expand"
     if isinstance(term, t.Num | t.Percent):  # it is converted first, and only then simplified
-        forms.sort(key=lambda form: form[1][0].head == converting.simplify_fraction.name)
+        forms.sort(key=lambda form: form[1][0].head == lowest_terms.simplify_fraction.name)
     no_key = isinstance(key, t.Word)
     yield from (offer for fits, offer in forms if (fits or no_key) and term != key)
 
@@ -215,9 +221,9 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     if clues and clues.has("estimate"):
         yield estimate(term), "estimate"
     if isinstance(key, t.Remainder) and isinstance(term, t.Div):
-        yield converting.with_remainder(*term.parts), ""
-    elif indices.is_standard_form(key) or (clues and clues.has("standard_form") and isinstance(key, t.Word)):
-        yield indices.calculate_in_standard_form(term), "standard_form"
+        yield lowest_terms.with_remainder(*term.parts), ""
+    elif standard_form.is_standard_form(key) or (clues and clues.has("standard_form") and isinstance(key, t.Word)):
+        yield standard_form.calculate_in_standard_form(term), "standard_form"
     elif (
         isinstance(key, t.Pow)
         and isinstance(term, t.Mul)
@@ -231,7 +237,7 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     elif any(isinstance(node, t.Root) for node in term.walk()) and not isinstance(key, t.Dec) and surds.has_surd(term):
         yield surds.simplify_surds(term), "simplify|surd|expand"
     elif clues and clues.has("simplify") and isinstance(key, t.Frac | t.Mixed | t.Word):
-        yield converting.simplify_fraction(worked), "simplify"
+        yield lowest_terms.simplify_fraction(worked), "simplify"
     elif isinstance(key, t.Percent):
         yield converting.as_percentage(worked), "percentage"
     yield worked, ""

@@ -24,6 +24,8 @@ from misstep.maths.terms import (
     letters,
 )
 
+TOPIC = "equations"
+
 
 @method(concept="equivalent fractions", minor=True)
 def fill_in(pattern: Term, result: Number) -> Term:

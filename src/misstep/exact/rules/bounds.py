@@ -9,6 +9,8 @@ from misstep.exact.rules.rounding import TEN, magnitude
 from misstep.maths import value
 from misstep.maths.terms import Num, Rel, Sym, Term, as_decimal, point_at
 
+TOPIC = "rounding"
+
 
 @method(concept="bounds", cues="lower round|places")
 def lower_bound(number: Num, nearest: Fraction) -> Term:

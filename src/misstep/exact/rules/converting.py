@@ -1,143 +1,24 @@
-"""One number in another form: fractions, decimals, percentages and ratios."""
+"""One number in another form: fractions, decimals and percentages."""
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, as_given, method, misconception
-from misstep.exact.rules.factors_and_multiples import factors_of
-from misstep.exact.rules.families import (
-    ADDITIVE,
-    OFF_BY_ONE,
-    ONE_PART_ONLY,
-    PLACE_VALUE,
-    REMAINDERS,
-    REVERSED,
-    SEPARATE_PARTS,
-    STOPS_EARLY,
-)
-from misstep.exact.rules.mixed_numbers import improper
+from misstep.exact.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.notation import as_mixed
-from misstep.maths.terms import (
-    Call,
-    Dec,
-    Div,
-    Frac,
-    Mixed,
-    Num,
-    Percent,
-    Ratio,
-    Remainder,
-    Term,
-    Whole,
-    Word,
-    as_decimal,
-    as_term,
-)
+from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
 
 
-def _whole_parts(term: Term) -> list[int]:
+def whole_parts(term: Term) -> list[int]:
     """The parts of a fraction or a ratio, scaled until they are whole."""
     scale = math.lcm(*(value(part).denominator for part in term.parts))
     return [int(value(part) * scale) for part in term.parts]
 
 
 def _digits_joined(fraction: Frac) -> int:
-    return int("".join(str(abs(part)) for part in _whole_parts(fraction)))
-
-
-@method(concept="simplifying fractions", cues="simplify", written=as_given)
-def simplify_fraction(number: Number) -> Term:
-    """Divide the numerator and the denominator by their highest common factor."""
-    if isinstance(number, Mixed):
-        return Mixed(number.whole, simplify_fraction(number.fraction))
-    return as_term(value(number))
-
-
-@method(concept="simplifying ratios", cues="ratio|simplify")
-def simplify_ratio(*parts: Fraction) -> Term | None:
-    """Divide every part by the highest common factor."""
-    return _lowest(*parts) if len(parts) > 1 else None
-
-
-def _lowest(*parts: Fraction) -> Term:
-    whole = _whole_parts(Ratio(*parts))
-    return Ratio(*(part // math.gcd(*whole) for part in whole))
-
-
-@misconception(simplify_fraction, ("Simplify 12/18", "6/9"), odds=0.5, family=STOPS_EARLY)
-def simplifies_only_part_way(fraction: Frac) -> Iterator[Term]:
-    """Cancels a common factor, but not the highest.
-
-    Reteach: after cancelling, ask again whether any number divides both.
-    """
-    top, bottom = _whole_parts(fraction)
-    return (Frac(top // factor, bottom // factor) for factor in factors_of(math.gcd(top, bottom))[1:-1][:2])
-
-
-@misconception(simplify_fraction, ("Simplify 12/18", "2/18"), odds=0.15, family=ONE_PART_ONLY)
-def cancels_one_part_only(fraction: Frac) -> Iterator[Term]:
-    """Divides only the numerator, or only the denominator.
-
-    Reteach: an equal fraction needs the same done to both.
-    """
-    top, bottom = _whole_parts(fraction)
-    if (common := math.gcd(top, bottom)) > 1:
-        yield from (Frac(top // common, bottom), Frac(top, bottom // common))
-
-
-@misconception(simplify_fraction, ("Simplify 12/18", "1/7"), odds=0.06, family=ADDITIVE)
-def subtracts_to_simplify(fraction: Frac) -> Term | None:
-    """Takes the same amount from the numerator and the denominator.
-
-    Reteach: 2/3 and 1/2 are not equal. Only dividing keeps a fraction's size.
-    """
-    top, bottom = _whole_parts(fraction)
-    return Frac(1, bottom - top + 1) if math.gcd(top, bottom) > 1 and 0 < top < bottom else None
-
-
-@misconception(simplify_fraction, ("Simplify 4 2/6", "2 1/3"), odds=0.3, family=SEPARATE_PARTS)
-def cancels_the_whole_number_too(number: Mixed) -> Term | None:
-    """Divides the whole number as well when simplifying a mixed number.
-
-    Reteach: simplifying renames the fraction. The wholes stay as they are.
-    """
-    whole = value(number.whole) / math.gcd(*_whole_parts(number.fraction))
-    return Mixed(whole, value(number.fraction)) if whole.denominator == 1 else None
-
-
-@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "3 : 2"), odds=0.5, family=REVERSED)
-def reverses_the_ratio(*parts: Fraction) -> Term:
-    """Writes the parts of a ratio in the opposite order.
-
-    Reteach: head each part with its name, in the order of the question.
-    """
-    return _lowest(*reversed(parts))
-
-
-@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "2 : 5"), odds=0.35)
-def compares_a_part_with_the_whole(first: Fraction, second: Fraction) -> Term:
-    """Compares one part with the total instead of with the other part.
-
-    Reteach: a fraction compares a part with the whole, and a ratio a part with a part.
-    """
-    return _lowest(first, first + second)
-
-
-@misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "6 : 9"), odds=0.3, family=STOPS_EARLY)
-def simplifies_a_ratio_part_way(*parts: int) -> Iterator[Term]:
-    """Divides a ratio by a common factor, but not the highest.
-
-    Reteach: after dividing, ask again whether any number divides every part.
-    """
-    return (Ratio(*(part // factor for part in parts)) for factor in factors_of(math.gcd(*parts))[1:-1][:2])
-
-
-@method(concept="converting mixed numbers", cues="improper", written=as_given)
-def as_improper_fraction(number: Mixed) -> Term:
-    """Count the wholes in pieces too."""
-    return simplify_fraction(improper(number)) if math.gcd(*_whole_parts(number.fraction)) > 1 else improper(number)
+    return int("".join(str(abs(part)) for part in whole_parts(fraction)))
 
 
 @method(concept="converting mixed numbers", cues="mixed", written=as_given)
@@ -146,7 +27,7 @@ def as_mixed_number(number: Frac | Dec) -> Term:
     if isinstance(number, Dec):
         whole, rest = divmod(value(number), 1)
         return Mixed(whole, as_fraction(as_decimal(rest))) if whole > 0 else as_fraction(number)
-    return as_mixed(Frac(*_whole_parts(number)))
+    return as_mixed(Frac(*whole_parts(number)))
 
 
 @misconception(as_mixed_number, ("Write 17/5 as a mixed number", "2 3/5"), odds=0.3, family=REVERSED)
@@ -155,7 +36,7 @@ def swaps_quotient_and_remainder(fraction: Frac) -> Term:
 
     Reteach: draw the pieces, and ring each full whole.
     """
-    top, bottom = _whole_parts(fraction)
+    top, bottom = whole_parts(fraction)
     return Mixed(top % bottom, Frac(top // bottom, bottom))
 
 
@@ -165,44 +46,8 @@ def puts_the_remainder_over_the_numerator(fraction: Frac) -> Term:
 
     Reteach: the pieces left over are still fifths.
     """
-    top, bottom = _whole_parts(fraction)
+    top, bottom = whole_parts(fraction)
     return Mixed(top // bottom, Frac(top % bottom, top))
-
-
-@method(concept="dividing whole numbers")
-def with_remainder(number: int, divisor: int) -> Term:
-    """Count the full groups, and what is left."""
-    return Remainder(*divmod(number, divisor))
-
-
-@misconception(
-    with_remainder,
-    ("Divide, leaving a remainder: 47 ÷ 6", "8 remainder 1"),
-    key="7 remainder 5",
-    odds=0.5,
-    family=REMAINDERS,
-)
-def goes_past_the_number(number: int, divisor: int) -> Iterator[Term]:
-    """Counts the remainder up to the next multiple.
-
-    Reteach: check that the quotient times the divisor, plus the remainder, gives the number back.
-    """
-    return (Remainder(number // divisor + extra, -number % divisor) for extra in (1, 0))
-
-
-@misconception(
-    with_remainder,
-    ("Divide, leaving a remainder: 47 ÷ 6", "6 remainder 11"),
-    key="7 remainder 5",
-    odds=0.2,
-    family=OFF_BY_ONE,
-)
-def leaves_a_full_group_over(number: int, divisor: int) -> Term:
-    """Leaves a remainder that is larger than the divisor.
-
-    Reteach: if another group can be made, make it.
-    """
-    return Remainder(number // divisor - 1, number % divisor + divisor)
 
 
 @method(concept="fractions and decimals", cues="fraction", written=as_given)
@@ -263,7 +108,7 @@ def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[T
         joined = int(str(joined)[:2])
     yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
     if op().head != "as_percentage":
-        yield Dec(joined, len(str(abs(_whole_parts(fraction)[1]))))
+        yield Dec(joined, len(str(abs(whole_parts(fraction)[1]))))
 
 
 @misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
@@ -272,7 +117,7 @@ def converts_one_part_of_a_fraction(op: type[Term], fraction: Frac) -> Iterator[
 
     Reteach: find an equal fraction in tenths or hundredths first.
     """
-    for part in map(abs, _whole_parts(fraction)):
+    for part in map(abs, whole_parts(fraction)):
         yield _in_form_of(op, Fraction(part, 100 if op().head == "as_percentage" else 10 ** len(str(part))))
 
 
@@ -337,25 +182,6 @@ def treats_a_recurring_decimal_as_ending(number: Call) -> Iterator[Term]:
         yield from (Frac(written.digits, bottom) for bottom in bottoms)
 
 
-@method(concept="dividing whole numbers", cues="remainder", quoting=True)
-def remainder_as_a_decimal(division: Div) -> Term:
-    """Share the remainder out too."""
-    return as_decimal(value(division) % 1)
-
-
-_LEFT_OVER = "47 ÷ 4 is 11 remainder 3. What is the remainder worth as a decimal?"
-
-
-@misconception(remainder_as_a_decimal, (_LEFT_OVER, "0.3"), key="0.75", odds=1.5, family=REMAINDERS)
-def takes_the_remainder_at_face_value(division: Div) -> Iterator[Term]:
-    """Leaves the remainder as it is, or writes it after the decimal point.
-
-    Reteach: 3 left among 4 is 3/4 each.
-    """
-    rest = value(division.left) % value(division.right)
-    yield from (as_decimal(rest), as_decimal(rest / 10 ** len(str(int(rest)))))
-
-
 @misconception(as_fraction, ("Write 0.35 as a fraction in its simplest form", "35/100"), odds=0.25, family=STOPS_EARLY)
 def leaves_a_power_of_ten_below(number: Num | Percent) -> Term | None:
     """Writes the digits over a power of ten, and does not simplify.
@@ -375,26 +201,3 @@ def writes_one_digit_over_the_next(number: Num | Percent) -> Term | None:
     shown = number.rate if isinstance(number, Percent) else number
     digits = str(shown.digits).rstrip("0") if isinstance(shown, Num) else ""
     return Frac(int(digits[0]), int(digits[1])) if len(digits) == 2 else None
-
-
-@misconception(simplify_fraction, ("Simplify 16/64", "Cannot be simplified"), odds=0.08, family=STOPS_EARLY)
-def misses_every_common_factor(number: Frac | Mixed) -> Term | None:
-    """Sees no common factor, and thinks that the fraction is as simple as it can be.
-
-    Reteach: try each prime in turn, and the numerator itself.
-    """
-    fraction = number.fraction if isinstance(number, Mixed) else number
-    return Word("Cannot be simplified") if math.gcd(*_whole_parts(fraction)) > 1 else None
-
-
-@misconception(
-    simplify_ratio, ("Write the ratio 0.5 : 3 in its simplest form", "5 : 3"), odds=0.5, family=ONE_PART_ONLY
-)
-def clears_one_part_of_a_ratio(*parts: Number) -> Iterator[Term]:
-    """Makes each part of a ratio whole on its own, by dropping its point or its denominator.
-
-    Reteach: multiply every part by the same number.
-    """
-    if not all(isinstance(part, Whole) for part in parts):
-        yield Ratio(*(part.digits if isinstance(part, Num) else part.parts[0] for part in parts))
-        yield Ratio(*(value(part).numerator for part in parts))

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from misstep.exact.handbook import as_given, method, misconception
 from misstep.exact.polynomials import ONE, addends, is_negative, monomials, product, total
+from misstep.exact.rules.collecting import collect
 from misstep.exact.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.quadratics import quadratic_in, solve_quadratic
-from misstep.exact.rules.simplifying import collect, simplify
+from misstep.exact.rules.simplifying import simplify
 from misstep.maths import MathsError, value
 from misstep.maths import terms as t
 from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Rel, Root, Sub, Sym, Term, is_number, letters

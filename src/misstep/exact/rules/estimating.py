@@ -11,6 +11,8 @@ from misstep.exact.rules.rounding import TEN, magnitude, multiple_towards, neare
 from misstep.maths import value
 from misstep.maths.terms import Num, Term, Whole, as_decimal
 
+TOPIC = "rounding"
+
 ESTIMATE_WITHIN = 0.2
 """How far from the exact result, as a share of itself, a teacher's estimate may be."""
 

@@ -1,21 +1,14 @@
-"""Ratio, proportion and speed."""
+"""Writing ratios, and sharing in them."""
 
 from collections.abc import Iterator
 
-from misstep.exact.handbook import Amount, Number, Op, method, misconception
+from misstep.exact.handbook import Number, Op, method, misconception
 from misstep.exact.polynomials import ONE, total
-from misstep.exact.rules.converting import simplify_fraction, simplify_ratio
-from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
-from misstep.exact.rules.multi_step import word_problem
-from misstep.exact.rules.units_and_time import convert
+from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
+from misstep.exact.rules.lowest_terms import simplify_fraction, simplify_ratio
+from misstep.exact.rules.rates import exactly, scale_up
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Mul, Percent, Ratio, Sym, Term, Whole, Word, as_decimal, as_term, letters
-
-_X = Sym("x")
-
-
-def _exact(calculation: Term) -> Term:
-    return as_decimal(value(calculation))
+from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, as_term, letters
 
 
 def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
@@ -27,19 +20,19 @@ def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
 @method(concept="sharing in a ratio", cues="ratio")
 def first_share(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by this share's."""
-    return _exact(amount / total(ratio.parts)) * ratio.parts[0]
+    return exactly(amount / total(ratio.parts)) * ratio.parts[0]
 
 
 @method(concept="sharing in a ratio", cues="ratio")
 def last_share(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by this share's."""
-    return _exact(amount / total(ratio.parts)) * ratio.parts[-1]
+    return exactly(amount / total(ratio.parts)) * ratio.parts[-1]
 
 
 @method(concept="sharing in a ratio", cues="ratio")
 def all_shares(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by each share's."""
-    return Items(*(_exact(amount / total(ratio.parts)) * part for part in ratio.parts))
+    return Items(*(exactly(amount / total(ratio.parts)) * part for part in ratio.parts))
 
 
 _SHARING = "£60 is shared in the ratio 2 : 3. How much is the first share?"
@@ -51,8 +44,8 @@ def divides_by_each_part(op: Op, amount: Number, ratio: Ratio) -> Term:
 
     Reteach: draw a box for every part, and share the amount among all the boxes.
     """
-    shares = [_exact(amount / part) for part in ratio.parts]
-    return Items(*shares) if op(0, 0).head == "all_shares" else _exact(amount / _sides(op, ratio)[0])
+    shares = [exactly(amount / part) for part in ratio.parts]
+    return Items(*shares) if op(0, 0).head == "all_shares" else exactly(amount / _sides(op, ratio)[0])
 
 
 @misconception((first_share, last_share), (_SHARING, "£36"), key="£24", odds=0.4, family=REVERSED)
@@ -61,7 +54,7 @@ def gives_the_other_share(op: Op, amount: Number, ratio: Ratio) -> Term:
 
     Reteach: write the names above the parts, in the order of the question.
     """
-    return _exact(amount / total(ratio.parts)) * _sides(op, ratio)[1]
+    return exactly(amount / total(ratio.parts)) * _sides(op, ratio)[1]
 
 
 @misconception((first_share, last_share), (_SHARING, "£12"), key="£24", odds=0.3, family=STOPS_EARLY)
@@ -70,7 +63,7 @@ def gives_the_value_of_one_part(amount: Number, ratio: Ratio) -> Term:
 
     Reteach: count how many boxes of the bar belong to the share.
     """
-    return _exact(amount / total(ratio.parts))
+    return exactly(amount / total(ratio.parts))
 
 
 @method(concept="finding a part from another", cues="ratio")
@@ -94,7 +87,7 @@ def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[
 
     Reteach: draw both bars, and write the known amount on its own bar.
     """
-    return (_exact(known * part / total(ratio.parts)) for part in _sides(op, ratio))
+    return (exactly(known * part / total(ratio.parts)) for part in _sides(op, ratio))
 
 
 @method(concept="ratios as fractions", cues="ratio fraction|probability|percentage")
@@ -128,93 +121,6 @@ def gives_the_other_parts_fraction(op: Op, ratio: Ratio) -> Term:
     Reteach: write the names above the parts, in the order of the question.
     """
     return Frac(_sides(op, ratio)[1], total(ratio.parts))
-
-
-@method(concept="direct proportion", cues="rate")
-def scale_up(first: Number, gives: Number, second: Number) -> Term:
-    """Find the value for one, and multiply."""
-    return _exact(gives / first) * second
-
-
-_PENS = "4 pens cost 60p. At that rate, what do 6 pens cost?"
-
-
-@misconception(scale_up, (_PENS, "62p"), key="90p", odds=0.35, family=ADDITIVE)
-def adds_the_difference(first: Number, gives: Number, second: Number) -> Term:
-    """Adds the same amount to both quantities instead of scaling them.
-
-    Reteach: try doubling one quantity, and ask what must happen to the other.
-    """
-    return _exact(gives + second - first)
-
-
-@misconception(scale_up, (_PENS, "40p"), key="90p", odds=0.25, family=REVERSED)
-def scales_the_wrong_way(first: Number, gives: Number, second: Number) -> Term:
-    """Scales by the factor turned upside down.
-
-    Reteach: ask first whether the answer should be more or less.
-    """
-    return _exact(gives * first / second)
-
-
-@misconception(scale_up, (_PENS, "360p"), key="90p", odds=0.25, family=ONE_PART_ONLY)
-def takes_the_amount_as_the_value_of_one(first: Number, gives: Number, second: Number) -> Term:
-    """Multiplies without first finding the value of one.
-
-    Reteach: put a row for 1 in the table.
-    """
-    return _exact(gives * second)
-
-
-@misconception(scale_up, (_PENS, "15p"), key="90p", odds=0.2, family=STOPS_EARLY)
-def stops_at_the_unit_rate(first: Number, gives: Number, second: Number) -> Iterator[Term]:
-    """Finds the value of one, or the scale factor, and stops.
-
-    Reteach: label each result, and reread the question.
-    """
-    yield from (_exact(gives / first), _exact(second / first))
-
-
-@method(concept="inverse proportion", cues="inverse")
-def scale_inversely(first: Number, gives: Number, second: Number) -> Term:
-    """Keep the product the same."""
-    return first * gives / second
-
-
-@misconception(scale_inversely, ("3 workers take 8 days. How many days do 6 workers take?", "16"), key="4", odds=0.9)
-def uses_direct_proportion(first: Number, gives: Number, second: Number) -> Term:
-    """Uses direct proportion where one quantity falls as the other rises.
-
-    Reteach: ask whether more workers take more time or less.
-    """
-    return scale_up(first, gives, second)
-
-
-@method(concept="speed", cues="speed")
-def speed(distance: Amount, time: Amount) -> Term:
-    """Divide the distance by the time."""
-    return distance / time
-
-
-@method(concept="speed", cues="speed distance")
-def distance_travelled(speed: Number, time: Number) -> Term:
-    """Multiply the speed by the time."""
-    return speed * time
-
-
-@misconception(
-    (speed, distance_travelled),
-    ("A car goes 120 km in 3 hours. Find its speed.", "360 km/h"),
-    key="40 km/h",
-    odds=0.6,
-    family=WRONG_OPERATION,
-)
-def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
-    """Multiplies or divides distance, speed and time the wrong way.
-
-    Reteach: read the unit aloud: kilometres in each hour.
-    """
-    yield from (a * b, a / b, b / a)
 
 
 @method(concept="ratios as fractions", cues="ratio", loose=True)
@@ -263,18 +169,6 @@ def copies_a_fraction_as_a_ratio(fraction: Frac | Percent) -> Iterator[Term]:
     yield from (Ratio(*value(fraction).as_integer_ratio()[::way]) for way in (1, -1))
 
 
-@method(concept="speed", cues="speed time", loose=True)
-def time_taken(distance: Number, speed: Number) -> Term:
-    """Divide the distance by the speed."""
-    return word_problem(distance / speed)
-
-
-@method(concept="speed", cues="speed time", loose=True)
-def minutes_taken(distance: Number, speed: Number) -> Term:
-    """Find the time in hours, and convert it."""
-    return convert(time_taken(distance, speed), Word("h"), Word("min"))
-
-
 @method(concept="sharing in a ratio", cues="ratio", loose=True)
 def middle_share(amount: Number, ratio: Ratio) -> Term | None:
     """Find the value of one part, and multiply."""
@@ -295,7 +189,7 @@ def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
 
 
 def _scaled_to_one(ratio: Ratio, place: int) -> Term:
-    return Ratio(*(_exact(part / ratio.parts[place]) for part in ratio.parts))
+    return Ratio(*(exactly(part / ratio.parts[place]) for part in ratio.parts))
 
 
 _UNIT_FORM = "Write the ratio 4 : 10 in the form 1 : n"
@@ -308,7 +202,7 @@ def subtracts_to_make_a_unit_ratio(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     Reteach: a ratio is kept only by multiplying or dividing.
     """
     place = form.parts.index(ONE)
-    yield Ratio(*(_exact(part - ratio.parts[place] + 1) for part in ratio.parts))
+    yield Ratio(*(exactly(part - ratio.parts[place] + 1) for part in ratio.parts))
     yield Ratio(*(ONE if n == place else part for n, part in enumerate(ratio.parts)))
 
 
@@ -320,12 +214,6 @@ def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     """
     other = _scaled_to_one(ratio, 1 - form.parts.index(ONE))
     yield from (Ratio(*reversed(other.parts)), simplify_ratio(*ratio.parts))
-
-
-@method(concept="map scales", cues="map_scale", loose=True)
-def real_distance(distance: Number, scale: Ratio) -> Term:
-    """Multiply the centimetres on the map by the scale, and convert to kilometres."""
-    return convert(distance * _exact(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
 
 
 @method(concept="writing ratios", cues="ratio", loose=True)
@@ -365,34 +253,6 @@ def shares_as_ratio(amount: Number, ratio: Ratio) -> Term:
 def side_by_side(shares: Items) -> Term:
     """Write the shares as a ratio."""
     return Ratio(*shares.parts)
-
-
-@method(concept="equations of proportion", cues="proportional", loose=True)
-def direct_formula(first: Number, gives: Number) -> Term:
-    """Divide to find the constant of proportionality."""
-    return Mul(value(gives / first), _X)
-
-
-@method(concept="equations of proportion", cues="proportional inverse", loose=True)
-def inverse_formula(first: Number, gives: Number) -> Term:
-    """Multiply to find the constant of proportionality."""
-    return Frac(value(gives * first), _X)
-
-
-@misconception(
-    (direct_formula, inverse_formula),
-    ("y is proportional to x, and y = 15 when x = 3. Write y in terms of x.", "y = x + 12"),
-    key="y = 5x",
-    odds=1.3,
-    family=CONFUSED_TERMS,
-)
-def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Term]:
-    """Fits a sum, the other kind of proportion, or the constant upside down.
-
-    Reteach: double x, and ask what should happen to y.
-    """
-    factor = value(gives / first)
-    yield from (Mul(factor, _X), Frac(value(gives * first), _X), _X + value(gives - first), Mul(1 / factor, _X))
 
 
 @method(concept="writing ratios", cues="ratio", loose=True)

@@ -1,31 +1,27 @@
-"""Sequences."""
+"""Continuing a sequence, and counting along it."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.polynomials import coefficients, polynomial
-from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
-from misstep.exact.rules.functions import substitute
+from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, OFF_BY_ONE, REVERSED, STOPS_EARLY
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Items, Sym, Term, as_decimal, is_number, letters
-
-N = Sym("n")
+from misstep.maths.terms import Sym, Term, as_decimal, is_number
 
 
-def _gaps(terms: Sequence[Fraction]) -> list[Fraction]:
+def gaps_in(terms: Sequence[Fraction]) -> list[Fraction]:
     return [second - first for first, second in pairwise(terms)]
 
 
-def _difference(terms: Sequence[Term]) -> Fraction:
-    gaps = _gaps([value(term) for term in terms])
+def common_difference(terms: Sequence[Term]) -> Fraction:
+    gaps = gaps_in([value(term) for term in terms])
     if len(gaps) < 2 or len(set(gaps)) > 1:
         raise MathsError("the sequence is not linear")
     return gaps[0]
 
 
-def _moved(term: Term, step: Fraction) -> Term:
+def moved_by(term: Term, step: Fraction) -> Term:
     return term + as_decimal(step) if step >= 0 else term - as_decimal(-step)
 
 
@@ -33,13 +29,13 @@ def _moved(term: Term, step: Fraction) -> Term:
 def next_term(*terms: Number) -> Term | None:
     """Find the rule from one term to the next, and use it again."""
     values = [value(term) for term in terms]
-    gaps = _gaps(values)
+    gaps = gaps_in(values)
     if len(set(gaps)) == 1:
-        return _moved(terms[-1], gaps[-1])
+        return moved_by(terms[-1], gaps[-1])
     if all(values) and len({b / a for a, b in pairwise(values)}) == 1 < len(gaps):
         return terms[-1] * as_decimal(values[1] / values[0])
-    if len(set(_gaps(gaps))) == 1 < len(gaps) - 1:
-        return _moved(terms[-1], 2 * gaps[-1] - gaps[-2])
+    if len(set(gaps_in(gaps))) == 1 < len(gaps) - 1:
+        return moved_by(terms[-1], 2 * gaps[-1] - gaps[-2])
     return terms[-1] + terms[-2] if len(gaps) > 2 and gaps[1:] == values[:-2] else None
 
 
@@ -49,7 +45,7 @@ def repeats_the_last_difference(*terms: Number) -> Term:
 
     Reteach: write all the differences, and see whether they stay the same.
     """
-    return _moved(terms[-1], value(terms[-1] - terms[-2]))
+    return moved_by(terms[-1], value(terms[-1] - terms[-2]))
 
 
 @misconception(next_term, ("What is the next term of the sequence 20, 17, 14", "17"), odds=0.15, family=REVERSED)
@@ -58,7 +54,7 @@ def steps_the_wrong_way(*terms: Number) -> Term:
 
     Reteach: say first whether the terms are going up or down.
     """
-    return _moved(terms[-1], -_difference(terms))
+    return moved_by(terms[-1], -common_difference(terms))
 
 
 @misconception(next_term, ("What is the next term of the sequence 20, 17, 14", "-3"), odds=0.25, family=STOPS_EARLY)
@@ -67,62 +63,7 @@ def gives_the_difference(*terms: Number) -> Iterator[Term]:
 
     Reteach: write the answer at the end of the sequence, and read it through.
     """
-    yield from (as_decimal(_difference(terms)), as_decimal(abs(_difference(terms))))
-
-
-@method(concept="the nth term", cues="nth sequence?")
-def nth_term(*terms: Number) -> Term:
-    """Multiply n by the difference, and adjust to fit the first term."""
-    return polynomial(N, as_decimal(_difference(terms)), _moved(terms[0], -_difference(terms)))
-
-
-_NTH = "Find the nth term of the sequence 5, 8, 11, 14"
-
-
-@misconception(nth_term, (_NTH, "3n + 5"), odds=0.6, family=OFF_BY_ONE)
-def uses_the_first_term_as_the_constant(*terms: Number) -> Term:
-    """Adds the first term, rather than the term before it.
-
-    Reteach: test the rule with n = 1.
-    """
-    return polynomial(N, as_decimal(_difference(terms)), terms[0])
-
-
-@misconception(nth_term, (_NTH, "n + 3"), odds=0.45)
-def gives_the_term_to_term_rule(*terms: Number) -> Term:
-    """Writes the step between terms as "n + difference".
-
-    Reteach: n is the position. Make a table of position against term.
-    """
-    return polynomial(N, 1, as_decimal(_difference(terms)))
-
-
-@misconception(nth_term, (_NTH, "3n"), odds=0.3, family=STOPS_EARLY)
-def gives_only_the_times_table(*terms: Number) -> Term:
-    """Multiplies n by the difference, and stops.
-
-    Reteach: write that times table under the sequence, and compare.
-    """
-    return polynomial(N, as_decimal(_difference(terms)), 0)
-
-
-@misconception(nth_term, (_NTH, "2n + 3"), odds=0.2, family=REVERSED)
-def swaps_the_difference_and_the_constant(*terms: Number) -> Term:
-    """Swaps the difference and the constant.
-
-    Reteach: the difference is added once for every position, so it multiplies n.
-    """
-    return polynomial(N, as_decimal(value(terms[0]) - _difference(terms)), as_decimal(_difference(terms)))
-
-
-@misconception(nth_term, ("Find the nth term of the sequence 20, 17, 14", "3n + 17"), odds=0.4, family=SIGNS)
-def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
-    """Uses a positive difference for a falling sequence.
-
-    Reteach: test the rule with n = 2.
-    """
-    step = abs(_difference(terms))
-    return polynomial(N, as_decimal(step), _moved(terms[0], -step))
+    yield from (as_decimal(common_difference(terms)), as_decimal(abs(common_difference(terms))))
 
 
 @method(concept="the nth term", cues="sequence")
@@ -140,7 +81,7 @@ def term_counting_down(position: int, first: Number, down: Number) -> Term:
 @method(concept="the nth term", cues="sequence")
 def later_term(position: int, *terms: Number) -> Term | None:
     """Find the first term and the difference."""
-    return term_from_rule(position, terms[0], as_decimal(_difference(terms))) if position > len(terms) else None
+    return term_from_rule(position, terms[0], as_decimal(common_difference(terms))) if position > len(terms) else None
 
 
 @misconception(
@@ -174,7 +115,7 @@ def missing_term(*terms: Term) -> Term | None:
     if len(steps) != 1 or not gaps:
         return None
     place, nearest = min(known, key=lambda each: abs(each[0] - gaps[0]))
-    return _moved(nearest, steps.pop() * (gaps[0] - place))
+    return moved_by(nearest, steps.pop() * (gaps[0] - place))
 
 
 @method(concept="geometric sequences", cues="sequence product")
@@ -195,35 +136,6 @@ def multiplies_once_too_often(position: int, first: Number, factor: Number) -> T
     return first * factor**position
 
 
-@method(concept="the nth term", cues="nth sequence?")
-def quadratic_nth_term(*terms: Number) -> Term | None:
-    """Halve the second difference for the n² term, and find the rule of what is left."""
-    gaps = _gaps([value(term) for term in terms])
-    return _with_square(terms, _gaps(gaps)[0] / 2) if len(set(_gaps(gaps))) == 1 < len(gaps) - 1 else None
-
-
-def _with_square(terms: Sequence[Term], square: Fraction) -> Term:
-    first, second = value(terms[0]) - square, value(terms[1]) - 4 * square
-    return polynomial(N, *map(as_decimal, (square, second - first, 2 * first - second)))
-
-
-@misconception(
-    quadratic_nth_term,
-    ("Find the nth term of the sequence 2, 5, 10, 17, 26", "2n²"),
-    key="n² + 1",
-    odds=1.0,
-    family=STOPS_EARLY,
-)
-def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
-    """Takes the second difference as the coefficient of n², or treats the sequence as linear.
-
-    Reteach: write the square numbers underneath, and find their second difference.
-    """
-    second = _gaps(_gaps([value(term) for term in terms]))[0]
-    yield polynomial(N, as_decimal(second), 0, as_decimal(value(terms[0]) - second))
-    yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
-
-
 @method(concept="continuing a sequence", cues="common sequence?", loose=True)
 def common_step(*terms: Number) -> Term | None:
     """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
@@ -232,7 +144,7 @@ def common_step(*terms: Number) -> Term | None:
     return next(
         (
             as_decimal(each[0])
-            for each in (_gaps(values), ratios, _gaps(_gaps(values)))
+            for each in (gaps_in(values), ratios, gaps_in(gaps_in(values)))
             if len(set(each)) == 1 < len(each)
         ),
         None,
@@ -253,33 +165,6 @@ def gives_another_feature_of_the_sequence(*terms: Number) -> Iterator[Term]:
     """
     first, second = value(terms[0]), value(terms[1])
     yield from (terms[0], as_decimal(second - first), as_decimal(first - second), as_decimal(first / second))
-
-
-@method(concept="the nth term", cues="sequence", quoting=True, loose=True)
-def first_terms(rule: Term, many: int) -> Term | None:
-    """Put in 1, 2, 3 and so on."""
-    return _terms_from(rule, 1, many) if letters(rule) == (N,) and 1 < many <= 8 else None
-
-
-def _terms_from(rule: Term, start: int, many: int) -> Term:
-    return Items(*(substitute(rule, N, position) for position in range(start, start + many)))
-
-
-@misconception(
-    first_terms,
-    ("Write the first 3 terms of the sequence with nth term 3n - 1", "-1, 2, 5"),
-    key="2, 5, 8",
-    odds=0.8,
-    family=OFF_BY_ONE,
-)
-def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term]:
-    """Starts from n = 0, or takes the coefficient as the first term and the constant as the step.
-
-    Reteach: head a table with the positions 1, 2, 3.
-    """
-    yield _terms_from(rule, 0, many)
-    step, constant = coefficients(rule, N, 1)
-    yield Items(*(as_decimal(step + constant * place) for place in range(many)))
 
 
 @method(concept="continuing a sequence", cues="fibonacci", loose=True)
@@ -314,7 +199,7 @@ def repeats_the_first_difference(*terms: Number) -> Term:
 
     Reteach: write the gap between every pair of terms.
     """
-    return _moved(terms[-1], value(terms[1] - terms[0]))
+    return moved_by(terms[-1], value(terms[1] - terms[0]))
 
 
 @misconception(
@@ -330,20 +215,3 @@ def counts_along_the_wrong_way(position: int, first: Number, difference: Number)
     Reteach: write out the first few terms, and check that they go the right way.
     """
     return first - difference * (position - 1)
-
-
-@method(concept="geometric sequences", cues="nth sequence?")
-def geometric_nth_term(*terms: int) -> Term | None:
-    """The terms are the powers of the first."""
-    return terms[0] ** N if len(terms) > 2 and all(each == terms[0] ** n for n, each in enumerate(terms, 1)) else None
-
-
-@misconception(
-    geometric_nth_term, ("Find the nth term of 2, 4, 8, 16", "2n"), key="2^n", odds=1.3, family=CONFUSED_TERMS
-)
-def writes_a_power_rule_as_another_kind(*terms: int) -> Iterator[Term]:
-    """Writes a rule that multiplies, adds or squares, for a sequence of powers.
-
-    Reteach: test the rule on the third and fourth terms, not only the first two.
-    """
-    yield from (terms[0] * N, N ** terms[0], N + terms[0])
