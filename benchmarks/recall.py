@@ -8,12 +8,12 @@ import argparse
 import csv
 import json
 from collections import Counter
-from hashlib import sha256
 from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
 
 import misstep
+from misstep.evaluation.splitting import is_studied
 from misstep.maths import Marker, Notation, number
 from misstep.maths.terms import Num, point_at
 
@@ -86,8 +86,8 @@ if __name__ == "__main__":
     for bank in arguments.banks:
         with bank.open(newline="", encoding="utf-8") as file:
             alone = [row for row in csv.DictReader(file) if row["stands_alone"] == "1"]
-        for half, label in enumerate(("studied", "not studied")):
-            chosen = [row for row in alone if sha256(row["question_id"].encode()).digest()[0] % 2 == half]
+        for studied, label in ((True, "studied"), (False, "not studied")):
+            chosen = [row for row in alone if is_studied(row["question_id"]) == studied]
             measure(f"{bank.stem}, {label}", chosen)
     if arguments.examples:
         print(

@@ -8,11 +8,11 @@ steady the weights of topics that a bank seldom touches. They measure nothing.
 import json
 import sys
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 
+from misstep.evaluation.splitting import is_studied
 from misstep.exact import appeal, interpret
 from misstep.exact.foresight import routes_to_options
 from misstep.formats.questions import read_questions
@@ -20,10 +20,6 @@ from misstep.formats.questions import read_questions
 # The spread of each weight's prior. Rare rules and edits stay near their starting weights.
 SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3, "looks": 0.3}
 OTHER_SPREAD = 0.7
-
-
-def is_studied(question_id):
-    return sha256(question_id.encode()).digest()[0] % 2 == 0
 
 
 def example(question):

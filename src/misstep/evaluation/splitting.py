@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Literal, NamedTuple, get_args
 
 import polars as pl
@@ -151,6 +152,11 @@ def split_distractors(questions: Sequence[Question], history: History) -> Split:
     seen = only(history, history.responses.filter(~pl.col("question").is_in(twins)))
     fold = Fold(seen, tuple(case.question for case in cases), tuple(case.pair for case in cases))
     return Split("distractors", "Each question is given with its key alone.", (fold,), tuple(cases), notices)
+
+
+def is_studied(question_id: str) -> bool:
+    """Whether a bank's question is in the half that rules and weights may come from. The other half measures them."""
+    return sha256(question_id.encode()).digest()[0] % 2 == 0
 
 
 def has_times(rows: pl.DataFrame) -> bool:

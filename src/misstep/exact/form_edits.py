@@ -100,7 +100,7 @@ _NODE_CHANGES = (_other_sign, _swapped, _turned, _loosened, _other_operation, _l
 
 def of_the_form(key: Term) -> Iterator[Edit]:
     """A sign, an operation or an order changed, or a part left out."""
-    for change in _NODE_CHANGES:
+    for change in _NODE_CHANGES if key.parts else ():  # a lone letter may only be an option's label
         kind = change.__name__.replace("_", " ").strip()
         yield from ((kind, each) for each in islice(t.each_changed(key, change), MOST_SLOTS))
     yield "every sign", key.rewrite(lambda node: _other_sign(node) or node)

@@ -252,7 +252,7 @@ def expression_readings(clues: Clues, marker: Marker, *, uncued: bool = False) -
     task = inequalities.write_inequality(key) if key.head in t.LOOSENED else write_expression(key)
     if isinstance(key, t.Either | t.Items | t.Point):
         return
-    if letters(key) and uncued and clues.unknowns(key):
+    if letters(key) and key.parts and uncued and clues.unknowns(key):
         yield Reading(task, "quantities", confidence=GUESSED)
     elif letters(key) and clues.has("expression") and not any(letters(term) and term.parts for term in clues.terms):
         yield Reading(task, "vocabulary", confidence=0.6)
