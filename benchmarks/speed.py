@@ -3,7 +3,7 @@
     python benchmarks/speed.py [PART]... [--scale 0.1]
 
 The parts are generate, variants, growth, verbs, reading and http; by default, all. `--scale` shrinks the platform's
-students and questions alike. At full size, `variants` takes ten minutes or so on two cores.
+students and questions alike. At full size, `variants` takes seven minutes or so on two cores.
 """
 
 import argparse

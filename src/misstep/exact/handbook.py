@@ -171,7 +171,7 @@ def misconception(
     return register
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def next_fork(term: Term) -> tuple[Place, Fork] | None:
     """The first node, innermost and leftmost, that is still to be worked out."""
     if isinstance(term, Atom):

@@ -32,7 +32,7 @@ def parse(text: str) -> Term:
     return parse_spelt(respell(text))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def parse_spelt(text: str) -> Term:
     """`parse`, for text that `respell` has been through."""
     if plain := _PLAIN.fullmatch(text):  # most responses, and the parser is ten times slower

@@ -18,6 +18,7 @@ MAX_FACTORIAL = 400
 _CARRIED, _COMPARED = Context(prec=70), Context(prec=40)
 _PI = Fraction(Decimal("3.141592653589793238462643383279502884197169399375105820974944592307816"))
 _NEGLIGIBLE = Fraction(1, 10**40)
+_SMALL = 10**9  # a fraction of such numbers is the commonest term, and needs no checks
 _NOTHING: Mapping[str, Fraction] = {}
 _COMPARISONS: dict[str, Callable[[Fraction | int, int], bool]] = {
     "=": operator.eq,
@@ -33,8 +34,10 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
     """The number that a term stands for, given the values of its letters. Raises `MathsError` if there is none."""
     if isinstance(term, t.Num):
         return _quotient(term.digits, 10**term.places)
-    if type(term) is t.Frac and type(term.top) is type(term.bottom) is t.Whole and term[2].digits:
-        return _quotient(term[1].digits, term[2].digits)
+    if type(term) is t.Frac:
+        _, top, bottom = term
+        if type(top) is type(bottom) is t.Whole and abs(top.digits) < _SMALL and 0 < bottom.digits < _SMALL:
+            return _quotient(top.digits, bottom.digits)
     if isinstance(term, t.Sym):
         if term.name not in known and term != t.PI:
             raise MathsError(f"{term.name} has no value")
@@ -66,7 +69,7 @@ def roughly(term: Term) -> float:
         return math.nan
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def number(term: Term) -> Fraction | None:
     """The value of a term with no letters, or None if it has none."""
     try:
@@ -99,7 +102,7 @@ def round_half_up(amount: Fraction, unit: Fraction = Fraction(1)) -> Fraction:
     return rounded if amount >= 0 else -rounded
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def fingerprint(term: Term) -> Hashable:
     """A value that two terms share just when they are equal. A term with no value equals only itself."""
     try:
