@@ -1,7 +1,7 @@
 """All that is needed to write a misconception of your own."""
 
 from misstep.exact import method, misconception
-from misstep.exact.handbook import Number, Op
+from misstep.exact.handbook import Amount, Number, Op
 from misstep.exact.rules import families
 from misstep.maths import value
 from misstep.maths.terms import (
@@ -25,6 +25,7 @@ from misstep.maths.terms import (
 
 __all__ = [
     "Add",
+    "Amount",
     "Dec",
     "Div",
     "Frac",

@@ -178,9 +178,9 @@ def count_of(listed: Items | Either) -> int:
     return len(listed.parts)
 
 
-@method(concept="writing inequalities", minor=True, written=as_given)
+@method(concept="writing inequalities", written=as_given)
 def write_inequality(inequality: Rel) -> Term:
-    """Choose the sign that the words call for."""
+    """Choose the signs, minding whether each boundary is included."""
     return inequality
 
 

@@ -284,7 +284,7 @@ def centre_of(circle: Rel) -> Term:
 
 
 def _moved(curve: Rel, across: Term, up: Term) -> Term:
-    moved = curve.right.rewrite(lambda node: X - across if node == X and across != ZERO else node)
+    moved = curve.right.rewrite(lambda node: X + -across if node == X and across != ZERO else node)
     return Call("simplify", moved + up) if is_collected(moved) and up != ZERO else moved + up if up != ZERO else moved
 
 

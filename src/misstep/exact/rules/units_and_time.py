@@ -237,7 +237,7 @@ def reads_a_decimal_as_smaller_units(amount: Dec, old: str, new: str) -> Iterato
         )
 
 
-@method(concept="converting units", minor=True)
+@method(concept="converting units")
 def in_two_units(amount: Number, scale: int) -> Term:
     """Count the larger units, and keep what is left in the smaller."""
     return amount
