@@ -108,6 +108,7 @@ def test_options_are_in_the_manner_of_the_key(stem, key, option):
         Question("|A| = 10^300, |B| = -1. How many relations are there from A to B?", "32"),
         Question("See the diagram.", "", expression="factorise_quadratic(1 1/2)"),
         Question("See the diagram.", "", expression="take_out_a_factor(3)"),
+        Question("See the diagram.", "", expression="about(12, 12)"),
         Question("|" * 9999, "1"),
         Question("Find the median of " + ", ".join(map(str, range(199))), "99"),
         Question("Find the mean of " + ", ".join(map(str, range(199))), "99"),

@@ -37,7 +37,8 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
         if reading.term.head == estimate.name:
             yield partial(_is_near, number(reading.term.parts[0]) or key)
         elif reading.term.head == about.name:
-            yield partial(_is_as_near, number(reading.term.parts[0].parts[0]) or key, key)
+            task = reading.term.parts[0]  # in an `expression`, it may be a bare number
+            yield partial(_is_as_near, number((task.parts or [task])[0]) or key, key)
         elif isinstance(written, Dec) and not clues.has("round|places|figures"):
             result = result_of(reading.term)
             if result is not None and (exact := number(result)) and not isinstance(as_decimal(exact), Num):

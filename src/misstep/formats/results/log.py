@@ -9,7 +9,6 @@ import polars as pl
 from misstep.formats.items import Item
 from misstep.formats.ledger import Ledger
 
-PEOPLE = pl.Schema({"id": pl.String, "name": pl.String, "alias": pl.String, "class": pl.String})
 MEANINGS = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
 Flattening = Literal["tags", "moodle"] | None
 """What a platform has removed from its text: HTML tags, or those and whatever else Moodle takes for one."""

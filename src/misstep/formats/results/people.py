@@ -8,9 +8,9 @@ _NOBODY = rf"(?i)^(?:{FOOTER}|)[[:punct:]]*$"  # a footer, or a ruled line
 
 
 def people_in(cells: pl.DataFrame) -> pl.DataFrame:
-    """`log.PEOPLE`, from trimmed columns that are named by role. A person known only by name has no `id`.
+    """A log's `id`, `name`, `alias` and `class`, from trimmed columns that are named by role.
 
-    An `alias` is an email address, or a second id that a roster may use.
+    A person known only by name has no `id`. An `alias` is an email address, or a second id that a roster may use.
     """
     cells = cells.with_columns(
         pl.lit("").alias(role) for role in (*PERSON, "alias", "class") if role not in cells.columns
