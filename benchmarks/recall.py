@@ -53,6 +53,17 @@ def false_explanations(outcomes):
                 yield bool(found) and found[0].probability >= CONFIDENT, bool(found)
 
 
+def mistyped_keys(rows):
+    """With a teacher's distractor given as the key: whether that is reported, and whether the real key is offered."""
+    questions = [
+        {"question": row["question"], "answer": row["distractor_1"], "question_id": row["question_id"]} for row in rows
+    ]
+    for row, outcome in zip(rows, misstep.generate(questions).outcomes, strict=True):
+        marker = Marker(outcome.question)
+        offered = {marker.identity(each.text) for each in outcome.group}
+        yield "works out to" in outcome.note, marker.identity(row["answer"].strip()) in offered
+
+
 def measure(name, rows):
     questions = [{column: row[column] for column in ("question_id", "question", "answer")} for row in rows]
     outcomes = misstep.generate(questions, distractors=50).outcomes
@@ -67,6 +78,8 @@ def measure(name, rows):
         "  readers:", {reader: round(100 * n / len(rows)) for reader, n in Counter(o.reader for o in outcomes).items()}
     )
     print("  key's rank by size:", sorted(Counter(filter(None, map(place_of_the_key, outcomes))).items()))
+    reported, offered = zip(*mistyped_keys(rows), strict=True)
+    print(f"  a distractor given as the key: {figure(reported)} reported, {figure(offered)} with the real key offered")
     print(f"  random near misses explained: {figure(confident)} confidently, {figure(any_at_all)} at all")
 
 

@@ -160,3 +160,25 @@ def test_options_are_in_the_manner_of_the_key(stem, key, option):
 )
 def test_marking_follows_what_the_stem_asks_for(stem, key, response, is_right):
     assert misstep.explain(stem, key, response).correct is is_right
+
+
+def test_a_key_that_ignores_a_word_of_the_stem_is_reported():
+    stem = "Find the area of a triangle with base 8 cm and height 5 cm"
+    assert "works out to 20" in interpret(Question(stem, "40 cm²")).fault
+
+
+@pytest.mark.parametrize(
+    ("stem", "mistyped", "right"),
+    [
+        ("A shop had 325 apples and sold 148. How many apples are left?", "187", "177"),
+        ("Try this one: √3 + √3", "√6", "2√3"),
+    ],
+)
+def test_the_likeliest_answer_is_not_offered_beside_a_key_that_nothing_reaches(stem, mistyped, right):
+    assert not any(same_answer(text, right) for text in offered(stem, mistyped))
+
+
+def test_a_true_statement_is_not_offered_beside_another():
+    options = offered("Put < or > in the gap: 0.04 __ 0.5", "0.04 < 0.5")
+    assert "0.04 > 0.5" in options
+    assert not {"0.04 ≤ 0.5", "0.04 < 0.6"} & set(options)

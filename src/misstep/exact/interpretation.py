@@ -73,7 +73,8 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     missed: list[Worked] = []
     for offered in [[_given(question.expression)]] if question.expression else trusted_readings(clues, marker):
         worked = [(reading, result) for reading in offered if (result := _result(reading)) is not None]
-        if question.key and (reaching := _reaching(worked, marker, clues)):
+        reaching = _reaching(worked, marker, clues) if question.key else []
+        if reaching and not _is_outranked(reaching, worked):
             ruled_out = sorted((each for each in worked if each[0] not in reaching), key=lambda each: -each[0].weight)
             others = tuple(result for reading, result in ruled_out if reading.confidence < 1)[:MOST_OTHERS]
             return Interpretation(question, marker, clues, _weighed(reaching), others=others)
@@ -91,10 +92,28 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     for guessed in () if parts else key_led_readings(clues, marker, [reading for reading, _ in missed]):
         if found := _reaching([(each, result) for each in guessed if (result := result_of(each.term))], marker, clues):
             break
-    avoid = tuple(
-        result for reading, result in missed if reading.literal or (reading.confidence == 1 and is_number(result))
-    )
+    avoid = _likeliest_answers(missed)
     return Interpretation(question, marker, clues, _weighed(found), avoid)
+
+
+def _is_outranked(reaching: list[Reading], worked: list[Worked]) -> bool:
+    """Whether the key is reached only by passing over words, as a triangle's area is by a rectangle's formula."""
+    literal = _literal(worked)
+    if literal is None or literal[0].reader != "vocabulary" or any(each.literal for each in reaching):
+        return False
+    return literal[0].weight > max(each.weight for each in reaching) and not any(
+        fingerprint(result) == fingerprint(literal[1]) for each, result in worked if each in reaching
+    )
+
+
+def _likeliest_answers(missed: list[Worked]) -> tuple[Term, ...]:
+    """What the right answer might be, if the key is mistaken."""
+    heaviest = max((reading.weight for reading, _ in missed if reading.reader == "vocabulary"), default=0)
+    return tuple(
+        result
+        for reading, result in missed
+        if reading.literal or reading.confidence == 1 or (reading.weight == heaviest >= 1)
+    )
 
 
 def _literal(worked: list[Worked]) -> Worked | None:

@@ -1,4 +1,4 @@
-"""The built-in rules, a file for each topic. Importing a file registers its rules."""
+"""The built-in rules, a file or a few for each topic. Importing a file registers its rules."""
 
 import pkgutil
 from importlib import import_module
