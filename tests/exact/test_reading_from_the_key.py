@@ -110,7 +110,13 @@ def test_words_that_only_resemble_a_task_do_not_contradict_the_key(stem, key):
 
 
 @pytest.mark.parametrize(
-    "stem", ["Write 25% as a percentage", "What is the last digit of 3142?", "Rotate (2, 3) by 90°"]
+    "stem",
+    [
+        "Find 200 after an 8% increase",
+        "Write 25% as a percentage",
+        "What is the last digit of 3142?",
+        "Rotate (2, 3) by 90°",
+    ],
 )
 def test_a_loose_task_supplies_no_key(stem):
     assert "no key" in interpret(Question(stem, "")).fault
@@ -162,19 +168,15 @@ def test_marking_follows_what_the_stem_asks_for(stem, key, response, is_right):
     assert misstep.explain(stem, key, response).correct is is_right
 
 
-def test_a_key_that_ignores_a_word_of_the_stem_is_reported():
-    stem = "Find the area of a triangle with base 8 cm and height 5 cm"
-    assert "works out to 20" in interpret(Question(stem, "40 cm²")).fault
-
-
 @pytest.mark.parametrize(
     ("stem", "mistyped", "right"),
     [
         ("A shop had 325 apples and sold 148. How many apples are left?", "187", "177"),
+        ("Find the area of a triangle with base 8 cm and height 5 cm", "40 cm²", "20 cm²"),
         ("Try this one: √3 + √3", "√6", "2√3"),
     ],
 )
-def test_the_likeliest_answer_is_not_offered_beside_a_key_that_nothing_reaches(stem, mistyped, right):
+def test_the_likeliest_answer_is_not_offered_beside_a_doubtful_key(stem, mistyped, right):
     assert not any(same_answer(text, right) for text in offered(stem, mistyped))
 
 

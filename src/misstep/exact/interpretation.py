@@ -73,11 +73,12 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     missed: list[Worked] = []
     for offered in [[_given(question.expression)]] if question.expression else trusted_readings(clues, marker):
         worked = [(reading, result) for reading in offered if (result := _result(reading)) is not None]
-        reaching = _reaching(worked, marker, clues) if question.key else []
-        if reaching and not _is_outranked(reaching, worked):
+        if question.key and (reaching := _reaching(worked, marker, clues)):
             ruled_out = sorted((each for each in worked if each[0] not in reaching), key=lambda each: -each[0].weight)
             others = tuple(result for reading, result in ruled_out if reading.confidence < 1)[:MOST_OTHERS]
-            return Interpretation(question, marker, clues, _weighed(reaching), others=others)
+            # A key may be reached only by passing over a word, as 40 is for "a triangle with base 8 and height 5".
+            avoid = () if any(each.literal for each in reaching) else _outranking(ruled_out, reaching)
+            return Interpretation(question, marker, clues, _weighed(reaching), avoid, others=others)
         missed += worked
     literal = _literal(missed)
     if not question.key:
@@ -96,14 +97,9 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     return Interpretation(question, marker, clues, _weighed(found), avoid)
 
 
-def _is_outranked(reaching: list[Reading], worked: list[Worked]) -> bool:
-    """Whether the key is reached only by passing over words, as a triangle's area is by a rectangle's formula."""
-    literal = _literal(worked)
-    if literal is None or literal[0].reader != "vocabulary" or any(each.literal for each in reaching):
-        return False
-    return literal[0].weight > max(each.weight for each in reaching) and not any(
-        fingerprint(result) == fingerprint(literal[1]) for each, result in worked if each in reaching
-    )
+def _outranking(ruled_out: list[Worked], reaching: list[Reading]) -> tuple[Term, ...]:
+    heaviest = max(each.weight for each in reaching)
+    return tuple(result for reading, result in ruled_out if reading.literal and reading.weight > heaviest)
 
 
 def _likeliest_answers(missed: list[Worked]) -> tuple[Term, ...]:

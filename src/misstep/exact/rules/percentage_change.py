@@ -53,13 +53,13 @@ def multiplier_to_decrease(share: Percent) -> Term:
     return 1 - as_decimal_number(share)
 
 
-@method(concept="reverse percentages", cues="increase original")
+@method(concept="reverse percentages", cues="increase original", loose=True)
 def before_increase(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
     return as_decimal(value(amount / (1 + share)))
 
 
-@method(concept="reverse percentages", cues="decrease original")
+@method(concept="reverse percentages", cues="decrease original", loose=True)
 def before_decrease(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
     return as_decimal(value(amount / (1 - share)))
