@@ -64,6 +64,11 @@ def test_an_answer_marked_both_right_and_wrong_gives_no_key(files):
     assert "both right and wrong" in files.said(*history.receipts)
 
 
+def test_a_canvas_question_whose_header_lost_its_id_is_still_read(files):
+    log = "name,id,submitted,7: 1+1,1.0,Work out 2 + 3,1.0\nA,1,,2,1.0,5,1.0\nB,2,,3,0.0,6,0.0"
+    assert ("2", "Work out 2 + 3", "5", "6") in files.answers(read_history([files.text(log)]))
+
+
 def test_canvas_new_quizzes_lists_essays(files):
     log = """
         Name,ID,SISID,SectionNames,Submitted,Attempt,ItemID,ItemType,2 + 3,EarnedPoints,Status,ItemID,ItemType,Why?,EarnedPoints,Status

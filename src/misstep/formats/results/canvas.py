@@ -18,13 +18,22 @@ _LOST_FORMULA = re.compile(r"(?:|(?:work out|solve|simplify|calculate|evaluate|e
 
 def read_classic(sheet: Sheet) -> Log | None:
     """The log, if each question is headed `id: stem`, beside a column headed with its points."""
-    items = {
-        place: _item(found[1], found[2] or "", unknown=True)
+    headed = {
+        place: _QUESTION.fullmatch(cell) or cell
         for place, cell in enumerate(sheet.header[:-1])
-        if (found := _QUESTION.fullmatch(cell)) and points(sheet.header[place + 1]) is not None
+        if cell and points(cell) is None and points(sheet.header[place + 1]) is not None
     }
-    if not items or sheet.place("ncorrect", "submitted", "sectionid") is None:
+    if (
+        all(isinstance(each, str) for each in headed.values())
+        or sheet.place("ncorrect", "submitted", "sectionid") is None
+    ):
         return None
+    items = {  # a header that someone has retyped may have lost its id
+        place: _item("", found, unknown=True)
+        if isinstance(found, str)
+        else _item(found[1], found[2] or "", unknown=True)
+        for place, found in headed.items()
+    }
 
     def answers(row: Row) -> list[Answer]:
         given = (place for place in items if row.cells[place] or row.cells[place + 1])  # the rest were never shown
