@@ -103,6 +103,11 @@ def test_exact_trigonometric_values_agree_with_sympy(ratio, angle):
         ("Complete the sequence 2, □, 18", "6"),
         ("3 × 1 hour 20 minutes = □ minutes", "240"),
         ("Complete: □ + □ = 10", "4 + 6"),
+        ("The circumference of a circle is 18π cm. What is its radius?", "9 cm"),
+        ("How many digits are in 10^5?", "6"),
+        ("What is the exponent in 5^3?", "3"),
+        ("List the prime factors of 12.", "2, 3"),
+        ("Find a root of x² − x − 6 = 0.", "3"),
     ],
 )
 def test_words_that_only_resemble_a_task_do_not_contradict_the_key(stem, key):
@@ -113,6 +118,9 @@ def test_words_that_only_resemble_a_task_do_not_contradict_the_key(stem, key):
     "stem",
     [
         "Find 200 after an 8% increase",
+        "The mean of 3, 5 and x is 6. Find x.",
+        "What is the translation from (1, 2) to (4, 8)?",
+        "What is the term-to-term rule of 5, 8, 11, 14?",
         "Write 25% as a percentage",
         "What is the last digit of 3142?",
         "Rotate (2, 3) by 90°",
@@ -130,6 +138,12 @@ def test_what_a_loose_task_comes_to_is_not_offered_beside_a_mistyped_key():
     ("stem", "key", "also_right"),
     [
         ("Solve sin x = 0.5", "30°", ["150°"]),
+        ("Share 45 in the ratio 4:5.", "20 : 25", ["20, 25"]),
+        ("Pick any multiple of 5.", "15", ["5", "10", "30"]),
+        ("□ is a factor of 15", "3", ["1", "5", "15"]),
+        ("What number is 3 away from 10?", "13", ["7"]),
+        ("The HCF of 12 and x is 4. Find x.", "8", ["4", "16"]),
+        ("Two numbers multiply to make 24. What are they?", "4 and 6", ["-4 and -6", "2 and 12"]),
         ("Write an inequality that x = 3 satisfies", "x > 1", ["x > 2", "x ≥ 1"]),
         ("Find x if x is between 3 and 9", "5", ["4", "6", "7"]),
         ("What is an angle bigger than 90°?", "120°", ["180°", "130°"]),
@@ -143,6 +157,8 @@ def test_another_right_answer_is_never_offered(stem, key, also_right):
 @pytest.mark.parametrize(
     ("stem", "key", "option"),
     [
+        ("What is the position of the median of 41 values?", "21st", "22nd"),
+        ("Find the area of a circle with radius 2x.", "4πx²", "4πx"),
         ("Solve 3x² = 75", "x = ±5", "x = ±25/2"),
         ("What is 53 divided by 4?", "13 r 1", "12 r 5"),
         ("Share £45 in the ratio 2 : 7", "£10 : £35", "£35 : £10"),
@@ -161,6 +177,10 @@ def test_options_are_in_the_manner_of_the_key(stem, key, option):
         ("Work out 1.5 + 2.5", "4.00", "4", True),
         ("Solve 2 < 2x < 6", "1 < x < 3", "x > 1 or x < 3", False),
         ("Solve 2 < 2x < 6", "1 < x < 3", "x > 1 and x < 3", True),
+        ("Share £60 in the ratio 2:3.", "£24 : £36", "£24 and £36", True),
+        ("Write 7:30 pm in 24-hour time.", "19:30", "7:30 pm", False),
+        ("Write the first three terms of 2n².", "2, 8, 18", "2, 8 and 18", True),
+        ("What is the position of the median of 11 values?", "6th", "6", True),
         ("Write 4 : 10 in the form 1 : n", "1 : 2.5", "2 : 5", False),
     ],
 )
@@ -184,3 +204,11 @@ def test_a_true_statement_is_not_offered_beside_another():
     options = offered("Put < or > in the gap: 0.04 __ 0.5", "0.04 < 0.5")
     assert "0.04 > 0.5" in options
     assert not {"0.04 ≤ 0.5", "0.04 < 0.6"} & set(options)
+
+
+@pytest.mark.parametrize(
+    ("stem", "key"),
+    [("√50 = □√2", "5"), ("What is the second significant figure of 3,472?", "4"), (r"Find $\cos 60^\circ$", "1/2")],
+)
+def test_a_key_that_is_worked_out_answers_what_was_asked(stem, key):
+    assert interpret(Question(stem, "")).question.key == key

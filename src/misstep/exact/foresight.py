@@ -29,7 +29,7 @@ MOST_NEAR_MISSES = 50
 MOST_DIGITS = 9
 """How many more digits than the key an option may have."""
 
-_MEASURES = "area|perimeter|volume|length|distance|radius|side|angle|probability|speed|range|elements|how_many"
+_MEASURES = "area|perimeter|volume|length|distance|radius|side|angle|probability|speed|range|elements|how_many|symmetry"
 
 
 class Route(NamedTuple):
@@ -101,43 +101,54 @@ class _Setting:
         self._amounts = {amount for each in written if (amount := number(each)) is not None}
         self.signed = any(amount < 0 for amount in (*self._amounts, self._amount or 0))
         wordy = sum(token.text.isalpha() for token in clues.tokens) > 14
-        trusted = bool(found.readings) and found.readings[0].confidence >= 0.5
-        self.style = ("story" if wordy else "read") if trusted else "searched" if found.readings else "unread"
+        self.style = ("story" if wordy else "read") if found.is_trusted else "searched" if found.readings else "unread"
         unit = marker.key.unit
         self._measured = (unit is not None and unit.kind not in ("°c", "°f")) or clues.has(_MEASURES)
+        self._is_a_count = isinstance(self.key, t.Whole) and clues.has("how_many")
         self._is_calculation = not letters(self.key) and result_of(self.key) not in (self.key, None)
 
     def look_of(self, option: Term) -> appeal.Features | None:
         """How an option looks beside the key, or None if it may not be offered."""
         if option not in self._looks:
             allowed = self._is_possible(option) and self._found.marker.identity(option) not in self._unsafe
-            self._looks[option] = appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
+            look = appeal.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
+            if look and self._is_a_count and not isinstance(option, t.Whole):
+                look["part of a count"] = 1.0
+            self._looks[option] = look
         return self._looks[option]
 
     def _is_possible(self, option: Term) -> bool:
-        """No length, price or count is negative, and an option is the same sort of thing as the key."""
-        if isinstance(option, t.Word) or (
-            isinstance(option, t.Rel) and is_number(option.right) and self._found.marker.subject
-        ):
+        """An option is like the key, is surely wrong, and is no negative length, price or count."""
+        is_another_line = isinstance(option, t.Rel) and is_number(option.right) and self._found.marker.subject
+        if isinstance(option, t.Word) or is_another_line:
             return True
-        if _length(option) > 2 * _length(self.key) + MOST_DIGITS or (letters(option) and not letters(self.key)):
-            return False
-        if self._is_calculation and is_number(option) and not isinstance(self.key, t.Pow | t.Root):
-            return False
-        if is_collected(self.key) and isinstance(option, t.Add | t.Sub) and not is_collected(option):
-            return False
-        if isinstance(option, t.Rel) and not letters(option) and holds(option, {}):  # a true statement is no distractor
-            return False
-        if letters(self.key) and not letters(option) and not is_number(option):
-            return False
-        if isinstance(self.key, t.Point) and not isinstance(option, t.Point):
+        if not self._is_like_the_key(option) or self._may_be_right(option):
             return False
         amount = number(option)
-        if amount is not None and amount != self._amount and any(accepts(amount) for accepts in self._other_answers):
-            return False
         if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._measured:
             return True
         return amount == 0 and (self._found.marker.key.unit is None or bool(self._found.readings))
+
+    def _is_like_the_key(self, option: Term) -> bool:
+        key = self.key
+        if _length(option) > 2 * _length(key) + MOST_DIGITS or (
+            isinstance(key, t.Point) and not isinstance(option, t.Point)
+        ):
+            return False
+        if is_number(option):
+            return not self._is_calculation or isinstance(key, t.Pow | t.Root)
+        if is_number(key) and sum(isinstance(node, t.Root) or node == t.PI for node in option.walk()) > 1:
+            return False
+        is_uncollected = is_collected(key) and isinstance(option, t.Add | t.Sub) and not is_collected(option)
+        return bool(letters(option)) == bool(letters(key)) and not is_uncollected
+
+    def _may_be_right(self, option: Term) -> bool:
+        if isinstance(option, t.Rel):
+            return not letters(option) and holds(option, {})
+        if isinstance(option, t.Either | t.Items) and not self._found.is_trusted:  # two numbers with a given product
+            return _product(option) == _product(self.key) is not None
+        amount = number(option)
+        return amount is not None and amount != self._amount and any(accepts(amount) for accepts in self._other_answers)
 
     def edits(self, reached: list[Term]) -> Iterator[Edit]:
         """The near misses that are surely wrong. `reached` is what the paths come to, likeliest first."""
@@ -176,7 +187,7 @@ class _Setting:
             return False
         if clues.has("estimate") and not self._found.readings and abs(edited / right - 1) < Fraction(3, 10):
             return False
-        if isinstance(self.key, t.Whole) and clues.has("how_many") and edited.denominator > 1:
+        if self._is_a_count and edited.denominator > 1:
             return False
         ends = not isinstance(self.key, t.Num) or isinstance(t.as_decimal(edited), t.Num)
         return ends and edited.denominator <= max(10_000, 100 * right.denominator)
@@ -191,6 +202,10 @@ def _numbers_in(term: Term) -> Iterator[Term]:
         if isinstance(term, t.Sub) and place and found and letters(term):
             found[0] = -found[0]
         yield from found
+
+
+def _product(pair: Term) -> Fraction | None:
+    return number(t.Mul(*pair.parts)) if len(pair.parts) == 2 else None
 
 
 def _length(term: Term) -> int:

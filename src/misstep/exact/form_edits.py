@@ -9,6 +9,7 @@ from misstep.exact.polynomials import addends, is_negative, total
 from misstep.maths import number, value
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, as_decimal, is_number
+from misstep.maths.values import is_rational
 
 MOST_SLOTS = 6
 MOST_QUANTITIES = 4
@@ -23,6 +24,7 @@ _SLOT_CHANGES: dict[str, Callable[[t.Num], Term]] = {
 }
 _FORM_SLOT_CHANGES: dict[str, Callable[[t.Num], Term]] = {
     **_SLOT_CHANGES,
+    "double": lambda slot: as_decimal(value(slot) * 2),
     "opposite": lambda slot: -slot,
     "one": lambda slot: t.Whole(1 if slot.digits > 0 else -1),
     "half": lambda slot: as_decimal(value(slot) / 2) if slot.digits % 2 == 0 else slot,
@@ -155,7 +157,7 @@ def is_well_formed(term: Term) -> bool:
             return False
         if isinstance(node, t.Rel) and isinstance(node.left, t.Rel) and (node.head in "<≤") != (node.left.head in "<≤"):
             return False
-        if isinstance(node, t.Root) and node.degree != t.Whole(2):
+        if isinstance(node, t.Root) and (node.degree != t.Whole(2) or is_rational(node)):
             return False
         if node.head == "clock" and not 0 <= value(node.parts[1]) < 60:
             return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 from misstep.exact.extensions import load_extensions
@@ -15,6 +16,7 @@ from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
 from misstep.maths.values import holds
 from misstep.records import Question
+from misstep.records.reasoning import TRUSTED
 
 MAX_READINGS = 3
 MOST_OTHERS = 4
@@ -44,6 +46,11 @@ class Interpretation:
     fault: str = ""
     note: str = ""
     others: tuple[Term, ...] = ()
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether its best reading can support a diagnosis."""
+        return bool(self.readings) and self.readings[0].confidence >= TRUSTED
 
     @cached_property
     def notation(self) -> Notation:
@@ -84,7 +91,8 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     if not question.key:
         return _with_key_worked_out(question, marker, clues, literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
-    parts = list(part_readings(missed, marker)) if has_blank or clues.has("part") > clues.has("open") else []
+    wholes = [each for each in missed if each[0].confidence == 1 or not clues.has("open")]
+    parts = list(part_readings(wholes, marker)) if has_blank or clues.has("part") > clues.has("open") else []
     if literal and not parts and _can_be_contradicted(marker, clues, literal[1]):
         shown = show(_reduced(literal[1]))
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
@@ -191,6 +199,9 @@ def _reduced(result: Term) -> Term:
     """A result as a teacher would write it for a key."""
     if isinstance(result, t.Either) and len(letters(result)) > 1:
         return t.Items(*result.parts)  # x = 4, y = 2
+    has_a_root = any(isinstance(node, t.Root) or node == t.PI for node in result.walk())
+    if has_a_root and isinstance(exact := fingerprint(result), Fraction) and exact.denominator < 1000:  # √50 ÷ √2
+        return t.as_term(exact)
     if isinstance(result, t.Mixed):
         return result.with_parts(result.whole, _reduced(result.fraction))
     return t.as_term(value(result)) if isinstance(result, t.Frac) and is_number(result) else result

@@ -19,6 +19,7 @@ _MEASURE = re.compile(
     rf"(?P<unit>[°¢{CURRENCIES}] ?[CF]?|[^\W\d_π](?:[^\W\d_]|[ ./'-])*(?:\^ ?\{{?-?[123]\}}?)?)"
 )
 _COMPOUND = re.compile(r"(\d{1,9}) ?([A-Za-z]+),? (?:and )?(\d{1,9}(?:\.\d{1,9})?) ?([A-Za-z]+)", re.ASCII)
+ORDINAL = re.compile(r"(\d*1(?=st)|\d*2(?=nd)|\d*3(?=rd)|\d+(?=th))[a-z]{2}")  # but 5st is algebra
 _FLAT_POWER = re.compile(r"(?<=[ckm]m)([23])$")  # cm2
 # Words that change the number before them are no unit.
 _NOT_UNITS = re.compile(r"\b(hundred|thousand|[mb]illion|ten|tenth|hundredth|thousandth|dozen|half|and|or|not)s?\b")
@@ -41,7 +42,12 @@ class Answer(NamedTuple):
 
 def as_words(text: str) -> Answer:
     """An answer to compare as text, whatever its letter case and spacing."""
-    return Answer(Word(re.sub(r"(?<!\d) | (?!\d)|[{}]", "", respell(text[:MAX_LENGTH])).casefold() + text[MAX_LENGTH:]))
+    return Answer(
+        Word(
+            re.sub(r"(?<!\d) | (?!\d)|[{}]|(?<=[A-Za-z]{4})-(?=[A-Za-z]{3})", "", respell(text[:MAX_LENGTH])).casefold()
+            + text[MAX_LENGTH:]
+        )
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -52,7 +58,9 @@ def read_answer(text: str, letter_units: str = "") -> Answer:
     spelt, unit = _FLAT_POWER.sub(r"^\1", respell(text).rstrip("… ").lstrip("= ")), None
     if compound := read_compound(spelt):
         return compound[0]
-    if money := _MONEY.fullmatch(spelt):
+    if ordinal := ORDINAL.fullmatch(spelt):
+        spelt = ordinal[1]
+    elif money := _MONEY.fullmatch(spelt):
         spelt, unit = money["before"] + money["after"], unit_named(money["unit"])
     elif _SUMS_OF_MONEY.fullmatch(spelt):
         spelt, unit = spelt.replace(spelt[0], ""), unit_named(spelt[0])

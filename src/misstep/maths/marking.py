@@ -46,6 +46,7 @@ class Marker:
         self.is_numeral = bool(re.fullmatch(r"(0x)?[\dA-Za-z ]+(_\{?\d+\}?)?", spelt) and _NUMERAL.search(stem))
         self.is_numeral &= not (spelt.isdigit() and "roman" in stem.lower())
         self.is_clock = bool(_CLOCK.fullmatch(spelt) and "ratio" not in stem.lower() and _TIME.search(stem + spelt))
+        self._wants_24_hours = bool(re.search(r"24.?hour", stem)) and "m" not in spelt.lower()
         self.compound = compound[1] if (compound := read_compound(spelt)) else Fraction(0)
         self._lower = spelt == spelt.lower()
         self._is_bare = False
@@ -127,6 +128,8 @@ class Marker:
         if self.is_numeral:
             return as_words(re.sub(r"^0x|^0+(?=.)|_\{?\d+\}?$| ", "", respell(text[:MAX_STEM])))
         if self.is_clock and (clock := _CLOCK.fullmatch(respell(text[:MAX_STEM]))):
+            if clock[3] and self._wants_24_hours:
+                return as_words(text)
             hours = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
             return Answer(t.Call("clock", hours, int(clock[2])))
         # Beside a bare key, no letter in a response can be algebra.
@@ -136,7 +139,7 @@ class Marker:
             return answer if _SPELLING.search(self._stem) else Answer(t.as_decimal(amount))
         if t.is_number(answer.term):
             return answer
-        answer = answer._replace(term=_each_named(_first_form(answer.term)))
+        answer = answer._replace(term=_each_named(_flattened(_first_form(answer.term))))
         if self._lower and text != text.lower():
             lowered = answer.term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
             return answer._replace(term=lowered)
@@ -150,6 +153,8 @@ class Marker:
             return as_words(show(term))
         if t.is_number(term) and not self.subject and answer.unit is None:  # most are, and nothing below applies
             return Answer(term, self.key.unit)
+        if isinstance(key, t.Ratio) and isinstance(term, t.Items | t.Either):  # shares of 20 and 25
+            term = t.Ratio(*term.parts)
         listed = isinstance(term, t.Items) and isinstance(key, t.Either | t.Set | t.Point)
         if listed or (isinstance(term, t.Point | t.Set) and isinstance(key, t.Either)):
             term = key.with_parts(*_named_like(key, term))
@@ -238,6 +243,12 @@ def _first_form(term: Term) -> Term:
         amounts = set(map(number, term.parts))
         return term.parts[0] if len(amounts) == 1 and None not in amounts else term
     return term
+
+
+def _flattened(term: Term) -> Term:
+    """`2, 8 and 18` as one list."""
+    ends_with_and = isinstance(term, t.Items) and isinstance(term.parts[-1], t.Either)
+    return t.Items(*term.parts[:-1], *term.parts[-1].parts) if ends_with_and else term
 
 
 def _are_rounded_from(key: t.Either, roots: t.Either) -> bool:

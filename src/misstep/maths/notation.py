@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from misstep.maths import terms as t
+from misstep.maths.answers import ORDINAL
 from misstep.maths.marking import Marker
 from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
@@ -63,6 +64,9 @@ class Notation:
             return self._compound(amount)
         if (amount := number(term)) is not None and (spelt := spelt_like(self._text, amount)):
             return spelt
+        if ORDINAL.fullmatch(self._text) and isinstance(term, t.Num):
+            last = term.digits % 10 if term.digits // 10 % 10 != 1 and not term.places else 0
+            return show(term) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
         if term.head == "clock":
             text = self._clock(term)
         elif isinstance(term, t.Word):
@@ -99,6 +103,8 @@ class Notation:
             return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
         if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
             return term.with_parts(*(_decimal(each, first.places) for each in term.parts))
+        if isinstance(key, t.Ratio) and isinstance(term, t.Items):
+            term = t.Ratio(*(_decimal(each, 1) for each in term.parts))
         if self._before and isinstance(term, t.Ratio | t.Items | t.Either):
             return term.with_parts(*(self._as_money(each) for each in term.parts))
         if amount is None or amount == number(key):
@@ -179,6 +185,10 @@ def _as_algebra(node: Term) -> Term:
             return t.Mul(a * b, rest)
         case t.Mul(left, t.Num() as right) if t.letters(left):
             return t.Mul(right, left)
+        case t.Mul(t.Mul(t.Num() as coefficient, rest), t.PI) if t.letters(rest):
+            return t.Mul(coefficient, t.Mul(t.PI, rest))
+        case t.Mul(left, t.PI) if t.letters(left):
+            return t.Mul(t.PI, left)
         case t.Frac(t.Frac(top, t.Whole(a)), t.Whole(b)):
             return t.Frac(top, a * b)
     return node

@@ -32,6 +32,11 @@ def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
     spoken = {places.stop for meaning, places in found if meaning.section in ("numbers", "parts")}
     cues["column"] += [each for each in cues["digit"] if each.start in spoken]
     cues["digit"] = [each for each in cues["digit"] if each.start not in spoken]
+    # Nobody is asked to round in "the second significant figure", or to write in digits in "how many digits".
+    if not cues["round"] and any(each.start == before.stop for each in cues["figures"] for before in cues["ordinal"]):
+        cues["nth_figure"] = cues.pop("figures")
+    if cues["how_many"]:
+        cues.pop("in_digits", None)
     cues["open"] = _leaving_it_open(cues, found)
     return {cue: places for cue, places in cues.items() if places}
 

@@ -96,6 +96,7 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     if _is_formula(task):
         # In "A circle has area 49. Find its diameter", the formula is wanted backwards.
         result = task.cues.split()[0]
+        literal &= all(name in named or not clues.has(name) for name in task.apply.names)
         literal &= (
             task.apply.repeats or result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
         )

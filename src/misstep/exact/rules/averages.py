@@ -147,7 +147,7 @@ def orders_without_the_signs(*values: Number) -> Term:
     return as_decimal(max(sizes) - min(sizes)) if min(map(value, values)) < 0 else Call("range_of", *values)
 
 
-@method(concept="the mean", cues="mean other")
+@method(concept="the mean", cues="mean other", loose=True)
 def missing_value(mean: Number, *known: Number) -> Term:
     """Find the total that the mean needs, and take away the known values."""
     return mean * (len(known) + 1) - total(known)

@@ -207,14 +207,12 @@ def confuses_strict_and_inclusive_signs(inequality: Rel) -> Iterator[Term]:
 
 
 @misconception(write_inequality, (_AT_MOST, "p ≥ 12"), key="p ≤ 12", odds=0.6, family=REVERSED)
-def writes_the_sign_the_wrong_way_round(inequality: Rel) -> Term:
+def writes_the_sign_the_wrong_way_round(inequality: Rel) -> Term | None:
     """Writes greater than for less than, or the other way about.
 
     Reteach: test a number that should fit, and one that should not.
     """
-    return inequality.rewrite(
-        lambda node: Rel(node.left, MIRROR[node.head], node.right) if isinstance(node, Rel) else node
-    )
+    return None if isinstance(inequality.left, Rel) else Rel(inequality.left, MIRROR[inequality.head], inequality.right)
 
 
 @method(concept="bounds", cues="interval", loose=True)

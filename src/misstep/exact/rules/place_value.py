@@ -79,7 +79,7 @@ def _digit_at(digits: str, position: int) -> list[int]:
     return [int(digit) for digit in digits[position - 1 : position] if position > 0]
 
 
-@method(concept="significant figures", cues="figures")
+@method(concept="significant figures", cues="nth_figure ordinal?")
 def significant_digit(position: int, number: Num) -> list[int]:
     """Count from the first digit that is not zero."""
     return _digit_at(str(abs(number.digits)), position) if abs(number.digits) > 99 else []

@@ -243,18 +243,6 @@ def takes_the_total_as_the_other_part(part: Number, whole: Number) -> Term:
     return simplify_ratio(part, whole)
 
 
-@method(concept="sharing in a ratio", cues="ratio", loose=True)
-def shares_as_ratio(amount: Number, ratio: Ratio) -> Term:
-    """Find each share."""
-    return side_by_side(all_shares(amount, ratio))
-
-
-@method(concept="sharing in a ratio", minor=True)
-def side_by_side(shares: Items) -> Term:
-    """Write the shares as a ratio."""
-    return Ratio(*shares.parts)
-
-
 @method(concept="writing ratios", cues="ratio", loose=True)
 def ratio_as_quotient(first: Number, second: Number) -> Term:
     """Write the first amount over the second, and simplify."""

@@ -12,7 +12,7 @@ TOPIC = "coordinates"
 _X, _Y = Sym("x"), Sym("y")
 
 
-@method(concept="transformations", cues="translate")
+@method(concept="transformations", cues="translate", loose=True)
 def translate(point: Point, vector: Point) -> Term:
     """Add the vector."""
     return point + vector
