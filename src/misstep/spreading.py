@@ -1,18 +1,15 @@
 """Reasoning at scale: questions go in batches to other cores or machines, and only what is needed comes back."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeAlias
 
 import polars as pl
 
-from misstep import exact
-from misstep.exact.extensions import load_extensions
-from misstep.exact.handbook import METHODS
+from misstep.errands import foreseen, known_rules
 from misstep.records import InputError, Progress, Question, Reasoning, Settings
 from misstep.routing import reconstructed
-from misstep.students.candidates import marked_ahead
 from misstep.students.matches import Matches, by_question
 from misstep.workers import Workers, here, on_processes, reporting, without_collecting
 
@@ -47,10 +44,10 @@ def match(
 
 def foresee(questions: Sequence[Question], progress: Progress, cluster: Workers | None) -> list[Reasoning]:
     """The paths through each new question, found on the cluster or else on this machine's cores."""
-    size = BATCH // NEW_COSTS
+    size = max(BATCH // (2 * NEW_COSTS), 1)  # their costs vary widely, and smaller batches end more evenly
     batches = [questions[first : first + size] for first in range(0, len(questions), size)]
     with _workers(len(questions) * NEW_COSTS, cluster) as workers, without_collecting():
-        done = reporting(workers(_foreseen, batches), "Reasoning about new questions", len(batches), progress)
+        done = reporting(workers(foreseen, batches), "Reasoning about new questions", len(batches), progress)
         return [reasoning for batch in done for reasoning in batch]
 
 
@@ -73,18 +70,7 @@ def _workers(questions: int, cluster: Workers | None) -> Iterator[Workers]:
 
 
 def _have_our_rules(workers: Workers) -> bool:
-    return list(workers(_rules, [None])) == [_rules(None)]
-
-
-def _rules(_: None) -> Hashable:
-    load_extensions()
-    methods = frozenset(each.name for listed in METHODS.values() for each in listed)
-    return methods, frozenset(rule.misconception for rule in exact.RULES.values())
-
-
-def _foreseen(questions: Sequence[Question]) -> list[Reasoning]:
-    with without_collecting():
-        return [marked_ahead(exact.foresee(question)) for question in questions]
+    return list(workers(known_rules, [None])) == [known_rules(None)]
 
 
 def _matched(settings: Settings, batch: Batch) -> Matches:
