@@ -212,3 +212,38 @@ def test_a_true_statement_is_not_offered_beside_another():
 )
 def test_a_key_that_is_worked_out_answers_what_was_asked(stem, key):
     assert interpret(Question(stem, "")).question.key == key
+
+
+TWISTED = [
+    ("What do you add to 7 to make 12?", "5"),
+    ("8 times what is 24?", "3"),
+    ("What is 49 the square of?", "7"),
+    ("Find the sum of 1 to 10.", "55"),
+    ("What is the discount on £60 with 10% off?", "£6"),
+    ("What term is 50 in the sequence 2, 6, 10, 14?", "13"),
+    ("Is 12 a square?", "No"),
+    ("Reduce 50 by 10.", "40"),
+    ("What is the square root of the square root of 81?", "3"),
+    ("What is in the second decimal place of 3.476?", "7"),
+    ("Find the range of these 3 values: 10, 14, 19.", "9"),
+    ("Find the area of a 6 cm square.", "36"),
+]
+
+
+@pytest.mark.parametrize(("stem", "key"), TWISTED)
+def test_familiar_words_in_another_order_neither_contradict_the_key_nor_supply_a_wrong_one(stem, key):
+    assert interpret(Question(stem, key)).fault == ""
+    assert interpret(Question(stem, "")).question.key in ("", key)
+
+
+@pytest.mark.parametrize(
+    ("stem", "key"),
+    [
+        ("Find a line parallel to y = 2x + 1.", "y = 2x + 3"),
+        ("Find the coordinates of any point on y = 2x.", "(1, 2)"),
+        ("The range of 2, 9, x is 7. Find x.", "5"),
+        ("Is 51 prime?", "No"),
+    ],
+)
+def test_an_unread_question_that_may_have_many_answers_gets_no_new_options(stem, key):
+    assert offered(stem, key) == []

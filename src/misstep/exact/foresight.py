@@ -72,7 +72,11 @@ def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
             path = as_path(found, reading, end, "listing")
             if path.identity == RIGHT:
                 right.append(path)
-            elif path.misconceptions and (look := setting.look_of(option := found.notation.shaped(end.result))):
+            elif (
+                path.misconceptions
+                and not found.may_be_open
+                and (look := setting.look_of(option := found.notation.shaped(end.result)))
+            ):
                 share = path.weight / ends[0].weight
                 routes.append(
                     Route(option, appeal.of_a_path(path.misconceptions, share, topic, setting.style) | look, path)
@@ -155,8 +159,14 @@ class _Setting:
         found, clues = self._found, self._clues
         if isinstance(self.key, t.Word) or found.marker.is_numeral:
             return
-        if found.readings or not clues.has("open"):
-            yield from (edit for edit in self._all_edits(reached) if self._is_fair(number(edit[1])))
+        if not found.may_be_open:
+            edits = (edit for edit in self._all_edits(reached) if self._is_fair(number(edit[1])))
+            # An edit that keeps the value, as 4² does for 2⁴, may be as good as the key.
+            yield from (
+                each
+                for each in edits
+                if each[0] == "another form" or not self._amount or number(each[1]) != self._amount
+            )
         # Another answer may be right too, so an option must be shown to fail the question's condition.
         elif (
             self._amount is not None and not found.question.distractors and (meets := condition_of(clues, self._amount))

@@ -24,6 +24,8 @@ LEAST_SHARE = 0.15
 """A reading this much lighter than the best is dropped."""
 
 RIVAL_SHARE = 0.6
+DOUBTFUL = 0.6
+"""The confidence of a reading that fits the key, but does not show that no other answer would do."""
 CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 16, 24, 52, 60, 90, 100, 180, 360, 365, 1000)
 
 Worked = tuple[Reading, Term]
@@ -51,6 +53,13 @@ class Interpretation:
     def is_trusted(self) -> bool:
         """Whether its best reading can support a diagnosis."""
         return bool(self.readings) and self.readings[0].confidence >= TRUSTED
+
+    @property
+    def may_be_open(self) -> bool:
+        """Whether answers other than the key may be right, for all that its readings can show."""
+        if self.clues is None or (self.readings and self.readings[0].confidence > DOUBTFUL):
+            return False
+        return self.clues.has("perhaps_open") or (self.clues.has("open") and not self.readings)
 
     @cached_property
     def notation(self) -> Notation:
@@ -89,7 +98,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
         missed += worked
     literal = _literal(missed)
     if not question.key:
-        return _with_key_worked_out(question, marker, clues, literal)
+        return _with_key_worked_out(question, marker, clues, None if clues.has("open") else literal)
     has_blank = any(node.name in t.BLANKS for term in clues.terms for node in letters(term))
     wholes = [each for each in missed if each[0].confidence == 1 or not clues.has("open")]
     parts = list(part_readings(wholes, marker)) if has_blank or clues.has("part") > clues.has("open") else []
@@ -178,14 +187,17 @@ def _can_be_contradicted(marker: Marker, clues: Clues, result: Term) -> bool:
         letters(result)
     ):
         return False  # it asks for a part of the result, or the reading missed a letter
-    wants_one = isinstance(result, t.Rel) and not clues.has("solve")  # 3 + □ > 5
+    if isinstance(key, t.Either) and fingerprint(result) in map(fingerprint, key.parts):  # ±√a
+        return False
+    wants_one = isinstance(result, t.Rel | t.Either) and not clues.has("solve")  # 3 + □ > 5
     if wants_one and (amount := number(key)) is not None and statement_of(clues, amount):
         return False
     return not isinstance(key, t.Word) or marker.is_numeral
 
 
 def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, literal: Worked | None) -> Interpretation:
-    if literal is None or literal[1] in clues.terms:
+    is_awkward = literal is not None and clues.has("estimate") and isinstance(literal[1], t.Frac)
+    if literal is None or is_awkward or literal[1] in clues.terms:
         return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
     reading, result = literal
     keyed = replace(question, key=show(_reduced(result)))

@@ -31,7 +31,7 @@ def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
     if clues.has("sine|cosine|tangent") and not found.readings:  # other angles have the same ratio
         yield lambda amount: (amount - key) % 180 == 0 or (amount + key) % 180 == 0
     given = [amount for each in clues.numbers if not each.spare and (amount := number(each.term))]
-    if clues.has("either_way"):
+    if clues.has("either_way") or (clues.has("unknown") and any(token.text == "difference" for token in clues.tokens)):
         yield lambda amount: (amount + key) / 2 in given
     if clues.has("highest_common_factor|lowest_common_multiple") and not found.is_trusted:  # asked backwards
         yield lambda amount: bool(amount) and any(amount % each == 0 or each % amount == 0 for each in given)

@@ -53,7 +53,7 @@ def as_words(text: str) -> Answer:
 @lru_cache(maxsize=1 << 16)
 def read_answer(text: str, letter_units: str = "") -> Answer:
     """Read a key or a response. A single letter after a number is algebra, unless it is among `letter_units`."""
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_LENGTH or text.strip(" .").lower() == "no":  # not n × o
         return as_words(text)
     spelt, unit = _FLAT_POWER.sub(r"^\1", respell(text).rstrip("… ").lstrip("= ")), None
     if compound := read_compound(spelt):

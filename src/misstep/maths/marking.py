@@ -23,7 +23,7 @@ MAX_STEM = 10_000
 
 _NUMERAL = re.compile(r"roman numeral|hexadecimal|\bhex\b|base[ -]?(1[1-9]|[23]\d)|十六进制", re.IGNORECASE)
 _CLOCK = re.compile(r"([012]?\d) ?: ?(\d\d) ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
-_TIME = re.compile(r"\btime\b|clock|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
+_TIME = re.compile(r"\btime\b|clock|quarter (to|past)|half past|minutes|hours|\d ?[ap]\.?m\b", re.IGNORECASE)
 _CIRCLE = re.compile(r"π|circ(le|um|ular)|radi(us|i)|diam[eè]t|cylinder|sphere|\bcone\b|sector|kreis|圆", re.IGNORECASE)
 _ROUNDING = re.compile(r"round|nearest|decimal places?|significant|\b[ds]\.?[pf]\b|estimat|exact", re.IGNORECASE)
 _SOLVING = re.compile(r"solve|solution|roots|resuelv|résou|löse|解方程|factors|values|integers", re.IGNORECASE)

@@ -79,6 +79,12 @@ class Clues:
                 covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
         return self._unaccounted <= covered and not self.tables
 
+    @property
+    def has_a_twist(self) -> bool:
+        """Whether the stem asks for more than its words would in any order, as "the square of the square of 3" does."""
+        words = [text for place in self._unaccounted if (text := self.tokens[place].text).isalpha()]
+        return self.has("twist") or len(set(words)) < len(words)
+
 
 @lru_cache(maxsize=1 << 12)
 def _required(cues: str) -> list[list[str]]:

@@ -37,8 +37,35 @@ def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
         cues["nth_figure"] = cues.pop("figures")
     if cues["how_many"]:
         cues.pop("in_digits", None)
-    cues["open"] = _leaving_it_open(cues, found)
+    cues["open"] = _leaving_it_open(cues, found) + [
+        each for each in cues["yes_no"] if not each.start and _is_one_sentence(words)
+    ]
+    cues["twist"] += _twists(tokens, cues)
     return {cue: places for cue, places in cues.items() if places}
+
+
+def _is_one_sentence(words: Sequence[str]) -> bool:
+    return not {".", "?", ",", ":"} & set(words[:-1])
+
+
+def _twists(tokens: Sequence[Token], cues: Cues) -> list[range]:
+    """Places where the order of the words says more than the words do."""
+    words = [token.text for token in tokens]
+    numbers = {place for place, token in enumerate(tokens) if token.is_mathematics}
+    is_a_span = any(word == "to" and {place - 1, place + 1} <= numbers for place, word in enumerate(words))
+    ordinals = {each.stop for each in cues["ordinal"]}
+    return [
+        *(each for each in cues["what"] if each.start and words[each.start - 1] not in tuple(".,:")),  # 8 times what
+        *(each for each in cues["of"] if words[each.stop :] in ([], ["?"])),  # What is 49 the square of?
+        *(each for each in cues["counted"] if each.start - 1 in numbers),  # these 3 values
+        *(each for each in cues["places"] if each.start in ordinals and not cues["round"]),  # the second decimal place
+        *(
+            each
+            for cue in ("sum", "product", "multiple")
+            for each in cues[cue]
+            if is_a_span and words[each.stop : each.stop + 1] != [""]
+        ),  # the sum of 1 to 10
+    ]
 
 
 def _leaving_it_open(cues: Cues, found: Sequence[Found]) -> list[range]:

@@ -92,6 +92,7 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
     # Two known terms of a sequence do not settle its rule, and two gaps do not say which is asked for.
     gaps = sum(not each.term.parts and bool(letters(each.term)) for each in used) if task.apply.repeats else 0
     literal = best and whole and not left_out and not has_sum and (not gaps or gaps == 1 < len(used) - 2)
+    is_loose = task.loose or (clues.has_a_twist and "unknown" not in task.cues)
     term = task(*(each.term for each in used))
     if _is_formula(task):
         # In "A circle has area 49. Find its diameter", the formula is wanted backwards.
@@ -101,7 +102,7 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
             task.apply.repeats or result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
         )
         term = in_algebra(term) if letters(term) else term
-    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal, task.loose)
+    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal, is_loose)
 
 
 def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Iterator[tuple[Quantity, ...]]:

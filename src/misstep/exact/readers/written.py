@@ -116,6 +116,11 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
         and standard_form.is_standard_form(with_values(right, {unknowns[0]: key}))
     ):
         yield standard_form.calculate_in_standard_form(left), "standard_form"
+    elif len(unknowns) == 1 and statement.head != "=":
+        yield (
+            equations.solve(statement, unknowns[0]),
+            "solve" if clues.has("solve") and not is_blank(unknowns[0]) else "",
+        )
     elif len(unknowns) == 1 and _is_fraction_to_fill(left) and is_blank(unknowns[0]) and letters(left):
         yield from _statement_offers(statement.mirrored(), key, clues, marker) if not letters(right) else ()
     elif len(unknowns) == 1:

@@ -66,7 +66,7 @@ def square_perimeter(side: Amount) -> Term:
     return rectangle_perimeter(side, side)
 
 
-@method(concept="area and perimeter", cues="area square")
+@method(concept="area and perimeter", cues="area square", loose=True)
 def square_side(area: Amount) -> Term:
     """Take the square root of the area."""
     return Root(area, 2)
@@ -246,7 +246,7 @@ def perimeter_from_area(area: Amount) -> Term:
     return square_perimeter(square_side(area))
 
 
-@method(concept="volume", cues="volume cube")
+@method(concept="volume", cues="volume cube", loose=True)
 def cube_side(volume: Amount) -> Term:
     """Take the cube root of the volume."""
     return Root(volume, 3)
@@ -258,7 +258,7 @@ def polygon_perimeter(polygon: int, length: Amount) -> Term:
     return word_problem(length * polygon)
 
 
-@method(concept="area and perimeter", cues="perimeter square")
+@method(concept="area and perimeter", cues="perimeter square", loose=True)
 def square_side_from_perimeter(perimeter: Amount) -> Term:
     """Share the perimeter among the four sides."""
     return perimeter / 4

@@ -31,7 +31,7 @@ def simplify_fraction(number: Number) -> Term:
     return as_term(value(number))
 
 
-@method(concept="simplifying ratios", cues="ratio|simplify")
+@method(concept="simplifying ratios", cues="ratio|simplify", loose=True)
 def simplify_ratio(*parts: Fraction) -> Term | None:
     """Divide every part by the highest common factor."""
     return _lowest(*parts) if len(parts) > 1 else None

@@ -149,7 +149,7 @@ def percentage_of_whole(part: Number, out_of: Number) -> Term:
     return as_percentage(Frac(part, out_of))
 
 
-@method(concept="one amount as a share of another", cues="fraction")
+@method(concept="one amount as a share of another", cues="fraction", loose=True)
 def fraction_of_whole(part: Number, out_of: Number) -> Term:
     """Write the part over the whole."""
     return simplify_fraction(Frac(part, out_of))

@@ -43,7 +43,7 @@ def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
     return (point_at(digit, _column(digit, number) + step) for step in (1, -1))
 
 
-@method(concept="writing numbers", cues="in_digits")
+@method(concept="writing numbers", cues="in_digits", loose=True)
 def in_digits(number: Num) -> Term:
     """Give every column a digit, with zeros where it is empty."""
     return number

@@ -20,19 +20,19 @@ def _is_chance(*numbers: Term) -> bool:
     return all(0 < value(each) < 1 for each in numbers)
 
 
-@method(concept="probability of an event", cues="probability")
+@method(concept="probability of an event", cues="probability", loose=True)
 def chance(wanted: int, outcomes: int) -> Term | None:
     """Write the outcomes wanted over all the outcomes."""
     return Frac(wanted, outcomes) if 0 < wanted < outcomes else None
 
 
-@method(concept="probability of an event", cues="probability")
+@method(concept="probability of an event", cues="probability", loose=True)
 def chance_among(wanted: int, others: int) -> Term:
     """Count all the outcomes first."""
     return chance(wanted, Whole(wanted) + others)
 
 
-@method(concept="probability of an event", cues="probability")
+@method(concept="probability of an event", cues="probability", loose=True)
 def chance_among_three(wanted: int, second: int, third: int) -> Term:
     """Count all the outcomes first."""
     return chance(wanted, total([wanted, second, third]))
@@ -68,7 +68,7 @@ def takes_outcomes_as_equally_likely(wanted: int, outcomes: int) -> Iterator[Ter
     return (Frac(1, each) for each in (2, wanted, outcomes) if each > 1)
 
 
-@method(concept="complementary events", cues="probability complement")
+@method(concept="complementary events", cues="probability complement", loose=True)
 def chance_of_not(chance: Number | Percent) -> Term | None:
     """Take the probability from 1."""
     return (

@@ -66,7 +66,7 @@ def gives_the_difference(*terms: Number) -> Iterator[Term]:
     yield from (as_decimal(common_difference(terms)), as_decimal(abs(common_difference(terms))))
 
 
-@method(concept="the nth term", cues="sequence")
+@method(concept="the nth term", cues="sequence", loose=True)
 def term_from_rule(position: int, first: Number, difference: Number) -> Term | None:
     """Add the difference once for each step after the first term."""
     return first + difference * (position - 1) if position > 2 else None
@@ -78,7 +78,7 @@ def term_counting_down(position: int, first: Number, down: Number) -> Term:
     return term_from_rule(position, first, -down)
 
 
-@method(concept="the nth term", cues="sequence")
+@method(concept="the nth term", cues="sequence", loose=True)
 def later_term(position: int, *terms: Number) -> Term | None:
     """Find the first term and the difference."""
     return term_from_rule(position, terms[0], as_decimal(common_difference(terms))) if position > len(terms) else None

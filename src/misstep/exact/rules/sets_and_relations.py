@@ -152,7 +152,7 @@ def subsets(elements: Size) -> Term:
     return two_ways_each(size_of(elements))
 
 
-@method(concept="power sets", cues="subsets proper")
+@method(concept="power sets", cues="subsets proper", loose=True)
 def proper_subsets(elements: Size) -> Term:
     """Count all the subsets but one."""
     return subsets(elements) - 1

@@ -22,19 +22,19 @@ def missing_angle(whole: int, known: Number) -> Term | None:
     return whole - known if whole > value(known) else None
 
 
-@method(concept="angle facts", cues="angle straight|triangle|exterior")
+@method(concept="angle facts", cues="angle straight|triangle|exterior", loose=True)
 def rest_of_180(*angles: Number) -> Term:
     """Angles on a straight line, or in a triangle, add to 180°."""
     return missing_angle(180, total(angles))
 
 
-@method(concept="angle facts", cues="angle point|quadrilateral")
+@method(concept="angle facts", cues="angle point|quadrilateral", loose=True)
 def rest_of_360(*angles: Number) -> Term:
     """Angles round a point, or in a quadrilateral, add to 360°."""
     return missing_angle(360, total(angles))
 
 
-@method(concept="angle facts", cues="right_angle")
+@method(concept="angle facts", cues="right_angle", loose=True)
 def rest_of_90(*angles: Number) -> Term:
     """Angles in a right angle add to 90°."""
     return missing_angle(90, total(angles))
