@@ -247,3 +247,16 @@ def test_familiar_words_in_another_order_neither_contradict_the_key_nor_supply_a
 )
 def test_an_unread_question_that_may_have_many_answers_gets_no_new_options(stem, key):
     assert offered(stem, key) == []
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Question("47 + 39 = □ + □", "43"),
+        Question("See the diagram.", "", expression="shift(3, 999999999999)"),
+        Question("See the diagram.", "", expression="lower_bound_of_figures(3, 999999999999)"),
+    ],
+)
+def test_odd_operands_end_in_options_or_a_notice(question):
+    reasoning = foresee(question)
+    assert reasoning.paths or reasoning.fault

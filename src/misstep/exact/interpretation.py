@@ -10,6 +10,7 @@ from misstep.exact.readers import Clues, Reading, key_led_readings, trusted_read
 from misstep.exact.readers.blanks import part_readings
 from misstep.exact.readers.conditions import statement_of
 from misstep.exact.rules.order_of_operations import work_out
+from misstep.exact.rules.writing_expressions import write_expression
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, MathsError, Notation, TooLarge, fingerprint, number, parse, show, value
 from misstep.maths import terms as t
@@ -24,8 +25,6 @@ LEAST_SHARE = 0.15
 """A reading this much lighter than the best is dropped."""
 
 RIVAL_SHARE = 0.6
-DOUBTFUL = 0.6
-"""The confidence of a reading that fits the key, but does not show that no other answer would do."""
 CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 16, 24, 52, 60, 90, 100, 180, 360, 365, 1000)
 
 Worked = tuple[Reading, Term]
@@ -57,7 +56,8 @@ class Interpretation:
     @property
     def may_be_open(self) -> bool:
         """Whether answers other than the key may be right, for all that its readings can show."""
-        if self.clues is None or (self.readings and self.readings[0].confidence > DOUBTFUL):
+        worked = [each for each in self.readings[:1] if each.reader != "quantities"]
+        if self.clues is None or any(each.term.head != write_expression.name for each in worked):
             return False
         return self.clues.has("perhaps_open") or (self.clues.has("open") and not self.readings)
 

@@ -93,7 +93,7 @@ def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
 
     Reteach: try it with small numbers, and see whether the result stays the same.
     """
-    (a, b), new = statement.left.parts, next(part for part in statement.right.parts if part != blank)
+    (a, b), new = statement.left.parts, statement.right.parts[statement.right.parts[0] == blank]
     old, other = (a, b) if statement.right.parts[0] == new else (b, a)
     if statement.left.head == statement.right.head:
         changes = [other + (new - old), other - (new - old), other]

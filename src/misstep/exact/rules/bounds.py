@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REVERSED
-from misstep.exact.rules.rounding import TEN, magnitude
+from misstep.exact.rules.rounding import TEN, last_figure
 from misstep.maths import value
 from misstep.maths.terms import Num, Rel, Sym, Term, as_decimal, point_at
 
@@ -74,13 +74,13 @@ def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
 @method(concept="bounds", cues="lower figures", loose=True)
 def lower_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
-    return lower_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
+    return lower_bound(number, last_figure(value(number), figures))
 
 
 @method(concept="bounds", cues="upper figures", loose=True)
 def upper_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
-    return upper_bound(number, point_at(1, figures - 1 - magnitude(value(number))))
+    return upper_bound(number, last_figure(value(number), figures))
 
 
 @method(concept="bounds", cues="upper truncate", loose=True)

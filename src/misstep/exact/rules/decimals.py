@@ -7,6 +7,7 @@ from misstep.exact.handbook import Op, method, misconception
 from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
+from misstep.maths.values import MAX_BITS
 
 
 def _places(a: Num, b: Num) -> str:
@@ -20,8 +21,10 @@ def _padded(a: Num, b: Num) -> tuple[Num, Num]:
 
 
 @method(concept="place value", minor=True)
-def shift(digits: Fraction, places: int) -> Term:
+def shift(digits: Fraction, places: int) -> Term | None:
     """Place the decimal point."""
+    if abs(places) > MAX_BITS:
+        return None
     return (
         point_at(digits.numerator, places) if digits.denominator == 1 else as_decimal(digits / Fraction(10) ** places)
     )

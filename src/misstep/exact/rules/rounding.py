@@ -21,6 +21,13 @@ def magnitude(amount: Fraction) -> int:
     return power - (abs(amount) < TEN**power)
 
 
+def last_figure(amount: Fraction, figures: int) -> Term:
+    """What the last of so many significant figures is worth."""
+    if not 0 < figures <= 12:
+        raise MathsError("it has too many significant figures, or none")
+    return point_at(1, figures - 1 - magnitude(amount))
+
+
 def _written(amount: Fraction, unit: Fraction) -> Term:
     """To as many places as the unit has."""
     shown = as_decimal(unit)
@@ -135,9 +142,9 @@ def round_places(number: Fraction, places: int) -> Term | None:
 
 
 @method(concept="significant figures", cues="figures round?")
-def round_figures(number: Fraction, figures: int) -> Term | None:
+def round_figures(number: Fraction, figures: int) -> Term:
     """Count the figures from the first that is not zero."""
-    return round_to(as_decimal(number), point_at(1, figures - 1 - magnitude(number))) if 0 < figures <= 12 else None
+    return round_to(as_decimal(number), last_figure(number, figures))
 
 
 @misconception(round_places, ("Round 46.372 to 2 decimal places", "46"), odds=0.12, family=CONFUSED_TERMS)
