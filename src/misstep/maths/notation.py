@@ -116,7 +116,7 @@ class Notation:
         if isinstance(key, t.Num) and isinstance(term, t.Dec) and not (key.places and key.digits % 10 == 0):
             return t.as_decimal(amount)
         if isinstance(key, t.Dec) and _RUNS_ON.search(self._text) and not isinstance(t.as_decimal(amount), t.Num):
-            return t.point_at(int(amount * 10**key.places), key.places)
+            return _decimal(term, key.places, cut=int)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
             return _decimal(term, max(key.places, 1))
         if key.head == "recurring":
@@ -235,8 +235,8 @@ def _recurring(term: Term, amount: Fraction) -> Term:
     return _decimal(term, 2)
 
 
-def _decimal(term: Term, places: int) -> Term:
-    """A number as a decimal, rounded to `places`, or to two significant figures, only if it would never end."""
+def _decimal(term: Term, places: int, cut: Callable[[Fraction], Fraction | int] = round_half_up) -> Term:
+    """A number as a decimal, `cut` to `places`, or to two significant figures, only if it would never end."""
     amount = number(term)
     if amount is None or isinstance(term, t.Num):
         return term
@@ -244,4 +244,4 @@ def _decimal(term: Term, places: int) -> Term:
         return exact
     while abs(amount) < Fraction(10, 10**places):
         places += 1
-    return t.point_at(int(round_half_up(amount * 10**places)), places)
+    return t.point_at(int(cut(amount * 10**places)), places)
