@@ -53,7 +53,7 @@ class Interpretation:
         """Whether its best reading can support a diagnosis."""
         return bool(self.readings) and self.readings[0].confidence >= TRUSTED
 
-    @property
+    @cached_property
     def may_be_open(self) -> bool:
         """Whether answers other than the key may be right, for all that its readings can show."""
         worked = [each for each in self.readings[:1] if each.reader != "quantities"]
@@ -183,10 +183,10 @@ def _can_be_contradicted(marker: Marker, clues: Clues, result: Term) -> bool:
     key = marker.bare(marker.key.term)
     if clues.has("estimate|open") or (isinstance(key, t.Sym) and key.name in "ABCDEFGH" and not letters(result)):
         return False
-    if (isinstance(result, t.Items) and is_number(key)) or any(each.spare for each in clues.unknowns(key)) > bool(
-        letters(result)
-    ):
-        return False  # it asks for a part of the result, or the reading missed a letter
+    if isinstance(result, t.Items) and is_number(key):  # it asks for a part of the result
+        return False
+    if clues.lone_letters(key) and not letters(result):  # the reading missed a letter
+        return False
     if isinstance(key, t.Either) and fingerprint(result) in map(fingerprint, key.parts):  # ±√a
         return False
     wants_one = isinstance(result, t.Rel | t.Either) and not clues.has("solve")  # 3 + □ > 5

@@ -114,7 +114,7 @@ def of_another_option(option: Term) -> Iterator[Edit]:
             yield from (
                 ("another option's digits", as_decimal(each))
                 for kind, each in _of_the_digits(option)
-                if "zero left" in kind
+                if kind == "a zero left out"
             )
         elif isinstance(option, t.Frac):
             yield "another option inverted", as_term(1 / amount)

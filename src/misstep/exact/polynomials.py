@@ -26,6 +26,7 @@ from misstep.maths.terms import (
 )
 
 ZERO, ONE = Whole(0), Whole(1)
+X, Y = Sym("x"), Sym("y")
 MAX_DEGREE = 1_000
 Powers = tuple[tuple[Sym, int], ...]
 

@@ -7,8 +7,7 @@ from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.reading import GUESSED, Reading
 from misstep.exact.rules.balancing import do_to_both_sides
 from misstep.exact.rules.equations import solve
-from misstep.exact.rules.function_machines import INPUT
-from misstep.exact.rules.functions import with_values
+from misstep.exact.rules.functions import INPUT, with_values
 from misstep.exact.rules.identities import compare_expansions, compare_powers
 from misstep.exact.rules.multi_step import part_of, slots, term_of, terms_in
 from misstep.exact.rules.order_of_operations import work_out

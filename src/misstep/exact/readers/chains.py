@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from misstep.exact.readers.clues import Clues
-from misstep.exact.readers.mentions import NEAR, Quantity
-from misstep.exact.readers.reading import Reading
-from misstep.exact.rules.function_machines import INPUT, Step, input_of, output_of, term_by_rule, through
+from misstep.exact.readers.mentions import Quantity
+from misstep.exact.readers.reading import UNUSED, Reading, confidence_in_words
+from misstep.exact.rules.function_machines import Step, input_of, output_of, term_by_rule, through
+from misstep.exact.rules.functions import INPUT
 from misstep.exact.rules.writing_expressions import write_expression
 from misstep.maths import Marker
 from misstep.maths.terms import Add, Div, Mul, Pow, Rel, Root, Sub, Term, Whole, letters
@@ -27,7 +28,7 @@ def chain_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
 
     def reading(term: Term, *used: Quantity) -> Reading:
         left_out = written - sum(not each.spare for each in used)
-        return Reading(term, "vocabulary", 4 * 2 ** len(steps) * 0.25**left_out, 0.9 if left_out < 2 else 0.4)
+        return Reading(term, "vocabulary", 4 * 2 ** len(steps) * UNUSED**left_out, confidence_in_words(left_out))
 
     for each in others:
         yield from (reading(task(machine, each.term), each) for task in (output_of, input_of))
@@ -50,8 +51,8 @@ def _steps(clues: Clues) -> tuple[list[Step], list[Quantity]]:
         if implied:
             steps.append((_OPERATIONS[sign], Whole(int(implied))))
             operands += [each for each in clues.numbers if each.places.start in places]
-        elif after := [each for each in clues.numbers if 0 <= each.places.start - places.stop < NEAR]:
-            steps.append((_OPERATIONS[sign], after[0].term))
-            operands.append(after[0])
+        elif after := clues.number_after(places):
+            steps.append((_OPERATIONS[sign], after.term))
+            operands.append(after)
         done = places.stop
     return steps, operands

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from misstep.exact.readers.cues import cues_in
-from misstep.exact.readers.mentions import Quantity, quantities_in
+from misstep.exact.readers.mentions import NEAR, Quantity, quantities_in
 from misstep.exact.readers.operators import with_operators
 from misstep.exact.readers.vocabulary import look_up
 from misstep.exact.stem import Table, Token, read_stem
@@ -47,16 +47,23 @@ class Clues:
         """The quantities that are plain numbers or percentages."""
         return [each for each in self.quantities if is_number(each.term) or isinstance(each.term, Percent)]
 
-    def unknowns(self, key: Term) -> list[Quantity]:
-        """The key's letters, where they stand alone in the stem, and the stem's expressions in them."""
+    def number_after(self, places: range) -> Quantity | None:
+        """The first number that closely follows a phrase."""
+        return next((each for each in self.numbers if 0 <= each.places.start - places.stop < NEAR), None)
+
+    def lone_letters(self, key: Term) -> list[Quantity]:
+        """The key's letters, where they stand alone in the stem."""
         alone = {
             token.term: place for place, token in enumerate(self.tokens) if token.text and token.term in letters(key)
         }
-        expressions = [each for each in self.quantities if letters(each.term) and not isinstance(each.term, Rel)]
         return [
-            *(Quantity(letter, None, range(place, place + 1), spare=True) for letter, place in alone.items() if letter),
-            *(each for each in expressions if set(letters(each.term)) <= set(letters(key))),
+            Quantity(letter, None, range(place, place + 1), spare=True) for letter, place in alone.items() if letter
         ]
+
+    def unknowns(self, key: Term) -> list[Quantity]:
+        """The key's lone letters, and the stem's expressions in them."""
+        expressions = [each for each in self.quantities if letters(each.term) and not isinstance(each.term, Rel)]
+        return self.lone_letters(key) + [each for each in expressions if set(letters(each.term)) <= set(letters(key))]
 
     def has(self, cues: str) -> bool:
         """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
@@ -79,7 +86,7 @@ class Clues:
                 covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
         return self._unaccounted <= covered and not self.tables
 
-    @property
+    @cached_property
     def has_a_twist(self) -> bool:
         """Whether the stem asks for more than its words would in any order, as "the square of the square of 3" does."""
         words = [text for place in self._unaccounted if (text := self.tokens[place].text).isalpha()]

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 
 from misstep.exact.readers.clues import Clues
-from misstep.exact.readers.mentions import NEAR
 from misstep.exact.rules.factors_and_multiples import prime_factors_of
 from misstep.maths import number
 from misstep.maths.terms import Rel, letters
@@ -54,6 +53,5 @@ def _conditions(clues: Clues) -> Iterator[Condition]:
     yield from (meets for cue, meets in _ALONE.items() if clues.has(cue))
     for cue, relates in _AGAINST.items():
         for places in clues.cues.get(cue, ()):
-            after = [each for each in clues.numbers if 0 <= each.places.start - places.stop < NEAR]
-            if after and (amount := number(after[0].term)) is not None:
+            if (after := clues.number_after(places)) and (amount := number(after.term)) is not None:
                 yield partial(relates, amount)

@@ -62,13 +62,12 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     written = [each for each in clues.quantities if not each.spare and number(each.term) is not None]
     # In "3 × 1 hour 20 minutes", the calculation belongs to more than the number beside it.
     are_plain = len(written) == 1 or all(is_number(each.term) and value(each.term) >= 0 for each in written)
+    named = {token.unit for token in clues.tokens if token.unit and (token.term is None or letters(token.term))}
     for unit in _units(clues, marker):
         measures = [each for each in _joined(written, unit, clues) if each not in written]
         for each in measures:
             alone = len(_joined(written, unit, clues)) == 1
-            asked = marker.key.unit == unit or {
-                token.unit for token in clues.tokens if token.term is None or letters(token.term)
-            } - {None} == {unit}
+            asked = marker.key.unit == unit or named == {unit}
             yield Reading(
                 each.term,
                 "mathematics",

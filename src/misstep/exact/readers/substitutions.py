@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.exact.polynomials import X, Y
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.mentions import cell_term
 from misstep.exact.readers.reading import Reading
@@ -51,7 +52,7 @@ def _assignments(
         yield own, 1.0
         return
     for point in (term for term in terms if isinstance(term, t.Point)):
-        named = zip((t.Sym("x"), t.Sym("y")), point.parts, strict=False)
+        named = zip((X, Y), point.parts, strict=False)
         if known := {name: each for name, each in named if is_number(each)}:
             yield known, 0.8
     for table in clues.tables:

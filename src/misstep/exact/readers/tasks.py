@@ -12,7 +12,7 @@ from misstep.exact.handbook import QUOTING, Method, tasks
 from misstep.exact.readers.clues import Clues
 from misstep.exact.readers.measures import in_one_unit
 from misstep.exact.readers.mentions import NEAR, Quantity, cell_term
-from misstep.exact.readers.reading import Reading
+from misstep.exact.readers.reading import UNUSED, Reading, confidence_in_words
 from misstep.exact.rules.working_backwards import UNKNOWN, in_algebra, work_backwards
 from misstep.exact.tree import result_of
 from misstep.maths import Marker, fingerprint
@@ -23,18 +23,17 @@ MOST_QUANTITIES = 8
 MOST_TRIED = 24
 """Ways of filling one task's parameters that are checked against the key."""
 
-UNUSED = 0.25
 NAMED = 4.0
 IN_ORDER = 1.5
 IMPLIED = 0.1
-"""What a reading's weight is multiplied by: for a written number that it leaves out, for an operand that stands beside
-its parameter's name, for operands in the stem's order, and for an angle that the stem only implies."""
+"""What a reading's weight is multiplied by: for an operand that stands beside its parameter's name, for operands in
+the stem's order, and for an angle that the stem only implies."""
 
 
 def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
     in_units = in_one_unit(clues, marker)
     plain = in_units[0] if marker.key.unit or len(in_units) == 1 else None  # else the answer's unit is in doubt
-    lone_letters = [each for each in clues.unknowns(marker.key.term) if each.spare]
+    lone_letters = clues.lone_letters(marker.key.term)
     for task in _cued(clues):
         for quantities in in_units:
             offered = (
@@ -102,7 +101,7 @@ def _reading(task: Method, used: Sequence[Quantity], fit: float, clues: Clues, *
             task.apply.repeats or result in task.apply.names or all(clues.distance(each, result) > 2 for each in used)
         )
         term = in_algebra(term) if letters(term) else term
-    return Reading(term, "vocabulary", fit * _order(used), 0.9 if left_out < 2 else 0.4, literal, is_loose)
+    return Reading(term, "vocabulary", fit * _order(used), confidence_in_words(left_out), literal, is_loose)
 
 
 def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Iterator[tuple[Quantity, ...]]:
@@ -139,11 +138,11 @@ def _lists(quantities: Sequence[Quantity], clues: Clues) -> list[tuple[Quantity,
     for table in clues.tables:
         for lines in (table, list(zip(*table, strict=False))):
             rows = [[term for term in map(cell_term, line) if term is not None and is_number(term)] for line in lines]
-            found += [_loose(row) for row in rows] + [_loose([Point(*row) for row in rows if len(row) == 2])]
+            found += [_unplaced(row) for row in rows] + [_unplaced([Point(*row) for row in rows if len(row) == 2])]
     return [each for each in dict.fromkeys(found) if each]
 
 
-def _loose(terms: Sequence[Term]) -> tuple[Quantity, ...]:
+def _unplaced(terms: Sequence[Term]) -> tuple[Quantity, ...]:
     return tuple(Quantity(term, None, range(-place - 1, -place), spare=True) for place, term in enumerate(terms))
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import method, misconception
+from misstep.exact.polynomials import X
 from misstep.exact.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REVERSED
 from misstep.exact.rules.rounding import TEN, last_figure
 from misstep.maths import value
-from misstep.maths.terms import Num, Rel, Sym, Term, as_decimal, point_at
+from misstep.maths.terms import Num, Rel, Term, as_decimal, point_at
 
 TOPIC = "rounding"
 
@@ -33,7 +34,7 @@ def largest_whole_number(number: Num, nearest: Fraction) -> Term:
 @method(concept="bounds", cues="interval")
 def error_interval(number: Num, nearest: Fraction) -> Term:
     """Go half a step each way."""
-    return Rel(Rel(lower_bound(number, nearest), "≤", Sym("x")), "<", upper_bound(number, nearest))
+    return Rel(Rel(lower_bound(number, nearest), "≤", X), "<", upper_bound(number, nearest))
 
 
 def _step(number: Num, accuracy: Fraction) -> Fraction:

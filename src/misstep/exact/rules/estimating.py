@@ -53,6 +53,10 @@ def estimates_with_first_digits(calculation: Term) -> Term:
 @method(concept="estimating")
 def about(result: Fraction, key: Whole) -> Term:
     """Give a round number near the result."""
+    return _rough(result, key)
+
+
+def _rough(result: Fraction, key: Whole) -> Term:
     if abs(result - key.digits) <= ESTIMATE_WITHIN * abs(key.digits):
         return key
     return nearest_multiple(result, TEN ** min(magnitude(result), _last_place(key)))
@@ -71,7 +75,7 @@ def estimates_a_place_out(result: Fraction, key: Whole) -> Iterator[Term]:
 
     Reteach: count the zeros in each rounded number before calculating.
     """
-    (rough,) = about.apply(about(result, key))
+    rough = _rough(result, key)
     return (as_decimal(value(rough) * scale) for scale in (1 / TEN, TEN))
 
 
@@ -81,5 +85,5 @@ def rounds_the_wrong_way_to_estimate(result: Fraction, key: Whole) -> Iterator[T
 
     Reteach: mark each number on a line between its two round neighbours.
     """
-    (rough,) = about.apply(about(result, key))
+    rough = _rough(result, key)
     return (as_decimal(value(rough) + step * TEN ** _last_place(key)) for step in (-1, 1))

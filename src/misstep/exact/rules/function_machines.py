@@ -1,16 +1,17 @@
-"""Operations done one after another: function machines, think-of-a-number puzzles and term-to-term rules."""
+"""Operations done one after another: function machines, think-of-a-number puzzles and term-to-term rules.
+
+A machine is a calculation with `INPUT` in place of what goes in.
+"""
 
 from collections.abc import Iterable, Iterator
 
 from misstep.exact.handbook import Number, method, misconception
 from misstep.exact.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PRIORITY, REVERSED, WRONG_OPERATION
-from misstep.exact.rules.functions import substitute
+from misstep.exact.rules.functions import INPUT, substitute
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.writing_expressions import write_expression
-from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Root, Sub, Sym, Term, letters
+from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Root, Sub, Term, letters
 
-INPUT = Sym("□")
-"""A machine is a calculation with this in place of what goes in."""
 MOST_REPEATS = 12
 
 Step = tuple[type[Term], Term]

@@ -11,7 +11,8 @@ from misstep.exact.rules.simplifying import simplify
 from misstep.maths.terms import Frac, Mul, Neg, Pow, Rel, Sym, Term, Whole, is_number, letters
 
 Values = dict[Term, Term]
-_INPUT = Sym("□")
+INPUT = Sym("□")
+"""Stands for what goes into a function or a machine."""
 _FUNCTIONS = (Sym("f"), Sym("g"), Sym("h"))
 
 
@@ -138,7 +139,7 @@ def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
     if not is_name(function.left) or len(letters(function.right)) != 1:
         return None
-    return solve(Rel(_at(function.right, _INPUT), "=", letters(function.right)[0]), _INPUT)
+    return solve(Rel(_at(function.right, INPUT), "=", letters(function.right)[0]), INPUT)
 
 
 @misconception(

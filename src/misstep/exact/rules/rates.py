@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 
 from misstep.exact.handbook import Amount, Number, method, misconception
+from misstep.exact.polynomials import X
 from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.exact.rules.multi_step import word_problem
 from misstep.exact.rules.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Frac, Mul, Ratio, Sym, Term, Word, as_decimal
+from misstep.maths.terms import Frac, Mul, Ratio, Term, Word, as_decimal
 
 TOPIC = "ratio and rates"
-
-
-_X = Sym("x")
 
 
 def exactly(calculation: Term) -> Term:
@@ -127,13 +125,13 @@ def real_distance(distance: Number, scale: Ratio) -> Term:
 @method(concept="equations of proportion", cues="proportional", loose=True)
 def direct_formula(first: Number, gives: Number) -> Term:
     """Divide to find the constant of proportionality."""
-    return Mul(value(gives / first), _X)
+    return Mul(value(gives / first), X)
 
 
 @method(concept="equations of proportion", cues="proportional inverse", loose=True)
 def inverse_formula(first: Number, gives: Number) -> Term:
     """Multiply to find the constant of proportionality."""
-    return Frac(value(gives * first), _X)
+    return Frac(value(gives * first), X)
 
 
 @misconception(
@@ -149,4 +147,4 @@ def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Ter
     Reteach: double x, and ask what should happen to y.
     """
     factor = value(gives / first)
-    yield from (Mul(factor, _X), Frac(value(gives * first), _X), _X + value(gives - first), Mul(1 / factor, _X))
+    yield from (Mul(factor, X), Frac(value(gives * first), X), X + value(gives - first), Mul(1 / factor, X))

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.exact.handbook import Number, method, misconception
-from misstep.exact.polynomials import ZERO, is_collected, monomials, polynomial
+from misstep.exact.polynomials import ZERO, X, Y, is_collected, monomials, polynomial
 from misstep.exact.rules.coordinates import gradient_between
 from misstep.exact.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.exact.tree import State, finish
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Point, Rel, Root, Sym, Term, as_term
-
-X, Y = Sym("x"), Sym("y")
+from misstep.maths.terms import Call, Point, Rel, Root, Term, as_term
 
 
 def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from misstep.exact.handbook import Number, method, misconception
+from misstep.exact.polynomials import X, Y
 from misstep.exact.rules.families import ADDITIVE, CONFUSED_TERMS, REVERSED
 from misstep.maths.terms import Point, Rel, Sym, Term, is_number
 
 TOPIC = "coordinates"
-
-
-_X, _Y = Sym("x"), Sym("y")
 
 
 @method(concept="transformations", cues="translate", loose=True)
@@ -126,7 +124,7 @@ def _mirrored(point: Point, line: Rel) -> Term | None:
     match line.parts:
         case Sym("x" | "y" as letter), at if is_number(at):
             return Point(2 * at - x, y) if letter == "x" else Point(x, 2 * at - y)
-    return {Rel(_Y, "=", _X): Point(y, x), Rel(_Y, "=", -_X): Point(-y, -x)}.get(line)
+    return {Rel(Y, "=", X): Point(y, x), Rel(Y, "=", -X): Point(-y, -x)}.get(line)
 
 
 @misconception(
@@ -137,8 +135,8 @@ def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
 
     Reteach: plot three points of the line before reflecting.
     """
-    other = Rel(_Y if line.left == _X else _X, "=", line.right) if is_number(line.right) else Rel(_Y, "=", -line.right)
-    return filter(None, (_mirrored(point, each) for each in (other, Rel(_X, "=", 0), Rel(_Y, "=", 0))))
+    other = Rel(Y if line.left == X else X, "=", line.right) if is_number(line.right) else Rel(Y, "=", -line.right)
+    return filter(None, (_mirrored(point, each) for each in (other, Rel(X, "=", 0), Rel(Y, "=", 0))))
 
 
 @method(concept="transformations", cues="enlarge", loose=True)
