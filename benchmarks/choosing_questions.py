@@ -25,8 +25,9 @@ from statistics import mean, median, stdev
 import polars as pl
 
 import misstep
-from misstep import exact
-from misstep.exact.simulation import simulated_response
+from misstep.engine.paths import reason
+from misstep.engine.registry import RULES
+from misstep.engine.simulation import simulated_response
 from misstep.maths import RIGHT, Marker
 from misstep.quizzes.writing.choosing import Doubt, commonness
 from misstep.quizzes.writing.composing import example_pools, on_topic
@@ -34,6 +35,7 @@ from misstep.quizzes.writing.examples import topics
 from misstep.quizzes.writing.probing import Probe, leading_to
 from misstep.quizzes.writing.reviewing import review
 from misstep.quizzes.writing.templates import Template
+from misstep.reading.interpretation import interpret
 from misstep.records import Question
 from misstep.records.run import DIAGNOSED
 
@@ -45,7 +47,7 @@ class Asked:
     """A question as simulated students meet it. It rests on the reasoner's listing, not on the code that chooses."""
 
     def __init__(self, question, rules):
-        self.reasoning, self.marker = exact.reason(question), Marker(question)
+        self.reasoning, self.marker = reason(question), Marker(question)
         self.meant = {id_: self.answer(id_, Random(0), slips=0) for id_ in (None, *rules)}
         wrong = [path for path in self.reasoning.paths if path.misconceptions]
         self.slips = defaultdict(float, {} if wrong else {RIGHT: 1.0})
@@ -54,7 +56,7 @@ class Asked:
 
     def answer(self, planted, random, slips=SLIPS):
         """A mistake that can only follow another, such as dropping a denominator of 0, is planted with that other."""
-        holds = {planted, *(rule.id for rule in leading_to(exact.RULES[planted]))} if planted else set()
+        holds = {planted, *(rule.id for rule in leading_to(RULES[planted]))} if planted else set()
         return self.marker.identity(simulated_response(self.reasoning, holds, random, slips))
 
 
@@ -106,7 +108,7 @@ def simulated(students, seeds):
 
 
 def most_telling(questions, count):
-    probes = [Probe.of(question, Template(exact.interpret(question)).solution) for question in questions]
+    probes = [Probe.of(question, Template(interpret(question)).solution) for question in questions]
     doubt, chosen = Doubt({rule: commonness(rule) for probe in probes for rule in probe.answers}), []
     for _ in range(count):
         chosen.append(min((probe for probe in probes if probe not in chosen), key=doubt.after))

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import polars as pl
 
-from misstep import exact, pipeline
-from misstep.exact.reasoner import _surveyed
+from misstep import pipeline
+from misstep.engine.paths import _surveyed
+from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
 from misstep.maths import Marker
 from misstep.records import Settings
@@ -26,7 +27,7 @@ FOLDS = 3
 
 
 def use(odds: dict[str, float]) -> None:
-    for rule in exact.RULES.values():
+    for rule in RULES.values():
         object.__setattr__(rule, "misconception", replace(rule.misconception, odds=odds.get(rule.id, rule.prior_odds)))
     _surveyed.cache_clear()
 

@@ -11,9 +11,10 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from misstep import exact, records
+from misstep import records
+from misstep.engine.paths import reason
 from misstep.maths import Marker
-from misstep.students.explanations import explanations_of
+from misstep.prototypes.explanations import explanations_of
 
 SEPARATELY, KEEP, INVERT, UNCODED = "IndepComp", "OpNumKeepDen", "InvertOper", "Other/None"
 RIGHT_STRATEGY = {"+": KEEP, "-": KEEP, "×": SEPARATELY, "÷": INVERT}
@@ -45,12 +46,12 @@ def strategy_of(path: records.Path) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("responses", type=Path)
-    reason, count = cache(exact.reason), Counter[str]()
+    reason_once, count = cache(reason), Counter[str]()
     with parser.parse_args().responses.open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
             question, response = records.Question(row["question"], row["answer"]), row["response"].strip()
             if response and not Marker(question).is_right(response):
-                found = explanations_of(reason(question), response)
+                found = explanations_of(reason_once(question), response)
                 coded = bool(found) and row.get("strategy", UNCODED) != UNCODED
                 agrees = coded and strategy_of(found[0][0]) == row["strategy"]
                 count.update(wrong=1, explained=bool(found), coded=coded, agrees=agrees)

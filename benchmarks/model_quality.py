@@ -14,24 +14,25 @@ from dataclasses import replace
 from random import Random
 
 import misstep
-from misstep import exact
+from misstep.distractors.candidates import foresee
+from misstep.engine.paths import reason
 from misstep.formats.history import read_history
 from misstep.formats.questions import read_questions
-from misstep.llm.auto import assist
 from misstep.llm.auto.exploring import explore
 from misstep.llm.auto.translating import may_translate, translate
 from misstep.llm.client import Client, wait
 from misstep.llm.paper import search_path
 from misstep.maths import Marker
+from misstep.pipeline.assisting import assist
+from misstep.pipeline.routing import responses_given
+from misstep.prototypes.explanations import explanations_of
 from misstep.records import ModelSettings, Question, Settings
-from misstep.routing import responses_given
-from misstep.students.explanations import explanations_of
 
 WORDS_IN_A_WORD_PROBLEM = 15
 
 
 async def by_auto(client: Client, question: Question, response: str) -> bool:
-    past = [(exact.reason(question, [response]), {response: 1})]
+    past = [(reason(question, [response]), {response: 1})]
     (reasoning,), _ = await assist(client, past, [], Settings(), shared_by=1)
     return bool(explanations_of(reasoning, response))
 
@@ -83,7 +84,7 @@ def translations(file: str, size: int | None, model: ModelSettings) -> None:
     ]
     drawn = Random(0).sample(problems, size or 40)
     bare = [replace(question, distractors=()) for question in drawn]
-    print(f"read with no model: {sum(exact.foresee(question).trusted for question in bare)} of {len(bare)}")
+    print(f"read with no model: {sum(foresee(question).trusted for question in bare)} of {len(bare)}")
     tally("translated", by_translation, [(question,) for question in bare], model)
     for label, named in {"no model": None, "the model": model}.items():
         made = {outcome.question.id: outcome.group for outcome in misstep.generate(bare, model=named).outcomes}

@@ -13,14 +13,13 @@ from collections import Counter
 from collections.abc import Hashable
 from unittest.mock import patch
 
-from misstep import exact
-from misstep.exact import searching, tree
-from misstep.exact.interpretation import Interpretation
-from misstep.exact.reasoner import as_path, listed, seeded
-from misstep.exact.tree import children
+from misstep.engine import tree, tree_search
+from misstep.engine.paths import as_path, listed, seeded
+from misstep.engine.tree import children
 from misstep.formats.history import read_history
+from misstep.pipeline.routing import responses_given
+from misstep.reading.interpretation import Interpretation, interpret
 from misstep.records import SearchSettings, Settings
-from misstep.routing import responses_given
 
 ITERATIONS = (5, 10, 20, 50)
 
@@ -51,15 +50,15 @@ def listing_costs(found: Interpretation) -> dict[Hashable, tuple[int, int]]:
 def searched(found: Interpretation, response: str, settings: Settings) -> tuple[bool, int, int]:
     """Whether a search explains a response, and its expansions and moves."""
     meter, random = Meter(), seeded(settings, found.question, response)
-    with patch.object(tree, "children", meter), patch.object(searching, "children", meter):
-        result = searching.search_for(found, found.readings[0].term, response, settings.search, random)
+    with patch.object(tree, "children", meter), patch.object(tree_search, "children", meter):
+        result = tree_search.search_for(found, found.readings[0].term, response, settings.search, random)
     return result.end is not None, result.expansions, meter.moves
 
 
 def main(file: str) -> None:
     history, totals = read_history([file]), {iterations: Counter() for iterations in ITERATIONS}
     for question, given in zip(history.questions, responses_given(history), strict=True):
-        if not (found := exact.interpret(question)).readings:
+        if not (found := interpret(question)).readings:
             continue
         costs, identity = listing_costs(found), found.marker.identity
         wrong = Counter()

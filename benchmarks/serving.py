@@ -19,8 +19,9 @@ from threading import Barrier
 
 from served import running, signed_in
 
-from misstep import Question, exact
-from misstep.exact.simulation import simulated_response
+from misstep import Question
+from misstep.engine.paths import reason
+from misstep.engine.simulation import simulated_response
 
 STUDENTS = [f"Student {n:03}" for n in range(1, 151)]
 WEEKS = 6
@@ -35,7 +36,7 @@ def stems(week):
 
 def batches():
     random = Random(0)
-    weeks = [[exact.reason(Question(stem, "")) for stem in stems(week)] for week in range(WEEKS)]
+    weeks = [[reason(Question(stem, "")) for stem in stems(week)] for week in range(WEEKS)]
     known = {id_: each for reasoning in weeks[0] for id_, each in reasoning.misconceptions.items() if not each.slip}
     common = sorted(known, key=lambda id_: (-known[id_].odds, id_))[:15]
     holds = {student: random.sample(common, 2) for student in STUDENTS}

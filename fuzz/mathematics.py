@@ -13,8 +13,9 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["misstep.maths", "misstep.exact"]):
-    from misstep.exact import RULES, foresee, tasks
+with atheris.instrument_imports(include=["misstep.maths", "misstep.engine", "misstep.reading"]):
+    from misstep.distractors.candidates import foresee
+    from misstep.engine.registry import RULES, tasks
     from misstep.maths import RIGHT, Marker, same_answer
     from misstep.records import Question
 

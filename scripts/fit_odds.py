@@ -11,14 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from misstep import exact
-from misstep.exact.handbook import FITTED
+from misstep.engine.paths import reason
+from misstep.engine.registry import FITTED, RULES
 from misstep.formats.history import read_history
+from misstep.prototypes.evidence import Evidence
+from misstep.prototypes.matches import Matches, by_question
+from misstep.prototypes.responses import Responses, distinct_answers, twins_among, weighed
 from misstep.records import PrototypeSettings
 from misstep.records.history import History
-from misstep.students.evidence import Evidence
-from misstep.students.matches import Matches, by_question
-from misstep.students.responses import Responses, distinct_answers, twins_among, weighed
 
 BELIEF = 8.0
 """How many sightings the written odds are worth. One child gives many, so it is more than it seems."""
@@ -30,11 +30,11 @@ ROUNDS = 20
 def fit(history: History) -> dict[str, float]:
     """Each rule's odds, by expectation and maximisation over the paths to each response."""
     answers = distinct_answers([weighed(history.responses, twins_among(history.questions), fading=False)])
-    matches = Matches.of((exact.reason(history.questions[place]), given) for place, given in by_question(answers))
+    matches = Matches.of((reason(history.questions[place]), given) for place, given in by_question(answers))
     evidence, everyone = Evidence.gather(answers, matches, (), PrototypeSettings()), Responses.as_one(answers)
     forks = evidence.forks
     current = np.array([each.odds for each in forks.misconceptions])
-    odds = written = np.array([exact.RULES[each.id].prior_odds for each in forks.misconceptions])
+    odds = written = np.array([RULES[each.id].prior_odds for each in forks.misconceptions])
     offered = forks.offered
     for _ in range(ROUNDS):
         right = 1 / (1 + offered @ odds)
@@ -54,7 +54,7 @@ def main() -> None:
     arguments = parser.parse_args()
     odds = fit(read_history(arguments.responses))
     for id_, fitted in odds.items():
-        print(f"{id_:50} {exact.RULES[id_].prior_odds:6} -> {fitted}")
+        print(f"{id_:50} {RULES[id_].prior_odds:6} -> {fitted}")
     if not arguments.dry_run:
         saved = json.loads(FITTED.read_text(encoding="utf-8")) | {"odds": odds}
         FITTED.write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")

@@ -4,9 +4,9 @@ import csv
 from random import Random
 
 from misstep import Question
-from misstep.api.demonstrating import DEMO
-from misstep.exact import reason
-from misstep.exact.simulation import simulated_response
+from misstep.api.demo import DEMO
+from misstep.engine.paths import reason
+from misstep.engine.simulation import simulated_response
 
 WEEKS = {
     "2026-09-14": "2/5 + 1/3; 3/7 + 2/7; 5/6 - 1/4; 3/4 + 1/6; 2/7 × 3/7; 3/4 × 2/5; 4/9 × 2/9; 2/3 ÷ 1/5; 3/4 ÷ 2/7",

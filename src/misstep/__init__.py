@@ -7,18 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from misstep.api.cataloguing import misconceptions as misconceptions
-    from misstep.api.curating import curate as curate
-    from misstep.api.demonstrating import demo as demo
-    from misstep.api.evaluating import evaluate as evaluate
-    from misstep.api.explaining import explain as explain
-    from misstep.api.exporting import export as export
-    from misstep.api.generating import estimate as estimate
-    from misstep.api.generating import generate as generate
-    from misstep.api.marking import mark as mark
-    from misstep.api.quizzing import quiz as quiz
-    from misstep.api.studying import measure_study as measure_study
-    from misstep.api.studying import start_study as start_study
+    from misstep.api.curate import curate as curate
+    from misstep.api.demo import demo as demo
+    from misstep.api.evaluate import evaluate as evaluate
+    from misstep.api.explain import explain as explain
+    from misstep.api.export import export as export
+    from misstep.api.generate import estimate as estimate
+    from misstep.api.generate import generate as generate
+    from misstep.api.mark import mark as mark
+    from misstep.api.misconceptions import misconceptions as misconceptions
+    from misstep.api.quiz import quiz as quiz
+    from misstep.api.study import measure_study as measure_study
+    from misstep.api.study import start_study as start_study
     from misstep.formats.options import ReadOptions as ReadOptions
     from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
@@ -32,19 +32,19 @@ _HOMES = {
     "Question": "records",
     "ReadOptions": "formats.options",
     "Upload": "formats.sources",
-    "curate": "api.curating",
-    "demo": "api.demonstrating",
-    "estimate": "api.generating",
-    "evaluate": "api.evaluating",
-    "explain": "api.explaining",
-    "export": "api.exporting",
-    "generate": "api.generating",
-    "misconceptions": "api.cataloguing",
-    "mark": "api.marking",
-    "measure_study": "api.studying",
-    "start_study": "api.studying",
+    "curate": "api.curate",
+    "demo": "api.demo",
+    "estimate": "api.generate",
+    "evaluate": "api.evaluate",
+    "explain": "api.explain",
+    "export": "api.export",
+    "generate": "api.generate",
+    "misconceptions": "api.misconceptions",
+    "mark": "api.mark",
+    "measure_study": "api.study",
+    "start_study": "api.study",
     "serve": "web.serving",
-    "quiz": "api.quizzing",
+    "quiz": "api.quiz",
 }
 __all__ = list(_HOMES)
 

@@ -1,8 +1,7 @@
 """All that is needed to write a misconception of your own."""
 
-from misstep.exact import method, misconception
-from misstep.exact.handbook import Amount, Number, Op
-from misstep.exact.rules import families
+from misstep.engine.registry import Amount, Number, Op, method, misconception
+from misstep.engine.rules import families
 from misstep.maths import value
 from misstep.maths.terms import (
     Add,

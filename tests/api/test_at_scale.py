@@ -11,8 +11,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 import misstep
-from misstep import pipeline, spreading
+from misstep import pipeline
 from misstep.formats.folder import read_run
+from misstep.pipeline import batches
 from misstep.records import InputError
 
 FILES = ("personal.jsonl", "profiles.jsonl", "students.jsonl", "group.jsonl", "questions.jsonl", "misconceptions.jsonl")
@@ -45,8 +46,8 @@ def assert_same_output(first, second):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(pipeline, "MANY_QUESTIONS", 1)
-    monkeypatch.setattr(spreading, "WORTH_PROCESSES", 1)
-    monkeypatch.setattr(spreading, "BATCH", 7)
+    monkeypatch.setattr(batches, "WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batches, "BATCH", 7)
 
 
 @pytest.fixture(scope="module")
@@ -81,10 +82,11 @@ def test_a_worker_of_the_callers_own_pool_reasons_by_itself(platform, tmp_path, 
 def test_a_script_with_rules_of_its_own_and_no_main_guard_keeps_its_rules_at_scale(tmp_path):
     (tmp_path / "script.py").write_text('''
 import misstep
-from misstep import exact, pipeline, spreading
-pipeline.MANY_QUESTIONS = spreading.WORTH_PROCESSES = 1
+from misstep import pipeline, spreading
+from misstep.exact import misconception
+pipeline.MANY_QUESTIONS = batches.WORTH_PROCESSES = 1
 
-@exact.misconception("add", ("3 + 4", "3004"))
+@misconception("add", ("3 + 4", "3004"))
 def makes_thousands(a: int, b: int) -> int:
     """Makes thousands."""
     return 1000 * a + b

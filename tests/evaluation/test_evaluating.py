@@ -6,7 +6,8 @@ import pytest
 from made_up_log import log
 
 import misstep
-from misstep import InputError, cli, exact
+from misstep import InputError, cli
+from misstep.engine.paths import reconstruct
 
 BANK = [
     {"question": "1/2 + 1/3", "answer": "5/6", "distractor_1": "2/5", "distractor_2": "99", "distractor_3": "98"},
@@ -55,8 +56,11 @@ def test_predictions_are_those_of_generate():
 
 
 def test_each_question_is_reasoned_about_once_however_many_folds_hold_it(monkeypatch):
-    asked, reason = [], exact.reconstruct
-    monkeypatch.setattr(exact, "reconstruct", lambda question, *rest: asked.append(question) or reason(question, *rest))
+    asked, reason = [], reconstruct
+    monkeypatch.setattr(
+        "misstep.pipeline.routing.reconstruct",
+        lambda question, *rest: asked.append(question) or reason(question, *rest),
+    )
     misstep.evaluate(log(), methods=["auto", "prototype"])
     assert len(asked) == 7
 

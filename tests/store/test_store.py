@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from stored_class import ANSWERS, QUESTIONS, fill
 
-from misstep.api.demonstrating import DEMO
+from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.sources import Upload
 from misstep.quizzes.edits import Edit
@@ -15,12 +15,12 @@ from misstep.quizzes.marking import Script
 from misstep.records import InputError, Picture
 from misstep.store import classes, decisions, imports, quizzes, scripts
 from misstep.store.cache import forget
+from misstep.store.class_archive import bring_back, take_away
 from misstep.store.database import ConflictError, MissingError
 from misstep.store.erasing import erase_class, erase_student
 from misstep.store.history import history_of
 from misstep.store.schema import metadata
 from misstep.store.scripts import Answer
-from misstep.store.takeaway import bring_back, take_away
 
 
 def stored(database, class_id="7b"):

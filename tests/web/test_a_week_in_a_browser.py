@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 import misstep
-from misstep.api.demonstrating import DEMO
+from misstep.api.demo import DEMO
 
 CHROMIUM = shutil.which("chromium")
 AXE = Path(__file__).parent / "checkers/node_modules/axe-core/axe.min.js"

@@ -7,9 +7,9 @@ import pytest
 from served import hidden, options
 
 import misstep
-from misstep.api.demonstrating import DEMO
+from misstep.api.demo import DEMO
 from misstep.formats.exports import FORMATS
-from misstep.formats.exports.shelf import read_handouts
+from misstep.formats.exports.handout_store import read_handouts
 from misstep.store import quizzes
 
 

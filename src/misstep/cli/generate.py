@@ -10,8 +10,8 @@ from typer import Argument
 import misstep
 from misstep.cli import options as o
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
+from misstep.parallel import without_collecting
 from misstep.records import Notice
-from misstep.workers import without_collecting
 
 if TYPE_CHECKING:
     from misstep.api.options import Options

@@ -12,7 +12,7 @@ from misstep.cli.terminal import say, show_notices, show_receipts
 from misstep.records import InputError
 
 if TYPE_CHECKING:
-    from misstep.api.marking import Marked
+    from misstep.api.mark import Marked
 
 MOST_SCORES = 60
 MOST_MISCONCEPTIONS = 8

@@ -18,9 +18,9 @@ def misconceptions(
 ) -> None:
     """List and search the misconceptions that Misstep can act out."""
     if methods:
-        from misstep.api import cataloguing
+        from misstep.api import misconceptions
 
-        for signature, sentence in cataloguing.methods():
+        for signature, sentence in misconceptions.methods():
             say(f"{signature}\n    {sentence}")
         return
     entries = misstep.misconceptions(" ".join(search or ()))

@@ -12,12 +12,12 @@ from misstep.evaluation.predicting import TOP, Attempt, Pipeline, Prediction, Pr
 from misstep.evaluation.splitting import GROUP, Fold, Pair
 from misstep.evaluation.tables import lot
 from misstep.llm import roles
-from misstep.llm.auto import assist
 from misstep.llm.client import Client, Reply, Role, wait
-from misstep.llm.estimate import auto_cost, cost, paper_cost
 from misstep.llm.paper import Record, as_run, plan, run_paper
+from misstep.pipeline.assisting import assist
+from misstep.pipeline.model_cost import auto_cost, cost, paper_cost
+from misstep.pipeline.routing import responses_given
 from misstep.records import ModelSettings, Progress, Question, Reasoning, Usage
-from misstep.routing import responses_given
 
 T = TypeVar("T")
 Judged = tuple[Question, Prediction]

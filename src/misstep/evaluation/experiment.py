@@ -57,7 +57,7 @@ class Experiment:
         estimate = sum((self._runner.estimate(recipe, scorer.split.folds) for scorer, recipe in recipes), Usage())
         if design.judge:
             from misstep.evaluation.asking import JUDGE
-            from misstep.llm.estimate import cost
+            from misstep.pipeline.model_cost import cost
 
             for scorer, method in self._jobs:
                 if _is_judged(method, scorer):

@@ -11,12 +11,12 @@ import polars as pl
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import GROUP, Fold, Pair
 from misstep.evaluation.tables import lot, with_correct
+from misstep.pipeline.classroom import Classroom
+from misstep.pipeline.partitions import Roll
+from misstep.pipeline.routing import route
+from misstep.prototypes.matches import Answers, Matches, by_question
 from misstep.records import Notice, PrototypeSettings, Reasoning, Settings, Step, Usage
 from misstep.records.run import Run
-from misstep.routing import route
-from misstep.students.classroom import Classroom
-from misstep.students.matches import Answers, Matches, by_question
-from misstep.students.roll import Roll
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from functools import partial
 from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predicting import Attempt, Pipeline, Prediction, by_function
 from misstep.evaluation.splitting import Fold, shortened
+from misstep.parallel import without_collecting
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
-from misstep.workers import without_collecting
 
 Ratings = dict[tuple[Question, Prediction], tuple[int, int]]
 

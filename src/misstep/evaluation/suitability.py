@@ -1,8 +1,8 @@
 """Which questions can be asked without their options."""
 
-from misstep.exact import has_many_answers
 from misstep.formats.items import letter_of
 from misstep.quizzes.options import goes_last, stays_in_place
+from misstep.reading.interpretation import has_many_answers
 from misstep.records import Question
 
 

@@ -6,10 +6,10 @@ from hashlib import blake2b
 
 import polars as pl
 
-from misstep import exact
 from misstep.formats.exports.tables import as_table
 from misstep.maths import Marker
 from misstep.maths.abstaining import abstains
+from misstep.reading.interpretation import interpret
 from misstep.records import Notice, Reasoning
 from misstep.records.history import RESPONSES, History
 from misstep.records.receipt import faults
@@ -19,7 +19,7 @@ VERDICT = pl.Enum(["right", "wrong", "abstained", "unusable"])
 
 def marked(history: History) -> tuple[History, pl.DataFrame, list[Notice]]:
     """The history with missing keys worked out, its responses with a `verdict`, and its unusable questions."""
-    found = [exact.interpret(question) for question in history.questions]
+    found = [interpret(question) for question in history.questions]
 
     def verdict(place: int, response: str) -> str:
         if found[place].fault:

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import polars as pl
 
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.items import Item
-from misstep.formats.ledger import Ledger, quoted
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError
 

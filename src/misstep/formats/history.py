@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from misstep.formats.banks import Bank, read_bank
 from misstep.formats.headers import PERSON, fold
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.results import cleaning, read_logs
 from misstep.formats.results.identities import identify

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from misstep.formats.headers import distractor_columns, option_columns
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
 from misstep.formats.table import Table
 from misstep.records import Picture, Question

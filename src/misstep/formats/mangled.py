@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from misstep.formats.import_log import quoted
 from misstep.formats.items import Item
-from misstep.formats.ledger import quoted
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH = "|".join(_MONTHS)

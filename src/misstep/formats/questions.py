@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from misstep.formats.banks import read_bank
-from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source
 from misstep.records import InputError, Question, Receipt

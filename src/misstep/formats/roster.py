@@ -10,7 +10,7 @@ import polars as pl
 
 from misstep.formats.grid import read_grids
 from misstep.formats.headers import PERSON, find_roles, fold
-from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.results.people import people_in
 from misstep.formats.sources import Source

@@ -8,7 +8,7 @@ import polars as pl
 from misstep.formats.cells import cleaned
 from misstep.formats.grid import Grid, Row, read_grids, reading
 from misstep.formats.headers import PERSON, find_roles
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source
 from misstep.records import InputError

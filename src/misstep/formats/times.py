@@ -5,7 +5,7 @@ from datetime import datetime
 
 import polars as pl
 
-from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError
 

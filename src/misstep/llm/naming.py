@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 
-from misstep.exact import RULES
+from misstep.engine.registry import RULES
 from misstep.records import Misconception
 
 STOPS_EARLY = RULES["stops_early"].misconception.name

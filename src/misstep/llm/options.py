@@ -2,9 +2,9 @@
 
 import re
 
-from misstep.exact import has_many_answers
 from misstep.maths import Marker, Notation, Term, respell
 from misstep.maths import terms as t
+from misstep.reading.interpretation import has_many_answers
 from misstep.records import Question
 
 LONGEST_OPTION = 200

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from misstep.exact import interpret
 from misstep.maths import Marker
 from misstep.maths.abstaining import abstains
 from misstep.quizzes.options import is_closed
+from misstep.reading.interpretation import interpret
 from misstep.records import Distractor, InputError, Source
 from misstep.records.run import PERSONAL, Outcome, Run
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
-from misstep.exact import interpret
 from misstep.quizzes.corrections import keys_in, place_of, with_key
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marking import Script
+from misstep.reading.interpretation import interpret
 from misstep.records import InputError, Notice, Question
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from misstep.reports.formula import NOTHING, Node, read_latex
-from misstep.reports.pieces import Blank, Formula, Piece, Table, pieces
+from misstep.reports.text_segments import Blank, Formula, Piece, Table, pieces
 
 _RAISED = str.maketrans("0123456789+−n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ")
 _LOWERED = str.maketrans("0123456789+−n", "₀₁₂₃₄₅₆₇₈₉₊₋ₙ")

@@ -7,7 +7,7 @@ from html import escape
 from markupsafe import Markup
 
 from misstep.reports.formula import NOTHING, Node, columns_of, read_latex
-from misstep.reports.pieces import Blank, Formula, Piece, Table, pieces
+from misstep.reports.text_segments import Blank, Formula, Piece, Table, pieces
 
 _WIDE_MARKS = {"―": "overline", "¯": "overline", "‾": "overline"}
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.roster import Student
 from misstep.quizzes.layout import MOST_STUDENTS
 from misstep.records import InputError

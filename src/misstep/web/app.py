@@ -26,8 +26,8 @@ from misstep.web.pages import (
     students,
 )
 from misstep.web.rendering import in_app, problem, static_files
+from misstep.web.request_context import SignedOutError, go, teacher
 from misstep.web.site import Site
-from misstep.web.visits import SignedOutError, go, teacher
 
 _FOR_TEACHERS = (classes, students, importing, composing, reviewing, handing_out, entering, results)
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from misstep.api.explaining import explain
+from misstep.api.explain import explain
 from misstep.formats.folder import question_from_json, question_to_json
 from misstep.records import InputError, Progress, Question, Settings
 from misstep.store import classes, jobs

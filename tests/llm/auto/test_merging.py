@@ -2,7 +2,7 @@
 
 import pytest
 
-from misstep.exact import RULES
+from misstep.engine.registry import RULES
 from misstep.llm.auto.merging import merge_concepts, merge_misconceptions
 
 SAME = [

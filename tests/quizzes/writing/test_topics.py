@@ -11,13 +11,17 @@ from hypothesis import strategies as st
 from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, rationalize, standard_transformations
 
 import misstep
-from misstep import InputError, Question, exact
-from misstep.exact import handbook
-from misstep.exact.rules.averages import range_of
-from misstep.exact.simulation import simulated_response
+from misstep import InputError, Question
+from misstep.engine import registry
+from misstep.engine.paths import reason
+from misstep.engine.registry import misconception
+from misstep.engine.rules.data.averages import range_of
+from misstep.engine.simulation import simulated_response
+from misstep.engine.tree import result_of
 from misstep.maths import Marker
 from misstep.quizzes.writing.composing import example_pools
 from misstep.quizzes.writing.examples import topics
+from misstep.reading.interpretation import interpret
 
 
 @cache
@@ -76,10 +80,10 @@ def test_every_topic_has_a_quiz_whose_stems_read_back_to_their_keys(topic):
     assert len({each.stem for each in made.questions}) == len(made.questions)
     assert len(made.questions) == 10 or made.notes
     for each in made.questions:
-        found = exact.interpret(each)
+        found = interpret(each)
         assert found.readings[0].confidence >= 0.5
-        assert found.marker.reaches(exact.result_of(found.readings[0].term))
-        unkeyed = exact.interpret(Question(each.stem, "", expression=each.expression))
+        assert found.marker.reaches(result_of(found.readings[0].term))
+        unkeyed = interpret(Question(each.stem, "", expression=each.expression))
         if found.readings[0].reader == "mathematics" and unkeyed.readings:
             assert found.marker.is_right(unkeyed.question.key), each
         assert made.reveals[each.id]
@@ -117,7 +121,7 @@ def test_the_oracle_refuses_wrong_keys():
 def test_a_simulated_holder_of_what_a_question_reveals_answers_it_wrongly(topic):
     made = quiz_on(topic)
     for each in made.questions:
-        response = simulated_response(exact.reason(each), {made.reveals[each.id][0].id}, Random(0), slips=0)
+        response = simulated_response(reason(each), {made.reveals[each.id][0].id}, Random(0), slips=0)
         assert not Marker(each).is_right(response), each
 
 
@@ -129,7 +133,7 @@ def test_numbers_that_a_misconception_gets_right_are_avoided():
 def test_a_new_rule_needs_nothing_more():
     try:
 
-        @exact.misconception(range_of, ("Find the range of 15, 42, 23", "26"), concept="counting a gap")
+        @misconception(range_of, ("Find the range of 15, 42, 23", "26"), concept="counting a gap")
         def counts_only_between(*values: int) -> int:
             """Counts only the numbers between the ends.
 
@@ -139,8 +143,8 @@ def test_a_new_rule_needs_nothing_more():
 
         made = misstep.quiz(topic="counting a gap", count=3)
     finally:
-        range_of.rules.remove(handbook.RULES.pop("counts_only_between"))
-        handbook.next_fork.cache_clear()
+        range_of.rules.remove(registry.RULES.pop("counts_only_between"))
+        registry.next_fork.cache_clear()
     assert [[each.id for each in found] for found in made.reveals.values()] == [["counts_only_between"]] * 3
 
 

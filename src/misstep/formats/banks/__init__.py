@@ -14,8 +14,8 @@ from misstep.formats.banks.drafts import finish
 from misstep.formats.cells import cleaned
 from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
 from misstep.formats.headers import find_roles
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import Item
-from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.sources import MAX_PARSED, File, Source, as_file, head_of, size_of, suffix_of, text_of
 from misstep.records import InputError, Question, Receipt

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.items import Item, one_answer, unsupported
-from misstep.formats.ledger import Ledger, quoted
 from misstep.formats.markup import Image, plain_text
 from misstep.records import Picture
 

@@ -6,8 +6,8 @@ import polars as pl
 
 from misstep.formats.grid import read_grids
 from misstep.formats.headers import FOOTER
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import Item, ItemColumns
-from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.sources import Source
 from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table, find_tables, missing_column

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import LABEL, LETTERS, Item, letter_of
-from misstep.formats.ledger import Ledger
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _ANSWER = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)

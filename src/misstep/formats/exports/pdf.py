@@ -9,8 +9,8 @@ from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
 from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet
 from misstep.records import Notice, Source
-from misstep.reports.pieces import printable
 from misstep.reports.plain import plain
+from misstep.reports.text_segments import printable
 from misstep.reports.wording import NOT_FOR_COMPARING
 
 SPELT_OUT = 8

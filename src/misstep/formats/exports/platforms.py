@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from misstep.quizzes.handout import Handout, Option, Role, Sheet
 from misstep.records import Picture, Question
-from misstep.reports.pieces import Blank, Formula, pieces, printable
+from misstep.reports.text_segments import Blank, Formula, pieces, printable
 from misstep.reports.typeset import as_html
 
 # MathJax obeys these, and they can add links, styles and scripts.

@@ -12,7 +12,7 @@ import typst
 
 from misstep.records import InputError, Picture
 from misstep.reports.formula import COLOURS, read_latex
-from misstep.reports.pieces import Blank, Formula, Piece, Table, pieces
+from misstep.reports.text_segments import Blank, Formula, Piece, Table, pieces
 
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 

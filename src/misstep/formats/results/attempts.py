@@ -10,8 +10,8 @@ import polars as pl
 
 from misstep.formats.grid import Row
 from misstep.formats.headers import PERSON, find_roles, fold
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import Item
-from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import Flattening, Log
 from misstep.formats.results.people import people_in

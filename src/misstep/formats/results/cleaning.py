@@ -7,8 +7,8 @@ import polars as pl
 
 from misstep.formats import mangled
 from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
+from misstep.formats.import_log import quoted
 from misstep.formats.items import Item, letter_of
-from misstep.formats.ledger import quoted
 from misstep.formats.markup import cells_as_plain
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import BLANK, MEANINGS, Log, among

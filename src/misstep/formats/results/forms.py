@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from misstep.formats.grid import Row
 from misstep.formats.headers import fold
+from misstep.formats.import_log import quoted
 from misstep.formats.items import Item, without_label
-from misstep.formats.ledger import quoted
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
 from misstep.formats.results.log import Log
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.results.log import Log, among
 from misstep.formats.roster import Roster, Student
 from misstep.records.history import STUDENTS

@@ -7,8 +7,8 @@ from dataclasses import replace
 import polars as pl
 
 from misstep.formats.banks import Bank
+from misstep.formats.import_log import quoted
 from misstep.formats.items import LETTERS, Item, letter_of, one_answer
-from misstep.formats.ledger import quoted
 from misstep.formats.results.flattening import forms, looks_damaged, loose
 from misstep.formats.results.log import MEANINGS, Log
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 import polars as pl
 
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import Item
-from misstep.formats.ledger import Ledger
 
 MEANINGS = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
 Flattening = Literal["tags", "moodle"] | None

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from misstep.formats.grid import Row
 from misstep.formats.headers import PERSON, fold
+from misstep.formats.import_log import quoted
 from misstep.formats.items import Item, quiz_keyed, without_label
-from misstep.formats.ledger import quoted
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, full_marks
 from misstep.formats.results.log import Log
 

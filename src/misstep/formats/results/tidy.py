@@ -10,8 +10,8 @@ import polars as pl
 from misstep.formats.cells import cleaned
 from misstep.formats.grid import reading
 from misstep.formats.headers import PERSON
+from misstep.formats.import_log import Ledger
 from misstep.formats.items import ItemColumns
-from misstep.formats.ledger import Ledger
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.log import Log, among
 from misstep.formats.results.people import people_in

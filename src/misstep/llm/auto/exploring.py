@@ -6,7 +6,7 @@ from math import prod
 
 from pydantic import Field
 
-from misstep.exact.reasoner import seeded
+from misstep.engine.paths import seeded
 from misstep.llm import roles
 from misstep.llm.auto.arithmetic import checked
 from misstep.llm.client import Client, Reply, Role, Text

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from misstep import exact
-from misstep.exact.handbook import Method
-from misstep.exact.readers import Clues
-from misstep.exact.rules.multi_step import full_groups, groups_needed
-from misstep.exact.rules.rounding import round_to
+from misstep.engine.registry import Method, tasks
+from misstep.engine.rules.general.multi_step import full_groups, groups_needed
+from misstep.engine.rules.number.rounding import round_to
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, Text
 from misstep.maths import MathsError, Term, number, parse, show
 from misstep.maths import terms as t
+from misstep.reading.clues import Clues
+from misstep.reading.interpretation import interpret, is_built_from_stem
 from misstep.records import Question, Reasoning
 
 CONFIDENCE = 0.85
@@ -39,15 +39,15 @@ async def translate(client: Client, question: Question) -> str | None:
     clues = Clues.of(question.stem, question.key)
     # In a story, everyday words cue many tasks by accident, and naming them leads a model astray.
     is_story = len(clues.tokens) >= WORDS_IN_A_STORY and not any(map(t.letters, clues.terms))
-    cued = [] if is_story else [task for task in exact.tasks() if task.cues and clues.has(task.cues)]
-    tasks = [_signature(task) for task in cued[:TASKS_SHOWN]]
-    facts = {"question": roles.stem(question)} | ({"tasks": ", ".join(tasks)} if tasks else {})
+    cued = [] if is_story else [task for task in tasks() if task.cues and clues.has(task.cues)]
+    signatures = [_signature(task) for task in cued[:TASKS_SHOWN]]
+    facts = {"question": roles.stem(question)} | ({"tasks": ", ".join(signatures)} if signatures else {})
     reply = await client.ask(TRANSLATE, facts, place=roles.place(question))
     try:
         term = _as_a_student_writes(parse(reply.expression if reply else ""), clues)
     except MathsError:
         return None
-    if not exact.is_built_from_stem(question, show(term)):
+    if not is_built_from_stem(question, show(term)):
         return None
     return next((each for each in map(show, _endings(term, clues)) if _reaches_key(question, each)), None)
 
@@ -88,6 +88,4 @@ def _endings(term: Term, clues: Clues) -> Iterator[Term]:
 
 
 def _reaches_key(question: Question, expression: str) -> bool:
-    return any(
-        each.reader == "expression" for each in exact.interpret(replace(question, expression=expression)).readings
-    )
+    return any(each.reader == "expression" for each in interpret(replace(question, expression=expression)).readings)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from misstep import exact
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
@@ -12,6 +11,7 @@ from misstep.llm.options import as_option
 from misstep.llm.paper.reconstruction import Reconstruct, search_path
 from misstep.llm.roles import Line
 from misstep.maths import Marker
+from misstep.reading.interpretation import interpret
 from misstep.records import Question, Settings, Step
 from misstep.records.history import History
 
@@ -193,7 +193,7 @@ async def _predict(
     marker = Marker(question)
     if reply is None or not (answer := as_option(question, marker, reply.steps[-1].result)):
         return None
-    if marker.identity(answer) in map(marker.identity, exact.interpret(question).avoid):
+    if marker.identity(answer) in map(marker.identity, interpret(question).avoid):
         return None  # the stem's own mathematics comes to this, so it may be the key that is wrong
     nearest = similarity([reply.mistake], [held.misconception for held in guides])
     guide = guides[int(nearest.argmax())] if guides else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from misstep.exact.reasoner import seeded
+from misstep.engine.paths import seeded
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next

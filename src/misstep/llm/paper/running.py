@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from misstep import exact
 from misstep.llm.client import Client, wait
 from misstep.llm.naming import STOPS_EARLY, named
 from misstep.llm.options import stands_alone
@@ -12,6 +11,7 @@ from misstep.llm.paper.method import Record, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
 from misstep.llm.roles import Line, Next, WrongNext
+from misstep.reading.interpretation import interpret
 from misstep.records import Branch, Explanation, ModelSettings, Progress, Question, Reasoning, Settings, Step
 from misstep.records.history import History
 from misstep.records.receipt import faults
@@ -45,7 +45,7 @@ def plan(questions: Sequence[Question], history: History) -> Plan:
 
 def vetted(question: Question) -> Reasoning:
     """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
-    found = exact.interpret(question)
+    found = interpret(question)
     note = found.note if stands_alone(found.question) else "Another answer might be right too, so no option was added."
     return Reasoning(found.question, fault=found.fault, note=note)
 

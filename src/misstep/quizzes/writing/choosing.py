@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from misstep.exact.handbook import Rule
+from misstep.engine.registry import Rule
 from misstep.maths import RIGHT
 from misstep.quizzes.writing.probing import Probe
 

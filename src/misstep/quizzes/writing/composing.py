@@ -8,14 +8,14 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING
 
-from misstep.exact import RULES, interpret
-from misstep.exact.handbook import Rule
+from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.choosing import Doubt, commonness
 from misstep.quizzes.writing.examples import example_of, rules_of
 from misstep.quizzes.writing.pools import Pool
 from misstep.quizzes.writing.probing import Probe
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
+from misstep.reading.interpretation import interpret
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
 from misstep.records.settings import within
 

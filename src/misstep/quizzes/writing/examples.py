@@ -3,13 +3,13 @@
 import re
 from difflib import get_close_matches
 
-from misstep.exact import RULES, interpret
-from misstep.exact.handbook import Rule
+from misstep.engine.registry import RULES, Rule
 from misstep.maths import Term, show
 from misstep.maths import terms as t
 from misstep.maths.notation import as_mixed
 from misstep.quizzes.writing.keys import with_superscripts
 from misstep.quizzes.writing.probing import Solution
+from misstep.reading.interpretation import interpret
 from misstep.records import InputError, Question
 from misstep.records.reasoning import TRUSTED
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
 
-from misstep.exact.interpretation import Interpretation
 from misstep.maths import Term, number, value
 from misstep.maths import terms as t
 from misstep.maths.notation import as_mixed
 from misstep.maths.values import is_rational, round_half_up
 from misstep.quizzes.writing.numerals import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import Fixed
+from misstep.reading.interpretation import Interpretation
 
 GROWTH = 6
 """How many times larger or smaller than the old key's largest number a new key's may be."""

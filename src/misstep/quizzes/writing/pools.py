@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 from random import Random
 
-from misstep.exact.handbook import Rule
+from misstep.engine.registry import Rule
 from misstep.maths import terms as t
 from misstep.quizzes.writing.probing import Probe, Solution
 from misstep.quizzes.writing.templates import Template

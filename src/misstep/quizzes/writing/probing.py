@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from misstep.exact import interpret
-from misstep.exact.handbook import QUOTING, Rule, next_fork
-from misstep.exact.polynomials import tidy
-from misstep.exact.reasoner import BUDGET, FLOOR
-from misstep.exact.tree import MAX_MOVES, Move, State, finish, list_paths, replaced
+from misstep.engine.paths import BUDGET, FLOOR
+from misstep.engine.polynomials import tidy
+from misstep.engine.registry import QUOTING, Rule, next_fork
+from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, replaced
 from misstep.maths import RIGHT, Marker, Notation, Term, show
 from misstep.maths.terms import Num
+from misstep.reading.interpretation import interpret
 from misstep.records import Question
 
 MOST_WAYS = 4

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import chain, islice, starmap
 from random import Random
 
-from misstep.exact import has_many_answers, interpret, reason
-from misstep.exact.handbook import Rule
-from misstep.exact.interpretation import Interpretation
+from misstep.engine.paths import reason
+from misstep.engine.registry import Rule
 from misstep.maths import RIGHT, Term, fingerprint
 from misstep.maths.terms import Word
 from misstep.quizzes.writing.probing import Probe, Solution
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
+from misstep.reading.interpretation import Interpretation, has_many_answers, interpret
 from misstep.records import Misconception, Question
 
 MOST_REVIEWED = 20

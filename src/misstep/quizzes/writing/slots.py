@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from misstep.exact.handbook import METHODS, Place
-from misstep.exact.readers import Reading
+from misstep.engine.registry import METHODS, Place
 from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.quizzes.writing.numerals import Numeral, numerals
+from misstep.reading.readers import Reading
 
 _INSTRUCTIONS = {"places", "figures", "nearest", "number_base"}
 """The parameters of tasks that say what to do, rather than what to do it to."""

@@ -5,10 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
 from random import Random
 
-from misstep.exact import has_many_answers, interpret, result_of
-from misstep.exact.interpretation import Interpretation
-from misstep.exact.readers import Reading
-from misstep.exact.tree import replaced
+from misstep.engine.tree import replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
@@ -17,6 +14,8 @@ from misstep.quizzes.writing.keys import KeyStyle
 from misstep.quizzes.writing.numerals import rewritten
 from misstep.quizzes.writing.probing import Solution, part_at
 from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
+from misstep.reading.interpretation import Interpretation, has_many_answers, interpret
+from misstep.reading.readers import Reading
 from misstep.records import Question
 from misstep.records.reasoning import TRUSTED
 

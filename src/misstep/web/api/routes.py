@@ -7,14 +7,14 @@ import polars as pl
 from fastapi import APIRouter, Body, Depends, Response
 from fastapi.security import HTTPBearer
 
-from misstep.api.explaining import explain
+from misstep.api.explain import explain
 from misstep.formats.history import read_history
 from misstep.formats.options import ReadOptions
 from misstep.records import InputError
 from misstep.store import classes, imports, jobs
+from misstep.store.class_archive import take_away
 from misstep.store.database import digest_of
 from misstep.store.erasing import erase_class, erase_student
-from misstep.store.takeaway import take_away
 from misstep.web.api import shapes
 from misstep.web.derived import Case
 from misstep.web.rendering import download

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from misstep.api.explaining import explain, worked_solution
+from misstep.api.explain import explain, worked_solution
 from misstep.maths.abstaining import abstains
 from misstep.quizzes.handout import Handout, Option, lettered
 from misstep.quizzes.marking import Mark, Verdict, mark_scripts
@@ -19,8 +19,8 @@ from misstep.store.database import ConflictError
 from misstep.store.scripts import Answer, Sitting
 from misstep.web.limits import LONGEST_ANSWER
 from misstep.web.rendering import page
+from misstep.web.request_context import Form, Posted, go
 from misstep.web.site import Here, Site
-from misstep.web.visits import Form, Posted, go
 
 router = APIRouter(prefix="/q/{link}")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 from fastapi import APIRouter, Response
 
-from misstep.api.demonstrating import DEMO
+from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.questions import read_questions
 from misstep.records import InputError, Misconception
@@ -14,10 +14,10 @@ from misstep.records.run import DIAGNOSED
 from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.summary import Reteach, heat_maps
 from misstep.store import classes, imports, quizzes
+from misstep.store.class_archive import bring_back, take_away
 from misstep.store.erasing import erase_class
-from misstep.store.takeaway import bring_back, take_away
 from misstep.web.rendering import download
-from misstep.web.visits import Teacher, go
+from misstep.web.request_context import Teacher, go
 
 router = APIRouter()
 

@@ -13,7 +13,7 @@ from misstep.records import InputError, Notice, Question
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
-from misstep.web.visits import Teacher, Visit, go
+from misstep.web.request_context import Teacher, Visit, go
 
 router = APIRouter(prefix="/classes/{class_id}")
 

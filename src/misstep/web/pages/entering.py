@@ -13,7 +13,7 @@ from misstep.records import InputError, Notice, Receipt
 from misstep.store import classes, quizzes, scripts
 from misstep.store.database import ConflictError
 from misstep.web.limits import LONGEST_ANSWER
-from misstep.web.visits import Teacher, Visit, go
+from misstep.web.request_context import Teacher, Visit, go
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 

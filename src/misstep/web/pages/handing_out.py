@@ -17,7 +17,7 @@ from misstep.store.cache import LARGE
 from misstep.store.database import MissingError
 from misstep.store.quizzes import Quiz
 from misstep.web.rendering import download
-from misstep.web.visits import Teacher, Visit, go
+from misstep.web.request_context import Teacher, Visit, go
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 

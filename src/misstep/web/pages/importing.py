@@ -11,8 +11,8 @@ from misstep.records.history import History
 from misstep.store import classes, imports
 from misstep.store.history import combined, history_of
 from misstep.web.limits import LARGEST_UPLOAD, MOST_FILES
+from misstep.web.request_context import Teacher, Visit, go
 from misstep.web.uploads import KINDS, Drop
-from misstep.web.visits import Teacher, Visit, go
 
 router = APIRouter(prefix="/classes/{class_id}")
 

@@ -14,7 +14,7 @@ from misstep.store import quizzes, scripts
 from misstep.store.database import ConflictError
 from misstep.web.limits import LONGEST_ANSWER
 from misstep.web.rendering import download
-from misstep.web.visits import Teacher, go
+from misstep.web.request_context import Teacher, go
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 

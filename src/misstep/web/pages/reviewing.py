@@ -12,7 +12,7 @@ from misstep.store import classes, decisions, quizzes
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.quizzes import Quiz
 from misstep.web.derived import Case
-from misstep.web.visits import Teacher, Visit, go
+from misstep.web.request_context import Teacher, Visit, go
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 

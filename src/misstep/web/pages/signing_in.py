@@ -9,8 +9,8 @@ from misstep.store import sessions
 from misstep.web.guard import address_of, too_often
 from misstep.web.keys import SECRET_FILE
 from misstep.web.rendering import page
+from misstep.web.request_context import Posted, Teacher, go
 from misstep.web.site import Here, Site
-from misstep.web.visits import Posted, Teacher, go
 
 router = APIRouter()
 

@@ -12,8 +12,8 @@ from misstep.records.held import held
 from misstep.reports.class_report import findings_of
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.erasing import erase_student
+from misstep.web.request_context import Teacher, Visit, go
 from misstep.web.uploads import recognised
-from misstep.web.visits import Teacher, Visit, go
 
 router = APIRouter(prefix="/classes/{class_id}")
 

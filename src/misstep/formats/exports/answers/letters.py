@@ -13,7 +13,7 @@ import polars as pl
 from misstep.formats.exports.answers.seating import Returned, Seating, unknown
 from misstep.formats.grid import Grid, Row
 from misstep.formats.headers import PERSON, find_roles, fold
-from misstep.formats.ledger import Ledger, quoted
+from misstep.formats.import_log import Ledger, quoted
 from misstep.formats.options import ReadOptions
 from misstep.formats.results.people import people_in
 from misstep.formats.table import OVERFLOW, Table, find_tables

@@ -11,7 +11,7 @@ from misstep.formats.exports.answers.seating import Returned, Seating, unknown
 from misstep.formats.exports.documents import Style
 from misstep.formats.exports.forms import choices_of
 from misstep.formats.history import read_history
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source, Upload
 from misstep.quizzes.handout import Handout, Option, Sheet

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from misstep.formats.ledger import quoted
+from misstep.formats.import_log import quoted
 from misstep.formats.roster import Roster, Student
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marking import Script

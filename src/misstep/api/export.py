@@ -1,0 +1,89 @@
+"""`misstep.export`: a run's quiz, as files to hand out."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from misstep.formats.exports import Style, format_named, pack
+from misstep.formats.exports.documents import Document
+from misstep.formats.exports.handout_store import keep_handout, read_handouts
+from misstep.formats.folder import read_run, staged
+from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.layout import first_choices_kept, lay_out
+from misstep.records import Notice
+
+_ALSO_ENDS = {".gift": (".txt",), ".gs": (".js", ".txt"), ".html": (".htm",)}
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """`files` gives each file's purpose, with the main file first. A `reused` handout had been laid out before.
+
+    `first_choices` is the share of students' likeliest wrong answers that are on their own sheets.
+    """
+
+    handout: Handout
+    files: Mapping[Path, str]
+    notices: tuple[Notice, ...]
+    reused: bool
+    first_choices: float | None
+
+
+def export(
+    folder: str | os.PathLike[str],
+    *,
+    format: str,
+    out: str | os.PathLike[str],
+    versions: int | Literal["all"] | None = None,
+    none_of_the_above: bool = False,
+    all_personal: bool = False,
+    fresh: bool = False,
+    title: str = "Quiz",
+    paper: Literal["a4", "letter"] = "a4",
+    single_sided: bool = False,
+) -> Exported:
+    """Write the quiz in a run's `folder` to `out`, a file or an existing folder, with an answer sheet beside it.
+
+    By default `pdf` and `xlsx` give each student their own version, and the other formats give one to everyone.
+    The layout is stored in `folder`, and exporting the same questions again reuses it, unless a `fresh` one is asked
+    for. Either way, sheets that were handed out can still be marked. An answer sheet is never overwritten.
+    """
+    folder, usual = Path(folder), format_named(format).versions
+    number = None if versions == "all" else usual if versions is None else versions
+    plan = Plan(versions=number, none_of_the_above=none_of_the_above, all_personal=all_personal and not number)
+    style = Style(title=title, paper=paper, single_sided=single_sided)
+    run, earlier = read_run(folder), read_handouts(folder)
+    handout = lay_out(run, plan, earlier=earlier, fresh=fresh)
+    handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))
+    shown = handout.only_for(set(run.students["student"]))  # the sheets of those who have left can still be marked
+    made = pack(shown, format, style)
+
+    main, *others, answers = made.documents
+    first = _main_path(Path(out), main.ending)
+    documents = {first: main, **{first.with_name(first.stem + other.ending): other for other in others}}
+    with staged(first.parent) as place:
+        documents[_free_path(first, answers)] = answers
+        for path, document in documents.items():
+            (place / path.name).write_bytes(document.data)
+        keep_handout(folder, handout)  # no sheet exists before its layout is safe
+    files = {path: document.purpose for path, document in documents.items()}
+    reused = any(old.code == handout.code for old in earlier)
+    return Exported(shown, files, made.notices, reused, first_choices_kept(run, shown))
+
+
+def _main_path(out: Path, ending: str) -> Path:
+    """A name that claims another type of file gains the true ending."""
+    if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        return out / f"quiz{ending}"
+    fits = out.suffix.lower() in ("", ending, *_ALSO_ENDS.get(ending, ()))
+    return out if fits else out.with_name(out.name + ending)
+
+
+def _free_path(main: Path, answers: Document) -> Path:
+    """Where an empty answer sheet can go without replacing one that has been typed into."""
+    usual = main.with_name(main.stem + answers.ending)
+    paths = (usual.with_stem(f"{usual.stem}-{n}") if n > 1 else usual for n in count(1))
+    return next(path for path in paths if not path.exists() or path.read_bytes() == answers.data)

@@ -1,0 +1,104 @@
+"""`generate`: past answers and new questions in, personal distractors out."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack, cast
+
+from misstep import pipeline
+from misstep.api.options import Options, settings_from
+from misstep.formats.folder import check_writable, write_run
+from misstep.formats.history import read_history
+from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.questions import read_questions
+from misstep.formats.sources import Source, partitions
+from misstep.parallel import on_cluster
+from misstep.records import InputError, Progress, Question, Usage, silent
+from misstep.records.history import History
+from misstep.records.run import Run
+from misstep.reports import class_report
+
+Sources = Source | Sequence[Source] | None
+
+
+def generate(
+    questions: Source,
+    responses: Sources = None,
+    *,
+    bank: Sources = None,
+    roster: Source | None = None,
+    out: str | os.PathLike[str] | None = None,
+    parquet: bool = False,
+    cluster: str | None = None,
+    reading: ReadOptions = AUTOMATIC,
+    progress: Progress = silent,
+    **options: Unpack[Options],
+) -> Run:
+    """Write each student their own distractors for `questions`, from their past `responses`.
+
+    Each input is a path, a data frame or records; `responses` and `bank` may be lists of those. With `out`, the run
+    and its report are also written to that folder, its large tables as `parquet` if asked. `cluster` is the address of
+    a Dask scheduler, whose workers each read a file of responses at a time. Bad input raises `InputError`.
+    """
+    settings = settings_from(options)
+    new, receipt = read_questions(questions, options=reading)
+    if cluster is None:
+        history = history_from(responses, bank, roster, reading)
+        _check_writable(out)
+        run = pipeline.run(new, history, settings, progress)
+    else:
+        logs = partitions(several(responses))
+        if settings.model or not logs:
+            raise InputError("A cluster shares out past responses and asks no model. Give --responses, and no --model.")
+        banks, listed = [_anywhere(each) for each in several(bank)], None if roster is None else _anywhere(roster)
+        parts = [partial(read_history, [_anywhere(log)], banks=banks, roster=listed, options=reading) for log in logs]
+        with on_cluster(cluster) as workers:
+            _check_writable(out)
+            run = pipeline.run_on(workers, new, parts, settings, progress)
+    run = replace(run, receipts=(receipt, *run.receipts))
+    if out is not None:
+        save(run, out, parquet=parquet)
+    return run
+
+
+def estimate(
+    questions: Source,
+    responses: Sources = None,
+    *,
+    bank: Sources = None,
+    roster: Source | None = None,
+    reading: ReadOptions = AUTOMATIC,
+    **options: Unpack[Options],
+) -> Usage:
+    """About how many calls and tokens `generate` would send to its model, with a cold cache. Nothing is sent."""
+    new, _ = read_questions(questions, options=reading)
+    return pipeline.estimate(new, history_from(responses, bank, roster, reading), settings_from(options))
+
+
+def history_from(responses: Sources, bank: Sources, roster: Source | None, reading: ReadOptions) -> History:
+    """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
+    return read_history(partitions(several(responses)), banks=several(bank), roster=roster, options=reading)
+
+
+def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:
+    """Write a run and its report to a folder. If that fails, an earlier run there stays whole."""
+    write_run(run, Path(out), {"report.html": partial(class_report.render, run)}, parquet=parquet)
+
+
+def _check_writable(out: str | os.PathLike[str] | None) -> None:
+    if out is not None:
+        check_writable(Path(out))
+
+
+def _anywhere(source: Source) -> Source:
+    """A source that means the same in a worker's working folder."""
+    return Path(source).absolute() if isinstance(source, str | os.PathLike) else source
+
+
+def several(sources: Sources) -> Sequence[Source]:
+    """A list of sources, from none, one or several. A list of records is one."""
+    if isinstance(sources, list | tuple) and not (sources and isinstance(sources[0], Mapping | Question)):
+        return sources
+    return [] if sources is None else [cast("Source", sources)]

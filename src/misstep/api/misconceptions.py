@@ -1,0 +1,52 @@
+"""`misconceptions`: the catalogue of rules, the user's own included."""
+
+from dataclasses import dataclass
+
+from misstep.engine.extensions import load_extensions
+from misstep.engine.registry import METHODS, RULES, Rule
+from misstep.reading.interpretation import interpret
+from misstep.records import Misconception, Question
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A misconception, with a question on which it gives `response` in place of `key`."""
+
+    misconception: Misconception
+    topic: str
+    question: str
+    key: str
+    response: str
+
+
+def misconceptions(search: str = "") -> list[Entry]:
+    """The misconceptions, by topic, whose id, sentence, concept or topic has every word of `search`."""
+    load_extensions()
+    words = search.casefold().split()
+    found = [rule for rule in RULES.values() if all(word in _described(rule) for word in words)]
+    return [_entry(rule) for rule in sorted(found, key=lambda rule: rule.topic)]
+
+
+def methods() -> list[tuple[str, str]]:
+    """What a misconception can be a wrong way of doing: each method's name with its operands, and its sentence."""
+    load_extensions()
+    distinct = {each.name: each for listed in METHODS.values() for each in listed}
+    return [
+        (f"{name}({_operands(each.apply.names, each.apply.repeats)})", each.sentence)
+        for name, each in sorted(distinct.items())
+    ]
+
+
+def _operands(names: tuple[str, ...], repeats: bool) -> str:
+    return ", ".join(names) + ", …" * repeats
+
+
+def _described(rule: Rule) -> str:
+    about = rule.misconception
+    return f"{about.id} {about.name} {about.concept} {about.family} {rule.topic}".casefold()
+
+
+def _entry(rule: Rule) -> Entry:
+    stem, response = rule.example
+    key = rule.example_key or interpret(Question(stem, "")).question.key
+    return Entry(rule.misconception, rule.topic, stem, key, response)

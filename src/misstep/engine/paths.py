@@ -1,0 +1,137 @@
+"""The exact reasoner's part in a run: from a question to its table of paths."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+
+from misstep.engine.registry import RULES
+from misstep.engine.tree import Listing, State, finish, list_paths, retraced
+from misstep.engine.tree_search import search_for
+from misstep.engine.working import Working
+from misstep.maths import RIGHT, Marker, Term, show
+from misstep.maths.terms import Dec
+from misstep.maths.values import roughly
+from misstep.reading.interpretation import Interpretation, interpret
+from misstep.reading.readers import Reading
+from misstep.records import Path, Question, Reasoning, Settings
+
+FLOOR = 4e-4
+"""The rarest path that is listed, as a share of the correct one's weight."""
+BUDGET = 2_500
+"""Moves spent on listing one reading. Past it, responses still unexplained are searched for."""
+ROUNDING = 0.11
+"""The most that writing a result like the key, and then marking it, can move it by: two roundings to two figures."""
+_DEFAULTS = Settings()
+
+
+def reason(question: Question, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
+    """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
+    found = interpret(question)
+    paths: list[Path] = []
+    for reading in found.readings:
+        ends, complete, _ = listed(reading)
+        paths += [as_path(found, reading, end, "listing") for end in ends]
+        if not complete:
+            reached = {path.identity for path in paths}
+            missing = [response for response in responses if found.marker.identity(response) not in reached]
+            paths += _searched(found, reading, missing, settings)
+    return as_reasoning(found, paths)
+
+
+def listed(reading: Reading, *, roughly: bool = False) -> Listing:
+    """A reading's paths, the correct one first."""
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, roughly=roughly)
+
+
+def reconstruct(question: Question, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
+    """The part of `reason` that a past question needs: the paths to `responses`, and the correct one."""
+    found, surveys = _surveyed(question, len(RULES))
+    marked = {response: found.marker.identity(response) for response in responses}
+    wanted, is_far = set(marked.values()), _far_from(found.marker, marked)
+    paths: list[Path] = []
+    for reading, (ends, complete, floor) in surveys:
+        near = [(end, _identity(found, end)) for end in ends if not (end.held and is_far(end.term))]
+        for end, identity in near:
+            if (identity in wanted or end is ends[0]) and (traced := retraced(reading.term, end.moves, floor)):
+                paths.append(as_path(found, reading, traced, "listing"))
+        if not complete:
+            reached = {identity for _, identity in near}
+            paths += _searched(found, reading, [each for each in responses if marked[each] not in reached], settings)
+    return replace(as_reasoning(found, paths), marked=marked)
+
+
+def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Term], bool]:
+    """A quick test for the many results that no rounding could make into the key or one of the responses."""
+    key = marker.bare(marker.key.term)
+    wrong = [marker.bare(marker.read(response).term) for response, identity in responses.items() if identity != RIGHT]
+    if marker.key.unit or any(math.isnan(roughly(each)) for each in (key, *wrong)):
+        return lambda _: False
+    leeway = ROUNDING if isinstance(key, Dec) else 1e-9  # a wrong result is rounded only to look like a decimal key
+    bands = [(roughly(key), ROUNDING), *((roughly(each), leeway) for each in wrong)]
+    starts, ends = (sorted(size + side * share * abs(size) for size, share in bands) for side in (-1, 1))
+
+    def is_far(result: Term) -> bool:
+        size = roughly(result)  # NaN comes after every start and before every end, and so is never far
+        return bisect_right(starts, size) == bisect_left(ends, size)
+
+    return is_far
+
+
+@lru_cache(maxsize=256)
+def _surveyed(question: Question, rules: int) -> tuple[Interpretation, list[tuple[Reading, Listing]]]:
+    """Where each reading's paths end. A server asks again after every import, until the count of `rules` changes."""
+    found = interpret(question)
+    return found, [(reading, listed(reading, roughly=True)) for reading in found.readings]
+
+
+def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
+    """The paper's first stage: the correct path, and the best that one search finds for each wrong response."""
+    found = interpret(question)
+    paths = []
+    for reading in found.readings[:1]:
+        paths = [as_path(found, reading, finish(State(reading.term)), "search")]
+        paths += _searched(found, reading, responses, settings)
+    return as_reasoning(found, paths)
+
+
+def seeded(settings: Settings, question: Question, response: str) -> Random:
+    """A search's own draws, so that no result depends on what else was searched."""
+    return Random(repr((settings.seed, question.stem, question.key, response)))
+
+
+def _searched(found: Interpretation, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
+    # Equal responses share a search, which their first spelling seeds.
+    distinct = {found.marker.identity(response): response for response in sorted(responses, reverse=True)}
+    for identity, response in distinct.items():
+        if identity != RIGHT:
+            random = seeded(settings, found.question, response)
+            if end := search_for(found, reading.term, response, settings.search, random).end:
+                yield as_path(found, reading, end, "search")
+
+
+def as_path(found: Interpretation, reading: Reading, end: State, found_by: str) -> Path:
+    term, identity = end.result, _identity(found, end)
+    steps = Working(reading.term, end.moves, found.notation)
+    weight = end.weight * reading.weight
+    return Path(found.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
+
+
+def _identity(found: Interpretation, end: State) -> Hashable:
+    term = end.result
+    return RIGHT if not end.held and found.marker.reaches(term) else found.marker.identity(found.notation.shaped(term))
+
+
+def as_reasoning(found: Interpretation, paths: Sequence[Path]) -> Reasoning:
+    offered = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
+    return Reasoning(
+        found.question,
+        tuple(sorted(paths, key=lambda path: -path.weight * path.appeal)),
+        {id_: RULES[id_].misconception for id_ in sorted(offered)},
+        reader=found.readings[0].reader if found.readings else "unread",
+        reading=show(found.readings[0].term) if found.readings else "",
+        fault=found.fault,
+        note=found.note,
+    )

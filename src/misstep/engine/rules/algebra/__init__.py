@@ -1,0 +1,1 @@
+"""Rules for algebra: expressions, equations, sequences, functions and lines."""

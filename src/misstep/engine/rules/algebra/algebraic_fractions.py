@@ -1,0 +1,236 @@
+"""Algebraic fractions."""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import ONE, Monomial, monomials, product, total
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.families import (
+    INVERTING,
+    ONE_PART_ONLY,
+    REVERSED,
+    SEPARATE_PARTS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
+from misstep.engine.symbolic import cancelled
+from misstep.maths import value
+from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number
+
+
+def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
+    above, below = dict(a.powers), dict(b.powers)
+    powers = {
+        x: join(above[x], below[x]) if x in above and x in below else above.get(x) or -below[x] for x in above | below
+    }
+    top = product(coefficient.numerator, sorted((x, n) for x, n in powers.items() if n > 0))
+    bottom = product(coefficient.denominator, sorted((x, -n) for x, n in powers.items() if n < 0))
+    return top if bottom == ONE else Frac(top, bottom)
+
+
+def _single_terms(top: Term, bottom: Term) -> Iterator[tuple[Monomial, Monomial]]:
+    if len(monomials(top)) == len(monomials(bottom)) == 1:
+        yield monomials(top)[0], monomials(bottom)[0]
+
+
+@method(concept="cancelling algebraic fractions", written=Frac)
+def cancel(top: Term, bottom: Term) -> Term:
+    """Cancel the factors that the top and the bottom share."""
+    for a, b in _single_terms(top, bottom):
+        return _quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__)
+    return cancelled(top, bottom)
+
+
+_TERMS = "Simplify (12x^6)/(3x^2)"
+
+
+@misconception(cancel, (_TERMS, "4x^3"), odds=0.5, family=WRONG_OPERATION)
+def divides_the_exponents(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides the exponents when dividing powers of a letter.
+
+    Reteach: write the factors out, and cancel in pairs.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield _quotient(a, b, value(a.coefficient / b.coefficient), lambda m, n: m - n if m % n else m // n)
+
+
+@misconception(cancel, (_TERMS, "9x^4"), odds=0.4, family=WRONG_OPERATION)
+def subtracts_the_coefficients(top: Term, bottom: Term) -> Iterator[Term]:
+    """Subtracts the coefficients along with the exponents.
+
+    Reteach: the numbers in front are divided like any fraction.
+    """
+    for a, b in _single_terms(top, bottom):
+        if b.coefficient != ONE and value(a.coefficient - b.coefficient) > 0:
+            yield _quotient(a, b, value(a.coefficient - b.coefficient), int.__sub__)
+
+
+@misconception(cancel, (_TERMS, "4x^8"), odds=0.2, family=WRONG_OPERATION)
+def adds_exponents_when_dividing(top: Term, bottom: Term) -> Iterator[Term]:
+    """Adds the exponents when dividing.
+
+    Reteach: dividing removes factors.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield _quotient(a, b, value(a.coefficient / b.coefficient), int.__add__)
+
+
+@misconception(cancel, ("Simplify (2x + 12)/(2x + 4)", "3"), odds=0.6, family=ONE_PART_ONLY)
+def cancels_terms_instead_of_factors(top: Term, bottom: Term) -> Iterator[Term]:
+    """Crosses out matching terms, although they are not factors.
+
+    Reteach: try it with numbers: (1 + 6)/(1 + 2) is not 3. Factorise first.
+    """
+    above, below = monomials(top), monomials(bottom)
+    rests = [[each.term for each in side if each not in other] for side, other in ((above, below), (below, above))]
+    if all(rests) and len(rests[0]) < len(above):
+        yield cancelled(*map(total, rests))
+    if len(above) == len(below) > 1 and all(a.powers == b.powers for a, b in zip(above, below, strict=True)):
+        yield as_term(value(above[-1].coefficient / below[-1].coefficient))
+
+
+@misconception(cancel, ("Simplify (6x + 9)/3", "2x + 9"), odds=0.5, family=ONE_PART_ONLY)
+def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides only one term of the numerator.
+
+    Reteach: the fraction bar works as a bracket. Split it into two fractions.
+    """
+    (first, *rest), below = monomials(top), monomials(bottom)
+    if rest and len(below) == 1:
+        yield total([cancelled(first.term, bottom), *(each.term for each in rest)])
+        yield total([first.term, *(cancelled(each.term, bottom) for each in rest)])
+        if (
+            is_number(bottom)
+            and (common := math.gcd(*(int(value(each)) for each in (bottom, first[0], rest[0][0])))) > 1
+        ):
+            for kept in (first, *rest):
+                terms = [
+                    each if each is kept else each._replace(coefficient=each.coefficient / common)
+                    for each in (first, *rest)
+                ]
+                yield Frac(total(product(*each) for each in terms), bottom / common)
+
+
+def _parts(term: Term) -> tuple[Term, Term]:
+    if isinstance(term, Neg):
+        top, bottom = _parts(term.operand)
+        return -top, bottom
+    return (term.top, term.bottom) if isinstance(term, Frac) else (term, ONE)
+
+
+@method(concept="adding algebraic fractions", quoting=True, written=Add)
+def add_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Use a common denominator."""
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return simplify(Frac(a + c, b) if b == d else Frac(d * a + b * c, b * d))
+
+
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 3/y", "5/(x + y)"), odds=0.6, family=SEPARATE_PARTS)
+def adds_algebraic_tops_and_bottoms(first: Term, second: Term) -> Term:
+    """Adds the numerators and the denominators of algebraic fractions.
+
+    Reteach: do the same sum with numbers beside it, step for step.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(a + c), simplify(b + d))
+
+
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 3/y", "5/(xy)"), odds=0.45, family=STOPS_EARLY)
+def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
+    """Finds a common denominator, and leaves the numerators as they were.
+
+    Reteach: whatever multiplies the bottom must multiply the top.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(a + c), simplify(b * d))
+
+
+@misconception(add_algebraic_fractions, ("Simplify 2/x + 5/y", "(2x + 5y)/(xy)"), odds=0.2, family=REVERSED)
+def scales_each_numerator_by_its_own_denominator(first: Term, second: Term) -> Term | None:
+    """Multiplies each numerator by the denominator under it, not by the other one.
+
+    Reteach: rewrite each fraction on its own before combining them.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    return Frac(simplify(b * a + d * c), simplify(b * d)) if b != d else None
+
+
+@misconception(cancel, ("Simplify (x² + 5x + 6)/(x + 2)", "x + 8"), odds=0.2, family=SEPARATE_PARTS)
+def divides_term_by_term(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides each term above by a term below, as if they were separate fractions.
+
+    Reteach: factorise first. Only whole factors cancel.
+    """
+    above, below = monomials(top), monomials(bottom)
+    if len(below) == 2 <= len(above) <= 3:
+        pairs = [*((each, below[0]) for each in above[:-1]), (above[-1], below[1])]
+        parts = [_quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__) for a, b in pairs]
+        yield simplify(total(parts))
+        yield simplify(total([*parts[:-1], value(above[-1].coefficient + below[1].coefficient)]))
+
+
+@misconception(add_algebraic_fractions, ("Simplify a/3 + a/4", "a²/12"), odds=0.12, family=WRONG_OPERATION)
+def multiplies_algebraic_numerators(first: Term, second: Term) -> Iterator[Term]:
+    """Multiplies the numerators of fractions that are to be added.
+
+    Reteach: work an example with numbers beside it.
+    """
+    (a, b), (c, d) = _parts(first), _parts(second)
+    yield from (Frac(simplify(a * c), simplify(bottom)) for bottom in (b * d, b + d))
+
+
+@method(concept="multiplying algebraic fractions", quoting=True, written=Mul)
+def multiply_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Multiply the numerators, and multiply the denominators."""
+    (a, b), (c, d) = first.parts, second.parts
+    return simplify(Frac(a * c, b * d))
+
+
+@misconception(multiply_algebraic_fractions, ("Simplify 3/x × y/2", "6/(xy)"), odds=0.7, family=INVERTING)
+def inverts_the_wrong_algebraic_fraction(first: Term, second: Term) -> Iterator[Term]:
+    """Turns a fraction over that should stay as it is, or leaves one that should be turned.
+
+    Reteach: only the fraction that divides is turned over.
+    """
+    (a, b), (c, d) = first.parts, second.parts
+    yield from (simplify(Frac(a * d, b * c)), simplify(Frac(b * c, a * d)))
+
+
+@misconception(
+    multiply_algebraic_fractions, ("Simplify 3/x × y/2", "(y + 3)/(x + 2)"), odds=0.2, family=WRONG_OPERATION
+)
+def adds_across_algebraic_fractions(first: Term, second: Term) -> Term:
+    """Adds the numerators and the denominators of fractions that are to be multiplied.
+
+    Reteach: work an example with numbers beside it.
+    """
+    (a, b), (c, d) = first.parts, second.parts
+    return Frac(simplify(a + c), simplify(b + d))
+
+
+@misconception(cancel, ("Simplify 4a²/(12a^5)", "3a³"), odds=0.25, family=INVERTING)
+def leaves_what_remains_on_the_wrong_side(top: Term, bottom: Term) -> Iterator[Term]:
+    """Cancels, and then writes what is left of the denominator as a numerator.
+
+    Reteach: cross factors out in place, and write 1 where nothing is left.
+    """
+    for a, b in _single_terms(top, bottom):
+        ratio = value(a.coefficient / b.coefficient)
+        if abs(ratio) < 1 or b.degree > a.degree:
+            yield from (
+                _quotient(b, a, 1 / ratio, int.__sub__),
+                _quotient(b, a, ratio, int.__sub__),
+                _quotient(a, b, 1 / ratio, int.__sub__),
+            )
+
+
+@misconception(cancel, ("Simplify 6x²/(2x)", "3"), odds=0.15, family=ONE_PART_ONLY)
+def cancels_all_of_the_letters_or_none(top: Term, bottom: Term) -> Iterator[Term]:
+    """Divides the numbers, and either crosses out every letter or keeps all that were above.
+
+    Reteach: write each power out as a product before cancelling.
+    """
+    for a, b in _single_terms(top, bottom):
+        yield from (product(value(a.coefficient / b.coefficient), powers) for powers in ((), a.powers))

@@ -1,0 +1,320 @@
+"""Multiplying terms, expanding brackets, and powers of expressions."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import reduce
+
+from misstep.engine.polynomials import ONE, Monomial, monomials, product, total
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.algebra.collecting import collect
+from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, SIGNS, WRONG_OPERATION
+from misstep.engine.rules.number.negative_numbers import size
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Mul, Operand, Pow, Term, Whole
+
+TOPIC = "simplifying"
+
+
+MAX_TERMS = 64
+
+
+def _one(term: Term) -> Monomial:
+    found = monomials(term)
+    if len(found) > 1:
+        raise MathsError("it has several terms")
+    return found[0]
+
+
+def _several(term: Term) -> list[Monomial]:
+    if not 1 < len(found := monomials(term)) <= MAX_TERMS:
+        raise MathsError("it is not a bracket")
+    return found
+
+
+@method(concept="multiplying terms", minor=True, written=Mul)
+def times(a: Term, b: Term) -> Term:
+    """Multiply."""
+    lengths = [len(monomials(each)) for each in (a, b)]
+    if lengths == [1, 1]:
+        return multiply_terms(a, b)
+    return expand_brackets(a, b) if min(lengths) > 1 else expand_bracket(*((a, b) if lengths[0] == 1 else (b, a)))
+
+
+def _multiplied(a: Monomial, b: Monomial, coefficient: Operand, join: Callable[[int, int], int]) -> Term:
+    first, second = dict(a.powers), dict(b.powers)
+    shared = {letter: join(first[letter], second[letter]) for letter in first.keys() & second.keys()}
+    return product(coefficient, sorted((first | second | shared).items()))
+
+
+def _product_of(a: Monomial, b: Monomial) -> Term:
+    """Two terms multiplied, with only their numbers left to do."""
+    numbers = [each.coefficient for each in (a, b) if each.coefficient != ONE]
+    return _multiplied(a, b, reduce(Mul, numbers) if numbers else 1, int.__add__)
+
+
+@method(concept="multiplying terms", written=Mul)
+def multiply_terms(a: Term, b: Term) -> Term:
+    """Multiply the numbers, and add the exponents of each letter."""
+    return _product_of(_one(a), _one(b))
+
+
+@misconception(multiply_terms, ("Simplify 3a × 4b", "7ab"), odds=0.4, family=WRONG_OPERATION)
+def adds_coefficients_when_multiplying(a: Term, b: Term) -> Term | None:
+    """Adds the coefficients when multiplying terms.
+
+    Reteach: write out every multiplication sign, and put the numbers together.
+    """
+    x, y = _one(a), _one(b)
+    return _multiplied(x, y, x.coefficient + y.coefficient, int.__add__) if ONE not in (x[0], y[0]) else None
+
+
+@misconception(multiply_terms, ("Simplify x^4 × x^3", "x^12"), odds=0.45, family=WRONG_OPERATION)
+def multiplies_exponents_when_multiplying(a: Term, b: Term) -> Term:
+    """Multiplies the exponents when multiplying powers of a letter.
+
+    Reteach: write the factors out, and count them.
+    """
+    x, y = _one(a), _one(b)
+    return (
+        _multiplied(x, y, value(x.coefficient * y.coefficient), int.__mul__)
+        if dict(x.powers).keys() & dict(y.powers).keys()
+        else _product_of(x, y)
+    )
+
+
+@misconception(multiply_terms, ("Simplify 3a × 4b", "34ab"), odds=0.12, family=BORROWED_PROCEDURE)
+def writes_the_coefficients_side_by_side(a: Term, b: Term) -> Term | None:
+    """Drops the multiplication sign between the numbers, as between letters.
+
+    Reteach: letters side by side are multiplied, but digits side by side are not.
+    """
+    x, y = _one(a), _one(b)
+    match x.coefficient, y.coefficient:
+        case Whole(first), Whole(second) if 1 < first < 10 > second > 1:
+            return _multiplied(x, y, 10 * first + second, int.__add__)
+    return None
+
+
+@misconception(multiply_terms, ("Simplify x × x", "2x"), odds=0.2, family=BORROWED_PROCEDURE)
+def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
+    """Writes a letter times itself as twice the letter.
+
+    Reteach: try it with 5: five times five is not ten.
+    """
+    x, y = _one(a), _one(b)
+    return product(x.coefficient + y.coefficient, x.powers) if x.powers and x.powers == y.powers else None
+
+
+@method(concept="expanding a bracket", written=Mul)
+def expand_bracket(factor: Term, bracket: Term) -> Term:
+    """Multiply every term in the bracket."""
+    return total(_product_of(_one(factor), each) for each in _several(bracket))
+
+
+@misconception(expand_bracket, ("Expand 4(3x + 2)", "12x + 2"), odds=0.5, family=ONE_PART_ONLY)
+def multiplies_only_the_first_term(factor: Term, bracket: Term) -> Term:
+    """Multiplies only the first term in the bracket.
+
+    Reteach: use a grid, with a box for every term.
+    """
+    first, *rest = _several(bracket)
+    return total([_product_of(_one(factor), first), *(each.term for each in rest)])
+
+
+@misconception(expand_bracket, ("Expand 4(3x + 2)", "7x + 6"), odds=0.3, family=WRONG_OPERATION)
+def adds_instead_of_expanding(factor: Term, bracket: Term) -> Iterator[Term]:
+    """Adds the number outside to the terms inside.
+
+    Reteach: 4(3x + 2) is four copies of 3x + 2.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    if size(outside.coefficient) != ONE:
+        added = [
+            _multiplied(outside, each, outside.coefficient + each.coefficient, int.__add__) for each in (first, *rest)
+        ]
+        yield from (total(added), total([_product_of(outside, first), *added[1:]]))
+
+
+@misconception(expand_bracket, ("Expand -3(x - 2)", "-3x - 6"), odds=0.6, family=SIGNS)
+def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
+    """Applies a minus sign outside the bracket to the first term only.
+
+    Reteach: the sign is part of the multiplier, and goes in the grid with it.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    unsigned = outside._replace(coefficient=size(outside.coefficient))
+    return total([_product_of(outside, first), *(_product_of(unsigned, each) for each in rest)])
+
+
+@misconception(expand_bracket, ("Expand -3(x - 2)", "3x - 6"), odds=0.25, family=SIGNS)
+def ignores_the_minus_outside_the_bracket(factor: Term, bracket: Term) -> Term:
+    """Expands as if the number outside the bracket were positive.
+
+    Reteach: ring the multiplier together with its sign.
+    """
+    outside = _one(factor)
+    return total(
+        _product_of(outside._replace(coefficient=size(outside.coefficient)), each) for each in _several(bracket)
+    )
+
+
+@method(concept="expanding two brackets", written=Mul)
+def expand_brackets(first: Term, second: Term) -> Term:
+    """Multiply every term of one bracket by every term of the other."""
+    return collect(total(_product_of(a, b) for a in _several(first) for b in _several(second)))
+
+
+@misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 15"), odds=0.35, family=ONE_PART_ONLY)
+def multiplies_only_matching_terms(first: Term, second: Term) -> Term:
+    """Multiplies first by first and last by last, and misses the other products.
+
+    Reteach: draw the rectangle, which has four regions.
+    """
+    return total(_product_of(a, b) for a, b in zip(_several(first), _several(second), strict=False))
+
+
+@misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 8x + 8"), odds=0.35, family=WRONG_OPERATION)
+def adds_the_last_terms(first: Term, second: Term) -> Term | None:
+    """Adds the two numbers at the ends instead of multiplying them.
+
+    Reteach: every box of the grid is a product.
+    """
+    *others, (a, b) = [(a, b) for a in _several(first) for b in _several(second)]
+    if a.powers or b.powers:
+        return None
+    return collect(total([*(_product_of(*pair) for pair in others), value(a.coefficient + b.coefficient)]))
+
+
+@method(concept="powers of expressions", written=Pow)
+def raise_to(base: Term, exponent: Fraction) -> Term | None:
+    """Use the bracket as a factor that many times."""
+    if len(terms := monomials(base)) == 1:
+        coefficient, powers = terms[0]
+        return product(coefficient**exponent if coefficient != ONE else 1, [(x, n * exponent) for x, n in powers])
+    return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
+
+
+@misconception(raise_to, ("Expand (x + 3)²", "x² + 9"), odds=0.7, family=ONE_PART_ONLY)
+def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
+    """Raises each term of a bracket to the power on its own.
+
+    Reteach: try it with numbers: (1 + 2)² is not 1 + 4.
+    """
+    first, *rest = (raise_to(each.term, exponent) for each in _several(base))
+    yield total([first, *rest])
+    if value(_several(base)[-1].coefficient) < 0 and exponent == 2:
+        yield total([first, *(times(-1, each) for each in rest)])
+
+
+@misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)
+def leaves_the_coefficient_unraised(base: Term, exponent: Fraction) -> Term:
+    """Raises the letters to the power, but not the number.
+
+    Reteach: write the bracket out that many times.
+    """
+    coefficient, powers = _one(base)
+    return product(coefficient, [(x, n * exponent) for x, n in powers])
+
+
+@misconception(raise_to, ("Simplify (x^4)^3", "x^7"), odds=0.5, family=BORROWED_PROCEDURE)
+def adds_the_outer_exponent(base: Term, exponent: int) -> Term:
+    """Adds the exponents for a power of a power of a letter.
+
+    Reteach: three lots of four factors are twelve factors.
+    """
+    coefficient, powers = _one(base)
+    return product(
+        coefficient**exponent if coefficient != ONE else 1,
+        [(x, n + exponent if n > 1 else exponent) for x, n in powers],
+    )
+
+
+@misconception(raise_to, ("Simplify (3x²)³", "27x²"), odds=0.15, family=ONE_PART_ONLY)
+def raises_only_the_coefficient(base: Term, exponent: Fraction) -> Term | None:
+    """Applies a power or a root to the coefficient, and leaves the letters as they were.
+
+    Reteach: write the bracket out as a repeated multiplication.
+    """
+    coefficient, powers = _one(base)
+    return product(coefficient**exponent, powers) if coefficient != ONE else None
+
+
+@misconception(expand_bracket, ("Expand 3y(y + 2)", "3y² + 6"), odds=0.12, family=ONE_PART_ONLY)
+def carries_only_the_number_across(factor: Term, bracket: Term) -> Term:
+    """Multiplies the later terms by the number outside the bracket, but not by its letter.
+
+    Reteach: use a grid, with the whole outside term at the side.
+    """
+    outside, (first, *rest) = _one(factor), _several(bracket)
+    return total([_product_of(outside, first), *(_product_of(outside._replace(powers=()), each) for each in rest)])
+
+
+@misconception(multiply_terms, ("Simplify 4c × 5d", "20cd²"), odds=0.05, family=BORROWED_PROCEDURE)
+def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
+    """Counts all the letters in a product, and writes the count on the last one.
+
+    Reteach: write the product out in full, and count each letter.
+    """
+    x, y = _one(a), _one(b)
+    *others, last = sorted({letter for letter, _ in x.powers + y.powers})
+    power = x.degree + y.degree - (x.degree + y.degree > 2) * len(others)
+    return (
+        product(value(x.coefficient * y.coefficient), [*((each, 1) for each in others), (last, power)])
+        if others and x.powers and y.powers
+        else None
+    )
+
+
+def _unsquared(a: Monomial, b: Monomial, doubled: bool) -> Term:
+    """A product in which x × x is taken as x, or as 2x."""
+    if not a.powers or a.powers != b.powers:
+        return _product_of(a, b)
+    return product(value(a.coefficient + b.coefficient if doubled else a.coefficient * b.coefficient), a.powers)
+
+
+@misconception((expand_bracket, expand_brackets), ("Expand x(x - 9y)", "2x - 9xy"), odds=0.12, family=CONFUSED_TERMS)
+def loses_the_square_when_expanding(first: Term, second: Term) -> Iterator[Term]:
+    """Takes x × x as 2x, or as x, when expanding.
+
+    Reteach: draw the grid, and label the square's area.
+    """
+    for doubled in (True, False):
+        terms = [_unsquared(a, b, doubled) for a in monomials(first) for b in _several(second)]
+        if terms != [_product_of(a, b) for a in monomials(first) for b in _several(second)]:
+            yield collect(total(terms))
+
+
+@misconception(multiply_terms, ("Simplify a^(-3) × a^7", "a^10"), odds=0.25, family=SIGNS)
+def adds_exponents_without_their_signs(a: Term, b: Term) -> Iterator[Term]:
+    """Adds the sizes of the exponents, though one is negative.
+
+    Reteach: write the sum of the exponents down, signs and all.
+    """
+    x, y = _one(a), _one(b)
+    if any(power < 0 for _, power in x.powers + y.powers):
+        coefficient = value(x.coefficient * y.coefficient)
+        yield _multiplied(x, y, coefficient, lambda m, n: abs(m) + abs(n))
+        yield _multiplied(x, y, coefficient, lambda m, n: -abs(m) - abs(n))
+
+
+@misconception(raise_to, ("Simplify (3n + 1)²", "6n + 2"), odds=0.12, family=CONFUSED_TERMS)
+def multiplies_a_bracket_by_its_exponent(base: Term, exponent: int) -> Term:
+    """Multiplies an expression by the exponent, in place of raising it.
+
+    Reteach: write the bracket out as many times as the exponent says.
+    """
+    return times(exponent, base)
+
+
+@misconception(raise_to, ("Simplify (n³)²", "n^9"), odds=0.1, family=WRONG_OPERATION)
+def raises_the_inner_exponent(base: Term, exponent: int) -> Term | None:
+    """Applies the outer power to the inner exponent, or only to the last letter.
+
+    Reteach: write the bracket out as a repeated multiplication.
+    """
+    coefficient, (*others, (letter, power)) = _one(base)
+    if others:
+        return product(coefficient, [*others, (letter, power * exponent)])
+    return (
+        product(value(coefficient**exponent), [(letter, power**exponent)]) if power > 1 and 1 < exponent < 6 else None
+    )

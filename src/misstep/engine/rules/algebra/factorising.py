@@ -1,0 +1,290 @@
+"""Factorising."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+
+from misstep.engine.polynomials import Monomial, coefficients, monomials, polynomial, product, total
+from misstep.engine.registry import Op, as_given, method, misconception
+from misstep.engine.rules.families import (
+    ADDITIVE,
+    BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
+    ONE_PART_ONLY,
+    REVERSED,
+    SIGNS,
+    STOPS_EARLY,
+)
+from misstep.engine.rules.number.factors_and_multiples import factors_of
+from misstep.engine.symbolic import factorised
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Call, Mul, Sym, Term, Word, letters
+
+
+def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
+    numbers = [value(each.coefficient) for each in terms]
+    number = math.gcd(*map(int, numbers)) if all(each.denominator == 1 for each in numbers) else 1
+    return number, reduce(lambda a, b: a & b, (Counter(dict(each.powers)) for each in terms))
+
+
+def _divided(each: Monomial, number: int, powers: Counter[Sym]) -> Term:
+    return product(value(each.coefficient) / number, [(x, n - powers[x]) for x, n in each.powers])
+
+
+def _taken_out(terms: list[Monomial], number: int, powers: Counter[Sym]) -> tuple[Term, Term]:
+    return product(number, sorted(powers.items())), total(_divided(each, number, powers) for each in terms)
+
+
+def roots_of(a: Fraction, b: Fraction, c: Fraction) -> tuple[Fraction, Fraction]:
+    """The rational roots of ax² + bx + c, the larger first. Raises `MathsError` if it has none."""
+    discriminant = b * b - 4 * a * c
+    root = Fraction(math.isqrt(abs(discriminant.numerator)), math.isqrt(discriminant.denominator))
+    if not a or root * root != discriminant:
+        raise MathsError("it has no rational roots")
+    return -b / (2 * a) + abs(root / (2 * a)), -b / (2 * a) - abs(root / (2 * a))
+
+
+def _brackets(letter: Sym, *pairs: tuple[int | Fraction, int | Fraction]) -> Term:
+    first, second = (polynomial(letter, *pair) for pair in pairs)
+    return first**2 if first == second else first * second
+
+
+def _quadratic(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]:
+    """The letter of a quadratic with no common factor, and the coefficients of its two brackets."""
+    letter = letters(expression)[0]
+    a, b, c = coefficients(expression, letter, 2)
+    first, second = ((root.denominator, -root.numerator) for root in roots_of(a, b, c))
+    if first[0] * second[0] != a:
+        raise MathsError("it has a common factor")
+    return letter, first, second
+
+
+@method(concept="factorising", minor=True, written=as_given)
+def factorise(expression: Term) -> Term | None:
+    """Look for a common factor first."""
+    if len(terms := monomials(expression)) < 2 or not letters(expression):
+        return None
+    if _common_factor(terms) != (1, Counter()):
+        return take_out_a_factor(expression)
+    try:
+        _quadratic(expression)
+    except MathsError:
+        return factorised(expression) if max(each.degree for each in terms) > 1 else expression
+    return factorise_quadratic(expression)
+
+
+@method(concept="taking out a common factor", written=as_given)
+def take_out_a_factor(expression: Term) -> Term:
+    """Take out the highest common factor."""
+    terms = monomials(expression)
+    outside, inside = _taken_out(terms, *_common_factor(terms))
+    return Mul(outside, factorise(inside))
+
+
+@misconception(take_out_a_factor, ("Factorise 12x² + 18x", "6(2x² + 3x)"), odds=0.5, family=STOPS_EARLY)
+def takes_out_only_part_of_the_factor(expression: Term) -> Iterator[Term]:
+    """Takes out a common factor, but not the highest.
+
+    Reteach: look inside the bracket for anything that the terms still share.
+    """
+    number, powers = _common_factor(terms := monomials(expression))
+    lesser = [(number, Counter[Sym]()), (1, powers), *((each, powers) for each in factors_of(number)[1:-1][:2])]
+    lesser += [(number, Counter([letter])) for letter in powers if powers.total() > 1]
+    return (Mul(*_taken_out(terms, *each)) for each in lesser if each not in ((1, Counter()), (number, powers)))
+
+
+@misconception(take_out_a_factor, ("Factorise 6x + 15", "3(2x + 15)"), odds=0.4, family=ONE_PART_ONLY)
+def divides_only_the_first_term(expression: Term) -> Term:
+    """Divides only the first term by the factor taken out.
+
+    Reteach: expand the answer to check it.
+    """
+    first, *rest = terms = monomials(expression)
+    number, powers = _common_factor(terms)
+    outside, inside = _taken_out([first], number, powers)
+    return Mul(outside, total([inside, *(_divided(each, 1, powers) for each in rest)]))
+
+
+@misconception(take_out_a_factor, ("Factorise 6x + 15", "3(3x + 12)"), odds=0.2, family=ADDITIVE)
+def subtracts_the_factor(expression: Term) -> Term | None:
+    """Subtracts the common factor from each term instead of dividing.
+
+    Reteach: ask what the factor must be multiplied by.
+    """
+    number, powers = _common_factor(terms := monomials(expression))
+    smaller = [
+        each._replace(coefficient=each.coefficient - number * (1 if value(each.coefficient) > 0 else -1))
+        for each in terms
+    ]
+    return Mul(product(number, sorted(powers.items())), _taken_out(smaller, 1, powers)[1]) if number > 1 else None
+
+
+@misconception(take_out_a_factor, ("Factorise x² - 9x", "(x - 3)(x + 3)"), odds=0.5, family=BORROWED_PROCEDURE)
+def forces_two_brackets(expression: Term) -> Iterator[Term]:
+    """Uses two brackets where a common factor is all that is needed.
+
+    Reteach: two brackets give a term with no letter. Is there one?
+    """
+    a, b, _ = coefficients(expression, letter := letters(expression)[0], 2)
+    n = math.isqrt(int(abs(b))) if math.isqrt(int(abs(b))) ** 2 == abs(b) else abs(b)
+    if a == 1:
+        yield from (_brackets(letter, (1, -n), (1, n)), _brackets(letter, *[(1, n if b > 0 else -n)] * 2))
+
+
+@method(concept="factorising quadratics", written=as_given)
+def factorise_quadratic(expression: Term) -> Term:
+    """Find the pair with the right product and the right sum."""
+    return _brackets(*_quadratic(expression))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 7x + 12", "(x + 2)(x + 6)"), odds=0.5, family=ONE_PART_ONLY)
+def matches_only_the_product(expression: Term) -> Iterator[Term]:
+    """Chooses a pair with the right product and the wrong sum.
+
+    Reteach: list every factor pair with its sum.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    pairs = [(n * p // abs(p), p * q // (n * p // abs(p))) for n in factors_of(p * q) if a != b or n * n <= abs(p * q)]
+    others = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
+    return (_brackets(letter, (a, m), (b, n)) for m, n in dict.fromkeys([*others[:-3:-1], *others[:1]]))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 2x - 15", "(x - 5)(x + 3)"), odds=0.6, family=SIGNS)
+def swaps_the_signs_in_the_brackets(expression: Term) -> Term:
+    """Finds the right numbers, and gives both the wrong sign.
+
+    Reteach: expand the answer, and check the middle term.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    return _brackets(letter, (a, -p), (b, -q))
+
+
+@misconception(factorise_quadratic, ("Factorise x² - 16", "(x - 4)²"), odds=0.45, family=SIGNS)
+def gives_one_bracket_the_wrong_sign(expression: Term) -> Iterator[Term]:
+    """Finds the right numbers, and gives one the wrong sign.
+
+    Reteach: the last term's sign says whether the two signs match.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    yield from (_brackets(letter, (a, p), (b, -q)), _brackets(letter, (a, -p), (b, q)))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 6x + 5", "(x + 2)(x + 3)"), odds=0.4, family=REVERSED)
+def swaps_the_sum_and_the_product(expression: Term) -> Term | None:
+    """Looks for a pair that multiplies to the middle number and adds to the last.
+
+    Reteach: expand two brackets in a grid, and see where each number comes from.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    return _brackets(letter, *((root.denominator, -root.numerator) for root in roots_of(a, c, b))) if b else None
+
+
+@misconception(factorise_quadratic, ("Factorise x² - 16", "(x - 8)(x + 8)"), odds=0.3, family=BORROWED_PROCEDURE)
+def misses_the_square_roots(expression: Term) -> Iterator[Term]:
+    """Halves the number, or takes out the letter, for a difference of two squares.
+
+    Reteach: ask what was squared to make each term.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    if a == 1 and not b:
+        yield from (_brackets(letter, (1, c / 2), (1, -c / 2)), letter * polynomial(letter, 1, c))
+        yield letter * polynomial(letter, 1, -math.isqrt(int(-c)))
+
+
+@misconception(factorise_quadratic, ("Factorise 2x² + 7x + 3", "(2x + 3)(x + 1)"), odds=0.7, family=REVERSED)
+def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
+    """Pairs the numbers with the wrong coefficients, or repeats the leading coefficient.
+
+    Reteach: one of the numbers is multiplied by the leading coefficient. Check the middle term.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    if a * b > 1:
+        yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))
+
+
+@method(concept="taking out a common factor", cues="highest_common_factor")
+def common_factor_of(first: Term, second: Term) -> Term | None:
+    """Take the highest common factor of the numbers, and the lower power of each letter."""
+    number, powers = _common_factor([*monomials(first), *monomials(second)])
+    return product(number, sorted(powers.items())) if letters(first + second) else None
+
+
+_TWO_TERMS = "What is the highest common factor of 6x² and 9x?"
+
+
+@misconception(common_factor_of, (_TWO_TERMS, "3"), key="3x", odds=1.0, family=ONE_PART_ONLY)
+def finds_part_of_a_common_factor(first: Term, second: Term) -> Iterator[Term]:
+    """Finds the common number or the common letters but not both, or takes the higher power.
+
+    Reteach: write each term as a product of primes and letters, and ring what they share.
+    """
+    number, powers = _common_factor(terms := [*monomials(first), *monomials(second)])
+    highest = max(terms, key=lambda each: each.degree).powers
+    yield from (product(number, ()), product(1, sorted(powers.items())), product(number, highest))
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "Cannot be factorised"), odds=0.15, family=STOPS_EARLY)
+def looks_only_for_a_common_factor(expression: Term) -> Term:
+    """Finds no common factor, and concludes that a quadratic does not factorise.
+
+    Reteach: expand two brackets, and then try to get them back.
+    """
+    return Word("Cannot be factorised")
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "x(x + 9) + 18"), odds=0.08, family=ONE_PART_ONLY)
+def factorises_the_first_two_terms(expression: Term) -> Term | None:
+    """Takes the letter out of two terms, and leaves the number outside.
+
+    Reteach: a factorised expression is one product, with nothing added on.
+    """
+    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    return letter * polynomial(letter, a, b) + c if b else None
+
+
+@misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "(x + 4)(x + 5)"), odds=0.12, family=ONE_PART_ONLY)
+def matches_only_the_sum(expression: Term) -> Term | None:
+    """Picks two numbers that add to the middle coefficient, whatever their product.
+
+    Reteach: list the factor pairs of the constant first.
+    """
+    letter, (a, p), (b, q) = _quadratic(expression)
+    step = 1 if q - p > 1 else -1
+    return _brackets(letter, (a, p + step), (b, q - step)) if a == b and p + step and q - step else None
+
+
+@misconception(take_out_a_factor, ("Factorise fully 2x² - 18", "2(x² - 9)"), odds=0.5, family=STOPS_EARLY)
+def stops_after_the_common_factor(expression: Term) -> Term | None:
+    """Takes out the common factor, and does not see that the bracket factorises too.
+
+    Reteach: treat the bracket as a new question.
+    """
+    terms = monomials(expression)
+    outside, inside = _taken_out(terms, *_common_factor(terms))
+    return Mul(outside, inside) if max(each.degree for each in monomials(inside)) > 1 and _quadratic(inside) else None
+
+
+@method(concept="common factors and multiples", cues="lowest_common_multiple")
+def common_multiple_of(first: Term, second: Term) -> Term | None:
+    """Take the lowest common multiple of the numbers, and the higher power of each letter."""
+    (a, these), (b, those) = (*monomials(first), *monomials(second))
+    powers = Counter(dict(these)) | Counter(dict(those))
+    return product(math.lcm(int(value(a)), int(value(b))), sorted(powers.items())) if powers else None
+
+
+@misconception(
+    (common_factor_of, common_multiple_of),
+    ("What is the lowest common multiple of 4a and 6a²?", "2a"),
+    key="12a²",
+    odds=0.6,
+    family=CONFUSED_TERMS,
+)
+def swaps_algebraic_factors_and_multiples(op: Op, first: Term, second: Term) -> Iterator[Term]:
+    """Finds a common factor for a common multiple or the reverse, or just multiplies the terms.
+
+    Reteach: a factor goes into both. Both go into a multiple.
+    """
+    other = common_multiple_of if op(0, 0).head == "common_factor_of" else common_factor_of
+    yield from (*other.apply(other(first, second)), Call("simplify", first * second))

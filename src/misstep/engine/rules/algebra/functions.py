@@ -1,0 +1,174 @@
+"""Substituting into expressions, formulae and functions."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.algebra.equations import solve
+from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, SEPARATE_PARTS, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.number.negative_numbers import size
+from misstep.engine.rules.number.order_of_operations import work_out
+from misstep.maths.terms import Frac, Mul, Neg, Pow, Rel, Sym, Term, Whole, is_number, letters
+
+Values = dict[Term, Term]
+INPUT = Sym("□")
+"""Stands for what goes into a function or a machine."""
+_FUNCTIONS = (Sym("f"), Sym("g"), Sym("h"))
+
+
+def is_name(term: Term) -> bool:
+    """Whether a term only names what a formula gives, as `y`, `u_n` and `f(x)` do."""
+    return isinstance(term, Sym) or (isinstance(term, Mul) and term.left in _FUNCTIONS and not term.right.parts)
+
+
+def with_values(formula: Term, values: Mapping[Sym, Term]) -> Term:
+    return formula.rewrite(lambda node: values.get(node, node) if isinstance(node, Sym) else node)
+
+
+def _put_in(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, Values], Term | None]) -> Term:
+    values = dict(zip(pairs[::2], pairs[1::2], strict=False))
+
+    def change(node: Term) -> Term:
+        if (other := misread(node, values)) is not None:
+            return other
+        return values.get(node) or (node.with_parts(*map(change, node.parts)) if node.parts else node)
+
+    filled = change(expression)
+    return simplify(filled) if letters(filled) else work_out(filled)
+
+
+@method(concept="substitution", quoting=True)
+def substitute(expression: Term, *letters_and_values: Term) -> Term:
+    """Put each value in place of its letter."""
+    return _put_in(expression, letters_and_values, lambda node, values: None)
+
+
+@misconception(substitute, ("Find the value of 4x + 9 when x = 3", "52"), odds=0.3, family=SEPARATE_PARTS)
+def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> Term:
+    """Reads 4x as a two-digit number when substituting.
+
+    Reteach: write in the multiplication sign before substituting.
+    """
+
+    def joined(node: Term, values: Values) -> Term | None:
+        match (values.get(node.left, node.left), values.get(node.right)) if isinstance(node, Mul) else None:
+            case Whole(first), Whole(second) if 0 <= second < 100:
+                return Whole(int(f"{first}{second}"))
+        return None
+
+    return _put_in(expression, pairs, joined)
+
+
+@misconception(substitute, ("Find the value of 4x + 9 when x = 3", "16"), odds=0.25, family=WRONG_OPERATION)
+def adds_the_coefficient(expression: Term, *pairs: Term) -> Term:
+    """Reads 4x as 4 + x when substituting.
+
+    Reteach: 4x is four lots of x.
+    """
+
+    def added(node: Term, values: Values) -> Term | None:
+        return (
+            values.get(node.left, node.left) + values[node.right]
+            if isinstance(node, Mul) and is_number(values.get(node.left, node.left)) and node.right in values
+            else None
+        )
+
+    return _put_in(expression, pairs, added)
+
+
+@misconception(substitute, ("Find the value of x² + 4 when x = -3", "-5"), odds=0.6, family=SIGNS)
+def substitutes_a_negative_without_brackets(expression: Term, *pairs: Term) -> Term:
+    """Substitutes a negative number into a power without brackets.
+
+    Reteach: put every substituted value in brackets.
+    """
+
+    def unbracketed(node: Term, values: Values) -> Term | None:
+        base = values.get(node.left) if isinstance(node, Pow) else None
+        return Neg(size(base) ** node.parts[1]) if base is not None and size(base) != base else None
+
+    return _put_in(expression, pairs, unbracketed)
+
+
+@misconception(substitute, ("Find the value of 10 - x when x = -3", "7"), odds=0.3, family=SIGNS)
+def substitutes_without_the_sign(expression: Term, *pairs: Term) -> Iterator[Term]:
+    """Leaves the minus sign off a negative value when substituting.
+
+    Reteach: put every substituted value in brackets, sign and all.
+    """
+    yield _put_in(expression, pairs, lambda node, values: size(values[node]) if node in values else None)
+
+
+def _at(body: Term, amount: Term) -> Term:
+    return with_values(body, dict.fromkeys(letters(body), amount))
+
+
+def _done(result: Term) -> Term:
+    return simplify(result) if letters(result) else result
+
+
+@method(concept="composite functions", quoting=True)
+def compose(outer: Term, inner: Term, amount: Term) -> Term:
+    """Apply the inner function first."""
+    return _done(_at(outer, _at(inner, amount)))
+
+
+_COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
+
+
+@misconception(compose, (_COMPOSITE, "49"), key="19", odds=0.7, family=REVERSED)
+def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
+    """Applies composed functions from left to right.
+
+    Reteach: write fg(3) as f(g(3)), and work from the inside.
+    """
+    return _done(_at(inner, _at(outer, amount)))
+
+
+@misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
+def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
+    """Reads fg as f times g.
+
+    Reteach: draw the two machines, with one feeding the other.
+    """
+    return _done(_at(outer, amount) * _at(inner, amount))
+
+
+@method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
+def inverse_of(function: Rel) -> Term | None:
+    """Undo the function's steps, the last one first."""
+    if not is_name(function.left) or len(letters(function.right)) != 1:
+        return None
+    return solve(Rel(_at(function.right, INPUT), "=", letters(function.right)[0]), INPUT)
+
+
+@misconception(
+    inverse_of,
+    ("f(x) = 2x + 7. Find the inverse function.", "1/(2x + 7)"),
+    key="(x - 7)/2",
+    odds=0.3,
+    family=CONFUSED_TERMS,
+)
+def takes_the_reciprocal_for_the_inverse(function: Rel) -> Term:
+    """Writes one over the function for its inverse.
+
+    Reteach: put a number through the function, and ask what would bring it back.
+    """
+    return Frac(1, function.right)
+
+
+@method(concept="substitution", minor=True)
+def with_solution(expression: Term, letter: Sym, solution: Number) -> Term:
+    """Put the solution into the expression."""
+    return substitute(expression, letter, solution)
+
+
+@misconception(
+    with_solution, ("If 2x + 5 = 17, what is the value of 3x + 8?", "6"), key="26", odds=0.4, family=STOPS_EARLY
+)
+def gives_the_unknown_for_the_expression(expression: Term, letter: Sym, solution: Number) -> Term:
+    """Solves for the letter and stops, when an expression in it is asked for.
+
+    Reteach: underline what is asked for before starting.
+    """
+    return solution

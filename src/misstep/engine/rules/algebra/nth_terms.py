@@ -1,0 +1,145 @@
+"""Rules that give a term from its position."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from misstep.engine.polynomials import coefficients, polynomial
+from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.algebra.functions import substitute
+from misstep.engine.rules.algebra.sequences import common_difference, gaps_in, moved_by
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
+from misstep.maths import value
+from misstep.maths.terms import Items, Sym, Term, as_decimal, letters
+
+TOPIC = "sequences"
+
+
+N = Sym("n")
+
+
+@method(concept="the nth term", cues="nth sequence?")
+def nth_term(*terms: Number) -> Term:
+    """Multiply n by the difference, and adjust to fit the first term."""
+    return polynomial(N, as_decimal(common_difference(terms)), moved_by(terms[0], -common_difference(terms)))
+
+
+_NTH = "Find the nth term of the sequence 5, 8, 11, 14"
+
+
+@misconception(nth_term, (_NTH, "3n + 5"), odds=0.6, family=OFF_BY_ONE)
+def uses_the_first_term_as_the_constant(*terms: Number) -> Term:
+    """Adds the first term, rather than the term before it.
+
+    Reteach: test the rule with n = 1.
+    """
+    return polynomial(N, as_decimal(common_difference(terms)), terms[0])
+
+
+@misconception(nth_term, (_NTH, "n + 3"), odds=0.45)
+def gives_the_term_to_term_rule(*terms: Number) -> Term:
+    """Writes the step between terms as "n + difference".
+
+    Reteach: n is the position. Make a table of position against term.
+    """
+    return polynomial(N, 1, as_decimal(common_difference(terms)))
+
+
+@misconception(nth_term, (_NTH, "3n"), odds=0.3, family=STOPS_EARLY)
+def gives_only_the_times_table(*terms: Number) -> Term:
+    """Multiplies n by the difference, and stops.
+
+    Reteach: write that times table under the sequence, and compare.
+    """
+    return polynomial(N, as_decimal(common_difference(terms)), 0)
+
+
+@misconception(nth_term, (_NTH, "2n + 3"), odds=0.2, family=REVERSED)
+def swaps_the_difference_and_the_constant(*terms: Number) -> Term:
+    """Swaps the difference and the constant.
+
+    Reteach: the difference is added once for every position, so it multiplies n.
+    """
+    return polynomial(N, as_decimal(value(terms[0]) - common_difference(terms)), as_decimal(common_difference(terms)))
+
+
+@misconception(nth_term, ("Find the nth term of the sequence 20, 17, 14", "3n + 17"), odds=0.4, family=SIGNS)
+def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
+    """Uses a positive difference for a falling sequence.
+
+    Reteach: test the rule with n = 2.
+    """
+    step = abs(common_difference(terms))
+    return polynomial(N, as_decimal(step), moved_by(terms[0], -step))
+
+
+@method(concept="the nth term", cues="nth sequence?")
+def quadratic_nth_term(*terms: Number) -> Term | None:
+    """Halve the second difference for the n² term, and find the rule of what is left."""
+    gaps = gaps_in([value(term) for term in terms])
+    return _with_square(terms, gaps_in(gaps)[0] / 2) if len(set(gaps_in(gaps))) == 1 < len(gaps) - 1 else None
+
+
+def _with_square(terms: Sequence[Term], square: Fraction) -> Term:
+    first, second = value(terms[0]) - square, value(terms[1]) - 4 * square
+    return polynomial(N, *map(as_decimal, (square, second - first, 2 * first - second)))
+
+
+@misconception(
+    quadratic_nth_term,
+    ("Find the nth term of the sequence 2, 5, 10, 17, 26", "2n²"),
+    key="n² + 1",
+    odds=1.0,
+    family=STOPS_EARLY,
+)
+def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
+    """Takes the second difference as the coefficient of n², or treats the sequence as linear.
+
+    Reteach: write the square numbers underneath, and find their second difference.
+    """
+    second = gaps_in(gaps_in([value(term) for term in terms]))[0]
+    yield polynomial(N, as_decimal(second), 0, as_decimal(value(terms[0]) - second))
+    yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
+
+
+@method(concept="the nth term", cues="sequence", quoting=True, loose=True)
+def first_terms(rule: Term, many: int) -> Term | None:
+    """Put in 1, 2, 3 and so on."""
+    return _terms_from(rule, 1, many) if letters(rule) == (N,) and 1 < many <= 8 else None
+
+
+def _terms_from(rule: Term, start: int, many: int) -> Term:
+    return Items(*(substitute(rule, N, position) for position in range(start, start + many)))
+
+
+@misconception(
+    first_terms,
+    ("Write the first 3 terms of the sequence with nth term 3n - 1", "-1, 2, 5"),
+    key="2, 5, 8",
+    odds=0.8,
+    family=OFF_BY_ONE,
+)
+def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term]:
+    """Starts from n = 0, or takes the coefficient as the first term and the constant as the step.
+
+    Reteach: head a table with the positions 1, 2, 3.
+    """
+    yield _terms_from(rule, 0, many)
+    step, constant = coefficients(rule, N, 1)
+    yield Items(*(as_decimal(step + constant * place) for place in range(many)))
+
+
+@method(concept="geometric sequences", cues="nth sequence?")
+def geometric_nth_term(*terms: int) -> Term | None:
+    """The terms are the powers of the first."""
+    return terms[0] ** N if len(terms) > 2 and all(each == terms[0] ** n for n, each in enumerate(terms, 1)) else None
+
+
+@misconception(
+    geometric_nth_term, ("Find the nth term of 2, 4, 8, 16", "2n"), key="2^n", odds=1.3, family=CONFUSED_TERMS
+)
+def writes_a_power_rule_as_another_kind(*terms: int) -> Iterator[Term]:
+    """Writes a rule that multiplies, adds or squares, for a sequence of powers.
+
+    Reteach: test the rule on the third and fourth terms, not only the first two.
+    """
+    yield from (terms[0] * N, N ** terms[0], N + terms[0])

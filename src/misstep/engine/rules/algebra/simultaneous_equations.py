@@ -1,0 +1,151 @@
+"""Two linear equations in two unknowns."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import monomials
+from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, letters
+
+Row = tuple[Fraction, Fraction, Fraction]
+
+
+def _rows(first: Rel, second: Rel) -> tuple[list[Sym], Row, Row]:
+    """The unknowns, and each equation as the a, b and c of ax + by = c."""
+    unknowns = sorted(letters(first + second))
+
+    def row(equation: Rel) -> Row:
+        found = dict.fromkeys([((unknowns[0], 1),), ((unknowns[-1], 1),), ()], Fraction(0))
+        for side, sign in zip(equation.parts, (1, -1), strict=True):
+            for coefficient, powers in monomials(side):
+                if powers not in found or len(unknowns) != 2:
+                    raise MathsError("the equations are not linear in two unknowns")
+                found[powers] += sign * value(coefficient)
+        a, b, c = found.values()
+        return a, b, -c
+
+    return unknowns, row(first), row(second)
+
+
+def _solution(unknowns: list[Sym], *values: Operand) -> Term:
+    return Either(*(Rel(letter, "=", each) for letter, each in zip(unknowns, values, strict=True)))
+
+
+def _from_x(unknowns: list[Sym], row: Row, x: Fraction) -> Term:
+    a, b, c = row
+    return _solution(unknowns, x, (c - a * x) / b)
+
+
+def _solved(first: Row, second: Row) -> tuple[Fraction, Fraction]:
+    (a, b, c), (d, e, f) = first, second
+    return (c * e - b * f) / (a * e - b * d), (a * f - c * d) / (a * e - b * d)
+
+
+@method(concept="simultaneous equations")
+def solve_together(first: Rel, second: Rel) -> Term:
+    """Eliminate one unknown, then substitute to find the other."""
+    unknowns, *rows = _rows(first, second)
+    return _solution(unknowns, *_solved(*rows))
+
+
+_PAIR = "Solve 3x + 2y = 16 and x + 2y = 8"
+
+
+@misconception(solve_together, (_PAIR, "x = 12, y = -10"), odds=0.4, family=WRONG_OPERATION)
+def adds_one_side_and_subtracts_the_other(first: Rel, second: Rel) -> Term:
+    """Subtracts the left sides and adds the right sides, or the reverse.
+
+    Reteach: write the operation beside the whole equation, and go column by column.
+    """
+    unknowns, (a, b, c), (d, e, f) = _rows(first, second)
+    return _from_x(unknowns, (a, b, c), (c * e + b * f) / (a * e - b * d))
+
+
+@misconception(solve_together, (_PAIR, "x = 4, y = 14"), odds=0.35, family=SIGNS)
+def substitutes_back_with_the_wrong_sign(first: Rel, second: Rel) -> Iterator[Term]:
+    """Finds one unknown, then gets a sign wrong in finding the other.
+
+    Reteach: check the pair in the equation that you did not use.
+    """
+    unknowns, (a, b, c), other = _rows(first, second)
+    x, y = _solved((a, b, c), other)
+    yield from (_solution(unknowns, x, (c + a * x) / b), _solution(unknowns, x, -y), _solution(unknowns, -x, y))
+
+
+@misconception(solve_together, (_PAIR, "x = 4, y = 4"), odds=0.3, family=ONE_PART_ONLY)
+def forgets_the_last_division(first: Rel, second: Rel) -> Term:
+    """Finds one unknown, then gives a multiple of the other.
+
+    Reteach: check the pair in both equations.
+    """
+    unknowns, row, other = _rows(first, second)
+    x, y = _solved(row, other)
+    return _solution(unknowns, x, y * row[1])
+
+
+@misconception(solve_together, (_PAIR, "x = 2, y = 4"), odds=0.3, family=REVERSED)
+def swaps_the_two_unknowns(first: Rel, second: Rel) -> Term:
+    """Gives each unknown the other's value.
+
+    Reteach: keep the letter beside its value on every line.
+    """
+    unknowns, *rows = _rows(first, second)
+    return _solution(unknowns, *reversed(_solved(*rows)))
+
+
+def _combined(first: Rel, second: Rel, *operations: type[Add | Sub]) -> Term:
+    """The equations combined column by column, each column by its own operation."""
+    (x, y), *rows = _rows(first, second)
+    a, b, c = (operation(*pair) for operation, *pair in zip(operations, *rows, strict=True))
+    return Rel(Mul(a, x) + Mul(b, y), "=", c)
+
+
+@method(concept="simultaneous equations", cues="sum equation")
+def add_equations(first: Rel, second: Rel) -> Term:
+    """Add the equations column by column."""
+    return _combined(first, second, Add, Add, Add)
+
+
+@method(concept="simultaneous equations", cues="difference equation")
+def subtract_equations(first: Rel, second: Rel) -> Term:
+    """Subtract the equations column by column."""
+    return _combined(first, second, Sub, Sub, Sub)
+
+
+_SUBTRACTING = "Subtract the equation x + 2y = 8 from 3x + 2y = 16"
+
+
+@misconception(
+    (add_equations, subtract_equations), (_SUBTRACTING, "2x = 24"), key="2x = 8", odds=1.0, family=WRONG_OPERATION
+)
+def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Iterator[Term]:
+    """Adds one column of the equations and subtracts another.
+
+    Reteach: write the operation beside the whole equation, and go column by column.
+    """
+    right, wrong = (Add, Sub) if op(0, 0).head == "add_equations" else (Sub, Add)
+    return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))
+
+
+@method(concept="simultaneous equations", cues="product equation", quoting=True, loose=True)
+def scale_equation(equation: Rel, factor: Number) -> Term:
+    """Multiply every term on both sides."""
+    return equation.with_parts(*(simplify(factor * side) for side in equation.parts))
+
+
+@misconception(
+    scale_equation,
+    ("Multiply the equation 2x - 3y = 7 by 4", "8x - 12y = 7"),
+    key="8x - 12y = 28",
+    odds=0.7,
+    family=ONE_PART_ONLY,
+)
+def scales_one_side_of_an_equation(equation: Rel, factor: Number) -> Term:
+    """Multiplies the left side of an equation and leaves the right as it was.
+
+    Reteach: write the factor in front of both sides, in brackets.
+    """
+    return equation.with_parts(simplify(factor * equation.left), equation.right)

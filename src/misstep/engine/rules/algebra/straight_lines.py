@@ -1,0 +1,314 @@
+"""Equations of straight lines and circles."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import ZERO, X, Y, is_collected, monomials, polynomial
+from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
+from misstep.engine.rules.geometry.coordinates import gradient_between
+from misstep.engine.tree import State, finish
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Call, Point, Rel, Root, Term, as_term
+
+
+def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:
+    """The a, b and c of by = ax + c."""
+    found = {
+        each.powers: value(each.coefficient)
+        for each in monomials(finish(State(Call("simplify", line.right - line.left))).term)
+    }
+    if ((Y, 1),) not in found:
+        raise MathsError("it does not give y")
+    return found.get(((X, 1),), Fraction(0)), -found[((Y, 1),)], found.get((), Fraction(0))
+
+
+@method(concept="equations of lines", cues="gradient")
+def gradient_of(line: Rel) -> Fraction:
+    """Make y the subject, and read the coefficient of x."""
+    a, b, _ = _line(line)
+    return a / b
+
+
+@method(concept="equations of lines", cues="intercept")
+def intercept_of(line: Rel) -> Fraction:
+    """Put x equal to 0."""
+    _, b, c = _line(line)
+    return c / b
+
+
+@method(concept="equations of lines", cues="intercept")
+def crossing_point(line: Rel) -> Term:
+    """Put x equal to 0."""
+    return Point(0, intercept_of(line))
+
+
+_READING_OFF = (gradient_of, intercept_of)
+
+
+@misconception(_READING_OFF, ("What is the gradient of y = 5 - 2x?", "5"), odds=0.6, family=CONFUSED_TERMS)
+def swaps_gradient_and_intercept(line: Rel) -> Iterator[Fraction]:
+    """Confuses the gradient with the intercept.
+
+    Reteach: the gradient is the number that multiplies x, wherever it stands.
+    """
+    a, b, c = _line(line)
+    yield from (a / b, c / b)
+
+
+@misconception(_READING_OFF, ("What is the gradient of 2y = 6x + 4?", "6"), odds=0.6, family=STOPS_EARLY)
+def reads_off_before_rearranging(op: type[Term], line: Rel) -> Iterator[Fraction]:
+    """Reads a number from the equation without making y the subject, or without its sign.
+
+    Reteach: get the equation into the form y = mx + c first.
+    """
+    a, b, c = _line(line)
+    wanted = a if op().head == "gradient_of" else c
+    yield from (abs(wanted), -wanted / b)
+
+
+@misconception(
+    crossing_point, ("Where does y = 2x + 6 cross the y axis?", "(6, 0)"), key="(0, 6)", odds=0.5, family=REVERSED
+)
+def swaps_the_coordinates(line: Rel) -> Term:
+    """Writes the coordinates in the wrong order.
+
+    Reteach: every point on the y axis has x equal to 0.
+    """
+    return Point(intercept_of(line), 0)
+
+
+def _slope(line: Term) -> Term:
+    return gradient_of(line) if isinstance(line, Rel) else line
+
+
+@method(concept="parallel and perpendicular lines", cues="parallel gradient")
+def parallel_gradient(gradient: Number | Rel) -> Term:
+    """Parallel lines have equal gradients."""
+    return _slope(gradient)
+
+
+@method(concept="parallel and perpendicular lines", cues="perpendicular gradient")
+def perpendicular_gradient(gradient: Number | Rel) -> Term:
+    """Take the negative reciprocal."""
+    return as_term(-1 / value(gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_slope(gradient))
+
+
+_ACROSS = "A line has gradient 3. What is the gradient of a perpendicular line?"
+
+
+@misconception(
+    (parallel_gradient, perpendicular_gradient), (_ACROSS, "-3"), key="-1/3", odds=1.2, family=CONFUSED_TERMS
+)
+def mixes_up_related_gradients(gradient: Number) -> Iterator[Fraction]:
+    """Negates or inverts a gradient, or keeps it, when the lines call for something else.
+
+    Reteach: draw a gradient triangle, and slide it or turn it through a right angle.
+    """
+    slope = value(gradient)
+    yield from (-slope, 1 / slope, -1 / slope, slope)
+
+
+@method(concept="equations of lines", cues="intercept x_axis")
+def root_of(line: Rel) -> Term:
+    """Put y equal to 0."""
+    return Call("solve", line.rewrite(lambda node: as_term(0) if node == Y else node), X)
+
+
+@method(concept="equations of lines", cues="intercept x_axis")
+def root_point(line: Rel) -> Term:
+    """Put y equal to 0."""
+    return Point(root_of(line), 0)
+
+
+@misconception(
+    root_point, ("Where does y = 2x - 6 cross the x axis?", "(0, -6)"), key="(3, 0)", odds=0.7, family=REVERSED
+)
+def finds_the_other_intercept(line: Rel) -> Iterator[Term]:
+    """Finds where the line crosses the other axis.
+
+    Reteach: every point on the x axis has y equal to 0.
+    """
+    yield from (Point(0, intercept_of(line)), Point(intercept_of(line), 0), Point(0, root_of(line)))
+
+
+@method(concept="equations of lines", cues="gradient equation|line")
+def line_with(gradient: Number, intercept: Number) -> Term:
+    """Write y = mx + c."""
+    return polynomial(X, gradient, intercept)
+
+
+@method(concept="equations of lines", cues="gradient equation|line")
+def line_through(gradient: Number, point: Point) -> Term:
+    """Substitute the point to find the intercept."""
+    x, y = point.parts[0], point.parts[-1]
+    return line_with(gradient, y - gradient * x if value(x) else y)
+
+
+@method(concept="equations of lines", cues="line")
+def line_between(a: Point, b: Point) -> Term:
+    """Find the gradient first."""
+    return line_through(gradient_between(a, b), a)
+
+
+@method(concept="parallel and perpendicular lines", cues="parallel")
+def parallel_through(line: Rel, point: Point) -> Term:
+    """Keep the gradient."""
+    return line_through(parallel_gradient(gradient_of(line)), point)
+
+
+@method(concept="parallel and perpendicular lines", cues="perpendicular")
+def perpendicular_through(line: Rel, point: Point) -> Term:
+    """Take the negative reciprocal of the gradient."""
+    return line_through(perpendicular_gradient(gradient_of(line)), point)
+
+
+_THROUGH = "Find the equation of the line with gradient 3 through (2, 7)"
+
+
+@misconception(line_with, (_THROUGH, "y = x + 3"), key="y = 3x + 1", odds=0.6, family=REVERSED)
+def swaps_m_and_c(gradient: Number, intercept: Number) -> Term:
+    """Puts the gradient and the intercept in each other's places.
+
+    Reteach: the gradient is how much y grows for each x, so it multiplies x.
+    """
+    return polynomial(X, intercept, gradient)
+
+
+@misconception(line_through, (_THROUGH, "y = 3x + 7"), key="y = 3x + 1", odds=0.6, family=STOPS_EARLY)
+def takes_a_coordinate_as_the_intercept(gradient: Number, point: Point) -> Iterator[Term]:
+    """Uses a coordinate of the given point as the intercept.
+
+    Reteach: substitute the point into the answer to check it.
+    """
+    return (polynomial(X, gradient, each) for each in point.parts)
+
+
+@method(concept="equations of circles", cues="circle radius")
+def radius_of(circle: Rel) -> Term:
+    """Take the square root of the constant."""
+    return Root(circle.right, 2)
+
+
+@misconception(
+    radius_of, ("What is the radius of the circle x² + y² = 36?", "36"), key="6", odds=0.8, family=STOPS_EARLY
+)
+def reads_the_radius_without_a_root(circle: Rel) -> Term:
+    """Takes the constant in a circle's equation as its radius.
+
+    Reteach: the equation is Pythagoras' theorem, with the radius as the hypotenuse.
+    """
+    return circle.right
+
+
+@method(concept="horizontal and vertical lines", cues="horizontal")
+def horizontal_through(point: Point) -> Term:
+    """Every point has the same y."""
+    return Rel(Y, "=", point.parts[-1])
+
+
+@method(concept="horizontal and vertical lines", cues="vertical")
+def vertical_through(point: Point) -> Term:
+    """Every point has the same x."""
+    return Rel(X, "=", point.parts[0])
+
+
+@method(concept="horizontal and vertical lines", cues="x_axis equation")
+def x_axis() -> Term:
+    """It is horizontal, through the origin."""
+    return horizontal_through(Point(0, 0))
+
+
+@method(concept="horizontal and vertical lines", cues="y_axis equation")
+def y_axis() -> Term:
+    """It is vertical, through the origin."""
+    return vertical_through(Point(0, 0))
+
+
+_LEVEL = "Find the equation of the horizontal line through (3, 5)"
+
+
+@misconception((horizontal_through, vertical_through), (_LEVEL, "x = 3"), key="y = 5", odds=1.5, family=CONFUSED_TERMS)
+def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
+    """Names a line after the axis that it runs along, or takes the other coordinate.
+
+    Reteach: list three points on the line, and see which coordinate stays the same.
+    """
+    return (Rel(letter, "=", each) for letter in (X, Y) for each in point.parts)
+
+
+@method(concept="equations of circles", cues="circle equation radius", loose=True)
+def circle_with(radius: Number) -> Term:
+    """The squares of the coordinates add to the square of the radius."""
+    return Rel(X**2 + Y**2, "=", radius**2)
+
+
+@misconception(
+    circle_with,
+    ("Write the equation of the circle about the origin with radius 6", "x² + y² = 6"),
+    key="x² + y² = 36",
+    odds=1.0,
+    family=ONE_PART_ONLY,
+)
+def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
+    """Squares only one side of a circle's equation.
+
+    Reteach: draw the right-angled triangle from the centre to a point on the circle.
+    """
+    yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))
+
+
+@method(concept="horizontal and vertical lines", cues="line", loose=True)
+def upright_between(a: Point, b: Point) -> Term | None:
+    """Find the coordinate that stays the same."""
+    return (
+        vertical_through(a)
+        if a.parts[0] == b.parts[0]
+        else horizontal_through(a)
+        if a.parts[-1] == b.parts[-1]
+        else None
+    )
+
+
+@method(concept="equations of circles", cues="circle centre", quoting=True, loose=True)
+def centre_of(circle: Rel) -> Term:
+    """Find what makes each bracket zero."""
+    return Point(
+        *(
+            Call("solve", Rel(square.parts[0], "=", 0), letter)
+            for square, letter in zip(circle.left.parts, (X, Y), strict=True)
+        )
+    )
+
+
+def _moved(curve: Rel, across: Term, up: Term) -> Term:
+    moved = curve.right.rewrite(lambda node: X + -across if node == X and across != ZERO else node)
+    return Call("simplify", moved + up) if is_collected(moved) and up != ZERO else moved + up if up != ZERO else moved
+
+
+@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
+def graph_moved_up(curve: Rel, up: Number) -> Term:
+    """Add to the whole function."""
+    return _moved(curve, ZERO, up)
+
+
+@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
+def graph_moved_across(curve: Rel, across: Number) -> Term:
+    """Take the distance from x, inside the function."""
+    return _moved(curve, across, ZERO)
+
+
+@misconception(
+    (graph_moved_up, graph_moved_across),
+    ("The graph of y = x² is translated 4 to the right. Find its equation.", "y = (x + 4)²"),
+    key="y = (x - 4)²",
+    odds=1.5,
+    family=REVERSED,
+)
+def moves_a_graph_in_another_direction(curve: Rel, distance: Number) -> Iterator[Term]:
+    """Moves a graph the opposite way, or along the other axis.
+
+    Reteach: follow one point, such as the turning point, and test it in the new equation.
+    """
+    for each in (distance, -distance):
+        yield from (_moved(curve, each, ZERO), _moved(curve, ZERO, each))

@@ -1,0 +1,120 @@
+"""Putting words into algebra. The key is the expression, and each mistake is another way to write the words down."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from misstep.engine.polynomials import ONE, monomial, product
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.families import CONFUSED_TERMS, PRIORITY, REVERSED, WRONG_OPERATION
+from misstep.engine.rules.number.order_of_operations import ignores_brackets
+from misstep.engine.tree import result_of
+from misstep.maths import value
+from misstep.maths.terms import Add, Call, Div, Frac, Mul, Pow, Rel, Sub, Term, Whole, each_changed, letters
+
+_LESS = "Write an expression for 5 less than n"
+
+
+def _tidied(expression: Term) -> Term:
+    """Nobody leaves n + 2 + 4 or 4 × 2n, though a bracket or a fraction stays."""
+    if isinstance(expression, Rel):
+        return expression.with_parts(*map(_tidied, expression.parts))
+    nested = any(
+        isinstance(part, Add | Sub) for node in expression.walk() if isinstance(node, Mul) for part in node.parts
+    )
+    plain = all(isinstance(node, Add | Sub | Mul) or not node.parts for node in expression.walk())
+    return (result_of(simplify(expression)) if plain and not nested else None) or expression
+
+
+@method(concept="writing expressions", quoting=True)
+def write_expression(expression: Term) -> Term:
+    """Write each operation in the order that it is done."""
+    return expression
+
+
+@misconception(write_expression, (_LESS, "5 - n"), key="n - 5", odds=0.7, family=REVERSED)
+def writes_in_the_order_of_the_words(expression: Term) -> Iterator[Term]:
+    """Writes a subtraction or a division in the order of the words.
+
+    Reteach: try the sentence with a number in place of the letter.
+    """
+    return each_changed(
+        expression, lambda node: node.with_parts(*node.parts[::-1]) if isinstance(node, Sub | Div | Frac) else None
+    )
+
+
+@misconception(write_expression, (_LESS, "n + 5"), key="n - 5", odds=0.7, family=WRONG_OPERATION)
+def writes_another_operation(expression: Term) -> Iterator[Term]:
+    """Turns the words into the wrong operation.
+
+    Reteach: try the sentence with a number in place of the letter, and note what you did.
+    """
+    others: dict[type[Term], tuple[type[Term], ...]] = {Add: (Mul, Sub), Sub: (Add, Mul), Mul: (Add,), Frac: (Mul, Sub)}
+
+    def changed(node: Term, choice: int) -> Term | None:
+        for kind in others.get(type(node), ())[choice : choice + 1]:
+            return kind(*sorted(node.parts, key=lambda part: bool(letters(part)) == (kind is Mul)))
+        return None
+
+    for choice in (0, 1):
+        yield from map(_tidied, each_changed(expression, partial(changed, choice=choice)))
+
+
+@misconception(
+    write_expression,
+    ("Write an expression for the sum of n and 3, doubled", "2n + 3"),
+    key="2(n + 3)",
+    odds=0.8,
+    family=PRIORITY,
+)
+def leaves_out_the_brackets(expression: Term) -> tuple[Term, ...]:
+    """Leaves out the brackets that show what is done first.
+
+    Reteach: put each finished step in brackets before doing the next.
+    """
+    whole = expression.rewrite(lambda node: Div(*node.parts) if isinstance(node, Frac) and letters(node) else node)
+    return ignores_brackets.apply(Call("work_out", whole))
+
+
+@misconception(
+    write_expression,
+    ("Write an expression for n multiplied by itself", "2n"),
+    key="n²",
+    odds=0.6,
+    family=CONFUSED_TERMS,
+)
+def confuses_powers_with_multiples(expression: Term) -> Iterator[Term]:
+    """Writes a multiple for a power, or a power for a multiple.
+
+    Reteach: n + n is 2n, and n × n is n². Try both with 5.
+    """
+
+    def swapped(node: Term) -> Term | None:
+        match node:
+            case Pow(base, Whole(n)):
+                return Mul(n, base)
+            case Mul(Whole(n), base) if 1 < n < 6 and not base.parts:
+                return Pow(base, n)
+        return None
+
+    return each_changed(expression, swapped)
+
+
+@misconception(
+    write_expression,
+    ("A taxi costs £3, and £2 a mile. Write an expression for the cost of m miles.", "3m + 2"),
+    key="2m + 3",
+    odds=0.4,
+    family=REVERSED,
+)
+def attaches_the_numbers_to_the_wrong_things(expression: Term) -> Iterator[Term]:
+    """Swaps two of the numbers, or adds them into one coefficient.
+
+    Reteach: work it out for 1, 2 and 3 first, and see which number repeats.
+    """
+    for node in (each for each in expression.walk() if isinstance(each, Add)):
+        terms = [each for each in map(monomial, node.parts) if each]
+        if len(terms) == 2 and ONE not in (terms[0].coefficient, terms[1].coefficient):
+            (a, these), (b, those) = terms
+            for wrong in (product(b, these) + product(a, those), product(value(a + b), these + those)):
+                yield expression.rewrite(lambda each: wrong if each == node else each)  # noqa: B023

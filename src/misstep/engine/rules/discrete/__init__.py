@@ -1,0 +1,1 @@
+"""Rules for discrete mathematics: counting, sets, relations and graphs."""

@@ -1,0 +1,203 @@
+"""Permutations, combinations, the pigeonhole principle and number bases."""
+
+import math
+from collections.abc import Iterator
+
+from misstep.engine.registry import Op, method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, WRONG_OPERATION
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Call, Mul, Pow, Term, Whole, Word
+from misstep.maths.values import MAX_FACTORIAL
+
+_DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+@method("factorial", concept="factorials", minor=True)
+def factorial(n: int) -> int:
+    """Multiply all the numbers up to it."""
+    return int(value(Call("factorial", n)))
+
+
+@misconception(factorial, ("Work out 5!", "15"), odds=0.2, family=WRONG_OPERATION)
+def adds_instead_of_a_factorial(n: int) -> int:
+    """Adds the numbers up to n instead of multiplying them.
+
+    Reteach: each choice goes with every one of the next.
+    """
+    return n * (n + 1) // 2
+
+
+@method(concept="permutations", cues="arrange")
+def arrangements(n: int) -> Term:
+    """Each place has one choice fewer than the last."""
+    return factorial(n)
+
+
+@misconception(arrangements, ("In how many ways can 5 books be arranged?", "25"), key="120", odds=0.5)
+def does_not_use_things_up(n: int) -> Iterator[Term]:
+    """Allows every place the full number of choices.
+
+    Reteach: fill the places one at a time, crossing off what is used.
+    """
+    yield from (Mul(n, n), Pow(n, n))
+
+
+def _check(n: int, r: int) -> None:
+    if not 0 < r <= n <= MAX_FACTORIAL:
+        raise MathsError("there are too few to choose from")
+
+
+@method(concept="permutations", cues="arrange|injective|choose")
+def permutations(n: int, r: int) -> int:
+    """Multiply the choices for each place."""
+    _check(n, r)
+    return math.perm(n, r)
+
+
+@method(concept="combinations", cues="choose")
+def combinations(n: int, r: int) -> Term:
+    """Count the ordered choices, and divide by the orders of each."""
+    _check(n, r)
+    return Whole(math.comb(n, r))
+
+
+@method(concept="counting with repetition", cues="strings")
+def strings(symbols: int, length: int) -> Term:
+    """Every place has all the choices."""
+    return Pow(symbols, length)
+
+
+_COMMITTEE = "In how many ways can 3 people be chosen from 7?"
+
+
+@misconception((permutations, combinations), (_COMMITTEE, "210"), key="35", odds=0.8, family=CONFUSED_TERMS)
+def mistakes_whether_order_matters(n: int, r: int) -> Iterator[int]:
+    """Confuses permutations with combinations.
+
+    Reteach: ask whether swapping two of those chosen makes a different result.
+    """
+    yield from (math.perm(n, r), math.comb(n, r))
+
+
+@misconception((permutations, combinations, strings), (_COMMITTEE, "343"), key="35", odds=0.3, family=CONFUSED_TERMS)
+def mistakes_whether_repeats_are_allowed(op: Op, n: int, r: int) -> Term | None:
+    """Allows repeats where there are none, or the reverse.
+
+    Reteach: ask whether the same thing can be picked again.
+    """
+    if op(0, 0).head != "strings":
+        return Pow(n, r)
+    return Whole(math.perm(n, r)) if 0 < r <= n <= MAX_FACTORIAL else None
+
+
+@misconception((permutations, combinations), (_COMMITTEE, "21"), key="35", odds=0.35, family=WRONG_OPERATION)
+def multiplies_the_two_numbers(n: int, r: int) -> int:
+    """Multiplies the number of things by the number chosen.
+
+    Reteach: list a small case in full.
+    """
+    return n * r
+
+
+@method(concept="the pigeonhole principle", cues="pigeonhole")
+def enough_to_force(holes: int, wanted: int) -> Term | None:
+    """Fill every hole to one short, then add one more."""
+    return Mul(holes, wanted - 1) + 1 if min(holes, wanted) > 1 else None
+
+
+@method(concept="the pigeonhole principle", cues="pigeonhole")
+def fullest_hole(things: int, holes: int) -> Term | None:
+    """Share as evenly as possible, and round up."""
+    return Call("groups_needed", things, holes) if things > holes > 1 else None
+
+
+_SOCKS = "A drawer has socks of 4 colours. How many must you take to be sure of 3 of one colour?"
+
+
+@misconception(enough_to_force, (_SOCKS, "12"), key="9", odds=0.6, family=OFF_BY_ONE)
+def fills_every_hole(holes: int, wanted: int) -> Iterator[int]:
+    """Fills every hole to the number wanted.
+
+    Reteach: picture the worst luck. One hole reaching the number is enough.
+    """
+    yield from (holes * wanted, holes * wanted + 1)
+
+
+def _numeral(digits: str) -> Term:
+    return Whole(int(digits)) if digits.isdigit() else Word(digits)
+
+
+def _in_base(number: int, base: int) -> str:
+    if not (2 <= base <= len(_DIGITS) and 0 < number < 2**256):
+        raise MathsError("it is not a number and a base")
+    digits = ""
+    while number:
+        number, digit = divmod(number, base)
+        digits = _DIGITS[digit] + digits
+    return digits
+
+
+@method(concept="number bases", cues="number_base")
+def to_base(number: int, number_base: int) -> Term | None:
+    """Divide by the base again and again, and read the remainders from last to first."""
+    return _numeral(_in_base(number, number_base)) if number_base != 10 else None
+
+
+@misconception(to_base, ("Write 13 in binary", "1011"), odds=0.6, family=REVERSED)
+def reads_the_remainders_in_order(number: int, base: int) -> Term:
+    """Writes the remainders in the order that they were found.
+
+    Reteach: the first remainder is the ones digit.
+    """
+    return _numeral(_in_base(number, base)[::-1])
+
+
+@misconception(to_base, ("Write 43 in hexadecimal", "211"), key="2B", odds=0.4, family=PLACE_VALUE)
+def writes_a_large_digit_in_denary(number: int, base: int) -> Term:
+    """Writes a digit above nine as two digits.
+
+    Reteach: each place holds one symbol, so eleven is B.
+    """
+    return _numeral("".join(str(_DIGITS.index(digit)) for digit in _in_base(number, base)))
+
+
+@misconception(to_base, ("Write 43 in hexadecimal", "2C"), key="2B", odds=0.3, family=OFF_BY_ONE)
+def miscounts_the_last_digit(number: int, base: int) -> Iterator[Term]:
+    """Is one out in the last digit.
+
+    Reteach: convert back to check. In hexadecimal, A is ten.
+    """
+    return (_numeral(_in_base(number + step, base)) for step in (1, -1))
+
+
+def _read_in(digits: str, base: int) -> int:
+    if not 2 <= base <= len(_DIGITS) or base == 10 or not set(digits) <= set(_DIGITS[:base]):
+        raise MathsError("it is not a numeral in that base")
+    return int(digits, base)
+
+
+@method(concept="number bases", cues="number_base")
+def from_base(numeral: Whole | Word, number_base: int) -> int:
+    """Multiply each digit by its power of the base, and add."""
+    return _read_in(str(numeral[1]), number_base)
+
+
+_FROM_BINARY = "Convert the binary number 1101 to decimal"
+
+
+@misconception(from_base, (_FROM_BINARY, "11"), key="13", odds=0.4, family=REVERSED)
+def gives_the_first_digit_the_least_value(numeral: Whole | Word, base: int) -> int:
+    """Reads the place values from the wrong end.
+
+    Reteach: head the columns from the right, starting with 1.
+    """
+    return _read_in(str(numeral[1])[::-1], base)
+
+
+@misconception(from_base, (_FROM_BINARY, "26"), key="13", odds=0.4, family=OFF_BY_ONE)
+def starts_the_powers_at_one(numeral: Whole | Word, base: int) -> int:
+    """Starts the place values at the base instead of at 1.
+
+    Reteach: the last column is the ones in every base.
+    """
+    return _read_in(str(numeral[1]), base) * base

@@ -1,0 +1,164 @@
+"""Mistakes that any task of several steps invites, whatever its topic."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import ZERO, addends, monomial, tidy
+from misstep.engine.registry import ANY_TASK, method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
+from misstep.maths import number, show
+from misstep.maths import terms as t
+from misstep.maths.terms import Add, Call, Div, Mul, Pow, Root, Sub, Term, as_decimal, each_changed, letters
+
+_STEPS = (Add, Sub, Mul, Div, Pow, Root)
+_PROBLEM = "A class has 4 tables with 6 pens on each, and 5 pens are lost. How many pens are left?"
+
+
+@misconception(ANY_TASK, ("Find the mean of 2, 3, 7", "12"), odds=0.3, family=STOPS_EARLY)
+def stops_early(plan: Term) -> Iterator[Term]:
+    """Stops before the last step, and gives a result from along the way.
+
+    Reteach: label each result with what it is, and reread the question before answering.
+    """
+    if isinstance(plan, _STEPS) and (isinstance(plan, Pow) or not letters(plan)):
+        yield from (part for part in plan.parts if isinstance(part, (*_STEPS, Call)))
+
+
+@method(concept="word problems", shape=lambda calculation: calculation.head, quoting=True)
+def word_problem(calculation: Term) -> Term:
+    """Turn the words into a calculation."""
+    return calculation
+
+
+@misconception(word_problem, (_PROBLEM, "1"), key="19", odds=0.15, family=ONE_PART_ONLY)
+def leaves_out_a_quantity(calculation: Term) -> Iterator[Term]:
+    """Leaves one of the problem's quantities out of the calculation.
+
+    Reteach: draw a bar model, and tick off each number as it goes in.
+    """
+    for side in (0, 1):
+        shorter = each_changed(calculation, lambda node: node.parts[side] if isinstance(node, _STEPS) else None)  # noqa: B023
+        yield from (each for each in shorter if isinstance(each, _STEPS) and each not in calculation.parts)
+
+
+@misconception(word_problem, (_PROBLEM, "4"), key="19", odds=0.08, family=PRIORITY)
+def groups_the_steps_wrongly(calculation: Term) -> Iterator[Term]:
+    """Applies a step to one quantity when it belongs to the total, or the other way about.
+
+    Reteach: write each step on its own line, with a word for what it finds.
+    """
+    if isinstance(calculation, t.Binary):
+        left, right = calculation.parts
+        if isinstance(left, t.Binary):
+            yield from (left.with_parts(a, calculation.with_parts(b, right)) for a, b in (left.parts, left.parts[::-1]))
+        if isinstance(right, t.Binary):
+            yield from (
+                right.with_parts(calculation.with_parts(left, a), b) for a, b in (right.parts, right.parts[::-1])
+            )
+
+
+@method(concept="remainders in word problems")
+def full_groups(amount: Fraction, group: Fraction) -> int:
+    """Divide, and count only the full groups."""
+    return math.floor(amount / group)
+
+
+@method(concept="remainders in word problems")
+def groups_needed(amount: Fraction, group: Fraction) -> int:
+    """Divide, and allow one more group for what is left."""
+    return math.ceil(amount / group)
+
+
+_BUSES = "Each bus holds 40 people. How many buses are needed for 130 people?"
+
+
+@misconception((full_groups, groups_needed), (_BUSES, "3"), key="4", odds=0.8, family=REMAINDERS)
+def rounds_against_the_story(amount: Fraction, group: Fraction) -> Iterator[int]:
+    """Rounds a quotient the way that the story does not allow.
+
+    Reteach: ask what happens to those left over.
+    """
+    yield from (math.floor(amount / group), math.ceil(amount / group))
+
+
+@misconception((full_groups, groups_needed), (_BUSES, "3.25"), key="4", odds=0.05, family=REMAINDERS)
+def gives_part_of_a_group(amount: Fraction, group: Fraction) -> Term:
+    """Answers with a fraction of something that comes only in wholes.
+
+    Reteach: read the answer back as a sentence.
+    """
+    return as_decimal(amount / group)
+
+
+def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
+    """The numbers in a result, each with a label that a like result would give to the number in the same role."""
+    if isinstance(result, t.Rel):
+        yield from slots(result.right, label)
+    elif isinstance(result, Add | Sub) or (letters(result) and monomial(result)):
+        for each in addends(result):
+            found = monomial(each)
+            yield from (
+                [(f"{label}/{show(found._replace(coefficient=ZERO).term)}", found.coefficient)]
+                if found
+                else slots(each, label + "+")
+            )
+    elif result.parts and not (label and t.is_number(result)):
+        for place, part in enumerate(result.parts):
+            yield from slots(part, f"{label}{place}")
+    elif number(result) is not None:
+        yield label, result
+
+
+@method(concept="reading off a part of a result", minor=True)
+def part_of(result: Term, label: str) -> Term | None:
+    """Read off the part that is asked for."""
+    return dict(slots(tidy(result))).get(label, ZERO if label.startswith("/") else None)
+
+
+_BLANKS = "(x + 2)(x - 7) = x² + □x + △. What is the value of □?"
+
+
+@misconception(part_of, (_BLANKS, "-14"), key="-5", odds=0.08, family=CONFUSED_TERMS)
+def reads_off_another_part(result: Term, label: str) -> Iterator[Term]:
+    """Gives another part of the result than the one asked for.
+
+    Reteach: write the result directly under the pattern, term beneath term.
+    """
+    return (each for other, each in slots(tidy(result)) if other != label and each != t.Whole(1))
+
+
+@misconception(part_of, (_BLANKS, "5"), key="-5", odds=0.2, family=SIGNS)
+def reads_a_part_with_the_wrong_sign(result: Term, label: str) -> Iterator[Term]:
+    """Gives the part that is asked for with the opposite sign.
+
+    Reteach: a term includes the sign in front of it.
+    """
+    return (-each for other, each in slots(tidy(result)) if other == label)
+
+
+def terms_in(result: Term) -> list[tuple[str, Term]]:
+    """The terms of a sum or the factors of a product, labelled as `slots` labels their numbers."""
+    if isinstance(result, Mul) and not monomial(result):
+        return [(str(place), part) for place, part in enumerate(result.parts)]
+    found = filter(None, map(monomial, addends(result))) if isinstance(result, Add | Sub) else ()
+    return [(f"/{show(each._replace(coefficient=ZERO).term)}", each.term) for each in found]
+
+
+@method(concept="reading off a part of a result", minor=True)
+def term_of(result: Term, label: str) -> Term | None:
+    """Read off the term that is asked for."""
+    terms = terms_in(tidy(result))
+    return dict(terms).get(label, terms[0][1] if terms and label.endswith(("^2", "^3")) else None)
+
+
+@misconception(
+    term_of, ("Expand (x + 5)(x + 3). What is the x term?", "15x"), key="8x", odds=0.3, family=CONFUSED_TERMS
+)
+def gives_a_term_anothers_coefficient(result: Term, label: str) -> Iterator[Term]:
+    """Gives a term the number that belongs to another, such as the product where the sum is needed.
+
+    Reteach: write all the products in a grid before collecting any.
+    """
+    if wanted := monomial(dict(terms_in(tidy(result)))[label]):
+        yield from (wanted._replace(coefficient=each).term for _, each in slots(tidy(result)) if each != t.Whole(1))

@@ -1,0 +1,1 @@
+"""Rules for geometry: shapes, angles, coordinates and trigonometry."""

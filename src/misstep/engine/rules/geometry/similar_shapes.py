@@ -1,0 +1,60 @@
+"""How lengths, areas and volumes scale."""
+
+from collections.abc import Iterator
+
+from misstep.engine.registry import Amount, method, misconception
+from misstep.engine.rules.families import BORROWED_PROCEDURE
+from misstep.maths import value
+from misstep.maths.terms import Ratio, Term, as_term
+
+
+@method(concept="similar areas and volumes", cues="enlarge area", loose=True)
+def enlarged_area(area: Amount, factor: Amount) -> Term:
+    """Multiply by the square of the scale factor."""
+    return area * factor**2
+
+
+@method(concept="similar areas and volumes", cues="enlarge volume", loose=True)
+def enlarged_volume(volume: Amount, factor: Amount) -> Term:
+    """Multiply by the cube of the scale factor."""
+    return volume * factor**3
+
+
+_ENLARGED = "A shape of area 5 cm² is enlarged by scale factor 4. What is its new area?"
+
+
+@misconception(
+    (enlarged_area, enlarged_volume), (_ENLARGED, "20 cm²"), key="80 cm²", odds=1.2, family=BORROWED_PROCEDURE
+)
+def scales_an_area_as_a_length(size: Amount, factor: Amount) -> Iterator[Term]:
+    """Scales an area or a volume by the factor for lengths, or by the wrong power of it.
+
+    Reteach: double the sides of a square, and count how many of the old one fit.
+    """
+    yield from (size * factor, size * factor**2, size * factor**3)
+
+
+@method(concept="similar areas and volumes", cues="enlarge area ratio", loose=True)
+def ratio_of_areas(lengths: Ratio) -> Term:
+    """Square each part."""
+    return Ratio(*(part**2 for part in lengths.parts))
+
+
+@method(concept="similar areas and volumes", cues="enlarge volume ratio", loose=True)
+def ratio_of_volumes(lengths: Ratio) -> Term:
+    """Cube each part."""
+    return Ratio(*(part**3 for part in lengths.parts))
+
+
+_SIMILAR = "The lengths of two similar solids are in the ratio 2 : 3. What is the ratio of their volumes?"
+
+
+@misconception(
+    (ratio_of_areas, ratio_of_volumes), (_SIMILAR, "4 : 9"), key="8 : 27", odds=1.2, family=BORROWED_PROCEDURE
+)
+def raises_a_ratio_to_the_wrong_power(lengths: Ratio) -> Iterator[Term]:
+    """Keeps the ratio of lengths for areas or volumes, or squares it where it should be cubed.
+
+    Reteach: count the dimensions that are scaled.
+    """
+    return (Ratio(*(as_term(value(part) ** power) for part in lengths.parts)) for power in (1, 2, 3))

@@ -1,0 +1,1 @@
+"""Rules for number: arithmetic, fractions, decimals, percentages, ratio and measures."""

@@ -1,0 +1,115 @@
+"""The least and the most that a rounded number could have been."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import X
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REVERSED
+from misstep.engine.rules.number.rounding import TEN, last_figure
+from misstep.maths import value
+from misstep.maths.terms import Num, Rel, Term, as_decimal, point_at
+
+TOPIC = "rounding"
+
+
+@method(concept="bounds", cues="lower round|places")
+def lower_bound(number: Num, nearest: Fraction) -> Term:
+    """Go half a step down."""
+    return as_decimal(value(number) - _step(number, nearest) / 2)
+
+
+@method(concept="bounds", cues="upper round|places")
+def upper_bound(number: Num, nearest: Fraction) -> Term:
+    """Go half a step up."""
+    return as_decimal(value(number) + _step(number, nearest) / 2)
+
+
+@method(concept="bounds", cues="upper round integers")
+def largest_whole_number(number: Num, nearest: Fraction) -> Term:
+    """Stop one short of the upper bound."""
+    return upper_bound(number, nearest) - 1
+
+
+@method(concept="bounds", cues="interval")
+def error_interval(number: Num, nearest: Fraction) -> Term:
+    """Go half a step each way."""
+    return Rel(Rel(lower_bound(number, nearest), "≤", X), "<", upper_bound(number, nearest))
+
+
+def _step(number: Num, accuracy: Fraction) -> Fraction:
+    """The accuracy is a count of decimal places if the number has that many, and otherwise a unit."""
+    return TEN**-number.places if number.places and accuracy == number.places else accuracy
+
+
+_BOUND = "A number rounded to the nearest 10 is 70. What is its lower bound?"
+
+
+@misconception((lower_bound, upper_bound), (_BOUND, "60"), key="65", odds=0.35)
+def moves_a_whole_step_for_a_bound(op: Callable[..., Term], number: Num, accuracy: Fraction) -> Term:
+    """Moves a whole step instead of half a step to find a bound.
+
+    Reteach: mark the neighbouring rounded values, and the points halfway to them.
+    """
+    return as_decimal(value(number) + _step(number, accuracy) * (-1 if op().head == "lower_bound" else 1))
+
+
+@misconception((lower_bound, upper_bound), (_BOUND, "75"), key="65", odds=0.15, family=REVERSED)
+def gives_the_other_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
+    """Gives the other bound.
+
+    Reteach: draw the interval, and label both ends.
+    """
+    return (as_decimal(value(number) + _step(number, accuracy) / side) for side in (2, -2))
+
+
+@misconception(upper_bound, (_BOUND.replace("lower", "upper"), "74"), key="75", odds=0.4)
+def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
+    """Gives the last value with one more digit that still rounds down.
+
+    Reteach: 74.9 and 74.99 round down too. The bound is where that stops.
+    """
+    return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
+
+
+@method(concept="bounds", cues="lower figures", loose=True)
+def lower_bound_of_figures(number: Num, figures: int) -> Term:
+    """Find what the last significant figure is worth."""
+    return lower_bound(number, last_figure(value(number), figures))
+
+
+@method(concept="bounds", cues="upper figures", loose=True)
+def upper_bound_of_figures(number: Num, figures: int) -> Term:
+    """Find what the last significant figure is worth."""
+    return upper_bound(number, last_figure(value(number), figures))
+
+
+@method(concept="bounds", cues="upper truncate", loose=True)
+def bound_of_truncated(number: Num) -> Term:
+    """Go up a whole step in the last place."""
+    return point_at(number.digits + 1, number.places)
+
+
+@misconception(
+    bound_of_truncated,
+    ("A number is truncated to give 6.3. What is its upper bound?", "6.35"),
+    key="6.4",
+    odds=1.2,
+    family=BORROWED_PROCEDURE,
+)
+def bounds_a_truncated_number_as_rounded(number: Num) -> Iterator[Term]:
+    """Goes up half a step for a truncated number, or stops just short of the bound.
+
+    Reteach: list some numbers that are cut down to this one.
+    """
+    return (point_at(10 * number.digits + last, number.places + 1) for last in (5, 9, 4))
+
+
+@misconception(lower_bound, (_BOUND, "69.5"), key="65", odds=0.25, family=PLACE_VALUE)
+def misjudges_the_lower_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
+    """Goes down half of the wrong place, or thinks that the bound itself would round down.
+
+    Reteach: mark the neighbouring rounded values on a line, and find halfway.
+    """
+    step = _step(number, accuracy)
+    yield from (as_decimal(value(number) - each) for each in (step / 20, step / 2 - min(step / 10, Fraction(1))))

@@ -1,0 +1,203 @@
+"""One number in another form: fractions, decimals and percentages."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.registry import Number, as_given, method, misconception
+from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
+from misstep.maths import value
+from misstep.maths.notation import as_mixed
+from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
+
+
+def whole_parts(term: Term) -> list[int]:
+    """The parts of a fraction or a ratio, scaled until they are whole."""
+    scale = math.lcm(*(value(part).denominator for part in term.parts))
+    return [int(value(part) * scale) for part in term.parts]
+
+
+def _digits_joined(fraction: Frac) -> int:
+    return int("".join(str(abs(part)) for part in whole_parts(fraction)))
+
+
+@method(concept="converting mixed numbers", cues="mixed", written=as_given)
+def as_mixed_number(number: Frac | Dec) -> Term:
+    """Take out the wholes, and keep the rest as a fraction."""
+    if isinstance(number, Dec):
+        whole, rest = divmod(value(number), 1)
+        return Mixed(whole, as_fraction(as_decimal(rest))) if whole > 0 else as_fraction(number)
+    return as_mixed(Frac(*whole_parts(number)))
+
+
+@misconception(as_mixed_number, ("Write 17/5 as a mixed number", "2 3/5"), odds=0.3, family=REVERSED)
+def swaps_quotient_and_remainder(fraction: Frac) -> Term:
+    """Swaps the whole number and the remainder.
+
+    Reteach: draw the pieces, and ring each full whole.
+    """
+    top, bottom = whole_parts(fraction)
+    return Mixed(top % bottom, Frac(top // bottom, bottom))
+
+
+@misconception(as_mixed_number, ("Write 17/5 as a mixed number", "3 2/17"), odds=0.25, family=REMAINDERS)
+def puts_the_remainder_over_the_numerator(fraction: Frac) -> Term:
+    """Writes the remainder over the old numerator.
+
+    Reteach: the pieces left over are still fifths.
+    """
+    top, bottom = whole_parts(fraction)
+    return Mixed(top // bottom, Frac(top % bottom, top))
+
+
+@method(concept="fractions and decimals", cues="fraction", written=as_given)
+def as_fraction(number: Num | Percent) -> Term:
+    """Write it over a power of ten, and simplify."""
+    return as_term(value(number))
+
+
+@misconception(as_fraction, ("Write 0.4 as a fraction", "1/4"), odds=0.45, family=SEPARATE_PARTS)
+def reads_the_digits_as_a_denominator(number: Num | Percent) -> Term | None:
+    """Uses the digits of a decimal or a percentage as the denominator.
+
+    Reteach: say it by place value: four tenths, not a quarter.
+    """
+    shown = number.rate if isinstance(number, Percent) else number
+    whole, after = divmod(shown.digits, 10**shown.places) if isinstance(shown, Dec) else (0, int(value(shown)))
+    return Frac(whole or 1, after) if after > 1 else None
+
+
+@misconception(as_fraction, ("Write 0.07 as a fraction", "7/10"), odds=0.5, family=PLACE_VALUE)
+def uses_the_wrong_power_of_ten(number: Num | Percent) -> Iterator[Fraction]:
+    """Writes the digits over the wrong power of ten.
+
+    Reteach: the last digit's column names the denominator, and per cent means hundredths.
+    """
+    yield from (value(number) * 10, value(number) / 10)
+
+
+@method(concept="fractions and decimals", cues="decimal", written=as_given)
+def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
+    """Divide."""
+    if isinstance(number, Mixed):
+        return number.whole + as_decimal_number(number.fraction) if value(number) > 0 else as_decimal(value(number))
+    return as_decimal(value(number))
+
+
+@method(concept="percentages as numbers", cues="percentage", written=as_given)
+def as_percentage(number: Number) -> Term:
+    """Find how many hundredths it makes."""
+    return Percent(as_decimal(value(number) * 100))
+
+
+def _in_form_of(op: type[Term], amount: Fraction) -> Term:
+    return Percent(as_decimal(amount * 100)) if op().head == "as_percentage" else as_decimal(amount)
+
+
+_TO_DIGITS = (as_decimal_number, as_percentage)
+
+
+@misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.38"), odds=0.35, family=SEPARATE_PARTS)
+def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[Term]:
+    """Writes the numerator and the denominator side by side.
+
+    Reteach: the fraction bar means divide. Compare with a half first.
+    """
+    joined = _digits_joined(fraction)
+    if op().head == "as_percentage" and joined > 100:
+        joined = int(str(joined)[:2])
+    yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
+    if op().head != "as_percentage":
+        yield Dec(joined, len(str(abs(whole_parts(fraction)[1]))))
+
+
+@misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
+def converts_one_part_of_a_fraction(op: type[Term], fraction: Frac) -> Iterator[Term]:
+    """Uses the numerator alone, or the denominator alone.
+
+    Reteach: find an equal fraction in tenths or hundredths first.
+    """
+    for part in map(abs, whole_parts(fraction)):
+        yield _in_form_of(op, Fraction(part, 100 if op().head == "as_percentage" else 10 ** len(str(part))))
+
+
+@misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)
+def divides_denominator_by_numerator(op: type[Term], fraction: Frac) -> Term:
+    """Divides the denominator by the numerator.
+
+    Reteach: a proper fraction is less than one whole.
+    """
+    return _in_form_of(op, 1 / value(fraction))
+
+
+@misconception(as_percentage, ("Write 7/20 as a percentage", "14%"), odds=0.2)
+def scales_by_the_wrong_number(fraction: Frac) -> Iterator[Term]:
+    """Scales the numerator by a number that does not take the denominator to 100.
+
+    Reteach: write the new denominator too, and check that it is 100.
+    """
+    return (Percent(fraction.top * scale) for scale in (2, 4, 5) if value(fraction.bottom) * scale != 100)
+
+
+@misconception(_TO_DIGITS, ("Write 6% as a decimal", "0.6"), odds=0.6, family=PLACE_VALUE)
+def scales_by_ten_for_per_cent(op: type[Term], number: Num | Percent) -> Iterator[Term]:
+    """Moves the digits one place, or three, between a decimal and a percentage.
+
+    Reteach: per cent means hundredths, which is two places.
+    """
+    return (_in_form_of(op, value(number) * scale) for scale in (Fraction(10), Fraction(1, 10)))
+
+
+@misconception(_TO_DIGITS, ("Write 6% as a decimal", "6"), odds=0.25, family=PLACE_VALUE)
+def adds_or_drops_the_per_cent_sign(number: Num | Percent) -> Term:
+    """Writes or removes the per cent sign, and changes nothing else.
+
+    Reteach: 100% is one whole.
+    """
+    return number.rate if isinstance(number, Percent) else Percent(number)
+
+
+@method("+", "-", "×", "÷", concept="percentages as numbers", minor=True)
+def with_a_percentage(op: type[Term], a: Number | Percent, b: Number | Percent) -> Term | None:
+    """Write each percentage as a decimal."""
+    if not (isinstance(a, Percent) or isinstance(b, Percent)):
+        return None
+    return op(*(as_decimal(value(each)) if isinstance(each, Percent) else each for each in (a, b)))
+
+
+@method("as_fraction", concept="recurring decimals")
+def recurring_as_fraction(number: Call) -> Term:
+    """Multiply by a power of ten, and subtract to remove the recurring digits."""
+    return as_term(value(number))
+
+
+@misconception(recurring_as_fraction, (r"Write \(0.\dot{4}\) as a fraction", "4/10"), odds=0.9, family=PLACE_VALUE)
+def treats_a_recurring_decimal_as_ending(number: Call) -> Iterator[Term]:
+    """Converts a recurring decimal as if it stopped, or uses the wrong number of nines.
+
+    Reteach: divide the answer out, and compare it with the question.
+    """
+    if isinstance(written := number.parts[0], Dec):
+        bottoms = (10**written.places, 10**written.places - 1, 10 ** (written.places + 1) - 1)
+        yield from (Frac(written.digits, bottom) for bottom in bottoms)
+
+
+@misconception(as_fraction, ("Write 0.35 as a fraction in its simplest form", "35/100"), odds=0.25, family=STOPS_EARLY)
+def leaves_a_power_of_ten_below(number: Num | Percent) -> Term | None:
+    """Writes the digits over a power of ten, and does not simplify.
+
+    Reteach: ask whether 2 or 5 goes into both parts.
+    """
+    shown, scale = (number.rate, 100) if isinstance(number, Percent) else (number, 1)
+    return Frac(shown.digits, 10**shown.places * scale) if isinstance(shown, Num) else None
+
+
+@misconception(as_fraction, ("Write 0.35 as a fraction", "3/5"), odds=0.15, family=SEPARATE_PARTS)
+def writes_one_digit_over_the_next(number: Num | Percent) -> Term | None:
+    """Makes a fraction from two digits that stand side by side.
+
+    Reteach: read the decimal aloud as tenths or hundredths.
+    """
+    shown = number.rate if isinstance(number, Percent) else number
+    digits = str(shown.digits).rstrip("0") if isinstance(shown, Num) else ""
+    return Frac(int(digits[0]), int(digits[1])) if len(digits) == 2 else None

@@ -1,0 +1,255 @@
+"""Calculating with decimals: whole-number arithmetic on the digits, and a choice of where the point goes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.registry import Op, method, misconception
+from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
+from misstep.maths import value
+from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
+from misstep.maths.values import MAX_BITS
+
+
+def _places(a: Num, b: Num) -> str:
+    return "equal places" if a.places == b.places else "unequal places" if a.places and b.places else "a whole number"
+
+
+def _padded(a: Num, b: Num) -> tuple[Num, Num]:
+    places = max(a.places, b.places)
+    first, second = (point_at(each.digits * 10 ** (places - each.places), places) for each in (a, b))
+    return first, second
+
+
+@method(concept="place value", minor=True)
+def shift(digits: Fraction, places: int) -> Term | None:
+    """Place the decimal point."""
+    if abs(places) > MAX_BITS:
+        return None
+    return (
+        point_at(digits.numerator, places) if digits.denominator == 1 else as_decimal(digits / Fraction(10) ** places)
+    )
+
+
+@method(concept="adding and subtracting decimals", shape=lambda _, a, b: _places(a, b), minor=True)
+def point_of_sum(total: int, a: Num, b: Num) -> Term:
+    """Keep the decimal point in line."""
+    return point_at(total, max(a.places, b.places))
+
+
+@misconception(point_of_sum, ("1.4 + 2.3", "0.37"), odds=0.04, family=BORROWED_PROCEDURE)
+def counts_places_when_adding(total: int, a: Num, b: Num) -> Term:
+    """Counts the decimal places of both numbers when adding, as in multiplication.
+
+    Reteach: tenths added to tenths are still tenths. Estimate first.
+    """
+    return point_at(total, a.places + b.places)
+
+
+@misconception(point_of_sum, ("1.45 + 2.3", "37.5"), odds=0.015, family=PLACE_VALUE)
+def takes_the_point_from_the_shorter_number(total: int, a: Num, b: Num) -> Term:
+    """Gives a sum as many decimal places as the shorter number has.
+
+    Reteach: write both numbers to the same number of places first.
+    """
+    return point_at(total, min(a.places, b.places))
+
+
+@method(Add, Sub, concept="adding and subtracting decimals", shape=_places)
+def add_decimals(op: Op, a: Num, b: Num) -> Term:
+    """Line up the decimal points."""
+    return point_of_sum(op(*(each.digits for each in _padded(a, b))), a, b)
+
+
+def _in_rows(op: Op, a: Num, b: Num, *rows: int) -> Term:
+    """Two numbers, set out as these rows of digits. A child who expects a positive answer puts the larger on top."""
+    return point_of_sum(op(*(sorted(rows, reverse=True) if value(a) > value(b) > 0 else rows)), a, b)
+
+
+@misconception(add_decimals, ("3.42 + 15", "3.57"), odds=0.25, family=BORROWED_PROCEDURE)
+def lines_up_last_digits(op: Op, a: Num, b: Num) -> Term | None:
+    """Lines up the last digits instead of the decimal points.
+
+    Reteach: use money: £3.42 and £15 make more than £18.
+    """
+    return _in_rows(op, a, b, a.digits, b.digits) if a.places != b.places else None
+
+
+@misconception(add_decimals, ("4.5 - 1.23", "3.33"), odds=0.2, family=REGROUPING)
+def brings_down_the_extra_digits(op: Op, a: Num, b: Dec) -> Term | None:
+    """Copies down the digits that have nothing above them, instead of taking them from zeros.
+
+    Reteach: fill the empty places with zeros before subtracting.
+    """
+    if not (isinstance(op(a, b), Sub) and a.places < b.places and value(a) > value(b)):
+        return None
+    scale: int = 10 ** (b.places - a.places)
+    under, extra = divmod(b.digits, scale)
+    return point_at((a.digits - under) * scale + extra, b.places) if extra else None
+
+
+@misconception(add_decimals, ("3.42 + 15", "4.92"), odds=0.04, family=PLACE_VALUE)
+def lines_up_first_digits(op: Op, a: Num, b: Num) -> Term:
+    """Lines up the first digits instead of the decimal points.
+
+    Reteach: give the whole number a decimal point, and head the columns.
+    """
+    width = max(len(str(each.digits)) for each in (a, b))
+    return _in_rows(op, a, b, *(int(str(each.digits).ljust(width, "0")) for each in (a, b)))
+
+
+@misconception(add_decimals, ("1.7 + 2.6", "3.13"), odds=0.06, family=SEPARATE_PARTS)
+def adds_each_side_of_the_point(op: Op, a: Dec, b: Dec) -> Term | None:
+    """Treats the digits on each side of the point as separate whole numbers.
+
+    Reteach: thirteen tenths are one whole and three tenths.
+    """
+    return _side_by_side(op, a, b) if value(_side_by_side(op, a, b)) != value(op(a, b)) else None
+
+
+def _side_by_side(op: Op, a: Num, b: Num) -> Term:
+    sides = zip(*(divmod(each.digits, 10**each.places) for each in (a, b)), strict=True)
+    whole, after = (abs(int(value(op(*side)))) for side in sides)
+    return Dec(int(f"{whole}{after}"), len(str(after)))
+
+
+@method(Mul, concept="multiplying decimals", shape=_places)
+def multiply_decimals(a: Num, b: Num) -> Term:
+    """Multiply the digits, then count the decimal places of both numbers."""
+    return shift(Mul(a.digits, b.digits), a.places + b.places)
+
+
+@method(concept="multiplying decimals", shape=_places, written=Mul, minor=True)
+def point_in_line(a: Num, b: Num) -> Term:
+    """Bring the decimal point straight down."""
+    return shift(Mul(a.digits, b.digits), max(a.places, b.places))
+
+
+@misconception(multiply_decimals, ("0.4 × 0.2", "0.8"), odds=0.45, family=BORROWED_PROCEDURE)
+def keeps_the_point_in_line(a: Num, b: Num) -> Term:
+    """Brings the decimal point straight down when multiplying, as in addition.
+
+    Reteach: tenths of tenths are hundredths. Shade 0.4 of 0.2 on a hundred square.
+    """
+    return point_in_line(a, b)
+
+
+@misconception(point_in_line, ("1.2 × 0.14", "16.8"), odds=0.4, family=BORROWED_PROCEDURE)
+def pads_and_keeps_the_point_in_line(a: Num, b: Num) -> Term:
+    """Adds zeros to line the points up before multiplying, and does not count them as places.
+
+    Reteach: estimate first. Multiplying by less than one makes a number smaller.
+    """
+    return shift(Mul(a.digits, b.digits), min(a.places, b.places))
+
+
+@misconception(multiply_decimals, ("31 × 3.2", "9.92"), odds=0.12, family=BORROWED_PROCEDURE)
+def gives_the_whole_number_a_place(a: Num, b: Num) -> Term | None:
+    """Counts a decimal place for a factor that is a whole number.
+
+    Reteach: estimate first. 31 × 3.2 is a little more than 31 × 3.
+    """
+    whole = b if a.places else a
+    return shift(Mul(a.digits, b.digits), a.places + b.places + 1) if not whole.places else None
+
+
+@misconception(multiply_decimals, ("0.03 × 0.2", "0.6"), odds=0.06, family=PLACE_VALUE)
+def fills_places_with_zeros_on_the_right(a: Num, b: Num) -> Term | None:
+    """Writes a product's missing zeros after its digits, not before them.
+
+    Reteach: six thousandths is 0.006. Put the last digit in its place first.
+    """
+    length = len(str(a.digits * b.digits))
+    return shift(Mul(a.digits, b.digits), length) if length < a.places + b.places else None
+
+
+@misconception(multiply_decimals, ("0.4 × 0.2", "8"), odds=0.03, family=PLACE_VALUE)
+def leaves_out_the_point(a: Dec, b: Dec) -> Term:
+    """Multiplies the digits and leaves out the decimal point.
+
+    Reteach: estimate with whole numbers first.
+    """
+    return Mul(a.digits, b.digits)
+
+
+@misconception(multiply_decimals, ("0.4 × 0.2", "0.008"), odds=0.03, family=PLACE_VALUE)
+def counts_a_place_too_many(a: Dec, b: Dec) -> Term:
+    """Gives a product one decimal place too many.
+
+    Reteach: count only the digits after each point, and check with an estimate.
+    """
+    return shift(Mul(a.digits, b.digits), a.places + b.places + 1)
+
+
+@misconception(multiply_decimals, ("3.2 × 2.4", "6.8"), odds=0.05, family=SEPARATE_PARTS)
+def multiplies_each_side_of_the_point(a: Dec, b: Dec) -> Term:
+    """Multiplies the whole parts and the decimal parts separately.
+
+    Reteach: draw the grid, where all four products can be seen.
+    """
+    return _side_by_side(Mul, a, b)
+
+
+@method(Div, concept="dividing decimals", shape=_places)
+def divide_decimals(a: Num, b: Num) -> Term:
+    """Divide the digits, then place the point."""
+    return as_decimal(value(a / b))
+
+
+@misconception(divide_decimals, ("4.8 ÷ 0.2", "2.4"), odds=0.3, family=PLACE_VALUE)
+def ignores_the_divisors_point(a: Num, b: Dec) -> Term:
+    """Makes the divisor whole without scaling the other number.
+
+    Reteach: write the division as a fraction, and scale the top and the bottom alike.
+    """
+    return as_decimal(value(a) / b.digits)
+
+
+@misconception(divide_decimals, ("4.8 ÷ 0.2", "0.24"), odds=0.15, family=BORROWED_PROCEDURE)
+def counts_places_when_dividing(a: Num, b: Dec) -> Term:
+    """Adds up the decimal places when dividing, as in multiplication.
+
+    Reteach: ask how many lots of 0.2 fit into 4.8. Dividing can make a number larger.
+    """
+    return as_decimal(value(a) / b.digits / 10**b.places)
+
+
+@misconception(divide_decimals, ("0.24 ÷ 0.6", "4"), odds=0.1, family=PLACE_VALUE)
+def divides_the_digits_alone(a: Num, b: Num) -> Term | None:
+    """Divides the digits and leaves out the decimal points.
+
+    Reteach: ask whether the divisor fits in once. If it does not, the answer is less than 1.
+    """
+    return Div(a.digits, b.digits) if a.places != b.places else None
+
+
+@misconception(divide_decimals, ("0.2 ÷ 8", "0.4"), odds=0.12, family=REVERSED)
+def divides_the_longer_digits_by_the_shorter(a: Num, b: Num) -> Term | None:
+    """Swaps the numbers so that the digits divide, and keeps the point in line.
+
+    Reteach: write zeros after the point, and carry on dividing.
+    """
+    return shift(Div(b.digits, a.digits), max(a.places, b.places)) if 0 < a.digits < b.digits else None
+
+
+@misconception(divide_decimals, ("4.8 ÷ 2", "0.24"), odds=0.2, family=PLACE_VALUE)
+def misplaces_the_point_when_dividing(a: Num, b: Num) -> Iterator[Term]:
+    """Puts the point of a quotient one place out.
+
+    Reteach: multiply back to check.
+    """
+    yield from (as_decimal(value(a / b) * scale) for scale in (Fraction(1, 10), 10))
+
+
+@misconception((multiply_decimals, divide_decimals), ("3.4 ÷ 10", "3.04"), odds=0.12, family=SEPARATE_PARTS)
+def adds_zeros_to_scale_by_ten(op: Op, a: Dec, b: Whole) -> Term | None:
+    """Scales a decimal by ten as if it were a whole number, by writing in zeros.
+
+    Reteach: move the digits on a place-value chart. A zero on the end of a decimal changes nothing.
+    """
+    zeros = len(str(b.digits)) - 1
+    if not zeros or b.digits != 10**zeros:
+        return None
+    whole, after = divmod(a.digits, 10**a.places)
+    if isinstance(op(a, b), Mul):
+        return Dec(a.digits * b.digits, a.places + zeros)
+    return Dec(whole * 10 ** (a.places + zeros) + after, a.places + zeros) if whole else None

@@ -1,0 +1,108 @@
+"""Dividing whole numbers, on their own and as the parts of a fraction."""
+
+from fractions import Fraction
+
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
+from misstep.maths import value
+from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
+
+
+def _quotient(a: Term, b: Term) -> str:
+    return "exact" if value(a / b).denominator == 1 else "left over"
+
+
+@method(Div, concept="dividing whole numbers", shape=_quotient, minor=True)
+def divide(a: int, b: int) -> Term:
+    """Divide."""
+    return as_decimal(Fraction(a, b))
+
+
+@method(concept="dividing whole numbers", shape=_quotient, minor=True, written=Div)
+def part_quotient(a: int, b: int) -> Term:
+    """Divide, as far as one decimal place if it would never end."""
+    # Children who divide numerators or denominators do not nest one fraction in another.
+    exact = as_decimal(Fraction(a, b))
+    return exact if isinstance(exact, Num) else Dec(10 * a // b, 1)
+
+
+@misconception(part_quotient, ("7/9 ÷ 2/9", "3/9"), odds=1.5, family=REMAINDERS)
+def drops_a_remainder_inside_a_fraction(a: int, b: int) -> int:
+    """Drops the remainder when dividing numerators or denominators.
+
+    Reteach: a remainder here is a warning. Multiplying by the reciprocal never leaves one.
+    """
+    return a // b
+
+
+@misconception(divide, ("3 ÷ 12", "4"), odds=0.25, family=REVERSED)
+def divides_larger_by_smaller(a: int, b: int) -> Term | None:
+    """Divides the larger number by the smaller, whichever comes first.
+
+    Reteach: share 3 cakes among 12 people, and then 12 among 3.
+    """
+    return Div(b, a) if 0 < a < b else None
+
+
+@misconception((divide, part_quotient), ("5 ÷ 5", "0"), odds=0.03)
+def dividing_by_itself_leaves_nothing(a: int, b: int) -> int | None:
+    """Thinks that a number divided by itself is zero.
+
+    Reteach: share five sweets among five children. None is left, but each has one.
+    """
+    return 0 if a == b else None
+
+
+@misconception((divide, part_quotient), ("3 ÷ 1", "1"), odds=0.04)
+def dividing_by_one_gives_one(a: int, b: int) -> int | None:
+    """Thinks that a number divided by one is one.
+
+    Reteach: ask how many ones there are in three.
+    """
+    return 1 if b == 1 else None
+
+
+@misconception(divide, ("17 ÷ 5", "3"), odds=0.15, family=REMAINDERS)
+def drops_the_remainder(a: int, b: int) -> int:
+    """Drops the remainder of a division.
+
+    Reteach: multiply back, and ask what happened to the rest.
+    """
+    return a // b
+
+
+@misconception((divide, part_quotient), ("17 ÷ 5", "3.2"), odds=0.08, family=REMAINDERS)
+def writes_the_remainder_as_a_decimal(a: int, b: int) -> Term | None:
+    """Writes the remainder after the decimal point.
+
+    Reteach: the remainder is still to be shared: 2 left among 5 is 2/5, or 0.4.
+    """
+    quotient, rest = divmod(a, b)
+    return Dec(int(f"{quotient}{rest}"), len(str(rest))) if rest else None
+
+
+@misconception((divide, part_quotient), ("4 ÷ 3", "1.3"), odds=0.06, family=REMAINDERS)
+def stops_dividing_after_one_place(a: int, b: int) -> Term | None:
+    """Stops a division after one decimal place.
+
+    Reteach: multiply back to see that something is missing, and keep it exact as a fraction.
+    """
+    return Dec(10 * a // b, 1) if 10 * a % b and 10 * a > b else None
+
+
+@misconception(divide, ("618 ÷ 6", "13"), odds=0.12, family=PLACE_VALUE)
+def omits_zeros_in_the_quotient(a: int, b: int) -> int | None:
+    """Leaves a zero out of the quotient.
+
+    Reteach: write a digit above every digit, and estimate first.
+    """
+    return int(str(a // b).replace("0", "", 1)) if a % b == 0 and a // b > 100 else None
+
+
+@misconception(divide, ("852 ÷ 4", "210"), odds=0.05, family=REGROUPING)
+def divides_each_digit_alone(a: int, b: int) -> int | None:
+    """In short division, does not pass remainders on to the next digit.
+
+    Reteach: share place-value counters, exchanging those left over.
+    """
+    return int("".join(str(int(digit) // b) for digit in str(a))) or None if 1 < b < 10 and a > 12 * b else None

@@ -1,0 +1,303 @@
+"""Factors, multiples and primes, and the operations that have names of their own."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REMAINDERS, SIGNS, STOPS_EARLY
+from misstep.engine.rules.number.order_of_operations import work_out
+from misstep.maths import TooLarge, value
+from misstep.maths.terms import Dec, Frac, Items, Num, Root, Term, Whole, as_term
+
+MAX_FACTORISED = 10**10
+
+
+def prime_factors_of(number: int) -> list[int]:
+    """With repeats, smallest first."""
+    if number > MAX_FACTORISED:
+        raise TooLarge(f"it asks for the factors of a number past {MAX_FACTORISED:,}")
+    found, prime = [], 2
+    while prime * prime <= number:
+        if number % prime:
+            prime += 1
+        else:
+            found.append(prime)
+            number //= prime
+    return found + [number] * (number > 1)
+
+
+def factors_of(number: int) -> list[int]:
+    """Smallest first."""
+    found = {1}
+    for prime in prime_factors_of(abs(number)):
+        found |= {each * prime for each in found}
+    return sorted(found)
+
+
+@method(concept="common factors and multiples", cues="highest_common_factor")
+def highest_common_factor(*numbers: int) -> int | None:
+    """Find the largest number that divides them all."""
+    return math.gcd(*numbers) if len(numbers) > 1 else None
+
+
+@method(concept="common factors and multiples", cues="lowest_common_multiple")
+def lowest_common_multiple(*numbers: int) -> int | None:
+    """Find the smallest number that they all divide."""
+    return math.lcm(*numbers) if len(numbers) > 1 else None
+
+
+_COMMON = (highest_common_factor, lowest_common_multiple)
+
+
+@misconception(_COMMON, ("Find the highest common factor of 12 and 18", "36"), odds=0.5, family=CONFUSED_TERMS)
+def swaps_factors_and_multiples(*numbers: int) -> Iterator[int]:
+    """Confuses factors with multiples.
+
+    Reteach: factors fit inside a number, and multiples are its times table.
+    """
+    yield from (math.gcd(*numbers), math.lcm(*numbers))
+
+
+@misconception(
+    highest_common_factor, ("Find the highest common factor of 12 and 18", "3"), odds=0.6, family=STOPS_EARLY
+)
+def gives_a_lower_common_factor(*numbers: int) -> list[int]:
+    """Stops at a common factor that is not the highest.
+
+    Reteach: list the factors in pairs, so that none is missed.
+    """
+    smaller = factors_of(math.gcd(*numbers))[1:-1]
+    return smaller[-1:] + smaller[:1]
+
+
+@misconception(lowest_common_multiple, ("Find the lowest common multiple of 4 and 6", "24"), odds=0.7)
+def multiplies_for_a_common_multiple(*numbers: int) -> int:
+    """Takes the product as the lowest common multiple.
+
+    Reteach: list the multiples of the larger number until the smaller divides one.
+    """
+    return math.prod(numbers)
+
+
+@method(concept="factors", cues="factor")
+def count_factors(number: int) -> int | None:
+    """List the factors in pairs, and count them."""
+    return len(factors_of(number)) if number > 1 else None
+
+
+@method(concept="factors", cues="factor")
+def list_factors(number: int) -> Term | None:
+    """List the factors in pairs."""
+    return Items(*factors_of(number)) if number > 1 else None
+
+
+@misconception(
+    (count_factors, list_factors), ("How many factors does 12 have?", "4"), key="6", odds=0.6, family=OFF_BY_ONE
+)
+def forgets_one_and_the_number(op: type[Term], number: int) -> Iterator[Term]:
+    """Leaves out 1, the number itself, or both.
+
+    Reteach: every list of factor pairs starts with 1 and the number.
+    """
+    factors = factors_of(number)
+    for kept in filter(None, (factors[1:-1], factors[1:], factors[:-1])):
+        yield as_term(len(kept)) if op().head == "count_factors" else Items(*kept)
+
+
+@method(concept="primes", cues="prime next")
+def next_prime(number: int) -> int:
+    """Try each number in turn for a factor."""
+    return next(each for each in count(max(number, 1) + 1) if len(prime_factors_of(each)) == 1)
+
+
+@misconception(next_prime, ("What is the next prime after 23?", "25"), odds=0.8, family=CONFUSED_TERMS)
+def takes_odd_numbers_as_prime(number: int) -> Iterator[int]:
+    """Takes an odd number to be prime.
+
+    Reteach: test for 3, 5 and 7 as well as for 2.
+    """
+    first = number + 1 + number % 2
+    yield from (first, first + 2)
+
+
+@method("modulo", concept="modular arithmetic")
+def modulo(number: int, modulus: int) -> int | None:
+    """Find what is left above the multiple below."""
+    return number % modulus if modulus > 0 else None
+
+
+@method(concept="modular arithmetic", cues="remainder", quoting=True)
+def remainder_of(division: Term) -> Term | None:
+    """Divide, and keep what is left."""
+    return modulo(*division.parts) if division.head in ("÷", "/") else None
+
+
+@method(concept="modular arithmetic", cues="remainder")
+def remainder_when(number: int, modulus: int) -> Term:
+    """Divide, and keep what is left."""
+    return modulo(number, modulus)
+
+
+@misconception(modulo, ("Work out 23 mod 5", "4"), odds=0.4, family=REMAINDERS)
+def gives_the_quotient(number: int, modulus: int) -> int:
+    """Gives the quotient instead of the remainder.
+
+    Reteach: go round a clock with that many hours, and see where you stop.
+    """
+    return abs(number) // modulus
+
+
+@misconception(modulo, ("Work out 23 mod 5", "2"), odds=0.25, family=SIGNS)
+def counts_to_the_next_multiple(number: int, modulus: int) -> int:
+    """Counts up to the next multiple instead of from the last, or ignores a minus sign.
+
+    Reteach: write the number as a multiple plus something.
+    """
+    return -number % modulus
+
+
+@method(concept="reciprocals", cues="reciprocal")
+def reciprocal(number: Number) -> Term:
+    """Find what multiplies it to make 1."""
+    return as_term(1 / value(number))
+
+
+@misconception(reciprocal, ("What is the reciprocal of 4?", "-4"), odds=0.4, family=CONFUSED_TERMS)
+def takes_the_opposite_for_the_reciprocal(number: Number) -> Term:
+    """Changes the sign instead of inverting.
+
+    Reteach: a number times its reciprocal is 1.
+    """
+    return -number
+
+
+@misconception(reciprocal, ("What is the reciprocal of 4?", "-1/4"), odds=0.5, family=SIGNS)
+def negates_the_reciprocal(number: Number) -> Term:
+    """Inverts, and changes the sign as well.
+
+    Reteach: a number times its reciprocal is positive 1, so their signs match.
+    """
+    return as_term(-1 / value(number))
+
+
+@method(concept="naming operations", cues="sum")
+def sum_of(a: Number, b: Number) -> Term:
+    """Add."""
+    return work_out(a + b)
+
+
+@method(concept="naming operations", cues="difference")
+def difference_of(a: Number, b: Number) -> Term:
+    """Subtract."""
+    return work_out(a - b)
+
+
+@method(concept="naming operations", cues="product")
+def product_of(a: Number, b: Number) -> Term:
+    """Multiply."""
+    return work_out(a * b)
+
+
+@method(concept="naming operations", cues="quotient")
+def quotient_of(a: Number, b: Number) -> Term:
+    """Divide."""
+    return work_out(a / b)
+
+
+@method(concept="naming operations", cues="square")
+def square_of(number: Number) -> Term:
+    """Multiply the number by itself."""
+    return number**2
+
+
+@method(concept="naming operations", cues="cube")
+def cube_of(number: Number) -> Term:
+    """Use the number as a factor three times."""
+    return number**3
+
+
+@method(concept="naming operations", cues="square_root")
+def square_root_of(number: Number) -> Term:
+    """Find the number whose square this is."""
+    return Root(number, 2)
+
+
+@method(concept="naming operations", cues="cube_root")
+def cube_root_of(number: Number) -> Term:
+    """Find the number whose cube this is."""
+    return Root(number, 3)
+
+
+@method(concept="multiples", cues="multiple")
+def nth_multiple(position: int, multiple: int) -> Term:
+    """Count that far along the times table."""
+    return work_out(as_term(position) * multiple)
+
+
+@method(concept="common factors and multiples", cues="lowest_common_multiple")
+def lowest_common_denominator(*fractions: Frac) -> Term:
+    """Find the lowest common multiple of the denominators."""
+    return lowest_common_multiple(*(each.bottom for each in fractions))
+
+
+@misconception(reciprocal, ("What is the reciprocal of 0.2?", "1/2"), key="5", odds=0.3, family=PLACE_VALUE)
+def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
+    """Moves the digits across the point, or writes them under 1 without their point.
+
+    Reteach: a number times its reciprocal must be 1.
+    """
+    size = len(str(abs(number.digits)))
+    yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]
+
+
+@method(concept="multiples", cues="multiple", loose=True)
+def first_multiples(many: int, multiple: int) -> Term | None:
+    """Count up in steps of the number, starting from the number."""
+    return _times_table(multiple, 1, many) if 1 < many < 11 else None
+
+
+def _times_table(number: int, start: int, many: int) -> Term:
+    return Items(*(number * each for each in range(start, start + many)))
+
+
+@misconception(
+    first_multiples,
+    ("What are the first 4 multiples of 6?", "12, 18, 24, 30"),
+    key="6, 12, 18, 24",
+    odds=0.7,
+    family=OFF_BY_ONE,
+)
+def leaves_a_number_out_of_its_multiples(many: int, multiple: int) -> Term:
+    """Starts a list of multiples from twice the number.
+
+    Reteach: the multiples are the times table, which starts at one times.
+    """
+    return _times_table(multiple, 2, many)
+
+
+@misconception(
+    (first_multiples, list_factors),
+    ("List the factors of 18", "18, 36, 54, 72"),
+    key="1, 2, 3, 6, 9, 18",
+    odds=0.6,
+    family=CONFUSED_TERMS,
+)
+def lists_multiples_for_factors(*numbers: int) -> Iterator[Term]:
+    """Lists a number's multiples when its factors are asked for, or the other way about.
+
+    Reteach: factors are few and no larger. Multiples go on for ever.
+    """
+    yield Items(*factors_of(numbers[-1])) if len(numbers) > 1 else _times_table(numbers[-1], 1, 4)
+
+
+@method(concept="factors", cues="factor sum")
+def sum_of_factors(number: int) -> Term:
+    """List the factors, and add them."""
+    return add_up(list_factors(number))
+
+
+@method(concept="factors", minor=True)
+def add_up(listed: Items) -> int:
+    """Add them."""
+    return sum(int(value(each)) for each in listed.parts)

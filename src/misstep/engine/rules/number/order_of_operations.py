@@ -1,0 +1,152 @@
+"""Reading a written calculation: which operations it asks for, and in what order."""
+
+from collections.abc import Iterator, Sequence
+
+from misstep.engine.registry import as_given, method, misconception
+from misstep.engine.rules.families import PRIORITY, SIGNS
+from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, each_changed, is_number
+
+_STRENGTH = {"+": 1, "-": 1, "×": 2, "÷": 2}
+Row = list[Term]
+"""A calculation as it lies on the page: operands, with a node for each operation between them."""
+
+
+def _row(term: Term, *, through_brackets: bool = False) -> Row:
+    if term.head not in _STRENGTH:
+        return [term]
+    left, right = (
+        _row(part, through_brackets=through_brackets)
+        if through_brackets or _STRENGTH.get(part.head, 3) >= _STRENGTH[term.head] + side
+        else [part]
+        for side, part in enumerate(term.parts)
+    )
+    return [*left, term, *right]
+
+
+def grouped(row: Row, order: Sequence[str]) -> Term:
+    """A row worked out in turns: each turn does the operations that it names, from left to right."""
+    for turn in order:
+        done = row[:1]
+        for operation, operand in zip(row[1::2], row[2::2], strict=True):
+            done[-1:] = (
+                [operation.with_parts(done[-1], operand)] if operation.head in turn else [done[-1], operation, operand]
+            )
+        row = done
+    return row[0]
+
+
+def _reordered(term: Term, *order: str) -> Term:
+    if term.head not in _STRENGTH:
+        return term.with_parts(*(_reordered(part, *order) for part in term.parts)) if term.parts else term
+    return grouped([each if place % 2 else _reordered(each, *order) for place, each in enumerate(_row(term))], order)
+
+
+def _as_division(node: Term) -> Term:
+    return Div(*node.parts) if isinstance(node, Frac) and not all(map(is_number, node.parts)) else node
+
+
+@method(
+    concept="order of operations",
+    shape=lambda calculation: calculation.head,
+    written=as_given,
+    minor=True,
+    quoting=True,
+)
+def work_out(calculation: Term) -> Term:
+    """Do the calculation as it is written."""
+    return calculation.rewrite(_as_division)
+
+
+@misconception(work_out, ("2 + 3 × 4", "20"), odds=0.5, family=PRIORITY)
+def works_from_left_to_right(calculation: Term) -> Term:
+    """Works from left to right, whatever the operations.
+
+    Reteach: underline each product and quotient first. Each is a single quantity.
+    """
+    return _reordered(calculation, "+-×÷").rewrite(_as_division)
+
+
+@misconception(work_out, ("2 × 3 + 4", "14"), odds=0.15, family=PRIORITY)
+def adds_before_multiplying(calculation: Term) -> Term:
+    """Adds and subtracts before multiplying and dividing.
+
+    Reteach: price two coffees at £3 and a cake at £4.
+    """
+    return _reordered(calculation, "+-", "×÷").rewrite(_as_division)
+
+
+@misconception(work_out, ("20 - 6 - 4", "18"), odds=0.12, family=PRIORITY)
+def works_from_right_to_left(calculation: Term) -> Term:
+    """Starts a calculation from its end.
+
+    Reteach: operations of equal rank go from left to right.
+    """
+    *row, result = _row(calculation)
+    for operand, operation in reversed(list(zip(row[::2], row[1::2], strict=True))):
+        result = operation.with_parts(operand, result)
+    return result.rewrite(_as_division)
+
+
+@misconception(work_out, ("10 - 3 + 2", "5"), odds=0.3, family=PRIORITY)
+def follows_the_mnemonic_letter_by_letter(calculation: Term) -> Term:
+    """Always adds before subtracting, and multiplies before dividing.
+
+    Reteach: addition and subtraction rank equally, as do multiplication and division, and go from left to right.
+    """
+    return _reordered(calculation, "×", "÷", "+", "-").rewrite(_as_division)
+
+
+@misconception(work_out, ("3 × (4 + 2)", "14"), odds=0.2, family=PRIORITY)
+def ignores_brackets(calculation: Term) -> Term:
+    """Works as if the brackets were not there.
+
+    Reteach: replace each bracket by its value before doing anything else.
+    """
+    return grouped(_row(calculation.rewrite(_as_division), through_brackets=True), ("×÷", "+-"))
+
+
+@misconception(work_out, ("2 × 3^2", "36"), odds=0.25, family=PRIORITY)
+def raises_to_the_power_last(calculation: Term) -> Iterator[Term]:
+    """Multiplies or adds first, and applies the power to the result.
+
+    Reteach: a power belongs only to the number or bracket that it touches.
+    """
+
+    def power_last(node: Term) -> Term | None:
+        match node:
+            case Mul(left, Pow(base, exponent)) | Add(left, Pow(base, exponent)):
+                return node.with_parts(left, base) ** exponent
+        return None
+
+    return each_changed(calculation, power_last)
+
+
+@misconception(work_out, ("-3^2", "9"), odds=0.6, family=SIGNS)
+def includes_the_minus_in_the_power(calculation: Term) -> Term:
+    """Reads −3² as (−3)².
+
+    Reteach: without brackets, the power comes first and the minus sign after.
+    """
+
+    def inside(node: Term) -> Term:
+        match node:
+            case Neg(Pow(base, exponent)):
+                return (-base) ** exponent
+        return _as_division(node)
+
+    return calculation.rewrite(inside)
+
+
+@misconception(work_out, ("√(9 + 16)", "7"), odds=0.6, family=PRIORITY)
+def spreads_a_power_over_a_sum(calculation: Term) -> Iterator[Term]:
+    """Applies a power or a root to each number of a sum.
+
+    Reteach: work out the bracket first, and compare the two answers.
+    """
+
+    def spread(node: Term) -> Term | None:
+        if not (isinstance(node, Pow | Root) and isinstance(inside := node.parts[0], Add | Sub)):
+            return None
+        return inside.with_parts(*(node.with_parts(part, node.parts[1]) for part in inside.parts))
+
+    return each_changed(calculation, spread)

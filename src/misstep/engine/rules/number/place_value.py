@@ -1,0 +1,204 @@
+"""Place value: what a digit is worth, writing numbers, and zeros that hold a place."""
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from misstep.engine.polynomials import total
+from misstep.engine.registry import Op, as_given, method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE
+from misstep.engine.rules.number.rounding import TEN, magnitude
+from misstep.maths import value
+from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
+
+
+@method(concept="place value", cues="digit")
+def digit_value(digit: int, number: Num) -> Term | None:
+    """Multiply the digit by the value of its column."""
+    digits = str(abs(number.digits))
+    return point_at(digit, _column(digit, number)) if 0 < digit < 10 < int(digits) and str(digit) in digits else None
+
+
+def _column(digit: int, number: Num) -> int:
+    """How many places after the point a digit first stands."""
+    digits = str(abs(number.digits))
+    return number.places + digits.index(str(digit)) + 1 - len(digits)
+
+
+@misconception(digit_value, ("What is the value of the digit 7 in 4735?", "7"), odds=0.3, family=ONE_PART_ONLY)
+def gives_the_face_value(digit: int, number: Num) -> int:
+    """Gives the digit itself, whatever its column.
+
+    Reteach: build the number from place-value cards, and pull it apart.
+    """
+    return digit
+
+
+@misconception(digit_value, ("What is the value of the digit 7 in 4735?", "70"), odds=0.6, family=PLACE_VALUE)
+def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
+    """Takes the value of a neighbouring column.
+
+    Reteach: head the columns, starting from the ones.
+    """
+    return (point_at(digit, _column(digit, number) + step) for step in (1, -1))
+
+
+@method(concept="writing numbers", cues="in_digits", loose=True)
+def in_digits(number: Num) -> Term:
+    """Give every column a digit, with zeros where it is empty."""
+    return number
+
+
+_IN_WORDS = "Write three hundred thousand and forty in digits"
+
+
+@misconception(in_digits, (_IN_WORDS, "30040"), key="300040", odds=1.2, family=PLACE_VALUE)
+def miscounts_the_empty_columns(number: Num) -> Iterator[Term]:
+    """Writes too few zeros or too many, or puts them in the wrong columns.
+
+    Reteach: write the number on a place-value chart, three columns at a time.
+    """
+    digits = str(number.digits)
+    for place in [place for place, digit in enumerate(digits) if digit == "0" != digits[place - 1]]:
+        yield from (point_at(int(digits[:place] + zeros + digits[place + 1 :]), number.places) for zeros in ("", "00"))
+    for place in [place for place, digit in enumerate(digits) if place and digit != "0" == digits[place - 1]]:
+        yield point_at(int(digits[: place - 1] + digits[place] + "0" + digits[place + 1 :]), number.places)
+
+
+@misconception(("multiply", "divide"), ("300 × 40", "1200"), odds=0.3, family=PLACE_VALUE, concept="place value")
+def miscounts_the_zeros(op: Op, a: int, b: int) -> Iterator[Term]:
+    """Gives a product or a quotient of round numbers one zero too few or too many.
+
+    Reteach: split each number into a digit and a power of ten.
+    """
+    if a % 10 == b % 10 == 0 or (a > 100 and (a % 100 == 0 or b % 100 == 0)):
+        yield from (as_decimal(value(op(a, b)) * scale) for scale in (Fraction(1, 10), 10))
+
+
+def _digit_at(digits: str, position: int) -> list[int]:
+    return [int(digit) for digit in digits[position - 1 : position] if position > 0]
+
+
+@method(concept="significant figures", cues="nth_figure ordinal?")
+def significant_digit(position: int, number: Num) -> list[int]:
+    """Count from the first digit that is not zero."""
+    return _digit_at(str(abs(number.digits)), position) if abs(number.digits) > 99 else []
+
+
+_FIGURE = "What is the second significant figure of 0.0472?"
+
+
+@misconception(significant_digit, (_FIGURE, "4"), key="7", odds=1.2, family=PLACE_VALUE)
+def counts_figures_from_the_wrong_place(position: int, number: Num) -> Iterator[int]:
+    """Counts significant figures from the point, from the right, or from a leading zero.
+
+    Reteach: ring the first digit that is not zero, and count on from there.
+    """
+    digits = str(abs(number.digits)).zfill(number.places + 1)
+    for start in (digits[len(digits) - number.places :], digits[::-1], digits):
+        yield from _digit_at(start, position)
+
+
+def _digit_in(number: Fraction, column: Fraction) -> int:
+    return math.floor(abs(number) / column) % 10
+
+
+@method(concept="place value", cues="digit|column", loose=True)
+def digit_in(number: Num, column: Fraction) -> int | None:
+    """Find the column, and read its digit."""
+    is_a_column = column > 0 and TEN ** magnitude(column) == column
+    return (
+        _digit_in(value(number), column)
+        if is_a_column and abs(number.digits) > 9 and column <= abs(value(number))
+        else None
+    )
+
+
+@method(concept="place value", cues="last_digit", loose=True)
+def last_digit(number: int) -> Term:
+    """Read the ones column."""
+    return digit_in(number, 1)
+
+
+_COLUMN = "What digit is in the hundredths column of 547.386?"
+
+
+@misconception(digit_in, (_COLUMN, "6"), key="8", odds=1.0, family=OFF_BY_ONE)
+def reads_a_neighbouring_column(number: Num, column: Fraction) -> Iterator[int]:
+    """Reads the digit one column to the left or the right.
+
+    Reteach: write the number in a place-value chart.
+    """
+    beside = [each for each in (column * 10, column / 10) if TEN**-number.places <= each <= abs(value(number))]
+    return (_digit_in(value(number), each) for each in beside)
+
+
+@misconception(digit_in, (_COLUMN, "5"), key="8", odds=0.4, family=CONFUSED_TERMS)
+def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
+    """Confuses tens with tenths, or hundreds with hundredths.
+
+    Reteach: the columns mirror about the ones, not about the point.
+    """
+    return _digit_in(value(number), 1 / column)
+
+
+@method(concept="significant figures", cues="how_many figures", loose=True)
+def count_figures(number: Num) -> int | None:
+    """Count from the first digit that is not zero."""
+    return len(str(abs(number.digits))) if number.places or number.digits % 10 else None
+
+
+@method(concept="decimal places", cues="how_many places", loose=True)
+def count_places(number: Dec) -> int:
+    """Count the digits after the point."""
+    return number.places
+
+
+@misconception(
+    (count_figures, count_places),
+    ("How many significant figures does 0.03060 have?", "2"),
+    key="4",
+    odds=1.5,
+    family=PLACE_VALUE,
+)
+def counts_the_wrong_digits(number: Num) -> tuple[int, ...]:
+    """Counts all the digits, those after the point, or only those that are not zero.
+
+    Reteach: underline the first digit that counts, and go on from it.
+    """
+    digits = str(abs(number.digits))
+    return len(digits.zfill(number.places + 1)), number.places, len(digits), len(digits.replace("0", ""))
+
+
+def _columns(number: Num) -> list[Num]:
+    digits = str(number.digits)
+    return [
+        point_at(int(digit), number.places + place + 1 - len(digits))
+        for place, digit in enumerate(digits)
+        if digit != "0"
+    ]
+
+
+def _left_as_a_sum(parts: Iterable[Term]) -> Term:
+    return total(Index(each, 1) for each in parts)
+
+
+@method(concept="partitioning", written=as_given)
+def partition(number: Num) -> Term | None:
+    """Write what each digit is worth."""
+    return _left_as_a_sum(_columns(number)) if number.digits > 10 else None
+
+
+@misconception(
+    partition, ("Write 60,407 in expanded form", "6000 + 400 + 7"), key="60000 + 400 + 7", odds=1.5, family=PLACE_VALUE
+)
+def puts_a_digit_in_the_next_column(number: Num) -> Iterator[Term]:
+    """Gives one digit ten times, or a tenth of, its value when partitioning.
+
+    Reteach: build the number from place-value cards.
+    """
+    parts = _columns(number)
+    for place, scale in ((place, scale) for place in range(len(parts)) for scale in (1 / TEN, TEN)):
+        moved = [value(each) * (scale if n == place else 1) for n, each in enumerate(parts)]
+        if len(set(map(magnitude, moved))) == len(moved) and (number.places or moved[place] >= 1):
+            yield _left_as_a_sum(map(as_decimal, moved))

@@ -1,0 +1,229 @@
+"""Powers and roots of numbers."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.families import (
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    PLACE_VALUE,
+    REVERSED,
+    SEPARATE_PARTS,
+    SIGNS,
+    WRONG_OPERATION,
+)
+from misstep.maths import value
+from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, Whole, as_decimal, as_term, point_at
+from misstep.maths.values import is_rational
+
+
+def _like(model: Term, amount: Fraction) -> Term:
+    return as_decimal(amount) if isinstance(model, Dec) else as_term(amount)
+
+
+def _exponent_kind(_: Term, exponent: Term) -> str:
+    amount = value(exponent)
+    return "fractional" if amount.denominator > 1 else "negative" if amount < 0 else "positive" if amount else "zero"
+
+
+@method(Pow, concept="powers", shape=_exponent_kind, minor=True)
+def power(base: Number, exponent: Number) -> Term | None:
+    """Multiply the base by itself."""
+    return _like(base, value(base**exponent)) if is_rational(base**exponent) else None
+
+
+@misconception(power, ("5^3", "15"), odds=0.3, family=WRONG_OPERATION)
+def multiplies_base_by_exponent(base: Number, exponent: Number) -> Term:
+    """Multiplies the base by the exponent.
+
+    Reteach: write the power out in full: 5 × 5 × 5.
+    """
+    return _like(base, value(base * exponent))
+
+
+@misconception(power, ("5^3", "8"), odds=0.03, family=WRONG_OPERATION)
+def adds_base_and_exponent(base: int, exponent: int) -> int | None:
+    """Adds the exponent to the base.
+
+    Reteach: the exponent counts the factors.
+    """
+    return base + exponent if exponent > 1 else None
+
+
+@misconception(power, ("5^3", "243"), odds=0.02, family=REVERSED)
+def swaps_base_and_exponent(base: int, exponent: int) -> int | None:
+    """Swaps the base and the exponent.
+
+    Reteach: the large figure is what is multiplied, and the small one says how many times.
+    """
+    return int(exponent**base) if 1 < base < 10 and 1 < exponent < 20 else None
+
+
+@misconception(power, ("5^3", "25"), odds=0.05, family=OFF_BY_ONE)
+def miscounts_the_factors(base: Number, exponent: int) -> Iterator[Term]:
+    """Uses one factor too few, or one too many.
+
+    Reteach: write the factors out, and count them rather than the signs between them.
+    """
+    if exponent > 2:
+        yield from (_like(base, value(base ** (exponent + change))) for change in (-1, 1))
+
+
+@misconception(power, ("1.2^2", "1.4"), odds=0.25, family=SEPARATE_PARTS)
+def squares_each_digit(base: Num, exponent: int) -> Term | None:
+    """Squares each digit of a number on its own.
+
+    Reteach: draw the square, which has four regions.
+    """
+    if exponent != 2 or not 10 < base.digits < 100 or not base.digits % 10:
+        return None
+    tens, ones = divmod(base.digits, 10)
+    return point_at(int(f"{tens**2}{ones**2}"), len(str(ones**2)) if base.places == 1 else base.places * 2)
+
+
+@misconception(power, ("5^3", "53"), odds=0.04, family=SEPARATE_PARTS)
+def reads_the_exponent_as_a_digit(base: int, exponent: int) -> int | None:
+    """Reads the exponent as another digit of the number.
+
+    Reteach: the small raised figure is an instruction, not a digit.
+    """
+    return int(f"{base}{exponent}") if exponent > 1 else None
+
+
+@misconception(power, ("(-4)^2", "-16"), odds=0.5, family=SIGNS)
+def gets_the_sign_of_a_power_wrong(base: Number, exponent: int) -> Term | None:
+    """Gives a power of a negative number the wrong sign.
+
+    Reteach: write out the factors, and pair off the negatives.
+    """
+    return Neg(_like(base, value(base**exponent))) if value(base) < 0 else None
+
+
+@misconception(power, ("0.3^2", "0.9"), odds=0.35, family=PLACE_VALUE)
+def powers_only_the_digits(base: Dec, exponent: int) -> Iterator[Term]:
+    """Raises a decimal's digits to the power, and misplaces the point.
+
+    Reteach: write it as a fraction: 3/10 × 3/10 is 9/100.
+    """
+    if 1 < exponent < 10:
+        yield from (point_at(base.digits**exponent, places) for places in (base.places, base.places * exponent - 1))
+
+
+@misconception(power, ("(2/3)^2", "4/3"), odds=0.25, family=ONE_PART_ONLY)
+def powers_only_the_numerator(base: Frac, exponent: Number) -> Term:
+    """Raises only the numerator to the power.
+
+    Reteach: write it out as a product of fractions.
+    """
+    return Frac(base.top**exponent, base.bottom)
+
+
+@misconception(power, ("7^0", "7"), odds=0.3)
+def power_of_zero_changes_nothing(base: Number, exponent: int) -> Term | None:
+    """Thinks that a power of zero leaves a number as it is.
+
+    Reteach: go down the powers, dividing each time: 49, 7, 1.
+    """
+    return base if exponent == 0 else None
+
+
+@misconception(power, ("2^-3", "-8"), odds=0.5, family=SIGNS)
+def negative_power_makes_a_negative(base: Number, exponent: Number) -> Term | None:
+    """Thinks that a negative exponent makes the answer negative.
+
+    Reteach: go on down the powers past zero: 4, 2, 1, 1/2, 1/4.
+    """
+    return Neg(base**-exponent) if value(exponent) < 0 else None
+
+
+@misconception(power, ("2^-3", "8"), odds=0.15, family=SIGNS)
+def ignores_a_negative_exponent(base: Number, exponent: Number) -> Term | None:
+    """Ignores the sign of the exponent.
+
+    Reteach: a negative exponent asks for the reciprocal.
+    """
+    return base**-exponent if value(exponent) < 0 else None
+
+
+@misconception(power, ("2^-3", "-1/8"), odds=0.15, family=SIGNS)
+def inverts_and_keeps_the_minus(base: Number, exponent: Number) -> Term | None:
+    """Takes the reciprocal, and makes it negative as well.
+
+    Reteach: the minus sign is used up in taking the reciprocal.
+    """
+    return as_term(-value(base**exponent)) if value(exponent) < 0 else None
+
+
+@misconception(power, ("8^(2/3)", "2"), odds=0.25, family=ONE_PART_ONLY)
+def uses_half_of_a_fractional_power(base: Number, exponent: Frac) -> Iterator[Term]:
+    """Takes the root for a fractional exponent, and then stops or multiplies by the numerator.
+
+    Reteach: the denominator gives the root, and the numerator is still a power.
+    """
+    if value(exponent.top) > 1:
+        yield from (Root(base, exponent.bottom), Root(base, exponent.bottom) * exponent.top)
+
+
+@method(Root, concept="roots", minor=True)
+def root(radicand: Number, degree: int) -> Term | None:
+    """Find the number whose power this is."""
+    return _like(radicand, value(Root(radicand, degree))) if is_rational(Root(radicand, degree)) else None
+
+
+@misconception(root, ("√36", "18"), odds=0.45, family=WRONG_OPERATION)
+def divides_to_find_a_root(radicand: Number, degree: int) -> Iterator[Term]:
+    """Halves for a square root, or divides by three for a cube root.
+
+    Reteach: check by multiplying the answer by itself.
+    """
+    return (_like(radicand, value(radicand) / each) for each in (degree, 2))
+
+
+@misconception(root, ("√9", "81"), odds=0.08, family=REVERSED)
+def powers_instead_of_rooting(radicand: Number, degree: int) -> Term:
+    """Raises to the power instead of taking the root.
+
+    Reteach: a root goes from a square's area back to its side.
+    """
+    return _like(radicand, value(radicand**degree))
+
+
+@misconception(root, ("∛27", "81"), odds=0.1, family=WRONG_OPERATION)
+def multiplies_by_the_root(radicand: Number, degree: int) -> Term:
+    """Multiplies by the small number of the root sign.
+
+    Reteach: the small number says which power is being undone.
+    """
+    return _like(radicand, value(radicand) * degree)
+
+
+@misconception(root, ("∛64", "8"), odds=0.25, family=CONFUSED_TERMS)
+def takes_every_root_as_square(radicand: int, degree: int) -> int | None:
+    """Takes the square root, whichever root is asked for.
+
+    Reteach: read the small number aloud, and check with that power.
+    """
+    return math.isqrt(radicand) if degree > 2 and radicand > 0 and math.isqrt(radicand) ** 2 == radicand else None
+
+
+@misconception(root, ("√0.09", "0.03"), odds=0.4, family=PLACE_VALUE)
+def roots_only_the_digits(radicand: Dec, degree: int) -> Term:
+    """Takes the root of a decimal's digits, and leaves the point where it was.
+
+    Reteach: check by multiplying: 0.03 × 0.03 is 0.0009.
+    """
+    return as_decimal(value(Root(radicand.digits, degree)) / 10**radicand.places)
+
+
+@misconception(power, ("Work out 49^(1/2)", "1/49"), odds=0.12, family=CONFUSED_TERMS)
+def takes_a_fractional_power_as_a_reciprocal(base: int, exponent: Frac) -> Iterator[Term]:
+    """Reads a fractional exponent as one over something, or turns the fraction upside down.
+
+    Reteach: x^(1/2) × x^(1/2) is x, so it must be a root.
+    """
+    yield from (as_term(1 / value(each)) for each in (Whole(base), base**exponent) if is_rational(each))
+    if is_rational(turned := Pow(base, 1 / value(exponent))) and value(turned) < 10_000:
+        yield as_term(value(turned))

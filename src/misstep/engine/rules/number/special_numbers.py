@@ -1,0 +1,114 @@
+"""Primes, squares, cubes and triangular numbers, as lists to count along."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import count, islice
+
+from misstep.engine.polynomials import total
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.families import OFF_BY_ONE
+from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Items, Term, Whole, Word
+
+MOST_LISTED = 200
+_MEMBERS: dict[str, Callable[[int], int]] = {
+    "square": lambda n: n**2,
+    "cube": lambda n: n**3,
+    "triangular": lambda n: n * (n + 1) // 2,
+    "even": lambda n: 2 * n,
+    "odd": lambda n: 2 * n - 1,
+}
+
+
+@cache
+def _listed(kind: str) -> list[int]:
+    if kind == "prime":
+        return list(islice((n for n in count(2) if len(prime_factors_of(n)) == 1), MOST_LISTED))
+    return [_MEMBERS[kind](n) for n in range(1, MOST_LISTED + 1)]
+
+
+def _mislisted(kind: str) -> Iterator[list[int]]:
+    """The lists that students make: started too soon or too late, and odd numbers for primes."""
+    right = _listed(kind)
+    yield from ([max(right[0] - 1, 0) if kind == "prime" else 0, *right], right[1:])
+    if kind == "prime":
+        yield from ([2, *_listed("odd")[1:]], _listed("odd"))
+
+
+def _answer(task: Term, members: list[int]) -> Term:
+    """What a task comes to, for someone who believes these to be the numbers of its kind."""
+    first, last = (int(value(task.parts[place])) for place in (1, -1))
+    if min(first, last) < 1 or last > members[-1]:
+        raise MathsError("it is outside the numbers that are listed")
+    match task.head:
+        case "sum_of_first":
+            return total(members[:last]) if 1 < last < 11 else Whole(sum(members[:last]))
+        case "count_between":
+            return Whole(sum(first < each < last for each in members))
+        case "next_of_kind":
+            return Whole(min(each for each in members if each > last))
+    return Whole(members[last - 1])
+
+
+@method(concept="special numbers", cues="special lower", loose=True)
+def first_of_kind(kind: str) -> Term:
+    """Recall where the list starts."""
+    return nth_of_kind(Word(kind), 1)
+
+
+@method(concept="special numbers", cues="special", loose=True)
+def nth_of_kind(op: Callable[..., Term], kind: str, position: int) -> Term:
+    """List the numbers, and count along."""
+    return _answer(op(Word(kind), position), _listed(kind))
+
+
+@method(concept="special numbers", cues="special sum", loose=True)
+def sum_of_first(op: Callable[..., Term], kind: str, many: int) -> Term:
+    """List the numbers, and add them."""
+    return _answer(op(Word(kind), many), _listed(kind))
+
+
+@method(concept="special numbers", cues="special next", loose=True)
+def next_of_kind(op: Callable[..., Term], kind: str, number: int) -> Term:
+    """Carry the list on past the number."""
+    return _answer(op(Word(kind), number), _listed(kind))
+
+
+@method(concept="special numbers", cues="special how_many", loose=True)
+def count_between(op: Callable[..., Term], kind: str, low: int, high: int) -> Term | None:
+    """List the numbers between the two, and count them."""
+    return _answer(op(Word(kind), low, high), _listed(kind)) if low < high else None
+
+
+@misconception(
+    (nth_of_kind, sum_of_first, next_of_kind, count_between),
+    ("What is the sum of the first 4 prime numbers?", "11"),
+    key="17",
+    odds=1.5,
+    family=OFF_BY_ONE,
+)
+def lists_special_numbers_wrongly(op: Callable[..., Term], kind: str, *numbers: Term) -> Iterator[Term]:
+    """Starts a list of primes, squares or the like in the wrong place, or takes odd numbers as prime.
+
+    Reteach: test the first few against the definition. 1 has only one factor.
+    """
+    return (_answer(op(Word(kind), *numbers), members) for members in _mislisted(kind))
+
+
+@method(concept="special numbers", cues="special", loose=True)
+def first_few(kind: str, many: int) -> Term | None:
+    """List them from the start."""
+    return Items(*_listed(kind)[:many]) if 1 < many < 11 else None
+
+
+@misconception(
+    first_few, ("What are the first 4 square numbers?", "4, 9, 16, 25"), key="1, 4, 9, 16", odds=1.3, family=OFF_BY_ONE
+)
+def starts_a_list_of_special_numbers_wrongly(kind: str, many: int) -> Iterator[Term]:
+    """Starts a list of primes, squares or the like in the wrong place, or lists a times table.
+
+    Reteach: test the first few against the definition.
+    """
+    step = 3 if kind in ("cube", "triangular") else 2
+    return (Items(*members[:many]) for members in (*_mislisted(kind), list(range(step, 12 * step, step))))

@@ -1,0 +1,195 @@
+"""Surds."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+from itertools import product
+
+from misstep.engine.polynomials import total
+from misstep.engine.registry import as_given, method, misconception
+from misstep.engine.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, Whole, as_term
+from misstep.maths.values import is_rational
+
+Surds = dict[int, Fraction]
+"""A sum of surds: for each square-free radicand, its coefficient."""
+
+
+def has_surd(term: Term) -> bool:
+    return any(isinstance(node, Root) and not is_rational(node) for node in term.walk())
+
+
+def _split(radicand: int) -> tuple[int, int]:
+    """What comes out of a square root, and what stays under it."""
+    outside = math.prod(prime ** (count // 2) for prime, count in Counter(prime_factors_of(radicand)).items())
+    return outside, radicand // outside**2
+
+
+def _gathered(pairs: Iterator[tuple[int, Fraction]]) -> Surds:
+    found: Surds = defaultdict(Fraction)
+    for radicand, coefficient in pairs:
+        outside, inside = _split(radicand)
+        found[inside] += coefficient * outside
+    return {radicand: coefficient for radicand, coefficient in found.items() if coefficient}
+
+
+def _times(a: Surds, b: Surds) -> Surds:
+    return _gathered((m * n, x * y) for (m, x), (n, y) in product(a.items(), b.items()))
+
+
+def _surds(term: Term) -> Surds:
+    match term:
+        case _ if not has_surd(term):
+            return {1: value(term)}
+        case Root(radicand, Whole(2)) if is_rational(radicand) and (under := value(radicand)) > 0:
+            return _gathered(iter([(under.numerator * under.denominator, Fraction(1, under.denominator))]))
+        case Add(left, right) | Sub(left, right):
+            second = _surds(right if isinstance(term, Add) else Mul(-1, right))
+            return _gathered(iter([*_surds(left).items(), *second.items()]))
+        case Neg(operand):
+            return _surds(Mul(-1, operand))
+        case Mul(left, right):
+            return _times(_surds(left), _surds(right))
+        case Pow(base, Whole(power)) if 0 < power <= 8:
+            return reduce(_times, [_surds(base)] * power)
+        case Div(top, bottom) | Frac(top, bottom) if 0 < len(below := _surds(bottom)) <= 2:
+            conjugate = {radicand: each * (-1) ** place for place, (radicand, each) in enumerate(below.items())}
+            return _times(_times(_surds(top), conjugate), {1: 1 / _times(below, conjugate)[1]})
+    raise MathsError("it is not a sum of square roots")
+
+
+def _written(surds: Surds) -> Term:
+    bottom = math.lcm(*(each.denominator for each in surds.values()))
+    top = total(Mul(each * bottom, Root(n, 2)) if n > 1 else each * bottom for n, each in sorted(surds.items()))
+    return top if bottom == 1 else as_term(value(top) / bottom) if is_rational(top) else Frac(top, bottom)
+
+
+def _single(term: Term) -> tuple[Fraction, int]:
+    """The coefficient and the radicand of a surd, as they are written."""
+    match term:
+        case Root(Whole(radicand), Whole(2)):
+            return Fraction(1), radicand
+        case Mul(coefficient, Root(Whole(radicand), Whole(2))) if is_rational(coefficient):
+            return value(coefficient), radicand
+    raise MathsError("it is not a single surd")
+
+
+@method(concept="surds", quoting=True, written=as_given)
+def simplify_surds(expression: Term) -> Term:
+    """Take out square factors, collect like surds, and clear them from denominators."""
+    return _written(_surds(expression))
+
+
+@misconception(simplify_surds, ("Simplify √50", "25√2"), odds=0.5, family=STOPS_EARLY)
+def takes_out_the_square_unrooted(surd: Term) -> Term:
+    """Takes a square factor out of the root without taking its root.
+
+    Reteach: write the middle step, √25 × √2.
+    """
+    coefficient, radicand = _single(surd)
+    outside, inside = _split(radicand)
+    return Mul(coefficient * outside**2, Root(inside, 2))
+
+
+@misconception(simplify_surds, ("Simplify √50", "2√5"), odds=0.4, family=REVERSED)
+def swaps_inside_and_outside(surd: Term) -> Term | None:
+    """Swaps the number outside the root with the one inside.
+
+    Reteach: square the answer to check.
+    """
+    coefficient, radicand = _single(surd)
+    outside, inside = _split(radicand)
+    return Mul(coefficient * inside, Root(outside, 2)) if outside > 1 else None
+
+
+@misconception(simplify_surds, ("Simplify √8 + √2", "√10"), odds=0.7, family=BORROWED_PROCEDURE)
+def adds_under_the_root(surds: Add | Sub) -> Term | None:
+    """Adds or subtracts the numbers under the roots.
+
+    Reteach: √9 + √16 is 7, but √25 is 5.
+    """
+    (a, m), (b, n) = map(_single, surds.parts)
+    under = value(surds.with_parts(m, n))
+    return Mul(1 if a == b == 1 else value(surds.with_parts(a, b)), Root(under, 2)) if under > 0 else None
+
+
+@misconception(simplify_surds, ("Simplify 2√3 × 5√7", "7√21"), odds=0.4, family=ONE_PART_ONLY)
+def adds_part_of_a_product_of_surds(surds: Mul) -> Iterator[Term]:
+    """When multiplying surds, adds the numbers outside the roots, or those inside.
+
+    Reteach: regroup the product: numbers with numbers, roots with roots.
+    """
+    (a, m), (b, n) = map(_single, surds.parts)
+    yield from (Mul(a + b if a * b > 1 else 1, Root(m * n, 2)), Mul(a * b, Root(m + n, 2)), as_term(a * b * m * n))
+
+
+@misconception(simplify_surds, ("Simplify (3 + √2)^2", "11"), odds=0.7, family=ONE_PART_ONLY)
+def squares_each_surd_separately(square: Pow) -> Term | None:
+    """Squares each term of a bracket with surds, and misses the middle terms.
+
+    Reteach: write the bracket twice, and use a grid.
+    """
+    inside = square.left
+    return _written(_surds(Add(*(part**2 for part in inside.parts)))) if isinstance(inside, Add | Sub) else None
+
+
+@misconception(simplify_surds, ("Simplify 6/√3", "6√3"), odds=0.5, family=ONE_PART_ONLY)
+def rationalises_one_part_only(fraction: Term) -> Iterator[Term]:
+    """Multiplies only the numerator, or only the denominator, by the surd.
+
+    Reteach: multiply by √3/√3, which is 1.
+    """
+    if isinstance(fraction, Frac | Div):
+        top, bottom = fraction.parts
+        root = Root(_single(bottom)[1], 2)
+        yield from (_written(_surds(each)) for each in (top * root / (bottom / root), top / (bottom * root)))
+
+
+@misconception(simplify_surds, ("Write 3√5 in the form √n", "√15"), key="√45", odds=0.4, family=ONE_PART_ONLY)
+def takes_a_number_under_the_root_unsquared(surd: Mul) -> Iterator[Term]:
+    """Brings a coefficient under the root without squaring it, or squares the wrong number.
+
+    Reteach: write the coefficient as a root first: 3 is √9.
+    """
+    coefficient, radicand = _single(surd)
+    yield from (Root(each, 2) for each in (coefficient * radicand, coefficient * radicand**2, coefficient + radicand))
+
+
+@misconception(simplify_surds, ("Simplify √3 + √3", "3"), odds=0.15, family=WRONG_OPERATION)
+def multiplies_surds_that_are_added(surds: Add) -> Term:
+    """Multiplies two surds that are to be added.
+
+    Reteach: collect surds as like terms: √3 + √3 is like x + x.
+    """
+    return _written(_surds(Mul(*surds.parts)))
+
+
+@misconception(simplify_surds, ("Simplify √40 ÷ √8", "5"), odds=0.4, family=STOPS_EARLY)
+def loses_the_root_sign(surds: Sub | Div) -> Iterator[Term]:
+    """Cancels the root signs when subtracting or dividing surds, or subtracts under the root to divide.
+
+    Reteach: check the answer's size with a decimal estimate.
+    """
+    (a, m), (b, n) = map(_single, surds.parts)
+    if isinstance(surds, Div):
+        yield from (as_term(a * m / (b * n)), *[Root(m - n, 2)] * (m > n))
+    elif m == n:
+        yield from (as_term(a - b), *[as_term(a)] * (b == 1))
+
+
+@misconception(simplify_surds, ("Expand √2(3 + √2)", "√6 + 2"), odds=0.4, family=ONE_PART_ONLY)
+def multiplies_a_number_into_a_root(expression: Term) -> Term | None:
+    """Multiplies a whole number by what is under a root sign, as 3 × √2 = √6.
+
+    Reteach: write the whole number as a root first.
+    """
+    match expression:
+        case Mul(Root(Whole(m)) as root, Add(Whole(a), rest) | Sub(Whole(a), rest) as bracket):
+            return _written(_surds(bracket.with_parts(Root(a * m, 2), root * rest)))
+        case Div(Whole(a), Root(Whole(m))) | Frac(Whole(a), Root(Whole(m))):
+            return Frac(Root(a * m, 2), m)
+    return None

@@ -1,0 +1,208 @@
+"""Whole numbers: number facts, and the bugs of column arithmetic."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
+from misstep.maths.terms import Add, Mul, Sub, Term, Whole
+
+
+def _digits(number: int) -> list[int]:
+    """From the ones upward."""
+    return [int(digit) for digit in reversed(str(number))]
+
+
+def _written(columns: Iterable[int]) -> int:
+    """The number made by writing each column's result in turn, from the ones upward, with no carrying."""
+    return int("".join(map(str, reversed(list(columns)))))
+
+
+def _by_column(a: int, b: int, work: Callable[[int, int], int]) -> int:
+    return _written(work(x, y) for x, y in zip_longest(_digits(a), _digits(b), fillvalue=0))
+
+
+def _in_columns(a: int, b: int) -> bool:
+    """Whether a child would write a calculation out. Small numbers, as in most fractions, are worked in the head."""
+    return max(a, b) > 20
+
+
+def _size(a: Whole, b: Whole) -> str:
+    return "columns" if _in_columns(a.digits, b.digits) else "facts"
+
+
+@method(Add, concept="adding whole numbers", shape=_size, minor=True)
+def add(a: int, b: int) -> int:
+    """Add."""
+    return a + b
+
+
+@misconception(add, ("47 + 38", "75"), odds=0.05, family=REGROUPING)
+def forgets_to_carry(a: int, b: int) -> int | None:
+    """Drops the carry when a column adds to ten or more.
+
+    Reteach: build both numbers with tens and ones, and swap ten ones for a ten.
+    """
+    top: int = 10 ** (len(str(max(a, b))) - 1)
+    lower = _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
+    return (a // top + b // top) * top + lower if _in_columns(a, b) else None
+
+
+@misconception(add, ("47 + 38", "715"), odds=0.015, family=REGROUPING)
+def writes_whole_column_totals(a: int, b: int) -> int | None:
+    """Writes each column's total in full instead of carrying.
+
+    Reteach: estimate first, and show that a column has room for one digit.
+    """
+    return _by_column(a, b, lambda x, y: x + y) if _in_columns(a, b) else None
+
+
+@misconception(add, ("324 + 15", "474"), odds=0.008, family=PLACE_VALUE)
+def lines_up_on_the_left(a: int, b: int) -> int | None:
+    """Lines numbers up by their first digits.
+
+    Reteach: head the columns with hundreds, tens and ones.
+    """
+    small, large = sorted((a, b))
+    return large + small * 10 ** (len(str(large)) - len(str(small))) if small >= 10 else None
+
+
+@method(Sub, concept="subtracting whole numbers", shape=_size, minor=True)
+def subtract(a: int, b: int) -> int:
+    """Subtract."""
+    return a - b
+
+
+@misconception(subtract, ("3 - 8", "5"), odds=0.3, family=SIGNS)
+def subtracts_the_smaller_number(a: int, b: int) -> int:
+    """Takes the smaller number from the larger, whichever comes first.
+
+    Reteach: show 3 − 8 on a number line that goes below zero.
+    """
+    return abs(a - b)
+
+
+@misconception(subtract, ("3 - 8", "0"), odds=0.02, family=SIGNS)
+def stops_at_zero(a: int, b: int) -> int:
+    """Answers zero when there is not enough to take away.
+
+    Reteach: use a thermometer, which carries on below zero.
+    """
+    return max(a - b, 0)
+
+
+@misconception(subtract, ("52 - 38", "26"), odds=0.09, family=REGROUPING)
+def takes_smaller_digit_from_larger(a: int, b: int) -> int | None:
+    """In each column, takes the smaller digit from the larger.
+
+    Reteach: ask "can I take 8 from 2?", and exchange a ten with real objects.
+    """
+    return _by_column(a, b, lambda x, y: abs(x - y)) if a > b and _in_columns(a, b) else None
+
+
+@misconception(subtract, ("52 - 38", "24"), odds=0.07, family=REGROUPING)
+def exchanges_without_paying_back(a: int, b: int) -> int | None:
+    """Adds ten to a column without taking one from the next.
+
+    Reteach: cross out and rewrite the next column before subtracting.
+    """
+    return _by_column(a, b, lambda x, y: (x - y) % 10) if a > b and _in_columns(a, b) else None
+
+
+@misconception(subtract, ("403 - 127", "376"), odds=0.04, family=REGROUPING)
+def misses_an_exchange(a: int, b: int) -> Iterator[int]:
+    """Where several columns exchange, leaves one of them unreduced.
+
+    Reteach: make every exchange before subtracting anything, then check by adding.
+    """
+    lent = [10**place for place in range(1, len(str(a))) if a % 10**place < b % 10**place]
+    if a > b and len(lent) > 1:
+        yield from (a - b + amount for amount in lent[:3])
+
+
+@misconception(subtract, ("60 - 24", "40"), odds=0.015, family=REGROUPING)
+def zero_minus_a_digit_is_zero(a: int, b: int) -> int | None:
+    """Writes zero in a column where there is not enough to take away.
+
+    Reteach: exchange a ten for ten ones with real objects.
+    """
+    return _by_column(a, b, lambda x, y: max(x - y, 0)) if a > b and _in_columns(a, b) else None
+
+
+@method(Mul, concept="multiplying whole numbers", shape=_size, minor=True)
+def multiply(a: int, b: int) -> int:
+    """Multiply."""
+    return a * b
+
+
+def _is_long(a: int, b: int) -> bool:
+    return min(a, b) > 10 and max(a, b) > 12 and a % 10 > 0 and b % 10 > 0
+
+
+@method(concept="multiplying whole numbers", minor=True, written=Mul)
+def unshifted_rows(top: int, bottom: int) -> int:
+    """Add the rows as they stand."""
+    return top * sum(_digits(bottom))
+
+
+@misconception(unshifted_rows, ("34 × 21", "147"), odds=0.25, slip=True)
+def writes_the_other_factor_on_top(top: int, bottom: int) -> int:
+    """Sets a long multiplication out the other way up.
+
+    Reteach: either way up is sound, so long as each row is shifted.
+    """
+    return bottom * sum(_digits(top))
+
+
+@misconception(multiply, ("34 × 21", "102"), odds=0.1, family=BORROWED_PROCEDURE)
+def omits_the_placeholder_zero(a: int, b: int) -> Term | None:
+    """In long multiplication, does not shift the second row.
+
+    Reteach: say what each row multiplies by: 20, not 2.
+    """
+    longer_first = sorted((a, b), key=lambda factor: -len(str(factor)))
+    return unshifted_rows(*longer_first) if _is_long(a, b) else None
+
+
+@misconception(multiply, ("34 × 21", "64"), odds=0.04, family=BORROWED_PROCEDURE)
+def multiplies_column_by_column(a: int, b: int) -> int | None:
+    """Multiplies ones by ones and tens by tens, as in column addition.
+
+    Reteach: draw the grid, where all four products can be seen.
+    """
+    columns = zip_longest(_digits(a), _digits(b), fillvalue=1)
+    return sum(x * y * 10**place for place, (x, y) in enumerate(columns)) if _is_long(a, b) else None
+
+
+@misconception(multiply, ("47 × 6", "242"), odds=0.025, family=REGROUPING)
+def drops_carries_when_multiplying(a: int, b: int) -> int | None:
+    """Leaves out the carries when multiplying.
+
+    Reteach: write each partial product in full, then add.
+    """
+    small, large = sorted((a, b))
+    *lower, top = _digits(large)
+    rows = (_written([*(digit * each % 10 for digit in lower), top * each]) for each in _digits(small))
+    return sum(row * 10**place for place, row in enumerate(rows)) if _in_columns(a, b) else None
+
+
+@misconception(multiply, ("7 × 0", "7"), odds=0.1)
+def multiplying_by_zero_changes_nothing(a: int, b: int) -> int | None:
+    """Thinks that multiplying by zero leaves a number as it is.
+
+    Reteach: seven empty bags hold nothing.
+    """
+    return a + b if 0 in (a, b) else None
+
+
+@misconception((add, subtract, multiply), ("8 + 7", "16"), odds=0.012, slip=True, concept="number facts")
+def slips_on_a_number_fact(op: Callable[[int, int], Term], a: int, b: int) -> Iterator[int]:
+    """Slips on a number fact.
+
+    Reteach: check by estimating, or with the inverse operation.
+    """
+    sign = op(a, b).head
+    right = a + b if sign == Add.HEAD else a - b if sign == Sub.HEAD else a * b
+    gap = (min(a, b) if max(a, b) <= 12 else 10) if sign == Mul.HEAD else 1
+    if min(a, b) > 1 or gap == 1 < right:
+        yield from (right + gap, right - gap)

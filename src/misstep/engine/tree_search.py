@@ -1,0 +1,106 @@
+"""The exact reasoner's replies to the paper's search."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from misstep.engine.polynomials import tidy
+from misstep.engine.registry import next_fork
+from misstep.engine.rules.general.multi_step import stops_early
+from misstep.engine.tree import Move, State, children, finish
+from misstep.engine.working import Working
+from misstep.maths import Term
+from misstep.reading.interpretation import Interpretation
+from misstep.records import Branch, Choice, SearchSettings, Step
+from misstep.search import Finish, Propose, Reply, Request, Search, drive, search
+
+
+class Stride(NamedTuple):
+    """A step of the search: one choice, and the working up to the next. `partial` is the last thing worked out."""
+
+    before: State
+    after: State
+    partial: Term
+    result: str
+
+
+class Searched(NamedTuple):
+    """The end of the best path found, if any reached the response, a way to draw the tree, and its expansions."""
+
+    end: State | None
+    draw: Callable[[], Branch]
+    expansions: int
+
+
+def search_for(found: Interpretation, term: Term, response: str, settings: SearchSettings, random: Random) -> Searched:
+    """Run the paper's search for the reasoning behind one response."""
+    replies, wanted = _Replies(found, State(term), random), found.marker.identity(response)
+    searching: Search[Stride] = search(
+        lambda result: bool(result) and found.marker.identity(result) == wanted,
+        settings=settings,
+        random=random,
+        is_final=lambda stride: stride.after.finished,
+    )
+    result = drive(searching, replies.answer)
+    end = _ended(result.best.steps[-1]) if result.best else None
+    return Searched(end, partial(result.branch, replies.show), result.expansions)
+
+
+@dataclass(frozen=True)
+class _Replies:
+    found: Interpretation
+    start: State
+    random: Random
+
+    def answer(self, request: Request[Stride]) -> Reply[Stride]:
+        state = request.path[-1].after if request.path else self.start
+        if isinstance(request, Propose):
+            return list(self._propose(state, request.breadth))
+        if isinstance(request, Finish):
+            return [] if state.finished else [self._stride(state, finish(state))]
+        # Plausibility falls evenly with the logarithm of the weight, to 0 at one in a million.
+        return max(0.0, 1 + math.log10(_ended(request.path[-1]).weight) / 6)
+
+    def show(self, stride: Stride) -> Step:
+        steps = Working(stride.before.term, stride.after.moves[len(stride.before.moves) :], self.found.notation)
+        erred = next((step.misconception for step in steps if step.misconception), None)
+        return Step(" ".join(step.text for step in steps), stride.result, erred)
+
+    def _propose(self, state: State, breadth: int) -> Iterator[Stride]:
+        """The right step, and wrong ones drawn by weight, as a model would draw them."""
+        right, *wrong = children(_at_next_choice(state)) or [_at_next_choice(state)]
+        wrong.sort(key=lambda child: self.random.expovariate(child.weight))
+        if right != state:
+            yield from (self._stride(state, _at_next_choice(child)) for child in [right, *wrong[: breadth - 1]])
+
+    def _stride(self, before: State, after: State) -> Stride:
+        reached = tidy(after.term if after.finished else after.moves[-1].result)
+        return Stride(before, after, reached, self.found.notation(reached) if State(reached).answered else "")
+
+
+def _at_next_choice(state: State) -> State:
+    """Work on until a misconception is on offer. Slips, which are on offer everywhere, do not make a step."""
+    while found := next_fork(state.term):
+        following = next(iter(children(state, math.inf)), None)
+        has_choice = following is None or len(following.choices) > len(state.choices)
+        if following is None or (has_choice and not all(rule.misconception.slip for rule, _ in found[1].wrong)):
+            break
+        state = following
+    return state
+
+
+def _ended(stride: Stride) -> State:
+    """The state of a student who answers here. Short of the end, that is the misconception of stopping early."""
+    state = stride.after
+    if (found := next_fork(state.term)) is None:
+        return state
+    return state._replace(
+        term=stride.partial,
+        weight=state.weight * stops_early.misconception.odds,
+        choices=(*state.choices, Choice(found[1].context, (stops_early.id,), stops_early.id)),
+        held=state.held | {stops_early},
+        moves=(*state.moves, Move((), found[1], stops_early, stride.partial)),
+    )

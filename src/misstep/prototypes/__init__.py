@@ -1,0 +1,1 @@
+"""Prototypes: evidence and diagnosis, as array arithmetic over responses and paths."""

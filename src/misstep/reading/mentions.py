@@ -1,0 +1,167 @@
+"""The quantities that a stem mentions: in figures, in words, in tables, or by implication."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+from misstep.maths import MathsError, TooLarge, number
+from misstep.maths.grammar import parse_spelt
+from misstep.maths.terms import (
+    Items,
+    Mul,
+    Num,
+    Percent,
+    Point,
+    Rel,
+    Sym,
+    Term,
+    Whole,
+    Word,
+    as_decimal,
+    as_term,
+    is_number,
+    letters,
+)
+from misstep.maths.units import UNITS, Unit
+from misstep.reading.cues import Cues
+from misstep.reading.tokens import Table, Token, read_stem
+from misstep.reading.vocabulary import Found
+
+MAX_QUANTITIES = 200
+NEAR = 4
+"""How many words away a word may stand from the quantity that it names."""
+
+
+class Quantity(NamedTuple):
+    """Something a task may take as an operand. One that is `spare`, such as a number word, need not be used."""
+
+    term: Term
+    unit: Unit | None
+    places: range
+    spare: bool = False
+    member: int = 0  # its place within a list
+
+
+def quantities_in(
+    tokens: Sequence[Token], tables: Sequence[Table], found: Sequence[Found], cues: Cues
+) -> tuple[Quantity, ...]:
+    """In reading order. `found` are the phrases of the vocabulary among the tokens."""
+    quantities = [
+        *_implied(tokens, cues),
+        *_written(tokens),
+        *_spoken(found, tokens),
+        *_named(found, tokens, cues),
+        *_tabulated(tables, tokens),
+    ]
+    if len(quantities) > MAX_QUANTITIES:
+        raise TooLarge(f"it has more than {MAX_QUANTITIES} numbers")
+    return tuple(sorted(quantities, key=lambda each: each.places.start))
+
+
+def _implied(tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
+    """The 1 of "an hour" or "the nearest metre", the count of "a set of n elements", and the totals of angles."""
+    for word in cues.get("angle", [])[:1]:
+        yield from (Quantity(Whole(whole), UNITS["°"], word, spare=True) for whole in (180, 360))
+    nearest = {places.stop for places in cues.get("nearest", ())}
+    counted = {places.start for cue in ("elements", "vertices", "variables") for places in cues.get(cue, ())}
+    for place, token in enumerate(tokens):
+        if token.unit and token.term is None and (place in nearest or tokens[place - 1].text in ("a", "an")):
+            yield Quantity(Whole(1), token.unit, range(place, place + 1), spare=True)
+        elif token.text and token.term is not None and place + 1 in counted and token.text != "a":
+            yield Quantity(token.term, None, range(place, place + 1))
+
+
+def _written(tokens: Sequence[Token]) -> Iterator[Quantity]:
+    for place, token in enumerate(tokens):
+        if token.term is not None and not token.text:
+            for member, term in enumerate(_operands(token.term)):
+                yield Quantity(term, token.unit, range(place, place + 1), member=member)
+
+
+def _operands(term: Term) -> Iterator[Term]:
+    """A list gives its members, and `r = 7`, `|A| = n` or `P(1, 2)` gives its value."""
+    if isinstance(term, Items):
+        for part in term.parts:
+            yield from _operands(part)
+    elif (isinstance(term, Mul) and isinstance(term.left, Sym) and isinstance(term.right, Point)) or (
+        isinstance(term, Rel)
+        and term.head == "="
+        and (term.left.head == "abs" or (isinstance(term.left, Sym) and not letters(term.right)))
+    ):
+        yield term.right
+    else:
+        yield term
+
+
+def _spoken(found: Sequence[Found], tokens: Sequence[Token]) -> Iterator[Quantity]:
+    """Number words, alone and together: "three hundred and five", "2.5 million", "three quarters"."""
+    # By where it ends: where a number starts, its finished thousands, and the rest.
+    running = {
+        place + 1: (place, Fraction(0), written)
+        for place, token in enumerate(tokens)
+        if isinstance(token.term, Num) and (written := number(token.term))
+    }
+    for (section, name), places in found:
+        if name == "%" and places.start in running:
+            start, done, rest = running[places.start]
+            yield Quantity(Percent(as_decimal(done + rest)), None, range(start, places.stop), spare=True)
+        if section not in ("numbers", "parts"):
+            continue
+        amount, alone = int(name), (places.start, Fraction(0), Fraction(0))
+        joined = places.start > 0 and tokens[places.start - 1].text in ("and", ",") and section == "numbers"
+        start, done, rest = running.get(places.start - joined, alone)
+        if section == "parts":
+            part = (rest or 1) / Fraction(amount)
+            yield Quantity(
+                as_decimal(part) if amount % 10 == 0 else as_term(part), None, range(start, places.stop), True
+            )
+            continue
+        if amount >= 100 and not joined:
+            done, rest = (
+                (done + (rest or 1) * amount, Fraction(0)) if amount > 100 else (done, (rest or 1) * Fraction(100))
+            )
+        elif tokens[start].text and (done + rest) % (100 if joined or amount >= 10 else 10) == 0:
+            rest += amount
+        else:
+            start, done, rest = places.start, Fraction(0), Fraction(amount)
+        running[places.stop] = (start, done, rest)
+        yield Quantity(as_decimal(done + rest), None, range(start, places.stop), spare=True)
+
+
+def _named(found: Sequence[Found], tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
+    """Things that facts are known about, Roman numerals, and the negative number of "3 down"."""
+    names = [each for each in found if each.meaning.section == "names"]
+    for (_, name), places in names:
+        if not any(other.places != places and set(places) <= set(other.places) for other in names):
+            yield Quantity(Word(name), None, places, spare=True)
+    downwards = {places.start for places in cues.get("negative", ())}
+    for place, token in enumerate(tokens):
+        if re.fullmatch("[mdclxvi]{2,15}", token.text) and not token.unit:
+            yield Quantity(Word(token.text.upper()), None, range(place, place + 1), spare=True)
+        elif token.unit == UNITS["year"] and not token.text:
+            yield Quantity(Word("year"), None, range(place, place + 1), spare=True)
+        elif isinstance(token.term, Num) and not downwards.isdisjoint((place - 1, place + 1, place + 2)):
+            yield Quantity(-token.term, token.unit, range(place, place + 1), spare=True)
+
+
+def cell_term(cell: str) -> Term | None:
+    """The mathematics in a table's cell, where it holds just one piece."""
+    with suppress(MathsError):
+        return parse_spelt(cell)
+    terms = [token.term for token in read_stem(cell).tokens if token.is_mathematics]
+    return terms[0] if len(terms) == 1 else None
+
+
+def _tabulated(tables: Sequence[Table], stem: Sequence[Token]) -> Iterator[Quantity]:
+    """A table's numbers. They are spare, apart from the price or the like of an item that the stem mentions."""
+    places, words = count(len(stem) + NEAR), {token.text.removesuffix("s") for token in stem if len(token.text) > 2}
+    for row in (row for table in tables for row in table):
+        tokens = [token for cell in row for token in read_stem(cell).tokens]
+        numbers = [(token.term, token.unit) for token in tokens if token.term is not None and is_number(token.term)]
+        labels = {token.text.removesuffix("s") for token in tokens if token.text.isalpha()}
+        mentioned = len(numbers) == 1 and bool(labels) and labels <= words
+        for (term, unit), place in zip(numbers, places, strict=False):
+            yield Quantity(term, unit, range(place, place + 1), spare=not mentioned)

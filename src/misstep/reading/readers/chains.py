@@ -1,0 +1,58 @@
+"""Operations in words, done one after another: "multiply it by 4, then subtract 3"."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from misstep.engine.rules.algebra.function_machines import Step, input_of, output_of, term_by_rule, through
+from misstep.engine.rules.algebra.functions import INPUT
+from misstep.engine.rules.algebra.writing_expressions import write_expression
+from misstep.maths import Marker
+from misstep.maths.terms import Add, Div, Mul, Pow, Rel, Root, Sub, Term, Whole, letters
+from misstep.reading.clues import Clues
+from misstep.reading.mentions import Quantity
+from misstep.reading.readers.reading import UNUSED, Reading, confidence_in_words
+
+MOST_STEPS = 5
+MOST_OTHERS = 6
+_OPERATIONS: dict[str, type[Term]] = {kind.HEAD: kind for kind in (Add, Sub, Mul, Div, Pow, Root)}
+
+
+def chain_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+    """The steps, run forwards or backwards on each other quantity, or repeated as the rule of a sequence."""
+    steps, operands = _steps(clues)
+    if not steps or not clues.has("machine|sequence") or len(steps) > MOST_STEPS:
+        return
+    machine, key = through(steps, INPUT), marker.bare(marker.key.term)
+    others = [each for each in [*clues.numbers, *clues.unknowns(key)] if each not in operands][:MOST_OTHERS]
+    written = sum(not each.spare for each in others)
+
+    def reading(term: Term, *used: Quantity) -> Reading:
+        left_out = written - sum(not each.spare for each in used)
+        return Reading(term, "vocabulary", 4 * 2 ** len(steps) * UNUSED**left_out, confidence_in_words(left_out))
+
+    for each in others:
+        yield from (reading(task(machine, each.term), each) for task in (output_of, input_of))
+    for first, second in permutations(others, 2):
+        if clues.has("sequence") and not letters(first.term):
+            yield reading(term_by_rule(machine, first.term, second.term), first, second)
+        if letters(first.term) and isinstance(key, Rel):
+            yield reading(write_expression(Rel(through(steps, first.term), "=", second.term)), first, second)
+
+
+def _steps(clues: Clues) -> tuple[list[Step], list[Quantity]]:
+    """The stem's steps in order, and the quantities that they use."""
+    steps: list[Step] = []
+    operands: list[Quantity] = []
+    done = 0
+    for name, places in clues.steps:
+        sign, _, implied = name.partition(" ")
+        if places.start < done:
+            continue
+        if implied:
+            steps.append((_OPERATIONS[sign], Whole(int(implied))))
+            operands += [each for each in clues.numbers if each.places.start in places]
+        elif after := clues.number_after(places):
+            steps.append((_OPERATIONS[sign], after.term))
+            operands.append(after)
+        done = places.stop
+    return steps, operands

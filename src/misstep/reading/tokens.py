@@ -1,0 +1,163 @@
+"""A stem, cut into words, pieces of mathematics and tables. Unknown prose never blocks the mathematics."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from misstep.engine.registry import METHODS
+from misstep.maths import MathsError, TooLarge, respell, segments
+from misstep.maths.grammar import MAX_LENGTH, parse_spelt
+from misstep.maths.marking import MAX_STEM
+from misstep.maths.spelling import calculates_with_commas, with_points
+from misstep.maths.terms import BLANKS, Sym, Term
+from misstep.maths.units import CURRENCIES, Unit, known_unit, letter_units, unit_named
+
+
+class Token(NamedTuple):
+    """A lower-case word or a mark of punctuation, or a piece of mathematics with any unit that it carries.
+
+    A lone letter may be either, and is both. `text` is empty for mathematics.
+    """
+
+    text: str
+    term: Term | None = None
+    unit: Unit | None = None
+
+    @property
+    def is_mathematics(self) -> bool:
+        return self.term is not None and not self.text
+
+
+Table = tuple[tuple[str, ...], ...]
+GARBLED = "garbled"
+"""The word that stands for mathematics which does not parse."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stem:
+    tokens: tuple[Token, ...]
+    tables: tuple[Table, ...] = ()
+
+    @property
+    def terms(self) -> list[Term]:
+        """The pieces of mathematics, apart from lone letters."""
+        return [token.term for token in self.tokens if token.term is not None and not token.text]
+
+
+_TABULAR = re.compile(r"\\begin\{tabular\}\s*\{[^{}]*\}(.*?)(?:\\end\{tabular\}|$)", re.DOTALL)
+_PIPE_TABLE = re.compile(r"(?:^ *\|[^|\n]*\|.*\| *(?:\n|$)){2,}", re.MULTILINE)
+_LETTERS = re.compile(rf"\\?[^\W\d_πθ]+(?:['’-][^\W\d_]{{2,}}|['’]s\b)*|[°¢{CURRENCIES}]")
+_SHORT_WORD = re.compile("a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[fnst]|my|o[fnr]|pm|th|u[ps]|[eiou]..|.[aeiou].|..[eo]", re.I)
+_PUNCTUATION = re.compile(
+    r"(\.(?!\d)|(?<![\d □★△◯]):|(?<![\d ]) :(?! ?1\b)|:(?! ?[\d(\\□★△◯?]|[a-z]\b|(?<= :) [a-z]\b)"
+    r"""|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
+)
+_SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
+_SPACED_UNIT = re.compile(
+    r"(^|^[\d. □★△]+|= ?[□★△] ?)([kcm]) ([gml])(?![a-z])(?! ?[-+×÷(])"
+)  # as LaTeX often spells kg
+_SIGNS = "+-×÷/^=<>≤≥√"
+
+
+def read_stem(text: str, key: str = "") -> Stem:
+    """Cut a stem up. Raises `TooLarge` past the limits on a stem's length or its mathematics."""
+    if len(text) > MAX_STEM:
+        raise TooLarge(f"it is longer than {MAX_STEM:,} characters")
+    text = with_points(text) if calculates_with_commas(text) else text
+    tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
+    tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
+    units = letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
+    tokens: list[Token] = []
+    for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
+        for line in [segment.text] if segment.latex else segment.text.splitlines():
+            _scan(_SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", respell(line))), segment.latex, units, tokens)
+    return Stem(tuple(tokens), tuple(tables))
+
+
+def _rows(lines: list[str], divider: str) -> Table:
+    rows = (tuple(respell(cell) for cell in line.split(divider)) for line in lines)
+    return tuple(row for row in rows if any(cell.strip("-: ") for cell in row))
+
+
+def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
+    """Add a line's tokens. Whatever lies between its words is tried as mathematics."""
+    done, currency = 0, None
+    for found in (*_LETTERS.finditer(text), None):
+        if found and (found.start() < done or _is_mathematics(found, latex, units)):
+            continue
+        for token in _mathematics(text[done : found.start() if found else None]):
+            tokens.append(token._replace(unit=currency) if token.term is not None else token)
+            currency = None
+        if found is None:
+            return
+        word, done = found[0].lower(), found.end()
+        if word in CURRENCIES and re.match(r" ?[\d.]", text[done:]):
+            currency = unit_named(word)
+            continue
+        power = re.match(r" ?\^ ?\{?([23])\}?| (squared|cubed)", text[done:])
+        square = tokens[-1].text if tokens and tokens[-1].text in ("square", "cubic", "sq") else ""
+        may_be_unit = len(word) > 1 or word in f"{units}°¢€"
+        unit = known_unit(f"{square} {word}{power[0] if power else ''}") if may_be_unit else None
+        if unit is None:
+            tokens.append(Token(word, Sym(found[0]) if len(word) == 1 and word.isascii() else None))
+            continue
+        done += power.end() if power else 0
+        del tokens[len(tokens) - bool(square) :]
+        if tokens and tokens[-1].term is not None and not tokens[-1].text and tokens[-1].unit is None:
+            tokens[-1] = tokens[-1]._replace(unit=unit)
+        else:
+            tokens.append(Token(word, None, unit))
+
+
+def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
+    word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
+    if word.startswith("\\") or word == "mod":
+        return word in (r"\frac", r"\binom", "mod")
+    if after.startswith("(") and (word in METHODS or word == "recurring"):
+        return True
+    if len(word) > 3 or not (word.isascii() and word.isalpha()):
+        return False
+    if len(word) == 1 and (re.search(r"\b1 ?: ?$", before) or re.match(r" ?: ?1\b", after)):  # the form 1 : n
+        return True
+    last, following = before.rstrip()[-1:], after.lstrip()[:1]
+    beside_signs = [bool(sign) and sign in _SIGNS for sign in (last, following)]
+    if word.lower() in units if len(word) == 1 else known_unit(word):
+        return len(word) == 1 and any(beside_signs) and not (last.isdigit() or last in f"{BLANKS}}}")
+    if before[-1:].isdigit():
+        return word not in ("st", "nd", "rd", "th", "am", "pm")
+    if len(word) == 1:
+        glued = before[-1:] in tuple(")}_({|") or after[:1] in tuple("(_!") or after[:1].isdigit()
+        glued |= before.rfind("{") > before.rfind("}")
+        return any(beside_signs) or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
+    if _SHORT_WORD.fullmatch(word):  # the "at" of v = u + at
+        return len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
+    return any(beside_signs) or latex or after[:1] == "("
+
+
+def _mathematics(text: str) -> Iterator[Token]:
+    for piece in _PUNCTUATION.split(text.strip()):
+        core = piece.strip(" ,=").removesuffix("-")  # a 200-page book
+        if core.count("(") != core.count(")"):
+            core = core.strip("() ,=")
+        if not re.search(rf"[\w{BLANKS[:-1]}∅]", core):
+            yield from (Token(mark) for mark in piece.replace(" ", ""))
+            continue
+        start = piece.index(core)
+        yield from (Token(mark) for mark in piece[:start] if mark != " ")
+        yield from _parsed(core)
+        yield from (Token(mark) for mark in piece[start + len(core) :] if mark != " ")
+
+
+def _parsed(text: str) -> Iterator[Token]:
+    if len(text) > MAX_LENGTH:
+        raise TooLarge(f"its mathematics is longer than {MAX_LENGTH:,} characters")
+    try:
+        yield Token("", parse_spelt(text))
+    except TooLarge:
+        raise
+    except MathsError:
+        pieces = re.split(r" ?([,=]) ?", text) if re.search("[,=]", text) else text.split()
+        yield Token(GARBLED)
+        for piece in pieces if len(pieces) > 1 else ():
+            yield from _mathematics(piece)

@@ -1,1 +1,0 @@
-"""Prototypes and ranking: array arithmetic over responses and paths."""
