@@ -28,14 +28,14 @@ import misstep
 from misstep.engine.paths import reason
 from misstep.engine.registry import RULES
 from misstep.engine.simulation import simulated_response
-from misstep.maths import RIGHT, Marker
+from misstep.problems import RIGHT
 from misstep.quizzes.writing.choosing import Doubt, commonness
 from misstep.quizzes.writing.composing import example_pools, on_topic
 from misstep.quizzes.writing.examples import topics
 from misstep.quizzes.writing.probing import Probe, leading_to
 from misstep.quizzes.writing.reviewing import review
 from misstep.quizzes.writing.templates import Template
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import Question
 from misstep.records.run import DIAGNOSED
 
@@ -47,7 +47,7 @@ class Asked:
     """A question as simulated students meet it. It rests on the reasoner's listing, not on the code that chooses."""
 
     def __init__(self, question, rules):
-        self.reasoning, self.marker = reason(question), Marker(question)
+        self.reasoning, self.marker = reason(read_problem(question)), read_problem(question).marker
         self.meant = {id_: self.answer(id_, Random(0), slips=0) for id_ in (None, *rules)}
         wrong = [path for path in self.reasoning.paths if path.misconceptions]
         self.slips = defaultdict(float, {} if wrong else {RIGHT: 1.0})
@@ -108,7 +108,7 @@ def simulated(students, seeds):
 
 
 def most_telling(questions, count):
-    probes = [Probe.of(question, Template(interpret(question)).solution) for question in questions]
+    probes = [Probe.of(question, Template(read_problem(question)).solution) for question in questions]
     doubt, chosen = Doubt({rule: commonness(rule) for probe in probes for rule in probe.answers}), []
     for _ in range(count):
         chosen.append(min((probe for probe in probes if probe not in chosen), key=doubt.after))
@@ -119,7 +119,7 @@ def most_telling(questions, count):
 def hits(responses, hidden, history):
     """For each real wrong answer to the hidden question: the student, and whether it was first and in the top three."""
     run = misstep.generate([hidden], responses.filter(pl.col("question_id").is_in([each.id for each in history])))
-    marker, group = Marker(hidden), [each.text for each in run.outcomes[0].group]
+    marker, group = read_problem(hidden).marker, [each.text for each in run.outcomes[0].group]
     offered = {student: [each["text"] for each in options] for student, _, options in run.personal.iter_rows()}
     given = responses.filter(pl.col("question_id") == hidden.id).select("student", "response").drop_nulls()
     for student, response in given.iter_rows():

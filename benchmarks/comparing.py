@@ -15,17 +15,18 @@ from pathlib import Path
 
 import math_verify
 
-from misstep.maths import Marker, fingerprint, number, respell
+from misstep.maths import fingerprint, number, respell
 from misstep.maths.answers import read_answer
-from misstep.maths.forms import requirements
 from misstep.maths.grammar import parse_spelt
+from misstep.problems.forms import requirements
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 def ours(stem: str, key: str, response: str) -> bool:
     for cached in (respell, parse_spelt, read_answer, fingerprint, number, requirements):
         cached.cache_clear()
-    return Marker(Question(stem, key)).is_right(response)
+    return read_problem(Question(stem, key)).marker.is_right(response)
 
 
 def theirs(stem: str, key: str, response: str) -> bool:

@@ -16,7 +16,7 @@ from misstep import pipeline
 from misstep.engine.paths import _surveyed
 from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Settings
 from misstep.records.history import History
 
@@ -39,7 +39,7 @@ def without(history: History, hidden: pl.Expr) -> History:
 def hits(history: History, place: int, scored: pl.Expr) -> list[tuple[bool, bool]]:
     """For each wrong answer to one question, whether it was the student's first distractor, and among their three."""
     question, hidden = history.questions[place], pl.col("question") == place
-    marker, run = Marker(question), pipeline.run([question], without(history, hidden), Settings())
+    marker, run = read_problem(question).marker, pipeline.run([question], without(history, hidden), Settings())
     found = []
     for student, response in history.responses.filter(hidden & scored).select("student", "response").iter_rows():
         if not marker.is_right(response):

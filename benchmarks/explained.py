@@ -13,8 +13,8 @@ from pathlib import Path
 
 from misstep import records
 from misstep.engine.paths import reason
-from misstep.maths import Marker
 from misstep.prototypes.explanations import explanations_of
+from misstep.reading import read_problem
 
 SEPARATELY, KEEP, INVERT, UNCODED = "IndepComp", "OpNumKeepDen", "InvertOper", "Other/None"
 RIGHT_STRATEGY = {"+": KEEP, "-": KEEP, "×": SEPARATELY, "÷": INVERT}
@@ -50,7 +50,7 @@ def main() -> None:
     with parser.parse_args().responses.open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
             question, response = records.Question(row["question"], row["answer"]), row["response"].strip()
-            if response and not Marker(question).is_right(response):
+            if response and not read_problem(question).marker.is_right(response):
                 found = explanations_of(reason_once(question), response)
                 coded = bool(found) and row.get("strategy", UNCODED) != UNCODED
                 agrees = coded and strategy_of(found[0][0]) == row["strategy"]

@@ -22,17 +22,17 @@ from misstep.llm.auto.exploring import explore
 from misstep.llm.auto.translating import may_translate, translate
 from misstep.llm.client import Client, wait
 from misstep.llm.paper import search_path
-from misstep.maths import Marker
 from misstep.pipeline.assisting import assist
 from misstep.pipeline.routing import responses_given
 from misstep.prototypes.explanations import explanations_of
+from misstep.reading import read_problem
 from misstep.records import ModelSettings, Question, Settings
 
 WORDS_IN_A_WORD_PROBLEM = 15
 
 
 async def by_auto(client: Client, question: Question, response: str) -> bool:
-    past = [(reason(question, [response]), {response: 1})]
+    past = [(reason(read_problem(question), [response]), {response: 1})]
     (reasoning,), _ = await assist(client, past, [], Settings(), shared_by=1)
     return bool(explanations_of(reasoning, response))
 
@@ -66,7 +66,7 @@ def explain(file: str, size: int | None, model: ModelSettings) -> None:
         (question.stem, question.key, response)
         for question, given in zip(history.questions, responses_given(history), strict=True)
         for response, count in given.items()
-        if count > 1 and not Marker(question).is_right(response)
+        if count > 1 and not read_problem(question).marker.is_right(response)
     )
     drawn = [(Question(stem, key), response) for stem, key, response in Random(0).sample(shared, size or 8)]
     for label, attempt in {"auto": by_auto, "paper": by_paper, "auto's search alone": by_autos_search}.items():
@@ -84,13 +84,13 @@ def translations(file: str, size: int | None, model: ModelSettings) -> None:
     ]
     drawn = Random(0).sample(problems, size or 40)
     bare = [replace(question, distractors=()) for question in drawn]
-    print(f"read with no model: {sum(foresee(question).trusted for question in bare)} of {len(bare)}")
+    print(f"read with no model: {sum(foresee(read_problem(question)).trusted for question in bare)} of {len(bare)}")
     tally("translated", by_translation, [(question,) for question in bare], model)
     for label, named in {"no model": None, "the model": model}.items():
         made = {outcome.question.id: outcome.group for outcome in misstep.generate(bare, model=named).outcomes}
         hits = 0
         for question in drawn:
-            identity = Marker(question).identity
+            identity = read_problem(question).marker.identity
             hits += len({identity(each.text) for each in made[question.id]} & set(map(identity, question.distractors)))
         print(f"recall with {label}: {hits / sum(len(question.distractors) for question in drawn):.1%}")
 

@@ -14,8 +14,10 @@ from statistics import fmean, stdev
 
 import misstep
 from misstep.evaluation.splitting import is_studied
-from misstep.maths import Marker, Notation, number
+from misstep.maths import number
 from misstep.maths.terms import Num, point_at
+from misstep.problems import Notation
+from misstep.reading import read_problem
 
 CONFIDENT = 0.8
 
@@ -27,7 +29,7 @@ def figure(shares):
 
 
 def recall(row, outcome, count, *, near_misses=True):
-    marker = Marker(outcome.question)
+    marker = read_problem(outcome.question).marker
     texts = [each.text for each in outcome.group if near_misses or each.source != "near_miss"][:count]
     offered = set(map(marker.identity, texts))
     return sum(marker.identity(row[f"distractor_{n}"].strip()) in offered for n in (1, 2, 3)) / 3
@@ -35,7 +37,7 @@ def recall(row, outcome, count, *, near_misses=True):
 
 def place_of_the_key(outcome):
     """Its rank by size among four numeric options, or None."""
-    marker = Marker(outcome.question)
+    marker = read_problem(outcome.question).marker
     texts = [outcome.question.key, *(each.text for each in outcome.group[:3])]
     key, *others = values = [number(marker.bare(marker.read(text).term)) for text in texts]
     return None if len(values) < 4 or None in values else 1 + sum(other < key for other in others)
@@ -45,7 +47,7 @@ def false_explanations(outcomes):
     """Whether each of some random near misses, which no reasoning produced, is confidently explained."""
     random = Random(0)
     for question in (outcome.question for outcome in outcomes if outcome.group):
-        marker = Marker(question)
+        marker = read_problem(question).marker
         if isinstance(key := marker.bare(marker.key.term), Num):
             for step in random.sample([step for step in range(-10, 11) if step], 2):
                 response = Notation(question.key, marker)(point_at(key.digits + step, key.places))
@@ -59,7 +61,7 @@ def mistyped_keys(rows):
         {"question": row["question"], "answer": row["distractor_1"], "question_id": row["question_id"]} for row in rows
     ]
     for row, outcome in zip(rows, misstep.generate(questions).outcomes, strict=True):
-        marker = Marker(outcome.question)
+        marker = read_problem(outcome.question).marker
         offered = {marker.identity(each.text) for each in outcome.group}
         yield "works out to" in outcome.note, marker.identity(row["answer"].strip()) in offered
 

@@ -18,7 +18,8 @@ from misstep.engine.paths import as_path, listed, seeded
 from misstep.engine.tree import children
 from misstep.formats.history import read_history
 from misstep.pipeline.routing import responses_given
-from misstep.reading.interpretation import Interpretation, interpret
+from misstep.problems import Problem
+from misstep.reading import read_problem
 from misstep.records import SearchSettings, Settings
 
 ITERATIONS = (5, 10, 20, 50)
@@ -39,7 +40,7 @@ class Meter:
         return iter(made)
 
 
-def listing_costs(found: Interpretation) -> dict[Hashable, tuple[int, int]]:
+def listing_costs(found: Problem) -> dict[Hashable, tuple[int, int]]:
     """The expansions and moves that listing has made by the time that it first reaches each answer."""
     reading, meter = found.readings[0], Meter()
     with patch.object(tree, "children", meter):
@@ -47,7 +48,7 @@ def listing_costs(found: Interpretation) -> dict[Hashable, tuple[int, int]]:
     return {as_path(found, reading, end, "listing").identity: meter.spent_by[id(end)] for end in reversed(ends)}
 
 
-def searched(found: Interpretation, response: str, settings: Settings) -> tuple[bool, int, int]:
+def searched(found: Problem, response: str, settings: Settings) -> tuple[bool, int, int]:
     """Whether a search explains a response, and its expansions and moves."""
     meter, random = Meter(), seeded(settings, found.question, response)
     with patch.object(tree, "children", meter), patch.object(tree_search, "children", meter):
@@ -58,7 +59,7 @@ def searched(found: Interpretation, response: str, settings: Settings) -> tuple[
 def main(file: str) -> None:
     history, totals = read_history([file]), {iterations: Counter() for iterations in ITERATIONS}
     for question, given in zip(history.questions, responses_given(history), strict=True):
-        if not (found := interpret(question)).readings:
+        if not (found := read_problem(question)).readings:
             continue
         costs, identity = listing_costs(found), found.marker.identity
         wrong = Counter()

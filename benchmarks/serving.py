@@ -22,6 +22,7 @@ from served import running, signed_in
 from misstep import Question
 from misstep.engine.paths import reason
 from misstep.engine.simulation import simulated_response
+from misstep.reading import read_problem
 
 STUDENTS = [f"Student {n:03}" for n in range(1, 151)]
 WEEKS = 6
@@ -36,7 +37,7 @@ def stems(week):
 
 def batches():
     random = Random(0)
-    weeks = [[reason(Question(stem, "")) for stem in stems(week)] for week in range(WEEKS)]
+    weeks = [[reason(read_problem(Question(stem, ""))) for stem in stems(week)] for week in range(WEEKS)]
     known = {id_: each for reasoning in weeks[0] for id_, each in reasoning.misconceptions.items() if not each.slip}
     common = sorted(known, key=lambda id_: (-known[id_].odds, id_))[:15]
     holds = {student: random.sample(common, 2) for student in STUDENTS}

@@ -15,9 +15,9 @@ from statistics import mean, stdev
 import polars as pl
 
 import misstep
-from misstep.maths import Marker
 from misstep.quizzes.handout import Plan
 from misstep.quizzes.layout import lay_out
+from misstep.reading import read_problem
 
 PLANS = {
     **{f"--versions {number}": Plan(versions=number) for number in (1, 2, 4, 8)},
@@ -31,7 +31,7 @@ def offered(responses, quiz, seed):
     hidden = pl.col("question_id").is_in(quiz)
     asked = responses.filter(hidden).select("question_id", "question", "answer").unique(maintain_order=True)
     run = misstep.generate(asked, responses.filter(~hidden), seed=seed)
-    markers = {outcome.question.id: Marker(outcome.question) for outcome in run.outcomes}
+    markers = {outcome.question.id: read_problem(outcome.question).marker for outcome in run.outcomes}
     given = responses.filter(hidden).select("student", "question_id", "response").drop_nulls().rows()
     for name, plan in PLANS.items():
         handout = lay_out(run, plan)

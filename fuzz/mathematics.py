@@ -16,7 +16,9 @@ import atheris
 with atheris.instrument_imports(include=["misstep.maths", "misstep.engine", "misstep.reading"]):
     from misstep.distractors.candidates import foresee
     from misstep.engine.registry import RULES, tasks
-    from misstep.maths import RIGHT, Marker, same_answer
+    from misstep.maths import same_answer
+    from misstep.problems import RIGHT
+    from misstep.reading import read_problem
     from misstep.records import Question
 
 _NUMBERS = "0|1|2|3|7|12|100|360|-1|-8|0.5|0.0|2.50|1/2|0/3|7/0|1 1/2|999999999989|0.000000001|10^300|10^999"
@@ -35,7 +37,7 @@ def answers(data: atheris.FuzzedDataProvider) -> None:
     stem, key, response = data.PickValueInList(list(RULES.values())).example[0], text(data), text(data)
     assert same_answer(key, key)
     assert same_answer(key, response) == same_answer(response, key)
-    marker = Marker(Question(stem, key))
+    marker = read_problem(Question(stem, key)).marker
     assert marker.is_right(key) or not key, (stem, key)
     marker.identity(response + data.ConsumeUnicodeNoSurrogates(8))
 
@@ -61,8 +63,8 @@ def expressions(data: atheris.FuzzedDataProvider) -> None:
 
 
 def check(question: Question) -> None:
-    reasoning = foresee(question)
-    marker = Marker(reasoning.question)
+    reasoning = foresee(read_problem(question))
+    marker = read_problem(reasoning.question).marker
     for path in reasoning.paths[:20]:
         assert path.identity == RIGHT or not marker.is_right(path.answer), (question, path.answer)
         list(path.steps)

@@ -17,6 +17,7 @@ from misstep.formats.history import read_history
 from misstep.prototypes.evidence import Evidence
 from misstep.prototypes.matches import Matches, by_question
 from misstep.prototypes.responses import Responses, distinct_answers, twins_among, weighed
+from misstep.reading import read_problem
 from misstep.records import PrototypeSettings
 from misstep.records.history import History
 
@@ -30,7 +31,9 @@ ROUNDS = 20
 def fit(history: History) -> dict[str, float]:
     """Each rule's odds, by expectation and maximisation over the paths to each response."""
     answers = distinct_answers([weighed(history.responses, twins_among(history.questions), fading=False)])
-    matches = Matches.of((reason(history.questions[place]), given) for place, given in by_question(answers))
+    matches = Matches.of(
+        (reason(read_problem(history.questions[place])), given) for place, given in by_question(answers)
+    )
     evidence, everyone = Evidence.gather(answers, matches, (), PrototypeSettings()), Responses.as_one(answers)
     forks = evidence.forks
     current = np.array([each.odds for each in forks.misconceptions])

@@ -16,7 +16,7 @@ from misstep.distractors import ranker
 from misstep.distractors.candidates import routes_to_options
 from misstep.evaluation.splitting import is_studied
 from misstep.formats.questions import read_questions
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 
 # The spread of each weight's prior. Rare rules and edits stay near their starting weights.
 SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3, "looks": 0.3}
@@ -25,7 +25,7 @@ OTHER_SPREAD = 0.7
 
 def example(question):
     """Each route's features and option, and which options the teacher wrote."""
-    found = interpret(replace(question, distractors=()))
+    found = read_problem(replace(question, distractors=()))
     _, routes = routes_to_options(found)
     options = {
         identity: n for n, identity in enumerate(dict.fromkeys(found.marker.identity(route.option) for route in routes))

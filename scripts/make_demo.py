@@ -7,6 +7,7 @@ from misstep import Question
 from misstep.api.demo import DEMO
 from misstep.engine.paths import reason
 from misstep.engine.simulation import simulated_response
+from misstep.reading import read_problem
 
 WEEKS = {
     "2026-09-14": "2/5 + 1/3; 3/7 + 2/7; 5/6 - 1/4; 3/4 + 1/6; 2/7 × 3/7; 3/4 × 2/5; 4/9 × 2/9; 2/3 ÷ 1/5; 3/4 ÷ 2/7",
@@ -26,7 +27,7 @@ PLANTED = {
 
 
 def worked(calculations):
-    return [reason(Question(f"Work out {each}", "")) for each in calculations.split("; ")]
+    return [reason(read_problem(Question(f"Work out {each}", ""))) for each in calculations.split("; ")]
 
 
 def write(name, header, rows):

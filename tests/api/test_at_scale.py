@@ -83,7 +83,7 @@ def test_a_script_with_rules_of_its_own_and_no_main_guard_keeps_its_rules_at_sca
     (tmp_path / "script.py").write_text('''
 import misstep
 from misstep import pipeline, spreading
-from misstep.exact import misconception
+from misstep.rules import misconception
 pipeline.MANY_QUESTIONS = batches.WORTH_PROCESSES = 1
 
 @misconception("add", ("3 + 4", "3004"))

@@ -6,7 +6,7 @@ import pytest
 
 import misstep
 from misstep import InputError, Question
-from misstep.maths import Marker
+from misstep.reading import read_problem
 
 SUMS = {"2/3 + 1/4": ("11/12", "3/7"), "3/5 + 1/4": ("17/20", "4/9"), "2/7 + 1/3": ("13/21", "3/10")}
 
@@ -62,7 +62,7 @@ def test_a_follow_up_asks_fresh_questions_in_the_teachers_words_on_what_was_foun
         assert wording == "Calculate"
         assert sum_ not in (*SUMS, "2/5 + 1/3")
         (a, b), (c, d) = (map(int, part.split("/")) for part in sum_.split(" + "))
-        assert Marker(each).is_right(f"{a * d + b * c}/{b * d}")
+        assert read_problem(each).marker.is_right(f"{a * d + b * c}/{b * d}")
         assert "adds_tops_and_bottoms" in [found.id for found in made.reveals[each.id]]
 
 

@@ -5,7 +5,8 @@ from itertools import combinations, count, permutations, product
 import pytest
 
 from misstep.engine.paths import reason
-from misstep.maths import RIGHT
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
@@ -141,6 +142,6 @@ CASES = [
 
 @pytest.mark.parametrize(("stem", "key"), [(stem, str(key)) for key, stems in CASES for stem in stems])
 def test_it_is_read_with_trust_and_goes_wrong_in_some_way(stem, key):
-    paths = reason(Question(stem, key)).paths
+    paths = reason(read_problem(Question(stem, key))).paths
     assert any(path.identity == RIGHT and path.confidence >= 0.5 for path in paths)
     assert any(path.identity != RIGHT and path.misconceptions for path in paths)

@@ -16,9 +16,10 @@ from sympy.parsing.sympy_parser import (
 from misstep.distractors.candidates import foresee
 from misstep.engine.registry import fork_at
 from misstep.engine.tree import State, finish, replaced, result_of
-from misstep.maths import RIGHT, fingerprint, show
+from misstep.maths import fingerprint, show
 from misstep.maths import terms as t
-from misstep.reading.interpretation import interpret
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
 from misstep.records import Question
 
 x = sympy.Symbol("x")
@@ -58,9 +59,9 @@ algebra = st.one_of(
 
 
 def no_option_is_right(question, truth):
-    reasoning = foresee(question)
+    reasoning = foresee(read_problem(question))
     assert not reasoning.fault
-    marker = interpret(question).marker
+    marker = read_problem(question).marker
     for path in reasoning.paths[:25]:
         option = marker.bare(marker.read(path.answer).term)
         if path.identity != RIGHT and not isinstance(option, t.Word | t.Either):
@@ -95,7 +96,7 @@ def test_each_correct_step_keeps_the_value_and_follows_from_the_last(term):
 @given(algebra)
 def test_expanding_agrees_with_sympy(term):
     truth = sympy.expand(in_sympy(term))
-    question = interpret(Question(f"Expand and simplify {show(term)}", "")).question
+    question = read_problem(Question(f"Expand and simplify {show(term)}", "")).question
     assert sympy.expand(oracle(question.key)) == truth
     no_option_is_right(question, truth)
 
@@ -103,7 +104,7 @@ def test_expanding_agrees_with_sympy(term):
 @given(small, small, small, small)
 def test_factorising_agrees_with_sympy(a, b, c, d):
     expanded = sympy.expand((abs(a) * x + b) * (abs(c) * x + d))
-    key = interpret(Question(f"Factorise {expanded}".replace("**", "^").replace("*", ""), "")).question.key
+    key = read_problem(Question(f"Factorise {expanded}".replace("**", "^").replace("*", ""), "")).question.key
     assert sympy.expand(oracle(key)) == expanded
     assert "(" in key
 
@@ -114,7 +115,7 @@ def test_equations_agree_with_sympy(left, right):
     roots = sympy.solve(in_sympy(left) - in_sympy(right), x)
     assume(len(roots) == 1)
     question = Question(f"Solve {show(left)} = {show(right)}", str(roots[0]))
-    assert interpret(question).readings[0].reader == "mathematics"
+    assert read_problem(question).readings[0].reader == "mathematics"
     no_option_is_right(question, roots[0])
 
 

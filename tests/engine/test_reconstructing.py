@@ -5,20 +5,20 @@ import pytest
 
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason, reconstruct
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 @pytest.mark.parametrize("asked", platform_log.questions(20).rows(named=True), ids=lambda asked: asked["question"])
 def test_a_past_question_keeps_just_the_paths_of_a_full_listing_that_reach_its_responses(asked):
     question = Question(asked["question"], asked["answer"])
-    given = set(map(Marker(question).identity, asked["responses"]))
-    kept = [path[:3] for path in reconstruct(question, asked["responses"]).paths]
-    assert sorted(kept) == sorted(path[:3] for path in reason(question).paths if path.identity in given)
+    given = set(map(read_problem(question).marker.identity, asked["responses"]))
+    kept = [path[:3] for path in reconstruct(read_problem(question), asked["responses"]).paths]
+    assert sorted(kept) == sorted(path[:3] for path in reason(read_problem(question)).paths if path.identity in given)
 
 
 def test_a_question_that_no_one_got_right_is_still_trusted():
-    assert reconstruct(Question("2/3 + 1/4", "11/12"), ["999"]).trusted
+    assert reconstruct(read_problem(Question("2/3 + 1/4", "11/12")), ["999"]).trusted
 
 
 @pytest.mark.parametrize(
@@ -38,15 +38,15 @@ def test_a_question_that_no_one_got_right_is_still_trusted():
 )
 def test_any_listed_answer_is_found_again_when_it_is_the_only_response(stem, key):
     question = Question(stem, key)
-    listed, marker = reason(question).paths, Marker(question)
+    listed, marker = reason(read_problem(question)).paths, read_problem(question).marker
     assert len(listed) > 2
     for answer in {path.answer for path in listed}:
         wanted = {path[:3] for path in listed if path.identity == marker.identity(answer)}
-        assert wanted <= {path[:3] for path in reconstruct(question, [answer]).paths}, answer
+        assert wanted <= {path[:3] for path in reconstruct(read_problem(question), [answer]).paths}, answer
 
 
 def test_working_is_the_same_after_passing_between_processes():
-    here = foresee(Question("Solve 3x + 4 = 19", "x = 5"))
+    here = foresee(read_problem(Question("Solve 3x + 4 = 19", "x = 5")))
     there = pickle.loads(pickle.dumps(here))
     assert any(path.misconceptions for path in here.paths)
     assert [(*path[:3], [*path.steps]) for path in there.paths] == [(*path[:3], [*path.steps]) for path in here.paths]

@@ -2,16 +2,16 @@ import pytest
 
 from misstep.engine.paths import reason
 from misstep.engine.registry import RULES
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=list(RULES))
 def test_each_misconception_gives_the_wrong_answer_of_its_example(rule):
     stem, wrong = rule.example
-    reasoning = reason(Question(stem, rule.example_key))
+    reasoning = reason(read_problem(Question(stem, rule.example_key)))
     assert not reasoning.fault
-    marker = Marker(reasoning.question)
+    marker = read_problem(reasoning.question).marker
     own = [path.answer for path in reasoning.paths if rule.id in path.misconceptions]
     assert not marker.is_right(wrong)
     assert marker.identity(wrong) in [

@@ -1,13 +1,13 @@
 import pytest
 
 from misstep.llm.options import as_option
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 def option(key, answer, stem="Work it out."):
     question = Question(stem, key)
-    return as_option(question, Marker(question), answer)
+    return as_option(question, read_problem(question).marker, answer)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import misstep
-from misstep.maths import Marker
+from misstep.reading import read_problem
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("llama-server") and not os.environ.get("CI"), reason="needs llama.cpp's llama-server on PATH"
@@ -39,7 +39,7 @@ def test_a_real_server_is_understood_and_spoils_nothing(url, method):
     assert len(run.notices) < run.usage.model_calls
     assert all("cut off" in notice.reason or "malformed" in notice.reason for notice in run.notices)
     for outcome in run.outcomes:
-        assert not any(Marker(outcome.question).is_right(each.text) for each in outcome.offered)
+        assert not any(read_problem(outcome.question).marker.is_right(each.text) for each in outcome.offered)
     if method == "auto":
         assert run.outcomes[0] == misstep.generate(QUESTIONS, RESPONSES).outcomes[0]
     assert misstep.generate(QUESTIONS, RESPONSES, **options).usage.model_calls == 0

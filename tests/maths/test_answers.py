@@ -2,7 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from misstep.maths import Marker, MathsError, Notation, TooLarge, parse, same_answer, segments, value
+from misstep.maths import MathsError, TooLarge, parse, same_answer, segments, value
+from misstep.problems import Notation
+from misstep.reading import read_problem
 from misstep.records import Question
 
 EQUAL = [
@@ -155,7 +157,7 @@ def test_a_worker_thread_compares_as_the_main_thread_does():
     ],
 )
 def test_marking_takes_the_question_into_account(stem, key, response, right):
-    assert Marker(Question(stem, key)).is_right(response) == right
+    assert read_problem(Question(stem, key)).marker.is_right(response) == right
 
 
 @pytest.mark.parametrize(
@@ -177,7 +179,7 @@ def test_marking_takes_the_question_into_account(stem, key, response, right):
     ],
 )
 def test_options_are_written_as_the_key_is(key, term, option):
-    assert Notation(key, Marker(Question("Work it out.", key)))(parse(term)) == option
+    assert Notation(key, read_problem(Question("Work it out.", key)).marker)(parse(term)) == option
 
 
 def test_dollars_round_prices_are_money():

@@ -3,8 +3,9 @@ import pytest
 import misstep
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason
-from misstep.maths import Marker, number, parse, same_answer
-from misstep.reading.interpretation import has_many_answers, interpret, is_built_from_stem
+from misstep.maths import number, parse, same_answer
+from misstep.reading import read_problem
+from misstep.reading.problem import has_many_answers, is_built_from_stem
 from misstep.records import Question
 
 
@@ -42,12 +43,12 @@ def offered(stem, key, count=60, **fields):
     ],
 )
 def test_each_reader_takes_its_kind_of_question(stem, key, reader):
-    reasoning = reason(Question(stem, key))
+    reasoning = reason(read_problem(Question(stem, key)))
     assert (reasoning.reader, reasoning.fault) == (reader, "")
 
 
 def test_the_expression_column_stands_in_for_a_diagram():
-    reasoning = reason(Question("Find the shaded area.", "24", expression="triangle_area(8, 6)"))
+    reasoning = reason(read_problem(Question("Find the shaded area.", "24", expression="triangle_area(8, 6)")))
     assert reasoning.reader == "expression"
     assert "48" in [path.answer for path in reasoning.paths]
 
@@ -63,7 +64,7 @@ def test_the_expression_column_stands_in_for_a_diagram():
     ],
 )
 def test_a_missing_key_is_worked_out(stem, key):
-    found = interpret(Question(stem, ""))
+    found = read_problem(Question(stem, ""))
     assert same_answer(found.question.key, key)
     assert "no key" in found.note
 
@@ -79,14 +80,14 @@ def test_a_missing_key_is_worked_out(stem, key):
     ],
 )
 def test_no_key_is_made_up_where_the_words_could_mean_something_else(stem):
-    assert "no key" in interpret(Question(stem, "")).fault
+    assert "no key" in read_problem(Question(stem, "")).fault
 
 
 @pytest.mark.parametrize(
     ("stem", "key"), [("2/3 + 1/4", "3/7"), ("Solve 2x + 1 = 9", "5"), ("What is 20% of 140?", "26")]
 )
 def test_a_key_that_the_stem_contradicts_gets_no_options(stem, key):
-    assert "works out to" in foresee(Question(stem, key)).fault
+    assert "works out to" in foresee(read_problem(Question(stem, key))).fault
     assert offered(stem, key) == []
 
 
@@ -134,7 +135,7 @@ def test_no_length_is_negative_and_options_keep_the_unit():
     question = Question("A rectangle has perimeter 24 cm and one side 9 cm. Find the other side.", "3 cm")
     for text in offered(question.stem, question.key):
         assert text.endswith(" cm")
-        assert number(Marker(question).read(text).term) >= 0
+        assert number(read_problem(question).marker.read(text).term) >= 0
 
 
 def test_a_near_miss_is_labelled_and_no_probability_among_them_passes_one():

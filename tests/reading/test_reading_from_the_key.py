@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 import misstep
 from misstep.distractors.candidates import foresee
-from misstep.maths import RIGHT, same_answer
-from misstep.reading.interpretation import interpret
+from misstep.maths import same_answer
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 def offered(stem, key):
-    return [path.answer for path in foresee(Question(stem, key)).paths if path.identity != RIGHT]
+    return [path.answer for path in foresee(read_problem(Question(stem, key))).paths if path.identity != RIGHT]
 
 
 def explained_by(stem, key, response):
@@ -55,7 +56,7 @@ def test_a_task_keeps_its_mistakes_backwards_on_letters_and_inside_others(stem, 
 def test_a_think_of_a_number_puzzle_is_undone_and_its_answer_never_offered(factor, added, start):
     result = start * factor + added
     stem = f"I think of a number, multiply it by {factor} and add {added}. The answer is {result}. What was my number?"
-    assert interpret(Question(stem, str(start))).readings[0].reader == "vocabulary"
+    assert read_problem(Question(stem, str(start))).readings[0].reader == "vocabulary"
     assert not any(same_answer(text, str(start)) for text in offered(stem, str(start)))
 
 
@@ -74,7 +75,7 @@ def test_no_option_completes_an_identity(outside, coefficient, constant):
 @pytest.mark.parametrize("solid", ["prism", "pyramid"])
 def test_the_counts_of_a_solid_obey_eulers_formula(sides, name, solid):
     faces, edges, vertices = (
-        int(interpret(Question(f"How many {part} does a {name} {solid} have?", "")).question.key)
+        int(read_problem(Question(f"How many {part} does a {name} {solid} have?", "")).question.key)
         for part in ("faces", "edges", "vertices")
     )
     assert faces - edges + vertices == 2
@@ -84,7 +85,7 @@ def test_the_counts_of_a_solid_obey_eulers_formula(sides, name, solid):
 @pytest.mark.parametrize("angle", [30, 45, 60])
 @pytest.mark.parametrize("ratio", [sympy.sin, sympy.cos, sympy.tan])
 def test_exact_trigonometric_values_agree_with_sympy(ratio, angle):
-    key = interpret(Question(f"What is {ratio.__name__} {angle}°?", "")).question.key
+    key = read_problem(Question(f"What is {ratio.__name__} {angle}°?", "")).question.key
     assert same_answer(key, str(ratio(sympy.rad(angle))))
 
 
@@ -112,7 +113,7 @@ def test_exact_trigonometric_values_agree_with_sympy(ratio, angle):
     ],
 )
 def test_words_that_only_resemble_a_task_do_not_contradict_the_key(stem, key):
-    assert interpret(Question(stem, key)).fault == ""
+    assert read_problem(Question(stem, key)).fault == ""
 
 
 @pytest.mark.parametrize(
@@ -128,7 +129,7 @@ def test_words_that_only_resemble_a_task_do_not_contradict_the_key(stem, key):
     ],
 )
 def test_a_loose_task_supplies_no_key(stem):
-    assert "no key" in interpret(Question(stem, "")).fault
+    assert "no key" in read_problem(Question(stem, "")).fault
 
 
 def test_what_a_loose_task_comes_to_is_not_offered_beside_a_mistyped_key():
@@ -212,7 +213,7 @@ def test_a_true_statement_is_not_offered_beside_another():
     [("√50 = □√2", "5"), ("What is the second significant figure of 3,472?", "4"), (r"Find $\cos 60^\circ$", "1/2")],
 )
 def test_a_key_that_is_worked_out_answers_what_was_asked(stem, key):
-    assert interpret(Question(stem, "")).question.key == key
+    assert read_problem(Question(stem, "")).question.key == key
 
 
 TWISTED = [
@@ -233,8 +234,8 @@ TWISTED = [
 
 @pytest.mark.parametrize(("stem", "key"), TWISTED)
 def test_familiar_words_in_another_order_neither_contradict_the_key_nor_supply_a_wrong_one(stem, key):
-    assert interpret(Question(stem, key)).fault == ""
-    assert interpret(Question(stem, "")).question.key in ("", key)
+    assert read_problem(Question(stem, key)).fault == ""
+    assert read_problem(Question(stem, "")).question.key in ("", key)
 
 
 @pytest.mark.parametrize(
@@ -259,5 +260,5 @@ def test_an_unread_question_that_may_have_many_answers_gets_no_new_options(stem,
     ],
 )
 def test_odd_operands_end_in_options_or_a_notice(question):
-    reasoning = foresee(question)
+    reasoning = foresee(read_problem(question))
     assert reasoning.paths or reasoning.fault

@@ -3,13 +3,14 @@
 import pytest
 
 from misstep.distractors.candidates import foresee
-from misstep.maths import RIGHT, same_answer
-from misstep.reading.interpretation import interpret
+from misstep.maths import same_answer
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
 from misstep.records import Question
 
 
 def offered(stem, key):
-    return [path.answer for path in foresee(Question(stem, key)).paths if path.identity != RIGHT]
+    return [path.answer for path in foresee(read_problem(Question(stem, key))).paths if path.identity != RIGHT]
 
 
 @pytest.mark.parametrize(
@@ -63,25 +64,25 @@ def test_the_least_solution_has_larger_ones_among_its_options():
     ],
 )
 def test_a_right_key_is_not_called_wrong(stem, key):
-    assert interpret(Question(stem, key)).fault == ""
+    assert read_problem(Question(stem, key)).fault == ""
 
 
 @pytest.mark.parametrize(
     ("stem", "key"), [("Work out 2 ÷ 3", "0.6"), ("Write 0.35 as a percentage", "3.5"), ("What is 7 + 5?", "eleven")]
 )
 def test_a_wrong_key_in_those_forms_still_is(stem, key):
-    assert "works out to" in interpret(Question(stem, key)).fault
+    assert "works out to" in read_problem(Question(stem, key)).fault
 
 
 def test_the_is_of_what_is_does_not_make_a_price_the_reduced_one():
-    assert interpret(Question("What is 15% off 80?", "")).question.key == "68"
+    assert read_problem(Question("What is 15% off 80?", "")).question.key == "68"
 
 
 @pytest.mark.parametrize(
     "stem", ["Solve √x = -2", "Solve x/(x-1) = 1/(x-1)", "Solve x² + 1 = 0", "What is 1/2 of 10 + 2?", "50 + 10%"]
 )
 def test_no_key_is_worked_out_from_a_false_root_or_a_guess(stem):
-    assert "no key" in interpret(Question(stem, "")).fault
+    assert "no key" in read_problem(Question(stem, "")).fault
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_options_are_in_the_manner_of_the_key(stem, key, option):
     ids=lambda question: question.stem[:20],
 )
 def test_a_strange_question_stops_nothing(question):
-    reasoning = foresee(question)
+    reasoning = foresee(read_problem(question))
     assert all(list(path.steps) for path in reasoning.paths[:3] if path.choices)
 
 
@@ -131,18 +132,18 @@ def test_a_strange_question_stops_nothing(question):
     ids=["numbers", "equations", "operations"],
 )
 def test_past_a_limit_the_question_is_refused(stem, limit):
-    assert limit in foresee(Question(stem, "7")).fault
+    assert limit in foresee(read_problem(Question(stem, "7"))).fault
 
 
 def test_commas_that_are_calculated_with_are_decimal_marks():
     assert "3,3" in offered("Berechne 1,5 + 2,25", "3,75")
-    assert interpret(Question("Calcule 2,5 × 3", "")).question.key == "7.5"
-    assert interpret(Question("Work out 1,250 + 2,000", "")).question.key == "3250"
+    assert read_problem(Question("Calcule 2,5 × 3", "")).question.key == "7.5"
+    assert read_problem(Question("Work out 1,250 + 2,000", "")).question.key == "3250"
 
 
 @pytest.mark.parametrize(("stem", "expression"), [("2.50 ÷ 10^300", ""), ("?", 'add_algebraic_fractions("cm", 0:0)')])
 def test_a_key_is_worked_out_only_if_it_can_be_read_back(stem, expression):
-    reasoning = foresee(Question(stem, "", expression=expression))
+    reasoning = foresee(read_problem(Question(stem, "", expression=expression)))
     assert "too long or too odd" in reasoning.fault
     assert not reasoning.paths
 

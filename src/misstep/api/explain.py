@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Unpack
 from misstep.api.options import Options, settings_from
 from misstep.engine.explanation_tree import listed_tree, search_once
 from misstep.engine.paths import reason
-from misstep.maths import Marker
 from misstep.prototypes.explanations import explanations_of
+from misstep.reading import read_problem
 from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings, Step
 from misstep.records.reasoning import TRUSTED
 
@@ -34,9 +34,9 @@ def explain(
     if not asked.stem or not response.strip():
         raise InputError("The question or the response is blank. Give both.")
     if settings.method == "paper":
-        reasoning, tree = search_once(asked, response, settings)
+        reasoning, tree = search_once(read_problem(asked), response, settings)
     else:
-        reasoning, tree = reason(asked, [response], settings), None
+        reasoning, tree = reason(read_problem(asked), [response], settings), None
     if reasoning.fault:
         raise InputError(f'"{asked.stem[:60]}": {reasoning.fault}')
     explained = _explained(reasoning, response, tree)
@@ -53,7 +53,7 @@ def explain(
 
 def worked_solution(question: Question) -> tuple[Step, ...]:
     """Right working that ends in the key, or none if the question cannot be read with confidence."""
-    reasoning, marker = reason(question), Marker(question)
+    reasoning, marker = reason(read_problem(question)), read_problem(question).marker
     right = (path for path in reasoning.paths if path.confidence >= TRUSTED and not path.misconceptions)
     return next((tuple(path.steps) for path in right if marker.is_right(path.answer) and not reasoning.fault), ())
 
@@ -62,7 +62,7 @@ def _explained(reasoning: Reasoning, response: str, tree: Branch | None = None) 
     found = explanations_of(reasoning, response)
     if tree is None and reasoning.paths:
         tree = listed_tree(reasoning.paths, found[0][0] if found else None)
-    correct = Marker(reasoning.question).is_right(response)
+    correct = read_problem(reasoning.question).marker.is_right(response)
     return Explained(reasoning.question, response, correct, tuple(each for _, each in found), tree, reasoning.note)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from misstep.engine.extensions import load_extensions
 from misstep.engine.registry import METHODS, RULES, Rule
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import Misconception, Question
 
 
@@ -48,5 +48,5 @@ def _described(rule: Rule) -> str:
 
 def _entry(rule: Rule) -> Entry:
     stem, response = rule.example
-    key = rule.example_key or interpret(Question(stem, "")).question.key
+    key = rule.example_key or read_problem(Question(stem, "")).question.key
     return Entry(rule.misconception, rule.topic, stem, key, response)

@@ -7,6 +7,7 @@ from misstep.distractors.pool import marked_ahead
 from misstep.engine.extensions import load_extensions
 from misstep.engine.registry import METHODS, RULES
 from misstep.parallel import without_collecting
+from misstep.reading import read_problem
 from misstep.records import Question, Reasoning
 
 
@@ -20,4 +21,4 @@ def known_rules(_: None) -> Hashable:
 def foreseen(questions: Sequence[Question]) -> list[Reasoning]:
     """The paths through new questions, with their answers marked."""
     with without_collecting():
-        return [marked_ahead(foresee(question)) for question in questions]
+        return [marked_ahead(foresee(read_problem(question))) for question in questions]

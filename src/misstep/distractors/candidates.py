@@ -13,14 +13,14 @@ from misstep.distractors.other_answers import other_answers
 from misstep.engine.paths import as_path, as_reasoning, listed
 from misstep.engine.polynomials import is_collected
 from misstep.engine.tree import State, finish, result_of
-from misstep.maths import RIGHT, MathsError, Term, number
+from misstep.maths import MathsError, Term, number
 from misstep.maths import terms as t
 from misstep.maths.terms import is_number, letters
 from misstep.maths.values import holds
+from misstep.problems import RIGHT, Problem
 from misstep.reading.clues import Clues
 from misstep.reading.conditions import condition_of
-from misstep.reading.interpretation import Interpretation, interpret
-from misstep.records import Path, Question, Reasoning
+from misstep.records import Path, Reasoning
 from misstep.records.reasoning import NEAR_MISS
 
 NEAR_MISS_WEIGHT = 1e-5
@@ -40,10 +40,9 @@ class Route(NamedTuple):
     path: Path | None = None
 
 
-def foresee(question: Question) -> Reasoning:
+def foresee(problem: Problem) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
-    found = interpret(question)
-    right, routes = routes_to_options(found)
+    right, routes = routes_to_options(problem)
     scale = sum(path.weight for path in right) or 1.0
     paths: list[Path] = []
     edits: dict[Term, float] = {}
@@ -54,28 +53,28 @@ def foresee(question: Question) -> Reasoning:
         else:
             edits[option] = edits.get(option, 0) + chance
     for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
-        identity, liking = found.marker.identity(option), edits[option] / NEAR_MISS_WEIGHT
-        paths.append(Path(found.notation(option), (), NEAR_MISS_WEIGHT, (), 0.0, NEAR_MISS, identity, liking))
-    return as_reasoning(found, right + paths)
+        identity, liking = problem.marker.identity(option), edits[option] / NEAR_MISS_WEIGHT
+        paths.append(Path(problem.notation(option), (), NEAR_MISS_WEIGHT, (), 0.0, NEAR_MISS, identity, liking))
+    return as_reasoning(problem, right + paths)
 
 
-def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
+def routes_to_options(problem: Problem) -> tuple[list[Path], list[Route]]:
     """The paths to the key, and every route to an option that is wrong, and not absurd for its question."""
-    if found.fault or not found.clues:
+    if problem.fault or not problem.clues:
         return [], []
-    setting = _Setting(found, found.clues)
+    setting = _Setting(problem, problem.clues)
     right, routes = [], []
-    for reading in found.readings:
+    for reading in problem.readings:
         ends = listed(reading).ends
         topic = next((move.fork.method.topic for move in reversed(ends[0].moves[:2]) if not move.fork.method.minor), "")
         for end in ends:
-            path = as_path(found, reading, end, "listing")
+            path = as_path(problem, reading, end, "listing")
             if path.identity == RIGHT:
                 right.append(path)
             elif (
                 path.misconceptions
-                and not found.may_be_open
-                and (look := setting.look_of(option := found.notation.shaped(end.result)))
+                and not problem.may_be_open
+                and (look := setting.look_of(option := problem.notation.shaped(end.result)))
             ):
                 share = path.weight / ends[0].weight
                 routes.append(
@@ -83,7 +82,7 @@ def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
                 )
     with suppress(MathsError):
         for kind, edited in setting.edits([route.option for route in routes]):
-            if look := setting.look_of(option := found.notation.shaped(edited)):
+            if look := setting.look_of(option := problem.notation.shaped(edited)):
                 features = ranker.of_a_near_miss(kind, setting.key, setting.style, signed=setting.signed)
                 routes.append(Route(option, features | look | ranker.of_an_edits_look(look)))
     return right, routes
@@ -92,12 +91,12 @@ def routes_to_options(found: Interpretation) -> tuple[list[Path], list[Route]]:
 class _Setting:
     """What a question allows of its options."""
 
-    def __init__(self, found: Interpretation, clues: Clues) -> None:
-        self._found, self._clues, marker = found, clues, found.marker
+    def __init__(self, problem: Problem, clues: Clues) -> None:
+        self._problem, self._clues, marker = problem, clues, problem.marker
         self.key = marker.bare(marker.key.term)
         self._amount = number(self.key)
-        self._unsafe = {RIGHT, *map(marker.identity, found.avoid)}
-        self._other_answers = list(other_answers(found, clues))
+        self._unsafe = {RIGHT, *map(marker.identity, problem.avoid)}
+        self._other_answers = list(other_answers(problem, clues))
         self._looks: dict[Term, ranker.Features | None] = {}
         written = [node for term in clues.terms for node in _numbers_in(term)]
         plain = [each.term for each in clues.numbers if not each.spare]
@@ -105,7 +104,9 @@ class _Setting:
         self._amounts = {amount for each in written if (amount := number(each)) is not None}
         self.signed = any(amount < 0 for amount in (*self._amounts, self._amount or 0))
         wordy = sum(token.text.isalpha() for token in clues.tokens) > 14
-        self.style = ("story" if wordy else "read") if found.is_trusted else "searched" if found.readings else "unread"
+        self.style = (
+            ("story" if wordy else "read") if problem.is_trusted else "searched" if problem.readings else "unread"
+        )
         unit = marker.key.unit
         self._measured = (unit is not None and unit.kind not in ("°c", "°f")) or clues.has(_MEASURES)
         self._is_a_count = isinstance(self.key, t.Whole) and clues.has("how_many")
@@ -114,7 +115,7 @@ class _Setting:
     def look_of(self, option: Term) -> ranker.Features | None:
         """How an option looks beside the key, or None if it may not be offered."""
         if option not in self._looks:
-            allowed = self._is_possible(option) and self._found.marker.identity(option) not in self._unsafe
+            allowed = self._is_possible(option) and self._problem.marker.identity(option) not in self._unsafe
             look = ranker.of_the_look(option, self.key, self._amounts, self.style) if allowed else None
             if look and self._is_a_count and not isinstance(option, t.Whole):
                 look["part of a count"] = 1.0
@@ -123,7 +124,7 @@ class _Setting:
 
     def _is_possible(self, option: Term) -> bool:
         """An option is like the key, is surely wrong, and is no negative length, price or count."""
-        is_another_line = isinstance(option, t.Rel) and is_number(option.right) and self._found.marker.subject
+        is_another_line = isinstance(option, t.Rel) and is_number(option.right) and self._problem.marker.subject
         if isinstance(option, t.Word) or is_another_line:
             return True
         if not self._is_like_the_key(option) or self._may_be_right(option):
@@ -131,7 +132,7 @@ class _Setting:
         amount = number(option)
         if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._measured:
             return True
-        return amount == 0 and (self._found.marker.key.unit is None or bool(self._found.readings))
+        return amount == 0 and (self._problem.marker.key.unit is None or bool(self._problem.readings))
 
     def _is_like_the_key(self, option: Term) -> bool:
         key = self.key
@@ -149,17 +150,17 @@ class _Setting:
     def _may_be_right(self, option: Term) -> bool:
         if isinstance(option, t.Rel):
             return not letters(option) and holds(option, {})
-        if isinstance(option, t.Either | t.Items) and not self._found.is_trusted:  # two numbers with a given product
+        if isinstance(option, t.Either | t.Items) and not self._problem.is_trusted:  # two numbers with a given product
             return _product(option) == _product(self.key) is not None
         amount = number(option)
         return amount is not None and amount != self._amount and any(accepts(amount) for accepts in self._other_answers)
 
     def edits(self, reached: list[Term]) -> Iterator[Edit]:
         """The near misses that are surely wrong. `reached` is what the paths come to, likeliest first."""
-        found, clues = self._found, self._clues
-        if isinstance(self.key, t.Word) or found.marker.is_numeral:
+        problem, clues = self._problem, self._clues
+        if isinstance(self.key, t.Word) or problem.marker.is_numeral:
             return
-        if not found.may_be_open:
+        if not problem.may_be_open:
             edits = (edit for edit in self._all_edits(reached) if self._is_fair(number(edit[1])))
             # An edit that keeps the value, as 4² does for 2⁴, may be as good as the key.
             yield from (
@@ -169,7 +170,9 @@ class _Setting:
             )
         # Another answer may be right too, so an option must be shown to fail the question's condition.
         elif (
-            self._amount is not None and not found.question.distractors and (meets := condition_of(clues, self._amount))
+            self._amount is not None
+            and not problem.question.distractors
+            and (meets := condition_of(clues, self._amount))
         ):
             for kind, term in near_misses(self.key, self._given):
                 if isinstance(term, t.Whole) and term.digits > 0 and not meets(Fraction(term.digits)):
@@ -179,12 +182,12 @@ class _Setting:
         yield from near_misses(self.key, self._given)
         for option in list(dict.fromkeys(reached))[:3]:
             yield from of_another_option(option)
-        yield from (("another reading", each) for each in self._found.others)
+        yield from (("another reading", each) for each in self._problem.others)
         if not is_number(self.key) or self._amount is None:
             return
-        if (unit := self._found.marker.key.unit) and unit.kind == "angle":
+        if (unit := self._problem.marker.key.unit) and unit.kind == "angle":
             yield from of_an_angle(self._amount)
-        for reading in self._found.readings[:1]:
+        for reading in self._problem.readings[:1]:
             results = dict.fromkeys(move.result for move in finish(State(reading.term)).moves if is_number(move.result))
             yield from (("a result on the way", each) for each in results)
 
@@ -195,7 +198,7 @@ class _Setting:
             return True
         if clues.has("probability") and 0 < right <= 1 < edited:
             return False
-        if clues.has("estimate") and not self._found.readings and abs(edited / right - 1) < Fraction(3, 10):
+        if clues.has("estimate") and not self._problem.readings and abs(edited / right - 1) < Fraction(3, 10):
             return False
         if self._is_a_count and edited.denominator > 1:
             return False

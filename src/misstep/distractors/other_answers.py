@@ -10,15 +10,15 @@ from misstep.engine.tree import result_of
 from misstep.maths import number
 from misstep.maths.terms import Dec, Num, as_decimal
 from misstep.maths.values import round_half_up
+from misstep.problems import Problem
 from misstep.reading.clues import Clues
 from misstep.reading.conditions import Condition, statement_of
-from misstep.reading.interpretation import Interpretation
 
 FAIR_ESTIMATE = Fraction(1, 10)
 """An estimate within this share of the exact result is a good one, however it was reached."""
 
 
-def other_answers(found: Interpretation, clues: Clues) -> Iterator[Condition]:
+def other_answers(found: Problem, clues: Clues) -> Iterator[Condition]:
     """Tests of an option's value. One that passes any of them may be right."""
     written = found.marker.bare(found.marker.key.term)
     if (key := number(written)) is None:

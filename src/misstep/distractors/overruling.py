@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Decisions, Source
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
@@ -35,7 +35,7 @@ def overruled(run: Run, decisions: Decisions) -> Run:
 
 
 def _vetoed_texts(outcome: Outcome, decisions: Decisions) -> set[str]:
-    marker = Marker(outcome.question)
+    marker = read_problem(outcome.question).marker
     vetoed = set(map(marker.identity, decisions.vetoed_for(outcome.question.id)))
     return {each.text for each in (*outcome.group, *outcome.offered) if marker.identity(each.text) in vetoed}
 

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from misstep.maths import RIGHT, Marker, Notation, number
-from misstep.maths.abstaining import abstains
+from misstep.maths import number
+from misstep.problems import RIGHT, Marker, Notation
+from misstep.problems.abstaining import abstains
 from misstep.prototypes.matching import Marks
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from misstep.engine.paths import as_path, as_reasoning, seeded
 from misstep.engine.tree_search import search_for
-from misstep.reading.interpretation import interpret
-from misstep.records import Branch, Path, Question, Reasoning, Settings, Step
+from misstep.problems import Problem
+from misstep.records import Branch, Path, Reasoning, Settings, Step
 
 _DRAWN_PATHS = 9
 
 
-def search_once(question: Question, response: str, settings: Settings) -> tuple[Reasoning, Branch | None]:
+def search_once(problem: Problem, response: str, settings: Settings) -> tuple[Reasoning, Branch | None]:
     """The paper's search for one response: its best path, if there is one, and its tree."""
-    found = interpret(question)
-    if not found.readings:
-        return as_reasoning(found, ()), None
-    reading = found.readings[0]
-    end, draw, _ = search_for(found, reading.term, response, settings.search, seeded(settings, question, response))
-    return as_reasoning(found, [as_path(found, reading, end, "search")] if end else []), draw()
+    if not problem.readings:
+        return as_reasoning(problem, ()), None
+    reading = problem.readings[0]
+    end, draw, _ = search_for(
+        problem, reading.term, response, settings.search, seeded(settings, problem.question, response)
+    )
+    return as_reasoning(problem, [as_path(problem, reading, end, "search")] if end else []), draw()
 
 
 def listed_tree(paths: Sequence[Path], winner: Path | None) -> Branch:

@@ -11,11 +11,10 @@ from misstep.engine.registry import RULES
 from misstep.engine.tree import Listing, State, finish, list_paths, retraced
 from misstep.engine.tree_search import search_for
 from misstep.engine.working import Working
-from misstep.maths import RIGHT, Marker, Term, show
+from misstep.maths import Term, show
 from misstep.maths.terms import Dec
 from misstep.maths.values import roughly
-from misstep.reading.interpretation import Interpretation, interpret
-from misstep.reading.readers import Reading
+from misstep.problems import RIGHT, Marker, Problem, Reading
 from misstep.records import Path, Question, Reasoning, Settings
 
 FLOOR = 4e-4
@@ -27,18 +26,17 @@ ROUNDING = 0.11
 _DEFAULTS = Settings()
 
 
-def reason(question: Question, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
+def reason(problem: Problem, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
     """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
-    found = interpret(question)
     paths: list[Path] = []
-    for reading in found.readings:
+    for reading in problem.readings:
         ends, complete, _ = listed(reading)
-        paths += [as_path(found, reading, end, "listing") for end in ends]
+        paths += [as_path(problem, reading, end, "listing") for end in ends]
         if not complete:
             reached = {path.identity for path in paths}
-            missing = [response for response in responses if found.marker.identity(response) not in reached]
-            paths += _searched(found, reading, missing, settings)
-    return as_reasoning(found, paths)
+            missing = [response for response in responses if problem.marker.identity(response) not in reached]
+            paths += _searched(problem, reading, missing, settings)
+    return as_reasoning(problem, paths)
 
 
 def listed(reading: Reading, *, roughly: bool = False) -> Listing:
@@ -46,21 +44,21 @@ def listed(reading: Reading, *, roughly: bool = False) -> Listing:
     return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, roughly=roughly)
 
 
-def reconstruct(question: Question, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
+def reconstruct(problem: Problem, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
     """The part of `reason` that a past question needs: the paths to `responses`, and the correct one."""
-    found, surveys = _surveyed(question, len(RULES))
-    marked = {response: found.marker.identity(response) for response in responses}
-    wanted, is_far = set(marked.values()), _far_from(found.marker, marked)
+    surveys = _surveyed(problem)
+    marked = {response: problem.marker.identity(response) for response in responses}
+    wanted, is_far = set(marked.values()), _far_from(problem.marker, marked)
     paths: list[Path] = []
     for reading, (ends, complete, floor) in surveys:
-        near = [(end, _identity(found, end)) for end in ends if not (end.held and is_far(end.term))]
+        near = [(end, _identity(problem, end)) for end in ends if not (end.held and is_far(end.term))]
         for end, identity in near:
             if (identity in wanted or end is ends[0]) and (traced := retraced(reading.term, end.moves, floor)):
-                paths.append(as_path(found, reading, traced, "listing"))
+                paths.append(as_path(problem, reading, traced, "listing"))
         if not complete:
             reached = {identity for _, identity in near}
-            paths += _searched(found, reading, [each for each in responses if marked[each] not in reached], settings)
-    return replace(as_reasoning(found, paths), marked=marked)
+            paths += _searched(problem, reading, [each for each in responses if marked[each] not in reached], settings)
+    return replace(as_reasoning(problem, paths), marked=marked)
 
 
 def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Term], bool]:
@@ -81,20 +79,18 @@ def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Te
 
 
 @lru_cache(maxsize=256)
-def _surveyed(question: Question, rules: int) -> tuple[Interpretation, list[tuple[Reading, Listing]]]:
-    """Where each reading's paths end. A server asks again after every import, until the count of `rules` changes."""
-    found = interpret(question)
-    return found, [(reading, listed(reading, roughly=True)) for reading in found.readings]
+def _surveyed(problem: Problem) -> list[tuple[Reading, Listing]]:
+    """Where each reading's paths end. A server asks again after every import."""
+    return [(reading, listed(reading, roughly=True)) for reading in problem.readings]
 
 
-def reason_by_search(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
+def reason_by_search(problem: Problem, responses: Sequence[str], settings: Settings) -> Reasoning:
     """The paper's first stage: the correct path, and the best that one search finds for each wrong response."""
-    found = interpret(question)
     paths = []
-    for reading in found.readings[:1]:
-        paths = [as_path(found, reading, finish(State(reading.term)), "search")]
-        paths += _searched(found, reading, responses, settings)
-    return as_reasoning(found, paths)
+    for reading in problem.readings[:1]:
+        paths = [as_path(problem, reading, finish(State(reading.term)), "search")]
+        paths += _searched(problem, reading, responses, settings)
+    return as_reasoning(problem, paths)
 
 
 def seeded(settings: Settings, question: Question, response: str) -> Random:
@@ -102,36 +98,40 @@ def seeded(settings: Settings, question: Question, response: str) -> Random:
     return Random(repr((settings.seed, question.stem, question.key, response)))
 
 
-def _searched(found: Interpretation, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
+def _searched(problem: Problem, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
     # Equal responses share a search, which their first spelling seeds.
-    distinct = {found.marker.identity(response): response for response in sorted(responses, reverse=True)}
+    distinct = {problem.marker.identity(response): response for response in sorted(responses, reverse=True)}
     for identity, response in distinct.items():
         if identity != RIGHT:
-            random = seeded(settings, found.question, response)
-            if end := search_for(found, reading.term, response, settings.search, random).end:
-                yield as_path(found, reading, end, "search")
+            random = seeded(settings, problem.question, response)
+            if end := search_for(problem, reading.term, response, settings.search, random).end:
+                yield as_path(problem, reading, end, "search")
 
 
-def as_path(found: Interpretation, reading: Reading, end: State, found_by: str) -> Path:
-    term, identity = end.result, _identity(found, end)
-    steps = Working(reading.term, end.moves, found.notation)
+def as_path(problem: Problem, reading: Reading, end: State, found_by: str) -> Path:
+    term, identity = end.result, _identity(problem, end)
+    steps = Working(reading.term, end.moves, problem.notation)
     weight = end.weight * reading.weight
-    return Path(found.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
+    return Path(problem.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
 
 
-def _identity(found: Interpretation, end: State) -> Hashable:
+def _identity(problem: Problem, end: State) -> Hashable:
     term = end.result
-    return RIGHT if not end.held and found.marker.reaches(term) else found.marker.identity(found.notation.shaped(term))
+    return (
+        RIGHT
+        if not end.held and problem.marker.reaches(term)
+        else problem.marker.identity(problem.notation.shaped(term))
+    )
 
 
-def as_reasoning(found: Interpretation, paths: Sequence[Path]) -> Reasoning:
+def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
     offered = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
     return Reasoning(
-        found.question,
+        problem.question,
         tuple(sorted(paths, key=lambda path: -path.weight * path.appeal)),
         {id_: RULES[id_].misconception for id_ in sorted(offered)},
-        reader=found.readings[0].reader if found.readings else "unread",
-        reading=show(found.readings[0].term) if found.readings else "",
-        fault=found.fault,
-        note=found.note,
+        reader=problem.readings[0].reader if problem.readings else "unread",
+        reading=show(problem.readings[0].term) if problem.readings else "",
+        fault=problem.fault,
+        note=problem.note,
     )

@@ -13,7 +13,7 @@ from misstep.engine.rules.general.multi_step import stops_early
 from misstep.engine.tree import Move, State, children, finish
 from misstep.engine.working import Working
 from misstep.maths import Term
-from misstep.reading.interpretation import Interpretation
+from misstep.problems import Problem
 from misstep.records import Branch, Choice, SearchSettings, Step
 from misstep.search import Finish, Propose, Reply, Request, Search, drive, search
 
@@ -35,11 +35,11 @@ class Searched(NamedTuple):
     expansions: int
 
 
-def search_for(found: Interpretation, term: Term, response: str, settings: SearchSettings, random: Random) -> Searched:
+def search_for(problem: Problem, term: Term, response: str, settings: SearchSettings, random: Random) -> Searched:
     """Run the paper's search for the reasoning behind one response."""
-    replies, wanted = _Replies(found, State(term), random), found.marker.identity(response)
+    replies, wanted = _Replies(problem, State(term), random), problem.marker.identity(response)
     searching: Search[Stride] = search(
-        lambda result: bool(result) and found.marker.identity(result) == wanted,
+        lambda result: bool(result) and problem.marker.identity(result) == wanted,
         settings=settings,
         random=random,
         is_final=lambda stride: stride.after.finished,
@@ -51,7 +51,7 @@ def search_for(found: Interpretation, term: Term, response: str, settings: Searc
 
 @dataclass(frozen=True)
 class _Replies:
-    found: Interpretation
+    problem: Problem
     start: State
     random: Random
 
@@ -65,7 +65,7 @@ class _Replies:
         return max(0.0, 1 + math.log10(_ended(request.path[-1]).weight) / 6)
 
     def show(self, stride: Stride) -> Step:
-        steps = Working(stride.before.term, stride.after.moves[len(stride.before.moves) :], self.found.notation)
+        steps = Working(stride.before.term, stride.after.moves[len(stride.before.moves) :], self.problem.notation)
         erred = next((step.misconception for step in steps if step.misconception), None)
         return Step(" ".join(step.text for step in steps), stride.result, erred)
 
@@ -78,7 +78,7 @@ class _Replies:
 
     def _stride(self, before: State, after: State) -> Stride:
         reached = tidy(after.term if after.finished else after.moves[-1].result)
-        return Stride(before, after, reached, self.found.notation(reached) if State(reached).answered else "")
+        return Stride(before, after, reached, self.problem.notation(reached) if State(reached).answered else "")
 
 
 def _at_next_choice(state: State) -> State:

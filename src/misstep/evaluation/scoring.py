@@ -11,7 +11,7 @@ from misstep.evaluation.predicting import TOP, Attempt, Prediction, panel
 from misstep.evaluation.running import Ratings
 from misstep.evaluation.splitting import GROUP, Case, Pair, Split
 from misstep.evaluation.statistics import Bootstrap, Floats
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records.evaluation import Band, Calibration, Estimate, Miss, Sample
 
 BANDS = (0, 1, 3, 6, 11, 21, 51, 10**9)
@@ -33,7 +33,9 @@ class Scorer:
         self.split, self._cases = split, split.cases
         self.is_personal = split.cases[0].student != GROUP
         self._bootstrap = Bootstrap([case.student or case.question.id for case in split.cases], seed)
-        self._markers = {question.id: Marker(question) for question in {case.question for case in split.cases}}
+        self._markers = {
+            question.id: read_problem(question).marker for question in {case.question for case in split.cases}
+        }
         self._truths = [self._identities(case, case.truths) for case in split.cases]
         self._panel = panel(split.folds[0], seed)
 

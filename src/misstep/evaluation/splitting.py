@@ -10,8 +10,8 @@ import polars as pl
 
 from misstep.evaluation.suitability import needs_its_options
 from misstep.evaluation.tables import lot, marked, only
-from misstep.maths import Marker
-from misstep.maths.abstaining import abstains
+from misstep.problems.abstaining import abstains
+from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Question
 from misstep.records.history import History
 from misstep.reports.wording import count
@@ -134,7 +134,7 @@ def split_distractors(questions: Sequence[Question], history: History) -> Split:
     """Hide teachers' distractors, and with them any student's answer to the same question, which may be one of them."""
     cases, reasons = [], Counter[str]()
     for question in questions:
-        marker = Marker(question)
+        marker = read_problem(question).marker
         wrong = {marker.identity(text): text for text in question.distractors if not abstains(text)}
         truths = tuple(text for text in wrong.values() if not marker.is_right(text))
         if reason := needs_its_options(question) or ("" if truths else "it has no distractor to compare with."):

@@ -10,8 +10,8 @@ import polars as pl
 from misstep.evaluation.statistics import Bootstrap, estimated
 from misstep.evaluation.tables import lot, marked
 from misstep.quizzes.handout import Role
-from misstep.quizzes.marking import Result, Verdict
-from misstep.records import Distractor, InputError, Notice, Source
+from misstep.quizzes.marking import Result
+from misstep.records import Distractor, InputError, Notice, Source, Verdict
 from misstep.records.evaluation import Estimate
 from misstep.records.history import History
 from misstep.records.run import PERSONAL, Run

@@ -2,7 +2,7 @@
 
 from misstep.formats.items import letter_of
 from misstep.quizzes.options import goes_last, stays_in_place
-from misstep.reading.interpretation import has_many_answers
+from misstep.reading.problem import has_many_answers
 from misstep.records import Question
 
 

@@ -7,9 +7,8 @@ from hashlib import blake2b
 import polars as pl
 
 from misstep.formats.exports.tables import as_table
-from misstep.maths import Marker
-from misstep.maths.abstaining import abstains
-from misstep.reading.interpretation import interpret
+from misstep.problems.abstaining import abstains
+from misstep.reading import read_problem
 from misstep.records import Notice, Reasoning
 from misstep.records.history import RESPONSES, History
 from misstep.records.receipt import faults
@@ -19,7 +18,7 @@ VERDICT = pl.Enum(["right", "wrong", "abstained", "unusable"])
 
 def marked(history: History) -> tuple[History, pl.DataFrame, list[Notice]]:
     """The history with missing keys worked out, its responses with a `verdict`, and its unusable questions."""
-    found = [interpret(question) for question in history.questions]
+    found = [read_problem(question) for question in history.questions]
 
     def verdict(place: int, response: str) -> str:
         if found[place].fault:
@@ -59,7 +58,7 @@ def sampled(history: History, students: int | None, seed: int) -> History:
 
 def with_correct(history: History) -> pl.DataFrame:
     """A whole history as a table, with whether each response is `correct`."""
-    markers = [Marker(question) for question in history.questions]
+    markers = [read_problem(question).marker for question in history.questions]
     given = history.responses.select("question", "response").iter_rows()
     correct = pl.Series([markers[place].is_right(response) for place, response in given], dtype=pl.Boolean)
     return as_table(history, history.responses.with_columns(correct=correct), "correct")

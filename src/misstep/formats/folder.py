@@ -157,7 +157,8 @@ def question_from_json(line: Json) -> Question:
 
 def _question_line(outcome: Outcome) -> Json:
     how = {"reader": outcome.reader, "reading": outcome.reading, "offered": list(map(asdict, outcome.offered))}
-    return question_to_json(outcome.question) | how
+    trust = {"understood": outcome.understood, "calculation": outcome.calculation, "check": list(outcome.check)}
+    return question_to_json(outcome.question) | trust | how
 
 
 def _group_line(outcome: Outcome) -> Json:
@@ -183,7 +184,17 @@ def _summary(run: Run) -> Json:
 
 def _outcome(asked: Json, group: Json) -> Outcome:
     ranked, offered = (tuple(map(_distractor, lines)) for lines in (group["distractors"], asked["offered"]))
-    return Outcome(question_from_json(asked), asked["reader"], asked["reading"], ranked, offered, group.get("note", ""))
+    return Outcome(
+        question_from_json(asked),
+        asked["reader"],
+        asked["reading"],
+        ranked,
+        offered,
+        group.get("note", ""),
+        understood=asked.get("understood", False),
+        calculation=asked.get("calculation"),
+        check=tuple(asked.get("check", ())),
+    )
 
 
 def _distractor(line: Json) -> Distractor:

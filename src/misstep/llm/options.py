@@ -2,9 +2,10 @@
 
 import re
 
-from misstep.maths import Marker, Notation, Term, respell
+from misstep.maths import Term, respell
 from misstep.maths import terms as t
-from misstep.reading.interpretation import has_many_answers
+from misstep.problems import Marker, Notation
+from misstep.reading.problem import has_many_answers
 from misstep.records import Question
 
 LONGEST_OPTION = 200

@@ -2,100 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
+from misstep.maths.latex import segments, without_layout
 
-class Segment(NamedTuple):
-    """A stretch of prose, or of LaTeX without its delimiters."""
-
-    text: str
-    latex: bool = False
-    display: bool = False
-
-
-# Single dollars follow Pandoc's rule, so that "$3 and a book $5" is money.
-_DELIMITED = re.compile(
-    r"\\\((?P<inline>(?:(?!\\\().)*?)\\\)|(?<!\\)\\\[(?P<block>(?:(?!\\\[).)*?)\\\]|\$\$(?P<block2>[^$]+)\$\$"
-    r"|(?<![\\\d])\$(?P<inline2>[^\s$](?:[^$]*[^\s$\\])?)\$(?![\d.]?\d)",
-    re.DOTALL,
-)
-
-
-def segments(text: str) -> Iterator[Segment]:
-    """Split text into prose and delimited LaTeX."""
-    done = 0
-    for found in _DELIMITED.finditer(text):
-        if found.start() > done:
-            yield Segment(text[done : found.start()])
-        kind = found.lastgroup or ""
-        yield Segment(found[kind], latex=True, display=kind.startswith("block"))
-        done = found.end()
-    if done < len(text):
-        yield Segment(text[done:])
-
-
-_COMMANDS = {
-    command: sign
-    for sign, commands in {
-        "×": "times cdot ast bullet",
-        "÷": "div",
-        "±": "pm",
-        "≤": "le leq leqslant",
-        "≥": "ge geq geqslant",
-        "<": "lt",
-        ">": "gt",
-        "≠": "ne neq",
-        "=": "equiv",
-        "≈": "approx",
-        "π": "pi",
-        "θ": "theta",
-        "α": "alpha",
-        "β": "beta",
-        "√": "sqrt",
-        "°": "circ degree",
-        "£": "pounds",
-        "€": "euro",
-        "…": "ldots dots cdots",
-        "□": "square Box blacksquare",
-        "★": "bigstar star",
-        "△": "triangle Delta bigtriangleup",
-        "◯": "bigcirc",
-        "∪": "cup",
-        "∩": "cap",
-        "∖": "setminus",
-        "∅": "emptyset varnothing",
-        "|": "lvert rvert vert mid",
-        "→": "to rightarrow longrightarrow mapsto",
-        " mod ": "bmod mod pmod",
-        " sin ": "sin",
-        " cos ": "cos",
-        " tan ": "tan",
-        r"\frac": "dfrac tfrac",
-        " ": "quad qquad space displaystyle hline",
-        "": "left right big Big",
-    }.items()
-    for command in commands.split()
-}
 _SIGNS = str.maketrans("−–—‐*·•⋅∙✕⁄∕≡⩽⩾≦≧º˚○●☆Δ▲▢☐⬜■;、~", "----××××××//=≤≥≤≥°°◯◯★△△□□□□,, ")
 
 
 def _plain(found: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", found[0])
-
-
-def _recurring(found: re.Match[str]) -> str:
-    repeating = "".join(filter(None, found.groups()[2:]))
-    return f" recurring({found[1]}.{found[2]}{repeating}, {len(repeating)}) "
-
-
-def _rows(found: re.Match[str]) -> str:
-    """The cells of an array, as a list."""
-    cells = re.split(r"\\\\|&", re.sub(r"&?\s*(=)\s*&?", r"\1", found[1]))
-    listed = ", ".join(filter(None, (cell.strip(" ,\n") for cell in cells)))
-    is_in_columns = r"\hline" in listed  # a calculation set out with its sign on the last row
-    return " " + (re.sub(r", (?=[-+]|\\times)|, \\hline", " ", listed) if is_in_columns else listed) + " "
 
 
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
@@ -106,19 +22,6 @@ _UNICODE: list[_Rewrite] = [
     (r"[₀-₉ₙ]+", lambda found: f"_{{{_plain(found)}}}"),
     ("[\uff01-\uff5e\u00a0\u2000-\u200a\u202f\u3000\U0001d400-\U0001d7ff]", _plain),
     ("∛", "√[3]"),
-]
-_LATEX: list[_Rewrite] = [
-    (r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", lambda found: f"({_rows(found)})"),
-    (r"\\begin\{(?:array\}\s*\{[^{}]*|aligned|align\*?|cases|gathered)\}(.*?)\\end\{[a-z*]+\}", _rows),
-    (r"(\d*) ?\. ?(\d*) ?\\(?:dot ?\{?(\d)\}? ?(?:(\d*) ?\\dot ?\{?(\d)\}?)?|overline ?\{(\d+)\})", _recurring),
-    (r"\\(?:text)?color\s*\{\w+\}|\\(?:left|right)\.", ""),
-    (r"(?<=\d)(?:\\,|\{,\})(?=\d{3}(?!\d))", ""),
-    (r"\\mathbf\s*\{([\d .,]+)\}", lambda found: found[1].replace(" ", "")),
-    (r"\\(?:math[a-z]{2}|text[a-z]{0,2}|operatorname|boldsymbol|mbox|boxed|underline)\s*\{([^{}]*)\}", r" \1 "),
-    (r"\\([A-Za-z]+)", lambda found: _COMMANDS.get(found[1], found[0])),
-    (r"(?<!\\)\\[,;:! ()\[\]]", " "),
-    (r"\\([%$_&#])", r"\1"),
-    (r"\\frac\s*(\w)\s*(\w)", r"\\frac{\1}{\2}"),
 ]
 _EVERYWHERE: list[_Rewrite] = [
     (r"\^\s*\{\s*°\s*\}|\^\s*°", "°"),
@@ -137,9 +40,7 @@ _EVERYWHERE: list[_Rewrite] = [
     (r"(?<!over )\b(\d+) and (?=\d+ over \d)|^(\d+) and (?=\d+/\d+$)", r"\1\2 "),
     (r"(?<=\w) over (?=-?\w)", "/"),
 ]
-_COMPILED = [
-    [(re.compile(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _LATEX, _EVERYWHERE)
-]
+_COMPILED = [[(re.compile(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _EVERYWHERE)]
 _BARE_NUMBER = re.compile(r"-?\d*\.?\d+(?:/\d+)?", re.ASCII)
 
 
@@ -160,8 +61,8 @@ def respell(text: str) -> str:
     if not text.isascii():
         text = _apply(0, text)
     if "\\" in text or "{,}" in text:
-        text = _apply(1, text)
-    return _apply(2, " ".join(text.translate(_SIGNS).split()))
+        text = without_layout(text)
+    return _apply(1, " ".join(text.translate(_SIGNS).split()))
 
 
 _WITH_A_COMMA = re.compile(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")

@@ -13,7 +13,8 @@ from misstep.llm.auto.translating import as_translated, may_translate, translate
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
 from misstep.llm.options import stands_alone
-from misstep.maths import RIGHT, Marker
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Reasoning, Settings
 from misstep.records.reasoning import TRUSTED
 
@@ -83,7 +84,7 @@ def is_unread(reasoning: Reasoning) -> bool:
 
 def unexplained(reasoning: Reasoning, given: Given, shared_by: int = SHARED_BY) -> list[str]:
     """The wrong responses that are worth a model's search."""
-    marker = Marker(reasoning.question)
+    marker = read_problem(reasoning.question).marker
     if is_unread(reasoning):
         return [response for response in given if not marker.is_right(response)]
     if reasoning.fault or not reasoning.trusted:
@@ -105,7 +106,11 @@ async def _translated(
         if not (expression := expressions.get(reasoning.question)):
             return reasoning
         translated = replace(reasoning.question, expression=expression)
-        found = foresee(translated) if given is None else reason(translated, list(given), settings)
+        found = (
+            foresee(read_problem(translated))
+            if given is None
+            else reason(read_problem(translated), list(given), settings)
+        )
         found = as_translated(found, reasoning.question)
         if given is None and reasoning.reading:
             # The translation confirms a reading that reached the key already, and that one's options are no worse.
@@ -121,7 +126,7 @@ def _shown(past: Sequence[tuple[Reasoning, Given]]) -> list[Misconception]:
     """The misconceptions on the likeliest path to each response that the class gave."""
     shown: dict[str, Misconception] = {}
     for reasoning, given in past:
-        marker = Marker(reasoning.question)
+        marker = read_problem(reasoning.question).marker
         likeliest = {path.identity: path for path in reversed(reasoning.paths) if path.confidence >= TRUSTED}
         for identity in {marker.identity(response) for response in given} & likeliest.keys() - {RIGHT}:
             shown |= {id_: reasoning.misconceptions[id_] for id_ in likeliest[identity].misconceptions}

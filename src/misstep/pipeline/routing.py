@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason_by_search, reconstruct
 from misstep.parallel import without_collecting
+from misstep.reading import read_problem
 from misstep.records import Notice, Progress, Question, Reasoning, Settings, Usage, silent
 from misstep.records.history import History
 
@@ -54,7 +55,7 @@ def route(
             past.append(memo((question, settings, *responses), partial(reconstructed, question, responses, settings)))
         for question in questions:
             progress("Reasoning", len(past) + len(new), total)
-            new.append(memo((question, question.key_place), partial(foresee, question)))
+            new.append(memo((question, question.key_place), partial(foresee, read_problem(question))))
     if settings.model is None:
         return Routed(past, new)
 
@@ -70,7 +71,9 @@ def route(
 
 def reconstructed(question: Question, responses: Sequence[str], settings: Settings) -> Reasoning:
     """The exact reasoner's paths to a past question's responses, by the method that the settings name."""
-    return (reason_by_search if settings.method == "paper" else reconstruct)(question, responses, settings)
+    return (reason_by_search if settings.method == "paper" else reconstruct)(
+        read_problem(question), responses, settings
+    )
 
 
 def responses_given(history: History) -> list[dict[str, int]]:

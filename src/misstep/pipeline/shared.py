@@ -115,5 +115,13 @@ def _outcome(reasoning: Reasoning, offered: tuple[Distractor, ...], count: int) 
             else "Misstep could not read this question. Add an expression or your own distractors, or name a model."
         )
     return Outcome(
-        reasoning.question, reasoning.reader, reasoning.reading, group, offered, " ".join(filter(None, notes))
+        reasoning.question,
+        reasoning.reader,
+        reasoning.reading,
+        group,
+        offered,
+        " ".join(filter(None, notes)),
+        understood=reasoning.trusted and not reasoning.fault,
+        calculation=reasoning.calculation,
+        check=reasoning.check,
     )

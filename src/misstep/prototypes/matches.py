@@ -9,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 
-from misstep.maths import RIGHT
-from misstep.maths.abstaining import abstains
+from misstep.problems import RIGHT
+from misstep.problems.abstaining import abstains
 from misstep.prototypes.arrays import Flags, Floats, Ints
 from misstep.prototypes.forks import Route
 from misstep.prototypes.matching import Matcher

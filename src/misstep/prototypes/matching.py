@@ -4,7 +4,9 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from misstep.maths import RIGHT, Marker, respell
+from misstep.maths import respell
+from misstep.problems import RIGHT, Marker
+from misstep.reading import read_problem
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 
@@ -46,7 +48,7 @@ class Marks:
 
     @cached_property
     def marker(self) -> Marker:
-        return Marker(self._question)
+        return read_problem(self._question).marker
 
     def identity(self, text: str) -> Hashable:
         return self._marked[text] if text in self._marked else self.marker.identity(text)

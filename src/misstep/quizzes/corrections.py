@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from misstep.maths import Marker
 from misstep.quizzes.handout import LETTERS, Handout
 from misstep.quizzes.options import stays_in_place
+from misstep.reading import read_problem
 from misstep.records import InputError, Question
 
 
@@ -29,7 +29,7 @@ def with_key(handout: Handout, place: int, key: str) -> Question:
             )
         key = meant.pop()
     corrected = replace(question, key=key, key_place=None)
-    marker = Marker(corrected)
+    marker = read_problem(corrected).marker
     options = (question.key, *question.distractors) if question.distractors else ()
     return replace(corrected, distractors=tuple(text for text in options if not marker.is_right(text)))
 

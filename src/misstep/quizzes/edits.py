@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from misstep.maths import Marker
-from misstep.maths.abstaining import abstains
+from misstep.problems.abstaining import abstains
 from misstep.quizzes.options import is_closed
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import Distractor, InputError, Source
 from misstep.records.run import PERSONAL, Outcome, Run
 
@@ -32,10 +31,10 @@ def vetoes(edits: Mapping[str, Sequence[Edit]]) -> frozenset[tuple[str, str]]:
 
 def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit, ...]:
     """A question's edits after one more, which is made to an option as the teacher sees it now."""
-    marker = Marker(outcome.question)
+    marker = read_problem(outcome.question).marker
     if is_closed(outcome.question):
         raise InputError("These options speak of each other, so they must stay as they are. Edit the question instead.")
-    if edit.after and (not outcome.question.key or interpret(outcome.question).fault):
+    if edit.after and (not outcome.question.key or read_problem(outcome.question).fault):
         raise InputError(
             "Until this question has a sound key, no option is known to be wrong. Edit the question first."
         )
@@ -88,7 +87,7 @@ def _rewrites(outcome: Outcome, edits: Sequence[Edit]) -> bool:
 
 class _Editor:
     def __init__(self, outcome: Outcome, edits: Sequence[Edit]) -> None:
-        marker = Marker(outcome.question)
+        marker = read_problem(outcome.question).marker
         self._identity = marker.identity
         edits = [
             edit for edit in edits if edit.after and not marker.is_right(edit.after)

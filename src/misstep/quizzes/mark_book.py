@@ -8,7 +8,7 @@ from typing import Self
 from misstep.quizzes.corrections import keys_in, place_of, with_key
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marking import Script
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Question
 
 
@@ -66,7 +66,7 @@ class MarkBook:
         """A notice of each correction, which says so if the question's own mathematics contradicts the new key."""
 
         def told(printed: Question, now: Question | None) -> str:
-            return f"its key is now {now.key}, not {printed.key}. {interpret(now).fault}".strip() if now else "void."
+            return f"its key is now {now.key}, not {printed.key}. {read_problem(now).fault}".strip() if now else "void."
 
         return [
             Notice(f"Question {n + 1}", told(handout.questions[n], now)) for n, now in self.corrections(handout).items()

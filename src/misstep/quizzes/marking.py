@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from misstep.maths import Marker
+from misstep.problems import Marker
 from misstep.quizzes.handout import Handout, Option, Role, Seat, lettered
-from misstep.records import Misconception, Question
+from misstep.reading import read_problem
+from misstep.records import Misconception, Question, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +21,6 @@ class Script:
     responses: tuple[str, ...]
     time: datetime | None = None
     file: str = ""
-
-
-class Verdict(StrEnum):
-    """What a response earned."""
-
-    RIGHT = "right"
-    WRONG = "wrong"
-    ABSTAINED = "abstained"
-    BLANK = "blank"
-    VOID = "void"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +95,7 @@ def mark_scripts(
     was not among a student's options is void for that student, unless they could choose "None of the above".
     """
     questions = [(corrections or {}).get(n, question) for n, question in enumerate(handout.questions)]
-    markers = [Marker(question) if question else None for question in questions]
+    markers = [read_problem(question).marker if question else None for question in questions]
     seats = {seat.student: seat for seat in handout.seats}
     results = []
     for script in scripts:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from misstep.maths import Marker
-from misstep.maths.abstaining import OF_THE_REST, abstains
+from misstep.problems.abstaining import OF_THE_REST, abstains
 from misstep.quizzes.handout import LETTERS, Option, Role
+from misstep.reading import read_problem
 from misstep.records import Distractor, Question, Source
 from misstep.records.run import Outcome
 
@@ -62,7 +62,7 @@ class Chooser:
         self.in_place = stays_in_place(question)
         self._group = outcome.group
         self._offered = {distractor.text: distractor for distractor in outcome.offered}
-        self._marker = Marker(question)
+        self._marker = read_problem(question).marker
         self._room = min(distractors, MOST_DISTRACTORS)
         self._closed = is_closed(question)
         self._last = [text for text in question.distractors if abstains(text)]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from misstep.engine.registry import METHODS
 from misstep.maths import MathsError, TooLarge, respell, segments
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
-from misstep.maths.marking import MAX_STEM
 from misstep.maths.spelling import calculates_with_commas, with_points
 from misstep.maths.terms import BLANKS, Sym, Term
 from misstep.maths.units import CURRENCIES, Unit, known_unit, letter_units, unit_named
+from misstep.problems.marking import MAX_STEM
 
 
 class Token(NamedTuple):

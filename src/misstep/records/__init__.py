@@ -19,6 +19,7 @@ from misstep.records.reasoning import (
 )
 from misstep.records.receipt import Notice, Receipt
 from misstep.records.settings import ModelSettings, PrototypeSettings, SearchSettings, Settings, Usage
+from misstep.records.verdict import Verdict
 
 __all__ = [
     "CORRECT",
@@ -45,5 +46,6 @@ __all__ = [
     "Source",
     "Step",
     "Usage",
+    "Verdict",
     "silent",
 ]

@@ -82,7 +82,8 @@ class Reasoning:
 
     `reader` says how the stem was read, and `reading` is the result in the expression language. A `fault`, such as a
     key that the stem contradicts, means that the question gets no distractors and gives no evidence. `marked` holds
-    what the question's marker makes of some printed answers, where that was worked out ahead.
+    what the question's marker makes of some printed answers, where that was worked out ahead. `calculation` and `check`
+    are as in `Outcome`.
     """
 
     question: Question
@@ -92,6 +93,8 @@ class Reasoning:
     reading: str = ""
     fault: str = ""
     note: str = ""
+    calculation: str | None = None
+    check: tuple[str, ...] = ()
     marked: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
 
     @property

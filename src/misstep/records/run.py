@@ -38,7 +38,9 @@ class Outcome:
     """What a run made of one new question.
 
     `group` is the class's distractors, best first. `offered` is every distractor that the group or any student has,
-    each once and with its working. `note` says why there are too few.
+    each once and with its working. `note` says why there are too few. A question is `understood` if Misstep vouches for
+    its reading and does not doubt its key. `calculation` is that reading in plain arithmetic, where it is arithmetic.
+    `check` has a sentence for each reason to look at the question before printing it.
     """
 
     question: Question
@@ -47,6 +49,9 @@ class Outcome:
     group: tuple[Distractor, ...]
     offered: tuple[Distractor, ...]
     note: str = ""
+    understood: bool = False
+    calculation: str | None = None
+    check: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,10 +18,9 @@ from misstep.engine.registry import misconception
 from misstep.engine.rules.data.averages import range_of
 from misstep.engine.simulation import simulated_response
 from misstep.engine.tree import result_of
-from misstep.maths import Marker
 from misstep.quizzes.writing.composing import example_pools
 from misstep.quizzes.writing.examples import topics
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 
 
 @cache
@@ -80,10 +79,10 @@ def test_every_topic_has_a_quiz_whose_stems_read_back_to_their_keys(topic):
     assert len({each.stem for each in made.questions}) == len(made.questions)
     assert len(made.questions) == 10 or made.notes
     for each in made.questions:
-        found = interpret(each)
+        found = read_problem(each)
         assert found.readings[0].confidence >= 0.5
         assert found.marker.reaches(result_of(found.readings[0].term))
-        unkeyed = interpret(Question(each.stem, "", expression=each.expression))
+        unkeyed = read_problem(Question(each.stem, "", expression=each.expression))
         if found.readings[0].reader == "mathematics" and unkeyed.readings:
             assert found.marker.is_right(unkeyed.question.key), each
         assert made.reveals[each.id]
@@ -121,8 +120,8 @@ def test_the_oracle_refuses_wrong_keys():
 def test_a_simulated_holder_of_what_a_question_reveals_answers_it_wrongly(topic):
     made = quiz_on(topic)
     for each in made.questions:
-        response = simulated_response(reason(each), {made.reveals[each.id][0].id}, Random(0), slips=0)
-        assert not Marker(each).is_right(response), each
+        response = simulated_response(reason(read_problem(each)), {made.reveals[each.id][0].id}, Random(0), slips=0)
+        assert not read_problem(each).marker.is_right(response), each
 
 
 def test_numbers_that_a_misconception_gets_right_are_avoided():

@@ -13,7 +13,7 @@ from misstep.llm.client import Client, Reply, Role, Text
 from misstep.llm.naming import STOPS_EARLY
 from misstep.llm.options import as_option, may_be_right
 from misstep.llm.roles import Filled, Line
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Question, Settings
 from misstep.search import Finish, Propose, Request, Result, Search, drive_async, search
 
@@ -99,7 +99,7 @@ class Survey:
     tree: Result[Move] | None = None
 
     def __post_init__(self) -> None:
-        self.marker = Marker(self.question)
+        self.marker = read_problem(self.question).marker
 
     def reaches(self, response: str) -> bool:
         return any(self.marker.identity(route.answer) == self.marker.identity(response) for route in self.routes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import prod
 
 from misstep.llm.auto.exploring import Route, Survey
-from misstep.maths import RIGHT
+from misstep.problems import RIGHT
 from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
 
 FOUND_BY = "model search"

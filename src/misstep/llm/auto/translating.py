@@ -11,8 +11,9 @@ from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, Text
 from misstep.maths import MathsError, Term, number, parse, show
 from misstep.maths import terms as t
+from misstep.reading import read_problem
 from misstep.reading.clues import Clues
-from misstep.reading.interpretation import interpret, is_built_from_stem
+from misstep.reading.problem import is_built_from_stem
 from misstep.records import Question, Reasoning
 
 CONFIDENCE = 0.85
@@ -88,4 +89,4 @@ def _endings(term: Term, clues: Clues) -> Iterator[Term]:
 
 
 def _reaches_key(question: Question, expression: str) -> bool:
-    return any(each.reader == "expression" for each in interpret(replace(question, expression=expression)).readings)
+    return any(each.reader == "expression" for each in read_problem(replace(question, expression=expression)).readings)

@@ -10,8 +10,7 @@ from misstep.llm.embeddings import similarity
 from misstep.llm.options import as_option
 from misstep.llm.paper.reconstruction import Reconstruct, search_path
 from misstep.llm.roles import Line
-from misstep.maths import Marker
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import Question, Settings, Step
 from misstep.records.history import History
 
@@ -99,7 +98,7 @@ async def run_paper(
 
 def records_of(history: History) -> dict[str, list[Record]]:
     """Each student's records, oldest first, with an empty list for a student who has none."""
-    markers = [Marker(question) for question in history.questions]
+    markers = [read_problem(question).marker for question in history.questions]
     spellings: dict[tuple[int, object], Record] = {}
     marked: dict[tuple[int, str], Record] = {}
     for index, response in sorted(history.responses.select("question", "response").unique().rows()):
@@ -190,10 +189,10 @@ async def _predict(
     """The paper's Equation 5. A prediction that is right is rejected."""
     facts = {"question": roles.stem(question), "key": question.key, "student": student}
     reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
-    marker = Marker(question)
+    marker = read_problem(question).marker
     if reply is None or not (answer := as_option(question, marker, reply.steps[-1].result)):
         return None
-    if marker.identity(answer) in map(marker.identity, interpret(question).avoid):
+    if marker.identity(answer) in map(marker.identity, read_problem(question).avoid):
         return None  # the stem's own mathematics comes to this, so it may be the key that is wrong
     nearest = similarity([reply.mistake], [held.misconception for held in guides])
     guide = guides[int(nearest.argmax())] if guides else None

@@ -6,7 +6,7 @@ from misstep.engine.paths import seeded
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next
-from misstep.maths import Marker
+from misstep.reading import read_problem
 from misstep.records import Question, Settings
 from misstep.search import Finish, Propose, Reply, Request, Result, drive_async, search
 
@@ -22,7 +22,7 @@ async def search_path(client: Client, question: Question, response: str, setting
 
 async def search_tree(client: Client, question: Question, response: str, settings: Settings) -> Result[Line]:
     """One search, which shares no call with any other. The response is in its cache keys, and in no prompt."""
-    marker = Marker(question)
+    marker = read_problem(question).marker
     target = marker.identity(response)
 
     async def answer(request: Request[Line]) -> Reply[Line]:

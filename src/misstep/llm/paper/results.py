@@ -8,7 +8,8 @@ import polars as pl
 
 from misstep.llm.naming import named
 from misstep.llm.paper.method import Findings, Held, Predicted
-from misstep.maths import RIGHT, Marker
+from misstep.problems import RIGHT, Marker
+from misstep.reading import read_problem
 from misstep.records import Distractor, Misconception, Question, Reasoning, Settings, Source, Step
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
@@ -25,7 +26,7 @@ def as_run(findings: Findings, new: Sequence[Reasoning], settings: Settings) -> 
     outcomes, lines = [], {}
     for vetted in new:
         question = vetted.question
-        marker, own = Marker(question), predicted[question]
+        marker, own = read_problem(question).marker, predicted[question]
         teachers = [Distractor(text, None, None, Source.TEACHER) for text in question.distractors]
         ranked = [] if vetted.fault else _distinct([*_by_frequency(own.values(), marker), *teachers], marker)
         group = tuple(ranked[: settings.distractors])

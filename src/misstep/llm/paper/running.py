@@ -11,7 +11,7 @@ from misstep.llm.paper.method import Record, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
 from misstep.llm.roles import Line, Next, WrongNext
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import Branch, Explanation, ModelSettings, Progress, Question, Reasoning, Settings, Step
 from misstep.records.history import History
 from misstep.records.receipt import faults
@@ -45,7 +45,7 @@ def plan(questions: Sequence[Question], history: History) -> Plan:
 
 def vetted(question: Question) -> Reasoning:
     """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
-    found = interpret(question)
+    found = read_problem(question)
     note = found.note if stands_alone(found.question) else "Another answer might be right too, so no option was added."
     return Reasoning(found.question, fault=found.fault, note=note)
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from misstep.engine.registry import Rule
-from misstep.maths import RIGHT
+from misstep.problems import RIGHT
 from misstep.quizzes.writing.probing import Probe
 
 NOISE = 0.1

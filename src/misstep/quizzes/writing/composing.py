@@ -15,7 +15,7 @@ from misstep.quizzes.writing.pools import Pool
 from misstep.quizzes.writing.probing import Probe
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
 from misstep.records.settings import within
 
@@ -65,7 +65,7 @@ def like(
     for place, question in enumerate(questions):
         progress("Reading", place, len(questions))
         try:
-            if (template := Template(interpret(question))).fixed:
+            if (template := Template(read_problem(question))).fixed:
                 raise Fixed(template.fixed)
             pools.append(Pool(template, seed))
         except Fixed as reason:
@@ -128,7 +128,7 @@ def example_pools(rules: Sequence[Rule], seed: int) -> list[Pool]:
 
 def _pool(question: Question, seed: int, rules: Iterable[Rule], aims: Iterable[Rule] = ()) -> Pool | None:
     try:
-        return Pool(Template(interpret(question)), seed, aims=aims, also=rules)
+        return Pool(Template(read_problem(question)), seed, aims=aims, also=rules)
     except Fixed:
         return None
 

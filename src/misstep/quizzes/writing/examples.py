@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from misstep.engine.registry import RULES, Rule
 from misstep.maths import Term, show
 from misstep.maths import terms as t
-from misstep.maths.notation import as_mixed
+from misstep.problems.notation import as_mixed
 from misstep.quizzes.writing.keys import with_superscripts
 from misstep.quizzes.writing.probing import Solution
-from misstep.reading.interpretation import interpret
+from misstep.reading import read_problem
 from misstep.records import InputError, Question
 from misstep.records.reasoning import TRUSTED
 
@@ -49,7 +49,7 @@ def example_of(rule: Rule) -> Question:
     stem = with_superscripts(rule.example[0])
     if not re.search(r"[^\W\d_]{3}", stem):
         stem = f"Find the missing number: {stem}" if set(stem) & set(t.BLANKS) else f"Work out {stem}"
-    found = interpret(Question(stem, rule.example_key))
+    found = read_problem(Question(stem, rule.example_key))
     reading = next((each for each in found.readings if Solution(each.term).meets(rule)), None)
     key, expression = found.question.key, ""
     if reading and not rule.example_key:

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from misstep.maths import Term, number, value
 from misstep.maths import terms as t
-from misstep.maths.notation import as_mixed
 from misstep.maths.values import is_rational, round_half_up
+from misstep.problems import Problem
+from misstep.problems.notation import as_mixed
 from misstep.quizzes.writing.numerals import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import Fixed
-from misstep.reading.interpretation import Interpretation
 
 GROWTH = 6
 """How many times larger or smaller than the old key's largest number a new key's may be."""
@@ -21,7 +21,7 @@ class KeyStyle:
     """The sort of answer that a key is: whole, rounded, a mixed number, two brackets. Raises `Fixed` for a key that
     is not simply its question's `result`, such as the step to do first."""
 
-    def __init__(self, found: Interpretation, result: Term) -> None:
+    def __init__(self, found: Problem, result: Term) -> None:
         self._found, self._key = found, found.marker.bare(found.marker.key.term)
         self._is_rounded = number(result) not in (None, number(self._key))
         self._is_as_written = result == self._key  # as 4.70 is, when it was rounded to two places

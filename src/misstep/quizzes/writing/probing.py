@@ -9,9 +9,10 @@ from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import QUOTING, Rule, next_fork
 from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, replaced
-from misstep.maths import RIGHT, Marker, Notation, Term, show
+from misstep.maths import Term, show
 from misstep.maths.terms import Num
-from misstep.reading.interpretation import interpret
+from misstep.problems import RIGHT, Notation
+from misstep.reading import read_problem
 from misstep.records import Question
 
 MOST_WAYS = 4
@@ -88,7 +89,7 @@ def part_at(term: Term, place: Iterable[int]) -> Term:
 
 @cache
 def _example(rule: Rule) -> Solution | None:
-    readings = interpret(Question(rule.example[0], rule.example_key)).readings
+    readings = read_problem(Question(rule.example[0], rule.example_key)).readings
     solutions = [Solution(reading.term) for reading in readings]
     return next((each for each in solutions if rule in each._met), solutions[0] if solutions else None)
 
@@ -144,7 +145,7 @@ class Probe:
     @classmethod
     def of(cls, question: Question, solution: Solution, also: Iterable[Rule] = ()) -> "Probe":
         """Try the question's own pitfalls, and `also` any others that may lie in its arithmetic."""
-        marker = Marker(question)
+        marker = read_problem(question).marker
         shaped = Notation(question.key, marker).shaped
         answers = {
             rule: {marker.identity(shaped(result)): result for result in results}

@@ -8,12 +8,14 @@ from random import Random
 
 from misstep.engine.paths import reason
 from misstep.engine.registry import Rule
-from misstep.maths import RIGHT, Term, fingerprint
+from misstep.maths import Term, fingerprint
 from misstep.maths.terms import Word
+from misstep.problems import RIGHT, Problem
 from misstep.quizzes.writing.probing import Probe, Solution
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
-from misstep.reading.interpretation import Interpretation, has_many_answers, interpret
+from misstep.reading import read_problem
+from misstep.reading.problem import has_many_answers
 from misstep.records import Misconception, Question
 
 MOST_REVIEWED = 20
@@ -63,7 +65,7 @@ def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
     """Review the first `MOST_REVIEWED` questions. Better numbers are sought for those with the commonest flaws."""
     read = []
     for number, question in enumerate(questions[:MOST_REVIEWED], 1):
-        found = interpret(question)
+        found = read_problem(question)
         try:
             template = Template(found)
         except Fixed:
@@ -77,7 +79,7 @@ def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
     return Reviews(flawed, len(read) - len(flawed), min(len(questions), MOST_REVIEWED) - len(read))
 
 
-def _review(number: int, found: Interpretation, probe: Probe, better: Probe | None) -> Review:
+def _review(number: int, found: Problem, probe: Probe, better: Probe | None) -> Review:
     mended = _mended(probe, better) if better else set()
     # A mistake that has no chance to happen here is no flaw in the question, unless other numbers would give it one.
     unnoticed = [rule for rule, by_order in probe.solution.unnoticed.items() if by_order or rule in mended]
@@ -93,7 +95,7 @@ def _review(number: int, found: Interpretation, probe: Probe, better: Probe | No
     )
 
 
-def _unexplained(found: Interpretation, probe: Probe) -> tuple[str, ...]:
+def _unexplained(found: Problem, probe: Probe) -> tuple[str, ...]:
     """Options in words, such as "None of the above", are not the results of working."""
     marker, single = found.marker, {RIGHT, *(each for answers in probe.answers.values() for each in answers)}
     options = [
@@ -101,7 +103,7 @@ def _unexplained(found: Interpretation, probe: Probe) -> tuple[str, ...]:
         for each in found.question.distractors
         if marker.identity(each) not in single and (marker.is_numeral or not isinstance(marker.read(each).term, Word))
     ]
-    reached = {path.identity for path in reason(found.question).paths} if options else set()
+    reached = {path.identity for path in reason(read_problem(found.question)).paths} if options else set()
     return tuple(each for each in options if marker.identity(each) not in reached)
 
 

@@ -9,13 +9,14 @@ from misstep.engine.tree import replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
+from misstep.problems import Problem, Reading
 from misstep.quizzes.writing.drawing import Digits, draws, is_alike
 from misstep.quizzes.writing.keys import KeyStyle
 from misstep.quizzes.writing.numerals import rewritten
 from misstep.quizzes.writing.probing import Solution, part_at
 from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
-from misstep.reading.interpretation import Interpretation, has_many_answers, interpret
-from misstep.reading.readers import Reading
+from misstep.reading import read_problem
+from misstep.reading.problem import has_many_answers
 from misstep.records import Question
 from misstep.records.reasoning import TRUSTED
 
@@ -23,7 +24,7 @@ DRAWS_A_TRY = 8
 """Most draws fail a glance at their size, which costs next to nothing. Only those that pass are tries."""
 
 
-def trusted_reading(found: Interpretation) -> Reading:
+def trusted_reading(found: Problem) -> Reading:
     """A question's best reading. Raises `Fixed` if there is none to rely on."""
     if found.fault:
         raise Fixed(found.fault[0].lower() + found.fault[1:].removesuffix("."))
@@ -38,7 +39,7 @@ class Template:
     Where its numbers cannot safely change, `fixed` says why, and it has no variants.
     """
 
-    def __init__(self, found: Interpretation) -> None:
+    def __init__(self, found: Problem) -> None:
         self._found, self._reading = found, trusted_reading(found)
         self.question, self.solution = found.question, Solution(self._reading.term)
         try:
@@ -77,7 +78,7 @@ class Template:
 
     def reads_back(self, question: Question, solution: Solution) -> bool:
         """Whether a variant's own text, read afresh, sets the task that its key was worked out from, and as plainly."""
-        found = interpret(question)
+        found = read_problem(question)
         return (
             not found.fault
             and len(found.readings) <= len(self._found.readings)

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from misstep.maths import Marker
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.blanks import identity_readings, midway_readings, read_off_readings, step_readings
 from misstep.reading.readers.chains import chain_readings
 from misstep.reading.readers.measures import measure_readings
 from misstep.reading.readers.quantities import quantity_readings
-from misstep.reading.readers.reading import Reading
 from misstep.reading.readers.tasks import backward_readings, task_readings
 from misstep.reading.readers.written import expression_readings, written_readings
 
-__all__ = ["Clues", "Reading", "key_led_readings", "trusted_readings"]
+__all__ = ["key_led_readings", "trusted_readings"]
 
 
 def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:

@@ -12,7 +12,7 @@ from misstep.engine.rules.general.multi_step import part_of, slots, term_of, ter
 from misstep.engine.rules.general.working_backwards import in_algebra
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import State, finish, result_of
-from misstep.maths import Marker, fingerprint, value
+from misstep.maths import fingerprint, value
 from misstep.maths.terms import (
     Add,
     Binary,
@@ -30,8 +30,9 @@ from misstep.maths.terms import (
     is_number,
     letters,
 )
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
-from misstep.reading.readers.reading import GUESSED, Reading
+from misstep.reading.readers.reading import GUESSED
 
 MOST_FOLLOWED = 4
 

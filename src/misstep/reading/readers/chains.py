@@ -6,11 +6,11 @@ from itertools import permutations
 from misstep.engine.rules.algebra.function_machines import Step, input_of, output_of, term_by_rule, through
 from misstep.engine.rules.algebra.functions import INPUT
 from misstep.engine.rules.algebra.writing_expressions import write_expression
-from misstep.maths import Marker
 from misstep.maths.terms import Add, Div, Mul, Pow, Rel, Root, Sub, Term, Whole, letters
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
-from misstep.reading.readers.reading import UNUSED, Reading, confidence_in_words
+from misstep.reading.readers.reading import UNUSED, confidence_in_words
 
 MOST_STEPS = 5
 MOST_OTHERS = 6

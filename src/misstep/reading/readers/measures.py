@@ -12,12 +12,12 @@ from misstep.engine.rules.number.units_and_time import (
     time_between,
 )
 from misstep.engine.tree import result_of
-from misstep.maths import Marker, number, value
+from misstep.maths import number, value
 from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_number, letters
 from misstep.maths.units import UNITS, Unit, known_unit
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
-from misstep.reading.readers.reading import Reading
 
 
 def in_unit(quantity: Quantity, unit: Unit) -> Quantity:

@@ -15,13 +15,14 @@ from misstep.engine.rules.number.converting import as_percentage
 from misstep.engine.rules.number.estimating import ESTIMATE_WITHIN, about
 from misstep.engine.rules.number.rates import scale_up
 from misstep.engine.tree import result_of
-from misstep.maths import Marker, number
+from misstep.maths import number
 from misstep.maths.terms import Add, Div, Frac, Mul, Percent, Sub, Term, Whole, is_number
 from misstep.maths.units import Unit
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
 from misstep.reading.readers.measures import in_one_unit
-from misstep.reading.readers.reading import GUESSED, Reading
+from misstep.reading.readers.reading import GUESSED
 
 MOST_QUANTITIES = 6
 MOST_OPERANDS = 4

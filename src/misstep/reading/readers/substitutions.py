@@ -8,9 +8,9 @@ from misstep.engine.rules.algebra.function_machines import term_by_rule
 from misstep.maths import number
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
+from misstep.problems import Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import cell_term
-from misstep.reading.readers.reading import Reading
 
 
 def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:

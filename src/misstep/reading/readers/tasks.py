@@ -11,13 +11,14 @@ from itertools import groupby, islice, pairwise, permutations
 from misstep.engine.registry import QUOTING, Method, tasks
 from misstep.engine.rules.general.working_backwards import UNKNOWN, in_algebra, work_backwards
 from misstep.engine.tree import result_of
-from misstep.maths import Marker, fingerprint
+from misstep.maths import fingerprint
 from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_blank, is_number, letters
 from misstep.maths.units import UNITS
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import NEAR, Quantity, cell_term
 from misstep.reading.readers.measures import in_one_unit
-from misstep.reading.readers.reading import UNUSED, Reading, confidence_in_words
+from misstep.reading.readers.reading import UNUSED, confidence_in_words
 
 MOST_QUANTITIES = 8
 MOST_TRIED = 24

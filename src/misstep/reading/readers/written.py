@@ -21,11 +21,12 @@ from misstep.engine.rules.number.estimating import estimate
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.rules.number.rates import scale_up
 from misstep.engine.tree import result_of
-from misstep.maths import Marker, show
+from misstep.maths import show
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_blank, is_number, letters
+from misstep.problems import Marker, Reading
 from misstep.reading.clues import Clues
-from misstep.reading.readers.reading import GUESSED, Reading
+from misstep.reading.readers.reading import GUESSED
 from misstep.reading.readers.substitutions import substitution_readings
 
 MOST_EQUATIONS = 6

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from misstep.api.explain import explain, worked_solution
-from misstep.maths.abstaining import abstains
+from misstep.problems.abstaining import abstains
 from misstep.quizzes.handout import Handout, Option, lettered
-from misstep.quizzes.marking import Mark, Verdict, mark_scripts
-from misstep.records import InputError, Picture, Step
+from misstep.quizzes.marking import Mark, mark_scripts
+from misstep.records import InputError, Picture, Step, Verdict
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 from misstep.formats.exports.marks import scores_workbook
 from misstep.quizzes.corrections import with_key
 from misstep.quizzes.evidence import Course, courses
-from misstep.quizzes.marking import Status, Verdict
-from misstep.records import InputError
+from misstep.quizzes.marking import Status
+from misstep.records import InputError, Verdict
 from misstep.reports.wording import NOT_FOR_COMPARING
 from misstep.store import quizzes, scripts
 from misstep.store.database import ConflictError

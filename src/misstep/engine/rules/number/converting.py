@@ -7,8 +7,8 @@ from fractions import Fraction
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
-from misstep.maths.notation import as_mixed
 from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
+from misstep.problems.notation import as_mixed
 
 
 def whole_parts(term: Term) -> list[int]:

@@ -10,8 +10,8 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.notation import as_mixed
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Sub, Term, Whole, as_term
+from misstep.problems.notation import as_mixed
 
 Kind = Whole | Frac | Mixed
 

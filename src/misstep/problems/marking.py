@@ -4,17 +4,19 @@ import re
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words, read_answer, read_compound
-from misstep.maths.forms import requirements
 from misstep.maths.number_words import spelt_number
 from misstep.maths.printing import show
 from misstep.maths.spelling import calculates_with_commas, respell, with_points
 from misstep.maths.terms import Term
 from misstep.maths.units import UNITS, Unit, letter_units, unit_asked_for, units_for
 from misstep.maths.values import is_rational, number, round_half_up, value
-from misstep.records import Question
+from misstep.problems.abstaining import abstains
+from misstep.problems.forms import requirements
+from misstep.records import Question, Verdict
 
 RIGHT = "right"
 """The identity of every right answer."""
@@ -32,6 +34,20 @@ _IMPLICIT_UNITS = {UNITS[sign] for sign in "°£$€"}
 _SPELLING = re.compile(r"\b(words?|figures|digits|numerals?|in numbers|as a number|spell|say|name)\b", re.IGNORECASE)
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 _REARRANGING = re.compile(r"subject|rearrange|solve for|in terms of", re.IGNORECASE)
+
+
+class Unsure(NamedTuple):
+    """The identity of an answer that cannot be judged. Equal answers share their `value`."""
+
+    verdict: Verdict
+    value: Hashable
+
+
+def verdict_of(identity: Hashable) -> Verdict:
+    """The verdict on every answer with this identity."""
+    if isinstance(identity, Unsure):
+        return identity.verdict
+    return Verdict.RIGHT if identity == RIGHT else Verdict.WRONG
 
 
 class Marker:
@@ -68,6 +84,10 @@ class Marker:
     def __reduce__(self) -> tuple[type["Marker"], tuple[Question]]:
         return Marker, (self._question,)  # without all that it remembers
 
+    def verdict(self, response: str) -> Verdict:
+        """Whether a response is right, wrong, unsure or an abstention."""
+        return verdict_of(self.identity(response))
+
     def is_right(self, answer: str | Term) -> bool:
         """Whether a teacher would accept an answer. A term is taken to be in the key's unit."""
         return self.identity(answer) == RIGHT
@@ -95,6 +115,8 @@ class Marker:
 
     def identity(self, answer: str | Term) -> Hashable:
         """A value that equal answers share: `RIGHT` for all the right ones."""
+        if answer not in self._known and isinstance(answer, str) and abstains(answer):
+            self._known[answer] = Unsure(Verdict.ABSTAINED, as_words(answer).fingerprint)
         if answer not in self._known:
             read = self.read(answer) if isinstance(answer, str) else self._framed(Answer(answer))
             # "x > 1 and x < 3" is the interval 1 < x < 3. With "or", it is every number.
@@ -182,6 +204,8 @@ class Marker:
 
     def _judge(self, answer: Answer) -> Hashable:
         found = answer.fingerprint
+        if isinstance(answer.term, t.Word) and not isinstance(self.key.term, t.Word):
+            return Unsure(Verdict.UNSURE, found)
         if found != self._key_print:
             return RIGHT if answer.unit == self.key.unit and self._is_close_enough(self.bare(answer.term)) else found
         response, key = self.bare(answer.term), self.bare(self.key.term)

@@ -1,24 +1,24 @@
 """Settling what a question asks: the readings that reach its key, or the reason that none can be used."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 
 from misstep.engine.extensions import load_extensions
-from misstep.engine.rules.algebra.writing_expressions import write_expression
+from misstep.engine.registry import RULES
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import result_of
-from misstep.maths import Marker, MathsError, Notation, TooLarge, fingerprint, number, parse, show, value
+from misstep.maths import MathsError, TooLarge, fingerprint, number, parse, show, value
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
 from misstep.maths.values import holds
+from misstep.problems import Marker, Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.conditions import statement_of
-from misstep.reading.readers import Reading, key_led_readings, trusted_readings
+from misstep.reading.readers import key_led_readings, trusted_readings
 from misstep.reading.readers.blanks import part_readings
 from misstep.records import Question
-from misstep.records.reasoning import TRUSTED
 
 MAX_READINGS = 3
 MOST_OTHERS = 4
@@ -31,51 +31,20 @@ CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 16, 24, 52, 60, 90, 100, 180, 360, 365, 1000
 Worked = tuple[Reading, Term]
 
 
-@dataclass(frozen=True)
-class Interpretation:
-    """A question, with its key worked out if it had none.
-
-    `readings` reach the key, and their weights add to 1. `avoid` holds what the stem's own mathematics comes to where
-    it does not: if the key is mistaken, one of those may be the right answer. `others` are the results of
-    readings that were ruled out by a trusted one: answers to questions that were not asked.
-    """
-
-    question: Question
-    marker: Marker
-    clues: Clues | None = None
-    readings: tuple[Reading, ...] = ()
-    avoid: tuple[Term, ...] = ()
-    fault: str = ""
-    note: str = ""
-    others: tuple[Term, ...] = ()
-
-    @property
-    def is_trusted(self) -> bool:
-        """Whether its best reading can support a diagnosis."""
-        return bool(self.readings) and self.readings[0].confidence >= TRUSTED
-
-    @cached_property
-    def may_be_open(self) -> bool:
-        """Whether answers other than the key may be right, for all that its readings can show."""
-        worked = [each for each in self.readings[:1] if each.reader != "quantities"]
-        if self.clues is None or any(each.term.head != write_expression.name for each in worked):
-            return False
-        return self.clues.has("perhaps_open") or (self.clues.has("open") and not self.readings)
-
-    @cached_property
-    def notation(self) -> Notation:
-        return Notation(self.question.key, self.marker)
-
-
-def interpret(question: Question) -> Interpretation:
-    """Read a question, and check each reading against its key."""
+def read_problem(question: Question) -> Problem:
+    """What a question asks. Each question is read once, and remembered until a rule is added."""
     load_extensions()
+    return _read_problem(question, question.key_place, len(RULES))
+
+
+@lru_cache(maxsize=1 << 10)
+def _read_problem(question: Question, key_place: int | None, rule_count: int) -> Problem:
     marker = Marker(question)
     try:
         return _interpret(question, marker, Clues.of(question.stem, question.key))
     except MathsError as error:
         trouble = "cannot be read" if isinstance(error, TooLarge) else "has no answer"
-        return Interpretation(question, marker, fault=f"The question {trouble}: {error}.")
+        return Problem(question, marker, fault=f"The question {trouble}: {error}.")
 
 
 def has_many_answers(stem: str) -> bool:
@@ -86,7 +55,7 @@ def has_many_answers(stem: str) -> bool:
         return False
 
 
-def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretation:
+def _interpret(question: Question, marker: Marker, clues: Clues) -> Problem:
     missed: list[Worked] = []
     for offered in [[_given(question.expression)]] if question.expression else trusted_readings(clues, marker):
         worked = [(reading, result) for reading in offered if (result := _result(reading)) is not None]
@@ -95,7 +64,7 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
             others = tuple(result for reading, result in ruled_out if reading.confidence < 1)[:MOST_OTHERS]
             # A key may be reached only by passing over a word, as 40 is for "a triangle with base 8 and height 5".
             avoid = () if any(each.literal for each in reaching) else _outranking(ruled_out, reaching)
-            return Interpretation(question, marker, clues, _weighed(reaching), avoid, others=others)
+            return Problem(question, marker, clues, _weighed(reaching), avoid, others=others)
         missed += worked
     literal = _literal(missed)
     if not question.key:
@@ -106,13 +75,13 @@ def _interpret(question: Question, marker: Marker, clues: Clues) -> Interpretati
     if literal and not parts and _can_be_contradicted(marker, clues, literal[1]):
         shown = show(_reduced(literal[1]))
         fault = f"The question works out to {shown}, but its key is {question.key}. Correct one of them."
-        return Interpretation(question, marker, clues, fault=fault)
+        return Problem(question, marker, clues, fault=fault)
     found = parts
     for guessed in () if parts else key_led_readings(clues, marker, [reading for reading, _ in missed]):
         if found := _reaching([(each, result) for each in guessed if (result := result_of(each.term))], marker, clues):
             break
     avoid = _likeliest_answers(missed)
-    return Interpretation(question, marker, clues, _weighed(found), avoid)
+    return Problem(question, marker, clues, _weighed(found), avoid)
 
 
 def _outranking(ruled_out: list[Worked], reaching: list[Reading]) -> tuple[Term, ...]:
@@ -196,16 +165,16 @@ def _can_be_contradicted(marker: Marker, clues: Clues, result: Term) -> bool:
     return not isinstance(key, t.Word) or marker.is_numeral
 
 
-def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, literal: Worked | None) -> Interpretation:
+def _with_key_worked_out(question: Question, marker: Marker, clues: Clues, literal: Worked | None) -> Problem:
     is_awkward = literal is not None and clues.has("estimate") and isinstance(literal[1], t.Frac)
     if literal is None or is_awkward or literal[1] in clues.terms:
-        return Interpretation(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
+        return Problem(question, marker, fault="It has no key, and none could be worked out. Add its answer.")
     reading, result = literal
     keyed = replace(question, key=show(_reduced(result)))
     if not (keyed_marker := Marker(keyed)).reaches(result):  # then it could not tell the key from a wrong answer
         raise TooLarge("its answer is too long or too odd to compare with others")
     note = f"It had no key, so {keyed.key} was worked out."
-    return Interpretation(keyed, keyed_marker, clues, (reading._replace(weight=1.0),), note=note)
+    return Problem(keyed, keyed_marker, clues, (reading._replace(weight=1.0),), note=note)
 
 
 def _reduced(result: Term) -> Term:

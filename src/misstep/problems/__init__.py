@@ -1,0 +1,7 @@
+"""What a question asks, and what follows from that alone: which answers are right, and how an option is written."""
+
+from misstep.problems.marking import RIGHT, Marker, verdict_of
+from misstep.problems.notation import Notation
+from misstep.problems.problem import Problem, Reading
+
+__all__ = ["RIGHT", "Marker", "Notation", "Problem", "Reading", "verdict_of"]
