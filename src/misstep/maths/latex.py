@@ -48,9 +48,11 @@ _COMMANDS = {
         "=": "equiv",
         "≈": "approx",
         "π": "pi",
-        "θ": "theta",
-        "α": "alpha",
-        "β": "beta",
+        "∓": "mp",
+        "∞": "infty",
+        "∈": "in",
+        "⟨": "langle",
+        "⟩": "rangle",
         "√": "sqrt",
         "°": "circ degree",
         "£": "pounds",
@@ -58,7 +60,7 @@ _COMMANDS = {
         "…": "ldots dots cdots",
         "□": "square Box blacksquare",
         "★": "bigstar star",
-        "△": "triangle Delta bigtriangleup",
+        "△": "triangle bigtriangleup",
         "◯": "bigcirc",
         "∪": "cup",
         "∩": "cap",
@@ -67,15 +69,22 @@ _COMMANDS = {
         "|": "lvert rvert vert mid",
         "→": "to rightarrow longrightarrow mapsto",
         " mod ": "bmod mod pmod",
-        " sin ": "sin",
-        " cos ": "cos",
-        " tan ": "tan",
         r"\frac": "dfrac tfrac",
         " ": "quad qquad space displaystyle hline",
-        "": "left right big Big",
+        "": "left right middle",
     }.items()
     for command in commands.split()
 }
+_FUNCTIONS = "sin cos tan sec csc cosec cot arcsin arccos arctan sinh cosh tanh ln log lg exp"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau "
+    "upsilon phi chi psi omega"
+)
+_COMMANDS |= {name: f" {name}" for name in _FUNCTIONS.split()}
+_COMMANDS |= {name: chr(code) for code, name in enumerate(_GREEK.split(), ord("α"))}
+_COMMANDS |= {name.title(): _COMMANDS[name].upper() for name in _GREEK.split()}
+_COMMANDS |= {f"var{name}": _COMMANDS[name] for name in ("epsilon", "theta", "phi", "rho")}
+_COMMANDS |= {size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
 
 
 def _recurring(found: re.Match[str]) -> str:
@@ -91,8 +100,20 @@ def _rows(found: re.Match[str]) -> str:
     return " " + (re.sub(r", (?=[-+]|\\times)|, \\hline", " ", listed) if is_in_columns else listed) + " "
 
 
+def _matrix(body: str) -> str:
+    rows = [[cell.strip() for cell in row.split("&")] for row in body.split("\\\\") if row.strip()]
+    if len(rows) > 1 and len(rows[0]) > 1:
+        return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
+    return f"({', '.join(cell for row in rows for cell in row)})"
+
+
 _LATEX: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", lambda found: f"({_rows(found)})"),
+    (r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", lambda found: _matrix(found[1])),
+    (
+        r"\\left[(\[]\s*\\begin\{(?:array\}\s*\{[^{}]*|matrix)\}(.*?)\\end\{[a-z]+\}\s*\\right[)\]]",
+        lambda found: _matrix(found[1]),
+    ),
+    (r"\\mathbb\s*(?:\{\s*R\s*\}|R)", "ℝ"),
     (r"\\begin\{(?:array\}\s*\{[^{}]*|aligned|align\*?|cases|gathered)\}(.*?)\\end\{[a-z*]+\}", _rows),
     (r"(\d*) ?\. ?(\d*) ?\\(?:dot ?\{?(\d)\}? ?(?:(\d*) ?\\dot ?\{?(\d)\}?)?|overline ?\{(\d+)\})", _recurring),
     (r"\\(?:text)?color\s*\{\w+\}|\\(?:left|right)\.", ""),
