@@ -8,10 +8,10 @@ from pathlib import Path
 from misstep.api.generate import Sources, history_from, several
 from misstep.evaluation import curation
 from misstep.formats.exports.tables import as_csv
-from misstep.formats.folder import write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.results import eedi
 from misstep.formats.sources import Source
+from misstep.formats.staging import write_files
 from misstep.records.settings import within
 
 

@@ -13,10 +13,10 @@ from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import KINDS, Kind, split_distractors, split_responses
 from misstep.evaluation.tables import sampled
-from misstep.formats.folder import check_writable, write_files
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source
+from misstep.formats.staging import check_writable, write_files
 from misstep.records import InputError, ModelSettings, Progress, silent
 from misstep.records.evaluation import Evaluation
 from misstep.records.settings import within

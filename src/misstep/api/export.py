@@ -10,7 +10,8 @@ from typing import Literal
 from misstep.formats.exports import Style, format_named, pack
 from misstep.formats.exports.documents import Document
 from misstep.formats.exports.handout_store import keep_handout, read_handouts
-from misstep.formats.folder import read_run, staged
+from misstep.formats.folder import read_run
+from misstep.formats.staging import staged
 from misstep.quizzes.handout import Handout, Plan
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import Notice

@@ -9,11 +9,12 @@ from typing import Unpack, cast
 
 from misstep import pipeline
 from misstep.api.options import Options, settings_from
-from misstep.formats.folder import check_writable, write_run
+from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Source, partitions
+from misstep.formats.staging import check_writable
 from misstep.parallel import on_cluster
 from misstep.records import InputError, Progress, Question, Usage, silent
 from misstep.records.history import History

@@ -14,10 +14,11 @@ from misstep.formats.exports.handout_store import MARKED, read_handouts, read_ma
 from misstep.formats.exports.marks import scores_workbook
 from misstep.formats.exports.stored import dump_mark_book
 from misstep.formats.exports.tables import as_csv
-from misstep.formats.folder import read_run, write_files
+from misstep.formats.folder import read_run
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import read_roster
 from misstep.formats.sources import Source
+from misstep.formats.staging import write_files
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook

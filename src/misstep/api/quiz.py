@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from misstep.formats.exports.questions import questions_csv, questions_workbook
-from misstep.formats.folder import read_run, write_files
+from misstep.formats.folder import read_run
 from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import Source
+from misstep.formats.staging import write_files
 from misstep.quizzes.writing import composing
 from misstep.quizzes.writing.composing import Quiz
 from misstep.records import InputError, Progress, silent

@@ -1,169 +1,86 @@
-"""The output folder of a run, written whole or not at all, and read back."""
+"""The output folder of a run: what each file holds, and how it is read back.
+
+Records are read by their type annotations, so a new field needs no code here. Give it a default, which folders written
+without it will then take. A new field of `Run` itself must be added to `_summary`.
+"""
 
 import json
-import os
-import tempfile
-from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import polars as pl
 
-from misstep.records import (
-    Distractor,
-    InputError,
-    Misconception,
-    ModelSettings,
-    Notice,
-    Picture,
-    PrototypeSettings,
-    Question,
-    Receipt,
-    SearchSettings,
-    Settings,
-    Source,
-    Step,
-    Usage,
-)
+from misstep.formats.question_json import question_from_json, question_to_json
+from misstep.formats.staging import staged
+from misstep.records import InputError
 from misstep.records.history import STUDENTS
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 FORMAT_VERSION = 1
 Json = dict[str, Any]
 _TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES}
-
-
-@contextmanager
-def staged(folder: Path, *, replacing: Iterable[str] = ()) -> Iterator[Path]:
-    """A place to write files, which take the place of their namesakes in `folder` only once all are written.
-
-    The files named in `replacing` then go, and whatever else the folder holds stays.
-    """
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as name:
-            yield Path(name)
-            written = sorted(Path(name).iterdir())
-            if blocked := [file.name for file in written if (folder / file.name).is_dir()]:
-                raise InputError(f"{folder / blocked[0]}: this is a folder. Move it, or choose another --out.")
-            for file in written:
-                os.replace(file, folder / file.name)  # noqa: PTH105
-            for gone in replacing:
-                (folder / gone).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror or error}). Choose another --out.") from error
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write all of some files, or none."""
-    with staged(folder) as place:
-        for name, data in files.items():
-            (place / name).write_bytes(data)
-
-
-def check_writable(folder: Path) -> None:
-    """Fail now, rather than after the work is done."""
-    with staged(folder):
-        pass
+_BATCH_BYTES = 4 * 2**20
 
 
 def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *, parquet: bool = False) -> None:
-    """Write a run's files, and the `pages` beside them. Its tables take the place of an earlier run's in any format."""
-    suffix, other = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
-    stale = [f"{name}.{other}" for name in _TABLES] if _format_of_tables(folder) == other else []
-    with staged(folder, replacing=stale) as place, ThreadPoolExecutor(1) as aside:
-        # Polars writes without the interpreter, which meanwhile draws the pages.
-        tables = aside.submit(_write_tables, run, place, suffix)
-        _write_lines(place / "questions.jsonl", map(_question_line, run.outcomes))
-        _write_lines(place / "group.jsonl", map(_group_line, run.outcomes))
-        _write_lines(place / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
+    """Write a run's files, and the `pages` beside them. An earlier run's tables are replaced, whatever their format."""
+    suffix, other_suffix = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
+    stale = [f"{name}.{other_suffix}" for name in _TABLES] if _suffix_of_tables(folder) == other_suffix else []
+    with staged(folder, replacing=stale) as staging, ThreadPoolExecutor(1) as background:
+        # Polars releases the GIL while it writes, so this thread renders the pages in the meantime.
+        tables = background.submit(_write_tables, run, staging, suffix)
+        _write_lines(staging / "questions.jsonl", map(_question_line, run.outcomes))
+        _write_lines(staging / "group.jsonl", map(_group_line, run.outcomes))
+        _write_lines(staging / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
         summary = _summary(run) | {"tables": suffix}
-        (place / "run.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2), encoding="utf-8")
+        (staging / "run.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2), encoding="utf-8")
         for name, page in pages.items():
-            (place / name).write_text(page(), encoding="utf-8")
+            (staging / name).write_text(page(), encoding="utf-8")
         tables.result()
-
-
-def _write_tables(run: Run, folder: Path, suffix: str) -> None:
-    for name in _TABLES:
-        table: pl.DataFrame = getattr(run, name).clone()  # Polars locks a frame while writing it, and pages read these
-        (table.write_parquet if suffix == "parquet" else table.write_ndjson)(folder / f"{name}.{suffix}")
 
 
 def read_run(folder: Path) -> Run:
     """The run that a folder holds."""
     try:
-        summary = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+        summary = _read_summary(folder)
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder}: a newer Misstep wrote this folder. Upgrade Misstep to read it.")
-        suffix = _format_of_tables(folder)
+        suffix = _suffix_of_tables(folder)
         tables = {name: _read_table(folder / f"{name}.{suffix}", schema) for name, schema in _TABLES.items()}
         lines = zip(_read_lines(folder / "questions.jsonl"), _read_lines(folder / "group.jsonl"), strict=True)
-        return Run(
-            settings=_settings(summary["settings"]),
-            outcomes=tuple(_outcome(*pair) for pair in lines),
-            students=tables["students"],
-            personal=tables["personal"],
-            profiles=tables["profiles"],
-            misconceptions={line["id"]: Misconception(**line) for line in _read_lines(folder / "misconceptions.jsonl")},
-            responses_read=summary["responses_read"],
-            receipts=tuple(map(_receipt, summary["receipts"])),
-            notices=_notices(summary["notices"]),
-            usage=Usage(**{name: summary[name] for name in asdict(Usage())}),
-            partial=summary["partial"],
-            simulated=summary["simulated"],
-        )
+        records = {
+            "outcomes": [_outcome_fields(question_line, group_line) for question_line, group_line in lines],
+            "misconceptions": {line["id"]: line for line in _read_lines(folder / "misconceptions.jsonl")},
+            "usage": summary,  # Its fields stand at the top level of run.json.
+        }
+        # Settings are stored as a program gave them, which may be 0 for False or 1e3 for 1000.
+        return msgspec.convert(summary | records | tables, Run, strict=False)
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, pl.exceptions.PolarsError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, pl.exceptions.PolarsError) as error:
         raise InputError(
             f"{folder}: this is not a whole output folder ({error}). Run `misstep generate` again."
         ) from error
 
 
-def _format_of_tables(folder: Path) -> str | None:
-    """That of the run which a folder holds, if it holds one. A user's own `students.parquet` is no run's."""
-    try:
-        summary = json.loads((folder / "run.json").read_text(encoding="utf-8"))
-        return "parquet" if summary.get("tables") == "parquet" else "jsonl" if "format_version" in summary else None
-    except (OSError, ValueError, AttributeError):
-        return None
-
-
-def question_to_json(question: Question) -> Json:
-    return {
-        "question_id": question.id,
-        "question": question.stem,
-        "answer": question.key,
-        "distractors": list(question.distractors),
-        "key_place": question.key_place,
-        "concept": question.concept,
-        "expression": question.expression,
-        "pictures": [asdict(picture) | {"data": b64encode(picture.data).decode()} for picture in question.pictures],
-    }
-
-
-def question_from_json(line: Json) -> Question:
-    pictures = tuple(Picture(**picture | {"data": b64decode(picture["data"])}) for picture in line["pictures"])
-    fields = {name: line[name] for name in ("concept", "expression", "key_place")}
-    return Question(
-        line["question"], line["answer"], line["question_id"], tuple(line["distractors"]), **fields, pictures=pictures
-    )
-
-
 def _question_line(outcome: Outcome) -> Json:
-    how = {"reader": outcome.reader, "reading": outcome.reading, "offered": list(map(asdict, outcome.offered))}
-    trust = {"understood": outcome.understood, "calculation": outcome.calculation, "check": list(outcome.check)}
-    return question_to_json(outcome.question) | trust | how
+    """The question, and every field of its outcome that `_group_line` does not hold."""
+    rest = {name: value for name, value in asdict(outcome).items() if name not in ("question", "group", "note")}
+    return question_to_json(outcome.question) | rest
 
 
 def _group_line(outcome: Outcome) -> Json:
     note = {"note": outcome.note} if outcome.note else {}
     return {"question_id": outcome.question.id, "distractors": list(map(asdict, outcome.group)), **note}
+
+
+def _outcome_fields(question_line: Json, group_line: Json) -> Json:
+    question = question_from_json(question_line)
+    return question_line | group_line | {"question": question, "group": group_line["distractors"]}
 
 
 def _summary(run: Run) -> Json:
@@ -182,54 +99,45 @@ def _summary(run: Run) -> Json:
     }
 
 
-def _outcome(asked: Json, group: Json) -> Outcome:
-    ranked, offered = (tuple(map(_distractor, lines)) for lines in (group["distractors"], asked["offered"]))
-    return Outcome(
-        question_from_json(asked),
-        asked["reader"],
-        asked["reading"],
-        ranked,
-        offered,
-        group.get("note", ""),
-        understood=asked.get("understood", False),
-        calculation=asked.get("calculation"),
-        check=tuple(asked.get("check", ())),
-    )
+def _read_summary(folder: Path) -> Json:
+    summary: Json = json.loads((folder / "run.json").read_text(encoding="utf-8"))
+    return summary
 
 
-def _distractor(line: Json) -> Distractor:
-    fields: Json = line | {"source": Source(line["source"]), "steps": tuple(Step(**step) for step in line["steps"])}
-    return Distractor(**fields)
+def _suffix_of_tables(folder: Path) -> str | None:
+    """The suffix of the tables of the run in a folder, or None if it holds no run.
+
+    This comes from run.json, so that a user's own `students.parquet` is never taken for a run's and deleted.
+    """
+    try:
+        summary = _read_summary(folder)
+        if summary.get("tables") == "parquet":
+            return "parquet"
+    except (OSError, ValueError, AttributeError):
+        return None
+    return "jsonl" if "format_version" in summary else None
 
 
-def _settings(saved: Json) -> Settings:
-    model = ModelSettings(**saved["model"]) if saved["model"] else None
-    prototype = PrototypeSettings(**saved.get("prototype", {}))
-    fields: Json = saved | {"search": SearchSettings(**saved["search"]), "prototype": prototype, "model": model}
-    return Settings(**fields)
-
-
-def _receipt(saved: Json) -> Receipt:
-    fields: Json = saved | {name: _notices(saved[name]) for name in ("left_out", "notes")}
-    return Receipt(**fields)
-
-
-def _notices(saved: Iterable[Json]) -> tuple[Notice, ...]:
-    return tuple(Notice(**each) for each in saved)
-
-
-def _write_lines(file: Path, lines: Iterable[Json]) -> None:
-    file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
+def _write_tables(run: Run, folder: Path, suffix: str) -> None:
+    for name in _TABLES:
+        # Polars locks a frame while writing it, and the pages read the same frames, so a clone is written.
+        table: pl.DataFrame = getattr(run, name).clone()
+        (table.write_parquet if suffix == "parquet" else table.write_ndjson)(folder / f"{name}.{suffix}")
 
 
 def _read_table(file: Path, schema: pl.Schema) -> pl.DataFrame:
     with file.open("rb") as stream:
         if file.suffix == ".parquet":
             return pl.read_parquet(stream, schema=schema)
-        # Lists parsed from JSON take fifteen times their size, so they are read in batches and packed by way of Arrow.
-        batches = (b"".join(lines) for lines in iter(lambda: stream.readlines(1 << 22), []))
-        packed = (pl.read_ndjson(batch, schema=schema).write_ipc(None).getvalue() for batch in batches)
-        return pl.concat([schema.to_frame(), *map(pl.read_ipc, packed)])
+        # List columns parsed from JSON take fifteen times the memory that they need. A round trip through Arrow
+        # compacts them, so the file is read in batches and each batch is compacted at once.
+        batches = (b"".join(lines) for lines in iter(lambda: stream.readlines(_BATCH_BYTES), []))
+        compacted = (pl.read_ndjson(batch, schema=schema).write_ipc(None).getvalue() for batch in batches)
+        return pl.concat([schema.to_frame(), *map(pl.read_ipc, compacted)])
+
+
+def _write_lines(file: Path, lines: Iterable[Json]) -> None:
+    file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
 
 
 def _read_lines(file: Path) -> list[Json]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 from sqlalchemy import Connection, select
 
-from misstep.formats.folder import question_from_json
 from misstep.formats.import_log import Ledger
 from misstep.formats.items import Item
+from misstep.formats.question_json import question_from_json
 from misstep.formats.results.log import Log
 from misstep.formats.results.merging import merge
 from misstep.records import Question

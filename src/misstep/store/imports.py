@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, exists, select
 
-from misstep.formats.folder import question_to_json
+from misstep.formats.question_json import question_to_json
 from misstep.formats.roster import Student
 from misstep.records.history import History
 from misstep.store import classes

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from misstep.formats.exports.stored import dump_handout, load_handout
-from misstep.formats.folder import question_from_json, question_to_json
+from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError, Question

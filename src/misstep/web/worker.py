@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from misstep.api.explain import explain
-from misstep.formats.folder import question_from_json, question_to_json
+from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.records import InputError, Progress, Question, Settings
 from misstep.store import classes, jobs
 from misstep.store.database import ConflictError, Database

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from misstep.formats.exports.stored import dump_handout, load_handout, load_mark_book
-from misstep.formats.folder import write_files
+from misstep.formats.staging import write_files
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
-from misstep.formats.folder import question_from_json, question_to_json
+from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.quizzes.handout import Handout, Option, Plan, Role, Seat, Sheet
 from misstep.quizzes.mark_book import MarkBook
 from misstep.quizzes.marking import Script
