@@ -1,8 +1,12 @@
-"""The exact reasoner's replies to the paper's search."""
+"""The exact reasoner's replies to the paper's search.
+
+The paper gives every node a terminal child, for a student who stops there. Here the rule `stops_early` does that job,
+as it does in a listing, because only a task's plan says which results a student could take for the answer.
+"""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -10,20 +14,19 @@ from typing import NamedTuple
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import next_fork
 from misstep.engine.rules.general.multi_step import stops_early
-from misstep.engine.tree import Move, State, children, finish
+from misstep.engine.tree import State, children, finish
 from misstep.engine.working import Working
 from misstep.maths import Term
 from misstep.problems import Problem
-from misstep.records import Branch, Choice, SearchSettings, Step
+from misstep.records import Branch, SearchSettings, Step
 from misstep.search import Finish, Propose, Reply, Request, Search, drive, search
 
 
 class Stride(NamedTuple):
-    """A step of the search: one choice, and the working up to the next. `partial` is the last thing worked out."""
+    """A step of the search: one choice, and the working up to the next. `result` is the last thing worked out."""
 
     before: State
     after: State
-    partial: Term
     result: str
 
 
@@ -37,15 +40,16 @@ class Searched(NamedTuple):
 
 def search_for(problem: Problem, term: Term, response: str, settings: SearchSettings, random: Random) -> Searched:
     """Run the paper's search for the reasoning behind one response."""
-    replies, wanted = _Replies(problem, State(term), random), problem.marker.identity(response)
+    replies = _Replies(problem, State(term), random, may_stop_early=settings.terminals)
+    wanted = problem.marker.identity(response)
     searching: Search[Stride] = search(
         lambda result: bool(result) and problem.marker.identity(result) == wanted,
-        settings=settings,
+        settings=replace(settings, terminals=False),
         random=random,
         is_final=lambda stride: stride.after.finished,
     )
     result = drive(searching, replies.answer)
-    end = _ended(result.best.steps[-1]) if result.best else None
+    end = result.best.steps[-1].after if result.best else None
     return Searched(end, partial(result.branch, replies.show), result.expansions)
 
 
@@ -54,6 +58,7 @@ class _Replies:
     problem: Problem
     start: State
     random: Random
+    may_stop_early: bool
 
     def answer(self, request: Request[Stride]) -> Reply[Stride]:
         state = request.path[-1].after if request.path else self.start
@@ -62,7 +67,7 @@ class _Replies:
         if isinstance(request, Finish):
             return [] if state.finished else [self._stride(state, finish(state))]
         # Plausibility falls evenly with the logarithm of the weight, to 0 at one in a million.
-        return max(0.0, 1 + math.log10(_ended(request.path[-1]).weight) / 6)
+        return max(0.0, 1 + math.log10(request.path[-1].after.weight) / 6)
 
     def show(self, stride: Stride) -> Step:
         steps = Working(stride.before.term, stride.after.moves[len(stride.before.moves) :], self.problem.notation)
@@ -72,13 +77,14 @@ class _Replies:
     def _propose(self, state: State, breadth: int) -> Iterator[Stride]:
         """The right step, and wrong ones drawn by weight, as a model would draw them."""
         right, *wrong = children(_at_next_choice(state)) or [_at_next_choice(state)]
+        wrong = [child for child in wrong if self.may_stop_early or stops_early not in child.held]
         wrong.sort(key=lambda child: self.random.expovariate(child.weight))
         if right != state:
             yield from (self._stride(state, _at_next_choice(child)) for child in [right, *wrong[: breadth - 1]])
 
     def _stride(self, before: State, after: State) -> Stride:
         reached = tidy(after.term if after.finished else after.moves[-1].result)
-        return Stride(before, after, reached, self.problem.notation(reached) if State(reached).answered else "")
+        return Stride(before, after, self.problem.notation(reached) if State(reached).answered else "")
 
 
 def _at_next_choice(state: State) -> State:
@@ -90,17 +96,3 @@ def _at_next_choice(state: State) -> State:
             break
         state = following
     return state
-
-
-def _ended(stride: Stride) -> State:
-    """The state of a student who answers here. Short of the end, that is the misconception of stopping early."""
-    state = stride.after
-    if (found := next_fork(state.term)) is None:
-        return state
-    return state._replace(
-        term=stride.partial,
-        weight=state.weight * stops_early.misconception.odds,
-        choices=(*state.choices, Choice(found[1].context, (stops_early.id,), stops_early.id)),
-        held=state.held | {stops_early},
-        moves=(*state.moves, Move((), found[1], stops_early, stride.partial)),
-    )
