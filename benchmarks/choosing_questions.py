@@ -29,12 +29,12 @@ from misstep.engine.paths import reason
 from misstep.engine.registry import RULES
 from misstep.engine.simulation import simulated_response
 from misstep.problems import RIGHT
-from misstep.quizzes.writing.choosing import Doubt, commonness
-from misstep.quizzes.writing.composing import example_pools, on_topic
+from misstep.quizzes.writing.analysis import Probe, leading_to
 from misstep.quizzes.writing.examples import topics
-from misstep.quizzes.writing.probing import Probe, leading_to
-from misstep.quizzes.writing.reviewing import review
+from misstep.quizzes.writing.review import review
 from misstep.quizzes.writing.templates import Template
+from misstep.quizzes.writing.uncertainty import Doubt, commonness
+from misstep.quizzes.writing.writer import example_pools, on_topic
 from misstep.reading import read_problem
 from misstep.records import Question
 from misstep.records.run import DIAGNOSED

@@ -23,7 +23,7 @@ import xlsxwriter
 from timing import ENVIRONMENT
 
 from misstep.formats import archives, banks, cells, grid, safe_xml, sources
-from misstep.formats.banks import drafts
+from misstep.formats.banks import html_question
 from misstep.formats.workbooks import ods
 
 MOST_MEMORY, MOST_SECONDS = 4 * 2**30, 120
@@ -156,7 +156,7 @@ LIMITS = {
         lambda n: ({"b.xml": bank("", "<a>" * (n - 2) + "</a>" * (n - 2))}, ["b.xml"]),
     ),
     "file: XML elements": (safe_xml.MAX_ELEMENTS, lambda n: ({"b.xml": bank("", "<a/>" * (n - 6))}, ["b.xml"])),
-    "file: picture": (drafts.MAX_PICTURE, lambda n: ({"b.xml": picture(n)}, ["b.xml"])),
+    "file: picture": (html_question.MAX_PICTURE, lambda n: ({"b.xml": picture(n)}, ["b.xml"])),
     "stem: words": (10_000, lambda n: asked(padded("Work out 3 + 4. ", "Find the total area left. ", n - 1) + "?")),
     "stem: letters and signs": (10_000, lambda n: asked(padded("Simplify ", "a+b, ", n - 1) + "?")),
     "stem: open LaTeX": (10_000, lambda n: asked(padded("", r"\(\frac{$", n - 1) + "?")),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from misstep.api.quiz import quiz as quiz
     from misstep.api.study import measure_study as measure_study
     from misstep.api.study import start_study as start_study
-    from misstep.formats.options import ReadOptions as ReadOptions
+    from misstep.formats.read_options import ReadOptions as ReadOptions
     from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
     from misstep.records import ModelSettings as ModelSettings
@@ -30,7 +30,7 @@ _HOMES = {
     "InputError": "records",
     "ModelSettings": "records",
     "Question": "records",
-    "ReadOptions": "formats.options",
+    "ReadOptions": "formats.read_options",
     "Upload": "formats.sources",
     "curate": "api.curate",
     "demo": "api.demo",

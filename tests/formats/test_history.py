@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from misstep import InputError, Question
 from misstep.formats.history import read_history
-from misstep.formats.options import ReadOptions
+from misstep.formats.read_options import ReadOptions
 from misstep.records.history import RESPONSES, STUDENTS
 
 HEADER = "student,question,answer,response"

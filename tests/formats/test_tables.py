@@ -13,8 +13,8 @@ import xlsxwriter
 from misstep import InputError, Question
 from misstep.formats import grid
 from misstep.formats.history import read_history
-from misstep.formats.options import ReadOptions
 from misstep.formats.questions import read_questions
+from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
 from misstep.formats.table import read_table
 
@@ -78,7 +78,7 @@ def test_a_streamed_log_reads_like_a_small_one(files, monkeypatch, name):
     text = f"Week 3\n\n{CSV}" if name == "log.csv" else "".join(json.dumps(record) + "\n" for record in RECORDS)
     small = read_history([files.text(text, name)])
     monkeypatch.setattr(grid, "LOG_BYTES", 10)
-    monkeypatch.setattr("misstep.formats.results.tidy._BATCH", 2)
+    monkeypatch.setattr("misstep.formats.results.response_table._BATCH", 2)
     streamed = read_history([files.text(text, name)])
     assert files.answers(streamed) == EXPECTED
     assert streamed.receipts == small.receipts

@@ -8,9 +8,9 @@ from pathlib import Path
 from misstep.api.generate import Sources, history_from, several
 from misstep.evaluation import curation
 from misstep.formats.exports.tables import as_csv
-from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.results import eedi
-from misstep.formats.sources import Source
+from misstep.formats.sources import InputSource
 from misstep.formats.staging import write_files
 from misstep.records.settings import within
 
@@ -19,7 +19,7 @@ def curate(
     responses: Sources,
     *,
     bank: Sources = None,
-    times: Source | None = None,
+    times: InputSource | None = None,
     out: str | os.PathLike[str] | None = None,
     days: int = 7,
     fewest_past: int = 5,

@@ -13,9 +13,9 @@ from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import KINDS, Kind, split_distractors, split_responses
 from misstep.evaluation.tables import sampled
-from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
-from misstep.formats.sources import Source
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource
 from misstep.formats.staging import check_writable, write_files
 from misstep.records import InputError, ModelSettings, Progress, silent
 from misstep.records.evaluation import Evaluation
@@ -29,7 +29,7 @@ MOST_REPEATS = 100
 def evaluate(
     responses: Sources = None,
     *,
-    questions: Source | None = None,
+    questions: InputSource | None = None,
     bank: Sources = None,
     out: str | os.PathLike[str] | None = None,
     methods: Sequence[str] = (),

@@ -11,9 +11,9 @@ from misstep import pipeline
 from misstep.api.options import Options, settings_from
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
-from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
-from misstep.formats.sources import Source, partitions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource, partitions
 from misstep.formats.staging import check_writable
 from misstep.parallel import on_cluster
 from misstep.records import InputError, Progress, Question, Usage, silent
@@ -21,15 +21,15 @@ from misstep.records.history import History
 from misstep.records.run import Run
 from misstep.reports import class_report
 
-Sources = Source | Sequence[Source] | None
+Sources = InputSource | Sequence[InputSource] | None
 
 
 def generate(
-    questions: Source,
+    questions: InputSource,
     responses: Sources = None,
     *,
     bank: Sources = None,
-    roster: Source | None = None,
+    roster: InputSource | None = None,
     out: str | os.PathLike[str] | None = None,
     parquet: bool = False,
     cluster: str | None = None,
@@ -65,11 +65,11 @@ def generate(
 
 
 def estimate(
-    questions: Source,
+    questions: InputSource,
     responses: Sources = None,
     *,
     bank: Sources = None,
-    roster: Source | None = None,
+    roster: InputSource | None = None,
     reading: ReadOptions = AUTOMATIC,
     **options: Unpack[Options],
 ) -> Usage:
@@ -78,7 +78,7 @@ def estimate(
     return pipeline.estimate(new, history_from(responses, bank, roster, reading), settings_from(options))
 
 
-def history_from(responses: Sources, bank: Sources, roster: Source | None, reading: ReadOptions) -> History:
+def history_from(responses: Sources, bank: Sources, roster: InputSource | None, reading: ReadOptions) -> History:
     """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
     return read_history(partitions(several(responses)), banks=several(bank), roster=roster, options=reading)
 
@@ -93,13 +93,13 @@ def _check_writable(out: str | os.PathLike[str] | None) -> None:
         check_writable(Path(out))
 
 
-def _anywhere(source: Source) -> Source:
+def _anywhere(source: InputSource) -> InputSource:
     """A source that means the same in a worker's working folder."""
     return Path(source).absolute() if isinstance(source, str | os.PathLike) else source
 
 
-def several(sources: Sources) -> Sequence[Source]:
+def several(sources: Sources) -> Sequence[InputSource]:
     """A list of sources, from none, one or several. A list of records is one."""
     if isinstance(sources, list | tuple) and not (sources and isinstance(sources[0], Mapping | Question)):
         return sources
-    return [] if sources is None else [cast("Source", sources)]
+    return [] if sources is None else [cast("InputSource", sources)]

@@ -15,9 +15,9 @@ from misstep.formats.exports.marks import scores_workbook
 from misstep.formats.exports.stored import dump_mark_book
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.folder import read_run
-from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import read_roster
-from misstep.formats.sources import Source
+from misstep.formats.sources import InputSource
 from misstep.formats.staging import write_files
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
@@ -43,9 +43,9 @@ class Marked:
 
 def mark(
     folder: str | os.PathLike[str],
-    answers: Source | Sequence[Source],
+    answers: InputSource | Sequence[InputSource],
     *,
-    roster: Source | None = None,
+    roster: InputSource | None = None,
     sheet: str = "",
     void: Iterable[int | str] = (),
     keys: Mapping[int, str] | Mapping[str, str] | None = None,

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from misstep.formats.exports.questions import questions_csv, questions_workbook
 from misstep.formats.folder import read_run
-from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import Source
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource
 from misstep.formats.staging import write_files
-from misstep.quizzes.writing import composing
-from misstep.quizzes.writing.composing import Quiz
+from misstep.quizzes.writing import writer
+from misstep.quizzes.writing.writer import WrittenQuiz
 from misstep.records import InputError, Progress, silent
 from misstep.records.run import Run
 
@@ -20,14 +20,14 @@ _WRITERS = {".csv": questions_csv, ".xlsx": questions_workbook}
 def quiz(
     *,
     topic: str | None = None,
-    like: Source | None = None,
+    like: InputSource | None = None,
     follow_up: str | os.PathLike[str] | Run | None = None,
     count: int | None = None,
     seed: int = 0,
     out: str | os.PathLike[str] | None = None,
     reading: ReadOptions = AUTOMATIC,
     progress: Progress = silent,
-) -> Quiz:
+) -> WrittenQuiz:
     """Write questions on a `topic`, `like` some of your own, or to `follow_up` a run or its folder.
 
     `count` is 10 by default, or one for each usable question of `like`. The result's `questions` can go straight to
@@ -38,16 +38,16 @@ def quiz(
     if out is not None:
         _check_out(Path(out), like)
     if topic is not None:
-        made = composing.on_topic(topic, count=count, seed=seed)
+        made = writer.on_topic(topic, count=count, seed=seed)
     elif follow_up is not None:
         run = follow_up if isinstance(follow_up, Run) else read_run(Path(follow_up))
-        made = composing.following_up(run, count=count, seed=seed)
+        made = writer.following_up(run, count=count, seed=seed)
     else:
         from misstep.formats.questions import read_questions
 
         assert like is not None
         questions, receipt = read_questions(like, options=reading)
-        made = composing.like(questions, count=count, seed=seed, progress=progress)
+        made = writer.like(questions, count=count, seed=seed, progress=progress)
         made = replace(made, left_out=(*receipt.left_out, *made.left_out), notes=(*receipt.notes, *made.notes))
     if out is not None:
         file = Path(out)
@@ -55,7 +55,7 @@ def quiz(
     return made
 
 
-def _check_out(out: Path, like: Source | None) -> None:
+def _check_out(out: Path, like: InputSource | None) -> None:
     if out.suffix.lower() not in _WRITERS:
         raise InputError(f"{out}: a quiz is written as a table. Give --out a name that ends in .csv or .xlsx.")
     if isinstance(like, str | os.PathLike) and os.path.realpath(like) == os.path.realpath(out):

@@ -17,9 +17,9 @@ from misstep.evaluation import study
 from misstep.formats.exports import format_named
 from misstep.formats.exports.handout_store import read_handouts, read_mark_book
 from misstep.formats.exports.tables import as_csv
-from misstep.formats.options import AUTOMATIC, ReadOptions
 from misstep.formats.questions import read_questions
-from misstep.formats.sources import Source
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource
 from misstep.formats.staging import check_writable, write_files
 from misstep.quizzes.marking import Result, mark_scripts
 from misstep.records import InputError, Notice, Progress, Receipt, silent
@@ -38,12 +38,12 @@ class Started:
 
 
 def start_study(
-    questions: Source,
+    questions: InputSource,
     responses: Sources,
     *,
     out: str | os.PathLike[str],
     bank: Sources = None,
-    roster: Source | None = None,
+    roster: InputSource | None = None,
     format: str = "pdf",
     reading: ReadOptions = AUTOMATIC,
     progress: Progress = silent,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Option
 
-from misstep.formats.options import ReadOptions
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError, ModelSettings, SearchSettings
 
 if TYPE_CHECKING:

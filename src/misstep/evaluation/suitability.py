@@ -1,6 +1,6 @@
 """Which questions can be asked without their options."""
 
-from misstep.formats.items import letter_of
+from misstep.formats.raw_question import letter_of
 from misstep.quizzes.options import goes_last, stays_in_place
 from misstep.reading.problem import has_many_answers
 from misstep.records import Question

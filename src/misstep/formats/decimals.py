@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import polars as pl
 
-from misstep.formats.import_log import Ledger, quoted
-from misstep.formats.items import Item
-from misstep.formats.options import ReadOptions
+from misstep.formats.import_log import ImportLog, quoted
+from misstep.formats.raw_question import RawQuestion
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
 # One comma between digits, and no further one: `2,3,5` is a list. Points may group the thousands.
@@ -21,7 +21,9 @@ _PAIR = re.compile(r"[(\[{]\s*[-−]?\d+,\d+\s*\\?[)\]}]")
 _OPERATOR = re.compile(r"[+×÷*·%€;]|\\times|\\div|\\cdot")
 
 
-def with_plain_numbers(items: Sequence[Item], responses: pl.Series, *, commas: bool) -> tuple[list[Item], pl.Series]:
+def with_plain_numbers(
+    items: Sequence[RawQuestion], responses: pl.Series, *, commas: bool
+) -> tuple[list[RawQuestion], pl.Series]:
     """A file's questions and responses with numbers as the grammar reads them: `(1,5; 2)` becomes `(1.5; 2)`.
 
     Beside decimal commas, `1.271` is above a thousand if the keys use points in that way and in no other.
@@ -43,7 +45,7 @@ def with_plain_numbers(items: Sequence[Item], responses: pl.Series, *, commas: b
 
 
 def has_decimal_commas(
-    items: Sequence[Item], responses: pl.Series | None, separator: str, options: ReadOptions, ledger: Ledger
+    items: Sequence[RawQuestion], responses: pl.Series | None, separator: str, options: ReadOptions, ledger: ImportLog
 ) -> bool:
     """Whether a file's commas are decimal marks. The teacher's text outweighs what students typed."""
     if options.decimal:

@@ -15,11 +15,11 @@ import polars as pl
 
 from misstep.formats.archives import as_archive
 from misstep.formats.cells import cell_text, check_sheets, check_size
-from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import (
     MAX_PARSED,
     File,
-    Source,
+    InputSource,
     Upload,
     as_file,
     encoding_of,
@@ -38,7 +38,7 @@ _SAMPLE = 2**16
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     """A row's number, as a spreadsheet would show it, and its trimmed cells."""
 
     number: int
@@ -53,12 +53,12 @@ class Grid:
     """
 
     name: str
-    top: Sequence[Row]
+    top: Sequence[GridRow]
     cells: pl.LazyFrame
     separator: str = ""
 
 
-def read_grids(source: Source, options: ReadOptions = AUTOMATIC) -> list[Grid]:
+def read_grids(source: InputSource, options: ReadOptions = AUTOMATIC) -> list[Grid]:
     """The sheets of a source that hold anything. There is at least one."""
     file = as_file(source)
     name = file.name if file else "the table"
@@ -104,7 +104,7 @@ def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separa
     check_size(name, len(kept), width)
     columns = {str(place): [row[place] if place < len(row) else "" for _, row in kept] for place in range(width)}
     frame = pl.DataFrame({"row": pl.Series([number for number, _ in kept], dtype=pl.UInt32), **columns})
-    top = [Row(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
+    top = [GridRow(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
     return Grid(name, top, frame.lazy(), separator)
 
 
@@ -228,7 +228,7 @@ def _of_frame(name: str, frame: pl.LazyFrame) -> Grid:
         elif not kind.is_nested() and kind not in (pl.Object, pl.Binary, pl.Duration):
             columns.append((field, column.cast(pl.String)))
     cells = frame.select(column.alias(str(place)) for place, (_, column) in enumerate(columns))
-    top = [Row(0, [field.strip() for field, _ in columns])] if columns else []
+    top = [GridRow(0, [field.strip() for field, _ in columns])] if columns else []
     return Grid(name, top, cells.with_row_index("row", 1))
 
 

@@ -27,7 +27,7 @@ _NAMES = {
     "options": "option count, number of options",
 }
 ROLES = tuple(_NAMES)
-PERSON = ("student", "student_id", "name", "first_name", "last_name", "email")
+STUDENT_ROLES = ("student", "student_id", "name", "first_name", "last_name", "email")
 """The roles that say who a row is about."""
 FOOTER = "(?:class |overall |grand )?(?:totals?|average|mean)"
 """What people call a row that sums up those above it."""

@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from misstep.formats.banks import Bank, read_bank
-from misstep.formats.headers import PERSON, fold
+from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
-from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.results import cleaning, read_logs
-from misstep.formats.results.identities import identify
-from misstep.formats.results.joining import joined
-from misstep.formats.results.keys import with_keys_from_marks
-from misstep.formats.results.letters import with_letters_read
-from misstep.formats.results.log import Log
-from misstep.formats.results.merging import merge
+from misstep.formats.results.bank_matching import joined
+from misstep.formats.results.keys_from_marks import with_keys_from_marks
+from misstep.formats.results.letter_responses import with_letters_read
+from misstep.formats.results.merge import merge
+from misstep.formats.results.sheet_results import SheetResults
+from misstep.formats.results.student_matching import identify
 from misstep.formats.roster import Roster, read_roster
-from misstep.formats.sources import Source, is_file
+from misstep.formats.sources import InputSource, is_file
 from misstep.records import InputError, Receipt
 from misstep.records.history import History
 
 
 def read_history(
-    responses: Sequence[Source],
+    responses: Sequence[InputSource],
     *,
-    banks: Sequence[Source] = (),
-    roster: Source | Roster | None = None,
+    banks: Sequence[InputSource] = (),
+    roster: InputSource | Roster | None = None,
     options: ReadOptions = AUTOMATIC,
 ) -> History:
     """Who answered what. The result does not depend on the order of any rows.
@@ -48,7 +48,7 @@ def read_history(
     return History(students, questions, table, (*receipts, *others))
 
 
-def _understood(log: Log, banks: Sequence[Bank], options: ReadOptions) -> Log:
+def _understood(log: SheetResults, banks: Sequence[Bank], options: ReadOptions) -> SheetResults:
     """From what a file says to what its students meant."""
     log = cleaning.without_gaps(log)
     cleaning.refuse_marks(log)
@@ -59,11 +59,11 @@ def _understood(log: Log, banks: Sequence[Bank], options: ReadOptions) -> Log:
     return cleaning.with_choices_counted(cleaning.without_faults(log))
 
 
-def _check_named_columns(logs: Sequence[Log], options: ReadOptions, *, has_roster: bool) -> None:
+def _check_named_columns(logs: Sequence[SheetResults], options: ReadOptions, *, has_roster: bool) -> None:
     """A mistyped header must not let another column stand in. Other roles may be meant for another kind of file."""
     headers = {fold(cell) for log in logs for cell in log.header}
     for role, header in options.columns.items():
-        ours = role in ("response", "time") or (role in PERSON and not has_roster)
+        ours = role in ("response", "time") or (role in STUDENT_ROLES and not has_roster)
         if logs and ours and fold(header) not in headers:
             raise InputError(f"{logs[0].ledger.file}: no column is headed {quoted(header)}. Correct --column {role}=.")
 

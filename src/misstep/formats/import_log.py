@@ -17,7 +17,7 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
-class Ledger:
+class ImportLog:
     """One file's notices. Rows that share a reason share a notice."""
 
     def __init__(self, file: str) -> None:

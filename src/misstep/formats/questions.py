@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from misstep.formats.banks import read_bank
-from misstep.formats.import_log import Ledger, quoted
-from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import Source
+from misstep.formats.import_log import ImportLog, quoted
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource
 from misstep.records import InputError, Question, Receipt
 
 
-def read_questions(source: Source, *, options: ReadOptions = AUTOMATIC) -> tuple[tuple[Question, ...], Receipt]:
+def read_questions(source: InputSource, *, options: ReadOptions = AUTOMATIC) -> tuple[tuple[Question, ...], Receipt]:
     """The questions of a source, in its order. One that has no key comes back with the key "".
 
     An unusable question is left out in the receipt. Two different questions with one id, or no usable question at
@@ -33,7 +33,7 @@ def read_questions(source: Source, *, options: ReadOptions = AUTOMATIC) -> tuple
     return questions, receipt
 
 
-def _each_once(placed: Iterable[tuple[str, Question]], ledger: Ledger) -> tuple[Question, ...]:
+def _each_once(placed: Iterable[tuple[str, Question]], ledger: ImportLog) -> tuple[Question, ...]:
     seen: dict[str, tuple[str, Question]] = {}
     for where, question in placed:
         if question.id not in seen:

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias, cast
 
 import polars as pl
 
-from misstep.formats.options import ReadOptions
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError, Question
 
 # Free to choose among all encodings, the library misreads short files.
@@ -34,17 +34,17 @@ class PandasFrame(Protocol):
 
 
 File: TypeAlias = Path | Upload
-Source: TypeAlias = (
+InputSource: TypeAlias = (
     str | os.PathLike[str] | Upload | pl.DataFrame | pl.LazyFrame | PandasFrame | Iterable[Mapping[str, Any] | Question]
 )
 
 
-def is_file(source: Source) -> bool:
+def is_file(source: InputSource) -> bool:
     """Whether a source is a path or an upload, rather than a frame or records."""
     return isinstance(source, str | os.PathLike | Upload)
 
 
-def as_file(source: Source) -> File | None:
+def as_file(source: InputSource) -> File | None:
     """The file that a source names, or None for a frame or records."""
     if isinstance(source, Upload):
         return source
@@ -62,9 +62,9 @@ def as_file(source: Source) -> File | None:
     return path
 
 
-def partitions(sources: Iterable[Source]) -> list[Source]:
+def partitions(sources: Iterable[InputSource]) -> list[InputSource]:
     """The sources, with the Parquet files under any folder in its place."""
-    found: list[Source] = []
+    found: list[InputSource] = []
     for source in sources:
         is_folder = isinstance(source, str | os.PathLike) and Path(source).is_dir()
         files = sorted(Path(cast("str", source)).rglob("*.parquet")) if is_folder else []

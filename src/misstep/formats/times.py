@@ -5,8 +5,8 @@ from datetime import datetime
 
 import polars as pl
 
-from misstep.formats.import_log import Ledger, quoted
-from misstep.formats.options import ReadOptions
+from misstep.formats.import_log import ImportLog, quoted
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
 _TIME = pl.Datetime("us")
@@ -44,7 +44,7 @@ def logged_times(cells: pl.Series) -> pl.Series:
     return pl.repeat(None, len(cells), dtype=_TIME, eager=True)
 
 
-def read_times(cells: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
+def read_times(cells: pl.Series, options: ReadOptions, ledger: ImportLog) -> pl.Series:
     """Text as times, however people and platforms write them. It is null where it is blank or something else."""
     texts = cells.drop_nulls().unique()
     times = _parse(texts, options, ledger)
@@ -54,7 +54,7 @@ def read_times(cells: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Ser
     return cells.replace_strict(texts, times, default=None, return_dtype=_TIME)
 
 
-def _parse(texts: pl.Series, options: ReadOptions, ledger: Ledger) -> pl.Series:
+def _parse(texts: pl.Series, options: ReadOptions, ledger: ImportLog) -> pl.Series:
     plain = texts.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
     parts = plain.str.extract_groups(_STAMP).struct.unnest().with_columns(text=texts, count=plain)
     a, b, c = _number("a"), _number("b"), _number("c")
@@ -100,7 +100,7 @@ def _counted(count: pl.Expr) -> pl.Expr:
     return pl.coalesce(micro.cast(pl.Int64).cast(_TIME), packed.str.to_datetime("%Y%m%d", time_unit="us", strict=False))
 
 
-def _date_order(dates: pl.DataFrame, options: ReadOptions, ledger: Ledger) -> str:
+def _date_order(dates: pl.DataFrame, options: ReadOptions, ledger: ImportLog) -> str:
     """The order of day and month in dates such as 03/04/2026."""
     a, b = _number("a"), _number("b")
     unclear = dates.filter(a != b)

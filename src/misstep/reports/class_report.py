@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from misstep.quizzes.writing.reviewing import review
+from misstep.quizzes.writing.review import review
 from misstep.records import Misconception
 from misstep.records.held import SUSPECTED, held
 from misstep.records.run import DIAGNOSED, Run

@@ -16,7 +16,7 @@ from sqlalchemy.exc import StatementError
 from misstep.formats.archives import Archive
 from misstep.formats.exports.stored import load_handout
 from misstep.formats.exports.tables import as_csv, as_table
-from misstep.formats.roster import Student
+from misstep.formats.roster import RosterStudent
 from misstep.formats.sources import MAX_PARSED, Upload
 from misstep.records import InputError
 from misstep.records.history import History
@@ -81,7 +81,7 @@ def bring_back(tx: Connection, file: Upload) -> Group:
 
 def _fill(tx: Connection, class_id: str, whole: Mapping[str, Any]) -> None:
     listed = (
-        Student(row["id"], row["name"], row["teaching_group"], tuple(row["aliases"])) for row in whole["students"]
+        RosterStudent(row["id"], row["name"], row["teaching_group"], tuple(row["aliases"])) for row in whole["students"]
     )
     classes.enrol(tx, class_id, listed)
     quiz_ids = {row["id"]: new_id() for row in whole["quizzes"]}

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection, func, select
 
 from misstep.formats.import_log import quoted
-from misstep.formats.roster import Student
+from misstep.formats.roster import RosterStudent
 from misstep.quizzes.layout import MOST_STUDENTS
 from misstep.records import InputError
 from misstep.store import schema as s
@@ -76,24 +76,24 @@ def rename(tx: Connection, class_id: str, name: str) -> None:
     tx.execute(s.classes.update().filter_by(id=class_id).values(name=checked_name(name)))
 
 
-def students_of(tx: Connection, class_id: str) -> list[Student]:
+def students_of(tx: Connection, class_id: str) -> list[RosterStudent]:
     """A class's students, by id."""
     rows = tx.execute(select(s.students).filter_by(class_id=class_id))
-    students = (Student(row.id, row.name, row.teaching_group, tuple(row.aliases)) for row in rows)
+    students = (RosterStudent(row.id, row.name, row.teaching_group, tuple(row.aliases)) for row in rows)
     return sorted(students, key=lambda student: student.id)
 
 
-def student(tx: Connection, class_id: str, student_id: str) -> Student:
+def student(tx: Connection, class_id: str, student_id: str) -> RosterStudent:
     if (row := tx.execute(select(s.students).filter_by(class_id=class_id, id=student_id)).first()) is None:
         raise no_student(student_id)
-    return Student(row.id, row.name, row.teaching_group, tuple(row.aliases))
+    return RosterStudent(row.id, row.name, row.teaching_group, tuple(row.aliases))
 
 
 def no_student(student_id: str) -> MissingError:
     return MissingError(f"This class has no student {quoted(student_id)}.")
 
 
-def enrol(tx: Connection, class_id: str, students: Iterable[Student]) -> None:
+def enrol(tx: Connection, class_id: str, students: Iterable[RosterStudent]) -> None:
     """Add students. One who is there already gains the spellings, and takes any name or group that is given."""
     touch(tx, class_id)
     known = {each.id: each for each in students_of(tx, class_id)}

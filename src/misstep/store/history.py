@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 from sqlalchemy import Connection, select
 
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import Item
+from misstep.formats.import_log import ImportLog
 from misstep.formats.question_json import question_from_json
-from misstep.formats.results.log import Log
-from misstep.formats.results.merging import merge
+from misstep.formats.raw_question import RawQuestion
+from misstep.formats.results.merge import merge
+from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question
 from misstep.records.history import RESPONSES, STUDENTS, History
 from misstep.store import classes, quizzes, scripts
@@ -62,7 +62,7 @@ def _gathered(tx: Connection, class_id: str) -> History:
     return combined([History(listed, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))])
 
 
-def _as_log(history: History) -> Log:
+def _as_log(history: History) -> SheetResults:
     texts = history.responses["response"].unique().sort()
     rows = history.responses.with_row_index("row").select(
         "row",
@@ -72,5 +72,5 @@ def _as_log(history: History) -> Log:
         item="question",
         text=texts.search_sorted(history.responses["response"]),
     )
-    items = [Item.of(question, "") for question in history.questions]
-    return Log("", Ledger(""), history.students.select(id="student"), items, texts, rows)
+    items = [RawQuestion.of(question, "") for question in history.questions]
+    return SheetResults("", ImportLog(""), history.students.select(id="student"), items, texts, rows)

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, exists, select
 
 from misstep.formats.question_json import question_to_json
-from misstep.formats.roster import Student
+from misstep.formats.roster import RosterStudent
 from misstep.records.history import History
 from misstep.store import classes
 from misstep.store import schema as s
@@ -37,7 +37,9 @@ def add(tx: Connection, class_id: str, history: History, *, id_: str, digest: st
         if earlier != digest:
             raise ConflictError("This batch id was used for other responses. Give each batch its own id.")
         return False
-    classes.enrol(tx, class_id, (Student(id_, name, group or "") for id_, name, group in history.students.iter_rows()))
+    classes.enrol(
+        tx, class_id, (RosterStudent(id_, name, group or "") for id_, name, group in history.students.iter_rows())
+    )
     tx.execute(
         s.imports.insert().values(
             class_id=class_id,

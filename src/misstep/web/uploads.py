@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 from misstep.formats.grid import read_grids
 from misstep.formats.history import read_history
-from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.roster import Roster, Student, read_roster
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.roster import Roster, RosterStudent, read_roster
 from misstep.formats.sources import Upload, suffix_of
-from misstep.formats.table import Table, tables_in
+from misstep.formats.table import HeadedTable, tables_in
 from misstep.records import InputError
 from misstep.records.history import History
 from misstep.store.database import MissingError, new_id
@@ -39,7 +39,7 @@ class Drop:
     def of_kind(self, kind: str) -> list[Upload]:
         return [file for file, its in self.files if its == kind]
 
-    def read(self, known: Sequence[Student]) -> tuple[History, list[Student]]:
+    def read(self, known: Sequence[RosterStudent]) -> tuple[History, list[RosterStudent]]:
         """The files' history, and the students of their class lists. Names are matched to those who are `known`."""
         lists = [read_roster(file, options=self.options) for file in self.of_kind("roster")]
         listed = recognised([student for roster, _ in lists for student in roster.students.values()], known)
@@ -53,7 +53,7 @@ class Drop:
             raise InputError(f"These files hold more than {MOST_RESPONSES:,} responses. Add them in parts.")
         return replace(history, receipts=(*history.receipts, *(receipt for _, receipt in lists))), listed
 
-    def table(self) -> Table | None:
+    def table(self) -> HeadedTable | None:
         """The first results file under its likeliest header, for choosing columns."""
         try:
             grids = [grid for file in self.of_kind("results")[:1] for grid in read_grids(file, self.options)]
@@ -63,7 +63,7 @@ class Drop:
         return max(tables, key=lambda table: (len(table.roles), sum(map(bool, table.header))), default=None)
 
 
-def recognised(listed: Sequence[Student], known: Sequence[Student]) -> list[Student]:
+def recognised(listed: Sequence[RosterStudent], known: Sequence[RosterStudent]) -> list[RosterStudent]:
     """Listed students under the ids that the class has for them. A name never unites two who have their own ids."""
     roster, names, found = Roster(known), Counter(student.name for student in listed), []
     for new in listed:
@@ -71,7 +71,9 @@ def recognised(listed: Sequence[Student], known: Sequence[Student]) -> list[Stud
         if len(alike) == 1 and (alike[0].id == new.id or names[new.name] == 1):
             old = alike[0]
             spellings = {*old.aliases, *new.aliases, old.name, new.id, new.name} - {old.id}
-            new = Student(old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings)))
+            new = RosterStudent(
+                old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings))
+            )
         found.append(new)
     return found
 

@@ -8,7 +8,7 @@ from made_up_class import made_up_run, run_of
 
 from misstep.formats.exports.answers import read_answers
 from misstep.formats.exports.workbook import answer_sheet
-from misstep.formats.roster import Roster, Student
+from misstep.formats.roster import Roster, RosterStudent
 from misstep.formats.sources import Upload
 from misstep.quizzes.handout import Plan
 from misstep.quizzes.layout import lay_out
@@ -89,7 +89,7 @@ def test_a_code_tells_namesakes_apart():
 
 
 def test_a_roster_supplies_other_spellings():
-    roster = Roster([Student("s01", "Zoë Zed", aliases=("Zozo",))])
+    roster = Roster([RosterStudent("s01", "Zoë Zed", aliases=("Zozo",))])
     assert list(read(table(("Name", "Answers"), ("Zozo", "ABC")), roster=roster)[0]) == ["s01"]
 
 

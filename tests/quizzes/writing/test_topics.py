@@ -18,8 +18,8 @@ from misstep.engine.registry import misconception
 from misstep.engine.rules.data.averages import range_of
 from misstep.engine.simulation import simulated_response
 from misstep.engine.tree import result_of
-from misstep.quizzes.writing.composing import example_pools
 from misstep.quizzes.writing.examples import topics
+from misstep.quizzes.writing.writer import example_pools
 from misstep.reading import read_problem
 
 

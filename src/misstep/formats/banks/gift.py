@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from misstep.formats.banks.drafts import Answer, Draft, as_html, number_in, tolerance_fault
-from misstep.formats.items import unsupported
+from misstep.formats.banks.html_question import Answer, Draft, as_html, number_in, tolerance_fault
+from misstep.formats.raw_question import unsupported
 
 # While a question is taken apart, each escaped character is held as a noncharacter, which no text contains.
 _HELD = {character: chr(0xFDD0 + place) for place, character in enumerate("~=#{}:\\n")}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from misstep.formats.banks.drafts import Answer, Draft, as_html, decoded, number_in, tolerance_fault
-from misstep.formats.items import unsupported
+from misstep.formats.banks.html_question import Answer, Draft, as_html, decoded, number_in, tolerance_fault
+from misstep.formats.raw_question import unsupported
 
 _WRITTEN = ("shortanswer", "numerical")
 _CHOSEN = ("multichoice", "truefalse")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element
 
-from misstep.formats.banks.drafts import Answer, Draft, Files, as_html, number_in, tolerance_fault
-from misstep.formats.items import unsupported
+from misstep.formats.banks.html_question import Answer, Draft, Files, as_html, number_in, tolerance_fault
+from misstep.formats.raw_question import unsupported
 
 _HANDLED = ("", "multiple_choice_question", "true_false_question", "short_answer_question", "numerical_question")
 

@@ -4,8 +4,8 @@ import re
 from html import escape
 from xml.etree.ElementTree import Element
 
-from misstep.formats.banks.drafts import Answer, Draft, Files, as_html, number_in
-from misstep.formats.items import unsupported
+from misstep.formats.banks.html_question import Answer, Draft, Files, as_html, number_in
+from misstep.formats.raw_question import unsupported
 
 _UNSEEN = ("simpleChoice", "inlineChoice", "feedbackInline", "feedbackBlock", "rubricBlock")
 _CHOICES = {"choiceInteraction": "simpleChoice", "inlineChoiceInteraction": "inlineChoice"}

@@ -4,24 +4,24 @@ import polars as pl
 
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.exports.workbook import tables
-from misstep.quizzes.writing.composing import Quiz
+from misstep.quizzes.writing.writer import WrittenQuiz
 from misstep.reports.plain import plain
 
 REVEALS_NAMED = 3
 _WIDTHS = {"question_id": 16, "question": 60, "answer": 18, "concept": 30, "expression": 24, "reveals": 90}
 
 
-def questions_csv(quiz: Quiz) -> bytes:
+def questions_csv(quiz: WrittenQuiz) -> bytes:
     return as_csv(_table(quiz))
 
 
-def questions_workbook(quiz: Quiz) -> bytes:
+def questions_workbook(quiz: WrittenQuiz) -> bytes:
     """Its cells are formatted as text, so a spreadsheet that opens it leaves 1/2 a fraction."""
     table = _table(quiz)
     return tables({"Questions": ({name: _WIDTHS[name] for name in table.columns}, table.rows())})
 
 
-def _table(quiz: Quiz) -> pl.DataFrame:
+def _table(quiz: WrittenQuiz) -> pl.DataFrame:
     rows = [
         (
             *(each.id, each.stem, each.key, each.concept or None, each.expression or None),

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from misstep.formats.grid import Row
-from misstep.formats.headers import PERSON, find_roles, fold
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import Item
-from misstep.formats.options import ReadOptions
-from misstep.formats.results.log import Flattening, Log
-from misstep.formats.results.people import people_in
-from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table
+from misstep.formats.grid import GridRow
+from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
+from misstep.formats.import_log import ImportLog
+from misstep.formats.raw_question import RawQuestion
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.results.sheet_results import Flattening, SheetResults
+from misstep.formats.results.student_columns import read_student_columns
+from misstep.formats.table import OVERFLOW, REPEATED_HEADER, HeadedTable
 from misstep.formats.times import UnclearDates, read_times
 from misstep.records import InputError
 
@@ -25,7 +25,7 @@ _ROWS = {"row": pl.UInt32, "person": pl.UInt32, "item": pl.UInt32, "text": pl.UI
 class Answer(NamedTuple):
     """A response, and whether the platform gave it full marks, if that is known. It may have a `row` of its own."""
 
-    item: Item
+    item: RawQuestion
     text: str
     right: bool | None = None
     row: int = 0
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 class Attempt(NamedTuple):
     """A row's answers. `order` is the platform's own count of attempts, and `unusable` a reason to leave it out."""
 
-    row: Row
+    row: GridRow
     answers: Sequence[Answer]
     time: str = ""
     order: float = 0
@@ -44,8 +44,8 @@ class Attempt(NamedTuple):
 class Sheet:
     """A platform's table, with what every layout asks of it."""
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
-        self.table, self.options, self.ledger = table, options, Ledger(table.name)
+    def __init__(self, table: HeadedTable, options: ReadOptions) -> None:
+        self.table, self.options, self.ledger = table, options, ImportLog(table.name)
         self.header = table.header
         self.folded = [fold(cell) for cell in table.header]
         self._places = {name: place for place, name in reversed(list(enumerate(self.folded)))}
@@ -54,11 +54,11 @@ class Sheet:
         """The column with the first of these folded names that the header has."""
         return next((self._places[name] for name in names if name in self._places), None)
 
-    def cell(self, row: Row, *names: str) -> str:
+    def cell(self, row: GridRow, *names: str) -> str:
         """A row's cell under one of these folded names, or nothing."""
         return "" if (place := self.place(*names)) is None else row.cells[place]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[GridRow]:
         """The rows whose cells line up with the header. The others go on the receipt."""
         for row in self.table.rows():
             if len(row.cells) > len(self.header) or row.cells == self.header:
@@ -68,7 +68,7 @@ class Sheet:
 
     def identity(self, header: Sequence[str] = ()) -> dict[str, int]:
         """The columns that say who a row is about, by role. `header` stands in for the sheet's own."""
-        roles = find_roles(header or self.header, self.options.columns, among=(*PERSON, "class"))
+        roles = find_roles(header or self.header, self.options.columns, among=(*STUDENT_ROLES, "class"))
         if "student" in roles and "name" not in roles:
             roles["name"] = roles.pop("student")  # on a platform or a mark sheet, this is what someone typed
         return roles
@@ -80,19 +80,19 @@ class Sheet:
         *,
         identity: dict[str, int] | None = None,
         flattening: Flattening = None,
-    ) -> Log:
+    ) -> SheetResults:
         """The log of each student's first finished attempt."""
         identity = self.identity() if identity is None else identity
-        if not identity.keys() & set(PERSON):
+        if not identity.keys() & set(STUDENT_ROLES):
             raise InputError(
                 f"{self.table.name}: no column says who answered. Collect names or email addresses, "
                 "or name the column with --column student=HEADER."
             )
         made = list(attempts)
         cells = {role: [attempt.row.cells[place] for attempt in made] for role, place in identity.items()}
-        people = people_in(pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
+        people = read_student_columns(pl.DataFrame(cells, dict.fromkeys(cells, pl.String)))
         times = self._times(made)
-        items: dict[Item, int] = {}
+        items: dict[RawQuestion, int] = {}
         texts: dict[str, int] = {}
         rows = [
             (
@@ -111,7 +111,7 @@ class Sheet:
         for answer in (answer for attempt in made for answer in attempt.answers if answer.right and answer.text):
             accepted[answer.item].add(answer.text)
         asked = [item._replace(accepted=tuple(sorted(accepted[item]))) for item in items]
-        log = Log(layout, self.ledger, people, asked, pl.Series(list(texts), dtype=pl.String), frame)
+        log = SheetResults(layout, self.ledger, people, asked, pl.Series(list(texts), dtype=pl.String), frame)
         return replace(log, header=self.header, separator=self.table.grid.separator, flattening=flattening)
 
     def _times(self, attempts: Sequence[Attempt]) -> pl.Series:
@@ -173,7 +173,7 @@ def full_marks(earned: str, possible: str) -> bool | None:
     return None if got is None or not most else got >= most
 
 
-def best_marks(rows: Iterable[Row], place: int, *, beside: int) -> str:
+def best_marks(rows: Iterable[GridRow], place: int, *, beside: int) -> str:
     """The highest mark in a column, for platforms that do not say what a question is worth.
 
     A row of totals does not count, since it has nothing in the column `beside`.

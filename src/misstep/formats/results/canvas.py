@@ -2,12 +2,12 @@
 
 import re
 
-from misstep.formats.grid import Row
-from misstep.formats.items import Item, unsupported
+from misstep.formats.grid import GridRow
 from misstep.formats.markup import plain_text
+from misstep.formats.raw_question import RawQuestion, unsupported
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
-from misstep.formats.results.flattening import DAMAGED, looks_damaged
-from misstep.formats.results.log import Log
+from misstep.formats.results.sheet_results import SheetResults
+from misstep.formats.results.stripped_markup import DAMAGED, looks_damaged
 from misstep.records import InputError
 
 _QUESTION = re.compile(r"(\d+):(?:\s+(.*))?", re.DOTALL)
@@ -16,7 +16,7 @@ _WRITTEN = ("numeric", "rich-fill-blank")
 _LOST_FORMULA = re.compile(r"(?:|(?:work out|solve|simplify|calculate|evaluate|expand|what is|find)[\s:.?=]*)", re.I)
 
 
-def read_classic(sheet: Sheet) -> Log | None:
+def read_classic(sheet: Sheet) -> SheetResults | None:
     """The log, if each question is headed `id: stem`, beside a column headed with its points."""
     headed = {
         place: _QUESTION.fullmatch(cell) or cell
@@ -35,7 +35,7 @@ def read_classic(sheet: Sheet) -> Log | None:
         for place, found in headed.items()
     }
 
-    def answers(row: Row) -> list[Answer]:
+    def answers(row: GridRow) -> list[Answer]:
         given = (place for place in items if row.cells[place] or row.cells[place + 1])  # the rest were never shown
         return [
             Answer(
@@ -49,7 +49,7 @@ def read_classic(sheet: Sheet) -> Log | None:
     return _log(sheet, "Canvas Classic", [(row, answers(row)) for row in sheet.rows()])
 
 
-def read_new(sheet: Sheet) -> Log | None:
+def read_new(sheet: Sheet) -> SheetResults | None:
     """The log, if each question has the columns ItemID, ItemType, its stem and EarnedPoints."""
     starts = [n for n, name in enumerate(sheet.folded[:-3]) if (name, sheet.folded[n + 1]) == ("itemid", "itemtype")]
     if not {"itemid", "itemtype", "earnedpoints"} <= set(sheet.folded) or (
@@ -65,7 +65,7 @@ def read_new(sheet: Sheet) -> Log | None:
     stems = {start: plain_text(sheet.header[start + 2]) for start in starts}
     most = {start: best_marks(rows, start + 3, beside=start + 1) for start in starts}
 
-    def answer(row: Row, start: int) -> Answer:
+    def answer(row: GridRow, start: int) -> Answer:
         number, kind, text, earned = row.cells[start : start + 4]
         item = _item(number, stems[start], unknown=kind in _CHOSEN)
         if kind not in _CHOSEN + _WRITTEN:
@@ -76,13 +76,13 @@ def read_new(sheet: Sheet) -> Log | None:
     return _log(sheet, "Canvas New Quizzes", given)
 
 
-def _item(number: str, stem: str, *, unknown: bool) -> Item:
+def _item(number: str, stem: str, *, unknown: bool) -> RawQuestion:
     """Canvas draws formulae as pictures, and drops pictures from its exports."""
     lost = _LOST_FORMULA.fullmatch(stem) or looks_damaged(stem)
-    return Item(id=number, stem=stem, hidden_options=unknown, fault=DAMAGED if lost else "")
+    return RawQuestion(id=number, stem=stem, hidden_options=unknown, fault=DAMAGED if lost else "")
 
 
-def _log(sheet: Sheet, layout: str, given: list[tuple[Row, list[Answer]]]) -> Log:
+def _log(sheet: Sheet, layout: str, given: list[tuple[GridRow, list[Answer]]]) -> SheetResults:
     identity = sheet.identity()
     if (school_id := sheet.place("sisid")) is not None:
         identity["alias"] = school_id

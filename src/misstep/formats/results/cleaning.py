@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.formats import mangled
+from misstep.formats import autoconversion
 from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
 from misstep.formats.import_log import quoted
-from misstep.formats.items import Item, letter_of
 from misstep.formats.markup import cells_as_plain
-from misstep.formats.options import ReadOptions
-from misstep.formats.results.log import BLANK, MEANINGS, Log, among
+from misstep.formats.raw_question import RawQuestion, letter_of
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.results.sheet_results import BLANK, MEANINGS, SheetResults, among
 from misstep.records import InputError
 
 _MARKS = ("0", "1", "0.0", "1.0", "0.00", "1.00", "0.5", "✓", "✔", "✗", "✘", "correct", "incorrect", "right", "wrong")
@@ -19,7 +19,7 @@ _USUAL_CHOICES, _MOST_CHOICES = 4, 6
 _ENOUGH_MARKS = 6  # fewer could be what a child wrote
 
 
-def without_gaps(log: Log) -> Log:
+def without_gaps(log: SheetResults) -> SheetResults:
     """The log less the rows that lack a student, a question or a response."""
     nobody = log.people.select(pl.all_horizontal(pl.col("id", "name", "alias") == "")).to_series()
     log = log.without(among("person", nobody), "no student is named. Fill in the student.")
@@ -33,7 +33,7 @@ def without_gaps(log: Log) -> Log:
     return log.without(among("text", log.texts == ""), BLANK)
 
 
-def refuse_marks(log: Log) -> None:
+def refuse_marks(log: SheetResults) -> None:
     """Raises InputError if the responses say only whether students were right."""
     marks = log.texts.str.to_lowercase().is_in(_MARKS)
     if log.rows.height < _ENOUGH_MARKS or not log.rows.select(among("text", marks).all()).item():
@@ -46,34 +46,36 @@ def refuse_marks(log: Log) -> None:
         )
 
 
-def with_decimal_points(log: Log, options: ReadOptions) -> Log:
+def with_decimal_points(log: SheetResults, options: ReadOptions) -> SheetResults:
     """The log with any decimal commas as points."""
     commas = has_decimal_commas(log.items, log.texts, log.separator, options, log.ledger)
     items, texts = with_plain_numbers(log.items, log.texts, commas=commas)
     return replace(log, items=items, texts=texts)
 
 
-def with_fractions_recovered(log: Log) -> Log:
+def with_fractions_recovered(log: SheetResults) -> SheetResults:
     """The log with each response that a spreadsheet made a date as the option that it was, or else left out."""
-    suspects = log.rows.filter(among("text", log.texts.str.contains(mangled.MANGLED))).select("item", "text").unique()
+    suspects = (
+        log.rows.filter(among("text", log.texts.str.contains(autoconversion.MANGLED))).select("item", "text").unique()
+    )
     meanings = defaultdict(list)
     for place, code in suspects.iter_rows():
         item, text = log.items[place], log.texts[code]
-        if mangled.is_mangled(text, item.stem):
-            meant = mangled.recover(text, item.options)
-            meanings["" if meant else mangled.complaint(text)].append((place, code, meant))
+        if autoconversion.is_mangled(text, item.stem):
+            meant = autoconversion.recover(text, item.options)
+            meanings["" if meant else autoconversion.complaint(text)].append((place, code, meant))
     for reason, found in meanings.items():
         log = log.retold(pl.DataFrame(found, MEANINGS, orient="row"), reason)
     return log
 
 
-def without_faults(log: Log) -> Log:
+def without_faults(log: SheetResults) -> SheetResults:
     """The log less the responses to questions that cannot be used."""
     faults = defaultdict(list)
     for place, item in enumerate(log.items):
         if not (item.stem or item.id or item.pictures or _is_bubbled(item)):
             faults["the file gives no text for the question. Add it, or pass the questions with --bank."].append(place)
-        elif fault := item.fault or ("" if item.from_bank else mangled.fault_in(item)):
+        elif fault := item.fault or ("" if item.from_bank else autoconversion.fault_in(item)):
             faults[f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"].append(place)
     if unknown := sorted(
         item.id for item in log.items if item.id and not (item.stem or item.pictures or _is_bubbled(item))
@@ -86,12 +88,12 @@ def without_faults(log: Log) -> Log:
     return log
 
 
-def _is_bubbled(item: Item) -> bool:
+def _is_bubbled(item: RawQuestion) -> bool:
     """Letters are evidence even with no stem."""
     return bool(item.options and all(map(letter_of, item.options))) or bool(item.quiz and item.fault)
 
 
-def with_choices_counted(log: Log) -> Log:
+def with_choices_counted(log: SheetResults) -> SheetResults:
     """The log with the number of options that each question showed.
 
     Where a platform hides them, a few distinct responses are taken as chosen, which is the weaker evidence.

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from misstep.formats.grid import Row
+from misstep.formats.grid import GridRow
 from misstep.formats.headers import fold
 from misstep.formats.import_log import quoted
-from misstep.formats.items import Item, without_label
+from misstep.formats.raw_question import RawQuestion, without_label
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
-from misstep.formats.results.log import Log
+from misstep.formats.results.sheet_results import SheetResults
 
 
-def read_google(sheet: Sheet) -> Log | None:
+def read_google(sheet: Sheet) -> SheetResults | None:
     """The log, if each question has a column with its title and `[Score]`."""
     scores = _marked_columns(sheet, r"(.*)\[score\]")
     if not scores:
@@ -27,7 +27,7 @@ def read_google(sheet: Sheet) -> Log | None:
     )
 
 
-def read_microsoft(sheet: Sheet) -> Log | None:
+def read_microsoft(sheet: Sheet) -> SheetResults | None:
     """The log, if each question has a column with its title and `Points - `."""
     scores = _marked_columns(sheet, r"points\b(.+)")
     if not scores:
@@ -57,7 +57,7 @@ def _marked_columns(sheet: Sheet, pattern: str) -> dict[int, int]:
     return scores
 
 
-def _microsoft_identity(sheet: Sheet, rows: list[Row]) -> dict[str, int]:
+def _microsoft_identity(sheet: Sheet, rows: list[GridRow]) -> dict[str, int]:
     """Its ID counts responses, not students. An anonymous form leaves Name empty, and may ask for `Name2`."""
     empty = {place for place in range(len(sheet.header)) if not any(row.cells[place] for row in rows)}
     header = [
@@ -68,7 +68,7 @@ def _microsoft_identity(sheet: Sheet, rows: list[Row]) -> dict[str, int]:
 
 
 def _attempts(
-    sheet: Sheet, rows: list[Row], marks: list[dict[int, tuple[str, str]]], identity: Mapping[str, int]
+    sheet: Sheet, rows: list[GridRow], marks: list[dict[int, tuple[str, str]]], identity: Mapping[str, int]
 ) -> list[Attempt]:
     """`marks` has each row's earned and possible points, by the place of the question."""
     places = [place for place in (marks[0] if marks else ()) if place not in identity.values()]
@@ -83,7 +83,7 @@ def _attempts(
                 f"column {quoted(sheet.header[place])}", "it carries no marks, so is not a question."
             )
     items = {
-        place: Item(stem=without_label(sheet.header[place]), number=number, hidden_options=True)
+        place: RawQuestion(stem=without_label(sheet.header[place]), number=number, hidden_options=True)
         for number, place in enumerate(marked or places, 1)
     }
     return [

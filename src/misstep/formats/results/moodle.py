@@ -4,16 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from misstep.formats.grid import Row
-from misstep.formats.items import Item
+from misstep.formats.grid import GridRow
+from misstep.formats.raw_question import RawQuestion
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, full_marks
-from misstep.formats.results.flattening import DAMAGED, looks_damaged, without_italics
-from misstep.formats.results.log import Log
+from misstep.formats.results.sheet_results import SheetResults
+from misstep.formats.results.stripped_markup import DAMAGED, looks_damaged, without_italics
 
 _NO_ANSWER = "-"
 
 
-def read(sheet: Sheet) -> Log | None:
+def read(sheet: Sheet) -> SheetResults | None:
     """The log, if the sheet has numbered responses and Moodle's own columns."""
     slots = [int(found[1]) for name in sheet.folded if (found := re.fullmatch(r"response(\d{1,4})", name))]
     grade = next((place for place, name in enumerate(sheet.folded) if re.fullmatch(r"grade\d+", name)), None)
@@ -22,7 +22,7 @@ def read(sheet: Sheet) -> Log | None:
     rows = list(sheet.rows())
     columns = [_column(sheet, rows, slot) for slot in slots]
 
-    def attempt(row: Row, cells: Sequence[tuple[Item, str]]) -> Attempt:
+    def attempt(row: GridRow, cells: Sequence[tuple[RawQuestion, str]]) -> Attempt:
         perfect = grade is not None and full_marks(row.cells[grade], sheet.header[grade].rpartition("/")[2].strip())
         state = sheet.cell(row, "state", "status")
         return Attempt(
@@ -35,7 +35,7 @@ def read(sheet: Sheet) -> Log | None:
     return sheet.log("Moodle", map(attempt, rows, zip(*columns, strict=True)), flattening="moodle")
 
 
-def _column(sheet: Sheet, rows: Sequence[Row], slot: int) -> list[tuple[Item, str]]:
+def _column(sheet: Sheet, rows: Sequence[GridRow], slot: int) -> list[tuple[RawQuestion, str]]:
     """Each row's question and response in one slot. With random slots, the question differs from row to row."""
     cells = [[sheet.cell(row, f"{name}{slot}") for name in ("question", "rightanswer", "response")] for row in rows]
     cells = [["" if cell == _NO_ANSWER else without_italics(cell) for cell in three] for three in cells]
@@ -67,7 +67,7 @@ def _holds(options: str, answer: str) -> bool:
     return f"; {answer}; " in f"; {options}; "
 
 
-def _items(stem: str, key: str, lists: Sequence[str], responses: set[str]) -> list[Item]:
+def _items(stem: str, key: str, lists: Sequence[str], responses: set[str]) -> list[RawQuestion]:
     """The item that each list of options stands for. Every attempt shuffles them anew."""
     compound = sorted(answer for answer in {key, *responses} if "; " in answer)
     options = [_options(listed, compound) for listed in lists]
@@ -79,8 +79,8 @@ def _items(stem: str, key: str, lists: Sequence[str], responses: set[str]) -> li
     elif key and any(listed and not _holds(listed, key) for listed in lists):
         fault = "it has several right answers." if "; " in key else DAMAGED
     if fault:
-        return [Item(stem=stem, key=key, fault=fault)] * len(lists)
-    return [Item(stem=stem, key=key, options=listed) for listed in options]
+        return [RawQuestion(stem=stem, key=key, fault=fault)] * len(lists)
+    return [RawQuestion(stem=stem, key=key, options=listed) for listed in options]
 
 
 def _options(listed: str, compound: Sequence[str]) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ def read_sheets(file: File, archive: Archive | None) -> Iterator[tuple[str, list
     import python_calamine as calamine
 
     from misstep.formats.workbooks import ods, xls, xlsx
-    from misstep.formats.workbooks.looks import Looks, as_shown
+    from misstep.formats.workbooks.cell_formats import Looks, as_shown
 
     # These come first, since they also refuse a sheet whose extent would exhaust the library's memory.
     is_ods = archive is not None and ods.CONTENT in archive.names

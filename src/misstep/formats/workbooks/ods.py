@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from misstep.formats.archives import Archive
 from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
-from misstep.formats.workbooks.looks import Looks, Place, Sheets, telling
+from misstep.formats.workbooks.cell_formats import Looks, Place, Sheets, telling
 from misstep.records import InputError
 
 CONTENT = "content.xml"

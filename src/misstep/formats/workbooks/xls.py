@@ -6,7 +6,7 @@ from typing import Any
 
 from misstep.formats.sources import File, bytes_of
 from misstep.formats.workbooks import unreadable
-from misstep.formats.workbooks.looks import Looks, Sheets, telling
+from misstep.formats.workbooks.cell_formats import Looks, Sheets, telling
 
 
 def looks(file: File) -> Sheets:

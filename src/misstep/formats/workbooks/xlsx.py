@@ -8,7 +8,7 @@ from functools import cache
 from misstep.formats.archives import Archive
 from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
-from misstep.formats.workbooks.looks import Looks, Sheets, telling
+from misstep.formats.workbooks.cell_formats import Looks, Sheets, telling
 
 _BUILT_IN = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _FILLED = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)0*(\d+)["'][^<>]{0,500}(?<!/)>""")

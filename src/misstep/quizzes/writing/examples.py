@@ -7,8 +7,8 @@ from misstep.engine.registry import RULES, Rule
 from misstep.maths import Term, show
 from misstep.maths import terms as t
 from misstep.problems.notation import as_mixed
-from misstep.quizzes.writing.keys import with_superscripts
-from misstep.quizzes.writing.probing import Solution
+from misstep.quizzes.writing.analysis import Solution
+from misstep.quizzes.writing.key_style import with_superscripts
 from misstep.reading import read_problem
 from misstep.records import InputError, Question
 from misstep.records.reasoning import TRUSTED

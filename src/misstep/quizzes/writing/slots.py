@@ -9,7 +9,7 @@ from misstep.engine.registry import METHODS, Place
 from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.problems import Reading
-from misstep.quizzes.writing.numerals import Numeral, numerals
+from misstep.quizzes.writing.stem_numbers import Numeral, numerals
 
 _INSTRUCTIONS = {"places", "figures", "nearest", "number_base"}
 """The parameters of tasks that say what to do, rather than what to do it to."""

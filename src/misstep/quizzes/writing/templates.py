@@ -10,11 +10,11 @@ from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
-from misstep.quizzes.writing.drawing import Digits, draws, is_alike
-from misstep.quizzes.writing.keys import KeyStyle
-from misstep.quizzes.writing.numerals import rewritten
-from misstep.quizzes.writing.probing import Solution, part_at
+from misstep.quizzes.writing.analysis import Solution, part_at
+from misstep.quizzes.writing.key_style import KeyStyle
+from misstep.quizzes.writing.number_sampling import Digits, draws, is_alike
 from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
+from misstep.quizzes.writing.stem_numbers import rewritten
 from misstep.reading import read_problem
 from misstep.reading.problem import has_many_answers
 from misstep.records import Question

@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 
 from misstep.api.explain import explain
 from misstep.formats.history import read_history
-from misstep.formats.options import ReadOptions
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 from misstep.store import classes, imports, jobs
 from misstep.store.class_archive import take_away

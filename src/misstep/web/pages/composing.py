@@ -4,10 +4,10 @@ import secrets
 
 from fastapi import APIRouter, Response
 
-from misstep.formats.options import ReadOptions
 from misstep.formats.questions import read_questions
+from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
-from misstep.quizzes.writing import composing as writing
+from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.examples import topics
 from misstep.records import InputError, Notice, Question
 from misstep.store import classes, quizzes, scripts
@@ -90,7 +90,7 @@ def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple
     return questions, receipt.left_out
 
 
-def _generated(class_id: str, visit: Visit) -> writing.Quiz:
+def _generated(class_id: str, visit: Visit) -> writer.WrittenQuiz:
     """Remembered, so that the quiz is the one in the preview, and is not written twice."""
     form = visit.form
     count, seed, (kind, _, name) = form.number("count"), form.number("seed"), form["about"].partition(":")
@@ -99,11 +99,11 @@ def _generated(class_id: str, visit: Visit) -> writing.Quiz:
     if kind == "like":
         return _like(visit.quiz(name)[0].questions, count, seed)
     if kind == "topic":
-        return SMALL.get(("topic", name, count, seed), lambda: writing.on_topic(name, count=count, seed=seed))
+        return SMALL.get(("topic", name, count, seed), lambda: writer.on_topic(name, count=count, seed=seed))
     case = visit.case(class_id)
     key = "follow-up", case.group.revision, count, seed
-    return SMALL.get(key, lambda: writing.following_up(case.run(), count=count, seed=seed))
+    return SMALL.get(key, lambda: writer.following_up(case.run(), count=count, seed=seed))
 
 
-def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writing.Quiz:
-    return SMALL.get(("like", questions, count, seed), lambda: writing.like(questions, count=count, seed=seed))
+def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writer.WrittenQuiz:
+    return SMALL.get(("like", questions, count, seed), lambda: writer.like(questions, count=count, seed=seed))

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from misstep.formats.options import ReadOptions
+from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 from misstep.records.history import History
 from misstep.store import classes, imports

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import polars as pl
 from fastapi import APIRouter, Response
 
-from misstep.formats.roster import Student
+from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
 from misstep.records.held import held
 from misstep.reports.class_report import findings_of
@@ -46,7 +46,7 @@ def add(class_id: str, visit: Teacher) -> Response:
             raise InputError(f"{twice} is there twice. Add an initial to tell them apart, or upload a list with ids.")
         with visit.site.database.writing() as tx:
             known = classes.students_of(tx, class_id)
-            classes.enrol(tx, class_id, recognised([Student(name, name) for name in names], known))
+            classes.enrol(tx, class_id, recognised([RosterStudent(name, name) for name in names], known))
     except InputError as error:
         return roll(class_id, visit.refusing("names", error))
     return go(f"/classes/{class_id}/students")

@@ -6,16 +6,16 @@ from misstep.formats.exports.answers.letters import read_letters
 from misstep.formats.exports.answers.results import read_results
 from misstep.formats.exports.answers.seating import Returned, Seating
 from misstep.formats.grid import read_grids
-from misstep.formats.options import AUTOMATIC, ReadOptions
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import Roster
-from misstep.formats.sources import Source
+from misstep.formats.sources import InputSource
 from misstep.quizzes.handout import Handout
 
 __all__ = ["Returned", "read_answers"]
 
 
 def read_answers(
-    source: Source, handouts: Sequence[Handout], *, roster: Roster | None = None, options: ReadOptions = AUTOMATIC
+    source: InputSource, handouts: Sequence[Handout], *, roster: Roster | None = None, options: ReadOptions = AUTOMATIC
 ) -> Returned:
     """The scripts in a source, each on a sheet of one of the `handouts`. A `roster` adds other spellings of names."""
     seatings = [Seating(handout, roster) for handout in handouts]

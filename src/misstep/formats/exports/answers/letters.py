@@ -11,12 +11,12 @@ from typing import NamedTuple
 import polars as pl
 
 from misstep.formats.exports.answers.seating import Returned, Seating, unknown
-from misstep.formats.grid import Grid, Row
-from misstep.formats.headers import PERSON, find_roles, fold
-from misstep.formats.import_log import Ledger, quoted
-from misstep.formats.options import ReadOptions
-from misstep.formats.results.people import people_in
-from misstep.formats.table import OVERFLOW, Table, find_tables
+from misstep.formats.grid import Grid, GridRow
+from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
+from misstep.formats.import_log import ImportLog, quoted
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.results.student_columns import read_student_columns
+from misstep.formats.table import OVERFLOW, HeadedTable, find_tables
 from misstep.quizzes.corrections import place_of
 from misstep.quizzes.handout import LETTERS, Option, lettered
 from misstep.quizzes.marking import Script
@@ -51,7 +51,7 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
     tables = find_tables(grids, options, lambda table: _holds_letters(table, ids, options))
     if not tables:
         return None
-    ledger = Ledger(tables[0].name)
+    ledger = ImportLog(tables[0].name)
     for grid in grids:
         if not any(table.grid is grid for table in tables):
             ledger.leave_out_part(grid.name, "no letters were found in it.")
@@ -70,7 +70,7 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
     return Returned(scripts, receipt)
 
 
-def _holds_letters(table: Table, ids: set[str], options: ReadOptions) -> bool:
+def _holds_letters(table: HeadedTable, ids: set[str], options: ReadOptions) -> bool:
     entries = list(_entries(table, ids, options))
     cells = [cell for entry in entries for cell in entry.cells.values() if cell.lower() not in _BLANKS]
     if any(entry.code and entry.cells for entry in entries) and not cells:
@@ -78,12 +78,12 @@ def _holds_letters(table: Table, ids: set[str], options: ReadOptions) -> bool:
     return 2 * sum(bool(_LETTER.fullmatch(cell) or _SEVERAL.fullmatch(cell)) for cell in cells) > len(cells)
 
 
-def _entries(table: Table, ids: set[str], options: ReadOptions) -> Iterator[Entry]:
+def _entries(table: HeadedTable, ids: set[str], options: ReadOptions) -> Iterator[Entry]:
     """The rows of a table with a column for each question, a string of letters, or a row for each letter."""
     folded = [fold(cell) for cell in table.header]
-    who = find_roles(table.header, options.columns, among=(*PERSON, "class"))
+    who = find_roles(table.header, options.columns, among=(*STUDENT_ROLES, "class"))
     code = next((place for place, name in enumerate(folded) if name in _CODE_HEADERS), None)
-    if code is None and not who.keys() & set(PERSON):
+    if code is None and not who.keys() & set(STUDENT_ROLES):
         return
     labels = {place: found[1] for place, name in enumerate(folded) if (found := _NUMBERED.fullmatch(name))}
     labels |= {place: cell for place, cell in enumerate(table.header) if cell in ids and place not in labels}
@@ -91,7 +91,7 @@ def _entries(table: Table, ids: set[str], options: ReadOptions) -> Iterator[Entr
     asked = table.roles.get("question_id", table.roles.get("question"))
     given = table.roles.get("response", folded.index("letter") if "letter" in folded else table.roles.get("answer"))
 
-    def cells(row: Row) -> dict[str, str]:
+    def cells(row: GridRow) -> dict[str, str]:
         if labels:
             return {label: row.cells[place] for place, label in labels.items()}
         if asked is not None and given is not None:
@@ -102,7 +102,7 @@ def _entries(table: Table, ids: set[str], options: ReadOptions) -> Iterator[Entr
         return
     rows = [row for row in table.rows() if len(row.cells) == len(table.header) and row.cells != table.header]
     columns = {"student": [""] * len(rows)} | {role: [row.cells[place] for row in rows] for role, place in who.items()}
-    people = people_in(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
+    people = read_student_columns(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
     for row, (number, name, alias, group) in zip(rows, people.rows(), strict=True):
         sheet = "" if code is None else fold(row.cells[code]).upper()
         yield Entry(
@@ -118,7 +118,7 @@ def _split(letters: str) -> list[str]:
 class _Reader:
     """Turns rows into scripts, and lists whatever cannot be placed."""
 
-    def __init__(self, entries: Sequence[Entry], seatings: Sequence[Seating], ledger: Ledger) -> None:
+    def __init__(self, entries: Sequence[Entry], seatings: Sequence[Seating], ledger: ImportLog) -> None:
         self._entries, self._seatings, self._ledger = entries, seatings, ledger
         self._by_code = {code: seating for seating in seatings for code in seating.handout.sheets}
         self._usual = self._usual_seating() if any(not entry.code for entry in entries) else None

@@ -12,8 +12,8 @@ from misstep.formats.exports.documents import Style
 from misstep.formats.exports.forms import choices_of
 from misstep.formats.history import read_history
 from misstep.formats.import_log import quoted
-from misstep.formats.options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import Source, Upload
+from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.sources import InputSource, Upload
 from misstep.quizzes.handout import Handout, Option, Sheet
 from misstep.quizzes.marking import Script
 from misstep.records import InputError, Notice
@@ -30,13 +30,13 @@ class Spelling:
     `places` finds a question by its id and stem in the bank, and `meant` gives each of its options as it is stored.
     """
 
-    bank: Source
+    bank: InputSource
     places: dict[tuple[str, str], int]
     meant: list[dict[str, str]]
     is_html: bool
 
 
-def read_results(source: Source, seatings: Sequence[Seating], options: ReadOptions) -> Returned:
+def read_results(source: InputSource, seatings: Sequence[Seating], options: ReadOptions) -> Returned:
     """The scripts, on whichever handout accounts for most responses."""
     readings, errors = [], []
     for seating in seatings:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from misstep.formats.import_log import quoted
-from misstep.formats.roster import Roster, Student
+from misstep.formats.roster import Roster, RosterStudent
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marking import Script
 from misstep.records import Receipt
@@ -24,7 +24,7 @@ class Seating:
     def __init__(self, handout: Handout, roster: Roster | None) -> None:
         self.handout = handout
         self.sheet_of = {seat.student: seat.sheet for seat in handout.seats}
-        students = {seat.student: Student(seat.student, seat.name, seat.group) for seat in handout.seats}
+        students = {seat.student: RosterStudent(seat.student, seat.name, seat.group) for seat in handout.seats}
         self.roster = Roster(students.values())
         for listed in roster.students.values() if roster else ():
             spellings = (listed.id, listed.name, *listed.aliases)
@@ -34,7 +34,7 @@ class Seating:
                 students[found[0].id] = replace(found[0], aliases=spellings)
         self.roster = Roster(students.values())
 
-    def find(self, spellings: Iterable[str], group: str) -> list[Student]:
+    def find(self, spellings: Iterable[str], group: str) -> list[RosterStudent]:
         """Who the first spelling that anyone has could mean: one student, none, or namesakes."""
         return next(filter(None, (self.roster.find(spelling, group=group) for spelling in spellings if spelling)), [])
 

@@ -10,7 +10,7 @@ import polars as pl
 from misstep.formats.headers import distractor_columns, option_columns
 from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
-from misstep.formats.table import Table
+from misstep.formats.table import HeadedTable
 from misstep.records import Picture, Question
 
 LETTERS = "ABCDEFGH"
@@ -18,7 +18,7 @@ LABEL = re.compile(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+(?![+×
 _LETTER = re.compile(r"(?:option )?\(?([A-H])[.)]?", re.IGNORECASE)
 
 
-class Item(NamedTuple):
+class RawQuestion(NamedTuple):
     """Any part may be missing. `options` include the key, and are in the order of their letters if `ordered`.
 
     `markup` is a bank's own HTML for the stem and then each option, which is what a platform flattens. A results
@@ -45,7 +45,7 @@ class Item(NamedTuple):
     fault: str = ""
 
     @classmethod
-    def of(cls, question: Question, where: str) -> "Item":
+    def of(cls, question: Question, where: str) -> "RawQuestion":
         """The item for a finished record."""
         options = list(question.distractors)
         if options and question.key:
@@ -64,7 +64,7 @@ class Item(NamedTuple):
         details = self.concept, self.expression, self.pictures
         return Question(self.stem, self.key, self.id, distractors, *details, key_place=place)
 
-    def respelt(self, respell: Callable[[str], str]) -> "Item":
+    def respelt(self, respell: Callable[[str], str]) -> "RawQuestion":
         """The item with each piece of its mathematics rewritten."""
         return self._replace(
             stem=respell(self.stem),
@@ -74,7 +74,7 @@ class Item(NamedTuple):
             accepted=tuple(map(respell, self.accepted)),
         )
 
-    def with_key_spelt_out(self, *, force: bool = False) -> "Item":
+    def with_key_spelt_out(self, *, force: bool = False) -> "RawQuestion":
         """A key that is a letter becomes that option. Unless forced, a key that is itself an option stays."""
         if not (self.ordered and self.options and self.key) or (self.key in self.options and not force):
             return self
@@ -120,7 +120,7 @@ class ItemColumns:
 
     _ROLES = ("question_id", "question", "answer", "concept", "expression")
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: HeadedTable) -> None:
         taken = set(table.roles.values())
         wrong = [place for place in distractor_columns(table.header) if place not in taken]
         lettered = [] if wrong else [place for place in option_columns(table.header) if place not in taken]
@@ -128,14 +128,14 @@ class ItemColumns:
         self._ordered = bool(lettered)
         self.places = [table.roles[role] for role in self._roles] + wrong + lettered
 
-    def items(self, cells: pl.DataFrame) -> list[Item]:
+    def items(self, cells: pl.DataFrame) -> list[RawQuestion]:
         """An item for each row of the trimmed cells at `places`."""
         texts = [cells_as_plain(column).to_list() for column in cells]
         named, blank = dict(zip(self._roles, texts, strict=False)), [""] * cells.height
         ids, stems, keys, concepts, expressions = (named.get(role, blank) for role in self._ROLES)
         given = list(zip(*texts[len(named) :], strict=True))
         options = list(map(self._options, keys, given)) if given else repeat(())
-        items = list(map(Item, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
+        items = list(map(RawQuestion, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
         return [item.with_key_spelt_out() for item in items] if self._ordered else items
 
     def _options(self, key: str, cells: tuple[str, ...]) -> tuple[str, ...]:

@@ -2,20 +2,20 @@
 
 import polars as pl
 
-from misstep.formats.headers import FOOTER, PERSON
+from misstep.formats.headers import FOOTER, STUDENT_ROLES
 
 _NOBODY = rf"(?i)^(?:{FOOTER}|)[[:punct:]]*$"  # a footer, or a ruled line
 
 
-def people_in(cells: pl.DataFrame) -> pl.DataFrame:
+def read_student_columns(cells: pl.DataFrame) -> pl.DataFrame:
     """A log's `id`, `name`, `alias` and `class`, from trimmed columns that are named by role.
 
     A person known only by name has no `id`. An `alias` is an email address, or a second id that a roster may use.
     """
     cells = cells.with_columns(
-        pl.lit("").alias(role) for role in (*PERSON, "alias", "class") if role not in cells.columns
+        pl.lit("").alias(role) for role in (*STUDENT_ROLES, "alias", "class") if role not in cells.columns
     )
-    given = {role: pl.when(pl.col(role) != "").then(role) for role in PERSON}
+    given = {role: pl.when(pl.col(role) != "").then(role) for role in STUDENT_ROLES}
     full = pl.concat_str("first_name", "last_name", separator=" ").str.strip_chars()
     people = cells.select(
         pl.coalesce(given["student_id"], "student").alias("id"),

@@ -6,14 +6,14 @@ import polars as pl
 
 from misstep.formats.grid import read_grids
 from misstep.formats.headers import FOOTER
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import Item, ItemColumns
-from misstep.formats.options import ReadOptions
-from misstep.formats.sources import Source
-from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table, find_tables, missing_column
+from misstep.formats.import_log import ImportLog
+from misstep.formats.raw_question import ItemColumns, RawQuestion
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.sources import InputSource
+from misstep.formats.table import OVERFLOW, REPEATED_HEADER, HeadedTable, find_tables, missing_column
 
 
-def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Item], str]:
+def read(source: InputSource, options: ReadOptions, ledger: ImportLog) -> tuple[list[RawQuestion], str]:
     """The items of every sheet that has a question column, and the separator of their file."""
     grids = read_grids(source, options)
     tables = find_tables(grids, options, _is_header) or find_tables(grids, options, _has_questions)
@@ -25,20 +25,20 @@ def read(source: Source, options: ReadOptions, ledger: Ledger) -> tuple[list[Ite
     return [item for table in tables for item in _items(table, ledger)], tables[0].grid.separator
 
 
-def _has_questions(table: Table) -> bool:
+def _has_questions(table: HeadedTable) -> bool:
     return "question" in table.roles
 
 
-def _is_header(table: Table) -> bool:
+def _is_header(table: HeadedTable) -> bool:
     """A lone cell that says "Questions" may be a title above the header."""
     return _has_questions(table) and sum(map(bool, table.header)) > 1
 
 
-def _sheet(name: str, ledger: Ledger) -> str:
+def _sheet(name: str, ledger: ImportLog) -> str:
     return name.partition(f"{ledger.file}, ")[2]
 
 
-def _items(table: Table, ledger: Ledger) -> list[Item]:
+def _items(table: HeadedTable, ledger: ImportLog) -> list[RawQuestion]:
     sheet, columns, rows = _sheet(table.name, ledger), ItemColumns(table), table.rows()
     if "answer" not in table.roles:
         ledger.note(sheet, "no answer column. If it has one, name it with --column answer=HEADER.")

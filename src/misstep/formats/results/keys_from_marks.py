@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.formats.items import one_answer
-from misstep.formats.results.log import MEANINGS, Log
+from misstep.formats.raw_question import one_answer
+from misstep.formats.results.sheet_results import MEANINGS, SheetResults
 
 
-def with_keys_from_marks(log: Log) -> Log:
+def with_keys_from_marks(log: SheetResults) -> SheetResults:
     """The log with a full-marks response as the key of each question that has none.
 
     A response that earned full marks is never left to look like a mistake, unless a bank has corrected the key.

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.formats.items import LETTERS, Item, letter_of
-from misstep.formats.results.log import Log, among
+from misstep.formats.raw_question import LETTERS, RawQuestion, letter_of
+from misstep.formats.results.sheet_results import SheetResults, among
 
 _LETTER = r"(?i)^(?:option )?\(?([A-H])[.)]?$"
 _SEVERAL = r"^(?:[A-H]{2,5}|[A-Ha-h](?:\s*[,;/&+ ]\s*[A-Ha-h])+)$"
 
 
-def with_letters_read(log: Log) -> Log:
+def with_letters_read(log: SheetResults) -> SheetResults:
     """The log with each letter as the option that it stands for, or as a capital if the options are unknown."""
     letters = log.texts.str.extract(_LETTER).str.to_uppercase()
     if letters.null_count() == len(letters):
@@ -50,7 +50,7 @@ def with_letters_read(log: Log) -> Log:
     return replace(log, items=items).retold(pairs.drop("letter"), "not one of the question's letters.")
 
 
-def _is_lettered(item: Item, only_letters: bool) -> bool:
+def _is_lettered(item: RawQuestion, only_letters: bool) -> bool:
     """In algebra `a` is an answer, so a small letter is a label only where every key is a letter."""
     if item.ordered and item.options:
         return not any(letter_of(option) for option in item.options)

@@ -8,15 +8,15 @@ import polars as pl
 
 from misstep.formats.banks import Bank
 from misstep.formats.import_log import quoted
-from misstep.formats.items import LETTERS, Item, letter_of, one_answer
-from misstep.formats.results.flattening import forms, looks_damaged, loose
-from misstep.formats.results.log import MEANINGS, Log
+from misstep.formats.raw_question import LETTERS, RawQuestion, letter_of, one_answer
+from misstep.formats.results.sheet_results import MEANINGS, SheetResults
+from misstep.formats.results.stripped_markup import forms, looks_damaged, loose
 
 _AGREEMENT = 0.75
 """The share of a quiz's numbered questions that must agree with a bank, for the bank to be that quiz."""
 
 
-def joined(log: Log, banks: Sequence[Bank]) -> Log:
+def joined(log: SheetResults, banks: Sequence[Bank]) -> SheetResults:
     """The log with each question that a bank has as the bank has it, and its responses as the bank's options."""
     if not banks:
         return log
@@ -40,7 +40,7 @@ def joined(log: Log, banks: Sequence[Bank]) -> Log:
     return replace(log, items=items).retold(pl.DataFrame(meanings, MEANINGS, orient="row"), reason)
 
 
-def _merged(item: Item, source: Item, matcher: "_Matcher", log: Log) -> Item:
+def _merged(item: RawQuestion, source: RawQuestion, matcher: "_Matcher", log: SheetResults) -> RawQuestion:
     if source.key and item.key and not matcher.keys_agree(item, source):
         log.ledger.note(
             "", f"the key of {quoted(source.stem)} is the bank's {quoted(source.key)}, not {quoted(item.key)}."
@@ -60,7 +60,7 @@ def _merged(item: Item, source: Item, matcher: "_Matcher", log: Log) -> Item:
 class _Matcher:
     """Finds a log's questions in the banks: by id, else by stem, else by their place in the quiz."""
 
-    def __init__(self, log: Log, banks: Sequence[Bank]) -> None:
+    def __init__(self, log: SheetResults, banks: Sequence[Bank]) -> None:
         self._log, self._banks = log, banks
         self._texts = log.texts.to_list()
         self.responses: dict[int, list[int]] = dict(log.rows.group_by("item").agg(pl.col("text").unique()).iter_rows())
@@ -71,7 +71,7 @@ class _Matcher:
                 self._by_stem[form].append(source)
         self._by_place = self._placed()
 
-    def candidates(self, place: int) -> list[Item]:
+    def candidates(self, place: int) -> list[RawQuestion]:
         """The bank's questions that an item could be. One is a match."""
         item = self._log.items[place]
         with_id = self._by_id.get(item.id, []) if item.id else []
@@ -88,7 +88,7 @@ class _Matcher:
             found = [one for bank in self._banks for one in bank.items if one.options and self._agrees(place, one)]
         if self._is_lettered(place):
             found = [one for one in found if _has_letters(one)]
-        tests: list[Callable[[Item], bool]] = [
+        tests: list[Callable[[RawQuestion], bool]] = [
             lambda one: self.keys_agree(item, one),
             lambda one: self._agrees(place, one),
         ]
@@ -99,7 +99,7 @@ class _Matcher:
             {(one.stem, one.key, frozenset(one.options), one.pictures): one for one in reversed(found)}.values()
         )
 
-    def meanings(self, place: int, source: Item) -> Iterable[tuple[int, int, str | None]]:
+    def meanings(self, place: int, source: RawQuestion) -> Iterable[tuple[int, int, str | None]]:
         """What each response to an item is in the bank's spelling, or None where the export hides that."""
         for code in self.responses[place]:
             text = self._texts[code]
@@ -111,7 +111,7 @@ class _Matcher:
             elif options and options != [text]:
                 yield place, code, options[0]
 
-    def keys_agree(self, item: Item, source: Item) -> bool:
+    def keys_agree(self, item: RawQuestion, source: RawQuestion) -> bool:
         """Whether nothing says that the two have different keys."""
         if not (item.key and source.key) or source.key in self._options_like(item.key, source):
             return True
@@ -121,16 +121,16 @@ class _Matcher:
     def _is_damaged(self, text: str) -> bool:
         return bool(self._log.flattening) and looks_damaged(text)
 
-    def _stems(self, source: Item) -> set[str]:
+    def _stems(self, source: RawQuestion) -> set[str]:
         return forms(source.stem, "".join(source.markup[:1]), self._log.flattening)
 
-    def _may_be(self, item: Item, source: Item) -> bool:
+    def _may_be(self, item: RawQuestion, source: RawQuestion) -> bool:
         """ "Find x." with another key is another question, unless that key is an option that was marked in error."""
         if not all(self._options_like(option, source) for option in item.options if option and source.options):
             return False
         return self.keys_agree(item, source) or bool(self._options_like(item.key, source))
 
-    def _options_like(self, text: str, source: Item) -> list[str]:
+    def _options_like(self, text: str, source: RawQuestion) -> list[str]:
         options = source.options or (source.key,)
         markup = source.markup[1:] or [""] * len(options)
         spellings = [forms(option, html, self._log.flattening) for option, html in zip(options, markup, strict=True)]
@@ -145,7 +145,7 @@ class _Matcher:
         letters = [bool(letter_of(self._texts[code])) for code in self.responses[place]]
         return not self._log.flattening and 2 * sum(letters) >= len(letters) and bool(letter_of(item.key or "A"))
 
-    def _agrees(self, place: int, source: Item) -> bool:
+    def _agrees(self, place: int, source: RawQuestion) -> bool:
         if not self.keys_agree(self._log.items[place], source):
             return False
         if self._is_lettered(place):
@@ -155,20 +155,20 @@ class _Matcher:
         fits = [bool(self._options_like(text, source)) for text in texts]
         return all(fits) if chosen else any(fits) or bool(self._log.items[place].key) or not source.options
 
-    def _placed(self) -> dict[int, Item]:
+    def _placed(self) -> dict[int, RawQuestion]:
         """Pairs numbered questions with a bank's, for each quiz that just one bank agrees with."""
         quizzes: dict[str, dict[int, int]] = defaultdict(dict)
         for place, item in enumerate(self._log.items):
             if item.number and not (item.stem or item.id):
                 quizzes[item.quiz][place] = item.number
-        placed: dict[int, Item] = {}
+        placed: dict[int, RawQuestion] = {}
         for numbers in quizzes.values():
             fitting = [pairs for bank in self._banks if (pairs := self._pairs(numbers, bank))]
             if len(fitting) == 1:
                 placed |= fitting[0]
         return placed
 
-    def _pairs(self, numbers: dict[int, int], bank: Bank) -> dict[int, Item]:
+    def _pairs(self, numbers: dict[int, int], bank: Bank) -> dict[int, RawQuestion]:
         order = dict(enumerate(bank.items, 1))
         labelled = {
             int(n): one for one in bank.items if (n := one.id.lower().removeprefix("q")).isdecimal() and len(n) < 5
@@ -185,6 +185,6 @@ class _Matcher:
         return agreeing if self._log.flattening else pairs
 
 
-def _has_letters(source: Item) -> bool:
+def _has_letters(source: RawQuestion) -> bool:
     """Whether a letter means something for a bank's question."""
     return source.ordered or not source.key or bool(letter_of(source.key))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from misstep.formats.grid import Row
-from misstep.formats.headers import PERSON, fold
+from misstep.formats.grid import GridRow
+from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
-from misstep.formats.items import Item, quiz_keyed, without_label
+from misstep.formats.raw_question import RawQuestion, quiz_keyed, without_label
 from misstep.formats.results.attempts import Answer, Attempt, Sheet, full_marks
-from misstep.formats.results.log import Log
+from misstep.formats.results.sheet_results import SheetResults
 
 _LABELLED_ROWS = {
     "key": r"(the)?(answerkey|key|keys|(correct|right|model)?answers?|correct|markscheme|solutions?)",
@@ -23,10 +23,10 @@ _NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?
 _ABSENT = ("abs", "absent", "-", "–", "—", "n/a", "blank")
 
 
-def read(sheet: Sheet) -> Log | None:
+def read(sheet: Sheet) -> SheetResults | None:
     """The log, if the sheet has a key row, or has names and columns that are plainly questions."""
     identity = sheet.identity()
-    named = bool(identity.keys() & set(PERSON))
+    named = bool(identity.keys() & set(STUDENT_ROLES))
     plain = [
         place for place, cell in enumerate(sheet.header) if _NUMBERED.fullmatch(cell) or _MATHEMATICAL.search(cell)
     ]
@@ -53,7 +53,7 @@ def read(sheet: Sheet) -> Log | None:
         return None
     sheet.ledger.leave_out_rows((row.number for row in labelled["summary"]), "a summary, not a student.")
 
-    def attempt(row: Row) -> Attempt:
+    def attempt(row: GridRow) -> Attempt:
         earned, _, possible = sheet.cell(row, "score").partition(" / ")  # a form's linked sheet has only the total
         texts = {place: "" if row.cells[place].casefold() in _ABSENT else row.cells[place] for place in items}
         answers = [Answer(item, texts[place], full_marks(earned, possible) or None) for place, item in items.items()]
@@ -68,15 +68,15 @@ def _has_key_row(sheet: Sheet, place: int) -> bool:
     return any(_label(row, {"name": place}) == "key" for row in rows)
 
 
-def _label(row: Row, identity: Mapping[str, int]) -> str:
+def _label(row: GridRow, identity: Mapping[str, int]) -> str:
     """The kind of a row that is not a student's. A student whose surname is Key has another name or an id too."""
     label = fold("".join(dict.fromkeys(row.cells[place] for role, place in identity.items() if role != "class")))
     return next((kind for kind, pattern in _LABELLED_ROWS.items() if re.fullmatch(pattern, label)), "")
 
 
 def _items(
-    sheet: Sheet, identity: Mapping[str, int], labelled: Mapping[str, Sequence[Row]], plain: Sequence[int]
-) -> dict[int, Item]:
+    sheet: Sheet, identity: Mapping[str, int], labelled: Mapping[str, Sequence[GridRow]], plain: Sequence[int]
+) -> dict[int, RawQuestion]:
     def cells(kind: str, place: int) -> list[str]:
         return sorted({row.cells[place] for row in labelled[kind]} - {""})
 
@@ -99,7 +99,7 @@ def _items(
     items = {}
     for number, (place, label) in enumerate(zip(places, labels, strict=True), 1):
         keys = cells("key", place)
-        items[place] = Item(
+        items[place] = RawQuestion(
             stem=max(cells("stem", place), default="" if label else without_label(sheet.header[place])),
             key=max(keys, default=""),
             concept=max(cells("concept", place), default=""),

@@ -6,7 +6,7 @@ from random import Random
 
 from misstep.engine.registry import Rule
 from misstep.maths import terms as t
-from misstep.quizzes.writing.probing import Probe, Solution
+from misstep.quizzes.writing.analysis import Probe, Solution
 from misstep.quizzes.writing.templates import Template
 from misstep.records import Question
 

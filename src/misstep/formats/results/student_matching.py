@@ -7,15 +7,15 @@ from dataclasses import replace
 import polars as pl
 
 from misstep.formats.import_log import quoted
-from misstep.formats.results.log import Log, among
-from misstep.formats.roster import Roster, Student
+from misstep.formats.results.sheet_results import SheetResults, among
+from misstep.formats.roster import Roster, RosterStudent
 from misstep.records.history import STUDENTS
 
 _Person = tuple[str, str, str, str]
 _NAMED = 30
 
 
-def identify(logs: Sequence[Log], roster: Roster | None) -> tuple[pl.DataFrame, list[Log]]:
+def identify(logs: Sequence[SheetResults], roster: Roster | None) -> tuple[pl.DataFrame, list[SheetResults]]:
     """`STUDENTS`, and the logs with each person's `id` settled. A name that namesakes share is left out."""
     if roster is None and all(log.people.select(_is_plain()).item() for log in logs):
         people = pl.concat(
@@ -68,16 +68,16 @@ def _students(people: pl.DataFrame) -> pl.DataFrame:
     return students.with_columns(pl.col("name").fill_null(pl.col("student")), pl.col("class").fill_null(""))
 
 
-def _implied(logs: Sequence[Log], listed: Roster) -> Roster:
+def _implied(logs: Sequence[SheetResults], listed: Roster) -> Roster:
     """The students that the files themselves give an id or an address, and that the roster lacks."""
     people = sorted({person for log in logs for person in log.people.rows() if _has_id(person)})
-    students: dict[str, Student] = {}
+    students: dict[str, RosterStudent] = {}
     owners = {alias.casefold(): number for number, _, alias, _ in people if number and alias}
     for number, name, alias, group in people:
         if len(_match((number, name, alias, group), [listed])) != 1:
             own = number or owners.setdefault(alias.casefold(), alias)
-            earlier = students.get(own, Student(own, name, group))
-            students[own] = Student(own, earlier.name or name, earlier.group, (*earlier.aliases, name, alias))
+            earlier = students.get(own, RosterStudent(own, name, group))
+            students[own] = RosterStudent(own, earlier.name or name, earlier.group, (*earlier.aliases, name, alias))
     return Roster(students.values())
 
 
@@ -86,7 +86,7 @@ def _has_id(person: _Person) -> bool:
     return bool(alias) or number not in ("", name)
 
 
-def _match(person: _Person, rosters: Sequence[Roster]) -> list[Student]:
+def _match(person: _Person, rosters: Sequence[Roster]) -> list[RosterStudent]:
     """Ids and addresses come before names. Someone with an id is never lost to a namesake."""
     number, name, alias, group = person
     for roster in rosters:
@@ -97,14 +97,14 @@ def _match(person: _Person, rosters: Sequence[Roster]) -> list[Student]:
     return []
 
 
-def _without_namesakes(matches: dict[_Person, list[Student]]) -> dict[_Person, list[Student]]:
+def _without_namesakes(matches: dict[_Person, list[RosterStudent]]) -> dict[_Person, list[RosterStudent]]:
     """Two ids in one file are two students, so only an id or an address can make either one the roster's."""
     claims = defaultdict(set)
     for person, students in matches.items():
         if len(students) == 1 and _has_id(person):
             claims[students[0].id].add(person[0] or person[2].casefold())
 
-    def by_name_alone(person: _Person, student: Student) -> bool:
+    def by_name_alone(person: _Person, student: RosterStudent) -> bool:
         known = {spelling.casefold() for spelling in (student.id, *student.aliases) if spelling}
         return _has_id(person) and not known & {person[0].casefold(), person[2].casefold()}
 

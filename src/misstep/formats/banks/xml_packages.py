@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 
 from misstep.formats.archives import Archive
 from misstep.formats.banks import moodle, qti1, qti2
-from misstep.formats.banks.drafts import MAX_PICTURE, Draft, Files
-from misstep.formats.options import ReadOptions
+from misstep.formats.banks.html_question import MAX_PICTURE, Draft, Files
+from misstep.formats.read_options import ReadOptions
 from misstep.formats.safe_xml import check_elements, parse_xml
 from misstep.formats.sources import File, bytes_of, text_of
 from misstep.records import InputError

@@ -13,7 +13,7 @@ import numpy as np
 
 from misstep.engine.registry import Rule
 from misstep.problems import RIGHT
-from misstep.quizzes.writing.probing import Probe
+from misstep.quizzes.writing.analysis import Probe
 
 NOISE = 0.1
 """How often a response is taken to be a slip or a guess, which says nothing of the student."""

@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from misstep.formats.import_log import Ledger, quoted
-from misstep.formats.items import Item, one_answer, unsupported
+from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.markup import Image, plain_text
+from misstep.formats.raw_question import RawQuestion, one_answer, unsupported
 from misstep.records import Picture
 
 MAX_PICTURE = 20 * 2**20
@@ -68,7 +68,7 @@ def decoded(text: str) -> bytes | None:
         return None
 
 
-def finish(draft: Draft, ledger: Ledger) -> Item:
+def finish(draft: Draft, ledger: ImportLog) -> RawQuestion:
     """The draft as plain text with its pictures, or with the fault that stops it being used."""
     pictures: list[Picture] = []
     lost: list[Image] = []
@@ -93,7 +93,7 @@ def finish(draft: Draft, ledger: Ledger) -> Item:
     options = ["" if 0 < answer.credit < 1 else text for text, answer in zip(texts, draft.answers, strict=True)]
     if not (draft.written or fault or all(options)):
         ledger.note(draft.where, "an option that is a picture, is empty or earns part marks is not used.")
-    return Item(
+    return RawQuestion(
         id=draft.id.strip(),
         stem=stem,
         key=right[0] if right else "",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from misstep.formats.markup import parse_html
-from misstep.formats.results.log import Flattening
+from misstep.formats.results.sheet_results import Flattening
 
 DAMAGED = "the export seems to have lost part of its mathematics. Pass the questions with --bank."
 _SIGNS_OF_LOSS = re.compile(

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 import polars as pl
 
-from misstep.formats.items import Item
-from misstep.formats.results.log import Log
+from misstep.formats.raw_question import RawQuestion
+from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question, Receipt
 from misstep.records.history import RESPONSES
 
@@ -17,7 +17,9 @@ SITTING = timedelta(hours=12)
 """Within this time, a student's repeated response to a question is one piece of evidence."""
 
 
-def merge(logs: Sequence[Log], students: pl.Series) -> tuple[tuple[Question, ...], pl.DataFrame, list[Receipt]]:
+def merge(
+    logs: Sequence[SheetResults], students: pl.Series
+) -> tuple[tuple[Question, ...], pl.DataFrame, list[Receipt]]:
     """The questions, the `RESPONSES` and each log's receipt. `students` is the sorted ids."""
     questions, places = _questions(logs)
     texts = pl.concat(log.texts for log in logs).unique().sort()
@@ -66,7 +68,7 @@ def _each_once(rows: pl.DataFrame, questions: int) -> tuple[pl.DataFrame, pl.Dat
     return rows[order.drop_nulls()], rivals.filter(repeated)
 
 
-def _questions(logs: Sequence[Log]) -> tuple[tuple[Question, ...], list[pl.Series]]:
+def _questions(logs: Sequence[SheetResults]) -> tuple[tuple[Question, ...], list[pl.Series]]:
     """Each distinct question once, and for each log the place of each of its items among them."""
     answered = [log.rows["item"].unique() for log in logs]
     items = [item for log, used in zip(logs, answered, strict=True) for item in _told_apart(log, used)]
@@ -89,7 +91,7 @@ def _questions(logs: Sequence[Log]) -> tuple[tuple[Question, ...], list[pl.Serie
     ]
 
 
-def _told_apart(log: Log, used: pl.Series) -> Iterator[Item]:
+def _told_apart(log: SheetResults, used: pl.Series) -> Iterator[RawQuestion]:
     """Gives a stem to a question that has none, and an id to each of several columns that read the same."""
     twins = Counter((item.stem, item.key) for item in log.items if item.number and not item.id)
     stems: dict[str, set[str]] = defaultdict(set)
@@ -108,7 +110,7 @@ def _told_apart(log: Log, used: pl.Series) -> Iterator[Item]:
             yield item
 
 
-def _reconciled(alike: Sequence[Item]) -> list[Item]:
+def _reconciled(alike: Sequence[RawQuestion]) -> list[RawQuestion]:
     """Items with one id and stem become the same item, unless their keys, options or pictures differ.
 
     So a key that only one export gives serves the others too, and the order of the options does not matter.

@@ -10,8 +10,8 @@ from misstep.maths import terms as t
 from misstep.maths.values import is_rational, round_half_up
 from misstep.problems import Problem
 from misstep.problems.notation import as_mixed
-from misstep.quizzes.writing.numerals import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import Fixed
+from misstep.quizzes.writing.stem_numbers import SUPERSCRIPTS
 
 GROWTH = 6
 """How many times larger or smaller than the old key's largest number a new key's may be."""

@@ -9,28 +9,28 @@ import polars as pl
 
 from misstep.formats.cells import cleaned
 from misstep.formats.grid import reading
-from misstep.formats.headers import PERSON
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import ItemColumns
-from misstep.formats.options import ReadOptions
-from misstep.formats.results.log import Log, among
-from misstep.formats.results.people import people_in
-from misstep.formats.table import OVERFLOW, REPEATED_HEADER, Table
+from misstep.formats.headers import STUDENT_ROLES
+from misstep.formats.import_log import ImportLog
+from misstep.formats.raw_question import ItemColumns
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.results.sheet_results import SheetResults, among
+from misstep.formats.results.student_columns import read_student_columns
+from misstep.formats.table import OVERFLOW, REPEATED_HEADER, HeadedTable
 from misstep.formats.times import logged_times, read_times
 
 _BATCH = 500_000
 
 
-def fits(table: Table) -> bool:
+def fits(table: HeadedTable) -> bool:
     """Whether the header names a student, a question and a response."""
     roles = table.roles.keys()
-    return "response" in roles and bool(roles & set(PERSON)) and bool(roles & {"question", "question_id"})
+    return "response" in roles and bool(roles & set(STUDENT_ROLES)) and bool(roles & {"question", "question_id"})
 
 
-def read(table: Table, options: ReadOptions) -> Log:
+def read(table: HeadedTable, options: ReadOptions) -> SheetResults:
     """The table's responses."""
-    ledger, columns, roles = Ledger(table.name), ItemColumns(table), table.roles
-    who = [role for role in (*PERSON, "class") if role in roles]
+    ledger, columns, roles = ImportLog(table.name), ItemColumns(table), table.roles
+    who = [role for role in (*STUDENT_ROLES, "class") if role in roles]
     groups = {"person": [roles[role] for role in who], "item": columns.places, "text": [roles["response"]]}
     rows, distinct, unread = _coded(table, groups)
     if unread.null_count() < len(unread):
@@ -40,19 +40,21 @@ def read(table: Table, options: ReadOptions) -> Log:
     empty = [among(group, cells.select(pl.all_horizontal(pl.all() == ""))[:, 0]) for group, cells in distinct.items()]
     rows = rows.filter(~pl.col("overflows") & ~pl.all_horizontal(empty)).drop("overflows")
 
-    people = people_in(distinct["person"].select(pl.nth(n).alias(role) for n, role in enumerate(who)))
+    people = read_student_columns(distinct["person"].select(pl.nth(n).alias(role) for n, role in enumerate(who)))
     headers = distinct["person"].select(pl.all_horizontal(pl.col(str(n)) == table.header[n] for n in groups["person"]))
     people = people.select(
         pl.when(headers.to_series()).then(pl.lit("")).otherwise(name).alias(name) for name in people.columns
     )
     texts = distinct["text"].to_series()
-    log = Log("table", ledger, people, columns.items(distinct["item"]), texts, rows, table.header, table.grid.separator)
+    log = SheetResults(
+        "table", ledger, people, columns.items(distinct["item"]), texts, rows, table.header, table.grid.separator
+    )
     in_items = among("item", distinct["item"].to_series() == table.header[columns.places[0]])
     return log.without(in_items & among("text", texts == table.header[roles["response"]]), REPEATED_HEADER)
 
 
 def _coded(
-    table: Table, groups: Mapping[str, Sequence[int]]
+    table: HeadedTable, groups: Mapping[str, Sequence[int]]
 ) -> tuple[pl.DataFrame, dict[str, pl.DataFrame], pl.Series]:
     """The rows with each group of columns as a number, each group's distinct cells, and the times not yet read.
 

@@ -1,6 +1,6 @@
 import misstep
 from misstep import Question
-from misstep.quizzes.writing.reviewing import MOST_REVIEWED, review
+from misstep.quizzes.writing.review import MOST_REVIEWED, review
 
 
 def reviewed(*parts, **details):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import LABEL, LETTERS, Item, letter_of
+from misstep.formats.import_log import ImportLog
+from misstep.formats.raw_question import LABEL, LETTERS, RawQuestion, letter_of
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _ANSWER = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
@@ -30,12 +30,12 @@ def is_aiken(text: str) -> bool:
     return any(_OPTION.fullmatch(a) and _ANSWER.fullmatch(b) for a, b in pairwise(lines))
 
 
-def items(text: str, ledger: Ledger) -> list[Item]:
+def items(text: str, ledger: ImportLog) -> list[RawQuestion]:
     """The questions. Lettered options and an answer line belong to the question above them."""
     return [_item(entry) for entry in _entries(text, ledger)]
 
 
-def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
+def _entries(text: str, ledger: ImportLog) -> Iterator[_Entry]:
     lines = [(number, line) for number, line in enumerate(map(str.strip, text.split("\n")), 1) if line]
     aiken = is_aiken(text)
     numbered = not aiken and sum(bool(LABEL.match(line)) for _, line in lines) > 1
@@ -62,9 +62,9 @@ def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
         yield entry
 
 
-def _item(entry: _Entry) -> Item:
+def _item(entry: _Entry) -> RawQuestion:
     stem, key = "\n".join(entry.stem), entry.answer or ""
-    item = Item(stem=stem, key=key, where=f"line {entry.line}")
+    item = RawQuestion(stem=stem, key=key, where=f"line {entry.line}")
     if len(entry.options) > len(LETTERS):
         return item._replace(fault="its options are not lettered A, B, C in order. Letter them again.")
     if entry.options:

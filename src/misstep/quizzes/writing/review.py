@@ -11,7 +11,7 @@ from misstep.engine.registry import Rule
 from misstep.maths import Term, fingerprint
 from misstep.maths.terms import Word
 from misstep.problems import RIGHT, Problem
-from misstep.quizzes.writing.probing import Probe, Solution
+from misstep.quizzes.writing.analysis import Probe, Solution
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
 from misstep.reading import read_problem

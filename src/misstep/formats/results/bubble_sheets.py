@@ -2,19 +2,19 @@
 
 import re
 
-from misstep.formats.grid import Row
-from misstep.formats.items import Item, quiz_keyed
+from misstep.formats.grid import GridRow
+from misstep.formats.raw_question import RawQuestion, quiz_keyed
 from misstep.formats.results.attempts import Answer, Attempt, Sheet
-from misstep.formats.results.log import Log
+from misstep.formats.results.sheet_results import SheetResults
 
 
-def read_zipgrade(sheet: Sheet) -> Log | None:
+def read_zipgrade(sheet: Sheet) -> SheetResults | None:
     """The log, if this is the Full Format export."""
     numbers = _numbers(sheet, r"stu(\d{1,4})")
     if not numbers or sheet.place(f"prikey{numbers[0]}", f"key{numbers[0]}") is None:
         return None
 
-    def attempt(row: Row) -> Attempt:
+    def attempt(row: GridRow) -> Attempt:
         version = sheet.cell(row, "keyversion")
         quiz = (sheet.cell(row, "quizname") or "the quiz") + f", version {version}" * bool(version)
         cells = (
@@ -37,13 +37,13 @@ def read_zipgrade(sheet: Sheet) -> Log | None:
     return sheet.log("ZipGrade", map(attempt, sheet.rows()), identity=identity)
 
 
-def read_gradescope(sheet: Sheet) -> Log | None:
+def read_gradescope(sheet: Sheet) -> SheetResults | None:
     """The log, if this is a bubble sheet assignment's student responses."""
     numbers = _numbers(sheet, r"question(\d{1,4})studentresponses?")
     if not numbers:
         return None
 
-    def attempt(row: Row) -> Attempt:
+    def attempt(row: GridRow) -> Attempt:
         keys = [sheet.cell(row, f"question{n}correctresponse") for n in numbers]
         texts = (
             sheet.cell(row, f"question{n}studentresponses", f"question{n}studentresponse").strip("-") for n in numbers
@@ -60,5 +60,5 @@ def _numbers(sheet: Sheet, pattern: str) -> list[int]:
 
 def _answer(quiz: str, number: int, key: str, text: str, right: bool | None = None) -> Answer:
     several = re.fullmatch(r"[A-H](\W*[A-H])+", key)
-    item = Item(key=key, quiz=quiz, number=number, fault="it has several right answers." if several else "")
+    item = RawQuestion(key=key, quiz=quiz, number=number, fault="it has several right answers." if several else "")
     return Answer(item, text, right)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from misstep.formats.import_log import quoted
-from misstep.formats.items import Item
+from misstep.formats.raw_question import RawQuestion
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH = "|".join(_MONTHS)
@@ -41,7 +41,7 @@ def complaint(text: str) -> str:
     return f"a spreadsheet seems to have turned an answer into {quoted(text)}. Format the cell as text and retype it."
 
 
-def fault_in(item: Item) -> str:
+def fault_in(item: RawQuestion) -> str:
     """The complaint, if an item's key or one of its options was mangled."""
     for text in (item.key, *item.options):
         if len(text) > 3 and is_mangled(text, item.stem):

@@ -9,12 +9,12 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from misstep.engine.registry import RULES, Rule
-from misstep.quizzes.writing.choosing import Doubt, commonness
+from misstep.quizzes.writing.analysis import Probe
 from misstep.quizzes.writing.examples import example_of, rules_of
-from misstep.quizzes.writing.pools import Pool
-from misstep.quizzes.writing.probing import Probe
 from misstep.quizzes.writing.slots import Fixed
 from misstep.quizzes.writing.templates import Template
+from misstep.quizzes.writing.uncertainty import Doubt, commonness
+from misstep.quizzes.writing.variant_pool import Pool
 from misstep.reading import read_problem
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
 from misstep.records.settings import within
@@ -35,7 +35,7 @@ _NO_OTHERS = "no other numbers were found that make the same kind of question"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Quiz:
+class WrittenQuiz:
     """New questions with their keys. `reveals` gives, by question id, the misconceptions that each would bring out.
 
     `untested` are those asked about that no question brings out. `left_out` lists what could not be used, and `notes`
@@ -49,7 +49,7 @@ class Quiz:
     notes: tuple[Notice, ...] = ()
 
 
-def on_topic(topic: str, *, count: int | None = None, seed: int = 0) -> Quiz:
+def on_topic(topic: str, *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
     """A diagnostic quiz grown from the examples of a topic's rules, with the most telling question first."""
     count, rules = _checked(count), rules_of(topic)
     weights = {rule: commonness(rule) for rule in rules}
@@ -59,7 +59,7 @@ def on_topic(topic: str, *, count: int | None = None, seed: int = 0) -> Quiz:
 
 def like(
     questions: Sequence[Question], *, count: int | None = None, seed: int = 0, progress: Progress = silent
-) -> Quiz:
+) -> WrittenQuiz:
     """The questions with new numbers, in their order. By default each is used once, and none twice before all once."""
     pools, left_out = [], []
     for place, question in enumerate(questions):
@@ -89,7 +89,7 @@ def like(
     return replace(quiz, untested=(), left_out=tuple(left_out))
 
 
-def following_up(run: "Run", *, count: int | None = None, seed: int = 0) -> Quiz:
+def following_up(run: "Run", *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
     """Fresh questions on what a run diagnosed or suspects, worded like those that showed it where that can be done."""
     count = _checked(count)
     holders, evidence = _findings(run)
@@ -199,7 +199,7 @@ def _choose(
     return chosen
 
 
-def _quiz(chosen: Sequence[tuple[Pool, Probe]], weights: Mapping[Rule, float], count: int) -> Quiz:
+def _quiz(chosen: Sequence[tuple[Pool, Probe]], weights: Mapping[Rule, float], count: int) -> WrittenQuiz:
     if not chosen:
         raise InputError("No question could be written for these misconceptions. Check that their examples are read.")
     reveals = {
@@ -212,7 +212,7 @@ def _quiz(chosen: Sequence[tuple[Pool, Probe]], weights: Mapping[Rule, float], c
     }
     tested = {each for found in reveals.values() for each in found}
     short = Notice("the quiz", f"only {len(chosen)} different questions were found, of the {count} asked for.")
-    return Quiz(
+    return WrittenQuiz(
         questions=tuple(probe.question for _, probe in chosen),
         reveals=reveals,
         untested=tuple(rule.misconception for rule in weights if rule.misconception not in tested),

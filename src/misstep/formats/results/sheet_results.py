@@ -6,8 +6,8 @@ from typing import Literal
 
 import polars as pl
 
-from misstep.formats.import_log import Ledger
-from misstep.formats.items import Item
+from misstep.formats.import_log import ImportLog
+from misstep.formats.raw_question import RawQuestion
 
 MEANINGS = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
 Flattening = Literal["tags", "moodle"] | None
@@ -16,7 +16,7 @@ BLANK = "blank, which is no evidence."
 
 
 @dataclass(frozen=True, slots=True)
-class Log:
+class SheetResults:
     """One sheet's responses, with each person, item and text held once.
 
     `rows` has the file's `row`; `person`, `item` and `text`, which are places in `people`, `items` and `texts`; and
@@ -25,16 +25,16 @@ class Log:
     """
 
     layout: str
-    ledger: Ledger
+    ledger: ImportLog
     people: pl.DataFrame
-    items: Sequence[Item]
+    items: Sequence[RawQuestion]
     texts: pl.Series
     rows: pl.DataFrame
     header: Sequence[str] = ()
     separator: str = ""
     flattening: Flattening = None
 
-    def without(self, unwanted: pl.Expr, reason: str) -> "Log":
+    def without(self, unwanted: pl.Expr, reason: str) -> "SheetResults":
         """The log less some rows, which go on its receipt."""
         mask = self.rows.select(unwanted.fill_null(False)).to_series()
         if not mask.any():
@@ -42,7 +42,7 @@ class Log:
         self.ledger.leave_out_rows(self.rows["row"].filter(mask), reason)
         return replace(self, rows=self.rows.filter(~mask))
 
-    def retold(self, meanings: pl.DataFrame, reason: str) -> "Log":
+    def retold(self, meanings: pl.DataFrame, reason: str) -> "SheetResults":
         """The log with the `MEANINGS` of some responses to some items. Where one is null, rows are left out."""
         if meanings.is_empty():
             return self

@@ -5,7 +5,7 @@ import pytest
 
 from misstep import InputError, Question
 from misstep.formats.history import read_history
-from misstep.formats.roster import Roster, Student, read_roster
+from misstep.formats.roster import Roster, RosterStudent, read_roster
 
 CHOSEN = {
     "w1-sup": ["x⁶", "2x⁵"],
@@ -145,7 +145,7 @@ def test_a_roster_alone_gives_students():
 
 
 def test_a_roster_may_be_given_ready_made():
-    history = read_history([typed("sa")], roster=Roster([Student("1", "Student A", aliases=("SA",))]))
+    history = read_history([typed("sa")], roster=Roster([RosterStudent("1", "Student A", aliases=("SA",))]))
     assert (history.students.rows(), len(history.receipts)) == ([("1", "Student A", "")], 1)
 
 
