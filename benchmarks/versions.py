@@ -15,26 +15,26 @@ from statistics import mean, stdev
 import polars as pl
 
 import misstep
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.reading import read_problem
 
-PLANS = {
-    **{f"--versions {number}": Plan(versions=number) for number in (1, 2, 4, 8)},
-    "--versions all": Plan(),
-    "--all-personal": Plan(all_personal=True),
+LAYOUTS = {
+    **{f"--versions {number}": LayoutSettings(versions=number) for number in (1, 2, 4, 8)},
+    "--versions all": LayoutSettings(),
+    "--all-personal": LayoutSettings(all_personal=True),
 }
 
 
 def offered(responses, quiz, seed):
-    """For each plan, student and wrong answer to the quiz: whether it was on the student's sheet."""
+    """For each layout, student and wrong answer to the quiz: whether it was on the student's sheet."""
     hidden = pl.col("question_id").is_in(quiz)
     asked = responses.filter(hidden).select("question_id", "question", "answer").unique(maintain_order=True)
     run = misstep.generate(asked, responses.filter(~hidden), seed=seed)
     markers = {outcome.question.id: read_problem(outcome.question).marker for outcome in run.outcomes}
     given = responses.filter(hidden).select("student", "question_id", "response").drop_nulls().rows()
-    for name, plan in PLANS.items():
-        handout = lay_out(run, plan)
+    for name, settings in LAYOUTS.items():
+        handout = lay_out(run, settings)
         options = {
             (seat.student, question.id): {markers[question.id].identity(option.text) for option in item}
             for seat in handout.seats

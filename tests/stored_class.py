@@ -5,12 +5,12 @@ from datetime import datetime
 from misstep import pipeline
 from misstep.formats.history import read_history
 from misstep.quizzes.edits import Edit
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import Question, Settings
 from misstep.store import classes, decisions, imports, jobs, quizzes, scripts, sessions
-from misstep.store.scripts import Answer
+from misstep.store.scripts import SavedAnswer
 
 ANSWERS = [
     {"student": student, "name": name, "question": stem, "answer": key, "response": response, "time": "2026-09-14"}
@@ -27,7 +27,7 @@ QUESTIONS = (Question("2/3 + 1/4", "11/12", "Q1"), Question("5 + 3 × 4", "17", 
 def fill(database, class_id="7b"):
     """Student 01 hands in online, Student 02 on paper, and Student 03 has begun. Gives the quiz's id."""
     history = read_history([ANSWERS])
-    handout = lay_out(pipeline.run(QUESTIONS, history, Settings()), Plan(none_of_the_above=True))
+    handout = lay_out(pipeline.run(QUESTIONS, history, Settings()), LayoutSettings(none_of_the_above=True))
     with database.writing() as tx:
         classes.create(tx, "7B", id_=class_id)
         imports.add(tx, class_id, history, id_="first", digest="first", name="homework.csv")
@@ -36,9 +36,9 @@ def fill(database, class_id="7b"):
         quiz = quizzes.create(tx, class_id, "Week 1", QUESTIONS).id
         quizzes.keep(tx, quiz, handout)
         sittings = scripts.sittings_of(tx, quiz)
-        scripts.hand_in(tx, sittings["007"], {0: Answer("3/7"), 1: Answer("None of the above", "170")})
+        scripts.hand_in(tx, sittings["007"], {0: SavedAnswer("3/7"), 1: SavedAnswer("None of the above", "170")})
         scripts.enter(tx, quiz, 1, [Script("7", sittings["7"].sheet, ("11/12", ""), datetime(2026, 9, 21))])
-        scripts.save(tx, sittings["zq9"], {1: Answer("None of the above", "98765")})
+        scripts.save(tx, sittings["zq9"], {1: SavedAnswer("None of the above", "98765")})
         jobs.add(tx, class_id, {"questions": []})
         sessions.start(tx, class_id)
     return quiz

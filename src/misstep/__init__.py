@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from misstep.records import InputError as InputError
     from misstep.records import ModelSettings as ModelSettings
     from misstep.records import Question as Question
-    from misstep.web.serving import serve as serve
+    from misstep.web.server import serve as serve
 
 _HOMES = {
     "InputError": "records",
@@ -43,7 +43,7 @@ _HOMES = {
     "mark": "api.mark",
     "measure_study": "api.study",
     "start_study": "api.study",
-    "serve": "web.serving",
+    "serve": "web.server",
     "quiz": "api.quiz",
 }
 __all__ = list(_HOMES)

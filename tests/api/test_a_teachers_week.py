@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 import misstep
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
-from misstep.quizzes.handout import Role, letter_for
+from misstep.quizzes.handout import OptionRole, letter_for
 
 HOMEWORK = [(2, 3, 1, 4), (1, 2, 1, 5), (3, 4, 1, 7), (1, 3, 2, 5), (2, 7, 1, 2), (1, 4, 2, 5)]
 QUIZ = [(1, 2, 2, 7), (2, 3, 1, 5), (1, 4, 1, 3), (3, 5, 1, 4), (1, 3, 3, 7), (2, 5, 1, 2), (1, 7, 2, 3), (1, 5, 1, 6)]
@@ -120,7 +120,7 @@ def all_keys(handout, students):
     return [
         {
             "sheet": seat.sheet,
-            "letters": "".join(letter_for(Role.KEY, item) for item in handout.sheets[seat.sheet].options),
+            "letters": "".join(letter_for(OptionRole.KEY, item) for item in handout.sheets[seat.sheet].options),
         }
         for seat in handout.seats
         if seat.student in students

@@ -5,7 +5,7 @@ import misstep
 from misstep import InputError
 from misstep.evaluation.study import assign
 from misstep.formats.history import read_history
-from misstep.quizzes.handout import Role, letter_for
+from misstep.quizzes.handout import OptionRole, letter_for
 
 QUIZ = [
     {"question": stem, "answer": key, "distractor_1": "1/99", "distractor_2": "1/98", "distractor_3": "1/97"}
@@ -30,12 +30,16 @@ def test_a_study_from_assignment_to_its_three_rates(tmp_path):
         misstep.measure_study(tmp_path)
     picks = {
         "control": [
-            (Role.ABSTAIN, Role.ABSTAIN),
-            (Role.FREQUENT, Role.KEY),
-            (Role.KEY, Role.KEY),
-            (Role.KEY, Role.KEY),
+            (OptionRole.ABSTAIN, OptionRole.ABSTAIN),
+            (OptionRole.FREQUENT, OptionRole.KEY),
+            (OptionRole.KEY, OptionRole.KEY),
+            (OptionRole.KEY, OptionRole.KEY),
         ],
-        "treatment": [(Role.PERSONAL, Role.PERSONAL), (Role.PERSONAL, Role.FREQUENT), (Role.KEY, Role.KEY)],
+        "treatment": [
+            (OptionRole.PERSONAL, OptionRole.PERSONAL),
+            (OptionRole.PERSONAL, OptionRole.FREQUENT),
+            (OptionRole.KEY, OptionRole.KEY),
+        ],
     }
     for arm, quiz in started.quizzes.items():
         handout, answers = quiz.handout, []

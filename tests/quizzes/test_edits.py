@@ -6,7 +6,7 @@ from stored_class import ANSWERS
 from misstep import pipeline
 from misstep.formats.history import read_history
 from misstep.quizzes.edits import Edit, edited, vetoes, with_edit
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError, Question, Settings, Source
 
@@ -19,7 +19,7 @@ def run():
 
 
 def sheets(run, *edits, versions=None):
-    handout = lay_out(edited(run, {"Q1": edits}), Plan(versions=versions))
+    handout = lay_out(edited(run, {"Q1": edits}), LayoutSettings(versions=versions))
     return [{option.text: option for option in sheet.options[0]} for sheet in handout.sheets.values()]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_class import belief, made_up_run, run_of, wrong_answers
 
-from misstep.quizzes.handout import Plan, Role, letter_for
+from misstep.quizzes.handout import LayoutSettings, OptionRole, letter_for
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import InputError, Question, Settings
 
@@ -17,19 +17,24 @@ def texts(handout, student="s01", question=0):
 
 
 def test_a_question_has_the_key_the_personal_distractor_and_the_two_most_frequent():
-    handout = lay_out(made_up_run(), Plan())
+    handout = lay_out(made_up_run(), LayoutSettings())
     assert sorted(texts(handout, "s05")) == sorted(["19/35", "9/6", "3/12", "3/7"])
     assert sorted(texts(handout, "s01")) == sorted(["19/35", "3/12", "3/7", "2/35"])
 
 
 def test_every_wrong_option_can_be_the_students_own():
-    assert sorted(texts(lay_out(made_up_run(), Plan(all_personal=True)), "s03")) == ["19/35", "2/35", "3/35", "9/6"]
+    assert sorted(texts(lay_out(made_up_run(), LayoutSettings(all_personal=True)), "s03")) == [
+        "19/35",
+        "2/35",
+        "3/35",
+        "9/6",
+    ]
 
 
-@pytest.mark.parametrize("role", [Role.KEY, Role.PERSONAL])
+@pytest.mark.parametrize("role", [OptionRole.KEY, OptionRole.PERSONAL])
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_letters_are_spread_evenly_over_a_class_and_within_each_question(role, seed):
-    handout = lay_out(replace(made_up_run(30, 10), settings=Settings(seed=seed)), Plan())
+    handout = lay_out(replace(made_up_run(30, 10), settings=Settings(seed=seed)), LayoutSettings())
     letters = [[letter_for(role, item) for item in sheet.options] for sheet in handout.sheets.values()]
     assert Counter(letter for row in letters for letter in row) == dict.fromkeys("ABCD", 75)
     for column in zip(*letters, strict=True):
@@ -37,60 +42,63 @@ def test_letters_are_spread_evenly_over_a_class_and_within_each_question(role, s
 
 
 def test_the_personal_option_does_not_point_to_the_key():
-    items = [item for sheet in lay_out(made_up_run(30, 10), Plan()).sheets.values() for item in sheet.options]
-    assert set(Counter((letter_for(Role.KEY, item), letter_for(Role.PERSONAL, item)) for item in items).values()) == {
-        25
-    }
+    items = [item for sheet in lay_out(made_up_run(30, 10), LayoutSettings()).sheets.values() for item in sheet.options]
+    assert set(
+        Counter((letter_for(OptionRole.KEY, item), letter_for(OptionRole.PERSONAL, item)) for item in items).values()
+    ) == {25}
 
 
 def test_one_shared_sheet_spreads_its_keys_too():
-    (sheet,) = lay_out(made_up_run(5, 12), Plan(versions=1)).sheets.values()
-    assert Counter(letter_for(Role.KEY, item) for item in sheet.options) == dict.fromkeys("ABCD", 3)
+    (sheet,) = lay_out(made_up_run(5, 12), LayoutSettings(versions=1)).sheets.values()
+    assert Counter(letter_for(OptionRole.KEY, item) for item in sheet.options) == dict.fromkeys("ABCD", 3)
 
 
 def test_the_seed_decides_the_layout():
     run = made_up_run()
-    assert lay_out(run, Plan()) == lay_out(run, Plan())
-    assert lay_out(run, Plan()).sheets != lay_out(replace(run, settings=Settings(seed=1)), Plan()).sheets
+    assert lay_out(run, LayoutSettings()) == lay_out(run, LayoutSettings())
+    assert (
+        lay_out(run, LayoutSettings()).sheets
+        != lay_out(replace(run, settings=Settings(seed=1)), LayoutSettings()).sheets
+    )
 
 
 @given(st.integers(1, 12), st.one_of(st.none(), st.integers(1, 15)), st.booleans(), st.integers(-5, 99))
 def test_every_student_has_a_sheet_with_one_key_and_no_repeats(students, versions, none, seed):
     run = replace(made_up_run(students, 2), settings=Settings(seed=seed))
-    handout = lay_out(run, Plan(versions=versions, none_of_the_above=none))
+    handout = lay_out(run, LayoutSettings(versions=versions, none_of_the_above=none))
     assert {seat.sheet for seat in handout.seats} == set(handout.sheets)
     assert len(handout.seats) == students
     assert len(handout.sheets) <= (versions or students)
     for item in (item for sheet in handout.sheets.values() for item in sheet.options):
         assert len({option.text for option in item}) == 4 + none
-        assert [option.role for option in item].count(Role.KEY) == 1
+        assert [option.role for option in item].count(OptionRole.KEY) == 1
         assert (item[-1].text == "None of the above") == none
 
 
 def test_two_versions_keep_every_first_choice_that_one_cannot():
     run = made_up_run(30)
-    assert first_choices_kept(run, lay_out(run, Plan(versions=1))) == 3 / 5
-    handout = lay_out(run, Plan(versions=2))
+    assert first_choices_kept(run, lay_out(run, LayoutSettings(versions=1))) == 3 / 5
+    handout = lay_out(run, LayoutSettings(versions=2))
     assert first_choices_kept(run, handout) == 1
     assert all(wrong_answers(1)[belief(seat.student)] in texts(handout, seat.student) for seat in handout.seats)
 
 
 def test_students_who_think_alike_share_a_version_and_no_version_is_wasted():
-    handout = lay_out(made_up_run(30), Plan(versions=20))
+    handout = lay_out(made_up_run(30), LayoutSettings(versions=20))
     assert len(handout.sheets) == len({(seat.sheet, belief(seat.student)) for seat in handout.seats}) == 5
 
 
 def test_the_teachers_none_of_the_above_is_last_once_and_abstains():
     question = Question("2 + 2", "4", distractors=("None of these", "5", "22"))
-    for sheet in lay_out(run_of(question, students=8), Plan(none_of_the_above=True)).sheets.values():
+    for sheet in lay_out(run_of(question, students=8), LayoutSettings(none_of_the_above=True)).sheets.values():
         assert [option.text for option in sheet.options[0][3:]] == ["None of these"]
-        assert sheet.options[0][3].role is Role.ABSTAIN
+        assert sheet.options[0][3].role is OptionRole.ABSTAIN
 
 
 def test_a_key_of_none_of_the_above_is_last_and_is_not_added_again():
     question = Question("Which is prime?", "None of the above", distractors=("9", "15", "21"))
-    for sheet in lay_out(run_of(question, students=8), Plan(none_of_the_above=True)).sheets.values():
-        assert (len(sheet.options[0]), letter_for(Role.KEY, sheet.options[0])) == (4, "D")
+    for sheet in lay_out(run_of(question, students=8), LayoutSettings(none_of_the_above=True)).sheets.values():
+        assert (len(sheet.options[0]), letter_for(OptionRole.KEY, sheet.options[0])) == (4, "D")
 
 
 @pytest.mark.parametrize(
@@ -102,41 +110,43 @@ def test_a_key_of_none_of_the_above_is_last_and_is_not_added_again():
     ],
 )
 def test_options_that_name_letters_stay_in_place(question, order):
-    handout = lay_out(run_of(question, students=6), Plan(none_of_the_above=True))
+    handout = lay_out(run_of(question, students=6), LayoutSettings(none_of_the_above=True))
     assert all(texts(handout, seat.student) == order for seat in handout.seats)
 
 
 def test_a_teachers_option_that_is_right_is_never_offered():
-    handout = lay_out(run_of(Question("Work out 1/4 + 1/2", "3/4", distractors=("6/8", "2/6")), students=1), Plan())
+    handout = lay_out(
+        run_of(Question("Work out 1/4 + 1/2", "3/4", distractors=("6/8", "2/6")), students=1), LayoutSettings()
+    )
     assert sorted(texts(handout)) == ["2/6", "3/4"]
 
 
 def test_a_question_with_no_options_is_listed_and_a_quiz_of_them_is_refused():
     bare = Question("Prove it.", "proof", "essay")
-    handout = lay_out(run_of(bare, Question("2 + 2", "4", distractors=("5",))), Plan())
+    handout = lay_out(run_of(bare, Question("2 + 2", "4", distractors=("5",))), LayoutSettings())
     assert [notice.place for notice in handout.left_out] == ["Question essay"]
     with pytest.raises(InputError, match="No question has a wrong option"):
-        lay_out(run_of(bare), Plan())
+        lay_out(run_of(bare), LayoutSettings())
 
 
-@pytest.mark.parametrize("plan", [Plan(), Plan(versions=2)])
-def test_sheets_already_laid_out_survive_new_students_and_new_evidence(plan):
-    first = lay_out(made_up_run(10), plan)
+@pytest.mark.parametrize("settings", [LayoutSettings(), LayoutSettings(versions=2)])
+def test_sheets_already_laid_out_survive_new_students_and_new_evidence(settings):
+    first = lay_out(made_up_run(10), settings)
     later = made_up_run(12)
     later = replace(later, outcomes=tuple(replace(found, group=found.offered[2:]) for found in later.outcomes))
-    again = lay_out(later, plan, earlier=[first])
+    again = lay_out(later, settings, earlier=[first])
     assert again.seats[:10] == first.seats
     assert all(again.sheets[code] == sheet for code, sheet in first.sheets.items())
     assert wrong_answers(1)[belief("s12")] in texts(again, "s12")
 
 
 def test_a_fresh_handout_shares_no_code_with_an_earlier_one():
-    first = lay_out(made_up_run(), Plan())
-    second = lay_out(made_up_run(), Plan(), earlier=[first], fresh=True)
+    first = lay_out(made_up_run(), LayoutSettings())
+    second = lay_out(made_up_run(), LayoutSettings(), earlier=[first], fresh=True)
     assert (second.number, set(first.sheets) & set(second.sheets)) == (2, set())
-    assert lay_out(made_up_run(), Plan(), earlier=[first, second]) == second
+    assert lay_out(made_up_run(), LayoutSettings(), earlier=[first, second]) == second
 
 
 def test_another_class_with_the_same_ids_gets_sheets_of_its_own():
-    first = lay_out(made_up_run(2), Plan())
-    assert lay_out(made_up_run(2, names=["Student 51", "Student 52"]), Plan(), earlier=[first]).number == 2
+    first = lay_out(made_up_run(2), LayoutSettings())
+    assert lay_out(made_up_run(2, names=["Student 51", "Student 52"]), LayoutSettings(), earlier=[first]).number == 2

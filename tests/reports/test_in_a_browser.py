@@ -6,7 +6,7 @@ from made_up_class import made_up_run
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.reports import class_report, slides
 
@@ -43,7 +43,7 @@ def test_in_print_each_student_has_an_open_page_of_their_own(opened):
 
 
 def test_a_clicker_moves_one_slide_at_a_time(opened):
-    page = opened(slides.render(lay_out(made_up_run(), Plan(versions=1)), title="Quiz"))
+    page = opened(slides.render(lay_out(made_up_run(), LayoutSettings(versions=1)), title="Quiz"))
     for key, place in (("PageDown", 720), ("ArrowDown", 1440), ("Space", 2160), ("PageUp", 1440)):
         page.keyboard.press(key)
         page.wait_for_function(f"() => scrollY === {place}", timeout=10_000)

@@ -11,16 +11,16 @@ from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.sources import Upload
 from misstep.quizzes.edits import Edit
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import InputError, Picture
 from misstep.store import classes, decisions, imports, quizzes, scripts
 from misstep.store.cache import forget
-from misstep.store.class_archive import bring_back, take_away
+from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.database import ConflictError, MissingError
-from misstep.store.erasing import erase_class, erase_student
+from misstep.store.erasure import erase_class, erase_student
 from misstep.store.history import history_of
 from misstep.store.schema import metadata
-from misstep.store.scripts import Answer
+from misstep.store.scripts import SavedAnswer
 
 
 def stored(database, class_id="7b"):
@@ -104,10 +104,10 @@ def test_answers_are_fixed_once_handed_in_and_paper_never_replaces_them(database
         sitting = scripts.sittings_of(tx, quiz)["007"]
         assert scripts.enter(tx, quiz, 1, [Script("007", sitting.sheet, ("11/12", "17"))]) == ["007"]
         with pytest.raises(ConflictError):
-            scripts.save(tx, sitting, {0: Answer("11/12")})
+            scripts.save(tx, sitting, {0: SavedAnswer("11/12")})
         with pytest.raises(ConflictError, match="Students have answered"):
             quizzes.withdraw(tx, quiz)
-        assert scripts.answers_of(tx, quiz)["007"][0] == Answer("3/7")
+        assert scripts.answers_of(tx, quiz)["007"][0] == SavedAnswer("3/7")
 
 
 def test_marks_and_evidence_follow_a_corrected_or_voided_key(database):
@@ -163,7 +163,7 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
     quiz = fill(database)
     fill(database, "other")
     with database.reading() as tx:
-        archive, sittings = ZipFile(BytesIO(take_away(tx, classes.find(tx, "7b")))), scripts.sittings_of(tx, quiz)
+        archive, sittings = ZipFile(BytesIO(write_archive(tx, classes.find(tx, "7b")))), scripts.sittings_of(tx, quiz)
     responses, roster = (Upload(name, archive.read(name)) for name in ("responses.csv", "roster.csv"))
     assert given(read_history([responses], roster=roster)) == given(stored(database))
 
@@ -176,7 +176,7 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
 
 def taken(database, class_id="7b"):
     with database.reading() as tx:
-        return Upload("7B.zip", take_away(tx, classes.find(tx, class_id)))
+        return Upload("7B.zip", write_archive(tx, classes.find(tx, class_id)))
 
 
 def whole(file):
@@ -191,7 +191,7 @@ def test_a_class_that_was_taken_away_comes_back_whole_with_new_links(database, e
     if erased:
         erase_class(database, "7b")
     with database.writing() as tx:
-        group = bring_back(tx, file)
+        group = restore_archive(tx, file)
         (again,) = quizzes.listed(tx, group.id)
         assert links.isdisjoint(each.link for each in scripts.sittings_of(tx, again.id).values())
     assert (group.id == "7b") == erased
@@ -221,7 +221,7 @@ def test_a_damaged_class_is_refused_and_leaves_nothing(database, damage):
         archive.writestr("class.json", json.dumps(whole(taken(database)) | damage))
     before = everything(database)
     with pytest.raises(InputError, match=r"damaged|newer Misstep"), database.writing() as tx:
-        bring_back(tx, Upload("7B.zip", data.getvalue()))
+        restore_archive(tx, Upload("7B.zip", data.getvalue()))
     assert everything(database) == before
 
 

@@ -15,7 +15,7 @@ from misstep.records import InputError, Settings
 from misstep.web import app as application
 from misstep.web.keys import Keys
 from misstep.web.limits import Rate
-from misstep.web.serving import open_site
+from misstep.web.server import open_site
 
 TEACHERS_ROUTES = [
     (method, re.sub(r"\{\w+\}", "1", route.path))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Unpack
 
 from misstep.api.generate import Sources, history_from, several
-from misstep.api.options import Options, settings_from
+from misstep.api.settings import Options, settings_from
 from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splitting import KINDS, Kind, split_distractors, split_responses

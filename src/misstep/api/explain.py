@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from misstep.api.options import Options, settings_from
+from misstep.api.settings import Options, settings_from
 from misstep.engine.explanation_tree import listed_tree, search_once
 from misstep.engine.paths import reason
 from misstep.prototypes.explanations import explanations_of

@@ -12,7 +12,7 @@ from misstep.formats.exports.documents import Document
 from misstep.formats.exports.handout_store import keep_handout, read_handouts
 from misstep.formats.folder import read_run
 from misstep.formats.staging import staged
-from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import Notice
 
@@ -54,10 +54,12 @@ def export(
     """
     folder, usual = Path(folder), format_named(format).versions
     number = None if versions == "all" else usual if versions is None else versions
-    plan = Plan(versions=number, none_of_the_above=none_of_the_above, all_personal=all_personal and not number)
+    layout_settings = LayoutSettings(
+        versions=number, none_of_the_above=none_of_the_above, all_personal=all_personal and not number
+    )
     style = Style(title=title, paper=paper, single_sided=single_sided)
     run, earlier = read_run(folder), read_handouts(folder)
-    handout = lay_out(run, plan, earlier=earlier, fresh=fresh)
+    handout = lay_out(run, layout_settings, earlier=earlier, fresh=fresh)
     handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))
     shown = handout.only_for(set(run.students["student"]))  # the sheets of those who have left can still be marked
     made = pack(shown, format, style)

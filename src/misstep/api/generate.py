@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Unpack, cast
 
 from misstep import pipeline
-from misstep.api.options import Options, settings_from
+from misstep.api.settings import Options, settings_from
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
 from misstep.formats.questions import read_questions

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from misstep.api.generate import several
-from misstep.formats.exports.answers import Returned, read_answers
+from misstep.formats.exports.answers import AnswerFile, read_answers
 from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book
 from misstep.formats.exports.marks import scores_workbook
 from misstep.formats.exports.stored import dump_mark_book
@@ -22,7 +22,7 @@ from misstep.formats.staging import write_files
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
-from misstep.quizzes.marking import Result, mark_scripts
+from misstep.quizzes.marks import MarkedScript, mark_scripts
 from misstep.records import InputError, Notice, Receipt
 from misstep.reports.marks import render
 
@@ -34,7 +34,7 @@ class Marked:
     `responses` holds every quiz marked in the folder, as does the file `responses.csv` in `folder`.
     """
 
-    results: tuple[Result, ...]
+    results: tuple[MarkedScript, ...]
     responses: pl.DataFrame
     receipts: tuple[Receipt, ...]
     notices: tuple[Notice, ...]
@@ -106,7 +106,7 @@ def _candidates(handouts: list[Handout], sheet: str, folder: Path) -> list[Hando
     return found
 
 
-def _touched(handouts: list[Handout], returns: Sequence[Returned]) -> list[Handout]:
+def _touched(handouts: list[Handout], returns: Sequence[AnswerFile]) -> list[Handout]:
     """The handouts that have been answered. A file with nothing to mark stops everything."""
     if not returns:
         raise InputError("There are no answers to mark. Name a file of letters, or a platform's results.")

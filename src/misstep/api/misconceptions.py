@@ -9,7 +9,7 @@ from misstep.records import Misconception, Question
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CatalogueEntry:
     """A misconception, with a question on which it gives `response` in place of `key`."""
 
     misconception: Misconception
@@ -19,7 +19,7 @@ class Entry:
     response: str
 
 
-def misconceptions(search: str = "") -> list[Entry]:
+def misconceptions(search: str = "") -> list[CatalogueEntry]:
     """The misconceptions, by topic, whose id, sentence, concept or topic has every word of `search`."""
     load_extensions()
     words = search.casefold().split()
@@ -46,7 +46,7 @@ def _described(rule: Rule) -> str:
     return f"{about.id} {about.name} {about.concept} {about.family} {rule.topic}".casefold()
 
 
-def _entry(rule: Rule) -> Entry:
+def _entry(rule: Rule) -> CatalogueEntry:
     stem, response = rule.example
     key = rule.example_key or read_problem(Question(stem, "")).question.key
-    return Entry(rule.misconception, rule.topic, stem, key, response)
+    return CatalogueEntry(rule.misconception, rule.topic, stem, key, response)

@@ -12,7 +12,7 @@ import polars as pl
 from misstep import pipeline
 from misstep.api.export import Exported, export
 from misstep.api.generate import Sources, history_from, save
-from misstep.api.options import Options, settings_from
+from misstep.api.settings import Options, settings_from
 from misstep.evaluation import study
 from misstep.formats.exports import format_named
 from misstep.formats.exports.handout_store import read_handouts, read_mark_book
@@ -21,7 +21,7 @@ from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource
 from misstep.formats.staging import check_writable, write_files
-from misstep.quizzes.marking import Result, mark_scripts
+from misstep.quizzes.marks import MarkedScript, mark_scripts
 from misstep.records import InputError, Notice, Progress, Receipt, silent
 
 GROUPS = "groups.json"
@@ -85,7 +85,7 @@ def measure_study(folder: str | os.PathLike[str]) -> study.Findings:
     return findings
 
 
-def _results(folder: Path) -> list[Result]:
+def _results(folder: Path) -> list[MarkedScript]:
     return [
         result
         for handout in read_handouts(folder)

@@ -6,22 +6,22 @@ from typing import Annotated
 from typer import Argument, Option
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import say, show_notices, show_receipts, show_table
 
 
-@o.grouped
+@shared.grouped
 def curate(
     *,
     responses: Annotated[list[Path], Argument(help="The raw log.")],
-    out: o.Out,
-    bank: o.Bank = None,
+    out: shared.Out,
+    bank: shared.Bank = None,
     times: Annotated[Path | None, Option(metavar="FILE", help="The Eedi challenge's answer metadata.")] = None,
     days: Annotated[int, Option(metavar="N", help="The length of each student's window.")] = 7,
     fewest_past: Annotated[int, Option(metavar="N", help="The past responses that a student must have.")] = 5,
-    students: o.Students = None,
-    seed: o.Seed = 0,
-    files: o.Files,
+    students: shared.Students = None,
+    seed: shared.Seed = 0,
+    files: shared.Files,
 ) -> None:
     """Make a data set for experiments from a raw log."""
     curated = misstep.curate(

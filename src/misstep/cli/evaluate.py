@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, confirm
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts, show_table
 from misstep.records import InputError, Notice
 
@@ -21,30 +21,30 @@ if TYPE_CHECKING:
 _METHOD = "A method, or one of the families main, baselines, controls, ablations, prototype and sweeps. Default: all."
 
 
-@o.grouped
+@shared.grouped
 def evaluate(
     *,
-    out: o.Out,
+    out: shared.Out,
     responses: Annotated[list[Path] | None, Argument(help="Students' answers, some of which are hidden.")] = None,
     questions: Annotated[Path | None, Option(metavar="FILE", help="Teachers' distractors, to score Recall.")] = None,
-    bank: o.Bank = None,
+    bank: shared.Bank = None,
     method: Annotated[list[str] | None, Option(metavar="NAME", help=_METHOD)] = None,
     own: Annotated[list[str] | None, Option(metavar="FILE.py:FUNCTION", help="A method of your own.")] = None,
     sweep: Annotated[list[str] | None, Option(metavar="SETTING=A,B", help="Values to try: iterations=2,40.")] = None,
     split: Annotated[Literal["time", "question", "response"] | None, Option(help="What to hide.")] = None,
-    students: o.Students = None,
+    students: shared.Students = None,
     records: Annotated[int | None, Option(metavar="N", help="Score a sample of this many wrong answers.")] = None,
     with_options: Annotated[bool, Option("--with-options", help="Show methods the teacher's options.")] = False,
-    seed: o.Seed = 0,
-    search: o.Search,
-    model: o.Model,
+    seed: shared.Seed = 0,
+    search: shared.Search,
+    model: shared.Model,
     judge_model: Annotated[str | None, Option(metavar="NAME", help="Rates plausibility and coherence.")] = None,
     judge_base_url: Annotated[str | None, Option(metavar="URL", help="Its server. Default: --base-url.")] = None,
     repeats: Annotated[int, Option(metavar="N", help="Independent runs of each method that asks a model.")] = 1,
-    no_cache: o.NoCache = False,
-    dry_run: o.DryRun = False,
+    no_cache: shared.NoCache = False,
+    dry_run: shared.DryRun = False,
     yes: Annotated[bool, Option("--yes", help="Do not ask before calling a model.")] = False,
-    files: o.Files,
+    files: shared.Files,
 ) -> None:
     """Measure how well each method predicts wrong answers that it has not seen."""
 

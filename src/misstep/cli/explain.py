@@ -7,12 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import say
 from misstep.records import Explained
 
 
-@o.grouped
+@shared.grouped
 def explain(
     *,
     question: Annotated[str, Argument(help="The question, as students saw it.")],
@@ -20,11 +20,11 @@ def explain(
     answer: Annotated[str, Option(metavar="KEY", help="The right answer, if Misstep cannot work it out.")] = "",
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Draw the reasoning tree in this file.")] = None,
-    seed: o.Seed = 0,
-    method: o.Method = "auto",
-    search: o.Search,
-    model: o.Model,
-    no_cache: o.NoCache = False,
+    seed: shared.Seed = 0,
+    method: shared.Method = "auto",
+    search: shared.Search,
+    model: shared.Model,
+    no_cache: shared.NoCache = False,
 ) -> None:
     """Reconstruct the reasoning behind one wrong answer."""
     explained = misstep.explain(

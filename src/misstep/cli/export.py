@@ -44,7 +44,7 @@ def export(
     handout = exported.handout
     students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)
     say(f"{count(len(handout.questions), 'question')} in {count(len(handout.sheets), 'version')}{students}.")
-    if handout.plan.versions and exported.first_choices is not None:
+    if handout.settings.versions and exported.first_choices is not None:
         advice = " More --versions would raise that." * (exported.first_choices < 0.95)
         say(f"{per_cent(exported.first_choices)} of students' likeliest wrong answers are on their sheets.{advice}")
     if exported.reused:

@@ -8,34 +8,34 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.parallel import without_collecting
 from misstep.records import Notice
 
 if TYPE_CHECKING:
-    from misstep.api.options import Options
+    from misstep.api.settings import Options
     from misstep.records.run import Run
 
 
-@o.grouped
+@shared.grouped
 def generate(
     *,
     questions: Annotated[Path, Argument(help="Next week's questions.")],
-    out: o.Out,
-    responses: o.Responses = None,
-    bank: o.Bank = None,
-    roster: o.Roster = None,
-    files: o.Files,
-    distractors: o.Distractors = 3,
-    seed: o.Seed = 0,
-    method: o.Method = "auto",
-    search: o.Search,
-    model: o.Model,
-    no_cache: o.NoCache = False,
-    dry_run: o.DryRun = False,
-    parquet: o.Parquet = False,
-    cluster: o.Cluster = None,
+    out: shared.Out,
+    responses: shared.Responses = None,
+    bank: shared.Bank = None,
+    roster: shared.Roster = None,
+    files: shared.Files,
+    distractors: shared.Distractors = 3,
+    seed: shared.Seed = 0,
+    method: shared.Method = "auto",
+    search: shared.Search,
+    model: shared.Model,
+    no_cache: shared.NoCache = False,
+    dry_run: shared.DryRun = False,
+    parquet: shared.Parquet = False,
+    cluster: shared.Cluster = None,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
     reading = files.reading()
@@ -70,7 +70,7 @@ def generate(
     _sum_up(run, out)
 
 
-def demo(out: o.Out = Path("misstep-demo")) -> None:
+def demo(out: shared.Out = Path("misstep-demo")) -> None:
     """Try Misstep on a small simulated class."""
     say("This class is simulated: its students and their answers are made up.")
     _sum_up(misstep.demo(out), out)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import say, show_notices, show_receipts
 from misstep.records import InputError
 
@@ -18,13 +18,13 @@ MOST_SCORES = 60
 MOST_MISCONCEPTIONS = 8
 
 
-@o.grouped
+@shared.grouped
 def mark(
     *,
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder that the quiz was exported from.")],
     answers: Annotated[list[Path], Argument(help="The answer sheet with its letters, or a platform's results.")],
-    roster: o.Roster = None,
-    files: o.Files,
+    roster: shared.Roster = None,
+    files: shared.Files,
     sheet: Annotated[str, Option(metavar="CODE", help="Any sheet code of the quiz, if there are several.")] = "",
     void: Annotated[list[str] | None, Option(metavar="N", help="A question that counts for nothing.")] = None,
     key: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="A corrected key. It also undoes --void.")] = None,
@@ -41,7 +41,7 @@ def mark(
 
 
 def _sum_up(marked: "Marked") -> None:
-    from misstep.quizzes.evidence import courses
+    from misstep.quizzes.evidence import class_findings
     from misstep.reports.plain import plain
 
     show_receipts(marked.receipts)
@@ -51,8 +51,8 @@ def _sum_up(marked: "Marked") -> None:
         say(f"  {result.score:>3}/{result.out_of:<3} {result.seat.name}")
     if len(marked.results) > MOST_SCORES:
         say(f"  … and {len(marked.results) - MOST_SCORES:,} more.")
-    for place, course in enumerate(courses(marked.results)[:MOST_MISCONCEPTIONS]):
-        counts = ", ".join(f"{len(found)} {status}" for status, found in course.students.items() if found)
-        say("\nMisconceptions:\n" * (not place) + f"  {plain(course.misconception.name)}\n      {counts}")
+    for place, class_finding in enumerate(class_findings(marked.results)[:MOST_MISCONCEPTIONS]):
+        counts = ", ".join(f"{len(found)} {status}" for status, found in class_finding.students.items() if found)
+        say("\nMisconceptions:\n" * (not place) + f"  {plain(class_finding.misconception.name)}\n      {counts}")
     say(f"\nOpen {marked.folder / 'marks.html'}")
     say(f"Next time, add to generate: --responses {marked.folder / 'responses.csv'}")

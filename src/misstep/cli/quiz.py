@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Option
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import progress_bars, say, show_notices
 
 MOST_SHOWN = 20
 
 
-@o.grouped
+@shared.grouped
 def quiz(
     *,
     out: Annotated[Path, Option(metavar="FILE", help="The table to write: .csv, or .xlsx to edit in a spreadsheet.")],
@@ -20,8 +20,8 @@ def quiz(
     like: Annotated[Path | None, Option(metavar="QUESTIONS", help="Your own questions, to give new numbers.")] = None,
     follow_up: Annotated[Path | None, Option(metavar="DIR", help="A folder that `generate` wrote.")] = None,
     count: Annotated[int | None, Option(metavar="N", help="By default 10, or one for each of your own.")] = None,
-    seed: o.Seed = 0,
-    files: o.Files,
+    seed: shared.Seed = 0,
+    files: shared.Files,
 ) -> None:
     """Write new questions, with numbers that tell misconceptions apart."""
     from misstep.reports import wording

@@ -10,11 +10,11 @@ from typing import Annotated
 from typer import Option
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import say
 
 
-@o.grouped
+@shared.grouped
 def serve(
     *,
     port: Annotated[int, Option(metavar="N", help="The port to listen on. 0 takes any free one.")] = 8000,
@@ -25,8 +25,8 @@ def serve(
     database: Annotated[
         str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
     ] = None,
-    seed: o.Seed = 0,
-    model: o.Model,
+    seed: shared.Seed = 0,
+    model: shared.Model,
 ) -> None:
     """Run the web app for teachers and students, and the API for platforms."""
     from misstep.web.keys import SECRET_FILE, TOKEN_FILE

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import misstep
-from misstep.cli import options as o
+from misstep.cli import parameters as shared
 from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts, show_table
 
 study = Typer(no_args_is_help=True, rich_markup_mode=None, help="Try personal distractors against a control group.")
@@ -15,19 +15,19 @@ _RATES = {"error_rate": "Error rate, %", "abstain_rate": "Abstain rate, %", "per
 
 
 @study.command()
-@o.grouped
+@shared.grouped
 def start(
     *,
     questions: Annotated[Path, Argument(help="The quiz, with your own distractors.")],
-    responses: o.Responses,
-    out: o.Out,
-    bank: o.Bank = None,
-    roster: o.Roster = None,
+    responses: shared.Responses,
+    out: shared.Out,
+    bank: shared.Bank = None,
+    roster: shared.Roster = None,
     format: Annotated[str, Option(metavar="NAME", help="As for export.")] = "pdf",
-    seed: o.Seed = 0,
-    method: o.Method = "auto",
-    model: o.Model,
-    files: o.Files,
+    seed: shared.Seed = 0,
+    method: shared.Method = "auto",
+    model: shared.Model,
+    files: shared.Files,
 ) -> None:
     """Make two groups matched on past error rate, and a quiz for each."""
     with progress_bars() as progress:

@@ -9,8 +9,8 @@ import polars as pl
 
 from misstep.evaluation.statistics import Bootstrap, estimated
 from misstep.evaluation.tables import lot, marked
-from misstep.quizzes.handout import Role
-from misstep.quizzes.marking import Result
+from misstep.quizzes.handout import OptionRole
+from misstep.quizzes.marks import MarkedScript
 from misstep.records import Distractor, InputError, Notice, Source, Verdict
 from misstep.records.evaluation import Estimate
 from misstep.records.history import History
@@ -90,7 +90,7 @@ def quizzes(run: Run, groups: pl.DataFrame) -> dict[str, Run]:
     return {CONTROL: of(CONTROL, control), TREATMENT: of(TREATMENT, replace(run, outcomes=usable))}
 
 
-def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[Result]], seed: int = 0) -> Findings:
+def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[MarkedScript]], seed: int = 0) -> Findings:
     """The paper's three rates for each arm, from its marked scripts. Blanks and voided questions count for nothing."""
     tallies = [
         _tally(result for result in results[arm] if result.seat.student == student)
@@ -126,7 +126,7 @@ def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[Result]], seed:
     return Findings(arms, differences, notices)
 
 
-def _tally(results: Iterable[Result]) -> Counter[str]:
+def _tally(results: Iterable[MarkedScript]) -> Counter[str]:
     tally = Counter[str]()
     for mark in (mark for result in results for mark in result.marks):
         wrong = mark.verdict is Verdict.WRONG
@@ -135,7 +135,7 @@ def _tally(results: Iterable[Result]) -> Counter[str]:
                 "answered": mark.verdict not in (Verdict.BLANK, Verdict.VOID),
                 "wrong": wrong,
                 "abstained": mark.verdict is Verdict.ABSTAINED,
-                "personal": wrong and mark.chosen is not None and mark.chosen.role is Role.PERSONAL,
+                "personal": wrong and mark.chosen is not None and mark.chosen.role is OptionRole.PERSONAL,
             }
         )
     return tally

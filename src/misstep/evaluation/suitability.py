@@ -1,7 +1,7 @@
 """Which questions can be asked without their options."""
 
 from misstep.formats.raw_question import letter_of
-from misstep.quizzes.options import goes_last, stays_in_place
+from misstep.quizzes.sheet_options import goes_last, stays_in_place
 from misstep.reading.problem import has_many_answers
 from misstep.records import Question
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from misstep.quizzes.handout import LETTERS, Handout
-from misstep.quizzes.options import stays_in_place
+from misstep.quizzes.sheet_options import stays_in_place
 from misstep.reading import read_problem
 from misstep.records import InputError, Question
 

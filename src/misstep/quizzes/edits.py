@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from misstep.problems.abstaining import abstains
-from misstep.quizzes.options import is_closed
+from misstep.quizzes.sheet_options import is_closed
 from misstep.reading import read_problem
 from misstep.records import Distractor, InputError, Source
 from misstep.records.run import PERSONAL, Outcome, Run

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from misstep.quizzes.marking import Result, Status
+from misstep.quizzes.marks import MarkedScript, Status
 from misstep.records import Misconception
 
 _COLUMNS = ("student", "name", "class", "question_id", "question", "answer", "response", "time", "option_count")
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class ClassFinding:
     """What became of one misconception in a class: the results of the students with each status."""
 
     misconception: Misconception
-    students: dict[Status, list[Result]]
+    students: dict[Status, list[MarkedScript]]
 
 
-def responses_table(results: Iterable[Result]) -> pl.DataFrame:
+def responses_table(results: Iterable[MarkedScript]) -> pl.DataFrame:
     """The responses that are evidence, as a table of text for `generate`: no blank, abstention or void question."""
     rows = [
         {
@@ -45,13 +45,18 @@ def responses_table(results: Iterable[Result]) -> pl.DataFrame:
     return pl.DataFrame({name: [row.get(name) or None for row in rows] for name in used}, used)
 
 
-def courses(results: Iterable[Result]) -> list[Course]:
+def class_findings(results: Iterable[MarkedScript]) -> list[ClassFinding]:
     """Each misconception that a student was thought to hold or has now shown, the most often confirmed first."""
-    found: dict[Misconception, dict[Status, list[Result]]] = defaultdict(lambda: {status: [] for status in Status})
+    found: dict[Misconception, dict[Status, list[MarkedScript]]] = defaultdict(
+        lambda: {status: [] for status in Status}
+    )
     for result in results:
         for finding in result.findings:
             found[finding.misconception][finding.status].append(result)
     return sorted(
-        (Course(misconception, students) for misconception, students in found.items()),
-        key=lambda course: ([-len(course.students[status]) for status in Status], course.misconception.id),
+        (ClassFinding(misconception, students) for misconception, students in found.items()),
+        key=lambda class_finding: (
+            [-len(class_finding.students[status]) for status in Status],
+            class_finding.misconception.id,
+        ),
     )

@@ -10,7 +10,7 @@ LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MOST_VERSIONS = 100
 
 
-class Role(StrEnum):
+class OptionRole(StrEnum):
     """Why an option is on a sheet."""
 
     KEY = "key"
@@ -24,7 +24,7 @@ class Option:
     """One of a question's options. `misconceptions` are the ids of those that lead to it, the main one first."""
 
     text: str
-    role: Role
+    role: OptionRole
     misconceptions: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     source: Source | None = None
@@ -41,7 +41,7 @@ class Sheet:
     @property
     def key_letters(self) -> list[str]:
         """The letter of each question's key."""
-        return [letter_for(Role.KEY, options) for options in self.options]
+        return [letter_for(OptionRole.KEY, options) for options in self.options]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Seat:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class LayoutSettings:
     """How to lay a quiz out. With no number of `versions`, each student has their own.
 
     A student's own sheet has their likeliest wrong answer and the class's commonest, as in the paper, or if
@@ -81,7 +81,7 @@ class Handout:
     """
 
     number: int
-    plan: Plan
+    settings: LayoutSettings
     seed: int
     questions: tuple[Question, ...]
     sheets: Mapping[str, Sheet]
@@ -99,7 +99,7 @@ class Handout:
     def only_for(self, students: Container[str]) -> "Handout":
         """The handout without any other student, or their personal sheet."""
         seats = tuple(seat for seat in self.seats if seat.student in students)
-        codes = set(self.sheets) if self.plan.versions else {seat.sheet for seat in seats}
+        codes = set(self.sheets) if self.settings.versions else {seat.sheet for seat in seats}
         return replace(self, seats=seats, sheets={code: sheet for code, sheet in self.sheets.items() if code in codes})
 
     def mistake(self, option: Option, *, beside_working: bool = False) -> str:
@@ -114,6 +114,6 @@ def lettered(options: Iterable[Option]) -> dict[str, Option]:
     return dict(zip(LETTERS, options, strict=False))
 
 
-def letter_for(role: Role, options: Iterable[Option]) -> str:
+def letter_for(role: OptionRole, options: Iterable[Option]) -> str:
     """The letter of the first option in a role, or nothing if there is none."""
     return next((letter for letter, option in lettered(options).items() if option.role is role), "")

@@ -5,10 +5,10 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from misstep.quizzes.handout import Handout, Plan, Role, Seat, Sheet
-from misstep.quizzes.letters import Dealer
-from misstep.quizzes.options import MOST_DISTRACTORS, Chooser
-from misstep.quizzes.versions import Version, Wishes, chance, group_students
+from misstep.quizzes.handout import Handout, LayoutSettings, OptionRole, Seat, Sheet
+from misstep.quizzes.sheet_options import MOST_DISTRACTORS, OptionChooser
+from misstep.quizzes.shuffle import OptionShuffler
+from misstep.quizzes.versions import Rankings, Version, chance, group_students
 from misstep.records import Distractor, InputError, Notice, Source
 from misstep.records.held import held
 from misstep.records.run import Outcome, Run
@@ -21,24 +21,26 @@ CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # with no vowels or digits, a code is neve
 CODE_LENGTH = 5
 
 
-def lay_out(run: Run, plan: Plan, *, earlier: Sequence[Handout] = (), fresh: bool = False) -> Handout:
+def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = (), fresh: bool = False) -> Handout:
     """Lay out a run's quiz. The result depends only on the arguments.
 
-    If one of the `earlier` handouts has the same class, questions, plan and seed, it is returned with any new students
-    added, unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
+    If one of the `earlier` handouts has the same class, questions, settings and seed, it is returned with any new
+    students added, unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
     """
     outcomes = _usable(run)
     questions = tuple(outcome.question for outcome in outcomes)
     if run.students.is_empty():
-        plan = replace(plan, versions=1)
-    same = [old for old in earlier if (old.questions, old.plan, old.seed) == (questions, plan, run.settings.seed)]
+        settings = replace(settings, versions=1)
+    same = [
+        old for old in earlier if (old.questions, old.settings, old.seed) == (questions, settings, run.settings.seed)
+    ]
     same = [old for old in same if _is_same_class(old, run)]
     if same and not fresh:
         handout = max(same, key=lambda old: old.number)
     else:
         handout = Handout(
             number=max((old.number for old in earlier), default=0) + 1,
-            plan=plan,
+            settings=settings,
             seed=run.settings.seed,
             questions=questions,
             sheets={},
@@ -57,11 +59,11 @@ def lay_out(run: Run, plan: Plan, *, earlier: Sequence[Handout] = (), fresh: boo
 
 def first_choices_kept(run: Run, handout: Handout) -> float | None:
     """The share of students' likeliest wrong answers that are on their sheets, or None if there are none."""
-    wishes = _wishes(run, [question.id for question in handout.questions])
+    rankings = _rankings(run, [question.id for question in handout.questions])
     kept = [
         any(option.text == own[0].text for option in options)
         for seat in handout.seats
-        for own, options in zip(wishes.get(seat.student, ()), handout.sheets[seat.sheet].options, strict=False)
+        for own, options in zip(rankings.get(seat.student, ()), handout.sheets[seat.sheet].options, strict=False)
         if own
     ]
     return sum(kept) / len(kept) if kept else None
@@ -90,7 +92,7 @@ def _is_same_class(handout: Handout, run: Run) -> bool:
     )
 
 
-def _wishes(run: Run, questions: Sequence[str]) -> dict[str, Wishes]:
+def _rankings(run: Run, questions: Sequence[str]) -> dict[str, Rankings]:
     lists = {
         (student, question): [
             Distractor(own["text"], own["probability"], own["misconception"], Source(own["source"])) for own in found
@@ -103,12 +105,12 @@ def _wishes(run: Run, questions: Sequence[str]) -> dict[str, Wishes]:
 def _seat_newcomers(handout: Handout, run: Run, outcomes: Sequence[Outcome], *, taken: set[str]) -> Handout:
     """Give a sheet to each of the run's students who has none: their own, or the version that suits them best."""
     seated = {seat.student: seat for seat in handout.seats}
-    everyone = _wishes(run, [question.id for question in handout.questions])
-    wishes = {student: own for student, own in everyone.items() if student not in seated}
-    if handout.sheets and handout.plan.versions:
-        new, codes = [], {student: _best_sheet(own, handout.sheets) for student, own in wishes.items()}
+    everyone = _rankings(run, [question.id for question in handout.questions])
+    rankings = {student: own for student, own in everyone.items() if student not in seated}
+    if handout.sheets and handout.settings.versions:
+        new, codes = [], {student: _best_sheet(own, handout.sheets) for student, own in rankings.items()}
     else:
-        versions = _versions(wishes, handout, run)
+        versions = _versions(rankings, handout, run)
         new = _sheets(versions, handout, run, outcomes, taken)
         codes = {
             student: sheet.code for version, sheet in zip(versions, new, strict=True) for student in version.students
@@ -128,29 +130,31 @@ def _seat_newcomers(handout: Handout, run: Run, outcomes: Sequence[Outcome], *, 
     )
 
 
-def _versions(wishes: Mapping[str, Wishes], handout: Handout, run: Run) -> list[Version]:
-    if handout.plan.versions is None:
-        return [Version((student,), own) for student, own in wishes.items()]
-    if handout.plan.versions == 1:
-        return [Version(tuple(wishes), [() for _ in handout.questions])]
+def _versions(rankings: Mapping[str, Rankings], handout: Handout, run: Run) -> list[Version]:
+    if handout.settings.versions is None:
+        return [Version((student,), own) for student, own in rankings.items()]
+    if handout.settings.versions == 1:
+        return [Version(tuple(rankings), [() for _ in handout.questions])]
     room = min(run.settings.distractors, MOST_DISTRACTORS)
-    return group_students(wishes, versions=handout.plan.versions, room=room, seed=handout.seed)
+    return group_students(rankings, versions=handout.settings.versions, room=room, seed=handout.seed)
 
 
 def _sheets(
     versions: Sequence[Version], handout: Handout, run: Run, outcomes: Sequence[Outcome], taken: set[str]
 ) -> list[Sheet]:
-    plan = handout.plan
+    settings = handout.settings
     # The stems are in the seed, so that next week's quiz does not repeat this week's letters and codes.
     stems = [question.stem for question in handout.questions]
-    random = Random(repr((handout.seed, handout.number, len(handout.sheets), plan.versions, stems)))
-    dealer = Dealer(random)
-    frequent = plan.versions is None and not plan.all_personal
+    random = Random(repr((handout.seed, handout.number, len(handout.sheets), settings.versions, stems)))
+    shuffler = OptionShuffler(random)
+    frequent = settings.versions is None and not settings.all_personal
     columns = {}
     for n in random.sample(range(len(outcomes)), len(outcomes)):  # dealt in order, letters would come in runs of four
-        chooser = Chooser(outcomes[n], distractors=run.settings.distractors, none_of_the_above=plan.none_of_the_above)
-        chosen = [chooser.choose(version.wishes[n], frequent=frequent) for version in versions]
-        columns[n] = [tuple(options) for options in chosen] if chooser.in_place else dealer.shuffle(chosen)
+        chooser = OptionChooser(
+            outcomes[n], distractors=run.settings.distractors, none_of_the_above=settings.none_of_the_above
+        )
+        chosen = [chooser.choose(version.rankings[n], frequent=frequent) for version in versions]
+        columns[n] = [tuple(options) for options in chosen] if chooser.in_place else shuffler.shuffle(chosen)
 
     # Codes follow the content too: a sheet from another folder is then refused, rather than marked wrongly.
     sheets = []
@@ -168,13 +172,13 @@ def _code(random: Random, taken: Container[str]) -> str:
     return code
 
 
-def _best_sheet(wishes: Wishes, sheets: Mapping[str, Sheet]) -> str:
+def _best_sheet(rankings: Rankings, sheets: Mapping[str, Sheet]) -> str:
     def served(code: str) -> float:
         return sum(
             chance(distractor, rank)
-            for own, options in zip(wishes, sheets[code].options, strict=True)
+            for own, options in zip(rankings, sheets[code].options, strict=True)
             for rank, distractor in enumerate(own)
-            if any(option.text == distractor.text and option.role is not Role.ABSTAIN for option in options)
+            if any(option.text == distractor.text and option.role is not OptionRole.ABSTAIN for option in options)
         )
 
     return max(sheets, key=served)

@@ -7,7 +7,7 @@ from typing import Self
 
 from misstep.quizzes.corrections import keys_in, place_of, with_key
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Question
 

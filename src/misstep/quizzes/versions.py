@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from misstep.records import Distractor
 
-Wishes = Sequence[Sequence[Distractor]]
+Rankings = Sequence[Sequence[Distractor]]
 """For each question, distractors with the likeliest first."""
 
 STARTS = 12
@@ -24,7 +24,7 @@ class Version:
     """Some students, and their distractors pooled."""
 
     students: tuple[str, ...]
-    wishes: Wishes
+    rankings: Rankings
 
 
 def chance(distractor: Distractor, rank: int) -> float:
@@ -32,24 +32,24 @@ def chance(distractor: Distractor, rank: int) -> float:
     return 0.5 ** (rank + 1) if distractor.probability is None else distractor.probability
 
 
-def group_students(wishes: Mapping[str, Wishes], *, versions: int, room: int, seed: int) -> list[Version]:
+def group_students(rankings: Mapping[str, Rankings], *, versions: int, room: int, seed: int) -> list[Version]:
     """At most `versions` versions, largest first, each with `room` distractors for a question.
 
     There are fewer if more would serve nobody better.
     """
-    students = list(wishes)
-    chances = _chances(list(wishes.values()))
+    students = list(rankings)
+    chances = _chances(list(rankings.values()))
     random = np.random.default_rng(abs(seed))
     tries = (_settle(chances, _first_menus(chances, versions, room, random), room) for _ in range(STARTS))
     _, joined = max(tries, key=lambda result: result[0])
     groups = [tuple(students[n] for n in np.flatnonzero(joined == version)) for version in np.unique(joined)]
     groups.sort(key=lambda group: (-len(group), group))
-    return [Version(group, _pooled([wishes[student] for student in group])) for group in groups]
+    return [Version(group, _pooled([rankings[student] for student in group])) for group in groups]
 
 
-def _chances(wishes: Sequence[Wishes]) -> NDArray[np.float32]:
+def _chances(rankings: Sequence[Rankings]) -> NDArray[np.float32]:
     """Students × questions × distinct answers."""
-    places: list[dict[str, int]] = [{} for _ in wishes[0]]
+    places: list[dict[str, int]] = [{} for _ in rankings[0]]
     cells = [
         (
             student,
@@ -57,11 +57,11 @@ def _chances(wishes: Sequence[Wishes]) -> NDArray[np.float32]:
             places[question].setdefault(distractor.text, len(places[question])),
             chance(distractor, rank),
         )
-        for student, own in enumerate(wishes)
+        for student, own in enumerate(rankings)
         for question, distractors in enumerate(own)
         for rank, distractor in enumerate(distractors)
     ]
-    chances = np.zeros((len(wishes), len(places), max(1, *map(len, places))), np.float32)
+    chances = np.zeros((len(rankings), len(places), max(1, *map(len, places))), np.float32)
     for student, question, place, value in cells:
         chances[student, question, place] = value
     return chances
@@ -107,7 +107,7 @@ def _settle(
     return round(float(served.max(axis=1).sum()), 3), joined
 
 
-def _pooled(members: Sequence[Wishes]) -> Wishes:
+def _pooled(members: Sequence[Rankings]) -> Rankings:
     """Each question's answers by their total chance, each labelled as it is for the member likeliest to give it."""
     pooled = []
     for lists in zip(*members, strict=True):

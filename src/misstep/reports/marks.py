@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from misstep.quizzes.evidence import courses
+from misstep.quizzes.evidence import class_findings
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marking import Result, Status
+from misstep.quizzes.marks import MarkedScript, Status
 from misstep.records import Notice, Receipt
 from misstep.reports.pages import environment
 from misstep.reports.wording import NOT_FOR_COMPARING
 
 
 def render(
-    quizzes: Sequence[tuple[Handout, Sequence[Result]]], receipts: Sequence[Receipt], notices: Sequence[Notice]
+    quizzes: Sequence[tuple[Handout, Sequence[MarkedScript]]], receipts: Sequence[Receipt], notices: Sequence[Notice]
 ) -> str:
     """One page that needs no network, for the results of one or more handouts."""
     results = [result for _, marked in quizzes for result in marked]
@@ -19,7 +19,7 @@ def render(
     return template.render(
         quizzes=quizzes,
         results=results,
-        courses=courses(results),
+        class_findings=class_findings(results),
         statuses=list(Status),
         receipts=receipts,
         notices=notices,

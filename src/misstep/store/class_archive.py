@@ -22,7 +22,7 @@ from misstep.records import InputError
 from misstep.records.history import History
 from misstep.store import classes, quizzes
 from misstep.store import schema as s
-from misstep.store.classes import Group
+from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
 from misstep.store.history import history_of
 
@@ -42,11 +42,20 @@ _TABLES = (
 )
 
 
-def take_away(tx: Connection, group: Group) -> bytes:
+def write_archive(tx: Connection, school_class: SchoolClass) -> bytes:
     """`responses.csv`, `roster.csv` and `class.json`. Links are left out, since each is a student's password."""
-    history = history_of(tx, group)
-    about = {"id": group.id, "name": group.name, "simulated": group.simulated, "created": group.created}
-    whole = {"format_version": FORMAT_VERSION, **about, **{table.name: _rows(tx, table, group.id) for table in _TABLES}}
+    history = history_of(tx, school_class)
+    about = {
+        "id": school_class.id,
+        "name": school_class.name,
+        "simulated": school_class.simulated,
+        "created": school_class.created,
+    }
+    whole = {
+        "format_version": FORMAT_VERSION,
+        **about,
+        **{table.name: _rows(tx, table, school_class.id) for table in _TABLES},
+    }
     made = BytesIO()
     with ZipFile(made, "w", ZIP_DEFLATED) as archive:
         archive.writestr("responses.csv", as_csv(_flat(history)))
@@ -55,8 +64,8 @@ def take_away(tx: Connection, group: Group) -> bytes:
     return made.getvalue()
 
 
-def bring_back(tx: Connection, file: Upload) -> Group:
-    """The class that `take_away` wrote, as a new class with new links. It keeps its id unless that is taken."""
+def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
+    """The class that `write_archive` wrote, as a new class with new links. It keeps its id unless that is taken."""
     archive = Archive(file)
     if WHOLE not in archive.names:
         raise InputError(f"{file.name}: there is no {WHOLE} in it. Choose a zip from a class's Settings page.")
@@ -69,14 +78,18 @@ def bring_back(tx: Connection, file: Upload) -> Group:
         is_free = re.fullmatch(classes.ID, whole["id"]) and all(
             each.id != whole["id"] for each, _ in classes.listed(tx)
         )
-        group = classes.create(tx, whole["name"], id_=whole["id"] if is_free else None, simulated=whole["simulated"])
-        _fill(tx, group.id, whole)
-        history_of(tx, group := classes.find(tx, group.id))  # this reads every row, and marks every script
+        school_class = classes.create(
+            tx, whole["name"], id_=whole["id"] if is_free else None, simulated=whole["simulated"]
+        )
+        _fill(tx, school_class.id, whole)
+        history_of(
+            tx, school_class := classes.find(tx, school_class.id)
+        )  # this reads every row, and marks every script
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StatementError, PolarsError) as error:
         raise InputError(f"{file.name}: its {WHOLE} is damaged. Download the class again.") from error
-    return group
+    return school_class
 
 
 def _fill(tx: Connection, class_id: str, whole: Mapping[str, Any]) -> None:

@@ -20,7 +20,7 @@ _NO_CLASS = "There is no such class. It may have been deleted."
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class SchoolClass:
     """A class. Its `revision` is new whenever anything that its prototypes rest on has changed."""
 
     id: str
@@ -38,7 +38,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def create(tx: Connection, name: str, *, id_: str | None = None, simulated: bool = False) -> Group:
+def create(tx: Connection, name: str, *, id_: str | None = None, simulated: bool = False) -> SchoolClass:
     """A new class. If `id_` is taken, that class as it is."""
     id_ = id_ or new_id()
     row = {"id": id_, "name": checked_name(name), "simulated": simulated, "revision": new_id()}
@@ -46,17 +46,20 @@ def create(tx: Connection, name: str, *, id_: str | None = None, simulated: bool
     return find(tx, id_)
 
 
-def find(tx: Connection, id_: str) -> Group:
+def find(tx: Connection, id_: str) -> SchoolClass:
     if (row := tx.execute(select(s.classes).filter_by(id=id_)).first()) is None:
         raise MissingError(_NO_CLASS)
-    return Group(*row)
+    return SchoolClass(*row)
 
 
-def listed(tx: Connection) -> list[tuple[Group, int]]:
+def listed(tx: Connection) -> list[tuple[SchoolClass, int]]:
     """Every class by name, with its number of students."""
     sizes = dict(tx.execute(select(s.students.c.class_id, func.count()).group_by("class_id")).all())
-    groups = sorted((Group(*row) for row in tx.execute(select(s.classes))), key=lambda group: group.name.casefold())
-    return [(group, sizes.get(group.id, 0)) for group in groups]
+    school_classes = sorted(
+        (SchoolClass(*row) for row in tx.execute(select(s.classes))),
+        key=lambda school_class: school_class.name.casefold(),
+    )
+    return [(school_class, sizes.get(school_class.id, 0)) for school_class in school_classes]
 
 
 def touch(tx: Connection, class_id: str) -> None:
@@ -65,14 +68,14 @@ def touch(tx: Connection, class_id: str) -> None:
         raise MissingError(_NO_CLASS)
 
 
-def hold(tx: Connection, class_id: str) -> None:
+def lock(tx: Connection, class_id: str) -> None:
     """Make other writers to a class wait, with no new revision."""
     if not tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first():
         raise MissingError(_NO_CLASS)
 
 
 def rename(tx: Connection, class_id: str, name: str) -> None:
-    hold(tx, class_id)
+    lock(tx, class_id)
     tx.execute(s.classes.update().filter_by(id=class_id).values(name=checked_name(name)))
 
 

@@ -45,7 +45,7 @@ def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> di
 
 def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence[Edit]) -> None:
     """Replace a question's edits."""
-    classes.hold(tx, class_id)
+    classes.lock(tx, class_id)
     about = {"class_id": class_id, "question": _content(question)}
     tx.execute(s.edits.delete().filter_by(**about))
     if edits:

@@ -15,12 +15,12 @@ from misstep.records.history import RESPONSES, STUDENTS, History
 from misstep.store import classes, quizzes, scripts
 from misstep.store import schema as s
 from misstep.store.cache import LARGE
-from misstep.store.classes import Group
+from misstep.store.classes import SchoolClass
 
 
-def history_of(tx: Connection, group: Group) -> History:
+def history_of(tx: Connection, school_class: SchoolClass) -> History:
     """Who answered what. A response that came twice, in overlapping exports or batches, counts once."""
-    return LARGE.get(("history", group.revision), lambda: _gathered(tx, group.id))
+    return LARGE.get(("history", school_class.revision), lambda: _gathered(tx, school_class.id))
 
 
 def combined(histories: Sequence[History]) -> History:

@@ -32,7 +32,7 @@ def add(tx: Connection, class_id: str, history: History, *, id_: str, digest: st
 
     `digest` stands for what was sent. An id that comes back with another digest raises ConflictError.
     """
-    classes.hold(tx, class_id)
+    classes.lock(tx, class_id)
     if earlier := tx.scalar(select(s.imports.c.digest).filter_by(class_id=class_id, id=id_)):
         if earlier != digest:
             raise ConflictError("This batch id was used for other responses. Give each batch its own id.")

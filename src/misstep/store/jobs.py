@@ -36,7 +36,7 @@ class Job:
 def add(tx: Connection, class_id: str | None, request: dict[str, Any]) -> Job:
     """Queue a job, unless the same one is waiting."""
     if class_id is not None:
-        classes.hold(tx, class_id)
+        classes.lock(tx, class_id)
     digest, now = digest_of([class_id, request]), datetime.now()
     if row := tx.execute(select(s.jobs).filter_by(digest=digest, state="waiting")).first():
         return Job(*row)

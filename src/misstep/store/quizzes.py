@@ -22,7 +22,7 @@ MOST_QUESTIONS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Quiz:
+class StoredQuiz:
     """`corrections` has keys by question id, and None voids one. `revision` is new whenever marks may have changed."""
 
     id: str
@@ -43,24 +43,24 @@ class Quiz:
         return MarkBook(keys=keys).corrections(handout)
 
 
-def create(tx: Connection, class_id: str, title: str, questions: Sequence[Question]) -> Quiz:
+def create(tx: Connection, class_id: str, title: str, questions: Sequence[Question]) -> StoredQuiz:
     """A draft."""
-    classes.hold(tx, class_id)
+    classes.lock(tx, class_id)
     row = {"id": new_id(), "class_id": class_id, "title": classes.checked_name(title), "created": datetime.now()}
     usual = {"none_of_the_above": True, "corrections": {}, "revision": new_id()}
     tx.execute(s.quizzes.insert().values(**row, **usual, questions=_stored(questions)))
     return find(tx, str(row["id"]))
 
 
-def find(tx: Connection, id_: str) -> Quiz:
+def find(tx: Connection, id_: str) -> StoredQuiz:
     if (row := tx.execute(select(s.quizzes).filter_by(id=id_)).first()) is None:
         raise MissingError("There is no such quiz. It may have been deleted.")
     return _quiz(row)
 
 
-def held(tx: Connection, id_: str, *, draft: bool | None = None) -> Quiz:
+def locked(tx: Connection, id_: str, *, draft: bool | None = None) -> StoredQuiz:
     """A quiz, with other writers to its class kept waiting. `draft` is the state that it must be in."""
-    classes.hold(tx, find(tx, id_).class_id)
+    classes.lock(tx, find(tx, id_).class_id)
     quiz = find(tx, id_)
     if draft and quiz.published:
         raise ConflictError("This quiz has been published, so its questions and options are fixed.")
@@ -69,7 +69,7 @@ def held(tx: Connection, id_: str, *, draft: bool | None = None) -> Quiz:
     return quiz
 
 
-def listed(tx: Connection, class_id: str) -> list[Quiz]:
+def listed(tx: Connection, class_id: str) -> list[StoredQuiz]:
     """A class's quizzes, newest first."""
     rows = tx.execute(select(s.quizzes).filter_by(class_id=class_id).order_by(s.quizzes.c.created.desc()))
     return [*map(_quiz, rows)]
@@ -81,19 +81,19 @@ def change(tx: Connection, id_: str, **values: object) -> None:
 
 
 def set_questions(tx: Connection, id_: str, questions: Sequence[Question]) -> None:
-    change(tx, held(tx, id_, draft=True).id, questions=_stored(questions))
+    change(tx, locked(tx, id_, draft=True).id, questions=_stored(questions))
 
 
 def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None:
     """Give a published question another key, or void it with None. Its own key undoes either."""
-    quiz = held(tx, id_, draft=False)
+    quiz = locked(tx, id_, draft=False)
     classes.touch(tx, quiz.class_id)
     change(tx, id_, corrections={**quiz.corrections, question_id: key})
 
 
 def keep(tx: Connection, id_: str, handout: Handout) -> None:
     """Store a layout, which publishes the quiz, and give a link to each of its students who has none."""
-    quiz = held(tx, id_)
+    quiz = locked(tx, id_)
     # Someone may have been deleted while it was being laid out.
     handout = handout.only_for({student.id for student in classes.students_of(tx, quiz.class_id)})
     write_layout(tx, id_, handout)
@@ -125,7 +125,7 @@ def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
 
 def withdraw(tx: Connection, id_: str) -> None:
     """Make a quiz that nobody has answered a draft again. Its links and papers stop working."""
-    held(tx, id_, draft=False)
+    locked(tx, id_, draft=False)
     tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # waits for answers on their way
     if tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
         raise ConflictError("Students have answered this quiz, so it stays as they saw it. Make a new quiz instead.")
@@ -135,7 +135,7 @@ def withdraw(tx: Connection, id_: str) -> None:
 
 def delete(tx: Connection, id_: str) -> None:
     """Delete a quiz with its answers."""
-    classes.touch(tx, held(tx, id_).class_id)
+    classes.touch(tx, locked(tx, id_).class_id)
     tx.execute(s.quizzes.delete().filter_by(id=id_))
 
 
@@ -157,5 +157,5 @@ def _stored(questions: Sequence[Question]) -> list[dict[str, Any]]:
     return [*map(question_to_json, kept.values())]
 
 
-def _quiz(row: Row[*tuple[Any, ...]]) -> Quiz:
-    return replace(Quiz(*row), questions=tuple(map(question_from_json, row.questions)))
+def _quiz(row: Row[*tuple[Any, ...]]) -> StoredQuiz:
+    return replace(StoredQuiz(*row), questions=tuple(map(question_from_json, row.questions)))

@@ -29,7 +29,7 @@ metadata = MetaData(
 )
 
 
-class Words(TypeDecorator[str]):
+class SafeText(TypeDecorator[str]):
     """Text that both databases take: PostgreSQL has no NUL character."""
 
     impl = Text
@@ -40,16 +40,16 @@ class Words(TypeDecorator[str]):
 
 
 def _key(name: str) -> Column[str]:
-    return Column(name, Words, primary_key=True)
+    return Column(name, SafeText, primary_key=True)
 
 
-def _needed(name: str, kind: Any = Words, **options: Any) -> Column[Any]:
+def _needed(name: str, kind: Any = SafeText, **options: Any) -> Column[Any]:
     return Column(name, kind, nullable=False, **options)
 
 
 def _of_class(*, primary_key: bool = True) -> Column[str]:
     link = ForeignKey("classes.id", ondelete="CASCADE")
-    return Column("class_id", Words, link, primary_key=primary_key, nullable=False, index=not primary_key)
+    return Column("class_id", SafeText, link, primary_key=primary_key, nullable=False, index=not primary_key)
 
 
 def _goes_with(table: str, **columns: str) -> ForeignKeyConstraint:
@@ -174,7 +174,7 @@ jobs = Table(
     "jobs",
     metadata,
     _key("id"),
-    Column("class_id", Words, ForeignKey("classes.id", ondelete="CASCADE"), index=True),
+    Column("class_id", SafeText, ForeignKey("classes.id", ondelete="CASCADE"), index=True),
     _needed("digest"),
     _needed("request", JSON),
     _needed("state"),

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from misstep.quizzes.handout import Handout, Option, Role
-from misstep.quizzes.marking import Result, Script, mark_scripts
+from misstep.quizzes.handout import Handout, Option, OptionRole
+from misstep.quizzes.marks import MarkedScript, Script, mark_scripts
 from misstep.store import classes, quizzes
 from misstep.store import schema as s
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, MissingError, upsert
-from misstep.store.quizzes import Quiz
+from misstep.store.quizzes import StoredQuiz
 
 
-class Answer(NamedTuple):
+class SavedAnswer(NamedTuple):
     """The text of the option that was chosen, what was written, or both: "None of the above" invites an answer."""
 
     chosen: str = ""
@@ -25,7 +25,7 @@ class Answer(NamedTuple):
 
     def response(self, options: Iterable[Option]) -> str:
         """What is marked. Where "None of the above" is the key, choosing it is right whatever was written."""
-        is_key = any(option.text == self.chosen and option.role is Role.KEY for option in options)
+        is_key = any(option.text == self.chosen and option.role is OptionRole.KEY for option in options)
         return self.chosen if is_key else self.written or self.chosen
 
 
@@ -63,15 +63,15 @@ def turnout(tx: Connection, quiz_id: str) -> tuple[int, int]:
     return handed_in, given
 
 
-def answers_of(tx: Connection, quiz_id: str, **only: str) -> dict[str, dict[int, Answer]]:
+def answers_of(tx: Connection, quiz_id: str, **only: str) -> dict[str, dict[int, SavedAnswer]]:
     """By student, then by the question's place. `student_id=` keeps to one."""
-    found: dict[str, dict[int, Answer]] = defaultdict(dict)
+    found: dict[str, dict[int, SavedAnswer]] = defaultdict(dict)
     for _, student, place, chosen, written in tx.execute(select(s.answers).filter_by(quiz_id=quiz_id, **only)):
-        found[student][place] = Answer(chosen, written)
+        found[student][place] = SavedAnswer(chosen, written)
     return found
 
 
-def save(tx: Connection, sitting: Sitting, answers: Mapping[int, Answer]) -> None:
+def save(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:
     """Keep a student's answers, each in place of any before it. Saving one twice is saving it once."""
     is_open = select(s.quizzes.c.id).filter_by(id=sitting.quiz_id, closed=None).exists()
     begun = s.scripts.update().filter_by(link=sitting.link, handed_in=None).where(is_open).values(online=True)
@@ -80,7 +80,7 @@ def save(tx: Connection, sitting: Sitting, answers: Mapping[int, Answer]) -> Non
     _write(tx, sitting, answers)
 
 
-def hand_in(tx: Connection, sitting: Sitting, answers: Mapping[int, Answer]) -> None:
+def hand_in(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:
     """Save the last answers, and make them all evidence."""
     classes.touch(tx, sitting.class_id)
     save(tx, sitting, answers)
@@ -90,7 +90,7 @@ def hand_in(tx: Connection, sitting: Sitting, answers: Mapping[int, Answer]) -> 
 
 def set_closed(tx: Connection, quiz_id: str, *, closed: bool) -> None:
     """Close a quiz's links, or open them again. Closing hands in whatever has been begun."""
-    classes.touch(tx, quizzes.held(tx, quiz_id, draft=False).class_id)
+    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     quizzes.change(tx, quiz_id, closed=_now() if closed else None)
     if closed:
         tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, online=True, handed_in=None).values(handed_in=_now()))
@@ -101,7 +101,7 @@ def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) 
 
     What students answered through their own links is never replaced: those students are returned.
     """
-    classes.touch(tx, quizzes.held(tx, quiz_id, draft=False).class_id)
+    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     sittings, handout, refused = sittings_of(tx, quiz_id), quizzes.handouts_of(tx, quiz_id)[number], []
     for script in scripts:
         if (sitting := sittings.get(script.student)) is None:
@@ -114,7 +114,9 @@ def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) 
         tx.execute(s.answers.delete().filter_by(quiz_id=quiz_id, student_id=script.student))
         given = zip(script.responses, handout.sheets[script.sheet].options, strict=True)
         answers = {
-            place: Answer(chosen=text) if any(option.text == text for option in options) else Answer(written=text)
+            place: SavedAnswer(chosen=text)
+            if any(option.text == text for option in options)
+            else SavedAnswer(written=text)
             for place, (text, options) in enumerate(given)
             if text
         }
@@ -125,7 +127,7 @@ def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) 
 
 def clear(tx: Connection, quiz_id: str, student: str) -> None:
     """Delete a student's answers to a quiz, so that they can start again, online or on paper."""
-    classes.touch(tx, quizzes.held(tx, quiz_id, draft=False).class_id)
+    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student).values(online=False, handed_in=None))
     tx.execute(s.answers.delete().filter_by(quiz_id=quiz_id, student_id=student))
     quizzes.change(tx, quiz_id)
@@ -136,16 +138,16 @@ def renew_link(tx: Connection, quiz_id: str, student: str) -> None:
     tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student).values(link=quizzes.new_link()))
 
 
-def script_of(sitting: Sitting, handout: Handout, answers: Mapping[int, Answer]) -> Script:
+def script_of(sitting: Sitting, handout: Handout, answers: Mapping[int, SavedAnswer]) -> Script:
     items = enumerate(handout.sheets[sitting.sheet].options)
-    responses = tuple(answers.get(place, Answer()).response(options) for place, options in items)
+    responses = tuple(answers.get(place, SavedAnswer()).response(options) for place, options in items)
     return Script(sitting.student_id, sitting.sheet, responses, sitting.handed_in)
 
 
-def marked(tx: Connection, quiz: Quiz) -> list[tuple[Handout, list[Result]]]:
+def marked(tx: Connection, quiz: StoredQuiz) -> list[tuple[Handout, list[MarkedScript]]]:
     """Each layout that has scripts handed in, with their marks."""
 
-    def mark() -> list[tuple[Handout, list[Result]]]:
+    def mark() -> list[tuple[Handout, list[MarkedScript]]]:
         sittings, answers, found = sittings_of(tx, quiz.id).values(), answers_of(tx, quiz.id), []
         for number, handout in quizzes.handouts_of(tx, quiz.id).items():
             done = [sitting for sitting in sittings if sitting.handout == number and sitting.handed_in]
@@ -156,10 +158,10 @@ def marked(tx: Connection, quiz: Quiz) -> list[tuple[Handout, list[Result]]]:
     return SMALL.get(("marks", quiz.revision), mark)
 
 
-def _write(tx: Connection, sitting: Sitting, answers: Mapping[int, Answer]) -> None:
+def _write(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:
     about = {"quiz_id": sitting.quiz_id, "student_id": sitting.student_id}
     rows = [{**about, "place": place, **answer._asdict()} for place, answer in answers.items()]
-    upsert(tx, s.answers, rows, replacing=Answer._fields)
+    upsert(tx, s.answers, rows, replacing=SavedAnswer._fields)
 
 
 def _now() -> datetime:

@@ -13,23 +13,23 @@ from misstep.records import InputError
 from misstep.store.database import ConflictError, MissingError
 from misstep.web.api import routes as api
 from misstep.web.guard import Guard
+from misstep.web.http_responses import error_response, in_app, static_files
 from misstep.web.pages import (
-    answering,
+    add_results,
+    answer_grid,
     classes,
-    composing,
-    entering,
-    handing_out,
-    importing,
+    hand_out,
+    new_quiz,
     results,
-    reviewing,
-    signing_in,
+    review,
+    sign_in,
+    student_quiz,
     students,
 )
-from misstep.web.rendering import in_app, problem, static_files
-from misstep.web.request_context import SignedOutError, go, teacher
+from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
 
-_FOR_TEACHERS = (classes, students, importing, composing, reviewing, handing_out, entering, results)
+_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, hand_out, answer_grid, results)
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -52,7 +52,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.add_middleware(Guard, site=site)
     app.include_router(api.router)
-    for module in (signing_in, answering):
+    for module in (sign_in, student_quiz):
         app.include_router(module.router, include_in_schema=False)
     for module in _FOR_TEACHERS:
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(teacher)])
@@ -72,14 +72,14 @@ async def _static(name: str) -> Response:
 async def _answer_to(request: Request, error: Exception) -> Response:
     match error:
         case SignedOutError():
-            return go("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
+            return redirect("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
         case InputError():
             status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
-            return problem(request, status, in_app(error))
+            return error_response(request, status, in_app(error))
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:10])
-            return problem(request, 422, " ".join(faults).encode(errors="replace").decode())
+            return error_response(request, 422, " ".join(faults).encode(errors="replace").decode())
         case HTTPException():
             message = "There is nothing at this address." if error.status_code == 404 else error.detail
-            return problem(request, error.status_code, message, error.headers)
-    return problem(request, 500, "Misstep met a fault of its own. The server's log has it.")
+            return error_response(request, error.status_code, message, error.headers)
+    return error_response(request, 500, "Misstep met a fault of its own. The server's log has it.")

@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from misstep.web.http_responses import error_response
 from misstep.web.keys import TOKEN_FILE, same
 from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_UPLOAD, MB
-from misstep.web.rendering import problem
 from misstep.web.site import LOOPBACK, Site
 
 _HEADERS = {
@@ -52,7 +52,9 @@ class Guard:
         site, headers = self._site, request.headers
         _, section, rest = [*request.scope["path"].split("/", 2), "", ""][:3]
         if _name_in(f"//{headers.get('host', '')}") not in (*LOOPBACK, site.host):
-            return problem(request, 400, "Misstep does not answer to this host name. Start it with --url to set one.")
+            return error_response(
+                request, 400, "Misstep does not answer to this host name. Start it with --url to set one."
+            )
         wait = site.by_address.wait(address_of(request))
         if wait := wait or (section == "q" and site.by_link.wait(rest.partition("/")[0][:64])):
             return too_often(request, wait)
@@ -62,11 +64,13 @@ class Guard:
                 advice = (
                     f"Send the header `Authorization: Bearer TOKEN`, with the token in the server's {TOKEN_FILE} file."
                 )
-                return problem(request, 401, advice, {"WWW-Authenticate": "Bearer"})
+                return error_response(request, 401, advice, {"WWW-Authenticate": "Bearer"})
         elif request.method not in ("GET", "HEAD") and not self._is_ours(request):
-            return problem(request, 403, "This form was sent from another site, so nothing was changed.")
+            return error_response(request, 403, "This form was sent from another site, so nothing was changed.")
         if int(headers.get("content-length", 0)) > largest:
-            return problem(request, 413, f"That is more than the limit of {largest / MB:g} MB. Send it in parts.")
+            return error_response(
+                request, 413, f"That is more than the limit of {largest / MB:g} MB. Send it in parts."
+            )
         return None
 
     def _is_ours(self, request: Request) -> bool:
@@ -81,7 +85,9 @@ def address_of(request: Request) -> str:
 
 
 def too_often(request: Request, wait: int) -> Response:
-    return problem(request, 429, f"Too many requests. Wait {wait} s, then try again.", {"Retry-After": str(wait)})
+    return error_response(
+        request, 429, f"Too many requests. Wait {wait} s, then try again.", {"Retry-After": str(wait)}
+    )
 
 
 def _largest_body(path: str) -> int:

@@ -13,14 +13,14 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from misstep.formats.sources import Upload
 from misstep.records import InputError, Question
 from misstep.store import classes, jobs, quizzes, sessions
-from misstep.store.classes import Group
+from misstep.store.classes import SchoolClass
 from misstep.store.jobs import Job
-from misstep.store.quizzes import Quiz
-from misstep.web import rendering
-from misstep.web.derived import Case
+from misstep.store.quizzes import StoredQuiz
+from misstep.web import http_responses
 from misstep.web.keys import same
 from misstep.web.limits import MOST_FIELDS, MOST_FILES
-from misstep.web.site import Here, Site
+from misstep.web.site import CurrentSite, Site
+from misstep.web.snapshot import ClassSnapshot
 
 
 class SignedOutError(Exception):
@@ -60,7 +60,7 @@ def _clean(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Visit:
+class RequestContext:
     """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed."""
 
     site: Site
@@ -73,17 +73,17 @@ class Visit:
     def csrf(self) -> str:
         return self.site.keys.sign("form", self.session)
 
-    def group(self, class_id: str) -> Group:
+    def school_class(self, class_id: str) -> SchoolClass:
         with self.site.database.reading() as tx:
             return classes.find(tx, class_id)
 
-    def quiz(self, quiz_id: str) -> tuple[Quiz, Group]:
+    def quiz(self, quiz_id: str) -> tuple[StoredQuiz, SchoolClass]:
         with self.site.database.reading() as tx:
             quiz = quizzes.find(tx, quiz_id)
             return quiz, classes.find(tx, quiz.class_id)
 
-    def case(self, class_id: str, questions: Sequence[Question] = ()) -> Case:
-        return Case.of(self.site.database, self.site.settings, class_id, questions)
+    def snapshot(self, class_id: str, questions: Sequence[Question] = ()) -> ClassSnapshot:
+        return ClassSnapshot.of(self.site.database, self.site.settings, class_id, questions)
 
     def job(self, class_id: str) -> Job | None:
         """What the model is doing for a class, or last did."""
@@ -91,22 +91,22 @@ class Visit:
             return jobs.current(tx, class_id)
 
     def refusing(self, name: str, error: object) -> Self:
-        return replace(self, errors={**self.errors, name: rendering.in_app(error)})
+        return replace(self, errors={**self.errors, name: http_responses.in_app(error)})
 
     def typed(self, name: str, usual: object = "") -> object:
         """What a field should hold."""
         return self.form.texts.get(name, usual)
 
     def page(self, template: str, /, **values: object) -> HTMLResponse:
-        return rendering.page(template, 422 if self.errors else 200, visit=self, **values)
+        return http_responses.page(template, 422 if self.errors else 200, context=self, **values)
 
 
-def go(address: str) -> RedirectResponse:
+def redirect(address: str) -> RedirectResponse:
     """After a change, a page that is safe to reload."""
     return RedirectResponse(address, 303)
 
 
-async def teacher(request: Request, site: Here) -> Visit:
+async def teacher(request: Request, site: CurrentSite) -> RequestContext:
     """Nothing is read from a request until its session is known, and a form must carry that session's token."""
     session = request.cookies.get(site.cookie, "")
 
@@ -117,12 +117,12 @@ async def teacher(request: Request, site: Here) -> Visit:
     if not session or not await run_in_threadpool(is_signed_in):
         raise SignedOutError
     if request.method != "POST":
-        return Visit(site, request, session, Form())
-    visit = Visit(site, request, session, await form_of(request))
-    if not same(visit.form["csrf"], visit.csrf):
+        return RequestContext(site, request, session, Form())
+    context = RequestContext(site, request, session, await form_of(request))
+    if not same(context.form["csrf"], context.csrf):
         raise HTTPException(403, "This form is from an earlier session. Go back, reload the page and send it again.")
-    return visit
+    return context
 
 
-Teacher = Annotated[Visit, Depends(teacher)]
+Teacher = Annotated[RequestContext, Depends(teacher)]
 Posted = Annotated[Form, Depends(form_of)]

@@ -10,7 +10,7 @@ from misstep.records import Settings
 from misstep.store.database import Database
 from misstep.web.keys import Keys
 from misstep.web.limits import Rate
-from misstep.web.uploads import Tray
+from misstep.web.uploads import PendingUploads
 from misstep.web.worker import Worker
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -25,7 +25,7 @@ class Site:
     url: str
     settings: Settings
     worker: Worker
-    tray: Tray = field(default_factory=Tray)
+    uploads: PendingUploads = field(default_factory=PendingUploads)
     # A whole school may share one address.
     by_address: Rate = field(default_factory=lambda: Rate(burst=6000, per_second=400))
     by_link: Rate = field(default_factory=lambda: Rate(burst=200, per_second=4))
@@ -59,4 +59,4 @@ async def site_of(request: Request) -> Site:
     return site
 
 
-Here = Annotated[Site, Depends(site_of)]
+CurrentSite = Annotated[Site, Depends(site_of)]

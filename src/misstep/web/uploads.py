@@ -24,7 +24,7 @@ _BANK_ENDINGS = (".xml", ".gift", ".aiken", ".zip", ".imscc")
 
 
 @dataclass(frozen=True)
-class Drop:
+class PendingUpload:
     """Files, what each holds (one of `KINDS`), and how to read them."""
 
     class_id: str
@@ -33,7 +33,7 @@ class Drop:
     id: str = field(default_factory=new_id)
     dropped: float = field(default_factory=time.monotonic)
 
-    def with_files(self, files: Sequence[Upload]) -> "Drop":
+    def with_files(self, files: Sequence[Upload]) -> "PendingUpload":
         return replace(self, files=(*self.files, *((file, _likely_kind(file)) for file in files)))
 
     def of_kind(self, kind: str) -> list[Upload]:
@@ -82,18 +82,18 @@ def _likely_kind(file: Upload) -> str:
     return "bank" if suffix_of(file) in _BANK_ENDINGS else "results"
 
 
-class Tray:
+class PendingUploads:
     """The last few drops, each for an hour."""
 
     def __init__(self) -> None:
-        self._drops: dict[str, Drop] = {}
+        self._drops: dict[str, PendingUpload] = {}
         self._lock = threading.Lock()
 
-    def put(self, drop: Drop) -> None:
+    def put(self, drop: PendingUpload) -> None:
         with self._lock:
             self._drops = dict(list((self._fresh() | {drop.id: drop}).items())[-MOST_HELD:])
 
-    def get(self, class_id: str, id_: str) -> Drop:
+    def get(self, class_id: str, id_: str) -> PendingUpload:
         drop = self._fresh().get(id_)
         if drop is None or drop.class_id != class_id:
             raise MissingError("These files are no longer waiting. If they are not in the class, drop them in again.")
@@ -105,5 +105,5 @@ class Tray:
             gone = [each.id for each in self._drops.values() if each.class_id == class_id and id_ in (None, each.id)]
             self._drops = {key: drop for key, drop in self._fresh().items() if key not in gone}
 
-    def _fresh(self) -> dict[str, Drop]:
+    def _fresh(self) -> dict[str, PendingUpload]:
         return {id_: drop for id_, drop in self._drops.items() if time.monotonic() - drop.dropped < HELD_SECONDS}

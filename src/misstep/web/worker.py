@@ -16,7 +16,7 @@ from misstep.records import InputError, Progress, Question, Settings
 from misstep.store import classes, jobs
 from misstep.store.database import ConflictError, Database
 from misstep.store.jobs import Job
-from misstep.web.derived import Case
+from misstep.web.snapshot import ClassSnapshot
 
 _REPORT_EVERY = 0.5
 _PAUSE_AFTER_A_FAULT = 5
@@ -90,7 +90,7 @@ class Worker:
             _log.exception("Job %s failed.", job.id)
             ending = {"state": "failed", "message": "Misstep met a fault of its own. The server's log has it."}
         with self._database.writing() as tx:
-            if job.class_id and job.class_id in {group.id for group, _ in classes.listed(tx)}:
+            if job.class_id and job.class_id in {school_class.id for school_class, _ in classes.listed(tx)}:
                 classes.touch(tx, job.class_id)  # there are new replies to read
             jobs.change(tx, job.id, **ending)
 
@@ -100,9 +100,9 @@ class Worker:
             settings = self._settings
             found = explain(questions[0], response=job.request["response"], model=settings.model, seed=settings.seed)
             return {"state": "done", "result": found.to_json()}
-        case = Case.of(self._database, self._settings, job.class_id, questions)
-        run = case.work_out(self._progress(job))
-        if case.at_once().partial:  # a cap was reached or a call was lost, and the first notice says which
+        snapshot = ClassSnapshot.of(self._database, self._settings, job.class_id, questions)
+        run = snapshot.work_out(self._progress(job))
+        if snapshot.at_once().partial:  # a cap was reached or a call was lost, and the first notice says which
             return {"state": "failed", "message": "".join(map(str, run.notices[:1]))}
         return {"state": "done"}
 

@@ -10,13 +10,13 @@ from misstep.formats.exports.answers import read_answers
 from misstep.formats.exports.workbook import answer_sheet
 from misstep.formats.roster import Roster, RosterStudent
 from misstep.formats.sources import Upload
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError, Question
 
 RUN = made_up_run(5, 3, names=["Zoë Zed", "Twin", "Twin"])
-PAPER = replace(lay_out(RUN, Plan()), formats=("pdf",))
-ONLINE = replace(lay_out(RUN, Plan(versions=2), earlier=[PAPER]), formats=("moodle",))
+PAPER = replace(lay_out(RUN, LayoutSettings()), formats=("pdf",))
+ONLINE = replace(lay_out(RUN, LayoutSettings(versions=2), earlier=[PAPER]), formats=("moodle",))
 CODE = {seat.student: seat.sheet for seat in PAPER.seats}
 
 
@@ -94,7 +94,7 @@ def test_a_roster_supplies_other_spellings():
 
 
 def test_letters_with_no_code_are_refused_when_two_sets_of_papers_went_out():
-    second = replace(lay_out(RUN, Plan(), earlier=[PAPER], fresh=True), formats=("pdf",))
+    second = replace(lay_out(RUN, LayoutSettings(), earlier=[PAPER], fresh=True), formats=("pdf",))
     with pytest.raises(InputError, match="no sheet codes, and 2 quizzes"):
         read(table(("Student", "Answers"), ("s01", "ABC")), [PAPER, second])
 
@@ -110,13 +110,13 @@ def test_a_sheet_of_marks_is_refused():
 
 
 def test_with_no_class_list_whoever_is_named_is_marked():
-    handout = lay_out(made_up_run(0, 3), Plan())
+    handout = lay_out(made_up_run(0, 3), LayoutSettings())
     assert list(read(table(("Name", "Answers"), ("Student 09", "ABC")), [handout])[0]) == ["Student 09"]
 
 
 INEQUALITY = Question("Solve $2x<6$", r"\(x<3\)", "one", (r"\(x>3\)", "-3<x<3"))
 HALF = Question(r"What is \(\frac{1}{2}\) of \(x^2\)?", r"\(\frac{x^2}{2}\)", "two", (r"\(x\)", "-5"))
-SPELT = lay_out(run_of(INEQUALITY, HALF, students=2), Plan(versions=1))
+SPELT = lay_out(run_of(INEQUALITY, HALF, students=2), LayoutSettings(versions=1))
 
 
 def test_moodles_results_come_back_as_the_options_were_stored():

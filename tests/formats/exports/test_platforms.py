@@ -14,9 +14,9 @@ from misstep.formats.exports import Style, pack
 from misstep.formats.exports.platforms import html
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Upload
-from misstep.quizzes.handout import Plan, Role
+from misstep.quizzes.handout import LayoutSettings, OptionRole
 from misstep.quizzes.layout import lay_out
-from misstep.quizzes.options import in_teachers_order
+from misstep.quizzes.sheet_options import in_teachers_order
 from misstep.records import Picture, Question
 
 CHECKERS = Path(__file__).parent / "checkers"
@@ -28,8 +28,8 @@ AWKWARD = (
     Question("Simplify 6:8.\n// Then check -> again", "3:4", "ratio", ("%20% off", "a -> b", "[html]1")),
     Question('R&D say "< b > ]]> &amp;"', "yes", "markup", ("no",), pictures=(Picture("image/png", PNG, "a dot"),)),
 )
-HANDOUT = lay_out(run_of(*AWKWARD), Plan())
-VERSIONS = lay_out(made_up_run(), Plan(versions=2, none_of_the_above=True))
+HANDOUT = lay_out(run_of(*AWKWARD), LayoutSettings())
+VERSIONS = lay_out(made_up_run(), LayoutSettings(versions=2, none_of_the_above=True))
 
 
 def exported(handout, format):
@@ -54,7 +54,7 @@ def test_gift_pegjs_finds_each_option_once_with_one_key_and_feedback(handout):
         found = [
             (unescape(choice["text"]["text"]), choice["isCorrect"], choice["weight"]) for choice in block["choices"]
         ]
-        assert found == [(option.text, option.role is Role.KEY, None) for option in options]
+        assert found == [(option.text, option.role is OptionRole.KEY, None) for option in options]
         assert all(choice["feedback"]["text"] for choice in block["choices"])
 
 
@@ -116,7 +116,7 @@ def test_every_qti_key_names_the_right_option_and_every_link_resolves(handout):
     for item, options in zip((i for quiz in quizzes for i in quiz.findall(".//{*}item")), items(handout), strict=True):
         labels = {label.get("ident"): label.findtext(".//{*}mattext") for label in item.findall(".//{*}response_label")}
         (scoring,) = item.findall(".//{*}respcondition[{*}setvar='100']")
-        key = next(option.text for option in options if option.role is Role.KEY)
+        key = next(option.text for option in options if option.role is OptionRole.KEY)
         assert unescape(labels[scoring.findtext(".//{*}varequal")]) == key
         links = [link.get("linkrefid") for link in item.findall(".//{*}displayfeedback")]
         assert links == [feedback.get("ident") for feedback in item.findall("{*}itemfeedback")]

@@ -8,11 +8,11 @@ from python_calamine import CalamineWorkbook
 
 from misstep.formats.exports import FORMATS, Style, pack
 from misstep.formats.exports.stored import dump_handout, load_handout
-from misstep.quizzes.handout import Plan, Role, letter_for
+from misstep.quizzes.handout import LayoutSettings, OptionRole, letter_for
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError, Picture, Question
 
-HANDOUT = lay_out(made_up_run(3), Plan())
+HANDOUT = lay_out(made_up_run(3), LayoutSettings())
 
 
 def pages(document):
@@ -25,7 +25,7 @@ def sheets(document):
 
 
 def printed(*questions, names=()):
-    return pack(lay_out(run_of(*questions, students=len(names), names=names), Plan()), "pdf")
+    return pack(lay_out(run_of(*questions, students=len(names), names=names), LayoutSettings()), "pdf")
 
 
 def test_each_student_has_a_named_coded_paper_that_shows_no_diagnosis():
@@ -37,19 +37,19 @@ def test_each_student_has_a_named_coded_paper_that_shows_no_diagnosis():
 
 
 def test_three_page_papers_each_start_on_a_new_sheet():
-    papers = pages(pack(lay_out(made_up_run(2, 25), Plan()), "pdf").documents[0])
+    papers = pages(pack(lay_out(made_up_run(2, 25), LayoutSettings()), "pdf").documents[0])
     assert ["Student 01" in page for page in papers] == [True] * 3 + [False] * 4
     assert ["Student 02" in page for page in papers] == [False] * 4 + [True] * 3
 
 
 @pytest.mark.parametrize("students", [3, 12])
 def test_the_key_gives_letters_misconceptions_and_the_caution(students):
-    handout = lay_out(made_up_run(students), Plan())
+    handout = lay_out(made_up_run(students), LayoutSettings())
     key = " ".join(pages(pack(handout, "pdf").documents[1]))
     assert "for diagnosis, not for comparing students" in key
     assert "Adds the numerators and adds the denominators" in key
     for sheet in handout.sheets.values():
-        assert sheet.code + "".join(letter_for(Role.KEY, item) for item in sheet.options) in key.replace(" ", "")
+        assert sheet.code + "".join(letter_for(OptionRole.KEY, item) for item in sheet.options) in key.replace(" ", "")
 
 
 def test_typst_code_in_names_and_stems_is_printed_and_not_run():
@@ -93,14 +93,14 @@ def test_a_picture_is_printed_or_listed():
 
 
 def test_slides_have_the_working_of_each_wrong_option_and_no_names():
-    page = pack(lay_out(made_up_run(), Plan(versions=1)), "slides").documents[0].data.decode()
+    page = pack(lay_out(made_up_run(), LayoutSettings(versions=1)), "slides").documents[0].data.decode()
     assert page.count("The sum is taken to be") == 4 * 3
     assert "Student 0" not in page
     assert "s01" not in page
 
 
 def test_workbook_cells_stay_text():
-    handout = lay_out(made_up_run(3, names=["=1+1", "007", "<r>x</r>"]), Plan())
+    handout = lay_out(made_up_run(3, names=["=1+1", "007", "<r>x</r>"]), LayoutSettings())
     workbook, answers = pack(handout, "xlsx").documents
     assert {row[1].strip() for row in sheets(answers)["Answers"][1:]} == {"=1+1", "007", "<r>x</r>"}
     assert sheets(answers)["Answers"][0][4:] == ["Sheet", "Q1", "Q2", "Q3", "Q4"]

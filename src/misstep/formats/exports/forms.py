@@ -6,7 +6,7 @@ from pathlib import Path
 
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, letter_for
+from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, letter_for
 from misstep.records import Notice, Question
 from misstep.reports.plain import plain
 
@@ -54,7 +54,7 @@ def _question(handout: Handout, number: int, question: Question, options: tuple[
     advice = (
         f"If you chose {choice}:\n{plain(platforms.feedback(handout, option))}"
         for choice, option in zip(choices, options, strict=True)
-        if option.role is not Role.KEY
+        if option.role is not OptionRole.KEY
     )
     return {
         "title": title_of(number, question),
@@ -64,6 +64,6 @@ def _question(handout: Handout, number: int, question: Question, options: tuple[
             if picture.media_type in PICTURE_TYPES
         ],
         "options": choices,
-        "key": LETTERS.index(letter_for(Role.KEY, options)),
+        "key": LETTERS.index(letter_for(OptionRole.KEY, options)),
         "feedback": "\n\n".join(advice),
     }

@@ -5,8 +5,8 @@ import re
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import feedback, html
-from misstep.quizzes.handout import Handout, Role
-from misstep.quizzes.options import goes_last, stays_in_place
+from misstep.quizzes.handout import Handout, OptionRole
+from misstep.quizzes.sheet_options import goes_last, stays_in_place
 from misstep.records import Notice
 from misstep.reports.pages import data_url
 
@@ -20,7 +20,7 @@ def write(handout: Handout, style: Style) -> Pack:
             name = platforms.question_name(handout, sheet, question)
             label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
             answers = "".join(
-                f"\t{'=' if option.role is Role.KEY else '~'}{_text(html(option.text))}"
+                f"\t{'=' if option.role is OptionRole.KEY else '~'}{_text(html(option.text))}"
                 f"#{_text(html(feedback(handout, option)))}\n"
                 for option in options
             )

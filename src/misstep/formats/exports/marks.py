@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from misstep.formats.exports.workbook import Cell, tables
-from misstep.quizzes.marking import Result
+from misstep.quizzes.marks import MarkedScript
 from misstep.reports.plain import plain
 
 _WHO = {"Student": 14, "Name": 24, "Class": 10}
 
 
-def scores_workbook(results: Sequence[Result]) -> bytes:
+def scores_workbook(results: Sequence[MarkedScript]) -> bytes:
     """A sheet of scores with a verdict for each question, and a sheet of what became of each misconception."""
     numbers = {f"Q{n}": 10 for n in range(1, max((len(result.marks) for result in results), default=0) + 1)}
     scores = (
@@ -29,5 +29,5 @@ def scores_workbook(results: Sequence[Result]) -> bytes:
     )
 
 
-def _who(result: Result) -> tuple[Cell, ...]:
+def _who(result: MarkedScript) -> tuple[Cell, ...]:
     return result.seat.student, result.seat.name, result.seat.group

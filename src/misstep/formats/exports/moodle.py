@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import add, feedback, html
-from misstep.quizzes.handout import Handout, Option, Role
+from misstep.quizzes.handout import Handout, Option, OptionRole
 from misstep.records import Question
 
 
@@ -32,6 +32,6 @@ def _fill(element: Element, name: str, question: Question, options: tuple[Option
         add(element, tag, value)
     add(element, "answernumbering", "ABCD")
     for option in options:
-        answer = add(element, "answer", fraction="100" if option.role is Role.KEY else "0", format="html")
+        answer = add(element, "answer", fraction="100" if option.role is OptionRole.KEY else "0", format="html")
         add(answer, "text", html(option.text))
         add(add(answer, "feedback", format="html"), "text", html(feedback(handout, option)))

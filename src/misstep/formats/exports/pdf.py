@@ -7,7 +7,7 @@ from textwrap import wrap
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
-from misstep.quizzes.handout import LETTERS, Handout, Option, Role, Sheet
+from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Sheet
 from misstep.records import Notice, Source
 from misstep.reports.plain import plain
 from misstep.reports.text_segments import printable
@@ -93,7 +93,7 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         reason = handout.mistake(option) if spelt_out else " ".join(labels[id_] for id_ in option.misconceptions)
         reason = reason or (_UNEXPLAINED.get(option.source, "") if option.source else "")
         return {
-            "text": texts("none" if option.role is Role.ABSTAIN else option.text),
+            "text": texts("none" if option.role is OptionRole.ABSTAIN else option.text),
             "role": option.role,
             "reason": texts(reason),
         }
@@ -107,9 +107,9 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         **common,
         "notes": [*notes, *map(str, handout.left_out)],
         "spelt_out": spelt_out,
-        "versions": handout.plan.versions is not None,
+        "versions": handout.settings.versions is not None,
         "columns": 2
-        if max(len(plain(option.text)) for option in options if option.role is not Role.ABSTAIN) < 16
+        if max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN) < 16
         else 1,
         "seats": [
             {"name": printable(name), "group": printable(group), "code": code, **_keys(handout.sheets[code])}
@@ -119,7 +119,7 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         "misconceptions": [(labels[found.id], texts(found.name), texts(found.hint)) for found in used],
         "sheets": [
             {
-                "title": f"Version {sheet.version}" if handout.plan.versions else names[code][0],
+                "title": f"Version {sheet.version}" if handout.settings.versions else names[code][0],
                 "code": code,
                 "items": [[described(option) for option in item] for item in sheet.options],
             }

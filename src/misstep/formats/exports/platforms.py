@@ -7,7 +7,7 @@ from html import escape
 from mimetypes import guess_extension
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from misstep.quizzes.handout import Handout, Option, Role, Sheet
+from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet
 from misstep.records import Picture, Question
 from misstep.reports.text_segments import Blank, Formula, pieces, printable
 from misstep.reports.typeset import as_html
@@ -69,9 +69,9 @@ def question_name(handout: Handout, sheet: Sheet, question: Question) -> str:
 
 def feedback(handout: Handout, option: Option) -> str:
     """What a student is told after choosing an option. It speaks of the answer, and never of the student."""
-    if option.role is Role.KEY:
+    if option.role is OptionRole.KEY:
         return "Correct."
-    if option.role is Role.ABSTAIN:
+    if option.role is OptionRole.ABSTAIN:
         return "One of the other options is right. Work it through again, then compare your answer with each."
     working = ["One way to get this answer:", *(step.text for step in option.steps)] if option.steps else []
     unsaid = handout.mistake(option, beside_working=True)

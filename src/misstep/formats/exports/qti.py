@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import add, feedback, html, xml
-from misstep.quizzes.handout import Handout, Option, Role, Sheet, letter_for, lettered
+from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet, letter_for, lettered
 from misstep.records import Question
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -54,7 +54,7 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
             add(field, "fieldentry", entry)
         idents = {f"{sheet.code}_{number}_{letter}": option for letter, option in lettered(options).items()}
         _present(add(item, "presentation"), question, idents)
-        _score(add(item, "resprocessing"), idents, key=f"{sheet.code}_{number}_{letter_for(Role.KEY, options)}")
+        _score(add(item, "resprocessing"), idents, key=f"{sheet.code}_{number}_{letter_for(OptionRole.KEY, options)}")
         for ident, option in idents.items():
             _material(add(add(item, "itemfeedback", ident=f"{ident}_fb"), "flow_mat"), html(feedback(handout, option)))
     return root

@@ -8,9 +8,9 @@ from datetime import datetime
 from typing import Any
 
 from misstep.formats.question_json import question_from_json, question_to_json
-from misstep.quizzes.handout import Handout, Option, Plan, Role, Seat, Sheet
+from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
 from misstep.quizzes.mark_book import MarkBook
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import InputError, Misconception, Notice, Source, Step
 
 FORMAT_VERSION = 1
@@ -28,6 +28,7 @@ def dump_handout(handout: Handout) -> bytes:
         for sheet in handout.sheets.values()
     ]
     rest = asdict(replace(handout, questions=(), sheets={}))
+    rest["plan"] = rest.pop("settings")
     questions = [*map(question_to_json, handout.questions)]
     return _dump({**rest, "questions": questions, "sheets": sheets, "options": [*map(asdict, options)]})
 
@@ -42,7 +43,7 @@ def load_handout(data: bytes, name: str) -> Handout:
         ]
         return Handout(
             number=stored["number"],
-            plan=Plan(**stored["plan"]),
+            settings=LayoutSettings(**stored["plan"]),
             seed=stored["seed"],
             questions=tuple(map(question_from_json, stored["questions"])),
             sheets={sheet.code: sheet for sheet in sheets},
@@ -87,7 +88,7 @@ def _opened(data: bytes, name: str) -> Iterator[dict[str, Any]]:
 
 def _option(text: str, role: str, misconceptions: list[str], steps: list[dict[str, Any]], source: str | None) -> Option:
     working = tuple(Step(**step) for step in steps)
-    return Option(text, Role(role), tuple(misconceptions), working, Source(source) if source else None)
+    return Option(text, OptionRole(role), tuple(misconceptions), working, Source(source) if source else None)
 
 
 def _script(student: str, sheet: str, responses: list[str], time: str | None, file: str) -> Script:

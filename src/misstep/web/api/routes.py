@@ -12,13 +12,13 @@ from misstep.formats.history import read_history
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 from misstep.store import classes, imports, jobs
-from misstep.store.class_archive import take_away
+from misstep.store.class_archive import write_archive
 from misstep.store.database import digest_of
-from misstep.store.erasing import erase_class, erase_student
-from misstep.web.api import shapes
-from misstep.web.derived import Case
-from misstep.web.rendering import download
-from misstep.web.site import Here
+from misstep.store.erasure import erase_class, erase_student
+from misstep.web.api import schemas
+from misstep.web.http_responses import download
+from misstep.web.site import CurrentSite
+from misstep.web.snapshot import ClassSnapshot
 
 _PROBLEMS = {
     400: "The body cannot be read.",
@@ -32,44 +32,49 @@ _PROBLEMS = {
 router = APIRouter(
     prefix="/api",
     dependencies=[Depends(HTTPBearer(auto_error=False))],  # this puts the token in the schema
-    responses={status: {"model": shapes.Problem, "description": text} for status, text in _PROBLEMS.items()},
+    responses={status: {"model": schemas.Problem, "description": text} for status, text in _PROBLEMS.items()},
     generate_unique_id_function=lambda route: route.name,
 )
 _STUDENT = "/classes/{class_id}/students/{student:path}"
 
 
 @router.get("/classes")
-def list_classes(site: Here) -> list[shapes.Class]:
+def list_classes(site: CurrentSite) -> list[schemas.Class]:
     with site.database.reading() as tx:
-        return [shapes.Class(id=group.id, name=group.name, students=size) for group, size in classes.listed(tx)]
+        return [
+            schemas.Class(id=school_class.id, name=school_class.name, students=size)
+            for school_class, size in classes.listed(tx)
+        ]
 
 
 @router.post("/classes", status_code=201)
-def create_class(new: shapes.NewClass, site: Here) -> shapes.Class:
+def create_class(new: schemas.NewClass, site: CurrentSite) -> schemas.Class:
     """A class whose id is taken is returned as it is."""
     with site.database.writing() as tx:
-        group = classes.create(tx, new.name, id_=new.id)
-        return shapes.Class(id=group.id, name=group.name, students=len(classes.students_of(tx, group.id)))
+        school_class = classes.create(tx, new.name, id_=new.id)
+        return schemas.Class(
+            id=school_class.id, name=school_class.name, students=len(classes.students_of(tx, school_class.id))
+        )
 
 
 @router.delete("/classes/{class_id}", status_code=204)
-def delete_class(class_id: str, site: Here) -> None:
-    site.tray.clear(class_id)
+def delete_class(class_id: str, site: CurrentSite) -> None:
+    site.uploads.clear(class_id)
     erase_class(site.database, class_id)
 
 
 @router.get(
     "/classes/{class_id}/export", response_class=Response, responses={200: {"content": {"application/zip": {}}}}
 )
-def export_class(class_id: str, site: Here) -> Response:
+def export_class(class_id: str, site: CurrentSite) -> Response:
     """All that is stored of a class, as a zip file."""
     with site.database.reading() as tx:
-        group = classes.find(tx, class_id)
-        return download(f"{group.name}.zip", take_away(tx, group), "application/zip")
+        school_class = classes.find(tx, class_id)
+        return download(f"{school_class.name}.zip", write_archive(tx, school_class), "application/zip")
 
 
 @router.post("/classes/{class_id}/responses")
-def post_responses(class_id: str, batch: shapes.Batch, site: Here) -> shapes.Receipt:
+def post_responses(class_id: str, batch: schemas.Batch, site: CurrentSite) -> schemas.Receipt:
     """Add responses, and any students who are new. A batch is stored whole or not at all, and counts once."""
     history = read_history([_table(batch)], options=ReadOptions(decimal=batch.decimal))
     digest = digest_of(batch.model_dump(mode="json"))
@@ -78,37 +83,37 @@ def post_responses(class_id: str, batch: shapes.Batch, site: Here) -> shapes.Rec
         added = imports.add(tx, class_id, history, id_=id_, digest=digest, name=f"API batch {id_}")
     if added:
         site.worker.follow(class_id)
-    return shapes.Receipt.model_validate({**asdict(receipt), "batch_id": id_, "repeated": not added})
+    return schemas.Receipt.model_validate({**asdict(receipt), "batch_id": id_, "repeated": not added})
 
 
 @router.get("/classes/{class_id}/students")
-def list_students(class_id: str, site: Here) -> list[shapes.Student]:
+def list_students(class_id: str, site: CurrentSite) -> list[schemas.Student]:
     with site.database.reading() as tx:
         students = classes.students_of(tx, classes.find(tx, class_id).id)
-    return [shapes.Student(student=student.id, name=student.name) for student in students]
+    return [schemas.Student(student=student.id, name=student.name) for student in students]
 
 
 @router.get(f"{_STUDENT}/prototype")
-def read_prototype(class_id: str, student: str, site: Here) -> shapes.Prototype:
+def read_prototype(class_id: str, student: str, site: CurrentSite) -> schemas.Prototype:
     """A student's misconceptions, likeliest first, each with the responses that show it."""
-    run = Case.of(site.database, site.settings, class_id).run()
+    run = ClassSnapshot.of(site.database, site.settings, class_id).run()
     for line in run.profiles.filter(pl.col("student") == student).to_dicts():
-        return shapes.Prototype(**line, partial=run.partial)
+        return schemas.Prototype(**line, partial=run.partial)
     raise classes.no_student(student)
 
 
 @router.post(f"{_STUDENT}/distractors")
-def get_distractors(class_id: str, student: str, asked: shapes.Asked, site: Here) -> shapes.Distractors:
+def get_distractors(class_id: str, student: str, asked: schemas.Asked, site: CurrentSite) -> schemas.Distractors:
     """A student's wrong options for a question. One who has no responses yet gets the class's. Nothing is stored."""
-    case = Case.of(site.database, site.settings, class_id, [asked.record()])
-    run = case.run()
+    snapshot = ClassSnapshot.of(site.database, site.settings, class_id, [asked.record()])
+    run = snapshot.run()
     (outcome,) = run.outcomes
-    return shapes.Distractors.model_validate(
+    return schemas.Distractors.model_validate(
         {
             "student": student,
             "question_id": outcome.question.id,
             "answer": outcome.question.key,
-            "distractors": [*map(asdict, case.distractors(student, outcome))],
+            "distractors": [*map(asdict, snapshot.distractors(student, outcome))],
             "note": outcome.note,
             "partial": run.partial,
         }
@@ -116,42 +121,44 @@ def get_distractors(class_id: str, student: str, asked: shapes.Asked, site: Here
 
 
 @router.delete(_STUDENT, status_code=204)
-def delete_student(class_id: str, student: str, site: Here) -> None:
+def delete_student(class_id: str, student: str, site: CurrentSite) -> None:
     """Delete a student and all that is stored about them."""
-    site.tray.clear(class_id)
+    site.uploads.clear(class_id)
     erase_student(site.database, class_id, student)
 
 
 @router.post("/explain")
-def explain_response(answered: shapes.Answered, site: Here) -> shapes.Explained:
+def explain_response(answered: schemas.Answered, site: CurrentSite) -> schemas.Explained:
     """The reasoning behind one response, at once and by the rules alone. A job lets the model help."""
     found = explain(answered.record(), response=answered.response, seed=site.settings.seed)
-    return shapes.Explained.model_validate(found.to_json())
+    return schemas.Explained.model_validate(found.to_json())
 
 
 @router.post("/jobs", status_code=202)
 def start_job(
-    work: Annotated[shapes.Preparation | shapes.Explaining, Body(discriminator="kind")], site: Here, response: Response
-) -> shapes.Job:
+    work: Annotated[schemas.Preparation | schemas.Explaining, Body(discriminator="kind")],
+    site: CurrentSite,
+    response: Response,
+) -> schemas.Job:
     """Queue work for the server's model. It survives a restart. With no model, the rules do it alone."""
-    if isinstance(work, shapes.Explaining):
+    if isinstance(work, schemas.Explaining):
         job = site.worker.explain(work.record(), work.response)
     else:
-        questions = {question.id: question for question in map(shapes.Asked.record, work.questions)}
+        questions = {question.id: question for question in map(schemas.Asked.record, work.questions)}
         if len(questions) < len(work.questions):
             raise InputError("Two of these questions are the same, or share an id. Give each once.")
         job = site.worker.prepare(work.class_id, list(questions.values()))
     response.headers["Location"] = f"/api/jobs/{job.id}"
-    return shapes.Job.model_validate(asdict(job))
+    return schemas.Job.model_validate(asdict(job))
 
 
 @router.get("/jobs/{job_id}")
-def read_job(job_id: str, site: Here) -> shapes.Job:
+def read_job(job_id: str, site: CurrentSite) -> schemas.Job:
     with site.database.reading() as tx:
-        return shapes.Job.model_validate(asdict(jobs.find(tx, job_id)))
+        return schemas.Job.model_validate(asdict(jobs.find(tx, job_id)))
 
 
-def _table(batch: shapes.Batch) -> pl.DataFrame:
+def _table(batch: schemas.Batch) -> pl.DataFrame:
     """The batch as a responses file would have it."""
     rows: list[dict[str, Any]] = [
         given.model_dump(mode="json", exclude={"distractors"}, exclude_defaults=True)

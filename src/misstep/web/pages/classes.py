@@ -14,10 +14,10 @@ from misstep.records.run import DIAGNOSED
 from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.summary import Reteach, heat_maps
 from misstep.store import classes, imports, quizzes
-from misstep.store.class_archive import bring_back, take_away
-from misstep.store.erasing import erase_class
-from misstep.web.rendering import download
-from misstep.web.request_context import Teacher, go
+from misstep.store.class_archive import restore_archive, write_archive
+from misstep.store.erasure import erase_class
+from misstep.web.http_responses import download
+from misstep.web.request_context import Teacher, redirect
 
 router = APIRouter()
 
@@ -31,60 +31,62 @@ class Trend:
 
 
 @router.get("/")
-def home(visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
-        return visit.page("home.html", groups=classes.listed(tx))
+def home(context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
+        return context.page("home.html", school_classes=classes.listed(tx))
 
 
 @router.post("/classes")
-def create(visit: Teacher) -> Response:
+def create(context: Teacher) -> Response:
     try:
-        with visit.site.database.writing() as tx:
-            group = classes.create(tx, visit.form["name"])
+        with context.site.database.writing() as tx:
+            school_class = classes.create(tx, context.form["name"])
     except InputError as error:
-        return home(visit.refusing("name", error))
-    return go(f"/classes/{group.id}")
+        return home(context.refusing("name", error))
+    return redirect(f"/classes/{school_class.id}")
 
 
 @router.post("/classes/bring-back")
-def upload(visit: Teacher) -> Response:
+def upload(context: Teacher) -> Response:
     try:
-        if not (files := visit.form.files.get("file")):
+        if not (files := context.form.files.get("file")):
             raise InputError("Choose the class’s zip file.")
-        with visit.site.database.writing() as tx:
-            group = bring_back(tx, files[0])
+        with context.site.database.writing() as tx:
+            school_class = restore_archive(tx, files[0])
     except InputError as error:
-        return home(visit.refusing("file", error))
-    visit.site.worker.follow(group.id)
-    return go(f"/classes/{group.id}")
+        return home(context.refusing("file", error))
+    context.site.worker.follow(school_class.id)
+    return redirect(f"/classes/{school_class.id}")
 
 
 @router.post("/demo")
-def demo(visit: Teacher) -> Response:
+def demo(context: Teacher) -> Response:
     answers = DEMO / "simulated_responses.csv"
     history, (questions, _) = read_history([answers]), read_questions(DEMO / "questions.csv")
-    with visit.site.database.writing() as tx:
-        group = classes.create(tx, "Demo class", id_="demo", simulated=True)
-        if group.simulated and imports.add(tx, group.id, history, id_="demo", digest="demo", name=answers.name):
-            quizzes.create(tx, group.id, "Next week’s quiz", questions)
-    return go(f"/classes/{group.id}")
+    with context.site.database.writing() as tx:
+        school_class = classes.create(tx, "Demo class", id_="demo", simulated=True)
+        if school_class.simulated and imports.add(
+            tx, school_class.id, history, id_="demo", digest="demo", name=answers.name
+        ):
+            quizzes.create(tx, school_class.id, "Next week’s quiz", questions)
+    return redirect(f"/classes/{school_class.id}")
 
 
 @router.get("/platforms")
-def platforms(visit: Teacher) -> Response:
-    return visit.page("platforms.html")
+def platforms(context: Teacher) -> Response:
+    return context.page("platforms.html")
 
 
 @router.get("/classes/{class_id}")
-def overview(class_id: str, visit: Teacher) -> Response:
-    case = visit.case(class_id)
-    run, reteach = case.run(), case.reteach()
+def overview(class_id: str, context: Teacher) -> Response:
+    snapshot = context.snapshot(class_id)
+    run, reteach = snapshot.run(), snapshot.reteach()
     shown = [item.misconception for item in reteach[:MAP_ROWS]]
-    with visit.site.database.reading() as tx:
+    with context.site.database.reading() as tx:
         latest = quizzes.listed(tx, class_id)[:1]
-    return visit.page(
+    return context.page(
         "overview.html",
-        group=case.group,
+        school_class=snapshot.school_class,
         run=run,
         reteach=reteach,
         maps=heat_maps(run, shown) if shown and run.students.height <= STUDENT_PAGES else [],
@@ -95,56 +97,58 @@ def overview(class_id: str, visit: Teacher) -> Response:
 
 
 @router.get("/classes/{class_id}/progress")
-def progress(class_id: str, visit: Teacher) -> Response:
-    case = visit.case(class_id)
-    weeks = case.weeks()
-    return visit.page("progress.html", group=case.group, weeks=list(weeks), trends=_trends(list(weeks.values())))
+def progress(class_id: str, context: Teacher) -> Response:
+    snapshot = context.snapshot(class_id)
+    weeks = snapshot.weeks()
+    return context.page(
+        "progress.html", school_class=snapshot.school_class, weeks=list(weeks), trends=_trends(list(weeks.values()))
+    )
 
 
 @router.get("/classes/{class_id}/job")
-def job(class_id: str, visit: Teacher) -> Response:
+def job(class_id: str, context: Teacher) -> Response:
     """The banner of the model's progress, which pages fetch again while it works."""
-    return visit.page("job.html", job=visit.job(class_id))
+    return context.page("job.html", job=context.job(class_id))
 
 
 @router.post("/classes/{class_id}/job")
-def ask_the_model(class_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
-        quiz = next((each for each in quizzes.listed(tx, class_id) if each.id == visit.form["quiz"]), None)
-    visit.site.worker.follow(class_id, quiz.questions if quiz else ())
-    return go(f"/quizzes/{quiz.id}" if quiz else f"/classes/{visit.group(class_id).id}")
+def ask_the_model(class_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
+        quiz = next((each for each in quizzes.listed(tx, class_id) if each.id == context.form["quiz"]), None)
+    context.site.worker.follow(class_id, quiz.questions if quiz else ())
+    return redirect(f"/quizzes/{quiz.id}" if quiz else f"/classes/{context.school_class(class_id).id}")
 
 
 @router.get("/classes/{class_id}/settings")
-def settings(class_id: str, visit: Teacher) -> Response:
-    return visit.page("settings.html", group=visit.group(class_id))
+def settings(class_id: str, context: Teacher) -> Response:
+    return context.page("settings.html", school_class=context.school_class(class_id))
 
 
 @router.post("/classes/{class_id}/rename")
-def rename(class_id: str, visit: Teacher) -> Response:
+def rename(class_id: str, context: Teacher) -> Response:
     try:
-        with visit.site.database.writing() as tx:
-            classes.rename(tx, class_id, visit.form["name"])
+        with context.site.database.writing() as tx:
+            classes.rename(tx, class_id, context.form["name"])
     except InputError as error:
-        return settings(class_id, visit.refusing("name", error))
-    return go(f"/classes/{class_id}/settings")
+        return settings(class_id, context.refusing("name", error))
+    return redirect(f"/classes/{class_id}/settings")
 
 
 @router.get("/classes/{class_id}/export")
-def export(class_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
-        group = classes.find(tx, class_id)
-        return download(f"{group.name}.zip", take_away(tx, group))
+def export(class_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
+        school_class = classes.find(tx, class_id)
+        return download(f"{school_class.name}.zip", write_archive(tx, school_class))
 
 
 @router.post("/classes/{class_id}/delete")
-def delete(class_id: str, visit: Teacher) -> Response:
-    name = visit.group(class_id).name
-    if visit.form["confirm"].casefold() != name.casefold():
-        return settings(class_id, visit.refusing("confirm", f"Type the class’s name, {name}, to delete it."))
-    visit.site.tray.clear(class_id)
-    erase_class(visit.site.database, class_id)
-    return go("/")
+def delete(class_id: str, context: Teacher) -> Response:
+    name = context.school_class(class_id).name
+    if context.form["confirm"].casefold() != name.casefold():
+        return settings(class_id, context.refusing("confirm", f"Type the class’s name, {name}, to delete it."))
+    context.site.uploads.clear(class_id)
+    erase_class(context.site.database, class_id)
+    return redirect("/")
 
 
 def _trends(lists: list[list[Reteach]]) -> list[Trend]:

@@ -6,15 +6,15 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.exports.marks import scores_workbook
 from misstep.quizzes.corrections import with_key
-from misstep.quizzes.evidence import Course, courses
-from misstep.quizzes.marking import Status
+from misstep.quizzes.evidence import ClassFinding, class_findings
+from misstep.quizzes.marks import Status
 from misstep.records import InputError, Verdict
 from misstep.reports.wording import NOT_FOR_COMPARING
 from misstep.store import quizzes, scripts
 from misstep.store.database import ConflictError
+from misstep.web.http_responses import download
 from misstep.web.limits import LONGEST_ANSWER
-from misstep.web.rendering import download
-from misstep.web.request_context import Teacher, go
+from misstep.web.request_context import Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
@@ -22,13 +22,13 @@ COMMONEST = 3
 
 
 @router.get("/results")
-def results(quiz_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
+def results(quiz_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
         marked, handouts = scripts.marked(tx, quiz), quizzes.handouts_of(tx, quiz_id)
         seated = scripts.turnout(tx, quiz_id)[1]
     if not quiz.published:
-        return go(f"/quizzes/{quiz_id}")
+        return redirect(f"/quizzes/{quiz_id}")
     everyone = [result for _, found in marked for result in found]
     marks = [mark for result in everyone for mark in result.marks]
     by_question = []
@@ -36,35 +36,35 @@ def results(quiz_id: str, visit: Teacher) -> Response:
         own = [mark for mark in marks if mark.question.id == question.id and mark.verdict is not Verdict.VOID]
         wrong = Counter(mark.response for mark in own if mark.verdict is Verdict.WRONG).most_common(COMMONEST)
         by_question.append((question, sum(mark.verdict is Verdict.RIGHT for mark in own), len(own), wrong))
-    return visit.page(
+    return context.page(
         "results.html",
-        group=visit.group(quiz.class_id),
+        school_class=context.school_class(quiz.class_id),
         quiz=quiz,
         marked=marked,
         results=everyone,
         seated=seated,
         by_question=by_question,
-        courses=[course for course in courses(everyone) if _was_tested(course)],
+        class_findings=[finding for finding in class_findings(everyone) if _was_tested(finding)],
         statuses=list(Status),
         caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in marked) else "",
     )
 
 
 @router.get("/scores.xlsx")
-def scores(quiz_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
+def scores(quiz_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
         everyone = [result for _, found in scripts.marked(tx, quiz) for result in found]
     return download(f"{quiz.title} scores.xlsx", scores_workbook(everyone))
 
 
 @router.post("/correct")
-def correct(quiz_id: str, visit: Teacher) -> Response:
+def correct(quiz_id: str, context: Teacher) -> Response:
     """Give a question another key, or void it. Marks and diagnoses follow."""
-    form, number = visit.form, visit.form.number("number")
+    form, number = context.form, context.form.number("number")
     try:
-        with visit.site.database.writing() as tx:
-            handout = next(iter(quizzes.handouts_of(tx, quizzes.held(tx, quiz_id, draft=False).id).values()))
+        with context.site.database.writing() as tx:
+            handout = next(iter(quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).values()))
             if not 1 <= number <= len(handout.questions) or not handout.sheets:
                 raise ConflictError("The quiz has no such question. Reload the page.")
             key = None if form["do"] == "void" else form[f"key-{number}"]
@@ -75,9 +75,9 @@ def correct(quiz_id: str, visit: Teacher) -> Response:
     except ConflictError:
         raise
     except InputError as error:
-        return results(quiz_id, visit.refusing(f"key-{number}", error))
-    return go(f"/quizzes/{quiz_id}/results#q{number}")
+        return results(quiz_id, context.refusing(f"key-{number}", error))
+    return redirect(f"/quizzes/{quiz_id}/results#q{number}")
 
 
-def _was_tested(course: Course) -> bool:
-    return any(students for status, students in course.students.items() if status is not Status.NOT_TESTED)
+def _was_tested(finding: ClassFinding) -> bool:
+    return any(students for status, students in finding.students.items() if status is not Status.NOT_TESTED)

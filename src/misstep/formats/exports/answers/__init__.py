@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from misstep.formats.exports.answers.letters import read_letters
 from misstep.formats.exports.answers.results import read_results
-from misstep.formats.exports.answers.seating import Returned, Seating
+from misstep.formats.exports.answers.seats import AnswerFile, Seating
 from misstep.formats.grid import read_grids
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import Roster
 from misstep.formats.sources import InputSource
 from misstep.quizzes.handout import Handout
 
-__all__ = ["Returned", "read_answers"]
+__all__ = ["AnswerFile", "read_answers"]
 
 
 def read_answers(
     source: InputSource, handouts: Sequence[Handout], *, roster: Roster | None = None, options: ReadOptions = AUTOMATIC
-) -> Returned:
+) -> AnswerFile:
     """The scripts in a source, each on a sheet of one of the `handouts`. A `roster` adds other spellings of names."""
     seatings = [Seating(handout, roster) for handout in handouts]
     return read_letters(read_grids(source, options), seatings, options) or read_results(source, seatings, options)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from misstep.formats.exports.answers.seating import Returned, Seating, unknown
+from misstep.formats.exports.answers.seats import AnswerFile, Seating, unknown
 from misstep.formats.grid import Grid, GridRow
 from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
 from misstep.formats.import_log import ImportLog, quoted
@@ -19,7 +19,7 @@ from misstep.formats.results.student_columns import read_student_columns
 from misstep.formats.table import OVERFLOW, HeadedTable, find_tables
 from misstep.quizzes.corrections import place_of
 from misstep.quizzes.handout import LETTERS, Option, lettered
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import InputError
 
 _NUMBERED = re.compile(r"(?:q|qu|question|stu|item)?0*(\d{1,4})(?:studentresponses?)?")
@@ -30,7 +30,7 @@ _SEVERAL = re.compile(r"[A-I]{2,}|[a-i]{2,3}|[A-Ia-i](?:\s*[,;/&+ ]\s*[A-Ia-i])+
 _BLANKS = ("", "-", "--", "–", "—", ".", "_", "abs", "absent", "blank")
 
 
-class Entry(NamedTuple):
+class LetterRow(NamedTuple):
     """A row: who it names, its sheet code, and its cells by the question's number or id."""
 
     row: int
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
         return next(filter(None, reversed(self.spellings)), "")
 
 
-def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: ReadOptions) -> Returned | None:
+def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: ReadOptions) -> AnswerFile | None:
     """The scripts, or None if no sheet of the source is a table of letters."""
     ids = {question.id for seating in seatings for question in seating.handout.questions}
     tables = find_tables(grids, options, lambda table: _holds_letters(table, ids, options))
@@ -55,11 +55,11 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
     for grid in grids:
         if not any(table.grid is grid for table in tables):
             ledger.leave_out_part(grid.name, "no letters were found in it.")
-    entries: list[Entry] = []
+    entries: list[LetterRow] = []
     for table in tables:
         ledger.leave_out_rows([row.number for row in table.rows() if len(row.cells) > len(table.header)], OVERFLOW)
         entries += _entries(table, ids, options)
-    scripts = _Reader(entries, seatings, ledger).scripts()
+    scripts = _ScriptReader(entries, seatings, ledger).scripts()
     answered = [script for found in scripts.values() for script in found if any(script.responses)]
     receipt = ledger.receipt(
         "letters",
@@ -67,7 +67,7 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
         questions=len({n for script in answered for n, response in enumerate(script.responses) if response}),
         responses=sum(bool(response) for script in answered for response in script.responses),
     )
-    return Returned(scripts, receipt)
+    return AnswerFile(scripts, receipt)
 
 
 def _holds_letters(table: HeadedTable, ids: set[str], options: ReadOptions) -> bool:
@@ -78,7 +78,7 @@ def _holds_letters(table: HeadedTable, ids: set[str], options: ReadOptions) -> b
     return 2 * sum(bool(_LETTER.fullmatch(cell) or _SEVERAL.fullmatch(cell)) for cell in cells) > len(cells)
 
 
-def _entries(table: HeadedTable, ids: set[str], options: ReadOptions) -> Iterator[Entry]:
+def _entries(table: HeadedTable, ids: set[str], options: ReadOptions) -> Iterator[LetterRow]:
     """The rows of a table with a column for each question, a string of letters, or a row for each letter."""
     folded = [fold(cell) for cell in table.header]
     who = find_roles(table.header, options.columns, among=(*STUDENT_ROLES, "class"))
@@ -105,7 +105,7 @@ def _entries(table: HeadedTable, ids: set[str], options: ReadOptions) -> Iterato
     people = read_student_columns(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
     for row, (number, name, alias, group) in zip(rows, people.rows(), strict=True):
         sheet = "" if code is None else fold(row.cells[code]).upper()
-        yield Entry(
+        yield LetterRow(
             row.number, (number, alias, name), group, sheet, cells(row), not labels and (asked is None or given is None)
         )
 
@@ -115,16 +115,16 @@ def _split(letters: str) -> list[str]:
     return [part.strip() for part in letters.split(",")] if "," in letters else list("".join(letters.split()))
 
 
-class _Reader:
+class _ScriptReader:
     """Turns rows into scripts, and lists whatever cannot be placed."""
 
-    def __init__(self, entries: Sequence[Entry], seatings: Sequence[Seating], ledger: ImportLog) -> None:
+    def __init__(self, entries: Sequence[LetterRow], seatings: Sequence[Seating], ledger: ImportLog) -> None:
         self._entries, self._seatings, self._ledger = entries, seatings, ledger
         self._by_code = {code: seating for seating in seatings for code in seating.handout.sheets}
         self._usual = self._usual_seating() if any(not entry.code for entry in entries) else None
 
     def scripts(self) -> dict[str, list[Script]]:
-        rows: dict[tuple[str, str], list[tuple[str, Entry]]] = defaultdict(list)
+        rows: dict[tuple[str, str], list[tuple[str, LetterRow]]] = defaultdict(list)
         for entry in self._entries:
             placed = self._place(entry)
             if isinstance(placed, str):
@@ -165,7 +165,7 @@ class _Reader:
             self._ledger.note("", f"rows with no sheet code were marked against the {formats} export ({handout.code}).")
         return found[0]
 
-    def _place(self, entry: Entry) -> tuple[str, str] | str:
+    def _place(self, entry: LetterRow) -> tuple[str, str] | str:
         """A row's student and sheet, or why it has none. The code says what the letters mean, and the name whose."""
         seating = self._by_code.get(entry.code) if entry.code else self._usual
         if seating is None:
@@ -189,7 +189,7 @@ class _Reader:
             )
         return students[0], entry.code or seating.sheet_of[students[0]]
 
-    def _script(self, student: str, sheet: str, entries: Iterable[Entry]) -> Script:
+    def _script(self, student: str, sheet: str, entries: Iterable[LetterRow]) -> Script:
         handout = self._by_code[sheet].handout
         given: dict[int, dict[str, int]] = defaultdict(dict)
         for entry in entries:
@@ -220,5 +220,5 @@ class _Reader:
         return ""
 
 
-def _filled(entry: Entry) -> dict[str, str]:
+def _filled(entry: LetterRow) -> dict[str, str]:
     return {label: cell for label, cell in entry.cells.items() if cell.lower() not in _BLANKS}

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from misstep.formats.banks import read_bank
 from misstep.formats.exports import FORMATS, moodle
-from misstep.formats.exports.answers.seating import Returned, Seating, unknown
+from misstep.formats.exports.answers.seats import AnswerFile, Seating, unknown
 from misstep.formats.exports.documents import Style
 from misstep.formats.exports.forms import choices_of
 from misstep.formats.history import read_history
@@ -15,7 +15,7 @@ from misstep.formats.import_log import quoted
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource, Upload
 from misstep.quizzes.handout import Handout, Option, Sheet
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import InputError, Notice
 from misstep.records.history import History
 from misstep.reports.plain import plain
@@ -36,7 +36,7 @@ class Spelling:
     is_html: bool
 
 
-def read_results(source: InputSource, seatings: Sequence[Seating], options: ReadOptions) -> Returned:
+def read_results(source: InputSource, seatings: Sequence[Seating], options: ReadOptions) -> AnswerFile:
     """The scripts, on whichever handout accounts for most responses."""
     readings, errors = [], []
     for seating in seatings:
@@ -92,7 +92,7 @@ def _as_records(handout: Handout, stems: list[str], shown: list[list[str]], type
     return Spelling(bank, {(one.id, one.stem): place for place, one in enumerate(bank)}, meant, is_html=False)
 
 
-def _returned(history: History, seating: Seating, spelling: Spelling) -> Returned:
+def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerFile:
     handout, receipt = seating.handout, history.receipts[0]
     students = history.students.rows()
     given: dict[str, dict[int, str]] = defaultdict(dict)
@@ -128,7 +128,7 @@ def _returned(history: History, seating: Seating, spelling: Spelling) -> Returne
         left_out=(*left_out, *(Notice(receipt.file, reason, count) for reason, count in refused.items())),
         notes=tuple(note for note in receipt.notes if "roster" not in note.reason),  # strangers are left out
     )
-    return Returned({handout.code: scripts}, receipt)
+    return AnswerFile({handout.code: scripts}, receipt)
 
 
 def _on(sheet: Sheet, responses: Sequence[str]) -> int:

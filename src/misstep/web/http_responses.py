@@ -57,13 +57,13 @@ def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     return HTMLResponse(_pages().get_template(template).render(values), status)
 
 
-def problem(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+def error_response(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     """A refusal that names its cause: a page for a browser, and JSON for anything else."""
     path = request.scope["path"]
     if path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return JSONResponse({"detail": message}, status, headers)
     title = {404: "Nothing here", 409: "That has changed", 500: "Something went wrong"}.get(status)
-    response = page("problem.html", status, title=title or HTTPStatus(status).phrase, message=message, path=path)
+    response = page("error.html", status, title=title or HTTPStatus(status).phrase, message=message, path=path)
     response.headers.update(headers or {})
     return response
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from misstep.quizzes.handout import Option
-from misstep.quizzes.options import goes_last
+from misstep.quizzes.sheet_options import goes_last
 
 
-class Dealer:
+class OptionShuffler:
     """Deals letters like cards, so that over a class, and over one sheet, each letter is used about equally often."""
 
     def __init__(self, random: Random) -> None:

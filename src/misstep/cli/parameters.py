@@ -13,7 +13,7 @@ from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError, ModelSettings, SearchSettings
 
 if TYPE_CHECKING:
-    from misstep.api.options import SearchOptions
+    from misstep.api.settings import SearchOptions
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]

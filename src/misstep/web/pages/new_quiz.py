@@ -13,7 +13,7 @@ from misstep.records import InputError, Notice, Question
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
-from misstep.web.request_context import Teacher, Visit, go
+from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/classes/{class_id}")
 
@@ -21,57 +21,57 @@ _FIELDS = {"paste": "text", "upload": "file", "generate": "count"}
 
 
 @router.get("/quizzes")
-def listing(class_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
+def listing(class_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
         rows = [(quiz, *scripts.turnout(tx, quiz.id)) for quiz in quizzes.listed(tx, class_id)]
-        return visit.page("quizzes.html", group=classes.find(tx, class_id), rows=rows)
+        return context.page("quizzes.html", school_class=classes.find(tx, class_id), rows=rows)
 
 
 @router.get("/compose")
-def compose(class_id: str, visit: Teacher, quiz: str = "") -> Response:
+def compose(class_id: str, context: Teacher, quiz: str = "") -> Response:
     """With `quiz`, the questions are added to that draft."""
-    with visit.site.database.reading() as tx:
-        group, made = classes.find(tx, class_id), quizzes.listed(tx, class_id)
+    with context.site.database.reading() as tx:
+        school_class, made = classes.find(tx, class_id), quizzes.listed(tx, class_id)
     draft = next((each for each in made if each.id == quiz), None)
     values = {"made": made, "topics": topics(), "seed": secrets.randbelow(10**6)}
-    return visit.page("compose.html", group=group, quiz=draft, **values)
+    return context.page("compose.html", school_class=school_class, quiz=draft, **values)
 
 
 @router.post("/preview")
-def preview(class_id: str, visit: Teacher) -> Response:
+def preview(class_id: str, context: Teacher) -> Response:
     try:
-        questions, notices = _questions(class_id, visit)
+        questions, notices = _questions(class_id, context)
     except InputError as error:
-        return visit.page("preview.html", error=error)
-    return visit.page("preview.html", error="", run=visit.case(class_id, questions).at_once(), notices=notices)
+        return context.page("preview.html", error=error)
+    return context.page("preview.html", error="", run=context.snapshot(class_id, questions).at_once(), notices=notices)
 
 
 @router.post("/compose")
-def save(class_id: str, visit: Teacher, quiz: str = "") -> Response:
+def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
     field = "title"
     try:
-        title = "" if quiz else classes.checked_name(visit.form["title"])
-        field = _FIELDS.get(visit.form["source"], "text")
-        questions, notices = _questions(class_id, visit)
-        if notices and visit.form["seen"] != str(len(notices)):
+        title = "" if quiz else classes.checked_name(context.form["title"])
+        field = _FIELDS.get(context.form["source"], "text")
+        questions, notices = _questions(class_id, context)
+        if notices and context.form["seen"] != str(len(notices)):
             listed = " ".join(map(str, notices[:5]))
-            visit.form.texts["seen"] = str(len(notices))
+            context.form.texts["seen"] = str(len(notices))
             raise InputError(f"Some of this will be left out. {listed} Send it again to go on.")
-        with visit.site.database.writing() as tx:
+        with context.site.database.writing() as tx:
             if quiz:
-                quizzes.set_questions(tx, quiz, (*quizzes.held(tx, quiz).questions, *questions))
+                quizzes.set_questions(tx, quiz, (*quizzes.locked(tx, quiz).questions, *questions))
             draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
     except InputError as error:
-        return compose(class_id, visit.refusing(field, error), quiz)
-    visit.site.worker.follow(draft.class_id, draft.questions)
-    return go(f"/quizzes/{draft.id}")
+        return compose(class_id, context.refusing(field, error), quiz)
+    context.site.worker.follow(draft.class_id, draft.questions)
+    return redirect(f"/quizzes/{draft.id}")
 
 
-def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:
+def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:
     """The form's questions, and what was left out of them."""
-    form = visit.form
+    form = context.form
     if form["source"] == "generate":
-        made = _generated(class_id, visit)
+        made = _generated(class_id, context)
         return made.questions, (*made.left_out, *made.notes)
     if form["source"] == "upload":
         if not (files := form.files.get("file")):
@@ -90,19 +90,19 @@ def _questions(class_id: str, visit: Visit) -> tuple[tuple[Question, ...], tuple
     return questions, receipt.left_out
 
 
-def _generated(class_id: str, visit: Visit) -> writer.WrittenQuiz:
+def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
     """Remembered, so that the quiz is the one in the preview, and is not written twice."""
-    form = visit.form
+    form = context.form
     count, seed, (kind, _, name) = form.number("count"), form.number("seed"), form["about"].partition(":")
     if not 1 <= count <= MOST_QUESTIONS:
         raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
     if kind == "like":
-        return _like(visit.quiz(name)[0].questions, count, seed)
+        return _like(context.quiz(name)[0].questions, count, seed)
     if kind == "topic":
         return SMALL.get(("topic", name, count, seed), lambda: writer.on_topic(name, count=count, seed=seed))
-    case = visit.case(class_id)
-    key = "follow-up", case.group.revision, count, seed
-    return SMALL.get(key, lambda: writer.following_up(case.run(), count=count, seed=seed))
+    snapshot = context.snapshot(class_id)
+    key = "follow-up", snapshot.school_class.revision, count, seed
+    return SMALL.get(key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))
 
 
 def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writer.WrittenQuiz:

@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep import pipeline
 from misstep.quizzes.edits import Edit, edited, edited_for_one, vetoes
-from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import Decisions, Distractor, Progress, Question, Settings, silent
 from misstep.records.history import History
@@ -17,7 +17,7 @@ from misstep.records.run import Outcome, Run
 from misstep.reports.summary import Reteach, reteach_list
 from misstep.store import classes, decisions
 from misstep.store.cache import LARGE, REASONINGS, SMALL
-from misstep.store.classes import Group
+from misstep.store.classes import SchoolClass
 from misstep.store.database import Database, digest_of
 from misstep.store.history import combined, history_of
 
@@ -25,10 +25,10 @@ WEEKS_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Case:
+class ClassSnapshot:
     """A class and some new questions, as they stood at one moment."""
 
-    group: Group
+    school_class: SchoolClass
     history: History
     questions: tuple[Question, ...]
     rejected: Mapping[tuple[str, str], str]
@@ -38,15 +38,15 @@ class Case:
     @classmethod
     def of(cls, database: Database, settings: Settings, class_id: str, questions: Sequence[Question] = ()) -> Self:
         with database.reading() as tx:
-            group = classes.find(tx, class_id)
-            rejected = SMALL.get(("rejected", group.revision), lambda: decisions.rejected(tx, class_id))
+            school_class = classes.find(tx, class_id)
+            rejected = SMALL.get(("rejected", school_class.revision), lambda: decisions.rejected(tx, class_id))
             edits = decisions.edits_of(tx, class_id, questions)
-            return cls(group, history_of(tx, group), tuple(questions), rejected, edits, settings)
+            return cls(school_class, history_of(tx, school_class), tuple(questions), rejected, edits, settings)
 
     def work_out(self, progress: Progress = silent) -> Run:
         """The run, asking the model if there is one. Only a job may wait for that."""
         run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, REASONINGS.get)
-        return replace(edited(run, self.edits), simulated=self.group.simulated)
+        return replace(edited(run, self.edits), simulated=self.school_class.simulated)
 
     def at_once(self) -> Run:
         """The run from the replies that jobs have saved. It is `partial` if a job would add to it."""
@@ -64,9 +64,9 @@ class Case:
         id_ = outcome.question.id
         return edited_for_one(outcome, self.edits[id_], classroom.distractors(student, id_))
 
-    def handout(self, plan: Plan) -> Handout:
+    def handout(self, layout_settings: LayoutSettings) -> Handout:
         """The sheets that publishing would give."""
-        return LARGE.get(("draft", *self._key, plan), lambda: lay_out(self.run(), plan))
+        return LARGE.get(("draft", *self._key, layout_settings), lambda: lay_out(self.run(), layout_settings))
 
     def reteach(self) -> list[Reteach]:
         return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))
@@ -87,7 +87,7 @@ class Case:
         responses = self.history.responses.filter((pl.col("time") < datetime.combine(end, time())).fill_null(True))
         then = combined([replace(self.history, responses=responses)])
         content = then.questions, tuple(then.students.rows()), digest_of(then.responses.write_csv().encode())
-        replies = self.settings.model and self.group.revision  # a job may have saved more since
+        replies = self.settings.model and self.school_class.revision  # a job may have saved more since
         key = "week", *content, self._decisions, self.settings, replies
         return SMALL.get(key, lambda: reteach_list(replace(self, history=then).at_once()))
 
@@ -98,7 +98,7 @@ class Case:
     @property
     def _key(self) -> tuple[object, ...]:
         places = tuple(question.key_place for question in self.questions)  # which questions are not compared by
-        return self.group.revision, self.questions, places, tuple(self.edits.values()), self.settings
+        return self.school_class.revision, self.questions, places, tuple(self.edits.values()), self.settings
 
 
 def without_calls(settings: Settings) -> Settings:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
-from misstep.api.options import settings_from
+from misstep.api.settings import settings_from
 from misstep.records import InputError, ModelSettings, Settings
 from misstep.records.errors import missing_extra
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from misstep.problems.abstaining import OF_THE_REST, abstains
-from misstep.quizzes.handout import LETTERS, Option, Role
+from misstep.quizzes.handout import LETTERS, Option, OptionRole
 from misstep.reading import read_problem
 from misstep.records import Distractor, Question, Source
 from misstep.records.run import Outcome
@@ -54,7 +54,7 @@ def in_teachers_order(question: Question) -> list[str]:
     return [*question.distractors[:place], question.key, *question.distractors[place:]]
 
 
-class Chooser:
+class OptionChooser:
     """Chooses one question's options for any number of sheets."""
 
     def __init__(self, outcome: Outcome, *, distractors: int, none_of_the_above: bool) -> None:
@@ -80,21 +80,25 @@ class Chooser:
         for distractor in ranked:
             text = distractor.text
             if text not in wrong and not abstains(text) and not self._marker.is_right(text):
-                wrong[text] = self._option(distractor, Role.PERSONAL if own and distractor is own[0] else Role.FREQUENT)
-        key = Option(self.question.key, Role.KEY)
+                wrong[text] = self._option(
+                    distractor, OptionRole.PERSONAL if own and distractor is own[0] else OptionRole.FREQUENT
+                )
+        key = Option(self.question.key, OptionRole.KEY)
         if self._closed:
             return [
                 key if text == key.text else wrong.get(text) or self._teachers(text)
                 for text in in_teachers_order(self.question)[: len(LETTERS)]
             ]
-        return [key, *list(wrong.values())[: self._room], *(Option(text, Role.ABSTAIN) for text in self._last)]
+        return [key, *list(wrong.values())[: self._room], *(Option(text, OptionRole.ABSTAIN) for text in self._last)]
 
     def _teachers(self, text: str) -> Option:
         if abstains(text):
-            return Option(text, Role.ABSTAIN)
-        return self._option(self._offered.get(text) or Distractor(text, None, None, Source.TEACHER), Role.FREQUENT)
+            return Option(text, OptionRole.ABSTAIN)
+        return self._option(
+            self._offered.get(text) or Distractor(text, None, None, Source.TEACHER), OptionRole.FREQUENT
+        )
 
-    def _option(self, distractor: Distractor, role: Role) -> Option:
+    def _option(self, distractor: Distractor, role: OptionRole) -> Option:
         """An answer can be reached in several ways, so the stored working is kept only if it is this student's way."""
         known = self._offered.get(distractor.text, distractor)
         steps = distractor.steps or known.steps

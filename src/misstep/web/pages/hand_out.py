@@ -9,15 +9,15 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.exports import Pack, Style, format_named, pack
 from misstep.formats.exports.tables import as_csv
-from misstep.quizzes.handout import Handout, Plan
+from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import LARGE
 from misstep.store.database import MissingError
-from misstep.store.quizzes import Quiz
-from misstep.web.rendering import download
-from misstep.web.request_context import Teacher, Visit, go
+from misstep.store.quizzes import StoredQuiz
+from misstep.web.http_responses import download
+from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
@@ -34,61 +34,61 @@ Paper = Literal["a4", "letter"]
 
 
 @router.get("/hand-out")
-def hand_out(quiz_id: str, visit: Teacher) -> Response:
-    return _with_links("hand_out.html", quiz_id, visit, formats=FORMATS)
+def hand_out(quiz_id: str, context: Teacher) -> Response:
+    return _with_links("hand_out.html", quiz_id, context, formats=FORMATS)
 
 
 @router.get("/slips")
-def slips(quiz_id: str, visit: Teacher) -> Response:
-    with visit.site.database.reading() as tx:
-        links = sorted(visit.site.link(sitting.link) for sitting in scripts.sittings_of(tx, quiz_id).values())
+def slips(quiz_id: str, context: Teacher) -> Response:
+    with context.site.database.reading() as tx:
+        links = sorted(context.site.link(sitting.link) for sitting in scripts.sittings_of(tx, quiz_id).values())
     codes = LARGE.get(("slips", *links), lambda: {link: _qr_code(link) for link in links})
-    return _with_links("slips.html", quiz_id, visit, code=lambda link: codes.get(link) or _qr_code(link))
+    return _with_links("slips.html", quiz_id, context, code=lambda link: codes.get(link) or _qr_code(link))
 
 
 @router.get("/links.csv")
-def links(quiz_id: str, visit: Teacher) -> Response:
-    quiz = visit.quiz(quiz_id)[0]
-    with visit.site.database.reading() as tx:
+def links(quiz_id: str, context: Teacher) -> Response:
+    quiz = context.quiz(quiz_id)[0]
+    with context.site.database.reading() as tx:
         students, sittings = classes.students_of(tx, quiz.class_id), scripts.sittings_of(tx, quiz_id)
-    rows = [(each.id, each.name, visit.site.link(sittings[each.id].link)) for each in students if each.id in sittings]
+    rows = [(each.id, each.name, context.site.link(sittings[each.id].link)) for each in students if each.id in sittings]
     table = pl.DataFrame(rows, dict.fromkeys(("student", "name", "link"), pl.String), orient="row")
     return download(f"{quiz.title} links.csv", as_csv(table), "text/csv")
 
 
 @router.post("/links")
-def change_links(quiz_id: str, visit: Teacher) -> Response:
+def change_links(quiz_id: str, context: Teacher) -> Response:
     """Close or reopen the links, replace or clear one, seat newcomers, or go back to the draft."""
-    quiz, do = visit.quiz(quiz_id)[0], visit.form["do"]
+    quiz, do = context.quiz(quiz_id)[0], context.form["do"]
     if do == "newcomers":
-        _laid_out(visit, quiz, None)
-    with visit.site.database.writing() as tx:
+        _laid_out(context, quiz, None)
+    with context.site.database.writing() as tx:
         if do in ("close", "reopen"):
             scripts.set_closed(tx, quiz_id, closed=do == "close")
         elif do == "withdraw":
             quizzes.withdraw(tx, quiz_id)
-        elif visit.form["clear"]:
-            scripts.clear(tx, quiz_id, visit.form["clear"])
-        elif visit.form["renew"]:
-            scripts.renew_link(tx, quiz_id, visit.form["renew"])
+        elif context.form["clear"]:
+            scripts.clear(tx, quiz_id, context.form["clear"])
+        elif context.form["renew"]:
+            scripts.renew_link(tx, quiz_id, context.form["renew"])
     if do == "close":
-        visit.site.worker.follow(quiz.class_id)
-    return go(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))
+        context.site.worker.follow(quiz.class_id)
+    return redirect(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))
 
 
 @router.post("/files")
-def prepare(quiz_id: str, visit: Teacher) -> Response:
+def prepare(quiz_id: str, context: Teacher) -> Response:
     """Store the layout that a format needs before any file shows it."""
-    quiz, form = visit.quiz(quiz_id)[0], visit.form
+    quiz, form = context.quiz(quiz_id)[0], context.form
     try:
         versions = form.number("versions") if form["versions"] else format_named(form["format"]).versions
         format_named(form["format"])
-        handout = _laid_out(visit, quiz, versions, form["format"])
+        handout = _laid_out(context, quiz, versions, form["format"])
     except InputError as error:
-        return hand_out(quiz_id, visit.refusing("versions", error))
+        return hand_out(quiz_id, context.refusing("versions", error))
     paper = "letter" if form["paper"] == "letter" else "a4"
     options = f"paper={paper}" + "&single_sided=true" * bool(form["single_sided"])
-    return go(f"/quizzes/{quiz_id}/files/{handout.number}/{form['format']}?{options}")
+    return redirect(f"/quizzes/{quiz_id}/files/{handout.number}/{form['format']}?{options}")
 
 
 @router.get("/files/{number}/{format}")
@@ -96,14 +96,14 @@ def files(
     quiz_id: str,
     number: int,
     format: str,
-    visit: Teacher,
+    context: Teacher,
     paper: Paper = "a4",
     single_sided: bool = False,
     file: int | None = None,
 ) -> Response:
     """The list of a format's files, or with `file`, one of them."""
-    quiz, group = visit.quiz(quiz_id)
-    with visit.site.database.reading() as tx:
+    quiz, school_class = context.quiz(quiz_id)
+    with context.site.database.reading() as tx:
         handout = quizzes.handouts_of(tx, quiz_id).get(number)
     if handout is None or not handout.sheets or format not in handout.formats:
         raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
@@ -112,7 +112,9 @@ def files(
     if file is not None and 0 <= file < len(made.documents):
         document = made.documents[file]
         return download(quiz.title + document.ending, document.data, document.media_type)
-    return visit.page("downloads.html", group=group, quiz=quiz, handout=handout, made=made, name=FORMATS[format])
+    return context.page(
+        "downloads.html", school_class=school_class, quiz=quiz, handout=handout, made=made, name=FORMATS[format]
+    )
 
 
 def _qr_code(link: str) -> str:
@@ -120,25 +122,29 @@ def _qr_code(link: str) -> str:
     return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
 
 
-def _laid_out(visit: Visit, quiz: Quiz, versions: int | None, format: str = "") -> Handout:
+def _laid_out(context: RequestContext, quiz: StoredQuiz, versions: int | None, format: str = "") -> Handout:
     """The stored layout with so many versions, made if there is none, and with a seat for every student."""
-    plan = Plan(versions=versions, none_of_the_above=quiz.none_of_the_above)
-    run = visit.case(quiz.class_id, quiz.questions).run()
-    with visit.site.database.writing() as tx:
-        quizzes.held(tx, quiz.id, draft=False)
-        handout = lay_out(run, plan, earlier=[old for old in quizzes.handouts_of(tx, quiz.id).values() if old.sheets])
+    layout_settings = LayoutSettings(versions=versions, none_of_the_above=quiz.none_of_the_above)
+    run = context.snapshot(quiz.class_id, quiz.questions).run()
+    with context.site.database.writing() as tx:
+        quizzes.locked(tx, quiz.id, draft=False)
+        handout = lay_out(
+            run, layout_settings, earlier=[old for old in quizzes.handouts_of(tx, quiz.id).values() if old.sheets]
+        )
         handout = replace(handout, formats=tuple(filter(None, dict.fromkeys((*handout.formats, format)))))
         quizzes.keep(tx, quiz.id, handout)
     return handout
 
 
-def _with_links(template: str, quiz_id: str, visit: Visit, **values: object) -> Response:
-    quiz, group = visit.quiz(quiz_id)
+def _with_links(template: str, quiz_id: str, context: RequestContext, **values: object) -> Response:
+    quiz, school_class = context.quiz(quiz_id)
     if not quiz.published:
-        return go(f"/quizzes/{quiz_id}")
-    with visit.site.database.reading() as tx:
-        students, sittings = classes.students_of(tx, group.id), scripts.sittings_of(tx, quiz_id)
+        return redirect(f"/quizzes/{quiz_id}")
+    with context.site.database.reading() as tx:
+        students, sittings = classes.students_of(tx, school_class.id), scripts.sittings_of(tx, quiz_id)
         answers = scripts.answers_of(tx, quiz_id)
     students.sort(key=lambda student: student.name.casefold())
     rows = [(each, sittings[each.id], len(answers[each.id])) for each in students if each.id in sittings]
-    return visit.page(template, group=group, quiz=quiz, rows=rows, newcomers=len(students) - len(rows), **values)
+    return context.page(
+        template, school_class=school_class, quiz=quiz, rows=rows, newcomers=len(students) - len(rows), **values
+    )

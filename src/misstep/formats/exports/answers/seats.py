@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from misstep.formats.import_log import quoted
 from misstep.formats.roster import Roster, RosterStudent
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import Receipt
 
 
 @dataclass(frozen=True, slots=True)
-class Returned:
+class AnswerFile:
     """A file's scripts, by the code of their handout. A script with no response is a student's empty row."""
 
     scripts: Mapping[str, list[Script]]

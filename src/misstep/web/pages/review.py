@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from fastapi import APIRouter, Response
 
 from misstep.quizzes.edits import Edit, with_edit
-from misstep.quizzes.handout import Handout, Option, Plan, Role, Seat, Sheet
-from misstep.quizzes.options import is_closed
+from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
+from misstep.quizzes.sheet_options import is_closed
 from misstep.records import InputError, Question
 from misstep.store import classes, decisions, quizzes
 from misstep.store.database import ConflictError, digest_of
-from misstep.store.quizzes import Quiz
-from misstep.web.derived import Case
-from misstep.web.request_context import Teacher, Visit, go
+from misstep.store.quizzes import StoredQuiz
+from misstep.web.request_context import RequestContext, Teacher, redirect
+from misstep.web.snapshot import ClassSnapshot
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
 
 @dataclass(slots=True)
-class Offer:
+class OfferedOption:
     """A wrong option. It is the likeliest wrong answer of the students in `own`, and is also shown to `others`."""
 
     option: Option
@@ -41,59 +41,59 @@ class Offer:
 
 
 @router.get("")
-def review(quiz_id: str, visit: Teacher) -> Response:
-    quiz, group = visit.quiz(quiz_id)
+def review(quiz_id: str, context: Teacher) -> Response:
+    quiz, school_class = context.quiz(quiz_id)
     if quiz.published:
-        with visit.site.database.reading() as tx:
+        with context.site.database.reading() as tx:
             shown = next(iter(quizzes.handouts_of(tx, quiz_id).values()))
         rows = [(question, None, offers) for question, offers in zip(shown.questions, _offers(shown), strict=True)]
-        return visit.page("review.html", group=group, quiz=quiz, handout=shown, rows=rows)
-    case = visit.case(group.id, quiz.questions)
-    run, handout = case.run(), _draft(case, quiz)
+        return context.page("review.html", school_class=school_class, quiz=quiz, handout=shown, rows=rows)
+    snapshot = context.snapshot(school_class.id, quiz.questions)
+    run, handout = snapshot.run(), _draft(snapshot, quiz)
     offers = dict(zip((each.id for each in handout.questions), _offers(handout), strict=True)) if handout else {}
-    return visit.page(
+    return context.page(
         "review.html",
-        group=group,
+        school_class=school_class,
         quiz=quiz,
         run=run,
         handout=handout,
         rows=[(each.question, each, offers.get(each.question.id, [])) for each in run.outcomes],
-        edits=case.edits,
+        edits=snapshot.edits,
         is_closed=is_closed,
         reviewed=_fingerprint(handout),
     )
 
 
 @router.post("/options")
-def edit_option(quiz_id: str, visit: Teacher) -> Response:
+def edit_option(quiz_id: str, context: Teacher) -> Response:
     """Add, reword or veto an option, or undo one of those."""
-    quiz, form = visit.quiz(quiz_id)[0], visit.form
-    place, question = _asked(quiz, visit)
-    case = visit.case(quiz.class_id, quiz.questions)
+    quiz, form = context.quiz(quiz_id)[0], context.form
+    place, question = _asked(quiz, context)
+    snapshot = context.snapshot(quiz.class_id, quiz.questions)
     edit = Edit(form["before"], "" if form["do"] == "veto" else " ".join(form[form["field"]].split()))
     try:
         if not edit.after and not (edit.before and form["do"] in ("veto", "undo")):
             raise InputError("Type the wrong answer.")
-        with visit.site.database.writing() as tx:
-            quizzes.held(tx, quiz_id, draft=True)
+        with context.site.database.writing() as tx:
+            quizzes.locked(tx, quiz_id, draft=True)
             made = decisions.edits_of(tx, quiz.class_id, [question])[question.id]
             if form["do"] == "undo":
                 made = tuple(old for old in made if old != edit)
             else:
-                made = with_edit(made, edit, case.run().outcomes[place])
+                made = with_edit(made, edit, snapshot.run().outcomes[place])
             decisions.set_edits(tx, quiz.class_id, question, made)
     except ConflictError:
         raise
     except InputError as error:
-        return review(quiz_id, visit.refusing(form["field"], error))
-    return go(f"/quizzes/{quiz_id}#q{place + 1}")
+        return review(quiz_id, context.refusing(form["field"], error))
+    return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
 
 
 @router.post("/question")
-def edit_question(quiz_id: str, visit: Teacher) -> Response:
+def edit_question(quiz_id: str, context: Teacher) -> Response:
     """Change a question's stem, key or own options, or remove it."""
-    quiz, form = visit.quiz(quiz_id)[0], visit.form
-    place, old = _asked(quiz, visit)
+    quiz, form = context.quiz(quiz_id)[0], context.form
+    place, old = _asked(quiz, context)
     stem, key, wrong = (form[f"{name}-{place + 1}"] for name in ("stem", "key", "wrong"))
     distractors = tuple(filter(None, map(str.strip, wrong.splitlines())))
     new = replace(old, stem=stem, key=key, distractors=distractors, expression=old.expression * (stem == old.stem))
@@ -101,79 +101,81 @@ def edit_question(quiz_id: str, visit: Teacher) -> Response:
     try:
         if form["do"] != "remove" and not (stem or old.pictures):
             raise InputError("Type the question, or remove it.")
-        with visit.site.database.writing() as tx:
-            now = (new if each == old else each for each in quizzes.held(tx, quiz_id).questions)
+        with context.site.database.writing() as tx:
+            now = (new if each == old else each for each in quizzes.locked(tx, quiz_id).questions)
             questions = [each for each in now if each is not new or form["do"] != "remove"]
             quizzes.set_questions(tx, quiz_id, questions)
     except ConflictError:
         raise
     except InputError as error:
-        return review(quiz_id, visit.refusing(f"stem-{place + 1}", error))
-    visit.site.worker.follow(quiz.class_id, questions)
-    return go(f"/quizzes/{quiz_id}#q{place + 1}")
+        return review(quiz_id, context.refusing(f"stem-{place + 1}", error))
+    context.site.worker.follow(quiz.class_id, questions)
+    return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
 
 
 @router.post("/settings")
-def settings(quiz_id: str, visit: Teacher) -> Response:
+def settings(quiz_id: str, context: Teacher) -> Response:
     try:
-        title = classes.checked_name(visit.form["title"])
+        title = classes.checked_name(context.form["title"])
     except InputError as error:
-        return review(quiz_id, visit.refusing("title", error))
-    with visit.site.database.writing() as tx:
-        fixed = quizzes.held(tx, quiz_id).published
-        quizzes.change(tx, quiz_id, title=title, **({} if fixed else {"none_of_the_above": bool(visit.form["none"])}))
-    return go(f"/quizzes/{quiz_id}")
+        return review(quiz_id, context.refusing("title", error))
+    with context.site.database.writing() as tx:
+        fixed = quizzes.locked(tx, quiz_id).published
+        quizzes.change(tx, quiz_id, title=title, **({} if fixed else {"none_of_the_above": bool(context.form["none"])}))
+    return redirect(f"/quizzes/{quiz_id}")
 
 
 @router.post("/publish")
-def publish(quiz_id: str, visit: Teacher) -> Response:
-    quiz = visit.quiz(quiz_id)[0]
+def publish(quiz_id: str, context: Teacher) -> Response:
+    quiz = context.quiz(quiz_id)[0]
     if not quiz.published:
-        handout = _draft(visit.case(quiz.class_id, quiz.questions), quiz)
+        handout = _draft(context.snapshot(quiz.class_id, quiz.questions), quiz)
         if handout is None:
-            return review(quiz_id, visit.refusing("publish", "No question has a wrong option yet. Each one says why."))
-        if visit.form["reviewed"] != _fingerprint(handout):
+            return review(
+                quiz_id, context.refusing("publish", "No question has a wrong option yet. Each one says why.")
+            )
+        if context.form["reviewed"] != _fingerprint(handout):
             changed = "The options have changed since this page was loaded. Look over them, then publish."
-            return review(quiz_id, visit.refusing("publish", changed))
-        with visit.site.database.writing() as tx:
-            if not quizzes.held(tx, quiz_id).published:  # a second click must not deal the sheets again
+            return review(quiz_id, context.refusing("publish", changed))
+        with context.site.database.writing() as tx:
+            if not quizzes.locked(tx, quiz_id).published:  # a second click must not deal the sheets again
                 quizzes.keep(tx, quiz_id, handout)
-    return go(f"/quizzes/{quiz_id}/hand-out")
+    return redirect(f"/quizzes/{quiz_id}/hand-out")
 
 
 @router.post("/delete")
-def delete(quiz_id: str, visit: Teacher) -> Response:
-    quiz = visit.quiz(quiz_id)[0]
-    if not visit.form["sure"]:
-        return review(quiz_id, visit.refusing("sure", "Tick the box to delete this quiz."))
-    with visit.site.database.writing() as tx:
+def delete(quiz_id: str, context: Teacher) -> Response:
+    quiz = context.quiz(quiz_id)[0]
+    if not context.form["sure"]:
+        return review(quiz_id, context.refusing("sure", "Tick the box to delete this quiz."))
+    with context.site.database.writing() as tx:
         quizzes.delete(tx, quiz_id)
-    return go(f"/classes/{quiz.class_id}/quizzes")
+    return redirect(f"/classes/{quiz.class_id}/quizzes")
 
 
-def _draft(case: Case, quiz: Quiz) -> Handout | None:
-    usable = any(outcome.group for outcome in case.run().outcomes)
-    return case.handout(Plan(none_of_the_above=quiz.none_of_the_above)) if usable else None
+def _draft(snapshot: ClassSnapshot, quiz: StoredQuiz) -> Handout | None:
+    usable = any(outcome.group for outcome in snapshot.run().outcomes)
+    return snapshot.handout(LayoutSettings(none_of_the_above=quiz.none_of_the_above)) if usable else None
 
 
-def _asked(quiz: Quiz, visit: Visit) -> tuple[int, Question]:
+def _asked(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
     for place, question in enumerate(quiz.questions):
-        if question.id == visit.form["question"]:
+        if question.id == context.form["question"]:
             return place, question
     raise ConflictError("That question is no longer in the quiz. Reload the page.")
 
 
-def _offers(handout: Handout) -> list[list[Offer]]:
+def _offers(handout: Handout) -> list[list[OfferedOption]]:
     """For each question, its wrong options, those that most students get as their own first."""
-    found: list[dict[str, Offer]] = [{} for _ in handout.questions]
+    found: list[dict[str, OfferedOption]] = [{} for _ in handout.questions]
     seats: list[tuple[Seat | None, Sheet]] = [(seat, handout.sheets[seat.sheet]) for seat in handout.seats]
     for seat, sheet in seats or [(None, sheet) for sheet in handout.sheets.values()]:
         for offers, options in zip(found, sheet.options, strict=True):
             for option in options:
-                if option.role in (Role.PERSONAL, Role.FREQUENT):
-                    offer = offers.get(option.text) or offers.setdefault(option.text, Offer(option))
+                if option.role in (OptionRole.PERSONAL, OptionRole.FREQUENT):
+                    offer = offers.get(option.text) or offers.setdefault(option.text, OfferedOption(option))
                     offer.option = offer.option if offer.option.steps else option
-                    if seat and option.role is Role.PERSONAL:
+                    if seat and option.role is OptionRole.PERSONAL:
                         offer.own.append((seat, option))
                     elif seat:
                         offer.others.append(seat)

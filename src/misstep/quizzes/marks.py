@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from misstep.problems import Marker
-from misstep.quizzes.handout import Handout, Option, Role, Seat, lettered
+from misstep.quizzes.handout import Handout, Option, OptionRole, Seat, lettered
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Verdict
 
@@ -59,7 +59,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class StudentFinding:
     """A student's misconception: how often it was `offered` on the questions that they answered, and `chosen`."""
 
     misconception: Misconception
@@ -69,13 +69,13 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class MarkedScript:
     """One student's marked script."""
 
     seat: Seat
     script: Script
     marks: tuple[Mark, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[StudentFinding, ...]
 
     @property
     def score(self) -> int:
@@ -88,7 +88,7 @@ class Result:
 
 def mark_scripts(
     handout: Handout, scripts: Iterable[Script], *, corrections: Mapping[int, Question | None] | None = None
-) -> list[Result]:
+) -> list[MarkedScript]:
     """Mark scripts, in the order of the handout's seats.
 
     `corrections` replace questions by their place in the handout, from 0, and None voids one. A question whose new key
@@ -107,7 +107,7 @@ def mark_scripts(
             for printed, now, marker, options, response in columns
         )
         seat = seats.get(script.student) or Seat(script.student, script.student, "", script.sheet)
-        results.append(Result(seat, script, marks, _findings(seat, marks, handout.misconceptions)))
+        results.append(MarkedScript(seat, script, marks, _findings(seat, marks, handout.misconceptions)))
     return sorted(results, key=lambda result: (result.seat.group, result.seat.name.casefold(), result.seat.student))
 
 
@@ -115,10 +115,12 @@ def _mark(
     question: Question, marker: Marker | None, options: tuple[Option, ...], response: str, *, corrected: bool
 ) -> Mark:
     letter, chosen = next(((a, b) for a, b in lettered(options).items() if b.text == response), ("", None))
-    right = [option for option in options if option.role is Role.KEY]
+    right = [option for option in options if option.role is OptionRole.KEY]
     if marker and corrected:
         right = [option for option in options if marker.is_right(option.text)]
-        right = right or [option for option in options if option.role is Role.ABSTAIN and "none" in option.text.lower()]
+        right = right or [
+            option for option in options if option.role is OptionRole.ABSTAIN and "none" in option.text.lower()
+        ]
 
     if marker is None or not right:
         verdict = Verdict.VOID
@@ -127,9 +129,9 @@ def _mark(
     elif chosen in right if chosen else marker.is_right(response):
         verdict = Verdict.RIGHT
     else:
-        verdict = Verdict.ABSTAINED if chosen and chosen.role is Role.ABSTAIN else Verdict.WRONG
+        verdict = Verdict.ABSTAINED if chosen and chosen.role is OptionRole.ABSTAIN else Verdict.WRONG
     # An option that has turned out to be right no longer stands for a misconception.
-    options = tuple(Option(option.text, Role.KEY) if option in right else option for option in options)
+    options = tuple(Option(option.text, OptionRole.KEY) if option in right else option for option in options)
     return Mark(question, options, response, letter, verdict)
 
 
@@ -137,7 +139,7 @@ def _on_offer(mark: Mark) -> set[str]:
     return {id_ for option in mark.options for id_ in option.misconceptions}
 
 
-def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[Finding, ...]:
+def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[StudentFinding, ...]:
     answered = [mark for mark in marks if mark.is_evidence]
     offered = Counter(id_ for mark in answered for id_ in _on_offer(mark))
     chosen = Counter(id_ for mark in answered for id_ in mark.misconceptions)
@@ -151,7 +153,7 @@ def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconcepti
         return Status.NOT_SEEN_AGAIN if offered[id_] else Status.NOT_TESTED
 
     return tuple(
-        Finding(known[id_], status(id_), offered[id_], chosen[id_])
+        StudentFinding(known[id_], status(id_), offered[id_], chosen[id_])
         for id_ in dict.fromkeys([*seat.held, *chosen])
         if not known[id_].slip
     )

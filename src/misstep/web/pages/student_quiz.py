@@ -11,16 +11,16 @@ from fastapi import APIRouter, Response
 from misstep.api.explain import explain, worked_solution
 from misstep.problems.abstaining import abstains
 from misstep.quizzes.handout import Handout, Option, lettered
-from misstep.quizzes.marking import Mark, mark_scripts
+from misstep.quizzes.marks import Mark, mark_scripts
 from misstep.records import InputError, Picture, Step, Verdict
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError
-from misstep.store.scripts import Answer, Sitting
+from misstep.store.scripts import SavedAnswer, Sitting
+from misstep.web.http_responses import page
 from misstep.web.limits import LONGEST_ANSWER
-from misstep.web.rendering import page
-from misstep.web.request_context import Form, Posted, go
-from misstep.web.site import Here, Site
+from misstep.web.request_context import Form, Posted, redirect
+from misstep.web.site import CurrentSite, Site
 
 router = APIRouter(prefix="/q/{link}")
 
@@ -29,13 +29,13 @@ SURE_ENOUGH = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class ShownQuestion:
     """A question as its student may see it. Each option has its text, and whether it invites their own answer."""
 
     stem: str
     pictures: tuple[Picture, ...]
     options: list[tuple[str, bool]]
-    answer: Answer
+    answer: SavedAnswer
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +49,12 @@ class Feedback:
 
 
 @router.get("")
-def quiz_page(link: str, site: Here) -> Response:
+def quiz_page(link: str, site: CurrentSite) -> Response:
     return _page(link, site, {}, {})
 
 
 @router.post("/answers", status_code=204)
-def save(link: str, site: Here, form: Posted) -> None:
+def save(link: str, site: CurrentSite, form: Posted) -> None:
     """Save answers as they are given. They are on the disk before this returns."""
     sitting, handout = _found(link, site)
     answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
@@ -65,7 +65,7 @@ def save(link: str, site: Here, form: Posted) -> None:
 
 
 @router.post("")
-def hand_in(link: str, site: Here, form: Posted) -> Response:
+def hand_in(link: str, site: CurrentSite, form: Posted) -> Response:
     """The whole form, which also serves a browser that runs no script."""
     sitting, handout = _found(link, site)
     answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
@@ -77,7 +77,7 @@ def hand_in(link: str, site: Here, form: Posted) -> Response:
             (scripts.hand_in if finished else scripts.save)(tx, sitting, valid)
         if finished:
             site.worker.follow(sitting.class_id)
-    return _page(link, site, answers, errors) if errors else go(f"/q/{sitting.link}")
+    return _page(link, site, answers, errors) if errors else redirect(f"/q/{sitting.link}")
 
 
 def _found(link: str, site: Site) -> tuple[Sitting, Handout]:
@@ -85,13 +85,13 @@ def _found(link: str, site: Site) -> tuple[Sitting, Handout]:
         return scripts.by_link(tx, link)
 
 
-def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[int, Answer], dict[int, str]]:
+def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[int, SavedAnswer], dict[int, str]]:
     """The answers in a form and the faults in them, each by the question's place."""
     answers, errors = {}, {}
     for place, options in enumerate(items):
         letter, written = form[f"q{place + 1}"], " ".join(form[f"own{place + 1}"].split())
         if option := lettered(options).get(letter):
-            answers[place] = Answer(option.text, written * abstains(option.text))
+            answers[place] = SavedAnswer(option.text, written * abstains(option.text))
             if len(answers[place].written) > LONGEST_ANSWER:
                 errors[place] = f"Your answer is limited to {LONGEST_ANSWER} characters. Give only the final answer."
         elif letter:
@@ -99,7 +99,7 @@ def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[in
     return answers, errors
 
 
-def _page(link: str, site: Site, typed: dict[int, Answer], errors: dict[int, str]) -> Response:
+def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int, str]) -> Response:
     with site.database.reading() as tx:
         sitting, handout = scripts.by_link(tx, link)
         quiz, name = quizzes.find(tx, sitting.quiz_id), classes.student(tx, sitting.class_id, sitting.student_id).name
@@ -112,11 +112,11 @@ def _page(link: str, site: Site, typed: dict[int, Answer], errors: dict[int, str
             "feedback.html", title=quiz.title, name=name, feedback=feedback, score=result.score, out_of=result.out_of
         )
     asked = [
-        Asked(
+        ShownQuestion(
             question.stem,
             question.pictures,
             [(option.text, abstains(option.text)) for option in options],
-            (saved | typed).get(place, Answer()),
+            (saved | typed).get(place, SavedAnswer()),
         )
         for place, (question, options) in enumerate(
             zip(handout.questions, handout.sheets[sitting.sheet].options, strict=True)

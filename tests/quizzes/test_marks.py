@@ -5,13 +5,13 @@ from made_up_class import made_up_run, run_of, wrong_answers
 
 from misstep.quizzes.corrections import keys_in, with_key
 from misstep.quizzes.evidence import responses_table
-from misstep.quizzes.handout import Plan
+from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
-from misstep.quizzes.marking import Script, mark_scripts
+from misstep.quizzes.marks import Script, mark_scripts
 from misstep.records import InputError, Question
 
 NONE = "None of the above"
-HANDOUT = lay_out(made_up_run(), Plan(none_of_the_above=True))
+HANDOUT = lay_out(made_up_run(), LayoutSettings(none_of_the_above=True))
 KEYS = ["19/35", "25/63", "31/99", "37/143"]
 
 
@@ -66,12 +66,12 @@ def test_a_corrected_key_changes_marks_and_findings():
 def test_a_new_key_that_a_student_was_not_offered_makes_none_of_the_above_right_or_else_voids():
     corrections = {0: with_key(HANDOUT, 0, "99")}
     assert marked(NONE, "", "", "", corrections=corrections).score == 1
-    result = marked(*KEYS, handout=lay_out(made_up_run(), Plan()), corrections=corrections)
+    result = marked(*KEYS, handout=lay_out(made_up_run(), LayoutSettings()), corrections=corrections)
     assert (result.score, result.out_of) == (3, 3)
 
 
 def test_a_letter_is_a_key_only_where_it_means_one_thing():
-    shared = lay_out(made_up_run(), Plan(versions=1))
+    shared = lay_out(made_up_run(), LayoutSettings(versions=1))
     assert with_key(shared, 0, "B").key == shared.sheets[shared.code].options[0][1].text
     with pytest.raises(InputError, match="different option on each sheet"):
         with_key(HANDOUT, 0, "B")
@@ -81,5 +81,5 @@ def test_a_key_changed_in_a_later_run_is_noticed_but_next_weeks_look_alike_is_no
     first, *rest = HANDOUT.questions
     assert keys_in(HANDOUT, [replace(first, key="1/4", id="renamed"), *rest])[0] == "1/4"
     assert keys_in(HANDOUT, [replace(first, key="1/4"), Question("Other", "1")]) == {}
-    prime = lay_out(run_of(Question("Which is prime?", "7", "q1", ("9", "15"))), Plan())
+    prime = lay_out(run_of(Question("Which is prime?", "7", "q1", ("9", "15"))), LayoutSettings())
     assert keys_in(prime, [Question("Which is prime?", "11", "q1", ("21", "27"))]) == {}

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Response
 from misstep.formats.exports.answers import read_answers
 from misstep.formats.roster import Roster
 from misstep.quizzes.handout import Handout, Option, Seat, Sheet, lettered
-from misstep.quizzes.marking import Script
+from misstep.quizzes.marks import Script
 from misstep.records import InputError, Notice, Receipt
 from misstep.store import classes, quizzes, scripts
 from misstep.store.database import ConflictError
 from misstep.web.limits import LONGEST_ANSWER
-from misstep.web.request_context import Teacher, Visit, go
+from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
@@ -22,7 +22,7 @@ BLANK, WRITTEN = "-", "="
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StudentRow:
     """A student's line. A cell is a letter, `BLANK`, or `WRITTEN` and then their answer."""
 
     seat: Seat
@@ -32,16 +32,16 @@ class Row:
 
 
 @router.get("/enter")
-def grid(quiz_id: str, visit: Teacher, layout: int = 0, page: int = 1) -> Response:
-    return _page(quiz_id, visit, layout, page, None, [])
+def grid(quiz_id: str, context: Teacher, layout: int = 0, page: int = 1) -> Response:
+    return _page(quiz_id, context, layout, page, None, [])
 
 
 @router.post("/enter")
-def save_grid(quiz_id: str, visit: Teacher, layout: int, page: int = 1) -> Response:
+def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Response:
     """A row counts only once it is ticked or changed, so that an absent student is never marked all correct."""
-    form, (quiz, _) = visit.form, visit.quiz(quiz_id)
-    with visit.site.database.writing() as tx:
-        handout = quizzes.handouts_of(tx, quizzes.held(tx, quiz_id, draft=False).id).get(layout)
+    form, (quiz, _) = context.form, context.quiz(quiz_id)
+    with context.site.database.writing() as tx:
+        handout = quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).get(layout)
         entered = []
         for n in (n for n in range(ROWS) if form[f"student-{n}"]):
             if handout is None or (sheet := handout.sheets.get(form[f"sheet-{n}"])) is None:
@@ -52,41 +52,43 @@ def save_grid(quiz_id: str, visit: Teacher, layout: int, page: int = 1) -> Respo
                 given = tuple(_response(*each) if counts else "" for each in zip(cells, sheet.options, strict=True))
                 entered.append(Script(form[f"student-{n}"], sheet.code, given))
         refused = scripts.enter(tx, quiz_id, layout, entered) if handout else []
-    visit.site.worker.follow(quiz.class_id)
+    context.site.worker.follow(quiz.class_id)
     if refused:
-        return _page(quiz_id, visit, layout, page, None, refused)
+        return _page(quiz_id, context, layout, page, None, refused)
     if form["then"] == "next":
-        return go(f"/quizzes/{quiz_id}/enter?{urlencode({'layout': layout, 'page': page + 1, 'said': 'saved'})}")
-    return go(f"/quizzes/{quiz_id}/results?said=saved")
+        return redirect(f"/quizzes/{quiz_id}/enter?{urlencode({'layout': layout, 'page': page + 1, 'said': 'saved'})}")
+    return redirect(f"/quizzes/{quiz_id}/results?said=saved")
 
 
 @router.post("/answers")
-def upload(quiz_id: str, visit: Teacher) -> Response:
-    quiz = visit.quiz(quiz_id)[0]
-    with visit.site.database.reading() as tx:
+def upload(quiz_id: str, context: Teacher) -> Response:
+    quiz = context.quiz(quiz_id)[0]
+    with context.site.database.reading() as tx:
         handouts = {each.code: each for each in quizzes.handouts_of(tx, quiz_id).values() if each.seats}
         roster = Roster(classes.students_of(tx, quiz.class_id))
     try:
-        if not (files := visit.form.files.get("file")) or not handouts:
+        if not (files := context.form.files.get("file")) or not handouts:
             raise InputError("Choose a file of answers." if handouts else "This quiz has no students. Add them first.")
         returned = read_answers(files[0], list(handouts.values()), roster=roster)
-        with visit.site.database.writing() as tx:
+        with context.site.database.writing() as tx:
             refused = [
                 student
                 for code, found in returned.scripts.items()
                 for student in scripts.enter(tx, quiz_id, handouts[code].number, (s for s in found if any(s.responses)))
             ]
     except InputError as error:
-        return grid(quiz_id, visit.refusing("file", error))
-    visit.site.worker.follow(quiz.class_id)
-    return _page(quiz_id, visit, 0, 1, returned.receipt, refused)
+        return grid(quiz_id, context.refusing("file", error))
+    context.site.worker.follow(quiz.class_id)
+    return _page(quiz_id, context, 0, 1, returned.receipt, refused)
 
 
-def _page(quiz_id: str, visit: Visit, layout: int, page: int, receipt: Receipt | None, refused: list[str]) -> Response:
-    quiz, group = visit.quiz(quiz_id)
+def _page(
+    quiz_id: str, context: RequestContext, layout: int, page: int, receipt: Receipt | None, refused: list[str]
+) -> Response:
+    quiz, school_class = context.quiz(quiz_id)
     if not quiz.published:
-        return go(f"/quizzes/{quiz_id}")
-    with visit.site.database.reading() as tx:
+        return redirect(f"/quizzes/{quiz_id}")
+    with context.site.database.reading() as tx:
         handouts = quizzes.handouts_of(tx, quiz_id)
         sittings, answers = scripts.sittings_of(tx, quiz_id), scripts.answers_of(tx, quiz_id)
     printed = [each for each in handouts.values() if "pdf" in each.formats]
@@ -96,9 +98,9 @@ def _page(quiz_id: str, visit: Visit, layout: int, page: int, receipt: Receipt |
     page = min(max(page, 1), pages)
     seats = handout.seats[(page - 1) * ROWS : page * ROWS]
     rows = [_row(seat, handout, sittings[seat.student], answers[seat.student]) for seat in seats]
-    return visit.page(
+    return context.page(
         "enter.html",
-        group=group,
+        school_class=school_class,
         quiz=quiz,
         handout=handout,
         handouts=list(handouts.values()),
@@ -112,15 +114,17 @@ def _page(quiz_id: str, visit: Visit, layout: int, page: int, receipt: Receipt |
     )
 
 
-def _row(seat: Seat, handout: Handout, sitting: scripts.Sitting, answers: dict[int, scripts.Answer]) -> Row | None:
+def _row(
+    seat: Seat, handout: Handout, sitting: scripts.Sitting, answers: dict[int, scripts.SavedAnswer]
+) -> StudentRow | None:
     """None for a student who has answered online, or on another layout."""
     if sitting.online or (sitting.handed_in and sitting.handout != handout.number):
         return None
     if not sitting.handed_in:
-        return Row(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
+        return StudentRow(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
     sheet = handout.sheets[sitting.sheet]
     responses = scripts.script_of(sitting, handout, answers).responses
-    return Row(seat, sheet, True, [_cell(*each) for each in zip(responses, sheet.options, strict=True)])
+    return StudentRow(seat, sheet, True, [_cell(*each) for each in zip(responses, sheet.options, strict=True)])
 
 
 def _cell(response: str, options: tuple[Option, ...]) -> str:
