@@ -14,7 +14,7 @@ import misstep
 from misstep.records import InputError, Settings
 from misstep.web import app as application
 from misstep.web.keys import Keys
-from misstep.web.limits import Rate
+from misstep.web.limits import RateLimit
 from misstep.web.server import open_site
 
 TEACHERS_ROUTES = [
@@ -90,7 +90,7 @@ def test_guesses_at_the_secret_are_slowed(stranger):
 
 
 def test_one_busy_link_does_not_stop_the_others(site, links):
-    slow = replace(site, by_link=Rate(burst=2, per_second=0.001))
+    slow = replace(site, by_link=RateLimit(requests=2, seconds=2000))
     phone = TestClient(application.create_app(slow), base_url=site.url)
     assert [phone.get(links["Student 01"]).status_code for _ in range(3)] == [200, 200, 429]
     assert phone.get(links["Student 02"]).status_code == 200

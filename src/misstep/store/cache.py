@@ -1,18 +1,12 @@
-"""What has been derived, in memory. Keys name a revision or a digest, so nothing here is ever out of date."""
+"""Values derived from the database, kept in memory. Each key names a revision or a digest, so no value goes stale."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+from cachetools import LRUCache, cached
 
 T = TypeVar("T")
-
-
-@dataclass
-class _Entry:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    made: list[Any] = field(default_factory=list)
 
 
 class Cache:
@@ -20,34 +14,30 @@ class Cache:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
-        self._lock = threading.Lock()
+        self.clear()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        with self._lock:
-            entry = self._entries.setdefault(key, _Entry())
-            self._entries.move_to_end(key)
-            if len(self._entries) > self._size:
-                self._entries.popitem(last=False)
-        with entry.lock:
-            if not entry.made:
-                entry.made.append(make())
-        value: T = entry.made[0]
-        return value
+        """The value under `key`. If there is none, `make` is called for it."""
+        return cast("T", self._get(key, make))
 
     def clear(self) -> None:
-        with self._lock:
-            self._entries.clear()
+        """Start a new cache. A value that is still being made, perhaps from erased data, then goes into the old one."""
+
+        @cached(LRUCache[Hashable, Any](self._size), key=lambda key, make: key, condition=threading.Condition())
+        def get(key: Hashable, make: Callable[[], Any]) -> Any:
+            return make()
+
+        self._get = get
 
 
 LARGE = Cache(48)
-"""For what grows with a class's history, or is a file."""
+"""For files, and for values that grow with a class's history."""
 SMALL = Cache(512)
 REASONINGS = Cache(2000)
-"""For each question's paths, which outlast any revision."""
+"""For each question's paths, which do not depend on any class's revision."""
 
 
 def forget() -> None:
-    """Throw away all that has been derived."""
+    """Empty every cache."""
     for cache in (LARGE, SMALL, REASONINGS):
         cache.clear()

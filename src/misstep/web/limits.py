@@ -3,7 +3,10 @@
 import math
 import threading
 import time
-from collections import OrderedDict
+
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
 MB = 2**20
 LARGEST_UPLOAD = 20 * MB
@@ -12,24 +15,20 @@ LARGEST_FROM_ANYONE = MB // 4
 MOST_FILES = 20
 MOST_FIELDS = 10_000
 LONGEST_ANSWER = 200
-REMEMBERED = 20_000
 
 
-class Rate:
-    """Allows each caller a `burst` at once, and `per_second` from then on."""
+class RateLimit:
+    """Allows each caller so many `requests` in a window of `seconds`. A window opens with the caller's next request."""
 
-    def __init__(self, *, burst: int, per_second: float) -> None:
-        self._burst, self._per_second = burst, per_second
-        self._callers: OrderedDict[str, tuple[float, float]] = OrderedDict()
-        self._lock = threading.Lock()
+    def __init__(self, *, requests: int, seconds: int) -> None:
+        self._limit = RateLimitItemPerSecond(requests, seconds)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._lock = threading.Lock()  # Two threads at once can both try to start the storage's clean-up timer.
 
     def wait(self, caller: str) -> int:
-        """Count a request, and give 0. If the caller has used up their share, give the seconds that they must wait."""
+        """Count a request. Return 0 if it is allowed, and otherwise the seconds that the caller must wait."""
         with self._lock:
-            now = time.monotonic()
-            left, then = self._callers.pop(caller, (self._burst, now))
-            left = min(self._burst, left + (now - then) * self._per_second)
-            self._callers[caller] = (left - (left >= 1), now)
-            if len(self._callers) > REMEMBERED:
-                self._callers.popitem(last=False)
-        return 0 if left >= 1 else math.ceil((1 - left) / self._per_second)
+            if self._limiter.hit(self._limit, caller):
+                return 0
+            window_end = self._limiter.get_window_stats(self._limit, caller).reset_time
+        return max(1, math.ceil(window_end - time.time()))

@@ -9,7 +9,7 @@ from fastapi import Depends, Request
 from misstep.records import Settings
 from misstep.store.database import Database
 from misstep.web.keys import Keys
-from misstep.web.limits import Rate
+from misstep.web.limits import RateLimit
 from misstep.web.uploads import PendingUploads
 from misstep.web.worker import Worker
 
@@ -27,9 +27,9 @@ class Site:
     worker: Worker
     uploads: PendingUploads = field(default_factory=PendingUploads)
     # A whole school may share one address.
-    by_address: Rate = field(default_factory=lambda: Rate(burst=6000, per_second=400))
-    by_link: Rate = field(default_factory=lambda: Rate(burst=200, per_second=4))
-    sign_ins: Rate = field(default_factory=lambda: Rate(burst=10, per_second=1 / 6))
+    by_address: RateLimit = field(default_factory=lambda: RateLimit(requests=6000, seconds=15))
+    by_link: RateLimit = field(default_factory=lambda: RateLimit(requests=200, seconds=50))
+    sign_ins: RateLimit = field(default_factory=lambda: RateLimit(requests=10, seconds=60))
 
     @property
     def host(self) -> str:

@@ -1,10 +1,11 @@
 """Files that a teacher has dropped in and not yet added to a class. They are held in memory, and never stored."""
 
 import threading
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+
+from cachetools import TTLCache
 
 from misstep.formats.grid import read_grids
 from misstep.formats.history import read_history
@@ -31,7 +32,6 @@ class PendingUpload:
     files: tuple[tuple[Upload, str], ...] = ()
     options: ReadOptions = AUTOMATIC
     id: str = field(default_factory=new_id)
-    dropped: float = field(default_factory=time.monotonic)
 
     def with_files(self, files: Sequence[Upload]) -> "PendingUpload":
         return replace(self, files=(*self.files, *((file, _likely_kind(file)) for file in files)))
@@ -83,18 +83,19 @@ def _likely_kind(file: Upload) -> str:
 
 
 class PendingUploads:
-    """The last few drops, each for an hour."""
+    """The last few drops, each for an hour after it was last changed."""
 
     def __init__(self) -> None:
-        self._drops: dict[str, PendingUpload] = {}
+        self._drops: TTLCache[str, PendingUpload] = TTLCache(MOST_HELD, HELD_SECONDS)
         self._lock = threading.Lock()
 
     def put(self, drop: PendingUpload) -> None:
         with self._lock:
-            self._drops = dict(list((self._fresh() | {drop.id: drop}).items())[-MOST_HELD:])
+            self._drops[drop.id] = drop
 
     def get(self, class_id: str, id_: str) -> PendingUpload:
-        drop = self._fresh().get(id_)
+        with self._lock:
+            drop = self._drops.get(id_)
         if drop is None or drop.class_id != class_id:
             raise MissingError("These files are no longer waiting. If they are not in the class, drop them in again.")
         return drop
@@ -102,8 +103,6 @@ class PendingUploads:
     def clear(self, class_id: str, id_: str | None = None) -> None:
         """Let go of one drop, or all of a class's."""
         with self._lock:
-            gone = [each.id for each in self._drops.values() if each.class_id == class_id and id_ in (None, each.id)]
-            self._drops = {key: drop for key, drop in self._fresh().items() if key not in gone}
-
-    def _fresh(self) -> dict[str, PendingUpload]:
-        return {id_: drop for id_, drop in self._drops.items() if time.monotonic() - drop.dropped < HELD_SECONDS}
+            for drop_id in list(self._drops):
+                if id_ in (None, drop_id) and (drop := self._drops.get(drop_id)) and drop.class_id == class_id:
+                    self._drops.pop(drop_id, None)

@@ -9,7 +9,7 @@ import pytest
 from model_server import ModelServer, Raw, completion
 from platformdirs import user_cache_path
 
-from misstep.llm.client import wait, wrappers
+from misstep.llm.client import Call, wait, wrappers
 from misstep.llm.client.providers import opened
 from misstep.llm.roles import RATE
 from misstep.records import InputError, ModelSettings
@@ -83,6 +83,17 @@ def test_a_damaged_cache_entry_is_asked_for_again(server):
     (entry,) = user_cache_path("misstep").rglob("*.json")
     entry.write_text('{"text": ')
     assert (rate(server.url)[0], len(server.requests)) == ([7], 2)
+
+
+def test_a_reply_that_the_first_release_saved_is_found(tmp_path):
+    (tmp_path / "ac").mkdir()
+    (tmp_path / "ac" / "ac5d5fcb8fbac664f523b86e57a213ef2412574d50b189c0d714bf93ad627f89.json").write_text(
+        '{"text": "7", "model": "m-1", "input_tokens": 12, "output_tokens": 5, '
+        '"truncated": false, "refused": false, "cached": false}'
+    )
+    cache = wrappers.Cached(pytest.fail, tmp_path, ModelSettings(name="small"))
+    saved = asyncio.run(cache(Call(role="rate", instructions="Rate it.", prompt="{}", schema="{}", max_tokens=9)))
+    assert (saved.text, saved.input_tokens, saved.cached) == ("7", 12, True)
 
 
 def test_without_the_cache_nothing_is_saved_but_equal_calls_are_sent_once(server):
@@ -170,9 +181,36 @@ def test_truncation_and_refusal_are_listed(server, finish, reason):
     assert reason in rate(server.url)[1].notices[0].reason
 
 
-def test_a_server_that_takes_no_schema_is_asked_without_one(server):
+@pytest.mark.parametrize("retries", [0, 3])
+def test_a_server_that_takes_no_schema_is_asked_without_one(server, retries):
     server.answer = lambda request: Raw(status=400) if "response_format" in request.body else GOOD
-    assert rate(server.url, range(8))[0] == [7] * 8
+    assert rate(server.url, range(8), retries=retries)[0] == [7] * 8
+
+
+def test_a_schema_that_is_rejected_after_another_call_was_answered_loses_nothing(server):
+    slow_call_arrived, quick_call_answered = threading.Event(), threading.Event()
+
+    def reject_schemas(request):
+        if request.facts["slow"]:
+            slow_call_arrived.set()
+        (quick_call_answered if request.facts["slow"] else slow_call_arrived).wait(60)
+        return Raw(status=400) if "response_format" in request.body else GOOD
+
+    async def ask_both(client):
+        slow_call = asyncio.create_task(client.ask(RATE, {"slow": True}, place=""))
+        quick_reply = await client.ask(RATE, {"slow": False}, place="")
+        quick_call_answered.set()
+        return quick_reply, await slow_call
+
+    server.answer = reject_schemas
+    replies = wait(ask_both, ModelSettings(name="small", base_url=server.url))
+    assert [reply and reply.plausibility for reply in replies] == [7, 7]
+
+
+def test_one_rejected_request_does_not_cost_the_others_their_schema(server):
+    server.answer = lambda request: Raw(status=400) if request.facts["n"] == 1 else GOOD
+    assert rate(server.url, range(3), concurrency=1)[0] == [7, None, 7]
+    assert ["response_format" in request.body for request in server.requests] == [True] * 3
 
 
 @pytest.mark.parametrize(

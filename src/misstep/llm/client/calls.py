@@ -46,11 +46,15 @@ class LostError(Exception):
 
 
 class TransientError(LostError):
-    """The call may succeed if it is sent again, after `wait` seconds where the provider names a time."""
+    """The call may succeed if it is sent again, after `retry_after` seconds if the provider names a time."""
 
-    def __init__(self, reason: str, wait: float | None = None) -> None:
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
         super().__init__(reason)
-        self.wait = wait
+        self.retry_after = retry_after
+
+
+class SchemaRejectedError(LostError):
+    """The server takes no JSON schema. If the call is sent again, it goes without one."""
 
 
 class StoppedError(LostError):

@@ -15,7 +15,7 @@ from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 
-from misstep.llm.client.calls import Call, Completion, LostError, TransientError
+from misstep.llm.client.calls import Call, Completion, LostError, SchemaRejectedError, TransientError
 from misstep.records import InputError, ModelSettings
 
 KEY_VARIABLE = "MISSTEP_API_KEY"
@@ -72,11 +72,12 @@ class Provider:
 
     model: Model
     settings: ModelSettings
-    reached: bool = False  # some request has been answered, so the address, the key and the name are right
-    schemas: bool = True  # the provider has not turned down a schema
+    reached: bool = False  # Some request has been answered, so the address, the key and the name are right.
+    schema_accepted: bool = False  # Some request with a JSON schema has been answered.
+    schema_rejected: bool = False  # No more schemas are sent.
 
     async def __call__(self, call: Call) -> Completion:
-        structured = self.schemas and self.model.profile.get("supports_json_schema_output", False)
+        with_schema = not self.schema_rejected and self.model.profile.get("supports_json_schema_output", False)
         output = OutputObjectDefinition(json.loads(call.schema), name=call.role, strict=True)
         try:
             response = await model_request(
@@ -84,17 +85,18 @@ class Provider:
                 [ModelRequest([SystemPromptPart(call.instructions), UserPromptPart(call.prompt)])],
                 model_settings=self._request_settings(call),
                 model_request_parameters=(
-                    ModelRequestParameters(output_mode="native", output_object=output) if structured else None
+                    ModelRequestParameters(output_mode="native", output_object=output) if with_schema else None
                 ),
                 instrument=False,
             )
         except faults.ContentFilterError:
             return Completion(text="", refused=True)
         except faults.ModelAPIError as error:
-            raise self._meaning(error, structured) from error
+            raise self._translated(error, with_schema=with_schema) from error
         except faults.UnexpectedModelBehavior as error:
             raise LostError("the provider's reply could not be read") from error
         self.reached = True
+        self.schema_accepted |= with_schema
         return Completion(
             text=response.text or "",
             model=response.model_name or "",
@@ -116,7 +118,8 @@ class Provider:
             settings["temperature"] = self.settings.temperature or 0.0
         return settings
 
-    def _meaning(self, error: faults.ModelAPIError, structured: bool) -> Exception:
+    def _translated(self, error: faults.ModelAPIError, *, with_schema: bool) -> Exception:
+        """The error that says whether to retry the call, to go on without it, or to end the run."""
         name, address = self.settings.name, self.settings.base_url or self.model.base_url
         match error:
             case faults.ModelAuthenticationError():
@@ -134,9 +137,11 @@ class Provider:
                 return TransientError("the provider's reply could not be read")
             case faults.ModelContextWindowExceededError():
                 return LostError("its prompt is too long for the model")
-            case faults.ModelRequestRejectedError() if not self.reached and structured:
-                self.schemas = False  # many servers take no schema, and each prompt shows the shape anyway
-                return TransientError("the server takes no JSON schema", wait=0)
+            case faults.ModelRequestRejectedError() if with_schema and not self.schema_accepted:
+                # Many servers take no schema, and each prompt shows the shape anyway. This rejection may arrive after
+                # another call has been answered without a schema, so `reached` says nothing about it.
+                self.schema_rejected = True
+                return SchemaRejectedError("the server takes no JSON schema")
             case faults.ModelRequestRejectedError() if not self.reached:
                 said = shorten(str(error.body), 200)
                 return InputError(f"{address} rejected the request for {name}: {said}. Check the model's name.")

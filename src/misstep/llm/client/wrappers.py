@@ -2,22 +2,20 @@
 
 import asyncio
 import json
-import random
 from dataclasses import asdict, astuple, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
-from pydantic import TypeAdapter
+import msgspec
+import tenacity
 
-from misstep.llm.client.calls import Call, Completion, Send, StoppedError, TransientError
+from misstep.llm.client.calls import Call, Completion, SchemaRejectedError, Send, StoppedError, TransientError
 from misstep.records import InputError, ModelSettings, Usage
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120.0
 FAILURES_IN_A_ROW = 10
-
-_COMPLETION = TypeAdapter(Completion)
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Cached:
         key = sha256(json.dumps(identity).encode()).hexdigest()
         file = self.folder / key[:2] / f"{key}.json"
         try:
-            return replace(_COMPLETION.validate_python(json.loads(file.read_bytes())), cached=True)
+            return replace(msgspec.convert(json.loads(file.read_bytes()), Completion), cached=True)
         except (OSError, ValueError):
             pass  # a missing or damaged entry is asked for again
         completion = await self.send(call)
@@ -75,20 +73,39 @@ class Retried:
     async def __call__(self, call: Call) -> Completion:
         if self.failures >= FAILURES_IN_A_ROW:
             raise StoppedError(f"the model failed {FAILURES_IN_A_ROW} calls in a row")
-        attempt = 0
-        while True:
-            try:
-                completion = await self.send(call)
-            except TransientError as error:
-                wait = FIRST_WAIT * 2**attempt * random.uniform(1, 1.5) if error.wait is None else error.wait
-                if attempt == self.retries or wait > LONGEST_WAIT:
-                    self.failures += 1
-                    raise
-                attempt += 1
-                await asyncio.sleep(wait)
-            else:
-                self.failures = 0
-                return completion
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(_is_worth_retrying),
+            wait=_seconds_before_retry,
+            stop=tenacity.stop_after_attempt(1 + self.retries),
+            reraise=True,
+        )
+        try:
+            completion: Completion = await retrying(self._try_once, call)
+        except TransientError:
+            self.failures += 1
+            raise
+        self.failures = 0
+        return completion
+
+    async def _try_once(self, call: Call) -> Completion:
+        try:
+            return await self.send(call)
+        except SchemaRejectedError:
+            return await self.send(call)  # It now goes without its schema. That is a new request, and uses up no retry.
+
+
+def _is_worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, TransientError) and (error.retry_after or 0) <= LONGEST_WAIT
+
+
+def _seconds_before_retry(state: tenacity.RetryCallState) -> float:
+    """The wait that the provider asked for, or else one that doubles with each failure."""
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, TransientError) and error.retry_after is not None:
+        return error.retry_after
+    backoff = tenacity.wait_exponential(FIRST_WAIT, max=LONGEST_WAIT)
+    jitter = tenacity.wait_random(max=FIRST_WAIT / 2)
+    return backoff(state) + jitter(state)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Try each limit on size, nesting and search through the real command, just under it and just past it.
 
-    python benchmarks/limits.py [WORD]
+    python benchmarks/input_limits.py [WORD]
 
 Each run has one core, and is ended at 4 GB or 120 s. WORD keeps to the limits whose names hold it.
 """

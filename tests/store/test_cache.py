@@ -1,0 +1,43 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from misstep.store.cache import Cache
+
+
+def test_the_least_recently_used_value_goes_first():
+    cache = Cache(2)
+    for key in "abac":
+        cache.get(key, lambda: "old")
+    assert [cache.get(key, lambda: "new") for key in "acb"] == ["old", "old", "new"]
+
+
+def test_threads_that_want_one_value_make_it_once():
+    cache, all_asking = Cache(2), threading.Barrier(4)
+
+    def ask(_):
+        all_asking.wait(60)
+        return cache.get("key", lambda: list(range(300_000)))
+
+    with ThreadPoolExecutor(4) as threads:
+        values = list(threads.map(ask, range(4)))
+    assert all(value is values[0] for value in values)
+
+
+def test_a_failure_is_not_kept():
+    cache = Cache(2)
+    with pytest.raises(ZeroDivisionError):
+        cache.get("key", lambda: 1 / 0)
+    assert cache.get("key", lambda: 1) == 1
+
+
+def test_a_value_that_was_being_made_when_the_cache_was_cleared_is_not_kept():
+    cache = Cache(2)
+
+    def make_while_a_student_is_erased():
+        cache.clear()
+        return "with the student"
+
+    cache.get("key", make_while_a_student_is_erased)
+    assert cache.get("key", lambda: "without") == "without"
