@@ -1,4 +1,4 @@
-"""Matching a node's operands to a rule's parameters, by their annotations."""
+"""Calling a rule's function on a node, by matching the node's operands to the function's annotations."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -11,47 +11,63 @@ from misstep.maths import number
 from misstep.maths.terms import Frac, Mixed, Operand, Term, Whole, Word, as_term, is_number
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
-_Reader: TypeAlias = Callable[[Term], Any]
-_KINDS = {int: Whole, str: Word, Fraction: Term}
+"""The function that is written for a method or a misconception."""
+
+_Converter: TypeAlias = Callable[[Term], Any]
+"""Turns an operand into the argument that a parameter wants, or into None if the parameter cannot take it."""
+
+_TERM_TYPES = {int: Whole, str: Word, Fraction: Term}
+"""The type of term that each plain annotation is read from."""
 
 
-class Applier:
-    """Calls a rule on a node that suits it. `names` are its parameters, of which the last may be one that `repeats`."""
+class RuleFunction:
+    """The function of a method or a misconception, wrapped so that it can be called on any node.
+
+    `names` are the parameters that take operands. If `repeats` is true, the last of them takes one operand or more.
+    """
 
     def __init__(self, function: Rewrite) -> None:
-        self._function, code = function, function.__code__
+        code = function.__code__
+        self._function = function
         self.repeats = bool(code.co_flags & inspect.CO_VARARGS)
-        names = code.co_varnames[: code.co_argcount + self.repeats]
-        self._takes_op = names[:1] == ("op",)
-        self.names = names[self._takes_op :]
-        self._readers = lru_cache(maxsize=256)(self._readers_for)
+        parameters = code.co_varnames[: code.co_argcount + self.repeats]
+        self._takes_op = parameters[:1] == ("op",)
+        self.names = parameters[1:] if self._takes_op else parameters
+        self._converters = lru_cache(maxsize=256)(self._converters_for)
 
     @cached_property
-    def _hints(self) -> list[Any]:
-        hints = inspect.get_annotations(self._function, eval_str=True)
-        return [hints.get(name, Term) for name in self.names]
+    def _annotations(self) -> list[Any]:
+        annotations = inspect.get_annotations(self._function, eval_str=True)
+        return [annotations.get(name, Term) for name in self.names]
 
-    def _readers_for(self, *kinds: type[Term]) -> list[_Reader] | None:
-        hints = self._hints
+    def _converters_for(self, *types: type[Term]) -> list[_Converter] | None:
+        """A converter for each operand, or None if operands of these types do not fit the parameters."""
+        annotations = self._annotations
         if self.repeats:
-            hints = hints[:-1] + hints[-1:] * max(len(kinds) - len(hints) + 1, 1)
-        suit = len(kinds) == len(hints) and all(map(_suits, kinds, hints))
-        return list(map(_reader, kinds, hints)) if suit else None
+            annotations = annotations + annotations[-1:] * (len(types) - len(annotations))
+        if len(types) != len(annotations) or not all(map(_fits, types, annotations)):
+            return None
+        return list(map(_converter, types, annotations))
 
-    def might_suit(self, kinds: Sequence[type[Term]]) -> bool:
-        """False if the kinds of the operands are enough to tell that they do not suit."""
-        return self._readers(*kinds) is not None
+    def accepts_types(self, types: Sequence[type[Term]]) -> bool:
+        """Whether operands of these types fit the parameters. Their values may still rule the function out."""
+        return self._converters(*types) is not None
 
-    def accepts_anywhere(self, part: Term) -> bool:
-        kind = type(part)
-        return any(_suits(kind, hint) and _reader(kind, hint)(part) is not None for hint in self._hints)
+    def accepts_anywhere(self, operand: Term) -> bool:
+        """Whether at least one parameter can take this operand."""
+        return any(
+            _fits(type(operand), annotation) and _converter(type(operand), annotation)(operand) is not None
+            for annotation in self._annotations
+        )
 
-    def __call__(self, term: Term) -> tuple[Term, ...]:
-        parts = term.parts
-        if (readers := self._readers(*map(type, parts))) is None or None in (operands := [*map(call, readers, parts)]):
+    def __call__(self, node: Term) -> tuple[Term, ...]:
+        """The distinct terms that the rule rewrites a node to. There are none if it does not apply."""
+        operands = node.parts
+        converters = self._converters(*map(type, operands))
+        if converters is None or None in (arguments := [*map(call, converters, operands)]):
             return ()
         try:
-            result = self._function(term.with_parts, *operands) if self._takes_op else self._function(*operands)
+            result = self._function(node.with_parts, *arguments) if self._takes_op else self._function(*arguments)
             if result is None:
                 return ()
             if isinstance(result, Term):
@@ -63,16 +79,15 @@ class Applier:
             return ()
 
 
-def _suits(kind: type[Term], hint: Any) -> bool:
-    return issubclass(kind, _KINDS.get(hint, hint))
+def _fits(term_type: type[Term], annotation: Any) -> bool:
+    return issubclass(term_type, _TERM_TYPES.get(annotation, annotation))
 
 
-def _reader(kind: type[Term], hint: Any) -> _Reader:
-    """How a parameter reads an operand of a kind that suits it. It gives None if the operand does not after all."""
-    if hint in (int, str):
+def _converter(term_type: type[Term], annotation: Any) -> _Converter:
+    if annotation in (int, str):
         return itemgetter(1)
-    if hint is Fraction:
+    if annotation is Fraction:
         return number
-    if hint is not Term and kind in (Frac, Mixed):
+    if annotation is not Term and term_type in (Frac, Mixed):
         return lambda term: term if is_number(term) else None
     return lambda term: term

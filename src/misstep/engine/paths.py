@@ -39,9 +39,9 @@ def reason(problem: Problem, responses: Sequence[str] = (), settings: Settings =
     return as_reasoning(problem, paths)
 
 
-def listed(reading: Reading, *, roughly: bool = False) -> Listing:
+def listed(reading: Reading, *, approximate: bool = False) -> Listing:
     """A reading's paths, the correct one first."""
-    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, roughly=roughly)
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, approximate=approximate)
 
 
 def reconstruct(problem: Problem, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
@@ -81,7 +81,7 @@ def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Te
 @lru_cache(maxsize=256)
 def _surveyed(problem: Problem) -> list[tuple[Reading, Listing]]:
     """Where each reading's paths end. A server asks again after every import."""
-    return [(reading, listed(reading, roughly=True)) for reading in problem.readings]
+    return [(reading, listed(reading, approximate=True)) for reading in problem.readings]
 
 
 def reason_by_search(problem: Problem, responses: Sequence[str], settings: Settings) -> Reasoning:

@@ -16,6 +16,7 @@ from misstep.maths.terms import (
     Num,
     Operand,
     Pow,
+    Root,
     Sub,
     Sym,
     Term,
@@ -59,8 +60,9 @@ def total(terms: Iterable[Operand]) -> Term:
 
 
 def polynomial(letter: Sym, *coefficients: Operand) -> Term:
-    """From the highest power down."""
-    return total(product(each, [(letter, len(coefficients) - 1 - n)]) for n, each in enumerate(coefficients))
+    """The polynomial with these coefficients, given from the highest power down."""
+    degree = len(coefficients) - 1
+    return total(product(coefficient, [(letter, degree - index)]) for index, coefficient in enumerate(coefficients))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -92,27 +94,27 @@ def addends(term: Term) -> list[Term]:
 
 
 def monomials(term: Term) -> list[Monomial]:
-    """The signed terms of a sum without brackets, as written, less zeros. Raises `MathsError` for any other."""
-    found = [monomial(each) for each in addends(term)]
-    if None in found:
+    """The signed terms of a sum, in their written order and without zeros. Raises `MathsError` if it has brackets."""
+    terms = [monomial(addend) for addend in addends(term)]
+    if None in terms:
         raise MathsError("it is not a sum of simple terms")
-    return [each for each in found if each and value(each.coefficient)] or [Monomial(ZERO)]
+    return [simple for simple in terms if simple and value(simple.coefficient)] or [Monomial(ZERO)]
 
 
 def is_collected(term: Term) -> bool:
     """Whether a term is a sum of simple terms, no two of them alike."""
-    found = [monomial(each) for each in addends(term)]
-    return len({each.powers for each in found if each}) == len(found)
+    terms = [monomial(addend) for addend in addends(term)]
+    return len({simple.powers for simple in terms if simple}) == len(terms)
 
 
 def coefficients(term: Term, letter: Sym, degree: int) -> list[Fraction]:
-    """From the highest power down. Raises `MathsError` unless the term is a polynomial in this letter alone."""
-    found = [Fraction(0)] * (degree + 1)
-    for each in monomials(term):
-        if dict(each.powers).keys() - {letter} or not 0 <= each.degree <= degree:
+    """The coefficients from the highest power down. Raises `MathsError` for a higher degree or another letter."""
+    totals = [Fraction(0)] * (degree + 1)
+    for simple in monomials(term):
+        if dict(simple.powers).keys() - {letter} or not 0 <= simple.degree <= degree:
             raise MathsError(f"it is not of degree {degree}")
-        found[degree - each.degree] += value(each.coefficient)
-    return found
+        totals[degree - simple.degree] += value(simple.coefficient)
+    return totals
 
 
 def is_negative(term: Term) -> bool:
@@ -124,15 +126,15 @@ def is_negative(term: Term) -> bool:
 
 def tidy(term: Term) -> Term:
     """Algebra as it is written down: no 1x, x¹, 0x or + −3. Arithmetic is left as it stands."""
-    return term if is_number(term) else _tidied(term)
+    return term if is_number(term) else _tidy_algebra(term)
 
 
 @lru_cache(maxsize=1 << 14)
-def _tidied(term: Term) -> Term:
-    return term.rewrite(_tidy) if any(isinstance(node, Sym) or node.head == "√" for node in term.walk()) else term
+def _tidy_algebra(term: Term) -> Term:
+    return term.rewrite(_tidy_node) if any(isinstance(node, Sym | Root) for node in term.walk()) else term
 
 
-def _tidy(term: Term) -> Term:
+def _tidy_node(term: Term) -> Term:
     match term:
         case Pow(base, Whole(0 | 1 as power)) if letters(base):
             return base if power else ONE
@@ -143,8 +145,10 @@ def _tidy(term: Term) -> Term:
         case Div(top, bottom) | Frac(top, bottom) if letters(term):
             return top if bottom == ONE else Frac(top, bottom)
         case Add(left, right) | Sub(left, right) if not (is_number(left) and is_number(right)):
-            if ZERO in (left, right):
-                return left if right == ZERO else right if isinstance(term, Add) else -right
+            if right == ZERO:
+                return left
+            if left == ZERO:
+                return right if isinstance(term, Add) else -right
             if is_negative(right):
                 return Sub(left, -right) if isinstance(term, Add) else term
     return term

@@ -2,6 +2,7 @@
 
 A *method* is the right way to do one thing, and a *misconception* is a wrong way to do the same thing. Each rewrites
 one node and leaves its sub-calculations undone, so `mean` becomes a sum and a division and inherits their mistakes.
+A *task* is a method that the expression language can call by name, and its *plan* is what it rewrites that call to.
 
 A rule's parameters are the node's operands, and its annotations say when it applies: `Num`, `Whole` or any other kind
 of term; `Frac` for a fraction of numbers; `int`, `Fraction` or `str` for an operand's plain value. A first parameter
@@ -13,17 +14,20 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
-from misstep.engine.operands import Applier, Rewrite
+from misstep.engine.operands import Rewrite, RuleFunction
 from misstep.maths.terms import Add, Atom, Call, Frac, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
-Op: TypeAlias = Callable[[Operand, Operand], Term]
+Op: TypeAlias = Callable[..., Term]
+"""Builds a node with the same operation as the one being rewritten, from other operands."""
 Number: TypeAlias = Num | Frac | Mixed
 Count: TypeAlias = Whole | Sym
 Place: TypeAlias = tuple[int, ...]
+"""The indices that lead from the root of a term to one of its nodes. Index 1 is a node's first operand."""
 Amount: TypeAlias = Number | Sym | Add | Sub | Mul
 """A number, or algebra that stands for one. A task on amounts is a formula, which can also be used backwards."""
 
@@ -33,13 +37,13 @@ _FITTED_ODDS: dict[str, float] = json.loads(FITTED.read_text(encoding="utf-8"))[
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """A misconception, with the code that acts it out and an example of a stem and the wrong answer that it gives."""
+    """A misconception, with the function that applies it. `example` is a stem and the wrong answer that it gives."""
 
     misconception: Misconception
     topic: str
     example: tuple[str, str]
     example_key: str  # given only where the stem alone does not settle it
-    apply: Applier
+    apply: RuleFunction
     prior_odds: float
 
     @property
@@ -49,15 +53,18 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """The right way to do one thing. Calling a task's method builds the task, still to be done: `mean(2, 3, 7)`."""
+    """The right way to do one thing. The decorator `method` explains the fields.
+
+    Calling a method calculates nothing: `mean(2, 3, 7)` builds the node that asks for that mean.
+    """
 
     name: str
     sentence: str
     concept: str
     topic: str
-    apply: Applier
-    shape: Callable[..., str] | None
-    minor: bool
+    apply: RuleFunction
+    shape: Callable[..., str] | None = None
+    minor: bool = False
     cues: str = ""
     written: Callable[..., Term] | None = None
     loose: bool = False
@@ -68,18 +75,19 @@ class Method:
 
 
 class Fork(dict[Rule, tuple[Term, ...]]):
-    """All that can be done with one node: the right result, and each rule's wrong ones, found when first asked for."""
+    """Every way to rewrite one node: `right`, and `fork[rule]` for each rule's wrong results, worked out on demand."""
 
     __slots__ = ("method", "right", "rules", "term")
 
     def __init__(self, method: Method, term: Term, right: Term) -> None:
         self.method, self.term, self.right = method, term, right
-        self.rules = [*method.rules, *ANY_TASK.rules] if isinstance(term, Call) and not method.minor else method.rules
+        has_plan = isinstance(term, Call) and not method.minor
+        self.rules = [*method.rules, *ANY_TASK.rules] if has_plan else method.rules
 
     def __missing__(self, rule: Rule) -> tuple[Term, ...]:
         results = rule.apply(self.term if rule in self.method.rules else Call("plan", self.right))
         if self.right in results or self.term in results:
-            results = tuple(each for each in results if each not in (self.right, self.term))
+            results = tuple(result for result in results if result not in (self.right, self.term))
         self[rule] = results
         return results
 
@@ -90,16 +98,20 @@ class Fork(dict[Rule, tuple[Term, ...]]):
 
     @property
     def wrong(self) -> list[tuple[Rule, tuple[Term, ...]]]:
+        """The rules that apply here, each with its wrong results."""
         return [(rule, self[rule]) for rule in self.rules if self[rule]]
 
 
 METHODS: dict[str, list[Method]] = {}
+"""The methods for each head of a node, in the order in which they are tried."""
 RULES: dict[str, Rule] = {}
 QUOTING: set[str] = set()
 """Tasks that take their operands as written, not worked out."""
 
-ANY_TASK = Method("any task", "", "multi-step problems", "multi step", Applier(lambda: None), None, minor=False)
-"""Misconceptions of this method are offered on every task's plan, and are handed that plan."""
+ANY_TASK = Method(
+    name="any task", sentence="", concept="multi-step problems", topic="multi step", apply=RuleFunction(lambda: None)
+)
+"""A misconception of this method is offered on every task that is not minor. Its one operand is the task's plan."""
 
 
 def method(
@@ -114,22 +126,37 @@ def method(
 ) -> Callable[[Rewrite], Method]:
     """Register the right way to do the operations `on`, or, with none, a task named after the function.
 
-    The docstring's first line is shown in working, unless the step is `minor`. `shape` names the case that the operands
-    make, such as unequal denominators: evidence counts most within one case. A `quoting` task's operands are left as
-    written. A task is tried on any stem that has all its `cues`, which are entries of the vocabulary: `a|b` is
-    either, and `a?` may be there or not. `written` builds what stands on the page while the task is still to be done.
-    The cues of a `loose` task may mean something else, so it never supplies a key or contradicts one.
+    The function's docstring is the sentence that working shows for the step.
+
+    - `cues` are the entries of the vocabulary that a stem must have for the task to be tried on it. `a|b` means either
+      entry, and `a?` an optional one.
+    - `shape` names the case that the operands make, such as unequal denominators. Evidence counts most within a case.
+    - `written` builds what working shows in place of the task while it is still to be done.
+    - A `minor` step is routine, and gets no sentence in working.
+    - A `quoting` task receives its operands as they are written, without their being worked out first.
+    - The cues of a `loose` task may mean something else, so it never supplies a key or contradicts one.
     """
 
     def register(function: Rewrite) -> Method:
-        name, sentence = function.__name__, _paragraphs(function)[0]
-        made = Method(name, sentence, concept, _topic(function), Applier(function), shape, minor, cues, written, loose)
-        for head in [each if isinstance(each, str) else each.HEAD for each in on] or [name]:
-            METHODS.setdefault(head, []).append(made)
+        new_method = Method(
+            name=function.__name__,
+            sentence=_paragraphs(function)[0],
+            concept=concept,
+            topic=_topic(function),
+            apply=RuleFunction(function),
+            shape=shape,
+            minor=minor,
+            cues=cues,
+            written=written,
+            loose=loose,
+        )
+        heads = [operation if isinstance(operation, str) else operation.HEAD for operation in on]
+        for head in heads or [new_method.name]:
+            METHODS.setdefault(head, []).append(new_method)
             if quoting:
                 QUOTING.add(head)
-        _forget()
-        return made
+        _clear_caches()
+        return new_method
 
     return register
 
@@ -147,25 +174,38 @@ def misconception(
     """Register a wrong way to do a method, given as itself or by name.
 
     The function's name is the id. Its docstring is a sentence for the teacher, then a paragraph that starts
-    `Reteach:`. `odds` is a first guess at how often it is taken for each time that the right step is. The
-    example is a stem and the wrong answer that the rule gives; add its `key` if the stem is not read literally.
+    `Reteach:`. The example is a stem and the wrong answer that the rule gives. Add its `key` if Misstep cannot work
+    that out. `odds` is a first guess at how often the rule is taken for each time that the right step is. A `slip` is
+    decided afresh at every step, whereas a student who holds any other misconception applies it throughout a question.
     """
-    methods = [
-        _named(each) if isinstance(each, str) else each for each in ([of] if isinstance(of, Method | str) else of)
-    ]
+    targets = [of] if isinstance(of, Method | str) else of
+    methods = [_method_named(target) if isinstance(target, str) else target for target in targets]
 
     def register(function: Rewrite) -> Rule:
-        id_, (name, *rest) = function.__name__, _paragraphs(function)
+        id_ = function.__name__
         if id_ in RULES:
             raise InputError(f"{function.__module__}: there is already a misconception {id_}. Choose another name.")
-        hint = " ".join(rest).removeprefix("Reteach: ")
-        facts = (concept or methods[0].concept, family, hint[:1].upper() + hint[1:], slip, _FITTED_ODDS.get(id_, odds))
+        sentence, *hint_paragraphs = _paragraphs(function)
+        hint = " ".join(hint_paragraphs).removeprefix("Reteach: ")
         RULES[id_] = rule = Rule(
-            Misconception(id_, name, *facts), methods[0].topic, example, key, Applier(function), odds
+            misconception=Misconception(
+                id=id_,
+                name=sentence,
+                concept=concept or methods[0].concept,
+                family=family,
+                hint=hint[:1].upper() + hint[1:],
+                slip=slip,
+                odds=_FITTED_ODDS.get(id_, odds),
+            ),
+            topic=methods[0].topic,
+            example=example,
+            example_key=key,
+            apply=RuleFunction(function),
+            prior_odds=odds,
         )
-        for each in methods:
-            each.rules.append(rule)
-        _forget()
+        for target in methods:
+            target.rules.append(rule)
+        _clear_caches()
         return rule
 
     return register
@@ -177,9 +217,10 @@ def next_fork(term: Term) -> tuple[Place, Fork] | None:
     if isinstance(term, Atom):
         return None
     if term[0] not in QUOTING:
-        for place in range(1, len(term)):
-            if not isinstance(term[place], Atom) and (inner := next_fork(term[place])):
-                return (place, *inner[0]), inner[1]
+        for index in range(1, len(term)):
+            if not isinstance(term[index], Atom) and (inner := next_fork(term[index])):
+                inner_place, inner_fork = inner
+                return (index, *inner_place), inner_fork
     fork = fork_at(term)
     return None if fork is None else ((), fork)
 
@@ -187,36 +228,42 @@ def next_fork(term: Term) -> tuple[Place, Fork] | None:
 def fork_at(term: Term) -> Fork | None:
     """What can be done with a node whose operands are finished. None means that it is finished too."""
     for candidate in _methods_for(term.head, *map(type, term.parts)):
-        for right in candidate.apply(term):
-            return Fork(candidate, term, right)
+        if results := candidate.apply(term):
+            return Fork(candidate, term, results[0])
     return None
 
 
 @lru_cache(maxsize=1 << 12)
-def _methods_for(head: str, *kinds: type[Term]) -> list[Method]:
-    """Those of a head's methods that might suit operands of these kinds."""
-    return [each for each in METHODS.get(head, []) if each.apply.might_suit(kinds)]
+def _methods_for(head: str, *types: type[Term]) -> list[Method]:
+    """The methods for a head that accept operands of these types."""
+    return [candidate for candidate in METHODS.get(head, []) if candidate.apply.accepts_types(types)]
 
 
-def _forget() -> None:
-    """What was looked up before a rule was added is out of date."""
+def _clear_caches() -> None:
+    """Adding a method or a misconception makes earlier look-ups out of date."""
     next_fork.cache_clear()
     _methods_for.cache_clear()
 
 
 def as_given(first: Term, *_: Term) -> Term:
-    """How a task is `written` when the page shows only what it works on."""
+    """Pass this as `written` for a task that working shows as its first operand alone."""
     return first
+
+
+def head_of(op: Op) -> str:
+    """The sign or task name of the node being rewritten. A rule that serves several methods tells them apart by it."""
+    return op().head
 
 
 def tasks() -> list[Method]:
     """The named tasks of the expression language, apart from those that are only a step within another."""
-    return [each for head, methods in METHODS.items() for each in methods if each.name == head and not each.minor]
+    return [task for head, methods in METHODS.items() for task in methods if task.name == head and not task.minor]
 
 
-def _named(name: str) -> Method:
-    for each in (each for methods in METHODS.values() for each in methods if each.name == name):
-        return each
+def _method_named(name: str) -> Method:
+    for candidate in chain.from_iterable(METHODS.values()):
+        if candidate.name == name:
+            return candidate
     raise InputError(f"There is no method {name!r}. `misstep misconceptions --methods` lists them.")
 
 
@@ -225,5 +272,5 @@ def _paragraphs(function: Rewrite) -> list[str]:
 
 
 def _topic(function: Rewrite) -> str:
-    """A file's name is its topic, unless it is one of several that name theirs as `TOPIC`."""
+    """The `TOPIC` of the function's module, or the module's name if it sets none."""
     return str(function.__globals__.get("TOPIC") or function.__module__.rpartition(".")[2].replace("_", " "))

@@ -11,7 +11,7 @@ from misstep.maths.terms import Frac, Mul, Sym, Term
 
 MAX_DEGREE = 12
 MAX_LETTERS = 4
-MAX_SPREAD = 16
+MAX_TOTAL_DEGREE = 16
 """The most that the letters' highest powers may add to, once the common factor is out."""
 
 
@@ -31,17 +31,17 @@ def factorised(expression: Term) -> Term:
     """A polynomial as a product."""
     unknowns = _unknowns(expression)
     polynomial = _polynomial(expression, unknowns)
-    if sum(max(powers) - min(powers) for powers in zip(*polynomial.monoms(), strict=True)) > MAX_SPREAD:
-        raise TooLarge(f"its powers add to more than {MAX_SPREAD}")
+    if sum(max(powers) - min(powers) for powers in zip(*polynomial.monoms(), strict=True)) > MAX_TOTAL_DEGREE:
+        raise TooLarge(f"its powers add to more than {MAX_TOTAL_DEGREE}")
     constant, factors = polynomial.factor_list()
-    brackets = [_term(each, unknowns) ** count for each, count in sorted(factors, key=lambda pair: len(pair[0]))]
-    return reduce(Mul, brackets, product(Fraction(int(constant.numerator), int(constant.denominator)), ()))
+    brackets = [_term(factor, unknowns) ** power for factor, power in sorted(factors, key=lambda pair: len(pair[0]))]
+    return reduce(Mul, brackets, product(_fraction(constant), ()))
 
 
 def _unknowns(*terms: Term) -> list[Sym]:
-    found = [each for term in terms for each in monomials(term)]
-    unknowns = sorted({letter for each in found for letter, _ in each.powers})
-    if len(unknowns) > MAX_LETTERS or not all(0 <= power <= MAX_DEGREE for each in found for _, power in each.powers):
+    powers = [pair for term in terms for simple in monomials(term) for pair in simple.powers]
+    unknowns = sorted({letter for letter, _ in powers})
+    if len(unknowns) > MAX_LETTERS or not all(0 <= power <= MAX_DEGREE for _, power in powers):
         raise TooLarge(f"its algebra has more than {MAX_LETTERS} letters, or a power outside 0 to {MAX_DEGREE}")
     return unknowns or [Sym("x")]
 
@@ -57,8 +57,12 @@ def _polynomial(term: Term, unknowns: Sequence[Sym]) -> Any:
     return sum(pieces, polynomials.zero)
 
 
+def _fraction(rational: Any) -> Fraction:
+    return Fraction(int(rational.numerator), int(rational.denominator))
+
+
 def _term(polynomial: Any, unknowns: Sequence[Sym]) -> Term:
     return total(
-        product(Fraction(int(each.numerator), int(each.denominator)), zip(unknowns, powers, strict=True))
-        for powers, each in polynomial.terms()
+        product(_fraction(coefficient), zip(unknowns, powers, strict=True))
+        for powers, coefficient in polynomial.terms()
     )

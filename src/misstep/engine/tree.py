@@ -18,12 +18,16 @@ from misstep.records import CORRECT, Choice
 MAX_MOVES = 400
 """The longest path. A longer one comes from a rule that undoes another, and is abandoned."""
 
+NOTATIONS = ("clock", "recurring")
+"""Calls that are ways of writing a value, and not tasks to be done."""
+
 _id_of = attrgetter("id")
-_new = tuple.__new__  # twice as quick as calling a named tuple's class, and a listing makes millions
+# A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.
+_new = tuple.__new__
 
 
 class Move(NamedTuple):
-    """One rewrite: the node at `place` became `result`, by `rule`, or rightly if that is None."""
+    """One rewrite: the node at `place` became `result`. `rule` is None for a correct move."""
 
     place: Place
     fork: Fork
@@ -32,10 +36,10 @@ class Move(NamedTuple):
 
 
 class State(NamedTuple):
-    """A node of the tree: the term as it now stands, and how it came to.
+    """A node of the tree: the term as it now stands, and the moves that led to it.
 
-    A student who holds a misconception applies it throughout a path, so `held` rules are taken again without a choice,
-    and those `declined` are not offered again for the same operation.
+    A student who holds a misconception applies it throughout a path. So a rule that was taken is `held`, and is taken
+    again without a choice. A rule that was passed over is `declined`, and is not offered again for the same operation.
     """
 
     term: Term
@@ -64,131 +68,155 @@ class State(NamedTuple):
 def _is_stuck(node: Term) -> bool:
     if isinstance(node, Div):
         return not letters(node) and number(node) is None
-    return isinstance(node, Call) and node.head not in ("clock", "recurring")
+    return isinstance(node, Call) and node.head not in NOTATIONS
+
+
+def part_at(term: Term, place: Place) -> Term:
+    """The node at a place in a term."""
+    for index in place:
+        term = term[index]
+    return term
 
 
 def replaced(term: Term, place: Place, new: Term) -> Term:
+    """The term with `new` in place of one of its nodes."""
     if not place:
         return new
-    node, first = list(term), place[0]
-    node[first] = replaced(term[first], place[1:], new) if len(place) > 1 else new
+    node, index = list(term), place[0]
+    node[index] = replaced(term[index], place[1:], new) if len(place) > 1 else new
     return _new(type(term), node)
 
 
-def children(state: State, floor: float = 0.0, *, roughly: bool = False) -> list[State]:
+def children(state: State, floor: float = 0.0, *, approximate: bool = False) -> list[State]:
     """The states one move on: first the one that makes no new mistake, then those of weight `floor` or more.
 
-    `roughly` leaves untried the rules too rare to be taken, so that weights come out high, and records no choices.
+    An `approximate` expansion does not try the rules that are too rare to reach the floor, and records no choices. It
+    is quicker, but its weights are a little too high, because those rules take no share of them.
     """
-    if (found := next_fork(state.term)) is None or len(state.moves) >= MAX_MOVES:
+    if (located := next_fork(state.term)) is None or len(state.moves) >= MAX_MOVES:
         return []
-    fork, weight, held, declined = found[1], state.weight, state.held, state.declined
-    operation, least_odds, offered, odds = fork.term[0], floor / weight if roughly else 0.0, [], 0.0
+    fork, weight, held, declined = located[1], state.weight, state.held, state.declined
+    operation = fork.term[0]
+    least_odds = floor / weight if approximate else 0.0
+    offered, total_odds = [], 0.0
     for rule in fork.rules:
         if rule in held:
             if results := fork[rule]:
                 weight /= len(results)
-                return _onward(state, found, rule, results if weight >= floor else results[:1], weight, declined)
+                return _states_after(
+                    state, located, rule, results if weight >= floor else results[:1], weight, declined
+                )
         elif rule.misconception.odds >= least_odds and (rule, operation) not in declined and fork[rule]:
             offered.append(rule)
-            odds += rule.misconception.odds
-    weight /= 1 + odds
+            total_odds += rule.misconception.odds
+    weight /= 1 + total_odds
     for rule in offered:
         if not rule.misconception.slip:
             declined |= {(rule, operation)}
-    menu = (fork.context, tuple(map(_id_of, offered))) if offered and not roughly else None
-    states = _onward(state, found, None, (fork.right,), weight, declined, menu)
+    offer = (fork.context, tuple(map(_id_of, offered))) if offered and not approximate else None
+    states = _states_after(state, located, None, (fork.right,), weight, declined, offer)
     for rule in offered:
         if (share := weight * rule.misconception.odds / len(fork[rule])) >= floor:
-            states += _onward(state, found, rule, fork[rule], share, declined, menu)
+            states += _states_after(state, located, rule, fork[rule], share, declined, offer)
     return states
 
 
-def _onward(
+def _states_after(
     state: State,
-    at: tuple[Place, Fork],
+    located: tuple[Place, Fork],
     rule: Rule | None,
     results: Sequence[Term],
     weight: float,
     declined: frozenset[tuple[Rule, str]],
-    menu: tuple[tuple[str, str], tuple[str, ...]] | None = None,
+    offer: tuple[tuple[str, str], tuple[str, ...]] | None = None,
 ) -> list[State]:
-    """A state for each result of one way through a fork. With a `menu`, that way is recorded as a choice."""
-    choices = (*state.choices, Choice(*menu, rule.id if rule else CORRECT)) if menu else state.choices
+    """A state for each result of taking `rule` at a fork, or of the correct move if `rule` is None.
+
+    `offer` is the fork's context and the ids of the rules on offer. If it is given, the move is recorded as a choice.
+    """
+    choices = (*state.choices, Choice(*offer, rule.id if rule else CORRECT)) if offer else state.choices
     held = state.held | {rule} if rule and not rule.misconception.slip else state.held
-    (place, fork), states = at, []
+    place, fork = located
+    states = []
     for result in results:
         moves = (*state.moves, _new(Move, (place, fork, rule, result)))
         states.append(_new(State, (replaced(state.term, place, result), weight, choices, held, declined, moves)))
     return states
 
 
-def finish(state: State, *, roughly: bool = False) -> State:
+def finish(state: State, *, approximate: bool = False) -> State:
     """Work on to the end, making no new mistake."""
-    while following := children(state, math.inf, roughly=roughly):
+    while following := children(state, math.inf, approximate=approximate):
         state = following[0]
     return state
 
 
 @lru_cache(maxsize=1 << 14)
 def result_of(term: Term) -> Term | None:
-    """What a term comes to when no mistake is made."""
-    end = finish(State(term), roughly=True)
+    """What a term comes to when no mistake is made, or None if it comes to no answer."""
+    end = finish(State(term), approximate=True)
     return end.result if end.answered else None
 
 
 @dataclass(frozen=True, slots=True)
-class Trail:
-    """A path in brief, to pass between processes: at each fork, the id of the rule taken and which of its results."""
+class PackedMoves:
+    """A path's moves in a form that can be pickled. Iterating replays them from `start`.
+
+    A correct move is packed as None, and a wrong one as the id of its rule and the index of its result.
+    """
 
     start: Term
-    turns: tuple[tuple[str, int] | None, ...]
+    packed: tuple[tuple[str, int] | None, ...]
 
     @classmethod
-    def of(cls, start: Term, moves: Iterable[Move]) -> "Trail":
-        turns = ((rule.id, fork[rule].index(result)) if rule else None for _, fork, rule, result in moves)
-        return cls(start, tuple(turns))
+    def of(cls, start: Term, moves: Iterable[Move]) -> "PackedMoves":
+        packed = ((rule.id, fork[rule].index(result)) if rule else None for _, fork, rule, result in moves)
+        return cls(start, tuple(packed))
 
     def __iter__(self) -> Iterator[Move]:
         term = self.start
-        for turn in self.turns:
+        for wrong_move in self.packed:
             place, fork = cast("tuple[Place, Fork]", next_fork(term))
-            rule, result = (RULES[turn[0]], fork[RULES[turn[0]]][turn[1]]) if turn else (None, fork.right)
+            rule, result = None, fork.right
+            if wrong_move:
+                rule_id, index = wrong_move
+                rule = RULES[rule_id]
+                result = fork[rule][index]
             yield Move(place, fork, rule, result)
             term = replaced(term, place, result)
 
 
 class Listing(NamedTuple):
-    """The ends of a tree's paths. It is not `complete` if the budget ran out before the weight `floor` was reached."""
+    """The ends of a tree's paths. It is `complete` if the budget was enough for every path that weighs `floor`."""
 
     ends: list[State]
     complete: bool
     floor: float
 
 
-def list_paths(term: Term, *, floor: float, budget: int, roughly: bool = False) -> Listing:
+def list_paths(term: Term, *, floor: float, budget: int, approximate: bool = False) -> Listing:
     """The paths that weigh at least `floor` times the correct one, likeliest first, as far as `budget` moves go.
 
-    A rough listing costs far less and has all the same ends, with a few more. `retraced` makes any of them exact.
+    An `approximate` listing costs far less, and has all the same ends with a few more. `retraced` makes one exact.
     """
-    order = count()
-    waiting = [(-1.0, next(order), State(term))]
+    tie_breaker = count()
+    waiting = [(-1.0, next(tie_breaker), State(term))]
     floor *= finish(State(term)).weight
     ends = []
     while waiting and budget > 0:
         state = heapq.heappop(waiting)[2]
-        while branches := children(state, floor, roughly=roughly):
+        while branches := children(state, floor, approximate=approximate):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:
-                heapq.heappush(waiting, (-branch.weight, next(order), branch))
+                heapq.heappush(waiting, (-branch.weight, next(tie_breaker), branch))
         if state.answered:
             ends.append(state)
-    return Listing(ends, not waiting, floor)
+    return Listing(ends, complete=not waiting, floor=floor)
 
 
 def retraced(term: Term, moves: Sequence[Move], floor: float) -> State | None:
-    """The end of a rough path with its true weight and choices, or None if an exact listing would not have it."""
+    """The end of an approximate path with its true weight and choices, or None if an exact listing leaves it out."""
     state = State(term)
     for move in moves:
         for child in children(state, floor if move.rule else math.inf):

@@ -1,25 +1,26 @@
 """A path's moves, written out as the lines of working that a teacher would read."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import METHODS
-from misstep.engine.tree import Move, Trail, replaced
+from misstep.engine.tree import NOTATIONS, Move, PackedMoves, part_at, replaced
 from misstep.maths import show
 from misstep.maths.terms import Call, Rel, Term
 from misstep.records import Step
 
 
 class Working(Sequence[Step]):
-    """Steps that are written out only when someone looks: most paths are never shown."""
+    """The steps of a path. They are written out on first use, because most paths are never shown."""
 
     def __init__(self, start: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> None:
         self._start, self._moves, self._write = start, moves, write
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Working, (self._start, Trail.of(self._start, self._moves), self._write)
+        return Working, (self._start, PackedMoves.of(self._start, self._moves), self._write)
 
     @cached_property
     def _steps(self) -> tuple[Step, ...]:
@@ -37,41 +38,48 @@ class Working(Sequence[Step]):
 
 
 def _steps(term: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> Iterator[Step]:
-    """A line starts at a move, and takes in the routine arithmetic that this move sets up."""
-    remaining = list(moves)[::-1]
+    """Each step is one leading move, together with the routine arithmetic that the move sets up."""
+    remaining = deque(moves)
     while remaining:
-        lead = remaining.pop()
-        stages = [_at(term, lead), lead.result]
+        lead = remaining.popleft()
+        before = part_at(term, lead.place)
         term = replaced(term, lead.place, lead.result)
-        while remaining and _is_routine(remaining[-1]) and remaining[-1].place[: len(lead.place)] == lead.place:
-            move = remaining.pop()
+        while remaining and _is_routine(remaining[0]) and remaining[0].place[: len(lead.place)] == lead.place:
+            move = remaining.popleft()
             term = replaced(term, move.place, move.result)
-        stages.append(_at(term, lead))
-        shown = list(
-            dict.fromkeys(show(tidy(each), latex=True) for each in map(_on_the_page, stages) if _is_showable(each))
-        )
-        if _is_routine(lead) and len(shown) < 2:
-            continue
-        link = r"\) → \(" if any(isinstance(node, Rel) for each in stages for node in each.walk()) else " = "
-        sentence = lead.rule.misconception.name if lead.rule else "" if _is_routine(lead) else lead.fork.method.sentence
-        line = rf"\({link.join(shown)}\)" if shown else ""
-        text = f"{sentence.removesuffix('.')}: {line}" if sentence and line else sentence or line
-        result = write(tidy(stages[-1])) if _is_showable(stages[-1]) else ""
-        yield Step(text, result, lead.rule.id if lead.rule else None)
+        after = part_at(term, lead.place)
+        if step := _step(lead, [before, lead.result, after], write):
+            yield step
 
 
-def _at(term: Term, move: Move) -> Term:
-    for place in move.place:
-        term = term[place]
-    return term
+def _step(lead: Move, stages: Sequence[Term], write: Callable[[Term], str]) -> Step | None:
+    """The step that takes one node through these stages, or None for routine arithmetic that changes nothing shown."""
+    showable = filter(_is_showable, map(_as_written, stages))
+    shown = list(dict.fromkeys(show(tidy(stage), latex=True) for stage in showable))
+    if lead.rule:
+        sentence = lead.rule.misconception.name
+    elif not _is_routine(lead):
+        sentence = lead.fork.method.sentence
+    elif len(shown) > 1:
+        sentence = ""
+    else:
+        return None
+    has_statement = any(isinstance(node, Rel) for stage in stages for node in stage.walk())
+    link = r"\) → \(" if has_statement else " = "
+    line = rf"\({link.join(shown)}\)" if shown else ""
+    text = f"{sentence.removesuffix('.')}: {line}" if sentence and line else sentence or line
+    result = write(tidy(stages[-1])) if _is_showable(stages[-1]) else ""
+    return Step(text, result, lead.rule.id if lead.rule else None)
 
 
-def _on_the_page(term: Term) -> Term:
-    def written(node: Term) -> Term:
-        way = METHODS[node.head][0].written if isinstance(node, Call) and node.head in METHODS else None
-        return way(*node.parts) if way else node
+def _as_written(term: Term) -> Term:
+    """The term with each task replaced by what a student would have on the page, where its method says what that is."""
 
-    return term.rewrite(written)
+    def replace_task(node: Term) -> Term:
+        written = METHODS[node.head][0].written if isinstance(node, Call) and node.head in METHODS else None
+        return written(*node.parts) if written else node
+
+    return term.rewrite(replace_task)
 
 
 def _is_routine(move: Move) -> bool:
@@ -79,6 +87,5 @@ def _is_routine(move: Move) -> bool:
 
 
 def _is_showable(term: Term) -> bool:
-    return not any(
-        isinstance(node, Call) and node.head not in ("abs", "factorial", "clock", "recurring") for node in term.walk()
-    )
+    """Whether a term is all in school notation, with no task's name in it."""
+    return not any(isinstance(node, Call) and node.head not in ("abs", "factorial", *NOTATIONS) for node in term.walk())

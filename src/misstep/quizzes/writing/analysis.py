@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import QUOTING, Rule, next_fork
-from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, replaced
+from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, part_at, replaced
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
 from misstep.problems import RIGHT, Notation
@@ -79,12 +79,6 @@ class Solution:
         for move in self._end.moves:
             yield term, move
             term = replaced(term, move.place, move.result)
-
-
-def part_at(term: Term, place: Iterable[int]) -> Term:
-    for index in place:
-        term = term[index]
-    return term
 
 
 @cache

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
 from random import Random
 
-from misstep.engine.tree import replaced, result_of
+from misstep.engine.tree import part_at, replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
-from misstep.quizzes.writing.analysis import Solution, part_at
+from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import KeyStyle
 from misstep.quizzes.writing.number_sampling import Digits, draws, is_alike
 from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
