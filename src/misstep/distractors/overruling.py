@@ -1,12 +1,26 @@
-"""A teacher's decisions, applied to a finished run whose method has no rates to adjust."""
+"""A teacher's decisions: those that hand marks imply, and applying them to a run that has no rates to adjust."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import polars as pl
 
 from misstep.reading import read_problem
-from misstep.records import Decisions, Source
+from misstep.records import Decisions, Question, Source, Verdict
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
+
+
+def with_right_answers_vetoed(decisions: Decisions, past: Iterable[Question], new: Iterable[Question]) -> Decisions:
+    """The decisions, with a veto on every answer that the teacher marked right when a new question was asked before."""
+    marked_right = [
+        (asked, asked.marked_by_hand[0])
+        for asked in past
+        if asked.marked_by_hand and asked.marked_by_hand[1] is Verdict.RIGHT
+    ]
+    vetoes = {
+        (question.id, response) for question in new for asked, response in marked_right if asked.stem == question.stem
+    }
+    return replace(decisions, vetoed=decisions.vetoed | vetoes)
 
 
 def overruled(run: Run, decisions: Decisions) -> Run:

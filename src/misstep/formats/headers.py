@@ -25,6 +25,7 @@ _NAMES = {
     "concept": "concept, topic, skill",
     "expression": "expression, calculation",
     "options": "option count, number of options",
+    "hand_mark": "hand mark",
 }
 ROLES = tuple(_NAMES)
 STUDENT_ROLES = ("student", "student_id", "name", "first_name", "last_name", "email")

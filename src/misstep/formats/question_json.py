@@ -18,6 +18,7 @@ _WRITTEN_FIRST = ("id", "stem", "key", "distractors", "key_place")
 def question_to_json(question: Question) -> dict[str, Any]:
     """The question's fields under their JSON names, ready for `json.dumps`. Pictures are in Base64."""
     fields = msgspec.to_builtins(question)
+    del fields["marked_by_hand"]  # Hand marks are stored with responses, not with questions.
     return {_JSON_NAMES.get(name, name): fields[name] for name in (*_WRITTEN_FIRST, *fields)}
 
 

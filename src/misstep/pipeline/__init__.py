@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from misstep.distractors.overruling import overruled
+from misstep.distractors.overruling import overruled, with_right_answers_vetoed
 from misstep.parallel import Workers
 from misstep.pipeline import batches
 from misstep.pipeline.classroom import Classroom
@@ -29,6 +29,7 @@ def run(
     if settings.method == "paper" and settings.model:
         from misstep.llm.paper import run_published
 
+        decisions = with_right_answers_vetoed(decisions, history.questions, questions)
         return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
     many = len(history.questions) + batches.NEW_COSTS * len(questions) >= MANY_QUESTIONS
     if many and memo is afresh and not settings.model:

@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 import polars as pl
 
+from misstep.distractors.overruling import with_right_answers_vetoed
 from misstep.distractors.personal_ranking import SOURCES, Ranked, Ranker, Tally, paths_of
 from misstep.distractors.pool import Given, candidates_for
 from misstep.pipeline.cohort import Cohort
@@ -38,6 +39,7 @@ class Shared:
         built_in = Prior.of(evidence, CLASS_PRIOR if parts.class_prior else UNMOVED)
         everyone = build_prototypes(evidence, Responses.as_one(answers), built_in)
         classmates = _Classmates(past if parts.classmates else (), answers, [each.question for each in new])
+        decisions = with_right_answers_vetoed(decisions, past, [reasoning.question for reasoning in new])
         rankers, self._paths = {}, {}
         for reasoning in new:
             question = reasoning.question

@@ -114,7 +114,14 @@ class Marker:
         )
 
     def identity(self, answer: str | Term) -> Hashable:
-        """A value that equal answers share: `RIGHT` for all the right ones."""
+        """A value that equal answers share: `RIGHT` for all the right ones. A mark set by hand comes first."""
+        identity = self._automatic_identity(answer)
+        response, verdict = self._question.marked_by_hand or (None, None)
+        if not isinstance(answer, str) or answer != response or verdict is verdict_of(identity):
+            return identity
+        return RIGHT if verdict is Verdict.RIGHT else ("marked wrong", answer)
+
+    def _automatic_identity(self, answer: str | Term) -> Hashable:
         if answer not in self._known and isinstance(answer, str) and abstains(answer):
             self._known[answer] = Unsure(Verdict.ABSTAINED, as_words(answer).fingerprint)
         if answer not in self._known:

@@ -9,12 +9,11 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 
-from misstep.problems import RIGHT
-from misstep.problems.abstaining import abstains
+from misstep.problems import verdict_of
 from misstep.prototypes.arrays import Flags, Floats, Ints
 from misstep.prototypes.forks import Route
 from misstep.prototypes.matching import Matcher
-from misstep.records import Misconception, Notice, Reasoning
+from misstep.records import Misconception, Notice, Reasoning, Verdict
 from misstep.records.receipt import faults
 
 Answers: TypeAlias = Sequence[tuple[str, int]]
@@ -47,10 +46,10 @@ class Matches:
             known.update(reasoning.misconceptions)
             faulty += faults([reasoning], "past question")
             for response, options in answers:
-                right = matcher.identity(response) == RIGHT
-                counted = not reasoning.fault and (right or not abstains(response))
+                verdict = verdict_of(matcher.identity(response))
+                counted = not reasoning.fault and verdict in (Verdict.RIGHT, Verdict.WRONG)
                 found = matcher.matches(response, written=not options) if counted else []
-                wrong.append(counted and not right)
+                wrong.append(counted and verdict is Verdict.WRONG)
                 readable.append(counted and trusted)
                 counts.append(len(found))
                 weight += [path.weight * path.confidence * fit for path, fit in found]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
+from misstep.records.verdict import Verdict
+
 
 @dataclass(frozen=True, slots=True)
 class Picture:
@@ -19,6 +21,9 @@ class Question:
 
     `distractors` are the teacher's own wrong options. `expression` is the calculation behind a diagram or an awkward
     stem, which students never see. A missing `id` comes from the content.
+
+    In a history, `marked_by_hand` may hold a response and the teacher's verdict on it, which overrules the marker's.
+    It is no part of the id.
     """
 
     stem: str
@@ -29,6 +34,7 @@ class Question:
     expression: str = ""
     pictures: tuple[Picture, ...] = ()
     key_place: int | None = field(default=None, compare=False)  # how many distractors stood before the key, if known
+    marked_by_hand: tuple[str, Verdict] | None = None
 
     def __post_init__(self) -> None:
         if not self.id:

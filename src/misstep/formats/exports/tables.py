@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from misstep.formats.results.hand_marks import hand_mark_column
 from misstep.records.history import History
 
 
@@ -25,4 +26,6 @@ def as_table(history: History, rows: pl.DataFrame, *extra: str) -> pl.DataFrame:
         about[f"distractor_{n + 1}"] = [next(iter(each.distractors[n:]), None) for each in questions]
     asked = pl.DataFrame(about, dict.fromkeys(about, pl.String))[rows["question"]]
     who = history.students.select("student")[rows["student"]]
-    return who.hstack(asked).hstack(rows.select("response", "time", pl.col("options").alias("option_count"), *extra))
+    table = who.hstack(asked).hstack(rows.select("response", "time", pl.col("options").alias("option_count"), *extra))
+    hand_marks = hand_mark_column(questions, rows)
+    return table.with_columns(hand_marks) if hand_marks.count() else table

@@ -8,6 +8,7 @@ from itertools import accumulate
 import polars as pl
 
 from misstep.formats.raw_question import RawQuestion
+from misstep.formats.results.hand_marks import HAND_MARKS, with_hand_marks
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question, Receipt
 from misstep.records.history import RESPONSES
@@ -31,6 +32,7 @@ def merge(
             log.rows.select(
                 "row",
                 "time",
+                pl.col("^hand_mark$"),  # only where the log has it
                 log=pl.lit(number, pl.UInt16),
                 student=pl.lit(students.search_sorted(log.people["id"])).gather(pl.col("person")),
                 question=pl.lit(place).gather(pl.col("item")),
@@ -38,14 +40,21 @@ def merge(
                 options=pl.coalesce("options", options) if "options" in log.rows.columns else options,
             )
         )
-    rows, repeats = _each_once(pl.concat(frames, rechunk=True), len(questions))
+    rows, repeats = _each_once(pl.concat(frames, how="diagonal", rechunk=True), len(questions))
     receipts = []
     for number, log in enumerate(logs):
         log.ledger.leave_out_rows(repeats.filter(log=number)["row"], "repeats a response that is already counted.")
         own = rows.filter(log=number) if len(logs) > 1 else rows
         counts = {"students": own["student"].n_unique(), "questions": own["question"].n_unique()}
         receipts.append(log.ledger.receipt(log.layout, responses=own.height, **counts))
-    return questions, rows.with_columns(response=texts.gather(rows["text"])).select(RESPONSES.names()), receipts
+    responses = rows.with_columns(response=texts.gather(rows["text"])).select(RESPONSES.names())
+    if "hand_mark" in rows.columns:
+        # A hand mark holds even if its row was left out as a repeat.
+        marked = pl.concat([rows, repeats.select(rows.columns)]).filter(pl.col("hand_mark").is_in(HAND_MARKS))
+        if marked.height:
+            marked = marked.with_columns(response=texts.gather(marked["text"])).sort("time", "hand_mark")
+            questions, responses = with_hand_marks(questions, responses, marked)
+    return questions, responses, receipts
 
 
 def _each_once(rows: pl.DataFrame, questions: int) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -13,6 +13,7 @@ from misstep.formats.headers import STUDENT_ROLES
 from misstep.formats.import_log import ImportLog
 from misstep.formats.raw_question import ItemColumns
 from misstep.formats.read_options import ReadOptions
+from misstep.formats.results.hand_marks import HAND_MARKS
 from misstep.formats.results.sheet_results import SheetResults, among
 from misstep.formats.results.student_columns import read_student_columns
 from misstep.formats.table import OVERFLOW, REPEATED_HEADER, HeadedTable
@@ -39,6 +40,8 @@ def read(table: HeadedTable, options: ReadOptions) -> SheetResults:
     ledger.leave_out_rows(rows["row"].filter(rows["overflows"]), OVERFLOW)
     empty = [among(group, cells.select(pl.all_horizontal(pl.all() == ""))[:, 0]) for group, cells in distinct.items()]
     rows = rows.filter(~pl.col("overflows") & ~pl.all_horizontal(empty)).drop("overflows")
+    if "hand_mark" in roles and not set(rows["hand_mark"].drop_nulls().unique()) <= {"", *HAND_MARKS}:
+        ledger.note("", "some cells under hand_mark were ignored. Write right or wrong there, or nothing.")
 
     people = read_student_columns(distinct["person"].select(pl.nth(n).alias(role) for n, role in enumerate(who)))
     headers = distinct["person"].select(pl.all_horizontal(pl.col(str(n)) == table.header[n] for n in groups["person"]))
@@ -64,6 +67,8 @@ def _coded(
     kept = {"time": table.column("time"), "overflows": table.overflows}
     if "options" in table.roles:
         kept["options"] = table.column("options").str.strip_chars().cast(pl.UInt8, strict=False)
+    if "hand_mark" in table.roles:
+        kept["hand_mark"] = table.column("hand_mark").str.strip_chars().str.to_lowercase()
     hashes = {group: reduce(xor, (pl.col(str(n)).hash(n) for n in places)) for group, places in groups.items()}
     wanted = dict.fromkeys(str(place) for places in groups.values() for place in places)
     body = table.body.select("row", *wanted, **hashes, **kept)

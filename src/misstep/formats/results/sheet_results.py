@@ -20,8 +20,8 @@ class SheetResults:
     """One sheet's responses, with each person, item and text held once.
 
     `rows` has the file's `row`; `person`, `item` and `text`, which are places in `people`, `items` and `texts`; and
-    `time`. It has `right` where the platform says whether a response got full marks, and `options` where the file
-    counts them. Missing text is "".
+    `time`. It has `right` where the platform says whether a response got full marks, `options` where the file counts
+    them, and `hand_mark` where it has that column. Missing text is "".
     """
 
     layout: str
