@@ -13,7 +13,7 @@ from random import Random
 from statistics import fmean, stdev
 
 import misstep
-from misstep.evaluation.splitting import is_studied
+from misstep.evaluation.splits import is_studied
 from misstep.maths import number
 from misstep.maths.terms import Num, point_at
 from misstep.problems import Notation

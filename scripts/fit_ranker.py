@@ -14,7 +14,7 @@ import numpy as np
 
 from misstep.distractors import ranker
 from misstep.distractors.candidates import routes_to_options
-from misstep.evaluation.splitting import is_studied
+from misstep.evaluation.splits import is_studied
 from misstep.formats.questions import read_questions
 from misstep.reading import read_problem
 

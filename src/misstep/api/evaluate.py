@@ -10,9 +10,9 @@ from typing import Unpack
 from misstep.api.generate import Sources, history_from, several
 from misstep.api.settings import Options, settings_from
 from misstep.evaluation.experiment import Design, Experiment
+from misstep.evaluation.histories import sampled
 from misstep.evaluation.methods import OwnMethod
-from misstep.evaluation.splitting import KINDS, Kind, split_distractors, split_responses
-from misstep.evaluation.tables import sampled
+from misstep.evaluation.splits import SPLIT_KINDS, SplitKind, split_distractors, split_responses
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource
@@ -35,13 +35,13 @@ def evaluate(
     methods: Sequence[str] = (),
     own: Mapping[str, OwnMethod] | None = None,
     sweeps: Mapping[str, Sequence[float]] | None = None,
-    split: Kind | None = None,
+    split: SplitKind | None = None,
     students: int | None = None,
     records: int | None = None,
     with_options: bool = False,
     judge: str | ModelSettings | None = None,
     repeats: int = 1,
-    go_ahead: Callable[[Evaluation], bool] = lambda planned: True,
+    go_ahead: Callable[[Evaluation], bool] = lambda preview: True,
     reading: ReadOptions = AUTOMATIC,
     progress: Progress = silent,
     **options: Unpack[Options],
@@ -50,13 +50,13 @@ def evaluate(
 
     `methods` names methods or families; by default all run that can. `own` adds functions, by name. `sweeps` gives a
     setting other values than the usual. `students` and `records` draw a sample. A `judge` given by name is looked for
-    at `base_url`, if there is one. `go_ahead` is shown the plan and its estimate before any model is asked; if it
-    declines, the plan is returned and nothing is written. Bad input raises `InputError`.
+    at `base_url`, if there is one. `go_ahead` is shown a preview, with the estimate, before any model is asked.
+    If it declines, the preview is returned and nothing is written. Bad input raises `InputError`.
     """
     if not several(responses) and questions is None:
         raise InputError("There is nothing to evaluate. Give a file of responses, --questions, or both.")
-    if split not in (None, *KINDS):
-        raise InputError(f"There is no split {split!r}. Choose among {', '.join(KINDS)}.")
+    if split not in (None, *SPLIT_KINDS):
+        raise InputError(f"There is no split {split!r}. Choose among {', '.join(SPLIT_KINDS)}.")
     within("repeats", repeats, 1, MOST_REPEATS)
     within("students", 1 if students is None else students, 1, MOST_STUDENTS)
     within("records", 1 if records is None else records, 1, 100_000_000)
@@ -83,12 +83,12 @@ def evaluate(
         receipts = (*receipts, receipt)
 
     experiment = Experiment(splits, design, progress)
-    planned = replace(experiment.planned(), receipts=receipts)
-    if not go_ahead(planned):
-        return planned
+    preview = replace(experiment.preview(), receipts=receipts)
+    if not go_ahead(preview):
+        return preview
     if out is not None:
         check_writable(Path(out))
-    evaluation = experiment.run(planned)
+    evaluation = experiment.run(preview)
     if out is not None:
         _save(evaluation, Path(out))
     return evaluation

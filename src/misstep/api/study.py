@@ -73,7 +73,7 @@ def start_study(
     return Started(groups, quizzes, run.receipts, (*unassigned, *run.notices))
 
 
-def measure_study(folder: str | os.PathLike[str]) -> study.Findings:
+def measure_study(folder: str | os.PathLike[str]) -> study.StudyResults:
     """Each group's error, abstain and personal rates, once both are marked. They are also written to `study.json`."""
     folder = Path(folder)
     try:

@@ -48,11 +48,11 @@ def evaluate(
 ) -> None:
     """Measure how well each method predicts wrong answers that it has not seen."""
 
-    def go_ahead(planned: "Evaluation") -> bool:
-        _show_plan(planned)
-        if planned.estimate.model_calls or dry_run:
-            say(f"With a cold cache, this would take about {cost(planned.estimate)}.")
-        asks = planned.estimate.model_calls and not yes and sys.stdin.isatty()
+    def go_ahead(preview: "Evaluation") -> bool:
+        _show_preview(preview)
+        if preview.estimate.model_calls or dry_run:
+            say(f"With a cold cache, this would take about {cost(preview.estimate)}.")
+        asks = preview.estimate.model_calls and not yes and sys.stdin.isatty()
         return not dry_run and (not asks or confirm("Go on?", default=True))
 
     judge = replace(model, model=judge_model, base_url=judge_base_url or model.base_url, temperature=None)
@@ -108,11 +108,11 @@ def _sweep(text: str) -> tuple[str, list[float]]:
         raise InputError(f"--sweep is {text!r}. Write a setting and its values, as in iterations=2,40.") from None
 
 
-def _show_plan(planned: "Evaluation") -> None:
+def _show_preview(preview: "Evaluation") -> None:
     from misstep.reports.evaluation import described
 
-    show_receipts(planned.receipts)
-    for sample in filter(None, [planned.split, planned.recall]):
+    show_receipts(preview.receipts)
+    for sample in filter(None, [preview.split, preview.recall]):
         say(described(sample))
 
 

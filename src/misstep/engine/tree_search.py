@@ -19,7 +19,7 @@ from misstep.engine.working import Working
 from misstep.maths import Term
 from misstep.problems import Problem
 from misstep.records import Branch, SearchSettings, Step
-from misstep.search import Finish, Propose, Reply, Request, Search, drive, search
+from misstep.search import Finish, Propose, Request, Search, SearchReply, drive, search
 
 
 class Stride(NamedTuple):
@@ -60,7 +60,7 @@ class _Replies:
     random: Random
     may_stop_early: bool
 
-    def answer(self, request: Request[Stride]) -> Reply[Stride]:
+    def answer(self, request: Request[Stride]) -> SearchReply[Stride]:
         state = request.path[-1].after if request.path else self.start
         if isinstance(request, Propose):
             return list(self._propose(state, request.breadth))

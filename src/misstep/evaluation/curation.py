@@ -1,13 +1,14 @@
-"""From a raw log to a data set like the paper's: a week of each student, questions that stand alone, past and test."""
+"""Curation turns a raw log into a data set like the paper's: one week for each student, split into past and test."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
 import polars as pl
 
-from misstep.evaluation.splitting import by_time, has_times
+from misstep.evaluation.histories import marked
+from misstep.evaluation.seeds import seeded_hash
+from misstep.evaluation.splits import by_time, has_times
 from misstep.evaluation.suitability import has_only_letters, needs_its_options
-from misstep.evaluation.tables import lot, marked
 from misstep.formats.exports.tables import as_table
 from misstep.records import InputError, Notice, Receipt
 from misstep.records.history import History
@@ -45,44 +46,47 @@ class Curated:
 
 
 def curate(history: History, *, days: int, fewest_past: int, students: int | None, seed: int) -> Curated:
-    """Keep each student's fullest run of `days`, and split it by time. A log with no times is only filtered."""
+    """Keep the window of `days` in which each student answered most, and split it by time.
+
+    A log with no times is only filtered.
+    """
     history, rows, notices = marked(history)
-    sieve = _Sieve(rows)
-    sieve.drop(pl.col("verdict") == "unusable", "its question cannot be used.")
-    sieve.drop(pl.col("verdict") == "abstained", "the student abstained.")
+    responses = _Filter(rows)
+    responses.drop(pl.col("verdict") == "unusable", "its question cannot be used.")
+    responses.drop(pl.col("verdict") == "abstained", "the student abstained.")
     # Where no question has any text, removing those that are only letters would leave nothing.
     if all(map(has_only_letters, history.questions)):
         notices.append(Notice("questions", "their options are only letters. Pass --bank for their stems and options."))
     else:
         reasons = [needs_its_options(question) for question in history.questions]
         for reason in sorted(set(reasons) - {""}):
-            places = [place for place, own in enumerate(reasons) if own == reason]
-            sieve.drop(pl.col("question").is_in(places), f"the question needs its options: {reason}")
+            places = [place for place, its_reason in enumerate(reasons) if its_reason == reason]
+            responses.drop(pl.col("question").is_in(places), f"the question needs its options: {reason}")
 
     part = pl.col("part")
-    if has_times(sieve.kept):
-        sieve.drop(pl.col("time").is_null(), "it has no time.")
-        sieve.kept = _with_windows(sieve.kept, timedelta(days=days))
-        sieve.drop(~pl.col("inside"), f"it is outside the student’s fullest {count(days, 'day')}.")
+    if has_times(responses.kept):
+        responses.drop(pl.col("time").is_null(), "it has no time.")
+        responses.kept = _with_windows(responses.kept, timedelta(days=days))
+        responses.drop(~pl.col("inside"), f"it is outside the student’s fullest {count(days, 'day')}.")
         is_test = (pl.col("verdict") == "wrong") & ~pl.col("again")
         later = pl.when(is_test).then(pl.lit(TEST)).otherwise(pl.lit(UNSCORED))
-        sieve.kept = by_time(sieve.kept).with_columns(part=pl.when("later").then(later).otherwise(pl.lit(PAST)))
-        sieve.drop(
+        responses.kept = by_time(responses.kept).with_columns(part=pl.when("later").then(later).otherwise(pl.lit(PAST)))
+        responses.drop(
             (part == PAST).sum().over("student") < fewest_past, f"the student has under {fewest_past} past responses."
         )
-        sieve.drop(~(part == TEST).any().over("student"), "the student has no later wrong answer to predict.")
+        responses.drop(~(part == TEST).any().over("student"), "the student has no later wrong answer to predict.")
     else:
-        sieve.kept = sieve.kept.with_columns(part=pl.lit(UNSPLIT))
+        responses.kept = responses.kept.with_columns(part=pl.lit(UNSPLIT))
         notices.append(Notice("responses", "their times give no order, so there is no window and no split."))
     if students is not None:
         ids = history.students["student"]
-        drawn = sorted(sieve.kept["student"].unique(), key=lambda place: lot(seed, ids[place]))[:students]
-        sieve.drop(~pl.col("student").is_in(drawn), "the student is not in the sample.")
+        drawn = sorted(responses.kept["student"].unique(), key=lambda place: seeded_hash(seed, ids[place]))[:students]
+        responses.drop(~pl.col("student").is_in(drawn), "the student is not in the sample.")
 
-    kept, gone = sieve.kept.sort("student", "time", maintain_order=True), pl.concat(sieve.gone)
+    kept, dropped = responses.kept.sort("student", "time", maintain_order=True), pl.concat(responses.dropped)
     curated = Curated(
         responses=as_table(history, kept, "part"),
-        left_out=as_table(history, gone, "reason"),
+        left_out=as_table(history, dropped, "reason"),
         statistics=_statistics(history, kept),
         receipts=history.receipts,
         notices=tuple(notices),
@@ -96,24 +100,24 @@ def curate(history: History, *, days: int, fewest_past: int, students: int | Non
     return curated
 
 
-class _Sieve:
-    """Responses that are kept so far, and those that are gone, each with the first reason that caught it."""
+class _Filter:
+    """The responses that are kept so far, and those that were dropped, each with the first reason that applied."""
 
     def __init__(self, rows: pl.DataFrame) -> None:
         self.kept, self._columns = rows, rows.columns
-        self.gone: list[pl.DataFrame] = []
+        self.dropped: list[pl.DataFrame] = []
 
     def drop(self, unwanted: pl.Expr, reason: str) -> None:
-        caught = self.kept.select(unwanted).to_series()
-        self.gone.append(self.kept.filter(caught).select(*self._columns, reason=pl.lit(reason)))
-        self.kept = self.kept.filter(~caught)
+        is_unwanted = self.kept.select(unwanted).to_series()
+        self.dropped.append(self.kept.filter(is_unwanted).select(*self._columns, reason=pl.lit(reason)))
+        self.kept = self.kept.filter(~is_unwanted)
 
 
 def _with_windows(rows: pl.DataFrame, length: timedelta) -> pl.DataFrame:
-    """Responses with whether each is `inside` the window that holds most of its student's. The earliest wins a tie."""
+    """Add the column `inside`: whether a response is in its student's fullest window. The earliest wins a tie."""
     time = pl.col("time")
-    held = time.search_sorted(time + length) - time.search_sorted(time)
-    start = time.get(held.arg_max()).over("student")
+    responses_in_window = time.search_sorted(time + length) - time.search_sorted(time)
+    start = time.get(responses_in_window.arg_max()).over("student")
     ordered = rows.sort("student", "time", maintain_order=True)
     return ordered.with_columns(inside=time.is_between(start, start + length, closed="left"))
 

@@ -2,24 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
-from misstep.evaluation.methods import SWEEPS, Method, OwnMethod, Recipe, catalogue, chosen
-from misstep.evaluation.predicting import Attempt
-from misstep.evaluation.running import Ratings, Runner
-from misstep.evaluation.scoring import Draws, Scorer
-from misstep.evaluation.splitting import Split
+from misstep.evaluation.methods import SWEEPS, ComparedMethod, OwnMethod, Recipe, catalogue, chosen
+from misstep.evaluation.predictions import RecipeResult
+from misstep.evaluation.runner import Ratings, Runner
+from misstep.evaluation.scorer import CasePredictions, Scorer
+from misstep.evaluation.splits import Split
 from misstep.evaluation.statistics import Floats
 from misstep.evaluation.suitability import has_only_letters
 from misstep.records import InputError, ModelSettings, Notice, Progress, Settings, Usage, silent
 from misstep.records.evaluation import Estimate, Evaluation, Miss, Score
 
 FEW_STUDENTS = 20
-"""Below this many, bootstrap intervals tend to be too narrow."""
+"""With fewer students than this, bootstrap intervals tend to be too narrow."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
-    """What to compare. `names` are those of methods or their families, and none means all."""
+    """What to compare. `names` lists methods or families of methods. If it is empty, all are compared."""
 
     settings: Settings
     names: Sequence[str] = ()
@@ -30,7 +31,7 @@ class Design:
 
 
 class Experiment:
-    """Methods on hidden responses, on hidden distractors, or on both."""
+    """A comparison of methods on hidden responses, on hidden distractors, or on both."""
 
     def __init__(self, splits: Sequence[Split], design: Design, progress: Progress = silent) -> None:
         self._design, self._progress, self._runner = design, progress, Runner(design.repeats, progress)
@@ -42,97 +43,111 @@ class Experiment:
         if design.names and design.sweeps and "sweeps" not in design.names:
             sweeps = dict(design.sweeps)
         methods = chosen(catalogue(design.settings, splits[0].folds, design.own or {}, sweeps), names)
-        reasons = {each.name: [each.left_out or _unfit(each, scorer) for scorer in self._scorers] for each in methods}
-        self._left_out = {name: why[0] for name, why in reasons.items() if all(why)}
-        self._methods = [each for each in methods if each.name not in self._left_out]
+        reasons = {
+            method.name: [method.left_out or _why_unsuited(method, scorer) for scorer in self._scorers]
+            for method in methods
+        }
+        self._left_out = {name: by_split[0] for name, by_split in reasons.items() if all(by_split)}
+        self._methods = [method for method in methods if method.name not in self._left_out]
         if not self._methods:
             name, reason = next(iter(self._left_out.items()))
             raise InputError(f"No chosen method can run: for {name}, {reason} Choose another with --method.")
-        self._jobs = [(scorer, each) for scorer in self._scorers for each in self._methods if not _unfit(each, scorer)]
+        self._jobs = [
+            (scorer, method)
+            for scorer in self._scorers
+            for method in self._methods
+            if not _why_unsuited(method, scorer)
+        ]
 
-    def planned(self) -> Evaluation:
+    def preview(self) -> Evaluation:
         """The evaluation before any method has run. Its estimate supposes that methods share no reply."""
-        design, samples = self._design, {scorer.is_personal: scorer.sample for scorer in self._scorers}
+        design = self._design
+        responses = next((scorer.sample for scorer in self._scorers if scorer.is_personal), None)
+        distractors = next((scorer.sample for scorer in self._scorers if not scorer.is_personal), None)
         recipes = dict.fromkeys((scorer, method.recipe) for scorer, method in self._jobs)
         estimate = sum((self._runner.estimate(recipe, scorer.split.folds) for scorer, recipe in recipes), Usage())
         if design.judge:
-            from misstep.evaluation.asking import JUDGE
+            from misstep.evaluation.model_methods import JUDGE
             from misstep.pipeline.model_cost import cost
 
             for scorer, method in self._jobs:
                 if _is_judged(method, scorer):
-                    cases, times = scorer.split.cases, design.repeats if method.recipe.settings.model else 1
-                    estimate += cost({JUDGE: len(cases) * times}, {case.question for case in cases})
+                    cases, repeats = scorer.split.cases, design.repeats if method.recipe.settings.model else 1
+                    estimate += cost({JUDGE: len(cases) * repeats}, {case.question for case in cases})
         notices = [notice for scorer in self._scorers for notice in scorer.split.notices]
-        if True in samples and samples[True].students < FEW_STUDENTS:
+        if responses and responses.students < FEW_STUDENTS:
             notices.append(Notice("intervals", f"with under {FEW_STUDENTS} students, they may be too narrow."))
         return Evaluation(
             settings=design.settings,
             repeats=design.repeats,
             judge=design.judge.name if design.judge else None,
-            split=samples.get(True),
-            recall=samples.get(False),
+            split=responses,
+            recall=distractors,
             left_out=self._left_out,
             notices=tuple(notices),
             estimate=estimate,
         )
 
-    def run(self, planned: Evaluation) -> Evaluation:
-        """The planned evaluation, with its results."""
-        attempts: dict[tuple[Scorer, Recipe], Attempt] = {}
-        draws, exchanges = {}, []
+    def run(self, preview: Evaluation) -> Evaluation:
+        """Run every method, and return the preview with the results added."""
+        results: dict[tuple[Scorer, Recipe], RecipeResult] = {}
+        predictions, exchanges = {}, []
         for done, (scorer, method) in enumerate(self._jobs):
             self._progress("Methods", done, len(self._jobs))
-            if (scorer, method.recipe) not in attempts:
-                attempts[scorer, method.recipe] = attempt = self._runner.attempt(method.recipe, scorer.split.folds)
-                exchanges += [{"method": method.name, **each} for each in attempt.exchanges]
-            draws[scorer, method.name] = scorer.draws(method, attempts[scorer, method.recipe])
-        ratings, judging = self._judged(draws), self._runner.judging
-        marks = {
-            (scorer, each.name): scorer.marks(draws[scorer, each.name], ratings if _is_judged(each, scorer) else None)
-            for scorer, each in self._jobs
-        }
+            if (scorer, method.recipe) not in results:
+                results[scorer, method.recipe] = result = self._runner.run(method.recipe, scorer.split.folds)
+                exchanges += [{"method": method.name, **exchange} for exchange in result.exchanges]
+            predictions[scorer, method.name] = scorer.by_case(method, results[scorer, method.recipe])
+        ratings, judging = self._ratings(predictions), self._runner.judging
+        case_scores = {}
         misses: list[Miss] = []
         for scorer, method in self._jobs:
-            misses += scorer.misses(method.name, draws[scorer, method.name]) if method.family == "main" else []
+            by_case = predictions[scorer, method.name]
+            case_scores[scorer, method.name] = scorer.case_scores(
+                by_case, ratings if _is_judged(method, scorer) else None
+            )
+            if method.family == "main":
+                misses += scorer.misses(method.name, by_case)
+        judge_notices = (replace(notice, place=f"judge, {notice.place}") for notice in judging.notices)
         return replace(
-            planned,
-            methods={each.name: self._score(each, attempts, draws, marks) for each in self._methods},
+            preview,
+            methods={method.name: self._score(method, results, predictions, case_scores) for method in self._methods},
             misses=tuple(misses),
-            notices=(*planned.notices, *(replace(each, place=f"judge, {each.place}") for each in judging.notices)),
+            notices=(*preview.notices, *judge_notices),
             sent=self._runner.sent,
-            partial=any(each.partial for each in (judging, *attempts.values())),
-            exchanges=[*exchanges, *({"method": "judge", **each} for each in judging.exchanges)],
+            partial=any(result.partial for result in (judging, *results.values())),
+            exchanges=[*exchanges, *({"method": "judge", **exchange} for exchange in judging.exchanges)],
         )
 
-    def _judged(self, draws: Mapping[tuple[Scorer, str], Draws]) -> Ratings | None:
+    def _ratings(self, predictions: Mapping[tuple[Scorer, str], CasePredictions]) -> Ratings | None:
         if self._design.judge is None:
             return None
-        predictions = [
+        to_judge = [
             (case.question, prediction)
             for scorer, method in self._jobs
             if _is_judged(method, scorer)
-            for case, own in zip(scorer.split.cases, draws[scorer, method.name], strict=True)
-            for prediction in own
+            for case, for_case in zip(scorer.split.cases, predictions[scorer, method.name], strict=True)
+            for prediction in for_case
         ]
-        return self._runner.judge(self._design.judge, predictions)
+        return self._runner.judge(self._design.judge, to_judge)
 
     def _score(
         self,
-        method: Method,
-        attempts: Mapping[tuple[Scorer, Recipe], Attempt],
-        draws: Mapping[tuple[Scorer, str], Draws],
-        marks: Mapping[tuple[Scorer, str], Mapping[str, Floats]],
+        method: ComparedMethod,
+        results: Mapping[tuple[Scorer, Recipe], RecipeResult],
+        predictions: Mapping[tuple[Scorer, str], CasePredictions],
+        case_scores: Mapping[tuple[Scorer, str], Mapping[str, Floats]],
     ) -> Score:
-        scorers = [scorer for scorer in self._scorers if (scorer, method.name) in marks]
-        against = method.against if any(each.name == method.against for each in self._methods) else ""
+        scorers = [scorer for scorer in self._scorers if (scorer, method.name) in case_scores]
+        against = method.against if any(other.name == method.against for other in self._methods) else ""
         measures: dict[str, Estimate] = {}
         differences: dict[str, Estimate] = {}
         for scorer in scorers:
-            measures |= scorer.measures(marks[scorer, method.name])
-            differences |= scorer.differences(marks[scorer, method.name], marks.get((scorer, against), {}))
-        first, made = scorers[0], [attempts[scorer, method.recipe] for scorer in scorers]
-        drawn, hits = draws[first, method.name], marks[first, method.name].get("top1")
+            measures |= scorer.measures(case_scores[scorer, method.name])
+            differences |= scorer.differences(case_scores[scorer, method.name], case_scores.get((scorer, against), {}))
+        first, by_split = scorers[0], [results[scorer, method.recipe] for scorer in scorers]
+        by_case, hits = predictions[first, method.name], case_scores[first, method.name].get("top1")
+        unanswered = sum(fmean(not prediction.texts for prediction in for_case) for for_case in by_case)
         return Score(
             title=method.title,
             family=method.family,
@@ -141,18 +156,18 @@ class Experiment:
             single=method.recipe.simulates,
             measures=measures,
             differences=differences,
-            calibration=None if hits is None or method.whom == "others" else first.calibration(drawn, hits),
+            calibration=None if hits is None or method.whom == "others" else first.calibration(by_case, hits),
             by_history=() if hits is None or method.point else first.by_history(hits),
-            unanswered=round(sum(sum(not each.texts for each in own) / len(own) for own in drawn), 2),
-            usage=sum((each.needed for each in made), Usage()),
-            seconds=round(sum(each.seconds for each in made), 2),
-            failures=tuple(notice for each in made for notice in each.notices),
-            models=tuple(sorted({exchange["model"] for each in made for exchange in each.exchanges})),
+            unanswered=round(unanswered, 2),
+            usage=sum((result.needed for result in by_split), Usage()),
+            seconds=round(sum(result.seconds for result in by_split), 2),
+            failures=tuple(notice for result in by_split for notice in result.notices),
+            models=tuple(sorted({exchange["model"] for result in by_split for exchange in result.exchanges})),
         )
 
 
-def _unfit(method: Method, scorer: Scorer) -> str:
-    """Why a method has nothing to show on a split, if it has not."""
+def _why_unsuited(method: ComparedMethod, scorer: Scorer) -> str:
+    """Why a method is left out on a split. It is empty if the method can run there."""
     if scorer.is_personal:
         letters = all(has_only_letters(question) for fold in scorer.split.folds for question in fold.questions)
         return "the questions are only letters." if letters and method.recipe.settings.method == "paper" else ""
@@ -164,6 +179,6 @@ def _unfit(method: Method, scorer: Scorer) -> str:
     return ""
 
 
-def _is_judged(method: Method, scorer: Scorer) -> bool:
-    """A control repeats another method's working, and a user's method has none."""
+def _is_judged(method: ComparedMethod, scorer: Scorer) -> bool:
+    """Controls are not judged, because they repeat another method's working. Users' methods have no working."""
     return scorer.is_personal and method.family != "controls" and not method.recipe.function

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from misstep.evaluation.splitting import Fold
+from misstep.evaluation.splits import Fold
 from misstep.records import InputError, PrototypeSettings, Question, Settings
 
 OwnMethod = Callable[[Question, str, pl.DataFrame], str | Sequence[str | tuple[str, float]] | None]
@@ -32,7 +32,7 @@ SWEEPS: Mapping[str, Sequence[float]] = {
     "alpha": (0,),
     "history": (1, 4),
 }
-"""The values tried beside each setting's own. `history` is how many past responses each student keeps."""
+"""The values to try besides the configured one. `history` is how many past responses each student keeps."""
 
 _PARTS = {
     "personal": "a rate for each student",
@@ -50,7 +50,8 @@ _PARTS = {
 class Recipe:
     """One way to make predictions. Methods with equal recipes share the work.
 
-    A `baseline` swaps a stage of the paper's pipeline. With `swapped`, each student is given another's records.
+    A `baseline` swaps a stage of the paper's pipeline. `history` keeps only that many of each student's latest
+    responses. With `swapped`, each student is given another's records. `function` is a user's own method.
     """
 
     settings: Settings
@@ -61,15 +62,16 @@ class Recipe:
 
     @property
     def simulates(self) -> bool:
-        """Whether a model acts out each student, which gives one distractor and no probability."""
+        """Whether a model acts out each student. That gives one distractor, with no probability."""
         return self.settings.method == "paper" and self.settings.model is not None
 
 
 @dataclass(frozen=True, slots=True)
-class Method:
-    """A row of the results. It is compared `against` another, and scores the distractors made for `whom`.
+class ComparedMethod:
+    """A row of the results, which is compared with the row that `against` names.
 
-    A `point` is the setting that a sweep varies, and its value. A method that cannot run says why it is `left_out`.
+    `whom` says whose distractors a student's answer is scored against: their own, the class's or other students'.
+    `point` is the setting that a sweep varies, and its value. `left_out` is the reason, if the method cannot run.
     """
 
     name: str
@@ -87,27 +89,27 @@ def catalogue(
     folds: Sequence[Fold],
     own: Mapping[str, OwnMethod],
     sweeps: Mapping[str, Sequence[float]],
-) -> list[Method]:
+) -> list[ComparedMethod]:
     """Every method, in the order in which results show them."""
     auto, paper = (Recipe(replace(settings, method=method)) for method in ("auto", "paper"))
     plain, no_model = Recipe(replace(auto.settings, model=None)), "" if settings.model else "it needs a model."
 
-    def ablation(name: str, part: str, left_out: str = "", **changes: Any) -> Method:
+    def ablation(name: str, part: str, left_out: str = "", **changes: Any) -> ComparedMethod:
         recipe = Recipe(replace(paper.settings, **changes))
-        return Method(f"no_{name}", f"Without {part}", "ablations", recipe, "paper", left_out=left_out)
+        return ComparedMethod(f"no_{name}", f"Without {part}", "ablations", recipe, "paper", left_out=left_out)
 
     methods = [
-        Method("auto", "auto", "main", auto, against=""),
-        Method("paper", "paper", "main", paper),
-        *([Method("auto_no_model", "auto, with no model", "main", plain)] if settings.model else []),
-        *(Method(name, name, "main", replace(plain, function=function)) for name, function in own.items()),
+        ComparedMethod("auto", "auto", "main", auto, against=""),
+        ComparedMethod("paper", "paper", "main", paper),
+        *([ComparedMethod("auto_no_model", "auto, with no model", "main", plain)] if settings.model else []),
+        *(ComparedMethod(name, name, "main", replace(plain, function=function)) for name, function in own.items()),
         *(
-            Method(name, title, "baselines", replace(paper, baseline=name), "paper", left_out=no_model)
+            ComparedMethod(name, title, "baselines", replace(paper, baseline=name), "paper", left_out=no_model)
             for name, title in BASELINES.items()
         ),
-        Method("class", "auto, for the class", "controls", auto, whom="class"),
-        Method("other_student", "auto, for another student", "controls", auto, whom="others"),
-        Method(
+        ComparedMethod("class", "auto, for the class", "controls", auto, whom="class"),
+        ComparedMethod("other_student", "auto, for another student", "controls", auto, whom="others"),
+        ComparedMethod(
             "paper_other_student",
             "paper, for another student",
             "controls",
@@ -128,33 +130,43 @@ def catalogue(
     return methods
 
 
-def chosen(methods: Sequence[Method], names: Sequence[str]) -> list[Method]:
+def chosen(methods: Sequence[ComparedMethod], names: Sequence[str]) -> list[ComparedMethod]:
     """The methods that have these names, or are in these families, and the user's own. With no names, all of them."""
     known = {method.name: method for method in methods}
     for name in names:
         if name not in known and name not in FAMILIES:
-            single = (each.name for each in methods if not each.point)
-            raise InputError(f"There is no method {name!r}. Choose among {', '.join([*FAMILIES, *single])}.")
-    picked = [each for each in methods if not names or each.recipe.function or {each.name, each.family} & set(names)]
-    # These mean nothing without the method that they vary.
-    wholes = {each.against for each in picked if each.family not in ("main", "baselines") and not each.left_out}
-    return [each for each in methods if each in picked or each.name in wholes]
+            listed = (method.name for method in methods if not method.point)
+            raise InputError(f"There is no method {name!r}. Choose among {', '.join([*FAMILIES, *listed])}.")
+    picked = [
+        method for method in methods if not names or method.recipe.function or {method.name, method.family} & set(names)
+    ]
+    # A control, an ablation or a sweep means nothing alone, so the method that it varies runs too.
+    varied = {method.against for method in picked if method.family not in ("main", "baselines") and not method.left_out}
+    return [method for method in methods if method in picked or method.name in varied]
 
 
-def _without_each_part(settings: Settings, folds: Sequence[Fold]) -> Iterator[Method]:
+def _without_each_part(settings: Settings, folds: Sequence[Fold]) -> Iterator[ComparedMethod]:
     responses = [fold.history.responses for fold in folds]
-    met = any({q.stem for q in fold.questions} & {q.stem for q in fold.history.questions} for fold in folds)
-    idle = {
-        "fading": "" if any(each["time"].n_unique() > 1 for each in responses) else "the log has no times.",
-        "habits": "" if any(each["options"].max() for each in responses) else "no response is a chosen option.",
-        "classmates": "" if met else "nobody’s past holds a hidden question.",
+    has_times = any(rows["time"].n_unique() > 1 for rows in responses)
+    has_options = any(rows["options"].max() for rows in responses)
+    has_classmates = any(_stems(fold.questions) & _stems(fold.history.questions) for fold in folds)
+    left_out = {
+        "fading": "" if has_times else "the log has no times.",
+        "habits": "" if has_options else "no response is a chosen option.",
+        "classmates": "" if has_classmates else "nobody’s past holds a hidden question.",
     }
     for part in (field.name for field in fields(PrototypeSettings)):
         recipe = Recipe(replace(settings, prototype=replace(settings.prototype, **{part: False})))
-        yield Method(f"no_{part}", f"Without {_PARTS[part]}", "prototype", recipe, left_out=idle.get(part, ""))
+        yield ComparedMethod(
+            f"no_{part}", f"Without {_PARTS[part]}", "prototype", recipe, left_out=left_out.get(part, "")
+        )
 
 
-def _swept(auto: Recipe, paper: Recipe, sweeps: Mapping[str, Sequence[float]]) -> Iterator[Method]:
+def _stems(questions: Sequence[Question]) -> set[str]:
+    return {question.stem for question in questions}
+
+
+def _swept(auto: Recipe, paper: Recipe, sweeps: Mapping[str, Sequence[float]]) -> Iterator[ComparedMethod]:
     for setting, values in sweeps.items():
         if setting not in SWEEPS:
             raise InputError(f"There is no setting {setting!r} to sweep. Choose among {', '.join(SWEEPS)}.")
@@ -168,4 +180,4 @@ def _swept(auto: Recipe, paper: Recipe, sweeps: Mapping[str, Sequence[float]]) -
                 change: dict[str, Any] = {setting: value if setting == "alpha" else int(value)}
                 recipe, against = Recipe(replace(paper.settings, search=replace(search, **change))), "paper"
             name = f"{setting}={value:g}"
-            yield Method(name, f"{against}, {name}", "sweeps", recipe, against, point=(setting, value))
+            yield ComparedMethod(name, f"{against}, {name}", "sweeps", recipe, against, point=(setting, value))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from misstep.evaluation.statistics import Bootstrap, estimated
-from misstep.evaluation.tables import lot, marked
+from misstep.evaluation.histories import marked
+from misstep.evaluation.seeds import seeded_hash
+from misstep.evaluation.statistics import Bootstrap, with_interval
 from misstep.quizzes.handout import OptionRole
 from misstep.quizzes.marks import MarkedScript
 from misstep.records import Distractor, InputError, Notice, Source, Verdict
@@ -21,7 +22,8 @@ CONTROL, TREATMENT = ARMS = ("control", "treatment")
 FEWEST_PAIRS = 2
 
 GROUPS = pl.Schema({"student": pl.String(), "arm": pl.String(), "pair": pl.Int64(), "past_error_rate": pl.Float64()})
-_SHARES = {
+# Each rate's numerator and denominator.
+_RATES = {
     "error_rate": ("wrong", "answered"),
     "abstain_rate": ("abstained", "answered"),
     "personal_rate": ("personal", "wrong"),
@@ -30,7 +32,7 @@ _SHARES = {
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    """One group's marked students and their responses. Rates are in per cent, and one that has no base is missing."""
+    """One group's marked students and their responses. Rates are in per cent. An undefined rate is left out."""
 
     students: int
     responses: int
@@ -39,7 +41,7 @@ class Arm:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class StudyResults:
     """`differences` are the treatment's rates less the control's. Intervals resample the matched pairs."""
 
     arms: Mapping[str, Arm]
@@ -57,73 +59,82 @@ def assign(history: History, seed: int) -> tuple[pl.DataFrame, list[Notice]]:
         raise InputError(
             f"A study needs {2 * FEWEST_PAIRS} students with past responses, and there are {len(rate)}. Add more."
         )
-    order, groups = sorted(rate, key=lambda student: (rate[student], lot(seed, student))), []
+    order, groups = sorted(rate, key=lambda student: (rate[student], seeded_hash(seed, student))), []
     for number, first in enumerate(range(0, len(order), 2), 1):
         pair = order[first : first + 2]
-        arms = ARMS if lot(seed, "coin", *pair) % 2 else ARMS[::-1]
+        arms = ARMS if seeded_hash(seed, "coin", *pair) % 2 else ARMS[::-1]
         groups += [(student, arm, number, round(rate[student], 1)) for student, arm in zip(pair, arms, strict=False)]
     unknown = [
-        Notice(f"student {each}", "in neither group, having no past responses.") for each in ids if each not in rate
+        Notice(f"student {student}", "in neither group, having no past responses.")
+        for student in ids
+        if student not in rate
     ]
     return pl.DataFrame(groups, GROUPS, orient="row"), unknown
 
 
 def quizzes(run: Run, groups: pl.DataFrame) -> dict[str, Run]:
     """A run for each arm. The control's has the teacher's own distractors, and nothing personal."""
-    usable = tuple(each for each in run.outcomes if each.group)
+    usable = tuple(outcome for outcome in run.outcomes if outcome.group)
     teachers = [
-        tuple(Distractor(text, None, None, Source.TEACHER) for text in each.question.distractors) for each in usable
+        tuple(Distractor(text, None, None, Source.TEACHER) for text in outcome.question.distractors)
+        for outcome in usable
     ]
 
-    def of(arm: str, whole: Run) -> Run:
-        own = pl.col("student").is_in(groups.filter(arm=arm)["student"].implode())
+    def for_arm(arm: str, whole: Run) -> Run:
+        in_arm = pl.col("student").is_in(groups.filter(arm=arm)["student"].implode())
         return replace(
-            whole, **{name: getattr(whole, name).filter(own) for name in ("students", "personal", "profiles")}
+            whole, **{name: getattr(whole, name).filter(in_arm) for name in ("students", "personal", "profiles")}
         )
 
     control = replace(
         run,
         settings=replace(run.settings, distractors=max(map(len, teachers), default=1)),
-        outcomes=tuple(replace(each, group=own, offered=own) for each, own in zip(usable, teachers, strict=True)),
+        outcomes=tuple(
+            replace(outcome, group=options, offered=options) for outcome, options in zip(usable, teachers, strict=True)
+        ),
         personal=PERSONAL.to_frame(),
     )
-    return {CONTROL: of(CONTROL, control), TREATMENT: of(TREATMENT, replace(run, outcomes=usable))}
+    return {CONTROL: for_arm(CONTROL, control), TREATMENT: for_arm(TREATMENT, replace(run, outcomes=usable))}
 
 
-def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[MarkedScript]], seed: int = 0) -> Findings:
+def measure(groups: pl.DataFrame, results: Mapping[str, Sequence[MarkedScript]], seed: int = 0) -> StudyResults:
     """The paper's three rates for each arm, from its marked scripts. Blanks and voided questions count for nothing."""
     tallies = [
         _tally(result for result in results[arm] if result.seat.student == student)
         for student, arm in groups["student", "arm"].iter_rows()
     ]
-    bootstrap, arms, drawn = Bootstrap(groups["pair"].to_list(), seed), {}, {}
+    bootstrap, arms, resampled = Bootstrap(groups["pair"].to_list(), seed), {}, {}
     for arm in ARMS:
         inside = (groups["arm"] == arm).to_numpy()
         sums = {
-            name: np.array([each[name] for each in tallies], np.float64) * inside
+            name: np.array([tally[name] for tally in tallies], np.float64) * inside
             for name in ("answered", "wrong", "abstained", "personal")
         }
-        if not (sat := sums["answered"] > 0).any():
+        if not (was_marked := sums["answered"] > 0).any():
             raise InputError(f"No answer of the {arm} group has been marked. Run `misstep mark` on its folder first.")
         rates = {}
-        for name, (part, base) in _SHARES.items():
+        for name, (part, base) in _RATES.items():
             if sums[base].any() and (arm, part) != (CONTROL, "personal"):
-                drawn[arm, name] = bootstrap.ratio(100 * sums[part], sums[base])
+                resampled[arm, name] = bootstrap.ratio(100 * sums[part], sums[base])
                 rates[name] = bootstrap.per_cent(sums[part] / np.maximum(sums[base], 1), sums[base])
-        past = round(float(groups["past_error_rate"].to_numpy()[sat].mean()), 1)
-        arms[arm] = Arm(int(sat.sum()), int(sums["answered"].sum()), past, rates)
+        past = round(float(groups["past_error_rate"].to_numpy()[was_marked].mean()), 1)
+        arms[arm] = Arm(int(was_marked.sum()), int(sums["answered"].sum()), past, rates)
     differences = {}
     for name, control in arms[CONTROL].rates.items():
-        treated, untreated, treatment = drawn[TREATMENT, name], drawn[CONTROL, name], arms[TREATMENT].rates[name]
-        found = estimated(treated[0] - untreated[0], treated[1] - untreated[1])
-        if found.low == found.high:  # resamples that all agree, as when nobody abstains, do not make it certain
-            found = Estimate(
-                found.value, round(treatment.low - control.high, 3), round(treatment.high - control.low, 3)
+        treated, untreated, treatment = (
+            resampled[TREATMENT, name],
+            resampled[CONTROL, name],
+            arms[TREATMENT].rates[name],
+        )
+        difference = with_interval(treated[0] - untreated[0], treated[1] - untreated[1])
+        if difference.low == difference.high:  # All resamples agree, as when nobody abstains. That is no certainty.
+            difference = Estimate(
+                difference.value, round(treatment.low - control.high, 3), round(treatment.high - control.low, 3)
             )
-        differences[name] = found
-    absent = sum(not each["answered"] for each in tallies)
+        differences[name] = difference
+    absent = sum(not tally["answered"] for tally in tallies)
     notices = (Notice(count(absent, "student"), "left out, having no marked answer."),) if absent else ()
-    return Findings(arms, differences, notices)
+    return StudyResults(arms, differences, notices)
 
 
 def _tally(results: Iterable[MarkedScript]) -> Counter[str]:

@@ -19,7 +19,7 @@ DIMENSIONS = 384
 
 
 def similarity(rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float32]:
-    """The cosine of each pair's embeddings. The first use downloads the embedding model."""
+    """The cosines of the texts' embeddings: [rows, columns]. The first use downloads the embedding model."""
     if not rows or not columns:
         return np.zeros((len(rows), len(columns)), np.float32)
     return _embed(rows) @ _embed(columns).T
@@ -31,7 +31,7 @@ def _embed(texts: Sequence[str]) -> NDArray[np.float32]:
 
 @lru_cache(maxsize=50_000)
 def _vector(text: str) -> NDArray[np.float32]:
-    # One at a time, because padding in a batch moves a vector a little, and results must not depend on company.
+    # Texts are embedded one at a time. In a batch, padding would make each vector depend slightly on the other texts.
     (vector,) = _model().embed(text)
     return np.asarray(vector, np.float32)
 

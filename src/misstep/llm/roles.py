@@ -5,24 +5,24 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from misstep.llm.client import Reply, Role, Text
+from misstep.llm.client import Reply, ReplyText, Role
 from misstep.records import Question, Step
 
 
-def _filled(text: str) -> str:
+def _not_blank(text: str) -> str:
     if not text:
         raise ValueError("blank")
     return text
 
 
-Filled = Annotated[Text, AfterValidator(_filled)]
+NonBlankText = Annotated[ReplyText, AfterValidator(_not_blank)]
 
 
 class Line(Reply):
     """A line of working, as a model writes it."""
 
-    work: Text
-    result: Filled
+    work: ReplyText
+    result: NonBlankText
 
     def step(self, misconception: str | None = None) -> Step:
         if not self.work or self.work == self.result:
@@ -34,7 +34,7 @@ class Line(Reply):
 
 
 class Concepts(Reply):
-    concepts: list[Filled] = Field(min_length=1)
+    concepts: list[NonBlankText] = Field(min_length=1)
 
 
 class Next(Line):
@@ -44,7 +44,7 @@ class Next(Line):
 
 
 class Mistake(Reply):
-    mistake: Text = ""
+    mistake: ReplyText = ""
 
 
 class WrongNext(Next, Mistake):
@@ -65,10 +65,10 @@ class Rating(Reply):
 
 
 class Summary(Reply):
-    misconception: Filled
+    misconception: NonBlankText
 
 
-class Prediction(Mistake):
+class PredictedWorking(Mistake):
     steps: list[Line] = Field(min_length=1)
 
 
@@ -77,7 +77,7 @@ EXPAND = Role("expand", Expansion, tokens=140)
 ROLLOUT = Role("rollout", Rollout, tokens=60)
 RATE = Role("rate", Rating, tokens=8)
 SUMMARISE = Role("summarise", Summary, tokens=30)
-PREDICT = Role("predict", Prediction, tokens=100)
+PREDICT = Role("predict", PredictedWorking, tokens=100)
 
 
 def stem(question: Question) -> str:

@@ -89,11 +89,11 @@ def estimate(questions: Sequence[Question], history: History, settings: Settings
     """About what `run` would send to its model with a cold cache. It sends nothing, and needs no key."""
     if settings.model is None:
         return Usage()
-    from misstep.llm.paper import plan
+    from misstep.llm.paper import paper_inputs
     from misstep.pipeline.model_cost import auto_cost, paper_cost
 
     if settings.method == "paper":
-        planned = plan(questions, history)
-        return paper_cost(planned.records, planned.wanted, settings)
+        inputs = paper_inputs(questions, history)
+        return paper_cost(inputs.records, inputs.wanted, settings)
     past, new, *_ = route(history, questions, replace(settings, model=None))
     return auto_cost(list(zip(past, responses_given(history), strict=True)), new, settings)

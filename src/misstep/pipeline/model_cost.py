@@ -8,7 +8,7 @@ from misstep.llm import roles
 from misstep.llm.auto.exploring import BRANCH, ENACT
 from misstep.llm.auto.translating import TRANSLATE, may_translate
 from misstep.llm.client import Role
-from misstep.llm.paper import Record
+from misstep.llm.paper import PastResponse
 from misstep.pipeline.assisting import Given, is_unread, unexplained
 from misstep.records import Question, Reasoning, Settings, Usage
 
@@ -21,7 +21,7 @@ PER_ITERATION: dict[Role[Any], float] = {roles.EXPAND: 0.4, roles.ROLLOUT: 0.7, 
 
 
 def paper_cost(
-    records: Mapping[str, Sequence[Record]], wanted: Collection[tuple[str, Question]], settings: Settings
+    records: Mapping[str, Sequence[PastResponse]], wanted: Collection[tuple[str, Question]], settings: Settings
 ) -> Usage:
     """An estimate for `run_paper`. Students with equal prototypes share calls, which it does not count on."""
     asked = {record.question for own in records.values() for record in own} | {question for _, question in wanted}

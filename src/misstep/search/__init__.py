@@ -2,20 +2,20 @@
 
 from misstep.search.drivers import drive, drive_async
 from misstep.search.mcts import Search, search
-from misstep.search.requests import Finish, HasResult, Propose, Rate, Reply, Request
-from misstep.search.tree import Finished, Node, Result
+from misstep.search.requests import Finish, HasResult, Propose, Rate, Request, SearchReply
+from misstep.search.tree import FinishedPath, SearchNode, SearchResult
 
 __all__ = [
     "Finish",
-    "Finished",
+    "FinishedPath",
     "HasResult",
-    "Node",
     "Propose",
     "Rate",
-    "Reply",
     "Request",
-    "Result",
     "Search",
+    "SearchNode",
+    "SearchReply",
+    "SearchResult",
     "drive",
     "drive_async",
     "search",

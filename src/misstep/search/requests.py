@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 
 class HasResult(Protocol):
-    """A step, as far as the search looks into it. A reasoner may keep whatever else it needs there."""
+    """A step. The search reads only its result, so a reasoner may add whatever else it needs."""
 
     @property
     def result(self) -> str:
@@ -18,7 +18,7 @@ S = TypeVar("S", bound=HasResult)
 
 @dataclass(frozen=True, slots=True)
 class Propose(Generic[S]):
-    """Reply with at most `breadth` next steps: the correct one and wrong ones. With none, the path is complete."""
+    """Reply with at most `breadth` next steps: the correct one and wrong ones. No steps end the path."""
 
     path: tuple[S, ...]
     breadth: int
@@ -39,4 +39,4 @@ class Rate(Generic[S]):
 
 
 Request = Propose[S] | Finish[S] | Rate[S]
-Reply = Sequence[S] | float | None
+SearchReply = Sequence[S] | float | None

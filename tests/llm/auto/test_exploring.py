@@ -1,7 +1,7 @@
 import pytest
 
 from misstep.llm.auto.exploring import enact, explore
-from misstep.llm.naming import STOPS_EARLY
+from misstep.llm.model_misconceptions import STOPS_EARLY
 from misstep.records import Question, Settings
 
 QUESTION = Question("Zwei Mengen haben 2 und 3 Elemente. Wie viele Relationen gibt es?", "64")

@@ -9,8 +9,8 @@ import pytest
 from model_server import ModelServer, Raw, completion
 from platformdirs import user_cache_path
 
-from misstep.llm.client import Call, wait, wrappers
-from misstep.llm.client.providers import opened
+from misstep.llm.client import ModelCall, wait, wrappers
+from misstep.llm.client.providers import open_provider
 from misstep.llm.roles import RATE
 from misstep.records import InputError, ModelSettings
 
@@ -92,7 +92,7 @@ def test_a_reply_that_the_first_release_saved_is_found(tmp_path):
         '"truncated": false, "refused": false, "cached": false}'
     )
     cache = wrappers.Cached(pytest.fail, tmp_path, ModelSettings(name="small"))
-    saved = asyncio.run(cache(Call(role="rate", instructions="Rate it.", prompt="{}", schema="{}", max_tokens=9)))
+    saved = asyncio.run(cache(ModelCall(role="rate", instructions="Rate it.", prompt="{}", schema="{}", max_tokens=9)))
     assert (saved.text, saved.input_tokens, saved.cached) == ("7", 12, True)
 
 
@@ -234,7 +234,7 @@ def test_an_unreachable_server_is_named():
 
 def test_connections_are_closed_before_their_event_loop(server):
     async def enter_and_leave():
-        async with opened(ModelSettings(name="small", base_url=server.url)) as provider:
+        async with open_provider(ModelSettings(name="small", base_url=server.url)) as provider:
             return provider.model.client
 
     assert asyncio.run(enter_and_leave()).is_closed()

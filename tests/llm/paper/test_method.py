@@ -2,7 +2,7 @@
 
 import pytest
 
-from misstep.llm.paper import Record, Stages, as_run, run_paper
+from misstep.llm.paper import PastResponse, Stages, as_run, run_paper
 from misstep.llm.roles import Line
 from misstep.records import Question, Reasoning, SearchSettings, Settings
 
@@ -11,10 +11,10 @@ KNOWN = Question("|A| = 1 and |B| = 1. How many relations are there from A to B?
 NEW = Question("|A| = 3 and |B| = 4. How many relations are there from A to B?", "4096", id="new", distractors=("7",))
 OTHER = Question("Name the capital of Peru.", "Lima", id="other")
 RECORDS = {
-    "Student 01": [Record(PAST, "9", False), Record(KNOWN, "2", True)],
-    "Student 02": [Record(PAST, "6", False)],
-    "Student 03": [Record(PAST, "6", False)],
-    "Student 04": [Record(PAST, "1000", False)],
+    "Student 01": [PastResponse(PAST, "9", False), PastResponse(KNOWN, "2", True)],
+    "Student 02": [PastResponse(PAST, "6", False)],
+    "Student 03": [PastResponse(PAST, "6", False)],
+    "Student 04": [PastResponse(PAST, "1000", False)],
 }
 FUNCTIONS, STOPS = "Counts functions instead of relations.", "Stops at the size of the Cartesian product."
 

@@ -9,13 +9,13 @@ from pydantic import Field
 from misstep.engine.paths import seeded
 from misstep.llm import roles
 from misstep.llm.auto.arithmetic import checked
-from misstep.llm.client import Client, Reply, Role, Text
-from misstep.llm.naming import STOPS_EARLY
+from misstep.llm.client import Client, Reply, ReplyText, Role
+from misstep.llm.model_misconceptions import STOPS_EARLY
 from misstep.llm.options import as_option, may_be_right
-from misstep.llm.roles import Filled, Line
+from misstep.llm.roles import Line, NonBlankText
 from misstep.reading import read_problem
 from misstep.records import Question, Settings
-from misstep.search import Finish, Propose, Request, Result, Search, drive_async, search
+from misstep.search import Finish, Propose, Request, Search, SearchResult, drive_async, search
 
 BELIEVABLE = 0.3
 STOPPING = 0.5
@@ -26,13 +26,13 @@ ENACTED = 0.7
 
 
 class Wrong(Reply):
-    mistake: Filled
+    mistake: NonBlankText
     steps: list[Line] = Field(min_length=1)
     likely: int = Field(ge=0, le=10)
 
 
 class Branches(Reply):
-    concept: Text
+    concept: ReplyText
     right: list[Line] = Field(min_length=1)
     wrong: list[Wrong]
 
@@ -96,7 +96,7 @@ class Survey:
     concept: str = ""
     right: tuple[Line, ...] = ()
     routes: list[Route] = field(default_factory=list)
-    tree: Result[Move] | None = None
+    tree: SearchResult[Move] | None = None
 
     def __post_init__(self) -> None:
         self.marker = read_problem(self.question).marker

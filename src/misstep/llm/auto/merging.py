@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from misstep.llm.embeddings import similarity
-from misstep.llm.naming import named
+from misstep.llm.model_misconceptions import named
 from misstep.records import Misconception
 
 SAME_MISCONCEPTION = 0.7

@@ -8,7 +8,7 @@ from misstep.engine.registry import Method, tasks
 from misstep.engine.rules.general.multi_step import full_groups, groups_needed
 from misstep.engine.rules.number.rounding import round_to
 from misstep.llm import roles
-from misstep.llm.client import Client, Reply, Role, Text
+from misstep.llm.client import Client, Reply, ReplyText, Role
 from misstep.maths import MathsError, Term, number, parse, show
 from misstep.maths import terms as t
 from misstep.reading import read_problem
@@ -24,7 +24,7 @@ WORDS_IN_A_STORY = 15
 
 
 class Translation(Reply):
-    expression: Text
+    expression: ReplyText
 
 
 TRANSLATE = Role("translate", Translation, tokens=25)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Call:
-    """One request. `schema` is JSON text. `scope` is never sent: it only keeps equal calls apart in the cache."""
+class ModelCall:
+    """One request. `schema` is JSON text. `scope` is never sent: it only keeps equal calls apart in the cache.
+
+    These fields, in this order, make up the cache key. A change to them makes users pay for their saved replies again.
+    """
 
     role: str
     instructions: str
@@ -33,12 +36,12 @@ class Completion:
 class Exchange:
     """A call and its reply, for the record."""
 
-    call: Call
+    call: ModelCall
     completion: Completion
 
 
-Send = Callable[[Call], Awaitable[Completion]]
-"""A model. It raises `LostError` where one call fails, and `InputError` where none can succeed."""
+Send = Callable[[ModelCall], Awaitable[Completion]]
+"""A model. It raises `LostError` if one call fails, and `InputError` if no call can succeed."""
 
 
 class LostError(Exception):

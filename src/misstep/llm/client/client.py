@@ -10,7 +10,7 @@ from typing import TypeVar
 from anyio.from_thread import start_blocking_portal
 from platformdirs import user_cache_path
 
-from misstep.llm.client.calls import Call, Completion, Exchange, LostError, Send, StoppedError
+from misstep.llm.client.calls import Completion, Exchange, LostError, ModelCall, Send, StoppedError
 from misstep.llm.client.replies import R, Role
 from misstep.llm.client.wrappers import Cached, Limited, Metered, Retried
 from misstep.records import ModelSettings, Notice, Progress, Usage, silent
@@ -20,23 +20,23 @@ K = TypeVar("K")
 
 
 class Client:
-    """A model with its cache and limits, and the account of one run. Equal calls are sent once, even with no cache."""
+    """A model with its cache and limits, for one run. Equal calls are sent once, even with no cache."""
 
     def __init__(self, send: Send, settings: ModelSettings, progress: Progress = silent) -> None:
         self.settings = settings
         self.progress = progress
         self.stopped = ""
-        """Why calls ceased before the work was done, if they did."""
+        """Why the client stopped asking before the work was done. It is empty if it did not stop."""
         self._meter = Metered(send, settings.max_calls)
         send = Limited(Retried(self._meter, settings.retries), asyncio.Semaphore(settings.concurrency))
         self._send = Cached(send, user_cache_path("misstep") / "replies", settings) if settings.cache else send
-        self._calls: dict[Call, asyncio.Future[Completion]] = {}
+        self._calls: dict[ModelCall, asyncio.Future[Completion]] = {}
         self._lost: Counter[tuple[str, str]] = Counter()
 
     async def ask(self, role: Role[R], facts: Mapping[str, object], *, place: str, scope: str = "") -> R | None:
-        """The model's reply to `facts`, or None if it is lost, which `notices` then lists under `place`.
+        """The model's reply to `facts`. If the call is lost, this returns None and `notices` lists it under `place`.
 
-        Only `facts` are sent. Calls with different `scope` share no reply.
+        Neither `place` nor `scope` is sent. Calls with different `scope` share no reply.
         """
         try:
             call = role.call(facts, scope)
@@ -62,7 +62,7 @@ class Client:
 
         if distinct:
             self.progress(stage, 0, len(distinct))
-        # Few items are open at once, so a run that is cut short leaves whole items rather than a piece of each.
+        # Only a few items are under way at once, so a run that is cut short has finished most of those it started.
         workers = [asyncio.create_task(worker()) for _ in range(self.settings.concurrency)]
         try:
             await asyncio.gather(*workers)
@@ -98,9 +98,9 @@ class Client:
 @asynccontextmanager
 async def connect(settings: ModelSettings, progress: Progress = silent) -> AsyncIterator[Client]:
     """A client for the model that the settings name, closed on leaving."""
-    from misstep.llm.client.providers import opened  # over a second to import
+    from misstep.llm.client.providers import open_provider  # It takes over a second to import.
 
-    async with opened(settings) as provider:
+    async with open_provider(settings) as provider:
         yield Client(provider, settings, progress)
 
 
@@ -108,7 +108,7 @@ def wait(work: Callable[[Client], Awaitable[T]], settings: ModelSettings, progre
     """Do `work` with a client and wait for it. It has its own thread, so the caller may be inside an event loop."""
     with start_blocking_portal() as portal:
         result = portal.start_task_soon(_connected, work, settings, progress)
-        # Once Polars is loaded, Ctrl-C no longer breaks into a wait that has no time limit.
+        # Once Polars is loaded, Ctrl-C cannot interrupt a wait that has no time limit, so this polls.
         while futures.wait([result], timeout=0.1).not_done:
             pass
         return result.result()

@@ -8,32 +8,33 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
-from pydantic_ai import exceptions as faults
+from pydantic_ai import exceptions as errors
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import ModelRequest, SystemPromptPart, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 
-from misstep.llm.client.calls import Call, Completion, LostError, SchemaRejectedError, TransientError
+from misstep.llm.client.calls import Completion, LostError, ModelCall, SchemaRejectedError, TransientError
 from misstep.records import InputError, ModelSettings
 
 KEY_VARIABLE = "MISSTEP_API_KEY"
-THINKING_TOKENS = 8_000  # a reasoning model's hidden tokens count against the limit on its reply
+THINKING_TOKENS = 8_000  # A reasoning model's hidden tokens count against the limit on its reply.
 
 
 @asynccontextmanager
-async def opened(settings: ModelSettings) -> AsyncIterator["Provider"]:
+async def open_provider(settings: ModelSettings) -> AsyncIterator["Provider"]:
     """A provider whose connections are closed on leaving, while their event loop still runs."""
     async with AsyncExitStack() as stack:
         model = await stack.enter_async_context(open_model(settings))
         if settings.base_url and model.provider:
-            await stack.enter_async_context(model.provider.client)  # the library closes only the clients that it makes
+            # The library closes only the clients that it made itself.
+            await stack.enter_async_context(model.provider.client)
         yield Provider(model, settings)
 
 
 def open_model(settings: ModelSettings) -> Model:
-    """The model that the settings name. It sends nothing, but a missing key or unknown provider raises `InputError`."""
+    """The model that the settings name. Nothing is sent. A missing key or unknown provider raises `InputError`."""
     if settings.base_url:
         return _compatible(settings.name, settings.base_url)
     if ":" not in settings.name:
@@ -43,7 +44,7 @@ def open_model(settings: ModelSettings) -> Model:
         )
     try:
         return infer_model(settings.name)
-    except (faults.UserError, ValueError, ImportError) as error:
+    except (errors.UserError, ValueError, ImportError) as error:
         # The library goes on to offer remedies in Python, which a user of Misstep cannot apply.
         cause = str(error).split(" or pass it via")[0].splitlines()[0].rstrip(".")
         raise InputError(f"Cannot use the model {settings.name}: {cause}.") from error
@@ -76,7 +77,7 @@ class Provider:
     schema_accepted: bool = False  # Some request with a JSON schema has been answered.
     schema_rejected: bool = False  # No more schemas are sent.
 
-    async def __call__(self, call: Call) -> Completion:
+    async def __call__(self, call: ModelCall) -> Completion:
         with_schema = not self.schema_rejected and self.model.profile.get("supports_json_schema_output", False)
         output = OutputObjectDefinition(json.loads(call.schema), name=call.role, strict=True)
         try:
@@ -89,11 +90,11 @@ class Provider:
                 ),
                 instrument=False,
             )
-        except faults.ContentFilterError:
+        except errors.ContentFilterError:
             return Completion(text="", refused=True)
-        except faults.ModelAPIError as error:
+        except errors.ModelAPIError as error:
             raise self._translated(error, with_schema=with_schema) from error
-        except faults.UnexpectedModelBehavior as error:
+        except errors.UnexpectedModelBehavior as error:
             raise LostError("the provider's reply could not be read") from error
         self.reached = True
         self.schema_accepted |= with_schema
@@ -106,49 +107,49 @@ class Provider:
             refused=response.finish_reason == "content_filter",
         )
 
-    def _request_settings(self, call: Call) -> RequestSettings:
+    def _request_settings(self, call: ModelCall) -> RequestSettings:
         thinks = self.model.profile.get("supports_thinking", False)
         settings = RequestSettings(
             max_tokens=self.settings.max_tokens or call.max_tokens + THINKING_TOKENS * thinks,
             request_timeout=self.settings.timeout,
-            timeout=self.settings.timeout + 1,  # the HTTP client's own limit must not come first
-            max_retries=0,  # the clients would otherwise retry twice, uncounted
+            timeout=self.settings.timeout + 1,  # The HTTP client's own limit must not come first.
+            max_retries=0,  # The providers' clients would otherwise retry twice, uncounted.
         )
         if self.settings.temperature is not None or not thinks:
             settings["temperature"] = self.settings.temperature or 0.0
         return settings
 
-    def _translated(self, error: faults.ModelAPIError, *, with_schema: bool) -> Exception:
+    def _translated(self, error: errors.ModelAPIError, *, with_schema: bool) -> Exception:
         """The error that says whether to retry the call, to go on without it, or to end the run."""
         name, address = self.settings.name, self.settings.base_url or self.model.base_url
         match error:
-            case faults.ModelAuthenticationError():
+            case errors.ModelAuthenticationError():
                 key = KEY_VARIABLE if self.settings.base_url else "the provider's API key"
                 return InputError(f"{address} refused the key for {name}. Check {key}.")
-            case faults.ModelNotFoundError():
+            case errors.ModelNotFoundError():
                 return InputError(f"{address} has no model {name}. Check the model's name and the address.")
-            case faults.ModelQuotaExceededError():
+            case errors.ModelQuotaExceededError():
                 return InputError(f"The account for {name} is out of credit. Top it up and run again to resume.")
-            case faults.ModelConnectionError(phase="connect") if not self.reached:
+            case errors.ModelConnectionError(phase="connect") if not self.reached:
                 return InputError(f"Cannot reach {address}. Check the address, and that the server is running.")
-            case faults.ModelInvalidResponseError() if not self.reached and self.settings.base_url:
+            case errors.ModelInvalidResponseError() if not self.reached and self.settings.base_url:
                 return InputError(f"{address} does not answer as a model's server. Check the address; most end in /v1.")
-            case faults.ModelInvalidResponseError() | faults.ModelEmptyResponseError():
+            case errors.ModelInvalidResponseError() | errors.ModelEmptyResponseError():
                 return TransientError("the provider's reply could not be read")
-            case faults.ModelContextWindowExceededError():
+            case errors.ModelContextWindowExceededError():
                 return LostError("its prompt is too long for the model")
-            case faults.ModelRequestRejectedError() if with_schema and not self.schema_accepted:
+            case errors.ModelRequestRejectedError() if with_schema and not self.schema_accepted:
                 # Many servers take no schema, and each prompt shows the shape anyway. This rejection may arrive after
                 # another call has been answered without a schema, so `reached` says nothing about it.
                 self.schema_rejected = True
                 return SchemaRejectedError("the server takes no JSON schema")
-            case faults.ModelRequestRejectedError() if not self.reached:
+            case errors.ModelRequestRejectedError() if not self.reached:
                 said = shorten(str(error.body), 200)
                 return InputError(f"{address} rejected the request for {name}: {said}. Check the model's name.")
-            case faults.ModelRequestRejectedError():
+            case errors.ModelRequestRejectedError():
                 return LostError("the provider rejected the request")
-            case faults.ModelRequestTimeout() | faults.ModelTimeoutError():
+            case errors.ModelRequestTimeout() | errors.ModelTimeoutError():
                 return TransientError(f"the model gave no reply in {self.settings.timeout:g} s (see --timeout)")
-            case faults.ModelHTTPError():
+            case errors.ModelHTTPError():
                 return TransientError(f"the provider answered with status {error.status_code}", error.retry_after)
         return TransientError("the connection to the model failed", error.retry_after)

@@ -1,4 +1,4 @@
-"""Cache, limit, retry and cap. Each is a `Send` made from another."""
+"""Wrappers that add a cache, a concurrency limit, retries and a cap on calls. Each is a `Send` round another."""
 
 import asyncio
 import json
@@ -10,7 +10,7 @@ from uuid import uuid4
 import msgspec
 import tenacity
 
-from misstep.llm.client.calls import Call, Completion, SchemaRejectedError, Send, StoppedError, TransientError
+from misstep.llm.client.calls import Completion, ModelCall, SchemaRejectedError, Send, StoppedError, TransientError
 from misstep.records import InputError, ModelSettings, Usage
 
 FIRST_WAIT = 0.5
@@ -20,13 +20,13 @@ FAILURES_IN_A_ROW = 10
 
 @dataclass
 class Cached:
-    """Keeps each reply in a file named after everything that shaped it, as soon as it arrives."""
+    """Saves each reply as soon as it arrives, in a file named by a hash of the call and the model's settings."""
 
     send: Send
     folder: Path
     settings: ModelSettings
 
-    async def __call__(self, call: Call) -> Completion:
+    async def __call__(self, call: ModelCall) -> Completion:
         model = self.settings
         identity = [model.name, model.base_url, model.temperature, model.repeat, model.max_tokens, astuple(call)]
         key = sha256(json.dumps(identity).encode()).hexdigest()
@@ -34,12 +34,12 @@ class Cached:
         try:
             return replace(msgspec.convert(json.loads(file.read_bytes()), Completion), cached=True)
         except (OSError, ValueError):
-            pass  # a missing or damaged entry is asked for again
+            pass  # A missing or damaged entry is asked for again.
         completion = await self.send(call)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             file.parent.mkdir(exist_ok=True)
-            draft = file.with_suffix(f".{uuid4().hex}")  # so that no other run reads half a file
+            draft = file.with_suffix(f".{uuid4().hex}")  # Another run must never read half a file.
             draft.write_text(json.dumps(asdict(completion)), "ascii")
             draft.replace(file)
         except OSError as error:
@@ -52,25 +52,25 @@ class Cached:
 
 @dataclass
 class Limited:
-    """Has only so many calls under way at once. One that is waiting to be retried keeps its place."""
+    """Limits the calls that are under way at once. A call that is waiting to be retried still counts."""
 
     send: Send
-    places: asyncio.Semaphore
+    semaphore: asyncio.Semaphore
 
-    async def __call__(self, call: Call) -> Completion:
-        async with self.places:
+    async def __call__(self, call: ModelCall) -> Completion:
+        async with self.semaphore:
             return await self.send(call)
 
 
 @dataclass
 class Retried:
-    """Sends a call again after a passing fault, and gives up on a provider that fails call after call."""
+    """Sends a call again after a transient error, and gives up on a provider that fails call after call."""
 
     send: Send
     retries: int
     failures: int = 0
 
-    async def __call__(self, call: Call) -> Completion:
+    async def __call__(self, call: ModelCall) -> Completion:
         if self.failures >= FAILURES_IN_A_ROW:
             raise StoppedError(f"the model failed {FAILURES_IN_A_ROW} calls in a row")
         retrying = tenacity.AsyncRetrying(
@@ -87,7 +87,7 @@ class Retried:
         self.failures = 0
         return completion
 
-    async def _try_once(self, call: Call) -> Completion:
+    async def _try_once(self, call: ModelCall) -> Completion:
         try:
             return await self.send(call)
         except SchemaRejectedError:
@@ -116,7 +116,7 @@ class Metered:
     cap: int | None
     usage: Usage = field(default_factory=Usage)
 
-    async def __call__(self, call: Call) -> Completion:
+    async def __call__(self, call: ModelCall) -> Completion:
         if self.cap is not None and self.usage.model_calls >= self.cap:
             raise StoppedError(f"the cap of {self.cap:,} calls was reached")
         self.usage = replace(self.usage, model_calls=self.usage.model_calls + 1)

@@ -2,10 +2,10 @@
 
 from misstep.llm.paper.method import (
     Brief,
-    Findings,
-    Held,
-    Predicted,
-    Record,
+    PaperResults,
+    PastResponse,
+    PrototypeEntry,
+    SimulatedAnswer,
     Stages,
     concepts_of,
     records_of,
@@ -13,20 +13,20 @@ from misstep.llm.paper.method import (
 )
 from misstep.llm.paper.reconstruction import Reconstruct, search_path, search_tree
 from misstep.llm.paper.results import as_run
-from misstep.llm.paper.running import explain_published, plan, run_published, vetted
+from misstep.llm.paper.verbs import explain_published, paper_inputs, run_published, vetted
 
 __all__ = [
     "Brief",
-    "Findings",
-    "Held",
-    "Predicted",
+    "PaperResults",
+    "PastResponse",
+    "PrototypeEntry",
     "Reconstruct",
-    "Record",
+    "SimulatedAnswer",
     "Stages",
     "as_run",
     "concepts_of",
     "explain_published",
-    "plan",
+    "paper_inputs",
     "records_of",
     "run_paper",
     "run_published",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from misstep.llm import roles
 from misstep.llm.client import Client
@@ -14,16 +15,16 @@ from misstep.reading import read_problem
 from misstep.records import Question, Settings, Step
 from misstep.records.history import History
 
-RELATED = 0.5
-"""The cosine below which the nearest stored concept is not retrieved."""
+LEAST_COSINE = 0.5
+"""The nearest stored concept is retrieved only if its cosine is at least this."""
 
-SHOWN = 12
-"""The most answers of each kind, right and wrong, that go into one summary. They are the latest."""
+ANSWERS_IN_A_SUMMARY = 12
+"""A summary is shown this many of the latest right answers at most, and as many wrong ones."""
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """A past response. Equal responses to a question are all spelt one way, so that they share one search."""
+class PastResponse:
+    """The paper's record. Equal responses to a question are all spelt one way, so that they share one search."""
 
     question: Question
     response: str
@@ -31,82 +32,82 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class PrototypeEntry:
     """An entry of a prototype: a concept, the misconception about it, and the wrong answers behind that."""
 
     concept: str
     misconception: str
-    evidence: tuple[Record, ...]
+    evidence: tuple[PastResponse, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Predicted:
-    """A student's simulated answer. `guide` is the entry of their prototype that it acts out, if any was retrieved."""
+class SimulatedAnswer:
+    """A student's predicted answer. `guide` is the entry of their prototype that it acts out, if any was retrieved."""
 
     answer: str
     mistake: str
     steps: tuple[Step, ...]
-    guide: Held | None = None
+    guide: PrototypeEntry | None = None
 
 
-Brief = Callable[[Client, Sequence[Record], Question], Awaitable[Mapping[str, object]]]
+Brief = Callable[[Client, Sequence[PastResponse], Question], Awaitable[Mapping[str, object]]]
 """What the predicting model is told about a student, given their records and the new question."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stages:
-    """The parts that a baseline swaps. A `brief` takes the place of prototypes and retrieval altogether."""
+    """The parts that a baseline swaps. A `brief` replaces both the prototypes and retrieval."""
 
     reconstruct: Reconstruct = search_path
     brief: Brief | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class PaperResults:
     """`paths` is by question and wrong response, and `predictions` by student and question. None marks a failure."""
 
     paths: Mapping[tuple[Question, str], Sequence[Line] | None]
-    prototypes: Mapping[str, tuple[Held, ...]]
-    predictions: Mapping[tuple[str, Question], Predicted | None]
+    prototypes: Mapping[str, tuple[PrototypeEntry, ...]]
+    predictions: Mapping[tuple[str, Question], SimulatedAnswer | None]
 
 
 async def run_paper(
     client: Client,
-    records: Mapping[str, Sequence[Record]],
+    records: Mapping[str, Sequence[PastResponse]],
     wanted: Iterable[tuple[str, Question]],
     settings: Settings,
     stages: Stages | None = None,
-) -> Findings:
+) -> PaperResults:
     """Predict a wrong answer for each `wanted` student and question, from each student's `records`, oldest first."""
     stages = stages or Stages()
     studied = {} if stages.brief else records
-    wrong = [(record.question, record.response) for own in studied.values() for record in own if not record.correct]
+    wrong = [(record.question, record.response) for record in chain(*studied.values()) if not record.correct]
     paths = await client.each("Searching", lambda pair: stages.reconstruct(client, *pair, settings), wrong)
     prototypes = await client.each(
-        "Summarising", lambda who: _prototype(client, records[who], paths, settings), studied
+        "Summarising", lambda student: _prototype(client, records[student], paths, settings), studied
     )
 
-    async def predict(pair: tuple[str, Question]) -> Predicted | None:
+    async def predict(pair: tuple[str, Question]) -> SimulatedAnswer | None:
         student, question = pair
         if stages.brief:
             return await _predict(client, question, await stages.brief(client, records.get(student, ()), question))
         guides = await _retrieve(client, prototypes.get(student, ()), question, settings)
-        return await _predict(client, question, {"misconceptions": [held.misconception for held in guides]}, guides)
+        return await _predict(client, question, {"misconceptions": [entry.misconception for entry in guides]}, guides)
 
-    return Findings(paths, prototypes, await client.each("Predicting", predict, wanted))
+    return PaperResults(paths, prototypes, await client.each("Predicting", predict, wanted))
 
 
-def records_of(history: History) -> dict[str, list[Record]]:
+def records_of(history: History) -> dict[str, list[PastResponse]]:
     """Each student's records, oldest first, with an empty list for a student who has none."""
     markers = [read_problem(question).marker for question in history.questions]
-    spellings: dict[tuple[int, object], Record] = {}
-    marked: dict[tuple[int, str], Record] = {}
+    spellings: dict[tuple[int, object], PastResponse] = {}
+    marked: dict[tuple[int, str], PastResponse] = {}
     for index, response in sorted(history.responses.select("question", "response").unique().rows()):
-        record = Record(history.questions[index], response, markers[index].is_right(response))
+        record = PastResponse(history.questions[index], response, markers[index].is_right(response))
         identity = (record.correct, markers[index].identity(response))
         marked[index, response] = spellings.setdefault((index, identity), record)
     students = history.students["student"].to_list()
-    records: dict[str, list[Record]] = {student: [] for student in students}
+    records: dict[str, list[PastResponse]] = {student: [] for student in students}
     in_order = history.responses.sort("time", maintain_order=True).select("student", "question", "response")
     for student, index, response in in_order.iter_rows():
         records[students[student]].append(marked[index, response])
@@ -120,35 +121,41 @@ async def concepts_of(client: Client, question: Question) -> list[str]:
 
 
 async def _topics(client: Client, question: Question, settings: Settings) -> list[str]:
-    """What a question is filed and retrieved under."""
+    """The texts under which a question is stored and retrieved: its concepts, or without those its stem."""
     return await concepts_of(client, question) if settings.concepts else [question.stem]
 
 
 async def _prototype(
     client: Client,
-    records: Sequence[Record],
+    records: Sequence[PastResponse],
     paths: Mapping[tuple[Question, str], Sequence[Line] | None],
     settings: Settings,
-) -> tuple[Held, ...]:
+) -> tuple[PrototypeEntry, ...]:
     """The paper's Equation 4, for each concept on which the student has an explained wrong answer."""
     explained = {record: path for record in records if (path := paths.get((record.question, record.response)))}
     if not explained:
         return ()
-    by_concept: dict[str, list[Record]] = defaultdict(list)
+    by_concept: dict[str, list[PastResponse]] = defaultdict(list)
     for record in dict.fromkeys(records):
         if record.correct or record in explained:
             for concept in await _topics(client, record.question, settings):
                 by_concept[concept].append(record)
     prototype = []
-    for concept, own in by_concept.items():
-        wrong = {record: explained[record] for record in [record for record in own if not record.correct][-SHOWN:]}
-        right = [record for record in own if record.correct][-SHOWN:]
-        if wrong and (text := await _summary(client, concept, wrong, right) if settings.summaries else _raw(wrong)):
-            prototype.append(Held(concept, text, tuple(wrong)))
-    return tuple(sorted(prototype, key=lambda held: -len(held.evidence)))
+    for concept, on_concept in by_concept.items():
+        right = [record for record in on_concept if record.correct][-ANSWERS_IN_A_SUMMARY:]
+        wrong = [record for record in on_concept if not record.correct][-ANSWERS_IN_A_SUMMARY:]
+        if not wrong:
+            continue
+        wrong_paths = {record: explained[record] for record in wrong}
+        text = await _summary(client, concept, wrong_paths, right) if settings.summaries else _raw_paths(wrong_paths)
+        if text:
+            prototype.append(PrototypeEntry(concept, text, tuple(wrong)))
+    return tuple(sorted(prototype, key=lambda entry: -len(entry.evidence)))
 
 
-async def _summary(client: Client, concept: str, wrong: Mapping[Record, Sequence[Line]], right: list[Record]) -> str:
+async def _summary(
+    client: Client, concept: str, wrong: Mapping[PastResponse, Sequence[Line]], right: list[PastResponse]
+) -> str:
     facts = {
         "concept": concept,
         "wrong": [
@@ -166,7 +173,7 @@ async def _summary(client: Client, concept: str, wrong: Mapping[Record, Sequence
     return reply.misconception if reply else ""
 
 
-def _raw(wrong: Mapping[Record, Sequence[Line]]) -> str:
+def _raw_paths(wrong: Mapping[PastResponse, Sequence[Line]]) -> str:
     return " | ".join(
         f"{roles.stem(record.question)}: {'; '.join(line.step().text for line in path)}"
         for record, path in wrong.items()
@@ -174,18 +181,18 @@ def _raw(wrong: Mapping[Record, Sequence[Line]]) -> str:
 
 
 async def _retrieve(
-    client: Client, prototype: Sequence[Held], question: Question, settings: Settings
-) -> tuple[Held, ...]:
+    client: Client, prototype: Sequence[PrototypeEntry], question: Question, settings: Settings
+) -> tuple[PrototypeEntry, ...]:
     """For each of the question's concepts, the entry whose concept is nearest, if it is near enough."""
     if not prototype:
         return ()
-    cosines = similarity(await _topics(client, question, settings), [held.concept for held in prototype])
-    return tuple(dict.fromkeys(prototype[int(row.argmax())] for row in cosines if row.max() >= RELATED))
+    cosines = similarity(await _topics(client, question, settings), [entry.concept for entry in prototype])
+    return tuple(dict.fromkeys(prototype[int(row.argmax())] for row in cosines if row.max() >= LEAST_COSINE))
 
 
 async def _predict(
-    client: Client, question: Question, student: Mapping[str, object], guides: tuple[Held, ...] = ()
-) -> Predicted | None:
+    client: Client, question: Question, student: Mapping[str, object], guides: tuple[PrototypeEntry, ...] = ()
+) -> SimulatedAnswer | None:
     """The paper's Equation 5. A prediction that is right is rejected."""
     facts = {"question": roles.stem(question), "key": question.key, "student": student}
     reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
@@ -193,7 +200,7 @@ async def _predict(
     if reply is None or not (answer := as_option(question, marker, reply.steps[-1].result)):
         return None
     if marker.identity(answer) in map(marker.identity, read_problem(question).avoid):
-        return None  # the stem's own mathematics comes to this, so it may be the key that is wrong
-    nearest = similarity([reply.mistake], [held.misconception for held in guides])
+        return None  # The stem itself works out to this answer, so the key may be the one that is wrong.
+    nearest = similarity([reply.mistake], [entry.misconception for entry in guides])
     guide = guides[int(nearest.argmax())] if guides else None
-    return Predicted(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)
+    return SimulatedAnswer(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)

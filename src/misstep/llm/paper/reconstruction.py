@@ -8,7 +8,7 @@ from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next
 from misstep.reading import read_problem
 from misstep.records import Question, Settings
-from misstep.search import Finish, Propose, Reply, Request, Result, drive_async, search
+from misstep.search import Finish, Propose, Request, SearchReply, SearchResult, drive_async, search
 
 Reconstruct = Callable[[Client, Question, str, Settings], Awaitable[Sequence[Line] | None]]
 """The working behind a wrong response to a question, or None if it is unexplained."""
@@ -20,12 +20,12 @@ async def search_path(client: Client, question: Question, response: str, setting
     return best.steps if best else None
 
 
-async def search_tree(client: Client, question: Question, response: str, settings: Settings) -> Result[Line]:
-    """One search, which shares no call with any other. The response is in its cache keys, and in no prompt."""
+async def search_tree(client: Client, question: Question, response: str, settings: Settings) -> SearchResult[Line]:
+    """Search for one response. It is part of every cache key, so searches share no call, but is in no prompt."""
     marker = read_problem(question).marker
     target = marker.identity(response)
 
-    async def answer(request: Request[Line]) -> Reply[Line]:
+    async def answer(request: Request[Line]) -> SearchReply[Line]:
         place = roles.place(question)
         facts = {"question": roles.stem(question), "steps": roles.working(request.path)}
         match request:
@@ -39,13 +39,13 @@ async def search_tree(client: Client, question: Question, response: str, setting
         rating = await client.ask(roles.RATE, facts, place=place, scope=response)
         return rating.plausibility / 10 if rating else 0.0
 
-    found = search(
+    tree_search = search(
         lambda text: marker.identity(text) == target,
         settings=settings.search,
         random=seeded(settings, question, response),
         is_final=_is_final,
     )
-    return await drive_async(found, answer)
+    return await drive_async(tree_search, answer)
 
 
 def _is_final(line: Line) -> bool:
@@ -53,7 +53,7 @@ def _is_final(line: Line) -> bool:
 
 
 def _distinct(lines: Sequence[Line]) -> list[Line]:
-    """A step that a model repeats would only be paid for again."""
+    """Drop the steps that the model repeated, because exploring one twice would only cost more calls."""
     first: dict[tuple[str, str], Line] = {}
     for line in lines:
         first.setdefault((line.work, line.result), line)

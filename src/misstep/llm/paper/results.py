@@ -1,4 +1,4 @@
-"""The paper's findings as a run. They have no probabilities."""
+"""The results of the paper's method, converted to a `Run`. The method gives no probabilities."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.llm.naming import named
-from misstep.llm.paper.method import Findings, Held, Predicted
+from misstep.llm.model_misconceptions import named
+from misstep.llm.paper.method import PaperResults, PastResponse, PrototypeEntry, SimulatedAnswer
 from misstep.problems import RIGHT, Marker
 from misstep.reading import read_problem
 from misstep.records import Distractor, Misconception, Question, Reasoning, Settings, Source, Step
@@ -16,34 +16,34 @@ from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 EVIDENCE_SHOWN = 5
 
 
-def as_run(findings: Findings, new: Sequence[Reasoning], settings: Settings) -> Run:
-    """Each student's prediction, then the group's most frequent ones, then the teacher's own options."""
-    named_so_far: dict[str, Misconception] = {}
+def as_run(results: PaperResults, new: Sequence[Reasoning], settings: Settings) -> Run:
+    """A student's distractors are their own prediction, then the class's most frequent ones, then the teacher's."""
+    misconceptions: dict[str, Misconception] = {}
     predicted: dict[Question, dict[str, Distractor]] = defaultdict(dict)
-    for (student, question), prediction in findings.predictions.items():
+    for (student, question), prediction in results.predictions.items():
         if prediction:
-            predicted[question][student] = _distractor(prediction, named_so_far)
+            predicted[question][student] = _distractor(prediction, misconceptions)
     outcomes, lines = [], {}
-    for vetted in new:
-        question = vetted.question
-        marker, own = read_problem(question).marker, predicted[question]
+    for reasoning in new:
+        question = reasoning.question
+        marker, by_student = read_problem(question).marker, predicted[question]
         teachers = [Distractor(text, None, None, Source.TEACHER) for text in question.distractors]
-        ranked = [] if vetted.fault else _distinct([*_by_frequency(own.values(), marker), *teachers], marker)
+        ranked = [] if reasoning.fault else _distinct([*_by_frequency(by_student.values(), marker), *teachers], marker)
         group = tuple(ranked[: settings.distractors])
-        for student in findings.prototypes:
-            first = [own[student]] if student in own else []
+        for student in results.prototypes:
+            first = [by_student[student]] if student in by_student else []
             lines[student, question.id] = _distinct([*first, *group], marker)[: settings.distractors]
-        few = "The model gave too few different wrong answers." if len(group) < settings.distractors else ""
-        offered = {each.text: each for each in reversed([*group, *own.values()])}
-        note = vetted.fault or vetted.note or few
+        too_few = "The model gave too few different wrong answers." if len(group) < settings.distractors else ""
+        offered = {distractor.text: distractor for distractor in reversed([*group, *by_student.values()])}
+        note = reasoning.fault or reasoning.note or too_few
         outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], note))
     personal = [
-        (student, asked.question.id, [_fields(each) for each in lines[student, asked.question.id]])
-        for student in findings.prototypes
-        for asked in new
+        (student, reasoning.question.id, list(map(_fields, lines[student, reasoning.question.id])))
+        for student in results.prototypes
+        for reasoning in new
     ]
-    profiles = [(student, _profile(prototype, named_so_far)) for student, prototype in findings.prototypes.items()]
-    paths = {(question.id, question.stem, response): path for (question, response), path in findings.paths.items()}
+    profiles = [(student, _profile(prototype, misconceptions)) for student, prototype in results.prototypes.items()]
+    paths = {(question.id, question.stem, response): path for (question, response), path in results.paths.items()}
 
     def working(question_id: str, stem: str, response: str, misconception: str) -> tuple[Step, ...]:
         return tuple(line.step() for line in paths.get((question_id, stem, response)) or ())
@@ -53,53 +53,67 @@ def as_run(findings: Findings, new: Sequence[Reasoning], settings: Settings) -> 
         outcomes=tuple(outcomes),
         personal=pl.DataFrame(personal, PERSONAL, orient="row"),
         profiles=pl.DataFrame(profiles, PROFILES, orient="row"),
-        misconceptions=named_so_far,
+        misconceptions=misconceptions,
         working=working,
     )
 
 
-def _id(name: str, concept: str, named_so_far: dict[str, Misconception]) -> str:
+def _register(name: str, concept: str, misconceptions: dict[str, Misconception]) -> Misconception:
+    """The misconception with this name, which is added to `misconceptions` if it is new."""
     misconception = named(name, concept)
-    return named_so_far.setdefault(misconception.id, misconception).id
+    return misconceptions.setdefault(misconception.id, misconception)
 
 
-def _distractor(prediction: Predicted, named_so_far: dict[str, Misconception]) -> Distractor:
+def _distractor(prediction: SimulatedAnswer, misconceptions: dict[str, Misconception]) -> Distractor:
     if guide := prediction.guide:
-        misconception = _id(guide.misconception, guide.concept, named_so_far)
-        return Distractor(prediction.answer, None, misconception, Source.STUDENT, prediction.steps)
-    unguided = _id(prediction.mistake, "", named_so_far) if prediction.mistake else None
-    return Distractor(prediction.answer, None, unguided, Source.MODEL, prediction.steps)
+        misconception = _register(guide.misconception, guide.concept, misconceptions)
+        return Distractor(prediction.answer, None, misconception.id, Source.STUDENT, prediction.steps)
+    mistake_id = _register(prediction.mistake, "", misconceptions).id if prediction.mistake else None
+    return Distractor(prediction.answer, None, mistake_id, Source.MODEL, prediction.steps)
 
 
 def _by_frequency(personal: Iterable[Distractor], marker: Marker) -> list[Distractor]:
-    """The paper's group level. Ties go by text, so that the order of students decides nothing."""
-    equal: dict[Hashable, list[Distractor]] = defaultdict(list)
-    for each in sorted(personal, key=lambda each: (each.source != Source.STUDENT, each.text, each.misconception or "")):
-        equal[marker.identity(each.text)].append(each)
-    commonest = [same[0] for same in sorted(equal.values(), key=lambda same: -len(same))]
-    return [replace(each, source=Source.CLASS) if each.source == Source.STUDENT else each for each in commonest]
+    """The paper's group distractors, the most frequent first. Ties go by text, so students' order decides nothing."""
+
+    def tie_break(distractor: Distractor) -> tuple[bool, str, str]:
+        return distractor.source != Source.STUDENT, distractor.text, distractor.misconception or ""
+
+    by_identity: dict[Hashable, list[Distractor]] = defaultdict(list)
+    for distractor in sorted(personal, key=tie_break):
+        by_identity[marker.identity(distractor.text)].append(distractor)
+    return [
+        replace(first, source=Source.CLASS) if first.source == Source.STUDENT else first
+        for first, *_ in sorted(by_identity.values(), key=len, reverse=True)
+    ]
 
 
 def _distinct(distractors: Iterable[Distractor], marker: Marker) -> list[Distractor]:
+    """The first of each set of equal distractors, without any that is a right answer."""
     first: dict[Hashable, Distractor] = {}
-    for each in distractors:
-        first.setdefault(marker.identity(each.text), each)
-    return [each for identity, each in first.items() if identity != RIGHT]
+    for distractor in distractors:
+        first.setdefault(marker.identity(distractor.text), distractor)
+    return [distractor for identity, distractor in first.items() if identity != RIGHT]
 
 
-def _fields(each: Distractor) -> dict[str, object]:
-    return {"text": each.text, "probability": None, "misconception": each.misconception, "source": each.source.value}
+def _fields(distractor: Distractor) -> dict[str, object]:
+    return {
+        "text": distractor.text,
+        "probability": None,
+        "misconception": distractor.misconception,
+        "source": distractor.source.value,
+    }
 
 
-def _profile(prototype: Sequence[Held], named_so_far: dict[str, Misconception]) -> list[dict[str, object]]:
-    entries: dict[str, dict[str, object]] = {}
-    for held in prototype:
-        found = named_so_far[_id(held.misconception, held.concept, named_so_far)]
-        evidence = [
-            {"question_id": asked.id, "question": asked.stem, "answer": asked.key, "response": record.response}
-            for record in held.evidence[-EVIDENCE_SHOWN:]
-            for asked in [record.question]
-        ]
-        entry = {"id": found.id, "name": found.name, "concept": held.concept, "probability": None}
-        entries.setdefault(found.id, {**entry, "evidence": evidence})
-    return list(entries.values())
+def _profile(prototype: Sequence[PrototypeEntry], misconceptions: dict[str, Misconception]) -> list[dict[str, object]]:
+    rows: dict[str, dict[str, object]] = {}
+    for entry in prototype:
+        misconception = _register(entry.misconception, entry.concept, misconceptions)
+        evidence = list(map(_evidence, entry.evidence[-EVIDENCE_SHOWN:]))
+        row = {"id": misconception.id, "name": misconception.name, "concept": entry.concept, "probability": None}
+        rows.setdefault(misconception.id, {**row, "evidence": evidence})
+    return list(rows.values())
+
+
+def _evidence(record: PastResponse) -> dict[str, str]:
+    question = record.question
+    return {"question_id": question.id, "question": question.stem, "answer": question.key, "response": record.response}

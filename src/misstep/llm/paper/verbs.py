@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from misstep.llm.client import Client, wait
-from misstep.llm.naming import STOPS_EARLY, named
+from misstep.llm.model_misconceptions import STOPS_EARLY, named
 from misstep.llm.options import stands_alone
-from misstep.llm.paper.method import Record, records_of, run_paper
+from misstep.llm.paper.method import PastResponse, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
 from misstep.llm.roles import Line, Next, WrongNext
@@ -21,40 +21,42 @@ ANYONE = ""
 """Stands for a student about whom nothing is known, so that a class with no wrong answers still has distractors."""
 
 
-class Plan(NamedTuple):
-    """What a run will ask about. `past` and `new` hold no paths: only each question's key and any fault in it."""
+class PaperInputs(NamedTuple):
+    """What a run will ask about. `past` and `new` hold each question's key and any fault in it, but no paths."""
 
     past: list[Reasoning]
     new: list[Reasoning]
-    records: dict[str, list[Record]]
+    records: dict[str, list[PastResponse]]
     wanted: list[tuple[str, Question]]
 
 
-def plan(questions: Sequence[Question], history: History) -> Plan:
+def paper_inputs(questions: Sequence[Question], history: History) -> PaperInputs:
     """Leave out the questions that contradict their keys, and the students who have given no wrong answer."""
-    past, new = [vetted(each) for each in history.questions], [vetted(each) for each in questions]
-    faulty = {each.question for each in past if each.fault}
+    past, new = list(map(vetted, history.questions)), list(map(vetted, questions))
+    faulty = {reasoning.question for reasoning in past if reasoning.fault}
+    with_keys = replace(history, questions=tuple(reasoning.question for reasoning in past))
     records = {
-        student: [record for record in own if record.question not in faulty]
-        for student, own in records_of(replace(history, questions=tuple(each.question for each in past))).items()
+        student: [record for record in responses if record.question not in faulty]
+        for student, responses in records_of(with_keys).items()
     }
-    erring = [student for student, own in records.items() if not all(record.correct for record in own)] or [ANYONE]
-    usable = [each.question for each in new if not each.fault and stands_alone(each.question)]
-    return Plan(past, new, records, [(student, question) for question in usable for student in erring])
+    students = [student for student in records if not all(record.correct for record in records[student])] or [ANYONE]
+    usable = [reasoning.question for reasoning in new if not reasoning.fault and stands_alone(reasoning.question)]
+    return PaperInputs(past, new, records, [(student, question) for question in usable for student in students])
 
 
 def vetted(question: Question) -> Reasoning:
     """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
-    found = read_problem(question)
-    note = found.note if stands_alone(found.question) else "Another answer might be right too, so no option was added."
-    return Reasoning(found.question, fault=found.fault, note=note)
+    problem = read_problem(question)
+    has_one_answer = stands_alone(problem.question)
+    note = problem.note if has_one_answer else "Another answer might be right too, so no option was added."
+    return Reasoning(problem.question, fault=problem.fault, note=note)
 
 
 def run_published(
     questions: Sequence[Question], history: History, settings: Settings, model: ModelSettings, progress: Progress
 ) -> Run:
     """Both stages for a whole class."""
-    past, new, records, wanted = plan(questions, history)
+    past, new, records, wanted = paper_inputs(questions, history)
 
     async def work(client: Client) -> Run:
         return replace(

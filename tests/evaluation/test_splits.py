@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from made_up_log import MONDAY, SUMS, log
 
 from misstep.evaluation.methods import catalogue
-from misstep.evaluation.running import Runner
-from misstep.evaluation.scoring import Scorer
-from misstep.evaluation.splitting import shortened, split_responses
+from misstep.evaluation.runner import Runner
+from misstep.evaluation.scorer import Scorer
+from misstep.evaluation.splits import shortened, split_responses
 from misstep.formats.history import read_history
 from misstep.records import Settings
 
@@ -35,12 +35,12 @@ def scored(split, number):
     """What each method is scored on in one fold, after all the folds have run and had their chance to leak."""
     methods = catalogue(Settings(), split.folds, {}, {"history": [2]})
     runner, scorer = Runner(), Scorer(split, 0)
-    attempt = cache(lambda recipe: runner.attempt(recipe, split.folds))
+    result_of = cache(lambda recipe: runner.run(recipe, split.folds))
     return {
         (method.name, case.pair): predictions
         for method in methods
         if not method.left_out
-        for case, predictions in zip(split.cases, scorer.draws(method, attempt(method.recipe)), strict=True)
+        for case, predictions in zip(split.cases, scorer.by_case(method, result_of(method.recipe)), strict=True)
         if case.pair in split.folds[number].wanted
     }
 

@@ -1,4 +1,4 @@
-"""Hiding responses. A method is handed a `Fold`, which holds no hidden answer; only scoring sees a `Case`."""
+"""Splits hide responses. A method is given a `Fold`, which holds no hidden answer. Only the scorer sees a `Case`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,16 +8,17 @@ from typing import Literal, NamedTuple, get_args
 
 import polars as pl
 
+from misstep.evaluation.histories import marked, with_responses
+from misstep.evaluation.seeds import seeded_hash
 from misstep.evaluation.suitability import needs_its_options
-from misstep.evaluation.tables import lot, marked, only
 from misstep.problems.abstaining import abstains
 from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Question
 from misstep.records.history import History
 from misstep.reports.wording import count
 
-Kind = Literal["time", "question", "response"]
-KINDS = get_args(Kind)
+SplitKind = Literal["time", "question", "response"]
+SPLIT_KINDS = get_args(SplitKind)
 
 HIDDEN_SHARE = 0.3
 """The share of a student's responses that a split by time hides, as nearly as their distinct times allow."""
@@ -55,7 +56,7 @@ class Fold:
 class Case(NamedTuple):
     """What a prediction is scored against: a student's wrong answer, or for `GROUP` the teacher's distractors.
 
-    `fold` is the place of the fold that hides it, and `past` is how many of the student's responses that fold shows.
+    `fold` is the index of the fold that hides it. `past` counts the student's responses that are visible in that fold.
     """
 
     student: str
@@ -81,23 +82,18 @@ class Split:
 
 
 def split_responses(
-    history: History, *, kind: Kind | None = None, seed: int = 0, records: int | None = None, options: bool = False
+    history: History, *, kind: SplitKind | None = None, seed: int = 0, records: int | None = None, options: bool = False
 ) -> Split:
-    """Hide responses by time if most have one, and else by question. The wrong ones, or so many `records`, are scored.
+    """Hide some responses. With no `kind`, they are split by time if the log has times, and otherwise by question.
 
-    What is hidden never depends on what was answered. A hidden question loses the teacher's options, unless it needs
-    them or `options` is set.
+    The hidden wrong answers are scored, or a sample of `records` of them. What is hidden never depends on what was
+    answered. A hidden question loses the teacher's options, unless it needs them or `options` is set.
     """
     history, rows, notices = marked(history)
-    how = (
-        _HOW[kind]
-        if kind
-        else _HOW["time"]
-        if has_times(rows)
-        else f"The log’s times give no order. {_HOW['question']}"
-    )
-    kind = kind or ("time" if has_times(rows) else "question")
-    rows = with_twins(history, rows)
+    is_fallback = kind is None and not has_times(rows)
+    kind = kind or ("question" if is_fallback else "time")
+    how = f"The log’s times give no order. {_HOW[kind]}" if is_fallback else _HOW[kind]
+    rows = _with_twins(history, rows)
     if kind == "time":
         if untimed := rows["time"].null_count():
             notices.append(Notice("responses", "left out, as they have no time to split them by.", untimed))
@@ -109,29 +105,35 @@ def split_responses(
         notices.append(Notice("responses", "not scored, as the student had met the question before.", int(again)))
     scored = scored.filter(~pl.col("again"))
     _check_size(scored, rows, kind)
-    students, asked = history.students["student"].to_list(), _as_asked(history.questions, options)
+    students, asked = history.students["student"].to_list(), _as_asked(history.questions, options=options)
     if records is not None:
-        lots = [lot(seed, students[who], asked[place].id) for who, place in scored["student", "question"].iter_rows()]
-        scored = scored.sort(pl.Series(lots), maintain_order=True).head(records)
+        draws = [
+            seeded_hash(seed, students[student], asked[place].id)
+            for student, place in scored["student", "question"].iter_rows()
+        ]
+        scored = scored.sort(pl.Series(draws), maintain_order=True).head(records)
 
     folds: list[Fold] = []
     cases: list[Case] = []
-    for (number,), own in scored.sort("fold", "student", "question", "response").group_by("fold", maintain_order=True):
+    scored = scored.sort("fold", "student", "question", "response")
+    for (number,), in_fold in scored.group_by("fold", maintain_order=True):
         is_hidden = pl.col("fold").eq_missing(number)
         seen, hidden = rows.filter(~is_hidden), rows.filter(is_hidden & (pl.col("verdict") != "unusable"))
         past = Counter(dict(seen["student"].value_counts().iter_rows()))
-        found = [
-            Case(students[who], asked[place], (response,), len(folds), past[who])
-            for who, place, response in own["student", "question", "response"].iter_rows()
+        fold_cases = [
+            Case(students[student], asked[place], (response,), len(folds), past[student])
+            for student, place, response in in_fold["student", "question", "response"].iter_rows()
         ]
         questions = tuple(asked[place] for place in hidden["question"].unique().sort())
-        folds.append(Fold(only(history, seen), questions, tuple(dict.fromkeys(case.pair for case in found))))
-        cases += found
+        folds.append(
+            Fold(with_responses(history, seen), questions, tuple(dict.fromkeys(case.pair for case in fold_cases)))
+        )
+        cases += fold_cases
     return Split(kind, how, tuple(folds), tuple(cases), tuple(notices))
 
 
 def split_distractors(questions: Sequence[Question], history: History) -> Split:
-    """Hide teachers' distractors, and with them any student's answer to the same question, which may be one of them."""
+    """Hide teachers' distractors. Students' answers to the same questions are hidden too, as they may reveal them."""
     cases, reasons = [], Counter[str]()
     for question in questions:
         marker = read_problem(question).marker
@@ -148,14 +150,14 @@ def split_distractors(questions: Sequence[Question], history: History) -> Split:
             "with the teacher's wrong options in the columns distractor_1, distractor_2 and distractor_3."
         )
     hidden = {(case.question.stem, case.question.key) for case in cases}
-    twins = [place for place, each in enumerate(history.questions) if (each.stem, each.key) in hidden]
-    seen = only(history, history.responses.filter(~pl.col("question").is_in(twins)))
+    twins = [place for place, question in enumerate(history.questions) if (question.stem, question.key) in hidden]
+    seen = with_responses(history, history.responses.filter(~pl.col("question").is_in(twins)))
     fold = Fold(seen, tuple(case.question for case in cases), tuple(case.pair for case in cases))
     return Split("distractors", "Each question is given with its key alone.", (fold,), tuple(cases), notices)
 
 
 def is_studied(question_id: str) -> bool:
-    """Whether a bank's question is in the half that rules and weights may come from. The other half measures them."""
+    """Whether a bank's question is in the half that rules and weights are fitted to. The other half is for testing."""
     return sha256(question_id.encode()).digest()[0] % 2 == 0
 
 
@@ -165,8 +167,11 @@ def has_times(rows: pl.DataFrame) -> bool:
     return bool(rows.height) and bool(rows.select(ordered.fill_null(False).mean() > 0.5).item())
 
 
-def with_twins(history: History, rows: pl.DataFrame) -> pl.DataFrame:
-    """Responses with a `twin` number, which questions share if they have one id or read the same."""
+def _with_twins(history: History, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add the column `twin`, a number that questions share if they have the same id or the same content.
+
+    Twins of twins are twins, so the groups are found by union-find.
+    """
     first: dict[object, int] = {}
     twins = list(range(len(history.questions)))
 
@@ -175,8 +180,8 @@ def with_twins(history: History, rows: pl.DataFrame) -> pl.DataFrame:
             place = twins[place]
         return place
 
-    for place, each in enumerate(history.questions):
-        for name in (each.id, (each.stem, each.key, each.expression, each.pictures)):
+    for place, question in enumerate(history.questions):
+        for name in (question.id, (question.stem, question.key, question.expression, question.pictures)):
             low, high = sorted((root(first.setdefault(name, place)), root(place)))
             twins[high] = low
     roots = pl.Series([root(place) for place in range(len(twins))], dtype=pl.UInt32)
@@ -184,43 +189,49 @@ def with_twins(history: History, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_time(rows: pl.DataFrame) -> pl.DataFrame:
-    """Responses with whether each is `later` than its student's cut, and whether it is then to a question met `again`.
+    """Cut each student's responses in two by time, and add the columns `later` and `again`.
 
-    Responses that share a time stay on one side, and a student's first are always past.
+    `later` is true after the cut. `again` is true for a later response to a question that the student answered before
+    the cut. Responses that share a time stay on one side, and a student's earliest responses are never later.
     """
     time, before = pl.col("time"), pl.col("before")
-    off = pl.when(before > 0).then((before - (1 - HIDDEN_SHARE)).abs())
+    distance = pl.when(before > 0).then((before - (1 - HIDDEN_SHARE)).abs())
     return (
         rows.with_columns(before=((time.rank("min") - 1) / pl.len()).over("student"))
-        .with_columns(later=(time >= time.filter(off == off.min()).max()).over("student").fill_null(False))
+        .with_columns(later=(time >= time.filter(distance == distance.min()).max()).over("student").fill_null(False))
         .with_columns(again=pl.col("later") & (~pl.col("later")).any().over("student", "question"))
         .drop("before")
     )
 
 
 def shortened(fold: Fold, length: int, seed: int) -> Fold:
-    """The fold with each student's latest responses only. Where times do not say which those are, lots do."""
+    """The fold with only each student's latest `length` responses. Equal or missing times are ordered at random."""
     history, rows = fold.history, fold.history.responses
     students = history.students["student"].to_list()
-    lots = [lot(seed, students[who], history.questions[place].id) for who, place in rows["student", "question"].rows()]
-    age = pl.struct(pl.col("time").to_physical().fill_null(0), pl.lit(pl.Series("lot", lots, pl.Int64)))
+    draws = [
+        seeded_hash(seed, students[student], history.questions[place].id)
+        for student, place in rows["student", "question"].rows()
+    ]
+    age = pl.struct(pl.col("time").to_physical().fill_null(0), pl.lit(pl.Series("draw", draws, pl.Int64)))
     rows = rows.with_columns(age=age).filter(pl.col("age").rank("ordinal", descending=True).over("student") <= length)
-    return replace(fold, history=only(history, rows))
+    return replace(fold, history=with_responses(history, rows))
 
 
-def _folds(history: History, rows: pl.DataFrame, kind: Kind, seed: int) -> pl.Series:
+def _folds(history: History, rows: pl.DataFrame, kind: SplitKind, seed: int) -> pl.Series:
     ids, students = [question.id for question in history.questions], history.students["student"].to_list()
     if kind == "response":
-        lots = (lot(seed, students[who], ids[twin]) for who, twin in rows["student", "twin"].iter_rows())
-        return pl.Series([each % RESPONSE_FOLDS for each in lots], dtype=pl.Int64)
-    order = sorted(rows["twin"].unique(), key=lambda twin: lot(seed, ids[twin]))
+        draws = (
+            seeded_hash(seed, students[student], ids[twin]) for student, twin in rows["student", "twin"].iter_rows()
+        )
+        return pl.Series([draw % RESPONSE_FOLDS for draw in draws], dtype=pl.Int64)
+    order = sorted(rows["twin"].unique(), key=lambda twin: seeded_hash(seed, ids[twin]))
     return rows["twin"].replace_strict(
         {twin: n % QUESTION_FOLDS for n, twin in enumerate(order)}, return_dtype=pl.Int64
     )
 
 
-def _as_asked(questions: Sequence[Question], options: bool) -> list[Question]:
-    """Questions as a method is asked them. Each variant gets an id of its own."""
+def _as_asked(questions: Sequence[Question], *, options: bool) -> list[Question]:
+    """The questions in the form that a method is given. Each variant gets an id of its own."""
     ids = Counter(question.id for question in questions)
     return [
         replace(
@@ -231,7 +242,7 @@ def _as_asked(questions: Sequence[Question], options: bool) -> list[Question]:
     ]
 
 
-def _check_size(scored: pl.DataFrame, rows: pl.DataFrame, kind: Kind) -> None:
+def _check_size(scored: pl.DataFrame, rows: pl.DataFrame, kind: SplitKind) -> None:
     students, questions = scored["student"].n_unique(), rows["twin"].n_unique()
     if students < FEWEST_STUDENTS or scored.height < FEWEST_CASES or questions < 2:
         other = ", or pass --split question" * (kind == "time")

@@ -1,0 +1,82 @@
+"""Runs recipes. They share their reasoning, and one cap on model calls."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from misstep.evaluation.methods import Recipe
+from misstep.evaluation.predictions import CachedPipeline, Prediction, RecipeResult, by_function
+from misstep.evaluation.splits import Fold, shortened
+from misstep.parallel import without_collecting
+from misstep.records import ModelSettings, Progress, Question, Usage, silent
+
+Ratings = dict[tuple[Question, Prediction], tuple[int, int]]
+"""The plausibility and the coherence of each prediction, from 1 to 5."""
+
+
+@dataclass
+class Runner:
+    """`sent` counts the requests to every model so far. `judging` records the judge's calls."""
+
+    repeats: int = 1
+    progress: Progress = silent
+    sent: Usage = field(default_factory=Usage)
+    judging: RecipeResult = field(default_factory=RecipeResult)
+    _pipeline: CachedPipeline = field(default_factory=CachedPipeline)
+
+    def run(self, recipe: Recipe, folds: Sequence[Fold]) -> RecipeResult:
+        """A recipe's predictions for every fold. A recipe is repeated only if it asks a model."""
+        started, folds = time.perf_counter(), _with_history_limit(recipe, folds)
+        if recipe.function:
+            result = by_function(recipe.function, folds)
+        elif recipe.settings.model:
+            result = self._run_with_model(recipe, recipe.settings.model, folds)
+        else:
+            pipeline, settings = self._pipeline, recipe.settings
+            with without_collecting():
+                result = RecipeResult(
+                    [[pipeline.rank(fold, *pipeline.reason(fold, settings), settings) for fold in folds]]
+                )
+        result.seconds = time.perf_counter() - started
+        return result
+
+    def estimate(self, recipe: Recipe, folds: Sequence[Fold]) -> Usage:
+        """About what `run` would send with a cold cache."""
+        if recipe.settings.model is None:
+            return Usage()
+        from misstep.evaluation.model_methods import estimate
+
+        return sum([estimate(recipe, _with_history_limit(recipe, folds), self._pipeline)] * self.repeats, Usage())
+
+    def judge(self, model: ModelSettings, predictions: Sequence[tuple[Question, Prediction]]) -> Ratings:
+        """The judge's ratings. A prediction whose rating was lost is left out."""
+        from misstep.evaluation.model_methods import judge, run_and_record
+
+        ratings = run_and_record(partial(judge, predictions), self._capped(model), self.judging, self.progress)
+        self.sent += self.judging.sent
+        return ratings
+
+    def _run_with_model(self, recipe: Recipe, model: ModelSettings, folds: Sequence[Fold]) -> RecipeResult:
+        from misstep.evaluation.model_methods import predict, run_and_record
+
+        result, sent_before = RecipeResult(), self.sent
+        for repeat in range(self.repeats):
+            seeded = replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + repeat))
+            this_repeat = replace(self._capped(model), repeat=model.repeat + repeat)
+            result.repeats.append(
+                run_and_record(partial(predict, seeded, folds, self._pipeline), this_repeat, result, self.progress)
+            )
+            self.sent = sent_before + result.sent
+        return result
+
+    def _capped(self, model: ModelSettings) -> ModelSettings:
+        if model.max_calls is None:
+            return model
+        return replace(model, max_calls=max(0, model.max_calls - self.sent.model_calls))
+
+
+def _with_history_limit(recipe: Recipe, folds: Sequence[Fold]) -> Sequence[Fold]:
+    if recipe.history is None:
+        return folds
+    return [shortened(fold, recipe.history, recipe.settings.seed) for fold in folds]
