@@ -29,11 +29,11 @@ from misstep.engine.paths import reason
 from misstep.engine.registry import RULES
 from misstep.engine.simulation import simulated_response
 from misstep.problems import RIGHT
-from misstep.quizzes.writing.analysis import Probe, leading_to
+from misstep.quizzes.writing.analysis import AnalysedQuestion, prerequisites
 from misstep.quizzes.writing.examples import topics
 from misstep.quizzes.writing.review import review
 from misstep.quizzes.writing.templates import Template
-from misstep.quizzes.writing.uncertainty import Doubt, commonness
+from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
 from misstep.quizzes.writing.writer import example_pools, on_topic
 from misstep.reading import read_problem
 from misstep.records import Question
@@ -56,7 +56,7 @@ class Asked:
 
     def answer(self, planted, random, slips=SLIPS):
         """A mistake that can only follow another, such as dropping a denominator of 0, is planted with that other."""
-        holds = {planted, *(rule.id for rule in leading_to(RULES[planted]))} if planted else set()
+        holds = {planted, *(rule.id for rule in prerequisites(RULES[planted]))} if planted else set()
         return self.marker.identity(simulated_response(self.reasoning, holds, random, slips))
 
 
@@ -108,12 +108,17 @@ def simulated(students, seeds):
 
 
 def most_telling(questions, count):
-    probes = [Probe.of(question, Template(read_problem(question)).solution) for question in questions]
-    doubt, chosen = Doubt({rule: commonness(rule) for probe in probes for rule in probe.answers}), []
+    candidates = [AnalysedQuestion.of(question, Template(read_problem(question)).solution) for question in questions]
+    uncertainty, chosen = (
+        Uncertainty({rule: default_weight(rule) for candidate in candidates for rule in candidate.answers}),
+        [],
+    )
     for _ in range(count):
-        chosen.append(min((probe for probe in probes if probe not in chosen), key=doubt.after))
-        doubt.ask(chosen[-1])
-    return [probe.question for probe in chosen]
+        chosen.append(
+            min((candidate for candidate in candidates if candidate not in chosen), key=uncertainty.bits_after)
+        )
+        uncertainty.ask(chosen[-1])
+    return [candidate.question for candidate in chosen]
 
 
 def hits(responses, hidden, history):

@@ -1,4 +1,4 @@
-"""What an evaluation found."""
+"""The results of an evaluation."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -20,7 +20,10 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Bin:
-    """Predictions of about one probability: how many, their mean probability, and the per cent that came true."""
+    """The predictions whose probabilities fall in one range.
+
+    `records` counts them, `promised` is their mean probability, and `observed` is the percentage that came true.
+    """
 
     records: int
     promised: float
@@ -29,7 +32,10 @@ class Bin:
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """`error` is the mean gap between promised and observed, from 0 to 1, over bins a tenth wide."""
+    """How well a method's probabilities match what happened.
+
+    `error` runs from 0 to 1. It is the mean gap between `promised` and `observed`, over bins that are 0.1 wide.
+    """
 
     error: Estimate
     bins: tuple[Bin, ...]
@@ -37,7 +43,7 @@ class Calibration:
 
 @dataclass(frozen=True, slots=True)
 class Band:
-    """Accuracy on the records whose students had from `fewest` to `most` past responses."""
+    """The accuracy on the records of students who had between `fewest` and `most` past responses."""
 
     fewest: int
     most: int
@@ -50,15 +56,16 @@ class Score:
     """One method's results.
 
     `measures` may hold `top1`, `top3` and `recall`, in per cent, and `plausibility` and `coherence`, from 1 to 5.
-    `differences` are those less the same measures of the method that it is compared `against`. `unanswered` records
-    got no distractor, and count as misses. `usage` is with a cold cache.
+    `differences` holds each measure minus that of the method named in `against`. In a sweep, `point` is the setting
+    that was varied, with its value. `unanswered` counts the records that got no distractor, which are misses.
+    `usage` is what the method would send to a model if nothing were cached.
     """
 
     title: str
     family: str
     against: str
     point: tuple[str, float] | None
-    single: bool  # it gives one distractor, so its top 3 is its top 1
+    single: bool  # The method gives only one distractor, so its top 3 is its top 1.
     measures: Mapping[str, Estimate]
     differences: Mapping[str, Estimate]
     calibration: Calibration | None
@@ -70,12 +77,12 @@ class Score:
     models: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
-        """Each measure is a plain number, with its interval under `intervals`."""
+        """The score as JSON. Each measure is a plain number, and its interval is under `intervals`."""
         rest = asdict(self)
         del rest["measures"]
         return {
-            **{name: each.value for name, each in self.measures.items()},
-            "intervals": {name: [each.low, each.high] for name, each in self.measures.items()},
+            **{name: estimate.value for name, estimate in self.measures.items()},
+            "intervals": {name: [estimate.low, estimate.high] for name, estimate in self.measures.items()},
             **rest.pop("usage"),
             **rest,
         }
@@ -83,7 +90,11 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Miss:
-    """Wrong answers that a method did not put first, or teachers' distractors that it left out, and what it offered."""
+    """A question on which a method missed the `truths`, with what it `offered` instead.
+
+    If the miss is `personal`, the truths are students' wrong answers that the method did not rank first. Otherwise
+    they are the teacher's distractors that it left out.
+    """
 
     method: str
     personal: bool
@@ -95,7 +106,7 @@ class Miss:
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """What was hidden, and how much of it was scored."""
+    """What was hidden from the methods, and how much of it was scored."""
 
     kind: str
     how: str
@@ -107,10 +118,11 @@ class Sample:
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
-    """`split` describes the hidden responses, and `recall` the hidden distractors. Either may be None.
+    """Every method's score, and how the scores were measured.
 
-    `left_out` gives the reason for each method that did not run. `estimate` is what the models were expected to be
-    sent, and `sent` what they were. A `partial` evaluation stopped asking before it was done.
+    `split` describes the hidden responses, and `recall` describes the hidden distractors. Either may be None.
+    `left_out` gives the reason for each method that did not run. `estimate` is the expected use of models, and `sent`
+    is the actual use. An evaluation is `partial` if it stopped calling a model before it was done.
     """
 
     settings: Settings
@@ -129,7 +141,7 @@ class Evaluation:
     exchanges: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        """What `results.json` holds."""
+        """The content of `results.json`."""
         return {
             "format_version": FORMAT_VERSION,
             "split": self.split and asdict(self.split),
@@ -142,6 +154,6 @@ class Evaluation:
             "estimate": asdict(self.estimate),
             "sent": asdict(self.sent),
             "partial": self.partial,
-            "notices": [asdict(each) for each in self.notices],
-            "receipts": [asdict(each) for each in self.receipts],
+            "notices": [asdict(notice) for notice in self.notices],
+            "receipts": [asdict(receipt) for receipt in self.receipts],
         }

@@ -1,10 +1,10 @@
-"""How long work says how far it has come."""
+"""The callback through which a long task reports its progress."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called with a stage's name, the items done and the items in all."""
+"""It is called with the name of a stage, how much of that stage is done, and how much there is in all."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
-    """Report nothing."""
+    """Reports nothing. This is the default callback."""

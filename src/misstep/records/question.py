@@ -19,11 +19,12 @@ class Picture:
 class Question:
     r"""A stem and its key. All text is plain, with any LaTeX between `\(` and `\)`, and never HTML.
 
-    `distractors` are the teacher's own wrong options. `expression` is the calculation behind a diagram or an awkward
-    stem, which students never see. A missing `id` comes from the content.
+    `distractors` are the teacher's own wrong options. `key_place` is how many of them came before the key, if that is
+    known. `expression` is the calculation behind a diagram or an awkward stem, and students never see it. If no `id`
+    is given, one is made from the content.
 
     In a history, `marked_by_hand` may hold a response and the teacher's verdict on it, which overrules the marker's.
-    It is no part of the id.
+    It is not part of the id.
     """
 
     stem: str
@@ -33,14 +34,13 @@ class Question:
     concept: str = ""
     expression: str = ""
     pictures: tuple[Picture, ...] = ()
-    key_place: int | None = field(default=None, compare=False)  # how many distractors stood before the key, if known
+    key_place: int | None = field(default=None, compare=False)
     marked_by_hand: tuple[str, Verdict] | None = None
 
     def __post_init__(self) -> None:
         if not self.id:
-            digest = blake2b(
-                repr((self.stem, self.key, self.expression, sorted(self.distractors))).encode(), digest_size=6
-            )
+            content = self.stem, self.key, self.expression, sorted(self.distractors)
+            digest = blake2b(repr(content).encode(), digest_size=6)
             for picture in self.pictures:
                 digest.update(picture.data)
             object.__setattr__(self, "id", f"q{digest.hexdigest()}")

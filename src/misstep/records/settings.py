@@ -1,4 +1,4 @@
-"""What a run is told, and what it cost."""
+"""The settings of a run, and the record of how much it used a model."""
 
 import math
 import re
@@ -9,14 +9,17 @@ from misstep.records.errors import InputError
 
 
 def within(name: str, value: float, low: float, high: float) -> None:
-    """Refuse an option that is out of its range."""
+    """Raises `InputError` if a setting is outside its range."""
     if not low <= value <= high:
         raise InputError(f"{name} is {value}. Choose a value from {low} to {high:,}.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SearchSettings:
-    """The paper's L, D, B, α and c, with its defaults."""
+    """The settings of the tree search, with the paper's defaults.
+
+    The paper calls `iterations` L, `depth` D, `breadth` B, `alpha` α and `exploration` c.
+    """
 
     iterations: int = 10
     depth: int = 5
@@ -37,8 +40,8 @@ class ModelSettings:
     """Which model to ask, and how. `name` is `provider:name`, or a plain name on the server at `base_url`.
 
     `timeout` is in seconds, for one request. `max_tokens` replaces each role's own limit on the length of a reply.
-    Runs that differ in `repeat` share no cached reply, so they are independent samples. `temperature` is 0 by
-    default, but for a reasoning model, which takes none.
+    Runs that differ in `repeat` share no cached reply, so they are independent samples. If `temperature` is None, 0
+    is used, except that a reasoning model is sent no temperature.
     """
 
     name: str
@@ -68,7 +71,8 @@ class ModelSettings:
 
 
 def _check_address(url: str) -> None:
-    # The address is saved with every run, so it may hold no password or key, and no message repeats it.
+    # The address is saved with every run, so it must not hold a password or a key.
+    # The message omits it in case it does.
     if not re.fullmatch(r"https?://([A-Za-z\d._-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[^\s?#]*)?", url):
         raise InputError(
             "The base URL is not a plain web address. Write it like http://localhost:8080/v1, "
@@ -80,14 +84,14 @@ def _check_address(url: str) -> None:
 class PrototypeSettings:
     """The parts of a prototype. Each can be switched off, to measure what it adds."""
 
-    personal: bool = True  # off, every student is ranked by the class's rates
-    class_prior: bool = True  # off, a student's rates start from the built-in odds
-    back_off: bool = True  # off, evidence counts only in its own context
-    families: bool = True  # off, kindred misconceptions lend each other no evidence
-    guessing: bool = True  # off, a guess is no rival to the paths that reach a response
-    classmates: bool = True  # off, earlier answers to the very question are not used
-    habits: bool = True  # off, letters are ranked alike for everyone, whatever their ability and favourite letters
-    fading: bool = True  # off, old evidence counts as much as new
+    personal: bool = True  # If off, every student's options are ranked by the class's rates.
+    class_prior: bool = True  # If off, a student's rates start from the built-in odds.
+    back_off: bool = True  # If off, evidence counts only in its own context.
+    families: bool = True  # If off, evidence for a misconception does not count for others of its family.
+    guessing: bool = True  # If off, a response that a path reaches is never put down to a guess.
+    classmates: bool = True  # If off, earlier answers to the same question are not used.
+    habits: bool = True  # If off, a student's ability and favourite letters do not affect how letters are ranked.
+    fading: bool = True  # If off, old evidence counts as much as new.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,8 +104,8 @@ class Settings:
     search: SearchSettings = SearchSettings()
     prototype: PrototypeSettings = PrototypeSettings()
     model: ModelSettings | None = None
-    concepts: bool = True  # off, `paper` with a model retrieves by similar stems instead
-    summaries: bool = True  # off, `paper` with a model predicts from the raw paths
+    concepts: bool = True  # If off, `paper` with a model retrieves past questions by their stems, not by concept.
+    summaries: bool = True  # If off, `paper` with a model predicts from the paths themselves, not their summaries.
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "paper"):
@@ -111,7 +115,7 @@ class Settings:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Requests sent to a model, and the tokens that they took."""
+    """How many requests were sent to a model, and how many tokens they used."""
 
     model_calls: int = 0
     input_tokens: int = 0

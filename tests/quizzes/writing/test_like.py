@@ -13,7 +13,7 @@ def variants(stem, key, count=5, **details):
 
 
 def numbers(text):
-    return [int(each) for each in re.findall(r"\d+", text)]
+    return [int(digits) for digits in re.findall(r"\d+", text)]
 
 
 @pytest.mark.parametrize(
@@ -35,64 +35,64 @@ def numbers(text):
     ],
 )  # fmt: skip
 def test_wording_notation_and_structural_numbers_survive(stem, key, stems, keys):
-    made = variants(stem, key, count=3)
-    assert len({stem, *(each.stem for each in made)}) == 4
-    for each in made:
-        assert re.fullmatch(stems, each.stem)
-        assert re.fullmatch(keys, each.key)
+    questions = variants(stem, key, count=3)
+    assert len({stem, *(variant.stem for variant in questions)}) == 4
+    for variant in questions:
+        assert re.fullmatch(stems, variant.stem)
+        assert re.fullmatch(keys, variant.key)
 
 
 def test_a_pythagorean_triple_stays_one():
-    for each in variants("A right-angled triangle has shorter sides 6 and 8. Find the hypotenuse.", "10", count=2):
-        assert math.hypot(*numbers(each.stem)) == int(each.key)
+    for variant in variants("A right-angled triangle has shorter sides 6 and 8. Find the hypotenuse.", "10", count=2):
+        assert math.hypot(*numbers(variant.stem)) == int(variant.key)
 
 
 def test_a_linear_sequence_stays_linear_and_a_geometric_one_geometric():
-    for each in variants("What is the next term of the sequence 5, 8, 11, 14", "17"):
-        a, b, c, d = numbers(each.stem)
-        assert b - a == c - b == d - c == int(each.key) - d
-    for each in variants("What is the next term of the sequence 3, 6, 12, 24", "48", count=2):
-        a, b, c, d = numbers(each.stem)
-        assert b / a == c / b == d / c == int(each.key) / d
+    for variant in variants("What is the next term of the sequence 5, 8, 11, 14", "17"):
+        a, b, c, d = numbers(variant.stem)
+        assert b - a == c - b == d - c == int(variant.key) - d
+    for variant in variants("What is the next term of the sequence 3, 6, 12, 24", "48", count=2):
+        a, b, c, d = numbers(variant.stem)
+        assert b / a == c / b == d / c == int(variant.key) / d
 
 
 def test_a_sum_without_carrying_gains_none():
-    for each in variants("Work out 32 + 45", "77"):
-        a, b = numbers(each.stem)
+    for variant in variants("Work out 32 + 45", "77"):
+        a, b = numbers(variant.stem)
         assert a % 10 + b % 10 < 10
 
 
 def test_a_digit_that_is_asked_about_stands_once_in_its_number():
-    for each in variants("What is the value of the digit 7 in 4735?", "700", count=20):
-        digit, number = re.findall(r"\d+", each.stem)
+    for variant in variants("What is the value of the digit 7 in 4735?", "700", count=20):
+        digit, number = re.findall(r"\d+", variant.stem)
         assert number.count(digit) == 1
-        assert int(each.key) == int(digit) * 10 ** number[::-1].index(digit)
+        assert int(variant.key) == int(digit) * 10 ** number[::-1].index(digit)
 
 
 def test_a_probability_stays_below_one_however_many_are_asked_for():
     stem = "The probability of red is 0.2. How many times would you expect red in 50 spins?"
-    assert all(" is 0." in each.stem for each in variants(stem, "10", count=60))
+    assert all(" is 0." in variant.stem for variant in variants(stem, "10", count=60))
 
 
 def test_a_story_keeps_the_order_of_its_numbers():
-    for each in variants("A price rises from 40 to 50. What is the percentage increase?", "25%"):
-        old, new = numbers(each.stem)
-        assert each.key == f"{100 * (new - old) // old}%"
+    for variant in variants("A price rises from 40 to 50. What is the percentage increase?", "25%"):
+        old, new = numbers(variant.stem)
+        assert variant.key == f"{100 * (new - old) // old}%"
 
 
 def test_ordinals_and_articles_agree_with_their_new_numbers():
     endings = {1: "st", 2: "nd", 3: "rd"}
-    for each in variants("Find the 22nd term of the sequence 4, 7, 10", "67", count=8):
-        place = numbers(each.stem)[0]
-        assert f"{place}{'th' if 10 < place < 14 else endings.get(place % 10, 'th')} term" in each.stem
-    for each in variants("Find 200 after an 8% increase", "216", count=8):
-        assert (" an " in each.stem) == (numbers(each.stem)[1] in (8, 11))
+    for variant in variants("Find the 22nd term of the sequence 4, 7, 10", "67", count=8):
+        place = numbers(variant.stem)[0]
+        assert f"{place}{'th' if 10 < place < 14 else endings.get(place % 10, 'th')} term" in variant.stem
+    for variant in variants("Find 200 after an 8% increase", "216", count=8):
+        assert (" an " in variant.stem) == (numbers(variant.stem)[1] in (8, 11))
 
 
 def test_an_expression_changes_with_its_stem():
-    for each in variants("Ana has 7 bags of 6 plums and eats 4.", "38", expression="7 × 6 - 4"):
-        bags, plums, eaten = numbers(each.stem)
-        assert (each.expression, each.key) == (f"{bags} × {plums} - {eaten}", str(bags * plums - eaten))
+    for variant in variants("Ana has 7 bags of 6 plums and eats 4.", "38", expression="7 × 6 - 4"):
+        bags, plums, eaten = numbers(variant.stem)
+        assert (variant.expression, variant.key) == (f"{bags} × {plums} - {eaten}", str(bags * plums - eaten))
 
 
 @pytest.mark.parametrize(
@@ -108,9 +108,9 @@ def test_an_expression_changes_with_its_stem():
     ],
 )
 def test_a_question_that_cannot_safely_change_is_listed_with_the_reason(question, reason):
-    made = misstep.quiz(like=[question, Question("Work out 47 + 38", "85")])
-    assert len(made.questions) == 1
-    (notice,) = made.left_out
+    quiz = misstep.quiz(like=[question, Question("Work out 47 + 38", "85")])
+    assert len(quiz.questions) == 1
+    (notice,) = quiz.left_out
     assert question.stem in notice.place
     assert reason in notice.reason
 
@@ -122,10 +122,10 @@ def test_with_nothing_usable_the_first_reason_is_the_error():
 
 def test_each_question_is_used_in_its_order_before_any_is_used_again():
     own = [Question("Work out 47 + 38", "85", concept="adding"), Question("Solve 3x = 12", "4", concept="solving")]
-    assert [each.concept for each in misstep.quiz(like=own, count=4).questions] == ["adding", "solving"] * 2
+    assert [variant.concept for variant in misstep.quiz(like=own, count=4).questions] == ["adding", "solving"] * 2
 
 
 def test_a_shortfall_is_noted():
-    made = misstep.quiz(like=[Question("Work out 5!", "120")], count=30)
-    assert len({each.stem for each in made.questions}) == len(made.questions) < 30
-    assert "of the 30 asked for" in made.notes[-1].reason
+    quiz = misstep.quiz(like=[Question("Work out 5!", "120")], count=30)
+    assert len({variant.stem for variant in quiz.questions}) == len(quiz.questions) < 30
+    assert "of the 30 asked for" in quiz.notes[-1].reason

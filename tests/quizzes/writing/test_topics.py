@@ -50,49 +50,52 @@ def to_sympy(text):
 def is_right_by_sympy(question):
     """None for a question whose words this oracle does not know."""
     stem, key = question.stem, question.key
-    if found := re.fullmatch(r"Solve ([^<>]*=[^<>]*)", stem):
-        equations = [sympy.Eq(*map(to_sympy, each.split("="))) for each in found[1].split(" and ")]
-        given = [dict(map(to_sympy, each.split("=")) for each in one.split(" and ")) for one in key.split(" or ")]
+    if match := re.fullmatch(r"Solve ([^<>]*=[^<>]*)", stem):
+        equations = [sympy.Eq(*map(to_sympy, equation.split("="))) for equation in match[1].split(" and ")]
+        given = [dict(map(to_sympy, part.split("=")) for part in root.split(" and ")) for root in key.split(" or ")]
         solutions = sympy.solve(equations, dict=True)
-        return len(given) == len(solutions) and all(each in solutions for each in given)
-    if found := re.fullmatch(r"Solve (.*[<>≤≥].*)", stem):
+        return len(given) == len(solutions) and all(root in solutions for root in given)
+    if match := re.fullmatch(r"Solve (.*[<>≤≥].*)", stem):
         sets = [
             sympy.Intersection(*(to_sympy("".join(sides[n : n + 3])).as_set() for n in range(0, len(sides) - 1, 2)))
-            for sides in (re.split("([<>≤≥])", each) for each in (found[1], key))
+            for sides in (re.split("([<>≤≥])", inequality) for inequality in (match[1], key))
         ]
         return sets[0] == sets[1]
-    if found := re.fullmatch(r"Find the (mean|median|mode) of ([\d, ]+)", stem):
-        return getattr(statistics, found[1])(list(to_sympy(found[2]))) == to_sympy(key)
-    if found := re.fullmatch(r"Find the value of (.*) when x = (.*)", stem):
-        return to_sympy(found[1]).subs("x", to_sympy(found[2])) == to_sympy(key)
-    if found := re.fullmatch(r"What is ([\d/%]+) of (\d+)\?", stem):
-        return to_sympy(found[1]) * int(found[2]) == to_sympy(key)
+    if match := re.fullmatch(r"Find the (mean|median|mode) of ([\d, ]+)", stem):
+        return getattr(statistics, match[1])(list(to_sympy(match[2]))) == to_sympy(key)
+    if match := re.fullmatch(r"Find the value of (.*) when x = (.*)", stem):
+        return to_sympy(match[1]).subs("x", to_sympy(match[2])) == to_sympy(key)
+    if match := re.fullmatch(r"If ([^,]*) = ([^,]*), what is the value of (.*)\?", stem):
+        (solution,) = sympy.solve(to_sympy(match[1]) - to_sympy(match[2]), dict=True)
+        return to_sympy(match[3]).subs(solution) == to_sympy(key)
+    if match := re.fullmatch(r"What is ([\d/%]+) of (\d+)\?", stem):
+        return to_sympy(match[1]) * int(match[2]) == to_sympy(key)
     same_value = r"(?:Work out|Simplify|Expand|Factorise|Complete the square:|Write) ((?:(?![a-z]{3})[^,:])+?)"
-    if found := re.fullmatch(rf"{same_value}(?: as an? [a-z ]+| in standard form)?", stem):
-        return sympy.simplify(to_sympy(found[1]) - to_sympy(key)) == 0
+    if match := re.fullmatch(rf"{same_value}(?: as an? [a-z ]+| in standard form)?", stem):
+        return sympy.simplify(to_sympy(match[1]) - to_sympy(key)) == 0
     return None
 
 
 @pytest.mark.parametrize("topic", topics())
 def test_every_topic_has_a_quiz_whose_stems_read_back_to_their_keys(topic):
-    made = quiz_on(topic)
-    assert len({each.stem for each in made.questions}) == len(made.questions)
-    assert len(made.questions) == 10 or made.notes
-    for each in made.questions:
-        found = read_problem(each)
-        assert found.readings[0].confidence >= 0.5
-        assert found.marker.reaches(result_of(found.readings[0].term))
-        unkeyed = read_problem(Question(each.stem, "", expression=each.expression))
-        if found.readings[0].reader == "mathematics" and unkeyed.readings:
-            assert found.marker.is_right(unkeyed.question.key), each
-        assert made.reveals[each.id]
-        assert is_right_by_sympy(each) in (True, None), each
+    quiz = quiz_on(topic)
+    assert len({question.stem for question in quiz.questions}) == len(quiz.questions)
+    assert len(quiz.questions) == 10 or quiz.notes
+    for question in quiz.questions:
+        problem = read_problem(question)
+        assert problem.readings[0].confidence >= 0.5
+        assert problem.marker.reaches(result_of(problem.readings[0].term))
+        unkeyed = read_problem(Question(question.stem, "", expression=question.expression))
+        if problem.readings[0].reader == "mathematics" and unkeyed.readings:
+            assert problem.marker.is_right(unkeyed.question.key), question
+        assert quiz.reveals[question.id]
+        assert is_right_by_sympy(question) in (True, None), question
 
 
 @pytest.mark.parametrize("topic", topics())
 def test_every_example_can_be_asked(topic):
     rules = topics()[topic]
-    assert {rule for pool in example_pools(rules, 0) for rule in pool.aims} == set(rules)
+    assert {rule for pool in example_pools(rules, 0) for rule in pool.targets} == set(rules)
 
 
 SYMBOLIC = ["fractions", "mixed numbers", "decimals", "negative numbers", "order of operations", "powers", "surds"]
@@ -102,8 +105,8 @@ SYMBOLIC += ["factorising", "algebraic fractions", "simultaneous equations", "qu
 @given(st.sampled_from(SYMBOLIC), st.integers())
 @settings(max_examples=10, deadline=None, derandomize=True, phases=[Phase.generate])
 def test_every_key_is_right_by_sympy_whatever_the_seed(topic, seed):
-    for each in misstep.quiz(topic=topic, seed=seed, count=6).questions:
-        assert is_right_by_sympy(each), each
+    for question in misstep.quiz(topic=topic, seed=seed, count=6).questions:
+        assert is_right_by_sympy(question), question
 
 
 def test_the_oracle_refuses_wrong_keys():
@@ -118,14 +121,18 @@ def test_the_oracle_refuses_wrong_keys():
 
 @pytest.mark.parametrize("topic", ["powers", "rounding", "equations"])
 def test_a_simulated_holder_of_what_a_question_reveals_answers_it_wrongly(topic):
-    made = quiz_on(topic)
-    for each in made.questions:
-        response = simulated_response(reason(read_problem(each)), {made.reveals[each.id][0].id}, Random(0), slips=0)
-        assert not read_problem(each).marker.is_right(response), each
+    quiz = quiz_on(topic)
+    for question in quiz.questions:
+        response = simulated_response(
+            reason(read_problem(question)), {quiz.reveals[question.id][0].id}, Random(0), slips=0
+        )
+        assert not read_problem(question).marker.is_right(response), question
 
 
 def test_numbers_that_a_misconception_gets_right_are_avoided():
-    stems = {each.stem for seed in range(5) for each in misstep.quiz(like=[Question("3²", "9")], seed=seed).questions}
+    stems = {
+        question.stem for seed in range(5) for question in misstep.quiz(like=[Question("3²", "9")], seed=seed).questions
+    }
     assert "2²" not in stems
 
 
@@ -140,16 +147,16 @@ def test_a_new_rule_needs_nothing_more():
             """
             return max(values) - min(values) - 1
 
-        made = misstep.quiz(topic="counting a gap", count=3)
+        quiz = misstep.quiz(topic="counting a gap", count=3)
     finally:
         range_of.rules.remove(registry.RULES.pop("counts_only_between"))
         registry.next_fork.cache_clear()
-    assert [[each.id for each in found] for found in made.reveals.values()] == [["counts_only_between"]] * 3
+    assert [[revealed.id for revealed in listed] for listed in quiz.reveals.values()] == [["counts_only_between"]] * 3
 
 
 def test_a_topic_may_be_a_concept_in_any_case():
-    made = misstep.quiz(topic=" Significant-Figures ", count=3)
-    assert all("significant" in each.stem for each in made.questions)
+    quiz = misstep.quiz(topic=" Significant-Figures ", count=3)
+    assert all("significant" in question.stem for question in quiz.questions)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
-"""Questions that tell misconceptions apart.
+"""Writes questions that tell misconceptions apart.
 
-A `Template` is a question with its numbers lifted out. `drawing` proposes new numbers, the template keeps those that
-make the same kind of question, `probing` works out what each misconception answers, and `choosing` picks the set that
-tells most. `composing` makes quizzes of them, and `reviewing` holds a teacher's questions to the same standard.
+A `Template` is a question whose numbers can be replaced. `number_sampling` proposes new numbers, and the template keeps
+those that make the same kind of question. `analysis` works out what each misconception answers, and `uncertainty`
+measures how much a set of questions would leave unknown. `writer` builds quizzes from these parts, and `review` uses
+them to judge a teacher's own questions.
 """

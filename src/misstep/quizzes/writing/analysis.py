@@ -1,4 +1,4 @@
-"""What each misconception does to a question."""
+"""Works out a question's right solution, and the answer that each misconception gives to it."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -15,153 +15,183 @@ from misstep.problems import RIGHT, Notation
 from misstep.reading import read_problem
 from misstep.records import Question
 
-MOST_WAYS = 4
-"""How many answers are followed up, for a misconception that has several ways to go."""
+MAX_RESULTS = 4
+"""If a misconception can give several results at one move, at most this many of them are followed to an answer."""
 
 
 class Solution:
-    """The right way through a reading: its result, and the misconceptions that lie along it."""
+    """The right way to work out a term: its result, and the misconceptions that could occur on the way."""
 
     def __init__(self, term: Term) -> None:
-        self.term, self._end = term, finish(State(term))
-        self.length = max(len(self._end.moves), 1)
-        self.result = tidy(self._end.term) if self._end.answered else None
-
-    @cached_property
-    def _main_moves(self) -> list[Move]:
-        """The moves that the question is about, as against the arithmetic that they set up."""
-        moves = self._end.moves
-        topics = {move.fork.method.topic for move in moves if not move.fork.method.minor}
-        return [move for n, move in enumerate(moves) if not (n and topics) or move.fork.method.topic in topics]
+        end = finish(State(term))
+        self.term = term
+        self.length = max(len(end.moves), 1)
+        self.result = tidy(end.term) if end.answered else None
+        self._moves = end.moves
 
     @cached_property
     def kind(self) -> frozenset[Hashable]:
-        """The methods that it calls for, each with its case, such as unequal denominators."""
-        main = self._main_moves
-        major = [move for move in main if not move.fork.method.minor]
-        return frozenset((move.fork.method, move.fork.context) for move in major or main)
+        """The methods that the question calls for, each with its context, such as unequal denominators."""
+        major = [move for move in self._main_moves if not move.fork.method.minor]
+        return frozenset((move.fork.method, move.fork.context) for move in major or self._main_moves)
 
     @cached_property
     def pitfalls(self) -> tuple[Rule, ...]:
-        """The misconceptions, slips aside, that would change one of its main moves."""
+        """The misconceptions that would change one of the main moves. Slips are not included."""
         rules = (rule for move in self._main_moves for rule, _ in move.fork.wrong)
         return tuple(dict.fromkeys(rule for rule in rules if not rule.misconception.slip))
 
     @cached_property
-    def unnoticed(self) -> dict[Rule, bool]:
-        """The misconceptions that make a main move rightly, as always rounding down does for 4.2, though the move has
-        the look of their example. Each is marked if it turns on the order of the signs, and so on no number."""
-        found = {}
-        for term, move in self._stages():
-            node = part_at(term, move.place)
-            for rule in move.fork.method.rules if any(move is each for each in self._main_moves) else ():
-                if rule not in self._met and rule.apply(node) == (move.result,) and _look(node) in _looks(rule):
-                    found[rule] = node.head in QUOTING
-        return found
+    def untriggered(self) -> dict[Rule, bool]:
+        """The misconceptions that get a main move right, although the move looks like their own example.
 
-    def meets(self, rule: Rule) -> bool:
-        """Whether a misconception would change any move, however routine."""
-        return rule in self._met or bool(self.results_with(rule))
+        For instance, always rounding down gives the right answer for 4.2. The value is true if this depends on the
+        order of the operations, so that no other numbers would trigger the misconception.
+        """
+        untriggered = {}
+        for term, move in self._terms_and_moves():
+            if not any(move is main_move for main_move in self._main_moves):
+                continue
+            node = part_at(term, move.place)
+            for rule in move.fork.method.rules:
+                is_right = rule not in self._first_chances and rule.apply(node) == (move.result,)
+                if is_right and _symbols(node) in _symbols_in_example(rule):
+                    untriggered[rule] = node.head in QUOTING
+        return untriggered
+
+    def is_affected_by(self, rule: Rule) -> bool:
+        """Whether a misconception would change any move, including routine arithmetic."""
+        return rule in self._first_chances or bool(self.results_with(rule))
 
     def results_with(self, rule: Rule) -> list[Term]:
-        """What a student who holds one misconception comes to. It is empty if the misconception never comes up."""
-        if rule in self._met:
-            return list(_ends(self._met[rule], rule))
-        before = leading_to(rule)
-        return list(_ends(self.term, rule, before)) if not before.isdisjoint(self._met) else []
+        """The results of a student who holds one misconception. There are none if it never applies."""
+        if rule in self._first_chances:
+            return list(_results_of_applying(rule, self._first_chances[rule]))
+        earlier_rules = prerequisites(rule)
+        if earlier_rules.isdisjoint(self._first_chances):
+            return []
+        return list(_results_of_applying(rule, self.term, earlier_rules))
 
     @cached_property
-    def _met(self) -> dict[Rule, Term]:
-        return {rule: term for term, move in reversed(list(self._stages())) for rule, _ in move.fork.wrong}
+    def _main_moves(self) -> list[Move]:
+        """The moves that the question is about, without the arithmetic that they lead to."""
+        topics = {move.fork.method.topic for move in self._moves if not move.fork.method.minor}
+        if not topics:
+            return list(self._moves)
+        first, *later = self._moves
+        return [first, *(move for move in later if move.fork.method.topic in topics)]
 
-    def _stages(self) -> Iterator[tuple[Term, Move]]:
+    @cached_property
+    def _first_chances(self) -> dict[Rule, Term]:
+        """For each rule that applies anywhere in the solution, the whole term at the first move where it does."""
+        return {rule: term for term, move in reversed(list(self._terms_and_moves())) for rule, _ in move.fork.wrong}
+
+    def _terms_and_moves(self) -> Iterator[tuple[Term, Move]]:
+        """Each move, with the whole term as it stood before that move."""
         term = self.term
-        for move in self._end.moves:
+        for move in self._moves:
             yield term, move
             term = replaced(term, move.place, move.result)
 
 
-@cache
-def _example(rule: Rule) -> Solution | None:
-    readings = read_problem(Question(rule.example[0], rule.example_key)).readings
-    solutions = [Solution(reading.term) for reading in readings]
-    return next((each for each in solutions if rule in each._met), solutions[0] if solutions else None)
-
-
-def _look(term: Term) -> frozenset[str]:
-    """The signs that a term is written with."""
-    signs = ("negative" * (node.digits < 0) if isinstance(node, Num) else node.head for node in term.walk())
-    return frozenset([*signs, *("(" for part in term.parts if "(" in show(part))])
-
-
-def _looks(rule: Rule) -> list[frozenset[str]]:
-    example = _example(rule)
-    stages = example._stages() if example else ()
-    return [_look(part_at(term, move.place)) for term, move in stages if rule in dict(move.fork.wrong)]
-
-
-@cache
-def leading_to(rule: Rule) -> frozenset[Rule]:
-    """Some mistakes follow only from another, as a denominator of 0 does. A rule's example shows which."""
-    example = _example(rule)
-    if example is None or rule in example._met:
-        return frozenset()
-    ends = list_paths(example.term, floor=FLOOR, budget=BUDGET).ends
-    return next((end.held - {rule} for end in ends if rule in end.held), frozenset())
-
-
-def _ends(term: Term, rule: Rule, others: frozenset[Rule] = frozenset()) -> Iterator[Term]:
-    """The results of taking a rule wherever it applies, and `others` too. Only its first use may go several ways."""
-    waiting = [(term, False)]
-    for _ in range(MAX_MOVES):
-        if not waiting:
-            return
-        term, taken = waiting.pop()
-        if (found := next_fork(term)) is None:
-            yield from [tidy(term)] * (taken and State(term).answered)
-            continue
-        place, fork = found
-        wrong = dict(fork.wrong)
-        results = wrong.get(rule, ())[: 1 if taken else MOST_WAYS] or next(
-            (ways[:1] for each, ways in fork.wrong if each in others), (fork.right,)
-        )
-        waiting += [(replaced(term, place, result), taken or rule in wrong) for result in reversed(results)]
-
-
 @dataclass(frozen=True, eq=False)
-class Probe:
-    """A question, with the answers that misconceptions give to it, by the marker's identity."""
+class AnalysedQuestion:
+    """A question with each misconception's answers to it. The answers are keyed by the marker's identity for them."""
 
     question: Question
     solution: Solution
     answers: dict[Rule, dict[Hashable, Term]]
 
     @classmethod
-    def of(cls, question: Question, solution: Solution, also: Iterable[Rule] = ()) -> "Probe":
-        """Try the question's own pitfalls, and `also` any others that may lie in its arithmetic."""
+    def of(cls, question: Question, solution: Solution, extra_rules: Iterable[Rule] = ()) -> "AnalysedQuestion":
+        """Tries the question's own pitfalls, and any `extra_rules`, which may apply to its routine arithmetic."""
         marker = read_problem(question).marker
         shaped = Notation(question.key, marker).shaped
         answers = {
             rule: {marker.identity(shaped(result)): result for result in results}
-            for rule in dict.fromkeys((*solution.pitfalls, *also))
+            for rule in dict.fromkeys((*solution.pitfalls, *extra_rules))
             if (results := solution.results_with(rule))
         }
         return cls(question, solution, answers)
 
     @cached_property
     def lucky(self) -> list[Rule]:
-        """The misconceptions that go wrong and reach the key all the same."""
+        """The misconceptions that go wrong and still reach the key."""
         return [rule for rule, answers in self.answers.items() if set(answers) == {RIGHT}]
 
     @cached_property
     def revealed(self) -> list[Rule]:
         """The misconceptions that give a wrong answer, commonest first."""
-        return sorted((rule for rule in self.answers if rule not in self.lucky), key=lambda r: -r.misconception.odds)
+        rules = (rule for rule in self.answers if rule not in self.lucky)
+        return sorted(rules, key=lambda rule: -rule.misconception.odds)
 
     @cached_property
     def confused(self) -> list[tuple[Term, list[Rule]]]:
-        """Each wrong answer that is the only one of several misconceptions, with them."""
-        sharing = defaultdict(list)
+        """Each group of misconceptions that give exactly the same answers, paired with the first of those answers."""
+        rules_by_answers = defaultdict(list)
         for rule in self.revealed:
-            sharing[frozenset(self.answers[rule])].append(rule)
-        return [(next(iter(self.answers[rules[0]].values())), rules) for rules in sharing.values() if len(rules) > 1]
+            rules_by_answers[frozenset(self.answers[rule])].append(rule)
+        groups = (rules for rules in rules_by_answers.values() if len(rules) > 1)
+        return [(next(iter(self.answers[rules[0]].values())), rules) for rules in groups]
+
+
+@cache
+def prerequisites(rule: Rule) -> frozenset[Rule]:
+    """The mistakes that must come before this one can occur, as its example shows.
+
+    For instance, a student can only drop a denominator of 0 after another mistake has produced it.
+    """
+    example = _example_solution(rule)
+    if example is None or rule in example._first_chances:
+        return frozenset()
+    ends = list_paths(example.term, floor=FLOOR, budget=BUDGET).ends
+    return next((end.held - {rule} for end in ends if rule in end.held), frozenset())
+
+
+@cache
+def _example_solution(rule: Rule) -> Solution | None:
+    """The solution of a rule's example, for the first reading that the rule applies to, or else the best reading."""
+    readings = read_problem(Question(rule.example[0], rule.example_key)).readings
+    solutions = [Solution(reading.term) for reading in readings]
+    if not solutions:
+        return None
+    return next((solution for solution in solutions if rule in solution._first_chances), solutions[0])
+
+
+def _symbols(term: Term) -> frozenset[str]:
+    """The operators that a term is written with, and whether it has negative numbers, other numbers or brackets."""
+    symbols = set()
+    for node in term.walk():
+        if isinstance(node, Num):
+            symbols.add("negative" if node.digits < 0 else "non-negative")
+        else:
+            symbols.add(node.head)
+    if any("(" in show(part) for part in term.parts):
+        symbols.add("(")
+    return frozenset(symbols)
+
+
+def _symbols_in_example(rule: Rule) -> list[frozenset[str]]:
+    """The symbols of each node that a rule changes in its own example."""
+    example = _example_solution(rule)
+    moves = example._terms_and_moves() if example else ()
+    return [_symbols(part_at(term, move.place)) for term, move in moves if rule in dict(move.fork.wrong)]
+
+
+def _results_of_applying(rule: Rule, term: Term, earlier_rules: frozenset[Rule] = frozenset()) -> Iterator[Term]:
+    """The results of using `rule` wherever it applies, and `earlier_rules` too. Only its first use may branch."""
+    stack = [(term, False)]
+    for _ in range(MAX_MOVES):
+        if not stack:
+            return
+        term, was_applied = stack.pop()
+        if (place_and_fork := next_fork(term)) is None:
+            if was_applied and State(term).answered:
+                yield tidy(term)
+            continue
+        place, fork = place_and_fork
+        wrong = dict(fork.wrong)
+        results = wrong.get(rule, ())[: 1 if was_applied else MAX_RESULTS]
+        if not results:
+            results = next((wrong[other][:1] for other in wrong if other in earlier_rules), (fork.right,))
+        stack += [(replaced(term, place, result), was_applied or rule in wrong) for result in reversed(results)]

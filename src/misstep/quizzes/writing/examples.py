@@ -1,4 +1,4 @@
-"""The catalogue's topics, and each rule's example as a question fit for a quiz."""
+"""The catalogue's topics, and each rule's example as a question that can go in a quiz."""
 
 import re
 from difflib import get_close_matches
@@ -15,64 +15,68 @@ from misstep.records.reasoning import TRUSTED
 
 
 def topics() -> dict[str, list[Rule]]:
-    """Each topic's misconceptions, with topics in alphabetical order. A narrower concept serves as a topic too."""
+    """Each topic's rules, without those for slips. The topics are in alphabetical order."""
     rules = [rule for rule in RULES.values() if not rule.misconception.slip]
     return {name: [rule for rule in rules if rule.topic == name] for name in sorted({rule.topic for rule in rules})}
 
 
 def rules_of(topic: str) -> list[Rule]:
-    """The misconceptions of a topic or a concept. Raises `InputError`, with the nearest names, if there is none."""
-    broad = topics()
-    named = {name: list(rules) for name, rules in broad.items()}
-    for rule in (rule for rules in broad.values() for rule in rules):
-        if rule.misconception.concept not in broad:
-            named.setdefault(rule.misconception.concept, []).append(rule)
-    names, wanted = {_folded(name): name for name in named}, _folded(topic[:100])
+    """The rules of a topic, or of a concept within one. An unknown name raises `InputError` with the nearest names."""
+    by_topic = topics()
+    by_name = {name: list(rules) for name, rules in by_topic.items()}
+    for rule in (rule for rules in by_topic.values() for rule in rules):
+        if rule.misconception.concept not in by_topic:
+            by_name.setdefault(rule.misconception.concept, []).append(rule)
+    names = {_normalised(name): name for name in by_name}
+    wanted = _normalised(topic[:100])
     if wanted in names:
-        return named[names[wanted]]
-    within = [name for name in names if len(wanted) > 2 and (wanted.removesuffix("s") in name or name in wanted)]
-    nearest = [names[name] for name in dict.fromkeys([*get_close_matches(wanted, names, 4, 0.7), *within])][:6]
-    advice = f"The nearest are: {'; '.join(nearest)}." if nearest else f"The topics are: {'; '.join(broad)}."
+        return by_name[names[wanted]]
+    misspelt = get_close_matches(wanted, names, n=4, cutoff=0.7)
+    overlapping = [name for name in names if len(wanted) > 2 and (wanted.removesuffix("s") in name or name in wanted)]
+    nearest = [names[name] for name in dict.fromkeys([*misspelt, *overlapping])][:6]
+    advice = f"The nearest are: {'; '.join(nearest)}." if nearest else f"The topics are: {'; '.join(by_topic)}."
     raise InputError(f"There is no topic {topic[:100]!r}. {advice}")
 
 
-def _folded(name: str) -> str:
+def _normalised(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold().replace("&", " and "))).removeprefix("the ")
 
 
 def example_of(rule: Rule) -> Question:
-    """A rule's example, with an instruction if it is a bare calculation, and a key as a teacher would write it.
+    """A rule's example, with an instruction if it is a bare calculation, and with its key as a teacher would write it.
 
-    Where the words alone are not trusted, the rule vouches for the reading that it acts on, which becomes the
-    question's `expression`.
+    If the reading that the rule acts on is not the first one, or is not trusted, it becomes the question's
+    `expression`. That is safe, because the rule's author wrote the example for that reading.
     """
     stem = with_superscripts(rule.example[0])
-    if not re.search(r"[^\W\d_]{3}", stem):
+    has_words = re.search(r"[^\W\d_]{3}", stem)
+    if not has_words:
         stem = f"Find the missing number: {stem}" if set(stem) & set(t.BLANKS) else f"Work out {stem}"
-    found = read_problem(Question(stem, rule.example_key))
-    reading = next((each for each in found.readings if Solution(each.term).meets(rule)), None)
-    key, expression = found.question.key, ""
+    problem = read_problem(Question(stem, rule.example_key))
+    reading = next((reading for reading in problem.readings if Solution(reading.term).is_affected_by(rule)), None)
+    key, expression = problem.question.key, ""
     if reading and not rule.example_key:
-        whole = _in_full(found.marker.key.term, reading.term)
-        key = " and ".join(map(show, whole.parts)) if _is_several_unknowns(whole) else show(whole)
-    if reading and (reading != found.readings[0] or reading.confidence < TRUSTED):
+        full_key = _in_full(problem.marker.key.term, reading.term)
+        key = " and ".join(map(show, full_key.parts)) if _has_several_unknowns(full_key) else show(full_key)
+    if reading and (reading != problem.readings[0] or reading.confidence < TRUSTED):
         expression = show(reading.term)
     return Question(stem, with_superscripts(key), concept=rule.misconception.concept, expression=expression)
 
 
-def _is_several_unknowns(key: Term) -> bool:
+def _has_several_unknowns(key: Term) -> bool:
     return isinstance(key, t.Either) and len({part.left for part in key.parts if isinstance(part, t.Rel)}) > 1
 
 
 def _in_full(key: Term, task: Term) -> Term:
-    """`x = 4` for 4, and a mixed number for a sum or a question that has them."""
+    """The key as a teacher writes it.
+
+    An equation's 4 becomes `x = 4`. A fraction becomes a mixed number if the question adds, subtracts or has one.
+    """
     if task.head == "solve" and not isinstance(key, t.Rel) and task.parts[1][1] not in t.BLANKS:
-        solutions = [t.Rel(task.parts[1], "=", each) for each in (key.parts if isinstance(key, t.Either) else [key])]
+        roots = key.parts if isinstance(key, t.Either) else [key]
+        solutions = [t.Rel(task.parts[1], "=", root) for root in roots]
         return t.Either(*solutions) if len(solutions) > 1 else solutions[0]
-    if (
-        isinstance(key, t.Frac)
-        and not t.letters(task)
-        and any(isinstance(node, t.Mixed | t.Add | t.Sub) for node in task.walk())
-    ):
+    wants_mixed_number = any(isinstance(node, t.Mixed | t.Add | t.Sub) for node in task.walk())
+    if isinstance(key, t.Frac) and wants_mixed_number and not t.letters(task):
         return as_mixed(key)
     return key

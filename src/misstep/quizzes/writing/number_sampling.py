@@ -1,7 +1,7 @@
-"""New numbers that look like the old ones, and that often stand in the same relations.
+"""Proposes new numbers that look like a question's old ones, and that often keep the relations between them.
 
-Numbers are handled by their digits, with the decimal point left where it was. Nothing here has to be right: a draw is
-only a proposal, which its template then checks.
+A number is handled as its digits, and its decimal point stays where it was. A proposal need not be usable, because the
+template checks each one.
 """
 
 import math
@@ -11,24 +11,38 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise, permutations
 from random import Random
+from typing import NamedTuple
 
 from misstep.maths import value
 from misstep.maths.terms import Num
 from misstep.quizzes.writing.slots import Slot
 
 SMALL = 12
-"""The numbers of the times tables, which are all of about one difficulty."""
-SPREAD = 3
-MOST_RELATED = 9
-MOST_DISTINCT = 6
-"""Past so many numbers, some are bound to repeat."""
+"""Numbers up to this are in the times tables, so they are all about equally hard."""
+SIZE_FACTOR = 3
+"""Two numbers are of similar size if neither is more than this many times the other."""
+MAX_RELATED = 9
+"""Formulas are only looked for if the stem and the key have at most this many numbers between them."""
+MAX_DISTINCT = 6
+"""In a question with more numbers than this, different numbers may become equal, since some are bound to repeat."""
 
 Digits = tuple[int, ...]
-Formula = tuple[Callable[..., int], tuple[int, ...]]
-"""A way to get one number, from those at some places."""
+"""The digits of each slot's number, as an integer: 467 stands for 4.67."""
+_Sampler = Callable[[Random], Digits]
 
-_POWERS = ([n**2 for n in range(2, SMALL + 1)], [n**3 for n in range(2, 6)])
-_FORMS: list[tuple[int, Callable[..., int]]] = [
+
+class _Formula(NamedTuple):
+    """A way to get one number from others. `operands` are indices into the stem's numbers followed by the key's."""
+
+    function: Callable[..., int]
+    operands: tuple[int, ...]
+
+    def applied_to(self, numbers: Sequence[int]) -> int:
+        return self.function(*(numbers[index] for index in self.operands))
+
+
+_SQUARES_AND_CUBES = ([n**2 for n in range(2, SMALL + 1)], [n**3 for n in range(2, 6)])
+_ARITIES_AND_FUNCTIONS: list[tuple[int, Callable[..., int]]] = [
     (1, lambda a: a * a),
     (1, lambda a: a**3),
     (2, operator.mul),
@@ -40,142 +54,184 @@ _FORMS: list[tuple[int, Callable[..., int]]] = [
 ]
 
 
-def draws(slots: Sequence[Slot], key: Sequence[int], random: Random, *, in_order: bool) -> Iterator[Digits]:
-    """Endless proposals, given the digits of the numbers in the key. `in_order` keeps which is larger than which."""
+def proposals(slots: Sequence[Slot], key: Sequence[int], random: Random, *, keep_order: bool) -> Iterator[Digits]:
+    """An endless stream of new numbers for the slots.
+
+    `key` has the digits of the numbers in the key. With `keep_order`, a larger number tends to stay larger.
+    """
     old = tuple(slot.number.digits for slot in slots)
-    free = partial(_free, slots, in_order=in_order)
-    ways: list[Callable[[Random], Digits]] = [free, free, partial(_scaled, old), partial(_shuffled, old)]
-    if any(each in powers for each in old for powers in _POWERS):
-        ways.append(partial(_powers, old))
+    independent = partial(_independent, slots, keep_order=keep_order)
+    # A sampler that is listed twice is used twice as often.
+    samplers: list[_Sampler] = [independent, independent, partial(_scaled, old), partial(_with_new_digits, old)]
+    if any(number in powers for number in old for powers in _SQUARES_AND_CUBES):
+        samplers.append(partial(_with_other_powers, old))
     if len(old) > 2:
-        ways.append(partial(_stretched, old))
-    if formulas := _formulas(old, key):
-        ways += [partial(_backwards, free, key, formulas)] * 2
+        samplers.append(partial(_with_scaled_gaps, old))
+    if formulas := _find_formulas(old, key):
+        samplers += [partial(_from_a_new_key, independent, key, formulas)] * 2
     while True:
-        yield random.choice(ways)(random)
+        yield random.choice(samplers)(random)
 
 
-def is_alike(slots: Sequence[Slot], new: Digits, *, in_order: bool, loosely: bool = False) -> bool:
+def is_alike(slots: Sequence[Slot], new: Digits, *, keep_order: bool, loosely: bool = False) -> bool:
     """Whether each new number is about as large and as round as its old one, and different numbers still differ.
 
-    `in_order` also keeps which is larger than which, and keeps numbers of like size so. `loosely` allows larger ones.
+    With `keep_order`, a larger number must also stay larger, and numbers of similar size must stay close.
+    With `loosely`, the new numbers may be larger.
     """
-    if not all(_is_alike(slot, digits, loosely) for slot, digits in zip(slots, new, strict=True)):
+    changes = list(zip(slots, new, strict=True))
+    if not all(_suits_slot(slot, digits, loosely=loosely) for slot, digits in changes):
         return False
-    pairs = sorted(
-        (value(slot.number), Fraction(digits, 10**slot.number.places)) for slot, digits in zip(slots, new, strict=True)
-    )
-    if in_order:
-        return all(a == c or (b < d and (c > SPREAD * a or d / b <= 2 * c / a)) for (a, b), (c, d) in pairwise(pairs))
-    return len(slots) > MOST_DISTINCT or all(a == c or b != d for (a, b), (c, d) in combinations(pairs, 2))
+    values = sorted((value(slot.number), Fraction(digits, 10**slot.number.places)) for slot, digits in changes)
+    if keep_order:
+        return all(_keeps_order(smaller, larger) for smaller, larger in pairwise(values))
+    if len(slots) > MAX_DISTINCT:
+        return True
+    return all(old_a == old_b or new_a != new_b for (old_a, new_a), (old_b, new_b) in combinations(values, 2))
 
 
-def _is_alike(slot: Slot, new: int, loosely: bool) -> bool:
+def _keeps_order(smaller: tuple[Fraction, Fraction], larger: tuple[Fraction, Fraction]) -> bool:
+    """Each argument is the old value and the new value of one number."""
+    (old_low, new_low), (old_high, new_high) = smaller, larger
+    if old_low == old_high:
+        return True
+    were_far_apart = old_high > SIZE_FACTOR * old_low
+    return new_low < new_high and (were_far_apart or new_high / new_low <= 2 * old_high / old_low)
+
+
+def _suits_slot(slot: Slot, new: int, *, loosely: bool) -> bool:
     old, places = slot.number.digits, slot.number.places
-    marks = [mark * 10**places for mark in (1, *slot.landmarks)]  # a probability stays below 1
-    if new < 2 or any((old < mark) != (new < mark) for mark in marks):
+    # No number crosses 1, so a probability stays below it.
+    boundaries = [boundary * 10**places for boundary in (1, *slot.unit_boundaries)]
+    if new < 2 or any((old < boundary) != (new < boundary) for boundary in boundaries):
         return False
-    if new in slot.landmarks or (slot.landmarks and old > 5 and old % 5 == 0 and new % 5):
+    loses_multiple_of_five = old > 5 and old % 5 == 0 and new % 5 != 0
+    if slot.unit_boundaries and (new in slot.unit_boundaries or loses_multiple_of_five):
         return False
-    if (places or max(new, old - 2) > 10) and new != old and str(new).rstrip("0") == "1":
+    becomes_power_of_ten = new != old and str(new).rstrip("0") == "1"
+    if becomes_power_of_ten and (places or new > 10 or old > SMALL):
         return False
     if places or old >= 100:
-        return len(str(new)) - len(str(old)) in (0, loosely) and _zeros(new) == _zeros(old)
+        extra_digits = len(str(new)) - len(str(old))
+        return 0 <= extra_digits <= (1 if loosely else 0) and _trailing_zeros(new) == _trailing_zeros(old)
     if loosely:
-        return new <= 2 * SPREAD * old or any(old in powers and new in powers for powers in _POWERS)
-    return max(old, new) <= SMALL or (old > 9 and 9 < new < 100 and old / SPREAD <= new <= old * SPREAD)
+        return new <= 2 * SIZE_FACTOR * old or any(old in powers and new in powers for powers in _SQUARES_AND_CUBES)
+    both_have_two_digits = old > 9 and 9 < new < 100
+    return max(old, new) <= SMALL or (both_have_two_digits and old / SIZE_FACTOR <= new <= old * SIZE_FACTOR)
 
 
-def _zeros(n: int) -> int:
-    return len(str(n)) - len(str(n).rstrip("0"))
+def _trailing_zeros(number: int) -> int:
+    return len(str(number)) - len(str(number).rstrip("0"))
 
 
-def _near(old: int, random: Random) -> int:
-    """A number of the same length, with the same zeros at its end. A multiple of five is often one again."""
-    unit: int = 10 ** _zeros(old) if old > 10 else 1
-    core = old // unit
-    if core < 10 and (unit != 10 or random.random() < 0.7):
+def _similar(old: int, random: Random) -> int:
+    """A number of the same length, with as many zeros at its end. A multiple of five often stays one."""
+    unit: int = 10 ** _trailing_zeros(old) if old > 10 else 1
+    leading = old // unit
+    if leading < 10 and (unit != 10 or random.random() < 0.7):
         return unit * random.randint(2, 9)
-    if core < 10:
+    if leading < 10:
         return 5 * random.randint(3, 19)
-    length = len(str(core))
-    drawn = random.randint(max(core // 2, 10 ** (length - 1)), min(core * 2, 10**length - 1))
-    return unit * (drawn - drawn % 10 + 5 if core % 5 == 0 and random.random() < 0.5 else drawn)
+    length = len(str(leading))
+    drawn = random.randint(max(leading // 2, 10 ** (length - 1)), min(leading * 2, 10**length - 1))
+    if leading % 5 == 0 and random.random() < 0.5:
+        drawn += 5 - drawn % 10
+    return unit * drawn
 
 
-def _free(slots: Sequence[Slot], random: Random, *, in_order: bool) -> Digits:
-    """Each number drawn by itself. Equal numbers usually stay equal, and now and then a number stays as it was."""
-    shared: dict[Num, int] = {}
+def _independent(slots: Sequence[Slot], random: Random, *, keep_order: bool) -> Digits:
+    """Draws each number by itself. Equal numbers usually stay equal, and sometimes a number stays as it was."""
+    old = [slot.number.digits for slot in slots]
+    replacements: dict[Num, int] = {}
     for number in dict.fromkeys(slot.number for slot in slots):
-        drawn = [_near(number.digits, random) for _ in range(3)]
-        shared[number] = next((each for each in drawn if each not in shared.values()), drawn[0])
-    tied = random.random() < 0.7
-    new = [shared[slot.number] if tied else _near(slot.number.digits, random) for slot in slots]
-    if in_order and len({slot.number.places for slot in slots}) == 1:
-        ranked = dict(zip(sorted(range(len(slots)), key=lambda n: slots[n].number.digits), sorted(new), strict=True))
-        new = [ranked[n] for n in range(len(slots))]
-    return tuple(slot.number.digits if random.random() < 0.1 else each for slot, each in zip(slots, new, strict=True))
+        candidates = [_similar(number.digits, random) for _ in range(3)]
+        unused = (candidate for candidate in candidates if candidate not in replacements.values())
+        replacements[number] = next(unused, candidates[0])
+    keep_equal = random.random() < 0.7
+    new = [replacements[slot.number] if keep_equal else _similar(slot.number.digits, random) for slot in slots]
+    if keep_order and len({slot.number.places for slot in slots}) == 1:
+        smallest_first = sorted(range(len(slots)), key=old.__getitem__)
+        for index, number_drawn in zip(smallest_first, sorted(new), strict=True):
+            new[index] = number_drawn
+    return tuple(before if random.random() < 0.1 else after for before, after in zip(old, new, strict=True))
 
 
 def _scaled(old: Digits, random: Random) -> Digits:
-    """In the same proportions, as a Pythagorean triple or a geometric sequence needs."""
+    """Keeps the proportions between the numbers, as a Pythagorean triple or a geometric sequence needs."""
     common = math.gcd(*old)
-    factor = _near(common, random) if common > 3 else random.randint(1, 4)
-    return tuple(each // common * factor for each in old)
+    factor = _similar(common, random) if common > 3 else random.randint(1, 4)
+    return tuple(number // common * factor for number in old)
 
 
-def _stretched(old: Digits, random: Random) -> Digits:
-    """With gaps in the same proportions, as a linear sequence needs. The first number may be no part of the run."""
-    first = random.choice((0, 0, 1))
-    low = min(old[first:])
-    gap = math.gcd(*(each - low for each in old[first:])) or 1
-    start, step = _near(low, random), _near(gap, random) if gap > 1 else 1
+def _with_scaled_gaps(old: Digits, random: Random) -> Digits:
+    """Keeps the proportions between the gaps, as a linear sequence needs.
+
+    Sometimes the first number is drawn by itself, since it may not belong to the sequence: "the 20th term of 4, 7, 10".
+    """
+    first_term = random.choice((0, 0, 1))
+    before, sequence = old[:first_term], old[first_term:]
+    lowest = min(sequence)
+    gap = math.gcd(*(number - lowest for number in sequence)) or 1
+    new_lowest = _similar(lowest, random)
+    new_gap = _similar(gap, random) if gap > 1 else 1
     return (
-        *(_near(each, random) for each in old[:first]),
-        *(start + (each - low) // gap * step for each in old[first:]),
+        *(_similar(number, random) for number in before),
+        *(new_lowest + (number - lowest) // gap * new_gap for number in sequence),
     )
 
 
-def _powers(old: Digits, random: Random) -> Digits:
-    """Squares for squares and cubes for cubes, as a root needs."""
-    kinds = ([powers for powers in _POWERS if each in powers] or [[each]] for each in old)
-    return tuple(random.choice(random.choice(each)) for each in kinds)
+def _with_other_powers(old: Digits, random: Random) -> Digits:
+    """Replaces squares with squares and cubes with cubes, as a root needs."""
+    new = []
+    for number in old:
+        families = [powers for powers in _SQUARES_AND_CUBES if number in powers] or [[number]]
+        new.append(random.choice(random.choice(families)))
+    return tuple(new)
 
 
-def _shuffled(old: Digits, random: Random) -> Digits:
-    """From the same digits, as a binary numeral needs, and with any zero in its place."""
-    return tuple(
-        int("".join(random.choice(str(each)) if place else digit for place, digit in enumerate(str(each))))
-        if set(str(each)) <= {"0", "1"}
-        else int("".join(digit if digit == "0" else str(random.randint(1, 9)) for digit in str(each)))
-        for each in old
-    )
+def _with_new_digits(old: Digits, random: Random) -> Digits:
+    """Draws each digit again. A binary numeral stays binary, and any other number keeps its zeros where they are."""
+    new = []
+    for text in map(str, old):
+        if set(text) <= {"0", "1"}:
+            digits = [text[0], *(random.choice(text) for _ in text[1:])]
+        else:
+            digits = [digit if digit == "0" else str(random.randint(1, 9)) for digit in text]
+        new.append(int("".join(digits)))
+    return tuple(new)
 
 
-def _formulas(old: Digits, key: Sequence[int]) -> dict[int, list[Formula]]:
-    """For each number, smallest first, the simplest ways to get it from the key's numbers and from smaller ones."""
-    pool, found = (*old, *key), {}
-    for target in sorted(range(len(old)), key=old.__getitem__) if len(pool) <= MOST_RELATED else ():
-        usable = [n for n, each in enumerate(pool) if each > 1 and (n >= len(old) or each < old[target])]
-        formulas = [
-            (form, places)
-            for size, form in _FORMS
-            for places in permutations(usable, size)
-            if form(*(pool[n] for n in places)) == old[target]
+def _find_formulas(old: Digits, key: Sequence[int]) -> dict[int, list[_Formula]]:
+    """The simplest ways to get each of the stem's numbers from the key's numbers and from smaller ones in the stem.
+
+    They are listed by the number's index, smallest number first, so that each can be worked out from those before it.
+    """
+    numbers = (*old, *key)
+    if len(numbers) > MAX_RELATED:
+        return {}
+    formulas = {}
+    for target in sorted(range(len(old)), key=old.__getitem__):
+        usable = [
+            index for index, number in enumerate(numbers) if number > 1 and (index >= len(old) or number < old[target])
         ]
-        if formulas:
-            found[target] = [each for each in formulas if len(each[1]) < 3] or formulas
-    return found
+        fitting = [
+            _Formula(function, operands)
+            for arity, function in _ARITIES_AND_FUNCTIONS
+            for operands in permutations(usable, arity)
+            if function(*(numbers[index] for index in operands)) == old[target]
+        ]
+        if fitting:
+            formulas[target] = [formula for formula in fitting if len(formula.operands) < 3] or fitting
+    return formulas
 
 
-def _backwards(
-    free: Callable[[Random], Digits], key: Sequence[int], formulas: dict[int, list[Formula]], random: Random
+def _from_a_new_key(
+    independent: _Sampler, key: Sequence[int], formulas: dict[int, list[_Formula]], random: Random
 ) -> Digits:
-    """As a teacher does it: choose the answer, and build the question from it. So x² + 7x + 12 still factorises."""
-    new = free(random)
-    pool = [*new, *(_near(each, random) if each > 1 else each for each in key)]
-    for target, ways in formulas.items():
-        if random.random() < 0.85:  # a relation may be an accident
-            form, places = random.choice(ways)
-            pool[target] = form(*(pool[n] for n in places))
-    return tuple(pool[: len(new)])
+    """Chooses the answer and builds the question from it, as a teacher does. So x² + 7x + 12 still factorises."""
+    new = independent(random)
+    numbers = [*new, *(_similar(number, random) if number > 1 else number for number in key)]
+    for target, alternatives in formulas.items():
+        if random.random() < 0.85:  # A formula may fit the old numbers by accident, so it is not always applied.
+            numbers[target] = random.choice(alternatives).applied_to(numbers)
+    return tuple(numbers[: len(new)])

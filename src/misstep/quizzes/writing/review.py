@@ -1,41 +1,47 @@
-"""A teacher's own questions, judged by what they can and cannot show."""
+"""Reviews a teacher's own questions: which misconceptions they miss or confuse, and which numbers would do better."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, starmap
+from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from misstep.engine.paths import reason
 from misstep.engine.registry import Rule
 from misstep.maths import Term, fingerprint
 from misstep.maths.terms import Word
 from misstep.problems import RIGHT, Problem
-from misstep.quizzes.writing.analysis import Probe, Solution
-from misstep.quizzes.writing.slots import Fixed
+from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
 from misstep.reading import read_problem
 from misstep.reading.problem import has_many_answers
 from misstep.records import Misconception, Question
 
-MOST_REVIEWED = 20
-MOST_IMPROVED = 8
-TRIES = 24
-MOVES = 400
-"""The bounds that keep a review to a small part of a run: questions, those given other numbers, and for each of those
-the tries, and the moves that misconceptions may make on them."""
-ENOUGH = 3
-COMMON = 0.05
-"""The odds from which a misconception is worth changing a question for."""
+# These limits keep a review to a small part of a run's time.
+MAX_REVIEWED = 20
+MAX_IMPROVED = 8
+"""Better numbers are looked for in at most this many questions."""
+MAX_TRIES = 24
+"""At most this many sets of numbers of the old size are tried for one question, and as many larger ones."""
+MOVE_BUDGET = 400
+"""About this many moves, right and wrong, are worked out on the variants of one question."""
+ENOUGH_IMPROVEMENTS = 3
+"""The search for better numbers stops when it has found this many variants that improve on the question."""
+
+COMMON_ODDS = 0.05
+"""A misconception with at least these odds is common enough to change a question for."""
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """What is amiss with one question, whose `number` counts from 1.
+    """The flaws of one question. Its `number` counts from 1.
 
-    `lucky` misconceptions reach its key. Those in a group of `confused` all give that group's answer. `unexplained`
-    are the teacher's options that no rule reaches, and `also_right` those that equal the key. `better` is the question
-    with numbers that mend the misconceptions in `mended`.
+    `lucky` lists the misconceptions that reach its key. `confused` pairs a wrong answer with the misconceptions that
+    all give it. `unexplained` lists the teacher's options that no rule reaches, and `also_right` lists those that
+    equal the key. `better` is the question with other numbers, and `mended` holds the misconceptions that it no longer
+    misses or confuses.
     """
 
     number: int
@@ -47,10 +53,14 @@ class Review:
     better: Question | None = None
     mended: frozenset[Misconception] = frozenset()
 
+    @property
+    def is_flawed(self) -> bool:
+        return bool(self.lucky or self.confused or self.unexplained or self.also_right)
+
 
 @dataclass(frozen=True, slots=True)
 class Reviews:
-    """The questions with something amiss, how many had nothing, and how many were not read surely enough to say."""
+    """The reviews of the flawed questions. `sound` counts the others, and `unread` those without a trusted reading."""
 
     flawed: tuple[Review, ...]
     sound: int
@@ -61,103 +71,142 @@ class Reviews:
         return len(self.flawed) + self.sound + self.unread
 
 
+class _Reviewable(NamedTuple):
+    number: int
+    problem: Problem
+    template: Template
+    analysed: AnalysedQuestion
+
+
 def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
-    """Review the first `MOST_REVIEWED` questions. Better numbers are sought for those with the commonest flaws."""
-    read = []
-    for number, question in enumerate(questions[:MOST_REVIEWED], 1):
-        found = read_problem(question)
+    """Reviews the first `MAX_REVIEWED` questions, and looks for better numbers for those with the worst flaws."""
+    questions = questions[:MAX_REVIEWED]
+    reviewables = []
+    for number, question in enumerate(questions, 1):
+        problem = read_problem(question)
         try:
-            template = Template(found)
-        except Fixed:
+            template = Template(problem)
+        except CannotVaryError:
             continue
-        if not (template.fixed and has_many_answers(question.stem)):
-            read.append((number, found, template, Probe.of(found.question, template.solution)))
-    improvable = sorted((each for each in read if not each[2].fixed), key=lambda each: -_harm(each[3], each[3]))
-    better = {number: _better(template, probe, seed) for number, _, template, probe in improvable[:MOST_IMPROVED]}
-    reviews = [_review(number, found, probe, better.get(number)) for number, found, _, probe in read]
-    flawed = tuple(each for each in reviews if each.lucky or each.confused or each.unexplained or each.also_right)
-    return Reviews(flawed, len(read) - len(flawed), min(len(questions), MOST_REVIEWED) - len(read))
+        if not (template.why_fixed and has_many_answers(question.stem)):
+            analysed = AnalysedQuestion.of(problem.question, template.solution)
+            reviewables.append(_Reviewable(number, problem, template, analysed))
+    improvable = [reviewable for reviewable in reviewables if not reviewable.template.why_fixed]
+    improvable.sort(key=lambda reviewable: -_flaw_score(reviewable.analysed, original=reviewable.analysed))
+    better = {
+        number: _better_variant(template, analysed, seed) for number, _, template, analysed in improvable[:MAX_IMPROVED]
+    }
+    reviews = [
+        _review_of(number, problem, analysed, better.get(number)) for number, problem, _, analysed in reviewables
+    ]
+    flawed = tuple(reviewed for reviewed in reviews if reviewed.is_flawed)
+    return Reviews(flawed, sound=len(reviews) - len(flawed), unread=len(questions) - len(reviews))
 
 
-def _review(number: int, found: Problem, probe: Probe, better: Probe | None) -> Review:
-    mended = _mended(probe, better) if better else set()
-    # A mistake that has no chance to happen here is no flaw in the question, unless other numbers would give it one.
-    unnoticed = [rule for rule, by_order in probe.solution.unnoticed.items() if by_order or rule in mended]
+def _review_of(number: int, problem: Problem, analysed: AnalysedQuestion, better: AnalysedQuestion | None) -> Review:
+    mended = _mended(analysed, better) if better else set()
+    # A misconception that is not triggered only counts as a flaw if other numbers or another order would trigger it.
+    untriggered = [
+        rule for rule, depends_on_order in analysed.solution.untriggered.items() if depends_on_order or rule in mended
+    ]
     return Review(
         number,
-        found.question,
-        lucky=_named([*probe.lucky, *_common(unnoticed)]),
-        confused=tuple((found.notation(answer), _named(rules)) for answer, rules in _confusions(probe)),
-        unexplained=_unexplained(found, probe),
-        also_right=tuple(filter(found.marker.is_right, found.question.distractors)),
+        problem.question,
+        lucky=_misconceptions([*analysed.lucky, *_common(untriggered)]),
+        confused=tuple((problem.notation(answer), _misconceptions(rules)) for answer, rules in _confusions(analysed)),
+        unexplained=_unexplained_options(problem, analysed),
+        also_right=tuple(filter(problem.marker.is_right, problem.question.distractors)),
         better=better.question if better else None,
-        mended=frozenset(_named(mended)),
+        mended=frozenset(_misconceptions(mended)),
     )
 
 
-def _unexplained(found: Problem, probe: Probe) -> tuple[str, ...]:
-    """Options in words, such as "None of the above", are not the results of working."""
-    marker, single = found.marker, {RIGHT, *(each for answers in probe.answers.values() for each in answers)}
+def _unexplained_options(problem: Problem, analysed: AnalysedQuestion) -> tuple[str, ...]:
+    """The teacher's options that no path reaches. Those in words, such as "None of the above", need no path."""
+    marker = problem.marker
+    explained = {RIGHT, *(answer for answers in analysed.answers.values() for answer in answers)}
     options = [
-        each
-        for each in found.question.distractors
-        if marker.identity(each) not in single and (marker.is_numeral or not isinstance(marker.read(each).term, Word))
+        option
+        for option in problem.question.distractors
+        if marker.identity(option) not in explained
+        and (marker.is_numeral or not isinstance(marker.read(option).term, Word))
     ]
-    reached = {path.identity for path in reason(read_problem(found.question)).paths} if options else set()
-    return tuple(each for each in options if marker.identity(each) not in reached)
+    if not options:  # Listing the paths with several mistakes is slow, so it is done only when it is needed.
+        return ()
+    reached = {path.identity for path in reason(read_problem(problem.question)).paths}
+    return tuple(option for option in options if marker.identity(option) not in reached)
 
 
-def _better(template: Template, old: Probe, seed: int) -> Probe | None:
-    """The variant that does least harm, if it mends something and does less than the question."""
-    harm, probes = _harm(old, old), []
-    random = Random(repr((seed, old.question.stem)))
-    affordable = max(MOVES // (old.solution.length * (1 + len(old.answers))), 1) if harm else 0
-    tries = min(TRIES, 4 * affordable)
+def _better_variant(template: Template, original: AnalysedQuestion, seed: int) -> AnalysedQuestion | None:
+    """The least flawed variant that mends a misconception and is less flawed than the original, if one is found."""
+    original_score = _flaw_score(original, original=original)
+    if not original_score:
+        return None
+    moves_per_variant = original.solution.length * (1 + len(original.answers))
+    max_analysed = max(MOVE_BUDGET // moves_per_variant, 1)
+    tries = min(MAX_TRIES, 4 * max_analysed)
+    random = Random(repr((seed, original.question.stem)))
     variants = chain.from_iterable(template.variants(random, tries, loosely=loosely) for loosely in (False, True))
-    missed = _wanted(old).difference(old.revealed)
-    hopeful = (each for each in variants if _confused(old) or any(_errs(rule, each[1]) for rule in missed))
-    for probe in starmap(Probe.of, islice(hopeful, affordable)):
-        if _mended(old, probe) and _harm(probe, old) < harm:
-            probes.append(probe)
-            if len(probes) == ENOUGH or not _harm(probe, old):
+    missed, confused = _missed(original), _confused_rules(original)
+    promising = (
+        AnalysedQuestion.of(question, solution)
+        for question, solution in variants
+        if confused or any(_gives_wrong_result(rule, solution) for rule in missed)
+    )
+    scores = {}
+    for variant in islice(promising, max_analysed):
+        score = _flaw_score(variant, original=original)
+        if score < original_score and _mended(original, variant):
+            scores[variant] = score
+            if len(scores) == ENOUGH_IMPROVEMENTS or score == 0:
                 break
-    probes.sort(key=lambda probe: _harm(probe, old))
-    return next((each for each in probes if template.reads_back(each.question, each.solution)), None)
+    best_first = sorted(scores, key=scores.__getitem__)
+    return next((variant for variant in best_first if template.reads_back(variant.question, variant.solution)), None)
 
 
-def _errs(rule: Rule, solution: Solution) -> bool:
+def _gives_wrong_result(rule: Rule, solution: Solution) -> bool:
     right = solution.result and fingerprint(solution.result)
     return any(fingerprint(result) != right for result in solution.results_with(rule))
 
 
-def _confusions(probe: Probe) -> list[tuple[Term, list[Rule]]]:
-    return [(answer, common) for answer, rules in probe.confused if len(common := _common(rules)) > 1]
+def _confusions(analysed: AnalysedQuestion) -> list[tuple[Term, list[Rule]]]:
+    """Each wrong answer that several common misconceptions share, with those misconceptions."""
+    return [(answer, common) for answer, rules in analysed.confused if len(common := _common(rules)) > 1]
 
 
-def _confused(probe: Probe) -> set[Rule]:
-    return {rule for _, rules in _confusions(probe) for rule in rules}
+def _confused_rules(analysed: AnalysedQuestion) -> set[Rule]:
+    return {rule for _, rules in _confusions(analysed) for rule in rules}
 
 
-def _wanted(probe: Probe) -> set[Rule]:
-    """The misconceptions that a question of this kind should bring out."""
-    unnoticed = (rule for rule, by_order in probe.solution.unnoticed.items() if not by_order)
-    return {*probe.lucky, *_common([*probe.revealed, *unnoticed])}
+def _should_reveal(analysed: AnalysedQuestion) -> set[Rule]:
+    """The misconceptions that a question of this kind should reveal, given the right numbers."""
+    untriggered = (rule for rule, depends_on_order in analysed.solution.untriggered.items() if not depends_on_order)
+    return {*analysed.lucky, *_common([*analysed.revealed, *untriggered])}
 
 
-def _mended(old: Probe, new: Probe) -> set[Rule]:
-    missed = _wanted(old).difference(old.revealed)
-    return (missed | (_confused(old) - _confused(new))).intersection(new.revealed)
+def _missed(analysed: AnalysedQuestion) -> set[Rule]:
+    return _should_reveal(analysed).difference(analysed.revealed)
 
 
-def _harm(probe: Probe, original: Probe) -> float:
-    """A misconception that scores a mark does twice the harm of one that is taken for another."""
-    missed = {*probe.lucky, *_wanted(original)}.difference(probe.revealed)
-    return math.fsum(rule.misconception.odds for rule in (*missed, *missed, *_confused(probe)))
+def _mended(original: AnalysedQuestion, variant: AnalysedQuestion) -> set[Rule]:
+    """The misconceptions that a variant reveals, and that the original misses or that only the original confuses."""
+    no_longer_confused = _confused_rules(original) - _confused_rules(variant)
+    return (_missed(original) | no_longer_confused).intersection(variant.revealed)
+
+
+def _flaw_score(variant: AnalysedQuestion, *, original: AnalysedQuestion) -> float:
+    """The total odds of the misconceptions that a variant misses or confuses.
+
+    A missed one counts twice, since earning the mark does more harm than being taken for another misconception.
+    """
+    missed = {*variant.lucky, *_should_reveal(original)}.difference(variant.revealed)
+    return math.fsum(rule.misconception.odds for rule in (*missed, *missed, *_confused_rules(variant)))
 
 
 def _common(rules: Iterable[Rule]) -> list[Rule]:
-    return [rule for rule in rules if rule.misconception.odds >= COMMON and not rule.misconception.slip]
+    return [rule for rule in rules if rule.misconception.odds >= COMMON_ODDS and not rule.misconception.slip]
 
 
-def _named(rules: Iterable[Rule]) -> tuple[Misconception, ...]:
-    return tuple(sorted((rule.misconception for rule in rules), key=lambda each: (-each.odds, each.id)))
+def _misconceptions(rules: Iterable[Rule]) -> tuple[Misconception, ...]:
+    """The rules' misconceptions, commonest first."""
+    return tuple(rule.misconception for rule in sorted(rules, key=lambda rule: (-rule.misconception.odds, rule.id)))

@@ -1,22 +1,22 @@
-"""Which of a question's numbers may change, and where each stands in its stem and in its reading."""
+"""Decides which of a question's numbers may change, and finds each of them in the stem and in the reading."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from misstep.engine.registry import METHODS, Place
 from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.problems import Reading
-from misstep.quizzes.writing.stem_numbers import Numeral, numerals
+from misstep.quizzes.writing.stem_numbers import StemNumber, numbers_in
 
-_INSTRUCTIONS = {"places", "figures", "nearest", "number_base"}
-"""The parameters of tasks that say what to do, rather than what to do it to."""
+_INSTRUCTION_PARAMETERS = {"places", "figures", "nearest", "number_base"}
+"""These parameters of a task say what to do, as in "to 2 decimal places", so their numbers stay."""
 
-_LANDMARKS = {
-    noun: marks
-    for nouns, marks in {
+_UNIT_BOUNDARIES = {
+    unit: boundaries
+    for units, boundaries in {
         "seconds minutes min mins": (60,),
         "% percent": (100,),
         "o'clock": (6, 12, 22),
@@ -27,105 +27,134 @@ _LANDMARKS = {
         "ounces": (16,),
         r"° degrees \circ \degree": (90, 180, 360),
     }.items()
-    for noun in nouns.split()
+    for unit in units.split()
 }
-"""Amounts that make up a larger unit. They are facts, so they stay, and no other number crosses one.
-In such units, a multiple of five stays one."""
+"""The amounts of each unit that make up a larger unit. Such an amount is a fact, so it stays, and no other number
+crosses it. In these units, a multiple of five stays a multiple of five."""
 
 _ONE_UNIT_IS = re.compile(
     r"(?<![\d.])\b(?:1|[Oo]ne) +[^\W\d]{2,} *(?:[=≈]|is|equals)(?: about| approximately)? *[£$€]?$"
 )
 
 
-class Fixed(Exception):
-    """A question's numbers cannot safely be changed. The message says why, to its teacher."""
+class CannotVaryError(Exception):
+    """A question's numbers cannot safely be changed. The message tells the teacher why."""
 
 
 class Slot(NamedTuple):
-    """A number that may change: its numerals in the stem, its places in the reading, and landmarks of its unit."""
+    """A number that may change, with its occurrences in the stem and its places in the reading's term."""
 
     number: t.Num
-    numerals: tuple[Numeral, ...]
+    occurrences: tuple[StemNumber, ...]
     places: tuple[Place, ...]
-    landmarks: tuple[int, ...] = ()
+    unit_boundaries: tuple[int, ...]
+    is_power_of_ten: bool
 
 
 class _Leaf(NamedTuple):
+    """An unsigned number in a reading's term. It `is_structural` if changing it would change the task itself."""
+
     place: Place
     number: t.Num
-    raised: bool
-    structural: bool
-    round: bool
-    noun: str
+    in_exponent: bool
+    is_structural: bool
+    is_power_of_ten: bool
+    unit: str
 
 
 def slots_of(stem: str, reading: Reading) -> tuple[Slot, ...]:
-    """The numbers that may change, in reading order. Raises `Fixed` if it is not safe to change any.
+    """The numbers that may change, from left to right. Raises `CannotVaryError` if none can safely change.
 
     A power of ten, as in 3.4 ÷ 100, changes only if nothing else can.
     """
-    found = list(_slots(stem, reading))
-    slots = [slot for slot, is_round in found if not is_round] or [slot for slot, _ in found]
+    candidates = list(_candidate_slots(stem, reading))
+    slots = [slot for slot in candidates if not slot.is_power_of_ten] or candidates
     if not slots:
-        raise Fixed("it has no number in figures that could change")
-    return tuple(sorted(slots, key=lambda slot: slot.numerals[0].span))
+        raise CannotVaryError("it has no number in figures that could change")
+    return tuple(sorted(slots, key=lambda slot: slot.occurrences[0].span))
 
 
-def _slots(stem: str, reading: Reading) -> Iterator[tuple[Slot, bool]]:
-    """Equal numbers change together, unless the stem's own mathematics shows which is which, as it does in 2 + 2."""
-    written: dict[tuple[t.Num, bool], list[Numeral]] = defaultdict(list)
-    read: dict[tuple[t.Num, bool], list[_Leaf]] = defaultdict(list)
-    for numeral in numerals(stem):
-        written[numeral.number, numeral.raised].append(numeral)
-    for leaf in _leaves(reading.term):
-        read[leaf.number, leaf.raised].append(leaf)
-    about_indices = any(raised and number.digits > 3 for number, raised in written)
-
-    for (number, raised), found in written.items():
-        leaves = read[number, raised]
-        if raised and not (about_indices and leaves) and number.digits <= 3:  # x² and cm³ are part of the wording
-            continue
-        if not leaves:
-            raise Fixed(f"its {show(number)} plays no part in how it was read, and might not fit new numbers")
-        if len(leaves) > len(found):  # a word stands for it too: "a hexagon of side 6"
-            continue
-        apart = len(leaves) == len(found) and reading.reader == "mathematics" and reading.confidence == 1
-        groups = [([each], [leaf]) for each, leaf in zip(found, leaves, strict=True)] if apart else [(found, leaves)]
-        for spelt, at in groups:
-            nouns = [each.noun for each in spelt] + [leaf.noun for leaf in at]
-            landmarks = tuple(mark for noun in nouns for mark in _LANDMARKS.get(noun, ()))
-            is_fact = value(number) in landmarks or any(_is_a_fact(each, stem) for each in spelt)
-            if not (is_fact or any(leaf.structural for leaf in at)):
-                slot = Slot(number, tuple(spelt), tuple(leaf.place for leaf in at), landmarks)
-                yield slot, any(leaf.round for leaf in at)
-
-
-def _is_a_fact(numeral: Numeral, stem: str) -> bool:
-    """The 0.6 of "1 km ≈ 0.6 miles", the 5 of "a £5 note", or a position that a table also shows."""
-    if numeral.noun in ("note", "notes", "bill", "bills", "coin", "coins"):
-        return True
-    if numeral.noun in ("st", "nd", "rd", "th") and "tabular" in stem:
-        return True
-    return bool(_ONE_UNIT_IS.search(respell(stem[max(numeral.span[0] - 60, 0) : numeral.span[0]])))
-
-
-def parameters(term: Term) -> tuple[str, ...]:
-    """What a task calls its operands."""
+def parameter_names(term: Term) -> tuple[str, ...]:
+    """The names that a task gives to its operands. A term that is not a task has none."""
     return METHODS[term.head][0].apply.names if isinstance(term, t.Call) and term.head in METHODS else ()
 
 
-def _leaves(term: Term, place: Place = (), *, raised: bool = False, in_formula: bool = False) -> Iterator[_Leaf]:
-    names = parameters(term)
+def _candidate_slots(stem: str, reading: Reading) -> Iterator[Slot]:
+    """Pairs the stem's numbers with the reading's.
+
+    Equal numbers share a slot and change together, unless the stem is plain mathematics such as 2 + 2, where their
+    order shows which is which.
+    """
+    in_stem: dict[tuple[t.Num, bool], list[StemNumber]] = defaultdict(list)
+    in_reading: dict[tuple[t.Num, bool], list[_Leaf]] = defaultdict(list)
+    for occurrence in numbers_in(stem):
+        in_stem[occurrence.number, occurrence.in_exponent].append(occurrence)
+    for leaf in _leaves(reading.term):
+        in_reading[leaf.number, leaf.in_exponent].append(leaf)
+    is_about_indices = any(in_exponent and number.digits > 3 for number, in_exponent in in_stem)
+    is_plain_mathematics = reading.reader == "mathematics" and reading.confidence == 1
+
+    for (number, in_exponent), occurrences in in_stem.items():
+        leaves = in_reading[number, in_exponent]
+        is_square_or_cube = in_exponent and number.digits <= 3
+        if is_square_or_cube and not (is_about_indices and leaves):  # The powers of x² and cm³ are part of the wording.
+            continue
+        if not leaves:
+            raise CannotVaryError(f"its {show(number)} plays no part in how it was read, and might not fit new numbers")
+        if len(leaves) > len(occurrences):  # A word stands for the number too, as in "a hexagon of side 6".
+            continue
+        if is_plain_mathematics and len(leaves) == len(occurrences):
+            slots = [_slot(stem, [occurrence], [leaf]) for occurrence, leaf in zip(occurrences, leaves, strict=True)]
+        else:
+            slots = [_slot(stem, occurrences, leaves)]
+        yield from filter(None, slots)
+
+
+def _slot(stem: str, occurrences: Sequence[StemNumber], leaves: Sequence[_Leaf]) -> Slot | None:
+    """The slot for one number, or None if that number must stay."""
+    number = occurrences[0].number
+    units = [occurrence.next_word for occurrence in occurrences] + [leaf.unit for leaf in leaves]
+    boundaries = tuple(boundary for unit in units for boundary in _UNIT_BOUNDARIES.get(unit, ()))
+    is_fact = value(number) in boundaries or any(_is_a_fact(occurrence, stem) for occurrence in occurrences)
+    if is_fact or any(leaf.is_structural for leaf in leaves):
+        return None
+    return Slot(
+        number,
+        occurrences=tuple(occurrences),
+        places=tuple(leaf.place for leaf in leaves),
+        unit_boundaries=boundaries,
+        is_power_of_ten=any(leaf.is_power_of_ten for leaf in leaves),
+    )
+
+
+def _is_a_fact(number: StemNumber, stem: str) -> bool:
+    """Whether a number is like the 5 of "a £5 note", a position that a table shows, or the 0.6 of "1 km ≈ 0.6 mi"."""
+    if number.next_word in ("note", "notes", "bill", "bills", "coin", "coins"):
+        return True
+    if number.next_word in ("st", "nd", "rd", "th") and "tabular" in stem:
+        return True
+    start = number.span[0]
+    return bool(_ONE_UNIT_IS.search(respell(stem[max(start - 60, 0) : start])))
+
+
+def _leaves(term: Term, place: Place = (), *, in_exponent: bool = False, in_formula: bool = False) -> Iterator[_Leaf]:
+    """The numbers in a term, apart from the degrees of roots."""
+    names = parameter_names(term)
     for index, part in enumerate(term.parts[:1] if isinstance(term, t.Root) else term.parts):
-        above = raised or (isinstance(term, t.Pow | t.Index) and index == 1)
+        part_place = (*place, index + 1)
+        part_in_exponent = in_exponent or (isinstance(term, t.Pow | t.Index) and index == 1)
         if not isinstance(part, t.Num):
-            is_formula = term.head == "substitute" and len(t.letters(part)) > 1  # the ½ of s = ut + ½at² is no choice
-            yield from _leaves(part, (*place, index + 1), raised=above, in_formula=in_formula or is_formula)
+            is_formula = term.head == "substitute" and len(t.letters(part)) > 1  # The ½ of s = ut + ½at² must stay.
+            yield from _leaves(part, part_place, in_exponent=part_in_exponent, in_formula=in_formula or is_formula)
             continue
         number = t.point_at(abs(part.digits), part.places)
-        instructs = not _INSTRUCTIONS.isdisjoint(names[index : index + 1])
-        structural = instructs or in_formula or number.digits == 0 or number == t.Whole(1)
-        plain_ten = number == t.Whole(10) and not isinstance(term, t.Mul | t.Div | t.Pow | t.Percent)
-        is_round = str(number.digits).rstrip("0") == "1" and not plain_ten
-        noun = ("o'clock", "minutes")[index] if term.head == "clock" else ""
-        yield _Leaf((*place, index + 1), number, above, structural, is_round, noun)
+        is_instruction = index < len(names) and names[index] in _INSTRUCTION_PARAMETERS
+        is_ordinary_ten = number == t.Whole(10) and not isinstance(term, t.Mul | t.Div | t.Pow | t.Percent)
+        yield _Leaf(
+            part_place,
+            number,
+            in_exponent=part_in_exponent,
+            is_structural=is_instruction or in_formula or number.digits == 0 or number == t.Whole(1),
+            is_power_of_ten=str(number.digits).rstrip("0") == "1" and not is_ordinary_ten,
+            unit=("o'clock", "minutes")[index] if term.head == "clock" else "",
+        )

@@ -1,4 +1,4 @@
-"""A question with its numbers lifted out, and the checks that new numbers must pass."""
+"""A question whose numbers can be replaced, and the checks that new numbers must pass."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -12,155 +12,169 @@ from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import KeyStyle
-from misstep.quizzes.writing.number_sampling import Digits, draws, is_alike
-from misstep.quizzes.writing.slots import Fixed, parameters, slots_of
-from misstep.quizzes.writing.stem_numbers import rewritten
+from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
+from misstep.quizzes.writing.slots import CannotVaryError, parameter_names, slots_of
+from misstep.quizzes.writing.stem_numbers import with_new_numbers
 from misstep.reading import read_problem
 from misstep.reading.problem import has_many_answers
 from misstep.records import Question
-from misstep.records.reasoning import TRUSTED
 
-DRAWS_A_TRY = 8
-"""Most draws fail a glance at their size, which costs next to nothing. Only those that pass are tries."""
-
-
-def trusted_reading(found: Problem) -> Reading:
-    """A question's best reading. Raises `Fixed` if there is none to rely on."""
-    if found.fault:
-        raise Fixed(found.fault[0].lower() + found.fault[1:].removesuffix("."))
-    if not found.readings or found.readings[0].confidence < TRUSTED:
-        raise Fixed("Misstep is not sure what it asks. An expression column would say")
-    return found.readings[0]
+PROPOSALS_PER_TRY = 8
+"""Most proposals fail the check on their size, which is very cheap. Only those that pass it count as tries."""
 
 
 class Template:
-    """Makes questions like one that has been read. Raises `Fixed` if it has no trusted reading.
+    """Makes variants of a question. Raises `CannotVaryError` if the question has no trusted reading.
 
-    Where its numbers cannot safely change, `fixed` says why, and it has no variants.
+    If it has one, but its numbers cannot safely change, there are no variants and `why_fixed` gives the reason.
     """
 
-    def __init__(self, found: Problem) -> None:
-        self._found, self._reading = found, trusted_reading(found)
-        self.question, self.solution = found.question, Solution(self._reading.term)
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._reading = _trusted_reading(problem)
+        self.question = problem.question
+        self.solution = Solution(self._reading.term)
         try:
-            self._style = KeyStyle(found, self._result())
-            self._slots, self.fixed = slots_of(self.question.stem, self._reading), ""
-        except Fixed as reason:
-            self._slots, self.fixed = (), str(reason)
-        self._cancels = isinstance(self.solution.result, t.Ratio | t.Frac)
-        self._build = _build(self._reading.term, cancels=self._cancels)
-        self._is_copied = self.solution.result in [slot.number for slot in self._slots]
-        # In a story, sizes carry meaning: a price rises, and fewer play both games than play either.
-        self._in_order = self._reading.reader != "mathematics"
+            self._key_style = KeyStyle(problem, self._checked_result())
+            self._slots, self.why_fixed = slots_of(self.question.stem, self._reading), ""
+        except CannotVaryError as reason:
+            self._slots, self.why_fixed = (), str(reason)
+        self._result_can_cancel = isinstance(self.solution.result, t.Ratio | t.Frac)
+        self._features = _features(self._reading.term, result_can_cancel=self._result_can_cancel)
+        self._result_is_in_stem = self.solution.result in [slot.number for slot in self._slots]
+        # In a story, the sizes have a meaning: a price rises, and fewer people play both games than play either.
+        self._keep_order = self._reading.reader != "mathematics"
 
     def variants(self, random: Random, tries: int, *, loosely: bool = False) -> Iterator[tuple[Question, Solution]]:
-        """Different questions of the same kind, from so many tries. Each has still to pass `reads_back`.
+        """Distinct questions of the same kind, from at most `tries` sets of numbers.
 
-        `loosely` lets numbers stray further from their old sizes.
+        Check a variant with `reads_back` before using it. With `loosely`, numbers may be further from their old sizes.
         """
         if not self._slots:
             return
         seen = {tuple(slot.number.digits for slot in self._slots)}
-        proposals = draws(self._slots, self._style.digits, random, in_order=self._in_order)
-        for digits in islice(proposals, tries * DRAWS_A_TRY):
+        proposed = proposals(self._slots, self._key_style.digits, random, keep_order=self._keep_order)
+        for digits in islice(proposed, tries * PROPOSALS_PER_TRY):
             if digits in seen:
                 continue
             seen.add(digits)
-            if not is_alike(self._slots, digits, in_order=self._in_order, loosely=loosely):
+            if not is_alike(self._slots, digits, keep_order=self._keep_order, loosely=loosely):
                 continue
             try:
-                if variant := self._filled(digits, loosely):
-                    yield variant
+                variant = self._variant(digits, loosely=loosely)
             except MathsError:
-                pass
-            if not (tries := tries - 1):
+                variant = None
+            if variant:
+                yield variant
+            tries -= 1
+            if tries == 0:
                 return
 
     def reads_back(self, question: Question, solution: Solution) -> bool:
-        """Whether a variant's own text, read afresh, sets the task that its key was worked out from, and as plainly."""
-        found = read_problem(question)
-        return (
-            not found.fault
-            and len(found.readings) <= len(self._found.readings)
-            and any(
-                each.term == solution.term
-                and each.confidence >= self._reading.confidence
-                and each.literal >= self._reading.literal
-                for each in found.readings[:1]
-            )
-        )
+        """Whether a variant's stem is read as the task that its key came from, and as surely as the original was."""
+        problem = read_problem(question)
+        if problem.fault or not 0 < len(problem.readings) <= len(self._problem.readings):
+            return False
+        reading = problem.readings[0]
+        is_as_sure = reading.confidence >= self._reading.confidence and reading.literal >= self._reading.literal
+        return reading.term == solution.term and is_as_sure
 
-    def _filled(self, digits: Digits, loosely: bool) -> tuple[Question, Solution] | None:
-        new = [t.point_at(each, slot.number.places) for slot, each in zip(self._slots, digits, strict=True)]
-        term = self._reading.term
-        for slot, amount in zip(self._slots, new, strict=True):
-            for place in slot.places:
-                term = replaced(term, place, -amount if part_at(term, place)[1] < 0 else amount)
-        if _build(term, cancels=self._cancels) != self._build:
+    def _variant(self, digits: Digits, *, loosely: bool) -> tuple[Question, Solution] | None:
+        """The question with these numbers, or None if they make it a different kind of question."""
+        numbers = [t.point_at(new, slot.number.places) for slot, new in zip(self._slots, digits, strict=True)]
+        term = self._term_with(numbers)
+        if _features(term, result_can_cancel=self._result_can_cancel) != self._features:
             return None
         solution = Solution(term)
-        if solution.result is None or solution.kind != self.solution.kind or not self._rivals_agree(new, solution):
+        if solution.result is None or solution.kind != self.solution.kind:
             return None
-        if solution.result in new and not self._is_copied:  # as the lowest common multiple of 3 and 6 could be
+        if not self._other_readings_agree(numbers, solution.result):
             return None
-        if (key := self._style.write(solution.result, loosely=loosely)) is None:
+        # The answer must not be there to copy, as it is in "the lowest common multiple of 3 and 6".
+        if solution.result in numbers and not self._result_is_in_stem:
+            return None
+        if (key := self._key_style.write(solution.result, loosely=loosely)) is None:
             return None
         changes = {
-            numeral: amount
-            for slot, amount in zip(self._slots, new, strict=True)
-            for numeral in slot.numerals
-            if amount != slot.number
+            occurrence: new
+            for slot, new in zip(self._slots, numbers, strict=True)
+            for occurrence in slot.occurrences
+            if new != slot.number
         }
         expression = self.question.expression and show(term.parts[0] if term.head == "work_out" else term)
-        stem = rewritten(self.question.stem, changes)
+        stem = with_new_numbers(self.question.stem, changes)
         return Question(stem, key, concept=self.question.concept, expression=expression), solution
 
-    def _rivals_agree(self, new: list[t.Num], solution: Solution) -> bool:
-        """If words left the task open, the old key may fit one reading by chance. All must then give the new key."""
+    def _term_with(self, numbers: Sequence[t.Num]) -> Term:
+        """The reading's term with a new number in each slot. A negative number stays negative."""
+        term = self._reading.term
+        for slot, new in zip(self._slots, numbers, strict=True):
+            for place in slot.places:
+                is_negative = part_at(term, place)[1] < 0
+                term = replaced(term, place, -new if is_negative else new)
+        return term
+
+    def _other_readings_agree(self, numbers: Sequence[t.Num], result: Term) -> bool:
+        """Whether every reading gives this result with the new numbers.
+
+        Unless the best reading is literal, it may have reached the old key by chance, and another may be the true one.
+        """
         if self._reading.literal:
             return True
-        changes: dict[Term, Term] = {slot.number: amount for slot, amount in zip(self._slots, new, strict=True)}
-        changes |= {-old: -amount for old, amount in changes.items()}
-        rivals = (each.term.rewrite(lambda node: changes.get(node, node)) for each in self._found.readings[1:])
-        assert solution.result is not None
-        return all((got := result_of(each)) and fingerprint(got) == fingerprint(solution.result) for each in rivals)
+        changes: dict[Term, Term] = {slot.number: new for slot, new in zip(self._slots, numbers, strict=True)}
+        changes |= {-old: -new for old, new in changes.items()}
+        for reading in self._problem.readings[1:]:
+            other_result = result_of(reading.term.rewrite(lambda node: changes.get(node, node)))
+            if not other_result or fingerprint(other_result) != fingerprint(result):
+                return False
+        return True
 
-    def _result(self) -> Term:
-        """What the reading comes to. Raises `Fixed` if there is more to the question than its reading."""
-        found, result = self._found, self.solution.result
+    def _checked_result(self) -> Term:
+        """The reading's result. Raises `CannotVaryError` if the reading does not cover the whole question."""
+        problem, result = self._problem, self.solution.result
         if self.question.pictures:
-            raise Fixed("its picture may show the old numbers")
-        if found.clues and found.clues.has("estimate") and self._reading.term.head != "estimate":
-            raise Fixed("it asks for an estimate, and was read as an exact calculation")
+            raise CannotVaryError("its picture may show the old numbers")
+        if problem.clues and problem.clues.has("estimate") and self._reading.term.head != "estimate":
+            raise CannotVaryError("it asks for an estimate, and was read as an exact calculation")
         # "Which is 6/9 in its simplest form?" asks for the result. "Which is equal to 6/9?", keyed 8/12, does not.
-        is_result = self._reading.confidence == 1 and found.marker.bare(found.marker.key.term) == result
-        if result is None or (has_many_answers(self.question.stem) and not is_result):
-            raise Fixed("it picks among its options, or has many right answers")
+        key_is_result = self._reading.confidence == 1 and problem.marker.bare(problem.marker.key.term) == result
+        if result is None or (has_many_answers(self.question.stem) and not key_is_result):
+            raise CannotVaryError("it picks among its options, or has many right answers")
         return result
 
 
-def _build(term: Term, *, cancels: bool) -> list[Hashable]:
-    """How a question is built, node by node: what is proper, cancels, comes out whole or negative, or is a sequence.
+def _trusted_reading(problem: Problem) -> Reading:
+    if problem.fault:
+        raise CannotVaryError(problem.fault[0].lower() + problem.fault[1:].removesuffix("."))
+    if not problem.is_trusted:
+        raise CannotVaryError("Misstep is not sure what it asks. An expression column would say")
+    return problem.readings[0]
 
-    The operands of a task whose result `cancels` are taken as a quotient too.
+
+def _features(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
+    """The facts about a term that a variant must share, node by node.
+
+    They say which fractions are proper or cancel, which parts come out whole or negative, and which numbers form a
+    sequence. If the result is a fraction or a ratio, the operands of a task are treated as a quotient too.
     """
-    facts: list[Hashable] = []
+    features: list[Hashable] = []
     for node in term.walk():
-        is_quotient = isinstance(node, t.Frac | t.Ratio) or (cancels and isinstance(node, t.Call))
+        is_quotient = isinstance(node, t.Frac | t.Ratio) or (result_can_cancel and isinstance(node, t.Call))
         if is_quotient and all(isinstance(part, t.Whole) for part in node.parts):
             sizes = [abs(part[1]) for part in node.parts]
-            facts.append((math.gcd(*sizes) == 1, sizes[0] < sizes[-1], sizes[0] == sizes[-1]))
-        if isinstance(node, t.Add | t.Sub) and len(bottoms := _denominators(node)) == 2:
-            facts.append((math.gcd(*bottoms) == 1, math.lcm(*bottoms) in bottoms))
+            features.append((math.gcd(*sizes) == 1, sizes[0] < sizes[-1], sizes[0] == sizes[-1]))
+        if isinstance(node, t.Add | t.Sub) and len(denominators := _denominators(node)) == 2:
+            features.append((math.gcd(*denominators) == 1, math.lcm(*denominators) in denominators))
         if node.parts and (amount := number(node)) is not None:
-            facts.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
+            features.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
         if isinstance(node, t.Root) and isinstance(node.radicand, t.Whole):
-            facts.append(any(node.radicand.digits % (n * n) == 0 for n in range(2, 13)))
-        if "digit" in parameters(node):  # "the digit 3 in 4393" would have two answers
-            facts.append(show(node.parts[-1]).count(show(node.parts[0])))
-        if "terms" in parameters(node):
-            facts += [_progression(node.parts[first:]) for first in (0, 1)]
-    return facts
+            has_square_factor = any(node.radicand.digits % (n * n) == 0 for n in range(2, 13))
+            features.append(has_square_factor)
+        if "digit" in parameter_names(node):  # "The digit 3 in 4393" would have two answers.
+            features.append(show(node.parts[-1]).count(show(node.parts[0])))
+        if "terms" in parameter_names(node):  # The first operand may be a position, not a term of the sequence.
+            features += [_progression(node.parts), _progression(node.parts[1:])]
+    return features
 
 
 def _denominators(term: Term) -> list[int]:
@@ -168,8 +182,8 @@ def _denominators(term: Term) -> list[int]:
 
 
 def _progression(terms: Sequence[Term]) -> tuple[bool, bool]:
-    """Whether three numbers or more go up by equal steps, and whether by equal factors."""
-    amounts = [amount for each in terms if (amount := number(each))]
+    """Whether three or more numbers form an arithmetic progression, and whether they form a geometric one."""
+    amounts = [amount for term in terms if (amount := number(term))]
     if len(amounts) < max(len(terms), 3):
         return False, False
     return len({b - a for a, b in pairwise(amounts)}) == 1, len({b / a for a, b in pairwise(amounts)}) == 1

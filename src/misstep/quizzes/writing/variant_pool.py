@@ -1,4 +1,4 @@
-"""The variants of one question that a quiz may draw on."""
+"""The variants of one question that a quiz may choose from."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -6,74 +6,92 @@ from random import Random
 
 from misstep.engine.registry import Rule
 from misstep.maths import terms as t
-from misstep.quizzes.writing.analysis import Probe, Solution
+from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
 from misstep.quizzes.writing.templates import Template
 from misstep.records import Question
 
-SPARE = 6
-"""How many more variants than it needs a pool holds, to choose among."""
-TRIES = 12
-"""Tries at new numbers, for each variant wanted."""
+SPARE_VARIANTS = 6
+"""A pool looks for twice as many variants as the quiz needs from it, and this many more, so that there is a choice."""
+TRIES_PER_VARIANT = 12
 
 
-class Pool:
-    """Variants that bring out one of the misconceptions that the pool `aims` at.
+class VariantPool:
+    """Variants of one question, each of which reveals one of the misconceptions in `targets`.
 
-    A pool with no aims is a teacher's question, whose variants should have the same pitfalls: no more carrying, say.
+    A pool without targets is for a teacher's own question. Its variants should have the same pitfalls as the original,
+    so that a sum with no carrying gains none. `extra_rules` are tried on each variant besides its own pitfalls.
     """
 
-    def __init__(self, template: Template, seed: int, *, aims: Iterable[Rule] = (), also: Iterable[Rule] = ()) -> None:
-        self.template, self.aims, self._also = template, list(aims), tuple(also)
+    def __init__(
+        self, template: Template, seed: int, *, targets: Iterable[Rule] = (), extra_rules: Iterable[Rule] = ()
+    ) -> None:
+        self.template = template
+        self.targets = list(targets)
+        self.variants: list[AnalysedQuestion] = []
+        self._extra_rules = tuple(extra_rules)
         self._random = Random(repr((seed, template.question.stem)))
-        self.probes: list[Probe] = []
 
-    def fill(self, needed: int, taken: Collection[str] = ()) -> None:
-        """Find variants, other than the stems that are `taken`. Where few are like the original, others will do."""
-        template, wanted, seen = self.template, 2 * needed + SPARE, set(taken)
-        unsuited = []
+    def fill(self, needed: int, old_stems: Collection[str] = ()) -> None:
+        """Finds variants whose stems are not among `old_stems`.
+
+        If too few are suitable, larger numbers are tried. If there are still too few, a pool with targets adds its
+        original question, and a teacher's pool adds the variants whose pitfalls differ least from the original's.
+        """
+        template, wanted, seen = self.template, 2 * needed + SPARE_VARIANTS, set(old_stems)
+        enough = needed + (2 if self.targets else 1)
+        unsuitable = []
         for loosely in (False, True):
-            for question, solution in template.variants(self._random, TRIES * wanted, loosely=loosely):
+            for question, solution in template.variants(self._random, TRIES_PER_VARIANT * wanted, loosely=loosely):
                 if question.stem in seen:
                     continue
                 seen.add(question.stem)
-                if probe := self._suited(question, solution):
-                    self.probes.append(probe)
+                if variant := self._analysed_if_suitable(question, solution):
+                    self.variants.append(variant)
                 else:
-                    unsuited.append((question, solution))
-                if len(self.probes) == wanted:
+                    unsuitable.append((question, solution))
+                if len(self.variants) == wanted:
                     return
-            if len(self.probes) > needed + bool(self.aims):
+            if len(self.variants) >= enough:
                 return
-        if self.aims:  # an example is itself new to the students
-            unsuited = [(template.question, template.solution)] * (template.question.stem not in taken)
-        unsuited.sort(key=lambda each: len({*each[1].pitfalls} ^ {*template.solution.pitfalls}))
-        self.probes += [Probe.of(*each, self._also) for each in unsuited[: max(needed + 1 - len(self.probes), 0)]]
+        if not self.targets:
+            fallbacks = sorted(unsuitable, key=lambda unsuited: len(self._changed_pitfalls(unsuited[1])))
+        elif template.question.stem not in old_stems:  # A rule's example is itself new to the students.
+            fallbacks = [(template.question, template.solution)]
+        else:
+            fallbacks = []
+        missing = max(needed + 1 - len(self.variants), 0)
+        for question, solution in fallbacks[:missing]:
+            self.variants.append(AnalysedQuestion.of(question, solution, self._extra_rules))
 
-    def _suited(self, question: Question, solution: Solution) -> Probe | None:
-        if not self.aims:
-            return Probe.of(question, solution) if {*solution.pitfalls} == {*self.template.solution.pitfalls} else None
-        if not any(map(solution.meets, self.aims)):
+    def best_variants(self) -> list[AnalysedQuestion]:
+        """The variants on which the fewest misconceptions reach the key."""
+        fewest = min(len(variant.lucky) for variant in self.variants)
+        return [variant for variant in self.variants if len(variant.lucky) == fewest]
+
+    def preference(self, variant: AnalysedQuestion) -> float:
+        """A factor of at most 1, which decides between variants that are about equally informative.
+
+        It is lower for a variant that confuses misconceptions, that repeats the old numbers or the old key, or whose
+        numbers are far from the old ones in size.
+        """
+        changes = list(zip(_numbers(self.template.solution), _numbers(variant.solution), strict=True))
+        confusions = sum(len(rules) - 1 for _, rules in variant.confused)
+        repeats = sum(old == new for old, new in changes)
+        if variant.question.key == self.template.question.key:
+            repeats += 5
+        size_change = sum(abs(math.log2(new / old)) for old, new in changes if old)
+        return 1 / (1 + (confusions + repeats / 2 + size_change / 4) / 20)
+
+    def _analysed_if_suitable(self, question: Question, solution: Solution) -> AnalysedQuestion | None:
+        if not self.targets:
+            return None if self._changed_pitfalls(solution) else AnalysedQuestion.of(question, solution)
+        if not any(map(solution.is_affected_by, self.targets)):
             return None
-        probe = Probe.of(question, solution, self._also)
-        return probe if any(rule in probe.revealed for rule in self.aims) else None
+        variant = AnalysedQuestion.of(question, solution, self._extra_rules)
+        return variant if any(rule in variant.revealed for rule in self.targets) else None
 
-    def best(self) -> list[Probe]:
-        """The variants on which fewest misconceptions reach the key."""
-        fewest = min(len(probe.lucky) for probe in self.probes)
-        return [probe for probe in self.probes if len(probe.lucky) == fewest]
-
-    def appeal(self, probe: Probe) -> float:
-        """Of variants that tell about as much, prefer one that confuses no misconceptions, with numbers that are new
-        but of the old size, and a new key."""
-        pairs = list(zip(_numbers(self.template.solution), _numbers(probe.solution), strict=True))
-        stale = sum(old == new for old, new in pairs) + 5 * (probe.question.key == self.template.question.key)
-        drift = sum(abs(math.log2(new / old)) for old, new in pairs if old)
-        return 1 / (1 + (sum(len(rules) - 1 for _, rules in probe.confused) + stale / 2 + drift / 4) / 20)
-
-    def take(self, probe: Probe) -> bool:
-        """Remove a variant, and say whether it is fit to ask. Reading is slow, so only those picked are read back."""
-        self.probes.remove(probe)
-        return self.template.reads_back(probe.question, probe.solution)
+    def _changed_pitfalls(self, solution: Solution) -> set[Rule]:
+        return set(solution.pitfalls) ^ set(self.template.solution.pitfalls)
 
 
 def _numbers(solution: Solution) -> list[int]:

@@ -1,4 +1,4 @@
-"""Quizzes: on a topic, like a teacher's own questions, or following up a run."""
+"""Writes a quiz on a topic, like a teacher's own questions, or to follow up a run."""
 
 import math
 from collections import Counter, defaultdict
@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from misstep.engine.registry import RULES, Rule
-from misstep.quizzes.writing.analysis import Probe
+from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.examples import example_of, rules_of
-from misstep.quizzes.writing.slots import Fixed
+from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
-from misstep.quizzes.writing.uncertainty import Doubt, commonness
-from misstep.quizzes.writing.variant_pool import Pool
+from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
+from misstep.quizzes.writing.variant_pool import VariantPool
 from misstep.reading import read_problem
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
 from misstep.records.settings import within
@@ -24,22 +24,24 @@ if TYPE_CHECKING:
 
 USUAL_COUNT = 10
 MAX_COUNT = 500
-MOST_COMPARED = 40
-"""How many questions of a bank, or misconceptions of a run, compete for a few places."""
-AGAIN = 0.7
-"""What a question is worth, against a new kind that tells as much, for each of its kind that the quiz has already."""
-RIVAL = 0.05
-"""The weight of a misconception that is not asked about, but whose answers could be taken for those that are."""
+MAX_COMPARED = 40
+"""At most this many questions of a bank, or misconceptions of a run, are compared when a question is chosen."""
+REPEAT_DISCOUNT = 0.7
+"""A variant's score is multiplied by this for each variant of the same question that the quiz already has."""
+RIVAL_WEIGHT = 0.05
+"""A rival is a misconception that is not asked about, but whose answers could be mistaken for those of one that is.
+It has this share of the smallest weight."""
 
-_NO_OTHERS = "no other numbers were found that make the same kind of question"
+_NO_VARIANTS = "no other numbers were found that make the same kind of question"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WrittenQuiz:
-    """New questions with their keys. `reveals` gives, by question id, the misconceptions that each would bring out.
+    """New questions with their keys.
 
-    `untested` are those asked about that no question brings out. `left_out` lists what could not be used, and `notes`
-    whatever else the teacher should know.
+    `reveals` gives, by question id, the misconceptions that a question would reveal. `untested` lists the
+    misconceptions that were asked about and that no question reveals. `left_out` lists what could not be used, and
+    `notes` has anything else that the teacher should know.
     """
 
     questions: tuple[Question, ...]
@@ -49,182 +51,234 @@ class WrittenQuiz:
     notes: tuple[Notice, ...] = ()
 
 
+class _Pick(NamedTuple):
+    pool: VariantPool
+    variant: AnalysedQuestion
+
+
 def on_topic(topic: str, *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
-    """A diagnostic quiz grown from the examples of a topic's rules, with the most telling question first."""
-    count, rules = _checked(count), rules_of(topic)
-    weights = {rule: commonness(rule) for rule in rules}
-    pools = example_pools(rules, seed)
-    return _quiz(_choose(pools, weights, count), weights, count)
+    """A diagnostic quiz made from the examples of a topic's rules. The most informative question comes first."""
+    count = _checked_count(count)
+    rules = rules_of(topic)
+    weights = {rule: default_weight(rule) for rule in rules}
+    return _as_quiz(_choose(example_pools(rules, seed), weights, count), weights, count)
 
 
 def like(
     questions: Sequence[Question], *, count: int | None = None, seed: int = 0, progress: Progress = silent
 ) -> WrittenQuiz:
-    """The questions with new numbers, in their order. By default each is used once, and none twice before all once."""
-    pools, left_out = [], []
-    for place, question in enumerate(questions):
-        progress("Reading", place, len(questions))
-        try:
-            if (template := Template(read_problem(question))).fixed:
-                raise Fixed(template.fixed)
-            pools.append(Pool(template, seed))
-        except Fixed as reason:
-            left_out.append(_notice(question, str(reason)))
-    wanted = _checked(min(len(pools), MAX_COUNT) or None if count is None else count)
-    used = set(Random(seed).sample(pools, min(len(pools), max(wanted + wanted // 4, MOST_COMPARED))))
-    pools = [pool for pool in pools if pool in used]
-    weights = {rule: commonness(rule) for pool in pools for rule in pool.template.solution.pitfalls}
-    taken = {question.stem for question in questions}
-    chosen = _choose(pools, weights, wanted, taken=taken, in_turn=True, once=count is None, progress=progress)
-    unvaried = [pool.template for pool in pools if not pool.probes and all(pool is not p for p, _ in chosen)]
-    left_out += [_notice(each.question, _NO_OTHERS) for each in unvaried]
-    if not chosen:
+    """The questions with new numbers, in their order.
+
+    Without a `count`, each question is used once. With one, every question is used once before any is used twice.
+    """
+    pools, left_out = _teachers_pools(questions, seed, progress)
+    wanted = min(len(pools), MAX_COUNT) if count is None and pools else _checked_count(count)
+    sample_size = min(len(pools), max(wanted + wanted // 4, MAX_COMPARED))
+    sampled = set(Random(seed).sample(pools, sample_size))
+    pools = [pool for pool in pools if pool in sampled]
+
+    weights = {rule: default_weight(rule) for pool in pools for rule in pool.template.solution.pitfalls}
+    old_stems = {question.stem for question in questions}
+    picks = _choose(pools, weights, wanted, old_stems=old_stems, in_turn=True, once=count is None, progress=progress)
+    used = {pick.pool for pick in picks}
+    left_out += [_notice(pool.template.question, _NO_VARIANTS) for pool in pools if not (pool.variants or pool in used)]
+    if not picks:
         raise InputError(f"No question can be given new numbers. {left_out[0]}")
-    turns: Counter[Pool] = Counter()
-    places = {}
-    for pool, probe in chosen:
-        turns[pool] += 1
-        places[probe] = turns[pool], pools.index(pool)
-    quiz = _quiz(sorted(chosen, key=lambda pick: places[pick[1]]), weights, count or len(chosen))
+    quiz = _as_quiz(_in_pool_order(picks, pools), weights, count or len(picks))
     return replace(quiz, untested=(), left_out=tuple(left_out))
 
 
 def following_up(run: "Run", *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
-    """Fresh questions on what a run diagnosed or suspects, worded like those that showed it where that can be done."""
-    count = _checked(count)
-    holders, evidence = _findings(run)
-    if not holders:
+    """New questions on the misconceptions that a run diagnosed or suspects.
+
+    Where possible, each is worded like a question that showed the misconception.
+    """
+    count = _checked_count(count)
+    weights_by_id, evidence = _findings(run)
+    if not weights_by_id:
         raise InputError("The run found no misconception to follow up. Use --topic for a first diagnostic quiz.")
     left_out = tuple(
         Notice(f'"{run.misconceptions[id_].name}"', "no rule acts this misconception out, so no numbers can test it.")
-        for id_ in holders
+        for id_ in weights_by_id
         if id_ not in RULES
     )
-    weights = {RULES[id_]: weight for id_, weight in holders.items() if id_ in RULES}
+    weights = {RULES[id_]: weight for id_, weight in weights_by_id.items() if id_ in RULES}
     if not weights:
         raise InputError("A model described all of the run's misconceptions, and no rule acts them out. Use --like.")
-    pools: dict[str, Pool] = {}
-    for rule in islice(weights, MOST_COMPARED):
-        example = example_of(rule)
-        for question in (*islice(evidence[rule.id], 3), example):
-            pool = pools.get(question.stem) or _pool(question, seed, weights)
-            if pool and pool.template.solution.meets(rule) and (question is example or not pool.template.fixed):
-                pools[question.stem] = pool
-                pool.aims.append(rule)
-                break
-    taken = {each.question.stem for each in run.outcomes} | {q.stem for seen in evidence.values() for q in seen}
-    chosen = _choose(list(pools.values()), weights, count, taken=taken)
-    return replace(_quiz(chosen, weights, count), left_out=left_out)
+    old_stems = {outcome.question.stem for outcome in run.outcomes}
+    old_stems |= {question.stem for questions in evidence.values() for question in questions}
+    picks = _choose(_follow_up_pools(weights, evidence, seed), weights, count, old_stems=old_stems)
+    return replace(_as_quiz(picks, weights, count), left_out=left_out)
 
 
-def example_pools(rules: Sequence[Rule], seed: int) -> list[Pool]:
-    """A pool for each different example of some rules."""
-    sharing = defaultdict(list)
+def example_pools(rules: Sequence[Rule], seed: int) -> list[VariantPool]:
+    """A pool for each distinct example among the rules. Its targets are the rules that share that example."""
+    rules_by_stem = defaultdict(list)
     for rule in rules:
-        sharing[rule.example[0]].append(rule)
-    pools = (_pool(example_of(aims[0]), seed, rules, aims) for aims in sharing.values())
+        rules_by_stem[rule.example[0]].append(rule)
+    pools = (_pool(example_of(targets[0]), seed, rules, targets) for targets in rules_by_stem.values())
     return [pool for pool in pools if pool]
 
 
-def _pool(question: Question, seed: int, rules: Iterable[Rule], aims: Iterable[Rule] = ()) -> Pool | None:
+def _teachers_pools(
+    questions: Sequence[Question], seed: int, progress: Progress
+) -> tuple[list[VariantPool], list[Notice]]:
+    """A pool for each question whose numbers can change, and a notice for each of the others."""
+    pools, left_out = [], []
+    for done, question in enumerate(questions):
+        progress("Reading", done, len(questions))
+        try:
+            template = Template(read_problem(question))
+        except CannotVaryError as reason:
+            left_out.append(_notice(question, str(reason)))
+            continue
+        if template.why_fixed:
+            left_out.append(_notice(question, template.why_fixed))
+        else:
+            pools.append(VariantPool(template, seed))
+    return pools, left_out
+
+
+def _follow_up_pools(rules: Collection[Rule], evidence: Mapping[str, list[Question]], seed: int) -> list[VariantPool]:
+    """Makes each rule a target of one pool: that of a question that showed it, or else that of its own example."""
+    pools: dict[str, VariantPool] = {}
+    for rule in islice(rules, MAX_COMPARED):
+        example = example_of(rule)
+        for question in (*evidence[rule.id][:3], example):
+            pool = pools.get(question.stem) or _pool(question, seed, rules)
+            if pool is None or not pool.template.solution.is_affected_by(rule):
+                continue
+            if question is example or not pool.template.why_fixed:
+                pools[question.stem] = pool
+                pool.targets.append(rule)
+                break
+    return list(pools.values())
+
+
+def _pool(question: Question, seed: int, rules: Iterable[Rule], targets: Iterable[Rule] = ()) -> VariantPool | None:
     try:
-        return Pool(Template(read_problem(question)), seed, aims=aims, also=rules)
-    except Fixed:
+        return VariantPool(Template(read_problem(question)), seed, targets=targets, extra_rules=rules)
+    except CannotVaryError:
         return None
 
 
-def _findings(run: "Run") -> tuple[dict[str, float], dict[str, dict[Question, None]]]:
-    """Each misconception's weight, heaviest first, and the questions that showed it.
+def _findings(run: "Run") -> tuple[dict[str, float], dict[str, list[Question]]]:
+    """Each misconception's weight, from the largest down, and the distinct questions that showed it, both by its id.
 
-    A student counts by the chance that they hold it, and again by the doubt about that.
+    A student who holds it with probability p adds p to its weight, and p(1 - p) more for the uncertainty about that.
     """
     import polars as pl
 
     from misstep.records.held import held
 
-    chance = pl.col("probability").fill_null(0.5)
-    shown = pl.col("evidence").list.explode(keep_nulls=False, empty_as_null=False)
-    found = (
+    probability = pl.col("probability").fill_null(0.5)
+    responses = pl.col("evidence").list.explode(keep_nulls=False, empty_as_null=False)
+    findings = (
         held(run)
         .group_by("id")
-        .agg(weight=(chance * (2 - chance)).sum().round(6), evidence=shown.head(200))
+        .agg(weight=(probability * (2 - probability)).sum().round(6), evidence=responses.head(200))
         .sort("weight", "id", descending=[True, False])
         .collect()
     )
-    evidence = {
-        id_: dict.fromkeys(
-            Question(each["question"], each["answer"], concept=run.misconceptions[id_].concept) for each in seen
-        )
-        for id_, _, seen in found.iter_rows()
-    }
-    return dict(found.select("id", "weight").iter_rows()), evidence
+    weights, evidence = {}, {}
+    for id_, weight, rows in findings.iter_rows():
+        questions = (Question(row["question"], row["answer"], concept=run.misconceptions[id_].concept) for row in rows)
+        weights[id_], evidence[id_] = weight, list(dict.fromkeys(questions))
+    return weights, evidence
 
 
 def _choose(
-    pools: Sequence[Pool],
+    pools: Sequence[VariantPool],
     weights: Mapping[Rule, float],
     count: int,
     *,
-    taken: Collection[str] = (),
+    old_stems: Collection[str] = (),
     in_turn: bool = False,
     once: bool = False,
     progress: Progress = silent,
-) -> list[tuple[Pool, Probe]]:
-    """Pick by pick, the question that leaves least doubt. `in_turn`, no pool is used twice before all are used once."""
-    for place, pool in enumerate(pools):
-        progress("Trying numbers", place, len(pools))
-        pool.fill(math.ceil(count / len(pools)), taken)
-    rivals = (rule for pool in pools for probe in pool.probes for rule in probe.answers if rule not in weights)
-    least = RIVAL * min(weights.values(), default=1)
-    doubt = Doubt({**weights, **dict.fromkeys(rivals, least)})
-    chosen: list[tuple[Pool, Probe]] = []
-    used: Counter[Pool] = Counter()
-    stems = set(taken)
-    while len(chosen) < count and (left := [pool for pool in pools if pool.probes and not (once and used[pool])]):
-        fewest = min(used[pool] for pool in left)
-        due = [pool for pool in left if used[pool] == fewest or not in_turn]
-        if len(pools) > MOST_COMPARED and len(due) <= count - len(chosen) and in_turn:
-            due = due[:1]  # all of a bank's will be asked, so only their numbers are in question
-        now = doubt.bits
-        offers = ((pool, probe) for pool in due[:MOST_COMPARED] for probe in pool.best())
-        pool, probe = max(
-            offers,
-            key=lambda each: round((now - doubt.after(each[1])) * each[0].appeal(each[1]) * AGAIN ** used[each[0]], 12),
-        )
-        if pool.take(probe) and probe.question.stem not in stems:
-            chosen.append((pool, probe))
-            stems.add(probe.question.stem)
-            used[pool] += 1
-            doubt.ask(probe)
-    return chosen
+) -> list[_Pick]:
+    """Picks variants greedily: each pick is the one that lowers the uncertainty most.
+
+    With `in_turn`, every pool is used once before any is used twice. With `once`, no pool is used twice.
+    """
+    for done, pool in enumerate(pools):
+        progress("Trying numbers", done, len(pools))
+        pool.fill(math.ceil(count / len(pools)), old_stems)
+    uncertainty = Uncertainty(_with_rivals(weights, pools))
+    picks: list[_Pick] = []
+    uses: Counter[VariantPool] = Counter()
+    stems = set(old_stems)
+    while len(picks) < count:
+        available = [pool for pool in pools if pool.variants and not (once and uses[pool])]
+        if not available:
+            break
+        if in_turn:
+            fewest_uses = min(uses[pool] for pool in available)
+            available = [pool for pool in available if uses[pool] == fewest_uses]
+            if len(pools) > MAX_COMPARED and len(available) <= count - len(picks):
+                available = available[:1]  # All of these will be asked, so only their numbers need choosing.
+        pool, variant = pick = _best_pick(available[:MAX_COMPARED], uncertainty, uses)
+        pool.variants.remove(variant)
+        # Reading a stem is slow, so only a variant that has been picked is read back.
+        if pool.template.reads_back(variant.question, variant.solution) and variant.question.stem not in stems:
+            picks.append(pick)
+            stems.add(variant.question.stem)
+            uses[pool] += 1
+            uncertainty.ask(variant)
+    return picks
 
 
-def _quiz(chosen: Sequence[tuple[Pool, Probe]], weights: Mapping[Rule, float], count: int) -> WrittenQuiz:
-    if not chosen:
+def _with_rivals(weights: Mapping[Rule, float], pools: Iterable[VariantPool]) -> dict[Rule, float]:
+    """The weights, with a small one for every other misconception that affects a variant."""
+    rules = (rule for pool in pools for variant in pool.variants for rule in variant.answers)
+    rival_weight = RIVAL_WEIGHT * min(weights.values(), default=1)
+    return {**weights, **{rule: rival_weight for rule in rules if rule not in weights}}
+
+
+def _best_pick(pools: Iterable[VariantPool], uncertainty: Uncertainty, uses: Counter[VariantPool]) -> _Pick:
+    bits_now = uncertainty.bits
+
+    def score(pick: _Pick) -> float:
+        gain = bits_now - uncertainty.bits_after(pick.variant)
+        # The score is rounded so that floating-point noise does not break ties.
+        return round(gain * pick.pool.preference(pick.variant) * REPEAT_DISCOUNT ** uses[pick.pool], 12)
+
+    return max((_Pick(pool, variant) for pool in pools for variant in pool.best_variants()), key=score)
+
+
+def _in_pool_order(picks: Sequence[_Pick], pools: Sequence[VariantPool]) -> list[_Pick]:
+    """Every pool's first pick in the order of the pools, then every pool's second pick, and so on."""
+    uses: Counter[VariantPool] = Counter()
+    positions = {}
+    for pick in picks:
+        uses[pick.pool] += 1
+        positions[pick] = uses[pick.pool], pools.index(pick.pool)
+    return sorted(picks, key=positions.__getitem__)
+
+
+def _as_quiz(picks: Sequence[_Pick], weights: Mapping[Rule, float], count: int) -> WrittenQuiz:
+    if not picks:
         raise InputError("No question could be written for these misconceptions. Check that their examples are read.")
-    reveals = {
-        probe.question.id: tuple(
-            rule.misconception
-            for rule in sorted(probe.revealed, key=lambda rule: -weights.get(rule, 0))
-            if rule in weights
-        )
-        for _, probe in chosen
-    }
-    tested = {each for found in reveals.values() for each in found}
-    short = Notice("the quiz", f"only {len(chosen)} different questions were found, of the {count} asked for.")
+    reveals = {}
+    for _, variant in picks:
+        rules = sorted((rule for rule in variant.revealed if rule in weights), key=lambda rule: -weights[rule])
+        reveals[variant.question.id] = tuple(rule.misconception for rule in rules)
+    tested = {misconception for misconceptions in reveals.values() for misconception in misconceptions}
+    shortfall = Notice("the quiz", f"only {len(picks)} different questions were found, of the {count} asked for.")
     return WrittenQuiz(
-        questions=tuple(probe.question for _, probe in chosen),
+        questions=tuple(variant.question for _, variant in picks),
         reveals=reveals,
         untested=tuple(rule.misconception for rule in weights if rule.misconception not in tested),
-        notes=(short,) * (len(chosen) < count),
+        notes=(shortfall,) if len(picks) < count else (),
     )
 
 
-def _checked(count: int | None) -> int:
+def _checked_count(count: int | None) -> int:
     count = USUAL_COUNT if count is None else count
     within("count", count, 1, MAX_COUNT)
     return count
 
 
 def _notice(question: Question, reason: str) -> Notice:
-    return Notice(f'question {question.id}, "{" ".join(question.stem.split())[:60]}"', f"{reason}.")
+    first_words = " ".join(question.stem.split())[:60]
+    return Notice(f'question {question.id}, "{first_words}"', f"{reason}.")
