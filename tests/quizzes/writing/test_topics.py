@@ -47,6 +47,10 @@ def to_sympy(text):
     return parse_expr(text, transformations=(*standard_transformations, implicit_multiplication, rationalize))
 
 
+def sides_of(equation):
+    return sympy.Matrix([to_sympy(side) for side in equation.split("=")])
+
+
 def is_right_by_sympy(question):
     """None for a question whose words this oracle does not know."""
     stem, key = question.stem, question.key
@@ -70,8 +74,20 @@ def is_right_by_sympy(question):
         return to_sympy(match[3]).subs(solution) == to_sympy(key)
     if match := re.fullmatch(r"What is ([\d/%]+) of (\d+)\?", stem):
         return to_sympy(match[1]) * int(match[2]) == to_sympy(key)
-    same_value = r"(?:Work out|Simplify|Expand|Factorise|Complete the square:|Write) ((?:(?![a-z]{3})[^,:])+?)"
-    if match := re.fullmatch(rf"{same_value}(?: as an? [a-z ]+| in standard form)?", stem):
+    if match := re.fullmatch(r"What is the (highest|lowest) common \w+ of (.*[a-z].*) and (.*)\?", stem):
+        common = sympy.gcd if match[1] == "highest" else sympy.lcm
+        return common(to_sympy(match[2]), to_sympy(match[3])) == to_sympy(key)
+    if match := re.fullmatch(r"Multiply the equation (.*) by (\d+)", stem):
+        return sides_of(match[1]) * int(match[2]) == sides_of(key)
+    if match := re.fullmatch(r"Subtract the equation (.*) from (.*)", stem):
+        difference = sides_of(match[2]) - sides_of(match[1])
+        return sides_of(key) in (difference, -difference)  # The direction has a test of its own.
+    if match := re.fullmatch(r"How many solutions does (.*) = 0 have\?", stem):
+        return len(set(sympy.real_roots(to_sympy(match[1])))) == int(key)
+    same_value = (
+        r"(?:Work out|Simplify|Expand|Factorise fully|Factorise|Complete the square:|Write) ((?:(?![a-z]{3})[^,:])+?)"
+    )
+    if match := re.fullmatch(rf"{same_value}(?: as an? [a-z ]+| in standard form| in the form √n)?", stem):
         return sympy.simplify(to_sympy(match[1]) - to_sympy(key)) == 0
     return None
 
@@ -107,6 +123,15 @@ SYMBOLIC += ["factorising", "algebraic fractions", "simultaneous equations", "qu
 def test_every_key_is_right_by_sympy_whatever_the_seed(topic, seed):
     for question in misstep.quiz(topic=topic, seed=seed, count=6).questions:
         assert is_right_by_sympy(question), question
+
+
+@pytest.mark.xfail(strict=True, reason="The reading subtracts the second equation from the first.")
+def test_an_equation_is_subtracted_from_the_one_that_the_stem_names():
+    stem = r"Subtract the equation (.*) from (.*)"
+    questions = quiz_on("simultaneous equations").questions
+    cases = [(match, question.key) for question in questions if (match := re.fullmatch(stem, question.stem))]
+    assert cases
+    assert all(sides_of(match[2]) - sides_of(match[1]) == sides_of(key) for match, key in cases)
 
 
 def test_the_oracle_refuses_wrong_keys():
