@@ -9,14 +9,15 @@ folds, or without the hidden question. The rules themselves cannot be refitted, 
 import sys
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import polars as pl
+from caches import bounded_caches
+from hit_rates import Hit, hits
 
 from misstep import pipeline
-from misstep.engine.paths import _surveyed
 from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
-from misstep.reading import read_problem
 from misstep.records import Settings
 from misstep.records.history import History
 
@@ -26,44 +27,39 @@ from fit_odds import fit
 FOLDS = 3
 
 
-def use(odds: dict[str, float]) -> None:
+def use_odds(odds: dict[str, float]) -> None:
+    """Put these in the place of the built-in odds, for the rest of this process."""
     for rule in RULES.values():
         object.__setattr__(rule, "misconception", replace(rule.misconception, odds=odds.get(rule.id, rule.prior_odds)))
-    _surveyed.cache_clear()
+    for cached in bounded_caches():
+        cached.cache_clear()
 
 
 def without(history: History, hidden: pl.Expr) -> History:
     return replace(history, responses=history.responses.filter(~hidden))
 
 
-def hits(history: History, place: int, scored: pl.Expr) -> list[tuple[bool, bool]]:
-    """For each wrong answer to one question, whether it was the student's first distractor, and among their three."""
-    question, hidden = history.questions[place], pl.col("question") == place
-    marker, run = read_problem(question).marker, pipeline.run([question], without(history, hidden), Settings())
-    found = []
-    for student, response in history.responses.filter(hidden & scored).select("student", "response").iter_rows():
-        if not marker.is_right(response):
-            same = [
-                marker.identity(each["text"]) == marker.identity(response)
-                for each in run.personal["distractors"][student]
-            ]
-            found.append((any(same[:1]), any(same)))
-    return found
+def hits_on(history: History, index: int, scored: pl.Expr) -> list[Hit]:
+    """Hide one question, and score the distractors for it on those of its responses that are `scored`."""
+    hidden, students = pl.col("question") == index, history.students["student"]
+    run = pipeline.run([history.questions[index]], without(history, hidden), Settings())
+    responses = history.responses.filter(hidden & scored)
+    return list(hits(run, zip(students.gather(responses["student"]), responses["response"], strict=True)))
 
 
 def main(path: str) -> None:
     history = read_history([path])
-    places, children, questions = range(len(history.questions)), [], []
+    indices, over_children, over_questions = range(len(history.questions)), [], []
     for fold in range(FOLDS):
         scored = pl.col("student") % FOLDS == fold
-        use(fit(without(history, scored)))
-        children += [hit for place in places for hit in hits(history, place, scored)]
-    for place in places:
-        use(fit(without(history, pl.col("question") == place)))
-        questions += hits(history, place, pl.lit(True))
-    for name, found in (("children", children), ("questions", questions)):
-        first, three = (100 * sum(column) / len(found) for column in zip(*found, strict=True))
-        print(f"Over {name}: top-1 {first:.1f} %, top-3 {three:.1f} %, of {len(found)} wrong answers")
+        use_odds(fit(without(history, scored)))
+        over_children += [hit for index in indices for hit in hits_on(history, index, scored)]
+    for index in indices:
+        use_odds(fit(without(history, pl.col("question") == index)))
+        over_questions += hits_on(history, index, pl.lit(True))
+    for name, results in (("children", over_children), ("questions", over_questions)):
+        top1, top3 = 100 * fmean(hit.top1 for hit in results), 100 * fmean(hit.top3 for hit in results)
+        print(f"Over {name}: top-1 {top1:.1f} %, top-3 {top3:.1f} %, of {len(results)} wrong answers")
 
 
 if __name__ == "__main__":

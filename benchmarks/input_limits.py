@@ -2,7 +2,7 @@
 
     python benchmarks/input_limits.py [WORD]
 
-Each run has one core, and is ended at 4 GB or 120 s. WORD keeps to the limits whose names hold it.
+Each run has one core, and is ended at 4 GB or 120 s. With WORD, only the limits that have it in their names are tried.
 """
 
 import base64
@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 import xlsxwriter
-from timing import ENVIRONMENT
+from process_cost import ENVIRONMENT
 
 from misstep.formats import archives, banks, cells, grid, safe_xml, sources
 from misstep.formats.banks import html_question
@@ -92,15 +92,15 @@ def picture(size):
     return bank(f'<![CDATA[<img src="data:image/png;base64,{base64.b64encode(bytes(size)).decode()}">]]>')
 
 
-def history(name, data):
+def with_responses(name, data):
     return {name: data}, ["questions.csv", "--responses", name]
 
 
-def banked(data):
+def with_bank(data):
     return {"b.gift": data}, ["questions.csv", "--bank", "b.gift"]
 
 
-def asked(stem, key="7", response="8", *options):
+def with_question(stem, key="7", response="8", *options):
     """One question, both new and in the past."""
     files = {"q.csv": table(["question", "answer"], [stem, key]), "r.csv": table(HEADER, ["s", stem, key, response])}
     return files, ["q.csv", "--responses", "r.csv", *options]
@@ -112,44 +112,48 @@ def padded(start, filler, length):
 
 LONG_SUM = " + ".join(f"{n}/{n + 1} × {n}.5" for n in range(2, 12))
 
-# For each limit, its value and what gives the command's files and arguments at some size.
+# For each limit: its value, and a function from a size to the command's files and arguments.
 LIMITS = {
-    "file: UTF-16 log": (sources.MAX_BYTES, lambda n: history("r.csv", log(n + n % 2, "utf-16-le"))),
+    "file: UTF-16 log": (sources.MAX_BYTES, lambda n: with_responses("r.csv", log(n + n % 2, "utf-16-le"))),
     "file: JSON array": (
         sources.MAX_PARSED,
-        lambda n: history("r.json", filled(n, json.dumps(dict(zip(HEADER, ROW, strict=True))) + ",", "[", "{}]")),
+        lambda n: with_responses(
+            "r.json", filled(n, json.dumps(dict(zip(HEADER, ROW, strict=True))) + ",", "[", "{}]")
+        ),
     ),
-    "file: size of a GIFT bank": (sources.MAX_PARSED, lambda n: banked(filled(n, GIFT.replace("+", "plus " * 150)))),
+    "file: size of a GIFT bank": (sources.MAX_PARSED, lambda n: with_bank(filled(n, GIFT.replace("+", "plus " * 150)))),
     "file: lines of a GIFT bank": (
         banks.MAX_LINES,
-        lambda n: banked(filled(n // 2 * len(GIFT), GIFT) + b"\n" * (n % 2)),
+        lambda n: with_bank(filled(n // 2 * len(GIFT), GIFT) + b"\n" * (n % 2)),
     ),
-    "file: typed CSV": (grid.LOG_BYTES, lambda n: history("r.csv", log(n))),
-    "file: cell": (131_072, lambda n: history("r.csv", table(HEADER, [*ROW[:3], "7" * n], ROW))),
-    "file: title rows": (29, lambda n: history("r.csv", table(*[["Year 7"]] * n, HEADER, ROW))),
-    "file: columns": (cells.MAX_COLUMNS, lambda n: history("r.csv", table(HEADER + ["x"] * (n - 4), ROW))),
+    "file: typed CSV": (grid.LOG_BYTES, lambda n: with_responses("r.csv", log(n))),
+    "file: cell": (131_072, lambda n: with_responses("r.csv", table(HEADER, [*ROW[:3], "7" * n], ROW))),
+    "file: title rows": (29, lambda n: with_responses("r.csv", table(*[["Year 7"]] * n, HEADER, ROW))),
+    "file: columns": (cells.MAX_COLUMNS, lambda n: with_responses("r.csv", table(HEADER + ["x"] * (n - 4), ROW))),
     "file: columns of questions": (
         cells.MAX_COLUMNS,
-        lambda n: history("r.csv", table(["name", *(f"{k} + 1" for k in range(n - 1))], ["s"] + ["3"] * (n - 1))),
+        lambda n: with_responses(
+            "r.csv", table(["name", *(f"{k} + 1" for k in range(n - 1))], ["s"] + ["3"] * (n - 1))
+        ),
     ),
     "file: cells of a CSV": (
         cells.MAX_CELLS // 1000,
-        lambda n: history("r.csv", table(HEADER + ["x"] * 996, *[ROW] * (n - 1))),
+        lambda n: with_responses("r.csv", table(HEADER + ["x"] * 996, *[ROW] * (n - 1))),
     ),
-    "file: cells of a workbook": (cells.MAX_CELLS // 1000, lambda n: history("r.xlsx", workbook(n, 1000))),
-    "file: cells of an ODS": (ods.MAX_FILLED, lambda n: history("r.ods", open_document(n))),
+    "file: cells of a workbook": (cells.MAX_CELLS // 1000, lambda n: with_responses("r.xlsx", workbook(n, 1000))),
+    "file: cells of an ODS": (ods.MAX_FILLED, lambda n: with_responses("r.ods", open_document(n))),
     "file: unpacked workbook": (
         archives.MAX_UNPACKED // 2**16,
-        lambda n: history("r.xlsx", workbook(size=n * 2**16)),
+        lambda n: with_responses("r.xlsx", workbook(size=n * 2**16)),
     ),
-    "file: unpacked zip": (archives.MAX_UNPACKED, lambda n: history("r.zip", zipped({"r.csv": log(n)}))),
+    "file: unpacked zip": (archives.MAX_UNPACKED, lambda n: with_responses("r.zip", zipped({"r.csv": log(n)}))),
     "file: members of a zip": (
         archives.MAX_MEMBERS,
         lambda n: ({"b.zip": zipped({f"{k}.xml": bank() for k in range(n)})}, ["b.zip"]),
     ),
     "file: tables in a zip": (
         cells.MAX_SHEETS,
-        lambda n: history("r.zip", zipped({f"{k}.csv": table(HEADER, ROW) for k in range(n)})),
+        lambda n: with_responses("r.zip", zipped({f"{k}.csv": table(HEADER, ROW) for k in range(n)})),
     ),
     "file: XML levels": (
         safe_xml.MAX_DEPTH,
@@ -157,52 +161,64 @@ LIMITS = {
     ),
     "file: XML elements": (safe_xml.MAX_ELEMENTS, lambda n: ({"b.xml": bank("", "<a/>" * (n - 6))}, ["b.xml"])),
     "file: picture": (html_question.MAX_PICTURE, lambda n: ({"b.xml": picture(n)}, ["b.xml"])),
-    "stem: words": (10_000, lambda n: asked(padded("Work out 3 + 4. ", "Find the total area left. ", n - 1) + "?")),
-    "stem: letters and signs": (10_000, lambda n: asked(padded("Simplify ", "a+b, ", n - 1) + "?")),
-    "stem: open LaTeX": (10_000, lambda n: asked(padded("", r"\(\frac{$", n - 1) + "?")),
-    "stem: numbers": (200, lambda n: asked("Find the mean of " + ", ".join(["7"] * n))),
-    "stem: numbers in a story": (200, lambda n: asked(" ".join(f"Kim buys {k + 2} pens." for k in range(n)))),
-    "stem: equations": (6, lambda n: asked(" and ".join(f"{k + 2}x + y = {k + 9}" for k in range(n)), "x = 1, y = 7")),
-    "stem: operations in words": (60, lambda n: asked("What is 7" + " plus 1" * n, str(7 + n))),
-    "mathematics: length": (2_000, lambda n: asked(" + ".join(["1" * 47] * 40).rjust(n, "1"), "")),
-    "mathematics: length of a response": (2_000, lambda n: asked("3 + 4", "7", padded("", "(x+1)^9+", n - 1) + "1")),
-    "nesting: brackets": (59, lambda n: asked("(1 + " * n + "1" + ")" * n, str(n + 1))),
-    "nesting: sums": (60, lambda n: asked(" + ".join(f"{k}/{k + 1}" for k in range(1, n)), "")),
-    "nesting: fractions": (59, lambda n: asked(r"\frac{1}{" * n + "2" + "}" * n, "")),
-    "nesting: a response": (59, lambda n: asked("3 + 4", "7", r"\sqrt{" * n + "2" + "}" * n)),
-    "number: written": (100, lambda n: asked(f"{'7' * n} ÷ {'3' * (n // 2)}", "1")),
-    "number: factors": (100, lambda n: asked(f"Find the highest common factor of {'7' * n} and {'7' * (n - 1)}")),
+    "stem: words": (
+        10_000,
+        lambda n: with_question(padded("Work out 3 + 4. ", "Find the total area left. ", n - 1) + "?"),
+    ),
+    "stem: letters and signs": (10_000, lambda n: with_question(padded("Simplify ", "a+b, ", n - 1) + "?")),
+    "stem: open LaTeX": (10_000, lambda n: with_question(padded("", r"\(\frac{$", n - 1) + "?")),
+    "stem: numbers": (200, lambda n: with_question("Find the mean of " + ", ".join(["7"] * n))),
+    "stem: numbers in a story": (200, lambda n: with_question(" ".join(f"Kim buys {k + 2} pens." for k in range(n)))),
+    "stem: equations": (
+        6,
+        lambda n: with_question(" and ".join(f"{k + 2}x + y = {k + 9}" for k in range(n)), "x = 1, y = 7"),
+    ),
+    "stem: operations in words": (60, lambda n: with_question("What is 7" + " plus 1" * n, str(7 + n))),
+    "mathematics: length": (2_000, lambda n: with_question(" + ".join(["1" * 47] * 40).rjust(n, "1"), "")),
+    "mathematics: length of a response": (
+        2_000,
+        lambda n: with_question("3 + 4", "7", padded("", "(x+1)^9+", n - 1) + "1"),
+    ),
+    "nesting: brackets": (59, lambda n: with_question("(1 + " * n + "1" + ")" * n, str(n + 1))),
+    "nesting: sums": (60, lambda n: with_question(" + ".join(f"{k}/{k + 1}" for k in range(1, n)), "")),
+    "nesting: fractions": (59, lambda n: with_question(r"\frac{1}{" * n + "2" + "}" * n, "")),
+    "nesting: a response": (59, lambda n: with_question("3 + 4", "7", r"\sqrt{" * n + "2" + "}" * n)),
+    "number: written": (100, lambda n: with_question(f"{'7' * n} ÷ {'3' * (n // 2)}", "1")),
+    "number: factors": (
+        100,
+        lambda n: with_question(f"Find the highest common factor of {'7' * n} and {'7' * (n - 1)}"),
+    ),
     "number: calculated": (
         1_200,
-        lambda n: asked(f"9^{round(n * 1.047) + 9 * (n > 1200)} ÷ 9^{round(n * 1.047) - 1}", "9"),
+        lambda n: with_question(f"9^{round(n * 1.047) + 9 * (n > 1200)} ÷ 9^{round(n * 1.047) - 1}", "9"),
     ),
-    "number: factorial": (400, lambda n: asked(f"{n}! ÷ {n - 1}!", str(n))),
-    "search: factorising": (12, lambda n: asked(f"Factorise x^{n} y^4 - 1", "")),
+    "number: factorial": (400, lambda n: with_question(f"{n}! ÷ {n - 1}!", str(n))),
+    "search: factorising": (12, lambda n: with_question(f"Factorise x^{n} y^4 - 1", "")),
     "search: iterations": (
         10_000,
-        lambda n: asked(LONG_SUM, "", "1", *f"--method paper --iterations {n} --depth 50 --breadth 20".split()),
+        lambda n: with_question(LONG_SUM, "", "1", *f"--method paper --iterations {n} --depth 50 --breadth 20".split()),
     ),
-    "search: listing": (100, lambda n: asked(LONG_SUM, "", "1", "--distractors", str(n))),
+    "search: listing": (100, lambda n: with_question(LONG_SUM, "", "1", "--distractors", str(n))),
 }
 
 
-def attempt(files, arguments):
-    """What `generate` made of some files, its seconds of CPU and its megabytes."""
-    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile("w+") as said:
+def run_generate(files, arguments):
+    """The outcome of `generate` on some files, with its seconds of CPU and its megabytes."""
+    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile("w+") as output:
         for file, data in ({"questions.csv": table(["question"], ["3/5 + 1/6"])} | files).items():
             Path(name, file).write_bytes(data)
         files.clear()
         command = [sys.executable, "-m", "misstep", "generate", *arguments, "--out", "out"]
-        process = psutil.Popen(command, cwd=name, stdout=said, stderr=said, env=ENVIRONMENT)
+        process = psutil.Popen(command, cwd=name, stdout=output, stderr=output, env=ENVIRONMENT)
         before, start, peak = os.times(), time.monotonic(), 0
         while process.poll() is None:
-            with suppress(psutil.Error):  # it may end at any moment
+            with suppress(psutil.Error):  # The process may end at any moment.
                 peak = max(peak, process.memory_info().rss)
             if peak > MOST_MEMORY or time.monotonic() - start > MOST_SECONDS:
                 process.kill()
             time.sleep(0.01)
-        said.seek(0)
-        text, after = said.read(), os.times()
+        output.seek(0)
+        text, after = output.read(), os.times()
     is_listed = re.search("left out|cannot be read|is not in the file", text)
     outcome = {0: "listed" if is_listed else "done", 2: "refused"}.get(process.returncode)
     seconds = after.children_user + after.children_system - before.children_user - before.children_system
@@ -210,13 +226,13 @@ def attempt(files, arguments):
 
 
 def main():
-    with suppress(AttributeError):  # macOS cannot pin a process
+    with suppress(AttributeError):  # macOS cannot pin a process to a core.
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[-1:])
     print("| Limit | At it | CPU s | MB | Past it | CPU s | MB |\n|---|---|---|---|---|---|---|")
     failed = False
     for name, (limit, make) in LIMITS.items():
         if "".join(sys.argv[1:]) in name:
-            both = [attempt(*make(size)) for size in (limit, limit + 1)]
+            both = [run_generate(*make(size)) for size in (limit, limit + 1)]
             failed |= any(outcome.startswith("FAILED") for outcome, _, _ in both)
             print(f"| {name} |", *(f"{outcome} | {cpu:.1f} | {peak:,.0f} |" for outcome, cpu, peak in both), flush=True)
     sys.exit(failed)

@@ -18,19 +18,19 @@ from scripted_class import SUBJECTS, ScriptedClass
 import misstep
 
 
-def measure(made: ScriptedClass, method: str, real: str | None) -> tuple[int, int]:
+def measure(scripted: ScriptedClass, method: str, real: str | None) -> tuple[int, int]:
     """Print one run's calls and tokens, beside the dry run's estimate, and return them."""
-    with ModelServer(partial(passed_on, real) if real else made.answer) as server:
+    with ModelServer(partial(forward, real) if real else scripted.answer) as server:
         model = misstep.ModelSettings(name="counted", base_url=server.url, cache=False, timeout=900, concurrency=2)
-        guess = misstep.estimate(made.questions, made.responses, method=method, model=model)
-        misstep.generate(made.questions, made.responses, method=method, model=model)
-    roles = ", ".join(f"{count} {role}" for role, count in Counter(each.role for each in server.requests).items())
+        usage = misstep.estimate(scripted.questions, scripted.responses, method=method, model=model)
+        misstep.generate(scripted.questions, scripted.responses, method=method, model=model)
+    roles = ", ".join(f"{count} {role}" for role, count in Counter(request.role for request in server.requests).items())
     print(f"  {method:5} {len(server.requests):6,} calls {server.tokens:10,} tokens  ({roles})")
-    print(f"        {guess.model_calls:6,} calls {guess.input_tokens + guess.output_tokens:10,} tokens  estimated")
+    print(f"        {usage.model_calls:6,} calls {usage.input_tokens + usage.output_tokens:10,} tokens  estimated")
     return len(server.requests), server.tokens
 
 
-def passed_on(url: str, request: Received) -> Raw:
+def forward(url: str, request: Received) -> Raw:
     body, headers = json.dumps(request.body).encode(), {"Content-Type": "application/json"}
     with urllib.request.urlopen(urllib.request.Request(f"{url}/chat/completions", body, headers)) as reply:
         return Raw(json.load(reply))
@@ -43,16 +43,18 @@ def main() -> None:
     parser.add_argument("--past", type=int, default=57)
     parser.add_argument("--new", type=int, default=10)
     parser.add_argument("--real", metavar="URL")
-    given = parser.parse_args()
-    for subject in [given.subject] if given.subject else SUBJECTS:
-        print(f"{subject}: {given.students} students, {given.past} past and {given.new} new questions")
-        made = ScriptedClass(SUBJECTS[subject], given.students, given.past, given.new)
-        auto, paper = (measure(made, method, given.real) for method in ("auto", "paper"))
+    arguments = parser.parse_args()
+    for subject in [arguments.subject] if arguments.subject else SUBJECTS:
+        print(f"{subject}: {arguments.students} students, {arguments.past} past and {arguments.new} new questions")
+        scripted = ScriptedClass(SUBJECTS[subject], arguments.students, arguments.past, arguments.new)
+        auto, paper = (measure(scripted, method, arguments.real) for method in ("auto", "paper"))
         if auto[0]:
             print(f"  paper ÷ auto: {paper[0] / auto[0]:.1f} in calls, {paper[1] / auto[1]:.1f} in tokens")
-        if not given.real:
+        if not arguments.real:
             print("  with ten times the students:")
-            measure(ScriptedClass(SUBJECTS[subject], 10 * given.students, given.past, given.new), "auto", None)
+            measure(
+                ScriptedClass(SUBJECTS[subject], 10 * arguments.students, arguments.past, arguments.new), "auto", None
+            )
 
 
 if __name__ == "__main__":

@@ -49,9 +49,9 @@ async def by_translation(client: Client, question: Question) -> bool:
     return bool(await translate(client, question))
 
 
-def tally(label: str, attempt: Callable[..., Awaitable[bool]], items: Sequence[tuple], model: ModelSettings) -> None:
+def tally(label: str, method: Callable[..., Awaitable[bool]], items: Sequence[tuple], model: ModelSettings) -> None:
     async def work(client: Client) -> None:
-        done = await client.each(label, lambda item: attempt(client, *item), items)
+        done = await client.each(label, lambda item: method(client, *item), items)
         replies = [exchange.completion for exchange in client.exchanges]
         tokens = sum(reply.input_tokens + reply.output_tokens for reply in replies)
         lost = sum(notice.count for notice in client.notices)
@@ -69,8 +69,8 @@ def explain(file: str, size: int | None, model: ModelSettings) -> None:
         if count > 1 and not read_problem(question).marker.is_right(response)
     )
     drawn = [(Question(stem, key), response) for stem, key, response in Random(0).sample(shared, size or 8)]
-    for label, attempt in {"auto": by_auto, "paper": by_paper, "auto's search alone": by_autos_search}.items():
-        tally(f"explained by {label}", attempt, drawn, model)
+    for label, method in {"auto": by_auto, "paper": by_paper, "auto's search alone": by_autos_search}.items():
+        tally(f"explained by {label}", method, drawn, model)
 
 
 def translations(file: str, size: int | None, model: ModelSettings) -> None:
@@ -86,12 +86,13 @@ def translations(file: str, size: int | None, model: ModelSettings) -> None:
     bare = [replace(question, distractors=()) for question in drawn]
     print(f"read with no model: {sum(foresee(read_problem(question)).trusted for question in bare)} of {len(bare)}")
     tally("translated", by_translation, [(question,) for question in bare], model)
-    for label, named in {"no model": None, "the model": model}.items():
-        made = {outcome.question.id: outcome.group for outcome in misstep.generate(bare, model=named).outcomes}
+    for label, settings in {"no model": None, "the model": model}.items():
+        groups = {outcome.question.id: outcome.group for outcome in misstep.generate(bare, model=settings).outcomes}
         hits = 0
         for question in drawn:
             identity = read_problem(question).marker.identity
-            hits += len({identity(each.text) for each in made[question.id]} & set(map(identity, question.distractors)))
+            offered = {identity(distractor.text) for distractor in groups[question.id]}
+            hits += len(offered & set(map(identity, question.distractors)))
         print(f"recall with {label}: {hits / sum(len(question.distractors) for question in drawn):.1%}")
 
 
@@ -102,6 +103,6 @@ if __name__ == "__main__":
     parser.add_argument("--model", required=True)
     parser.add_argument("--base-url")
     parser.add_argument("--sample", type=int)
-    given = parser.parse_args()
-    settings = ModelSettings(name=given.model, base_url=given.base_url, timeout=900, concurrency=2)
-    (explain if given.measure == "explain" else translations)(given.file, given.sample, settings)
+    arguments = parser.parse_args()
+    settings = ModelSettings(name=arguments.model, base_url=arguments.base_url, timeout=900, concurrency=2)
+    (explain if arguments.measure == "explain" else translations)(arguments.file, arguments.sample, settings)

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 HABITS, SLIPS = 2, 4
-HOLDING, ACTING, SLIPPING = 0.4, 0.7, 0.06
+HAS_HABIT, ACTS_ON_HABIT, STRAYS = 0.4, 0.7, 0.06
 """The chance of having a habit on a kind of question, of acting on it, and of a stray answer."""
 
 
@@ -67,9 +67,9 @@ def log(students: int, answers: int, asked: pl.DataFrame, ids: int) -> pl.DataFr
     student, turn = np.divmod(random.permutation(rows), answers)
     # A stride through the questions gives each student different ones, and none twice.
     question = (random.integers(0, asked.height, students)[student] + turn * 7919) % asked.height
-    habits = random.integers(1, HABITS + 1, (students, 10)) * (random.random((students, 10)) < HOLDING)
-    habit = habits[student, asked["kind"].to_numpy()[question]] * (random.random(rows) < ACTING)
-    response = np.where(random.random(rows) < SLIPPING, random.integers(1, SLIPS + 1, rows) + HABITS, habit)
+    habits = random.integers(1, HABITS + 1, (students, 10)) * (random.random((students, 10)) < HAS_HABIT)
+    habit = habits[student, asked["kind"].to_numpy()[question]] * (random.random(rows) < ACTS_ON_HABIT)
+    response = np.where(random.random(rows) < STRAYS, random.integers(1, SLIPS + 1, rows) + HABITS, habit)
     drawn = pl.DataFrame({"student": student, "id": question % ids, "second": random.integers(0, 5_000_000, rows)})
     return drawn.select(
         student=pl.format("s{}", "student"),

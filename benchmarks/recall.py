@@ -24,21 +24,22 @@ CONFIDENT = 0.8
 
 def figure(shares):
     """A mean in percent, with its standard error."""
-    shares = list(shares)
+    if len(shares := list(shares)) < 2:
+        return "too few"
     return f"{100 * fmean(shares):.1f} ± {100 * stdev(shares) / len(shares) ** 0.5:.1f}"
 
 
 def recall(row, outcome, count, *, near_misses=True):
     marker = read_problem(outcome.question).marker
-    texts = [each.text for each in outcome.group if near_misses or each.source != "near_miss"][:count]
+    texts = [option.text for option in outcome.group if near_misses or option.source != "near_miss"][:count]
     offered = set(map(marker.identity, texts))
     return sum(marker.identity(row[f"distractor_{n}"].strip()) in offered for n in (1, 2, 3)) / 3
 
 
 def place_of_the_key(outcome):
-    """Its rank by size among four numeric options, or None."""
+    """The key's rank by size among the four options, or None if they are not all numbers."""
     marker = read_problem(outcome.question).marker
-    texts = [outcome.question.key, *(each.text for each in outcome.group[:3])]
+    texts = [outcome.question.key, *(option.text for option in outcome.group[:3])]
     key, *others = values = [number(marker.bare(marker.read(text).term)) for text in texts]
     return None if len(values) < 4 or None in values else 1 + sum(other < key for other in others)
 
@@ -51,8 +52,8 @@ def false_explanations(outcomes):
         if isinstance(key := marker.bare(marker.key.term), Num):
             for step in random.sample([step for step in range(-10, 11) if step], 2):
                 response = Notation(question.key, marker)(point_at(key.digits + step, key.places))
-                found = misstep.explain(question, response=response).explanations
-                yield bool(found) and found[0].probability >= CONFIDENT, bool(found)
+                explanations = misstep.explain(question, response=response).explanations
+                yield bool(explanations) and explanations[0].probability >= CONFIDENT, bool(explanations)
 
 
 def mistyped_keys(rows):
@@ -62,7 +63,7 @@ def mistyped_keys(rows):
     ]
     for row, outcome in zip(rows, misstep.generate(questions).outcomes, strict=True):
         marker = read_problem(outcome.question).marker
-        offered = {marker.identity(each.text) for each in outcome.group}
+        offered = {marker.identity(option.text) for option in outcome.group}
         yield "works out to" in outcome.note, marker.identity(row["answer"].strip()) in offered
 
 
@@ -70,27 +71,27 @@ def measure(name, rows):
     questions = [{column: row[column] for column in ("question_id", "question", "answer")} for row in rows]
     outcomes = misstep.generate(questions, distractors=50).outcomes
     pairs = list(zip(rows, outcomes, strict=True))
-    confident, any_at_all = zip(*false_explanations(outcomes), strict=True)
+    near_misses = list(false_explanations(outcomes))
+    confident, any_at_all = (figure(pair[column] for pair in near_misses) for column in (0, 1))
     print(f"{name}: {len(rows)} questions")
     print("  Recall@3:", figure(recall(*pair, 3) for pair in pairs))
     print("  without near misses:", figure(recall(*pair, 3, near_misses=False) for pair in pairs))
     print("  among 50 candidates:", figure(recall(*pair, 50) for pair in pairs))
     print("  three offered:", figure(len(outcome.group) >= 3 for outcome in outcomes))
-    print(
-        "  readers:", {reader: round(100 * n / len(rows)) for reader, n in Counter(o.reader for o in outcomes).items()}
-    )
+    readers = Counter(outcome.reader for outcome in outcomes)
+    print("  readers:", {reader: round(100 * count / len(rows)) for reader, count in readers.items()})
     print("  key's rank by size:", sorted(Counter(filter(None, map(place_of_the_key, outcomes))).items()))
     reported, offered = zip(*mistyped_keys(rows), strict=True)
     print(f"  a distractor given as the key: {figure(reported)} reported, {figure(offered)} with the real key offered")
-    print(f"  random near misses explained: {figure(confident)} confidently, {figure(any_at_all)} at all")
+    print(f"  random near misses explained: {confident} confidently, {any_at_all} at all")
 
 
 def is_explained(example):
     try:
-        found = misstep.explain(*(str(example[name]) for name in ("Question", "Correct Answer", "Incorrect Answer")))
+        texts = [str(example[name]) for name in ("Question", "Correct Answer", "Incorrect Answer")]
+        return bool(misstep.explain(*texts).explanations)
     except misstep.InputError:
         return False
-    return bool(found.explanations)
 
 
 if __name__ == "__main__":

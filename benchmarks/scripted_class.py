@@ -102,7 +102,7 @@ class ScriptedClass:
         ending = next((int(line["work"][-1]) for line in steps if line["work"][-1].isdigit()), None)
 
         def lines(way: int) -> list[dict[str, str]]:
-            """Way 0 makes no new mistake. The way that a line took is the last character of its work."""
+            """The rest of the working. Way 0 makes no new mistake, and any other is the last character of `work`."""
             reached = way if ending is None and way == len(steps) + 1 else None if way else ending or 0
             answer = answers[reached] if reached is not None and reached < 3 else str(9000 + 10 * len(steps) + way)
             mark = "" if not way else f" in way {reached or 9}"
@@ -124,6 +124,8 @@ class ScriptedClass:
                 return {"steps": lines(0)}
             case "rate":
                 return {"plausibility": 7}
+            case "io" | "cot":
+                return {"thinking": "", "steps": [{"work": "combine the numbers", "result": facts["response"]}]}
             case "translate":
                 return {"expression": expression}
             case "branch":

@@ -12,6 +12,12 @@ from datetime import datetime
 import polars as pl
 
 import misstep
+from misstep.records.evaluation import Evaluation
+
+
+def announce(preview: Evaluation) -> bool:
+    print(preview.split, preview.estimate, flush=True)
+    return True
 
 
 def main() -> None:
@@ -25,18 +31,18 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", default=["auto", "paper", "cot", "similarity"])
     parser.add_argument("--records", type=int)
     parser.add_argument("--iterations", type=int, default=3)
-    args = parser.parse_args()
+    arguments = parser.parse_args()
 
-    times = dict.fromkeys(args.past, datetime(2026, 1, 5)) | dict.fromkeys(args.hidden, datetime(2026, 1, 6))
-    log = pl.read_csv(args.responses, infer_schema=False).filter(pl.col("question_id").is_in(list(times)))
+    times = dict.fromkeys(arguments.past, datetime(2026, 1, 5)) | dict.fromkeys(arguments.hidden, datetime(2026, 1, 6))
+    log = pl.read_csv(arguments.responses, infer_schema=False).filter(pl.col("question_id").is_in(list(times)))
     evaluation = misstep.evaluate(
         log.with_columns(time=pl.col("question_id").replace_strict(times)),
-        out=args.out,
-        methods=args.methods,
-        records=args.records,
-        iterations=args.iterations,
-        model=misstep.ModelSettings(name=args.model, base_url=args.base_url, timeout=900, concurrency=2),
-        go_ahead=lambda planned: print(planned.split, planned.estimate, flush=True) is None,
+        out=arguments.out,
+        methods=arguments.methods,
+        records=arguments.records,
+        iterations=arguments.iterations,
+        model=misstep.ModelSettings(name=arguments.model, base_url=arguments.base_url, timeout=900, concurrency=2),
+        go_ahead=announce,
     )
     for name, score in evaluation.methods.items():
         print(name, score.measures["top1"], score.differences.get("top1"), score.usage, len(score.failures), "failures")

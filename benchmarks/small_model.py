@@ -8,6 +8,8 @@ in llama.cpp's format.
 
 import argparse
 import json
+import os
+import signal
 import socket
 import subprocess
 import time
@@ -34,7 +36,7 @@ def model_file(size: str) -> Path:
         wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
         source = Path(snapshot_download(f"HuggingFaceTB/{name}", allow_patterns=wanted))
         file.parent.mkdir(parents=True, exist_ok=True)
-        _convert(source, draft := file.with_suffix(".draft"))
+        _convert(source, draft := file.with_suffix(f".{os.getpid()}"))  # Two tests may be doing this at once.
         draft.replace(file)
     return file
 
@@ -81,7 +83,7 @@ def _convert(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def serving(size: str = "135M", port: int = 0, threads: int = 1) -> Iterator[str]:
+def llama_server(size: str = "135M", port: int = 0, threads: int = 1) -> Iterator[str]:
     """Run the server on loopback, and give its base URL once it answers."""
     with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
@@ -111,7 +113,8 @@ if __name__ == "__main__":
     parser.add_argument("--size", choices=["135M", "360M", "1.7B"], default="135M")
     parser.add_argument("--port", type=int, default=8080)
     parser.add_argument("--threads", type=int, default=2)
-    with serving(**vars(parser.parse_args())) as url, suppress(KeyboardInterrupt):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop llama-server too, as on Ctrl-C.
+    with llama_server(**vars(parser.parse_args())) as url, suppress(KeyboardInterrupt):
         print(f"Serving at {url}", flush=True)
         while True:
             time.sleep(60)

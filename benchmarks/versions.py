@@ -8,11 +8,10 @@ each wrong answer that a child really gave to it is looked for on that child's s
 
 import argparse
 from collections import defaultdict
-from pathlib import Path
 from random import Random
-from statistics import mean, stdev
 
 import polars as pl
+from hit_rates import mean_and_error, read_responses
 
 import misstep
 from misstep.quizzes.handout import LayoutSettings
@@ -47,12 +46,11 @@ def offered(responses, quiz, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("responses", type=Path)
+    parser.add_argument("responses")
     parser.add_argument("--quiz", type=int, default=4, help="questions hidden at a time")
     parser.add_argument("--seeds", type=int, default=3, help="ways of dealing the questions into quizzes")
     arguments = parser.parse_args()
-    columns = ["student", "question_id", "question", "answer", "response"]
-    responses = pl.read_csv(arguments.responses, infer_schema=False, columns=columns)
+    responses = read_responses(arguments.responses)
     questions = sorted(set(responses["question_id"]))
 
     hits = defaultdict(lambda: defaultdict(list))
@@ -65,9 +63,7 @@ def main():
     everyone = hits["--versions 1"]
     print(f"{sum(map(len, everyone.values())) // arguments.seeds} wrong answers from {len(everyone)} students")
     for name, by_student in hits.items():
-        share = mean(hit for found in by_student.values() for hit in found)
-        residuals = [sum(found) - share * len(found) for found in by_student.values()]
-        error = stdev(residuals) * len(residuals) ** 0.5 / sum(map(len, by_student.values()))  # clustered by student
+        share, error = mean_and_error(by_student)
         print(f"{name:<15} {100 * share:.1f} ± {100 * error:.1f} %")
 
 

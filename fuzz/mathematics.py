@@ -1,11 +1,10 @@
-"""Fuzzes the mathematics. Whatever the text, comparing, marking and foreseeing must return, and soon.
+"""Fuzzes the mathematics. Whatever the text, comparing, marking and finding distractors must return quickly.
 
-    pip install atheris
     python fuzz/mathematics.py answers -max_total_time=60 -timeout=10
     python fuzz/mathematics.py questions -max_total_time=60 -timeout=10
 
-The targets are `answers`, `questions` and `expressions`. Bytes choose among pieces of mathematics, since raw text would
-seldom get past the grammar.
+The targets are `answers`, `questions` and `expressions`, or `all` for the three together. The fuzzer's bytes choose
+among pieces of mathematics, because raw text would seldom get past the grammar.
 """
 
 import re
@@ -47,7 +46,7 @@ def questions(data: atheris.FuzzedDataProvider) -> None:
     rule = data.PickValueInList(list(RULES.values()))
     stem = re.sub(
         r"\d+",
-        lambda found: data.PickValueInList([found[0]] * 20 + NUMBERS + OPERANDS + [None]) or text(data),
+        lambda number: data.PickValueInList([number[0]] * 20 + NUMBERS + OPERANDS + [None]) or text(data),
         rule.example[0],
     )
     check(Question(stem, data.PickValueInList(["", rule.example_key, rule.example[1], text(data)])))
@@ -70,9 +69,18 @@ def check(question: Question) -> None:
         list(path.steps)
 
 
+TARGETS = {target.__name__: target for target in (answers, questions, expressions)}
+
+
 def main() -> None:
-    target = {each.__name__: each for each in (answers, questions, expressions)}[sys.argv.pop(1)]
-    atheris.Setup(sys.argv, lambda data: target(atheris.FuzzedDataProvider(data)))
+    name = sys.argv.pop(1)
+    targets = list(TARGETS.values()) if name == "all" else [TARGETS[name]]
+
+    def run(raw: bytes) -> None:
+        data = atheris.FuzzedDataProvider(raw)
+        data.PickValueInList(targets)(data)
+
+    atheris.Setup(sys.argv, run)
     atheris.Fuzz()
 
 

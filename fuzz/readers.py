@@ -1,11 +1,11 @@
 """Fuzzes the file readers. Whatever the bytes, they must return or raise InputError.
 
-    pip install atheris
     python fuzz/readers.py questions CORPUS -max_total_time=120
     python fuzz/readers.py history CORPUS -max_total_time=120
 
 The targets are `questions`, `history` and `roster`, for which CORPUS starts as a copy of tests/formats/samples, and
-`xlsx` and `ods`, for which it starts as a sheet's XML: a zip's checksums stop most changes to a whole file.
+`xlsx` and `ods`, for which it starts as a sheet's XML: a zip's checksums stop most changes to a whole file. `all`
+gives each input to every target.
 """
 
 import io
@@ -36,17 +36,17 @@ def upload(data: bytes, otherwise: str) -> Upload:
 
 
 def questions(data: bytes) -> None:
-    found, receipt = read_questions(upload(data, ".txt"))
-    assert receipt.questions == len({question.id for question in found}) == len(found)
-    assert all(question.key not in question.distractors for question in found)
+    read, receipt = read_questions(upload(data, ".txt"))
+    assert receipt.questions == len({question.id for question in read}) == len(read)
+    assert all(question.key not in question.distractors for question in read)
 
 
 def history(data: bytes) -> None:
-    found = read_history([upload(data, ".csv")], banks=[BANK] * (len(data) % 2))
-    responses = found.responses
-    assert responses.height == sum(receipt.responses for receipt in found.receipts)
-    assert responses["student"].max() < found.students.height
-    assert responses["question"].max() < len(found.questions)
+    read = read_history([upload(data, ".csv")], banks=[BANK] * (len(data) % 2))
+    responses = read.responses
+    assert responses.height == sum(receipt.responses for receipt in read.receipts)
+    assert responses["student"].max() < read.students.height
+    assert responses["question"].max() < len(read.questions)
     assert (responses["response"].str.len_bytes() > 0).all()
 
 
@@ -75,12 +75,17 @@ def with_part(workbook: io.BytesIO | Path, part: str, data: bytes) -> Upload:
     return Upload("workbook", packed.getvalue())
 
 
+TARGETS = {target.__name__: target for target in (questions, history, roster, xlsx, ods)}
+
+
 def main() -> None:
-    target = {check.__name__: check for check in (questions, history, roster, xlsx, ods)}[sys.argv.pop(1)]
+    name = sys.argv.pop(1)
+    targets = list(TARGETS.values()) if name == "all" else [TARGETS[name]]
 
     def run(data: bytes) -> None:
-        with suppress(InputError):
-            target(data)
+        for target in targets:
+            with suppress(InputError):
+                target(data)
 
     atheris.Setup(sys.argv, run)
     atheris.Fuzz()

@@ -1,72 +1,109 @@
-"""Refit the model of what teachers write as distractors: python scripts/fit_ranker.py BANK...
+"""Refit the model of what teachers write as distractors.
+
+    python scripts/fit_ranker.py BANK... [--out FILE]
 
 Each bank is a questions table with the teachers' distractors. Only half of it, chosen by a hash of the id, is used,
 so that the other half can measure the result. The model-written questions beside this script are used as well, to
 steady the weights of topics that a bank seldom touches. They measure nothing.
 """
 
+import argparse
 import json
-import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 from misstep.distractors import ranker
 from misstep.distractors.candidates import routes_to_options
 from misstep.evaluation.splits import is_studied
 from misstep.formats.questions import read_questions
 from misstep.reading import read_problem
+from misstep.records import Question
 
-# The spread of each weight's prior. Rare rules and edits stay near their starting weights.
-SPREAD = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3, "looks": 0.3}
-OTHER_SPREAD = 0.7
+MODEL_WRITTEN = Path(__file__).with_name("model_written_questions.csv")
 
-
-def example(question):
-    """Each route's features and option, and which options the teacher wrote."""
-    found = read_problem(replace(question, distractors=()))
-    _, routes = routes_to_options(found)
-    options = {
-        identity: n for n, identity in enumerate(dict.fromkeys(found.marker.identity(route.option) for route in routes))
-    }
-    written = {found.marker.identity(text) for text in question.distractors}
-    leads_to = [options[found.marker.identity(route.option)] for route in routes]
-    return [route.features for route in routes], leads_to, [identity in written for identity in options]
+PRIOR_DEVIATION = {"rule": 0.8, "family": 0.3, "topic": 0.3, "edit": 0.6, "band": 0.3, "looks": 0.3}
+"""The standard deviation of each kind of weight's Gaussian prior. It keeps rare features near their start."""
+OTHER_DEVIATION = 0.7
+SMALLEST_KEPT = 0.03
 
 
-def fit(examples, steps=400):
-    """Maximise the likelihood that each option is among the teacher's or not, summing over the routes to it."""
-    names = sorted({name for features, _, _ in examples for each in features for name in each})
-    column = {name: n for n, name in enumerate(names)}
-    cells, option, question, written = [], [], [], []
-    for number, (features, leads_to, wanted) in enumerate(examples):
-        cells += [(len(option) + n, column[name], x) for n, each in enumerate(features) for name, x in each.items()]
-        option += [len(written) + place for place in leads_to]
-        question += [number] * len(wanted)
-        written += wanted
-    rows, columns, amounts = (np.array(each) for each in zip(*cells, strict=True))
-    option, question, written = np.array(option), np.array(question), np.array(written)
-    start = np.array([ranker.STARTING.get(name, 0.0) for name in names])
-    precision = np.array([SPREAD.get(name.split(":")[0], OTHER_SPREAD) for name in names]) ** -2.0
-    hits = np.bincount(question, written)
-    weights, mean, square = start.copy(), 0, 0
-    for _ in range(steps):
-        by_route = np.exp(np.bincount(rows, weights[columns] * amounts))
-        by_option = np.bincount(option, by_route)
-        # Within a question, the teacher's options should outweigh the rest.
-        pull = written / by_option - (hits / np.maximum(np.bincount(question, by_option), 1e-300))[question]
-        slope = np.bincount(columns, (pull[option] * by_route)[rows] * amounts, len(names)) - precision * (
-            weights - start
-        )
-        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
-        weights += 0.02 * mean / (np.sqrt(square) + 1e-6)
-    return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True) if abs(weight) >= 0.03}
+class Example(NamedTuple):
+    """One question's candidate options. Several routes may lead to the same option."""
+
+    features: list[dict[str, float]]  # [routes]
+    option_of_route: list[int]  # [routes]
+    is_teachers: list[bool]  # [options]
+
+
+def example(question: Question) -> Example:
+    problem = read_problem(replace(question, distractors=()))
+    _, routes = routes_to_options(problem)
+    options = {}
+    option_of_route = [options.setdefault(problem.marker.identity(route.option), len(options)) for route in routes]
+    teachers = set(map(problem.marker.identity, question.distractors))
+    return Example([route.features for route in routes], option_of_route, [option in teachers for option in options])
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    """The most probable weights, if a teacher draws each distractor from a softmax over the question's routes."""
+    routes, option_of_route, question_of_option, is_teachers = [], [], [], []
+    for number, question in enumerate(examples):
+        routes += question.features
+        option_of_route += [len(is_teachers) + option for option in question.option_of_route]
+        question_of_option += [number] * len(question.is_teachers)
+        is_teachers += question.is_teachers
+    option_of_route, question_of_option, is_teachers = map(np.array, (option_of_route, question_of_option, is_teachers))
+    names, features = feature_matrix(routes)
+    prior_mean = np.array([ranker.STARTING.get(name, 0.0) for name in names])
+    precision = np.array([PRIOR_DEVIATION.get(name.split(":")[0], OTHER_DEVIATION) for name in names]) ** -2.0
+    draws = np.bincount(question_of_option, is_teachers)  # [questions]
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """The negative log posterior. `weights`: [features]."""
+        by_route = np.exp(features @ weights)
+        by_option = np.bincount(option_of_route, by_route)
+        by_question = np.bincount(question_of_option, by_option)
+        log_likelihood = np.log(by_option[is_teachers]).sum() - draws @ np.log(by_question)
+        option_gradient = is_teachers / by_option - (draws / by_question)[question_of_option]
+        gradient = features.T @ (option_gradient[option_of_route] * by_route)
+        shift = weights - prior_mean
+        return precision @ shift**2 / 2 - log_likelihood, precision * shift - gradient
+
+    result = minimize(loss_and_gradient, prior_mean, jac=True, method="L-BFGS-B")
+    if not result.success:
+        raise SystemExit(f"The fit did not converge, so nothing was written: {result.message}")
+    fitted = zip(names, result.x.tolist(), strict=True)
+    return {name: round(weight, 2) for name, weight in fitted if abs(weight) >= SMALLEST_KEPT}
+
+
+def feature_matrix(routes: list[dict[str, float]]) -> tuple[list[str], csr_array]:
+    """The features' names, and their values: [routes, features]."""
+    names = sorted({name for features in routes for name in features})
+    column_of = {name: column for column, name in enumerate(names)}
+    cells = [(row, column_of[name], value) for row, features in enumerate(routes) for name, value in features.items()]
+    rows, columns, values = zip(*cells, strict=True)
+    return names, csr_array((values, (rows, columns)), shape=(len(routes), len(names)), dtype=float)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("banks", nargs="*", type=Path)
+    parser.add_argument("--model-written", type=Path, default=MODEL_WRITTEN, help="questions that are all used")
+    parser.add_argument("--out", type=Path, default=ranker.WEIGHTS, help="by default, the file that Misstep ships")
+    arguments = parser.parse_args()
+    questions = [
+        question for bank in arguments.banks for question in read_questions(bank)[0] if is_studied(question.id)
+    ]
+    questions += read_questions(arguments.model_written)[0]
+    weights = fit([candidates for candidates in map(example, questions) if any(candidates.is_teachers)])
+    arguments.out.write_text(json.dumps(weights, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
+    print(f"Fitted {len(weights)} weights to {len(questions)} questions.")
 
 
 if __name__ == "__main__":
-    questions = [each for bank in sys.argv[1:] for each in read_questions(bank)[0] if is_studied(each.id)]
-    questions += read_questions(Path(__file__).with_name("model_written_questions.csv"))[0]
-    fitted = fit([each for each in map(example, questions) if any(each[2])])
-    ranker.WEIGHTS.write_text(json.dumps(fitted, indent=0, ensure_ascii=False) + "\n", encoding="utf-8")
-    print(f"Fitted {len(fitted)} weights to {len(questions)} questions.")
+    main()

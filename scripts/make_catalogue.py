@@ -1,6 +1,7 @@
-"""Write docs/misconceptions.md from the rules: python scripts/make_catalogue.py"""
+"""Write docs/misconceptions.md from the rules: python scripts/make_catalogue.py [FILE]"""
 
 import re
+import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -31,11 +32,11 @@ def page():
             "| Misconception | Question | Key | Wrong answer |",
             "|---|---|---|---|",
         ]
-        for each in listed:
-            name = f"{cell(each.misconception.name)} `{each.misconception.id}`"
-            lines.append(f"| {name} | {cell(each.question)} | {cell(each.key)} | {cell(each.response)} |")
+        for entry in listed:
+            name = f"{cell(entry.misconception.name)} `{entry.misconception.id}`"
+            lines.append(f"| {name} | {cell(entry.question)} | {cell(entry.key)} | {cell(entry.response)} |")
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    Path(sys.argv[1] if sys.argv[1:] else PAGE).write_text(page(), encoding="utf-8")

@@ -1,5 +1,6 @@
-"""Write docs/commands.md from the command line's own help: python scripts/make_commands.py"""
+"""Write docs/commands.md from the command line's own help: python scripts/make_commands.py [FILE]"""
 
+import sys
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -11,7 +12,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
 def names(typer):
     """The words of every command, those in groups too."""
-    yield from ([each.name or each.callback.__name__] for each in typer.registered_commands)
+    yield from ([command.name or command.callback.__name__] for command in typer.registered_commands)
     for group in typer.registered_groups:
         yield from ([group.name, *words] for words in names(group.typer_instance))
 
@@ -25,4 +26,4 @@ def page():
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    Path(sys.argv[1] if sys.argv[1:] else PAGE).write_text(page(), encoding="utf-8")

@@ -1,6 +1,8 @@
-"""Write the demo's simulated class: python scripts/make_demo.py"""
+"""Write the demo's simulated class: python scripts/make_demo.py [FOLDER]"""
 
 import csv
+import sys
+from pathlib import Path
 from random import Random
 
 from misstep import Question
@@ -15,6 +17,7 @@ WEEKS = {
     "; 6 + 8 ÷ 2",
 }
 NEXT = "3/5 + 1/4; 7/8 - 2/3; 3/8 × 5/8; 4/5 ÷ 2/3; 5.28 + 14; 0.3 × 0.8; 5 + 2 × 6; 1 2/3 + 1/4"
+# The share of the class that holds each misconception.
 PLANTED = {
     "adds_tops_and_bottoms": 0.35,
     "changes_only_the_denominator": 0.2,
@@ -26,23 +29,28 @@ PLANTED = {
 }
 
 
-def worked(calculations):
-    return [reason(read_problem(Question(f"Work out {each}", ""))) for each in calculations.split("; ")]
+def reasonings(calculations):
+    return [reason(read_problem(Question(f"Work out {calculation}", ""))) for calculation in calculations.split("; ")]
 
 
-def write(name, header, rows):
-    with (DEMO / name).open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+def write(file, header, rows):
+    with file.open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream, lineterminator="\n").writerows([header, *rows])
 
 
-random = Random(3)
-rows = []
-for number in range(1, 25):
-    holds = {id_ for id_, share in PLANTED.items() if random.random() < share}
-    for day, calculations in WEEKS.items():
-        for each in worked(calculations):
-            response = simulated_response(each, holds, random, slips=0.06)
-            rows.append([f"Student {number:02}", each.question.stem, each.question.key, response, day])
-write("simulated_responses.csv", ["student", "question", "answer", "response", "time"], rows)
-questions = [[f"Q{n}", each.question.stem, each.question.key] for n, each in enumerate(worked(NEXT), 1)]
-write("questions.csv", ["question_id", "question", "answer"], questions)
+def main(folder):
+    random, rows = Random(3), []
+    past = [(day, reasoning) for day, calculations in WEEKS.items() for reasoning in reasonings(calculations)]
+    for number in range(1, 25):
+        holds = {id_ for id_, share in PLANTED.items() if random.random() < share}
+        for day, reasoning in past:
+            response = simulated_response(reasoning, holds, random, slips=0.06)
+            rows.append([f"Student {number:02}", reasoning.question.stem, reasoning.question.key, response, day])
+    write(folder / "simulated_responses.csv", ["student", "question", "answer", "response", "time"], rows)
+    questions = [reasoning.question for reasoning in reasonings(NEXT)]
+    rows = [[f"Q{number}", question.stem, question.key] for number, question in enumerate(questions, 1)]
+    write(folder / "questions.csv", ["question_id", "question", "answer"], rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else DEMO)

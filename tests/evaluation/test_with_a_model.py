@@ -113,10 +113,10 @@ def test_recall_by_the_papers_method_takes_the_commonest_of_the_simulated_studen
     not shutil.which("llama-server") and not os.environ.get("CI"), reason="needs llama.cpp's llama-server on PATH"
 )
 def test_every_baseline_and_ablation_runs_against_a_real_server():
-    from small_model import serving
+    from small_model import llama_server
 
     rows = [row for row in ROWS if row["question_id"] != "q1"]
-    with serving() as url:
+    with llama_server() as url:
         model = misstep.ModelSettings(name="small", base_url=url, timeout=600)
         found = misstep.evaluate(
             rows, methods=["baselines", "ablations"], records=2, iterations=1, model=model, judge=model

@@ -21,9 +21,9 @@ RESPONSES = [{"student": "Student 01", "question": "1/2 + 1/3", "answer": "5/6",
 
 @pytest.fixture(scope="module")
 def url():
-    from small_model import serving
+    from small_model import llama_server
 
-    with serving() as url:
+    with llama_server() as url:
         yield url
 
 

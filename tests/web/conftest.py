@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from databases import database_url  # noqa: F401 (a fixture)
 from fastapi.testclient import TestClient
-from served import signed_in
+from web_client import signed_in
 
 from misstep.records import Settings
 from misstep.web.app import create_app

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 from model_server import ModelServer, Raw
 from scripted_class import UNREADABLE, ScriptedClass
-from served import options, running, signed_in
+from web_client import options, running, signed_in
 
 import misstep
 from misstep import ModelSettings

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from served import hidden
+from web_client import hidden
 
 SAMPLES = Path(__file__).parents[1] / "formats/samples"
 ODD = ["", "0", "1", "2", "-1", "9" * 30, "²", "A", "Z", "=", "3/7", "1/0", "\0", "\\(", "Student 01", "x" * 300]

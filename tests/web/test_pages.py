@@ -4,7 +4,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from served import hidden, options
+from web_client import hidden, options
 
 import misstep
 from misstep.api.demo import DEMO

@@ -8,7 +8,7 @@ from queue import Queue
 import httpx2
 import pytest
 from fastapi.testclient import TestClient
-from served import options, signed_in
+from web_client import options, signed_in
 
 import misstep
 from misstep.records import InputError, Settings

@@ -1,6 +1,6 @@
 """How many of children's wrong answers are explained, and how often the best explanation is the researchers' coding.
 
-    python benchmarks/explained.py RESPONSES.csv
+    python benchmarks/explained_answers.py RESPONSES.csv
 
 The table needs `question`, `answer` and `response`. Agreement needs a `strategy` column with the codes below.
 """
@@ -35,6 +35,11 @@ STRATEGY = {
 }
 
 
+@cache
+def reasoning_for(question: records.Question) -> records.Reasoning:
+    return reason(read_problem(question))
+
+
 def strategy_of(path: records.Path) -> str | None:
     """The code for the first thing that a path does with two fractions."""
     for (operation, shape), _, taken in path.choices:
@@ -46,15 +51,15 @@ def strategy_of(path: records.Path) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("responses", type=Path)
-    reason_once, count = cache(reason), Counter[str]()
+    count = Counter[str]()
     with parser.parse_args().responses.open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
             question, response = records.Question(row["question"], row["answer"]), row["response"].strip()
             if response and not read_problem(question).marker.is_right(response):
-                found = explanations_of(reason_once(question), response)
-                coded = bool(found) and row.get("strategy", UNCODED) != UNCODED
-                agrees = coded and strategy_of(found[0][0]) == row["strategy"]
-                count.update(wrong=1, explained=bool(found), coded=coded, agrees=agrees)
+                paths = [path for path, _ in explanations_of(reasoning_for(question), response)]
+                coded = bool(paths) and row.get("strategy", UNCODED) != UNCODED
+                agrees = coded and strategy_of(paths[0]) == row["strategy"]
+                count.update(wrong=1, explained=bool(paths), coded=coded, agrees=agrees)
     print(f"Explained: {count['explained'] / count['wrong']:.1%} of {count['wrong']} wrong answers")
     if count["coded"]:
         print(f"Agreement: {count['agrees'] / count['coded']:.1%} of the {count['coded']} explained and coded")

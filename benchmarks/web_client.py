@@ -44,10 +44,10 @@ class Teacher:
         return self.links(quiz)
 
     def links(self, quiz):
-        found = re.findall(
+        matches = re.findall(
             r'href="[^"]*(/q/[\w-]+)" aria-label="Open the quiz of ([^"]*)"', self.get(f"{quiz}/hand-out").text
         )
-        return {unescape(name): path for path, name in found}
+        return {unescape(name): path for path, name in matches}
 
 
 def hidden(page, name):
@@ -57,8 +57,8 @@ def hidden(page, name):
 
 def options(page, number):
     """The letter of each option of a question on a student's page, by its text."""
-    found = re.findall(f'name="q{number}" value="([A-Z])" aria-label="([^"]*)"', page.text)
-    return {unescape(text): letter for letter, text in found}
+    matches = re.findall(f'name="q{number}" value="([A-Z])" aria-label="([^"]*)"', page.text)
+    return {unescape(text): letter for letter, text in matches}
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """How long `read_history` takes on a simulated platform log, against Polars on the same file, in CPU time.
 
-python benchmarks/reading.py [ROWS]
+    python benchmarks/log_import.py [ROWS]
+
+The log has five million rows by default.
 """
 
 import sys
@@ -37,7 +39,7 @@ def read(path: Path) -> pl.DataFrame:
 
 
 def read_and_sort(path: Path) -> pl.DataFrame:
-    """The least that gives real times and one result for any order of rows."""
+    """The least that a reader must do: parse the times, and sort so that the order of rows does not matter."""
     log = read(path)
     if path.suffix == ".csv":
         log = log.with_columns(pl.col("time").str.to_datetime("%Y-%m-%d %H:%M:%S", cache=False))
@@ -51,7 +53,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def main(rows: int) -> None:
-    read_history([simulated_log(10, 10)])  # imports are not the subject
+    read_history([simulated_log(10, 10)])  # Imports are not timed.
     print("| File | Questions | Against reading | Against reading and sorting |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         csv, parquet = Path(folder, "log.csv"), Path(folder, "log.parquet")

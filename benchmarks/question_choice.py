@@ -1,8 +1,8 @@
 """Whether chosen questions tell more than random ones, and how long choosing takes.
 
-    python benchmarks/choosing_questions.py simulated [--students 40] [--seeds 2]
-    python benchmarks/choosing_questions.py children RESPONSES.csv [--draws 6]
-    python benchmarks/choosing_questions.py speed
+    python benchmarks/question_choice.py simulated [--students 40] [--seeds 2] [--topics TOPIC...]
+    python benchmarks/question_choice.py children RESPONSES.csv [--draws 5]
+    python benchmarks/question_choice.py speed [--topics TOPIC...]
 
 `simulated`: made-up students each hold one misconception of a topic and slip on one answer in ten. They answer until a
 Bayesian reader is 80 % sure of the planted misconception. This tests the choosing, not accuracy on children.
@@ -12,17 +12,16 @@ which the real wrong answers to it are predicted. Only totals are printed.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from random import Random
-from statistics import mean, median, stdev
+from statistics import mean, median
 
 import polars as pl
+from hit_rates import hits, mean_and_error, read_responses
+from process_cost import MISSTEP, cost
 
 import misstep
 from misstep.engine.paths import reason
@@ -39,20 +38,20 @@ from misstep.reading import read_problem
 from misstep.records import Question
 from misstep.records.run import DIAGNOSED
 
-LONGEST = 30
+QUIZ_LENGTH = 30
 SLIPS = 0.1
 
 
-class Asked:
-    """A question as simulated students meet it. It rests on the reasoner's listing, not on the code that chooses."""
+class SimulatedQuestion:
+    """A question that simulated students can answer. It uses none of the code that chooses questions."""
 
     def __init__(self, question, rules):
         self.reasoning, self.marker = reason(read_problem(question)), read_problem(question).marker
-        self.meant = {id_: self.answer(id_, Random(0), slips=0) for id_ in (None, *rules)}
+        self.answer_for = {id_: self.answer(id_, Random(0), slips=0) for id_ in (None, *rules)}
         wrong = [path for path in self.reasoning.paths if path.misconceptions]
-        self.slips = defaultdict(float, {} if wrong else {RIGHT: 1.0})
+        self.slip_chances = defaultdict(float, {} if wrong else {RIGHT: 1.0})
         for path in wrong:
-            self.slips[self.marker.identity(path.answer)] += path.weight / sum(each.weight for each in wrong)
+            self.slip_chances[self.marker.identity(path.answer)] += path.weight / sum(other.weight for other in wrong)
 
     def answer(self, planted, random, slips=SLIPS):
         """A mistake that can only follow another, such as dropping a denominator of 0, is planted with that other."""
@@ -61,12 +60,14 @@ class Asked:
 
 
 def questions_needed(quiz, planted, random):
-    """How many questions pass before the planted misconception is diagnosed: one more than the quiz has, if none."""
-    belief = dict.fromkeys(quiz[0].meant, 1.0)
-    for number, asked in enumerate(quiz, 1):
-        given = asked.answer(planted, random)
+    """How many questions it takes to diagnose the planted misconception, or one more than the quiz has."""
+    belief = dict.fromkeys(quiz[0].answer_for, 1.0)
+    for number, question in enumerate(quiz, 1):
+        given = question.answer(planted, random)
         for id_ in belief:
-            belief[id_] *= (1 - SLIPS) * (asked.meant[id_] == given) + SLIPS * asked.slips[given] + 1e-9
+            belief[id_] *= (
+                (1 - SLIPS) * (question.answer_for[id_] == given) + SLIPS * question.slip_chances[given] + 1e-9
+            )
         if belief[planted] >= DIAGNOSED * sum(belief.values()):
             return number
     return len(quiz) + 1
@@ -79,20 +80,21 @@ def random_questions(rules, seed):
         [question for question, _ in pool.template.variants(random, 40)] or [pool.template.question]
         for pool in example_pools(rules, seed)
     ]
-    return [random.choice(random.choice(variants)) for _ in range(LONGEST)]
+    return [random.choice(random.choice(variants)) for _ in range(QUIZ_LENGTH)]
 
 
-def simulated(students, seeds):
+def simulated(chosen_topics, students, seeds):
     totals = defaultdict(list)
-    for topic, rules in topics().items():
+    for topic in chosen_topics:
+        rules = topics()[topic]
         ids, needed = [rule.id for rule in rules], defaultdict(list)
         for seed in range(seeds):
-            quizzes = {"chosen": on_topic(topic, count=LONGEST, seed=seed).questions}
+            quizzes = {"chosen": on_topic(topic, count=QUIZ_LENGTH, seed=seed).questions}
             quizzes["random"] = random_questions(rules, seed)[: len(quizzes["chosen"])]
             for name, questions in quizzes.items():
-                quiz, random = [Asked(question, ids) for question in questions], Random(seed)
+                quiz, random = [SimulatedQuestion(question, ids) for question in questions], Random(seed)
                 planted = random.choices(ids, [rule.misconception.odds for rule in rules], k=students)
-                counts = [questions_needed(quiz, each, random) for each in planted]
+                counts = [questions_needed(quiz, id_, random) for id_ in planted]
                 needed[name] += counts
                 totals[name] += counts
                 totals[f"{name} never"] += [count > len(quiz) for count in counts]
@@ -108,65 +110,51 @@ def simulated(students, seeds):
 
 
 def most_telling(questions, count):
+    """Choose questions greedily, each time the one that leaves the least uncertainty."""
     candidates = [AnalysedQuestion.of(question, Template(read_problem(question)).solution) for question in questions]
-    uncertainty, chosen = (
-        Uncertainty({rule: default_weight(rule) for candidate in candidates for rule in candidate.answers}),
-        [],
-    )
+    uncertainty = Uncertainty({rule: default_weight(rule) for candidate in candidates for rule in candidate.answers})
+    chosen = []
     for _ in range(count):
-        chosen.append(
-            min((candidate for candidate in candidates if candidate not in chosen), key=uncertainty.bits_after)
-        )
-        uncertainty.ask(chosen[-1])
+        best = min((candidate for candidate in candidates if candidate not in chosen), key=uncertainty.bits_after)
+        uncertainty.ask(best)
+        chosen.append(best)
     return [candidate.question for candidate in chosen]
 
 
-def hits(responses, hidden, history):
-    """For each real wrong answer to the hidden question: the student, and whether it was first and in the top three."""
-    run = misstep.generate([hidden], responses.filter(pl.col("question_id").is_in([each.id for each in history])))
-    marker, group = read_problem(hidden).marker, [each.text for each in run.outcomes[0].group]
-    offered = {student: [each["text"] for each in options] for student, _, options in run.personal.iter_rows()}
-    given = responses.filter(pl.col("question_id") == hidden.id).select("student", "response").drop_nulls()
-    for student, response in given.iter_rows():
-        if not marker.is_right(response):
-            found = [marker.identity(text) == marker.identity(response) for text in offered.get(student, group)[:3]]
-            yield student, any(found[:1]), any(found)
+def hits_from(responses, hidden, history):
+    """Score the distractors for the hidden question, made from the answers to the questions of `history` alone."""
+    visible = responses.filter(pl.col("question_id").is_in([question.id for question in history]))
+    answers = responses.filter(question_id=hidden.id).select("student", "response").drop_nulls()
+    return list(hits(misstep.generate([hidden], visible), answers.iter_rows()))
 
 
 def children(file, draws):
-    columns = ["student", "question_id", "question", "answer", "response"]
-    responses = pl.read_csv(file, infer_schema=False, columns=columns)
-    asked = responses.select("question", "answer", "question_id").unique().sort("question_id")
-    questions, random, rows = [Question(*row) for row in asked.iter_rows()], Random(0), []
+    responses, random = read_responses(file), Random(0)
+    rows = responses.select("question", "answer", "question_id").unique().sort("question_id").iter_rows()
+    questions = [Question(*row) for row in rows]
+    # For each wrong answer: its hit with the chosen history, then its hit with each random one.
+    by_answer = []
     for hidden in questions:
-        others = [each for each in questions if each != hidden]
-        histories = [("chosen", 1.0, most_telling(others, 4))]
-        histories += [("random", 1 / draws, random.sample(others, 4)) for _ in range(draws)]
-        rows += [(name, share, *hit) for name, share, four in histories for hit in hits(responses, hidden, four)]
-    wrong = sum(name == "chosen" for name, *_ in rows)
-    print(f"{wrong} wrong answers")
-    for place, measure in enumerate(("top 1", "top 3")):
-        scores, gains, answers = defaultdict(float), defaultdict(float), defaultdict(int)
-        for name, share, student, *found in rows:
-            scores[name] += 100 * share * found[place] / wrong
-            gains[student] += 100 * share * found[place] * (1 if name == "chosen" else -1)
-            answers[student] += name == "chosen"
-        gain = sum(gains.values()) / wrong
-        error = stdev(gains[each] - gain * answers[each] for each in gains) * len(gains) ** 0.5 / wrong  # by student
-        print(f"{measure}: chosen {scores['chosen']:.1f}, random {scores['random']:.1f}, gain {gain:.1f} ± {error:.1f}")
+        others = [question for question in questions if question != hidden]
+        histories = [most_telling(others, 4), *(random.sample(others, 4) for _ in range(draws))]
+        by_answer += zip(*(hits_from(responses, hidden, history) for history in histories), strict=True)
+    print(f"{len(by_answer)} wrong answers")
+    for measure in ("top1", "top3"):
+        gains = defaultdict(list)
+        for chosen, *drawn in by_answer:
+            gains[chosen.student].append(
+                100 * (getattr(chosen, measure) - mean(getattr(hit, measure) for hit in drawn))
+            )
+        score = 100 * mean(getattr(chosen, measure) for chosen, *_ in by_answer)
+        gain, error = mean_and_error(gains)
+        print(f"{measure}: chosen {score:.1f}, random {score - gain:.1f}, gain {gain:.1f} ± {error:.1f}")
 
 
-def cpu_seconds(*arguments):
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "misstep", *arguments], check=True, capture_output=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
-
-
-def speed():
+def speed(chosen_topics):
     with tempfile.TemporaryDirectory() as folder:
-        demo = min(cpu_seconds("demo", "--out", f"{folder}/demo") for _ in range(2))
-        times = {topic: cpu_seconds("quiz", "--topic", topic, "--out", f"{folder}/quiz.csv") for topic in topics()}
+        demo = cost(*MISSTEP, "demo", "--out", f"{folder}/demo", tries=2).cpu
+        out = f"{folder}/quiz.csv"
+        times = {topic: cost(*MISSTEP, "quiz", "--topic", topic, "--out", out).cpu for topic in chosen_topics}
     slowest = max(times, key=times.get)
     print(f"demo, whole process: {demo:.2f} s")
     for name, seconds in (("median topic", median(times.values())), (f"slowest, {slowest}", times[slowest])):
@@ -184,15 +172,16 @@ def main():
     parser.add_argument("measure", choices=["simulated", "children", "speed"])
     parser.add_argument("responses", type=Path, nargs="?")
     parser.add_argument("--students", type=int, default=40, help="for each topic and seed")
+    parser.add_argument("--topics", nargs="+", choices=topics(), default=list(topics()), metavar="TOPIC")
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--draws", type=int, default=5, help="random sets of four, for each hidden question")
     arguments = parser.parse_args()
     if arguments.measure == "simulated":
-        simulated(arguments.students, arguments.seeds)
+        simulated(arguments.topics, arguments.students, arguments.seeds)
     elif arguments.measure == "children":
         children(arguments.responses or parser.error("children needs RESPONSES.csv"), arguments.draws)
     else:
-        speed()
+        speed(arguments.topics)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What a command costs in a process of its own, and the floor to hold it against."""
+"""The time and memory that a command takes in a process of its own, and a floor to compare them with."""
 
 import os
 import subprocess
@@ -20,7 +20,7 @@ _FLOOR = """
 import sys, time
 import polars as pl
 folder, suffix = sys.argv[1:]
-held = [pl.read_csv(f"{folder}/{name}.csv", infer_schema=False) for name in ("questions", "responses")]
+inputs = [pl.read_csv(f"{folder}/{name}.csv", infer_schema=False) for name in ("questions", "responses")]
 wall, cpu = time.perf_counter(), time.process_time()
 tables = {name: pl.read_ipc(f"{folder}/{name}.arrow") for name in ("students", "personal", "profiles")}
 print(time.perf_counter() - wall, time.process_time() - cpu)
@@ -50,11 +50,11 @@ class Cost(NamedTuple):
 
 def cost(*arguments: object, tries: int = 1) -> Cost:
     """Run Python with these arguments. Of several tries, the one that took least CPU counts."""
-    return min((_once([sys.executable, *map(str, arguments)]) for _ in range(tries)), key=lambda each: each.cpu)
+    return min((_once([sys.executable, *map(str, arguments)]) for _ in range(tries)), key=lambda run: run.cpu)
 
 
 def floor(folder: Path, suffix: str = "jsonl", tries: int = 1) -> Cost:
-    """Polars alone, reading the folder's input and writing the tables that its run wrote, which it gets for nothing."""
+    """The cost of Polars alone, reading the folder's input and writing its run's tables. Making them is not counted."""
     cost("-c", _TO_ARROW, folder)
     whole = cost("-c", _FLOOR, folder, suffix, tries=tries)
     wall, cpu = map(float, whole.printed.split())
@@ -66,8 +66,9 @@ def _once(command: list[str]) -> Cost:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         process = psutil.Popen(command, stdout=output, stderr=errors, env=ENVIRONMENT)
         while process.poll() is None:
-            with suppress(psutil.Error):  # it may end at any moment
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            with suppress(psutil.Error):  # The process may end at any moment.
+                family = (process, *process.children(recursive=True))
+                peak = max(peak, sum(member.memory_info().rss for member in family))
             with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
                 process.wait(min(0.5, 0.01 + (time.perf_counter() - start) / 50))
         wall, after = time.perf_counter() - start, os.times()

@@ -1,13 +1,13 @@
-"""The web app's speed for a simulated class of 150, over HTTP on loopback.
+"""The web app's speed for a simulated class, over HTTP on loopback.
 
-    python benchmarks/serving.py [DATABASE_URL]
+    python benchmarks/web_speed.py [DATABASE_URL] [--students 150]
 
 The class has 60 past questions, answered over six weeks. Beside each time is the server's own CPU time, which other
 work on the machine does not inflate (on Linux).
 """
 
+import argparse
 import os
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,14 +17,14 @@ from random import Random
 from statistics import median, quantiles
 from threading import Barrier
 
-from served import running, signed_in
+from web_client import running, signed_in
 
 from misstep import Question
 from misstep.engine.paths import reason
 from misstep.engine.simulation import simulated_response
 from misstep.reading import read_problem
 
-STUDENTS = [f"Student {n:03}" for n in range(1, 151)]
+FIRST_STUDENT = "Student 001"
 WEEKS = 6
 GROUP = "/classes/bench"
 
@@ -32,15 +32,16 @@ GROUP = "/classes/bench"
 def stems(week):
     sums = [f"{n}/{n + 2 + week} {'+×÷'[n % 3]} 2/{n + 4}" for n in range(1, 7)]
     others = [f"0.{week + 2} × 0.3", f"{week + 1}.5 + 0.25", f"{week + 4} + 3 × 4", f"-{week + 3} - 5"]
-    return [f"Work out {each}" for each in sums + others]
+    return [f"Work out {calculation}" for calculation in sums + others]
 
 
-def batches():
+def batches(students):
+    """Each week's responses."""
     random = Random(0)
     weeks = [[reason(read_problem(Question(stem, ""))) for stem in stems(week)] for week in range(WEEKS)]
-    known = {id_: each for reasoning in weeks[0] for id_, each in reasoning.misconceptions.items() if not each.slip}
-    common = sorted(known, key=lambda id_: (-known[id_].odds, id_))[:15]
-    holds = {student: random.sample(common, 2) for student in STUDENTS}
+    known = {id_: reasoning.misconceptions[id_] for reasoning in weeks[0] for id_ in reasoning.misconceptions}
+    common = sorted((id_ for id_ in known if not known[id_].slip), key=lambda id_: (-known[id_].odds, id_))[:15]
+    holds = {student: random.sample(common, 2) for student in students}
     for week, reasonings in enumerate(weeks):
         yield [
             {
@@ -50,12 +51,12 @@ def batches():
                 "response": simulated_response(reasoning, holds[student], random),
                 "time": str(date.today() - timedelta(weeks=WEEKS - week)),
             }
-            for student in STUDENTS
+            for student in students
             for reasoning in reasonings
         ]
 
 
-class Watch:
+class Stopwatch:
     """Times requests by the clock, and by the CPU that the server spends."""
 
     def __init__(self, process):
@@ -82,24 +83,27 @@ def spread(times):
     return f"median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms"
 
 
-def look_ups(api, watch):
-    times, cpu = watch(lambda _: api.get("/static/icon.svg"), 300)
+def look_ups(api, watch, students):
+    times, cpu = watch(lambda _: api.get("/static/icon.svg"), 2 * len(students))
     print(f"A static file: {spread(times)}, CPU {cpu:.1f} ms")
     floor = median(times)
 
     def distractors(n):
-        return api.post(f"/api{GROUP}/students/{STUDENTS[n % 150]}/distractors", json={"question": stems(WEEKS)[0]})
+        return api.post(
+            f"/api{GROUP}/students/{students[n % len(students)]}/distractors", json={"question": stems(WEEKS)[0]}
+        )
 
     for label in ("the first since the start", "the first after a change"):
         change(api)
         (first,), cpu = watch(distractors)
         print(f"Distractors, {label}: {first:.0f} ms, CPU {cpu:.0f} ms")
-    times, cpu = watch(distractors, 600)
+    times, cpu = watch(distractors, 4 * len(students))
     print(f"Distractors for a known question: {spread(times)}, CPU {cpu:.1f} ms, {median(times) / floor:.1f}x the file")
 
 
 def change(api):
-    row = {"student": STUDENTS[0], "question": stems(0)[-1], "response": "2", "time": str(date.today())}
+    """Add one response, so that the class must be worked out again."""
+    row = {"student": FIRST_STUDENT, "question": stems(0)[-1], "response": "2", "time": str(date.today())}
     api.post(f"/api{GROUP}/responses", json={"responses": [row], "batch_id": str(time.time_ns())}).raise_for_status()
 
 
@@ -136,30 +140,35 @@ def sit(api, watch, links):
 
     start, before = time.perf_counter(), watch.cpu()
     with ThreadPoolExecutor(len(links)) as pool:
-        saves = [each for own in pool.map(student, links) for each in own]
+        saves = [save for by_student in pool.map(student, links) for save in by_student]
     print(f"{len(links)} students at once: {len(saves):,} answers and no error in {time.perf_counter() - start:.1f} s,")
     print(f"  CPU {(watch.cpu() - before) / 1000:.1f} s; a save takes {spread(saves)}")
 
 
-def main():
-    database = ["--database", *sys.argv[1:]] if sys.argv[1:] else []
+def main(class_size=150, database_url=None):
+    students = [f"Student {number:03}" for number in range(1, class_size + 1)]
+    database = ["--database", database_url] if database_url else []
     with tempfile.TemporaryDirectory() as name, running(Path(name), *database) as (process, api):
-        watch, teacher = Watch(process), signed_in(api, Path(name))
+        watch, teacher = Stopwatch(process), signed_in(api, Path(name))
         api.post("/api/classes", json={"name": "Simulated", "id": "bench"})
-        for batch in batches():
+        for batch in batches(students):
             api.post(f"/api{GROUP}/responses", json={"responses": batch}).raise_for_status()
-        look_ups(api, watch)
+        look_ups(api, watch, students)
         quiz = teacher.new_quiz(GROUP, *stems(WEEKS))
-        student = f"{GROUP}/student?id={STUDENTS[0]}"
+        student = f"{GROUP}/student?id={FIRST_STUDENT}"
         pages(teacher, watch, {"Misconceptions": GROUP, "Students": f"{GROUP}/students", "One student": student})
         pages(teacher, watch, {"Progress": f"{GROUP}/progress", "Review": quiz})
         links = teacher.publish(quiz)
         pages(teacher, watch, {"Hand out": f"{quiz}/hand-out", "Slips": f"{quiz}/slips", "Grid": f"{quiz}/enter"})
         sit(api, watch, list(links.values()))
-        assert "150 of 150" in teacher.get(f"{quiz}/results").text
-        pages(teacher, watch, {"Results": f"{quiz}/results", "Feedback": links[STUDENTS[0]]})
+        assert f"{class_size} of {class_size}" in teacher.get(f"{quiz}/results").text
+        pages(teacher, watch, {"Results": f"{quiz}/results", "Feedback": links[FIRST_STUDENT]})
         api.delete(f"/api{GROUP}")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("database_url", nargs="?")
+    parser.add_argument("--students", type=int, default=150)
+    arguments = parser.parse_args()
+    main(arguments.students, arguments.database_url)

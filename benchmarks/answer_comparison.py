@@ -1,10 +1,9 @@
-"""Comparing answers, against Math-Verify: the time for each pair, and the wrong verdicts.
+"""Misstep's comparison of answers beside Math-Verify's: the time for each pair, and the wrong verdicts.
 
-    pip install math-verify
-    python benchmarks/comparing.py BANK.csv...
+    python benchmarks/answer_comparison.py BANK.csv...
 
 Each key is compared with itself, which should be equal, and with each of its teacher's distractors, which should not.
-Misstep sees the stem, as it does in use; Math-Verify has no way to. Every cache is cleared for each pair.
+Misstep reads the stem, as it does in use, and Math-Verify cannot. Every cache is cleared for each pair.
 """
 
 import csv
@@ -14,17 +13,16 @@ import time
 from pathlib import Path
 
 import math_verify
+from caches import bounded_caches
 
-from misstep.maths import fingerprint, number, respell
-from misstep.maths.answers import read_answer
-from misstep.maths.grammar import parse_spelt
-from misstep.problems.forms import requirements
 from misstep.reading import read_problem
 from misstep.records import Question
 
+CACHES = bounded_caches()
+
 
 def ours(stem: str, key: str, response: str) -> bool:
-    for cached in (respell, parse_spelt, read_answer, fingerprint, number, requirements):
+    for cached in CACHES:
         cached.cache_clear()
     return read_problem(Question(stem, key)).marker.is_right(response)
 
@@ -46,11 +44,11 @@ def main(banks: list[str]) -> None:
                     pairs += [(row["question"], options[0], text, not place) for place, text in enumerate(options)]
     print(f"| {len(pairs):,} pairs | CPU ms a pair | Distractors called right | Keys called wrong |\n|---|---|---|---|")
     for name, compare in (("Misstep", ours), ("Math-Verify", theirs)):
-        compare("", r"\(\frac{1}{2}\)", "x")  # building the parsers is not the subject
+        compare("", r"\(\frac{1}{2}\)", "x")  # Building the parsers is not timed.
         start = time.process_time()
         wrong = [equal for *pair, equal in pairs if compare(*pair) != equal]
-        each = 1000 * (time.process_time() - start) / len(pairs)
-        print(f"| {name} | {each:.2f} | {wrong.count(False)} | {wrong.count(True)} |")
+        milliseconds = 1000 * (time.process_time() - start) / len(pairs)
+        print(f"| {name} | {milliseconds:.2f} | {wrong.count(False)} | {wrong.count(True)} |")
 
 
 if __name__ == "__main__":
