@@ -20,7 +20,7 @@ def test_every_row_is_accounted_for_and_evaluate_finds_the_same_split(tmp_path):
         {"question_id": "blank", "response": ""},
         {"question_id": "untimed", "time": ""},
     ]
-    curated = misstep.curate([*rows, *(rows[0] | each for each in extra)], out=tmp_path)
+    curated = misstep.curate([*rows, *(rows[0] | change for change in extra)], out=tmp_path)
     assert curated.reasons == {
         "the student has no later wrong answer to predict.": 14,
         "it has no time.": 1,

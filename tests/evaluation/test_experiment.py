@@ -20,12 +20,12 @@ def top1(evaluation):
 
 
 def test_fixed_habits_are_predicted_and_controls_show_the_personal_part():
-    found = misstep.evaluate(log(), methods=["auto", "class", "other_student"])
-    assert (found.split.kind, found.split.students, found.split.records) == ("question", 6, 42)
-    assert top1(found)["auto"] == 100
-    assert top1(found)["class"] == pytest.approx(100 * 4 / 6, abs=0.01)
-    assert top1(found)["other_student"] < top1(found)["class"]
-    assert found.methods["class"].differences["top1"].value == pytest.approx(-100 * 2 / 6, abs=0.01)
+    evaluation = misstep.evaluate(log(), methods=["auto", "class", "other_student"])
+    assert (evaluation.split.kind, evaluation.split.students, evaluation.split.records) == ("question", 6, 42)
+    assert top1(evaluation)["auto"] == 100
+    assert top1(evaluation)["class"] == pytest.approx(100 * 4 / 6, abs=0.01)
+    assert top1(evaluation)["other_student"] < top1(evaluation)["class"]
+    assert evaluation.methods["class"].differences["top1"].value == pytest.approx(-100 * 2 / 6, abs=0.01)
 
 
 def test_with_no_model_it_runs_the_search_ablations_and_sweeps_and_names_the_rest(tmp_path):
@@ -75,17 +75,17 @@ def test_a_function_is_scored_beside_the_rest_and_its_errors_are_misses():
 
     score = misstep.evaluate(log(), methods=["auto"], own={"mine": across}).methods["mine"]
     assert (score.measures["top1"].value, score.unanswered) == (50, 7)
-    assert [(each.reason, each.count) for each in score.failures] == [("ZeroDivisionError: oops", 7)]
+    assert [(notice.reason, notice.count) for notice in score.failures] == [("ZeroDivisionError: oops", 7)]
     assert score.calibration.error.value == pytest.approx(0.9 - 21 / 35)
 
 
 def test_recall_hides_the_teachers_options_and_classmates_answers_to_the_question():
     seen = []
     own = {"spy": lambda question, student, past: seen.append((question, student, past))}
-    found = misstep.evaluate(log(), questions=BANK, methods=["auto"], own=own)
-    assert found.recall.questions == 1
-    assert found.methods["auto"].measures["recall"].value == pytest.approx(100 / 3, abs=0.01)
-    assert "stem picks among its options" in found.notices[0].reason
+    evaluation = misstep.evaluate(log(), questions=BANK, methods=["auto"], own=own)
+    assert evaluation.recall.questions == 1
+    assert evaluation.methods["auto"].measures["recall"].value == pytest.approx(100 / 3, abs=0.01)
+    assert "stem picks among its options" in evaluation.notices[0].reason
     question, student, past = seen[-1]
     assert (question.distractors, student) == ((), "")
     assert past.height == 48
@@ -98,15 +98,15 @@ def test_letters_are_predicted_from_classmates_and_give_the_search_nothing_to_do
         for who in range(8)
         for n in range(3)
     ]
-    found = misstep.evaluate(rows, split="response", methods=["main"])
-    assert top1(found) == {"auto": 100}
-    assert found.left_out == {"paper": "the questions are only letters."}
+    evaluation = misstep.evaluate(rows, split="response", methods=["main"])
+    assert top1(evaluation) == {"auto": 100}
+    assert evaluation.left_out == {"paper": "the questions are only letters."}
 
 
 def test_a_shortened_history_keeps_each_students_latest_responses():
-    found = misstep.evaluate(log(timed=True), methods=["auto"], sweeps={"history": [0, 1]})
-    assert list(found.methods) == ["auto", "history=0", "history=1"]
-    assert top1(found)["history=0"] < top1(found)["history=1"]
+    evaluation = misstep.evaluate(log(timed=True), methods=["auto"], sweeps={"history": [0, 1]})
+    assert list(evaluation.methods) == ["auto", "history=0", "history=1"]
+    assert top1(evaluation)["history=0"] < top1(evaluation)["history=1"]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_changing_the_hidden_answers_changes_no_prediction_of_any_method(kind):
     before, after = scored(split, 0), scored(split_of(changed, kind=kind), 0)
     both = before.keys() & after.keys()
     assert len({pair for _, pair in both}) >= 3
-    assert all(before[each] == after[each] and before[each][0].texts for each in both)
+    assert all(before[key] == after[key] and before[key][0].texts for key in both)
 
 
 @settings(max_examples=15)
@@ -74,7 +74,9 @@ def test_a_question_is_hidden_with_its_variants_and_its_copies_under_other_ids()
     assert sorted(len(fold.questions) for fold in folds) == [1, 1, 1, 1, 2, 2]
     for fold in folds:
         assert len({question.id for question in fold.questions}) == len(fold.questions)
-        assert not {each.stem for each in fold.questions} & {each.stem for each in fold.history.questions}
+        assert not {question.stem for question in fold.questions} & {
+            question.stem for question in fold.history.questions
+        }
 
 
 def test_a_split_by_time_hides_the_latest_and_scores_no_question_met_before():
@@ -82,8 +84,8 @@ def test_a_split_by_time_hides_the_latest_and_scores_no_question_met_before():
     split = split_of([*rows, rows[0] | {"time": "2026-02-01 09:00:00"}, rows[1] | {"response": "1", "time": ""}])
     assert {case.question.id for case in split.cases if case.student == "Student 02"} == {"q5", "q6"}
     assert {case.question.id for case in split.cases if case.student == "Student 01"} == {"q6"}
-    assert [each.count for each in split.notices] == [1, 1]
-    assert [each.id for each in shortened(split.folds[0], 1, 0).history.questions] == ["q4", "q5"]
+    assert [notice.count for notice in split.notices] == [1, 1]
+    assert [question.id for question in shortened(split.folds[0], 1, 0).history.questions] == ["q4", "q5"]
 
 
 def test_one_sitting_gives_no_order_so_questions_are_hidden():

@@ -7,8 +7,8 @@ from misstep.evaluation.statistics import Bootstrap
 
 
 def test_independent_records_get_the_textbook_interval():
-    found = Bootstrap(range(400), 0).per_cent(np.arange(400) % 2 * 1.0)
-    assert (found.value, found.low, found.high) == pytest.approx((50, 50 - 4.9, 50 + 4.9), abs=0.5)
+    estimate = Bootstrap(range(400), 0).per_cent(np.arange(400) % 2 * 1.0)
+    assert (estimate.value, estimate.low, estimate.high) == pytest.approx((50, 50 - 4.9, 50 + 4.9), abs=0.5)
 
 
 def test_more_of_the_same_answers_from_the_same_students_narrow_nothing():
@@ -21,8 +21,8 @@ def test_no_hit_among_ten_students_is_not_certainly_zero():
 
 
 def test_one_student_says_next_to_nothing():
-    found = Bootstrap([0, 0], 0).per_cent(np.array([0.0, 1.0]))
-    assert (found.low, found.value, found.high) == (1.25, 50, 98.75)
+    estimate = Bootstrap([0, 0], 0).per_cent(np.array([0.0, 1.0]))
+    assert (estimate.low, estimate.value, estimate.high) == (1.25, 50, 98.75)
 
 
 def test_the_interval_of_a_calibrated_method_reaches_zero():
@@ -34,13 +34,13 @@ def test_the_interval_of_a_calibrated_method_reaches_zero():
 
 def test_calibration_error_weighs_each_bin_by_its_records():
     promised, hits = np.array([0.25] * 4 + [1.0] * 4 + [np.nan]), np.array([1.0, 0, 0, 0, 1, 1, 0, 0, 1])
-    found = Bootstrap(range(9), 0).calibration(promised, hits)
-    assert found.error.value == 0.25
-    assert [(each.records, each.observed.value) for each in found.bins] == [(4, 25), (4, 50)]
+    estimate = Bootstrap(range(9), 0).calibration(promised, hits)
+    assert estimate.error.value == 0.25
+    assert [(bin_.records, bin_.observed.value) for bin_ in estimate.bins] == [(4, 25), (4, 50)]
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), min_size=1))
 def test_an_interval_holds_its_figure(records):
     owners, hits = zip(*records, strict=True)
-    found = Bootstrap(owners, 0).per_cent(np.array(hits, float))
-    assert 0 <= found.low <= found.value <= found.high <= 100
+    estimate = Bootstrap(owners, 0).per_cent(np.array(hits, float))
+    assert 0 <= estimate.low <= estimate.value <= estimate.high <= 100

@@ -51,14 +51,16 @@ def test_a_study_from_assignment_to_its_three_rates(tmp_path):
             first, second = map(letter_for, roles, options)
             answers.append({"student": seat.student, "sheet": seat.sheet, "Q1": first, "Q2": second})
         misstep.mark(tmp_path / arm, answers)
-    found = misstep.measure_study(tmp_path)
-    rates = {arm: {name: round(each.value) for name, each in own.rates.items()} for arm, own in found.arms.items()}
+    results = misstep.measure_study(tmp_path)
+    rates = {
+        arm: {name: round(rate.value) for name, rate in group.rates.items()} for arm, group in results.arms.items()
+    }
     assert rates == {
         "control": {"error_rate": 12, "abstain_rate": 25},
         "treatment": {"error_rate": 67, "abstain_rate": 0, "personal_rate": 75},
     }
-    assert found.differences["abstain_rate"].value == -25
-    assert str(found.notices[0]) == "1 student: left out, having no marked answer."
+    assert results.differences["abstain_rate"].value == -25
+    assert str(results.notices[0]) == "1 student: left out, having no marked answer."
     with pytest.raises(InputError, match="its groups must stay"):
         misstep.start_study(QUIZ, log(), out=tmp_path, seed=1)
 

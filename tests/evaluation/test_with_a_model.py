@@ -38,12 +38,16 @@ def evaluate(server, rows=ROWS, *, model=None, **options):
 
 
 def test_each_baseline_tells_the_model_only_its_own_part(server, tmp_path):
-    found = evaluate(server, methods=["paper", "baselines"], out=tmp_path)
-    assert {name: score.measures["top1"].value for name, score in found.methods.items()} == dict.fromkeys(
+    evaluation = evaluate(server, methods=["paper", "baselines"], out=tmp_path)
+    assert {name: score.measures["top1"].value for name, score in evaluation.methods.items()} == dict.fromkeys(
         ["paper", *BASELINES], 100
     )
     saved = [json.loads(line) for line in (tmp_path / "exchanges.jsonl").read_text().splitlines()]
-    told = {each["method"]: json.loads(each["prompt"])["student"] for each in saved if each["role"] == "predict"}
+    told = {
+        exchange["method"]: json.loads(exchange["prompt"])["student"]
+        for exchange in saved
+        if exchange["role"] == "predict"
+    }
     assert {name: " ".join(facts) for name, facts in told.items()} == {
         **dict.fromkeys(["paper", "io", "cot"], "misconceptions"),
         **dict.fromkeys(["random", "similarity"], "past"),
@@ -53,9 +57,14 @@ def test_each_baseline_tells_the_model_only_its_own_part(server, tmp_path):
     }
     assert told["mastery"] == {"mastery": {"adding fractions": "0 of 2 right"}}
     assert told["level"]["level"].startswith("1,")
-    assert {each["role"] for each in saved if each["method"] == "cot"} == {"cot", "concepts", "summarise", "predict"}
-    assert found.methods["cot"].models == ("scripted-1",)
-    assert found.sent.model_calls == len(server.requests)
+    assert {exchange["role"] for exchange in saved if exchange["method"] == "cot"} == {
+        "cot",
+        "concepts",
+        "summarise",
+        "predict",
+    }
+    assert evaluation.methods["cot"].models == ("scripted-1",)
+    assert evaluation.sent.model_calls == len(server.requests)
     assert not any("Student" in json.dumps(request.facts) for request in server.requests)
 
 
@@ -73,9 +82,9 @@ def test_other_hidden_answers_ask_nothing_new_of_the_model_or_the_judge(server):
 
 def test_a_failed_call_is_a_miss_and_is_reported(server):
     server.answer = lambda request: Raw(status=500) if request.role == "predict" else REPLIES[request.role]
-    found = evaluate(server, methods=["level"], judge="judge", base_url=server.url)
-    score = found.methods["level"]
-    assert (found.split.records, score.unanswered, score.measures["top1"].value) == (10, 10, 0)
+    evaluation = evaluate(server, methods=["level"], judge="judge", base_url=server.url)
+    score = evaluation.methods["level"]
+    assert (evaluation.split.records, score.unanswered, score.measures["top1"].value) == (10, 10, 0)
     assert score.measures["plausibility"].value == 1
     assert "predict call was lost" in score.failures[0].reason
 
@@ -93,8 +102,8 @@ def test_one_cap_covers_all_methods_and_a_second_run_carries_on(server):
 def test_repeats_are_independent_and_averaged(server):
     answers = iter(["3/9", "1/7"])
     server.answer = lambda request: {"steps": [{"work": "", "result": next(answers)}]}
-    found = evaluate(server, methods=["level"], repeats=2, model={"temperature": 0.7})
-    assert found.methods["level"].measures["top1"].value == 50
+    evaluation = evaluate(server, methods=["level"], repeats=2, model={"temperature": 0.7})
+    assert evaluation.methods["level"].measures["top1"].value == 50
     assert [request.body["temperature"] for request in server.requests] == [0.7, 0.7]
 
 
@@ -118,10 +127,10 @@ def test_every_baseline_and_ablation_runs_against_a_real_server():
     rows = [row for row in ROWS if row["question_id"] != "q1"]
     with llama_server() as url:
         model = misstep.ModelSettings(name="small", base_url=url, timeout=600)
-        found = misstep.evaluate(
+        evaluation = misstep.evaluate(
             rows, methods=["baselines", "ablations"], records=2, iterations=1, model=model, judge=model
         )
-    assert len(found.methods) == 1 + 8 + 4
-    for score in found.methods.values():
+    assert len(evaluation.methods) == 1 + 8 + 4
+    for score in evaluation.methods.values():
         assert score.usage.output_tokens > 0
-        assert all("cut off" in each.reason or "malformed" in each.reason for each in score.failures)
+        assert all("cut off" in notice.reason or "malformed" in notice.reason for notice in score.failures)

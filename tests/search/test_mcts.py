@@ -48,8 +48,8 @@ class Relations:
 
 
 def relations(answer="512", reasoner=None, **settings):
-    found = search(answer.__eq__, settings=SearchSettings(**settings), random=First())
-    return drive(found, reasoner or Relations())
+    tree_search = search(answer.__eq__, settings=SearchSettings(**settings), random=First())
+    return drive(tree_search, reasoner or Relations())
 
 
 def figures(node):
@@ -90,8 +90,10 @@ def test_without_alpha_nothing_is_rated():
 
 
 def test_the_search_stops_when_it_has_enough():
-    found = search("512".__eq__, settings=SearchSettings(), random=First(), enough=lambda paths: paths[-1].matches)
-    assert drive(found, Relations()).root.visits == 3
+    tree_search = search(
+        "512".__eq__, settings=SearchSettings(), random=First(), enough=lambda paths: paths[-1].matches
+    )
+    assert drive(tree_search, Relations()).root.visits == 3
 
 
 def test_the_picture_marks_the_winner_and_adds_its_rollout():
@@ -139,8 +141,8 @@ def test_a_long_search_finds_any_path_and_stops_when_the_tree_is_exhausted(answe
 
 @given(st.integers(0, 99), st.integers(1, 30), st.integers(1, 4), st.integers(2, 4), st.booleans())
 def test_the_tree_keeps_within_its_settings(seed, iterations, depth, breadth, terminals):
-    found = digit_search("11", seed, iterations=iterations, depth=depth, breadth=breadth, terminals=terminals)
-    result = drive(found, digits)
+    tree_search = digit_search("11", seed, iterations=iterations, depth=depth, breadth=breadth, terminals=terminals)
+    result = drive(tree_search, digits)
     assert result.expansions <= iterations
     for node in result.root.walk():
         assert len(node.path) <= depth

@@ -50,49 +50,49 @@ def model(scripted):
     )
 
 
-def findings(model, questions=(NEW,), stages=None, **settings):
+def paper_results(model, questions=(NEW,), stages=None, **settings):
     wanted = [(student, question) for student in RECORDS for question in questions]
     return model.run(lambda client: run_paper(client, RECORDS, wanted, Settings(method="paper", **settings), stages))
 
 
-def answers(found, question=NEW):
-    return [(made := found.predictions[student, question]) and made.answer for student in RECORDS]
+def answers(results, question=NEW):
+    return [(made := results.predictions[student, question]) and made.answer for student in RECORDS]
 
 
 def test_each_students_mistake_transfers_to_the_new_question(model):
-    found = findings(model)
-    assert [[held.misconception for held in own] for own in found.prototypes.values()] == [
+    results = paper_results(model)
+    assert [[entry.misconception for entry in prototype] for prototype in results.prototypes.values()] == [
         [FUNCTIONS],
         [STOPS],
         [STOPS],
         [],
     ]
-    assert answers(found) == ["64", "12", "12", "128"]
-    assert found.paths[PAST, "1000"] is None
+    assert answers(results) == ["64", "12", "12", "128"]
+    assert results.paths[PAST, "1000"] is None
 
 
 def test_there_is_one_search_for_each_wrong_answer_and_they_share_nothing(model):
-    findings(model)
+    paper_results(model)
     assert sum(not facts["steps"] for facts in model.asked("expand")) == 3
     assert "1000" not in str(model.calls)
 
 
 def test_a_summary_sees_the_right_answers_too(model):
-    findings(model)
+    paper_results(model)
     assert [KNOWN.stem] in [facts["right"] for facts in model.asked("summarise")]
 
 
 def test_nothing_is_retrieved_for_an_unrelated_question(model):
-    findings(model, [OTHER])
+    paper_results(model, [OTHER])
     assert [facts["student"] for facts in model.asked("predict")] == [{"misconceptions": []}]
 
 
 def test_the_run_has_the_prediction_then_the_groups_then_the_teachers(model):
-    run = as_run(findings(model), [Reasoning(NEW)], Settings(distractors=4))
-    group = [(each.text, each.source) for each in run.outcomes[0].group]
+    run = as_run(paper_results(model), [Reasoning(NEW)], Settings(distractors=4))
+    group = [(option.text, option.source) for option in run.outcomes[0].group]
     assert group == [("12", "class"), ("64", "class"), ("128", "model"), ("7", "teacher")]
     first = run.personal["distractors"][0].to_list()
-    assert [(each["text"], each["source"]) for each in first[:2]] == [("64", "student"), ("12", "class")]
+    assert [(option["text"], option["source"]) for option in first[:2]] == [("64", "student"), ("12", "class")]
     assert run.misconceptions[first[0]["misconception"]].name == FUNCTIONS
     (held,) = run.profiles["misconceptions"][0].to_list()
     assert (held["probability"], held["evidence"][0]["response"]) == (None, "9")
@@ -101,14 +101,16 @@ def test_the_run_has_the_prediction_then_the_groups_then_the_teachers(model):
 
 def test_a_model_that_only_gives_the_key_leaves_the_teachers_options(model):
     model.roles["predict"] = lambda facts: {"steps": [line("2^12", "4,096")]}
-    run = as_run(findings(model), [Reasoning(NEW)], Settings())
-    assert {(each["text"], each["source"]) for own in run.personal["distractors"] for each in own} == {("7", "teacher")}
+    run = as_run(paper_results(model), [Reasoning(NEW)], Settings())
+    assert {(option["text"], option["source"]) for options in run.personal["distractors"] for option in options} == {
+        ("7", "teacher")
+    }
     assert "too few" in run.outcomes[0].note
 
 
 def test_a_malformed_role_loses_its_items_and_lists_them(model):
     model.roles["expand"] = lambda facts: "nonsense"
-    assert answers(findings(model)) == ["128"] * 4
+    assert answers(paper_results(model)) == ["128"] * 4
     assert [(notice.place, notice.count) for notice in model.client.notices] == [("question past", 3)]
 
 
@@ -121,12 +123,12 @@ def test_a_malformed_role_loses_its_items_and_lists_them(model):
     ],
 )
 def test_an_ablation_leaves_out_its_role(model, ablation, role):
-    assert answers(findings(model, **ablation))[0] == "64"
+    assert answers(paper_results(model, **ablation))[0] == "64"
     assert not model.asked(role)
 
 
 def test_without_terminal_nodes_stopping_early_is_unexplained(model):
-    assert findings(model, search=SearchSettings(terminals=False)).paths[PAST, "6"] is None
+    assert paper_results(model, search=SearchSettings(terminals=False)).paths[PAST, "6"] is None
 
 
 def test_a_baseline_swaps_one_stage(model):
@@ -136,8 +138,8 @@ def test_a_baseline_swaps_one_stage(model):
     async def level(client, records, question):
         return {"answers": len(records)}
 
-    assert answers(findings(model, stages=Stages(reconstruct=guess))) == ["64", "12", "12", "12"]
+    assert answers(paper_results(model, stages=Stages(reconstruct=guess))) == ["64", "12", "12", "12"]
     assert not model.asked("expand")
     model.calls.clear()
-    findings(model, stages=Stages(brief=level))
+    paper_results(model, stages=Stages(brief=level))
     assert sorted(facts["student"]["answers"] for _, facts in model.calls) == [1, 2]
