@@ -8,13 +8,20 @@ from typing import TYPE_CHECKING, Unpack
 from misstep.api.settings import Options, settings_from
 from misstep.engine.explanation_tree import listed_tree, search_once
 from misstep.engine.paths import reason
+from misstep.problems import Problem
 from misstep.prototypes.explanations import explanations_of
 from misstep.reading import read_problem
-from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings, Step
+from misstep.records import Branch, Explained, InputError, Question, Reasoning, Settings, Step, Verdict
 from misstep.records.reasoning import TRUSTED
 
 if TYPE_CHECKING:
     from misstep.llm.client import Client
+
+_WHY_UNSURE = {
+    Verdict.UNSURE: "The response cannot be read, or the question may have other right answers that cannot be checked.",
+    Verdict.ABSTAINED: "The response commits to no answer, so there is nothing to mark or explain.",
+}
+_UNREAD = "Misstep could not read this question. Naming a model may help."
 
 
 def explain(
@@ -27,57 +34,70 @@ def explain(
 ) -> Explained:
     """Reconstruct how a student came to give `response` to a question whose key is `answer`.
 
-    With no key, it is worked out where that can be done. With `html`, the reasoning tree is drawn in that file.
+    With no key, it is worked out where that can be done. A response whose verdict is unsure gets no explanation, and no
+    model is asked about it. With `html`, the reasoning tree is drawn in that file.
     """
     settings = settings_from(options)
     asked = question if isinstance(question, Question) else Question(question.strip(), answer.strip())
     if not asked.stem or not response.strip():
         raise InputError("The question or the response is blank. Give both.")
-    if settings.method == "paper":
-        reasoning, tree = search_once(read_problem(asked), response, settings)
+    problem = read_problem(asked)
+    if problem.fault:
+        raise InputError(f'"{asked.stem[:60]}": {problem.fault}')
+    verdict = problem.marker.verdict(response)
+    if verdict in _WHY_UNSURE:
+        explained = Explained(problem.question, response, Verdict.UNSURE, note=_WHY_UNSURE[verdict])
     else:
-        reasoning, tree = reason(read_problem(asked), [response], settings), None
-    if reasoning.fault:
-        raise InputError(f'"{asked.stem[:60]}": {reasoning.fault}')
-    explained = _explained(reasoning, response, tree)
-    if settings.model and not explained.correct:
-        from misstep.llm.client import wait
-
-        explained = wait(lambda client: _by_model(client, reasoning, response, settings), settings.model)
-    elif not reasoning.reading:
-        explained = replace(explained, note="Misstep could not read this question. Naming a model may help.")
+        explained = _reconstruct(problem, response, verdict, settings)
     if html is not None:
         _draw(explained, Path(html))
     return explained
 
 
 def worked_solution(question: Question) -> tuple[Step, ...]:
-    """Right working that ends in the key, or none if the question cannot be read with confidence."""
-    reasoning, marker = reason(read_problem(question)), read_problem(question).marker
-    right = (path for path in reasoning.paths if path.confidence >= TRUSTED and not path.misconceptions)
-    return next((tuple(path.steps) for path in right if marker.is_right(path.answer) and not reasoning.fault), ())
+    """Right working that ends in the key. It is empty if the question cannot be read with confidence."""
+    problem = read_problem(question)
+    for path in () if problem.fault else reason(problem).paths:
+        is_sound = path.confidence >= TRUSTED and not path.misconceptions
+        if is_sound and problem.marker.verdict(path.answer) is Verdict.RIGHT:
+            return tuple(path.steps)
+    return ()
 
 
-def _explained(reasoning: Reasoning, response: str, tree: Branch | None = None) -> Explained:
-    found = explanations_of(reasoning, response)
+def _reconstruct(problem: Problem, response: str, verdict: Verdict, settings: Settings) -> Explained:
+    """Explain a response that is right or wrong. A model is asked only about a wrong one."""
+    if settings.method == "paper":
+        reasoning, tree = search_once(problem, response, settings)
+    else:
+        reasoning, tree = reason(problem, [response], settings), None
+    if settings.model and verdict is Verdict.WRONG:
+        from misstep.llm.client import wait
+
+        return wait(lambda client: _ask_model(client, reasoning, response, settings), settings.model)
+    explained = _from_paths(reasoning, response, verdict, tree)
+    return explained if reasoning.reading else replace(explained, note=_UNREAD)
+
+
+def _from_paths(reasoning: Reasoning, response: str, verdict: Verdict, tree: Branch | None = None) -> Explained:
+    ranked = explanations_of(reasoning, response)
     if tree is None and reasoning.paths:
-        tree = listed_tree(reasoning.paths, found[0][0] if found else None)
-    correct = read_problem(reasoning.question).marker.is_right(response)
-    return Explained(reasoning.question, response, correct, tuple(each for _, each in found), tree, reasoning.note)
+        tree = listed_tree(reasoning.paths, ranked[0][0] if ranked else None)
+    explanations = tuple(explanation for _, explanation in ranked)
+    return Explained(reasoning.question, response, verdict, explanations, tree, reasoning.note)
 
 
-async def _by_model(client: "Client", reasoning: Reasoning, response: str, settings: Settings) -> Explained:
+async def _ask_model(client: "Client", reasoning: Reasoning, response: str, settings: Settings) -> Explained:
     from misstep.llm.paper import explain_published
     from misstep.pipeline.assisting import assist
 
     if settings.method == "paper":
-        found, tree = await explain_published(client, reasoning.question, response, settings)
-        explained = Explained(reasoning.question, response, False, tuple(found), tree, reasoning.note)
+        explanations, tree = await explain_published(client, reasoning.question, response, settings)
+        explained = Explained(reasoning.question, response, Verdict.WRONG, tuple(explanations), tree, reasoning.note)
     else:
         (assisted,), _ = await assist(client, [(reasoning, {response: 1})], [], settings, shared_by=1)
-        explained = _explained(assisted, response)
-    lost = [f"{notice.reason[0].upper()}{notice.reason[1:].rstrip('.')}." for notice in client.notices]
-    return replace(explained, note=" ".join([explained.note, *lost]).strip())
+        explained = _from_paths(assisted, response, Verdict.WRONG)
+    failures = [f"{notice.reason[0].upper()}{notice.reason[1:].rstrip('.')}." for notice in client.notices]
+    return replace(explained, note=" ".join([explained.note, *failures]).strip())
 
 
 def _draw(explained: Explained, file: Path) -> None:

@@ -9,7 +9,13 @@ from typer import Argument, Option
 import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.terminal import say
-from misstep.records import Explained
+from misstep.records import Explained, Verdict
+
+_VERDICTS = {
+    Verdict.RIGHT: "That answer is right.",
+    Verdict.WRONG: "That answer is wrong.",
+    Verdict.UNSURE: "Misstep is unsure of that answer.",
+}
 
 
 @shared.grouped
@@ -41,21 +47,22 @@ def explain(
     if as_json:
         print(json.dumps(explained.to_json()))
     else:
-        _tell(explained)
+        _show(explained)
 
 
-def _tell(explained: Explained) -> None:
+def _show(explained: Explained) -> None:
     from misstep.reports.plain import plain
     from misstep.reports.wording import per_cent
 
+    say(_VERDICTS[explained.verdict])
     if explained.note:
         say(explained.note)
-    if not explained.explanations:
-        say("That answer is right." if explained.correct else "No believable reasoning reaches that answer.")
+    if explained.verdict is Verdict.WRONG and not explained.explanations:
+        say("No believable reasoning reaches that answer.")
     for explanation in explained.explanations:
-        say(f"{per_cent(explanation.probability)}  {' '.join(each.name for each in explanation.misconceptions)}")
+        misconceptions = explanation.misconceptions
+        say(f"\n{per_cent(explanation.probability)}  {' '.join(mistake.name for mistake in misconceptions)}")
         for step in explanation.steps:
             say(f"    {'✗' if step.misconception else ' '} {plain(step.text)}")
-        for hint in filter(None, (each.hint for each in explanation.misconceptions)):
+        for hint in filter(None, (mistake.hint for mistake in misconceptions)):
             say(f"    Reteach: {hint}")
-        say()

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from misstep.records.question import Question
+from misstep.records.verdict import Verdict
 
 CORRECT = "correct"
 """What a `Choice` takes when it takes no misconception."""
@@ -152,15 +153,23 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Explained:
-    """A response with its explanations, best first. It has none when it is right or nothing believable reaches it."""
+    """A response with its verdict, which is right, wrong or unsure, and its explanations, best first.
+
+    Only a wrong response has explanations, and only if something believable reaches it.
+    """
 
     question: Question
     response: str
-    correct: bool
+    verdict: Verdict
     explanations: tuple[Explanation, ...] = ()
     tree: Branch | None = None
     note: str = ""
 
+    @property
+    def correct(self) -> bool:
+        return self.verdict is Verdict.RIGHT
+
     def to_json(self) -> dict[str, Any]:
         """What `explain --json` prints, and the HTTP API answers."""
-        return {"correct": self.correct, "explanations": [*map(asdict, self.explanations)], "note": self.note}
+        explanations = [asdict(explanation) for explanation in self.explanations]
+        return {"verdict": self.verdict.value, "correct": self.correct, "explanations": explanations, "note": self.note}

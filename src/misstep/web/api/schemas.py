@@ -145,7 +145,8 @@ class Distractors(Derived):
 
 
 class Explained(BaseModel):
-    correct: bool
+    verdict: Literal["right", "wrong", "unsure"] = Field(description="An unsure response has no explanations.")
+    correct: bool = Field(description="True only if the verdict is `right`.")
     explanations: list[Explanation] = Field(description="Best first. None if nothing believable reaches the response.")
     note: str
 
