@@ -73,6 +73,11 @@ def test_an_option_that_cannot_stand_is_refused(run, edits, text, message):
         with_edit(edits, Edit("", text), run.outcomes[0])
 
 
+def test_an_option_that_cannot_be_judged_is_the_teachers_to_add(run):
+    edits = with_edit([], Edit("", "banana"), run.outcomes[0])
+    assert all("banana" in sheet for sheet in sheets(run, *edits))
+
+
 def test_options_that_speak_of_each_other_cannot_change(run):
     closed = replace(run.outcomes[0], question=replace(ASKED, distractors=("3/7", "All of the above")))
     with pytest.raises(InputError, match="must stay as they are"):

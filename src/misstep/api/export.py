@@ -12,6 +12,7 @@ from misstep.formats.exports.documents import Document
 from misstep.formats.exports.handout_store import keep_handout, read_handouts
 from misstep.formats.folder import read_run
 from misstep.formats.staging import staged
+from misstep.quizzes.checks import check_notices
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import Notice
@@ -23,7 +24,8 @@ _ALSO_ENDS = {".gift": (".txt",), ".gs": (".js", ".txt"), ".html": (".htm",)}
 class Exported:
     """`files` gives each file's purpose, with the main file first. A `reused` handout had been laid out before.
 
-    `first_choices` is the share of students' likeliest wrong answers that are on their own sheets.
+    `first_choices` is the share of students' likeliest wrong answers that are on their own sheets. `checks` has the
+    reasons to look at questions before printing, each under its printed number.
     """
 
     handout: Handout
@@ -31,6 +33,7 @@ class Exported:
     notices: tuple[Notice, ...]
     reused: bool
     first_choices: float | None
+    checks: tuple[Notice, ...]
 
 
 def export(
@@ -74,7 +77,8 @@ def export(
         keep_handout(folder, handout)  # no sheet exists before its layout is safe
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)
-    return Exported(shown, files, made.notices, reused, first_choices_kept(run, shown))
+    checks = tuple(check_notices(run.outcomes, shown.questions))
+    return Exported(shown, files, made.notices, reused, first_choices_kept(run, shown), checks)
 
 
 def _main_path(out: Path, ending: str) -> Path:

@@ -50,6 +50,8 @@ def export(
     if exported.reused:
         say("These are the sheets that were laid out before. Pass --fresh for new ones.")
     show_notices(exported.notices, "Check ")
+    for notice in exported.checks:  # All are shown, since this is the last step before printing.
+        say(f"Check {notice}")
     for path, purpose in exported.files.items():
         say(f"Wrote {path}: {purpose}.")
 

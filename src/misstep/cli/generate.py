@@ -67,35 +67,43 @@ def generate(
             **options,
         )
         gc.freeze()  # the process is about to end, and would otherwise search all that it holds for cycles
-    _sum_up(run, out)
+    _show_summary(run, out)
 
 
 def demo(out: shared.Out = Path("misstep-demo")) -> None:
     """Try Misstep on a small simulated class."""
     say("This class is simulated: its students and their answers are made up.")
-    _sum_up(misstep.demo(out), out)
+    _show_summary(misstep.demo(out), out)
 
 
-def _sum_up(run: "Run", out: Path) -> None:
+def _show_summary(run: "Run", out: Path) -> None:
     import polars as pl
 
     from misstep.records.held import held
     from misstep.reports.wording import count
 
     show_receipts(run.receipts)
-    listed = {notice.reason for notice in run.notices}
-    notes = [
-        Notice(f"question {each.question.id}", each.note) for each in run.outcomes if each.note not in {"", *listed}
-    ]
-    show_notices([*run.notices, *notes], "Check ")
+    show_notices(run.notices, "Check ")
+    show_notices(_question_notices(run), "Check ", rest="in questions.jsonl and group.jsonl")
     commonest = held(run).filter(pl.col("diagnosed")).group_by("id").len().sort("len", "id", descending=[True, False])
-    for place, (id_, students) in enumerate(commonest.head(3).collect().iter_rows()):
-        say(
-            ("\nReteach first:\n" if not place else "")
-            + f"  {count(students, 'student')}: {run.misconceptions[id_].name}"
-        )
+    if reteach := commonest.head(3).collect().rows():
+        say("\nReteach first:")
+    for id_, students in reteach:
+        say(f"  {count(students, 'student')}: {run.misconceptions[id_].name}")
     served = sum(bool(outcome.group) for outcome in run.outcomes)
     say(f"\nWrote distractors for {count(served, 'question')} and {count(run.students.height, 'student')}.")
     if run.settings.model:
         say(f"It took {cost(run.usage)}.")
     say(f"Open {out / 'report.html'}")
+
+
+def _question_notices(run: "Run") -> list[Notice]:
+    """Each question's checks and note, less whatever the run's own notices have said."""
+    from misstep.quizzes.checks import question_name
+
+    said = {"", *(notice.reason for notice in run.notices)}
+    notices = []
+    for number, outcome in enumerate(run.outcomes, 1):
+        if reasons := [reason for reason in dict.fromkeys((*outcome.check, outcome.note)) if reason not in said]:
+            notices.append(Notice(question_name(outcome.question, number), " ".join(reasons)))
+    return notices

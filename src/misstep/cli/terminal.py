@@ -23,13 +23,13 @@ def say(text: str = "") -> None:
     print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
 
 
-def show_notices(notices: Iterable[Notice], indent: str = "  ") -> None:
-    """The first few notices, and how many more there are."""
+def show_notices(notices: Iterable[Notice], indent: str = "  ", *, rest: str = "") -> None:
+    """The first few notices, and how many more there are. `rest` says where to find those."""
     listed = list(notices)
     for notice in listed[:MOST_NOTICES]:
         say(f"{indent}{notice}")
     if len(listed) > MOST_NOTICES:
-        say(f"{indent}… and {len(listed) - MOST_NOTICES:,} more.")
+        say(f"{indent}… and {len(listed) - MOST_NOTICES:,} more{f', {rest}' if rest else ''}.")
 
 
 def show_receipts(receipts: Iterable[Receipt]) -> None:

@@ -9,7 +9,7 @@ import polars as pl
 from misstep.problems.abstaining import abstains
 from misstep.quizzes.sheet_options import is_closed
 from misstep.reading import read_problem
-from misstep.records import Distractor, InputError, Source
+from misstep.records import Distractor, InputError, Source, Verdict
 from misstep.records.run import PERSONAL, Outcome, Run
 
 MOST_ADDED = 2
@@ -40,7 +40,7 @@ def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit
         )
     if len(edit.after) > LONGEST_OPTION:
         raise InputError(f"An option is limited to {LONGEST_OPTION} characters. Shorten this one.")
-    if edit.after and marker.is_right(edit.after):
+    if edit.after and marker.verdict(edit.after) is Verdict.RIGHT:
         raise InputError(f"{edit.after} is a right answer to this question, so it cannot be a wrong option.")
     if abstains(edit.after):
         raise InputError("That option commits to no answer. Turn on “None of the above” for the quiz instead.")
@@ -89,9 +89,8 @@ class _Editor:
     def __init__(self, outcome: Outcome, edits: Sequence[Edit]) -> None:
         marker = read_problem(outcome.question).marker
         self._identity = marker.identity
-        edits = [
-            edit for edit in edits if edit.after and not marker.is_right(edit.after)
-        ]  # keys can be worked out anew
+        # An edit may have become a right answer since it was made, if a newer Misstep marks it differently.
+        edits = [edit for edit in edits if edit.after and marker.verdict(edit.after) is not Verdict.RIGHT]
         known = {self._identity(each.text): each for each in outcome.offered}
         self._wording = {self._identity(text): after for before, after in edits for text in (before, after) if text}
         added = [edit.after for edit in edits if not edit.before]

@@ -7,7 +7,7 @@ from itertools import chain
 from misstep.problems.abstaining import OF_THE_REST, abstains
 from misstep.quizzes.handout import LETTERS, Option, OptionRole
 from misstep.reading import read_problem
-from misstep.records import Distractor, Question, Source
+from misstep.records import Distractor, Question, Source, Verdict
 from misstep.records.run import Outcome
 
 NONE_OF_THE_ABOVE = "None of the above"
@@ -79,7 +79,7 @@ class OptionChooser:
         wrong: dict[str, Option] = {}
         for distractor in ranked:
             text = distractor.text
-            if text not in wrong and not abstains(text) and not self._marker.is_right(text):
+            if text not in wrong and not abstains(text) and self._marker.verdict(text) is not Verdict.RIGHT:
                 wrong[text] = self._option(
                     distractor, OptionRole.PERSONAL if own and distractor is own[0] else OptionRole.FREQUENT
                 )
