@@ -211,7 +211,12 @@ def test_a_class_that_was_taken_away_comes_back_whole_with_new_links(database, e
         {"quizzes": None},
         {"name": 7},
         {"questions": [{"digest": "a", "content": {}}], "responses": []},
-        {"format_version": 2},
+        {"format_version": 99},
+        {
+            "hand_marks": [
+                {"quiz_id": None, "student_id": None, "question_id": "q", "response": "1", "verdict": "half", "key": ""}
+            ]
+        },
     ],
     ids=str,
 )

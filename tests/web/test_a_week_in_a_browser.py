@@ -101,6 +101,68 @@ def test_a_week(window, server, tmp_path):
     look_after_the_class(teacher)
 
 
+def test_unsure_answers_are_settled_by_keyboard(window, server, tmp_path):
+    page = window(DESK)
+    page.goto(server.invitation)
+    page.get_by_label("Class name").fill("7B Maths")
+    page.keyboard.press("Enter")
+    answers = {"Ann": "2/5", "Bo": "kiwi", "Cy": "banana", "Di": "Banana", "Ed": "5/6"}
+    rows = [f"{name},Work out 1/2 + 1/3,5/6,{response}" for name, response in answers.items()]
+    (tmp_path / "homework.csv").write_text("\n".join(["student,question,answer,response", *rows]))
+    page.locator("[type=file]").set_input_files(tmp_path / "homework.csv")
+    press(page, "Add to 7B Maths")
+    expect(page.get_by_text("3 answers in imported results need your mark")).to_be_visible()
+    look(page, "30-class-with-unsure")
+    page.get_by_role("link", name="Mark them").click()
+    look(page, "31-imported-marks")
+    for key in ("w", "r", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("No imported answer is waiting")).to_be_visible()
+
+    follow(page, "Quizzes")
+    follow(page, "New quiz")
+    page.get_by_label("A question on each line").fill("Work out 2/3 + 1/4\nWork out 5 + 3 × 4")
+    press(page, "Review the options")
+    press(page, "Publish")
+    typed = {"Ann": ("banana", "17"), "Bo": ("banana", "kiwi"), "Cy": ("Banana", "32"), "Di": ("11/12", "a lot")}
+    phone = window(PHONE, has_touch=True)
+    for name, responses in typed.items():
+        phone.goto(page.get_by_role("link", name=f"Open the quiz of {name}").get_attribute("href"))
+        for question, response in zip(phone.locator(".ask").all(), responses, strict=True):
+            option(question, "None of the above").tap()
+            question.get_by_label("What did you get?").fill(response)
+        press(phone, "Hand in")
+        expect(phone.get_by_role("status")).to_contain_text("so far")
+    look(phone, "32-feedback-unsure")
+
+    follow(page, "Results")
+    look(page, "33-results-provisional")
+    page.get_by_role("link", name="Mark them").click()
+    expect(page.get_by_role("radiogroup")).to_have_count(3)
+    expect(page.get_by_role("radiogroup").first).to_contain_text("by 3 students")
+    for key in ("w", "r", "w", "Shift+Tab", "a"):  # "a lot" is marked right, and "kiwi" is left as it was.
+        page.keyboard.press(key)
+    expect(page.locator("#unsaved")).to_have_text("2 not saved yet")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Misstep is unsure of 1 answer")).to_be_visible()
+    look(page, "34-marks")
+    phone.reload()
+    expect(phone.get_by_role("status")).to_contain_text("2 out of 2")
+
+    follow(page, "Ann")
+    expect(page.get_by_role("heading", name="The answers of Ann")).to_be_visible()
+    page.wait_for_load_state()
+    for key in ("ArrowDown", "ArrowUp", "r", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Your marks are saved")).to_be_visible()
+    look(page, "35-marks-of-a-student")
+    follow(page, "Question 1")
+    look(page, "36-marks-of-a-question")
+    follow(page, "Results")
+    assert page.locator(".marks tbody td:nth-child(2)").all_inner_texts() == ["2/2", "0/1 +1 unsure", "0/2", "2/2"]
+    look(page, "37-results-settled")
+
+
 def start_a_class(page, folder):
     page.get_by_label("Class name").fill("7B Maths")
     page.keyboard.press("Enter")

@@ -10,6 +10,7 @@ from web_client import hidden
 SAMPLES = Path(__file__).parents[1] / "formats/samples"
 ODD = ["", "0", "1", "2", "-1", "9" * 30, "²", "A", "Z", "=", "3/7", "1/0", "\0", "\\(", "Student 01", "x" * 300]
 WORDS = ["veto", "undo", "remove", "void", "add", "newcomers", "generate", "upload", "gift", "topic:x", "like:x", "a"]
+WORDS += ["right", "automatic"]
 FORMS = {
     "{group}/students": "names",
     "{group}/reject": "student misconception quiz number",
@@ -29,6 +30,8 @@ FORMS = {
     "{quiz}/enter?layout=1&page=-3": "student-0 sheet-0 cell-0-0 cell-0-1 marked-0 was-0",
     "{quiz}/enter?layout=7": "student-0 sheet-0",
     "{quiz}/correct": "number do key-1",
+    "{quiz}/marks?student=x&page=0": "mark-x",
+    "{group}/marks?question=x": "mark-x mark-",
     "{link}": "q1 own1 q2",
     "{link}/answers": "q1 own1 q2",
 }
@@ -58,7 +61,9 @@ def test_no_form_meets_a_server_error(teacher, group, draft):
         assert teacher.get(path).status_code == 200
 
 
-@pytest.mark.parametrize("path", ["/files/9/pdf", "/files/1/odd", f"/files/{'9' * 30}/pdf", "/enter?page=x", "%00"])
+@pytest.mark.parametrize(
+    "path", ["/files/9/pdf", "/files/1/odd", f"/files/{'9' * 30}/pdf", "/enter?page=x", "/marks?student=%00", "%00"]
+)
 def test_an_odd_address_is_refused(teacher, draft, links, path):
     assert teacher.get(draft + path).status_code in (404, 422)
 

@@ -1,6 +1,8 @@
 """`misstep.mark`: answers to an exported quiz, marked and made ready for the next `generate`."""
 
 import os
+import shlex
+import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from misstep.api.generate import several
+from misstep.api.generate import Sources, several
 from misstep.formats.exports.answers import AnswerFile, read_answers
 from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book
 from misstep.formats.exports.marks import scores_workbook
@@ -19,11 +21,12 @@ from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import read_roster
 from misstep.formats.sources import InputSource
 from misstep.formats.staging import write_files
+from misstep.quizzes.answer_references import ReviewList, review_list
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
-from misstep.quizzes.marks import MarkedScript, mark_scripts
-from misstep.records import InputError, Notice, Receipt
+from misstep.quizzes.marks import MarkedScript
+from misstep.records import InputError, Notice, Receipt, Verdict
 from misstep.reports.marks import render
 
 
@@ -31,7 +34,8 @@ from misstep.reports.marks import render
 class Marked:
     """`results` are those of the quiz just marked, with any students marked on it before.
 
-    `responses` holds every quiz marked in the folder, as does the file `responses.csv` in `folder`.
+    `responses` holds every quiz marked in the folder, as does the file `responses.csv` in `folder`. `review` has, for
+    each quiz just marked, its answers that are unsure or have been marked by hand.
     """
 
     results: tuple[MarkedScript, ...]
@@ -39,85 +43,116 @@ class Marked:
     receipts: tuple[Receipt, ...]
     notices: tuple[Notice, ...]
     folder: Path
+    review: tuple[ReviewList, ...]
 
 
 def mark(
     folder: str | os.PathLike[str],
-    answers: InputSource | Sequence[InputSource],
+    answers: Sources = None,
     *,
     roster: InputSource | None = None,
     sheet: str = "",
     void: Iterable[int | str] = (),
     keys: Mapping[int, str] | Mapping[str, str] | None = None,
+    right: Iterable[str] = (),
+    wrong: Iterable[str] = (),
+    automatic: Iterable[str] = (),
     date: datetime | None = None,
     reading: ReadOptions = AUTOMATIC,
 ) -> Marked:
     """Mark letters or a platform's results, each student against their own sheet, and write to `folder`/marked.
 
-    Answers add to those marked before, and replace a student's earlier ones for the same quiz. `void` and `keys` name
-    questions by number or id, and are remembered. `sheet` is any code from the quiz, for answers that could belong to
-    several. Answers that carry no time get `date`, or else the moment when they were first marked.
+    Answers add to those marked before, and replace a student's earlier ones for the same quiz. With no `answers`, the
+    earlier ones are marked again. Answers that carry no time get `date`, or else the moment when they were first
+    marked. `sheet` is any code from the quiz, for a folder that has several.
+
+    `void` and `keys` name questions by number or id. `right` and `wrong` set marks by hand, and `automatic` takes them
+    back: `"3=18"` is everyone who answered 18 to question 3, and `"3@s07"` is one student. All are remembered.
     """
     folder = Path(folder)
     current, handouts = [outcome.question for outcome in read_run(folder).outcomes], read_handouts(folder)
-    candidates = _candidates(handouts, sheet, folder)
+    candidates = _handouts_with(sheet, handouts, folder)
     listed = None if roster is None else read_roster(roster, options=reading)[0]
-    returns = [read_answers(source, candidates, roster=listed, options=reading) for source in several(answers)]
-    touched = _touched(handouts, returns)
+    files = [read_answers(source, candidates, roster=listed, options=reading) for source in several(answers)]
+    books = {handout.code: read_mark_book(folder, handout).with_later_keys(handout, current) for handout in handouts}
+    selected = _answered_in(files, handouts) if files else _marked_before(candidates, books)
 
-    books = {handout.code: read_mark_book(folder, handout).following(handout, current) for handout in handouts}
     notices: list[Notice] = []
-    for returned in returns:
-        for code, scripts in returned.scripts.items():
-            file = returned.receipt.file
-            books[code], changes = books[code].with_scripts([replace(one, file=file) for one in scripts], date=date)
+    for file in files:
+        for code, scripts in file.scripts.items():
+            named = [replace(script, file=file.receipt.file) for script in scripts]
+            books[code], changes = books[code].with_scripts(named, date=date)
             notices += changes
-    if decided := {str(label): key for label, key in (keys or {}).items()} | dict.fromkeys(map(str, void)):
-        if len(touched) > 1:
-            raise InputError("These answers belong to several quizzes. Pass --sheet to say which one to correct.")
-        books[touched[0].code] = books[touched[0].code].with_keys(touched[0], decided)
+    new_keys = {str(label): key for label, key in (keys or {}).items()} | dict.fromkeys(map(str, void))
+    verdicts = [
+        (reference, verdict)
+        for references, verdict in ((right, Verdict.RIGHT), (wrong, Verdict.WRONG), (automatic, None))
+        for reference in ([references] if isinstance(references, str) else references)
+    ]
+    if new_keys or verdicts:
+        handout = _only_one(selected)
+        books[handout.code] = books[handout.code].with_keys(handout, new_keys).with_hand_marks(handout, verdicts)
 
-    marked = {
-        handout.code: mark_scripts(handout, book.scripts.values(), corrections=book.corrections(handout))
-        for handout in handouts
-        if (book := books[handout.code]).scripts
-    }
-    quizzes = [(handout, marked[handout.code]) for handout in touched]
-    notices += [notice for handout in touched for notice in books[handout.code].notices(handout)]
-    results = tuple(result for _, found in quizzes for result in found)
-    responses = responses_table(result for found in marked.values() for result in found)
-    receipts = tuple(returned.receipt for returned in returns)
-    files = {
+    marked = {handout.code: books[handout.code].results(handout) for handout in handouts if books[handout.code].scripts}
+    quizzes = [(handout, marked[handout.code]) for handout in selected]
+    notices += [notice for handout in selected for notice in books[handout.code].notices(handout)]
+    results = tuple(result for _, scripts in quizzes for result in scripts)
+    responses = responses_table(result for scripts in marked.values() for result in scripts)
+    receipts = tuple(file.receipt for file in files)
+    review = tuple(
+        review_list(scripts, _command(folder, handout.code if len(handouts) > 1 else ""))
+        for handout, scripts in quizzes
+    )
+    outputs = {
         **{f"{code}.json": dump_mark_book(book) for code, book in books.items() if book != MarkBook()},
         "responses.csv": as_csv(responses),
         "scores.xlsx": scores_workbook(results),
-        "marks.html": render(quizzes, receipts, notices).encode(),
+        "marks.html": render(quizzes, review, receipts, notices).encode(),
     }
-    write_files(folder / MARKED, files)
-    return Marked(results, responses, receipts, tuple(notices), folder / MARKED)
+    write_files(folder / MARKED, outputs)
+    return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review)
 
 
-def _candidates(handouts: list[Handout], sheet: str, folder: Path) -> list[Handout]:
+def _handouts_with(sheet: str, handouts: list[Handout], folder: Path) -> list[Handout]:
+    """The handout that has a sheet with this code or, if no code is given, all of them."""
     if not handouts:
         raise InputError(f"{folder}: no quiz has been exported from this folder. Run `misstep export` first.")
-    found = [handout for handout in handouts if not sheet or sheet.strip().upper() in handout.sheets]
-    if not found:
+    matching = [handout for handout in handouts if not sheet or sheet.strip().upper() in handout.sheets]
+    if not matching:
         raise InputError(f"{folder}: no sheet from this folder has the code {sheet!r}. Check it against a paper.")
-    return found
+    return matching
 
 
-def _touched(handouts: list[Handout], returns: Sequence[AnswerFile]) -> list[Handout]:
-    """The handouts that have been answered. A file with nothing to mark stops everything."""
-    if not returns:
-        raise InputError("There are no answers to mark. Name a file of letters, or a platform's results.")
-    for returned in returns:
-        if not returned.receipt.responses:
-            reasons = sorted(returned.receipt.left_out, key=lambda notice: -notice.count)
-            raise InputError(f"No answer can be marked. {reasons[0] if reasons else returned.receipt.file}")
+def _answered_in(files: Sequence[AnswerFile], handouts: list[Handout]) -> list[Handout]:
+    """The handouts that the files have answers to. A file with nothing to mark is refused."""
+    for file in files:
+        if not file.receipt.responses:
+            reasons = sorted(file.receipt.left_out, key=lambda notice: -notice.count)
+            raise InputError(f"No answer can be marked. {reasons[0] if reasons else file.receipt.file}")
     answered = {
         code
-        for returned in returns
-        for code, scripts in returned.scripts.items()
+        for file in files
+        for code, scripts in file.scripts.items()
         if any(any(script.responses) for script in scripts)
     }
     return [handout for handout in handouts if handout.code in answered]
+
+
+def _marked_before(handouts: list[Handout], books: Mapping[str, MarkBook]) -> list[Handout]:
+    marked = [handout for handout in handouts if books[handout.code].scripts]
+    if not marked:
+        raise InputError("There are no answers to mark. Name a file of letters, or a platform's results.")
+    return marked
+
+
+def _only_one(handouts: list[Handout]) -> Handout:
+    if len(handouts) > 1:
+        codes = ", ".join(handout.code for handout in handouts)
+        raise InputError(f"These answers belong to several quizzes ({codes}). Pass --sheet to say which to correct.")
+    return handouts[0]
+
+
+def _command(folder: Path, sheet: str) -> str:
+    """The command that marks a quiz again, quoted for this computer's shell."""
+    words = ["misstep", "mark", str(folder), *(["--sheet", sheet] if sheet else [])]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -21,7 +21,7 @@ from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource
 from misstep.formats.staging import check_writable, write_files
-from misstep.quizzes.marks import MarkedScript, mark_scripts
+from misstep.quizzes.marks import MarkedScript
 from misstep.records import InputError, Notice, Progress, Receipt, silent
 
 GROUPS = "groups.json"
@@ -86,9 +86,4 @@ def measure_study(folder: str | os.PathLike[str]) -> study.StudyResults:
 
 
 def _results(folder: Path) -> list[MarkedScript]:
-    return [
-        result
-        for handout in read_handouts(folder)
-        for book in [read_mark_book(folder, handout)]
-        for result in mark_scripts(handout, book.scripts.values(), corrections=book.corrections(handout))
-    ]
+    return [result for handout in read_handouts(folder) for result in read_mark_book(folder, handout).results(handout)]

@@ -143,7 +143,7 @@ def _tally(results: Iterable[MarkedScript]) -> Counter[str]:
         wrong = mark.verdict is Verdict.WRONG
         tally.update(
             {
-                "answered": mark.verdict not in (Verdict.BLANK, Verdict.VOID),
+                "answered": mark.verdict not in (Verdict.BLANK, Verdict.VOID, Verdict.UNSURE),
                 "wrong": wrong,
                 "abstained": mark.verdict is Verdict.ABSTAINED,
                 "personal": wrong and mark.chosen is not None and mark.chosen.role is OptionRole.PERSONAL,

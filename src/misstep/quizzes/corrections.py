@@ -6,7 +6,7 @@ from dataclasses import replace
 from misstep.quizzes.handout import LETTERS, Handout
 from misstep.quizzes.sheet_options import stays_in_place
 from misstep.reading import read_problem
-from misstep.records import InputError, Question
+from misstep.records import InputError, Question, Verdict
 
 
 def place_of(handout: Handout, label: str) -> int | None:
@@ -15,6 +15,13 @@ def place_of(handout: Handout, label: str) -> int | None:
         return int(label) - 1
     places = [place for place, question in enumerate(handout.questions) if label in (question.id, question.stem)]
     return places[0] if len(places) == 1 else None
+
+
+def require_place(handout: Handout, label: str) -> int:
+    """`place_of`, for a label that the user gave."""
+    if (place := place_of(handout, label)) is None:
+        raise InputError(f"The quiz has no question {label!r}. Give a number up to {len(handout.questions)}.")
+    return place
 
 
 def with_key(handout: Handout, place: int, key: str) -> Question:
@@ -31,7 +38,7 @@ def with_key(handout: Handout, place: int, key: str) -> Question:
     corrected = replace(question, key=key, key_place=None)
     marker = read_problem(corrected).marker
     options = (question.key, *question.distractors) if question.distractors else ()
-    return replace(corrected, distractors=tuple(text for text in options if not marker.is_right(text)))
+    return replace(corrected, distractors=tuple(text for text in options if marker.verdict(text) is not Verdict.RIGHT))
 
 
 def keys_in(handout: Handout, current: Sequence[Question]) -> dict[int, str]:

@@ -14,14 +14,14 @@ _COLUMNS = ("student", "name", "class", "question_id", "question", "answer", "re
 
 @dataclass(frozen=True, slots=True)
 class ClassFinding:
-    """What became of one misconception in a class: the results of the students with each status."""
+    """What a quiz showed about one misconception: the marked scripts of the students with each status."""
 
     misconception: Misconception
     students: dict[Status, list[MarkedScript]]
 
 
 def responses_table(results: Iterable[MarkedScript]) -> pl.DataFrame:
-    """The responses that are evidence, as a table of text for `generate`: no blank, abstention or void question."""
+    """The responses that are right or wrong, as a table of text for `generate`."""
     rows = [
         {
             "student": result.seat.student,
@@ -33,30 +33,27 @@ def responses_table(results: Iterable[MarkedScript]) -> pl.DataFrame:
             "response": mark.response,
             "time": result.script.time and result.script.time.isoformat(" ", "seconds"),
             "option_count": str(len(mark.options) if mark.letter else 0),
+            "hand_mark": mark.hand_mark and mark.hand_mark.verdict.value,
             "concept": mark.question.concept,
             "expression": mark.question.expression,
-            **{f"distractor_{n}": text for n, text in enumerate(mark.question.distractors, 1)},
+            **{f"distractor_{number}": text for number, text in enumerate(mark.question.distractors, 1)},
         }
         for result in results
         for mark in result.marks
         if mark.is_evidence
     ]
-    used = dict.fromkeys([*_COLUMNS, *(name for row in rows for name, cell in row.items() if cell)], pl.String)
-    return pl.DataFrame({name: [row.get(name) or None for row in rows] for name in used}, used)
+    schema = dict.fromkeys([*_COLUMNS, *(name for row in rows for name, cell in row.items() if cell)], pl.String)
+    return pl.DataFrame({name: [row.get(name) or None for row in rows] for name in schema}, schema)
 
 
 def class_findings(results: Iterable[MarkedScript]) -> list[ClassFinding]:
     """Each misconception that a student was thought to hold or has now shown, the most often confirmed first."""
-    found: dict[Misconception, dict[Status, list[MarkedScript]]] = defaultdict(
-        lambda: {status: [] for status in Status}
-    )
+    students: dict[Misconception, dict[Status, list[MarkedScript]]]
+    students = defaultdict(lambda: {status: [] for status in Status})
     for result in results:
         for finding in result.findings:
-            found[finding.misconception][finding.status].append(result)
+            students[finding.misconception][finding.status].append(result)
     return sorted(
-        (ClassFinding(misconception, students) for misconception, students in found.items()),
-        key=lambda class_finding: (
-            [-len(class_finding.students[status]) for status in Status],
-            class_finding.misconception.id,
-        ),
+        (ClassFinding(misconception, by_status) for misconception, by_status in students.items()),
+        key=lambda finding: ([-len(finding.students[status]) for status in Status], finding.misconception.id),
     )

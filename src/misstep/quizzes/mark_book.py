@@ -1,20 +1,23 @@
-"""What students answered on one handout, and what the teacher has decided about its keys."""
+"""What students answered on one handout, and what the teacher has decided about its keys and marks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
-from misstep.quizzes.corrections import keys_in, place_of, with_key
+from misstep.quizzes.answer_groups import answers_in, with_hand_mark
+from misstep.quizzes.answer_references import find_group
+from misstep.quizzes.corrections import keys_in, require_place, with_key
+from misstep.quizzes.hand_marks import HandMark
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marks import Script
+from misstep.quizzes.marks import MarkedScript, Script, mark_scripts
 from misstep.reading import read_problem
-from misstep.records import InputError, Notice, Question
+from misstep.records import InputError, Notice, Question, Verdict
 
 
 @dataclass(frozen=True, slots=True)
 class MarkBook:
-    """Scripts by student, and keys by their question's place.
+    """Scripts by student, keys by their question's place, and hand marks.
 
     `keys` were given when marking, and None voids a question. They overrule `later_keys`, which come from generating
     the same questions again.
@@ -23,9 +26,10 @@ class MarkBook:
     scripts: Mapping[str, Script] = field(default_factory=dict)
     keys: Mapping[int, str | None] = field(default_factory=dict)
     later_keys: Mapping[int, str] = field(default_factory=dict)
+    hand_marks: tuple[HandMark, ...] = ()
 
     def with_scripts(self, scripts: Iterable[Script], *, date: datetime | None = None) -> tuple[Self, list[Notice]]:
-        """The book with newer scripts, and a notice of each that displaces one from another file or withdraws one.
+        """The book with newer scripts, and a notice for each script that is withdrawn or replaced from another file.
 
         An empty row withdraws only what the same file gave before, so a sheet of latecomers leaves the others alone.
         """
@@ -42,32 +46,52 @@ class MarkBook:
         return replace(self, scripts=kept), notices
 
     def with_keys(self, handout: Handout, keys: Mapping[str, str | None]) -> Self:
-        """The book with keys given by a question's number or id."""
-        placed = dict(self.keys)
+        """The book with new keys, given by a question's number or id. None voids a question."""
+        by_place = dict(self.keys)
         for label, key in keys.items():
-            if (place := place_of(handout, label)) is None:
-                raise InputError(f"The quiz has no question {label!r}. Give a number up to {len(handout.questions)}.")
+            place = require_place(handout, label)
             if key is not None and not key.strip():
                 raise InputError(f"Question {label} has been given an empty key. Give its answer, or void it.")
-            placed[place] = key and with_key(handout, place, key.strip()).key
-        return replace(self, keys=placed)
+            by_place[place] = key and with_key(handout, place, key.strip()).key
+        return replace(self, keys=by_place)
 
-    def following(self, handout: Handout, current: Sequence[Question]) -> Self:
+    def with_later_keys(self, handout: Handout, current: Sequence[Question]) -> Self:
         """The book with the keys of the folder's current run, if that is a run of the same quiz."""
         keys = {**self.later_keys, **keys_in(handout, current)}
-        return replace(self, later_keys={n: key for n, key in keys.items() if key != handout.questions[n].key})
+        changed = {place: key for place, key in keys.items() if key != handout.questions[place].key}
+        return replace(self, later_keys=changed)
+
+    def with_hand_marks(self, handout: Handout, verdicts: Iterable[tuple[str, Verdict | None]]) -> Self:
+        """The book with a verdict for each of some references, such as `3=18`. None means automatic marking."""
+        answers, hand_marks = answers_in(self.results(handout)), self.hand_marks
+        decided: dict[str, Verdict | None] = {}
+        for reference, verdict in verdicts:
+            group = find_group(reference, handout, answers)
+            if decided.setdefault(group.codes[0], verdict) is not verdict:
+                raise InputError(f"{reference!r} has been given two different marks. Keep one.")
+            hand_marks = with_hand_mark(hand_marks, group, verdict)
+        return replace(self, hand_marks=hand_marks)
+
+    def results(self, handout: Handout) -> list[MarkedScript]:
+        """The scripts, marked with every correction and hand mark."""
+        corrections = self.corrections(handout)
+        return mark_scripts(handout, self.scripts.values(), corrections=corrections, hand_marks=self.hand_marks)
 
     def corrections(self, handout: Handout) -> dict[int, Question | None]:
-        """What `mark_scripts` needs."""
-        keys = sorted({**self.later_keys, **self.keys}.items())
-        return {n: with_key(handout, n, key) if key else None for n, key in keys if key != handout.questions[n].key}
+        """The questions whose key has changed, by their place. A void question is None."""
+        return {
+            place: with_key(handout, place, key) if key else None
+            for place, key in sorted({**self.later_keys, **self.keys}.items())
+            if key != handout.questions[place].key
+        }
 
     def notices(self, handout: Handout) -> list[Notice]:
-        """A notice of each correction, which says so if the question's own mathematics contradicts the new key."""
+        """A notice of each correction. It also says if the question's own mathematics contradicts the new key."""
 
-        def told(printed: Question, now: Question | None) -> str:
+        def describe(printed: Question, now: Question | None) -> str:
             return f"its key is now {now.key}, not {printed.key}. {read_problem(now).fault}".strip() if now else "void."
 
         return [
-            Notice(f"Question {n + 1}", told(handout.questions[n], now)) for n, now in self.corrections(handout).items()
+            Notice(f"Question {place + 1}", describe(handout.questions[place], corrected))
+            for place, corrected in self.corrections(handout).items()
         ]

@@ -1,4 +1,4 @@
-"""Marking each student against their own sheet. Only responses are stored, so marks follow any later correction."""
+"""Each student's marks against their own sheet. Marks are never stored, so they follow any later correction."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from misstep.problems import Marker
+from misstep.quizzes.hand_marks import HandMark, HandMarkIndex
 from misstep.quizzes.handout import Handout, Option, OptionRole, Seat, lettered
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Verdict
@@ -23,15 +23,29 @@ class Script:
     file: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Mark:
-    """One response, marked. `options` are those that the student saw, and `letter` is empty if they chose none."""
+    """One response, marked. `options` are those that the student saw, and `letter` is empty if they chose none.
+
+    `automatic` is Misstep's verdict. A hand mark for everyone who gave this answer overrules it, and a hand mark for
+    this student overrules both.
+    """
 
     question: Question
-    options: tuple[Option, ...]
     response: str
-    letter: str
-    verdict: Verdict
+    automatic: Verdict
+    options: tuple[Option, ...] = ()
+    letter: str = ""
+    for_everyone: HandMark | None = None
+    for_student: HandMark | None = None
+
+    @property
+    def hand_mark(self) -> HandMark | None:
+        return self.for_student or self.for_everyone
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.hand_mark.verdict if self.hand_mark else self.automatic
 
     @property
     def chosen(self) -> Option | None:
@@ -39,22 +53,22 @@ class Mark:
 
     @property
     def is_evidence(self) -> bool:
-        """Whether the response says anything about its student."""
-        return self.verdict in (Verdict.RIGHT, Verdict.WRONG)
+        """Whether the response says anything about its student. A blank never does, whatever mark it is given."""
+        return bool(self.response) and self.verdict in (Verdict.RIGHT, Verdict.WRONG)
 
     @property
     def misconceptions(self) -> tuple[str, ...]:
-        """The ids of those behind the wrong option that was chosen."""
+        """The ids of the misconceptions behind the wrong option that was chosen."""
         return self.chosen.misconceptions if self.chosen and self.verdict is Verdict.WRONG else ()
 
 
 class Status(StrEnum):
     """What a quiz showed about a student's misconception."""
 
-    CONFIRMED = "confirmed"  # it was diagnosed or suspected, and they chose its option
-    SEEN_LESS = "seen less"  # they chose it, but more often chose the key over it
-    NOT_SEEN_AGAIN = "not seen again"  # they answered questions that offered it, and never chose it
-    NEW = "new"  # they chose its option, though it was not suspected
+    CONFIRMED = "confirmed"  # It was diagnosed or suspected, and they chose its option.
+    SEEN_LESS = "seen less"  # They chose its option, but chose the key beside it more often.
+    NOT_SEEN_AGAIN = "not seen again"  # They answered questions that offered its option, and never chose it.
+    NEW = "new"  # They chose its option, though it was not suspected.
     NOT_TESTED = "not tested"
 
 
@@ -70,7 +84,7 @@ class StudentFinding:
 
 @dataclass(frozen=True, slots=True)
 class MarkedScript:
-    """One student's marked script."""
+    """One student's marks. While any answer is `unsure`, the score is provisional and leaves that question out."""
 
     seat: Seat
     script: Script
@@ -83,73 +97,111 @@ class MarkedScript:
 
     @property
     def out_of(self) -> int:
-        return sum(mark.verdict is not Verdict.VOID for mark in self.marks)
+        return sum(mark.verdict not in (Verdict.VOID, Verdict.UNSURE) for mark in self.marks)
+
+    @property
+    def unsure(self) -> int:
+        """How many answers are waiting for the teacher."""
+        return sum(mark.verdict is Verdict.UNSURE for mark in self.marks)
 
 
 def mark_scripts(
-    handout: Handout, scripts: Iterable[Script], *, corrections: Mapping[int, Question | None] | None = None
+    handout: Handout,
+    scripts: Iterable[Script],
+    *,
+    corrections: Mapping[int, Question | None] | None = None,
+    hand_marks: Sequence[HandMark] = (),
 ) -> list[MarkedScript]:
-    """Mark scripts, in the order of the handout's seats.
+    """Mark scripts, and sort them by class and name.
 
     `corrections` replace questions by their place in the handout, from 0, and None voids one. A question whose new key
     was not among a student's options is void for that student, unless they could choose "None of the above".
     """
-    questions = [(corrections or {}).get(n, question) for n, question in enumerate(handout.questions)]
-    markers = [read_problem(question).marker if question else None for question in questions]
+    markers = [
+        _QuestionMarker(printed, (corrections or {}).get(place, printed), hand_marks)
+        for place, printed in enumerate(handout.questions)
+    ]
     seats = {seat.student: seat for seat in handout.seats}
     results = []
     for script in scripts:
-        columns = zip(
-            handout.questions, questions, markers, handout.sheets[script.sheet].options, script.responses, strict=True
-        )
-        marks = tuple(
-            _mark(now or printed, marker, options, response, corrected=now is not None and now.key != printed.key)
-            for printed, now, marker, options, response in columns
-        )
+        columns = zip(markers, handout.sheets[script.sheet].options, script.responses, strict=True)
+        marks = tuple(marker.mark(script.student, options, response) for marker, options, response in columns)
         seat = seats.get(script.student) or Seat(script.student, script.student, "", script.sheet)
         results.append(MarkedScript(seat, script, marks, _findings(seat, marks, handout.misconceptions)))
     return sorted(results, key=lambda result: (result.seat.group, result.seat.name.casefold(), result.seat.student))
 
 
-def _mark(
-    question: Question, marker: Marker | None, options: tuple[Option, ...], response: str, *, corrected: bool
-) -> Mark:
-    letter, chosen = next(((a, b) for a, b in lettered(options).items() if b.text == response), ("", None))
-    right = [option for option in options if option.role is OptionRole.KEY]
-    if marker and corrected:
-        right = [option for option in options if marker.is_right(option.text)]
-        right = right or [
+class _QuestionMarker:
+    """Marks one question on any sheet. `corrected` is the question as it stands now, or None if it is void."""
+
+    def __init__(self, printed: Question, corrected: Question | None, hand_marks: Iterable[HandMark]) -> None:
+        self._question = corrected or printed
+        self._is_void = corrected is None
+        self._has_new_key = self._question.key != printed.key
+        self._marker = read_problem(self._question).marker
+        own_marks = [hand_mark for hand_mark in hand_marks if hand_mark.question_id == printed.id]
+        self._hand_marks = HandMarkIndex(self._question, [] if self._is_void else own_marks)
+
+    def mark(self, student: str, options: tuple[Option, ...], response: str) -> Mark:
+        letter = next((letter for letter, option in lettered(options).items() if option.text == response), "")
+        right_options = self._right_options(options)
+        return Mark(
+            question=self._question,
+            response=response,
+            automatic=self._verdict(response, lettered(options).get(letter), right_options),
+            # An option that has turned out to be right no longer stands for a misconception.
+            options=tuple(
+                Option(option.text, OptionRole.KEY)
+                if option in right_options or self._is_marked_right(student, option)
+                else option
+                for option in options
+            ),
+            letter=letter,
+            for_everyone=self._hand_marks.for_everyone(response),
+            for_student=self._hand_marks.for_student(student, response),
+        )
+
+    def _right_options(self, options: Sequence[Option]) -> list[Option]:
+        if not self._has_new_key:
+            return [option for option in options if option.role is OptionRole.KEY]
+        return [option for option in options if self._marker.verdict(option.text) is Verdict.RIGHT] or [
             option for option in options if option.role is OptionRole.ABSTAIN and "none" in option.text.lower()
         ]
 
-    if marker is None or not right:
-        verdict = Verdict.VOID
-    elif not response:
-        verdict = Verdict.BLANK
-    elif chosen in right if chosen else marker.is_right(response):
-        verdict = Verdict.RIGHT
-    else:
-        verdict = Verdict.ABSTAINED if chosen and chosen.role is OptionRole.ABSTAIN else Verdict.WRONG
-    # An option that has turned out to be right no longer stands for a misconception.
-    options = tuple(Option(option.text, OptionRole.KEY) if option in right else option for option in options)
-    return Mark(question, options, response, letter, verdict)
+    def _verdict(self, response: str, chosen: Option | None, right_options: Sequence[Option]) -> Verdict:
+        """A printed option is right or wrong by its place on the sheet. Only a written answer can be unsure."""
+        if self._is_void or not right_options:
+            return Verdict.VOID
+        if not response:
+            return Verdict.BLANK
+        if chosen is None:
+            return self._marker.verdict(response)
+        if chosen in right_options:
+            return Verdict.RIGHT
+        return Verdict.ABSTAINED if chosen.role is OptionRole.ABSTAIN else Verdict.WRONG
+
+    def _is_marked_right(self, student: str, option: Option) -> bool:
+        hand_mark = self._hand_marks.for_student(student, option.text) or self._hand_marks.for_everyone(option.text)
+        return hand_mark is not None and hand_mark.verdict is Verdict.RIGHT
 
 
-def _on_offer(mark: Mark) -> set[str]:
+def _misconceptions_offered(mark: Mark) -> set[str]:
     return {id_ for option in mark.options for id_ in option.misconceptions}
 
 
 def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[StudentFinding, ...]:
     answered = [mark for mark in marks if mark.is_evidence]
-    offered = Counter(id_ for mark in answered for id_ in _on_offer(mark))
+    offered = Counter(id_ for mark in answered for id_ in _misconceptions_offered(mark))
     chosen = Counter(id_ for mark in answered for id_ in mark.misconceptions)
-    passed = Counter(id_ for mark in answered if mark.verdict is Verdict.RIGHT for id_ in _on_offer(mark))
+    avoided = Counter(
+        id_ for mark in answered if mark.verdict is Verdict.RIGHT for id_ in _misconceptions_offered(mark)
+    )
 
     def status(id_: str) -> Status:
         if id_ not in seat.held:
             return Status.NEW
         if chosen[id_]:
-            return Status.CONFIRMED if chosen[id_] >= passed[id_] else Status.SEEN_LESS
+            return Status.CONFIRMED if chosen[id_] >= avoided[id_] else Status.SEEN_LESS
         return Status.NOT_SEEN_AGAIN if offered[id_] else Status.NOT_TESTED
 
     return tuple(

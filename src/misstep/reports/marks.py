@@ -1,7 +1,8 @@
-"""The page of a marked quiz: which misconceptions were seen again, and each student's marks."""
+"""The page of a marked quiz: the answers to settle, which misconceptions were seen again, and each student's marks."""
 
 from collections.abc import Sequence
 
+from misstep.quizzes.answer_references import ReviewList
 from misstep.quizzes.evidence import class_findings
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marks import MarkedScript, Status
@@ -11,14 +12,18 @@ from misstep.reports.wording import NOT_FOR_COMPARING
 
 
 def render(
-    quizzes: Sequence[tuple[Handout, Sequence[MarkedScript]]], receipts: Sequence[Receipt], notices: Sequence[Notice]
+    quizzes: Sequence[tuple[Handout, Sequence[MarkedScript]]],
+    review_lists: Sequence[ReviewList],
+    receipts: Sequence[Receipt],
+    notices: Sequence[Notice],
 ) -> str:
     """One page that needs no network, for the results of one or more handouts."""
-    results = [result for _, marked in quizzes for result in marked]
+    results = [result for _, scripts in quizzes for result in scripts]
     template = environment().get_template("marks.html")
     return template.render(
         quizzes=quizzes,
         results=results,
+        review_lists=review_lists,
         class_findings=class_findings(results),
         statuses=list(Status),
         receipts=receipts,

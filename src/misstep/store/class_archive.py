@@ -1,4 +1,4 @@
-"""A whole class as one zip file: tables that the command line reads, and every stored row as JSON, to bring back."""
+"""A whole class as one zip file. It holds tables that the command line reads, and every stored row as JSON."""
 
 import json
 import re
@@ -26,8 +26,8 @@ from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
 from misstep.store.history import history_of
 
-FORMAT_VERSION = 1
-WHOLE = "class.json"
+FORMAT_VERSION = 2  # Version 1 has no hand marks.
+ROWS_FILE = "class.json"
 _TABLES = (
     s.students,
     s.imports,
@@ -39,67 +39,64 @@ _TABLES = (
     s.handouts,
     s.scripts,
     s.answers,
+    s.hand_marks,
 )
 
 
 def write_archive(tx: Connection, school_class: SchoolClass) -> bytes:
     """`responses.csv`, `roster.csv` and `class.json`. Links are left out, since each is a student's password."""
     history = history_of(tx, school_class)
-    about = {
+    content = {
+        "format_version": FORMAT_VERSION,
         "id": school_class.id,
         "name": school_class.name,
         "simulated": school_class.simulated,
         "created": school_class.created,
+        **{table.name: _rows_of(tx, table, school_class.id) for table in _TABLES},
     }
-    whole = {
-        "format_version": FORMAT_VERSION,
-        **about,
-        **{table.name: _rows(tx, table, school_class.id) for table in _TABLES},
-    }
-    made = BytesIO()
-    with ZipFile(made, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("responses.csv", as_csv(_flat(history)))
+    zipped = BytesIO()
+    with ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("responses.csv", as_csv(_responses_table(history)))
         archive.writestr("roster.csv", as_csv(history.students))
-        archive.writestr(WHOLE, json.dumps(whole, ensure_ascii=False, indent=1, default=_plain))
-    return made.getvalue()
+        archive.writestr(ROWS_FILE, json.dumps(content, ensure_ascii=False, indent=1, default=_as_json))
+    return zipped.getvalue()
 
 
 def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
     """The class that `write_archive` wrote, as a new class with new links. It keeps its id unless that is taken."""
     archive = Archive(file)
-    if WHOLE not in archive.names:
-        raise InputError(f"{file.name}: there is no {WHOLE} in it. Choose a zip from a class's Settings page.")
-    if len(data := archive.read(WHOLE)) > MAX_PARSED:
+    if ROWS_FILE not in archive.names:
+        raise InputError(f"{file.name}: there is no {ROWS_FILE} in it. Choose a zip from a class's Settings page.")
+    if len(data := archive.read(ROWS_FILE)) > MAX_PARSED:
         raise InputError(f"{file.name}: its class is over {MAX_PARSED >> 20} MB. Copy the server's database instead.")
     try:
-        whole = json.loads(data)
-        if whole["format_version"] > FORMAT_VERSION:
+        content = json.loads(data)
+        if content["format_version"] > FORMAT_VERSION:
             raise InputError(f"{file.name}: a newer Misstep wrote it. Upgrade Misstep to read it.")
-        is_free = re.fullmatch(classes.ID, whole["id"]) and all(
-            each.id != whole["id"] for each, _ in classes.listed(tx)
-        )
-        school_class = classes.create(
-            tx, whole["name"], id_=whole["id"] if is_free else None, simulated=whole["simulated"]
-        )
-        _fill(tx, school_class.id, whole)
-        history_of(
-            tx, school_class := classes.find(tx, school_class.id)
-        )  # this reads every row, and marks every script
+        if content["format_version"] == 1:
+            content[s.hand_marks.name] = []
+        taken = {school_class.id for school_class, _ in classes.listed(tx)}
+        id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
+        class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id
+        _insert_rows(tx, class_id, content)
+        restored = classes.find(tx, class_id)
+        history_of(tx, restored)  # This reads every row and marks every script, so any damage shows now.
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StatementError, PolarsError) as error:
-        raise InputError(f"{file.name}: its {WHOLE} is damaged. Download the class again.") from error
-    return school_class
+        raise InputError(f"{file.name}: its {ROWS_FILE} is damaged. Download the class again.") from error
+    return restored
 
 
-def _fill(tx: Connection, class_id: str, whole: Mapping[str, Any]) -> None:
-    listed = (
-        RosterStudent(row["id"], row["name"], row["teaching_group"], tuple(row["aliases"])) for row in whole["students"]
+def _insert_rows(tx: Connection, class_id: str, content: Mapping[str, Any]) -> None:
+    students = (
+        RosterStudent(row["id"], row["name"], row["teaching_group"], tuple(row["aliases"]))
+        for row in content["students"]
     )
-    classes.enrol(tx, class_id, listed)
-    quiz_ids = {row["id"]: new_id() for row in whole["quizzes"]}
+    classes.enrol(tx, class_id, students)
+    quiz_ids = {row["id"]: new_id() for row in content["quizzes"]}
 
-    def stored(column: Column[Any], row: Mapping[str, Any]) -> object:
+    def value_of(column: Column[Any], row: Mapping[str, Any]) -> object:
         match column.name:
             case "class_id":
                 return class_id
@@ -107,36 +104,36 @@ def _fill(tx: Connection, class_id: str, whole: Mapping[str, Any]) -> None:
                 return quizzes.new_link()
             case "revision":
                 return new_id()
-        value = row[column.name]
+        if (value := row[column.name]) is None:
+            return None
         if column.name == "quiz_id" or column is s.quizzes.c.id:
             return quiz_ids[value]
-        return datetime.fromisoformat(value) if isinstance(column.type, DateTime) and value else value
+        return datetime.fromisoformat(value) if isinstance(column.type, DateTime) else value
 
     for table in _TABLES[1:]:
+        rows = content[table.name]
         if table is s.handouts:
-            for row in whole[table.name]:
-                quizzes.write_layout(
-                    tx, quiz_ids[row["quiz_id"]], load_handout(json.dumps(row["layout"]).encode(), WHOLE)
-                )
-        elif whole[table.name]:
+            for row in rows:
+                handout = load_handout(json.dumps(row["layout"]).encode(), ROWS_FILE)
+                quizzes.write_layout(tx, quiz_ids[row["quiz_id"]], handout)
+        elif rows:
             columns = [column for column in table.c if column is not table.autoincrement_column]
-            tx.execute(
-                table.insert(), [{each.name: stored(each, row) for each in columns} for row in whole[table.name]]
-            )
+            tx.execute(table.insert(), [{column.name: value_of(column, row) for column in columns} for row in rows])
 
 
-def _rows(tx: Connection, table: Table, class_id: str) -> list[dict[str, object]]:
-    shown = select(*(column for column in table.c if column.name not in ("class_id", "link", "revision")))
-    quizzes = select(s.quizzes.c.id).filter_by(class_id=class_id)
-    ours = table.c.class_id == class_id if "class_id" in table.c else table.c.quiz_id.in_(quizzes)
-    return [dict(row) for row in tx.execute(shown.where(ours).order_by(*table.primary_key)).mappings()]
+def _rows_of(tx: Connection, table: Table, class_id: str) -> list[dict[str, object]]:
+    archived = select(*(column for column in table.c if column.name not in ("class_id", "link", "revision")))
+    quiz_ids = select(s.quizzes.c.id).filter_by(class_id=class_id)
+    in_class = table.c.class_id == class_id if "class_id" in table.c else table.c.quiz_id.in_(quiz_ids)
+    return [dict(row) for row in tx.execute(archived.where(in_class).order_by(*table.primary_key)).mappings()]
 
 
-def _plain(value: datetime | bytes) -> object:
+def _as_json(value: datetime | bytes) -> object:
+    """A time as text, or a stored layout as the JSON that it holds."""
     return value.isoformat() if isinstance(value, datetime) else json.loads(value)
 
 
-def _flat(history: History) -> pl.DataFrame:
+def _responses_table(history: History) -> pl.DataFrame:
     """The responses, each with its student's name and class."""
     rows = history.responses.with_columns(pl.col("time").dt.to_string("%F %T"))
     return history.students[rows["student"]].hstack(as_table(history, rows).drop("student"))

@@ -9,12 +9,11 @@ from misstep.store.database import Database
 
 
 def erase_student(database: Database, class_id: str, student: str) -> None:
-    """Delete a student's name, responses, links, sheets and the decisions about them."""
+    """Delete a student's name, responses, links, sheets, hand marks and the decisions about them."""
     with database.writing() as tx:
         classes.touch(tx, class_id)
         classes.student(tx, class_id, student)
         tx.execute(s.students.delete().filter_by(class_id=class_id, id=student))
-        imports.drop_unanswered(tx, class_id)
         for quiz in quizzes.listed(tx, class_id):
             in_use = {row.sheet for row in tx.execute(s.scripts.select().filter_by(quiz_id=quiz.id))}
             for handout in quizzes.handouts_of(tx, quiz.id).values():
@@ -23,6 +22,7 @@ def erase_student(database: Database, class_id: str, student: str) -> None:
                 sheets = {code: sheet for code, sheet in handout.sheets.items() if code in {*rest.sheets, *in_use}}
                 quizzes.write_layout(tx, quiz.id, replace(rest, sheets=sheets))
             quizzes.change(tx, quiz.id)
+        imports.delete_unanswered(tx, class_id)
     forget()
     database.scrub()
 

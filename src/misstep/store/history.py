@@ -1,6 +1,7 @@
-"""A class's history, put together from its imports and its quizzes just as files would be."""
+"""A class's history, merged from its imports and its quizzes in the same way as files are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 from sqlalchemy import Connection, select
@@ -8,30 +9,46 @@ from sqlalchemy import Connection, select
 from misstep.formats.import_log import ImportLog
 from misstep.formats.question_json import question_from_json
 from misstep.formats.raw_question import RawQuestion
+from misstep.formats.results.hand_marks import hand_mark_column
 from misstep.formats.results.merge import merge
 from misstep.formats.results.sheet_results import SheetResults
+from misstep.quizzes.marks import Mark
 from misstep.records import Question
 from misstep.records.history import RESPONSES, STUDENTS, History
-from misstep.store import classes, quizzes, scripts
+from misstep.store import classes, hand_marks, quizzes, scripts
 from misstep.store import schema as s
 from misstep.store.cache import LARGE
 from misstep.store.classes import SchoolClass
+from misstep.store.imported_answers import ImportedAnswers
 
 
 def history_of(tx: Connection, school_class: SchoolClass) -> History:
     """Who answered what. A response that came twice, in overlapping exports or batches, counts once."""
-    return LARGE.get(("history", school_class.revision), lambda: _gathered(tx, school_class.id))
+
+    def gather() -> History:
+        imported = imported_answers_of(tx, school_class).history()
+        return combined([imported, _quiz_history(tx, school_class.id, imported.students)])
+
+    return LARGE.get(("history", school_class.revision), gather)
+
+
+def imported_answers_of(tx: Connection, school_class: SchoolClass) -> ImportedAnswers:
+    """The responses that came in files or through the API."""
+    return LARGE.get(
+        ("imported", school_class.revision),
+        lambda: ImportedAnswers(_imported_history(tx, school_class.id), hand_marks.read(tx, school_class.id, None)),
+    )
 
 
 def combined(histories: Sequence[History]) -> History:
     """Several histories as one, in the order that reading their files together would give."""
     everyone = pl.concat(history.students for history in histories)
     students = everyone.unique("student", keep="first").sort("student")
-    logs = [_as_log(history) for history in histories if history.responses.height]
-    return History(students, *merge(logs, students["student"])[:2]) if logs else History(students)
+    sheets = [_as_sheet(history) for history in histories if history.responses.height]
+    return History(students, *merge(sheets, students["student"])[:2]) if sheets else History(students)
 
 
-def _gathered(tx: Connection, class_id: str) -> History:
+def _imported_history(tx: Connection, class_id: str) -> History:
     students = classes.students_of(tx, class_id)
     row_of = {student.id: row for row, student in enumerate(students)}
     places: dict[Question, int] = {}
@@ -44,30 +61,40 @@ def _gathered(tx: Connection, class_id: str) -> History:
         (row_of[student], place_of[digest], *rest)
         for student, digest, *rest in tx.execute(imported.filter_by(class_id=class_id))
     ]
-    rows += [
+    listed = pl.DataFrame([(student.id, student.name, student.group) for student in students], STUDENTS, orient="row")
+    return combined([History(listed, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))])
+
+
+def _quiz_history(tx: Connection, class_id: str, students: pl.DataFrame) -> History:
+    row_of = {student: row for row, student in enumerate(students["student"])}
+    places: dict[Question, int] = {}
+    rows = [
         (
             row_of[result.seat.student],
-            places.setdefault(mark.question, len(places)),
+            places.setdefault(_question_in_history(mark), len(places)),
             mark.response,
             result.script.time,
             len(mark.options) if mark.letter else 0,
         )
         for quiz in quizzes.listed(tx, class_id)
-        for _, results in scripts.marked(tx, quiz)
-        for result in results
+        for result in scripts.results_of(tx, quiz)
         for mark in result.marks
         if mark.is_evidence
     ]
-    listed = pl.DataFrame([(each.id, each.name, each.group) for each in students], STUDENTS, orient="row")
-    return combined([History(listed, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))])
+    return History(students, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))
 
 
-def _as_log(history: History) -> SheetResults:
+def _question_in_history(mark: Mark) -> Question:
+    return replace(mark.question, marked_by_hand=(mark.response, mark.verdict)) if mark.hand_mark else mark.question
+
+
+def _as_sheet(history: History) -> SheetResults:
     texts = history.responses["response"].unique().sort()
     rows = history.responses.with_row_index("row").select(
         "row",
         "time",
         "options",
+        hand_mark_column(history.questions, history.responses),
         person="student",
         item="question",
         text=texts.search_sorted(history.responses["response"]),

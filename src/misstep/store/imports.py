@@ -8,9 +8,10 @@ from sqlalchemy import Connection, exists, select
 from misstep.formats.question_json import question_to_json
 from misstep.formats.roster import RosterStudent
 from misstep.records.history import History
-from misstep.store import classes
+from misstep.store import answer_review, classes, hand_marks
 from misstep.store import schema as s
 from misstep.store.database import ConflictError, MissingError, digest_of, upsert
+from misstep.store.imported_answers import hand_marks_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,9 @@ def add(tx: Connection, class_id: str, history: History, *, id_: str, digest: st
     ]
     if rows:
         tx.execute(s.responses.insert(), rows)
+    if marks_in_file := hand_marks_in(history):
+        # A later mark counts over an earlier one, so those set in the app go last.
+        hand_marks.write(tx, class_id, None, [*marks_in_file, *hand_marks.read(tx, class_id, None)])
     return True
 
 
@@ -82,10 +86,11 @@ def remove(tx: Connection, class_id: str, id_: str) -> None:
     classes.touch(tx, class_id)
     if not tx.execute(s.imports.delete().filter_by(class_id=class_id, id=id_)).rowcount:
         raise MissingError("There is no such import. It may have been removed already.")
-    drop_unanswered(tx, class_id)
+    delete_unanswered(tx, class_id)
 
 
-def drop_unanswered(tx: Connection, class_id: str) -> None:
-    """Delete the past questions to which no response is left."""
+def delete_unanswered(tx: Connection, class_id: str) -> None:
+    """After responses have been deleted, delete the past questions and hand marks that no response needs any more."""
     answered = exists().where(s.responses.c.class_id == class_id, s.responses.c.question == s.questions.c.digest)
     tx.execute(s.questions.delete().filter_by(class_id=class_id).where(~answered))
+    answer_review.delete_unused_marks(tx, class_id)

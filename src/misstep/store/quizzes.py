@@ -129,7 +129,8 @@ def withdraw(tx: Connection, id_: str) -> None:
     tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # waits for answers on their way
     if tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
         raise ConflictError("Students have answered this quiz, so it stays as they saw it. Make a new quiz instead.")
-    tx.execute(s.handouts.delete().filter_by(quiz_id=id_))
+    for table in (s.handouts, s.hand_marks):
+        tx.execute(table.delete().filter_by(quiz_id=id_))
     change(tx, id_, published=None, closed=None, corrections={})
 
 

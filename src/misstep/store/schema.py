@@ -169,6 +169,20 @@ answers = Table(
     _needed("written"),
     _goes_with("scripts", quiz_id="quiz_id", student_id="student_id"),
 )
+hand_marks = Table(
+    "hand_marks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _of_class(primary_key=False),
+    Column("quiz_id", SafeText),  # Null for an imported response.
+    Column("student_id", SafeText),  # Null if the mark is for everyone who gives an equal answer.
+    _needed("question_id"),
+    _needed("response"),
+    _needed("verdict"),
+    _needed("key"),  # The question's key when the mark was set.
+    _goes_with("quizzes", quiz_id="id"),
+    _goes_with("students", class_id="class_id", student_id="id"),
+)
 
 jobs = Table(
     "jobs",

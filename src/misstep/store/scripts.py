@@ -1,4 +1,4 @@
-"""What each student answered on a quiz, through their link or on paper. Marks are never stored."""
+"""What each student answered on a quiz, through their link or on paper. Verdicts are worked out from these rows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from misstep.quizzes.handout import Handout, Option, OptionRole
 from misstep.quizzes.marks import MarkedScript, Script, mark_scripts
-from misstep.store import classes, quizzes
+from misstep.store import classes, hand_marks, quizzes
 from misstep.store import schema as s
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, MissingError, upsert
@@ -126,10 +126,11 @@ def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) 
 
 
 def clear(tx: Connection, quiz_id: str, student: str) -> None:
-    """Delete a student's answers to a quiz, so that they can start again, online or on paper."""
+    """Delete a student's answers to a quiz, and the hand marks set for them alone, so that they can start again."""
     classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student).values(online=False, handed_in=None))
-    tx.execute(s.answers.delete().filter_by(quiz_id=quiz_id, student_id=student))
+    for table in (s.answers, s.hand_marks):
+        tx.execute(table.delete().filter_by(quiz_id=quiz_id, student_id=student))
     quizzes.change(tx, quiz_id)
 
 
@@ -144,18 +145,29 @@ def script_of(sitting: Sitting, handout: Handout, answers: Mapping[int, SavedAns
     return Script(sitting.student_id, sitting.sheet, responses, sitting.handed_in)
 
 
+def mark(tx: Connection, quiz: StoredQuiz, handout: Handout, scripts: Iterable[Script]) -> list[MarkedScript]:
+    """Mark scripts with the quiz's corrected keys and hand marks."""
+    marks = hand_marks.read(tx, quiz.class_id, quiz.id)
+    return mark_scripts(handout, scripts, corrections=quiz.corrected(handout), hand_marks=marks)
+
+
 def marked(tx: Connection, quiz: StoredQuiz) -> list[tuple[Handout, list[MarkedScript]]]:
     """Each layout that has scripts handed in, with their marks."""
 
-    def mark() -> list[tuple[Handout, list[MarkedScript]]]:
-        sittings, answers, found = sittings_of(tx, quiz.id).values(), answers_of(tx, quiz.id), []
+    def mark_layouts() -> list[tuple[Handout, list[MarkedScript]]]:
+        sittings, answers, layouts = sittings_of(tx, quiz.id).values(), answers_of(tx, quiz.id), []
         for number, handout in quizzes.handouts_of(tx, quiz.id).items():
-            done = [sitting for sitting in sittings if sitting.handout == number and sitting.handed_in]
-            if scripts := [script_of(sitting, handout, answers[sitting.student_id]) for sitting in done]:
-                found.append((handout, mark_scripts(handout, scripts, corrections=quiz.corrected(handout))))
-        return found
+            handed_in = [sitting for sitting in sittings if sitting.handout == number and sitting.handed_in]
+            if scripts := [script_of(sitting, handout, answers[sitting.student_id]) for sitting in handed_in]:
+                layouts.append((handout, mark(tx, quiz, handout, scripts)))
+        return layouts
 
-    return SMALL.get(("marks", quiz.revision), mark)
+    return SMALL.get(("marks", quiz.revision), mark_layouts)
+
+
+def results_of(tx: Connection, quiz: StoredQuiz) -> list[MarkedScript]:
+    """The marks of everyone who has handed the quiz in, on any layout."""
+    return [result for _, results in marked(tx, quiz) for result in results]
 
 
 def _write(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:

@@ -18,6 +18,7 @@ from misstep.web.pages import (
     add_results,
     answer_grid,
     classes,
+    hand_marks,
     hand_out,
     new_quiz,
     results,
@@ -29,7 +30,7 @@ from misstep.web.pages import (
 from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
 
-_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, hand_out, answer_grid, results)
+_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, hand_out, answer_grid, hand_marks, results)
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 

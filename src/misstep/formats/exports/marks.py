@@ -3,31 +3,65 @@
 from collections.abc import Sequence
 
 from misstep.formats.exports.workbook import Cell, tables
-from misstep.quizzes.marks import MarkedScript
+from misstep.quizzes.marks import Mark, MarkedScript
+from misstep.records import Verdict
 from misstep.reports.plain import plain
 
-_WHO = {"Student": 14, "Name": 24, "Class": 10}
+_STUDENT_COLUMNS = {"Student": 14, "Name": 24, "Class": 10}
 
 
 def scores_workbook(results: Sequence[MarkedScript]) -> bytes:
-    """A sheet of scores with a verdict for each question, and a sheet of what became of each misconception."""
-    numbers = {f"Q{n}": 10 for n in range(1, max((len(result.marks) for result in results), default=0) + 1)}
+    """Sheets for the scores, for what became of each misconception, and for any unsure or hand-marked answers."""
+    questions = max((len(result.marks) for result in results), default=0)
+    score_columns = {"Sheet": 10, "Score": 8, "Out of": 8} | {f"Q{number}": 10 for number in range(1, questions + 1)}
     scores = (
-        (*_who(result), result.script.sheet, result.score, result.out_of, *(str(mark.verdict) for mark in result.marks))
+        (
+            *_student_cells(result),
+            result.script.sheet,
+            result.score,
+            result.out_of,
+            *map(_verdict_cell, result.marks),
+            *[None] * (questions - len(result.marks)),
+            f"Provisional: {result.unsure} unsure" if result.unsure else None,
+        )
         for result in results
     )
     findings = (
-        (*_who(result), plain(found.misconception.name), str(found.status), found.chosen, found.offered)
+        (
+            *_student_cells(result),
+            plain(finding.misconception.name),
+            finding.status.value,
+            finding.chosen,
+            finding.offered,
+        )
         for result in results
-        for found in result.findings
+        for finding in result.findings
     )
+    for_review = [
+        (
+            *_student_cells(result),
+            number,
+            *map(plain, (mark.question.stem, mark.question.key, mark.response)),
+            _verdict_cell(mark),
+        )
+        for result in results
+        for number, mark in enumerate(result.marks, 1)
+        if mark.verdict is Verdict.UNSURE or mark.hand_mark
+    ]
+    finding_columns = {"Misconception": 60, "Status": 16, "Chosen": 9, "Offered": 9}
+    review_columns = {"Number": 9, "Question": 50, "Key": 16, "Answer": 24, "Mark": 16}
     return tables(
         {
-            "Scores": ({**_WHO, "Sheet": 10, "Score": 8, "Out of": 8, **numbers}, scores),
-            "Misconceptions": ({**_WHO, "Misconception": 60, "Status": 16, "Chosen": 9, "Offered": 9}, findings),
+            "Scores": (_STUDENT_COLUMNS | score_columns | {"Note": 24}, scores),
+            "Misconceptions": (_STUDENT_COLUMNS | finding_columns, findings),
+            **({"Unsure and hand-marked": (_STUDENT_COLUMNS | review_columns, for_review)} if for_review else {}),
         }
     )
 
 
-def _who(result: MarkedScript) -> tuple[Cell, ...]:
+def _student_cells(result: MarkedScript) -> tuple[Cell, ...]:
     return result.seat.student, result.seat.name, result.seat.group
+
+
+def _verdict_cell(mark: Mark) -> str:
+    return f"{mark.verdict} (by hand)" if mark.hand_mark else mark.verdict.value

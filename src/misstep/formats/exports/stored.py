@@ -1,95 +1,83 @@
-"""Handouts and what was answered on them, as JSON that later versions of Misstep must go on reading."""
+"""Handouts and mark books as JSON, which later versions of Misstep must go on reading.
+
+Records are read by their type annotations, so a new field needs no code here. Give it a default, which files written
+without it will then take. If an older Misstep would lose something by ignoring the field, raise the format's version.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Any
 
-from misstep.formats.question_json import question_from_json, question_to_json
-from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
-from misstep.quizzes.mark_book import MarkBook
-from misstep.quizzes.marks import Script
-from misstep.records import InputError, Misconception, Notice, Source, Step
+import msgspec
 
-FORMAT_VERSION = 1
+from misstep.formats.question_json import question_from_json, question_to_json
+from misstep.quizzes.handout import Handout, Option
+from misstep.quizzes.mark_book import MarkBook
+from misstep.records import InputError
+
+HANDOUT_VERSION = 1
+MARK_BOOK_VERSION = 2  # Version 1 has no hand marks.
 
 
 def dump_handout(handout: Handout) -> bytes:
-    """A handout as JSON. Each distinct option is written once, and sheets refer to it by its place."""
-    options: dict[Option, int] = {}
+    """A handout as JSON. Each distinct option is written once, and sheets refer to it by its place in that list."""
+    places: dict[Option, int] = {}
     sheets = [
         {
             "code": sheet.code,
             "version": sheet.version,
-            "options": [[options.setdefault(option, len(options)) for option in item] for item in sheet.options],
+            "options": [[places.setdefault(option, len(places)) for option in options] for options in sheet.options],
         }
         for sheet in handout.sheets.values()
     ]
-    rest = asdict(replace(handout, questions=(), sheets={}))
-    rest["plan"] = rest.pop("settings")
-    questions = [*map(question_to_json, handout.questions)]
-    return _dump({**rest, "questions": questions, "sheets": sheets, "options": [*map(asdict, options)]})
+    fields = msgspec.to_builtins(replace(handout, questions=(), sheets={}))
+    fields["plan"] = fields.pop("settings")
+    questions = [question_to_json(question) for question in handout.questions]
+    return _dump(fields | {"questions": questions, "sheets": sheets, "options": list(places)}, HANDOUT_VERSION)
 
 
 def load_handout(data: bytes, name: str) -> Handout:
-    """The inverse of `dump_handout`. `name` stands in messages."""
-    with _opened(data, name) as stored:
-        options = [_option(**option) for option in stored["options"]]
-        sheets = [
-            Sheet(sheet["code"], sheet["version"], tuple(tuple(options[n] for n in item) for item in sheet["options"]))
+    """The inverse of `dump_handout`. Messages call the data `name`."""
+    with _parsed(data, name, HANDOUT_VERSION) as stored:
+        options = msgspec.convert(stored["options"], list[Option])
+        sheets = {
+            sheet["code"]: sheet | {"options": [[options[place] for place in places] for places in sheet["options"]]}
             for sheet in stored["sheets"]
-        ]
-        return Handout(
-            number=stored["number"],
-            settings=LayoutSettings(**stored["plan"]),
-            seed=stored["seed"],
-            questions=tuple(map(question_from_json, stored["questions"])),
-            sheets={sheet.code: sheet for sheet in sheets},
-            seats=tuple(Seat(**seat) for seat in stored["seats"]),
-            misconceptions={id_: Misconception(**found) for id_, found in stored["misconceptions"].items()},
-            left_out=tuple(Notice(**notice) for notice in stored["left_out"]),
-            formats=tuple(stored["formats"]),
-            simulated=stored["simulated"],
-        )
+        }
+        questions = [question_from_json(question) for question in stored["questions"]]
+        # Settings are stored as a program gave them, which may be 1 for True.
+        fields = stored | {"settings": stored["plan"], "questions": questions, "sheets": sheets}
+        return msgspec.convert(fields, Handout, strict=False)
 
 
 def dump_mark_book(book: MarkBook) -> bytes:
     """A mark book as JSON."""
-    scripts = [asdict(book.scripts[student]) for student in sorted(book.scripts)]
-    return _dump({"scripts": scripts, "keys": book.keys, "later_keys": book.later_keys})
+    scripts = [book.scripts[student] for student in sorted(book.scripts)]
+    return _dump(msgspec.to_builtins(book) | {"scripts": scripts}, MARK_BOOK_VERSION)
 
 
 def load_mark_book(data: bytes, name: str) -> MarkBook:
-    """The inverse of `dump_mark_book`. `name` stands in messages."""
-    with _opened(data, name) as stored:
-        scripts = {script["student"]: _script(**script) for script in stored["scripts"]}
-        keys, later = ({int(place): key for place, key in stored[field].items()} for field in ("keys", "later_keys"))
-        return MarkBook(scripts, keys, later)
+    """The inverse of `dump_mark_book`. Messages call the data `name`."""
+    with _parsed(data, name, MARK_BOOK_VERSION) as stored:
+        scripts = {script["student"]: script for script in stored["scripts"]}
+        return msgspec.convert(stored | {"scripts": scripts}, MarkBook, str_keys=True)
 
 
-def _dump(content: Mapping[str, object]) -> bytes:
-    return json.dumps({"format_version": FORMAT_VERSION, **content}, default=datetime.isoformat).encode() + b"\n"
+def _dump(fields: Mapping[str, object], version: int) -> bytes:
+    return json.dumps(msgspec.to_builtins({"format_version": version, **fields})).encode() + b"\n"
 
 
 @contextmanager
-def _opened(data: bytes, name: str) -> Iterator[dict[str, Any]]:
+def _parsed(data: bytes, name: str, newest_version: int) -> Iterator[dict[str, Any]]:
+    """The data's JSON. If it cannot be parsed, or the block finds it damaged, the error says so to the user."""
     try:
         stored = json.loads(data)
-        newer = stored["format_version"] > FORMAT_VERSION
-        if not newer:
+        is_newer = stored["format_version"] > newest_version
+        if not is_newer:
             yield stored
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise InputError(f"{name}: it is damaged ({error!r}). Restore it from a copy, or move it away.") from error
-    if newer:
+    if is_newer:
         raise InputError(f"{name}: it was written by a newer Misstep. Upgrade Misstep to read it.")
-
-
-def _option(text: str, role: str, misconceptions: list[str], steps: list[dict[str, Any]], source: str | None) -> Option:
-    working = tuple(Step(**step) for step in steps)
-    return Option(text, OptionRole(role), tuple(misconceptions), working, Source(source) if source else None)
-
-
-def _script(student: str, sheet: str, responses: list[str], time: str | None, file: str) -> Script:
-    return Script(student, sheet, tuple(responses), datetime.fromisoformat(time) if time else None, file)

@@ -13,7 +13,7 @@ from misstep.records.held import SUSPECTED, held
 from misstep.records.run import DIAGNOSED
 from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.summary import Reteach, heat_maps
-from misstep.store import classes, imports, quizzes
+from misstep.store import answer_review, classes, imports, quizzes
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
 from misstep.web.http_responses import download
@@ -83,7 +83,9 @@ def overview(class_id: str, context: Teacher) -> Response:
     run, reteach = snapshot.run(), snapshot.reteach()
     shown = [item.misconception for item in reteach[:MAP_ROWS]]
     with context.site.database.reading() as tx:
-        latest = quizzes.listed(tx, class_id)[:1]
+        latest, school_class = quizzes.listed(tx, class_id)[:1], classes.find(tx, class_id)
+        unsure_imported = answer_review.count_unsure_imported(tx, school_class)
+        unsure_quizzes = answer_review.quizzes_with_unsure(tx, school_class)
     return context.page(
         "overview.html",
         school_class=snapshot.school_class,
@@ -93,6 +95,8 @@ def overview(class_id: str, context: Teacher) -> Response:
         diagnosed=held(run).filter("diagnosed").select(pl.col("student").n_unique()).collect().item(),
         thresholds=(DIAGNOSED, SUSPECTED),
         latest=latest,
+        unsure_imported=unsure_imported,
+        unsure_quizzes=unsure_quizzes,
     )
 
 

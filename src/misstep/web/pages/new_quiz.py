@@ -10,7 +10,7 @@ from misstep.formats.sources import Upload
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.examples import topics
 from misstep.records import InputError, Notice, Question
-from misstep.store import classes, quizzes, scripts
+from misstep.store import answer_review, classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.web.request_context import RequestContext, Teacher, redirect
@@ -23,8 +23,10 @@ _FIELDS = {"paste": "text", "upload": "file", "generate": "count"}
 @router.get("/quizzes")
 def listing(class_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
+        school_class = classes.find(tx, class_id)
         rows = [(quiz, *scripts.turnout(tx, quiz.id)) for quiz in quizzes.listed(tx, class_id)]
-        return context.page("quizzes.html", school_class=classes.find(tx, class_id), rows=rows)
+        unsure = {quiz.id: count for quiz, count in answer_review.quizzes_with_unsure(tx, school_class)}
+    return context.page("quizzes.html", school_class=school_class, rows=rows, unsure=unsure)
 
 
 @router.get("/compose")

@@ -1,14 +1,18 @@
 """What a quiz showed, and corrections to its keys."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
 from misstep.formats.exports.marks import scores_workbook
 from misstep.quizzes.corrections import with_key
 from misstep.quizzes.evidence import ClassFinding, class_findings
-from misstep.quizzes.marks import Status
-from misstep.records import InputError, Verdict
+from misstep.quizzes.marks import Mark, Status
+from misstep.records import InputError, Question, Verdict
 from misstep.reports.wording import NOT_FOR_COMPARING
 from misstep.store import quizzes, scripts
 from misstep.store.database import ConflictError
@@ -21,21 +25,43 @@ router = APIRouter(prefix="/quizzes/{quiz_id}")
 COMMONEST = 3
 
 
+@dataclass(frozen=True, slots=True)
+class QuestionSummary:
+    """The marks on one question. `out_of` omits void and unsure answers. `wrong` counts the commonest wrong ones."""
+
+    question: Question
+    right: int
+    out_of: int
+    unsure: int
+    hand_marked: int
+    wrong: list[tuple[str, int]]
+
+    @classmethod
+    def of(cls, question: Question, marks: Sequence[Mark]) -> Self:
+        verdicts = Counter(mark.verdict for mark in marks)
+        return cls(
+            question,
+            right=verdicts[Verdict.RIGHT],
+            out_of=len(marks) - verdicts[Verdict.VOID] - verdicts[Verdict.UNSURE],
+            unsure=verdicts[Verdict.UNSURE],
+            hand_marked=sum(mark.hand_mark is not None for mark in marks),
+            wrong=Counter(mark.response for mark in marks if mark.verdict is Verdict.WRONG).most_common(COMMONEST),
+        )
+
+
 @router.get("/results")
 def results(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
-        marked, handouts = scripts.marked(tx, quiz), quizzes.handouts_of(tx, quiz_id)
-        seated = scripts.turnout(tx, quiz_id)[1]
+        marked, everyone = scripts.marked(tx, quiz), scripts.results_of(tx, quiz)
+        handouts, seated = quizzes.handouts_of(tx, quiz_id), scripts.turnout(tx, quiz_id)[1]
     if not quiz.published:
         return redirect(f"/quizzes/{quiz_id}")
-    everyone = [result for _, found in marked for result in found]
     marks = [mark for result in everyone for mark in result.marks]
-    by_question = []
-    for question in next(iter(handouts.values())).questions:
-        own = [mark for mark in marks if mark.question.id == question.id and mark.verdict is not Verdict.VOID]
-        wrong = Counter(mark.response for mark in own if mark.verdict is Verdict.WRONG).most_common(COMMONEST)
-        by_question.append((question, sum(mark.verdict is Verdict.RIGHT for mark in own), len(own), wrong))
+    by_question = [
+        QuestionSummary.of(question, [mark for mark in marks if mark.question.id == question.id])
+        for question in next(iter(handouts.values())).questions
+    ]
     return context.page(
         "results.html",
         school_class=context.school_class(quiz.class_id),
@@ -46,6 +72,7 @@ def results(quiz_id: str, context: Teacher) -> Response:
         by_question=by_question,
         class_findings=[finding for finding in class_findings(everyone) if _was_tested(finding)],
         statuses=list(Status),
+        marks_page=lambda student: f"/quizzes/{quiz_id}/marks?{urlencode({'student': student})}",
         caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in marked) else "",
     )
 
@@ -54,7 +81,7 @@ def results(quiz_id: str, context: Teacher) -> Response:
 def scores(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
-        everyone = [result for _, found in scripts.marked(tx, quiz) for result in found]
+        everyone = scripts.results_of(tx, quiz)
     return download(f"{quiz.title} scores.xlsx", scores_workbook(everyone))
 
 

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Response
 from misstep.api.explain import explain, worked_solution
 from misstep.problems.abstaining import abstains
 from misstep.quizzes.handout import Handout, Option, lettered
-from misstep.quizzes.marks import Mark, mark_scripts
+from misstep.quizzes.marks import Mark
 from misstep.records import InputError, Picture, Step, Verdict
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
@@ -56,7 +56,7 @@ def quiz_page(link: str, site: CurrentSite) -> Response:
 @router.post("/answers", status_code=204)
 def save(link: str, site: CurrentSite, form: Posted) -> None:
     """Save answers as they are given. They are on the disk before this returns."""
-    sitting, handout = _found(link, site)
+    sitting, handout = _sitting_of(link, site)
     answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
     if errors or not answers:
         raise InputError(next(iter(errors.values()), "There is no answer to save."))
@@ -67,7 +67,7 @@ def save(link: str, site: CurrentSite, form: Posted) -> None:
 @router.post("")
 def hand_in(link: str, site: CurrentSite, form: Posted) -> Response:
     """The whole form, which also serves a browser that runs no script."""
-    sitting, handout = _found(link, site)
+    sitting, handout = _sitting_of(link, site)
     answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
     finished = form["do"] == "hand-in" and not errors
     valid = {place: answer for place, answer in answers.items() if place not in errors}
@@ -80,7 +80,7 @@ def hand_in(link: str, site: CurrentSite, form: Posted) -> Response:
     return _page(link, site, answers, errors) if errors else redirect(f"/q/{sitting.link}")
 
 
-def _found(link: str, site: Site) -> tuple[Sitting, Handout]:
+def _sitting_of(link: str, site: Site) -> tuple[Sitting, Handout]:
     with site.database.reading() as tx:
         return scripts.by_link(tx, link)
 
@@ -104,13 +104,11 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
         sitting, handout = scripts.by_link(tx, link)
         quiz, name = quizzes.find(tx, sitting.quiz_id), classes.student(tx, sitting.class_id, sitting.student_id).name
         saved = scripts.answers_of(tx, quiz.id, student_id=sitting.student_id)[sitting.student_id]
-    if sitting.handed_in:
         script = scripts.script_of(sitting, handout, saved)
-        (result,) = mark_scripts(handout, [script], corrections=quiz.corrected(handout))
+        result = scripts.mark(tx, quiz, handout, [script])[0] if sitting.handed_in else None
+    if result:
         feedback = [_feedback(mark, handout, site.settings.seed) for mark in result.marks]
-        return page(
-            "feedback.html", title=quiz.title, name=name, feedback=feedback, score=result.score, out_of=result.out_of
-        )
+        return page("feedback.html", title=quiz.title, name=name, result=result, all_feedback=feedback)
     asked = [
         ShownQuestion(
             question.stem,
@@ -128,7 +126,7 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
 
 
 def _feedback(mark: Mark, handout: Handout, seed: int) -> Feedback:
-    if mark.verdict in (Verdict.RIGHT, Verdict.VOID):
+    if mark.verdict in (Verdict.RIGHT, Verdict.UNSURE, Verdict.VOID):
         return Feedback(mark)
     solution = SMALL.get(("solution", mark.question), lambda: worked_solution(mark.question))
     if mark.verdict is not Verdict.WRONG:
@@ -142,7 +140,7 @@ def _feedback(mark: Mark, handout: Handout, seed: int) -> Feedback:
 def _working(mark: Mark, seed: int) -> tuple[Step, ...]:
     """The likely way to an answer that was typed. No model is asked on a student's behalf."""
     with suppress(InputError):
-        for found in explain(mark.question, response=mark.response, seed=seed).explanations[:1]:
-            if (found.probability or 0) >= SURE_ENOUGH:
-                return found.steps
+        for explanation in explain(mark.question, response=mark.response, seed=seed).explanations[:1]:
+            if (explanation.probability or 0) >= SURE_ENOUGH:
+                return explanation.steps
     return ()

@@ -19,10 +19,10 @@ router = APIRouter(prefix="/classes/{class_id}")
 
 
 @router.get("/students")
-def roll(class_id: str, context: Teacher) -> Response:
+def student_list(class_id: str, context: Teacher) -> Response:
     snapshot = context.snapshot(class_id)
     run, given = snapshot.run(), snapshot.history.responses["student"].value_counts()
-    found = (
+    counts = (
         held(run)
         .group_by("student", maintain_order=True)
         .agg(pl.col("diagnosed").sum(), suspected=pl.col("diagnosed").not_().sum(), likeliest=pl.col("id").first())
@@ -30,7 +30,7 @@ def roll(class_id: str, context: Teacher) -> Response:
     rows = (
         run.students.with_row_index()
         .join(given, left_on="index", right_on="student", how="left")
-        .join(found.collect(), on="student", how="left")
+        .join(counts.collect(), on="student", how="left")
         .sort(pl.col("name").str.to_lowercase(), "student")
     )
     return context.page(
@@ -50,7 +50,7 @@ def add(class_id: str, context: Teacher) -> Response:
             known = classes.students_of(tx, class_id)
             classes.enrol(tx, class_id, recognised([RosterStudent(name, name) for name in names], known))
     except InputError as error:
-        return roll(class_id, context.refusing("names", error))
+        return student_list(class_id, context.refusing("names", error))
     return redirect(f"/classes/{class_id}/students")
 
 
@@ -62,8 +62,7 @@ def profile(class_id: str, context: Teacher, id: str) -> Response:
         taken = [
             (quiz, result)
             for quiz in quizzes.listed(tx, class_id)
-            for _, results in scripts.marked(tx, quiz)
-            for result in results
+            for result in scripts.results_of(tx, quiz)
             if result.seat.student == id
         ]
     return context.page(
