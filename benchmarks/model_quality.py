@@ -23,7 +23,6 @@ from misstep.llm.auto.translating import may_translate, translate
 from misstep.llm.client import Client, wait
 from misstep.llm.paper import search_path
 from misstep.pipeline.assisting import assist
-from misstep.pipeline.routing import responses_given
 from misstep.prototypes.explanations import explanations_of
 from misstep.reading import read_problem
 from misstep.records import ModelSettings, Question, Settings
@@ -64,7 +63,7 @@ def explain(file: str, size: int | None, model: ModelSettings) -> None:
     history = read_history([file])
     shared = sorted(
         (question.stem, question.key, response)
-        for question, given in zip(history.questions, responses_given(history), strict=True)
+        for question, given in zip(history.questions, history.response_counts(), strict=True)
         for response, count in given.items()
         if count > 1 and not read_problem(question).marker.is_right(response)
     )

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from misstep.engine import tree, tree_search
-from misstep.engine.paths import as_path, listed, seeded
+from misstep.engine.paths import as_path, listing_of, seeded_random
 from misstep.engine.tree import children
 from misstep.formats.history import read_history
 from misstep.problems import Problem
@@ -55,13 +55,13 @@ def listing_work(problem: Problem) -> dict[Hashable, Work]:
     """The work that listing has done by the time that it first reaches each answer."""
     reading, meter = problem.readings[0], Meter()
     with patch.object(tree, "children", meter):
-        ends = listed(reading).ends
+        ends = listing_of(reading).ends
     return {as_path(problem, reading, end, "listing").identity: meter.work_by_state[id(end)] for end in reversed(ends)}
 
 
 def search(problem: Problem, response: str, settings: Settings) -> tuple[bool, Work]:
     """Whether a search explains a response, and the work that it does."""
-    meter, random = Meter(), seeded(settings, problem.question, response)
+    meter, random = Meter(), seeded_random(settings, problem.question, response)
     with patch.object(tree, "children", meter), patch.object(tree_search, "children", meter):
         result = tree_search.search_for(problem, problem.readings[0].term, response, settings.search, random)
     return result.end is not None, Work(result.expansions, meter.moves)

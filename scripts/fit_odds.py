@@ -15,9 +15,10 @@ from scipy.optimize import fixed_point
 from misstep.engine.paths import reason
 from misstep.engine.registry import FITTED, RULES
 from misstep.formats.history import read_history
+from misstep.pipeline.log import Log
 from misstep.prototypes.evidence import Evidence
-from misstep.prototypes.matches import Matches, by_question
-from misstep.prototypes.responses import Responses, distinct_answers, twins_among, weighed
+from misstep.prototypes.matches import Matches
+from misstep.prototypes.responses import Responses, answers_by_question
 from misstep.reading import read_problem
 from misstep.records import PrototypeSettings
 from misstep.records.history import History
@@ -30,11 +31,12 @@ LEAST_SIGHTINGS = 3.0
 
 def fit(history: History) -> dict[str, float]:
     """Each rule's odds, by expectation-maximisation over the paths to each response."""
-    answers = distinct_answers([weighed(history.responses, twins_among(history.questions), fading=False)])
-    matches = Matches.of(
-        (reason(read_problem(history.questions[place])), given) for place, given in by_question(answers)
+    answers = Log.of(history, fading=False).answers
+    matches = Matches.concatenate(
+        Matches.of(reason(read_problem(history.questions[index])), own_answers)
+        for index, own_answers in answers_by_question(answers)
     )
-    evidence, everyone = Evidence.gather(answers, matches, (), PrototypeSettings()), Responses.as_one(answers)
+    evidence, everyone = Evidence.of(answers, matches, (), PrototypeSettings()), Responses.pooled(answers)
     forks = evidence.forks
     # All three are [rules]. The paths' weights were worked out with the shipped odds.
     ids = [misconception.id for misconception in forks.misconceptions]
@@ -45,9 +47,9 @@ def fit(history: History) -> dict[str, float]:
         """The E step: how often each rule was taken, and how often its prior odds would have it taken. [rules]"""
         right_chance = 1 / (1 + forks.offered @ odds)  # [menus]
         rescaling = right_chance * (1 + forks.offered @ shipped)
-        lifts = np.log(np.concatenate([(odds / shipped)[forks.rule], rescaling, rescaling]))
-        taken, met = forks.taken_and_met(evidence.counts(everyone, evidence.split(lifts)))
-        return forks.by_rule(taken)[0], (met[0] * right_chance) @ forks.offered * prior
+        lifts = np.log(np.concatenate([(odds / shipped)[forks.misconception_of_cell], rescaling, rescaling]))
+        taken, met = forks.taken_and_met(evidence.counts(everyone, evidence.attribute(lifts)))
+        return forks.sum_by_misconception(taken)[0], (met[0] * right_chance) @ forks.offered * prior
 
     def next_odds(odds: np.ndarray) -> np.ndarray:
         """The M step."""

@@ -1,4 +1,4 @@
-"""Where work runs: here, on this machine's cores, or on a Dask cluster. Results always come back in order."""
+"""Ways to map work over items: in this process, on threads, on processes or on a Dask cluster. All keep the order."""
 
 import gc
 import os
@@ -15,23 +15,23 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 8
-"""Each holds a lot of students in memory."""
+"""Each thread holds a batch of students in memory."""
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
 
 
 class Workers(Protocol):
-    """Does `work` on each item. Elsewhere than here, both must pickle, and an item may be worked more than once."""
+    """Like `map`. Outside this process, the work and the items must pickle, and an item may be done more than once."""
 
     def __call__(self, work: Callable[[Item], Result], items: Sequence[Item], /) -> Iterator[Result]: ...
 
 
-def here(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_process(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     return map(work, items)
 
 
 def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """For array arithmetic, which lets go of the interpreter."""
+    """For array arithmetic, which releases the GIL."""
     if len(items) < 2:
         yield from map(work, items)
         return
@@ -41,25 +41,25 @@ def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 
 @contextmanager
 def on_processes() -> Iterator[Workers]:
-    """A process for each core, for work in Python itself. They never import the caller's script."""
+    """A process for each core, for pure Python work. The processes never import the caller's script."""
     from multiprocessing import current_process
 
     from loky import ProcessPoolExecutor, cpu_count
 
-    if cpu_count() < 2 or current_process().daemon:  # the worker of someone else's pool may start none
-        yield here
+    if cpu_count() < 2 or current_process().daemon:  # a worker of the caller's own pool may not start processes
+        yield in_process
         return
     pool = ProcessPoolExecutor(cpu_count(), env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
     try:
-        yield lambda work, items: pool.map(partial(_leaving_nothing_to_collect, work), items)
+        yield lambda work, items: pool.map(partial(_work_and_freeze, work), items)
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
     pool.shutdown()
 
 
-def _leaving_nothing_to_collect(work: Callable[[Item], Result], item: Item) -> Result:
-    """A pool's process ends with the run, so what it has cached need never be searched for cycles."""
+def _work_and_freeze(work: Callable[[Item], Result], item: Item) -> Result:
+    """A pool's process ends with the run, so the garbage collector need never look at what it has cached."""
     with without_collecting():
         result = work(item)
         gc.freeze()
@@ -68,7 +68,7 @@ def _leaving_nothing_to_collect(work: Callable[[Item], Result], item: Item) -> R
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[Workers]:
-    """The workers of the Dask scheduler at `address`. It gives the work of one that is lost to the others."""
+    """The workers of the Dask scheduler at `address`. If a worker is lost, the others redo its work."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -78,10 +78,10 @@ def on_cluster(address: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers ({error}). Check the address and its port.") from error
 
-    def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        # As a task, and not as scattered data, what the items share is sent once and outlives any worker.
-        shared = client.submit(_Sealed(work).opened, pure=False)
-        futures = [client.submit(_Sealed(item).given_to, shared, pure=False) for item in items][::-1]
+    def map_on_cluster(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        # `work` may be large, so it is sent once. It goes as a task, because scattered data is lost with its worker.
+        shared = client.submit(_Opaque(work).value, pure=False)
+        futures = [client.submit(_Opaque(item).pass_to, shared, pure=False) for item in items][::-1]
         while futures:
             yield cast("Result", futures.pop().result())
 
@@ -91,25 +91,30 @@ def on_cluster(address: str) -> Iterator[Workers]:
         except TimeoutError:
             raise InputError(f"{address}: this scheduler has no workers. Start one with `dask worker`.") from None
         try:
-            yield spread
+            yield map_on_cluster
         except KilledWorker as error:
             raise InputError(f"{address}: one task keeps killing workers. Use smaller files or more memory.") from error
 
 
-class _Sealed:
-    """Keeps Dask from looking inside a value, where it would take tuples for tasks and strings for their names."""
+class _Opaque:
+    """Hides a value from Dask, which would take the tuples in it for tasks and the strings for tasks' names."""
 
     def __init__(self, value: object) -> None:
         self._value = value
 
-    def opened(self) -> object:
+    def value(self) -> object:
         return self._value
 
-    def given_to(self, work: Callable[[object], object]) -> object:
+    def pass_to(self, work: Callable[[object], object]) -> object:
         return work(self._value)
 
 
-def reporting(results: Iterator[Result], stage: str, total: int, progress: Progress) -> Iterator[Result]:
+def map_batch(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
+    """Do `work` on each item of a batch, so that a worker can be sent many items at once."""
+    return [work(item) for item in batch]
+
+
+def with_progress(results: Iterator[Result], stage: str, total: int, progress: Progress) -> Iterator[Result]:
     """The same results, with progress reported as they come."""
     progress(stage, 0, total)
     for done, result in enumerate(results, 1):
@@ -119,7 +124,7 @@ def reporting(results: Iterator[Result], stage: str, total: int, progress: Progr
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """Pause the cycle collector. Reasoning makes millions of tuples and hardly a cycle, and looking costs a third."""
+    """Pause the garbage collector. Reasoning makes many tuples but few cycles, so it would take a third of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

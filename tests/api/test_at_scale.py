@@ -11,7 +11,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 import misstep
-from misstep import pipeline
 from misstep.formats.folder import read_run
 from misstep.pipeline import batches
 from misstep.records import InputError
@@ -45,9 +44,10 @@ def assert_same_output(first, second):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(pipeline, "MANY_QUESTIONS", 1)
-    monkeypatch.setattr(batches, "WORTH_PROCESSES", 1)
-    monkeypatch.setattr(batches, "BATCH", 7)
+    monkeypatch.setattr(batches, "PAST_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batches, "NEW_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(batches, "PAST_BATCH_SIZE", 7)
+    monkeypatch.setattr(batches, "NEW_BATCH_SIZE", 2)
 
 
 @pytest.fixture(scope="module")
@@ -82,9 +82,9 @@ def test_a_worker_of_the_callers_own_pool_reasons_by_itself(platform, tmp_path, 
 def test_a_script_with_rules_of_its_own_and_no_main_guard_keeps_its_rules_at_scale(tmp_path):
     (tmp_path / "script.py").write_text('''
 import misstep
-from misstep import pipeline, spreading
+from misstep.pipeline import batches
 from misstep.rules import misconception
-pipeline.MANY_QUESTIONS = batches.WORTH_PROCESSES = 1
+batches.PAST_WORTH_PROCESSES = batches.NEW_WORTH_PROCESSES = 1
 
 @misconception("add", ("3 + 4", "3004"))
 def makes_thousands(a: int, b: int) -> int:

@@ -4,9 +4,13 @@ import platform_log
 import pytest
 
 from misstep.distractors.candidates import foresee
-from misstep.engine.paths import reason, reconstruct
+from misstep.engine.paths import reason
 from misstep.reading import read_problem
 from misstep.records import Question
+
+
+def reconstruct(problem, responses):
+    return reason(problem, responses, only_to_responses=True)
 
 
 @pytest.mark.parametrize("asked", platform_log.questions(20).rows(named=True), ids=lambda asked: asked["question"])

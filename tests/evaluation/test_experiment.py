@@ -7,7 +7,7 @@ from made_up_log import log
 
 import misstep
 from misstep import InputError, cli
-from misstep.engine.paths import reconstruct
+from misstep.engine.paths import reason
 
 BANK = [
     {"question": "1/2 + 1/3", "answer": "5/6", "distractor_1": "2/5", "distractor_2": "99", "distractor_3": "98"},
@@ -56,10 +56,10 @@ def test_predictions_are_those_of_generate():
 
 
 def test_each_question_is_reasoned_about_once_however_many_folds_hold_it(monkeypatch):
-    asked, reason = [], reconstruct
+    asked = []
     monkeypatch.setattr(
-        "misstep.pipeline.routing.reconstruct",
-        lambda question, *rest: asked.append(question) or reason(question, *rest),
+        "misstep.reasoner.reason",
+        lambda problem, *rest, **options: asked.append(problem) or reason(problem, *rest, **options),
     )
     misstep.evaluate(log(), methods=["auto", "prototype"])
     assert len(asked) == 7

@@ -89,7 +89,7 @@ def test_the_other_new_questions_change_nothing(made, other):
 
 @quickly
 @given(classes(), st.integers(1, 3))
-def test_the_size_of_a_lot_changes_nothing(made, size):
-    with patch.object(classroom, "LOT", size):
-        in_small_lots = run(*made)
-    assert contents(in_small_lots) == contents(run(*made))
+def test_the_size_of_a_batch_changes_nothing(made, size):
+    with patch.object(classroom, "BATCH_SIZE", size):
+        in_small_batches = run(*made)
+    assert contents(in_small_batches) == contents(run(*made))

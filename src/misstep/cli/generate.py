@@ -79,13 +79,14 @@ def demo(out: shared.Out = Path("misstep-demo")) -> None:
 def _show_summary(run: "Run", out: Path) -> None:
     import polars as pl
 
-    from misstep.records.held import held
+    from misstep.records.diagnoses import diagnosis_table
     from misstep.reports.wording import count
 
     show_receipts(run.receipts)
     show_notices(run.notices, "Check ")
     show_notices(_question_notices(run), "Check ", rest="in questions.jsonl and group.jsonl")
-    commonest = held(run).filter(pl.col("diagnosed")).group_by("id").len().sort("len", "id", descending=[True, False])
+    diagnosed = diagnosis_table(run).filter(pl.col("diagnosed"))
+    commonest = diagnosed.group_by("id").len().sort("len", "id", descending=[True, False])
     if reteach := commonest.head(3).collect().rows():
         say("\nReteach first:")
     for id_, students in reteach:

@@ -10,7 +10,7 @@ from misstep.distractors import ranker
 from misstep.distractors.form_edits import Edit
 from misstep.distractors.near_misses import near_misses, of_an_angle, of_another_option
 from misstep.distractors.other_answers import other_answers
-from misstep.engine.paths import as_path, as_reasoning, listed
+from misstep.engine.paths import as_path, as_reasoning, listing_of
 from misstep.engine.polynomials import is_collected
 from misstep.engine.tree import State, finish, result_of
 from misstep.maths import MathsError, Term, number
@@ -49,7 +49,7 @@ def foresee(problem: Problem) -> Reasoning:
     for option, features, path in routes:
         chance = scale * math.exp(ranker.score(features))
         if path:
-            paths.append(path._replace(appeal=chance / path.weight))
+            paths.append(path._replace(teacher_prior=chance / path.weight))
         else:
             edits[option] = edits.get(option, 0) + chance
     for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
@@ -65,7 +65,7 @@ def routes_to_options(problem: Problem) -> tuple[list[Path], list[Route]]:
     setting = _Setting(problem, problem.clues)
     right, routes = [], []
     for reading in problem.readings:
-        ends = listed(reading).ends
+        ends = listing_of(reading).ends
         topic = next((move.fork.method.topic for move in reversed(ends[0].moves[:2]) if not move.fork.method.minor), "")
         for end in ends:
             path = as_path(problem, reading, end, "listing")

@@ -1,4 +1,4 @@
-"""A teacher's decisions: those that hand marks imply, and applying them to a run that has no rates to adjust."""
+"""The vetoes that hand marks imply, and applying a teacher's decisions to a run that is already finished."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -24,38 +24,40 @@ def with_right_answers_vetoed(decisions: Decisions, past: Iterable[Question], ne
 
 
 def overruled(run: Run, decisions: Decisions) -> Run:
-    """The run without what is vetoed or rejected, and without the distractors that rest on a rejected diagnosis."""
-    barred = {each.question.id: _vetoed_texts(each, decisions) for each in run.outcomes}
-    personal = run.personal.to_dicts()
-    for line in personal:
-        line["distractors"] = [
-            each
-            for each in line["distractors"]
-            if each["text"] not in barred[line["question_id"]]
-            and not (
-                each["source"] == Source.STUDENT and (line["student"], each["misconception"]) in decisions.rejected
-            )
-        ]
+    """The run without vetoed distractors, rejected diagnoses, or the distractors that rest on those diagnoses."""
+    vetoed = {outcome.question.id: _vetoed_texts(outcome, decisions) for outcome in run.outcomes}
+
+    def is_allowed(distractor: dict[str, str], student: str, question_id: str) -> bool:
+        is_personal = distractor["source"] == Source.STUDENT
+        is_rejected = is_personal and (student, distractor["misconception"]) in decisions.rejected
+        return not is_rejected and distractor["text"] not in vetoed[question_id]
+
+    personal = [
+        (student, question_id, [option for option in distractors if is_allowed(option, student, question_id)])
+        for student, question_id, distractors in run.personal.iter_rows()
+    ]
     profiles = [
-        (student, [each for each in held if (student, each["id"]) not in decisions.rejected])
-        for student, held in run.profiles.iter_rows()
+        (student, [diagnosis for diagnosis in diagnoses if (student, diagnosis["id"]) not in decisions.rejected])
+        for student, diagnoses in run.profiles.iter_rows()
     ]
     return replace(
         run,
-        outcomes=tuple(_without(each, barred[each.question.id]) for each in run.outcomes),
-        personal=pl.DataFrame(personal, PERSONAL),
+        outcomes=tuple(_without(outcome, vetoed[outcome.question.id]) for outcome in run.outcomes),
+        personal=pl.DataFrame(personal, PERSONAL, orient="row"),
         profiles=pl.DataFrame(profiles, PROFILES, orient="row"),
     )
 
 
 def _vetoed_texts(outcome: Outcome, decisions: Decisions) -> set[str]:
-    marker = read_problem(outcome.question).marker
-    vetoed = set(map(marker.identity, decisions.vetoed_for(outcome.question.id)))
-    return {each.text for each in (*outcome.group, *outcome.offered) if marker.identity(each.text) in vetoed}
+    """The outcome's distractors that equal a vetoed text, however it was spelt."""
+    identity = read_problem(outcome.question).marker.identity
+    vetoed = set(map(identity, decisions.vetoed_for(outcome.question.id)))
+    return {distractor.text for distractor in (*outcome.group, *outcome.offered) if identity(distractor.text) in vetoed}
 
 
 def _without(outcome: Outcome, texts: set[str]) -> Outcome:
-    group, offered = (
-        tuple(each for each in listed if each.text not in texts) for listed in (outcome.group, outcome.offered)
+    return replace(
+        outcome,
+        group=tuple(distractor for distractor in outcome.group if distractor.text not in texts),
+        offered=tuple(distractor for distractor in outcome.offered if distractor.text not in texts),
     )
-    return replace(outcome, group=group, offered=offered)

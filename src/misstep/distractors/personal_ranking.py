@@ -1,4 +1,7 @@
-"""Ranking one new question's candidates for each student, and for the class as the sum of its students."""
+"""Ranking one new question's candidates for each student, and for the class as the mean of its students.
+
+Chances are whole numbers of billionths. Rounding errors then decide no tie, and sums are the same in any order.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,192 +11,225 @@ import numpy as np
 import polars as pl
 
 from misstep.distractors.pool import Candidate
-from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, totals
-from misstep.prototypes.diagnosis import LEAST_SHOWN
+from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_into_matrix
+from misstep.prototypes.class_prototype import ClassPrototype, Prototypes
+from misstep.prototypes.diagnosis import LEAST_SIGHTINGS
 from misstep.prototypes.forks import Forks
-from misstep.prototypes.letters import Habits, letter_number
-from misstep.prototypes.rates import Prototypes
-from misstep.prototypes.responses import Responses
+from misstep.prototypes.letters import letter_index
 from misstep.records import Path, Source
 from misstep.records.reasoning import NEAR_MISS
 
-TEACHERS_SHARE = 0.5
-"""The weight of the teacher's options together, beside that of all the paths."""
-PATHS_WORTH = 6.0
-"""How many classmates' answers to the very question count for as much as all else that is known."""
-REPEATS = 1.0
-"""The weight of a student's own fresh answer to the very question, beside that of all else."""
-APPEAL_WORTH = 3.0
-"""How many of the class's mistakes on a question's forks halve the say of what teachers like to offer."""
-
+TEACHERS_OPTIONS_WEIGHT = 0.5
+"""The weight of the teacher's own options together, as a share of the weight of all the paths."""
+CLASSMATES_PRIOR = 6.0
+"""This many classmates' responses to the same question count for as much as everything else that is known."""
+OWN_ANSWER_WEIGHT = 1.0
+"""The weight of the student's own recent response to the same question, where everything else weighs 1."""
+TEACHER_PRIOR_HALVED_AFTER = 3.0
+"""After this many mistakes by the class, the prior from teachers' distractors has half its weight."""
 SHARPNESS = 1.2
-"""The power to which paths' chances are raised. Taking choices one by one gives the many rare paths too much."""
+"""The power to which each path's chance is raised. Treating choices as independent overrates the many rare paths."""
 
 SOURCES = list(Source)
-_BLANK = Path("", (), 0.0)
-
-
-class Students(NamedTuple):
-    """What ranking knows of some students. `shown` and `rejected` are by student and misconception."""
-
-    lifts: Floats
-    foreseen: Floats
-    shown: Flags
-    rejected: Flags | None = None
-    responses: Responses | None = None
-    habits: Habits | None = None
-
-    @classmethod
-    def like(cls, everyone: Prototypes, count: int) -> "Students":
-        """Students who are known only to be of the class."""
-        lifts, foreseen = (np.repeat(each, count, axis=0) for each in (everyone.lifts, everyone.foreseen))
-        return cls(lifts, foreseen, np.zeros((count, everyone.showing.total.shape[1]), np.bool_))
+_PLACEHOLDER_PATH = Path(answer="", choices=(), weight=0.0)
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Some students' chances of each candidate, added up in billionths, and whether any of them was offered it."""
+    """What the class's ranking needs from some of its students. Tallies add up."""
 
-    chances: Ints
-    offered: Flags
-    students: int
+    chances: Ints  # [candidates], summed over the students
+    was_offered: Flags  # [candidates], to any of the students
+    student_count: int
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.chances + other.chances, self.offered | other.offered, self.students + other.students)
+        return Tally(
+            self.chances + other.chances, self.was_offered | other.was_offered, self.student_count + other.student_count
+        )
 
 
 class Ranked(NamedTuple):
-    """A row for each student and a column for each distractor: the likeliest path to it, its chance and its source."""
+    """Each student's distractors, best first. Each array is [students, distractors]."""
 
-    path: Ints
-    chance: Floats
-    source: Ints
+    path: Ints  # the student's likeliest path to the distractor, as an index into `paths_of(candidates)`
+    probability: Floats
+    source: Ints  # an index into `SOURCES`
 
 
 def paths_of(candidates: Sequence[Candidate]) -> list[tuple[int, Path]]:
-    """Every path, beside the place of its candidate. A candidate that no path reaches stands on a blank one."""
-    return [(place, path) for place, each in enumerate(candidates) for path in each.paths or [_BLANK]]
+    """Every path, with the index of its candidate. A candidate that no path reaches gets a placeholder."""
+    return [
+        (index, path) for index, candidate in enumerate(candidates) for path in candidate.paths or [_PLACEHOLDER_PATH]
+    ]
 
 
-class Ranker:
-    """Ranks one question, for students a lot at a time. It holds only arrays, so that it can go to other machines."""
+class PersonalRanking:
+    """Ranks one question's candidates for a batch of students. It holds only arrays, so it is cheap to send."""
 
-    def __init__(self, candidates: Sequence[Candidate], forks: Forks, everyone: Prototypes, *, lettered: bool) -> None:
-        listed = paths_of(candidates)
-        leads_to, paths = np.array([place for place, _ in listed], np.intp), [path for _, path in listed]
-        self._firsts = np.searchsorted(leads_to, np.arange(len(candidates)))
-        self._lasts = np.searchsorted(leads_to, np.arange(len(candidates)), side="right") - 1
-        passed = Ragged.of([forks.columns_of(path.choices) for path in paths])
-        self._columns, column = np.unique(passed.values, return_inverse=True)
-        shape = len(paths), len(self._columns)
-        self._takes = totals(passed.owners, column, np.ones(len(column)), shape).T * SHARPNESS
-        taken = [forks.rules_of(path.choices) for path in paths]
-        self._rules, rules = np.zeros((len(paths), len(forks.slips)), np.bool_), Ragged.of(taken)
-        self._rules[rules.owners, rules.values] = ~forks.slips[rules.values]
-        labels = [forks.misconceptions[min(each, key=forks.slips.item)].id if each else None for each in taken]
-        self.labels = pl.Series(labels, dtype=pl.String)  # a path's first misconception, or failing that its first slip
-        self.texts = pl.Series([candidates[place].text for place in leads_to], dtype=pl.String)
-        self._letters = np.array([letter_number(each.text) for each in candidates], np.intp) if lettered else None
-        earlier = sorted((answer, place) for place, each in enumerate(candidates) for answer in each.answers)
-        self._answers, self._answered = np.array(earlier, np.intp).reshape(-1, 2).T
+    def __init__(self, candidates: Sequence[Candidate], class_prototype: ClassPrototype, *, is_lettered: bool) -> None:
+        forks, self._typical = class_prototype.evidence.forks, class_prototype.typical()
+        indexed_paths = paths_of(candidates)
+        paths = [path for _, path in indexed_paths]
+        candidate_of_path = np.array([index for index, _ in indexed_paths], np.intp)
 
-        mistakes = everyone.showing.total[0] @ self._rules.any(axis=0)
-        say = APPEAL_WORTH / (APPEAL_WORTH + mistakes)
-        weights = np.array([path.weight * path.appeal**say * forks.together(path.choices) for path in paths])
-        self._weights = weights**SHARPNESS
-        self._typical = Students.like(everyone, 1)
-        usual = self._by_candidate(self._path_chances(self._typical))[0]
-        teachers = np.array([each.teachers for each in candidates], np.float64)
-        self._extra = (usual.sum() or 1) * (TEACHERS_SHARE * teachers / max(teachers.sum(), 1) + 1e-6)
-        expected = (usual + self._extra) / (usual + self._extra).sum()
-        self._tilt = (np.array([each.given for each in candidates]) + PATHS_WORTH * expected) / expected
-        self._written = bool(usual.sum())
-        in_class = (self._rules & (everyone.showing.total[0] >= LEAST_SHOWN)).any(axis=1)
-        sources = map(_source, (candidates[place] for place in leads_to), paths, in_class)
-        self._sources = np.array([SOURCES.index(each) for each in sources], np.intp)
-        self.no_one = Tally(np.zeros(len(candidates), np.intp), np.zeros(len(candidates), np.bool_), 0)
+        # Each of these is [candidates].
+        self._first_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)))
+        self._last_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)), side="right") - 1
+        self._letters = np.array([letter_index(option.text) for option in candidates], np.intp) if is_lettered else None
 
-    def rank(self, students: Students, count: int) -> tuple[Ranked, Tally]:
-        """Each student's best `count` distractors."""
-        by_path, own = self._path_chances(students), self._own_answers(students)
-        chances = self._chances(by_path, students, own)
-        best = _best(chances, count)
-        path, rows = self._best_paths(by_path, best), np.arange(len(best))[:, None]
-        theirs = (self._rules[path] & students.shown[:, None]).any(axis=2)
-        theirs |= False if own is None else own[rows, best] > 0
-        source = np.where(theirs, SOURCES.index(Source.STUDENT), self._sources[path])
-        tally = Tally(chances.sum(axis=0), np.bincount(best.ravel(), minlength=chances.shape[1]) > 0, len(chances))
-        return Ranked(path, _probability(chances[rows, best]), source), tally
+        # The log's answers to this same question, sorted, and the candidate that each one equals.
+        pairs = sorted((answer, index) for index, candidate in enumerate(candidates) for answer in candidate.answers)
+        self._past_answers, self._candidate_of_past_answer = np.array(pairs, np.intp).reshape(-1, 2).T
 
-    def group(self, tally: Tally, count: int) -> Ranked:
-        """As one row, the class's best `count` distractors, then the others that any student was offered."""
-        by_path = self._path_chances(self._typical)
-        chances = tally.chances // tally.students if tally.students else self._chances(by_path, self._typical, None)[0]
+        self._columns, self._exponents = _columns_and_exponents(paths, forks)
+        self._path_takes = _misconceptions_taken(paths, forks)  # [paths, misconceptions]
+        class_has_shown = self._path_takes @ (class_prototype.sightings >= LEAST_SIGHTINGS)
+        class_mistakes = class_prototype.sightings @ self._path_takes.any(axis=0)
+
+        # Each of these is [paths].
+        self.texts = pl.Series([candidates[index].text for index in candidate_of_path], dtype=pl.String)
+        self.misconception_ids = pl.Series([_misconception_named(path, forks) for path in paths], dtype=pl.String)
+        self._path_weights = _path_weights(paths, forks, class_mistakes)
+        sources = (
+            _source(candidates[index], path, class_has_shown=has_shown)
+            for (index, path), has_shown in zip(indexed_paths, class_has_shown, strict=True)
+        )
+        self._sources = np.array([*map(SOURCES.index, sources)], np.intp)
+
+        # The teacher's options add to each candidate's score, and classmates' responses then multiply it.
+        typical_scores = self._sum_by_candidate(self._path_chances(self._typical))[0]
+        self._has_paths = bool(typical_scores.sum())
+        is_teachers = np.array([candidate.teachers for candidate in candidates], np.float64)
+        teachers_shares = TEACHERS_OPTIONS_WEIGHT * is_teachers / max(is_teachers.sum(), 1)
+        self._added_scores = (typical_scores.sum() or 1) * (teachers_shares + 1e-6)
+        expected_shares = (typical_scores + self._added_scores) / (typical_scores + self._added_scores).sum()
+        times_given = np.array([candidate.given for candidate in candidates])
+        self._classmates_factors = (times_given + CLASSMATES_PRIOR * expected_shares) / expected_shares
+
+    def rank(self, prototypes: Prototypes, count: int) -> tuple[Ranked, Tally]:
+        """Each student's best `count` distractors, and the students' tally."""
+        path_chances, own_answers = self._path_chances(prototypes), self._own_answers(prototypes)
+        chances = self._candidate_chances(path_chances, prototypes, own_answers)
+        best = _top_columns(chances, count)
+        path, rows = self._best_paths(path_chances, best), np.arange(len(best))[:, None]
+        is_personal = (self._path_takes[path] & prototypes.has_shown[:, None]).any(axis=2)
+        if own_answers is not None:
+            is_personal |= own_answers[rows, best] > 0
+        source = np.where(is_personal, SOURCES.index(Source.STUDENT), self._sources[path])
+        was_offered = np.bincount(best.ravel(), minlength=chances.shape[1]) > 0
+        tally = Tally(chances.sum(axis=0), was_offered, student_count=len(chances))
+        return Ranked(path, _as_probability(chances[rows, best]), source), tally
+
+    def rank_for_class(self, tallies: Sequence[Tally], count: int) -> Ranked:
+        """One row: the class's best `count` distractors, then every other one that a student was offered."""
+        candidate_count = len(self._first_path)
+        nobody = Tally(np.zeros(candidate_count, np.intp), np.zeros(candidate_count, np.bool_), student_count=0)
+        tally = sum(tallies, nobody)
+        path_chances = self._path_chances(self._typical)
+        if tally.student_count:
+            chances = tally.chances // tally.student_count
+        else:
+            chances = self._candidate_chances(path_chances, self._typical, own_answers=None)[0]
         order = np.argsort(-chances, kind="stable")
-        order = order[(np.arange(len(order)) < count) | tally.offered[order]][None]
-        path = self._best_paths(by_path, order)
-        return Ranked(path, _probability(chances[order]), self._sources[path])
-
-    def _path_chances(self, students: Students) -> Floats:
-        chances: Floats = np.exp(students.lifts[:, self._columns] @ self._takes)
-        chances *= self._weights
-        return chances
-
-    def _by_candidate(self, by_path: Floats) -> Floats:
-        return np.add.reduceat(by_path, self._firsts, axis=1) if len(self._firsts) else by_path
-
-    def _chances(self, by_path: Floats, students: Students, own: Floats | None) -> Ints:
-        """The chance of each candidate for a student who answers wrongly, in billionths.
-
-        Whole numbers keep the last bits of a sum from deciding a tie, and add up alike in any order.
-        """
-        scores = (self._by_candidate(by_path) + self._extra) * self._tilt
-        if self._letters is not None and students.habits:
-            favour = np.where(self._letters < 0, 1, students.habits.favour[:, self._letters])
-            scores = (scores / scores.sum(axis=1, keepdims=True)) ** students.habits.following[:, None] * favour
-        scores /= scores.sum(axis=1, keepdims=True)
-        scores *= students.foreseen[:, None] if self._written else 1
-        if own is not None:
-            scores = (scores + REPEATS * own) / (1 + REPEATS * own.sum(axis=1, keepdims=True))
-        chances: Ints = (scores * 1e9 + 0.5).astype(np.intp)
-        return chances
-
-    def _own_answers(self, students: Students) -> Floats | None:
-        """The weight with which each student has already given each candidate to this very question."""
-        if students.responses is None or not len(self._answers):
-            return None
-        student, answer, weight, count = students.responses
-        mine = np.flatnonzero(np.isin(answer, self._answers))
-        candidate = self._answered[np.searchsorted(self._answers, answer[mine])]
-        if students.rejected is not None:
-            weight = weight.copy()
-            weight[mine] *= ~(self._rules[self._firsts[candidate]] & students.rejected[student[mine]]).any(axis=1)
-        return totals(student[mine], candidate, weight[mine], (count, len(self._firsts)))
-
-    def _best_paths(self, by_path: Floats, candidates: Ints) -> Ints:
-        widest = (self._lasts - self._firsts).max(initial=0) + 1
-        paths = np.minimum(self._firsts[candidates][..., None] + np.arange(widest), self._lasts[candidates][..., None])
-        chances = by_path[np.arange(len(by_path))[:, None, None], paths].astype(np.float32)
-        best: Ints = self._firsts[candidates] + chances.argmax(axis=2)
-        return best
+        order = order[(np.arange(len(order)) < count) | tally.was_offered[order]][None]
+        path = self._best_paths(path_chances, order)
+        return Ranked(path, _as_probability(chances[order]), self._sources[path])
 
     def as_lists(self, ranked: Ranked) -> pl.Series:
-        """Each student's distractors, as a list of records."""
-        flat = pl.DataFrame(
+        """For each student, a list of `DISTRACTOR` records."""
+        records = pl.DataFrame(
             {
                 "text": self.texts.gather(ranked.path.ravel()),
-                "probability": ranked.chance.ravel(),
-                "misconception": self.labels.gather(ranked.path.ravel()),
+                "probability": ranked.probability.ravel(),
+                "misconception": self.misconception_ids.gather(ranked.path.ravel()),
                 "source": pl.Series([source.value for source in SOURCES]).gather(ranked.source.ravel()),
             }
         ).to_struct()
         if not ranked.path.size:
-            return pl.Series([[]] * len(ranked.path), dtype=pl.List(flat.dtype))
-        return flat.reshape(ranked.path.shape).arr.to_list()
+            return pl.Series([[]] * len(ranked.path), dtype=pl.List(records.dtype))
+        return records.reshape(ranked.path.shape).arr.to_list()
+
+    def _path_chances(self, prototypes: Prototypes) -> Floats:
+        """[students, paths], not normalised."""
+        chances: Floats = np.exp(prototypes.log_lifts[:, self._columns] @ self._exponents)
+        chances *= self._path_weights
+        return chances
+
+    def _sum_by_candidate(self, by_path: Floats) -> Floats:
+        return np.add.reduceat(by_path, self._first_path, axis=1) if len(self._first_path) else by_path
+
+    def _candidate_chances(self, path_chances: Floats, prototypes: Prototypes, own_answers: Floats | None) -> Ints:
+        """[students, candidates]: the chance that the student gives the candidate, if they answer wrongly."""
+        scores = (self._sum_by_candidate(path_chances) + self._added_scores) * self._classmates_factors
+        if self._letters is not None and (habits := prototypes.letter_habits):
+            favour = np.where(self._letters < 0, 1, habits.favour[:, self._letters])
+            scores = (scores / scores.sum(axis=1, keepdims=True)) ** habits.conformity[:, None] * favour
+        scores /= scores.sum(axis=1, keepdims=True)
+        if self._has_paths:
+            scores *= prototypes.explained_share[:, None]
+        if own_answers is not None:
+            own_total = own_answers.sum(axis=1, keepdims=True)
+            scores = (scores + OWN_ANSWER_WEIGHT * own_answers) / (1 + OWN_ANSWER_WEIGHT * own_total)
+        billionths: Ints = (scores * 1e9 + 0.5).astype(np.intp)
+        return billionths
+
+    def _own_answers(self, prototypes: Prototypes) -> Floats | None:
+        """[students, candidates]: the weight of the student's own earlier responses to this same question."""
+        if prototypes.responses is None or not len(self._past_answers):
+            return None
+        student, answer, weight, student_count = prototypes.responses
+        is_to_this_question = np.isin(answer, self._past_answers)
+        student, answer, weight = student[is_to_this_question], answer[is_to_this_question], weight[is_to_this_question]
+        candidate = self._candidate_of_past_answer[np.searchsorted(self._past_answers, answer)]
+        if prototypes.rejected is not None:
+            is_rejected = (self._path_takes[self._first_path[candidate]] & prototypes.rejected[student]).any(axis=1)
+            weight = weight * ~is_rejected
+        return sum_into_matrix(student, candidate, weight, (student_count, len(self._first_path)))
+
+    def _best_paths(self, path_chances: Floats, candidates: Ints) -> Ints:
+        """The student's likeliest path to each of `candidates` [students, distractors]."""
+        most_paths = (self._last_path - self._first_path).max(initial=0) + 1
+        first, last = self._first_path[candidates], self._last_path[candidates]
+        # A candidate with fewer paths is padded by repeating its last. Single precision hides rounding errors in ties.
+        paths = np.minimum(first[..., None] + np.arange(most_paths), last[..., None])
+        chances = path_chances[np.arange(len(path_chances))[:, None, None], paths].astype(np.float32)
+        best: Ints = first + chances.argmax(axis=2)
+        return best
 
 
-def _source(candidate: Candidate, path: Path, in_class: bool) -> Source:
-    if in_class or candidate.answers:
+def _columns_and_exponents(paths: Sequence[Path], forks: Forks) -> tuple[Ints, Floats]:
+    """The columns that these paths use, and [used columns, paths]: the power of each column's lift in each path."""
+    columns_of_path = Ragged.of([forks.columns_of(path.choices) for path in paths])
+    used_columns, column = np.unique(columns_of_path.values, return_inverse=True)
+    shape = len(paths), len(used_columns)
+    counts = sum_into_matrix(columns_of_path.row_of_value, column, np.ones(len(column)), shape)
+    return used_columns, counts.T * SHARPNESS
+
+
+def _misconceptions_taken(paths: Sequence[Path], forks: Forks) -> Flags:
+    """[paths, misconceptions]: whether the path takes the misconception. Slips are left out."""
+    taken = Ragged.of([forks.misconceptions_of(path.choices) for path in paths])
+    takes = np.zeros((len(paths), len(forks.misconceptions)), np.bool_)
+    takes[taken.row_of_value, taken.values] = ~forks.is_slip[taken.values]
+    return takes
+
+
+def _misconception_named(path: Path, forks: Forks) -> str | None:
+    """The id of a path's first misconception, or of its first slip if it has only slips."""
+    taken = forks.misconceptions_of(path.choices)
+    return forks.misconceptions[min(taken, key=forks.is_slip.item)].id if taken else None
+
+
+def _path_weights(paths: Sequence[Path], forks: Forks, class_mistakes: Floats) -> Floats:
+    """[paths]: each path's weight before any student's lifts are applied."""
+    power = TEACHER_PRIOR_HALVED_AFTER / (TEACHER_PRIOR_HALVED_AFTER + class_mistakes)
+    weights = np.array([path.weight * path.teacher_prior**power * forks.family_bonus(path.choices) for path in paths])
+    return weights**SHARPNESS
+
+
+def _source(candidate: Candidate, path: Path, *, class_has_shown: bool) -> Source:
+    """Where a distractor comes from, for a student who has not shown it themselves."""
+    if class_has_shown or candidate.answers:
         return Source.CLASS
     if candidate.teachers:
         return Source.TEACHER
@@ -202,15 +238,16 @@ def _source(candidate: Candidate, path: Path, in_class: bool) -> Source:
     return Source.MODEL if path.found_by.startswith("model") else Source.PRIOR
 
 
-def _best(chances: Ints, count: int) -> Ints:
-    """The places of each row's largest few, the earlier of two equal ones first."""
-    left, rows = chances.copy(), np.arange(len(chances))
-    best = np.empty((len(chances), min(count, chances.shape[1])), np.intp)
-    for place in range(best.shape[1]):
-        best[:, place] = left.argmax(axis=1)
-        left[rows, best[:, place]] = -1
-    return best
+def _top_columns(chances: Ints, count: int) -> Ints:
+    """The columns of each row's `count` largest chances, largest first. In a tie, the earlier column wins."""
+    remaining, rows = chances.copy(), np.arange(len(chances))
+    top = np.empty((len(chances), min(count, chances.shape[1])), np.intp)
+    for rank in range(top.shape[1]):
+        top[:, rank] = remaining.argmax(axis=1)
+        remaining[rows, top[:, rank]] = -1
+    return top
 
 
-def _probability(billionths: Ints) -> Floats:
+def _as_probability(billionths: Ints) -> Floats:
+    """Rounded to four decimal places."""
     return (billionths + 50_000) // 100_000 / 10_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from misstep.maths import number
 from misstep.problems import RIGHT, Marker, Notation
 from misstep.problems.abstaining import abstains
-from misstep.prototypes.matching import Marks
+from misstep.prototypes.matching import CachedMarker
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 
@@ -19,7 +19,7 @@ STRAY = 0.9
 """How much of the first sighting of a written answer that no path reaches is put down to chance."""
 
 
-class Given(NamedTuple):
+class PastAnswer(NamedTuple):
     """A distinct answer to the very question: its row, the response, whether it was chosen, and its total weight."""
 
     answer: int
@@ -39,11 +39,11 @@ class Candidate:
     answers: list[int] = field(default_factory=list)
 
 
-def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: Iterable[str]) -> list[Candidate]:
+def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoed: Iterable[str]) -> list[Candidate]:
     """No candidate is right, vetoed or an abstention, and no two are equal. `classmates` come commonest first."""
     if reasoning.fault:
         return []
-    question, marks = reasoning.question, Marks(reasoning)
+    question, marks = reasoning.question, CachedMarker(reasoning)
     found: dict[Hashable, Candidate] = {}
     for text in question.distractors:
         found.setdefault(marks.identity(text), Candidate(text, teachers=True))
@@ -71,12 +71,12 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[Given], vetoed: It
 
 def marked_ahead(reasoning: Reasoning) -> Reasoning:
     """The same reasoning, with the marking done that `candidates_for` will need. Any process can do this part."""
-    marks = Marks(reasoning)
+    marks = CachedMarker(reasoning)
     firsts: dict[Hashable, str] = {}
     for path in reasoning.paths:
         firsts.setdefault(marks.identity_of(path), path.answer)
     texts = [*reasoning.question.distractors, *[*firsts.values()][:MOST_CANDIDATES]]
-    return replace(reasoning, marked={text: marks.identity(text) for text in texts})
+    return replace(reasoning, identities={text: marks.identity(text) for text in texts})
 
 
 def _in_the_keys_look(response: str, key: str, marker: Marker) -> str | None:

@@ -1,40 +1,49 @@
-"""Explaining one response: the believable paths to it, and the tree that they lie in."""
+"""The reasoning tree that `explain` draws for one response."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from misstep.engine.paths import as_path, as_reasoning, seeded
+from misstep.engine.paths import as_path, as_reasoning, seeded_random
 from misstep.engine.tree_search import search_for
 from misstep.problems import Problem
 from misstep.records import Branch, Path, Reasoning, Settings, Step
 
-_DRAWN_PATHS = 9
+MOST_PATHS_DRAWN = 9
+
+
+class _Tail(NamedTuple):
+    """The part of a path that lies below a node of the tree."""
+
+    steps: tuple[Step, ...]
+    answer: str
+    is_winner: bool
 
 
 def search_once(problem: Problem, response: str, settings: Settings) -> tuple[Reasoning, Branch | None]:
-    """The paper's search for one response: its best path, if there is one, and its tree."""
+    """Run the paper's search for one response. Returns its best path, if there is one, and the tree that it grew."""
     if not problem.readings:
         return as_reasoning(problem, ()), None
     reading = problem.readings[0]
-    end, draw, _ = search_for(
-        problem, reading.term, response, settings.search, seeded(settings, problem.question, response)
-    )
-    return as_reasoning(problem, [as_path(problem, reading, end, "search")] if end else []), draw()
+    random = seeded_random(settings, problem.question, response)
+    outcome = search_for(problem, reading.term, response, settings.search, random)
+    paths = [as_path(problem, reading, outcome.end, "search")] if outcome.end else []
+    return as_reasoning(problem, paths), outcome.draw_tree()
 
 
 def listed_tree(paths: Sequence[Path], winner: Path | None) -> Branch:
-    """The likeliest of the listed paths and the winning one, merged where they begin alike."""
-    drawn = [*paths[:_DRAWN_PATHS], *([winner] if winner else [])]
-    return _merged(None, [(tuple(path.steps), path.answer, path is winner) for path in drawn])
+    """A tree of the likeliest paths and the winning one. Paths share a branch for as long as their steps agree."""
+    drawn_paths = [*paths[:MOST_PATHS_DRAWN], *([winner] if winner else [])]
+    return _branch(None, [_Tail(tuple(path.steps), path.answer, is_winner=path is winner) for path in drawn_paths])
 
 
-def _merged(step: Step | None, rests: list[tuple[tuple[Step, ...], str, bool]]) -> Branch:
-    onward: dict[Step, list[tuple[tuple[Step, ...], str, bool]]] = {}
-    for steps, answer, wins in rests:
-        if steps:
-            onward.setdefault(steps[0], []).append((steps[1:], answer, wins))
+def _branch(step: Step | None, tails: Sequence[_Tail]) -> Branch:
+    tails_after: dict[Step, list[_Tail]] = {}
+    for tail in tails:
+        if tail.steps:
+            tails_after.setdefault(tail.steps[0], []).append(tail._replace(steps=tail.steps[1:]))
     return Branch(
         step,
-        tuple(_merged(*branch) for branch in onward.items()),
-        answer=next((answer for steps, answer, _ in rests if not steps), None),
-        winning=any(wins for *_, wins in rests),
+        tuple(_branch(next_step, next_tails) for next_step, next_tails in tails_after.items()),
+        answer=next((tail.answer for tail in tails if not tail.steps), None),
+        winning=any(tail.is_winner for tail in tails),
     )

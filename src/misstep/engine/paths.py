@@ -1,4 +1,4 @@
-"""The exact reasoner's part in a run: from a question to its table of paths."""
+"""From a problem to its paths: the ways of working it out, right and wrong."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -18,120 +18,132 @@ from misstep.problems import RIGHT, Marker, Problem, Reading
 from misstep.records import Path, Question, Reasoning, Settings
 
 FLOOR = 4e-4
-"""The rarest path that is listed, as a share of the correct one's weight."""
+"""The weight of the rarest path that is listed, as a share of the correct path's weight."""
 BUDGET = 2_500
-"""Moves spent on listing one reading. Past it, responses still unexplained are searched for."""
+"""How many moves are spent on listing one reading."""
 ROUNDING = 0.11
-"""The most that writing a result like the key, and then marking it, can move it by: two roundings to two figures."""
+"""The largest relative error of two roundings to two figures: one to write a result like the key, one to mark it."""
 _DEFAULTS = Settings()
 
 
-def reason(problem: Problem, responses: Sequence[str] = (), settings: Settings = _DEFAULTS) -> Reasoning:
-    """List a question's paths, likeliest first. A tree too large to list is also searched for each of `responses`."""
+def reason(
+    problem: Problem, responses: Sequence[str] = (), settings: Settings = _DEFAULTS, *, only_to_responses: bool = False
+) -> Reasoning:
+    """A problem's paths, likeliest first.
+
+    Where a tree is too large to list whole, the tree search looks for each response that the listing did not reach.
+    With `only_to_responses`, just the correct path and the paths that match a response are kept, which is much quicker.
+    """
+    identities = {response: problem.marker.identity(response) for response in responses}
     paths: list[Path] = []
     for reading in problem.readings:
-        ends, complete, _ = listed(reading)
-        paths += [as_path(problem, reading, end, "listing") for end in ends]
-        if not complete:
-            reached = {path.identity for path in paths}
-            missing = [response for response in responses if problem.marker.identity(response) not in reached]
-            paths += _searched(problem, reading, missing, settings)
-    return as_reasoning(problem, paths)
-
-
-def listed(reading: Reading, *, approximate: bool = False) -> Listing:
-    """A reading's paths, the correct one first."""
-    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, approximate=approximate)
-
-
-def reconstruct(problem: Problem, responses: Sequence[str], settings: Settings = _DEFAULTS) -> Reasoning:
-    """The part of `reason` that a past question needs: the paths to `responses`, and the correct one."""
-    surveys = _surveyed(problem)
-    marked = {response: problem.marker.identity(response) for response in responses}
-    wanted, is_far = set(marked.values()), _far_from(problem.marker, marked)
-    paths: list[Path] = []
-    for reading, (ends, complete, floor) in surveys:
-        near = [(end, _identity(problem, end)) for end in ends if not (end.held and is_far(end.term))]
-        for end, identity in near:
-            if (identity in wanted or end is ends[0]) and (traced := retraced(reading.term, end.moves, floor)):
-                paths.append(as_path(problem, reading, traced, "listing"))
-        if not complete:
-            reached = {identity for _, identity in near}
-            paths += _searched(problem, reading, [each for each in responses if marked[each] not in reached], settings)
-    return replace(as_reasoning(problem, paths), marked=marked)
-
-
-def _far_from(marker: Marker, responses: Mapping[str, Hashable]) -> Callable[[Term], bool]:
-    """A quick test for the many results that no rounding could make into the key or one of the responses."""
-    key = marker.bare(marker.key.term)
-    wrong = [marker.bare(marker.read(response).term) for response, identity in responses.items() if identity != RIGHT]
-    if marker.key.unit or any(math.isnan(roughly(each)) for each in (key, *wrong)):
-        return lambda _: False
-    leeway = ROUNDING if isinstance(key, Dec) else 1e-9  # a wrong result is rounded only to look like a decimal key
-    bands = [(roughly(key), ROUNDING), *((roughly(each), leeway) for each in wrong)]
-    starts, ends = (sorted(size + side * share * abs(size) for size, share in bands) for side in (-1, 1))
-
-    def is_far(result: Term) -> bool:
-        size = roughly(result)  # NaN comes after every start and before every end, and so is never far
-        return bisect_right(starts, size) == bisect_left(ends, size)
-
-    return is_far
-
-
-@lru_cache(maxsize=256)
-def _surveyed(problem: Problem) -> list[tuple[Reading, Listing]]:
-    """Where each reading's paths end. A server asks again after every import."""
-    return [(reading, listed(reading, approximate=True)) for reading in problem.readings]
+        listing = _listing_to(identities, problem, reading) if only_to_responses else listing_of(reading)
+        listed_paths = [as_path(problem, reading, end, "listing") for end in listing.ends]
+        paths += listed_paths
+        if not listing.complete:
+            reached = {path.identity for path in listed_paths}
+            unreached = [response for response, identity in identities.items() if identity not in reached]
+            paths += _searched_paths(problem, reading, unreached, settings)
+    return replace(as_reasoning(problem, paths), identities=identities)
 
 
 def reason_by_search(problem: Problem, responses: Sequence[str], settings: Settings) -> Reasoning:
-    """The paper's first stage: the correct path, and the best that one search finds for each wrong response."""
-    paths = []
-    for reading in problem.readings[:1]:
-        paths = [as_path(problem, reading, finish(State(reading.term)), "search")]
-        paths += _searched(problem, reading, responses, settings)
-    return as_reasoning(problem, paths)
+    """The paper's first stage: the correct path, and the best path that a search finds to each wrong response."""
+    if not problem.readings:
+        return as_reasoning(problem, ())
+    reading = problem.readings[0]
+    correct_path = as_path(problem, reading, finish(State(reading.term)), "search")
+    return as_reasoning(problem, [correct_path, *_searched_paths(problem, reading, responses, settings)])
 
 
-def seeded(settings: Settings, question: Question, response: str) -> Random:
-    """A search's own draws, so that no result depends on what else was searched."""
+def listing_of(reading: Reading, *, approximate: bool = False) -> Listing:
+    """The ends of a reading's paths, the correct one first."""
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, approximate=approximate)
+
+
+def seeded_random(settings: Settings, question: Question, response: str) -> Random:
+    """A generator for one search alone, so that its result does not depend on what else was searched."""
     return Random(repr((settings.seed, question.stem, question.key, response)))
 
 
-def _searched(problem: Problem, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
-    # Equal responses share a search, which their first spelling seeds.
-    distinct = {problem.marker.identity(response): response for response in sorted(responses, reverse=True)}
-    for identity, response in distinct.items():
-        if identity != RIGHT:
-            random = seeded(settings, problem.question, response)
-            if end := search_for(problem, reading.term, response, settings.search, random).end:
-                yield as_path(problem, reading, end, "search")
-
-
 def as_path(problem: Problem, reading: Reading, end: State, found_by: str) -> Path:
-    term, identity = end.result, _identity(problem, end)
-    steps = Working(reading.term, end.moves, problem.notation)
-    weight = end.weight * reading.weight
-    return Path(problem.notation(term), end.choices, weight, steps, reading.confidence, found_by, identity)
-
-
-def _identity(problem: Problem, end: State) -> Hashable:
-    term = end.result
-    return (
-        RIGHT
-        if not end.held and problem.marker.reaches(term)
-        else problem.marker.identity(problem.notation.shaped(term))
+    """The record of the path that finishes at `end`."""
+    return Path(
+        answer=problem.notation(end.result),
+        choices=end.choices,
+        weight=end.weight * reading.weight,
+        steps=Working(reading.term, end.moves, problem.notation),
+        confidence=reading.confidence,
+        found_by=found_by,
+        identity=_identity(problem, end),
     )
 
 
 def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
-    offered = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
+    """The record of a problem with these paths."""
+    offered_ids = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
     return Reasoning(
         problem.question,
-        tuple(sorted(paths, key=lambda path: -path.weight * path.appeal)),
-        {id_: RULES[id_].misconception for id_ in sorted(offered)},
+        tuple(sorted(paths, key=lambda path: -path.weight * path.teacher_prior)),
+        {id_: RULES[id_].misconception for id_ in sorted(offered_ids)},
         reader=problem.readings[0].reader if problem.readings else "unread",
         reading=show(problem.readings[0].term) if problem.readings else "",
         fault=problem.fault,
         note=problem.note,
     )
+
+
+def _identity(problem: Problem, end: State) -> Hashable:
+    if not end.held and problem.marker.reaches(end.result):
+        return RIGHT
+    return problem.marker.identity(problem.notation.shaped(end.result))
+
+
+def _listing_to(identities: Mapping[str, Hashable], problem: Problem, reading: Reading) -> Listing:
+    """The correct end, and the ends that match a response. The tree is listed approximately, and these made exact."""
+    listing = approximate_listings(problem)[reading]
+    wanted, is_far = set(identities.values()), _far_from(problem.marker, identities)
+    matching_ends = [
+        end
+        for end in listing.ends
+        if not (end.held and is_far(end.term)) and (end is listing.ends[0] or _identity(problem, end) in wanted)
+    ]
+    exact_ends = (retraced(reading.term, end.moves, listing.floor) for end in matching_ends)
+    return listing._replace(ends=[end for end in exact_ends if end])
+
+
+@lru_cache(maxsize=256)
+def approximate_listings(problem: Problem) -> dict[Reading, Listing]:
+    """They are remembered because a server asks about the same problems whenever new responses arrive."""
+    return {reading: listing_of(reading, approximate=True) for reading in problem.readings}
+
+
+def _far_from(marker: Marker, identities: Mapping[str, Hashable]) -> Callable[[Term], bool]:
+    """A quick test for results that no rounding could turn into the key or a response. They need not be marked."""
+    key = marker.bare(marker.key.term)
+    wrong = [marker.bare(marker.read(response).term) for response, identity in identities.items() if identity != RIGHT]
+    if marker.key.unit or any(math.isnan(roughly(term)) for term in (key, *wrong)):
+        return lambda _: False
+    # A wrong result is rounded only to look like a decimal key.
+    wrong_tolerance = ROUNDING if isinstance(key, Dec) else 1e-9
+    targets = [(roughly(key), ROUNDING), *((roughly(term), wrong_tolerance) for term in wrong)]
+    lows = sorted(target - tolerance * abs(target) for target, tolerance in targets)
+    highs = sorted(target + tolerance * abs(target) for target, tolerance in targets)
+
+    def is_far(result: Term) -> bool:
+        # A value is outside every interval if as many have closed below it as have opened. For NaN, bisection finds
+        # all of them opened and none closed, so a result with no value is never far.
+        value = roughly(result)
+        return bisect_right(lows, value) == bisect_left(highs, value)
+
+    return is_far
+
+
+def _searched_paths(problem: Problem, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
+    # Equal responses share one search, which is seeded by the spelling that sorts first.
+    spellings = {problem.marker.identity(response): response for response in sorted(responses, reverse=True)}
+    for identity, response in spellings.items():
+        if identity != RIGHT:
+            random = seeded_random(settings, problem.question, response)
+            if end := search_for(problem, reading.term, response, settings.search, random).end:
+                yield as_path(problem, reading, end, "search")

@@ -3,18 +3,23 @@
 from collections.abc import Collection
 from random import Random
 
-from misstep.records import CORRECT, Reasoning
+from misstep.records import CORRECT, Choice, Reasoning
 
 
 def simulated_response(reasoning: Reasoning, holds: Collection[str], random: Random, slips: float = 0.1) -> str:
-    """The answer of a student who takes the misconceptions that they hold, but now and then any other wrong path."""
+    """The response of a student who takes every misconception whose id is in `holds`.
+
+    With probability `slips`, the student takes a random wrong path instead.
+    """
+    key = reasoning.question.key
     if random.random() < slips:
-        others = [path for path in reasoning.paths if path.misconceptions]
-        return random.choices(others, [path.weight for path in others])[0].answer if others else reasoning.question.key
+        wrong_paths = [path for path in reasoning.paths if path.misconceptions]
+        return random.choices(wrong_paths, [path.weight for path in wrong_paths])[0].answer if wrong_paths else key
     for path in reasoning.paths:
-        if all(
-            choice.taken in holds or (choice.taken == CORRECT and not any(id_ in holds for id_ in choice.offered))
-            for choice in path.choices
-        ):
-            return path.answer if path.misconceptions else reasoning.question.key
-    return reasoning.question.key
+        if all(_would_make(choice, holds) for choice in path.choices):
+            return path.answer if path.misconceptions else key
+    return key
+
+
+def _would_make(choice: Choice, holds: Collection[str]) -> bool:
+    return choice.taken in holds or (choice.taken == CORRECT and not any(id_ in holds for id_ in choice.offered))

@@ -14,9 +14,8 @@ from misstep.evaluation.splits import GROUP, Fold, Pair
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, wait
 from misstep.llm.paper import PastResponse, as_run, paper_inputs, run_paper
-from misstep.pipeline.assisting import assist
 from misstep.pipeline.model_cost import auto_cost, cost, paper_cost
-from misstep.pipeline.routing import responses_given
+from misstep.pipeline.with_model import ask_model, engine_paths
 from misstep.records import ModelSettings, Progress, Question, Reasoning, Usage
 
 T = TypeVar("T")
@@ -79,9 +78,8 @@ def _assistance_cost(recipe: Recipe, folds: Sequence[Fold], pipeline: CachedPipe
     past: dict[Question, tuple[Reasoning, dict[str, int]]] = {}
     new: list[Reasoning] = []
     for fold in folds:
-        visible, hidden = pipeline.reason(fold, recipe.settings)
-        for reasoning, responses in zip(visible, responses_given(fold.history), strict=True):
-            past[reasoning.question] = reasoning, responses
+        visible, hidden = engine_paths(pipeline.reasoner(recipe.settings), fold.questions, fold.history)
+        past |= {reasoning.question: (reasoning, counts) for reasoning, counts in visible}
         new += hidden
     return auto_cost(list(past.values()), new, recipe.settings)
 
@@ -109,9 +107,8 @@ def _simulation_cost(recipe: Recipe, folds: Sequence[Fold]) -> Usage:
 
 
 async def _assisted(recipe: Recipe, fold: Fold, pipeline: CachedPipeline, client: Client) -> Predictions:
-    past, new = pipeline.reason(fold, recipe.settings)
-    given = list(zip(past, responses_given(fold.history), strict=True))
-    return pipeline.rank(fold, *await assist(client, given, new, recipe.settings), recipe.settings)
+    reasoner = await ask_model(client, pipeline.reasoner(recipe.settings), fold.questions, fold.history)
+    return pipeline.rank(fold, reasoner)
 
 
 async def _simulated(recipe: Recipe, fold: Fold, client: Client) -> Predictions:

@@ -12,11 +12,10 @@ from misstep.evaluation.histories import with_correct
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.seeds import seeded_hash
 from misstep.evaluation.splits import GROUP, Fold, Pair
-from misstep.pipeline.classroom import Classroom
-from misstep.pipeline.partitions import Roll
-from misstep.pipeline.routing import route
-from misstep.prototypes.matches import Answers, Matches, by_question
-from misstep.records import Notice, PrototypeSettings, Reasoning, Settings, Step, Usage
+from misstep.pipeline import build_classroom
+from misstep.pipeline.log import Log
+from misstep.reasoner import Reasoner
+from misstep.records import Notice, Settings, Step, Usage
 from misstep.records.run import Run
 
 T = TypeVar("T")
@@ -63,22 +62,15 @@ class CachedPipeline:
     def __init__(self) -> None:
         self._cache: dict[Hashable, Any] = {}
 
-    def reason(self, fold: Fold, settings: Settings) -> tuple[list[Reasoning], list[Reasoning]]:
-        """The reasoning for a fold's past questions, and for its hidden questions."""
-        plain = replace(settings, model=None, prototype=PrototypeSettings())
-        return route(fold.history, fold.questions, plain, memo=self._once)[:2]
+    def reasoner(self, settings: Settings) -> Reasoner:
+        return Reasoner(settings, self._once)
 
-    def rank(self, fold: Fold, past: Sequence[Reasoning], new: Sequence[Reasoning], settings: Settings) -> Predictions:
+    def rank(self, fold: Fold, reasoner: Reasoner) -> Predictions:
         """The distractors for the fold's wanted pairs, for the class, and for the students of `panel`."""
+        settings = replace(reasoner.settings, distractors=TOP)
         fading = settings.prototype.fading
-        roll = self._once((fold, fading), partial(Roll.of, fold.history, fading=fading))
-        matches = Matches.joined(self._matches(past[place], given) for place, given in by_question(roll.census.answers))
-        classroom = Classroom(roll, matches, lambda place, _: past[place], new, replace(settings, distractors=TOP))
-        return _predictions(classroom.run(), fold)
-
-    def _matches(self, reasoning: Reasoning, given: Answers) -> Matches:
-        # The cache holds the reasoning too. That keeps it alive, so no other object can reuse its id.
-        return self._once((id(reasoning), *given), lambda: (Matches.of([(reasoning, given)]), reasoning))[0]
+        log = self._once((fold, fading), partial(Log.of, fold.history, fading=fading))
+        return _predictions(build_classroom(fold.questions, log, reasoner, settings).run(), fold)
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._cache:

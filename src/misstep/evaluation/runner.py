@@ -33,11 +33,9 @@ class Runner:
         elif recipe.settings.model:
             result = self._run_with_model(recipe, recipe.settings.model, folds)
         else:
-            pipeline, settings = self._pipeline, recipe.settings
+            reasoner = self._pipeline.reasoner(recipe.settings)
             with without_collecting():
-                result = RecipeResult(
-                    [[pipeline.rank(fold, *pipeline.reason(fold, settings), settings) for fold in folds]]
-                )
+                result = RecipeResult([[self._pipeline.rank(fold, reasoner) for fold in folds]])
         result.seconds = time.perf_counter() - started
         return result
 

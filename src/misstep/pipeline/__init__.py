@@ -1,20 +1,61 @@
-"""The two stages: reconstruct each student's reasoning into a prototype, then predict their next wrong answers."""
+"""The two stages: reconstruct each student's reasoning into a prototype, then predict their next wrong answers.
+
+Every run goes through `build_classroom`, whether it is for one class or a platform's log. The one exception is the
+paper's method with a model in every role, which has no paths or rates. Nothing here reads or writes a file.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from misstep.distractors.overruling import overruled, with_right_answers_vetoed
 from misstep.parallel import Workers
-from misstep.pipeline import batches
+from misstep.pipeline.batches import check_rules, possible_paths, reconstruct_reasoning
 from misstep.pipeline.classroom import Classroom
-from misstep.pipeline.partitions import Part, Roll
-from misstep.pipeline.routing import Memo, afresh, reconstructed, responses_given, route
-from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Reasoning, Settings, Usage, silent
+from misstep.pipeline.log import Log
+from misstep.pipeline.new_questions import gather_candidates
+from misstep.pipeline.with_model import estimate, with_model
+from misstep.prototypes.class_prototype import ClassPrototype
+from misstep.reasoner import Memo, Reasoner
+from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Settings, silent
 from misstep.records.history import History
 from misstep.records.run import Run
 
-MANY_QUESTIONS = 250
-"""From here, reasoning is spread out. Past questions' is cut down as it is made, and made again to show its working."""
+__all__ = ["build_classroom", "estimate", "prepare", "run", "run_on"]
+
+
+def build_classroom(
+    questions: Sequence[Question],
+    log: Log,
+    reasoner: Reasoner,
+    settings: Settings,
+    decisions: Decisions = UNDECIDED,
+    progress: Progress = silent,
+) -> Classroom:
+    """The paper's Figure 2, as far as it is the same for every student. The classroom then ranks for each of them."""
+    past_paths = reconstruct_reasoning(log, reasoner, progress)
+    new_paths = possible_paths(questions, reasoner, progress, log.cluster)
+    prototype = ClassPrototype.of(
+        log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected
+    )
+    new_questions = gather_candidates(new_paths, log, prototype, settings, decisions)
+    return Classroom(log, reasoner, prototype, new_questions, settings, past_paths.faults)
+
+
+def prepare(
+    questions: Sequence[Question],
+    history: History,
+    settings: Settings,
+    decisions: Decisions = UNDECIDED,
+    memo: Memo | None = None,
+    progress: Progress = silent,
+) -> Classroom:
+    """Do once all that a class shares, so that each student's distractors then take milliseconds."""
+    if settings.method == "paper" and settings.model:
+        raise InputError("The paper's method asks its model about each student, so it cannot answer at once. Use auto.")
+    reasoner = Reasoner(settings, memo)
+    if settings.model:
+        reasoner = with_model(settings.model, reasoner, questions, history, progress)
+    log = Log.of(history, fading=settings.prototype.fading)
+    return build_classroom(questions, log, reasoner, settings, decisions, progress)
 
 
 def run(
@@ -23,77 +64,25 @@ def run(
     settings: Settings,
     progress: Progress = silent,
     decisions: Decisions = UNDECIDED,
-    memo: Memo = afresh,
+    memo: Memo | None = None,
 ) -> Run:
-    """Distractors for `questions`, and a prototype for each student of `history`. It reads and writes no file."""
+    """Distractors for `questions`, and a profile of each student in `history`."""
     if settings.method == "paper" and settings.model:
         from misstep.llm.paper import run_published
 
         decisions = with_right_answers_vetoed(decisions, history.questions, questions)
         return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
-    many = len(history.questions) + batches.NEW_COSTS * len(questions) >= MANY_QUESTIONS
-    if many and memo is afresh and not settings.model:
-        roll = Roll.of(history, fading=settings.prototype.fading)
-        return _at_scale(questions, roll, settings, progress, decisions, None)
-    routed = route(history, questions, settings, progress, memo)
-    done = Classroom.of(history, routed.past, routed.new, settings, decisions).run(progress)
-    return replace(done, notices=(*routed.notices, *done.notices), usage=routed.usage, partial=routed.partial)
+    return prepare(questions, history, settings, decisions, memo, progress).run(progress)
 
 
 def run_on(
     cluster: Workers,
     questions: Sequence[Question],
-    parts: Sequence[Callable[[], History]],
+    readers: Sequence[Callable[[], History]],
     settings: Settings,
     progress: Progress = silent,
 ) -> Run:
-    """`run`, for a log that is read in `parts` on other machines. No student may have responses in two of them."""
-    batches.check_rules(cluster)
-    roll = Roll.of_parts([Part(read, fading=settings.prototype.fading) for read in parts], cluster, progress)
-    return _at_scale(questions, roll, settings, progress, UNDECIDED, cluster)
-
-
-def _at_scale(
-    questions: Sequence[Question],
-    roll: Roll,
-    settings: Settings,
-    progress: Progress,
-    decisions: Decisions,
-    cluster: Workers | None,
-) -> Run:
-    past = roll.census.questions
-    matches = batches.match(past, roll.census.answers, settings, progress, cluster)
-    new = batches.foresee(questions, progress, cluster)
-
-    def recall(place: int, response: str) -> Reasoning:
-        return reconstructed(past[place], [response], settings)
-
-    return Classroom(roll, matches, recall, new, settings, decisions).run(progress, cluster)
-
-
-def prepare(
-    questions: Sequence[Question],
-    history: History,
-    settings: Settings,
-    decisions: Decisions = UNDECIDED,
-    memo: Memo = afresh,
-) -> Classroom:
-    """Do once all that a class shares, so that each student's distractors then take milliseconds."""
-    if settings.method == "paper" and settings.model:
-        raise InputError("The paper's method asks its model about each student, so it cannot answer at once. Use auto.")
-    past, new, *_ = route(history, questions, settings, memo=memo)
-    return Classroom.of(history, past, new, settings, decisions)
-
-
-def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:
-    """About what `run` would send to its model with a cold cache. It sends nothing, and needs no key."""
-    if settings.model is None:
-        return Usage()
-    from misstep.llm.paper import paper_inputs
-    from misstep.pipeline.model_cost import auto_cost, paper_cost
-
-    if settings.method == "paper":
-        inputs = paper_inputs(questions, history)
-        return paper_cost(inputs.records, inputs.wanted, settings)
-    past, new, *_ = route(history, questions, replace(settings, model=None))
-    return auto_cost(list(zip(past, responses_given(history), strict=True)), new, settings)
+    """`run`, for a log that the cluster's workers read in partitions. Each student must be in only one of them."""
+    check_rules(cluster)
+    log = Log.read(readers, cluster, progress, fading=settings.prototype.fading)
+    return build_classroom(questions, log, Reasoner(settings), settings, progress=progress).run(progress)

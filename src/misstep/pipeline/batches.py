@@ -1,58 +1,56 @@
-"""Reasoning at scale: questions go in batches to other cores or machines, and only what is needed comes back."""
+"""Reasoning about questions a batch at a time: in this process, on this machine's cores, or on a cluster."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeAlias
+from itertools import pairwise
 
 import polars as pl
 
-from misstep.distractors.batch import foreseen, known_rules
-from misstep.parallel import Workers, here, on_processes, reporting, without_collecting
-from misstep.pipeline.routing import reconstructed
-from misstep.prototypes.matches import Matches, by_question
-from misstep.records import InputError, Progress, Question, Reasoning, Settings
+from misstep.parallel import Workers, in_process, map_batch, on_processes, with_progress, without_collecting
+from misstep.pipeline.log import Log
+from misstep.prototypes.matches import Matches
+from misstep.prototypes.responses import Answer, answers_by_question
+from misstep.reasoner import Reasoner, known_rules
+from misstep.records import InputError, Progress, Question, Reasoning
 
-BATCH = 100
-WORTH_PROCESSES = 600
-"""The number of past questions from which starting a process on each core pays."""
-NEW_COSTS = 5
-"""A new question costs as much as so many past ones."""
-
-Batch: TypeAlias = tuple[Sequence[Question], pl.DataFrame]
-"""Some questions, and their distinct answers, in which `question` is a place among these."""
+PAST_BATCH_SIZE = 100
+NEW_BATCH_SIZE = 10
+"""New questions vary widely in cost, so small batches keep the workers evenly loaded."""
+PAST_WORTH_PROCESSES = 600
+NEW_WORTH_PROCESSES = 120
+"""From this many questions, it pays to start a process on each core."""
 
 
-def match(
-    questions: Sequence[Question],
-    answers: pl.DataFrame,
-    settings: Settings,
-    progress: Progress,
-    cluster: Workers | None,
-) -> Matches:
-    """The paths to a log's distinct answers, found on the cluster or else on this machine's cores."""
-    firsts = range(0, len(questions), BATCH)
-    edges = [*answers["question"].search_sorted(pl.Series(firsts, dtype=pl.UInt32), "left"), answers.height]
+def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> Matches:
+    """The paths that reach each of a log's distinct answers."""
+    starts = range(0, len(log.questions), PAST_BATCH_SIZE)
+    first_rows = log.answers["question"].search_sorted(pl.Series(starts, dtype=pl.UInt32), "left")
     batches = [
-        (questions[first : first + BATCH], answers[start:end].with_columns(pl.col("question") - first))
-        for first, start, end in zip(firsts, edges, edges[1:], strict=False)
+        (
+            log.questions[start : start + PAST_BATCH_SIZE],
+            log.answers[first:end].with_columns(pl.col("question") - start),
+        )
+        for start, (first, end) in zip(starts, pairwise([*first_rows, log.answers.height]), strict=True)
     ]
-    with _workers(len(questions), cluster) as workers:
-        done = workers(partial(_matched, settings), batches)
-        return Matches.joined(reporting(done, "Reasoning", len(batches), progress))
+    with _workers(reasoner, log.cluster, is_large=len(log.questions) >= PAST_WORTH_PROCESSES) as workers:
+        results = workers(partial(_match_batch, reasoner), batches)
+        return Matches.concatenate(with_progress(results, "Reasoning", len(batches), progress))
 
 
-def foresee(questions: Sequence[Question], progress: Progress, cluster: Workers | None) -> list[Reasoning]:
-    """The paths through each new question, found on the cluster or else on this machine's cores."""
-    size = max(BATCH // (2 * NEW_COSTS), 1)  # their costs vary widely, and smaller batches end more evenly
-    batches = [questions[first : first + size] for first in range(0, len(questions), size)]
-    with _workers(len(questions) * NEW_COSTS, cluster) as workers, without_collecting():
-        done = reporting(workers(foreseen, batches), "Reasoning about new questions", len(batches), progress)
-        return [reasoning for batch in done for reasoning in batch]
+def possible_paths(
+    questions: Sequence[Question], reasoner: Reasoner, progress: Progress, cluster: Workers | None
+) -> list[Reasoning]:
+    """The paths through each new question."""
+    batches = [questions[start : start + NEW_BATCH_SIZE] for start in range(0, len(questions), NEW_BATCH_SIZE)]
+    with _workers(reasoner, cluster, is_large=len(questions) >= NEW_WORTH_PROCESSES) as workers, without_collecting():
+        results = workers(partial(map_batch, reasoner.new_paths), batches)
+        results = with_progress(results, "Reasoning about new questions", len(batches), progress)
+        return [reasoning for batch in results for reasoning in batch]
 
 
 def check_rules(cluster: Workers) -> None:
-    """Refuse workers that would reason otherwise than this process."""
+    """Refuse a cluster whose workers would reason differently from this process."""
     if not _have_our_rules(cluster):
         raise InputError(
             "The cluster's workers have other rules. Give each the same version of Misstep, and any rules of your own."
@@ -60,23 +58,33 @@ def check_rules(cluster: Workers) -> None:
 
 
 @contextmanager
-def _workers(questions: int, cluster: Workers | None) -> Iterator[Workers]:
-    if cluster or questions < WORTH_PROCESSES:
-        yield cluster or here
-        return
-    with on_processes() as processes:
-        # A new process has only the built-in rules, and none that the caller has registered.
-        yield processes if _have_our_rules(processes) else here
+def _workers(reasoner: Reasoner, cluster: Workers | None, *, is_large: bool) -> Iterator[Workers]:
+    if cluster:
+        yield cluster
+    elif reasoner.stays_in_process or not is_large:
+        yield in_process
+    else:
+        with on_processes() as processes:
+            # A new process has the built-in rules, but none that the caller's script has registered.
+            yield processes if _have_our_rules(processes) else in_process
 
 
 def _have_our_rules(workers: Workers) -> bool:
-    return list(workers(known_rules, [None])) == [known_rules(None)]
+    return list(workers(known_rules, [None])) == [known_rules()]
 
 
-def _matched(settings: Settings, batch: Batch) -> Matches:
+def _match_batch(reasoner: Reasoner, batch: tuple[Sequence[Question], pl.DataFrame]) -> Matches:
+    """A batch is some questions and their distinct answers, whose `question` column is an index into those."""
     questions, answers = batch
     with without_collecting():
-        return Matches.of(
-            (reconstructed(questions[place], [response for response, _ in given], settings), given)
-            for place, given in by_question(answers)
+        return Matches.concatenate(
+            _match_question(reasoner, questions[index], own_answers)
+            for index, own_answers in answers_by_question(answers)
         )
+
+
+def _match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer, ...]) -> Matches:
+    responses = list(dict.fromkeys(response for response, _ in answers))
+    return reasoner.remembered(
+        ("matches", question, answers), lambda: Matches.of(reasoner.past_paths(question, responses), answers)
+    )

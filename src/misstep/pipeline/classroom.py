@@ -1,114 +1,141 @@
-"""A whole class through both stages, a lot of students at a time so that memory stays bounded."""
+"""Ranking the new questions for each student. Students are taken a batch at a time, so memory stays bounded."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.parallel import Workers, on_threads, reporting
-from misstep.pipeline.cohort import Cohort, Lot
-from misstep.pipeline.partitions import Roll, Share
-from misstep.pipeline.shared import Shared
-from misstep.prototypes.matches import Matches, by_question
+from misstep.distractors.personal_ranking import PersonalRanking, Tally
+from misstep.parallel import on_threads, with_progress
+from misstep.pipeline.log import Log, StudentBatch
+from misstep.pipeline.new_questions import NewQuestion
+from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.matching import Matcher
-from misstep.records import UNDECIDED, Decisions, Distractor, Progress, Reasoning, Settings, Step, silent
-from misstep.records.history import History
+from misstep.reasoner import Reasoner
+from misstep.records import Distractor, Notice, Progress, Settings, Step, silent
 from misstep.records.receipt import faults
 from misstep.records.run import PERSONAL, PROFILES, Run
 
-LOT = 2_000
+BATCH_SIZE = 2_000
 
-Recall = Callable[[int, str], Reasoning]
-"""The reasoning behind a response to the past question in a given place."""
+
+class _BatchResult(NamedTuple):
+    personal: pl.DataFrame
+    profiles: pl.DataFrame
+    tallies: Mapping[str, Tally]  # by question id
 
 
 class Classroom:
-    """A class's prototypes, ready to rank the new questions for one student or for all."""
+    """A class and its new questions, ready to be ranked for one student or for all of them."""
 
     def __init__(
         self,
-        roll: Roll,
-        matches: Matches,
-        recall: Recall,
-        new: Sequence[Reasoning],
+        log: Log,
+        reasoner: Reasoner,
+        prototype: ClassPrototype,
+        new_questions: Sequence[NewQuestion],
         settings: Settings,
-        decisions: Decisions = UNDECIDED,
+        past_notices: Sequence[Notice],
     ) -> None:
-        self._roll, self._recall, self._settings = roll, recall, settings
-        self._shared = Shared(roll.census.questions, roll.census.answers, matches, new, settings, decisions)
-        self._notices = (*faults(new, "question"), *matches.faults)
-
-    @classmethod
-    def of(
-        cls,
-        history: History,
-        past: Sequence[Reasoning],
-        new: Sequence[Reasoning],
-        settings: Settings,
-        decisions: Decisions = UNDECIDED,
-    ) -> "Classroom":
-        """A class whose `past` reasoning, which follows the history's questions, is all at hand."""
-        roll = Roll.of(history, fading=settings.prototype.fading)
-        matches = Matches.of((past[place], given) for place, given in by_question(roll.census.answers))
-        return cls(roll, matches, lambda place, _: past[place], new, settings, decisions)
+        self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
+        self._new_questions = new_questions
+        self._by_id = {new.reasoning.question.id: new for new in new_questions}
+        new_notices = faults((new.reasoning for new in new_questions), "question")
+        self._notices = (*reasoner.model_work.notices, *new_notices, *past_notices)
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
-        """One student's distractors for one of the new questions, as `run` gives them, and with their working.
+        """One student's distractors for one new question, as `run` gives them, but with their working.
 
-        The history must be in memory. A student who is not in it is ranked as one who has answered nothing.
+        A student who is not in the log is ranked as one who has answered nothing.
         """
-        ((part, places, _),), students = self._roll.shares, self._roll.census.students["student"]
-        row = students.index_of(student)
-        responses = part.responses(np.array([len(students) if row is None else row]), places, self._roll.census.answers)
-        return self._shared.distractors(question_id, self._shared.cohort.ranked(student, responses, question_id))
+        new = self._by_id[question_id]
+        prototypes = self._prototype.prototypes(pl.Series([student]), self._log.responses_of(student))
+        ranked, _ = new.ranking.rank(prototypes, self._settings.distractors)
+        return new.distractors(ranked)
 
-    def run(self, progress: Progress = silent, cluster: Workers | None = None) -> Run:
-        """Every student's profile and distractors, and the class's. A `cluster` takes a part of the log at a time."""
-        census, shares = self._roll.census, self._roll.shares
-        tasks = shares if cluster else [lot for share in shares for lot in _in_lots(share)]
-        done = (cluster or on_threads)(partial(_worked, self._shared.cohort, census.answers), tasks)
-        lots = [lot for each in reporting(done, "Ranking for students", len(tasks), progress) for lot in each]
-        personal = pl.concat([PERSONAL.to_frame(), *(lot.personal for lot in lots)])
-        profiles = pl.concat([PROFILES.to_frame(), *(lot.profiles for lot in lots)])
-        if len(shares) > 1:
-            personal, profiles = (each.sort("student", maintain_order=True) for each in (personal, profiles))
+    def run(self, progress: Progress = silent) -> Run:
+        """Every student's profile and distractors, and the class's distractors."""
+        log, count = self._log, self._settings.distractors
+        # A cluster's worker takes a whole partition, so that the file is read once.
+        tasks = log.batches if log.cluster else [batch for whole in log.batches for batch in whole.split(BATCH_SIZE)]
+        rankings = {question_id: new.ranking for question_id, new in self._by_id.items()}
+        work = partial(_rank_students, self._prototype, rankings, count, log.answers)
+        finished = with_progress((log.cluster or on_threads)(work, tasks), "Ranking for students", len(tasks), progress)
+        results = [result for task_results in finished for result in task_results]
+
+        personal = pl.concat([PERSONAL.to_frame(), *(result.personal for result in results)])
+        profiles = pl.concat([PROFILES.to_frame(), *(result.profiles for result in results)])
+        if len(log.batches) > 1:
+            personal, profiles = (table.sort("student", maintain_order=True) for table in (personal, profiles))
+        outcomes = tuple(
+            new.outcome([result.tallies[new.reasoning.question.id] for result in results], count)
+            for new in self._new_questions
+        )
+        misconceptions = self._prototype.evidence.forks.misconceptions
         return Run(
             settings=self._settings,
-            students=census.students,
-            outcomes=self._shared.outcomes([lot.tallies for lot in lots]),
+            students=log.students,
+            outcomes=outcomes,
             personal=personal,
             profiles=profiles,
-            misconceptions={each.id: each for each in self._shared.cohort.evidence.forks.misconceptions},
+            misconceptions={misconception.id: misconception for misconception in misconceptions},
             working=self._working,
-            responses_read=census.responses,
-            receipts=census.receipts,
+            responses_read=log.response_count,
+            receipts=log.receipts,
             notices=self._notices,
+            usage=self._reasoner.model_work.usage,
+            partial=self._reasoner.model_work.partial,
         )
 
-    @cached_property
-    def _places(self) -> dict[tuple[str, str], list[int]]:
-        places = defaultdict(list)
-        for place, question in enumerate(self._roll.census.questions):
-            places[question.id, question.stem].append(place)
-        return dict(places)
-
     def _working(self, question_id: str, stem: str, response: str, misconception: str) -> tuple[Step, ...]:
-        for place in self._places.get((question_id, stem), ()):
-            matcher = Matcher(self._recall(place, response))
+        """The steps behind a piece of evidence. Matches hold no steps, so the reasoner is asked for the paths again."""
+        for index in self._question_indices.get((question_id, stem), ()):
+            matcher = Matcher(self._reasoner.past_paths(self._log.questions[index], self._log.responses_to(index)))
             for path, _ in (*matcher.matches(response, written=True), *matcher.matches(response, written=False)):
                 if misconception in path.misconceptions:
                     return tuple(path.steps)
         return ()
 
+    @cached_property
+    def _question_indices(self) -> dict[tuple[str, str], list[int]]:
+        indices = defaultdict(list)
+        for index, question in enumerate(self._log.questions):
+            indices[question.id, question.stem].append(index)
+        return dict(indices)
 
-def _in_lots(share: Share) -> list[Share]:
-    return [share._replace(rows=share.rows[first : first + LOT]) for first in range(0, len(share.rows), LOT)]
+
+def _rank_students(
+    class_prototype: ClassPrototype,
+    rankings: Mapping[str, PersonalRanking],
+    count: int,
+    answers: pl.DataFrame,
+    students: StudentBatch,
+) -> list[_BatchResult]:
+    """Build these students' prototypes, and rank every new question under each."""
+    results = []
+    for batch in students.split(BATCH_SIZE):
+        student_ids = batch.student_ids()
+        prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.responses(answers))
+        distractors, tallies = {}, {}
+        for question_id, ranking in rankings.items():
+            ranked, tallies[question_id] = ranking.rank(prototypes, count)
+            distractors[question_id] = ranking.as_lists(ranked)
+        results.append(_BatchResult(_personal_table(student_ids, distractors), profiles, tallies))
+    return results
 
 
-def _worked(cohort: Cohort, answers: pl.DataFrame, share: Share) -> list[Lot]:
-    return [
-        cohort.lot(part.history.students["student"].gather(rows), part.responses(rows, places, answers))
-        for part, places, rows in _in_lots(share)
-    ]
+def _personal_table(student_ids: pl.Series, distractors: Mapping[str, pl.Series]) -> pl.DataFrame:
+    """A row of `PERSONAL` for each student and question, from each question's column of students' distractors."""
+    if not distractors:
+        return PERSONAL.to_frame()
+    student, question = np.divmod(np.arange(len(student_ids) * len(distractors)), len(distractors))
+    return pl.DataFrame(
+        {
+            "student": student_ids.gather(student),
+            "question_id": pl.Series(list(distractors)).gather(question),
+            "distractors": pl.concat(distractors.values(), rechunk=True).gather(question * len(student_ids) + student),
+        }
+    )

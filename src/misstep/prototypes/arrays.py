@@ -1,4 +1,4 @@
-"""What NumPy lacks: rows of unequal length, and totals by cell."""
+"""What NumPy lacks: rows of unequal length, and sums by index."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Ragged:
-    """Rows of whole numbers, laid end to end."""
+    """Rows of integers, laid end to end in `values`. `lengths` and `starts` have an entry for each row."""
 
     values: Ints
     lengths: Ints
@@ -28,36 +28,39 @@ class Ragged:
         return cls(np.fromiter(chain.from_iterable(rows), np.intp), lengths, np.cumsum(lengths) - lengths)
 
     @classmethod
-    def counting(cls, lengths: Ints) -> "Ragged":
-        """Rows of the given lengths, which count on from one another."""
+    def consecutive(cls, lengths: Ints) -> "Ragged":
+        """The integers from 0 up, cut into rows of the given lengths."""
         return cls(np.arange(lengths.sum()), lengths, np.cumsum(lengths) - lengths)
 
+    def __len__(self) -> int:
+        return len(self.lengths)
+
     @property
-    def owners(self) -> Ints:
-        """The row of each value."""
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+    def row_of_value(self) -> Ints:
+        return np.repeat(np.arange(len(self)), self.lengths)
 
-    def unfold(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Every value in the given rows, each beside the place in `rows` that it came from."""
+    def gather(self, rows: Ints) -> tuple[Ints, Ints]:
+        """All the values of the given rows. Returns each value's index in `rows`, and the values."""
         lengths = self.lengths[rows]
-        owner = np.repeat(np.arange(len(rows)), lengths)
-        return owner, self.values[np.arange(len(owner)) + (self.starts[rows] - np.cumsum(lengths) + lengths)[owner]]
+        index = np.repeat(np.arange(len(rows)), lengths)
+        offsets = self.starts[rows] - np.cumsum(lengths) + lengths
+        return index, self.values[np.arange(len(index)) + offsets[index]]
 
 
-def sums(places: Ints, amounts: Floats, size: int) -> Floats:
-    """A vector of the amounts, added up in their places."""
-    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
+def sum_by_index(indices: Ints, amounts: Floats, size: int) -> Floats:
+    """A vector of `size`, with each amount added at its index."""
+    return np.bincount(indices, amounts, size).astype(np.float64, copy=False)
 
 
-def totals(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:
-    """A matrix of the amounts, added up in their cells."""
-    return sums(rows * shape[1] + columns, amounts, shape[0] * shape[1]).reshape(shape)
+def sum_into_matrix(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:
+    """A matrix of `shape`, with each amount added at its row and column."""
+    return sum_by_index(rows * shape[1] + columns, amounts, shape[0] * shape[1]).reshape(shape)
 
 
-def as_lists(rows: pl.DataFrame, owner: Ints, owners: int) -> pl.Series:
-    """For each owner, the list of its rows. The rows come in order of owner."""
-    owned = pl.DataFrame({"owner": owner, "row": rows.to_struct()}).set_sorted("owner")
-    lists = owned.group_by("owner", maintain_order=True).agg("row")
-    place = np.full(owners, lists.height)
-    place[lists["owner"].to_numpy()] = np.arange(lists.height)
-    return pl.concat([lists["row"], pl.Series([[]], dtype=lists["row"].dtype)], rechunk=True).gather(place)
+def group_into_lists(rows: pl.DataFrame, groups: Ints, group_count: int) -> pl.Series:
+    """For each group, the list of its rows, which may be empty. `groups` has each row's group, and must be sorted."""
+    grouped = pl.DataFrame({"group": groups, "row": rows.to_struct()}).set_sorted("group")
+    lists = grouped.group_by("group", maintain_order=True).agg("row")
+    list_of_group = np.full(group_count, lists.height)
+    list_of_group[lists["group"].to_numpy()] = np.arange(lists.height)
+    return pl.concat([lists["row"], pl.Series([[]], dtype=lists["row"].dtype)], rechunk=True).gather(list_of_group)

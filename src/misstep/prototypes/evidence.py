@@ -1,4 +1,4 @@
-"""The distinct answers as evidence: each is matched to its paths once, however many students gave it."""
+"""The distinct answers as evidence. Each is matched to its paths once, however many students gave it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,99 +7,108 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sums, totals
+from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_by_index, sum_into_matrix
 from misstep.prototypes.forks import Forks
 from misstep.prototypes.matches import Matches
 from misstep.prototypes.matching import guess_likelihood, guess_rate
 from misstep.prototypes.responses import Responses
 from misstep.records import PrototypeSettings, Reasoning
 
-
-class Shares(NamedTuple):
-    """The distinct answers, each split among its rival explanations."""
-
-    share: Floats  # of each path
-    reasoned: Floats  # of each answer, its likelihood by way of its paths
+_OPTION_COUNTS = range(256)
 
 
-class Showing(NamedTuple):
-    """An entry for each misconception on each path to a wrong response, and their `total` by student and rule."""
+class Attribution(NamedTuple):
+    """How each answer is divided among the paths that reach it. What is left over goes to a guess."""
 
-    student: Ints
-    rule: Ints
-    answer: Ints
-    share: Floats
-    total: Floats
+    share: Floats  # [matches]: the probability that the answer came by this path
+    likelihood: Floats  # [answers]: the chance of the answer by all its paths together
 
 
-@dataclass(frozen=True)
+class Sightings(NamedTuple):
+    """The misconceptions that wrong responses show. There is a sighting for each one on each path to each response."""
+
+    student: Ints  # [sightings]
+    misconception: Ints  # [sightings]
+    answer: Ints  # [sightings]
+    weight: Floats  # [sightings]: the response's weight, times the path's share of it
+    totals: Floats  # [students, misconceptions]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """The arrays follow the distinct answers."""
+    """What each distinct answer says about a student who gives it."""
 
     forks: Forks
-    wrong: Flags
-    readable: Flags  # the question has paths, so an answer that matches none of them is unexplained
-    written: Flags
-    guess: Floats
-    guessing: Floats  # the share of such answers that are guesses
-    _paths_of: Ragged
-    _weight: Floats
-    _route: Ints
-    _columns_of: Ragged
-    _rules_of: Ragged
+    is_wrong: Flags  # [answers]
+    is_explainable: Flags  # [answers]: a trusted reading could have reached it
+    is_written: Flags  # [answers]
+    guess_likelihood: Floats  # [answers]
+    guess_rate: Floats  # [answers]
+    _matches_of_answer: Ragged
+    _match_weights: Floats  # [matches]
+    _choices_of_match: Ints  # [matches]: a row of the two fields below
+    _columns_of_choices: Ragged
+    _misconceptions_of_choices: Ragged
 
     @classmethod
-    def gather(
-        cls, answers: pl.DataFrame, matches: Matches, new: Sequence[Reasoning], parts: PrototypeSettings
+    def of(
+        cls, answers: pl.DataFrame, matches: Matches, new: Sequence[Reasoning], settings: PrototypeSettings
     ) -> "Evidence":
-        """The forks of the `new` questions are numbered with the rest."""
-        known = dict(matches.misconceptions) | {
-            id_: each for asked in new for id_, each in asked.misconceptions.items()
-        }
-        forks = Forks.of([*matches.routes, *(path.choices for asked in new for path in asked.paths)], known, parts)
+        """The evidence in `answers`. The forks of the `new` questions are numbered too, so that they have rates."""
+        misconceptions = dict(matches.misconceptions)
+        for reasoning in new:
+            misconceptions.update(reasoning.misconceptions)
+        past_choices = matches.distinct_choices
+        new_choices = (path.choices for reasoning in new for path in reasoning.paths)
+        forks = Forks.of([*past_choices, *new_choices], misconceptions, settings)
+
         options = answers["options"].to_numpy()
-        guess = np.array([guess_likelihood(count) for count in range(256)]) * (1 if parts.guessing else 1e-9)
-        together = np.array([forks.together(route) for route in matches.routes])
+        guess_likelihoods = np.array([*map(guess_likelihood, _OPTION_COUNTS)]) * (1 if settings.guessing else 1e-9)
+        family_bonuses = np.array([*map(forks.family_bonus, past_choices)])
         return cls(
-            forks,
-            matches.wrong,
-            matches.readable,
-            options == 0,
-            guess[options],
-            np.array([guess_rate(count) for count in range(256)])[options],
-            Ragged.counting(matches.counts),
-            matches.weight * together[matches.route],
-            matches.route,
-            Ragged.of([forks.columns_of(route) for route in matches.routes]),
-            Ragged.of([forks.rules_of(route) for route in matches.routes]),
+            forks=forks,
+            is_wrong=matches.is_wrong,
+            is_explainable=matches.is_explainable,
+            is_written=options == 0,
+            guess_likelihood=guess_likelihoods[options],
+            guess_rate=np.array([*map(guess_rate, _OPTION_COUNTS)])[options],
+            _matches_of_answer=Ragged.consecutive(matches.match_counts),
+            _match_weights=matches.weights * family_bonuses[matches.choices_index],
+            _choices_of_match=matches.choices_index,
+            _columns_of_choices=Ragged.of([*map(forks.columns_of, past_choices)]),
+            _misconceptions_of_choices=Ragged.of([*map(forks.misconceptions_of, past_choices)]),
         )
 
-    def split(self, lifts: Floats) -> Shares:
-        """Split each answer among its paths and a guess, given one row of a table of lifts."""
-        routes, columns = self._columns_of, self._columns_of.values
-        chance = self._weight * np.exp(sums(routes.owners, lifts[columns], len(routes.lengths)))[self._route]
-        answer = self._paths_of.owners
-        reasoned = sums(answer, chance, len(self.guess))
-        return Shares(chance / (reasoned + self.guess)[answer], reasoned)
+    def attribute(self, log_lifts: Floats) -> Attribution:
+        """Divide each answer among its paths and a guess, under one prototype's `log_lifts` [columns]."""
+        columns = self._columns_of_choices
+        lift_of_choices = np.exp(sum_by_index(columns.row_of_value, log_lifts[columns.values], len(columns)))
+        chance = self._match_weights * lift_of_choices[self._choices_of_match]
+        answer = self._matches_of_answer.row_of_value
+        likelihood = sum_by_index(answer, chance, len(self._matches_of_answer))
+        return Attribution(share=chance / (likelihood + self.guess_likelihood)[answer], likelihood=likelihood)
 
-    def counts(self, responses: Responses, shares: Shares) -> Floats:
-        """A table over the forks: how often each student went each way."""
-        response, path = self._paths_of.unfold(responses.answer)
-        student, route = responses.student[response], self._route[path]
-        share: Floats = shares.share[path] * responses.weight[response]
-        if responses.students == 1:  # a whole class as one has far more paths than routes
-            share = sums(route, share, len(self._columns_of.lengths))
-            student, route = np.zeros(len(share), np.intp), np.arange(len(share))
-        owner, column = self._columns_of.unfold(route)
-        return totals(student[owner], column, share[owner], (responses.students, self.forks.columns))
+    def counts(self, responses: Responses, attribution: Attribution) -> Floats:
+        """[students, columns]: how often each student went each way at the forks."""
+        response, match = self._matches_of_answer.gather(responses.answer)
+        student, choices = responses.student[response], self._choices_of_match[match]
+        weight: Floats = attribution.share[match] * responses.weight[response]
+        if responses.student_count == 1:
+            # A pooled class has far more matches than distinct choices, so adding those up first saves memory.
+            weight = sum_by_index(choices, weight, len(self._columns_of_choices))
+            student, choices = np.zeros(len(weight), np.intp), np.arange(len(weight))
+        index, column = self._columns_of_choices.gather(choices)
+        shape = responses.student_count, self.forks.column_count
+        return sum_into_matrix(student[index], column, weight[index], shape)
 
-    def showing(self, responses: Responses, shares: Shares) -> Showing:
-        """The misconceptions that wrong responses show. A right one never counts for a misconception."""
-        wrong = self.wrong[responses.answer]
-        student, answer, weight = responses.student[wrong], responses.answer[wrong], responses.weight[wrong]
-        response, path = self._paths_of.unfold(answer)
-        owner, rule = self._rules_of.unfold(self._route[path])
-        response = response[owner]
-        student, share = student[response], shares.share[path[owner]] * weight[response]
-        total = totals(student, rule, share, (responses.students, len(self.forks.misconceptions)))
-        return Showing(student, rule, answer[response], share, total)
+    def sightings(self, responses: Responses, attribution: Attribution) -> Sightings:
+        """The misconceptions that wrong responses show. A right response is never a sighting, whatever its path."""
+        is_wrong = self.is_wrong[responses.answer]
+        student, answer, weight = responses.student[is_wrong], responses.answer[is_wrong], responses.weight[is_wrong]
+        response, match = self._matches_of_answer.gather(answer)
+        index, misconception = self._misconceptions_of_choices.gather(self._choices_of_match[match])
+        response, match = response[index], match[index]
+        student, weight = student[response], attribution.share[match] * weight[response]
+        shape = responses.student_count, len(self.forks.misconceptions)
+        totals = sum_into_matrix(student, misconception, weight, shape)
+        return Sightings(student, misconception, answer[response], weight, totals)

@@ -1,6 +1,8 @@
-"""The forks that a run's paths pass, numbered so that rates are columns of an array.
+"""The forks that a run's paths pass through, numbered so that rates can be held in arrays.
 
-A *menu* is a fork's context with the misconceptions on offer there. A *cell* is one misconception in one context.
+A *menu* is a kind of fork: its context, and the misconceptions on offer there. A *cell* is one misconception in one
+context. Counts and lifts have three blocks of *columns*: one for each cell, one for the right step of each menu, and
+one for all the wrong steps of each menu together.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -16,98 +18,108 @@ from misstep.records import CORRECT, Choice, Misconception, PrototypeSettings
 OTHER_OPERATION = 0.3
 OTHER_SHAPE = 0.5
 SAME_FAMILY = 0.05
-"""How much evidence counts in another context, or for a kindred misconception. The factors multiply."""
+"""How much a sighting counts in another context, or for another misconception of its family. The factors multiply."""
 
-TOGETHER = 2.0
-"""How much likelier a misconception is on a path that has taken another of its family."""
+FAMILY_BONUS = 2.0
+"""How much likelier a misconception is on a path that has already taken another of its family."""
 
 Sortable = TypeVar("Sortable", bound=str | tuple[Any, ...])
-Route: TypeAlias = tuple[Choice, ...]
-"""The choices of a path. Variants of a question share their routes."""
+Choices: TypeAlias = tuple[Choice, ...]
+"""The choices along one path. Variants of a question that differ only in their numbers mostly have the same ones."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Forks:
-    """Tables over the forks have a column for each cell, then each menu's right step, then each menu's wrong ones."""
+    """The menus and cells of a run."""
 
     misconceptions: tuple[Misconception, ...]
-    rule: Ints  # of each cell, a place in `misconceptions`
-    slips: Flags  # of each misconception
-    prior: Floats  # menus by cells: the built-in rates
-    kinship: Floats  # cells by cells: how much evidence of one counts for the other
+    misconception_of_cell: Ints  # [cells], sorted
+    is_slip: Flags  # [misconceptions]
+    built_in_rates: Floats  # [menus, cells]
+    transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for the other
     _menus: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
     _cells: Mapping[tuple[str, tuple[str, ...]], int]
 
     @classmethod
-    def of(cls, routes: Iterable[Route], known: Mapping[str, Misconception], parts: PrototypeSettings) -> "Forks":
-        menus = _numbered({(context, offered) for route in routes for context, offered, _ in route})
+    def of(cls, paths: Iterable[Choices], by_id: Mapping[str, Misconception], settings: PrototypeSettings) -> "Forks":
+        """The forks on these paths. `by_id` must have every misconception that they offer."""
+        menus = _numbered({(choice.context, choice.offered) for choices in paths for choice in choices})
         cells = _numbered({(id_, context) for context, offered in menus for id_ in offered})
         ids = _numbered({id_ for id_, _ in cells})
         odds = np.zeros((len(menus), len(cells)))
         for (context, offered), menu in menus.items():
-            odds[menu, [cells[id_, context] for id_ in offered]] = [known[id_].odds for id_ in offered]
-        rule = np.array([ids[id_] for id_, _ in cells], np.intp)
-        kindred = SAME_FAMILY * parts.families * _alike([known[id_].family or id_ for id_, _ in cells])
-        kinship = (
-            np.where(rule[:, None] == rule, 1.0, kindred)
-            * np.where(_alike([context[:1] for _, context in cells]), 1.0, OTHER_OPERATION * parts.back_off)
-            * np.where(_alike([context[1:] for _, context in cells]), 1.0, OTHER_SHAPE * parts.back_off)
+            odds[menu, [cells[id_, context] for id_ in offered]] = [by_id[id_].odds for id_ in offered]
+
+        same_misconception = _pairwise_equal([id_ for id_, _ in cells])
+        same_family = _pairwise_equal([by_id[id_].family or id_ for id_, _ in cells])
+        same_operation = _pairwise_equal([context[:1] for _, context in cells])
+        same_shape = _pairwise_equal([context[1:] for _, context in cells])
+        transfer = (
+            np.where(same_misconception, 1.0, SAME_FAMILY * settings.families * same_family)
+            * np.where(same_operation, 1.0, OTHER_OPERATION * settings.back_off)
+            * np.where(same_shape, 1.0, OTHER_SHAPE * settings.back_off)
         )
-        slips = np.array([known[id_].slip for id_ in ids], np.bool_)
-        prior = odds / (1 + odds.sum(axis=1, keepdims=True))
-        return cls(tuple(known[id_] for id_ in ids), rule, slips, prior, kinship, menus, cells)
+        return cls(
+            misconceptions=tuple(by_id[id_] for id_ in ids),
+            misconception_of_cell=np.array([ids[id_] for id_, _ in cells], np.intp),
+            is_slip=np.array([by_id[id_].slip for id_ in ids], np.bool_),
+            built_in_rates=odds / (1 + odds.sum(axis=1, keepdims=True)),
+            transfer=transfer,
+            _menus=menus,
+            _cells=cells,
+        )
 
     @property
-    def cells(self) -> int:
-        return len(self._cells)
-
-    @property
-    def columns(self) -> int:
+    def column_count(self) -> int:
         return len(self._cells) + 2 * len(self._menus)
-
-    def columns_of(self, route: Route) -> list[int]:
-        """The columns that a route counts in."""
-        columns = []
-        for context, offered, taken in route:
-            right = self.cells + self._menus[context, offered]
-            columns += [right] if taken == CORRECT else [self._cells[taken, context], right + len(self._menus)]
-        return columns
-
-    def rules_of(self, route: Route) -> list[int]:
-        """The misconceptions that a route takes."""
-        return [int(self.rule[self._cells[taken, context]]) for context, _, taken in route if taken != CORRECT]
-
-    def together(self, route: Route) -> float:
-        """The factor by which a route is likelier than its choices, taken one by one, would make it."""
-        families = [family for rule in self.rules_of(route) if (family := self.misconceptions[rule].family)]
-        return float(TOGETHER ** (len(families) - len(set(families))))
 
     @cached_property
     def offered(self) -> Floats:
-        """Menus by misconceptions: 1 where it is on offer."""
-        return self.by_rule((self.prior > 0).astype(np.float64))
+        """[menus, misconceptions]: 1 where the menu offers the misconception, and otherwise 0."""
+        return self.sum_by_misconception((self.built_in_rates > 0).astype(np.float64))
 
-    def parts(self, table: Floats) -> list[Floats]:
-        """A table's three blocks of columns."""
-        return np.split(table, [self.cells, self.cells + len(self._menus)], axis=1)
+    def columns_of(self, choices: Choices) -> list[int]:
+        """The columns in which a path is counted. A wrong step counts in its cell and in its menu's wrong steps."""
+        columns = []
+        for context, offered, taken in choices:
+            right_step = len(self._cells) + self._menus[context, offered]
+            wrong_steps = right_step + len(self._menus)
+            columns += [right_step] if taken == CORRECT else [self._cells[taken, context], wrong_steps]
+        return columns
+
+    def misconceptions_of(self, choices: Choices) -> list[int]:
+        """The indices of the misconceptions that a path takes."""
+        cells = (self._cells[taken, context] for context, _, taken in choices if taken != CORRECT)
+        return [int(self.misconception_of_cell[cell]) for cell in cells]
+
+    def family_bonus(self, choices: Choices) -> float:
+        """The factor by which a path is likelier than it would be if its choices were independent."""
+        taken = (self.misconceptions[index] for index in self.misconceptions_of(choices))
+        families = [misconception.family for misconception in taken if misconception.family]
+        return float(FAMILY_BONUS ** (len(families) - len(set(families))))
+
+    def blocks(self, table: Floats) -> list[Floats]:
+        """Split [rows, columns] into cells [rows, cells], right steps [rows, menus] and wrong steps [rows, menus]."""
+        return np.split(table, [len(self._cells), len(self._cells) + len(self._menus)], axis=1)
 
     def taken_and_met(self, counts: Floats) -> tuple[Floats, Floats]:
-        """From a table of counts, how often each cell was taken and how often each menu was met."""
-        taken, right, wrong = self.parts(counts)
-        return taken, right + wrong
+        """From counts [rows, columns], how often cells were taken [rows, cells] and menus were met [rows, menus]."""
+        taken, right_steps, wrong_steps = self.blocks(counts)
+        return taken, right_steps + wrong_steps
 
-    def by_rule(self, by_cell: Floats) -> Floats:
-        """Each misconception's total over its cells."""
-        firsts = np.searchsorted(self.rule, np.arange(len(self.misconceptions)))
-        return np.add.reduceat(by_cell, firsts, axis=1) if self.cells else by_cell
+    def sum_by_misconception(self, by_cell: Floats) -> Floats:
+        """Add up [rows, cells] into [rows, misconceptions]."""
+        first_cells = np.searchsorted(self.misconception_of_cell, np.arange(len(self.misconceptions)))
+        return np.add.reduceat(by_cell, first_cells, axis=1) if self._cells else by_cell
 
 
 def _numbered(items: set[Sortable]) -> dict[Sortable, int]:
-    return {item: place for place, item in enumerate(sorted(items))}
+    return {item: index for index, item in enumerate(sorted(items))}
 
 
-def _alike(labels: Sequence[Hashable]) -> Flags:
-    numbers: dict[Hashable, int] = {}
-    codes = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
-    alike: Flags = codes[:, None] == codes
-    return alike
+def _pairwise_equal(labels: Sequence[Hashable]) -> Flags:
+    """[labels, labels]: whether the two labels are equal."""
+    code_of: dict[Hashable, int] = {}
+    codes = np.array([code_of.setdefault(label, len(code_of)) for label in labels], np.intp)
+    equal: Flags = codes[:, None] == codes
+    return equal

@@ -1,80 +1,84 @@
-"""Past questions' reasoning, cut down to the paths that reach the answers given."""
+"""The reasoning behind past questions, reduced to arrays. Only the paths that match a response are kept."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import TypeAlias
+from itertools import chain
 
 import numpy as np
-import polars as pl
 
 from misstep.problems import verdict_of
 from misstep.prototypes.arrays import Flags, Floats, Ints
-from misstep.prototypes.forks import Route
+from misstep.prototypes.forks import Choices
 from misstep.prototypes.matching import Matcher
-from misstep.records import Misconception, Notice, Reasoning, Verdict
+from misstep.prototypes.responses import Answer
+from misstep.records import Misconception, Notice, Question, Reasoning, Verdict
 from misstep.records.receipt import faults
 
-Answers: TypeAlias = Sequence[tuple[str, int]]
-"""A question's distinct answers: each response, with how many options it was chosen from, or 0."""
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Matches:
-    """All that prototypes need of some past questions' reasoning, small enough to pass between processes.
+    """All that prototypes need from the reasoning behind some answers. It is small enough to pass between processes."""
 
-    `wrong`, `readable` and `counts` (of paths) follow the distinct answers. `weight` and `route` follow their paths.
-    """
-
-    wrong: Flags
-    readable: Flags
-    counts: Ints
-    weight: Floats
-    route: Ints
-    routes: Sequence[Route]
+    is_wrong: Flags  # [answers]
+    is_explainable: Flags  # [answers]: a trusted reading could have reached it
+    match_counts: Ints  # [answers]: how many of the matches belong to each answer, in order
+    weights: Floats  # [matches]
+    choices_index: Ints  # [matches]: an index into `distinct_choices`
+    distinct_choices: Sequence[Choices]
     misconceptions: Mapping[str, Misconception]
     faults: Sequence[Notice]
 
     @classmethod
-    def of(cls, past: Iterable[tuple[Reasoning, Answers]]) -> "Matches":
-        wrong, readable, counts, weight, route, faulty = [], [], [], [], [], []
-        routes: dict[Route, int] = {}
-        known: dict[str, Misconception] = {}
-        for reasoning, answers in past:
-            matcher, trusted = Matcher(reasoning), reasoning.trusted
-            known.update(reasoning.misconceptions)
-            faulty += faults([reasoning], "past question")
-            for response, options in answers:
-                verdict = verdict_of(matcher.identity(response))
-                counted = not reasoning.fault and verdict in (Verdict.RIGHT, Verdict.WRONG)
-                found = matcher.matches(response, written=not options) if counted else []
-                wrong.append(counted and verdict is Verdict.WRONG)
-                readable.append(counted and trusted)
-                counts.append(len(found))
-                weight += [path.weight * path.confidence * fit for path, fit in found]
-                route += [routes.setdefault(path.choices, len(routes)) for path, _ in found]
-        flags = np.array(wrong, np.bool_), np.array(readable, np.bool_)
+    def of(cls, reasoning: Reasoning, answers: Iterable[Answer]) -> "Matches":
+        """Match one question's distinct answers to its paths."""
+        matcher, is_trusted = Matcher(reasoning), reasoning.trusted
+        is_wrong, is_explainable, match_counts, weights, choices_index = [], [], [], [], []
+        index_of: dict[Choices, int] = {}
+        for response, options in answers:
+            verdict = verdict_of(matcher.identity(response))
+            is_evidence = not reasoning.fault and verdict in (Verdict.RIGHT, Verdict.WRONG)
+            matches = matcher.matches(response, written=not options) if is_evidence else []
+            is_wrong.append(is_evidence and verdict is Verdict.WRONG)
+            is_explainable.append(is_evidence and is_trusted)
+            match_counts.append(len(matches))
+            weights += [path.weight * path.confidence * fit for path, fit in matches]
+            choices_index += [index_of.setdefault(path.choices, len(index_of)) for path, _ in matches]
         return cls(
-            *flags, np.array(counts, np.intp), np.array(weight), np.array(route, np.intp), [*routes], known, faulty
+            is_wrong=np.array(is_wrong, np.bool_),
+            is_explainable=np.array(is_explainable, np.bool_),
+            match_counts=np.array(match_counts, np.intp),
+            weights=np.array(weights),
+            choices_index=np.array(choices_index, np.intp),
+            distinct_choices=list(index_of),
+            misconceptions=reasoning.misconceptions,
+            faults=faults([reasoning], "past question"),
         )
 
     @classmethod
-    def joined(cls, parts: Iterable["Matches"]) -> "Matches":
-        """The matches of several runs of questions, one after another."""
-        routes: dict[Route, int] = {}
-        known: dict[str, Misconception] = {}
-        columns, faulty = [], []
-        for part in chain([cls.of(())], parts):
-            numbers = np.array([routes.setdefault(route, len(routes)) for route in part.routes], np.intp)
-            columns.append((part.wrong, part.readable, part.counts, part.weight, numbers[part.route]))
-            known.update(part.misconceptions)
-            faulty += list(part.faults)
-        wrong, readable, counts, weight, route = map(np.concatenate, zip(*columns, strict=True))
-        return cls(wrong, readable, counts, weight, route, [*routes], known, faulty)
+    def concatenate(cls, parts: Iterable["Matches"]) -> "Matches":
+        """The matches of several questions, one after another. Only each part's arrays are kept while this runs."""
+        index_of: dict[Choices, int] = {}
+        misconceptions: dict[str, Misconception] = {}
+        notices: list[Notice] = []
+        arrays = []
+        for part in chain([_EMPTY], parts):
+            renumbered = np.array([index_of.setdefault(path, len(index_of)) for path in part.distinct_choices], np.intp)
+            arrays.append(
+                (part.is_wrong, part.is_explainable, part.match_counts, part.weights, renumbered[part.choices_index])
+            )
+            misconceptions.update(part.misconceptions)
+            notices += part.faults
+        is_wrong, is_explainable, match_counts, weights, choices_index = map(np.concatenate, zip(*arrays, strict=True))
+        return cls(
+            is_wrong=is_wrong,
+            is_explainable=is_explainable,
+            match_counts=match_counts,
+            weights=weights,
+            choices_index=choices_index,
+            distinct_choices=list(index_of),
+            misconceptions=misconceptions,
+            faults=notices,
+        )
 
 
-def by_question(answers: pl.DataFrame) -> Iterator[tuple[int, Answers]]:
-    """The distinct answers, a question at a time, each with its place in the history."""
-    for place, rows in groupby(answers.select("question", "response", "options").iter_rows(), key=itemgetter(0)):
-        yield place, [row[1:] for row in rows]
+_EMPTY = Matches.of(Reasoning(Question("", "")), ())

@@ -1,6 +1,6 @@
 """Which paths could lie behind a response, and how likely a guess is to have produced it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,79 +10,89 @@ from misstep.reading import read_problem
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 
-GUESSING = 0.1
-"""The share of written answers that follow no path."""
+GUESSING_IN_WRITING = 0.1
 GUESSING_AMONG_OPTIONS = 0.3
+"""The share of responses that are guesses."""
 WRITTEN_GUESSES = 200
-"""How many answers a student who guesses in writing might give."""
+"""How many different answers a student who guesses in writing might give."""
 
 SIMPLIFIED = 0.3
+"""The fit of a path whose answer is a fraction that the response simplifies."""
 COINCIDENT = 0.03
-"""How well a path fits a response of the same value that is written more briefly, or in some other way."""
+"""The fit of a path whose answer equals the response, but is written in an unrelated way."""
 
 MOST_PATHS = 6
+"""How many paths are matched to one response."""
+LEAST_SHARE_IF_RIGHT = 0.03
+LEAST_SHARE_IF_WRONG = 0.003
+"""A path is not matched to a response if its chance is below this share of the best path's chance."""
 
 
 class Match(NamedTuple):
-    """A path to a response. `fit` is the chance that its student would write the answer that way."""
+    """A path to a response. `fit` is the chance that a student on the path would write its answer that way."""
 
     path: Path
     fit: float
 
+    @property
+    def chance(self) -> float:
+        return self.path.weight * self.fit
+
 
 def guess_rate(options: int) -> float:
-    return GUESSING_AMONG_OPTIONS if options else GUESSING
+    """The share of responses that are guesses, given how many options there were. A written response has 0."""
+    return GUESSING_AMONG_OPTIONS if options else GUESSING_IN_WRITING
 
 
 def guess_likelihood(options: int) -> float:
-    """The chance of a response by guessing, for each chance of it by reasoning. Choosing is far easier than writing."""
+    """The chance that a guess gives one particular response, on the same scale as the weights of paths."""
     rate = guess_rate(options)
     return rate / (1 - rate) / (options or WRITTEN_GUESSES)
 
 
-class Marks:
-    """One question's marking, which does again nothing that its reasoner has done."""
+class CachedMarker:
+    """Marks answers to one question. It reads the question only for an answer that the reasoning has not marked."""
 
     def __init__(self, reasoning: Reasoning) -> None:
-        self._question, self._marked = reasoning.question, reasoning.marked
+        self._question, self._identities = reasoning.question, reasoning.identities
 
     @cached_property
     def marker(self) -> Marker:
         return read_problem(self._question).marker
 
     def identity(self, text: str) -> Hashable:
-        return self._marked[text] if text in self._marked else self.marker.identity(text)
+        return self._identities[text] if text in self._identities else self.marker.identity(text)
 
     def identity_of(self, path: Path) -> Hashable:
         return self.identity(path.answer) if path.identity is None else path.identity
 
 
-class Matcher(Marks):
+class Matcher(CachedMarker):
     """Matches responses to one question's paths."""
 
     def __init__(self, reasoning: Reasoning) -> None:
         super().__init__(reasoning)
-        self._by_answer: dict[Hashable, list[Path]] = {}
+        self._paths_to: dict[Hashable, list[Path]] = {}
         for path in reasoning.paths:
-            self._by_answer.setdefault(self.identity_of(path), []).append(path)
+            self._paths_to.setdefault(self.identity_of(path), []).append(path)
 
-    def matches(self, response: str, *, written: bool, trusted: bool = True) -> list[Match]:
-        """The likeliest paths to a response, best first."""
+    def matches(self, response: str, *, written: bool, only_trusted: bool = True) -> list[Match]:
+        """The likeliest paths to a response, best first. A response that is not `written` was chosen among options."""
         identity = self.identity(response)
-        paths: Iterable[Path] = self._by_answer.get(identity, ())
-        found = [
+        matches = [
             Match(path, _fit(path.answer, response) if written else 1.0)
-            for path in paths
-            if path.confidence >= TRUSTED * trusted
+            for path in self._paths_to.get(identity, ())
+            if path.confidence >= TRUSTED or not only_trusted
         ]
-        found.sort(key=lambda match: -match.path.weight * match.fit)
-        least = found[0].path.weight * found[0].fit * (0.03 if identity == RIGHT else 0.003) if found else 0
-        return [match for match in found[:MOST_PATHS] if match.path.weight * match.fit >= least]
+        matches.sort(key=lambda match: -match.chance)
+        least_share = LEAST_SHARE_IF_RIGHT if identity == RIGHT else LEAST_SHARE_IF_WRONG
+        return [match for match in matches[:MOST_PATHS] if match.chance >= matches[0].chance * least_share]
 
 
 def _fit(answer: str, response: str) -> float:
-    """Children simplify a wrong fraction, wholly or in part, but seldom make it larger."""
-    reached, given = (respell(text).replace(" ", "") for text in (answer, response))
-    if reached == given or "/" not in reached + given:
+    """Children often simplify a fraction, wholly or in part, but seldom write it with larger numbers."""
+    answer, response = (respell(text).replace(" ", "") for text in (answer, response))
+    if answer == response or "/" not in answer + response:
         return 1.0
-    return SIMPLIFIED if len(given.removesuffix("/1")) <= len(reached) or "/" not in given else COINCIDENT
+    is_simpler = len(response.removesuffix("/1")) <= len(answer) or "/" not in response
+    return SIMPLIFIED if is_simpler else COINCIDENT

@@ -6,55 +6,74 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from misstep.prototypes.arrays import Ints, as_lists, sums
-from misstep.prototypes.diagnosis import Held
-from misstep.prototypes.evidence import Showing
+from misstep.prototypes.arrays import Ints, group_into_lists, sum_by_index
+from misstep.prototypes.diagnosis import Diagnoses
+from misstep.prototypes.evidence import Sightings
 from misstep.records import Misconception, Question
 
-EVIDENCE_SHOWN = 3
+MOST_EXAMPLES = 3
+"""How many responses are shown as the evidence for one diagnosis."""
+LEAST_EXAMPLE_SHARE = 0.25
+"""A response is not shown if it weighs less than this share of the strongest one."""
 
 
 @dataclass(frozen=True)
-class Profiler:
-    """The texts of profiles: a row for each past question, each distinct answer and each misconception."""
+class ProfileWriter:
+    """Holds the texts that profiles quote: a row for each past question, distinct answer and misconception."""
 
     _questions: pl.DataFrame
     _answers: pl.DataFrame
-    _rules: pl.DataFrame
+    _misconceptions: pl.DataFrame
 
     @classmethod
-    def of(cls, questions: Sequence[Question], answers: pl.DataFrame, rules: Sequence[Misconception]) -> "Profiler":
+    def of(
+        cls, questions: Sequence[Question], answers: pl.DataFrame, misconceptions: Sequence[Misconception]
+    ) -> "ProfileWriter":
         return cls(
-            _texts(questions, question_id="id", question="stem", answer="key"),
+            _text_table(questions, question_id="id", question="stem", answer="key"),
             answers.select("question", "response"),
-            _texts(rules, id="id", name="name", concept="concept"),
+            _text_table(misconceptions, id="id", name="name", concept="concept"),
         )
 
-    def profiles(self, students: pl.Series, held: Held, showing: Showing) -> pl.DataFrame:
-        order = np.lexsort((held.rule, -held.probability, held.student))
-        student, rule, probability = held.student[order], held.rule[order], held.probability[order]
-        entry = np.full(showing.total.shape, -1)
-        entry[student, rule] = np.arange(len(order))
-        owner, answer = _best_evidence(entry[showing.student, showing.rule], showing, self._answers.height)
-        given = self._answers[answer]
-        evidence = self._questions[given["question"]].with_columns(given["response"])
-        listed = self._rules[rule].with_columns(
-            probability=pl.Series(probability), evidence=as_lists(evidence, owner, len(order))
+    def profiles(self, student_ids: pl.Series, diagnoses: Diagnoses, sightings: Sightings) -> pl.DataFrame:
+        """A row of `PROFILES` for each student, with their likeliest misconception first."""
+        order = np.lexsort((diagnoses.misconception, -diagnoses.probability, diagnoses.student))
+        student, misconception = diagnoses.student[order], diagnoses.misconception[order]
+        diagnosis_of = np.full(sightings.totals.shape, -1)
+        diagnosis_of[student, misconception] = np.arange(len(order))
+
+        diagnosis, answer = self._best_examples(diagnosis_of, sightings)
+        answers = self._answers[answer]
+        examples = self._questions[answers["question"]].with_columns(answers["response"])
+        rows = self._misconceptions[misconception].with_columns(
+            probability=pl.Series(diagnoses.probability[order]),
+            evidence=group_into_lists(examples, diagnosis, len(order)),
         )
-        return pl.DataFrame({"student": students, "misconceptions": as_lists(listed, student, len(students))})
+        return pl.DataFrame(
+            {"student": student_ids, "misconceptions": group_into_lists(rows, student, len(student_ids))}
+        )
+
+    def _best_examples(self, diagnosis_of: Ints, sightings: Sightings) -> tuple[Ints, Ints]:
+        """The diagnosis and the answer of each example, sorted by diagnosis and then strongest first.
+
+        `diagnosis_of` is [students, misconceptions], with -1 where there is no diagnosis.
+        """
+        answer_count = self._answers.height
+        diagnosis = diagnosis_of[sightings.student, sightings.misconception]
+        is_used = diagnosis >= 0
+        # Several paths to one answer may take the same misconception, so add up each pair of diagnosis and answer.
+        pairs, pair = np.unique(diagnosis[is_used] * answer_count + sightings.answer[is_used], return_inverse=True)
+        weight = sum_by_index(pair, sightings.weight[is_used], len(pairs)).round(6)
+        order = np.lexsort((-weight, pairs // answer_count))
+        diagnosis, answer = np.divmod(pairs[order], answer_count)
+        weight = weight[order]
+        strongest = np.searchsorted(diagnosis, diagnosis)
+        rank = np.arange(len(diagnosis)) - strongest
+        is_shown = (rank < MOST_EXAMPLES) & (weight >= weight[strongest] * LEAST_EXAMPLE_SHARE)
+        return diagnosis[is_shown], answer[is_shown]
 
 
-def _best_evidence(entry: Ints, showing: Showing, answers: int) -> tuple[Ints, Ints]:
-    """Each diagnosis's few strongest answers, in order, beside the diagnosis."""
-    pairs, pair = np.unique(entry[entry >= 0] * answers + showing.answer[entry >= 0], return_inverse=True)
-    share = sums(pair, showing.share[entry >= 0], len(pairs)).round(6)
-    order = np.lexsort((-share, pairs // answers))
-    (owner, answer), share = np.divmod(pairs[order], answers), share[order]
-    first = np.searchsorted(owner, owner)
-    kept = (np.arange(len(owner)) - first < EVIDENCE_SHOWN) & (share >= share[first] / 4)
-    return owner[kept], answer[kept]
-
-
-def _texts(records: Sequence[object], **fields: str) -> pl.DataFrame:
-    columns = {name: [getattr(each, field) for each in records] for name, field in fields.items()}
+def _text_table(records: Sequence[object], **fields: str) -> pl.DataFrame:
+    """A column for each keyword, which holds the field of the records that it names."""
+    columns = {column: [getattr(record, field) for record in records] for column, field in fields.items()}
     return pl.DataFrame(columns, dict.fromkeys(fields, pl.String))

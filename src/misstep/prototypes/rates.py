@@ -1,100 +1,119 @@
-"""Prototypes: each student's rate for each way at each fork, with the class as prior, and built-in odds as its."""
+"""Each student's rate for each way at each fork. The class is a student's prior, and built-in odds are the class's.
+
+A *lift* is a rate divided by the built-in rate.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from misstep.prototypes.arrays import Flags, Floats, sums
-from misstep.prototypes.evidence import Evidence, Shares, Showing
+from misstep.prototypes.arrays import Flags, Floats, sum_by_index
+from misstep.prototypes.evidence import Attribution, Evidence, Sightings
 from misstep.prototypes.responses import Responses
 
 STUDENT_PRIOR = 0.5
 CLASS_PRIOR = 3.0
-"""The belief that each level takes from the one above, in sightings, for each unit of the square root of a rate.
+"""The strength of each prior. It is worth this many sightings, times the square root of the misconception's rate.
 
-In plain proportion to the rate, one sighting of a rare misconception would make it a habit.
+If it grew in plain proportion to the rate, one sighting of a rare misconception would make it a habit.
 """
-SLIPS_PRIOR = 5.0
-"""How many times more belief a slip takes from above: slips say little of the student."""
-UNMOVED = 1e15
+FIXED_PRIOR = 1e15
+"""A strength that no evidence can move."""
+SLIP_PRIOR_FACTOR = 5.0
+"""A slip's prior is this many times stronger, because slips say little about the student."""
 
-FORESEEN = 0.8
-FORESEEN_PRIOR = 3.0
-"""The share of written wrong answers that some path foresees, and how many answers' worth of belief that has."""
+EXPLAINED_SHARE = 0.8
+"""The share of written wrong responses that some path reaches, before any are seen."""
+EXPLAINED_SHARE_PRIOR = 3.0
+"""How many responses the prior on that share is worth."""
 
-RULED_OUT = 1e-3
-"""The factor on a misconception that the teacher has rejected."""
-LEAST_RIGHT = 0.03
+REJECTED_LIFT = 1e-3
+"""The lift of a misconception that the teacher has rejected for a student."""
+LEAST_RIGHT_RATE = 0.03
+"""However many misconceptions a student holds, the right step keeps about this rate."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Rates:
+    """The rates of some students, and the counts that they were estimated from."""
+
+    log_lifts: Floats  # [students, columns]
+    explained_share: Floats  # [students]: the share of written wrong responses that some path reaches
+    taken: Floats  # [students, cells]
+    met: Floats  # [students, menus]
+    sightings: Sightings
+
+
+@dataclass(frozen=True, kw_only=True)
 class Prior:
-    """What is believed of a student before their responses are seen."""
+    """What is believed about a student before their responses are seen."""
 
-    rates: Floats  # menus by cells
-    lifts: Floats  # a table over the forks, with one row
-    foreseen: float
-    belief: Floats  # of each cell, in sightings
-    expected: Floats  # menus by cells: the sightings that meeting a menu should bring, kindred ones included
-    shares: Shares
-    common: Floats  # of each misconception, its rate over the forks that the prototype above met
+    rates: Floats  # [menus, cells]
+    log_lifts: Floats  # [1, columns]
+    explained_share: float
+    pseudo_counts: Floats  # [cells]: how many sightings the prior is worth
+    expected: Floats  # [menus, cells]: the sightings expected from meeting a menu once, transferred ones included
+    mean_rates: Floats  # [misconceptions]: averaged over the menus, by how often the class met each
+    attribution: Attribution
 
     @classmethod
-    def of(cls, evidence: Evidence, strength: float, above: "Prototypes | None" = None) -> "Prior":
-        """The built-in odds, or the single prototype `above`."""
+    def of(cls, evidence: Evidence, strength: float, class_rates: Rates | None = None) -> "Prior":
+        """The prior that the pooled `class_rates` give, or without them the built-in odds."""
         forks = evidence.forks
-        lifts = np.zeros((1, forks.columns)) if above is None else above.lifts
-        cell, _, menu = forks.parts(np.exp(lifts))
-        rates = forks.prior * cell * menu.T
-        odds = np.array([each.odds for each in forks.misconceptions])[forks.rule]
-        typical = np.minimum(cell[0] * odds / (1 + odds), 1)
-        belief = strength * np.sqrt(typical) * np.where(forks.slips[forks.rule], SLIPS_PRIOR, 1)
-        met = np.ones(len(rates)) if above is None else above.met[0]
-        common = met @ forks.by_rule(rates) / np.maximum(met @ forks.offered, 1e-9)
-        foreseen = FORESEEN if above is None else float(above.foreseen[0])
-        return cls(rates, lifts, foreseen, belief, rates @ forks.kinship, evidence.split(lifts[0]), common)
+        log_lifts = np.zeros((1, forks.column_count)) if class_rates is None else class_rates.log_lifts
+        cell_lifts, _, wrong_step_lifts = forks.blocks(np.exp(log_lifts))
+        rates = forks.built_in_rates * cell_lifts * wrong_step_lifts.T
+        odds = np.array([misconception.odds for misconception in forks.misconceptions])[forks.misconception_of_cell]
+        cell_rates = np.minimum(cell_lifts[0] * odds / (1 + odds), 1)
+        slip_factors = np.where(forks.is_slip[forks.misconception_of_cell], SLIP_PRIOR_FACTOR, 1)
+        met = np.ones(len(rates)) if class_rates is None else class_rates.met[0]
+        return cls(
+            rates=rates,
+            log_lifts=log_lifts,
+            explained_share=EXPLAINED_SHARE if class_rates is None else float(class_rates.explained_share[0]),
+            pseudo_counts=strength * np.sqrt(cell_rates) * slip_factors,
+            expected=rates @ forks.transfer,
+            mean_rates=met @ forks.sum_by_misconception(rates) / np.maximum(met @ forks.offered, 1e-9),
+            attribution=evidence.attribute(log_lifts[0]),
+        )
 
 
-@dataclass(frozen=True)
-class Prototypes:
-    """A row for each student. `lifts` is a table over the forks: the logarithms of rates over the built-in ones."""
+def estimate_rates(evidence: Evidence, responses: Responses, prior: Prior, rejected: Flags | None = None) -> Rates:
+    """Multiply each of the prior's rates by how much more often than expected the student took it.
 
-    lifts: Floats
-    foreseen: Floats
-    taken: Floats  # by cell
-    met: Floats  # by menu
-    showing: Showing
-
-
-def build_prototypes(
-    evidence: Evidence, responses: Responses, prior: Prior, rejected: Flags | None = None
-) -> Prototypes:
-    """Lift each rate by how much more often than expected the student showed it, or showed its kin.
-
-    Responses are split by the prior, never by the student's own rates, which would let a guesser's luck feed on itself.
-    `rejected` marks the misconceptions that a teacher has ruled out for each student.
+    Responses are attributed to paths by the prior. The student's own rates would let a guesser's luck feed on itself.
+    `rejected` [students, misconceptions] has the diagnoses that the teacher has rejected.
     """
     forks = evidence.forks
-    taken, met = forks.taken_and_met(evidence.counts(responses, prior.shares))
-    barred = None if rejected is None else rejected[:, forks.rule]
-    seen = (taken if barred is None else taken * ~barred) @ forks.kinship
-    lift = (prior.belief + seen) / (prior.belief + met @ prior.expected)
-    lifts = prior.lifts + _balanced(lift if barred is None else np.where(barred, RULED_OUT, lift), prior.rates)
-    foreseen = _foreseen(evidence, responses, prior)
-    return Prototypes(lifts, foreseen, taken, met, evidence.showing(responses, prior.shares))
+    taken, met = forks.taken_and_met(evidence.counts(responses, prior.attribution))
+    rejected_cells = None if rejected is None else rejected[:, forks.misconception_of_cell]
+    seen = (taken if rejected_cells is None else taken * ~rejected_cells) @ forks.transfer
+    lifts = (prior.pseudo_counts + seen) / (prior.pseudo_counts + met @ prior.expected)
+    if rejected_cells is not None:
+        lifts = np.where(rejected_cells, REJECTED_LIFT, lifts)
+    return Rates(
+        log_lifts=prior.log_lifts + _normalised_log_lifts(lifts, prior.rates),
+        explained_share=_explained_share(evidence, responses, prior),
+        taken=taken,
+        met=met,
+        sightings=evidence.sightings(responses, prior.attribution),
+    )
 
 
-def _balanced(lift: Floats, rates: Floats) -> Floats:
-    """Lift the misconceptions, and give each menu's right step whatever they leave."""
-    wrong = lift @ rates.T
-    left = np.maximum(1 - wrong, LEAST_RIGHT)
-    scale = 1 / (wrong + left)
-    return np.log(np.hstack([lift, left * scale / (1 - rates.sum(axis=1)), scale]))
+def _normalised_log_lifts(cell_lifts: Floats, rates: Floats) -> Floats:
+    """Extend [students, cells] to [students, columns], so that each menu's rates still add up to 1.
+
+    The right step gets whatever the misconceptions leave. If they leave too little, the whole menu is scaled down.
+    """
+    wrong_rate = cell_lifts @ rates.T
+    right_rate = np.maximum(1 - wrong_rate, LEAST_RIGHT_RATE)
+    scale = 1 / (wrong_rate + right_rate)
+    return np.log(np.hstack([cell_lifts, right_rate * scale / (1 - rates.sum(axis=1)), scale]))
 
 
-def _foreseen(evidence: Evidence, responses: Responses, prior: Prior) -> Floats:
-    student, answer = responses.student, responses.answer
-    weight = responses.weight * (evidence.wrong[answer] & evidence.readable[answer] & evidence.written[answer])
-    reached = sums(student, weight * (prior.shares.reasoned[answer] > 0), responses.students)
-    given = sums(student, weight, responses.students)
-    return (reached + FORESEEN_PRIOR * prior.foreseen) / (given + FORESEEN_PRIOR)
+def _explained_share(evidence: Evidence, responses: Responses, prior: Prior) -> Floats:
+    student, answer, weight, student_count = responses
+    weight = weight * (evidence.is_wrong[answer] & evidence.is_explainable[answer] & evidence.is_written[answer])
+    explained = sum_by_index(student, weight * (prior.attribution.likelihood[answer] > 0), student_count)
+    total = sum_by_index(student, weight, student_count)
+    return (explained + EXPLAINED_SHARE_PRIOR * prior.explained_share) / (total + EXPLAINED_SHARE_PRIOR)

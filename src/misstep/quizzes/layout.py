@@ -11,7 +11,7 @@ from misstep.quizzes.sheet_options import MOST_DISTRACTORS, OptionChooser
 from misstep.quizzes.shuffle import OptionShuffler
 from misstep.quizzes.versions import Rankings, Version, chance, group_students
 from misstep.records import Distractor, InputError, Notice, Source
-from misstep.records.held import held
+from misstep.records.diagnoses import diagnosis_table
 from misstep.records.run import Outcome, Run
 
 MOST_STUDENTS = 5000
@@ -118,7 +118,7 @@ def _seat_newcomers(handout: Handout, run: Run, outcomes: Sequence[Outcome], *, 
         }
 
     chances: dict[str, dict[str, float | None]] = defaultdict(dict)
-    for student, id_, probability in held(run).select("student", "id", "probability").collect().iter_rows():
+    for student, id_, probability in diagnosis_table(run).select("student", "id", "probability").collect().iter_rows():
         chances[student][id_] = probability
     for student, name, group in run.students.select("student", "name", "class").iter_rows():
         seat = seated.get(student) or Seat(student, name, "", codes[student], chances[student])

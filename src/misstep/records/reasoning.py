@@ -1,4 +1,4 @@
-"""Steps, paths and what they lead to: all that a reasoner hands over."""
+"""The records of reasoning: misconceptions, steps, paths, and the distractors and explanations made from them."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -9,20 +9,20 @@ from misstep.records.question import Question
 from misstep.records.verdict import Verdict
 
 CORRECT = "correct"
-"""What a `Choice` takes when it takes no misconception."""
+"""The value of `Choice.taken` when the right step was taken."""
 
 TRUSTED = 0.5
-"""The confidence in a reading below which its paths support no diagnosis."""
+"""A reading needs this much confidence before its paths can support a diagnosis."""
 NEAR_MISS = "near miss"
-"""What a `Path` is found by when it is only an edit of the key, with no reasoning behind it."""
+"""The value of `Path.found_by` for an edit of the key, which has no reasoning behind it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Misconception:
     """A way of going wrong. `name` is a sentence for the teacher, and `hint` says how to reteach.
 
-    Misconceptions of one `family` lend each other evidence. A `slip` is an accident or a harmless detour, and is
-    never diagnosed. `odds` is how often students in general take it, for each time that they take the right step.
+    Evidence of one misconception counts a little for the others of its `family`. A `slip` is an accident or a harmless
+    detour, and is never diagnosed. `odds` is how often students in general take it, relative to the right step.
     """
 
     id: str
@@ -36,7 +36,7 @@ class Misconception:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A line of working. `result` is the answer of a student who stops here; `misconception` is an id, if it errs."""
+    """A line of working. `result` is the answer of a student who stops here. A wrong step has a misconception's id."""
 
     text: str
     result: str
@@ -44,9 +44,9 @@ class Step:
 
 
 class Choice(NamedTuple):
-    """A fork in a path: the misconceptions on offer there, and the one taken, or `CORRECT`.
+    """A fork in a path: the ids of the misconceptions on offer there, and of the one taken, or `CORRECT`.
 
-    `context` is the operation, then any facts about its operands' shape. Evidence counts most in its own context.
+    `context` is the operation, followed by facts about its operands. Evidence counts most in its own context.
     """
 
     context: tuple[str, ...]
@@ -55,21 +55,16 @@ class Choice(NamedTuple):
 
 
 class Path(NamedTuple):
-    """One way through a question, right or wrong.
-
-    `weight` is its chance for a student about whom nothing is known. `confidence` is the trust in the reading of the
-    stem that it starts from. `steps` may be worked out only when they are looked at. `identity` is the marker's, for a
-    reasoner that has it already.
-    """
+    """One way through a question, right or wrong."""
 
     answer: str
     choices: tuple[Choice, ...]
-    weight: float
-    steps: Sequence[Step] = ()
-    confidence: float = 1.0
+    weight: float  # its chance for a student about whom nothing is known
+    steps: Sequence[Step] = ()  # which may be written out only when they are first used
+    confidence: float = 1.0  # the trust in the reading of the stem that it starts from
     found_by: str = "listing"
-    identity: Hashable = None
-    appeal: float = 1.0  # how much more often than its weight suggests teachers write this path's answer as an option
+    identity: Hashable = None  # the marker's identity for `answer`, if that is known already
+    teacher_prior: float = 1.0  # how often teachers write its answer as an option, relative to its weight
 
     @property
     def misconceptions(self) -> tuple[str, ...]:
@@ -79,12 +74,11 @@ class Path(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reasoning:
-    """All that is known of one question before any student is looked at.
+    """All that is known about one question before any student is considered.
 
-    `reader` says how the stem was read, and `reading` is the result in the expression language. A `fault`, such as a
-    key that the stem contradicts, means that the question gets no distractors and gives no evidence. `marked` holds
-    what the question's marker makes of some printed answers, where that was worked out ahead. `calculation` and `check`
-    are as in `Outcome`.
+    `reader`, `reading`, `note`, `calculation` and `check` are as in `Outcome`. A question with a `fault`, such as a key
+    that its stem contradicts, gets no distractors and gives no evidence. `identities` caches the marker's identities
+    for some answers, so that another process need not read the question again.
     """
 
     question: Question
@@ -96,7 +90,7 @@ class Reasoning:
     note: str = ""
     calculation: str | None = None
     check: tuple[str, ...] = ()
-    marked: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
+    identities: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
 
     @property
     def trusted(self) -> bool:

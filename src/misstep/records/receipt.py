@@ -1,4 +1,4 @@
-"""What was read, and what was not."""
+"""What the user is told about their input: what was read, what was left out, and what needs a look."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ class Notice:
 
     place: str
     reason: str
-    count: int = 1  # rows, where one notice speaks for many
+    count: int = 1  # how many rows it is about
 
     def __str__(self) -> str:
         return f"{self.place}: {self.reason}"
@@ -34,7 +34,7 @@ class Receipt:
 def faults(reasonings: Iterable[Reasoning], kind: str) -> list[Notice]:
     """A notice for each question that cannot be used. `kind` is what to call it, such as `past question`."""
     return [
-        Notice(f'{kind} {each.question.id}, "{each.question.stem[:60]}"', each.fault)
-        for each in reasonings
-        if each.fault
+        Notice(f'{kind} {reasoning.question.id}, "{reasoning.question.stem[:60]}"', reasoning.fault)
+        for reasoning in reasonings
+        if reasoning.fault
     ]

@@ -12,13 +12,13 @@ from misstep.records.receipt import Notice, Receipt
 from misstep.records.settings import Settings, Usage
 
 DIAGNOSED = 0.8
-"""The probability from which a student is said to hold a misconception. Below it, it is only suspected."""
+"""From this probability, a student is said to hold a misconception. Below it, the misconception is only suspected."""
 
 DISTRACTOR = pl.Struct({"text": pl.String, "probability": pl.Float64, "misconception": pl.String, "source": pl.String})
 PERSONAL = pl.Schema({"student": pl.String(), "question_id": pl.String(), "distractors": pl.List(DISTRACTOR)})
 
 EVIDENCE = pl.Struct({"question_id": pl.String, "question": pl.String, "answer": pl.String, "response": pl.String})
-HELD = pl.Struct(
+DIAGNOSIS = pl.Struct(
     {
         "id": pl.String,
         "name": pl.String,
@@ -27,39 +27,33 @@ HELD = pl.Struct(
         "evidence": pl.List(EVIDENCE),  # the student's responses that show it best
     }
 )
-PROFILES = pl.Schema({"student": pl.String(), "misconceptions": pl.List(HELD)})
+PROFILES = pl.Schema({"student": pl.String(), "misconceptions": pl.List(DIAGNOSIS)})
 
 Working = Callable[[str, str, str, str], tuple[Step, ...]]
-"""The steps behind a piece of evidence, given its question id, its stem, the response and the misconception's id."""
+"""The steps behind a response, given the question's id, its stem, the response and the misconception's id."""
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What a run made of one new question.
-
-    `group` is the class's distractors, best first. `offered` is every distractor that the group or any student has,
-    each once and with its working. `note` says why there are too few. A question is `understood` if Misstep vouches for
-    its reading and does not doubt its key. `calculation` is that reading in plain arithmetic, where it is arithmetic.
-    `check` has a sentence for each reason to look at the question before printing it.
-    """
+    """What a run made of one new question."""
 
     question: Question
-    reader: str
-    reading: str
-    group: tuple[Distractor, ...]
-    offered: tuple[Distractor, ...]
-    note: str = ""
-    understood: bool = False
-    calculation: str | None = None
-    check: tuple[str, ...] = ()
+    reader: str  # how the stem was read
+    reading: str  # what it was read as, in the expression language
+    group: tuple[Distractor, ...]  # the class's distractors, best first
+    offered: tuple[Distractor, ...]  # every distractor that the class or any student has, once each, with its working
+    note: str = ""  # why there are too few distractors, or what key was worked out
+    understood: bool = False  # Misstep vouches for its reading, and does not doubt the key
+    calculation: str | None = None  # the reading in plain arithmetic, if it is arithmetic
+    check: tuple[str, ...] = ()  # a sentence for each reason to look at the question before printing it
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
     """Distractors and prototypes. Lists in `personal` and `profiles` come best first.
 
-    `misconceptions` has every id that the run mentions. `notices` lists the questions that could not be used. A
-    `partial` run stopped at its cap on model calls. A run read back from its folder has no `working`.
+    `misconceptions` has every id that the run mentions. `notices` lists the questions that the teacher should look at.
+    A `partial` run stopped at its cap on model calls. A run that is read back from its folder has no `working`.
     """
 
     settings: Settings

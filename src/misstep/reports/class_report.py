@@ -9,7 +9,7 @@ import polars as pl
 
 from misstep.quizzes.writing.review import review
 from misstep.records import Misconception
-from misstep.records.held import SUSPECTED, held
+from misstep.records.diagnoses import SUSPECTED, diagnosis_table
 from misstep.records.run import DIAGNOSED, Run
 from misstep.reports.pages import environment
 from misstep.reports.summary import (
@@ -53,7 +53,7 @@ def render(run: Run) -> str:
     Its totals count every student. Past `STUDENT_PAGES`, only those with most diagnoses are shown one by one.
     """
     reteach = reteach_list(run)
-    diagnoses = held(run).group_by("student").agg(pl.col("diagnosed").sum()).collect()
+    diagnoses = diagnosis_table(run).group_by("student").agg(pl.col("diagnosed").sum()).collect()
     shown = (
         run.students.join(diagnoses, on="student", how="left")
         .sort("diagnosed", "student", descending=[True, False], nulls_last=True)
@@ -82,7 +82,7 @@ def findings_of(run: Run, names: Mapping[str, str]) -> dict[str, list[Finding]]:
     """The findings of some students, who are given with their names."""
     among = pl.col("student").is_in(list(names))
     findings: dict[str, list[Finding]] = defaultdict(list)
-    for student, id_, probability, evidence, _ in held(run).filter(among).collect().iter_rows():
+    for student, id_, probability, evidence, _ in diagnosis_table(run).filter(among).collect().iter_rows():
         examples = [Example(seen["question"], seen["answer"], seen["response"], ()) for seen in evidence]
         if evidence and len(findings[student]) < WORKED_ON_A_PAGE:
             examples[0] = example_of(run, id_, evidence[0])

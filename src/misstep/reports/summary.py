@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from misstep.records import Misconception, Source, Step
-from misstep.records.held import held
+from misstep.records.diagnoses import diagnosis_table
 from misstep.records.run import DIAGNOSED, Run
 
 NAMES_LISTED = 40
@@ -75,7 +75,7 @@ def example_of(run: Run, misconception: str, evidence: Mapping[str, str]) -> Exa
 def reteach_list(run: Run) -> list[Reteach]:
     """The class's misconceptions: those diagnosed in most students first, then those most widely suspected."""
     likeliest = (
-        held(run)
+        diagnosis_table(run)
         .drop("evidence")
         .join(run.students.lazy().select("student", "name"), on="student")
         .sort("probability", "student", descending=[True, False], nulls_last=True)
@@ -90,7 +90,11 @@ def reteach_list(run: Run) -> list[Reteach]:
         .to_dicts()
     )
     tried = [holder["student"] for row in likeliest for holder in row["holders"][:EXAMPLES_TRIED]]
-    shown = held(run).filter(pl.col("student").is_in(tried)).select("student", "id", pl.col("evidence").list.first())
+    shown = (
+        diagnosis_table(run)
+        .filter(pl.col("student").is_in(tried))
+        .select("student", "id", pl.col("evidence").list.first())
+    )
     evidence = {(student, id_): first for student, id_, first in shown.collect().iter_rows() if first}
     return [_reteach(run, row, evidence) for row in likeliest]
 
@@ -114,7 +118,12 @@ def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], M
 def heat_maps(run: Run, misconceptions: Sequence[Misconception], students: pl.DataFrame | None = None) -> list[HeatMap]:
     """Maps of `misconceptions` for `students` (by default, all of the run's), class by class."""
     students = (run.students if students is None else students).sort("class", "name", "student")
-    found = held(run).join(students.lazy(), on="student").select("student", "id", "name", "probability").collect()
+    found = (
+        diagnosis_table(run)
+        .join(students.lazy(), on="student")
+        .select("student", "id", "name", "probability")
+        .collect()
+    )
     cells = {(student, id_): Holder(student, name, chance) for student, id_, name, chance in found.iter_rows()}
     maps = []
     for (title,), members in students.group_by("class", maintain_order=True):

@@ -33,8 +33,8 @@ class Cache:
 LARGE = Cache(48)
 """For files, and for values that grow with a class's history."""
 SMALL = Cache(512)
-REASONINGS = Cache(2000)
-"""For each question's paths, which do not depend on any class's revision."""
+REASONINGS = Cache(4000)
+"""For each question's paths and their matches to its answers, which do not depend on any class's revision."""
 
 
 def forget() -> None:

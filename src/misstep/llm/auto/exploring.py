@@ -6,7 +6,7 @@ from math import prod
 
 from pydantic import Field
 
-from misstep.engine.paths import seeded
+from misstep.engine.paths import seeded_random
 from misstep.llm import roles
 from misstep.llm.auto.arithmetic import checked
 from misstep.llm.client import Client, Reply, ReplyText, Role
@@ -135,7 +135,7 @@ async def explore(
     found: Search[Move] = search(
         lambda _: False,
         settings=replace(settings.search, breadth=min(settings.search.breadth + 1, 20)),
-        random=seeded(settings, question, ""),
+        random=seeded_random(settings, question, ""),
         is_final=lambda move: not move.rest or move.plausibility < BELIEVABLE,
         enough=enough,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from misstep.engine.paths import seeded
+from misstep.engine.paths import seeded_random
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next
@@ -42,7 +42,7 @@ async def search_tree(client: Client, question: Question, response: str, setting
     tree_search = search(
         lambda text: marker.identity(text) == target,
         settings=settings.search,
-        random=seeded(settings, question, response),
+        random=seeded_random(settings, question, response),
         is_final=_is_final,
     )
     return await drive_async(tree_search, answer)

@@ -169,12 +169,12 @@ def _findings(run: "Run") -> tuple[dict[str, float], dict[str, list[Question]]]:
     """
     import polars as pl
 
-    from misstep.records.held import held
+    from misstep.records.diagnoses import diagnosis_table
 
     probability = pl.col("probability").fill_null(0.5)
     responses = pl.col("evidence").list.explode(keep_nulls=False, empty_as_null=False)
     findings = (
-        held(run)
+        diagnosis_table(run)
         .group_by("id")
         .agg(weight=(probability * (2 - probability)).sum().round(6), evidence=responses.head(200))
         .sort("weight", "id", descending=[True, False])

@@ -9,7 +9,7 @@ from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.questions import read_questions
 from misstep.records import InputError, Misconception
-from misstep.records.held import SUSPECTED, held
+from misstep.records.diagnoses import SUSPECTED, diagnosis_table
 from misstep.records.run import DIAGNOSED
 from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.summary import Reteach, heat_maps
@@ -92,7 +92,7 @@ def overview(class_id: str, context: Teacher) -> Response:
         run=run,
         reteach=reteach,
         maps=heat_maps(run, shown) if shown and run.students.height <= STUDENT_PAGES else [],
-        diagnosed=held(run).filter("diagnosed").select(pl.col("student").n_unique()).collect().item(),
+        diagnosed=diagnosis_table(run).filter("diagnosed").select(pl.col("student").n_unique()).collect().item(),
         thresholds=(DIAGNOSED, SUSPECTED),
         latest=latest,
         unsure_imported=unsure_imported,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
-from misstep.records.held import held
+from misstep.records.diagnoses import diagnosis_table
 from misstep.reports.class_report import findings_of
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.erasure import erase_student
@@ -23,7 +23,7 @@ def student_list(class_id: str, context: Teacher) -> Response:
     snapshot = context.snapshot(class_id)
     run, given = snapshot.run(), snapshot.history.responses["student"].value_counts()
     counts = (
-        held(run)
+        diagnosis_table(run)
         .group_by("student", maintain_order=True)
         .agg(pl.col("diagnosed").sum(), suspected=pl.col("diagnosed").not_().sum(), likeliest=pl.col("id").first())
     )

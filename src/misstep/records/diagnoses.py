@@ -1,15 +1,15 @@
-"""Who holds what: a run's profiles as one flat table."""
+"""A run's profiles as one flat table."""
 
 import polars as pl
 
 from misstep.records.run import DIAGNOSED, Run
 
 SUSPECTED = 0.3
-"""The probability from which a misconception that is not diagnosed is worth a teacher's attention."""
+"""From this probability, a misconception is worth a teacher's attention even though it is not diagnosed."""
 
 
-def held(run: Run) -> pl.LazyFrame:
-    """A row for each student and each misconception that is diagnosed or suspected, the likeliest first for each."""
+def diagnosis_table(run: Run) -> pl.LazyFrame:
+    """A row for each student and each diagnosed or suspected misconception, with each student's likeliest first."""
     probability = pl.col("probability")
     return (
         run.profiles.lazy()

@@ -1,0 +1,90 @@
+"""Where a run gets each question's paths: from the engine, from a memo of earlier runs, or from a model's work.
+
+This module is outside `pipeline` and imports neither Polars nor NumPy, so that a worker process starts quickly.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Protocol, TypeVar, cast
+
+from cachetools import LRUCache, cached
+
+from misstep.distractors.candidates import foresee
+from misstep.distractors.pool import marked_ahead
+from misstep.engine.extensions import load_extensions
+from misstep.engine.paths import reason, reason_by_search
+from misstep.engine.registry import METHODS, RULES
+from misstep.reading import read_problem
+from misstep.records import Notice, Question, Reasoning, Settings, Usage
+
+T = TypeVar("T")
+
+RECENT_RESULTS = 500
+"""With no memo, a reasoner keeps this many results, which is enough to show a class's working without redoing it."""
+
+
+class Memo(Protocol):
+    """Returns the value stored under `key`, and calls `make` if there is none. A server keeps one between its runs."""
+
+    def __call__(self, key: Hashable, make: Callable[[], T], /) -> T: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelWork:
+    """The reasoning about each question once a model has added to it, and the account of the model's calls."""
+
+    past: Mapping[Question, Reasoning] = field(default_factory=dict)
+    new: Mapping[Question, Reasoning] = field(default_factory=dict)
+    usage: Usage = field(default_factory=Usage)
+    notices: tuple[Notice, ...] = ()
+    partial: bool = False
+
+
+class Reasoner:
+    """Gives the paths through any question. It never calls a model, but prefers `model_work` to the engine."""
+
+    def __init__(self, settings: Settings, memo: Memo | None = None, model_work: ModelWork | None = None) -> None:
+        self.settings, self.model_work = settings, model_work or ModelWork()
+        self.stays_in_process = bool(memo or model_work)
+        self._memo = memo or _lru_memo(RECENT_RESULTS)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A batch never asks about a question twice, so a copy in a worker remembers nothing.
+        return Reasoner, (self.settings, _no_memo, self.model_work)
+
+    def past_paths(self, question: Question, responses: Sequence[str]) -> Reasoning:
+        """The paths to a past question's distinct responses, by the method that the settings name."""
+
+        def by_engine() -> Reasoning:
+            if self.settings.method == "paper":
+                return reason_by_search(read_problem(question), responses, self.settings)
+            return reason(read_problem(question), responses, self.settings, only_to_responses=True)
+
+        return self.model_work.past.get(question) or self.remembered(("past", question, *responses), by_engine)
+
+    def new_paths(self, question: Question) -> Reasoning:
+        """All the paths through a new question that could give a distractor."""
+        key = "new", question, question.key_place
+        return self.model_work.new.get(question) or self._memo(
+            key, lambda: marked_ahead(foresee(read_problem(question)))
+        )
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""
+        return self._memo((key, self.settings.method, self.settings.seed, self.settings.search), make)
+
+
+def known_rules(_: None = None) -> Hashable:
+    """A value that is equal in two processes only if they have the same rules and methods."""
+    load_extensions()
+    method_names = frozenset(method.name for methods in METHODS.values() for method in methods)
+    return method_names, frozenset(rule.misconception for rule in RULES.values())
+
+
+def _no_memo(key: Hashable, make: Callable[[], T]) -> T:
+    return make()
+
+
+def _lru_memo(size: int) -> Memo:
+    return cast("Memo", cached(LRUCache[Hashable, object](size), key=lambda key, make: key, lock=Lock())(_no_memo))
