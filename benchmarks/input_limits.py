@@ -126,7 +126,7 @@ LIMITS = {
         banks.MAX_LINES,
         lambda n: with_bank(filled(n // 2 * len(GIFT), GIFT) + b"\n" * (n % 2)),
     ),
-    "file: typed CSV": (grid.LOG_BYTES, lambda n: with_responses("r.csv", log(n))),
+    "file: typed CSV": (grid.STREAM_ABOVE_BYTES, lambda n: with_responses("r.csv", log(n))),
     "file: cell": (131_072, lambda n: with_responses("r.csv", table(HEADER, [*ROW[:3], "7" * n], ROW))),
     "file: title rows": (29, lambda n: with_responses("r.csv", table(*[["Year 7"]] * n, HEADER, ROW))),
     "file: columns": (cells.MAX_COLUMNS, lambda n: with_responses("r.csv", table(HEADER + ["x"] * (n - 4), ROW))),

@@ -94,11 +94,11 @@ ROW = st.fixed_dictionaries(
 @settings(max_examples=40)
 @given(st.lists(ROW, min_size=1, max_size=12), st.randoms())
 def test_the_order_of_rows_does_not_matter_and_none_vanishes(rows, random):
-    one, other = read_history([rows]), read_history([random.sample(rows, len(rows))])
-    assert one.students.equals(other.students)
-    assert one.questions == other.questions
-    assert one.responses.equals(other.responses)
-    (receipt,) = one.receipts
+    history, shuffled = read_history([rows]), read_history([random.sample(rows, len(rows))])
+    assert history.students.equals(shuffled.students)
+    assert history.questions == shuffled.questions
+    assert history.responses.equals(shuffled.responses)
+    (receipt,) = history.receipts
     assert receipt.responses + sum(notice.count for notice in receipt.left_out) == sum(any(r.values()) for r in rows)
 
 

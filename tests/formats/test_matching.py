@@ -19,7 +19,7 @@ CHOSEN = {
 
 @pytest.mark.parametrize("bank", ["moodle_bank.xml", "moodle_export.xml", "moodle_export.gift"])
 @pytest.mark.parametrize("results", ["moodle_responses.csv", "moodle_responses_bare.csv"])
-def test_a_bank_restores_what_moodle_flattened(files, results, bank):
+def test_a_bank_restores_what_moodle_stripped(files, results, bank):
     history = read_history([files.samples / results], banks=[files.samples / bank])
     chosen = {q.id: history.responses.filter(question=n)["response"].to_list() for n, q in enumerate(history.questions)}
     assert {name: chosen[name] for name in CHOSEN} == CHOSEN

@@ -77,8 +77,8 @@ def test_frames_records_workbooks_and_zips_read_the_same(files, tmp_path):
 def test_a_streamed_log_reads_like_a_small_one(files, monkeypatch, name):
     text = f"Week 3\n\n{CSV}" if name == "log.csv" else "".join(json.dumps(record) + "\n" for record in RECORDS)
     small = read_history([files.text(text, name)])
-    monkeypatch.setattr(grid, "LOG_BYTES", 10)
-    monkeypatch.setattr("misstep.formats.results.response_table._BATCH", 2)
+    monkeypatch.setattr(grid, "STREAM_ABOVE_BYTES", 10)
+    monkeypatch.setattr("misstep.formats.results.response_table._BATCH_ROWS", 2)
     streamed = read_history([files.text(text, name)])
     assert files.answers(streamed) == EXPECTED
     assert streamed.receipts == small.receipts
@@ -86,13 +86,13 @@ def test_a_streamed_log_reads_like_a_small_one(files, monkeypatch, name):
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
 def test_a_streamed_log_may_be_saved_in_any_way(files, monkeypatch, encoding, line_end):
-    monkeypatch.setattr(grid, "LOG_BYTES", 10)
+    monkeypatch.setattr(grid, "STREAM_ABOVE_BYTES", 10)
     history = read_history([Upload("a.csv", CSV.replace("\n", line_end).encode(encoding))])
     assert files.answers(history) == EXPECTED
 
 
 def test_a_stray_comma_deep_in_a_streamed_log_is_refused(files, monkeypatch):
-    monkeypatch.setattr(grid, "LOG_BYTES", 10)
+    monkeypatch.setattr(grid, "STREAM_ABOVE_BYTES", 10)
     monkeypatch.setattr(grid, "TOP_ROWS", 2)
     with pytest.raises(InputError, match="no row is longer than the header"):
         read_history([files.text(f"{CSV}a,1+1,2,1,271\n")])
@@ -143,8 +143,9 @@ def test_a_workbook_cell_reads_as_it_is_shown(files, cell, shown):
 @pytest.mark.parametrize("name", ["formatted.ods", "formatted.xls"])
 def test_every_kind_of_workbook_reads_as_it_is_shown(files, name):
     questions, _ = read_questions(files.samples / name)
-    assert [each.key for each in questions] == ["50%", "2/3", "2.50", "1 1/4", "-5", "12.5%", "0.3", "£2.50", "25.00%"]
-    assert [each.concept for each in questions[:4]] == ["number", "number", "number", ""]
+    keys = [question.key for question in questions]
+    assert keys == ["50%", "2/3", "2.50", "1 1/4", "-5", "12.5%", "0.3", "£2.50", "25.00%"]
+    assert [question.concept for question in questions[:4]] == ["number", "number", "number", ""]
 
 
 def with_a_row(files, cell, row=""):

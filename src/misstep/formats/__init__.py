@@ -1,1 +1,1 @@
-"""Files in and out, a module for each format."""
+"""Reads and writes files. Each format has a module of its own."""

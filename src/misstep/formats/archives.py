@@ -1,4 +1,4 @@
-"""Zip files, opened in memory and within limits."""
+"""Opens zip files in memory, with limits on their size."""
 
 import io
 import zipfile
@@ -10,18 +10,18 @@ from misstep.records import InputError
 
 MAX_MEMBERS = 20_000
 MAX_UNPACKED = 512 * 2**20
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError)
 
 
 class Archive:
-    """The files in a zip. None is ever written to disk, and none yields more bytes than it declares."""
+    """The files in a zip. They are never written to disk, and no more bytes are read than a file declares."""
 
     def __init__(self, file: File) -> None:
         self.name = file.name
         data = bytes_of(file)
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _DAMAGE as error:
+        except _ZIP_ERRORS as error:
             raise self._damaged(error) from error
         members = self._zip.infolist()
         if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_UNPACKED:
@@ -30,13 +30,12 @@ class Archive:
             )
         if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
             raise InputError(f"{self.name}: packed with an unusual method. Unpack it, or make an ordinary zip of it.")
-        self.names = sorted(
-            name for name in self._zip.namelist() if name[-1:] != "/" and not PurePosixPath(name).name.startswith(".")
-        )
+        files = (name for name in self._zip.namelist() if not name.endswith("/"))
+        self.names = sorted(name for name in files if not PurePosixPath(name).name.startswith("."))
 
     @property
     def is_workbook(self) -> bool:
-        """Whether this is XLSX, XLSB or ODS, which are zips too."""
+        """Whether this is an XLSX, XLSB or ODS workbook. Each of those formats is a zip."""
         return any(name in self.names for name in ("xl/workbook.xml", "xl/workbook.bin", "content.xml"))
 
     def read(self, name: str) -> bytes:
@@ -44,7 +43,7 @@ class Archive:
         try:
             with self._zip.open(name) as member:
                 return member.read(self._zip.getinfo(name).file_size)
-        except _DAMAGE as error:
+        except _ZIP_ERRORS as error:
             raise self._damaged(error) from error
 
     def _damaged(self, error: Exception) -> InputError:
@@ -52,5 +51,5 @@ class Archive:
 
 
 def as_archive(file: File) -> Archive | None:
-    """The archive that a file is, if it is one."""
+    """The file as an archive, or None if it is not a zip."""
     return Archive(file) if head_of(file, 4) == b"PK\x03\x04" else None

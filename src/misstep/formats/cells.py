@@ -1,4 +1,4 @@
-"""Cells: their text, and how many there may be."""
+"""Turns cells into clean text, and limits how many cells and sheets a file may have."""
 
 import math
 from datetime import datetime
@@ -15,10 +15,10 @@ MAX_SHEETS = 1_000
 
 
 def cell_text(value: object) -> str:
-    """A typed cell as a person would write it: `3` for 3.0, and 0.3 for 0.1 + 0.2."""
+    """A cell's value as a person would write it: `3` for 3.0, and 0.3 for 0.1 + 0.2."""
     match value:
         case str():
-            return value.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+            return value.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
         case None:
             return ""
         case float():
@@ -34,14 +34,17 @@ def check_size(name: str, height: int, width: int) -> None:
         raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Split it.")
 
 
-def check_sheets(name: str, number: int) -> None:
-    """Refuses a workbook or a zip with too many tables to look for a header in each."""
-    if number > MAX_SHEETS:
+def check_sheets(name: str, count: int) -> None:
+    """Refuses a workbook or a zip that has too many sheets. Searching each one for its header would take too long."""
+    if count > MAX_SHEETS:
         raise InputError(f"{name}: more than {MAX_SHEETS:,} sheets or CSV files. Put their rows in fewer.")
 
 
 def cleaned(cells: pl.Expr) -> pl.Expr:
-    """Cells as trimmed text, without invisible characters or the guards that stop a spreadsheet running them."""
+    """Cells as trimmed text, without invisible characters.
+
+    Exports write `'-5` or `="007"` to stop a spreadsheet from interpreting a cell. Those escapes are removed too.
+    """
     text = cells.cast(pl.String).fill_null("").str.normalize("NFC").str.replace_all("\r\n?", "\n")
     text = text.str.replace_all(_INVISIBLE, "").str.replace_all("[\xa0\u202f]", " ").str.strip_chars()
     return text.str.replace(r"^'([-=+@])", "$1").str.replace(r'^="([^"]*)"$', "$1")

@@ -1,4 +1,7 @@
-"""Numbers as files spell them. Only a whole file tells whether `1,271` is above a thousand or below two."""
+"""Rewrites a file's numbers with decimal points, and decides whether its commas are decimal marks.
+
+One cell cannot show whether `1,271` is more than a thousand or less than two, so the whole file is examined.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,82 +14,107 @@ from misstep.formats.raw_question import RawQuestion
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
-# One comma between digits, and no further one: `2,3,5` is a list. Points may group the thousands.
-_NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(\d{1,3}(?:\.\d{3})+|\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,|\{,\})\d{3}")
-_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?![\d.]\d|\d)")
-_EXPONENT = re.compile(r"-?[1-9](?:\.[0-9]+)?[Ee][-+][0-9][0-9]")  # how a spreadsheet saves 0.0000002
-_POINT = re.compile(r"\d\.\d+(?![\d,])")
+# A number has only one comma between its digits, since `2,3,5` is a list. Points may group its thousands.
+_COMMA_NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(\d{1,3}(?:\.\d{3})+|\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
+_COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,|\{,\})\d{3}")
+_POINT_NUMBER = re.compile(r"\d\.\d+(?![\d,])")
+_POINT_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?![\d.]\d|\d)")
+_E_NOTATION = re.compile(r"-?[1-9](?:\.[0-9]+)?[Ee][-+][0-9][0-9]")  # A spreadsheet saves 0.0000002 as 2E-07.
 _PAIR = re.compile(r"[(\[{]\s*[-−]?\d+,\d+\s*\\?[)\]}]")
 _OPERATOR = re.compile(r"[+×÷*·%€;]|\\times|\\div|\\cdot")
 
 
 def with_plain_numbers(
-    items: Sequence[RawQuestion], responses: pl.Series, *, commas: bool
+    questions: Sequence[RawQuestion], responses: pl.Series, *, decimal_commas: bool
 ) -> tuple[list[RawQuestion], pl.Series]:
-    """A file's questions and responses with numbers as the grammar reads them: `(1,5; 2)` becomes `(1.5; 2)`.
+    """A file's questions and responses, with numbers as the grammar reads them: `(1,5; 2)` becomes `(1.5; 2)`.
 
-    Beside decimal commas, `1.271` is above a thousand if the keys use points in that way and in no other.
+    In a file with decimal commas, `1.271` is read as 1271 if the keys use points for thousands and for nothing else.
     """
-    pointed = [item.key for item in items if _POINT.search(item.key)] if commas else []
-    grouping = bool(pointed) and not any(_POINT.search(_GROUPED.sub("", key)) for key in pointed)
+    keys_with_points = [question.key for question in questions if decimal_commas and _POINT_NUMBER.search(question.key)]
+    points_group_thousands = bool(keys_with_points) and _points_only_group_thousands(keys_with_points)
 
-    def respell(text: str) -> str:
-        if grouping:
-            text = _GROUPED.sub(lambda number: number[0].replace(".", ""), text)
-        if commas:
-            text = _NUMBER.sub(lambda number: f"{number[1].replace('.', '')}.{number[2]}", text)
-        return format(Decimal(text).normalize(), "f") if _EXPONENT.fullmatch(text) else text
+    def rewrite(text: str) -> str:
+        if points_group_thousands:
+            text = _POINT_THOUSANDS.sub(lambda number: number[0].replace(".", ""), text)
+        if decimal_commas:
+            text = _COMMA_NUMBER.sub(lambda number: f"{number[1].replace('.', '')}.{number[2]}", text)
+        return format(Decimal(text).normalize(), "f") if _E_NOTATION.fullmatch(text) else text
 
-    if commas or any(_EXPONENT.fullmatch(text) for item in items for text in item.options or (item.key,)):
-        items = [item.respelt(respell) for item in items]
-    changed = responses.filter(responses.str.contains(r"\d(?:[,.]|\{,\})\d|\d[Ee][-+]" if commas else r"\d[Ee][-+]"))
-    return list(items), responses.replace({text: respell(text) for text in changed})
+    answers = (answer for question in questions for answer in question.options or (question.key,))
+    if decimal_commas or any(map(_E_NOTATION.fullmatch, answers)):
+        questions = [question.with_texts_rewritten(rewrite) for question in questions]
+    may_change = r"\d(?:[,.]|\{,\})\d|\d[Ee][-+]" if decimal_commas else r"\d[Ee][-+]"
+    changes = {text: rewrite(text) for text in responses.filter(responses.str.contains(may_change))}
+    return list(questions), responses.replace(changes)
 
 
 def has_decimal_commas(
-    items: Sequence[RawQuestion], responses: pl.Series | None, separator: str, options: ReadOptions, ledger: ImportLog
+    questions: Sequence[RawQuestion],
+    responses: pl.Series | None,
+    separator: str,
+    options: ReadOptions,
+    import_log: ImportLog,
 ) -> bool:
-    """Whether a file's commas are decimal marks. The teacher's text outweighs what students typed."""
+    """Whether a file's commas are decimal marks. What the teacher wrote counts for more than what students typed."""
     if options.decimal:
         return options.decimal == "comma"
-    answers = [item.key for item in items] + [text for item in items for text in item.options + item.accepted]
-    stems = [item.stem for item in items]
-    written = [text for text in (*answers, *stems) if "," in text]
-    typed = [] if responses is None else responses.filter(responses.str.contains(r"\d,\d")).to_list()
-    if not (written or typed):
+    answers = [question.key for question in questions]
+    answers += [text for question in questions for text in question.options + question.accepted]
+    stems = [question.stem for question in questions]
+    by_teacher = [text for text in (*answers, *stems) if "," in text]
+    by_students = [] if responses is None else responses.filter(responses.str.contains(r"\d,\d")).to_list()
+    if not (by_teacher or by_students):
         return False
-    sure, pointed = _sure(written), list(filter(_POINT.search, answers))
-    only_groups = not any(_POINT.search(_GROUPED.sub("", text)) for text in pointed)
-    if pointed and not (separator == ";" and (_sure(answers) or (sure and only_groups))):
-        return False
-    if separator != ";":  # here `2,3` may be two roots, unless it is calculated with or could be nothing else
-        if any(_is_calculated(number) for number in sure):
-            return True
-        if lone := sorted(number[0] for number in sure if number[0] in answers):
-            ledger.note("", f"{quoted(lone[0])} was read as two numbers. If it is a decimal, pass --decimal comma.")
-        return False
-    if sure or any(map(_POINT.search, stems)):
-        return bool(sure)
-    if _sure(typed):
+    decimals = _likely_decimals(by_teacher)
+    answers_with_points = list(filter(_POINT_NUMBER.search, answers))
+    # Spreadsheets separate cells with semicolons in countries where the comma is the decimal mark.
+    if separator != ";":
+        return not answers_with_points and _cannot_be_lists(decimals, answers, import_log)
+    if answers_with_points:
+        return bool(_likely_decimals(answers) or (decimals and _points_only_group_thousands(answers_with_points)))
+    if decimals or any(map(_POINT_NUMBER.search, stems)):
+        return bool(decimals)
+    if _likely_decimals(by_students):
         return True
-    if unsure := sorted(number[0] for text in written for number in _NUMBER.finditer(_PAIR.sub("", text))):
+    if ambiguous := [number[0] for number in _comma_numbers(by_teacher)]:
         raise InputError(
-            f"{ledger.file}: the comma in {quoted(unsure[0])} could be a decimal mark or could group thousands. "
-            "Pass --decimal comma or --decimal point."
+            f"{import_log.file}: the comma in {quoted(min(ambiguous))} could be a decimal mark or could group "
+            "thousands. Pass --decimal comma or --decimal point."
         )
-    if unsure := sorted(filter(_THOUSANDS.fullmatch, typed)):
-        ledger.note("", f"{quoted(unsure[0])} was read as thousands. If it is a decimal, pass --decimal comma.")
+    if ambiguous := list(filter(_COMMA_THOUSANDS.fullmatch, by_students)):
+        import_log.note(
+            "", f"{quoted(min(ambiguous))} was read as thousands. If it is a decimal, pass --decimal comma."
+        )
     return False
 
 
-def _sure(texts: Iterable[str]) -> list[re.Match[str]]:
-    """The numbers whose comma neither groups thousands nor parts a pair."""
-    numbers = (number for text in texts if "," in text for number in _NUMBER.finditer(_PAIR.sub("", text)))
-    return [number for number in numbers if not _THOUSANDS.fullmatch(number[0])]
+def _comma_numbers(texts: Iterable[str]) -> list[re.Match[str]]:
+    """The numbers that contain a comma, apart from pairs such as `(2,3)`."""
+    return [number for text in texts if "," in text for number in _COMMA_NUMBER.finditer(_PAIR.sub("", text))]
 
 
-def _is_calculated(number: re.Match[str]) -> bool:
+def _likely_decimals(texts: Iterable[str]) -> list[re.Match[str]]:
+    """The numbers whose comma cannot be grouping thousands."""
+    return [number for number in _comma_numbers(texts) if not _COMMA_THOUSANDS.fullmatch(number[0])]
+
+
+def _points_only_group_thousands(texts: Iterable[str]) -> bool:
+    return not any(_POINT_NUMBER.search(_POINT_THOUSANDS.sub("", text)) for text in texts)
+
+
+def _cannot_be_lists(decimals: Sequence[re.Match[str]], answers: Sequence[str], import_log: ImportLog) -> bool:
+    """Whether any of these must be a decimal. Otherwise `2,3` is read as a list, such as two roots, with a note."""
+    if any(map(_must_be_one_number, decimals)):
+        return True
+    if whole_answers := [number[0] for number in decimals if number[0] in answers]:
+        example = quoted(min(whole_answers))
+        import_log.note("", f"{example} was read as two numbers. If it is a decimal, pass --decimal comma.")
+    return False
+
+
+def _must_be_one_number(number: re.Match[str]) -> bool:
+    """Whether a number is beside an operator, or would make an odd list, as `3{,}5`, `0,25` and `1,05` would."""
     before, after = number.string[: number.start()].rstrip(), number.string[number.end() :].lstrip()
     odd_as_a_list = "{" in number[0] or (number[1] == "0" and len(number[2]) > 1) or re.match(r"0\d", number[2])
     return bool(odd_as_a_list or _OPERATOR.match(after) or _OPERATOR.match(before[-1:]))

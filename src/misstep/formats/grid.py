@@ -1,4 +1,4 @@
-"""Any source as cells of text, read by position. Nothing here knows what the cells mean."""
+"""Reads any source as a grid of text cells. Nothing in this module knows what the cells mean."""
 
 import csv
 import io
@@ -31,11 +31,13 @@ from misstep.formats.sources import (
 from misstep.formats.workbooks import read_sheets
 from misstep.records import InputError, Question
 
-LOG_BYTES = 8 * 2**20
-"""A text file above this size is a program's log, and is streamed. A smaller one may have been typed."""
+STREAM_ABOVE_BYTES = 8 * 2**20
+"""A larger text file is assumed to be a program's output, and is streamed. A smaller one may have been typed by a
+person, so it goes to a parser that copes with uneven rows."""
 TOP_ROWS = 30
-_SAMPLE = 2**16
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+"""The header must be among this many rows at the top of a sheet."""
+_SAMPLE_SIZE = 2**16
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
 class GridRow(NamedTuple):
@@ -47,7 +49,7 @@ class GridRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """One sheet. `cells` has the columns `row`, `0`, `1`, ..., and `top` is the rows among which a header may be.
+    """One sheet. `cells` has the columns `row`, `0`, `1`, ..., and `top` has the rows that could be its header.
 
     Cells are untrimmed text or null, except that a frame's dates and times keep their type.
     """
@@ -59,19 +61,19 @@ class Grid:
 
 
 def read_grids(source: InputSource, options: ReadOptions = AUTOMATIC) -> list[Grid]:
-    """The sheets of a source that hold anything. There is at least one."""
+    """The sheets of a source that are not empty. Raises `InputError` if there are none."""
     file = as_file(source)
     name = file.name if file else "the table"
-    with reading(name):
-        grids = _of_file(file, options) if file else [_of_objects(name, source)]
+    with explain_read_errors(name):
+        grids = _from_file(file, options) if file else [_from_objects(name, source)]
     if not (grids := [grid for grid in grids if grid.top]):
         raise InputError(f"{name}: it is empty. Give it a header row and at least one row below.")
     return grids
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
-    """Turns Polars' complaints about a file into a message."""
+def explain_read_errors(name: str) -> Iterator[None]:
+    """Turns an error that Polars raises while reading a file into an `InputError`."""
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
@@ -80,46 +82,49 @@ def reading(name: str) -> Iterator[None]:
         raise InputError(f"{name}: cannot be read ({cause}). {advice}") from error
 
 
-def _of_file(file: File, options: ReadOptions) -> list[Grid]:
+def _from_file(file: File, options: ReadOptions) -> list[Grid]:
     archive, magic = as_archive(file), head_of(file, 4)
     if archive and not archive.is_workbook:
         tables = [name for name in archive.names if name.lower().endswith((".csv", ".tsv"))]
         if not tables:
             raise InputError(f"{file.name}: there is no CSV file in it. Give a table, a workbook or a zip of CSVs.")
         check_sheets(file.name, len(tables))
-        return [_of_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
-    if archive or magic == _OLD_EXCEL:
-        grids = [grid for name, rows in read_sheets(file, archive) if (grid := _of_rows(name, rows)).top]
-        return [replace(grid, name=file.name + f", sheet {grid.name}" * (len(grids) > 1)) for grid in grids]
+        return [_from_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
+    if archive or magic == _XLS_MAGIC:
+        grids = [grid for name, rows in read_sheets(file, archive) if (grid := _from_rows(name, rows)).top]
+        if len(grids) == 1:
+            return [replace(grids[0], name=file.name)]
+        return [replace(grid, name=f"{file.name}, sheet {grid.name}") for grid in grids]
     if magic == b"PAR1":
-        return [_of_frame(file.name, pl.scan_parquet(file if isinstance(file, Path) else file.data, glob=False))]
+        return [_from_frame(file.name, pl.scan_parquet(file if isinstance(file, Path) else file.data, glob=False))]
     if suffix_of(file) in (".jsonl", ".ndjson", ".json"):
-        return [_of_json(file, options)]
-    return [_of_csv(file, options)]
+        return [_from_json(file, options)]
+    return [_from_csv(file, options)]
 
 
-def _of_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separator: str = "") -> Grid:
+def _from_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separator: str = "") -> Grid:
     kept = [(number, row) for number, row in enumerate(rows, first) if any(map(str.strip, row))]
     width = max((len(row) for _, row in kept), default=0)
     check_size(name, len(kept), width)
-    columns = {str(place): [row[place] if place < len(row) else "" for _, row in kept] for place in range(width)}
+    columns = {str(index): [row[index] if index < len(row) else "" for _, row in kept] for index in range(width)}
     frame = pl.DataFrame({"row": pl.Series([number for number, _ in kept], dtype=pl.UInt32), **columns})
     top = [GridRow(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
     return Grid(name, top, frame.lazy(), separator)
 
 
-def _log(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
-    """A log as UTF-8 for Polars, and its first whole lines."""
-    head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
+def _for_streaming(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
+    """A large file in UTF-8, which Polars needs, and the text of its first complete lines."""
+    head = head_of(file, 4 * _SAMPLE_SIZE).rpartition(b"\n")[0]
     if not head or not encoding_of(head, options).lower().startswith(("ascii", "utf-8")):
         file = Upload(file.name, text_of(file, options).encode())
-        head = head_of(file, 4 * _SAMPLE).rpartition(b"\n")[0]
+        head = head_of(file, 4 * _SAMPLE_SIZE).rpartition(b"\n")[0]
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
 
 
 def _separator(text: str) -> str:
-    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "\n".join(text[:_SAMPLE].split("\n")[:60]))  # long cells stall it
-    if not re.search(r"[;\t|]", sample):  # there is nothing to decide, and the library is slow to load
+    first_lines = "\n".join(text[:_SAMPLE_SIZE].split("\n")[:60])
+    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", first_lines)  # Long cells make the sniffer very slow.
+    if not re.search(r"[;\t|]", sample):  # There is nothing to decide, and the sniffer is slow to import.
         return ","
     from clevercsv import Sniffer
 
@@ -127,67 +132,72 @@ def _separator(text: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _of_csv(file: File, options: ReadOptions) -> Grid:
-    log, text = _log(file, options) if size_of(file) > LOG_BYTES else (None, text_of(file, options))
+def _from_csv(file: File, options: ReadOptions) -> Grid:
+    stream, text = (
+        _for_streaming(file, options) if size_of(file) > STREAM_ABOVE_BYTES else (None, text_of(file, options))
+    )
     separator = _separator(text)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=log is None)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=stream is None)
     rows: list[list[str]] = []
     try:
-        rows.extend(reader if log is None else islice(reader, TOP_ROWS))
+        rows.extend(reader if stream is None else islice(reader, TOP_ROWS))
     except csv.Error as error:
         raise InputError(
             f"{file.name}, row {len(rows) + 1}: a quotation mark is out of place, or a cell is too long ({error}). "
             'Close the quotation, and write "" for a mark inside it.'
         ) from error
-    grid = _of_rows(file.name, rows, separator=separator)
-    if log is None:
+    grid = _from_rows(file.name, rows, separator=separator)
+    if stream is None:
         return grid
-    schema = {str(place): pl.String for place in range(max(map(len, rows), default=1))}
-    cells = pl.scan_csv(log, has_header=False, separator=separator, schema=schema, missing_columns="insert", glob=False)
+    schema = {str(index): pl.String for index in range(max(map(len, rows), default=1))}
+    cells = pl.scan_csv(
+        stream, has_header=False, separator=separator, schema=schema, missing_columns="insert", glob=False
+    )
     return Grid(file.name, grid.top, cells.with_row_index("row", 1), separator)
 
 
-def _of_json(file: File, options: ReadOptions) -> Grid:
-    streamed = size_of(file) > LOG_BYTES and suffix_of(file) != ".json"
-    if not streamed and size_of(file) > MAX_PARSED:
+def _from_json(file: File, options: ReadOptions) -> Grid:
+    is_streamed = size_of(file) > STREAM_ABOVE_BYTES and suffix_of(file) != ".json"
+    if not is_streamed and size_of(file) > MAX_PARSED:
         raise InputError(f"{file.name}: larger than {MAX_PARSED >> 20} MB. Save it as JSON Lines, CSV or Parquet.")
-    log, text = _log(file, options) if streamed else (None, text_of(file, options))
+    stream, text = _for_streaming(file, options) if is_streamed else (None, text_of(file, options))
     lines = [text] if text.lstrip().startswith("[") else text.split("\n")
     records: list[object] = []
     for number, line in enumerate(lines, 1):
-        try:  # numbers stay as they were typed
+        try:  # Numbers are kept as text, so that 2.50 keeps its zero.
             value = json.loads(line.strip() or "{}", parse_float=str, parse_int=str, parse_constant=lambda _: None)
         except (ValueError, RecursionError) as error:
             number += getattr(error, "lineno", 1) - 1
             raise InputError(f"{file.name}, line {number}: not JSON. Write one object on each line.") from error
         records += value if isinstance(value, list) else [value]
-    grid = _of_records(file.name, records)
-    if log is None or not grid.top:
+    grid = _from_records(file.name, records)
+    if stream is None or not grid.top:
         return grid
-    return _of_frame(file.name, pl.scan_ndjson(log, infer_schema_length=None))
+    return _from_frame(file.name, pl.scan_ndjson(stream, infer_schema_length=None))
 
 
-def _of_objects(name: str, source: Any) -> Grid:
+def _from_objects(name: str, source: Any) -> Grid:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return _of_frame(name, source.lazy())
+        return _from_frame(name, source.lazy())
     if hasattr(source, "reset_index"):
-        return _of_frame(name, _from_pandas(source).lazy())
+        return _from_frame(name, _pandas_to_polars(source).lazy())
     if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        return _of_records(name, source)
+        return _from_records(name, source)
     raise InputError(f"A {type(source).__name__} cannot be read. Give a path, a data frame or a list of records.")
 
 
-def _from_pandas(frame: Any) -> pl.DataFrame:
-    """Converts each distinct value once, which copes with mixed columns and needs no pyarrow."""
+def _pandas_to_polars(frame: Any) -> pl.DataFrame:
+    """Converts each distinct value once. This copes with columns of mixed types, and does not need pyarrow."""
     columns = {}
     for name, column in (frame.reset_index() if any(frame.index.names) else frame).items():
         codes, values = column.map(lambda cell: tuple(cell) if isinstance(cell, list) else cell).factorize()
         texts = [[*map(cell_text, value)] if isinstance(value, tuple) else cell_text(value) for value in values]
-        columns[str(name)] = pl.Series([*texts, None], strict=False).gather(codes)  # a missing value's code is -1
+        # The code of a missing value is -1, which selects the None at the end.
+        columns[str(name)] = pl.Series([*texts, None], strict=False).gather(codes)
     return pl.DataFrame(columns)
 
 
-def _of_records(name: str, records: Iterable[object]) -> Grid:
+def _from_records(name: str, records: Iterable[object]) -> Grid:
     flat = []
     for number, record in enumerate(records, 1):
         if isinstance(record, Question):
@@ -197,41 +207,41 @@ def _of_records(name: str, records: Iterable[object]) -> Grid:
         flat.append(dict(_fields(record)))
     header = list(dict.fromkeys(field for record in flat for field in record))
     check_size(name, len(flat), len(header))
-    grid = _of_rows(name, [header, *([record.get(field, "") for field in header] for record in flat)], first=0)
+    grid = _from_rows(name, [header, *([record.get(field, "") for field in header] for record in flat)], first=0)
     return Grid(name, grid.top[:1], grid.cells)
 
 
 def _fields(record: Mapping[Any, object]) -> Iterator[tuple[str, str]]:
-    """A record's cells. A list is spread over numbered columns, and a question over its own."""
+    """A record's column names and cells. A list fills numbered columns, and a `Question` fills the usual ones."""
     for field, value in record.items():
         if isinstance(value, Question):
             yield from _fields({"question_id": value.id, "question": value.stem, "answer": value.key})
             yield from _fields({name: getattr(value, name) for name in ("distractors", "concept", "expression")})
         elif isinstance(value, list | tuple):
-            yield from ((cell_text(f"{field}_{place}"), cell_text(part)) for place, part in enumerate(value, 1))
+            yield from ((cell_text(f"{field}_{number}"), cell_text(part)) for number, part in enumerate(value, 1))
         else:
             yield cell_text(field), cell_text(value)
 
 
-def _of_frame(name: str, frame: pl.LazyFrame) -> Grid:
+def _from_frame(name: str, frame: pl.LazyFrame) -> Grid:
     columns: list[tuple[str, pl.Expr]] = []
-    for place, (field, kind) in enumerate(frame.collect_schema().items()):
-        column = pl.nth(place)
-        if isinstance(kind, pl.List) and not kind.inner.is_nested():
+    for index, (field, dtype) in enumerate(frame.collect_schema().items()):
+        column = pl.nth(index)
+        if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
             longest = frame.select(column.list.len().max()).collect().item() or 0
             parts = (column.list.get(n, null_on_oob=True).cast(pl.String) for n in range(min(longest, 26)))
             columns += [(f"{field}_{n}", part) for n, part in enumerate(parts, 1)]
-        elif kind.is_float():
+        elif dtype.is_float():
             columns.append((field, column.map_batches(_float_texts, pl.String, is_elementwise=True)))
-        elif kind in (pl.Datetime, pl.Date):
+        elif dtype in (pl.Datetime, pl.Date):
             columns.append((field, column))
-        elif not kind.is_nested() and kind not in (pl.Object, pl.Binary, pl.Duration):
+        elif not dtype.is_nested() and dtype not in (pl.Object, pl.Binary, pl.Duration):
             columns.append((field, column.cast(pl.String)))
-    cells = frame.select(column.alias(str(place)) for place, (_, column) in enumerate(columns))
+    cells = frame.select(column.alias(str(index)) for index, (_, column) in enumerate(columns))
     top = [GridRow(0, [field.strip() for field, _ in columns])] if columns else []
     return Grid(name, top, cells.with_row_index("row", 1))
 
 
 def _float_texts(numbers: pl.Series) -> pl.Series:
-    texts = numbers.cast(pl.String)  # the shortest spelling, which keeps a 32-bit 0.1 as 0.1
+    texts = numbers.cast(pl.String)  # This gives the shortest spelling, so a 32-bit 0.1 stays 0.1.
     return texts.replace({text: cell_text(float(text)) for text in texts.drop_nulls().unique()})

@@ -1,9 +1,9 @@
-"""What people call their columns."""
+"""Recognises a column's role, such as `student` or `answer`, from the names that people give it."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-# A role's own name comes first, and an earlier name beats a later one.
+# These are the usual headers for each role. If a table has several of them, the one listed first is used.
 _NAMES = {
     "student": "student, pupil, learner, child, candidate, participant, player, user",
     "student_id": "student id, pupil id, learner id, user id, student number, student no, pupil number, id number, "
@@ -29,16 +29,16 @@ _NAMES = {
 }
 ROLES = tuple(_NAMES)
 STUDENT_ROLES = ("student", "student_id", "name", "first_name", "last_name", "email")
-"""The roles that say who a row is about."""
-FOOTER = "(?:class |overall |grand )?(?:totals?|average|mean)"
-"""What people call a row that sums up those above it."""
+"""These roles say which student a row is about."""
+SUMMARY_LABEL = "(?:class |overall |grand )?(?:totals?|average|mean)"
+"""This pattern matches the label of a row that sums up the rows above it."""
 
 _DISTRACTOR = re.compile(r"(?:distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
 _OPTION = re.compile(r"(?:options?|choices?|answer|(?=[a-h]))(\d+|[a-h])")
 
 
 def fold(text: str) -> str:
-    """Text without its case, spaces and punctuation, so that `Question_ID` is `question id`."""
+    """Text without its case, spaces and punctuation, so that `Question_ID` matches `question id`."""
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
@@ -46,38 +46,41 @@ _FOLDED = {role: [fold(name) for name in names.split(",")] for role, names in _N
 
 
 def find_roles(header: Sequence[str], named: Mapping[str, str], *, among: Sequence[str] = ROLES) -> dict[str, int]:
-    """Each role's place in a header. A column that the user `named` comes before the usual names."""
+    """The index of each role's column. A header that the user `named` for a role is preferred to the usual ones."""
     folded = [fold(cell) for cell in header]
     roles = {role: folded.index(fold(name)) for role, name in named.items() if role in among and fold(name) in folded}
 
-    def claim(role: str, names: Sequence[str]) -> None:
-        places = [folded.index(name) for name in names if name in folded and role in among]
-        if role not in roles and (free := [place for place in places if place not in roles.values()]):
+    def assign(role: str, names: Sequence[str]) -> None:
+        """Gives a role the first of these columns that is free, unless it has a column already."""
+        if role in roles or role not in among:
+            return
+        columns = [folded.index(name) for name in names if name in folded]
+        if free := [column for column in columns if column not in roles.values()]:
             roles[role] = free[0]
 
     if "response" in folded:
-        claim("answer", ["answer"])
+        assign("answer", ["answer"])
     for role, names in _FOLDED.items():
-        claim(role, names)
-    claim("response", ["answer"])  # beside "Correct answer", a plain "Answer" is the student's
+        assign(role, names)
+    assign("response", ["answer"])  # Beside "Correct answer", a plain "Answer" is the student's response.
     if "question" in roles and "response" not in roles:
-        claim("question_id", ["id"])
-    elif not ("question" in roles and "student" in roles):  # in a log, a plain id numbers the rows
-        claim("student_id", ["id"])
+        assign("question_id", ["id"])
+    elif not ("question" in roles and "student" in roles):  # In a table of responses, a plain "id" numbers the rows.
+        assign("student_id", ["id"])
     return roles
 
 
 def distractor_columns(header: Sequence[str]) -> list[int]:
-    """The places of the teacher's wrong options, in the order of their numbers."""
+    """The columns of the teacher's wrong options, in the order of their numbers."""
     return _in_order(_DISTRACTOR, header)
 
 
 def option_columns(header: Sequence[str]) -> list[int]:
-    """The places of lettered options, the key among them, in the order of their letters."""
-    places = _in_order(_OPTION, header)
-    return places if len(places) > 1 else []
+    """The columns of lettered options, which include the key, in the order of their letters."""
+    columns = _in_order(_OPTION, header)
+    return columns if len(columns) > 1 else []
 
 
 def _in_order(pattern: re.Pattern[str], header: Sequence[str]) -> list[int]:
-    labels = {place: found[1] or "" for place, cell in enumerate(header) if (found := pattern.fullmatch(fold(cell)))}
-    return sorted(labels, key=lambda place: (len(labels[place]), labels[place]))
+    labels = {column: match[1] or "" for column, cell in enumerate(header) if (match := pattern.fullmatch(fold(cell)))}
+    return sorted(labels, key=lambda column: (len(labels[column]), labels[column]))

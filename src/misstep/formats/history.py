@@ -1,4 +1,4 @@
-"""Past responses from any number of files, as one history."""
+"""Reads past responses from any number of files into one history."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,13 @@ from misstep.formats.banks import Bank, read_bank
 from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
-from misstep.formats.results import cleaning, read_logs
-from misstep.formats.results.bank_matching import joined
+from misstep.formats.results import cleaning, read_results
+from misstep.formats.results.bank_matching import with_bank_questions
 from misstep.formats.results.keys_from_marks import with_keys_from_marks
 from misstep.formats.results.letter_responses import with_letters_read
 from misstep.formats.results.merge import merge
 from misstep.formats.results.sheet_results import SheetResults
-from misstep.formats.results.student_matching import identify
+from misstep.formats.results.student_matching import match_students
 from misstep.formats.roster import Roster, read_roster
 from misstep.formats.sources import InputSource, is_file
 from misstep.records import InputError, Receipt
@@ -27,45 +27,58 @@ def read_history(
     roster: InputSource | Roster | None = None,
     options: ReadOptions = AUTOMATIC,
 ) -> History:
-    """Who answered what. The result does not depend on the order of any rows.
+    """Reads who answered what. The result does not depend on the order of any file's rows.
 
-    The receipts are those of the responses, then the banks, then a roster that had to be read.
-    A question's key is "" where nothing supplies it. Files with no usable response between them raise InputError.
+    The receipts for the responses come first, then those for the banks, and then the roster's, if it had to be read.
+    A question's key is "" if nothing supplies it. Raises `InputError` if the files hold no usable response.
     """
-    read = [read_bank(source, options) for source in banks]
-    listed, roster_receipt = (
-        (roster, None) if isinstance(roster, Roster | None) else read_roster(roster, options=options)
-    )
-    logs = [_understood(log, read, options) for source in responses for log in read_logs(source, options)]
-    _check_named_columns(logs, options, has_roster=roster is not None)
-    students, logs = identify(logs, listed)
-    others = (*(bank.receipt() for bank in read), *filter(None, [roster_receipt]))
-    if not logs:
-        return History(students, receipts=others)
-    questions, table, receipts = merge(logs, students["student"])
-    if table.is_empty() and all(map(is_file, responses)):
+    parsed_banks = [read_bank(source, options) for source in banks]
+    roster_receipts = []
+    if not isinstance(roster, Roster | None):
+        roster, roster_receipt = read_roster(roster, options=options)
+        roster_receipts.append(roster_receipt)
+    all_results = [
+        _interpreted(results, parsed_banks, options)
+        for source in responses
+        for results in read_results(source, options)
+    ]
+    _check_named_columns(all_results, options, has_roster=roster is not None)
+    students, all_results = match_students(all_results, roster)
+    other_receipts = (*(bank.receipt() for bank in parsed_banks), *roster_receipts)
+    if not all_results:
+        return History(students, receipts=other_receipts)
+    questions, rows, receipts = merge(all_results, students["student"])
+    if rows.is_empty() and all(map(is_file, responses)):
         raise _nothing_usable(receipts[0])
-    return History(students, questions, table, (*receipts, *others))
+    return History(students, questions, rows, (*receipts, *other_receipts))
 
 
-def _understood(log: SheetResults, banks: Sequence[Bank], options: ReadOptions) -> SheetResults:
-    """From what a file says to what its students meant."""
-    log = cleaning.without_gaps(log)
-    cleaning.refuse_marks(log)
+def _interpreted(results: SheetResults, banks: Sequence[Bank], options: ReadOptions) -> SheetResults:
+    """Turns what a sheet says into what its students were asked and what they meant."""
     if not options.decimal and banks and all(bank.decimal_commas for bank in banks):
         options = replace(options, decimal="comma")
-    log = joined(cleaning.with_decimal_points(log, options), banks)
-    log = with_keys_from_marks(cleaning.with_fractions_recovered(with_letters_read(log)))
-    return cleaning.with_choices_counted(cleaning.without_faults(log))
+    results = cleaning.without_incomplete_rows(results)
+    cleaning.refuse_marks(results)
+    results = cleaning.with_decimal_points(results, options)
+    results = with_bank_questions(results, banks)
+    results = with_letters_read(results)
+    results = cleaning.with_autoconversions_undone(results)
+    results = with_keys_from_marks(results)
+    results = cleaning.without_unusable_questions(results)
+    return cleaning.with_options_counted(results)
 
 
-def _check_named_columns(logs: Sequence[SheetResults], options: ReadOptions, *, has_roster: bool) -> None:
-    """A mistyped header must not let another column stand in. Other roles may be meant for another kind of file."""
-    headers = {fold(cell) for log in logs for cell in log.header}
+def _check_named_columns(all_results: Sequence[SheetResults], options: ReadOptions, *, has_roster: bool) -> None:
+    """Refuses a `--column` whose header no sheet has, so that a typing mistake cannot select another column.
+
+    A role is only checked if it must be in a results file. The others may be meant for a bank or for the roster.
+    """
+    headers = {fold(cell) for results in all_results for cell in results.header}
     for role, header in options.columns.items():
-        ours = role in ("response", "time") or (role in STUDENT_ROLES and not has_roster)
-        if logs and ours and fold(header) not in headers:
-            raise InputError(f"{logs[0].ledger.file}: no column is headed {quoted(header)}. Correct --column {role}=.")
+        is_for_results = role in ("response", "time") or (role in STUDENT_ROLES and not has_roster)
+        if all_results and is_for_results and fold(header) not in headers:
+            file = all_results[0].import_log.file
+            raise InputError(f"{file}: no column is headed {quoted(header)}. Correct --column {role}=.")
 
 
 def _nothing_usable(receipt: Receipt) -> InputError:

@@ -1,4 +1,4 @@
-"""New questions, from a table or a bank."""
+"""Reads new questions from a table or a bank."""
 
 from collections.abc import Iterable
 
@@ -10,42 +10,41 @@ from misstep.records import InputError, Question, Receipt
 
 
 def read_questions(source: InputSource, *, options: ReadOptions = AUTOMATIC) -> tuple[tuple[Question, ...], Receipt]:
-    """The questions of a source, in its order. One that has no key comes back with the key "".
+    """The questions of a source, in its order. A question that has no key comes back with the key "".
 
-    An unusable question is left out in the receipt. Two different questions with one id, or no usable question at
-    all, raise InputError.
+    An unusable question is left out, and listed on the receipt. Raises `InputError` if two different questions share
+    an id, or if no question is usable.
     """
     bank = read_bank(source, options)
-    ledger, placed = bank.ledger, []
-    for item in bank.items:
-        if item.fault or not (item.stem or item.pictures):
-            ledger.leave_out(item.where, item.fault or "the question has no text. Fill it in.")
+    import_log, usable = bank.import_log, []
+    for question in bank.questions:
+        if question.fault or not (question.stem or question.pictures):
+            import_log.leave_out(question.where, question.fault or "the question has no text. Fill it in.")
         else:
-            placed.append((item.where, item.question()))
-    questions = _each_once(placed, ledger)
-    receipt = ledger.receipt(bank.layout, questions=len(questions))
-    if not questions:
-        raise InputError(
-            f"No question can be used. {receipt.left_out[0]}"
-            if receipt.left_out
-            else f"{ledger.file}: there are no questions in it. Add at least one."
-        )
-    return questions, receipt
+            usable.append((question.where, question.to_question()))
+    questions = _without_repeats(usable, import_log)
+    receipt = import_log.receipt(bank.layout, questions=len(questions))
+    if questions:
+        return questions, receipt
+    if receipt.left_out:
+        raise InputError(f"No question can be used. {receipt.left_out[0]}")
+    raise InputError(f"{import_log.file}: there are no questions in it. Add at least one.")
 
 
-def _each_once(placed: Iterable[tuple[str, Question]], ledger: ImportLog) -> tuple[Question, ...]:
+def _without_repeats(questions: Iterable[tuple[str, Question]], import_log: ImportLog) -> tuple[Question, ...]:
+    """The first question with each id. Each of `questions` is paired with where it is in the file."""
     seen: dict[str, tuple[str, Question]] = {}
-    for where, question in placed:
+    for where, question in questions:
         if question.id not in seen:
             seen[question.id] = where, question
             continue
-        first_place, first = seen[question.id]
+        first_where, first = seen[question.id]
         if _content(first) != _content(question):
             raise InputError(
-                f"{ledger.place(where)}: the id {quoted(question.id)} already belongs to a different question, "
-                f"at {first_place}. Give each question its own id."
+                f"{import_log.place(where)}: the id {quoted(question.id)} already belongs to a different question, "
+                f"at {first_where}. Give each question its own id."
             )
-        ledger.leave_out(where, f"repeats {first_place}.")
+        import_log.leave_out(where, f"repeats {first_where}.")
     return tuple(question for _, question in seen.values())
 
 

@@ -1,4 +1,4 @@
-"""A question as a file gives it, before it is known to be whole."""
+"""A question as a file gives it, which may be incomplete or unusable."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -14,80 +14,105 @@ from misstep.formats.table import HeadedTable
 from misstep.records import Picture, Question
 
 LETTERS = "ABCDEFGH"
+LETTER = r"(?i)^(?:option )?\(?([A-H])[.)]?$"
+"""This pattern matches an option's letter, written as `b`, `B.`, `(B)` or `Option B`."""
 LABEL = re.compile(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+(?![+×÷*/=]|[-−] )", re.IGNORECASE)
-_LETTER = re.compile(r"(?:option )?\(?([A-H])[.)]?", re.IGNORECASE)
+"""This pattern matches the number or bullet before a stem, such as `3.` or `Q3:`."""
+_LETTER = re.compile(LETTER)
 
 
 class RawQuestion(NamedTuple):
-    """Any part may be missing. `options` include the key, and are in the order of their letters if `ordered`.
-
-    `markup` is a bank's own HTML for the stem and then each option, which is what a platform flattens. A results
-    file may give a question's `number` in its `quiz`, from 1. It has `hidden_options` if students probably chose among
-    options that it does not give. `choices` is how many they chose among. A `fault` makes the item unusable.
-    """
+    """A question in which any part may be missing."""
 
     id: str = ""
     stem: str = ""
     key: str = ""
     options: tuple[str, ...] = ()
+    """The options include the key."""
     ordered: bool = False
+    """Whether the options are in the order of their letters."""
     concept: str = ""
     expression: str = ""
     pictures: tuple[Picture, ...] = ()
     markup: tuple[str, ...] = ()
+    """A bank's HTML for the stem and then for each option. It shows what a platform's export will have stripped."""
     quiz: str = ""
     number: int = 0
+    """Its number in the `quiz`, counting from 1, if a results file gives one."""
     hidden_options: bool = False
-    choices: int = 0
-    accepted: tuple[str, ...] = ()  # responses that earned full marks, on any attempt
+    """Whether students probably chose among options that the file does not give."""
+    option_count: int = 0
+    """How many options students chose among, or 0 for a written answer."""
+    accepted: tuple[str, ...] = ()
+    """The responses that earned full marks, on any attempt."""
     from_bank: bool = False
     where: str = ""
+    """Its place in the file, such as `row 3`."""
     fault: str = ""
+    """Why the question cannot be used, or "" if it can."""
 
     @classmethod
-    def of(cls, question: Question, where: str) -> "RawQuestion":
-        """The item for a finished record."""
+    def of(cls, question: Question, where: str = "") -> "RawQuestion":
+        """The raw form of a `Question`, so that it can be matched and merged like one from a file."""
         options = list(question.distractors)
         if options and question.key:
             options.insert(question.key_place or 0, question.key)
-        ordered = question.key_place is not None
-        details = question.concept, question.expression, question.pictures
-        return cls(question.id, question.stem, question.key, tuple(options), ordered, *details, where=where)
-
-    def question(self) -> Question:
-        """The finished record."""
-        if not self.options:
-            return Question(self.stem, self.key, self.id, (), self.concept, self.expression, self.pictures)
-        options = [option for option in dict.fromkeys(self.options) if option]
-        distractors = tuple(option for option in options if option != self.key)
-        place = options.index(self.key) if (self.ordered or self.markup) and self.key in options else None
-        details = self.concept, self.expression, self.pictures
-        return Question(self.stem, self.key, self.id, distractors, *details, key_place=place)
-
-    def respelt(self, respell: Callable[[str], str]) -> "RawQuestion":
-        """The item with each piece of its mathematics rewritten."""
-        return self._replace(
-            stem=respell(self.stem),
-            key=respell(self.key),
-            expression=respell(self.expression),
-            options=tuple(map(respell, self.options)),
-            accepted=tuple(map(respell, self.accepted)),
+        return cls(
+            id=question.id,
+            stem=question.stem,
+            key=question.key,
+            options=tuple(options),
+            ordered=question.key_place is not None,
+            concept=question.concept,
+            expression=question.expression,
+            pictures=question.pictures,
+            where=where,
         )
 
-    def with_key_spelt_out(self, *, force: bool = False) -> "RawQuestion":
-        """A key that is a letter becomes that option. Unless forced, a key that is itself an option stays."""
-        if not (self.ordered and self.options and self.key) or (self.key in self.options and not force):
+    def to_question(self) -> Question:
+        """The `Question` record, without empty or repeated options."""
+        distractors: tuple[str, ...] = ()
+        key_place = None
+        if self.options:
+            options = [option for option in dict.fromkeys(self.options) if option]
+            distractors = tuple(option for option in options if option != self.key)
+            if (self.ordered or self.markup) and self.key in options:
+                key_place = options.index(self.key)
+        return Question(
+            self.stem, self.key, self.id, distractors, self.concept, self.expression, self.pictures, key_place
+        )
+
+    def option_lettered(self, text: str) -> str | None:
+        """The option that a letter stands for, or None if the text is no option's letter or there is no fixed order."""
+        return dict(zip(LETTERS, self.options, strict=False)).get(letter_of(text)) if self.ordered else None
+
+    def with_texts_rewritten(self, rewrite: Callable[[str], str]) -> "RawQuestion":
+        """The question with `rewrite` applied to every text that can hold mathematics."""
+        return self._replace(
+            stem=rewrite(self.stem),
+            key=rewrite(self.key),
+            expression=rewrite(self.expression),
+            options=tuple(map(rewrite, self.options)),
+            accepted=tuple(map(rewrite, self.accepted)),
+        )
+
+    def with_key_as_option(self, *, key_is_letter: bool = False) -> "RawQuestion":
+        """The question with its key replaced by the option that it names, by its letter or in another spelling.
+
+        A key that is itself one of the options stays, unless it is known that the `key_is_letter`.
+        """
+        if not (self.ordered and self.options and self.key) or (self.key in self.options and not key_is_letter):
             return self
-        if key := dict(zip(LETTERS, self.options, strict=False)).get(letter_of(self.key)):
+        if key := self.option_lettered(self.key):
             return self._replace(key=key)
-        same = [option for option in self.options if option and one_answer([option, self.key])]
-        if len(same) == 1:
-            return self._replace(key=same[0])
+        equal = [option for option in self.options if option and all_same_answer([option, self.key])]
+        if len(equal) == 1:
+            return self._replace(key=equal[0])
         return self._replace(fault=f"its key {quoted(self.key)} is not one of its options. Give an option or a letter.")
 
 
-def one_answer(texts: Sequence[str]) -> bool:
-    """Whether some texts are all spellings of one answer."""
+def all_same_answer(texts: Sequence[str]) -> bool:
+    """Whether the texts are all spellings of one answer."""
     if len({text.casefold() for text in texts}) < 2:
         return True
     from misstep.maths import same_answer
@@ -96,7 +121,7 @@ def one_answer(texts: Sequence[str]) -> bool:
 
 
 def letter_of(text: str) -> str:
-    """The capital that `b`, `B.` or `(B)` stands for, or nothing."""
+    """The capital letter that `b`, `B.` or `(B)` stands for, or "" if the text is not an option's letter."""
     return match[1].upper() if (match := _LETTER.fullmatch(text)) else ""
 
 
@@ -105,41 +130,43 @@ def without_label(text: str) -> str:
     return text[label.end() :] if (label := LABEL.match(text)) else text
 
 
-def quiz_keyed(keys: Iterable[str]) -> str:
-    """A name for a quiz that has none, which another export of it would get too."""
+def quiz_name_from_keys(keys: Iterable[str]) -> str:
+    """A name for a quiz that has none. It is made from the keys, so every export of the quiz gets the same name."""
     return f"the quiz keyed {listed}" if (listed := " ".join(keys).upper().strip()) else ""
 
 
 def unsupported(kind: str) -> str:
-    """The fault of a type of question that has no single key."""
+    """The fault of a question whose type has no single key, such as an essay."""
     return f"Misstep does not handle {kind} questions. Use one right option, a number or a short answer."
 
 
-class ItemColumns:
-    """The columns of a table that describe a question."""
+class QuestionColumns:
+    """The columns of a table that describe a question. `indices` lists those with a role, and then the options."""
 
     _ROLES = ("question_id", "question", "answer", "concept", "expression")
 
     def __init__(self, table: HeadedTable) -> None:
         taken = set(table.roles.values())
-        wrong = [place for place in distractor_columns(table.header) if place not in taken]
-        lettered = [] if wrong else [place for place in option_columns(table.header) if place not in taken]
+        distractors = [column for column in distractor_columns(table.header) if column not in taken]
+        lettered = [] if distractors else [column for column in option_columns(table.header) if column not in taken]
         self._roles = [role for role in self._ROLES if role in table.roles]
         self._ordered = bool(lettered)
-        self.places = [table.roles[role] for role in self._roles] + wrong + lettered
+        self.indices = [table.roles[role] for role in self._roles] + distractors + lettered
 
-    def items(self, cells: pl.DataFrame) -> list[RawQuestion]:
-        """An item for each row of the trimmed cells at `places`."""
-        texts = [cells_as_plain(column).to_list() for column in cells]
-        named, blank = dict(zip(self._roles, texts, strict=False)), [""] * cells.height
-        ids, stems, keys, concepts, expressions = (named.get(role, blank) for role in self._ROLES)
-        given = list(zip(*texts[len(named) :], strict=True))
-        options = list(map(self._options, keys, given)) if given else repeat(())
-        items = list(map(RawQuestion, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
-        return [item.with_key_spelt_out() for item in items] if self._ordered else items
+    def questions(self, cells: pl.DataFrame) -> list[RawQuestion]:
+        """A question for each row of `cells`, which holds the trimmed text of the columns in `indices`."""
+        columns = [cells_as_plain(column).to_list() for column in cells]
+        by_role, blank = dict(zip(self._roles, columns, strict=False)), [""] * cells.height
+        ids, stems, keys, concepts, expressions = (by_role.get(role, blank) for role in self._ROLES)
+        option_cells = list(zip(*columns[len(by_role) :], strict=True))
+        options = list(map(self._options, keys, option_cells)) if option_cells else repeat(())
+        questions = list(map(RawQuestion, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
+        return [question.with_key_as_option() for question in questions] if self._ordered else questions
 
     def _options(self, key: str, cells: tuple[str, ...]) -> tuple[str, ...]:
-        """A gap among lettered options keeps its letter."""
+        """One row's options. An empty cell among lettered options is kept, so that later ones keep their letters."""
         while cells and not cells[-1]:
             cells = cells[:-1]
-        return cells if self._ordered or not cells else tuple(filter(None, (key, *cells)))
+        if self._ordered or not cells:
+            return cells
+        return tuple(filter(None, (key, *cells)))

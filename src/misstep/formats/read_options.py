@@ -1,4 +1,4 @@
-"""What a user may say about their files, where the files themselves do not tell."""
+"""The options with which a user says how to read files whose content does not make it clear."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,10 @@ from misstep.records import InputError
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadOptions:
-    """`columns` gives the header of a role's column, as in `{"student": "Learner"}`. What is None is worked out."""
+    """How to read a file. An option that is None is worked out from the file.
+
+    `columns` gives the header of a role's column, as in `{"student": "Learner"}`.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None

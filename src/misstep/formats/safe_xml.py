@@ -1,4 +1,4 @@
-"""XML from strangers: no entities, nothing fetched, and limits on size and depth."""
+"""Parses untrusted XML. Entities are refused, nothing is fetched, and size and depth are limited."""
 
 from collections.abc import Callable, Mapping
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -8,16 +8,17 @@ from misstep.records import InputError
 MAX_DEPTH = 100
 MAX_ELEMENTS = 5_000_000
 
-Takers = Mapping[str, Callable[[Element], None]]
-"""By tag, what to do with each element as it ends. It is then emptied, so that a long document is never held whole."""
+Handlers = Mapping[str, Callable[[Element], None]]
+"""For each tag, a function to call when such an element ends. The element is then emptied, so that a long document is
+never held in memory whole."""
 
 
 class _Builder(TreeBuilder):
-    """Drops namespaces, which differ between versions of one format."""
+    """Builds a tree without namespaces, since they differ between versions of one format."""
 
-    def __init__(self, name: str, takers: Takers) -> None:
+    def __init__(self, name: str, handlers: Handlers) -> None:
         super().__init__()
-        self._name, self._takers, self._depth = name, takers, 0
+        self._name, self._handlers, self._depth = name, handlers, 0
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self._depth += 1
@@ -28,26 +29,26 @@ class _Builder(TreeBuilder):
     def end(self, tag: str, /) -> Element:
         self._depth -= 1
         node = super().end(tag.rpartition("}")[2])
-        if take := self._takers.get(node.tag):
-            take(node)
+        if handle := self._handlers.get(node.tag):
+            handle(node)
             node.clear()
         return node
 
 
 def check_elements(name: str, *contents: bytes | str) -> None:
-    """Refuses documents that open too many tags between them. Counting takes a hundredth of the time of parsing."""
-    texts = (each.encode() if isinstance(each, str) else each for each in contents)
+    """Refuses documents that have too many elements in total. Counting them is a hundred times faster than parsing."""
+    texts = (content.encode() if isinstance(content, str) else content for content in contents)
     if sum(text.count(b"<") - text.count(b"</") for text in texts) > MAX_ELEMENTS:
         raise InputError(f"{name}: more than {MAX_ELEMENTS:,} elements. Split it.")
 
 
-def parse_xml(name: str, content: bytes | str, takers: Takers | None = None) -> Element:
+def parse_xml(name: str, content: bytes | str, handlers: Handlers | None = None) -> Element:
     """The root of a document, with no namespaces on its tags."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser
 
     check_elements(name, content)
-    parser = DefusedXMLParser(target=_Builder(name, takers or {}))
+    parser = DefusedXMLParser(target=_Builder(name, handlers or {}))
     try:
         parser.feed(content.lstrip())
         root: Element = parser.close()

@@ -1,4 +1,4 @@
-"""Where input comes from: a path, uploaded bytes, a data frame or records."""
+"""Opens the sources that input can come from: a path, uploaded bytes, a data frame or records."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -11,24 +11,24 @@ import polars as pl
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError, Question
 
-# Free to choose among all encodings, the library misreads short files.
+# The detector misreads short files if it may choose among all encodings, so it is limited to these.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 MAX_BYTES = 2**30
-"""The largest file that is held in memory whole. Logs in CSV, JSON Lines and Parquet are streamed instead."""
+"""No larger file is held in memory whole. Large CSV, JSON Lines and Parquet files are streamed instead."""
 MAX_PARSED = 2**27
-"""The largest JSON array or bank in plain text. Taken apart, they fill many times their size."""
+"""No larger JSON array or plain-text bank is read, since parsing one takes many times its size in memory."""
 
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    """A file that is held in memory. Its name gives its type, and stands in messages."""
+    """A file that is held in memory. Its name gives its type, and is used in messages."""
 
     name: str
     data: bytes
 
 
 class PandasFrame(Protocol):
-    """A pandas data frame, without the import."""
+    """The type of a pandas data frame, described here so that pandas need not be imported."""
 
     def reset_index(self) -> Any: ...
 
@@ -54,7 +54,7 @@ def as_file(source: InputSource) -> File | None:
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder. Name a file in it.")
-        if not path.is_file() and path.exists():  # a pipe can be read only once
+        if not path.is_file() and path.exists():  # It is a pipe, which can be read only once.
             return Upload(path.name, path.read_bytes())
         path.open("rb").close()
     except OSError as error:
@@ -63,13 +63,13 @@ def as_file(source: InputSource) -> File | None:
 
 
 def partitions(sources: Iterable[InputSource]) -> list[InputSource]:
-    """The sources, with the Parquet files under any folder in its place."""
-    found: list[InputSource] = []
+    """The sources, with each folder replaced by the Parquet files under it."""
+    expanded: list[InputSource] = []
     for source in sources:
         is_folder = isinstance(source, str | os.PathLike) and Path(source).is_dir()
         files = sorted(Path(cast("str", source)).rglob("*.parquet")) if is_folder else []
-        found += [file for file in files if not file.is_dir()] or [source]
-    return found
+        expanded += [file for file in files if not file.is_dir()] or [source]
+    return expanded
 
 
 def suffix_of(file: File) -> str:
@@ -98,8 +98,8 @@ def bytes_of(file: File) -> bytes:
 
 
 def encoding_of(data: bytes, options: ReadOptions) -> str:
-    """The encoding that the user named, or else the likeliest."""
-    if options.encoding or _is_utf_8(data):  # the library would agree, but is slow to start
+    """The encoding that the user named, or else the likeliest one."""
+    if options.encoding or _is_utf_8(data):  # The detector would agree, but it is slow to start.
         return options.encoding or "utf-8"
     from chardet import detect
 
@@ -114,7 +114,7 @@ def _is_utf_8(data: bytes) -> bool:
 
 
 def text_of(file: File, options: ReadOptions) -> str:
-    """A file's text, with plain line ends."""
+    """A file's text, with every line ending as a single line feed."""
     data = bytes_of(file)
     try:
         text = data.decode(encoding_of(data, options))

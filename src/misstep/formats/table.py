@@ -1,4 +1,4 @@
-"""A grid with its header found."""
+"""Finds the header of a grid, and reads the rows below it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from misstep.formats.cells import cleaned
-from misstep.formats.grid import Grid, GridRow, read_grids, reading
+from misstep.formats.grid import Grid, GridRow, explain_read_errors, read_grids
 from misstep.formats.headers import STUDENT_ROLES, find_roles
 from misstep.formats.import_log import quoted
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
@@ -19,7 +19,7 @@ REPEATED_HEADER = "repeats the header."
 
 @dataclass(frozen=True, slots=True)
 class HeadedTable:
-    """The rows below a header. `roles` gives the place of each column that `headers.py` has a name for."""
+    """A grid with one of its rows as the header. `roles` gives the index of the column for each role that it has."""
 
     grid: Grid
     header: Sequence[str]
@@ -28,7 +28,7 @@ class HeadedTable:
 
     @property
     def name(self) -> str:
-        """The file, and the sheet if it has several."""
+        """The name of the file, and of the sheet if the file has several."""
         return self.grid.name
 
     @property
@@ -38,7 +38,7 @@ class HeadedTable:
 
     @property
     def overflows(self) -> pl.Expr:
-        """Whether a row of `body` runs past the header, so that its cells may be in the wrong columns."""
+        """Whether a row of `body` has more cells than the header, in which case they may be in the wrong columns."""
         beyond = self.grid.cells.collect_schema().names()[len(self.header) + 1 :]
         return pl.any_horizontal(False, *(pl.col(name).str.contains(r"\S").fill_null(False) for name in beyond))
 
@@ -47,9 +47,9 @@ class HeadedTable:
         return pl.col(str(self.roles[role])) if role in self.roles else pl.lit(None)
 
     def rows(self) -> list[GridRow]:
-        """The rows that hold anything, as trimmed text. One that runs past the header is longer than it."""
+        """The rows that are not empty, as trimmed text. Each is as long as the header, unless it overflows."""
         text = cleaned(pl.exclude("row"))
-        with reading(self.name):
+        with explain_read_errors(self.name):
             frame = self.body.select("row", text).collect()
         width = len(self.header)
         return [
@@ -59,12 +59,18 @@ class HeadedTable:
         ]
 
     def cell(self, row: GridRow, role: str) -> str:
-        """A row's cell in a role's column, or nothing if there is no such column."""
+        """A row's cell in a role's column, or "" if there is no such column."""
         return row.cells[self.roles[role]] if role in self.roles else ""
+
+    def fault_in(self, row: GridRow) -> str:
+        """The reason to leave out a row that overflows or that repeats the header, or "" for any other row."""
+        if len(row.cells) > len(self.header):
+            return OVERFLOW
+        return REPEATED_HEADER if row.cells == self.header else ""
 
 
 def tables_in(grid: Grid, options: ReadOptions) -> Iterator[HeadedTable]:
-    """The grid as it would be with each of its top rows for a header, since titles may come first."""
+    """One table for each of the grid's top rows, with that row as its header. Titles may stand above the real one."""
     for number, cells in grid.top:
         header = pl.select(cleaned(pl.lit(pl.Series(cells, dtype=pl.String)))).to_series().to_list()
         yield HeadedTable(grid, header, number, find_roles(header, options.columns))
@@ -79,17 +85,20 @@ def read_table(source: InputSource, *, needs: Sequence[str] = (), options: ReadO
 
 
 def find_tables(grids: Iterable[Grid], options: ReadOptions, fits: Callable[[HeadedTable], bool]) -> list[HeadedTable]:
-    """From each grid that has one, the first table that fits."""
-    found = (next(filter(fits, tables_in(grid, options)), None) for grid in grids)
-    return [table for table in found if table]
+    """The first table that `fits` in each grid. A grid with no such table is skipped."""
+    firsts = (next(filter(fits, tables_in(grid, options)), None) for grid in grids)
+    return [table for table in firsts if table]
 
 
 def missing_column(grids: Iterable[Grid], options: ReadOptions, needs: Sequence[str]) -> InputError:
-    """The message for a source in which no header has all that is needed."""
-    table = max((table for grid in grids for table in tables_in(grid, options)), key=lambda table: len(table.roles))
-    given = {*table.roles, *("student" for role in STUDENT_ROLES if role in table.roles)}
+    """The error for a source in which no header has all the roles that it `needs`."""
+    candidates = (table for grid in grids for table in tables_in(grid, options))
+    table = max(candidates, key=lambda candidate: len(candidate.roles))
+    given = set(table.roles)
+    if given.intersection(STUDENT_ROLES):
+        given.add("student")
     role = next((role for role in needs if role not in given), needs[0])
-    seen = ", ".join(quoted(cell) for cell in table.header[:12] if cell) + ", ..." * (len(table.header) > 12)
+    seen = ", ".join(quoted(cell) for cell in table.header[:12] if cell) + (", ..." if len(table.header) > 12 else "")
     return InputError(
         f"{table.name}: no {quoted(options.columns.get(role, role))} column among {seen}. "
         f"Add one, or name it with --column {role}=HEADER."

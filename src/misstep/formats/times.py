@@ -1,4 +1,4 @@
-"""When a response was given. Times with a zone become UTC, and others are taken as they stand."""
+"""Reads the times at which responses were given. A time with a zone becomes UTC, and any other stays as it is."""
 
 import re
 from datetime import datetime
@@ -10,17 +10,18 @@ from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
 _TIME = pl.Datetime("us")
-_LOGGED = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|)")
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = (
-    r"(?:[t, ]+(?:at )?(?<hour>\d\d?)[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?<part>\.\d+)?)?\s*(?<half>[ap]m)?"
-    r"\s*[a-z]*\s*(?:(?<sign>[+-])(?<ahead>\d\d?):?(?<ahead_minutes>\d\d)?)?)?$"
+    r"(?:[t, ]+(?:at )?(?<hour>\d\d?)[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?<fraction>\.\d+)?)?\s*(?<am_pm>[ap]m)?"
+    r"\s*[a-z]*\s*(?:(?<sign>[+-])(?<offset_hours>\d\d?):?(?<offset_minutes>\d\d)?)?)?$"
 )
-_DATE = r"^(?:[a-z]+day,? |[a-z]{3}, )?(?<a>\d{1,4}|[a-z]+)(?:st|nd|rd|th)?(?<mark>[-/. ]) ?(?<b>\d\d?|[a-z]+)"
-_STAMP = _DATE + r"(?:st|nd|rd|th)?[-/., ]+(?<c>\d{1,4})" + _CLOCK
+# The date's three parts are called a, b and c, since their order is not known until the whole column has been seen.
+_DATE = r"^(?:[a-z]+day,? |[a-z]{3}, )?(?<a>\d{1,4}|[a-z]+)(?:st|nd|rd|th)?(?<separator>[-/. ]) ?(?<b>\d\d?|[a-z]+)"
+_DATE_AND_CLOCK = _DATE + r"(?:st|nd|rd|th)?[-/., ]+(?<c>\d{1,4})" + _CLOCK
 
 
-class UnclearDates(InputError):
+class AmbiguousDatesError(InputError):
     """A file's dates could have the day or the month first."""
 
     def __init__(self, file: str, example: str) -> None:
@@ -31,50 +32,61 @@ class UnclearDates(InputError):
         super().__init__(f"{file}: {self.reason}")
 
 
-def logged_times(cells: pl.Series) -> pl.Series:
-    """The times in a column that a program wrote, quickly. Whatever has another form than the first is null."""
+def read_iso_times(cells: pl.Series) -> pl.Series:
+    """Reads a column of times that a program wrote. This is the fast path before `read_times`.
+
+    A cell is null in the result unless it is a typed time, or is text in the same ISO format as the first cell.
+    """
     if isinstance(cells.dtype, pl.Datetime) and cells.dtype.time_zone:
         cells = cells.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     if cells.dtype != pl.String:
         return cells.cast(_TIME)
-    if found := _LOGGED.fullmatch(str(cells.first(ignore_nulls=True))):
-        form = f"%Y-%m-%d{found[1]}%H:%M:%S{'%.f' * bool(found[2])}{found[3]}"
-        times = cells.str.to_datetime(form, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
-        return times.set(times < datetime(1000, 1, 1), None)  # 03-04-26 is not in the year 3
+    if match := _ISO_TIME.fullmatch(str(cells.first(ignore_nulls=True))):
+        separator, fraction, zone = match.groups()
+        pattern = f"%Y-%m-%d{separator}%H:%M:%S{'%.f' if fraction else ''}{zone}"
+        times = cells.str.to_datetime(pattern, time_unit="us", strict=False, cache=False).dt.replace_time_zone(None)
+        return times.set(times < datetime(1000, 1, 1), None)  # The date 03-04-26 is not in the year 3.
     return pl.repeat(None, len(cells), dtype=_TIME, eager=True)
 
 
-def read_times(cells: pl.Series, options: ReadOptions, ledger: ImportLog) -> pl.Series:
-    """Text as times, however people and platforms write them. It is null where it is blank or something else."""
+def read_times(cells: pl.Series, options: ReadOptions, import_log: ImportLog) -> pl.Series:
+    """Reads times in any of the ways that people and platforms write them. A blank or unreadable cell becomes null."""
     texts = cells.drop_nulls().unique()
-    times = _parse(texts, options, ledger)
+    times = _parse(texts, options, import_log.file)
     unread = texts.filter(times.is_null() & ~texts.str.strip_chars().is_in(["", "-"]))
     if len(unread):
-        ledger.note("", f"{quoted(unread.sort()[0])} is not a date, so such responses have no time. Write 2026-09-30.")
+        example = quoted(unread.sort()[0])
+        import_log.note("", f"{example} is not a date, so such responses have no time. Write 2026-09-30.")
     return cells.replace_strict(texts, times, default=None, return_dtype=_TIME)
 
 
-def _parse(texts: pl.Series, options: ReadOptions, ledger: ImportLog) -> pl.Series:
+def _parse(texts: pl.Series, options: ReadOptions, file: str) -> pl.Series:
     plain = texts.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
-    parts = plain.str.extract_groups(_STAMP).struct.unnest().with_columns(text=texts, count=plain)
-    a, b, c = _number("a"), _number("b"), _number("c")
+    parts = plain.str.extract_groups(_DATE_AND_CLOCK).struct.unnest().with_columns(text=texts, plain=plain)
+    a, b, c = _number("a"), _number("b"), _number("c")  # A part that is a month's name is null here.
     year_first = pl.col("a").str.contains(r"^\d{4}$")
-    either = parts.filter(~year_first & a.is_not_null() & b.is_not_null())
-    month_first = a.is_null() | (b.is_not_null() & (_date_order(either, options, ledger) == "mdy"))
+    numeric_dates = parts.filter(~year_first & a.is_not_null() & b.is_not_null())
+    month_first = a.is_null() | (b.is_not_null() & (_date_order(numeric_dates, options, file) == "mdy"))
     year = pl.when(year_first).then(a).when(c < 100).then(c + 2000).otherwise(c)
     month = pl.when(month_first & ~year_first).then(_month("a")).otherwise(_month("b"))
     day = pl.when(year_first).then(c).when(month_first).then(b).otherwise(a)
-    hour, half = _number("hour"), pl.col("half")
-    ahead = (_number("ahead") * 60 + _number("ahead_minutes").fill_null(0)) * (pl.col("sign") + "1").cast(pl.Int64)
-    clock = pl.duration(
-        hours=pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm")).fill_null(0),
-        minutes=_number("minute").fill_null(0) - ahead.fill_null(0),
+    date = pl.format("{}-{}-{}", year, month, day).str.to_datetime("%Y-%m-%d", time_unit="us", strict=False)
+    from_date = pl.when(year.is_between(1900, 2200)).then(date + _time_since_midnight())
+    from_number = _time_from_number(pl.col("plain").cast(pl.Float64, strict=False))
+    return parts.select(pl.coalesce(from_date, from_number)).to_series()
+
+
+def _time_since_midnight() -> pl.Expr:
+    """The time of day as a duration, minus the zone's offset from UTC."""
+    hour, am_pm = _number("hour"), pl.col("am_pm")
+    offset_sign = (pl.col("sign") + "1").cast(pl.Int64)
+    offset_minutes = (_number("offset_hours") * 60 + _number("offset_minutes").fill_null(0)) * offset_sign
+    return pl.duration(
+        hours=pl.when(am_pm.is_null()).then(hour).otherwise(hour % 12 + 12 * (am_pm == "pm")).fill_null(0),
+        minutes=_number("minute").fill_null(0) - offset_minutes.fill_null(0),
         seconds=_number("second").fill_null(0),
-        microseconds=(pl.col("part").cast(pl.Float64, strict=False) * 1e6).round().cast(pl.Int64).fill_null(0),
+        microseconds=(pl.col("fraction").cast(pl.Float64, strict=False) * 1e6).round().cast(pl.Int64).fill_null(0),
     )
-    written = pl.format("{}-{}-{}", year, month, day).str.to_datetime("%Y-%m-%d", time_unit="us", strict=False) + clock
-    written = pl.when(year.is_between(1900, 2200)).then(written)
-    return parts.select(pl.coalesce(written, _counted(pl.col("count").cast(pl.Float64, strict=False)))).to_series()
 
 
 def _number(part: str) -> pl.Expr:
@@ -86,27 +98,29 @@ def _month(part: str) -> pl.Expr:
     return pl.coalesce(_number(part), named)
 
 
-def _counted(count: pl.Expr) -> pl.Expr:
-    """A bare number, by its size: a spreadsheet's days, 20260930, or Unix seconds or milliseconds."""
-    micro = (
-        pl.when(count.is_between(30_000, 80_000))
-        .then(((count - 25_569) * 86_400).round() * 1e6)
-        .when(count.is_between(1e8, 5e9))
-        .then(count * 1e6)
-        .when(count.is_between(1e11, 5e12))
-        .then(count * 1e3)
+def _time_from_number(number: pl.Expr) -> pl.Expr:
+    """Reads a bare number by its size: as a spreadsheet's day, as Unix seconds or milliseconds, or like 20260930."""
+    unix_microseconds = (
+        pl.when(number.is_between(30_000, 80_000))
+        .then(((number - 25_569) * 86_400).round() * 1e6)  # In a spreadsheet, day 25,569 is 1 January 1970.
+        .when(number.is_between(1e8, 5e9))
+        .then(number * 1e6)
+        .when(number.is_between(1e11, 5e12))
+        .then(number * 1e3)
     )
-    packed = pl.when(count.is_between(1.9e7, 2.2e7)).then(count).cast(pl.Int64).cast(pl.String)
-    return pl.coalesce(micro.cast(pl.Int64).cast(_TIME), packed.str.to_datetime("%Y%m%d", time_unit="us", strict=False))
+    digits = pl.when(number.is_between(1.9e7, 2.2e7)).then(number).cast(pl.Int64).cast(pl.String)
+    from_digits = digits.str.to_datetime("%Y%m%d", time_unit="us", strict=False)
+    return pl.coalesce(unix_microseconds.cast(pl.Int64).cast(_TIME), from_digits)
 
 
-def _date_order(dates: pl.DataFrame, options: ReadOptions, ledger: ImportLog) -> str:
-    """The order of day and month in dates such as 03/04/2026."""
+def _date_order(dates: pl.DataFrame, options: ReadOptions, file: str) -> str:
+    """The order of day and month in dates such as 03/04/2026. A date that is written with points has its day first."""
     a, b = _number("a"), _number("b")
-    unclear = dates.filter(a != b)
-    if options.date_order or unclear.is_empty():
+    order_matters = dates.filter(a != b)
+    if options.date_order or order_matters.is_empty():
         return options.date_order or "dmy"
-    day_first, month_first = unclear.select(((a > 12) | (pl.col("mark") == ".")).any(), (b > 12).any()).row(0)
+    shows_day_first = (a > 12) | (pl.col("separator") == ".")
+    day_first, month_first = order_matters.select(shows_day_first.any(), (b > 12).any()).row(0)
     if day_first == month_first:
-        raise UnclearDates(ledger.file, unclear["text"].sort()[0])
+        raise AmbiguousDatesError(file, order_matters["text"].sort()[0])
     return "dmy" if day_first else "mdy"

@@ -94,10 +94,10 @@ def _as_sheet(history: History) -> SheetResults:
         "row",
         "time",
         "options",
+        "student",
+        "question",
         hand_mark_column(history.questions, history.responses),
-        person="student",
-        item="question",
         text=texts.search_sorted(history.responses["response"]),
     )
-    items = [RawQuestion.of(question, "") for question in history.questions]
-    return SheetResults("", ImportLog(""), history.students.select(id="student"), items, texts, rows)
+    questions = [RawQuestion.of(question) for question in history.questions]
+    return SheetResults("", ImportLog(""), history.students.select(id="student"), questions, texts, rows)

@@ -1,4 +1,4 @@
-"""Questions typed as plain text: Aiken, and a list with one question to a line."""
+"""Parses questions typed as plain text: the Aiken format, and a list with one question on each line."""
 
 import re
 from collections.abc import Iterator
@@ -9,69 +9,89 @@ from misstep.formats.import_log import ImportLog
 from misstep.formats.raw_question import LABEL, LETTERS, RawQuestion, letter_of
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
-_ANSWER = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
-_KEY_AFTER = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
+_KEY_LINE = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
+_KEY_SEPARATOR = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
 _SUM_AND_RESULT = re.compile(r"((?=\D*\d)[^=?_□a-zA-Z]+)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
 
 @dataclass(slots=True)
-class _Entry:
-    """The lines of one question."""
+class _QuestionLines:
+    """The lines of one question. `key` is None until a line such as `ANSWER: B` has been read."""
 
-    line: int
+    first_line: int
     stem: list[str]
     options: list[str] = field(default_factory=list)
-    answer: str | None = None
+    key: str | None = None
+
+    def add_option(self, letter: str, text: str) -> None:
+        """Adds an option. One that is out of order pads the list instead, so that it has too many to be usable."""
+        if LETTERS.index(letter.upper()) == len(self.options):
+            self.options.append(text)
+        else:
+            self.options += [""] * len(LETTERS)
 
 
 def is_aiken(text: str) -> bool:
     """Whether an answer line follows a lettered option."""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
-    return any(_OPTION.fullmatch(a) and _ANSWER.fullmatch(b) for a, b in pairwise(lines))
+    return any(_OPTION.fullmatch(line) and _KEY_LINE.fullmatch(next_line) for line, next_line in pairwise(lines))
 
 
-def items(text: str, ledger: ImportLog) -> list[RawQuestion]:
-    """The questions. Lettered options and an answer line belong to the question above them."""
-    return [_item(entry) for entry in _entries(text, ledger)]
+def parse(text: str, import_log: ImportLog) -> list[RawQuestion]:
+    """The questions in a text. Lettered options and an answer line belong to the question above them."""
+    return [_question(lines) for lines in _grouped_lines(text, import_log)]
 
 
-def _entries(text: str, ledger: ImportLog) -> Iterator[_Entry]:
+def _grouped_lines(text: str, import_log: ImportLog) -> Iterator[_QuestionLines]:
     lines = [(number, line) for number, line in enumerate(map(str.strip, text.split("\n")), 1) if line]
     aiken = is_aiken(text)
     numbered = not aiken and sum(bool(LABEL.match(line)) for _, line in lines) > 1
-    entry = None
+    current = None
     for number, line in lines:
         option, label = _OPTION.fullmatch(line), LABEL.match(line)
-        is_open = entry is not None and entry.answer is None
-        if line.startswith(("# ", "//")) or (numbered and not label and not entry):
-            ledger.leave_out(f"line {number}", "a heading or a comment.")
-        elif entry and is_open and (answer := _ANSWER.fullmatch(line)):
-            entry.answer = answer[1]
-        elif entry and is_open and aiken and option:
-            if option[1].upper() == LETTERS[len(entry.options) : len(entry.options) + 1]:
-                entry.options.append(option[2])
-            else:
-                entry.options += [""] * len(LETTERS)
-        elif entry and is_open and not entry.options and (aiken or (numbered and not label)):
-            entry.stem.append(line)
+        unfinished = current if current and current.key is None else None
+        lacks_its_number = numbered and not label
+        if line.startswith(("# ", "//")) or (lacks_its_number and not current):
+            import_log.leave_out(f"line {number}", "a heading or a comment.")
+        elif unfinished and (key_line := _KEY_LINE.fullmatch(line)):
+            unfinished.key = key_line[1]
+        elif unfinished and aiken and option:
+            unfinished.add_option(option[1], option[2])
+        elif unfinished and not unfinished.options and (aiken or lacks_its_number):
+            unfinished.stem.append(line)
         else:
-            if entry:
-                yield entry
-            entry = _Entry(number, [line[label.end() :] if label else option[2] if option and not aiken else line])
-    if entry:
-        yield entry
+            if current:
+                yield current
+            if label:
+                line = line[label.end() :]
+            elif option and not aiken:  # In a list, a letter such as `(a)` labels a question.
+                line = option[2]
+            current = _QuestionLines(number, [line])
+    if current:
+        yield current
 
 
-def _item(entry: _Entry) -> RawQuestion:
-    stem, key = "\n".join(entry.stem), entry.answer or ""
-    item = RawQuestion(stem=stem, key=key, where=f"line {entry.line}")
-    if len(entry.options) > len(LETTERS):
-        return item._replace(fault="its options are not lettered A, B, C in order. Letter them again.")
-    if entry.options:
-        return item._replace(options=tuple(entry.options), ordered=True).with_key_spelt_out(force=bool(letter_of(key)))
-    if entry.answer is None and len(parts := _KEY_AFTER.split(stem)) == 2 and (parts[0] + parts[1]).count("|") % 2 == 0:
-        bracketed = re.search(r"\s[(\[](?:answer|ans|key):", stem, re.IGNORECASE)
-        return item._replace(stem=parts[0].strip(), key=(parts[1][:-1] if bracketed else parts[1]).strip())
-    if entry.answer is None and (worked := _SUM_AND_RESULT.fullmatch(stem)):
-        return item._replace(stem=worked[1].strip(), key=worked[2].strip())
-    return item
+def _question(lines: _QuestionLines) -> RawQuestion:
+    question = RawQuestion(stem="\n".join(lines.stem), key=lines.key or "", where=f"line {lines.first_line}")
+    if len(lines.options) > len(LETTERS):
+        return question._replace(fault="its options are not lettered A, B, C in order. Letter them again.")
+    if lines.options:
+        question = question._replace(options=tuple(lines.options), ordered=True)
+        return question.with_key_as_option(key_is_letter=bool(letter_of(question.key)))
+    if lines.key is None:
+        stem, key = _stem_and_key(question.stem)
+        return question._replace(stem=stem, key=key)
+    return question
+
+
+def _stem_and_key(text: str) -> tuple[str, str]:
+    """Splits a line such as `Solve 2x = 6 | x = 3` or `2/3 + 1/4 = 11/12`. The key is "" if the line has none."""
+    parts = _KEY_SEPARATOR.split(text)
+    # If an odd number of bars is left, the separator was one bar of an absolute value.
+    if len(parts) == 2 and "".join(parts).count("|") % 2 == 0:
+        stem, key = parts
+        is_bracketed = re.search(r"\s[(\[](?:answer|ans|key):", text, re.IGNORECASE)
+        return stem.strip(), (key[:-1] if is_bracketed else key).strip()
+    if worked := _SUM_AND_RESULT.fullmatch(text):
+        return worked[1].strip(), worked[2].strip()
+    return text, ""

@@ -1,91 +1,107 @@
-"""GIFT, read as Moodle reads it, except where Moodle would silently change the question."""
+"""Parses GIFT as Moodle does, except that a question which Moodle would silently change is given a fault."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from misstep.formats.banks.html_question import Answer, Draft, as_html, number_in, tolerance_fault
+from misstep.formats.banks.html_question import HtmlAnswer, HtmlQuestion, as_html, number_in, tolerance_fault
 from misstep.formats.raw_question import unsupported
 
-# While a question is taken apart, each escaped character is held as a noncharacter, which no text contains.
-_HELD = {character: chr(0xFDD0 + place) for place, character in enumerate("~=#{}:\\n")}
-_RELEASED = str.maketrans({held: "\n" if character == "n" else character for character, held in _HELD.items()})
+# While a question is parsed, each escaped character is replaced by a Unicode noncharacter, which no text contains.
+_PLACEHOLDERS = {character: chr(0xFDD0 + index) for index, character in enumerate("~=#{}:\\n")}
+_UNESCAPE = str.maketrans(
+    {placeholder: "\n" if character == "n" else character for character, placeholder in _PLACEHOLDERS.items()}
+)
 _ESCAPE = re.compile(r"\\([~=#{}:\\]|n(?!(?:eq?|eg|ot|otin|abla|u)(?![a-z])))")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-_SIGNS = re.compile(
+# An answer has a sign, an optional weight and a text. Any feedback after the text is skipped.
+_ANSWER = re.compile(r"([=~])\s*(?:%(-?[\d.]+)%)?([^=~#]*)[^=~]*")
+_GIFT_SYNTAX = re.compile(
     r"^[ \t]*(?:::.*::|\$CATEGORY:)|(?<![\\^_\w])\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.MULTILINE
 )
-_ESCAPING = r"Put a backslash before each ~ = # { } that is part of the text."
+_ESCAPING_ADVICE = r"Put a backslash before each ~ = # { } that is part of the text."
 
 
 def recognises(text: str) -> bool:
     """Whether text has a title, a category or a list of answers in GIFT."""
-    return bool(_SIGNS.search(text))
+    return bool(_GIFT_SYNTAX.search(text))
 
 
-def drafts(text: str) -> Iterator[Draft]:
-    """The questions, which blank lines part."""
+def parse(text: str) -> Iterator[HtmlQuestion]:
+    """The questions in a GIFT text. Blank lines separate them."""
     lines: list[str] = []
-    start, question_id = 0, ""
+    first_line, question_id = 0, ""
     for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
         if line.startswith("//"):
-            question_id = (
-                found[1].replace(r"\]", "]")
-                if (found := re.search(r"\[id:(.{0,200}?)(?<!\\)\]", line))
-                else question_id
-            )
-        elif line and not line.startswith("$CATEGORY:"):
-            start = start if lines else number
-            lines.append(line)
+            if match := re.search(r"\[id:(.{0,200}?)(?<!\\)\]", line):
+                question_id = match[1].replace(r"\]", "]")
         elif not line:
             if lines:
-                yield replace(_draft("\n".join(lines), f"line {start}"), id=question_id)
+                yield replace(_question("\n".join(lines), f"line {first_line}"), id=question_id)
             lines, question_id = [], ""
+        elif not line.startswith("$CATEGORY:"):
+            if not lines:
+                first_line = number
+            lines.append(line)
 
 
-def _draft(text: str, where: str) -> Draft:
-    text = _ESCAPE.sub(lambda found: _HELD[found[1]], text)
-    if text.startswith("::") and "::" in text[2:]:
+def _question(text: str, where: str) -> HtmlQuestion:
+    text = _ESCAPE.sub(lambda match: _PLACEHOLDERS[match[1]], text)
+    has_title = text.startswith("::") and "::" in text[2:]
+    if has_title:
         text = text[2:].partition("::")[2]
-    before, opened, rest = text.partition("{")
-    block, closed, after = rest.partition("}")
-    form = found[1] if (found := _FORMAT.match(before)) else "moodle"
-    stem = _html(f"{before}_____{after}" if after.strip() else before, form)
-    draft = Draft(where=where, stem=stem)
-    if not opened:
-        return replace(draft, fault="it has no answers in braces. Add {=the key}.")
-    if not closed or re.search("[{}]", block + after):
-        return replace(draft, fault=f"its braces do not make one list of answers. {_ESCAPING}")
-    return _with_answers(draft, block.partition("####")[0].strip(), form)
+    before, opening, rest = text.partition("{")
+    block, closing, after = rest.partition("}")
+    text_format = match[1] if (match := _FORMAT.match(before)) else "moodle"
+    stem = _html(f"{before}_____{after}" if after.strip() else before, text_format)
+    question = HtmlQuestion(where=where, stem=stem)
+    if not opening:
+        return replace(question, fault="it has no answers in braces. Add {=the key}.")
+    if not closing or re.search("[{}]", block + after):
+        return replace(question, fault=f"its braces do not make one list of answers. {_ESCAPING_ADVICE}")
+    without_feedback = block.partition("####")[0].strip()
+    return _with_answers(question, without_feedback, text_format)
 
 
-def _with_answers(draft: Draft, block: str, form: str) -> Draft:
+def _with_answers(question: HtmlQuestion, block: str, text_format: str) -> HtmlQuestion:
+    """The question with the answers from the `block` between its braces."""
     if not block:
-        return replace(draft, fault=unsupported("essay"))
+        return replace(question, fault=unsupported("essay"))
     if (truth := block.partition("#")[0].strip()) in ("T", "TRUE", "F", "FALSE"):
-        return replace(draft, answers=[Answer("True", truth[0] == "T"), Answer("False", truth[0] == "F")])
-    numerical, chosen = block.startswith("#"), "~" in block
+        answers = [HtmlAnswer("True", credit=truth[0] == "T"), HtmlAnswer("False", credit=truth[0] == "F")]
+        return replace(question, answers=answers)
+    is_numerical, has_options = block.startswith("#"), "~" in block
     block = block.removeprefix("#").strip()
-    parts = re.findall(r"([=~])\s*(?:%(-?[\d.]+)%)?([^=~#]*)[^=~]*", block if block[:1] in "=~" else f"={block}")
-    weighted = [(text, number_in(weight) / 100 if weight else sign == "=") for sign, weight, text in parts]
-    if numerical:
-        keys = [text.strip().partition(":") for text, credit in weighted if credit >= 1]
-        faults = [tolerance_fault(key, float("inf") if ".." in key else number_in(margin)) for key, _, margin in keys]
-        answers = [Answer(_html(key, "plain"), 1) for key, _, _ in keys]
-        return replace(draft, answers=answers, written=True, fault=max(faults, default=""))
+    parts = _ANSWER.findall(block if block[:1] in "=~" else f"={block}")
+    credited = [(text, number_in(weight) / 100 if weight else sign == "=") for sign, weight, text in parts]
+    if is_numerical:
+        return _with_numbers(question, [text for text, credit in credited if credit >= 1])
+    has_unescaped_equals = re.search(r"[=~][^=~#\n]*[^\s=~#]=", block)
     fault = ""
-    if not chosen and "->" in block:
+    if not has_options and "->" in block:
         fault = unsupported("matching")
-    elif re.search(r"[=~][^=~#\n]*[^\s=~#]=", block) or (chosen and sum(sign == "=" for sign, _, _ in parts) > 1):
-        fault = f"Moodle would mark more than one of its answers right. {_ESCAPING}"
-    elif any(0 < credit < 1 and text[:1].isspace() for text, credit in weighted):
+    elif has_unescaped_equals or (has_options and sum(sign == "=" for sign, _, _ in parts) > 1):
+        fault = f"Moodle would mark more than one of its answers right. {_ESCAPING_ADVICE}"
+    elif any(0 < credit < 1 and text[:1].isspace() for text, credit in credited):
         fault = "an option starts with a number between % signs, which GIFT takes for a weight. Reword the option."
-    answers = [Answer(_html(text, form if chosen else "plain"), credit) for text, credit in weighted]
-    return replace(draft, answers=answers, written=not chosen, fault=fault)
+    answers = [HtmlAnswer(_html(text, text_format if has_options else "plain"), credit) for text, credit in credited]
+    return replace(question, answers=answers, written=not has_options, fault=fault)
 
 
-def _html(text: str, form: str) -> str:
-    if found := _FORMAT.match(text):
-        form, text = found[1], text[found.end() :]
-    text = text.translate(_RELEASED).strip()
-    return as_html(text) if form == "plain" else text if form == "html" else text.replace("\n", "<br>")
+def _with_numbers(question: HtmlQuestion, right_answers: list[str]) -> HtmlQuestion:
+    """A numerical question. Each right answer is written as `key`, `key:tolerance` or `low..high`."""
+    answers, fault = [], ""
+    for text in right_answers:
+        key, _, tolerance = text.strip().partition(":")
+        answers.append(HtmlAnswer(_html(key, "plain"), credit=1))
+        fault = fault or tolerance_fault(key, float("inf") if ".." in key else number_in(tolerance))
+    return replace(question, answers=answers, written=True, fault=fault)
+
+
+def _html(text: str, text_format: str) -> str:
+    if match := _FORMAT.match(text):
+        text_format, text = match[1], text[match.end() :]
+    text = text.translate(_UNESCAPE).strip()
+    if text_format == "plain":
+        return as_html(text)
+    return text if text_format == "html" else text.replace("\n", "<br>")

@@ -1,4 +1,4 @@
-"""What every format of bank is read into, and the one place that decides whether such a question can be used."""
+"""The record that GIFT, Moodle XML and QTI are parsed into, and the checks on whether such a question is usable."""
 
 import base64
 import re
@@ -11,19 +11,21 @@ from urllib.parse import unquote
 
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.markup import Image, plain_text
-from misstep.formats.raw_question import RawQuestion, one_answer, unsupported
+from misstep.formats.raw_question import RawQuestion, all_same_answer, unsupported
 from misstep.records import Picture
 
 MAX_PICTURE = 20 * 2**20
-_MEDIA = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
-_DATA = re.compile(r"data:image/(\w+)[^,]*;base64,(.*)", re.DOTALL)
-_TOLERANCE = 0.01  # a share of the key: any wider, and a distractor could be marked right
+_MEDIA_TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
+_DATA_URL = re.compile(r"data:image/(\w+)[^,]*;base64,(.*)", re.DOTALL)
+_MAX_TOLERANCE = 0.01
+"""A numerical question may accept answers within this share of its key. Any more, and a distractor could be right."""
+KEY_IS_NO_OPTION = "its key names none of its options. Correct the key."
 
-Files = Callable[[str], bytes | None]
-"""The bytes that a bank holds under a picture's address."""
+PictureLoader = Callable[[str], bytes | None]
+"""A function that gives the bytes that a bank holds at a picture's address, or None if it holds none."""
 
 
-class Answer(NamedTuple):
+class HtmlAnswer(NamedTuple):
     """An option or an accepted answer, as HTML, with the share of the marks that it earns."""
 
     html: str
@@ -31,111 +33,112 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Draft:
-    """A question in HTML. With `written`, students type their answer and `answers` are not shown to them."""
+class HtmlQuestion:
+    """A question in HTML. If it is `written`, students type their answer, and the `answers` are not shown to them."""
 
     stem: str
     where: str = ""
-    answers: Sequence[Answer] = ()
+    answers: Sequence[HtmlAnswer] = ()
     id: str = ""
     written: bool = False
     shuffled: bool = False
     fault: str = ""
-    files: Files = lambda _: None
+    load_picture: PictureLoader = lambda _: None
 
 
 def as_html(text: str) -> str:
-    """Plain text as the HTML that shows it."""
+    """The HTML that shows a plain text."""
     return escape(text.strip(), quote=False).replace("\n", "<br>")
 
 
 def number_in(text: str | None) -> float:
-    """A weight or a tolerance. Anything that is not a number counts as none."""
-    found = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", (text or "").strip().replace(",", "."))
-    return float(found[0]) if found else 0.0
+    """Reads a weight or a tolerance. Anything that is not a number counts as 0."""
+    match = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", (text or "").strip().replace(",", "."))
+    return float(match[0]) if match else 0.0
 
 
 def tolerance_fault(key: str, tolerance: float) -> str:
-    """The fault, if any, of a numerical question that takes answers this far from its key."""
-    return unsupported("number range") if tolerance > _TOLERANCE * abs(number_in(key)) else ""
+    """The fault of a numerical question whose tolerance is too wide, or "" if it is narrow enough."""
+    return unsupported("number range") if tolerance > _MAX_TOLERANCE * abs(number_in(key)) else ""
 
 
-def decoded(text: str) -> bytes | None:
-    """The bytes of some base64, unless it is damaged."""
+def from_base64(text: str) -> bytes | None:
+    """The bytes that a Base64 text encodes, or None if it is damaged."""
     try:
         return base64.b64decode(text)
     except ValueError:
         return None
 
 
-def finish(draft: Draft, ledger: ImportLog) -> RawQuestion:
-    """The draft as plain text with its pictures, or with the fault that stops it being used."""
+def to_raw_question(question: HtmlQuestion, import_log: ImportLog) -> RawQuestion:
+    """The question in plain text, with its pictures, and with its fault if it cannot be used."""
     pictures: list[Picture] = []
-    lost: list[Image] = []
+    missing_images: list[Image] = []
 
-    def keep(image: Image) -> str:
-        if picture := _picture(image, draft.files):
+    def load(image: Image) -> str:
+        if picture := _picture(image, question.load_picture):
             pictures.append(picture)
             return ""
-        lost.append(image)
+        missing_images.append(image)
         return f" [picture: {image.description}] " if image.description else ""
 
-    stem = plain_text(draft.stem, keep)
-    texts = [_option(answer.html) for answer in draft.answers]
-    right = [text for text, answer in zip(texts, draft.answers, strict=True) if answer.credit >= 1]
-    fault = draft.fault or _key_fault(draft, right)
-    for image in lost:
+    stem = plain_text(question.stem, load)
+    texts = [_option_text(answer.html) for answer in question.answers]
+    right = [text for text, answer in zip(texts, question.answers, strict=True) if answer.credit >= 1]
+    fault = question.fault or _key_fault(question, right)
+    for image in missing_images:
         missing = f"its picture {quoted(image.address)} is not in the file"
         if image.description:
-            ledger.note(draft.where, f"{missing}, so its description stands in for it.")
+            import_log.note(question.where, f"{missing}, so its description stands in for it.")
         else:
             fault = fault or f"{missing}. Export the bank with its pictures, as PNG, JPEG, GIF, WebP or SVG."
-    options = ["" if 0 < answer.credit < 1 else text for text, answer in zip(texts, draft.answers, strict=True)]
-    if not (draft.written or fault or all(options)):
-        ledger.note(draft.where, "an option that is a picture, is empty or earns part marks is not used.")
+    options = ["" if 0 < answer.credit < 1 else text for text, answer in zip(texts, question.answers, strict=True)]
+    if not (question.written or fault or all(options)):
+        import_log.note(question.where, "an option that is a picture, is empty or earns part marks is not used.")
     return RawQuestion(
-        id=draft.id.strip(),
+        id=question.id.strip(),
         stem=stem,
         key=right[0] if right else "",
-        options=() if draft.written else tuple(options),
-        ordered=not (draft.written or draft.shuffled),
+        options=() if question.written else tuple(options),
+        ordered=not (question.written or question.shuffled),
         pictures=tuple(pictures),
-        markup=(draft.stem, *(answer.html for answer in draft.answers if not draft.written)),
-        where=draft.where,
+        markup=(question.stem, *(answer.html for answer in question.answers if not question.written)),
+        where=question.where,
         fault=fault,
     )
 
 
-def _option(html: str) -> str:
-    """An option's text, or nothing if it needs a picture."""
+def _option_text(html: str) -> str:
+    """An option's text, or "" if it has a picture."""
     images: list[Image] = []
 
-    def see(image: Image) -> str:
+    def collect(image: Image) -> str:
         images.append(image)
         return ""
 
-    text = plain_text(html, see)
+    text = plain_text(html, collect)
     return "" if images else text
 
 
-def _key_fault(draft: Draft, right: Sequence[str]) -> str:
+def _key_fault(question: HtmlQuestion, right: Sequence[str]) -> str:
     if not all(right):
         return "its right answer is a picture or is empty. Write the answer as text."
-    if not one_answer(right) or (not right and any(answer.credit > 0 for answer in draft.answers)):
+    only_part_marks = not right and any(answer.credit > 0 for answer in question.answers)
+    if only_part_marks or not all_same_answer(right):
         return "it has several right answers. Keep one."
     return ""
 
 
-def _picture(image: Image, files: Files) -> Picture | None:
-    """A picture that the bank itself holds. Nothing is ever fetched."""
-    if inline := _DATA.fullmatch(image.address):
+def _picture(image: Image, load_picture: PictureLoader) -> Picture | None:
+    """The picture, if the bank itself holds it. Nothing is ever fetched."""
+    if inline := _DATA_URL.fullmatch(image.address):
         kind, address = inline[1], ""
     else:
         address = unquote(image.address.partition("?")[0])
         kind = PurePosixPath(address).suffix[1:]
-    if kind.lower() not in _MEDIA:
+    if kind.lower() not in _MEDIA_TYPES:
         return None
-    data = decoded(unquote(inline[2])) if inline else files(address)
+    data = from_base64(unquote(inline[2])) if inline else load_picture(address)
     if not data or len(data) > MAX_PICTURE:
         return None
-    return Picture(f"image/{_MEDIA[kind.lower()]}", data, image.description)
+    return Picture(f"image/{_MEDIA_TYPES[kind.lower()]}", data, image.description)

@@ -1,48 +1,58 @@
-"""Moodle XML."""
+"""Parses Moodle XML."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from misstep.formats.banks.html_question import Answer, Draft, as_html, decoded, number_in, tolerance_fault
+from misstep.formats.banks.html_question import (
+    HtmlAnswer,
+    HtmlQuestion,
+    as_html,
+    from_base64,
+    number_in,
+    tolerance_fault,
+)
 from misstep.formats.raw_question import unsupported
 
-_WRITTEN = ("shortanswer", "numerical")
-_CHOSEN = ("multichoice", "truefalse")
+_WRITTEN_TYPES = ("shortanswer", "numerical")
+_CHOICE_TYPES = ("multichoice", "truefalse")
 
 
-def drafts(quiz: Element) -> Iterator[Draft]:
+def parse(quiz: Element) -> Iterator[HtmlQuestion]:
     """The questions under a `quiz` element. Categories and descriptions are not questions."""
-    return (_draft(node) for node in quiz.iter("question") if node.get("type") not in ("category", "description"))
+    return (_question(node) for node in quiz.iter("question") if node.get("type") not in ("category", "description"))
 
 
-def _draft(node: Element) -> Draft:
+def _question(node: Element) -> HtmlQuestion:
     kind = node.get("type", "untyped")
-    answers = [Answer(_answer(one, kind), number_in(one.get("fraction")) / 100) for one in node.findall("answer")]
-    fault = "" if kind in _WRITTEN + _CHOSEN else unsupported(kind)
+    answers = [
+        HtmlAnswer(_answer_html(element, kind), number_in(element.get("fraction")) / 100)
+        for element in node.findall("answer")
+    ]
+    fault = "" if kind in _WRITTEN_TYPES + _CHOICE_TYPES else unsupported(kind)
     if kind == "numerical":
         faults = (
-            tolerance_fault(answer.html, number_in(one.findtext("tolerance")))
-            for one, answer in zip(node.findall("answer"), answers, strict=True)
+            tolerance_fault(answer.html, number_in(element.findtext("tolerance")))
+            for element, answer in zip(node.findall("answer"), answers, strict=True)
             if answer.credit >= 1
         )
         fault = max(faults, default="")
     files = {file.get("path", "/") + file.get("name", ""): file.text or "" for file in node.iter("file")}
-    return Draft(
+    return HtmlQuestion(
         id=node.findtext("idnumber", ""),
         stem=_html(node.find("questiontext")),
         answers=answers,
-        written=kind in _WRITTEN,
+        written=kind in _WRITTEN_TYPES,
         shuffled=kind == "multichoice" and node.findtext("shuffleanswers", "1").strip() not in ("0", "false"),
         fault=fault,
-        files=lambda address: decoded(files.get(address.removeprefix("@@PLUGINFILE@@"), "")),
+        load_picture=lambda address: from_base64(files.get(address.removeprefix("@@PLUGINFILE@@"), "")),
     )
 
 
-def _answer(node: Element, kind: str) -> str:
+def _answer_html(node: Element, kind: str) -> str:
     text = node.findtext("text", "").strip()
     if kind == "truefalse":
         return as_html(text.capitalize())
-    return as_html(text.replace(r"\*", "*")) if kind in _WRITTEN else _html(node)
+    return as_html(text.replace(r"\*", "*")) if kind in _WRITTEN_TYPES else _html(node)
 
 
 def _html(node: Element | None) -> str:

@@ -1,75 +1,85 @@
-"""QTI 2.1 and 3.0, which are one model under two spellings."""
+"""Parses QTI 2.1 and 3.0, which have the same structure under different names."""
 
 import re
 from html import escape
 from xml.etree.ElementTree import Element
 
-from misstep.formats.banks.html_question import Answer, Draft, Files, as_html, number_in
+from misstep.formats.banks.html_question import (
+    KEY_IS_NO_OPTION,
+    HtmlAnswer,
+    HtmlQuestion,
+    PictureLoader,
+    as_html,
+    number_in,
+)
 from misstep.formats.raw_question import unsupported
 
-_UNSEEN = ("simpleChoice", "inlineChoice", "feedbackInline", "feedbackBlock", "rubricBlock")
-_CHOICES = {"choiceInteraction": "simpleChoice", "inlineChoiceInteraction": "inlineChoice"}
+_NOT_IN_STEM = ("simpleChoice", "inlineChoice", "feedbackInline", "feedbackBlock", "rubricBlock")
+_OPTION_TAGS = {"choiceInteraction": "simpleChoice", "inlineChoiceInteraction": "inlineChoice"}
 
 
-def respell(root: Element) -> None:
+def use_version_2_names(root: Element) -> None:
     """Gives a 3.0 document the names of 2.1: `qti-simple-choice` becomes `simpleChoice`."""
     for node in root.iter():
         if node.tag.startswith("qti-"):
-            node.tag = _camel(node.tag[4:])
-            node.attrib = {_camel(name): value for name, value in node.attrib.items()}
+            node.tag = _camel_case(node.tag[4:])
+            node.attrib = {_camel_case(name): value for name, value in node.attrib.items()}
 
 
-def _camel(name: str) -> str:
-    return re.sub(r"-(\w)", lambda found: found[1].upper(), name)
+def _camel_case(name: str) -> str:
+    return re.sub(r"-(\w)", lambda match: match[1].upper(), name)
 
 
-def draft(item: Element, files: Files) -> Draft:
-    """An `assessmentItem`."""
+def parse(item: Element, load_picture: PictureLoader) -> HtmlQuestion:
+    """The question in an `assessmentItem` element."""
     body = next(item.iter("itemBody"), Element("itemBody"))
     interactions = [node for node in body.iter() if node.tag.endswith("Interaction")]
-    interaction = interactions[0] if len(interactions) == 1 else Element("multi-part" if interactions else "text-only")
+    # An item without exactly one interaction gets a stand-in, whose tag names the unsupported type in its fault.
+    stand_in = Element("multi-part" if interactions else "text-only")
+    interaction = interactions[0] if len(interactions) == 1 else stand_in
     declared = {node.get("identifier"): node for node in item.iter("responseDeclaration")}
     response = declared.get(interaction.get("responseIdentifier"), Element("responseDeclaration"))
     credits = _credits(response)
     written, fault = interaction.tag == "textEntryInteraction", ""
     if written:
-        answers = [Answer(as_html(value), credit) for value, credit in credits.items()]
+        answers = [HtmlAnswer(as_html(value), credit) for value, credit in credits.items()]
     else:
-        choices = interaction.iter(_CHOICES.get(interaction.tag, "simpleChoice"))
-        answers = [Answer(_inside(choice), credits.get(choice.get("identifier", ""), 0)) for choice in choices]
-        if interaction.tag not in _CHOICES:
+        choices = interaction.iter(_OPTION_TAGS.get(interaction.tag, "simpleChoice"))
+        answers = [HtmlAnswer(_inner_html(choice), credits.get(choice.get("identifier", ""), 0)) for choice in choices]
+        if interaction.tag not in _OPTION_TAGS:
             fault = unsupported(interaction.tag.removesuffix("Interaction"))
         elif credits and not any(answer.credit for answer in answers):
-            fault = "its key names none of its options. Correct the key."
+            fault = KEY_IS_NO_OPTION
     if item.find("templateProcessing") is not None:
         fault = unsupported("template")
-    return Draft(
+    return HtmlQuestion(
         id=item.get("identifier", ""),
-        stem=_inside(body),
+        stem=_inner_html(body),
         answers=answers,
         written=written,
         shuffled=interaction.get("shuffle") in ("true", "1"),
         fault=fault,
-        files=files,
+        load_picture=load_picture,
     )
 
 
 def _credits(response: Element) -> dict[str, float]:
+    """The share of the marks that each response earns. The correct responses come first, and always earn all."""
     mapped = {node.get("mapKey", ""): number_in(node.get("mappedValue")) for node in response.iter("mapEntry")}
     right = {(node.text or "").strip(): 1.0 for node in response.iterfind("correctResponse/value")}
     shares = {value: score / max(mapped.values()) for value, score in mapped.items() if score > 0}
     return right | shares | right
 
 
-def _inside(node: Element) -> str:
-    return escape(node.text or "") + "".join(_html(child) + escape(child.tail or "") for child in node)
+def _inner_html(node: Element) -> str:
+    return escape(node.text or "") + "".join(_outer_html(child) + escape(child.tail or "") for child in node)
 
 
-def _html(node: Element) -> str:
-    if node.tag in _UNSEEN:
+def _outer_html(node: Element) -> str:
+    if node.tag in _NOT_IN_STEM:
         return ""
     if node.tag in ("textEntryInteraction", "inlineChoiceInteraction"):
         return " _____ "
     tag = "div" if node.tag == "prompt" else node.tag
     attributes = "".join(f' {name.rpartition("}")[2]}="{escape(value)}"' for name, value in node.attrib.items())
-    return f"<{tag}{attributes}>{_inside(node)}</{tag}>"
+    return f"<{tag}{attributes}>{_inner_html(node)}</{tag}>"

@@ -1,4 +1,4 @@
-"""Results: a module for each layout, recognised by its header."""
+"""Reads results files. Each layout has a module of its own, and is recognised by its header."""
 
 from misstep.formats.grid import Grid, read_grids
 from misstep.formats.read_options import ReadOptions
@@ -13,11 +13,12 @@ from misstep.formats.results import (
     moodle,
     response_table,
 )
-from misstep.formats.results.attempts import Sheet
+from misstep.formats.results.attempts import AttemptTable
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.formats.sources import InputSource
 from misstep.formats.table import missing_column, tables_in
 
+# Each of these returns None if a table's header is not that of its layout.
 _PLATFORMS = (
     moodle.read,
     canvas.read_classic,
@@ -31,26 +32,28 @@ _PLATFORMS = (
 )
 
 
-def read_logs(source: InputSource, options: ReadOptions) -> list[SheetResults]:
-    """A log for each sheet of a source that holds results."""
+def read_results(source: InputSource, options: ReadOptions) -> list[SheetResults]:
+    """The results in each sheet of a source. A sheet that holds none is listed on the first one's receipt."""
     grids = read_grids(source, options)
-    found = [_by_header(grid, options) for grid in grids]
-    if not any(log and log.layout == "Kahoot" for log in found):  # its other sheets retell the raw data
-        found = [log or _as_mark_sheet(grid, options) for log, grid in zip(found, grids, strict=True)]
-    logs = [log for log in found if log]
-    if not logs:
+    by_grid = [_by_header(grid, options) for grid in grids]
+    # The other sheets of a Kahoot report repeat its raw data, so they must not be read as mark sheets.
+    if not any(results and results.layout == "Kahoot" for results in by_grid):
+        by_grid = [results or _as_mark_sheet(grid, options) for results, grid in zip(by_grid, grids, strict=True)]
+    all_results = [results for results in by_grid if results]
+    if not all_results:
         raise missing_column(grids, options, ["student", "question", "response"])
-    for log, grid in zip(found, grids, strict=True):
-        if not log:
-            logs[0].ledger.leave_out_part(grid.name, "no responses were found in it.")
-    return logs
+    for results, grid in zip(by_grid, grids, strict=True):
+        if not results:
+            all_results[0].import_log.leave_out_sheet(grid.name, "no responses were found in it.")
+    return all_results
 
 
 def _by_header(grid: Grid, options: ReadOptions) -> SheetResults | None:
     for table in tables_in(grid, options):
-        sheet = Sheet(table, options)
-        if log := next(filter(None, (read(sheet) for read in _PLATFORMS)), None):
-            return log
+        attempt_table = AttemptTable(table, options)
+        for read in _PLATFORMS:
+            if results := read(attempt_table):
+                return results
         if eedi.fits(table):
             return eedi.read(table, options)
         if response_table.fits(table):
@@ -59,8 +62,7 @@ def _by_header(grid: Grid, options: ReadOptions) -> SheetResults | None:
 
 
 def _as_mark_sheet(grid: Grid, options: ReadOptions) -> SheetResults | None:
-    """A header that names the students' column beats a row above it that merely could be one."""
-    sheets = sorted(
-        (Sheet(table, options) for table in tables_in(grid, options)), key=lambda sheet: not sheet.identity()
-    )
-    return next(filter(None, map(mark_sheet.read, sheets)), None)
+    """Tries each top row as a mark sheet's header. Rows that name a student column are tried first."""
+    tables = [AttemptTable(table, options) for table in tables_in(grid, options)]
+    tables.sort(key=lambda table: not table.student_columns())
+    return next(filter(None, map(mark_sheet.read, tables)), None)

@@ -1,190 +1,241 @@
-"""Gives a results file the stems, keys and options that it lacks or has damaged, from question banks."""
+"""Matches a results file to question banks, which supply the stems, keys and options that it lacks or has stripped.
+
+In this module, a `question` comes from the results, and a `candidate` or a `match` comes from a bank.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from misstep.formats.banks import Bank
 from misstep.formats.import_log import quoted
-from misstep.formats.raw_question import LETTERS, RawQuestion, letter_of, one_answer
-from misstep.formats.results.sheet_results import MEANINGS, SheetResults
-from misstep.formats.results.stripped_markup import forms, looks_damaged, loose
+from misstep.formats.raw_question import RawQuestion, all_same_answer, letter_of
+from misstep.formats.results.sheet_results import REPLACEMENTS, SheetResults
+from misstep.formats.results.stripped_markup import exported_spellings, looks_stripped, normalised
 
-_AGREEMENT = 0.75
-"""The share of a quiz's numbered questions that must agree with a bank, for the bank to be that quiz."""
+_MIN_AGREEMENT = 0.75
+"""A bank is taken to be a quiz if at least this share of the quiz's numbered questions agree with it."""
 
 
-def joined(log: SheetResults, banks: Sequence[Bank]) -> SheetResults:
-    """The log with each question that a bank has as the bank has it, and its responses as the bank's options."""
+def with_bank_questions(results: SheetResults, banks: Sequence[Bank]) -> SheetResults:
+    """Replaces each question that a bank has with the bank's version, and its responses with the bank's options."""
     if not banks:
-        return log
-    matcher = _Matcher(log, banks)
-    items, missed = list(log.items), []
-    meanings: list[tuple[int, int, str | None]] = []
-    for place, item in enumerate(log.items):
-        if place not in matcher.responses:
+        return results
+    matcher = _Matcher(results, banks)
+    questions, unmatched = list(results.questions), []
+    replacements: list[tuple[int, int, str | None]] = []
+    for index, question in enumerate(results.questions):
+        if not matcher.was_answered(index):
             continue
-        found = matcher.candidates(place)
-        if len(found) > 1:
-            items[place] = item._replace(fault="it could be any of several questions in the bank. Make them differ.")
-        elif not found:
-            missed.append(item.stem or item.id or f"question {item.number}")
+        matches = matcher.matches(index)
+        if not matches:
+            unmatched.append(question.stem or question.id or f"question {question.number}")
+        elif len(matches) > 1:
+            fault = "it could be any of several questions in the bank. Make them differ."
+            questions[index] = question._replace(fault=fault)
         else:
-            items[place] = _merged(item, found[0], matcher, log)
-            meanings += matcher.meanings(place, found[0])
-    if missed:
-        log.ledger.note("", f"{len(missed)} of its questions matched none in the bank, such as {quoted(min(missed))}.")
+            (match,) = matches
+            if not matcher.keys_agree(question, match):
+                note = f"the key of {quoted(match.stem)} is the bank's {quoted(match.key)}, not {quoted(question.key)}."
+                results.import_log.note("", note)
+            questions[index] = _combined(question, match)
+            replacements += matcher.replacements(index, match)
+    if unmatched:
+        note = f"{len(unmatched)} of its questions matched none in the bank, such as {quoted(min(unmatched))}."
+        results.import_log.note("", note)
     reason = "the export does not show which option was meant. Write the options' mathematics in LaTeX."
-    return replace(log, items=items).retold(pl.DataFrame(meanings, MEANINGS, orient="row"), reason)
+    results = replace(results, questions=questions)
+    return results.with_replacements(pl.DataFrame(replacements, REPLACEMENTS, orient="row"), reason)
 
 
-def _merged(item: RawQuestion, source: RawQuestion, matcher: "_Matcher", log: SheetResults) -> RawQuestion:
-    if source.key and item.key and not matcher.keys_agree(item, source):
-        log.ledger.note(
-            "", f"the key of {quoted(source.stem)} is the bank's {quoted(source.key)}, not {quoted(item.key)}."
-        )
-    key = source.key or item.key
-    return source._replace(
-        key=key,
-        stem=source.stem or item.stem,
-        id=source.id or item.id,
-        concept=source.concept or item.concept,
-        options=source.options or (() if source.markup or item.fault else item.options),
-        hidden_options=item.hidden_options and not source.markup,
+def _combined(question: RawQuestion, match: RawQuestion) -> RawQuestion:
+    """The bank's question, with anything that it lacks taken from the results."""
+    # A bank with markup always gives the options, so if it gives none, students wrote their answers.
+    fallback_options = () if match.markup or question.fault else question.options
+    return match._replace(
+        key=match.key or question.key,
+        stem=match.stem or question.stem,
+        id=match.id or question.id,
+        concept=match.concept or question.concept,
+        options=match.options or fallback_options,
+        hidden_options=question.hidden_options and not match.markup,
         from_bank=True,
-    ).with_key_spelt_out()
+    ).with_key_as_option()
 
 
 class _Matcher:
-    """Finds a log's questions in the banks: by id, else by stem, else by their place in the quiz."""
+    """Finds a sheet's questions in the banks: by stem if it gives one, else by id, else by number in the quiz.
 
-    def __init__(self, log: SheetResults, banks: Sequence[Bank]) -> None:
-        self._log, self._banks = log, banks
-        self._texts = log.texts.to_list()
-        self.responses: dict[int, list[int]] = dict(log.rows.group_by("item").agg(pl.col("text").unique()).iter_rows())
+    An `index` is a question's index in the sheet's results.
+    """
+
+    def __init__(self, results: SheetResults, banks: Sequence[Bank]) -> None:
+        self._questions, self._stripping, self._banks = results.questions, results.stripping, banks
+        self._texts = results.texts.to_list()
+        distinct_texts = results.rows.group_by("question").agg(pl.col("text").unique())
+        self._text_indices: dict[int, list[int]] = dict(distinct_texts.iter_rows())
+        self._candidates = [candidate for bank in banks for candidate in bank.questions]
         self._by_id, self._by_stem = defaultdict(list), defaultdict(list)
-        for source in (source for bank in banks for source in bank.items):
-            self._by_id[source.id].append(source)
-            for form in {loose(form) for form in self._stems(source)}:
-                self._by_stem[form].append(source)
-        self._by_place = self._placed()
+        for candidate in self._candidates:
+            self._by_id[candidate.id].append(candidate)
+            for stem in set(map(normalised, self._exported_stems(candidate))):
+                self._by_stem[stem].append(candidate)
+        self._by_number = self._match_numbered_questions()
 
-    def candidates(self, place: int) -> list[RawQuestion]:
-        """The bank's questions that an item could be. One is a match."""
-        item = self._log.items[place]
-        with_id = self._by_id.get(item.id, []) if item.id else []
-        if item.stem or (self._log.flattening and not item.number):
-            found = self._by_stem.get(loose(item.stem), [])
-            found = [one for one in found if one in with_id] or [one for one in found if self._may_be(item, one)]
-        elif item.id:
-            found = with_id
-        elif place in self._by_place:
-            found = [self._by_place[place]]
-        elif self._is_lettered(place):
-            found = []
-        else:
-            found = [one for bank in self._banks for one in bank.items if one.options and self._agrees(place, one)]
-        if self._is_lettered(place):
-            found = [one for one in found if _has_letters(one)]
-        tests: list[Callable[[RawQuestion], bool]] = [
-            lambda one: self.keys_agree(item, one),
-            lambda one: self._agrees(place, one),
+    def was_answered(self, index: int) -> bool:
+        return index in self._text_indices
+
+    def matches(self, index: int) -> list[RawQuestion]:
+        """The distinct questions in the banks that a question could be."""
+        question = self._questions[index]
+        candidates = self._look_up(index)
+        if self._is_answered_in_letters(index):
+            candidates = list(filter(_accepts_letters, candidates))
+        tie_breakers: list[Callable[[RawQuestion], bool]] = [
+            lambda candidate: self.keys_agree(question, candidate),
+            lambda candidate: self._agrees(index, candidate),
+            lambda candidate: question.stem.split() in [stem.split() for stem in self._exported_stems(candidate)],
         ]
-        tests.append(lambda one: item.stem.split() in [stem.split() for stem in self._stems(one)])
-        for test in tests:
-            found = (len(found) > 1 and list(filter(test, found))) or found
-        return list(
-            {(one.stem, one.key, frozenset(one.options), one.pictures): one for one in reversed(found)}.values()
+        for passes in tie_breakers:
+            if len(candidates) > 1:
+                candidates = list(filter(passes, candidates)) or candidates
+        distinct: dict[object, RawQuestion] = {}
+        for candidate in candidates:
+            content = candidate.stem, candidate.key, frozenset(candidate.options), candidate.pictures
+            distinct.setdefault(content, candidate)
+        return list(distinct.values())
+
+    def replacements(self, index: int, match: RawQuestion) -> Iterator[tuple[int, int, str | None]]:
+        """The `REPLACEMENTS` that give each response the bank's spelling, or None if the export hides what it was."""
+        for text_index in self._text_indices[index]:
+            text = self._texts[text_index]
+            if not self._stripping and (text in match.options or not match.options):
+                continue
+            options = self._options_like(text, match)
+            is_ambiguous = len(options) > 1 or "" in options
+            is_unrecognisable = match.options and not options and self._stripping and looks_stripped(text)
+            if is_ambiguous or is_unrecognisable:
+                yield index, text_index, None
+            elif options and options != [text]:
+                yield index, text_index, options[0]
+
+    def keys_agree(self, question: RawQuestion, candidate: RawQuestion) -> bool:
+        """Whether the two have the same key, in any spelling or as a letter. A missing key agrees with any."""
+        if not (question.key and candidate.key) or candidate.key in self._options_like(question.key, candidate):
+            return True
+        return candidate.option_lettered(question.key) == candidate.key or all_same_answer(
+            [question.key, candidate.key]
         )
 
-    def meanings(self, place: int, source: RawQuestion) -> Iterable[tuple[int, int, str | None]]:
-        """What each response to an item is in the bank's spelling, or None where the export hides that."""
-        for code in self.responses[place]:
-            text = self._texts[code]
-            if not self._log.flattening and (text in source.options or not source.options):
-                continue
-            options = self._options_like(text, source)
-            if len(options) > 1 or "" in options or (source.options and not options and self._is_damaged(text)):
-                yield place, code, None
-            elif options and options != [text]:
-                yield place, code, options[0]
+    def _look_up(self, index: int) -> list[RawQuestion]:
+        """The candidates for a question, found by the most specific thing that the results give."""
+        question = self._questions[index]
+        same_id = self._by_id.get(question.id, []) if question.id else []
+        stem_may_have_vanished = self._stripping and not question.number
+        if question.stem or stem_may_have_vanished:
+            same_stem = self._by_stem.get(normalised(question.stem), [])
+            if same_stem_and_id := [candidate for candidate in same_stem if candidate in same_id]:
+                return same_stem_and_id
+            return [candidate for candidate in same_stem if self._could_be(question, candidate)]
+        if question.id:
+            return same_id
+        if index in self._by_number:
+            return [self._by_number[index]]
+        if self._is_answered_in_letters(index):
+            return []
+        return [candidate for candidate in self._candidates if candidate.options and self._agrees(index, candidate)]
 
-    def keys_agree(self, item: RawQuestion, source: RawQuestion) -> bool:
-        """Whether nothing says that the two have different keys."""
-        if not (item.key and source.key) or source.key in self._options_like(item.key, source):
-            return True
-        lettered = dict(zip(LETTERS, source.options if source.ordered else (), strict=False)).get(letter_of(item.key))
-        return lettered == source.key or one_answer([item.key, source.key])
+    def _responses(self, index: int) -> list[str]:
+        return [self._texts[text_index] for text_index in self._text_indices[index]]
 
-    def _is_damaged(self, text: str) -> bool:
-        return bool(self._log.flattening) and looks_damaged(text)
+    def _exported_stems(self, candidate: RawQuestion) -> set[str]:
+        return exported_spellings(candidate.stem, candidate.markup[0] if candidate.markup else "", self._stripping)
 
-    def _stems(self, source: RawQuestion) -> set[str]:
-        return forms(source.stem, "".join(source.markup[:1]), self._log.flattening)
+    def _could_be(self, question: RawQuestion, candidate: RawQuestion) -> bool:
+        """Whether a candidate with the same stem has options and a key that fit the question.
 
-    def _may_be(self, item: RawQuestion, source: RawQuestion) -> bool:
-        """ "Find x." with another key is another question, unless that key is an option that was marked in error."""
-        if not all(self._options_like(option, source) for option in item.options if option and source.options):
+        Many questions say only "Find x.", so another key means another question. The exception is a key that is one
+        of the candidate's options, since the platform may have had the wrong option marked as right.
+        """
+        if candidate.options and not all(
+            self._options_like(option, candidate) for option in question.options if option
+        ):
             return False
-        return self.keys_agree(item, source) or bool(self._options_like(item.key, source))
+        return self.keys_agree(question, candidate) or bool(self._options_like(question.key, candidate))
 
-    def _options_like(self, text: str, source: RawQuestion) -> list[str]:
-        options = source.options or (source.key,)
-        markup = source.markup[1:] or [""] * len(options)
-        spellings = [forms(option, html, self._log.flattening) for option, html in zip(options, markup, strict=True)]
-        for alike in (str.strip, loose):
-            if found := [o for o, seen in zip(options, spellings, strict=True) if alike(text) in map(alike, seen)]:
-                return list(dict.fromkeys(found))
+    def _options_like(self, text: str, candidate: RawQuestion) -> list[str]:
+        """The candidate's options that could have been exported as `text`. Exact matches are preferred."""
+        options = candidate.options or (candidate.key,)
+        markup = candidate.markup[1:] or [""] * len(options)
+        exported = [
+            (option, exported_spellings(option, html, self._stripping))
+            for option, html in zip(options, markup, strict=True)
+        ]
+        for simplify in (str.strip, normalised):
+            if alike := [option for option, spellings in exported if simplify(text) in map(simplify, spellings)]:
+                return list(dict.fromkeys(alike))
         return []
 
-    def _is_lettered(self, place: int) -> bool:
-        """Whether an item's responses are labels. A platform that exports text never gives those."""
-        item = self._log.items[place]
-        letters = [bool(letter_of(self._texts[code])) for code in self.responses[place]]
-        return not self._log.flattening and 2 * sum(letters) >= len(letters) and bool(letter_of(item.key or "A"))
-
-    def _agrees(self, place: int, source: RawQuestion) -> bool:
-        if not self.keys_agree(self._log.items[place], source):
+    def _is_answered_in_letters(self, index: int) -> bool:
+        """Whether at least half of a question's distinct responses are letters, and its key, if it has one, is too."""
+        if self._stripping:  # These platforms export the text of an option, never its letter.
             return False
-        if self._is_lettered(place):
-            return _has_letters(source)
-        chosen = source.options and self._log.flattening
-        texts = (self._texts[code] for code in self.responses[place])
-        fits = [bool(self._options_like(text, source)) for text in texts]
-        return all(fits) if chosen else any(fits) or bool(self._log.items[place].key) or not source.options
+        key = self._questions[index].key
+        are_letters = [bool(letter_of(text)) for text in self._responses(index)]
+        return 2 * sum(are_letters) >= len(are_letters) and (not key or bool(letter_of(key)))
 
-    def _placed(self) -> dict[int, RawQuestion]:
-        """Pairs numbered questions with a bank's, for each quiz that just one bank agrees with."""
-        quizzes: dict[str, dict[int, int]] = defaultdict(dict)
-        for place, item in enumerate(self._log.items):
-            if item.number and not (item.stem or item.id):
-                quizzes[item.quiz][place] = item.number
-        placed: dict[int, RawQuestion] = {}
-        for numbers in quizzes.values():
-            fitting = [pairs for bank in self._banks if (pairs := self._pairs(numbers, bank))]
-            if len(fitting) == 1:
-                placed |= fitting[0]
-        return placed
+    def _agrees(self, index: int, candidate: RawQuestion) -> bool:
+        """Whether a question's key and responses are consistent with a candidate."""
+        question = self._questions[index]
+        if not self.keys_agree(question, candidate):
+            return False
+        if self._is_answered_in_letters(index):
+            return _accepts_letters(candidate)
+        if not candidate.options:
+            return True
+        are_options = (self._options_like(text, candidate) for text in self._responses(index))
+        if self._stripping:  # On a platform, a student can only choose one of the options.
+            return all(are_options)
+        return bool(question.key) or any(are_options)
 
-    def _pairs(self, numbers: dict[int, int], bank: Bank) -> dict[int, RawQuestion]:
-        order = dict(enumerate(bank.items, 1))
-        labelled = {
-            int(n): one for one in bank.items if (n := one.id.lower().removeprefix("q")).isdecimal() and len(n) < 5
-        }
-        order = labelled if labelled.keys() >= set(numbers.values()) else order
-        pairs = {
-            place: order[number] for place, number in numbers.items() if number in order and place in self.responses
-        }
-        answered = [place for place in numbers if place in self.responses]
-        agreeing = {place: one for place, one in pairs.items() if self._agrees(place, one)}
-        checked = self._log.flattening or any(self._log.items[place].key for place in numbers)
-        if len(agreeing) < _AGREEMENT * len(answered) or not (checked or len(order) == max(numbers.values())):
+    def _match_numbered_questions(self) -> dict[int, RawQuestion]:
+        """The match for each question that has only a number, in every quiz that exactly one bank agrees with."""
+        numbers_by_quiz: dict[str, dict[int, int]] = defaultdict(dict)
+        for index, question in enumerate(self._questions):
+            if question.number and not (question.stem or question.id):
+                numbers_by_quiz[question.quiz][index] = question.number
+        matches: dict[int, RawQuestion] = {}
+        for numbers in numbers_by_quiz.values():
+            pairings = [pairs for bank in self._banks if (pairs := self._pair_with_bank(numbers, bank))]
+            if len(pairings) == 1:
+                matches |= pairings[0]
+        return matches
+
+    def _pair_with_bank(self, numbers: dict[int, int], bank: Bank) -> dict[int, RawQuestion]:
+        """Pairs a quiz's questions with a bank's by their `numbers`. It is empty if the bank is not that quiz."""
+        by_number = _numbered_by_id(bank)
+        if not by_number.keys() >= set(numbers.values()):
+            by_number = dict(enumerate(bank.questions, 1))
+        answered = [index for index in numbers if self.was_answered(index)]
+        pairs = {index: by_number[numbers[index]] for index in answered if numbers[index] in by_number}
+        agreeing = {index: candidate for index, candidate in pairs.items() if self._agrees(index, candidate)}
+        if len(agreeing) < _MIN_AGREEMENT * len(answered):
             return {}
-        return agreeing if self._log.flattening else pairs
+        # Without keys or the text of options, almost any bank agrees. It must then be exactly as long as the quiz.
+        has_evidence = self._stripping or any(self._questions[index].key for index in numbers)
+        if not has_evidence and len(by_number) != max(numbers.values()):
+            return {}
+        return agreeing if self._stripping else pairs
 
 
-def _has_letters(source: RawQuestion) -> bool:
-    """Whether a letter means something for a bank's question."""
-    return source.ordered or not source.key or bool(letter_of(source.key))
+def _numbered_by_id(bank: Bank) -> dict[int, RawQuestion]:
+    """The bank's questions whose ids are like `3` or `Q3`, by that number."""
+    numbered = ((candidate.id.lower().removeprefix("q"), candidate) for candidate in bank.questions)
+    return {int(digits): candidate for digits, candidate in numbered if digits.isdecimal() and len(digits) < 5}
+
+
+def _accepts_letters(candidate: RawQuestion) -> bool:
+    """Whether a letter could be a response to a bank's question."""
+    return candidate.ordered or not candidate.key or bool(letter_of(candidate.key))

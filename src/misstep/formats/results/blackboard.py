@@ -1,40 +1,36 @@
-"""Blackboard's Download Results, by user or by question and user."""
+"""Reads Blackboard's Download Results, in either of its layouts: by user, or by question and user."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterable
 
 from misstep.formats.grid import GridRow
 from misstep.formats.markup import plain_text
 from misstep.formats.raw_question import RawQuestion
-from misstep.formats.results.attempts import Answer, Attempt, Sheet, full_marks
+from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, is_full_marks
 from misstep.formats.results.sheet_results import SheetResults
 
+_COLUMNS = ("question", "answer", "possiblepoints", "autoscore", "manualscore")
 
-def read(sheet: Sheet) -> SheetResults | None:
-    """The log, if each question has an Auto Score. In the download by question, the columns have no numbers."""
-    numbers = [found[1] for name in sheet.folded if (found := re.fullmatch(r"autoscore(\d{0,4})", name))]
-    if not numbers or sheet.place(f"answer{numbers[0]}") is None:
+
+def read(table: AttemptTable) -> SheetResults | None:
+    """The results, if each question has an Auto Score column."""
+    numbers = table.question_numbers(r"autoscore(\d{0,4})")
+    if not numbers or table.column(f"answer{numbers[0]}") is None:
         return None
-    if numbers != [""]:
-        attempts = [Attempt(row, _answers(sheet, row, numbers)) for row in sheet.rows()]
-    else:
-        users: dict[str, list[GridRow]] = defaultdict(list)
-        for row in sheet.rows():
-            users[sheet.cell(row, "username")].append(row)
-        attempts = [
-            Attempt(rows[0], [a for row in rows for a in _answers(sheet, row, numbers)]) for rows in users.values()
-        ]
-    return sheet.log("Blackboard", attempts, flattening="tags")
+    is_by_question = numbers == [""]  # That layout has a row for each response, so its columns have no numbers.
+    users = table.rows_grouped_by("username") if is_by_question else [[row] for row in table.rows()]
+    attempts = [QuizAttempt(rows[0], _responses(table, rows, numbers)) for rows in users]
+    return table.results("Blackboard", attempts, stripping="tags")
 
 
-def _answers(sheet: Sheet, row: GridRow, numbers: list[str]) -> list[Answer]:
-    """Questions may be shuffled, so a column's number says nothing about which question it holds."""
-    answers = []
-    for number in numbers:
-        names = ("question", "answer", "possiblepoints", "autoscore", "manualscore")
-        stem, text, possible, auto, manual = (sheet.cell(row, name + number) for name in names)
-        if stem:
-            item = RawQuestion(stem=plain_text(stem), hidden_options=True)
-            text = "" if text == "<Unanswered>" else plain_text(text)
-            answers.append(Answer(item, text, full_marks(manual or auto, possible), row.number))
-    return answers
+def _responses(table: AttemptTable, rows: Iterable[GridRow], numbers: list[str]) -> list[RawResponse]:
+    """One user's responses. Questions may be shuffled, so a column's number does not say which question it holds."""
+    responses = []
+    for row in rows:
+        for number in numbers:
+            stem, text, possible, auto_score, manual_score = (table.cell(row, name + number) for name in _COLUMNS)
+            if stem:
+                question = RawQuestion(stem=plain_text(stem), hidden_options=True)
+                text = "" if text == "<Unanswered>" else plain_text(text)
+                right = is_full_marks(manual_score or auto_score, possible)
+                responses.append(RawResponse(question, text, right=right, row=row.number))
+    return responses

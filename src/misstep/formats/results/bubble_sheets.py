@@ -1,64 +1,58 @@
-"""Scanned bubble sheets, from ZipGrade and Gradescope. They hold letters, and each version has its own key."""
+"""Reads scanned bubble sheets from ZipGrade and Gradescope. They hold letters, and each version has its own key."""
 
 import re
 
 from misstep.formats.grid import GridRow
-from misstep.formats.raw_question import RawQuestion, quiz_keyed
-from misstep.formats.results.attempts import Answer, Attempt, Sheet
+from misstep.formats.raw_question import RawQuestion, quiz_name_from_keys
+from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse
 from misstep.formats.results.sheet_results import SheetResults
 
 
-def read_zipgrade(sheet: Sheet) -> SheetResults | None:
-    """The log, if this is the Full Format export."""
-    numbers = _numbers(sheet, r"stu(\d{1,4})")
-    if not numbers or sheet.place(f"prikey{numbers[0]}", f"key{numbers[0]}") is None:
+def read_zipgrade(table: AttemptTable) -> SheetResults | None:
+    """The results, if this is ZipGrade's Full Format export."""
+    numbers = [int(number) for number in table.question_numbers(r"stu(\d{1,4})")]
+    if not numbers or table.column(f"prikey{numbers[0]}", f"key{numbers[0]}") is None:
         return None
 
-    def attempt(row: GridRow) -> Attempt:
-        version = sheet.cell(row, "keyversion")
-        quiz = (sheet.cell(row, "quizname") or "the quiz") + f", version {version}" * bool(version)
-        cells = (
-            (n, sheet.cell(row, f"prikey{n}", f"key{n}"), sheet.cell(row, f"stu{n}"), sheet.cell(row, f"mark{n}"))
-            for n in numbers
-        )
-        return Attempt(
-            row,
-            [
-                _answer(quiz, n, key, text, {"C": True, "X": False}.get(mark))
-                for n, key, text, mark in cells
-                if key or text
-            ],
-        )
+    def attempt(row: GridRow) -> QuizAttempt:
+        quiz = table.cell(row, "quizname") or "the quiz"
+        if version := table.cell(row, "keyversion"):
+            quiz += f", version {version}"
+        responses = []
+        for number in numbers:
+            key, text = table.cell(row, f"prikey{number}", f"key{number}"), table.cell(row, f"stu{number}")
+            if key or text:
+                right = {"C": True, "X": False}.get(table.cell(row, f"mark{number}"))
+                responses.append(RawResponse(_question(quiz, number, key), text, right=right))
+        return QuizAttempt(row, responses)
 
-    identity = sheet.identity()
+    student_columns = table.student_columns()
     for role, name in (("alias", "customid"), ("class", "quizclass")):
-        if (place := sheet.place(name)) is not None:
-            identity[role] = place
-    return sheet.log("ZipGrade", map(attempt, sheet.rows()), identity=identity)
+        if (column := table.column(name)) is not None:
+            student_columns[role] = column
+    return table.results("ZipGrade", map(attempt, table.rows()), student_columns=student_columns)
 
 
-def read_gradescope(sheet: Sheet) -> SheetResults | None:
-    """The log, if this is a bubble sheet assignment's student responses."""
-    numbers = _numbers(sheet, r"question(\d{1,4})studentresponses?")
+def read_gradescope(table: AttemptTable) -> SheetResults | None:
+    """The results, if this is the student responses file of a Gradescope bubble sheet assignment."""
+    numbers = [int(number) for number in table.question_numbers(r"question(\d{1,4})studentresponses?")]
     if not numbers:
         return None
 
-    def attempt(row: GridRow) -> Attempt:
-        keys = [sheet.cell(row, f"question{n}correctresponse") for n in numbers]
-        texts = (
-            sheet.cell(row, f"question{n}studentresponses", f"question{n}studentresponse").strip("-") for n in numbers
-        )
-        answers = [_answer(quiz_keyed(keys), *cells) for cells in zip(numbers, keys, texts, strict=True)]
-        return Attempt(row, answers, unusable="no sheet was handed in." * (sheet.cell(row, "status") == "Missing"))
+    def attempt(row: GridRow) -> QuizAttempt:
+        keys = [table.cell(row, f"question{number}correctresponse") for number in numbers]
+        quiz = quiz_name_from_keys(keys)
+        responses = []
+        for number, key in zip(numbers, keys, strict=True):
+            text = table.cell(row, f"question{number}studentresponses", f"question{number}studentresponse")
+            responses.append(RawResponse(_question(quiz, number, key), text.strip("-")))
+        is_missing = table.cell(row, "status") == "Missing"
+        return QuizAttempt(row, responses, fault="no sheet was handed in." if is_missing else "")
 
-    return sheet.log("Gradescope", map(attempt, sheet.rows()))
-
-
-def _numbers(sheet: Sheet, pattern: str) -> list[int]:
-    return [int(found[1]) for name in sheet.folded if (found := re.fullmatch(pattern, name))]
+    return table.results("Gradescope", map(attempt, table.rows()))
 
 
-def _answer(quiz: str, number: int, key: str, text: str, right: bool | None = None) -> Answer:
-    several = re.fullmatch(r"[A-H](\W*[A-H])+", key)
-    item = RawQuestion(key=key, quiz=quiz, number=number, fault="it has several right answers." if several else "")
-    return Answer(item, text, right)
+def _question(quiz: str, number: int, key: str) -> RawQuestion:
+    has_several_keys = re.fullmatch(r"[A-H](\W*[A-H])+", key)
+    fault = "it has several right answers." if has_several_keys else ""
+    return RawQuestion(key=key, quiz=quiz, number=number, fault=fault)

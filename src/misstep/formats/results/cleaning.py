@@ -1,4 +1,4 @@
-"""Steps that every log goes through, whatever its layout."""
+"""The cleaning steps that all results go through, whatever their layout."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -11,100 +11,107 @@ from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
 from misstep.formats.raw_question import RawQuestion, letter_of
 from misstep.formats.read_options import ReadOptions
-from misstep.formats.results.sheet_results import BLANK, MEANINGS, SheetResults, among
+from misstep.formats.results.sheet_results import REPLACEMENTS, SheetResults, among
 from misstep.records import InputError
 
 _MARKS = ("0", "1", "0.0", "1.0", "0.00", "1.00", "0.5", "✓", "✔", "✗", "✘", "correct", "incorrect", "right", "wrong")
-_USUAL_CHOICES, _MOST_CHOICES = 4, 6
-_ENOUGH_MARKS = 6  # fewer could be what a child wrote
+_MIN_MARKS = 6
+"""Fewer responses than this could all look like marks and still be what a child wrote."""
+_USUAL_OPTIONS = 4
+_MAX_HIDDEN_OPTIONS = 6
 
 
-def without_gaps(log: SheetResults) -> SheetResults:
-    """The log less the rows that lack a student, a question or a response."""
-    nobody = log.people.select(pl.all_horizontal(pl.col("id", "name", "alias") == "")).to_series()
-    log = log.without(among("person", nobody), "no student is named. Fill in the student.")
-    rounded = among("person", log.people["id"].str.contains(r"^\d[.,]\d+E\+\d\d$"))
-    log = log.without(
-        rounded, "a spreadsheet has rounded the student's id. Format the column as text and fill it again."
-    )
-    nothing = [not (item.stem or item.id or item.number) for item in log.items]
-    log = log.without(among("item", nothing), "no question is named. Fill in the question.")
-    log = replace(log, texts=cells_as_plain(log.texts))
-    return log.without(among("text", log.texts == ""), BLANK)
+def without_incomplete_rows(results: SheetResults) -> SheetResults:
+    """Leaves out the rows that lack a student, a question or a response."""
+    unnamed = results.students.select(pl.all_horizontal(pl.col("id", "name", "alias") == "")).to_series()
+    results = results.without(among("student", unnamed), "no student is named. Fill in the student.")
+    rounded = results.students["id"].str.contains(r"^\d[.,]\d+E\+\d\d$")
+    reason = "a spreadsheet has rounded the student's id. Format the column as text and fill it again."
+    results = results.without(among("student", rounded), reason)
+    unidentified = [not (question.stem or question.id or question.number) for question in results.questions]
+    results = results.without(among("question", unidentified), "no question is named. Fill in the question.")
+    results = replace(results, texts=cells_as_plain(results.texts))
+    return results.without(among("text", results.texts == ""), "blank, which is no evidence.")
 
 
-def refuse_marks(log: SheetResults) -> None:
-    """Raises InputError if the responses say only whether students were right."""
-    marks = log.texts.str.to_lowercase().is_in(_MARKS)
-    if log.rows.height < _ENOUGH_MARKS or not log.rows.select(among("text", marks).all()).item():
+def refuse_marks(results: SheetResults) -> None:
+    """Raises `InputError` if the responses say only whether students were right."""
+    is_mark = results.texts.str.to_lowercase().is_in(_MARKS)
+    if results.rows.height < _MIN_MARKS or not results.rows.select(among("text", is_mark).all()).item():
         return
-    keys = [log.items[place].key.lower() for place in log.rows["item"].unique()]
-    if len(keys) > 1 and (sum(key not in _MARKS for key in keys) > len(keys) / 2 or set(keys) == {"1"}):
+    # Responses such as 0 and 1 can be real answers, if most of the keys are like that too.
+    keys = [results.questions[index].key.lower() for index in results.rows["question"].unique()]
+    most_keys_differ = sum(key not in _MARKS for key in keys) > len(keys) / 2
+    keys_are_full_marks = set(keys) == {"1"}
+    if len(keys) > 1 and (most_keys_differ or keys_are_full_marks):
         raise InputError(
-            f"{log.ledger.file}: it holds marks, not answers. Misstep needs what each student wrote or chose. "
+            f"{results.import_log.file}: it holds marks, not answers. Misstep needs what each student wrote or chose. "
             "Export the responses instead."
         )
 
 
-def with_decimal_points(log: SheetResults, options: ReadOptions) -> SheetResults:
-    """The log with any decimal commas as points."""
-    commas = has_decimal_commas(log.items, log.texts, log.separator, options, log.ledger)
-    items, texts = with_plain_numbers(log.items, log.texts, commas=commas)
-    return replace(log, items=items, texts=texts)
+def with_decimal_points(results: SheetResults, options: ReadOptions) -> SheetResults:
+    """Rewrites any decimal commas as points."""
+    commas = has_decimal_commas(results.questions, results.texts, results.separator, options, results.import_log)
+    questions, texts = with_plain_numbers(results.questions, results.texts, decimal_commas=commas)
+    return replace(results, questions=questions, texts=texts)
 
 
-def with_fractions_recovered(log: SheetResults) -> SheetResults:
-    """The log with each response that a spreadsheet made a date as the option that it was, or else left out."""
-    suspects = (
-        log.rows.filter(among("text", log.texts.str.contains(autoconversion.MANGLED))).select("item", "text").unique()
-    )
-    meanings = defaultdict(list)
-    for place, code in suspects.iter_rows():
-        item, text = log.items[place], log.texts[code]
-        if autoconversion.is_mangled(text, item.stem):
-            meant = autoconversion.recover(text, item.options)
-            meanings["" if meant else autoconversion.complaint(text)].append((place, code, meant))
-    for reason, found in meanings.items():
-        log = log.retold(pl.DataFrame(found, MEANINGS, orient="row"), reason)
-    return log
+def with_autoconversions_undone(results: SheetResults) -> SheetResults:
+    """Restores each response that a spreadsheet converted to a date or a time, or leaves it out if no option fits."""
+    looks_converted = among("text", results.texts.str.contains(autoconversion.AUTOCONVERTED))
+    suspects = results.rows.filter(looks_converted).select("question", "text").unique()
+    replacements_by_reason = defaultdict(list)
+    for question_index, text_index in suspects.iter_rows():
+        question, text = results.questions[question_index], results.texts[text_index]
+        if autoconversion.is_autoconverted(text, question.stem):
+            option = autoconversion.recover(text, question.options)
+            reason = "" if option else autoconversion.message_for(text)
+            replacements_by_reason[reason].append((question_index, text_index, option))
+    for reason, replacements in replacements_by_reason.items():
+        results = results.with_replacements(pl.DataFrame(replacements, REPLACEMENTS, orient="row"), reason)
+    return results
 
 
-def without_faults(log: SheetResults) -> SheetResults:
-    """The log less the responses to questions that cannot be used."""
-    faults = defaultdict(list)
-    for place, item in enumerate(log.items):
-        if not (item.stem or item.id or item.pictures or _is_bubbled(item)):
-            faults["the file gives no text for the question. Add it, or pass the questions with --bank."].append(place)
-        elif fault := item.fault or ("" if item.from_bank else autoconversion.fault_in(item)):
-            faults[f"in {quoted(item.stem or f'question {item.id or item.number}')}, {fault}"].append(place)
-    if unknown := sorted(
-        item.id for item in log.items if item.id and not (item.stem or item.pictures or _is_bubbled(item))
-    ):
-        log.ledger.note(
-            "", f"some rows, such as those for {quoted(unknown[0])}, have no question text. --bank can supply it."
-        )
-    for fault, places in faults.items():
-        log = log.without(pl.col("item").is_in(places), fault)
-    return log
+def without_unusable_questions(results: SheetResults) -> SheetResults:
+    """Leaves out the responses to questions that cannot be used."""
+    indices_by_reason = defaultdict(list)
+    for index, question in enumerate(results.questions):
+        if not question.id and _lacks_text(question):
+            reason = "the file gives no text for the question. Add it, or pass the questions with --bank."
+            indices_by_reason[reason].append(index)
+        elif fault := question.fault or ("" if question.from_bank else autoconversion.fault_in(question)):
+            name = quoted(question.stem or f"question {question.id or question.number}")
+            indices_by_reason[f"in {name}, {fault}"].append(index)
+    if bare_ids := [question.id for question in results.questions if question.id and _lacks_text(question)]:
+        note = f"some rows, such as those for {quoted(min(bare_ids))}, have no question text. --bank can supply it."
+        results.import_log.note("", note)
+    for reason, indices in indices_by_reason.items():
+        results = results.without(pl.col("question").is_in(indices), reason)
+    return results
 
 
-def _is_bubbled(item: RawQuestion) -> bool:
-    """Letters are evidence even with no stem."""
-    return bool(item.options and all(map(letter_of, item.options))) or bool(item.quiz and item.fault)
+def _lacks_text(question: RawQuestion) -> bool:
+    """Whether a question needs a stem and has none. One from a bubble sheet needs none: its letters are evidence."""
+    if question.stem or question.pictures:
+        return False
+    options_are_letters = bool(question.options) and all(map(letter_of, question.options))
+    return not (options_are_letters or (question.quiz and question.fault))
 
 
-def with_choices_counted(log: SheetResults) -> SheetResults:
-    """The log with the number of options that each question showed.
+def with_options_counted(results: SheetResults) -> SheetResults:
+    """Records how many options each question showed.
 
-    Where a platform hides them, a few distinct responses are taken as chosen, which is the weaker evidence.
+    If a platform hides the options and a question got only a few distinct responses, they are assumed to have been
+    chosen. That is the cautious assumption, since a chosen response is weaker evidence than a written one.
     """
-    seen = {}
-    if any(item.hidden_options for item in log.items):
-        seen = dict(log.rows.group_by("item").agg(pl.col("text").n_unique()).iter_rows())
-    items = list(log.items)
-    for place, item in enumerate(items):
-        if item.options:
-            items[place] = item._replace(choices=len(item.options))
-        elif item.hidden_options and seen.get(place, 0) <= _MOST_CHOICES:
-            items[place] = item._replace(choices=max(seen.get(place, 0), _USUAL_CHOICES))
-    return replace(log, items=items)
+    distinct_responses = {}
+    if any(question.hidden_options for question in results.questions):
+        distinct_responses = dict(results.rows.group_by("question").agg(pl.col("text").n_unique()).iter_rows())
+    questions = list(results.questions)
+    for index, question in enumerate(questions):
+        if question.options:
+            questions[index] = question._replace(option_count=len(question.options))
+        elif question.hidden_options and (count := distinct_responses.get(index, 0)) <= _MAX_HIDDEN_OPTIONS:
+            questions[index] = question._replace(option_count=max(count, _USUAL_OPTIONS))
+    return replace(results, questions=questions)

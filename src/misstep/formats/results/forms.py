@@ -1,4 +1,7 @@
-"""Google Forms and Microsoft Forms. Both head a question's column with its title, and ask for names as questions."""
+"""Reads Google Forms and Microsoft Forms.
+
+Both put a question's title at the top of its column. A form that asks for the student's name does so in a question.
+"""
 
 import re
 from collections import defaultdict
@@ -8,85 +11,100 @@ from misstep.formats.grid import GridRow
 from misstep.formats.headers import fold
 from misstep.formats.import_log import quoted
 from misstep.formats.raw_question import RawQuestion, without_label
-from misstep.formats.results.attempts import Answer, Attempt, Sheet, best_marks, full_marks, points
+from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, highest_mark, is_full_marks, points
 from misstep.formats.results.sheet_results import SheetResults
 
+_RowMarks = dict[int, tuple[str, str]]
+"""The points that one row earned and the points that were possible, by the column of each question."""
 
-def read_google(sheet: Sheet) -> SheetResults | None:
-    """The log, if each question has a column with its title and `[Score]`."""
-    scores = _marked_columns(sheet, r"(.*)\[score\]")
-    if not scores:
+
+def read_google(table: AttemptTable) -> SheetResults | None:
+    """The results, if each question also has a column headed with its title and `[Score]`."""
+    score_columns = _score_columns(table, r"(.*)\[score\]")
+    if not score_columns:
         return None
-    rows, identity = list(sheet.rows()), sheet.identity()
-    if "student_id" in identity and sheet.folded[identity["student_id"]] == "username":
-        identity["email"] = identity.pop("student_id")
-    marks = [{place: row.cells[score].partition("/")[::2] for place, score in scores.items()} for row in rows]
-    attempts = _attempts(sheet, rows, marks, identity)
-    return sheet.log(
-        "Google Forms", (a._replace(time=sheet.cell(a.row, "timestamp")) for a in attempts), identity=identity
-    )
-
-
-def read_microsoft(sheet: Sheet) -> SheetResults | None:
-    """The log, if each question has a column with its title and `Points - `."""
-    scores = _marked_columns(sheet, r"points\b(.+)")
-    if not scores:
-        return None
-    rows = list(sheet.rows())
-    identity = _microsoft_identity(sheet, rows)
-    most = {score: best_marks(rows, score, beside=place) for place, score in scores.items()}
-    marks = [{place: (row.cells[score], most[score]) for place, score in scores.items()} for row in rows]
+    rows, student_columns = list(table.rows()), table.student_columns()
+    # Google's Username column holds an email address.
+    if "student_id" in student_columns and table.folded_header[student_columns["student_id"]] == "username":
+        student_columns["email"] = student_columns.pop("student_id")
+    marks = [{column: _split_score(row.cells[score]) for column, score in score_columns.items()} for row in rows]
     attempts = (
-        attempt._replace(
-            time=sheet.cell(attempt.row, "completiontime"), order=points(sheet.cell(attempt.row, "id")) or 0
-        )
-        for attempt in _attempts(sheet, rows, marks, identity)
+        QuizAttempt(row, responses, time=table.cell(row, "timestamp"))
+        for row, responses in zip(rows, _responses(table, rows, marks, student_columns), strict=True)
     )
-    return sheet.log("Microsoft Forms", attempts, identity=identity)
+    return table.results("Google Forms", attempts, student_columns=student_columns)
 
 
-def _marked_columns(sheet: Sheet, pattern: str) -> dict[int, int]:
-    """The place of each question's marks, by its own. Titles may repeat, so marks go with the nearest such title."""
-    titled = defaultdict(list)
-    for place, name in enumerate(sheet.folded):
-        titled[name].append(place)
-    scores = {}
-    for place, cell in enumerate(sheet.header):
-        if (found := re.fullmatch(pattern, cell, re.IGNORECASE | re.DOTALL)) and fold(found[1]) in titled:
-            scores[min((abs(other - place), other) for other in titled[fold(found[1])])[1]] = place
-    return scores
+def read_microsoft(table: AttemptTable) -> SheetResults | None:
+    """The results, if each question also has a column headed with `Points - ` and its title."""
+    score_columns = _score_columns(table, r"points\b(.+)")
+    if not score_columns:
+        return None
+    rows = list(table.rows())
+    student_columns = _microsoft_student_columns(table, rows)
+    possible = {score: highest_mark(rows, score, beside=column) for column, score in score_columns.items()}
+    marks = [{column: (row.cells[score], possible[score]) for column, score in score_columns.items()} for row in rows]
+    attempts = (
+        QuizAttempt(row, responses, time=table.cell(row, "completiontime"), number=points(table.cell(row, "id")) or 0)
+        for row, responses in zip(rows, _responses(table, rows, marks, student_columns), strict=True)
+    )
+    return table.results("Microsoft Forms", attempts, student_columns=student_columns)
 
 
-def _microsoft_identity(sheet: Sheet, rows: list[GridRow]) -> dict[str, int]:
-    """Its ID counts responses, not students. An anonymous form leaves Name empty, and may ask for `Name2`."""
-    empty = {place for place in range(len(sheet.header)) if not any(row.cells[place] for row in rows)}
-    header = [
-        "" if place in empty or name == "id" else "name" if name in ("name1", "name2") else cell
-        for place, (cell, name) in enumerate(zip(sheet.header, sheet.folded, strict=True))
-    ]
-    return sheet.identity(header)
+def _split_score(cell: str) -> tuple[str, str]:
+    earned, _, possible = cell.partition("/")
+    return earned, possible
 
 
-def _attempts(
-    sheet: Sheet, rows: list[GridRow], marks: list[dict[int, tuple[str, str]]], identity: Mapping[str, int]
-) -> list[Attempt]:
-    """`marks` has each row's earned and possible points, by the place of the question."""
-    places = [place for place in (marks[0] if marks else ()) if place not in identity.values()]
-    marked = [
-        place
-        for place in places
-        if any(points(mark[place][0]) is not None and mark[place][1].strip() != "0" for mark in marks)
-    ]
-    for place in places:
-        if marked and place not in marked:
-            sheet.ledger.leave_out(
-                f"column {quoted(sheet.header[place])}", "it carries no marks, so is not a question."
-            )
-    items = {
-        place: RawQuestion(stem=without_label(sheet.header[place]), number=number, hidden_options=True)
-        for number, place in enumerate(marked or places, 1)
+def _score_columns(table: AttemptTable, pattern: str) -> dict[int, int]:
+    """For each question's column, the column of its scores. If a title repeats, scores go with the nearest one."""
+    columns_by_title = defaultdict(list)
+    for column, title in enumerate(table.folded_header):
+        columns_by_title[title].append(column)
+    score_columns = {}
+    for score_column, cell in enumerate(table.header):
+        match = re.fullmatch(pattern, cell, re.IGNORECASE | re.DOTALL)
+        if match and (candidates := columns_by_title.get(fold(match[1]))):
+            _, nearest = min((abs(column - score_column), column) for column in candidates)
+            score_columns[nearest] = score_column
+    return score_columns
+
+
+def _microsoft_student_columns(table: AttemptTable, rows: list[GridRow]) -> dict[str, int]:
+    """The columns that identify a row's student.
+
+    Microsoft's ID column counts responses, not students. An anonymous form leaves its Name column empty, and if it
+    asks for the name in a question, that column is headed `Name1` or `Name2`.
+    """
+    header = list(table.header)
+    for column, name in enumerate(table.folded_header):
+        if name == "id" or not any(row.cells[column] for row in rows):
+            header[column] = ""
+        elif name in ("name1", "name2"):
+            header[column] = "name"
+    return table.student_columns(header)
+
+
+def _responses(
+    table: AttemptTable, rows: list[GridRow], marks: list[_RowMarks], student_columns: Mapping[str, int]
+) -> list[list[RawResponse]]:
+    """Each row's responses. If some columns carry marks, those that carry none are not questions."""
+    columns = [column for column in (marks[0] if marks else ()) if column not in student_columns.values()]
+    if marked := [column for column in columns if any(_carries_marks(*row_marks[column]) for row_marks in marks)]:
+        for column in columns:
+            if column not in marked:
+                where = f"column {quoted(table.header[column])}"
+                table.import_log.leave_out(where, "it carries no marks, so is not a question.")
+        columns = marked
+    questions = {
+        column: RawQuestion(stem=without_label(table.header[column]), number=number, hidden_options=True)
+        for number, column in enumerate(columns, 1)
     }
     return [
-        Attempt(row, [Answer(item, row.cells[place], full_marks(*mark[place])) for place, item in items.items()])
-        for row, mark in zip(rows, marks, strict=True)
+        [RawResponse(questions[column], row.cells[column], is_full_marks(*row_marks[column])) for column in columns]
+        for row, row_marks in zip(rows, marks, strict=True)
     ]
+
+
+def _carries_marks(earned: str, possible: str) -> bool:
+    return points(earned) is not None and possible.strip() != "0"

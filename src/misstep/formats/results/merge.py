@@ -1,9 +1,8 @@
-"""Logs as one history, in an order that depends on nothing but their content."""
+"""Merges the results of any number of sheets into one history, in an order that depends only on their content."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import accumulate
 
 import polars as pl
 
@@ -13,40 +12,40 @@ from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question, Receipt
 from misstep.records.history import RESPONSES
 
-_NAMES = {"id": pl.String, "stem": pl.String}
 SITTING = timedelta(hours=12)
-"""Within this time, a student's repeated response to a question is one piece of evidence."""
+"""If a student gives the same response to a question again within this time, it counts only once."""
 
 
 def merge(
-    logs: Sequence[SheetResults], students: pl.Series
+    all_results: Sequence[SheetResults], student_ids: pl.Series
 ) -> tuple[tuple[Question, ...], pl.DataFrame, list[Receipt]]:
-    """The questions, the `RESPONSES` and each log's receipt. `students` is the sorted ids."""
-    questions, places = _questions(logs)
-    texts = pl.concat(log.texts for log in logs).unique().sort()
+    """The questions, a frame of `RESPONSES`, and each sheet's receipt. `student_ids` must be sorted."""
+    questions, question_indices = _merged_questions(all_results)
+    texts = pl.concat(results.texts for results in all_results).unique().sort()
     frames = []
-    for number, (log, place) in enumerate(zip(logs, places, strict=True)):
-        shown = pl.Series([min(item.choices, 255) for item in log.items], dtype=pl.UInt8)
-        options = pl.lit(shown).gather(pl.col("item"))
+    for sheet, (results, indices) in enumerate(zip(all_results, question_indices, strict=True)):
+        option_counts = pl.Series([min(question.option_count, 255) for question in results.questions], dtype=pl.UInt8)
+        options = pl.lit(option_counts).gather(pl.col("question"))
         frames.append(
-            log.rows.select(
+            results.rows.select(
                 "row",
                 "time",
-                pl.col("^hand_mark$"),  # only where the log has it
-                log=pl.lit(number, pl.UInt16),
-                student=pl.lit(students.search_sorted(log.people["id"])).gather(pl.col("person")),
-                question=pl.lit(place).gather(pl.col("item")),
-                text=pl.lit(texts.search_sorted(log.texts)).gather(pl.col("text")),
-                options=pl.coalesce("options", options) if "options" in log.rows.columns else options,
+                pl.col("^hand_mark$"),  # As a pattern, this selects the column only if it exists.
+                sheet=pl.lit(sheet, pl.UInt16),
+                student=pl.lit(student_ids.search_sorted(results.students["id"])).gather(pl.col("student")),
+                question=pl.lit(indices).gather(pl.col("question")),
+                text=pl.lit(texts.search_sorted(results.texts)).gather(pl.col("text")),
+                options=pl.coalesce("options", options) if "options" in results.rows.columns else options,
             )
         )
-    rows, repeats = _each_once(pl.concat(frames, how="diagonal", rechunk=True), len(questions))
+    rows, repeats = _split_off_repeats(pl.concat(frames, how="diagonal", rechunk=True), len(questions))
     receipts = []
-    for number, log in enumerate(logs):
-        log.ledger.leave_out_rows(repeats.filter(log=number)["row"], "repeats a response that is already counted.")
-        own = rows.filter(log=number) if len(logs) > 1 else rows
+    for sheet, results in enumerate(all_results):
+        import_log = results.import_log
+        import_log.leave_out_rows(repeats.filter(sheet=sheet)["row"], "repeats a response that is already counted.")
+        own = rows.filter(sheet=sheet) if len(all_results) > 1 else rows
         counts = {"students": own["student"].n_unique(), "questions": own["question"].n_unique()}
-        receipts.append(log.ledger.receipt(log.layout, responses=own.height, **counts))
+        receipts.append(import_log.receipt(results.layout, responses=own.height, **counts))
     responses = rows.with_columns(response=texts.gather(rows["text"])).select(RESPONSES.names())
     if "hand_mark" in rows.columns:
         # A hand mark holds even if its row was left out as a repeat.
@@ -57,84 +56,112 @@ def merge(
     return questions, responses, receipts
 
 
-def _each_once(rows: pl.DataFrame, questions: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that count, sorted by student, question, response and time, and those that repeat them.
+def _split_off_repeats(rows: pl.DataFrame, question_count: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that count, sorted by student, question, response and time, and the rows that repeat them.
 
-    Sorting one number is several times faster than sorting by many columns, so only its ties are sorted in full.
+    Sorting by one number is several times faster than sorting by many columns. So each student and question are
+    packed into one `pair`, and only rows that share a pair are sorted by the other columns.
     """
-    keys = rows.select(key=pl.col("student").cast(pl.UInt64) * questions + pl.col("question")).to_series()
-    order = keys.arg_sort()
-    keys = keys.gather(order)
-    again = (keys == keys.shift()).fill_null(False)
-    if not again.any():
+    pairs = rows.select(pair=pl.col("student").cast(pl.UInt64) * question_count + pl.col("question")).to_series()
+    order = pairs.arg_sort()
+    pairs = pairs.gather(order)
+    equals_previous = (pairs == pairs.shift()).fill_null(False)
+    if not equals_previous.any():
         return rows[order], rows.clear()
-    tied = (again | again.shift(-1, fill_value=False)).arg_true()
-    rivals = rows[order.gather(tied)].with_columns(key=keys.gather(tied), source=order.gather(tied))
-    rivals = rivals.sort("key", "text", "time", ~pl.col("options"), "log", "row", nulls_last=True)
-    same = pl.all_horizontal(pl.col("key", "text") == pl.col("key", "text").shift())
-    repeated = rivals.select((same & (pl.col("time").diff() < SITTING).fill_null(True)).fill_null(False)).to_series()
-    order = order.scatter(tied, rivals["source"].set(repeated, None))
-    return rows[order.drop_nulls()], rivals.filter(repeated)
+    tied_positions = (equals_previous | equals_previous.shift(-1, fill_value=False)).arg_true()
+    tied_indices = order.gather(tied_positions)
+    tied = rows[tied_indices].with_columns(pair=pairs.gather(tied_positions), index=tied_indices)
+    # Of rows that are otherwise equal, the one with the most options comes first, and so is kept.
+    tied = tied.sort("pair", "text", "time", ~pl.col("options"), "sheet", "row", nulls_last=True)
+    same_response = pl.all_horizontal(pl.col("pair", "text") == pl.col("pair", "text").shift())
+    same_sitting = (pl.col("time").diff() < SITTING).fill_null(True)
+    is_repeat = tied.select((same_response & same_sitting).fill_null(False)).to_series()
+    order = order.scatter(tied_positions, tied["index"].set(is_repeat, None))
+    return rows[order.drop_nulls()], tied.filter(is_repeat)
 
 
-def _questions(logs: Sequence[SheetResults]) -> tuple[tuple[Question, ...], list[pl.Series]]:
-    """Each distinct question once, and for each log the place of each of its items among them."""
-    answered = [log.rows["item"].unique() for log in logs]
-    items = [item for log, used in zip(logs, answered, strict=True) for item in _told_apart(log, used)]
-    names = pl.DataFrame({"id": [item.id for item in items], "stem": [item.stem for item in items]}, _NAMES)
-    shared = names.with_row_index().filter(names.is_duplicated()).group_by("id", "stem").agg("index")["index"]
-    for places in shared.to_list():
-        for place, item in zip(places, _reconciled([items[place] for place in places]), strict=True):
-            items[place] = item
-    made = [item.question() for item in items]
-    content = names.with_columns(id=pl.Series([question.id for question in made], dtype=pl.String), rest=pl.lit(""))
-    twins = content.is_duplicated().arg_true()
-    content = content.with_columns(content["rest"].scatter(twins, [repr(made[place]) for place in twins]))
-    ranks = content.select(pl.struct(pl.all()).rank("dense") - 1).to_series()
-    firsts = ranks.arg_unique()
-    questions = tuple(made[place] for place in firsts.gather(ranks.gather(firsts).arg_sort()).to_list())
-    ends = accumulate(map(len, answered))
-    return questions, [
-        pl.zeros(len(log.items), pl.UInt32, eager=True).scatter(used, ranks[end - len(used) : end])
-        for log, used, end in zip(logs, answered, ends, strict=True)
+def _merged_questions(all_results: Sequence[SheetResults]) -> tuple[tuple[Question, ...], list[pl.Series]]:
+    """The distinct questions that were answered, and for each sheet the index among them of each of its questions."""
+    answered = [results.rows["question"].unique() for results in all_results]
+    raw_questions = [
+        question
+        for results, indices in zip(all_results, answered, strict=True)
+        for question in _made_identifiable(results, indices)
     ]
+    names = pl.DataFrame(
+        {"id": [question.id for question in raw_questions], "stem": [question.stem for question in raw_questions]},
+        schema={"id": pl.String, "stem": pl.String},
+    )
+    same_name = names.with_row_index().filter(names.is_duplicated()).group_by("id", "stem").agg("index")["index"]
+    for group in same_name.to_list():
+        for index, question in zip(group, _reconciled([raw_questions[index] for index in group]), strict=True):
+            raw_questions[index] = question
+    questions = [question.to_question() for question in raw_questions]
+
+    ranks = _dense_ranks(questions, names["stem"])
+    firsts = ranks.arg_unique()
+    distinct = tuple(questions[index] for index in firsts.gather(ranks.gather(firsts).arg_sort()).to_list())
+    indices_by_sheet, start = [], 0
+    for results, indices in zip(all_results, answered, strict=True):
+        merged_indices = pl.zeros(len(results.questions), pl.UInt32, eager=True)
+        indices_by_sheet.append(merged_indices.scatter(indices, ranks[start : start + len(indices)]))
+        start += len(indices)
+    return distinct, indices_by_sheet
 
 
-def _told_apart(log: SheetResults, used: pl.Series) -> Iterator[RawQuestion]:
-    """Gives a stem to a question that has none, and an id to each of several columns that read the same."""
-    twins = Counter((item.stem, item.key) for item in log.items if item.number and not item.id)
-    stems: dict[str, set[str]] = defaultdict(set)
-    if not all(item.stem for item in log.items):
-        for item in log.items:
-            stems[item.id] |= {item.stem} if item.id and item.stem else set()
-    for item in map(log.items.__getitem__, used.to_list()):
-        if not item.stem and len(stems[item.id]) == 1:  # it was typed on one row only
-            item = item._replace(stem=min(stems[item.id]))
-        if not item.stem and not item.pictures:
-            name = f"Question {item.number}" + f" of {item.quiz}" * bool(item.quiz)
-            yield item._replace(stem=f"Item {item.id}" if item.id else name)
-        elif item.number and twins[item.stem, item.key] > 1:
-            yield item._replace(id=f"{item.question().id}-{item.number}")
+def _dense_ranks(questions: Sequence[Question], stems: pl.Series) -> pl.Series:
+    """Each question's rank from 0, by id, then stem, then the rest of its content. Equal questions share a rank."""
+    ids = pl.Series([question.id for question in questions], dtype=pl.String)
+    content = stems.to_frame().select(id=ids, stem="stem").with_columns(rest=pl.lit(""))
+    tied = content.is_duplicated().arg_true()  # `repr` is slow, so it is only used to break ties.
+    content = content.with_columns(content["rest"].scatter(tied, [repr(questions[index]) for index in tied]))
+    return content.select(pl.struct(pl.all()).rank("dense") - 1).to_series()
+
+
+def _made_identifiable(results: SheetResults, indices: pl.Series) -> Iterator[RawQuestion]:
+    """The questions at these indices. One without a stem is given one, and columns that read the same get ids."""
+    questions = results.questions
+    columns_alike = Counter(
+        (question.stem, question.key) for question in questions if question.number and not question.id
+    )
+    stems_by_id: dict[str, set[str]] = defaultdict(set)
+    if not all(question.stem for question in questions):
+        for question in questions:
+            if question.id and question.stem:
+                stems_by_id[question.id].add(question.stem)
+    for index in indices.to_list():
+        question = questions[index]
+        if not question.stem and len(stems_by_id[question.id]) == 1:  # The stem was typed on only some of its rows.
+            question = question._replace(stem=min(stems_by_id[question.id]))
+        if not question.stem and not question.pictures:
+            yield question._replace(stem=_placeholder_stem(question))
+        elif question.number and columns_alike[question.stem, question.key] > 1:
+            yield question._replace(id=f"{question.to_question().id}-{question.number}")
         else:
-            yield item
+            yield question
 
 
-def _reconciled(alike: Sequence[RawQuestion]) -> list[RawQuestion]:
-    """Items with one id and stem become the same item, unless their keys, options or pictures differ.
+def _placeholder_stem(question: RawQuestion) -> str:
+    if question.id:
+        return f"Item {question.id}"
+    return f"Question {question.number} of {question.quiz}" if question.quiz else f"Question {question.number}"
 
-    So a key that only one export gives serves the others too, and the order of the options does not matter.
+
+def _reconciled(questions: Sequence[RawQuestion]) -> list[RawQuestion]:
+    """Makes questions that share an id and a stem identical, unless their keys, options or pictures differ.
+
+    So a key that only one export gives is used for the others too, and the order of the options does not matter.
     """
-    keys = {item.key for item in alike if item.key}
+    keys = {question.key for question in questions if question.key}
     only_key = keys.pop() if len(keys) == 1 else ""
-    groups, kinds = defaultdict(list), []
-    for item in alike:
-        key = item.key or only_key
-        kinds.append((key, frozenset(item.options) - {key, ""}, item.expression, item.pictures))
-        groups[kinds[-1]].append(item)
-    chosen = {
-        kind: min(group, key=lambda item: (not item.key, item.options, not item.ordered))._replace(
-            key=kind[0], concept=max(item.concept for item in group)
-        )
-        for kind, group in groups.items()
-    }
-    return [chosen[kind] for kind in kinds]
+    contents, groups = [], defaultdict(list)
+    for question in questions:
+        key = question.key or only_key
+        content = key, frozenset(question.options) - {key, ""}, question.expression, question.pictures
+        contents.append(content)
+        groups[content].append(question)
+    kept = {}
+    for content, group in groups.items():
+        best = min(group, key=lambda question: (not question.key, question.options, not question.ordered))
+        kept[content] = best._replace(key=best.key or only_key, concept=max(question.concept for question in group))
+    return [kept[content] for content in contents]

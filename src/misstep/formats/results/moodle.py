@@ -1,4 +1,4 @@
-"""Moodle's Responses report."""
+"""Reads Moodle's Responses report."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,96 +6,107 @@ from collections.abc import Sequence
 
 from misstep.formats.grid import GridRow
 from misstep.formats.raw_question import RawQuestion
-from misstep.formats.results.attempts import Answer, Attempt, Sheet, full_marks
+from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, is_full_marks
 from misstep.formats.results.sheet_results import SheetResults
-from misstep.formats.results.stripped_markup import DAMAGED, looks_damaged, without_italics
-
-_NO_ANSWER = "-"
+from misstep.formats.results.stripped_markup import STRIPPED, looks_stripped, without_italics
 
 
-def read(sheet: Sheet) -> SheetResults | None:
-    """The log, if the sheet has numbered responses and Moodle's own columns."""
-    slots = [int(found[1]) for name in sheet.folded if (found := re.fullmatch(r"response(\d{1,4})", name))]
-    grade = next((place for place, name in enumerate(sheet.folded) if re.fullmatch(r"grade\d+", name)), None)
-    if not slots or (grade is None and sheet.place("state", "status") is None):
+def read(table: AttemptTable) -> SheetResults | None:
+    """The results, if the table has numbered responses and Moodle's own grade or state column."""
+    numbers = [int(number) for number in table.question_numbers(r"response(\d{1,4})")]
+    grade = next((column for column, name in enumerate(table.folded_header) if re.fullmatch(r"grade\d+", name)), None)
+    if not numbers or (grade is None and table.column("state", "status") is None):
         return None
-    rows = list(sheet.rows())
-    columns = [_column(sheet, rows, slot) for slot in slots]
+    rows = list(table.rows())
+    by_number = [_questions_and_responses(table, rows, number) for number in numbers]
 
-    def attempt(row: GridRow, cells: Sequence[tuple[RawQuestion, str]]) -> Attempt:
-        perfect = grade is not None and full_marks(row.cells[grade], sheet.header[grade].rpartition("/")[2].strip())
-        state = sheet.cell(row, "state", "status")
-        return Attempt(
+    def attempt(row: GridRow, responses: Sequence[tuple[RawQuestion, str]]) -> QuizAttempt:
+        # The report has only the total grade, so responses are only known to be right if that is perfect.
+        right = None
+        if grade is not None and is_full_marks(row.cells[grade], table.header[grade].rpartition("/")[2].strip()):
+            right = True
+        is_finished = table.cell(row, "state", "status").casefold() in ("", "finished", "submitted")
+        return QuizAttempt(
             row,
-            [Answer(item, text, perfect or None) for item, text in cells],
-            time=sheet.cell(row, "completed"),
-            unusable="" if state.casefold() in ("", "finished", "submitted") else "the attempt was not finished.",
+            [RawResponse(question, text, right=right) for question, text in responses],
+            time=table.cell(row, "completed"),
+            fault="" if is_finished else "the attempt was not finished.",
         )
 
-    return sheet.log("Moodle", map(attempt, rows, zip(*columns, strict=True)), flattening="moodle")
+    return table.results("Moodle", map(attempt, rows, zip(*by_number, strict=True)), stripping="moodle")
 
 
-def _column(sheet: Sheet, rows: Sequence[GridRow], slot: int) -> list[tuple[RawQuestion, str]]:
-    """Each row's question and response in one slot. With random slots, the question differs from row to row."""
-    cells = [[sheet.cell(row, f"{name}{slot}") for name in ("question", "rightanswer", "response")] for row in rows]
-    cells = [["" if cell == _NO_ANSWER else without_italics(cell) for cell in three] for three in cells]
-    seen = defaultdict(list)
-    for place, (question, key, response) in enumerate(cells):
-        stem, options = _split(question, key)
-        seen[stem, key].append((place, options, response))
-    items = {}
-    for (stem, key), shown in seen.items():
-        lists, responses = [options for _, options, _ in shown], {response for _, _, response in shown if response}
-        for (place, _, _), item in zip(shown, _items(stem, key, lists, responses), strict=True):
-            items[place] = item if stem else item._replace(number=slot)
-    return [(items[place], response) for place, (_, _, response) in enumerate(cells)]
+def _questions_and_responses(
+    table: AttemptTable, rows: Sequence[GridRow], number: int
+) -> list[tuple[RawQuestion, str]]:
+    """Each row's question and response under one number. If Moodle drew it at random, the question varies by row."""
+
+    def text(row: GridRow, name: str) -> str:
+        cell = table.cell(row, f"{name}{number}")
+        return "" if cell == "-" else without_italics(cell)
+
+    responses = [text(row, "response") for row in rows]
+    option_lists: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)  # By stem and key, and then by row.
+    for index, row in enumerate(rows):
+        key = text(row, "rightanswer")
+        stem, option_list = _stem_and_option_list(text(row, "question"), key)
+        option_lists[stem, key][index] = option_list
+    questions = {}
+    for (stem, key), by_row in option_lists.items():
+        given = {responses[index] for index in by_row if responses[index]}
+        for index, question in zip(by_row, _questions(stem, key, list(by_row.values()), given), strict=True):
+            questions[index] = question if stem else question._replace(number=number)
+    return [(questions[index], response) for index, response in enumerate(responses)]
 
 
-def _split(cell: str, key: str) -> tuple[str, str]:
-    """A question's stem and its list of options, which follows a colon. Either may hold colons of its own."""
-    if found := re.search(r"(?:\s\s|\n):(?: |$)", cell):
-        return cell[: found.start()].strip(), cell[found.end() :]
-    first, separator, _ = cell.partition("; ")
-    colons = [found.start() for found in re.finditer(r"(?<! ): ", first)] if separator else []
+def _stem_and_option_list(cell: str, key: str) -> tuple[str, str]:
+    """Splits a cell such as `Stem: a; b; c`. The stem and the options may have colons of their own."""
+    if match := re.search(r"(?:\s\s|\n):(?: |$)", cell):
+        return cell[: match.start()].strip(), cell[match.end() :]
+    up_to_first_option, separator, _ = cell.partition("; ")
+    colons = [match.start() for match in re.finditer(r"(?<! ): ", up_to_first_option)] if separator else []
     for colon in reversed(colons):
-        if not key or _holds(cell[colon + 2 :], key):
+        if not key or _is_listed(key, cell[colon + 2 :]):
             return cell[:colon], cell[colon + 2 :]
     return cell, ""
 
 
-def _holds(options: str, answer: str) -> bool:
-    return f"; {answer}; " in f"; {options}; "
+def _is_listed(answer: str, option_list: str) -> bool:
+    return f"; {answer}; " in f"; {option_list}; "
 
 
-def _items(stem: str, key: str, lists: Sequence[str], responses: set[str]) -> list[RawQuestion]:
-    """The item that each list of options stands for. Every attempt shuffles them anew."""
-    compound = sorted(answer for answer in {key, *responses} if "; " in answer)
-    options = [_options(listed, compound) for listed in lists]
-    texts = {stem, key, *(responses if any(lists) else ()), *(option for listed in options for option in listed)}
-    cut = any("<" in text or ">" in text for text in texts) and len(set(options)) > 1
+def _questions(stem: str, key: str, option_lists: Sequence[str], responses: set[str]) -> list[RawQuestion]:
+    """The question for each list of options. The lists differ, because Moodle shuffles them for every attempt."""
+    with_separator = sorted(answer for answer in {key, *responses} if "; " in answer)
+    option_sets = [_options(option_list, with_separator) for option_list in option_lists]
+    texts = {stem, key, *(option for options in option_sets for option in options)}
+    if any(option_lists):
+        texts |= responses
+    # Moodle strips the text from a `<` to the next `>`, so what is left depends on the order of the options.
+    was_cut = any("<" in text or ">" in text for text in texts) and len(set(option_sets)) > 1
     fault = ""
-    if cut or any(map(looks_damaged, texts)) or any(_lost_something(listed) for listed in options):
-        fault = DAMAGED
-    elif key and any(listed and not _holds(listed, key) for listed in lists):
-        fault = "it has several right answers." if "; " in key else DAMAGED
+    if was_cut or any(map(looks_stripped, texts)) or any(map(_options_look_stripped, option_sets)):
+        fault = STRIPPED
+    elif key and any(option_list and not _is_listed(key, option_list) for option_list in option_lists):
+        fault = "it has several right answers." if "; " in key else STRIPPED
     if fault:
-        return [RawQuestion(stem=stem, key=key, fault=fault)] * len(lists)
-    return [RawQuestion(stem=stem, key=key, options=listed) for listed in options]
+        return [RawQuestion(stem=stem, key=key, fault=fault)] * len(option_lists)
+    return [RawQuestion(stem=stem, key=key, options=options) for options in option_sets]
 
 
-def _options(listed: str, compound: Sequence[str]) -> tuple[str, ...]:
-    """Options may hold the separator, so those that are known whole are taken out first."""
-    pieces = Counter(piece.strip() for piece in re.split(r";(?: |$)", listed) if listed)
+def _options(option_list: str, with_separator: Sequence[str]) -> tuple[str, ...]:
+    """The options in a list, sorted. Those that are known to contain the separator are kept whole."""
+    pieces = Counter(piece.strip() for piece in re.split(r";(?: |$)", option_list) if option_list)
     whole = []
-    for answer in compound:
-        if _holds(listed, answer) and (parts := Counter(answer.split("; "))) <= pieces:
+    for answer in with_separator:
+        if _is_listed(answer, option_list) and (parts := Counter(answer.split("; "))) <= pieces:
             pieces -= parts
             whole.append(answer)
     return tuple(sorted([*whole, *pieces.elements()]))
 
 
-def _lost_something(options: Sequence[str]) -> bool:
-    """Two options that read the same, or `a>c` beside a bare `a` that was once `a<c`."""
+def _options_look_stripped(options: Sequence[str]) -> bool:
+    """Whether two options read the same, or `a>c` stands beside a bare `a` that was probably `a<c`."""
     texts = [option for option in options if option]
-    stubs = {text.partition(">")[0] for text in texts if re.search(r"\S>\S", text)}
-    return len(set(texts)) < len(texts) or bool(stubs & set(texts))
+    left_sides = {text.partition(">")[0] for text in texts if re.search(r"\S>\S", text)}
+    return len(set(texts)) < len(texts) or bool(left_sides & set(texts))

@@ -1,4 +1,4 @@
-"""What every layout of results is read into."""
+"""The record that every layout of results is read into."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,53 +9,55 @@ import polars as pl
 from misstep.formats.import_log import ImportLog
 from misstep.formats.raw_question import RawQuestion
 
-MEANINGS = pl.Schema({"item": pl.UInt32, "text": pl.UInt32, "meant": pl.String})
-Flattening = Literal["tags", "moodle"] | None
-"""What a platform has removed from its text: HTML tags, or those and whatever else Moodle takes for one."""
-BLANK = "blank, which is no evidence."
+REPLACEMENTS = pl.Schema({"question": pl.UInt32, "text": pl.UInt32, "replacement": pl.String})
+"""Each row says what one response to one question should be replaced with. A null means that it is left out."""
+Stripping = Literal["tags", "moodle"] | None
+"""What a platform has stripped from its text: HTML tags, or those and anything else that Moodle takes for a tag."""
 
 
 @dataclass(frozen=True, slots=True)
 class SheetResults:
-    """One sheet's responses, with each person, item and text held once.
+    """One sheet's responses. Students, questions and texts are stored apart from the rows, which refer to them.
 
-    `rows` has the file's `row`; `person`, `item` and `text`, which are places in `people`, `items` and `texts`; and
-    `time`. It has `right` where the platform says whether a response got full marks, `options` where the file counts
-    them, and `hand_mark` where it has that column. Missing text is "".
+    `students` has the columns `id`, `name`, `alias` and `class`. Any missing text is "". `rows` has these columns:
+
+    - `row` is the row's number in the file.
+    - `student`, `question` and `text` are indices into `students`, `questions` and `texts`.
+    - `time` is when the response was given, or null.
+    - `right` is present if the platform says whether a response earned full marks.
+    - `options` and `hand_mark` are present if the file has those columns.
     """
 
     layout: str
-    ledger: ImportLog
-    people: pl.DataFrame
-    items: Sequence[RawQuestion]
+    import_log: ImportLog
+    students: pl.DataFrame
+    questions: Sequence[RawQuestion]
     texts: pl.Series
     rows: pl.DataFrame
     header: Sequence[str] = ()
     separator: str = ""
-    flattening: Flattening = None
+    stripping: Stripping = None
 
     def without(self, unwanted: pl.Expr, reason: str) -> "SheetResults":
-        """The log less some rows, which go on its receipt."""
+        """The results without some rows, which are listed on the receipt with the reason."""
         mask = self.rows.select(unwanted.fill_null(False)).to_series()
         if not mask.any():
             return self
-        self.ledger.leave_out_rows(self.rows["row"].filter(mask), reason)
+        self.import_log.leave_out_rows(self.rows["row"].filter(mask), reason)
         return replace(self, rows=self.rows.filter(~mask))
 
-    def retold(self, meanings: pl.DataFrame, reason: str) -> "SheetResults":
-        """The log with the `MEANINGS` of some responses to some items. Where one is null, rows are left out."""
-        if meanings.is_empty():
+    def with_replacements(self, replacements: pl.DataFrame, reason: str) -> "SheetResults":
+        """The results with some `REPLACEMENTS` made. Rows whose replacement is null are left out for this reason."""
+        if replacements.is_empty():
             return self
-        meanings = meanings.with_row_index("new", len(self.texts))
-        rows = self.rows.join(meanings.drop("meant"), on=["item", "text"], how="left")
-        texts = pl.concat([self.texts, meanings["meant"]])
-        log = replace(
-            self, texts=texts.fill_null(""), rows=rows.with_columns(text=pl.coalesce("new", "text")).drop("new")
-        )
-        return log.without(among("text", texts.is_null()), reason)
+        texts = pl.concat([self.texts, replacements["replacement"]])
+        new_indices = replacements.drop("replacement").with_row_index("new_text", offset=len(self.texts))
+        rows = self.rows.join(new_indices, on=["question", "text"], how="left")
+        rows = rows.with_columns(text=pl.coalesce("new_text", "text")).drop("new_text")
+        return replace(self, texts=texts.fill_null(""), rows=rows).without(among("text", texts.is_null()), reason)
 
 
 def among(column: str, chosen: pl.Series | Sequence[bool]) -> pl.Expr:
-    """Whether a row's person, item or text is one of those for which `chosen` is true."""
+    """Whether a row's `student`, `question` or `text` is chosen. `chosen` has a flag for each of those, by index."""
     mask = pl.Series(chosen, dtype=pl.Boolean)
     return pl.lit(mask).gather(pl.col(column)) if mask.any() else pl.lit(False)

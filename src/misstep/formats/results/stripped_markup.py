@@ -1,34 +1,34 @@
-"""What platforms do to a question's markup when they export results, so that a bank can be matched to them."""
+"""Imitates how platforms strip a question's markup when they export results, so that a bank can be matched to them."""
 
 import re
 import unicodedata
 
 from misstep.formats.markup import parse_html
-from misstep.formats.results.sheet_results import Flattening
+from misstep.formats.results.sheet_results import Stripping
 
-DAMAGED = "the export seems to have lost part of its mathematics. Pass the questions with --bank."
-_SIGNS_OF_LOSS = re.compile(
-    r"(?<![A-Za-z])[a-z]\d|\)\d|\d ?[cmk]m\d"  # a power on the line: x5
-    r"|(?i:work out|find|calculate|what is) \d+ of [£$€]?\d"  # a fraction without its bar: 34 of 8
+STRIPPED = "the export seems to have lost part of its mathematics. Pass the questions with --bank."
+_SIGNS_OF_STRIPPING = re.compile(
+    r"(?<![A-Za-z])[a-z]\d|\)\d|\d ?[cmk]m\d"  # A power is no longer raised, as in x5.
+    r"|(?i:work out|find|calculate|what is) \d+ of [£$€]?\d"  # A fraction has lost its bar, as in "34 of 8".
 )
-_UNSEEN = re.compile(r"\\[()\[\]]|\$\$|[\s_]")
+_DELIMITERS_AND_SPACES = re.compile(r"\\[()\[\]]|\$\$|[\s_]")
 
 
-def forms(text: str, markup: str, flattening: Flattening) -> set[str]:
-    """The ways in which a bank's text may appear in a results file."""
-    found = {text}
-    if flattening:
-        found.add("".join(parse_html(markup).itertext()) if markup else text)
-    if flattening == "moodle":
-        found |= {_cut(form) for form in found}
-    return found
+def exported_spellings(text: str, markup: str, stripping: Stripping) -> set[str]:
+    """The ways in which a bank's text, whose HTML is `markup`, may appear in a results file."""
+    spellings = {text}
+    if stripping and markup:
+        spellings.add("".join(parse_html(markup).itertext()))
+    if stripping == "moodle":
+        spellings |= {_stripped_again(spelling) for spelling in spellings}
+    return spellings
 
 
-def _cut(text: str) -> str:
-    """Moodle strips tags again after unescaping, so it takes any `<` with no space after it for one."""
+def _stripped_again(text: str) -> str:
+    """Moodle strips tags a second time after unescaping, so it takes any `<` with no space after it for a tag."""
     kept, depth = [], 0
-    for place, character in enumerate(text):
-        if character == "<" and text[place + 1 : place + 2].strip():
+    for index, character in enumerate(text):
+        if character == "<" and text[index + 1 : index + 2].strip():
             depth += 1
         elif character == ">" and depth:
             depth -= 1
@@ -37,18 +37,23 @@ def _cut(text: str) -> str:
     return "".join(kept)
 
 
-def loose(text: str) -> str:
-    """Text without what platforms change freely: case (bold becomes capitals), spaces, dashes and delimiters."""
-    text = re.sub(r"(?<=\d)\s+(?=\d)", "~", unicodedata.normalize("NFC", text))  # 1 1/4 is not 11/4
-    return re.sub(r"(?<=\d),(?=\d)(?!\d{3}\b)", ".", re.sub("[−–—]", "-", _UNSEEN.sub("", text))).casefold()
+def normalised(text: str) -> str:
+    """Text without the differences that platforms introduce: in spaces, delimiters, dashes, decimal marks and case.
+
+    Case is among them because bold text is exported in capitals.
+    """
+    text = unicodedata.normalize("NFC", text)
+    text = re.sub(r"(?<=\d)\s+(?=\d)", "~", text)  # This keeps 1 1/4 distinct from 11/4.
+    text = re.sub("[−–—]", "-", _DELIMITERS_AND_SPACES.sub("", text))
+    return re.sub(r"(?<=\d),(?=\d)(?!\d{3}\b)", ".", text).casefold()
 
 
-def looks_damaged(text: str) -> bool:
-    """Whether text bears the marks of lost markup: open LaTeX, or a power or a fraction run into the line."""
-    outside = re.sub(r"\\\((?:(?!\\\().)*?\\\)|\$\$[^$]*\$\$", " ", text, flags=re.DOTALL)
-    return r"\(" in outside or bool(_SIGNS_OF_LOSS.search(outside))
+def looks_stripped(text: str) -> bool:
+    """Whether text shows signs of lost markup: unclosed LaTeX, an unraised power or a fraction without its bar."""
+    outside_latex = re.sub(r"\\\((?:(?!\\\().)*?\\\)|\$\$[^$]*\$\$", " ", text, flags=re.DOTALL)
+    return r"\(" in outside_latex or bool(_SIGNS_OF_STRIPPING.search(outside_latex))
 
 
 def without_italics(text: str) -> str:
-    """Moodle writes an italic `a` as `_a_`."""
+    """Text without the underscores that Moodle puts round italics, as in `_a_`."""
     return re.sub(r"(?<![_A-Za-z}])_([A-Za-z]+)_(?!_)", r"\1", text)

@@ -1,114 +1,144 @@
-"""One id for each student, however many files and spellings they appear under."""
+"""Gives each student one id, however many files and spellings they appear under."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from misstep.formats.import_log import quoted
 from misstep.formats.results.sheet_results import SheetResults, among
+from misstep.formats.results.student_columns import Identity, identities
 from misstep.formats.roster import Roster, RosterStudent
 from misstep.records.history import STUDENTS
 
-_Person = tuple[str, str, str, str]
-_NAMED = 30
+_MAX_NAMES_LISTED = 30
 
 
-def identify(logs: Sequence[SheetResults], roster: Roster | None) -> tuple[pl.DataFrame, list[SheetResults]]:
-    """`STUDENTS`, and the logs with each person's `id` settled. A name that namesakes share is left out."""
-    if roster is None and all(log.people.select(_is_plain()).item() for log in logs):
-        people = pl.concat(
-            [STUDENTS.to_frame(), *(log.people.select(student="id", name="name", **{"class": "class"}) for log in logs)]
-        )
-        return _students(people), list(logs)
+def match_students(
+    all_results: Sequence[SheetResults], roster: Roster | None
+) -> tuple[pl.DataFrame, list[SheetResults]]:
+    """A frame of `STUDENTS`, and the results with each student's final `id`.
+
+    A row is left out if all it gives is a name that several students share.
+    """
+    if roster is None and all(map(_has_only_ids, all_results)):
+        frames = [results.students.select(pl.col("id").alias("student"), "name", "class") for results in all_results]
+        return _one_row_each(pl.concat([STUDENTS.to_frame(), *frames])), list(all_results)
     listed = roster or Roster([])
-    rosters = [listed, _implied(logs, listed)]
-    typed: dict[str, str] = {}
-    for name in sorted({name for log in logs for name in log.people["name"]}):
-        typed.setdefault(" ".join(name.casefold().split()), name)
-    settled, rows = [], [(student.id, student.name, student.group) for student in listed.students.values()]
-    for log in logs:
-        matches = {person: _match(person, rosters) for person in set(log.people.rows())}
-        found = _without_namesakes(matches)
+    rosters = [listed, _roster_from_results(all_results, listed)]
+    spellings: dict[str, str] = {}
+    for name in sorted({name for results in all_results for name in results.students["name"]}):
+        spellings.setdefault(_name_key(name), name)
+    student_rows = [(student.id, student.name, student.group) for student in listed.students.values()]
+    matched_results = []
+    for results in all_results:
+        in_file = identities(results.students)
+        matches = _without_namesakes({identity: _find(identity, rosters) for identity in set(in_file)})
         ids = {}
-        for person, students in found.items():
-            number, name, alias, group = person
-            own = number or alias or typed[" ".join(name.casefold().split())]
-            ids[person] = students[0].id if len(students) == 1 else "" if students else own
-            if ids[person] not in listed.students:
-                rows.append(
-                    (ids[person], students[0].name if students else own if own != (number or alias) else name, group)
-                )
-        people = log.people.with_columns(id=pl.Series([ids[person] for person in log.people.rows()], dtype=pl.String))
-        log = replace(log, people=people)
-        for name in sorted({person[1] for person, students in found.items() if len(students) > 1}):
-            shared = (people["id"] == "") & (people["name"] == name)
-            log = log.without(among("person", shared), f"several students are called {quoted(name)}. Use their ids.")
-        if roster and (
-            unknown := sorted({person[1] or own for person, own in ids.items() if own and own not in listed.students})
-        ):
-            names = ", ".join(map(quoted, unknown[:_NAMED])) + " and others" * (len(unknown) > _NAMED)
-            log.ledger.note(
-                "", f"not on the roster, and kept under their own names: {names}. Add them or their spellings."
-            )
-        settled.append(log)
-    return _students(pl.DataFrame(rows, STUDENTS, orient="row")), settled
+        for identity, candidates in matches.items():
+            id_, name = _id_and_name(identity, candidates, spellings)
+            ids[identity] = id_
+            if id_ not in listed.students:
+                student_rows.append((id_, name, identity.group))
+        students = results.students.with_columns(id=pl.Series([ids[identity] for identity in in_file], dtype=pl.String))
+        results = replace(results, students=students)
+        for name in sorted({identity.name for identity, candidates in matches.items() if len(candidates) > 1}):
+            is_ambiguous = (students["id"] == "") & (students["name"] == name)
+            reason = f"several students are called {quoted(name)}. Use their ids."
+            results = results.without(among("student", is_ambiguous), reason)
+        if roster:
+            _note_unlisted(results, ids, roster)
+        matched_results.append(results)
+    return _one_row_each(pl.DataFrame(student_rows, STUDENTS, orient="row")), matched_results
 
 
-def _is_plain() -> pl.Expr:
-    """Whether a file knows people by an id and nothing else, as a log does. Then there is nothing to match."""
-    return ((pl.col("id") == pl.col("name")) & (pl.col("alias") == "")).all()
+def _has_only_ids(results: SheetResults) -> bool:
+    """Whether a sheet gives each student an id and nothing else, as a platform's log does. It needs no matching."""
+    return bool(results.students.select(((pl.col("id") == pl.col("name")) & (pl.col("alias") == "")).all()).item())
 
 
-def _students(people: pl.DataFrame) -> pl.DataFrame:
-    named = pl.col("name").filter((pl.col("name") != "") & (pl.col("name") != pl.col("student"))).min()
+def _name_key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _id_and_name(
+    identity: Identity, candidates: Sequence[RosterStudent], spellings: Mapping[str, str]
+) -> tuple[str, str]:
+    """The id and the name that a student gets in the history. The id is "" if they could be any of several."""
+    if candidates:
+        return candidates[0].id if len(candidates) == 1 else "", candidates[0].name
+    if own_id := identity.id or identity.alias:
+        return own_id, identity.name
+    name = spellings[_name_key(identity.name)]
+    return name, name
+
+
+def _note_unlisted(results: SheetResults, ids: Mapping[Identity, str], roster: Roster) -> None:
+    unlisted = sorted({identity.name or id_ for identity, id_ in ids.items() if id_ and id_ not in roster.students})
+    if unlisted:
+        names = ", ".join(map(quoted, unlisted[:_MAX_NAMES_LISTED]))
+        if len(unlisted) > _MAX_NAMES_LISTED:
+            names += " and others"
+        note = f"not on the roster, and kept under their own names: {names}. Add them or their spellings."
+        results.import_log.note("", note)
+
+
+def _one_row_each(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each student, sorted by id. Of several names or classes, the first in sorted order is kept."""
+    name = pl.col("name").filter((pl.col("name") != "") & (pl.col("name") != pl.col("student"))).min()
     group = pl.col("class").filter(pl.col("class") != "").min()
-    students = people.filter(pl.col("student") != "").group_by("student").agg(named, group).sort("student")
+    students = rows.filter(pl.col("student") != "").group_by("student").agg(name, group).sort("student")
     return students.with_columns(pl.col("name").fill_null(pl.col("student")), pl.col("class").fill_null(""))
 
 
-def _implied(logs: Sequence[SheetResults], listed: Roster) -> Roster:
-    """The students that the files themselves give an id or an address, and that the roster lacks."""
-    people = sorted({person for log in logs for person in log.people.rows() if _has_id(person)})
+def _roster_from_results(all_results: Sequence[SheetResults], listed: Roster) -> Roster:
+    """The students who are not on the roster, but who have an id or an email address in the results."""
+    with_ids = sorted(
+        {identity for results in all_results for identity in identities(results.students) if identity.has_id}
+    )
+    ids_by_alias = {identity.alias.casefold(): identity.id for identity in with_ids if identity.id and identity.alias}
     students: dict[str, RosterStudent] = {}
-    owners = {alias.casefold(): number for number, _, alias, _ in people if number and alias}
-    for number, name, alias, group in people:
-        if len(_match((number, name, alias, group), [listed])) != 1:
-            own = number or owners.setdefault(alias.casefold(), alias)
-            earlier = students.get(own, RosterStudent(own, name, group))
-            students[own] = RosterStudent(own, earlier.name or name, earlier.group, (*earlier.aliases, name, alias))
+    for identity in with_ids:
+        if len(_find(identity, [listed])) == 1:
+            continue
+        id_ = identity.id or ids_by_alias.setdefault(identity.alias.casefold(), identity.alias)
+        earlier = students.get(id_, RosterStudent(id_, identity.name, identity.group))
+        aliases = (*earlier.aliases, identity.name, identity.alias)
+        students[id_] = replace(earlier, name=earlier.name or identity.name, aliases=aliases)
     return Roster(students.values())
 
 
-def _has_id(person: _Person) -> bool:
-    number, name, alias, _ = person
-    return bool(alias) or number not in ("", name)
+def _find(identity: Identity, rosters: Sequence[Roster]) -> list[RosterStudent]:
+    """The students that an identity could be. Its id and its alias are looked up before its name.
 
-
-def _match(person: _Person, rosters: Sequence[Roster]) -> list[RosterStudent]:
-    """Ids and addresses come before names. Someone with an id is never lost to a namesake."""
-    number, name, alias, group = person
+    An identity with an id of its own is never matched to several students, so it is never left out as ambiguous.
+    """
     for roster in rosters:
-        for spelling in filter(None, (number, alias, name)):
-            found = roster.find(spelling, group=group)
-            if len(found) == 1 or (found and not _has_id(person)):
-                return found
+        for spelling in filter(None, (identity.id, identity.alias, identity.name)):
+            candidates = roster.find(spelling, group=identity.group)
+            if len(candidates) == 1 or (candidates and not identity.has_id):
+                return candidates
     return []
 
 
-def _without_namesakes(matches: dict[_Person, list[RosterStudent]]) -> dict[_Person, list[RosterStudent]]:
-    """Two ids in one file are two students, so only an id or an address can make either one the roster's."""
-    claims = defaultdict(set)
-    for person, students in matches.items():
-        if len(students) == 1 and _has_id(person):
-            claims[students[0].id].add(person[0] or person[2].casefold())
+def _without_namesakes(matches: dict[Identity, list[RosterStudent]]) -> dict[Identity, list[RosterStudent]]:
+    """Drops the matches by name alone, wherever two ids in one file have matched the same student.
 
-    def by_name_alone(person: _Person, student: RosterStudent) -> bool:
+    Two ids in one file are two students, so only an id or an email address can show which is the one on the roster.
+    """
+    ids_matched_to = defaultdict(set)
+    for identity, candidates in matches.items():
+        if len(candidates) == 1 and identity.has_id:
+            ids_matched_to[candidates[0].id].add(identity.id or identity.alias.casefold())
+
+    def may_be_namesake(identity: Identity, student: RosterStudent) -> bool:
+        if len(ids_matched_to[student.id]) < 2 or not identity.has_id:
+            return False
         known = {spelling.casefold() for spelling in (student.id, *student.aliases) if spelling}
-        return _has_id(person) and not known & {person[0].casefold(), person[2].casefold()}
+        return known.isdisjoint({identity.id.casefold(), identity.alias.casefold()})
 
     return {
-        person: [one for one in students if len(claims[one.id]) < 2 or not by_name_alone(person, one)]
-        for person, students in matches.items()
+        identity: [student for student in candidates if not may_be_namesake(identity, student)]
+        for identity, candidates in matches.items()
     }

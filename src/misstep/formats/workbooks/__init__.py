@@ -1,15 +1,16 @@
-"""Workbooks as rows of text, showing what the teacher sees: `50%`, `2/3` and `2.50`, not 0.5, 0.666... and 2.5.
+"""Reads workbooks as rows of the text that the teacher sees: `50%`, `2/3` and `2.50`, not 0.5, 0.666... and 2.5.
 
-One library reads the values of every format, and tells nothing of how they look. A module for each format finds that.
+Calamine reads the values in every format, but it does not report number formats. A module for each format reads those.
 """
 
 import io
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
 
 from misstep.formats.archives import Archive
 from misstep.formats.cells import cell_text, check_sheets, check_size
 from misstep.formats.sources import File, bytes_of
+from misstep.formats.workbooks.cell_formats import Cell, SheetFormatting, as_shown
 from misstep.records import InputError
 
 
@@ -18,37 +19,52 @@ def read_sheets(file: File, archive: Archive | None) -> Iterator[tuple[str, list
     import python_calamine as calamine
 
     from misstep.formats.workbooks import ods, xls, xlsx
-    from misstep.formats.workbooks.cell_formats import Looks, as_shown
 
-    # These come first, since they also refuse a sheet whose extent would exhaust the library's memory.
-    is_ods = archive is not None and ods.CONTENT in archive.names
-    sheets = xls.looks(file) if archive is None else ods.looks(archive) if is_ods else xlsx.looks(archive)
+    # Formatting is read before values, since that also refuses a sheet whose extent would exhaust Calamine's memory.
+    if archive is None:
+        formatting_of = xls.read_formatting(file)
+    elif ods.CONTENT in archive.names:
+        formatting_of = ods.read_formatting(archive)
+    else:
+        formatting_of = xlsx.read_formatting(archive)
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(bytes_of(file)))
         check_sheets(file.name, len(book.sheet_names))
-        shown = (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
-        for name in [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]:
-            looks = sheets(name) or Looks()
-            sheet = book.get_sheet_by_name(name, load_merged_cells=looks.merged is None)
+        visible = (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
+        for name in [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == visible]:
+            formatting = formatting_of(name) or SheetFormatting()
+            sheet = book.get_sheet_by_name(name, load_merged_cells=formatting.merged is None)
             check_size(file.name, sheet.total_height, sheet.total_width)
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = [
-                [cell_text(cell.value if isinstance(cell, calamine.CellError) else cell) for cell in row]
-                if row.count("") < len(row)
-                else cast("list[str]", row)  # one stray cell can make most rows empty
-                for row in values
-            ]
-            for row, column, code in looks.formats:
-                if 0 <= row < len(values) and column < len(values[row]) and type(values[row][column]) in (int, float):
-                    rows[row][column] = as_shown(cell_text(values[row][column]), code)
-            for (top, left), (bottom, _) in (sheet.merged_cell_ranges if looks.merged is None else looks.merged) or ():
-                for below in rows[top + 1 : bottom + 1]:
-                    below[left : left + 1] = rows[top][left : left + 1]
+            rows = _as_text(sheet.to_python(skip_empty_area=False, preserve_errors=True), formatting)
+            merged = sheet.merged_cell_ranges if formatting.merged is None else formatting.merged
+            _fill_merged_cells(rows, merged or ())
             yield name, rows
     except calamine.CalamineError as error:
         raise unreadable(file, error) from error
 
 
 def unreadable(file: File, error: Exception) -> InputError:
-    """The message for a workbook that a library gives up on."""
+    """The error for a workbook that a library cannot read."""
     return InputError(f"{file.name}: not a readable workbook ({error}). Save it again as XLSX, with no password.")
+
+
+def _as_text(values: list[list[Any]], formatting: SheetFormatting) -> list[list[str]]:
+    from python_calamine import CellError
+
+    rows = []
+    for cells in values:
+        if cells.count("") == len(cells):  # One stray cell far down a sheet makes most of its rows empty.
+            rows.append(cast("list[str]", cells))
+        else:
+            rows.append([cell_text(cell.value if isinstance(cell, CellError) else cell) for cell in cells])
+    for row, column, code in formatting.number_formats:
+        if 0 <= row < len(values) and column < len(values[row]) and type(values[row][column]) in (int, float):
+            rows[row][column] = as_shown(cell_text(values[row][column]), code)
+    return rows
+
+
+def _fill_merged_cells(rows: list[list[str]], merged: Iterable[tuple[Cell, Cell]]) -> None:
+    """Copies the value of each merged range down its first column."""
+    for (top, left), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]

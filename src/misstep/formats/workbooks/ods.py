@@ -1,4 +1,4 @@
-"""The looks of OpenDocument sheets, which keep the text that each cell shows beside its value."""
+"""Reads the formatting of OpenDocument sheets. They store the text that each cell shows, beside its value."""
 
 import math
 import re
@@ -8,70 +8,92 @@ from xml.etree.ElementTree import Element
 from misstep.formats.archives import Archive
 from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
-from misstep.formats.workbooks.cell_formats import Looks, Place, Sheets, telling
+from misstep.formats.workbooks.cell_formats import Cell, FormattingLookup, SheetFormatting, relevant_format
 from misstep.records import InputError
 
 CONTENT = "content.xml"
 MAX_FILLED = 2_000_000
 
 
-def looks(archive: Archive) -> Sheets:
-    """Each sheet's number formats and merged cells. A few bytes can repeat a cell for ever, so sizes are checked."""
-    reader = _Reader(archive.name)
-    parse_xml(archive.name, archive.read(CONTENT), {"table-row": reader.end_row, "table": reader.end_sheet})
-    return reader.sheets.get
+def read_formatting(archive: Archive) -> FormattingLookup:
+    """Reads each sheet's number formats and merged cells.
+
+    It also checks the workbook's size, since a few bytes can repeat a cell any number of times.
+    """
+    collector = _FormattingCollector(archive.name)
+    parse_xml(archive.name, archive.read(CONTENT), {"table-row": collector.end_row, "table": collector.end_sheet})
+    return collector.sheets.get
 
 
-class _Reader:
+class _FormattingCollector:
+    """Receives a workbook's rows and sheets from the parser, one at a time."""
+
     def __init__(self, file: str) -> None:
-        self.sheets: dict[str, Looks] = {}
+        self.sheets: dict[str, SheetFormatting] = {}
         self._file = file
-        self._top = self._row = self._filled = self._width = self._cells = 0
+        # Calamine holds all the sheets in memory at once, so these three are measured over the whole workbook.
+        self._height_of_earlier_sheets = self._width = self._filled_cells = 0
+        # The rest describe the current sheet.
+        self._next_row = self._height = 0
         self._formats: list[tuple[range, range, str]] = []
-        self._merged: list[tuple[Place, Place]] = []
+        self._merged: list[tuple[Cell, Cell]] = []
 
     def end_row(self, row: Element) -> None:
-        rows, end = range(self._row, self._row + _count(_said(row), "number-rows-repeated")), 0
+        rows = range(self._next_row, self._next_row + _count(_attributes(row), "number-rows-repeated"))
+        next_column = 0
         for cell in row:
-            said = _said(cell)
-            columns = range(end, end := end + _count(said, "number-columns-repeated"))
-            if len(cell) or any("value" in name for name in said):
-                self._width = max(self._width, end)
-                check_size(self._file, self._top + rows.stop, self._width)  # the library holds all the sheets at once
-                self._cells += len(rows) * len(columns)
-                if self._cells > MAX_FILLED:
-                    raise InputError(f"{self._file}: more than {MAX_FILLED:,} cells are filled. Save it as CSV.")
-                if "value" in said and (code := _format(said, "".join(cell.itertext()).strip()[:100])):
+            attributes = _attributes(cell)
+            columns = range(next_column, next_column + _count(attributes, "number-columns-repeated"))
+            next_column = columns.stop
+            is_filled = len(cell) or any("value" in name for name in attributes)
+            if not is_filled:
+                continue
+            self._count_filled(rows, columns)
+            if "value" in attributes:
+                shown = "".join(cell.itertext()).strip()[:100]
+                if code := _format_showing(attributes["value"], shown):
                     self._formats.append((rows, columns, code))
-                if (height := _count(said, "number-rows-spanned")) > 1:
-                    self._merged.append(((rows.start, columns.start), (rows.start + height - 1, columns.start)))
-                self._filled = rows.stop
-        self._row = rows.stop
+            if (span := _count(attributes, "number-rows-spanned")) > 1:
+                self._merged.append(((rows.start, columns.start), (rows.start + span - 1, columns.start)))
+        self._next_row = rows.stop
 
     def end_sheet(self, sheet: Element) -> None:
-        cells = ((*place, code) for rows, columns, code in self._formats for place in product(rows, columns))
-        self.sheets[_said(sheet).get("name", "")] = Looks(cells, self._merged)
-        self._top += self._filled
-        self._row, self._filled, self._formats, self._merged = 0, 0, [], []
+        formats = ((*cell, code) for rows, columns, code in self._formats for cell in product(rows, columns))
+        self.sheets[_attributes(sheet).get("name", "")] = SheetFormatting(formats, self._merged)
+        self._height_of_earlier_sheets += self._height
+        self._next_row = self._height = 0
+        self._formats, self._merged = [], []
+
+    def _count_filled(self, rows: range, columns: range) -> None:
+        self._height, self._width = rows.stop, max(self._width, columns.stop)
+        check_size(self._file, self._height_of_earlier_sheets + self._height, self._width)
+        self._filled_cells += len(rows) * len(columns)
+        if self._filled_cells > MAX_FILLED:
+            raise InputError(f"{self._file}: more than {MAX_FILLED:,} cells are filled. Save it as CSV.")
 
 
-def _said(node: Element) -> dict[str, str]:
+def _attributes(node: Element) -> dict[str, str]:
+    """An element's attributes, without their namespaces."""
     return {name.rpartition("}")[2]: value for name, value in node.attrib.items()}
 
 
-def _count(said: dict[str, str], name: str) -> int:
-    return int(re.sub("[^0-9]", "", said.get(name, "")).lstrip("0")[:12] or 1)
+def _count(attributes: dict[str, str], name: str) -> int:
+    """The number in an attribute, or 1 if it is missing or zero."""
+    return int(re.sub("[^0-9]", "", attributes.get(name, "")).lstrip("0")[:12] or 1)
 
 
-def _format(said: dict[str, str], shown: str) -> str:
-    """The format that gives a number the look of `shown`, in whatever language that was written."""
+def _format_showing(value: str, shown: str) -> str:
+    """The number format that makes `value` look like `shown`, which may use either decimal mark."""
     if fraction := re.fullmatch(r"-?(\d+\s+)?(\d+)/(\d+)", shown):
         whole, top, bottom = fraction.groups()
-        return telling("# " * bool(whole) + "?/" + (bottom if math.gcd(int(top), int(bottom)) > 1 else "?"))
+        denominator = bottom if math.gcd(int(top), int(bottom)) > 1 else "?"
+        return relevant_format(f"# ?/{denominator}" if whole else f"?/{denominator}")
     if re.fullmatch(r"0\d+", shown):
-        return telling("0" * len(shown))
+        return relevant_format("0" * len(shown))
     if not (number := re.fullmatch(r"-?([£$€]?)[\d.,\s]*?\d(?:[.,](\d+))?\s?([%£$€]?)", shown)):
         return ""
-    before, decimals, after = number.groups("")
-    groups_thousands = len(decimals) == 3 and re.match(r"-?\d{2}" if after == "%" else r"-?\d{4}", said["value"])
-    return telling(before + "0" + ("." + "0" * len(decimals)) * bool(decimals and not groups_thousands) + after)
+    prefix, last_digits, suffix = number.groups("")
+    is_over_a_thousand = re.match(r"-?\d{2}" if suffix == "%" else r"-?\d{4}", value)
+    has_decimals = last_digits and not (len(last_digits) == 3 and is_over_a_thousand)
+    digits = "0." + "0" * len(last_digits) if has_decimals else "0"
+    return relevant_format(prefix + digits + suffix)

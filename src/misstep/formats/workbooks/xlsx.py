@@ -1,4 +1,4 @@
-"""The looks of XLSX sheets."""
+"""Reads the formatting of XLSX sheets."""
 
 import posixpath
 import re
@@ -8,28 +8,29 @@ from functools import cache
 from misstep.formats.archives import Archive
 from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
-from misstep.formats.workbooks.cell_formats import Looks, Sheets, telling
+from misstep.formats.workbooks.cell_formats import FormattingLookup, SheetFormatting, relevant_format
 
-_BUILT_IN = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
-_FILLED = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)0*(\d+)["'][^<>]{0,500}(?<!/)>""")
-_PLACE = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"'
+_BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
+_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)0*(\d+)["'][^<>]{0,500}(?<!/)>""")
+_CELL_TAG = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"'
 
 
-def looks(archive: Archive) -> Sheets:
-    """Each sheet's number formats. A sheet is unpacked, and its extent checked, when it is asked for."""
+def read_formatting(archive: Archive) -> FormattingLookup:
+    """Reads each sheet's number formats. A sheet is only unpacked, and its extent checked, when it is looked up."""
     parts, formats = _sheet_parts(archive), _number_formats(archive)
 
-    def of_sheet(name: str) -> Looks | None:
+    def of_sheet(name: str) -> SheetFormatting | None:
         if name not in parts:
             return None
-        _check_extent(archive.name, xml := archive.read(parts[name]))
-        return Looks(_formatted_cells(xml, formats), None)
+        xml = archive.read(parts[name])
+        _check_extent(archive.name, xml)
+        return SheetFormatting(_formatted_cells(xml, formats), merged=None)
 
     return of_sheet
 
 
 def _sheet_parts(archive: Archive) -> dict[str, str]:
-    """The member that holds each sheet of an XLSX file."""
+    """For each sheet's name, the file in the zip that holds the sheet."""
     book, links = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
     if not {book, links} <= set(archive.names):
         return {}
@@ -42,29 +43,31 @@ def _sheet_parts(archive: Archive) -> dict[str, str]:
 
 
 def _number_formats(archive: Archive) -> dict[int, str]:
-    """The format of each style that changes how an answer reads."""
+    """The format code of each style that has a `relevant_format`, by the style's index."""
     if "xl/styles.xml" not in archive.names:
         return {}
     styles = parse_xml(archive.name, archive.read("xl/styles.xml"))
-    codes = _BUILT_IN | {node.get("numFmtId", ""): node.get("formatCode", "") for node in styles.iter("numFmt")}
-    used = (telling(codes.get(node.get("numFmtId", ""), "")) for node in styles.iterfind("cellXfs/xf"))
+    codes = _BUILT_IN_FORMATS | {node.get("numFmtId", ""): node.get("formatCode", "") for node in styles.iter("numFmt")}
+    used = (relevant_format(codes.get(node.get("numFmtId", ""), "")) for node in styles.iterfind("cellXfs/xf"))
     return {style: code for style, code in enumerate(used) if code}
 
 
 def _formatted_cells(xml: bytes, formats: dict[int, str]) -> Iterator[tuple[int, int, str]]:
     if formats:
-        for letters, row, style in re.findall(_PLACE + rb'(?: t="n")? s="(\d{1,6})"', xml):
+        for letters, row, style in re.findall(_CELL_TAG + rb'(?: t="n")? s="(\d{1,6})"', xml):
             if int(style) in formats:
                 yield int(row) - 1, _column(letters), formats[int(style)]
 
 
 def _check_extent(name: str, xml: bytes) -> None:
-    """The library sets aside memory for every cell up to the last, so one stray value far away could exhaust it."""
-    places = _FILLED.findall(xml)
-    height = max((int(digits[:12]) for _, digits in places), default=0)
-    check_size(name, height, max((_column(letters[:5].upper()) + 1 for letters, _ in places), default=0))
+    """Refuses a sheet with a stray value far away, since Calamine allocates memory for every cell up to the last."""
+    references = _FILLED_CELL.findall(xml)
+    height = max((int(digits[:12]) for _, digits in references), default=0)
+    width = max((_column(letters[:5].upper()) + 1 for letters, _ in references), default=0)
+    check_size(name, height, width)
 
 
 @cache
 def _column(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+    """The index of a column: 0 for A, and 26 for AA."""
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1

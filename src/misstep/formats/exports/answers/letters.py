@@ -54,7 +54,7 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
     ledger = ImportLog(tables[0].name)
     for grid in grids:
         if not any(table.grid is grid for table in tables):
-            ledger.leave_out_part(grid.name, "no letters were found in it.")
+            ledger.leave_out_sheet(grid.name, "no letters were found in it.")
     entries: list[LetterRow] = []
     for table in tables:
         ledger.leave_out_rows([row.number for row in table.rows() if len(row.cells) > len(table.header)], OVERFLOW)

@@ -76,7 +76,7 @@ def _spellings(handout: Handout) -> Iterator[Spelling]:
     bare = tuple(tuple(Option(option.text, option.role) for option in options) for options in pooled)
     whole = replace(handout, sheets={handout.code: Sheet(handout.code, 1, bare)})
     bank = Upload("the quiz.xml", moodle.write(whole, Style()).documents[0].data)
-    items = read_bank(bank, AUTOMATIC).items
+    items = read_bank(bank, AUTOMATIC).questions
     places = {(item.id, item.stem): place for place, item in enumerate(items)}
     meant = [dict(zip(item.options, texts, strict=False)) for item, texts in zip(items, typed, strict=True)]
     yield Spelling(bank, places, meant, is_html=True)
