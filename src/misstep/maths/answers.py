@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from misstep.maths.equivalence import fingerprint
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.spelling import respell
 from misstep.maths.terms import MathsError, Term, Word, as_decimal
 from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
-from misstep.maths.values import fingerprint, number
+from misstep.maths.values import number
 
 _MONEY = re.compile(rf"(?P<before>(?:\S ?= ?)?-?) ?(?P<unit>[{CURRENCIES}]) ?(?P<after>-?[\d.]+)")
 _SUMS_OF_MONEY = re.compile(rf"([{CURRENCIES}]) ?[\d.]+(?: ?(?::|,|and) ?\1 ?[\d.]+)+")

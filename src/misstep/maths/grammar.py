@@ -7,6 +7,7 @@ from pathlib import Path
 from lark import Lark, LarkError, Transformer, v_args
 
 from misstep.compiled import bytecode_folder
+from misstep.maths import functions
 from misstep.maths import terms as t
 from misstep.maths.spelling import respell
 from misstep.maths.terms import MathsError, Term, TooLarge
@@ -18,7 +19,7 @@ MAX_DIGITS = 100
 _OPERATOR_NAMES = {"∪": "union", "∩": "intersection", "∖": "without", "mod": "modulo"}
 # Letters side by side are a product, unless they look like a word.
 _PROSE = re.compile(
-    r'"[^"]*"|\\[a-z]+|[a-z_]{3,}\(|(?<![A-Za-z])(?:and|mod|rem|remainder)(?![A-Za-z])'
+    rf'"[^"]*"|\\[a-z]+|(?:{functions.NAME})[_^]|[a-z_]{{3,}}\(|(?<![A-Za-z])(?:and|mod|rem|remainder)(?![A-Za-z])'
     r"|([A-Za-z]{4,}|(?i:[eiou][a-z]{2}|[a-z][aeiou][a-z]|a(?:dd|ll|ny|[a-z]e)|[a-z]{2}[eo]))"
 )
 _PLAIN = re.compile(r"(-?)(?:(\d+(?:\.\d+)?)(?:/(\d+))?|\\frac\{(\d+)\}\{(\d+)\})", re.ASCII)
@@ -112,8 +113,44 @@ class _Builder(Transformer[str, Term]):
     def call(self, name: str, inside: Term | None) -> Term:
         return t.Call(name[:-1], *_listed(inside))
 
+    def elementary_function(self, opening: str, inside: Term) -> Term:
+        name, base, power = (
+            part.strip("{}() ") for part in re.findall(r"(\w+?) ?(?:_(.+?))? ?(?:\^(.+))?\($", opening)[0]
+        )
+        if name == "exp":
+            return t.E**inside
+        name = functions.SPELLINGS.get(name, name)
+        if power == "-1" and f"arc{name}" in functions.FUNCTIONS:
+            name, power = f"arc{name}", ""
+        if name in functions.TRIGONOMETRIC and isinstance(inside, t.Num) and abs(inside.digits) > 7 * 10**inside.places:
+            inside = t.Call("degrees", inside)  # Nobody means more than a full turn in radians by "sin 30".
+        applied = t.Call(name, *_listed(inside), *([parse_spelt(base)] if base else []))
+        return applied ** parse_spelt(power) if power else applied
+
+    def both(self, *parts: Term) -> Term:
+        """Inequalities that are joined by "and" hold together. Anything else is a list in which order is free."""
+        are_inequalities = all(isinstance(part, t.Rel) and part.head != "=" for part in parts)
+        return t.Both(*parts) if are_inequalities else t.Either(*parts)
+
     def brackets(self, inside: Term) -> Term:
-        return t.Point(*inside.parts) if isinstance(inside, t.Items) else inside
+        if not isinstance(inside, t.Items):
+            return inside
+        if len(inside.parts) == 2 and any(map(t.is_infinite, inside.parts)):
+            return t.Interval("()", *inside.parts)
+        return t.Point(*inside.parts)
+
+    def square_brackets(self, inside: Term) -> Term:
+        if not isinstance(inside, t.Items):
+            return inside
+        if all(isinstance(row, t.Items | t.Interval) for row in inside.parts):
+            return t.Matrix(*(t.Point(*row.parts) for row in inside.parts))
+        return t.Interval("[]", *inside.parts) if len(inside.parts) == 2 else inside
+
+    def open_on_the_left(self, inside: Term) -> Term:
+        return _half_open("(]", inside)
+
+    def open_on_the_right(self, inside: Term) -> Term:
+        return _half_open("[)", inside)
 
     def set(self, inside: Term | None) -> Term:
         return t.Set(*_listed(inside))
@@ -124,6 +161,12 @@ def _number(text: str) -> Term:
         raise TooLarge(f"a number has more than {MAX_DIGITS} digits")
     whole, _, decimals = text.partition(".")
     return t.point_at(int(whole + decimals), len(decimals))
+
+
+def _half_open(brackets: str, inside: Term) -> Term:
+    if not isinstance(inside, t.Items) or len(inside.parts) != 2:
+        raise MathsError("its brackets do not match")
+    return t.Interval(brackets, *inside.parts)
 
 
 def _negated(term: Term) -> Term:

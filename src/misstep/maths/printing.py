@@ -4,13 +4,22 @@ import re
 from dataclasses import dataclass
 
 from misstep.maths import terms as t
+from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Term
 
 _LIST, _STATEMENT, _SUM, _PRODUCT, _SIGNED, _CHAIN, _POWER, _ATOM = range(8)
 _INFIX = {"union": "∪", "intersection": "∩", "without": "∖", "modulo": "mod"}
 _LATEX = {
     **{"×": r"\times", "÷": r"\div", "<": r"\lt", ">": r"\gt", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq"},
-    **{"π": r"\pi", "θ": r"\theta", "□": r"\square", "★": r"\bigstar", "△": r"\triangle", "◯": r"\bigcirc"},
+    **{
+        "∞": r"\infty",
+        "π": r"\pi",
+        "θ": r"\theta",
+        "□": r"\square",
+        "★": r"\bigstar",
+        "△": r"\triangle",
+        "◯": r"\bigcirc",
+    },
     **{"∪": r"\cup", "∩": r"\cap", "∖": r"\setminus", "mod": r"\bmod", "%": r"\%", "{": r"\{", "}": r"\}"},
 }
 
@@ -97,6 +106,15 @@ class _Printer:
                 return " : ".join(self.text(part, _SUM) for part in term.parts), _STATEMENT
             case t.Either():
                 return self._words(" or ").join(self.text(part, _STATEMENT) for part in term.parts), _STATEMENT
+            case t.Both():
+                return self._words(" and ").join(self.text(part, _STATEMENT) for part in term.parts), _STATEMENT
+            case t.Interval():
+                return f"{term.head[0]}{self._listed(term)}{term.head[1]}", _ATOM
+            case t.Matrix() if self.latex:
+                rows = r" \\ ".join(" & ".join(map(self.text, row.parts)) for row in term.parts)
+                return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", _ATOM
+            case t.Matrix():
+                return "[" + ", ".join(f"[{self._listed(row)}]" for row in term.parts) + "]", _ATOM
             case t.Items():
                 return self._listed(term), _LIST
             case t.Point():
@@ -112,13 +130,22 @@ class _Printer:
             return "".join(digits), _ATOM
         if term.head == "factorial" and len(term.parts) == 1:
             return f"{self.text(term.parts[0], _ATOM)}!", _POWER
+        if term.head == "degrees" and len(term.parts) == 1:
+            return self.text(term.parts[0], _SIGNED) + (r"^{\circ}" if self.latex else "°"), _POWER
+        if term.head in FUNCTIONS and len(term.parts) in (1, 2):
+            return self._function(term.head, *term.parts), _ATOM
+        if term.head == "abs" and len(term.parts) == 1 and sum(node.head == "abs" for node in term.walk()) == 1:
+            return f"|{self.text(term.parts[0])}|", _ATOM
         inside = (
             f'"{part.text}"' if isinstance(part, t.Word) and not self.latex else self.text(part, _STATEMENT)
             for part in term.parts
         )
-        if term.head == "abs" and self.latex:
-            return f"|{', '.join(inside)}|", _ATOM
         return f"{self._words(term.head)}({', '.join(inside)})", _ATOM
+
+    def _function(self, name: str, argument: Term, base: Term | None = None) -> str:
+        subscript = "" if base is None else f"_{{{self.text(base)}}}"
+        inside = self.text(argument)
+        return "\\" * self.latex + name + subscript + (inside if argument.head == "abs" else self._bracketed(inside))
 
     def _number(self, number: t.Num) -> str:
         whole, decimals = divmod(abs(number.digits), 10**number.places)
@@ -140,6 +167,8 @@ class _Printer:
         second = self.text(right, _CHAIN if isinstance(right, t.Mul) else _POWER)
         # A gap keeps a command, or three letters in a row, from reading as a word.
         gap = " " if re.search(r"(\\[a-z]+|[A-Za-z]{2})$", first) and second[0].isalpha() else ""
+        if second.startswith(FUNCTIONS) and not first[-1].isdigit():
+            gap = " "
         return first + gap + second, _SIGNED if first.startswith("-") else _CHAIN
 
 
@@ -154,4 +183,4 @@ def _side_by_side(left: Term, right: Term) -> bool:
             return bool(t.letters(right))
         case t.Pow(base, _) | t.Index(base, _) | t.Mul(base, _):
             return not isinstance(base, t.Num) and _side_by_side(left, base)
-    return False
+    return right.head in FUNCTIONS or isinstance(right, t.Matrix)

@@ -5,18 +5,39 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
+from misstep.maths.functions import with_bracketed_arguments
 from misstep.maths.latex import segments, without_layout
 
-_SIGNS = str.maketrans("−–—‐*·•⋅∙✕⁄∕≡⩽⩾≦≧º˚○●☆Δ▲▢☐⬜■;、~", "----××××××//=≤≥≤≥°°◯◯★△△□□□□,, ")
+_SIGNS = str.maketrans("−–—‐*·•⋅∙✕⁄∕≡⩽⩾≦≧º˚○●☆Δ▲▢☐⬜■Ø⌀;、~", "----××××××//=≤≥≤≥°°◯◯★△△□□□□∅∅,, ")
+_CYRILLIC_LOOKALIKES = str.maketrans("хуасеорХУАВСЕКМНОРТ", "xyaceopXYABCEKMHOPT")
 
 
 def _plain(found: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", found[0])
 
 
+def recurring(whole: str, lead: str, block: str) -> str:
+    """The grammar's spelling of a decimal in which `block` repeats for ever after the digits `lead`."""
+    return f"recurring({whole or 0}.{lead}{block}, {len(block)})"
+
+
+def _marked_as_recurring(match: re.Match[str]) -> str:
+    """A decimal with dots or a bar over the digits that repeat."""
+    return recurring(match[1], match[2], re.sub(r"\D", "", match[3]))
+
+
+def _seen_to_recur(match: re.Match[str]) -> str:
+    """A decimal such as 0.1666…, which trails off after its digits have been seen to repeat."""
+    return recurring(match[1], match[2], match[3] or match[4])
+
+
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
 # NFKC alone would turn 3² into 32 and 1½ into 11⁄2, so each block of characters is unfolded for what it means.
 _UNICODE: list[_Rewrite] = [
+    ("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]", ""),  # These are invisible.
+    ("(?<![\u0400-\u04ff])[\u0400-\u04ff](?![\u0400-\u04ff])", lambda match: match[0].translate(_CYRILLIC_LOOKALIKES)),
+    (r"(?<![\w)])[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+", lambda match: f" {_plain(match)}"),
+    (r"(\d*)\.(\d*?)((?:\d[\u0304\u0305\u0307])(?:\d*\d[\u0304\u0305\u0307])*)", _marked_as_recurring),
     (r"[¼-¾⅐-⅞]", lambda found: f" {_plain(found)}"),
     (r"[⁺⁻⁰¹²³⁴-⁹ⁿ]+", lambda found: f"^{{{_plain(found)}}}"),
     (r"[₀-₉ₙ]+", lambda found: f"_{{{_plain(found)}}}"),
@@ -29,6 +50,12 @@ _EVERYWHERE: list[_Rewrite] = [
     (r"<=", "≤"),
     (r">=", "≥"),
     (r"\.{3,}", "…"),
+    (r"(?<![\d.])(\d*)\.(\d{0,9}?)(?:(\d)\3{2,}|(\d{2,6}?)\4+) ?…(?! ?,)", _seen_to_recur),
+    (r"(?<![\d.])(\d+)\.()\((\d+)\)", lambda match: recurring(*match.groups())),
+    (r"(?<![\w.])(\d+(?:\.\d+)?)(?:E|e(?=\d)|(?<=\.\d)e|(?<=\.\d\d)e)\+?(-?)0*(\d{1,3})(?![\w.^])", r"\1 × 10^{\2\3}"),
+    (r"\+/-|(?:^|(?<==)|(?<== ))\+-", "±"),
+    (r"(?<=[A-Za-z ])!=", "≠"),
+    (r"(?<=[)\]]) ?[Uu] ?(?=[(\[][^()]*,)", " ∪ "),
     (r"××", "^"),
     (r"(?:_ ?){2,}|\[ ?\]", "□"),
     (r"(?<![a-z])sqrt", "√"),
@@ -62,7 +89,7 @@ def respell(text: str) -> str:
         text = _apply(0, text)
     if "\\" in text or "{,}" in text:
         text = without_layout(text)
-    return _apply(1, " ".join(text.translate(_SIGNS).split()))
+    return with_bracketed_arguments(_apply(1, " ".join(text.translate(_SIGNS).split()))).strip()
 
 
 _WITH_A_COMMA = re.compile(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")

@@ -244,12 +244,38 @@ class Point(Term, head="point"):
     __slots__ = ()
 
 
+class Matrix(Term, head="matrix"):
+    """A matrix, whose parts are its rows. Each row is a `Point`."""
+
+    __slots__ = ()
+
+
+class Interval(Term):
+    """An interval between two ends. Its head is its pair of brackets, such as `[)`."""
+
+    __slots__ = ()
+
+    def __new__(cls, brackets: str, low: Operand, high: Operand) -> Self:
+        return tuple.__new__(cls, (brackets, as_term(low), as_term(high)))
+
+    def as_statement(self, letter: Sym) -> "Rel":
+        """The inequality which says that a letter lies in the interval."""
+        low, high = self.parts
+        return Rel(Rel(low, "≤" if self.head[0] == "[" else "<", letter), "≤" if self.head[1] == "]" else "<", high)
+
+
 class Set(Term, head="set"):
     __slots__ = ()
 
 
 class Either(Term, head="or"):
     """Several answers that hold in any order, such as the roots of a quadratic."""
+
+    __slots__ = ()
+
+
+class Both(Term, head="and"):
+    """Inequalities that hold together, as in `x > 1 and x < 3`."""
 
     __slots__ = ()
 
@@ -279,7 +305,9 @@ class Rel(Binary):
 MIRROR = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 LOOSENED = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
 """Each inequality sign, with its boundary counted the other way."""
-PI = Sym("π")
+PI, INFINITY = Sym("π"), Sym("∞")
+E, I = Sym("e"), Sym("i")  # noqa: E741
+"""Euler's number and the imaginary unit. Both count as letters, since school algebra also uses them as unknowns."""
 BLANKS = "□★△◯?"
 
 
@@ -308,12 +336,21 @@ def as_decimal(value: Fraction) -> Term:
 @lru_cache(maxsize=1 << 14)
 def letters(term: Term) -> tuple[Sym, ...]:
     """The unknowns in a term, each once, in reading order."""
-    return tuple(dict.fromkeys(node for node in term.walk() if isinstance(node, Sym) and node != PI))
+    return tuple(dict.fromkeys(node for node in term.walk() if isinstance(node, Sym) and node not in (PI, INFINITY)))
 
 
 def is_number(term: Term) -> bool:
     """Whether a term is a whole number, a decimal, or a fraction or mixed number made of those."""
     return isinstance(term, Num) or (isinstance(term, (Frac, Mixed)) and is_number(term[1]) and is_number(term[2]))
+
+
+def is_infinite(term: Term) -> bool:
+    return term in (INFINITY, -INFINITY)
+
+
+def links(term: Term) -> list[Term]:
+    """The sides of a statement or of a chain such as `1 < x < 3`, from the left. Any other term is its own one link."""
+    return [*links(term.left), term.right] if isinstance(term, Rel) else [term]
 
 
 def each_changed(term: Term, change: Callable[[Term], Term | None]) -> Iterator[Term]:

@@ -2,13 +2,13 @@
 
 import math
 import operator
-import random
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from misstep.maths import terms as t
+from misstep.maths.functions import FUNCTIONS, function_value
 from misstep.maths.terms import MathsError, Term, TooLarge
 
 MAX_BITS = 4_000
@@ -17,6 +17,7 @@ MAX_FACTORIAL = 400
 # Irrational values are carried to 70 digits and compared at 40, so that √2 × √2 is 2.
 _CARRIED, _COMPARED = Context(prec=70), Context(prec=40)
 _PI = Fraction(Decimal("3.141592653589793238462643383279502884197169399375105820974944592307816"))
+EULERS_NUMBER = Fraction(_CARRIED.exp(1))
 _NEGLIGIBLE = Fraction(1, 10**40)
 _SMALL = 10**9  # a fraction of such numbers is the commonest term, and needs no checks
 _NOTHING: Mapping[str, Fraction] = {}
@@ -78,6 +79,16 @@ def number(term: Term) -> Fraction | None:
         return None
 
 
+def numeric_value(term: Term) -> Fraction | None:
+    """As `number`, but with e taken as Euler's number."""
+    if t.letters(term) != (t.E,):
+        return number(term)
+    try:
+        return value(term, {t.E.name: EULERS_NUMBER})
+    except MathsError:
+        return None
+
+
 def holds(statement: t.Rel, known: Mapping[str, Fraction]) -> bool:
     """Whether a statement is true for these values of its letters. One with a side that has no value is not."""
     left = statement.left
@@ -102,68 +113,15 @@ def round_half_up(amount: Fraction, unit: Fraction = Fraction(1)) -> Fraction:
     return rounded if amount >= 0 else -rounded
 
 
-@lru_cache(maxsize=1 << 14)
-def fingerprint(term: Term) -> Hashable:
-    """A value that two terms share just when they are equal. A term with no value equals only itself."""
-    try:
-        return _fingerprint(term)
-    except (MathsError, ZeroDivisionError):
-        return term
-
-
-def _fingerprint(term: Term) -> Hashable:
-    match term:
-        case t.Rel():
-            return _statement(term)
-        case t.Set() | t.Either():
-            members = frozenset(map(fingerprint, term.parts))
-            return next(iter(members)) if isinstance(term, t.Either) and len(members) == 1 else (term.head, members)
-        case t.Items() | t.Point() | t.Remainder():
-            return (term.head, *map(fingerprint, term.parts))
-        case t.Ratio():
-            first = next((part for part in term.parts if _sample(part, 0)), t.Whole(1))
-            return (term.head, *(fingerprint(part / first) for part in term.parts))
-    if is_rational(term):
-        return number(term)
-    samples = {_rounded(_sample(term, trial)) for trial in range(2)}
-    if len(samples) == 1:
-        (constant,) = samples
-        simple = constant.limit_denominator(10**12)
-        return simple if _rounded(simple) == constant else constant
-    return ("expression", frozenset(samples))
-
-
-def _statement(relation: t.Rel) -> Hashable:
-    """A solved statement is its subject and value. Any other is known up to a factor, so y = 2x is 2y = 4x."""
-    if isinstance(relation.left, t.Rel):
-        links = (relation.left, t.Rel(relation.left.right, relation.head, relation.right))
-        ends = t.Rel(relation.left.left, relation.head, relation.right)
-        is_empty = not t.letters(ends) and not holds(ends, _NOTHING)  # 3 < x < 1 does not say "x < 1 or x > 3"
-        return ("empty" if is_empty else t.Either.HEAD, frozenset(map(fingerprint, links)))
-    for way in (relation, relation.mirrored()):
-        if isinstance(way.left, t.Sym) and not t.letters(way.right):
-            if isinstance(way.right, t.Either):
-                return fingerprint(t.Either(*(way.with_parts(way.left, each) for each in way.right.parts)))
-            return (way.head, way.left, fingerprint(way.right))
-    if not t.letters(relation):
-        raise MathsError("a statement about numbers alone is compared as written")
-    first, *others = (_sample(relation.left - relation.right, trial) for trial in range(3))
-    sign = relation.head if first > 0 else t.MIRROR[relation.head]
-    return (sign, *(_rounded(other / first) for other in others))
-
-
-def _sample(term: Term, trial: int) -> Fraction:
-    """The value with each letter at a fixed, arbitrary number. Unequal expressions all but never agree at two."""
-    return value(term, {letter.name: _arbitrary(letter.name, trial) for letter in t.letters(term)})
-
-
-@lru_cache(maxsize=1 << 10)
-def _arbitrary(name: str, trial: int) -> Fraction:
-    return Fraction(random.Random(f"{name} {trial}").randrange(11_000, 99_000), 1009)
-
-
-def _rounded(amount: Fraction) -> Fraction:
+def rounded(amount: Fraction) -> Fraction:
+    """An amount cut to the 40 digits at which irrational values are compared."""
     return Fraction(_COMPARED.divide(amount.numerator, amount.denominator))
+
+
+def simplest(amount: Fraction) -> Fraction:
+    """The simple fraction that a long decimal stands for, if there is one, so that √2 × √2 is exactly 2."""
+    simple = amount.limit_denominator(10**12)
+    return simple if rounded(simple) == rounded(amount) else amount
 
 
 def _bits(amount: Fraction) -> int:
@@ -187,9 +145,11 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
         return base if exponent > 0 else 1 / base
     _check_size(Fraction(abs(math.log2(base.numerator) - math.log2(base.denominator))) * abs(exponent))
     decimals = (_CARRIED.divide(each.numerator, each.denominator) for each in (base, exponent))
-    close = Fraction(_CARRIED.power(*decimals))
-    simple = close.limit_denominator(10**12)
-    return simple if _rounded(simple) == _rounded(close) else close
+    return simplest(Fraction(_CARRIED.power(*decimals)))
+
+
+def _function(name: str, *arguments: Fraction) -> Fraction:
+    return simplest(function_value(name, *arguments))
 
 
 def _recurring(parts: tuple[Term, ...]) -> Fraction:
@@ -220,6 +180,8 @@ _MEANINGS: dict[str, Callable[..., Fraction]] = {
     t.Neg.HEAD: lambda a: -a,
     t.Percent.HEAD: lambda rate: rate / 100,
     t.Mixed.HEAD: lambda whole, fraction: whole - fraction if whole < 0 else whole + fraction,
+    **{name: partial(_function, name) for name in FUNCTIONS},
+    "degrees": lambda angle: angle * _PI / 180,
     "abs": abs,
     "factorial": _factorial,
     "combinations": lambda n, r: _factorial(n) / _factorial(r) / _factorial(n - r),

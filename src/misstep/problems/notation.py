@@ -7,13 +7,14 @@ from functools import partial
 
 from misstep.maths import terms as t
 from misstep.maths.answers import ORDINAL
+from misstep.maths.equivalence import fingerprint
 from misstep.maths.latex import segments
 from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
-from misstep.maths.values import fingerprint, is_rational, number, round_half_up
+from misstep.maths.values import is_rational, number, round_half_up
 from misstep.problems.marking import Marker
 
 _CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
