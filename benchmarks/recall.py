@@ -16,7 +16,6 @@ import misstep
 from misstep.evaluation.splits import is_studied
 from misstep.maths import number
 from misstep.maths.terms import Num, point_at
-from misstep.problems import Notation
 from misstep.reading import read_problem
 
 CONFIDENT = 0.8
@@ -51,7 +50,7 @@ def false_explanations(outcomes):
         marker = read_problem(question).marker
         if isinstance(key := marker.bare(marker.key.term), Num):
             for step in random.sample([step for step in range(-10, 11) if step], 2):
-                response = Notation(question.key, marker)(point_at(key.digits + step, key.places))
+                response = read_problem(question).notation(point_at(key.digits + step, key.places))
                 explanations = misstep.explain(question, response=response).explanations
                 yield bool(explanations) and explanations[0].probability >= CONFIDENT, bool(explanations)
 

@@ -18,7 +18,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from misstep.distractors import ranker
-from misstep.distractors.candidates import routes_to_options
+from misstep.distractors.candidates import derive_options
 from misstep.evaluation.splits import is_studied
 from misstep.formats.questions import read_questions
 from misstep.reading import read_problem
@@ -42,7 +42,7 @@ class Example(NamedTuple):
 
 def example(question: Question) -> Example:
     problem = read_problem(replace(question, distractors=()))
-    _, routes = routes_to_options(problem)
+    _, routes = derive_options(problem)
     options = {}
     option_of_route = [options.setdefault(problem.marker.identity(route.option), len(options)) for route in routes]
     teachers = set(map(problem.marker.identity, question.distractors))

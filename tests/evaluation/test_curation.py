@@ -9,7 +9,7 @@ from made_up_log import MONDAY, log
 
 import misstep
 from misstep import InputError, Question
-from misstep.evaluation.suitability import needs_its_options
+from misstep.reading import read_problem
 
 
 def test_every_row_is_accounted_for_and_evaluate_finds_the_same_split(tmp_path):
@@ -86,7 +86,7 @@ def test_a_log_of_which_nothing_is_left_says_why():
     ],
 )
 def test_a_question_needs_its_options_only_if_it_cannot_be_answered_without(stem, key, others, needed):
-    assert bool(needs_its_options(Question(stem, key, distractors=others))) == needed
+    assert bool(read_problem(Question(stem, key, distractors=others)).need_for_options) == needed
 
 
 def test_a_folder_of_parquet_files_is_a_log_here_as_it_is_for_generate(tmp_path):

@@ -7,7 +7,7 @@ from misstep.records import Question
 
 def option(key, answer, stem="Work it out."):
     question = Question(stem, key)
-    return as_option(question, read_problem(question).marker, answer)
+    return as_option(read_problem(question), answer)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from misstep.maths import MathsError, TooLarge, parse, same_answer, segments, value
-from misstep.problems import Notation
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -179,7 +178,7 @@ def test_marking_takes_the_question_into_account(stem, key, response, right):
     ],
 )
 def test_options_are_written_as_the_key_is(key, term, option):
-    assert Notation(key, read_problem(Question("Work it out.", key)).marker)(parse(term)) == option
+    assert read_problem(Question("Work it out.", key)).notation(parse(term)) == option
 
 
 def test_dollars_round_prices_are_money():

@@ -3,9 +3,9 @@ import pytest
 import misstep
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason
+from misstep.llm.auto.translating import is_built_from_stem
 from misstep.maths import number, parse, same_answer
 from misstep.reading import read_problem
-from misstep.reading.problem import has_many_answers, is_built_from_stem
 from misstep.records import Question
 
 
@@ -111,9 +111,9 @@ def test_an_open_question_gets_only_options_that_fail_its_condition():
 
 
 def test_a_question_about_its_own_options_keeps_them():
-    assert has_many_answers("Which of these is prime?")
+    assert read_problem(Question("Which of these is prime?", "7")).need_for_options
     assert sorted(offered("Which of these is prime?", "7", distractors=("9", "15", "21"))) == ["15", "21", "9"]
-    assert offered("Give an example of a reflex angle", "200°") == []
+    assert offered("Give an example of a palindromic number", "121") == []
 
 
 def test_an_unsimplified_fraction_is_offered_only_where_the_form_is_asked_for():

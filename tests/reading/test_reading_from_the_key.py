@@ -241,8 +241,8 @@ def test_familiar_words_in_another_order_neither_contradict_the_key_nor_supply_a
 @pytest.mark.parametrize(
     ("stem", "key"),
     [
-        ("Find a line parallel to y = 2x + 1.", "y = 2x + 3"),
-        ("Find the coordinates of any point on y = 2x.", "(1, 2)"),
+        ("Find a line that never meets y = 2x + 1.", "y = 2x + 3"),
+        ("Find the coordinates of any point in the first quadrant.", "(1, 2)"),
         ("The range of 2, 9, x is 7. Find x.", "5"),
         ("Is 51 prime?", "No"),
     ],

@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from misstep.engine.polynomials import addends, is_negative, total
 from misstep.maths import number, value
 from misstep.maths import terms as t
+from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Term, as_decimal, is_number
 from misstep.maths.values import is_rational
 
@@ -94,7 +95,7 @@ def _letter_left_out(node: Term) -> Term | None:
 
 
 def _letter_negated(node: Term) -> Term | None:
-    return -node if isinstance(node, t.Sym) and node != t.PI else None
+    return -node if isinstance(node, t.Sym) and node not in (t.PI, t.E) else None
 
 
 _NODE_CHANGES = (_other_sign, _swapped, _turned, _loosened, _other_operation, _letter_left_out, _letter_negated)
@@ -158,6 +159,8 @@ def is_well_formed(term: Term) -> bool:
         if isinstance(node, t.Rel) and isinstance(node.left, t.Rel) and (node.head in "<≤") != (node.left.head in "<≤"):
             return False
         if isinstance(node, t.Root) and (node.degree != t.Whole(2) or is_rational(node)):
+            return False
+        if node.head in FUNCTIONS and not t.letters(node) and number(node) is None:
             return False
         if node.head == "clock" and not 0 <= value(node.parts[1]) < 60:
             return False

@@ -1,11 +1,13 @@
 """Near misses: edits of the key, with no reasoning behind them. They fill in where rules give too few options."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 
 from misstep.distractors.form_edits import (
     MOST_QUANTITIES,
+    MOST_SLOTS,
     Edit,
     is_well_formed,
     of_each_slot,
@@ -36,6 +38,26 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
         changes = (*of_each_slot(key, "slot"), *of_the_form(key), *with_a_given(key, quantities))
         edited = ((kind, tidy(each)) for kind, each in changes)
         yield from (each for each in edited if is_well_formed(each[1]))
+
+
+def of_an_order(key: t.Items) -> Iterator[Edit]:
+    """A list with two neighbours exchanged, or with its first member moved to the end."""
+    members = key.parts[:MOST_SLOTS]
+    for place in range(len(members) - 1):
+        yield (
+            "two numbers swapped",
+            t.Items(*members[:place], members[place + 1], members[place], *key.parts[place + 2 :]),
+        )
+    yield "two numbers swapped", t.Items(*key.parts[1:], key.parts[0])
+
+
+def of_shares(key: Term) -> Iterator[Edit]:
+    """Two shares of an amount, with some of one moved to the other so that they still add up."""
+    first, second = map(value, key.parts)
+    part = Fraction(math.gcd(int(first * 100), int(second * 100)), 100)
+    for moved in (part, -part, (second - first) / 2):
+        if first + moved > 0 and second - moved > 0:
+            yield "the same total", key.with_parts(as_decimal(first + moved), as_decimal(second - moved))
 
 
 def _last_place(amount: Fraction, written: Term) -> Fraction:

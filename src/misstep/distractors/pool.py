@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from misstep.maths import number
-from misstep.problems import RIGHT, Marker, Notation
-from misstep.problems.abstaining import abstains
+from misstep.problems import RIGHT, Problem
+from misstep.problems.words import abstains
 from misstep.prototypes.matching import CachedMarker
+from misstep.reading import read_problem
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 
 MOST_CANDIDATES = 100
-"""From paths, and as many again from classmates."""
+"""This many come from paths, and as many again from classmates."""
 MOST_PATHS = 8
 
 STRAY = 0.9
@@ -43,46 +44,50 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoe
     """No candidate is right, vetoed or an abstention, and no two are equal. `classmates` come commonest first."""
     if reasoning.fault:
         return []
-    question, marks = reasoning.question, CachedMarker(reasoning)
-    found: dict[Hashable, Candidate] = {}
+    question, marker = reasoning.question, CachedMarker(reasoning)
+    candidates: dict[Hashable, Candidate] = {}
     for text in question.distractors:
-        found.setdefault(marks.identity(text), Candidate(text, teachers=True))
+        candidates.setdefault(marker.identity(text), Candidate(text, teachers=True))
     for path in reasoning.paths:
-        identity = marks.identity_of(path)
+        identity = marker.identity_of(path)
         # The printed text is what students see, so it is marked again as they would read it.
-        if identity in found or (len(found) < MOST_CANDIDATES and marks.identity(path.answer) == identity):
-            paths = found.setdefault(identity, Candidate(path.answer)).paths
+        if identity in candidates or (len(candidates) < MOST_CANDIDATES and marker.identity(path.answer) == identity):
+            paths = candidates.setdefault(identity, Candidate(path.answer)).paths
             paths += [path][: MOST_PATHS - len(paths)]
-    # Only where the key is known to be the one right answer can a classmate's other answer be trusted to be wrong.
-    settled = RIGHT in found and any(path.confidence >= TRUSTED for path in found[RIGHT].paths)
+    # Only where the key is known to be right can a classmate's written answer be trusted to be wrong.
+    is_settled = RIGHT in candidates and any(path.confidence >= TRUSTED for path in candidates[RIGHT].paths)
     for answer, response, chosen, weight in classmates:
-        identity = marks.identity(response)
-        if identity not in found and len(found) < 2 * MOST_CANDIDATES:
+        identity, problem = marker.identity(response), read_problem(question)
+        if identity not in candidates and len(candidates) < 2 * MOST_CANDIDATES and problem.is_safe_to_offer(identity):
             if chosen and not question.distractors:
-                found[identity] = Candidate(response)
-            elif settled and (rewritten := _in_the_keys_look(response, question.key, marks.marker)):
-                found[identity] = Candidate(rewritten, given=0 if chosen else -STRAY * min(weight, 1))
-        if identity in found:
-            found[identity].given += weight
-            found[identity].answers.append(answer)
-    barred = {RIGHT, *map(marks.identity, vetoed)}
-    return [each for identity, each in found.items() if identity not in barred and not abstains(each.text)]
+                candidates[identity] = Candidate(response)
+            elif is_settled and (rewritten := _in_the_keys_notation(response, problem)):
+                candidates[identity] = Candidate(rewritten, given=0 if chosen else -STRAY * min(weight, 1))
+        if identity in candidates:
+            candidates[identity].given += weight
+            candidates[identity].answers.append(answer)
+    barred = {RIGHT, *map(marker.identity, vetoed)}
+    return [
+        candidate
+        for identity, candidate in candidates.items()
+        if identity not in barred and not abstains(candidate.text)
+    ]
 
 
 def marked_ahead(reasoning: Reasoning) -> Reasoning:
     """The same reasoning, with the marking done that `candidates_for` will need. Any process can do this part."""
-    marks = CachedMarker(reasoning)
+    marker = CachedMarker(reasoning)
     firsts: dict[Hashable, str] = {}
     for path in reasoning.paths:
-        firsts.setdefault(marks.identity_of(path), path.answer)
+        firsts.setdefault(marker.identity_of(path), path.answer)
     texts = [*reasoning.question.distractors, *[*firsts.values()][:MOST_CANDIDATES]]
-    return replace(reasoning, identities={text: marks.identity(text) for text in texts})
+    return replace(reasoning, identities={text: marker.identity(text) for text in texts})
 
 
-def _in_the_keys_look(response: str, key: str, marker: Marker) -> str | None:
+def _in_the_keys_notation(response: str, problem: Problem) -> str | None:
     """A response as an option, if it is a number in the key's unit."""
-    answer = marker.read(response)
-    if answer.unit != marker.key.unit or number(term := marker.bare(answer.term)) is None:
+    answer = problem.marker.read(response)
+    if answer.unit != problem.key.unit or number(term := problem.key.bare(answer.term)) is None:
         return None
-    text = Notation(key, marker)(term)
-    return text if marker.identity(text) == marker.identity(response) else None
+    text = problem.notation(term)
+    return text if problem.marker.identity(text) == problem.marker.identity(response) else None

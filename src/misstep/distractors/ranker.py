@@ -17,8 +17,9 @@ from misstep.maths.terms import Frac, Mixed, Num, Term, is_number, letters
 WEIGHTS = Path(__file__).with_name("ranker_weights.json")
 Features = dict[str, float]
 
-STARTING = {"rarity": -1.0, "near miss": -4.5}
-"""Weights before any fitting: a path is as likely as its odds say, and a near miss is a last resort."""
+STARTING = {"rarity": -1.0, "near miss": -4.5, "keeps the total": 3.0}
+"""Weights before any fitting: a path is as likely as its odds say, and a near miss is a last resort. Shares that
+add up are favoured, or the key would be the only option that does."""
 
 
 @cache

@@ -90,6 +90,7 @@ def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
         reading=show(problem.readings[0].term) if problem.readings else "",
         fault=problem.fault,
         note=problem.note,
+        check=problem.checks,
     )
 
 

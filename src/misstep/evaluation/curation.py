@@ -8,8 +8,9 @@ import polars as pl
 from misstep.evaluation.histories import marked
 from misstep.evaluation.seeds import seeded_hash
 from misstep.evaluation.splits import by_time, has_times
-from misstep.evaluation.suitability import has_only_letters, needs_its_options
 from misstep.formats.exports.tables import as_table
+from misstep.problems.fixed_options import has_only_letters
+from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Receipt
 from misstep.records.history import History
 from misstep.reports.wording import count
@@ -58,7 +59,7 @@ def curate(history: History, *, days: int, fewest_past: int, students: int | Non
     if all(map(has_only_letters, history.questions)):
         notices.append(Notice("questions", "their options are only letters. Pass --bank for their stems and options."))
     else:
-        reasons = [needs_its_options(question) for question in history.questions]
+        reasons = [read_problem(question).need_for_options for question in history.questions]
         for reason in sorted(set(reasons) - {""}):
             places = [place for place, its_reason in enumerate(reasons) if its_reason == reason]
             responses.drop(pl.col("question").is_in(places), f"the question needs its options: {reason}")

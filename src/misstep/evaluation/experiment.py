@@ -10,7 +10,7 @@ from misstep.evaluation.runner import Ratings, Runner
 from misstep.evaluation.scorer import CasePredictions, Scorer
 from misstep.evaluation.splits import Split
 from misstep.evaluation.statistics import Floats
-from misstep.evaluation.suitability import has_only_letters
+from misstep.problems.fixed_options import has_only_letters
 from misstep.records import InputError, ModelSettings, Notice, Progress, Settings, Usage, silent
 from misstep.records.evaluation import Estimate, Evaluation, Miss, Score
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from misstep.evaluation.seeds import seeded_hash
 from misstep.formats.exports.tables import as_table
-from misstep.problems.abstaining import abstains
+from misstep.problems.words import abstains
 from misstep.reading import read_problem
 from misstep.records import Notice, Reasoning
 from misstep.records.history import RESPONSES, History

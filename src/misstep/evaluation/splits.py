@@ -10,8 +10,7 @@ import polars as pl
 
 from misstep.evaluation.histories import marked, with_responses
 from misstep.evaluation.seeds import seeded_hash
-from misstep.evaluation.suitability import needs_its_options
-from misstep.problems.abstaining import abstains
+from misstep.problems.words import abstains
 from misstep.reading import read_problem
 from misstep.records import InputError, Notice, Question
 from misstep.records.history import History
@@ -139,7 +138,9 @@ def split_distractors(questions: Sequence[Question], history: History) -> Split:
         marker = read_problem(question).marker
         wrong = {marker.identity(text): text for text in question.distractors if not abstains(text)}
         truths = tuple(text for text in wrong.values() if not marker.is_right(text))
-        if reason := needs_its_options(question) or ("" if truths else "it has no distractor to compare with."):
+        if reason := read_problem(question).need_for_options or (
+            "" if truths else "it has no distractor to compare with."
+        ):
             reasons[reason] += 1
         else:
             cases.append(Case(GROUP, replace(question, distractors=(), key_place=None), truths))
@@ -235,7 +236,9 @@ def _as_asked(questions: Sequence[Question], *, options: bool) -> list[Question]
     ids = Counter(question.id for question in questions)
     return [
         replace(
-            question if options or needs_its_options(question) else replace(question, distractors=(), key_place=None),
+            question
+            if options or read_problem(question).need_for_options
+            else replace(question, distractors=(), key_place=None),
             id=question.id if ids[question.id] == 1 else f"{question.id} (variant {place})",
         )
         for place, question in enumerate(questions)

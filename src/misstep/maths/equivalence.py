@@ -3,6 +3,7 @@
 import operator
 import random
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -15,11 +16,13 @@ from misstep.maths.values import EULERS_NUMBER, is_rational, number, rounded, si
 
 LARGEST_COMPLEX_EXPONENT = 10_000
 
-# A trial is a number for each letter: its scale, and which draw it is.
-_USUAL_TRIALS = ((1, 0), (1, 1))
-_SMALL_TRIALS = ((Fraction(1, 101), 0), (Fraction(1, 101), 1))
-_SIGNED_TRIALS = ((-1_000, 0), (Fraction(-1, 101), 1), (1_000, 1))
+# A trial gives each letter a number between 5 and 10, from one of several draws, times a scale. Numbers of that size
+# keep a term such as e^(-2x) from vanishing beside its neighbours.
 _Trial = tuple[int | Fraction, int]
+_USUAL_TRIALS = ((1, 0), (1, 1))
+_LARGE_TRIALS = ((100, 0), (100, 1))
+_SMALL_TRIALS = ((Fraction(1, 11), 0), (Fraction(1, 11), 1))
+_SIGNED_TRIALS = ((-1_000, 0), (-1, 0), (Fraction(-1, 11), 1), (1_000, 1))
 
 _COMPLEX_MEANINGS: dict[str, Callable[..., Any]] = {
     t.Add.HEAD: operator.add,
@@ -69,10 +72,11 @@ def _fingerprint(term: Term) -> Hashable:
         case t.Ratio():
             first = next((part for part in term.parts if _sample(part, _USUAL_TRIALS[0])), t.Whole(1))
             return (term.head, *(fingerprint(part / first) for part in term.parts))
-    try:
-        return _of_an_expression(term, _USUAL_TRIALS)
-    except MathsError:  # √(1 − x²) and arcsin x have values only near zero.
-        return _of_an_expression(term, _SMALL_TRIALS)
+    # √(x − 20) has values only far from zero, and arcsin x only near it.
+    for trials in (_USUAL_TRIALS, _LARGE_TRIALS) if t.letters(term) else ():
+        with suppress(MathsError):
+            return _of_an_expression(term, trials)
+    return _of_an_expression(term, _SMALL_TRIALS)
 
 
 def _of_an_expression(term: Term, trials: tuple[_Trial, ...]) -> Hashable:
@@ -135,7 +139,7 @@ def _values_of_letters(term: Term, trial: _Trial) -> dict[str, Fraction]:
 
 @lru_cache(maxsize=1 << 10)
 def _arbitrary(name: str, draw: int) -> Fraction:
-    return Fraction(random.Random(f"{name} {draw}").randrange(11_000, 99_000), 1009)
+    return Fraction(random.Random(f"{name} {draw}").randrange(50_100, 99_900), 10_007)
 
 
 def _complex_sample(term: Term, trial: _Trial) -> tuple[Fraction, Fraction]:

@@ -20,7 +20,10 @@ SCRIPTS = r"(?: ?_(?:\{[^{}]*\}|\d+|[a-z]))?(?: ?\^(?:\{[^{}]*\}|\(-1\)|-?\d))?"
 
 _NUMBER = r"(?:\\frac\{[^{}]*\}\{[^{}]*\}|√?\d+(?:\.\d+)?)"
 _LETTER = r"[A-Za-zα-ω](?![A-Za-z])(?:\^(?:\{[^{}]*\}|\d+|[a-z]))?"
-_BARE_ARGUMENT = rf" ?(?:\|[^|]+\||(?:{_NUMBER} ?)?π(?:/\d+)?|{_NUMBER}(?: ?°|(?: (?=[xθ]))?{_LETTER})?)|(?: |(?=[xθ])|(?<=[\d}}])){_LETTER}"
+_BARE_ARGUMENT = (
+    rf" ?(?:\|[^|]+\||(?:{_NUMBER} ?)?π(?:/\d+)?|{_NUMBER}(?: ?°|(?: (?=[xθ]))?{_LETTER})?)"
+    rf"|(?: |(?=[xθ])|(?<=[\d}}])){_LETTER}"
+)
 _MENTIONS_A_FUNCTION = re.compile(NAME)
 _REWRITES = [
     (re.compile(pattern), replacement)

@@ -123,10 +123,10 @@ class _Printer:
                 return f"{self._sign('{')}{self._listed(term)}{self._sign('}')}", _ATOM
         if term.head in _INFIX and len(term.parts) == 2:
             return f" {self._sign(_INFIX[term.head])} ".join(self.text(part, _CHAIN) for part in term.parts), _SUM
-        if term.head == "recurring" and self.latex and isinstance(period := term.parts[-1], t.Whole):
+        if term.head == "recurring" and term.parts and isinstance(period := term.parts[-1], t.Whole):
             digits = list(self.text(term.parts[0]))
-            for place in {-1, -min(period.digits, len(digits))}:
-                digits[place] = rf"\dot{{{digits[place]}}}"
+            for place in {-1, -min(max(period.digits, 1), len(digits))}:
+                digits[place] = rf"\dot{{{digits[place]}}}" if self.latex else digits[place] + "\N{COMBINING DOT ABOVE}"
             return "".join(digits), _ATOM
         if term.head == "factorial" and len(term.parts) == 1:
             return f"{self.text(term.parts[0], _ATOM)}!", _POWER

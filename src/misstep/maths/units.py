@@ -1,117 +1,133 @@
-"""Units of measure: their spellings, and their sizes within each kind."""
+"""Units of measure: their symbols, their sizes, and compound units such as g/cm³."""
 
 import re
+from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
+
+from misstep.language.files import any_phrase, section
 
 
 class Unit(NamedTuple):
-    """A unit's short name, what it measures, and its size in that kind's base unit. A counted noun is its own kind."""
+    """A unit's symbol, what it measures, and its size in that kind's base unit.
+
+    Anything that is not a known unit, such as "sweets", `is_noun`, and is a kind of its own.
+    """
 
     name: str
     kind: str
     size: Fraction = Fraction(1)
+    is_noun: bool = False
+
+    def in_base_units(self) -> tuple[str, Fraction]:
+        """The kind and the size by which measures are compared. A litre is a thousandth of a cubic metre."""
+        return ("length^3", self.size / 1000) if self.kind == "capacity" else (self.kind, self.size)
 
 
-_KINDS = {
-    "length": {
-        "mm millimetre millimeter": "1/1000",
-        "cm centimetre centimeter": "1/100",
-        "dm decimetre decimeter": "1/10",
-        "m metre meter": "1",
-        "km kilometre kilometer": "1000",
-    },
-    "imperial length": {"inch inches": "1", "ft foot feet": "12", "yd yard": "36", "mile mi": "63360"},
-    "mass": {"mg milligram": "1/1000", "g gram gramme": "1", "kg kilogram kilo": "1000", "tonne": "1000000"},
-    "imperial mass": {"oz ounce": "1", "lb pound": "16", "stone": "224", "ton": "32000"},
-    "capacity": {
-        "ml millilitre milliliter": "1/1000",
-        "cl centilitre centiliter": "1/100",
-        "l litre liter": "1",
-        "kl kilolitre kiloliter": "1000",
-    },
-    "imperial capacity": {"cup": "1", "pint pt": "2", "quart qt": "4", "gallon gal": "16"},
-    "time": {"s second sec": "1", "min minute": "60", "h hour hr": "3600", "day": "86400", "week": "604800"},
-    "calendar": {"month": "1", "year yr": "12", "decade": "120", "century centuries": "1200"},
-    "sterling": {"p pence penny": "1/100", "£": "1"},
-    "dollars": {"¢ cent": "1/100", "$ dollar": "1"},
-    "euros": {"€ euro": "1"},
-    "angle": {"° degree deg": "1", "turn revolution": "360"},
+_SIZES = {
+    "length": {"mm": "1/1000", "cm": "1/100", "dm": "1/10", "m": "1", "km": "1000"},
+    "imperial length": {"inch": "1", "ft": "12", "yd": "36", "mile": "63360"},
+    "mass": {"mg": "1/1000", "g": "1", "kg": "1000", "tonne": "1000000"},
+    "imperial mass": {"oz": "1", "lb": "16", "stone": "224", "ton": "32000"},
+    "capacity": {"ml": "1/1000", "cl": "1/100", "l": "1", "kl": "1000"},
+    "imperial capacity": {"cup": "1", "pint": "2", "quart": "4", "gallon": "16"},
+    "time": {"s": "1", "min": "60", "h": "3600", "day": "86400", "week": "604800"},
+    "calendar": {"month": "1", "year": "12", "decade": "120", "century": "1200"},
+    "sterling": {"p": "1/100", "£": "1"},
+    "dollars": {"¢": "1/100", "$": "1"},
+    "euros": {"euro cent": "1/100", "€": "1"},
+    "yen": {"¥": "1"},
+    "rupees": {"₹": "1"},
+    "angle": {"°": "1", "turn": "360"},
+    "celsius": {"°C": "1"},
+    "fahrenheit": {"°F": "1"},
 }
+_BY_SYMBOL = {name: Unit(name, kind, Fraction(size)) for kind, sizes in _SIZES.items() for name, size in sizes.items()}
 UNITS = {
-    spelling: Unit(spellings.split()[0], kind, Fraction(size))
-    for kind, sizes in _KINDS.items()
-    for spellings, size in sizes.items()
-    for spelling in spellings.split()
+    spelling.lower(): unit for name, unit in _BY_SYMBOL.items() for spelling in [name, *section("units").get(name, ())]
 }
+"""Each unit under its symbol and under each of its names, in lower case."""
+
 CURRENCIES = "£$€¥₹"
-_LETTER_UNITS = {
-    letter: re.compile(words, re.IGNORECASE)
-    for letter, words in {
-        "m": r"met(re|er)|(?<![a-z])[ckm]m(?![a-z])|length|height|width|distance|perimeter|area|volume"
-        r"|\bfar\b|\blong\b|\btall\b",
-        "g": r"gram|(?<![a-z])[km]g\b|tonne|mass|weigh",
-        "l": r"lit(re|er)|(?<![a-z])[mc]l\b|capacity",
-        "p": r"pence|£|cost|price|change\b|spend|money",
-        "s": r"seconds|minutes",
-        "h": r"hours|minutes",
-    }.items()
-}
-_NAME = r"(?:square |cubic )?[^\W\d_]+(?: ?\^\{?[23]\}?)?"
-_ASKING = re.compile(
-    rf"\b(?:how many (?:more )?|(?:in|to|into) (?=(?:\w+ )?[\w^{{}}]+ ?(?:[.?]|$)))({_NAME})", re.IGNORECASE
-)
-_POWERS = {"area": 2, "volume": 3}
-_ALGEBRA = re.compile(r"expression|in terms of|formula for|simplif|factori|expand", re.IGNORECASE)
+TEMPERATURES = ("celsius", "fahrenheit")
+NEXT_SMALLER = {
+    UNITS[larger]: UNITS[smaller]
+    for larger, smaller in [
+        ("m", "cm"), ("ft", "inch"), ("stone", "lb"), ("lb", "oz"), ("h", "min"), ("min", "s"),
+        ("£", "p"), ("$", "¢"), ("€", "euro cent"),
+    ]
+}  # fmt: skip
+"""The unit that goes without saying after another, as in 1m35 and 2h30."""
+
+_POWER = re.compile(r"(.*?) ?\^ ?[{(]? ?(-?[123]) ?[})]?")
 
 
-def letter_units(text: str, stem: str) -> str:
-    """The single letters that are units in `text`, not algebra, as the m of 5m is when the stem speaks of lengths."""
-    return "".join(
-        letter
-        for letter in set(re.findall(r"(?<![a-z\\])[mglpsh](?![a-z])", text.lower()))
-        if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", text)
-        or (re.search(rf"\d {letter} (of|long|wide)\b", stem) and letter != "p")
-        or (_LETTER_UNITS[letter].search(stem) and not _ALGEBRA.search(stem))
-    )
+def known_unit(text: str, like: Unit | None = None) -> Unit | None:
+    """The simple unit with this spelling, such as `litres`, `cm^2` or `square feet`.
 
-
-def unit_asked_for(stem: str) -> Unit | None:
-    """The unit in "How many weeks?" or "Convert 2 km to metres"."""
-    units = {known_unit(name) for name in _ASKING.findall(stem)} - {None}
-    return units.pop() if len(units) == 1 else None
-
-
-def units_for(stem: str) -> set[Unit]:
-    """The units that an answer could be in: the one asked for, or else those that the stem names or implies."""
-    if asked := unit_asked_for(stem):
-        return {asked}
-    named = {unit_named(name) for name in re.findall(rf"[£$€°]|{_NAME}", stem)}
-    lengths = {unit for unit in named if unit.kind.endswith("length")}
-    asks = re.findall(r"\b(?:find|what is|work out|calculate) (?:the|its) (?:\w+ )?(area|volume)\b", stem.lower())
-    implied = {
-        unit_named(f"{unit.name}^{_POWERS[word]}")
-        for unit in lengths
-        for word in re.findall("area|volume", stem.lower())
-    }
-    return (named - lengths if asks else named) | implied
-
-
-def known_unit(text: str) -> Unit | None:
-    """The unit of measure with this spelling, such as `litres`, `cm^2` or `square feet`."""
-    words = text.lower().replace("^{", "^").replace("}", "").replace("^", " ^").split()
-    power = 1
-    for exponent, markers in ((2, {"^2", "square", "squared", "sq"}), (3, {"^3", "cubic", "cubed"})):
-        if markers.intersection(words):
-            power, words = exponent, [word for word in words if word not in markers]
-    word = " ".join(words).rstrip(".")
-    unit = UNITS.get(word) or (UNITS.get(word.removesuffix("s")) if len(word) > 2 else None)
+    A spelling that can mean two things, as "pounds" can, is taken to be of the same kind as `like`.
+    """
+    name, power = _name_and_power(text)
+    unit = _simple_unit(name, like)
     if unit is None or power == 1:
         return unit
     return Unit(f"{unit.name}^{power}", f"{unit.kind}^{power}", unit.size**power)
 
 
-def unit_named(text: str) -> Unit:
-    """The unit with this spelling. Anything unknown, such as `sweets` or `km/h`, is a kind of its own."""
-    noun = "".join(text.lower().translate(str.maketrans("", "", "{}.")).split()).removesuffix("s")
-    return known_unit(text) or Unit(noun, noun)
+@lru_cache(maxsize=1 << 10)
+def unit_named(text: str, like: Unit | None = None) -> Unit:
+    """The unit with this spelling, simple or compound. Anything unknown is a noun."""
+    noun = " ".join(text.lower().translate(str.maketrans("", "", "{}.")).split())
+    return (
+        known_unit(text, like)
+        or _compound_unit(text)
+        or Unit(noun, noun.replace(" ", "").removesuffix("s"), is_noun=True)
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _name_and_power(text: str) -> tuple[str, int]:
+    text = text.lower().strip()
+    if raised := _POWER.fullmatch(text):
+        return raised[1], int(raised[2])
+    words = text.split()
+    for power in (2, 3):
+        rest = [word for word in words if word.rstrip(".") not in section("compound_units")[f"^{power}"]]
+        if rest != words:
+            return " ".join(rest), power
+    return " ".join(words), 1
+
+
+def _simple_unit(name: str, like: Unit | None) -> Unit | None:
+    name = name.rstrip(".").replace("° ", "°")
+    spellings = [name, name.removesuffix("s")] if len(name) > 2 else [name]
+    if like is not None:
+        for symbol, names in section("units_in_context").items():
+            is_alike = _BY_SYMBOL[symbol].in_base_units()[0] == like.in_base_units()[0]
+            if is_alike and any(spelling in names for spelling in spellings):
+                return _BY_SYMBOL[symbol]
+    return next((UNITS[spelling] for spelling in spellings if spelling in UNITS), None)
+
+
+def _compound_unit(text: str) -> Unit | None:
+    """A rate such as `km/h`, `mph`, `grams per cubic centimetre` or `m s^-1`."""
+    text = re.sub(r"^(k?m)(?=[sh] ?\^)", r"\1 ", text.lower().strip())
+    text = next((rate for rate, names in section("compound_units").items() if text.replace(".", "") in names), text)
+    sides = re.split(rf" ?/ ?| {any_phrase('compound_units', '/')} ", text)
+    if len(sides) == 2:
+        factors = [_name_and_power(sides[0]), (_name_and_power(sides[1])[0], -_name_and_power(sides[1])[1])]
+    else:
+        factors = [_name_and_power(factor) for factor in re.findall(r"[a-z]+(?: ?\^ ?[{(]?-?\d[})]?)?", text)]
+    if len(factors) != 2 or factors[1][1] > 0:
+        return None
+    dimensions: Counter[str] = Counter()
+    size, names = Fraction(1), []
+    for name, power in factors:
+        if (unit := _simple_unit(name, None)) is None:
+            return None
+        kind, _, own_power = unit.in_base_units()[0].partition("^")
+        dimensions[kind] += power * int(own_power or 1)
+        size *= unit.in_base_units()[1] ** power
+        names.append(unit.name if abs(power) == 1 else f"{unit.name}^{abs(power)}")
+    return Unit("/".join(names), " ".join(f"{kind}^{power}" for kind, power in sorted(dimensions.items())), size)

@@ -107,6 +107,11 @@ def is_rational(term: Term) -> bool:
     return found is not None and found.denominator < 10**30
 
 
+def runs_past(amount: Fraction, places: int) -> bool:
+    """Whether a number's decimal goes on beyond so many places."""
+    return pow(10, places, amount.denominator) > 0
+
+
 def round_half_up(amount: Fraction, unit: Fraction = Fraction(1)) -> Fraction:
     """The nearest multiple of `unit`, with halves going away from zero as they do in school."""
     rounded = math.floor(abs(amount) / unit + Fraction(1, 2)) * unit

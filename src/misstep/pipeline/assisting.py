@@ -12,7 +12,6 @@ from misstep.llm.auto.paths import with_routes
 from misstep.llm.auto.translating import as_translated, may_translate, translate
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
-from misstep.llm.options import stands_alone
 from misstep.problems import RIGHT
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Reasoning, Settings
@@ -79,7 +78,7 @@ async def assist(
 
 def is_unread(reasoning: Reasoning) -> bool:
     """Whether a model could read what the rules could not."""
-    return not reasoning.trusted and not reasoning.fault and stands_alone(reasoning.question)
+    return not reasoning.trusted and not reasoning.fault and not read_problem(reasoning.question).need_for_options
 
 
 def unexplained(reasoning: Reasoning, given: Given, shared_by: int = SHARED_BY) -> list[str]:

@@ -1,6 +1,7 @@
 """What a question asks, and what follows from that alone: which answers are right, and how an option is written."""
 
-from misstep.problems.marking import RIGHT, Marker, verdict_of
+from misstep.problems.identities import RIGHT, verdict_of
+from misstep.problems.marking import Marker
 from misstep.problems.notation import Notation
 from misstep.problems.problem import Problem, Reading
 

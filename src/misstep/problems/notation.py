@@ -6,16 +6,16 @@ from fractions import Fraction
 from functools import partial
 
 from misstep.maths import terms as t
-from misstep.maths.answers import ORDINAL
+from misstep.maths.answers import ORDINAL, SEPARATOR
 from misstep.maths.equivalence import fingerprint
 from misstep.maths.latex import segments
-from misstep.maths.number_words import spelt_like
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
 from misstep.maths.values import is_rational, number, round_half_up
-from misstep.problems.marking import Marker
+from misstep.problems.key import Key, Kind
+from misstep.problems.words import spelt_like
 
 _CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
 _UNIT = re.compile(
@@ -30,29 +30,28 @@ _COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 class Notation:
     """The habits of one key: its delimiters, unit, `x =`, decimal places, thousands and signs."""
 
-    def __init__(self, key: str, marker: Marker) -> None:
-        self._marker, self._key = marker, marker.bare(marker.key.term)
-        self._text = key = key.strip()
+    def __init__(self, key: Key, *, has_decimal_commas: bool) -> None:
+        self._key_record, self._has_decimal_commas = key, has_decimal_commas
+        self._key, self._text = key.value, key.text
         self._shaped: dict[Term, Term] = {}
         self._written: dict[Term, str] = {}
-        self._delimited = any(segment.latex for segment in segments(key))
-        self._latex = self._delimited or "\\" in key
-        grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key)
-        self._thousands = (
-            grouping[1] if grouping and isinstance(self._key, t.Num) and not marker.has_decimal_commas else ""
-        )
-        inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key))
-        currency = _CURRENCY.search(inner) if marker.key.unit else None
-        unit = _UNIT.search(inner) if marker.key.unit and not currency else None
+        self._delimited = any(segment.latex for segment in segments(key.text))
+        self._latex = self._delimited or "\\" in key.text
+        grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key.text)
+        self._thousands = grouping[1] if grouping and isinstance(self._key, t.Num) and not has_decimal_commas else ""
+        inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key.text))
+        currency = _CURRENCY.search(inner) if key.unit else None
+        unit = _UNIT.search(inner) if key.unit and not currency else None
         self._before, self._after = currency[0] if currency else "", unit[0].rstrip() if unit else ""
 
-    def __reduce__(self) -> tuple[type["Notation"], tuple[str, Marker]]:
-        return Notation, (self._text, self._marker)  # without all that it remembers
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets the notation without the options that it remembers."""
+        return partial(Notation, has_decimal_commas=self._has_decimal_commas), (self._key_record,)
 
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
         if term not in self._written:
-            self._written[term] = self._write(self.shaped(term))
+            self._written[term] = self._key_record.prefix + self._write(self.shaped(term)) + self._key_record.suffix
         return self._written[term]
 
     def shaped(self, term: Term) -> Term:
@@ -62,7 +61,7 @@ class Notation:
         return self._shaped[term]
 
     def _write(self, term: Term) -> str:
-        if self._marker.compound and (amount := number(term)) is not None:
+        if self._key_record.larger_unit and (amount := number(term)) is not None:
             return self._compound(amount)
         if (amount := number(term)) is not None and (spelt := spelt_like(self._text, amount)):
             return spelt
@@ -71,12 +70,16 @@ class Notation:
             return show(term) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
         if term.head == "clock":
             text = self._clock(term)
+        elif term.head == "recurring" and (spelt_out := self._spelt_out_recurring(term)):
+            text = spelt_out
+        elif self._key_record.kind is Kind.LIST and self._after and isinstance(term, t.Items | t.Either | t.Ratio):
+            return self._each_with_its_unit(term)
         elif isinstance(term, t.Word):
-            text = term.text.lower() if self._text.islower() and self._marker.is_numeral else term.text
+            text = term.text.lower() if self._text.islower() and self._key_record.kind is Kind.NUMERAL else term.text
             text = show(t.Word(text), latex=self._latex)
         else:
             text = self._named(term)
-        if self._marker.has_decimal_commas and not re.search(r"\d\.\d", self._text):
+        if self._has_decimal_commas and not re.search(r"\d\.\d", self._text):
             text = re.sub(r"(?<=\d)\.(?=\d)", "{,}" if self._latex else ",", text)
         if "−" in self._text:
             text = text.replace("-", "−")
@@ -84,11 +87,8 @@ class Notation:
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
             text = text.replace("/", bar[0])
         text = _agreeing(text + self._after)
-        if (
-            (dots := _RUNS_ON.search(self._text))
-            and isinstance(term, t.Dec)
-            and term.places >= getattr(self._key, "places", 0)
-        ):
+        is_cut_short = isinstance(term, t.Dec) and isinstance(self._key, t.Dec) and term.places >= self._key.places
+        if is_cut_short and (dots := _RUNS_ON.search(self._text)):
             text += dots[0]
         if not self._delimited:
             return text
@@ -96,7 +96,7 @@ class Notation:
         return rf"\({pad}{text}" if r"\)" in self._after else rf"\({pad}{text}{pad}\)"
 
     def _shape(self, term: Term) -> Term:
-        key, term = self._key, self._marker.bare(term)
+        key, term = self._key, self._key_record.bare(term)
         term = term.rewrite(_as_algebra) if t.letters(term) else term
         amount = number(term)
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
@@ -119,7 +119,7 @@ class Notation:
             return t.as_decimal(amount)
         if isinstance(key, t.Dec) and _RUNS_ON.search(self._text) and not isinstance(t.as_decimal(amount), t.Num):
             return _decimal(term, key.places, cut=int)
-        if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._marker.key.unit):
+        if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._key_record.unit):
             return _decimal(term, max(key.places, 1))
         if key.head == "recurring":
             return _recurring(term, amount)
@@ -138,7 +138,7 @@ class Notation:
         return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
 
     def _named(self, term: Term) -> str:
-        subject = self._marker.subject
+        subject = self._key_record.subject
         signed = isinstance(term, t.Either) and "±" in respell(self._text)
         if signed and (both := _plus_or_minus(term, partial(show, latex=self._latex))):
             both = both.replace("±", r"\pm") if self._latex else both.replace("± ", "±", both.startswith("±"))
@@ -165,9 +165,27 @@ class Notation:
             r"(?<![\d.,}])(?=\d)", lambda _: self._before, text, count=max(len(_CURRENCY.findall(self._text)), 1)
         )
 
+    def _spelt_out_recurring(self, decimal: Term) -> str | None:
+        """As 0.1666…, beside a key that trails off or says "recurring"."""
+        dots = _RUNS_ON.search(self._text)
+        if not dots and not re.search(r"[a-z]{3}$|\d\)$", self._text):
+            return None
+        digits, period = show(decimal.parts[0]), int(number(decimal.parts[1]) or 1)
+        return digits + digits[-period:] * (2 if period == 1 else 1) + (dots[0] if dots else "…")
+
+    def _each_with_its_unit(self, listed: Term) -> str:
+        """Beside a key such as `6 cm and 4 cm`, with the key's own unit and separator."""
+        unit, *rest = SEPARATOR.split(self._after)
+        separator = rest[0] if rest else ", "
+        members = [show(member, latex=self._latex) for member in listed.parts]
+        text = separator.join(member + unit for member in members) if rest else separator.join(members) + unit
+        return rf"\({text}\)" if self._delimited and r"\)" not in unit else r"\(" * self._delimited + text
+
     def _compound(self, amount: Fraction) -> str:
         """In the two units of a key such as `1 hour 35 minutes`."""
-        amounts = iter(divmod(amount, self._marker.compound))
+        larger, smaller = self._key_record.larger_unit, self._key_record.unit
+        assert larger and smaller
+        amounts = iter(divmod(amount, larger.size / smaller.size))
         text = re.sub(r"\d+(?:\.\d+)?", lambda _: show(_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
         return _agreeing(text)
 

@@ -1,17 +1,20 @@
-"""The record of what one question asks."""
+"""The record of what one question asks. It is made once, by `misstep.reading.read_problem`."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from misstep.maths import Term
+from misstep.problems.fixed_options import goes_last, stays_in_place
+from misstep.problems.identities import WrongForm, verdict_of
+from misstep.problems.instruction import Instruction
+from misstep.problems.key import Key, Kind
 from misstep.problems.marking import Marker
 from misstep.problems.notation import Notation
-from misstep.records import Question
+from misstep.problems.right_answers import AnyThatMeets, OneValue, RightAnswers, Unknown
+from misstep.records import Question, Verdict
 from misstep.records.reasoning import TRUSTED
-
-if TYPE_CHECKING:
-    from misstep.reading.clues import Clues
 
 
 class Reading(NamedTuple):
@@ -30,37 +33,78 @@ class Reading(NamedTuple):
     loose: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Problem:
     """A question, with its key worked out if it had none.
 
-    `readings` reach the key, and their weights add to 1. `avoid` holds what the stem's own mathematics comes to where
-    it does not: if the key is mistaken, one of those may be the right answer. `others` are the results of
-    readings that were ruled out by a trusted one: answers to questions that were not asked.
+    `readings` reach the key, best first, and their weights add to 1. `withheld` holds what the stem comes to where that
+    is not the key: if the key is mistaken, one of those may be the right answer, so none is offered. `other_results`
+    come from readings that a trusted one ruled out, and so answer questions that were not asked. `choices` are the
+    values that the stem lists, if it asks the student to choose one. A `fault` says why the question cannot be used.
     """
 
     question: Question
-    marker: Marker
-    clues: "Clues | None" = None
+    instruction: Instruction
+    key: Key
+    right_answers: RightAnswers = field(default_factory=OneValue)
     readings: tuple[Reading, ...] = ()
-    avoid: tuple[Term, ...] = ()
+    choices: tuple[Term, ...] = ()
+    withheld: tuple[Term, ...] = ()
+    other_results: tuple[Term, ...] = ()
     fault: str = ""
     note: str = ""
-    others: tuple[Term, ...] = ()
 
     @property
-    def is_trusted(self) -> bool:
+    def is_understood(self) -> bool:
         """Whether its best reading can support a diagnosis."""
         return bool(self.readings) and self.readings[0].confidence >= TRUSTED
 
+    @property
+    def has_one_answer(self) -> bool:
+        return not isinstance(self.right_answers, Unknown | AnyThatMeets)
+
+    @property
+    def need_for_options(self) -> str:
+        """Why the question means nothing without the teacher's options. It is empty if the question stands alone."""
+        if self.key.kind is Kind.LETTER:
+            return "its options are only letters."
+        if stays_in_place(self.question) or goes_last(self.question.key):
+            return "its options speak of each other."
+        if self.instruction.picks or not self.has_one_answer:
+            return "its stem picks among its options, or has many right answers."
+        return ""
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """The reasons for the teacher to look at this question before printing it."""
+        if self.fault:
+            return (self.fault,)
+        checks = [self.note] if self.note else []
+        if isinstance(self.right_answers, Unknown):
+            checks.append(
+                "It may have right answers besides the key, and Misstep cannot check them, so it wrote no new options."
+            )
+        elif not self.is_understood:
+            checks.append(
+                "Misstep could not confirm how it is worked out. Check the key, and that every option is wrong."
+            )
+        right = (text for text in self.question.distractors if self.marker.is_right(text))
+        return (*checks, *(f'Your option "{text}" is a right answer, so it was left out.' for text in right))
+
+    def is_safe_to_offer(self, identity: Hashable) -> bool:
+        """Whether an answer with this identity is shown to be wrong. Only then may Misstep write it as an option."""
+        if isinstance(identity, WrongForm):  # 12 + 9 is no answer to "Work out 12 + 9", but neither is it a distractor.
+            return identity.is_asked_for
+        return verdict_of(identity) is Verdict.WRONG and identity not in self._withheld_identities
+
     @cached_property
-    def may_be_open(self) -> bool:
-        """Whether answers other than the key may be right, for all that its readings can show."""
-        worked = [each for each in self.readings[:1] if each.reader != "quantities"]
-        if self.clues is None or any(each.term.head != "write_expression" for each in worked):
-            return False
-        return self.clues.has("perhaps_open") or (self.clues.has("open") and not self.readings)
+    def _withheld_identities(self) -> set[Hashable]:
+        return set(map(self.marker.identity, self.withheld))
+
+    @cached_property
+    def marker(self) -> Marker:
+        return Marker(self.question, self.instruction, self.key, self.right_answers)
 
     @cached_property
     def notation(self) -> Notation:
-        return Notation(self.question.key, self.marker)
+        return Notation(self.key, has_decimal_commas=self.instruction.has_decimal_commas)

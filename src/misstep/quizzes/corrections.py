@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from misstep.problems.fixed_options import stays_in_place
 from misstep.quizzes.handout import LETTERS, Handout
-from misstep.quizzes.sheet_options import stays_in_place
 from misstep.reading import read_problem
 from misstep.records import InputError, Question, Verdict
 

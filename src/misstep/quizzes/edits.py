@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from misstep.problems.abstaining import abstains
-from misstep.quizzes.sheet_options import is_closed
+from misstep.problems.fixed_options import is_closed
+from misstep.problems.words import abstains
 from misstep.reading import read_problem
 from misstep.records import Distractor, InputError, Source, Verdict
 from misstep.records.run import PERSONAL, Outcome, Run

@@ -1,57 +1,17 @@
-"""Which options a question gets on a sheet, and which of them must not move."""
+"""Which options a question gets on a sheet."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain
 
-from misstep.problems.abstaining import OF_THE_REST, abstains
+from misstep.problems.fixed_options import in_teachers_order, is_closed, stays_in_place
+from misstep.problems.words import abstains
 from misstep.quizzes.handout import LETTERS, Option, OptionRole
 from misstep.reading import read_problem
-from misstep.records import Distractor, Question, Source, Verdict
+from misstep.records import Distractor, Source, Verdict
 from misstep.records.run import Outcome
 
 NONE_OF_THE_ABOVE = "None of the above"
 MOST_DISTRACTORS = 7
-
-_SUMS_UP = re.compile(rf"\W*((all|both|any|either){OF_THE_REST}|neither (is|are)\b)", re.IGNORECASE)
-_NAMES_LETTERS = re.compile(
-    r"\W*((both|either|neither|only|options?|answers?|choices?) )*"
-    r"\(?[A-E]\)?((, ?|,? (and|or|nor|&) )\(?[A-E]\)?)+( only| are (both )?(correct|right|true))?\W*",
-    re.IGNORECASE,
-)
-
-
-def goes_last(text: str) -> bool:
-    """Whether an option speaks of those above it."""
-    return abstains(text) or bool(_SUMS_UP.match(text))
-
-
-def stays_in_place(question: Question) -> bool:
-    """Whether the teacher's options name each other ("Both A and B") or are only letters, so that none may move."""
-    texts = (question.key, *question.distractors)
-    return _only_letters(question) or (len(texts) > 2 and any(map(_NAMES_LETTERS.fullmatch, texts)))
-
-
-def is_closed(question: Question) -> bool:
-    """Whether any change of options could change what is right, as with "All of the above" or a key that sums up."""
-    return stays_in_place(question) or goes_last(question.key) or any(map(_SUMS_UP.match, question.distractors))
-
-
-def _only_letters(question: Question) -> bool:
-    texts = sorted((question.key, *question.distractors))
-    return len(texts) > 1 and texts == list(LETTERS[: len(texts)])
-
-
-def in_teachers_order(question: Question) -> list[str]:
-    """The teacher's options as they stood. Where the key's place was not recorded, it is first unless it sums up."""
-    if _only_letters(question):
-        return sorted((question.key, *question.distractors))
-    place = question.key_place
-    if place is None and _NAMES_LETTERS.fullmatch(question.key):
-        place = sum(not goes_last(text) for text in question.distractors)
-    elif place is None:
-        place = len(question.distractors) * goes_last(question.key)
-    return [*question.distractors[:place], question.key, *question.distractors[place:]]
 
 
 class OptionChooser:

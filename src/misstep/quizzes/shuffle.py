@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from misstep.problems.fixed_options import goes_last
 from misstep.quizzes.handout import Option
-from misstep.quizzes.sheet_options import goes_last
 
 
 class OptionShuffler:

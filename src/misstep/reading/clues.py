@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from misstep.language.vocabulary import FILLER, look_up
 from misstep.maths.terms import Percent, Rel, Term, is_number, letters
 from misstep.reading.cues import cues_in
 from misstep.reading.mentions import NEAR, Quantity, quantities_in
 from misstep.reading.operators import with_operators
 from misstep.reading.tokens import Table, Token, read_stem
-from misstep.reading.vocabulary import look_up
+from misstep.reading.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Clues:
     quantities: tuple[Quantity, ...]
     cues: dict[str, list[range]]
     steps: tuple[tuple[str, range], ...]
+    has_decimal_commas: bool
     _unaccounted: frozenset[int]
 
     @classmethod
@@ -30,12 +32,24 @@ class Clues:
         read = read_stem(stem, key)
         tokens = with_operators(read)
         found = list(look_up([token.text for token in tokens]))
-        filler = {place for each in found if each.meaning.section == "filler" for place in each.places}
+        filler = {place for each in found if each.meaning == FILLER for place in each.places}
         marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…")}
         unaccounted = frozenset(range(len(tokens))) - filler - marks
         cues = cues_in(tokens, found)
         steps = tuple((meaning.name, places) for meaning, places in found if meaning.section == "steps")
-        return cls(tokens, read.tables, quantities_in(tokens, read.tables, found, cues), cues, steps, unaccounted)
+        return cls(
+            tokens,
+            read.tables,
+            quantities_in(tokens, read.tables, found, cues),
+            cues,
+            steps,
+            read.has_decimal_commas,
+            unaccounted,
+        )
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.tokens)
 
     @property
     def terms(self) -> list[Term]:

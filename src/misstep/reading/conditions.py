@@ -1,57 +1,66 @@
-"""Questions with many right answers, such as "Give a factor of 12". A wrong option fails the condition."""
+"""The conditions of an open question, such as "Give a multiple of 6 between 20 and 50"."""
 
-import math
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from functools import partial
-
-from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
+from misstep.language.grammar import MATHEMATICS
 from misstep.maths import number
-from misstep.maths.terms import Rel, letters
-from misstep.maths.values import holds
-from misstep.reading.clues import Clues
+from misstep.maths import terms as t
+from misstep.problems.conditions import WORDED, Condition
+from misstep.problems.key import Key, Kind
+from misstep.problems.shapes import as_a_whole, members_of
+from misstep.reading.wording import Wording
 
-Condition = Callable[[Fraction], bool]
-
-_ALONE: dict[str, Condition] = {
-    "prime": lambda x: x.denominator == 1 and x > 1 and len(prime_factors_of(x.numerator)) == 1,
-    "even": lambda x: x % 2 == 0,
-    "odd": lambda x: x % 2 == 1,
-    "square": lambda x: x >= 0 and math.isqrt(int(x)) ** 2 == x,
-}
-_AGAINST: dict[str, Callable[[Fraction, Fraction], bool]] = {
-    "factor": lambda n, x: x != 0 and x.denominator == 1 and n % x == 0,
-    "multiple": lambda n, x: n != 0 and x % n == 0,
-    "greater": lambda n, x: x > n,
-    "less": lambda n, x: x < n,
-}
+_ROUNDING = ("rounds_to_nearest", "rounds_to_places")
 
 
-def condition_of(clues: Clues, key: Fraction) -> Condition | None:
-    """What every right answer must meet, where the stem says so in words that leave no doubt and the key bears out."""
-    if (satisfies := statement_of(clues, key)) and len(clues.terms) == 1:
-        return satisfies
-    conditions = list(_conditions(clues))
-    if not conditions or not clues.accounted_for(clues.numbers, " ".join(["open", *_ALONE, *_AGAINST])):
+def conditions_in(wording: Wording, key: Key) -> tuple[Condition, ...]:
+    """All that a right answer must meet. There are none unless every word is accounted for, and the key meets them."""
+    conditions: list[Condition] = []
+    covered: set[int] = set()
+    negations = {places.stop: places for places in wording.matches("negation")}
+    matches = [(name, places) for name in WORDED for places in wording.matches(name)]
+    for name, places in sorted(matches, key=lambda match: -len(match[1])):
+        if covered.isdisjoint(places):
+            operands = wording.operands(places)
+            if name in _ROUNDING and len(operands) == 1:  # "To the nearest whole number" and "to one place" mean 1.
+                operands = (*operands, t.Whole(1))
+            conditions.append(Condition(name, operands, is_negated=places.start in negations))
+            covered.update(places, negations.get(places.start, ()))
+    members = members_of(key.term, key) if key.kind in (Kind.LIST, Kind.POINT) else [key.value]
+    for place, word in enumerate(wording.words):
+        if word.term is None or place in covered:
+            continue
+        if isinstance(word.term, t.Rel):
+            conditions.append(Condition("satisfies", (word.term,)))
+        elif isinstance(word.term, t.Items):
+            conditions.append(Condition("is_one_of", word.term.parts))
+        elif number(word.term) != len(members) or len(members) == 1:  # It is not the "two" of "two numbers".
+            return ()
+        covered.add(place)
+    covered.update(place for places in wording.matches("neutral") for place in places)
+    has_other_units = any(word.unit not in (None, key.unit) for word in wording.words)
+    if has_other_units or not all(
+        place in covered or _is_a_letter(wording, place) for place in _from_the_object(wording)
+    ):
+        return ()
+    answer = as_a_whole(key, key.term)
+    return tuple(conditions) if all(condition.is_met_by(answer) for condition in conditions) else ()
+
+
+def statement_in(wording: Wording, key: Key) -> Condition | None:
+    """Satisfying the stem's one equation or inequality, if the key does."""
+    statements = [word.term for word in wording.words if isinstance(word.term, t.Rel)]
+    if len(statements) != 1 or key.kind is not Kind.NUMBER:
         return None
-    return (lambda x: all(meets(x) for meets in conditions)) if all(meets(key) for meets in conditions) else None
+    satisfies = Condition("satisfies", (statements[0],))
+    return satisfies if satisfies.is_met_by(key.value) else None
 
 
-def statement_of(clues: Clues, key: Fraction) -> Condition | None:
-    """Satisfying the stem's one equation or inequality, if the key does. "The least" or "how many" asks for more."""
-    statements = [term for term in clues.terms if isinstance(term, Rel)]
-    if len(statements) != 1 or len(unknowns := letters(statements[0])) != 1 or clues.has("lower|upper|how_many"):
-        return None
-
-    def satisfies(amount: Fraction) -> bool:
-        return holds(statements[0], {unknowns[0].name: amount})
-
-    return satisfies if satisfies(key) else None
+def _from_the_object(wording: Wording) -> range:
+    """The places that must be accounted for. "Sam is thinking of" before "an odd number" can be anything."""
+    for places in wording.matches("somebody_chooses"):
+        if places.start == 0 and all(word.text != MATHEMATICS for word in wording.words[: places.stop]):
+            return range(places.stop, len(wording.words))
+    return range(len(wording.words))
 
 
-def _conditions(clues: Clues) -> Iterator[Condition]:
-    yield from (meets for cue, meets in _ALONE.items() if clues.has(cue))
-    for cue, relates in _AGAINST.items():
-        for places in clues.cues.get(cue, ()):
-            if (after := clues.number_after(places)) and (amount := number(after.term)) is not None:
-                yield partial(relates, amount)
+def _is_a_letter(wording: Wording, place: int) -> bool:
+    return len(wording.words[place].text) == 1 and wording.words[place].text not in "#@"

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from misstep.language.vocabulary import Mention
 from misstep.maths.terms import Rel, is_blank
 from misstep.reading.tokens import Token
-from misstep.reading.vocabulary import Found
 
 Cues: TypeAlias = dict[str, list[range]]
 """The places of each cue that a stem has."""
 
 
-def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
+def cues_in(tokens: Sequence[Token], found: Sequence[Mention]) -> Cues:
     """`found` are the phrases of the vocabulary among the tokens."""
     cues: Cues = defaultdict(list)
     for meaning, places in found:
@@ -29,7 +29,7 @@ def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
     words = [token.text for token in tokens]
     cues["original"] = [each for each in cues["original"] if words[each.start - 1 : each.stop] != ["what", "is"]]
     # In "the second digit" or "the tens digit", the number names a column, and is not the digit.
-    spoken = {places.stop for meaning, places in found if meaning.section in ("numbers", "parts")}
+    spoken = {places.stop for meaning, places in found if meaning.section in ("numbers", "implied_numbers", "parts")}
     cues["column"] += [each for each in cues["digit"] if each.start in spoken]
     cues["digit"] = [each for each in cues["digit"] if each.start not in spoken]
     # Nobody is asked to round in "the second significant figure", or to write in digits in "how many digits".
@@ -37,15 +37,8 @@ def cues_in(tokens: Sequence[Token], found: Sequence[Found]) -> Cues:
         cues["nth_figure"] = cues.pop("figures")
     if cues["how_many"]:
         cues.pop("in_digits", None)
-    cues["open"] = _leaving_it_open(cues, found) + [
-        each for each in cues["yes_no"] if not each.start and _is_one_sentence(words)
-    ]
     cues["twist"] += _twists(tokens, cues)
     return {cue: places for cue, places in cues.items() if places}
-
-
-def _is_one_sentence(words: Sequence[str]) -> bool:
-    return not {".", "?", ",", ":"} & set(words[:-1])
 
 
 def _twists(tokens: Sequence[Token], cues: Cues) -> list[range]:
@@ -66,14 +59,3 @@ def _twists(tokens: Sequence[Token], cues: Cues) -> list[range]:
             if is_a_span and words[each.stop : each.stop + 1] != [""]
         ),  # the sum of 1 to 10
     ]
-
-
-def _leaving_it_open(cues: Cues, found: Sequence[Found]) -> list[range]:
-    """Not "the largest it could be", nor a phrase that runs into a number, as in "What is a third of 12?"."""
-    if any(cues.get(cue) for cue in ("probability", "how_many", "lower", "upper")):
-        return cues["which"]
-    numbers = {places.start for meaning, places in found if meaning.section == "parts" or meaning.name.endswith("00")}
-    phrases = [each for each in cues["open"] if each in cues["which"] or each.stop not in numbers]
-    # "Write an inequality that…", "Find a pair of numbers with…"
-    clauses = [each.start for each in cues["such_that"]]
-    return phrases + [each for each in cues["invent"] if any(0 < start - each.stop <= 4 for start in clauses)]

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
+from misstep.language.files import section
+from misstep.language.numbers import spoken_numbers
+from misstep.language.vocabulary import Mention
 from misstep.maths import MathsError, TooLarge, number
 from misstep.maths.grammar import parse_spelt
 from misstep.maths.terms import (
@@ -28,7 +30,6 @@ from misstep.maths.terms import (
 from misstep.maths.units import UNITS, Unit
 from misstep.reading.cues import Cues
 from misstep.reading.tokens import Table, Token, read_stem
-from misstep.reading.vocabulary import Found
 
 MAX_QUANTITIES = 200
 NEAR = 4
@@ -46,7 +47,7 @@ class Quantity(NamedTuple):
 
 
 def quantities_in(
-    tokens: Sequence[Token], tables: Sequence[Table], found: Sequence[Found], cues: Cues
+    tokens: Sequence[Token], tables: Sequence[Table], found: Sequence[Mention], cues: Cues
 ) -> tuple[Quantity, ...]:
     """In reading order. `found` are the phrases of the vocabulary among the tokens."""
     quantities = [
@@ -96,42 +97,28 @@ def _operands(term: Term) -> Iterator[Term]:
         yield term
 
 
-def _spoken(found: Sequence[Found], tokens: Sequence[Token]) -> Iterator[Quantity]:
-    """Number words, alone and together: "three hundred and five", "2.5 million", "three quarters"."""
-    # By where it ends: where a number starts, its finished thousands, and the rest.
-    running = {
-        place + 1: (place, Fraction(0), written)
+def _spoken(mentions: Sequence[Mention], tokens: Sequence[Token]) -> Iterator[Quantity]:
+    """Number words, alone and together: "three hundred and five", "2.5 million", "three quarters", "ten per cent"."""
+    figures = {
+        place: amount
         for place, token in enumerate(tokens)
-        if isinstance(token.term, Num) and (written := number(token.term))
+        if isinstance(token.term, Num) and (amount := number(token.term))
     }
-    for (section, name), places in found:
-        if name == "%" and places.start in running:
-            start, done, rest = running[places.start]
-            yield Quantity(Percent(as_decimal(done + rest)), None, range(start, places.stop), spare=True)
-        if section not in ("numbers", "parts"):
-            continue
-        amount, alone = int(name), (places.start, Fraction(0), Fraction(0))
-        joined = places.start > 0 and tokens[places.start - 1].text in ("and", ",") and section == "numbers"
-        start, done, rest = running.get(places.start - joined, alone)
-        if section == "parts":
-            part = (rest or 1) / Fraction(amount)
-            yield Quantity(
-                as_decimal(part) if amount % 10 == 0 else as_term(part), None, range(start, places.stop), True
-            )
-            continue
-        if amount >= 100 and not joined:
-            done, rest = (
-                (done + (rest or 1) * amount, Fraction(0)) if amount > 100 else (done, (rest or 1) * Fraction(100))
-            )
-        elif tokens[start].text and (done + rest) % (100 if joined or amount >= 10 else 10) == 0:
-            rest += amount
-        else:
-            start, done, rest = places.start, Fraction(0), Fraction(amount)
-        running[places.stop] = (start, done, rest)
-        yield Quantity(as_decimal(done + rest), None, range(start, places.stop), spare=True)
+    percent_signs = {places.start: places.stop for meaning, places in mentions if meaning.name == "%"}
+    for amount, places, is_fraction in spoken_numbers([token.text for token in tokens], figures, mentions):
+        is_a_decimal = not is_fraction or tokens[places[-1]].text.removesuffix("s") in _decimal_parts()
+        yield Quantity(as_decimal(amount) if is_a_decimal else as_term(amount), None, places, spare=True)
+        if places.stop in percent_signs and not is_fraction:
+            rate = Percent(as_decimal(amount))
+            yield Quantity(rate, None, range(places.start, percent_signs[places.stop]), spare=True)
 
 
-def _named(found: Sequence[Found], tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
+def _decimal_parts() -> list[str]:
+    """The words for tenths, hundredths and thousandths."""
+    return [word for size, words in section("parts").items() if size.endswith("0") for word in words]
+
+
+def _named(found: Sequence[Mention], tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
     """Things that facts are known about, Roman numerals, and the negative number of "3 down"."""
     names = [each for each in found if each.meaning.section == "names"]
     for (_, name), places in names:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from misstep.engine.rules.number.order_of_operations import grouped
+from misstep.language.vocabulary import Mention, look_up, split_word
 from misstep.maths import TooLarge
 from misstep.maths.grammar import MAX_DEPTH
 from misstep.maths.terms import Add, Div, Mul, Percent, Pow, Sub, Term
 from misstep.reading.tokens import Stem, Token
-from misstep.reading.vocabulary import Found, look_up, split_word
 
 _INFIX = {"+": Add, "-": Sub, "×": Mul, "÷": Div, "^": Pow}
 
@@ -21,7 +21,7 @@ def _split(stem: Stem) -> list[Token]:
 def with_operators(stem: Stem) -> tuple[Token, ...]:
     """A stem's tokens, with "3 times 4" as one piece of mathematics."""
     tokens = _split(stem)
-    operators: dict[int, Found] = {}
+    operators: dict[int, Mention] = {}
     for each in look_up([token.text for token in tokens]):
         if each.meaning.section == "operators":
             operators.setdefault(each.places.start, each)

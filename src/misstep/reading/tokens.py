@@ -6,12 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from misstep.engine.registry import METHODS
+from misstep.language.files import any_phrase
 from misstep.maths import MathsError, TooLarge, respell, segments
+from misstep.maths.answers import read_answer
+from misstep.maths.functions import SCRIPTS, SPELLINGS
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
-from misstep.maths.spelling import calculates_with_commas, with_points
+from misstep.maths.spelling import with_points
 from misstep.maths.terms import BLANKS, Sym, Term
-from misstep.maths.units import CURRENCIES, Unit, known_unit, letter_units, unit_named
-from misstep.problems.marking import MAX_STEM
+from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
+from misstep.problems.spoken import with_recurring_decimals
+from misstep.reading.measures_in_sums import measured_sums
+from misstep.reading.spellings import has_decimal_commas
+
+MAX_STEM = 10_000
 
 
 class Token(NamedTuple):
@@ -38,6 +45,7 @@ GARBLED = "garbled"
 class Stem:
     tokens: tuple[Token, ...]
     tables: tuple[Table, ...] = ()
+    has_decimal_commas: bool = False
 
     @property
     def terms(self) -> list[Term]:
@@ -61,18 +69,36 @@ _SIGNS = "+-×÷/^=<>≤≥√"
 
 
 def read_stem(text: str, key: str = "") -> Stem:
-    """Cut a stem up. Raises `TooLarge` past the limits on a stem's length or its mathematics."""
-    if len(text) > MAX_STEM:
-        raise TooLarge(f"it is longer than {MAX_STEM:,} characters")
-    text = with_points(text) if calculates_with_commas(text) else text
+    """Cut a stem up. Raises `TooLarge` past the limits on its mathematics."""
+    has_commas = has_decimal_commas(text, key)
+    text = with_points(text) if has_commas else text
     tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
     tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
-    units = letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
+    units = _letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
     tokens: list[Token] = []
     for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
-            _scan(_SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", respell(line))), segment.latex, units, tokens)
-    return Stem(tuple(tokens), tuple(tables))
+            spelt, done = _SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", with_recurring_decimals(respell(line)))), 0
+            for start, end, term, unit in measured_sums(spelt, units, read_answer(key, units).unit):
+                _scan(spelt[done:start], segment.latex, units, tokens)
+                tokens.append(Token(GARBLED) if term is None else Token("", term, unit))
+                done = end
+            _scan(spelt[done:], segment.latex, units, tokens)
+    return Stem(tuple(tokens), tuple(tables), has_commas)
+
+
+def _letter_units(text: str, context: str) -> str:
+    """The single letters that are units in `text`, not algebra, as the m of 5m is where the context has lengths."""
+    letters = sorted(set(re.findall(r"(?<![a-z\\])[mglpsh](?![a-z])", text.lower())))
+    context = re.sub(r"(?<=[a-z]{3})s\b|(?<=£)|[²³]", " ", context) if letters else ""
+    is_algebra = re.search(any_phrase("unit_hints", "algebra"), context)
+    return "".join(
+        letter
+        for letter in letters
+        if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", text)
+        or (re.search(rf"\d {letter}(?: [a-z]{{2}}|[.,?])", text) and letter != "p" and not is_algebra)
+        or (re.search(any_phrase("unit_hints", letter), context) and not is_algebra)
+    )
 
 
 def _rows(lines: list[str], divider: str) -> Table:
@@ -114,7 +140,9 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
     if word.startswith("\\") or word == "mod":
         return word in (r"\frac", r"\binom", "mod")
-    if after.startswith("(") and (word in METHODS or word == "recurring"):
+    if after.startswith("(") and (word in METHODS or word in ("recurring", "degrees")):
+        return True
+    if word in SPELLINGS and re.match(rf"{SCRIPTS}\(", after):
         return True
     if len(word) > 3 or not (word.isascii() and word.isalpha()):
         return False

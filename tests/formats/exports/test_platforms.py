@@ -14,9 +14,9 @@ from misstep.formats.exports import Style, pack
 from misstep.formats.exports.platforms import html
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Upload
+from misstep.problems.fixed_options import in_teachers_order
 from misstep.quizzes.handout import LayoutSettings, OptionRole
 from misstep.quizzes.layout import lay_out
-from misstep.quizzes.sheet_options import in_teachers_order
 from misstep.records import Picture, Question
 
 CHECKERS = Path(__file__).parent / "checkers"

@@ -10,7 +10,8 @@ from misstep.formats.raw_question import LABEL, LETTERS, RawQuestion, letter_of
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _KEY_LINE = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
-_KEY_SEPARATOR = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
+# A bar with no spaces round it comes before a key only if it is the line's one bar, and is not in brackets.
+_KEY_SEPARATOR = re.compile(r"\t| \| |\|(?![^(){}]*[)}]|.*\|)| => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
 _SUM_AND_RESULT = re.compile(r"((?=\D*\d)[^=?_□a-zA-Z]+)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
 

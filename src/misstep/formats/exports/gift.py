@@ -5,8 +5,8 @@ import re
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import feedback, html
+from misstep.problems.fixed_options import goes_last, stays_in_place
 from misstep.quizzes.handout import Handout, OptionRole
-from misstep.quizzes.sheet_options import goes_last, stays_in_place
 from misstep.records import Notice
 from misstep.reports.pages import data_url
 

@@ -106,7 +106,7 @@ class Survey:
 
     def add(self, moves: tuple[Move, ...]) -> None:
         """Keep a path if it is believable, new, and ends in an answer that is fit to be an option."""
-        if _plausibility(moves) >= BELIEVABLE and (answer := as_option(self.question, self.marker, moves[-1].result)):
+        if _plausibility(moves) >= BELIEVABLE and (answer := as_option(read_problem(self.question), moves[-1].result)):
             route = Route(moves, answer)
             if route.mistakes and all((old.answer, old.mistakes) != (answer, route.mistakes) for old in self.routes):
                 self.routes.append(route)
@@ -161,7 +161,7 @@ async def _branch(client: Client, survey: Survey, path: tuple[Move, ...], count:
         return []
     right = checked(reply.right)
     if not path:
-        if not right or not may_be_right(survey.question, survey.marker, right[-1].result):
+        if not right or not may_be_right(read_problem(survey.question), right[-1].result):
             return []
         survey.concept, survey.right = survey.question.concept or reply.concept.casefold(), right
     moves = [Move(right[0], right[1:])] if right else []

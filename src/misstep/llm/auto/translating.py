@@ -9,16 +9,16 @@ from misstep.engine.rules.general.multi_step import full_groups, groups_needed
 from misstep.engine.rules.number.rounding import round_to
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, ReplyText, Role
-from misstep.maths import MathsError, Term, number, parse, show
+from misstep.maths import MathsError, Term, number, parse, show, value
 from misstep.maths import terms as t
 from misstep.reading import read_problem
 from misstep.reading.clues import Clues
-from misstep.reading.problem import is_built_from_stem
 from misstep.records import Question, Reasoning
 
 CONFIDENCE = 0.85
 """The trust in a translation that reaches the key from the stem's own quantities."""
 
+CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 16, 24, 52, 60, 90, 100, 180, 360, 365, 1000)
 TASKS_SHOWN = 6
 WORDS_IN_A_STORY = 15
 
@@ -51,6 +51,18 @@ async def translate(client: Client, question: Question) -> str | None:
     if not is_built_from_stem(question, show(term)):
         return None
     return next((each for each in map(show, _endings(term, clues)) if _reaches_key(question, each)), None)
+
+
+def is_built_from_stem(question: Question, expression: str) -> bool:
+    """Whether a translation does something with the stem's quantities, and brings in only everyday constants."""
+    try:
+        term, clues = parse(expression), Clues.of(question.stem, question.key)
+    except MathsError:
+        return False
+    written = [*clues.terms, *(each.term for each in clues.quantities)]
+    given = {abs(amount) for each in written for node in each.walk() if (amount := number(node)) is not None}
+    used = [abs(value(node)) for node in term.walk() if isinstance(node, t.Num)]
+    return not t.is_number(term) and not given.isdisjoint(used) and given.union(CONSTANTS).issuperset(used)
 
 
 def as_translated(reasoning: Reasoning, question: Question) -> Reasoning:

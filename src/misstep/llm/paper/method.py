@@ -196,11 +196,8 @@ async def _predict(
     """The paper's Equation 5. A prediction that is right is rejected."""
     facts = {"question": roles.stem(question), "key": question.key, "student": student}
     reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
-    marker = read_problem(question).marker
-    if reply is None or not (answer := as_option(question, marker, reply.steps[-1].result)):
+    if reply is None or not (answer := as_option(read_problem(question), reply.steps[-1].result)):
         return None
-    if marker.identity(answer) in map(marker.identity, read_problem(question).avoid):
-        return None  # The stem itself works out to this answer, so the key may be the one that is wrong.
     nearest = similarity([reply.mistake], [entry.misconception for entry in guides])
     guide = guides[int(nearest.argmax())] if guides else None
     return SimulatedAnswer(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from misstep.llm.client import Client, wait
 from misstep.llm.model_misconceptions import STOPS_EARLY, named
-from misstep.llm.options import stands_alone
 from misstep.llm.paper.method import PastResponse, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
@@ -40,14 +39,18 @@ def paper_inputs(questions: Sequence[Question], history: History) -> PaperInputs
         for student, responses in records_of(with_keys).items()
     }
     students = [student for student in records if not all(record.correct for record in records[student])] or [ANYONE]
-    usable = [reasoning.question for reasoning in new if not reasoning.fault and stands_alone(reasoning.question)]
+    usable = [
+        reasoning.question
+        for reasoning in new
+        if not reasoning.fault and not read_problem(reasoning.question).need_for_options
+    ]
     return PaperInputs(past, new, records, [(student, question) for question in usable for student in students])
 
 
 def vetted(question: Question) -> Reasoning:
     """A question with its key worked out, if it had none, or with the reason that it cannot be used."""
     problem = read_problem(question)
-    has_one_answer = stands_alone(problem.question)
+    has_one_answer = not read_problem(problem.question).need_for_options
     note = problem.note if has_one_answer else "Another answer might be right too, so no option was added."
     return Reasoning(problem.question, fault=problem.fault, note=note)
 

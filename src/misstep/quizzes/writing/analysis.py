@@ -11,7 +11,7 @@ from misstep.engine.registry import QUOTING, Rule, next_fork
 from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, part_at, replaced
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
-from misstep.problems import RIGHT, Notation
+from misstep.problems import RIGHT
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -106,7 +106,7 @@ class AnalysedQuestion:
     def of(cls, question: Question, solution: Solution, extra_rules: Iterable[Rule] = ()) -> "AnalysedQuestion":
         """Tries the question's own pitfalls, and any `extra_rules`, which may apply to its routine arithmetic."""
         marker = read_problem(question).marker
-        shaped = Notation(question.key, marker).shaped
+        shaped = read_problem(question).notation.shaped
         answers = {
             rule: {marker.identity(shaped(result)): result for result in results}
             for rule in dict.fromkeys((*solution.pitfalls, *extra_rules))

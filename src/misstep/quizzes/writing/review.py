@@ -12,11 +12,11 @@ from misstep.engine.registry import Rule
 from misstep.maths import Term, fingerprint
 from misstep.maths.terms import Word
 from misstep.problems import RIGHT, Problem
+from misstep.problems.key import Kind
 from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
 from misstep.reading import read_problem
-from misstep.reading.problem import has_many_answers
 from misstep.records import Misconception, Question
 
 # These limits keep a review to a small part of a run's time.
@@ -88,7 +88,7 @@ def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
             template = Template(problem)
         except CannotVaryError:
             continue
-        if not (template.why_fixed and has_many_answers(question.stem)):
+        if not (template.why_fixed and problem.need_for_options):
             analysed = AnalysedQuestion.of(problem.question, template.solution)
             reviewables.append(_Reviewable(number, problem, template, analysed))
     improvable = [reviewable for reviewable in reviewables if not reviewable.template.why_fixed]
@@ -129,7 +129,7 @@ def _unexplained_options(problem: Problem, analysed: AnalysedQuestion) -> tuple[
         option
         for option in problem.question.distractors
         if marker.identity(option) not in explained
-        and (marker.is_numeral or not isinstance(marker.read(option).term, Word))
+        and (marker.key.kind is Kind.NUMERAL or not isinstance(marker.read(option).term, Word))
     ]
     if not options:  # Listing the paths with several mistakes is slow, so it is done only when it is needed.
         return ()

@@ -10,13 +10,13 @@ from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
+from misstep.problems.instruction import Subject
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import KeyStyle
 from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
 from misstep.quizzes.writing.slots import CannotVaryError, parameter_names, slots_of
 from misstep.quizzes.writing.stem_numbers import with_new_numbers
 from misstep.reading import read_problem
-from misstep.reading.problem import has_many_answers
 from misstep.records import Question
 
 PROPOSALS_PER_TRY = 8
@@ -134,11 +134,11 @@ class Template:
         problem, result = self._problem, self.solution.result
         if self.question.pictures:
             raise CannotVaryError("its picture may show the old numbers")
-        if problem.clues and problem.clues.has("estimate") and self._reading.term.head != "estimate":
+        if Subject.ESTIMATE in problem.instruction.subjects and self._reading.term.head != "estimate":
             raise CannotVaryError("it asks for an estimate, and was read as an exact calculation")
         # "Which is 6/9 in its simplest form?" asks for the result. "Which is equal to 6/9?", keyed 8/12, does not.
         key_is_result = self._reading.confidence == 1 and problem.marker.bare(problem.marker.key.term) == result
-        if result is None or (has_many_answers(self.question.stem) and not key_is_result):
+        if result is None or not problem.has_one_answer or (problem.instruction.picks and not key_is_result):
             raise CannotVaryError("it picks among its options, or has many right answers")
         return result
 
@@ -146,7 +146,7 @@ class Template:
 def _trusted_reading(problem: Problem) -> Reading:
     if problem.fault:
         raise CannotVaryError(problem.fault[0].lower() + problem.fault[1:].removesuffix("."))
-    if not problem.is_trusted:
+    if not problem.is_understood:
         raise CannotVaryError("Misstep is not sure what it asks. An expression column would say")
     return problem.readings[0]
 

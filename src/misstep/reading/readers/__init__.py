@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.blanks import identity_readings, midway_readings, read_off_readings, step_readings
 from misstep.reading.readers.chains import chain_readings
+from misstep.reading.readers.commands import command_readings
 from misstep.reading.readers.measures import measure_readings
 from misstep.reading.readers.quantities import quantity_readings
 from misstep.reading.readers.tasks import backward_readings, task_readings
@@ -15,19 +16,19 @@ from misstep.reading.readers.written import expression_readings, written_reading
 __all__ = ["key_led_readings", "trusted_readings"]
 
 
-def trusted_readings(clues: Clues, marker: Marker) -> Iterator[list[Reading]]:
+def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
     """The readings that rest on the stem's own mathematics, and then those that rest on its words."""
-    yield list(written_readings(clues, marker))
-    yield [*measure_readings(clues, marker), *task_readings(clues, marker), *chain_readings(clues, marker)]
-    yield list(expression_readings(clues, marker))
+    yield list(written_readings(clues, problem))
+    yield [*measure_readings(clues, problem), *task_readings(clues, problem), *chain_readings(clues, problem)]
+    yield [*command_readings(clues), *expression_readings(clues, problem)]
 
 
-def key_led_readings(clues: Clues, marker: Marker, missed: Iterable[Reading]) -> Iterator[Iterable[Reading]]:
+def key_led_readings(clues: Clues, problem: Problem, missed: Iterable[Reading]) -> Iterator[Iterable[Reading]]:
     """Readings that start from the key, the surest kind first. None of them can vouch for it against the stem."""
-    yield identity_readings(clues, marker)
-    yield step_readings(clues, marker)
-    if not clues.has("open"):
-        yield backward_readings(clues, marker)
-        yield read_off_readings(clues, marker)
-        yield chain(midway_readings(missed, marker), quantity_readings(clues, marker))
-        yield expression_readings(clues, marker, uncued=True)
+    yield identity_readings(clues, problem)
+    yield step_readings(clues, problem)
+    if not problem.instruction.may_have_many_answers:
+        yield backward_readings(clues, problem)
+        yield read_off_readings(clues, problem)
+        yield chain(midway_readings(missed, problem), quantity_readings(clues, problem))
+        yield expression_readings(clues, problem, uncued=True)

@@ -30,16 +30,16 @@ from misstep.maths.terms import (
     is_number,
     letters,
 )
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.reading import GUESSED
 
 MOST_FOLLOWED = 4
 
 
-def part_readings(worked: Iterable[tuple[Reading, Term]], marker: Marker) -> Iterator[Reading]:
+def part_readings(worked: Iterable[tuple[Reading, Term]], problem: Problem) -> Iterator[Reading]:
     """The key as one part of what a reading comes to."""
-    key = marker.bare(marker.key.term)
+    key = problem.key.value
     for reading, result in (each for each in worked if not is_number(each[1])):
         take, parts = (term_of, terms_in(result)) if letters(key) else (part_of, slots(result))
         for label, part in parts:
@@ -50,17 +50,17 @@ def part_readings(worked: Iterable[tuple[Reading, Term]], marker: Marker) -> Ite
                 yield Reading(-task, reading.reader, reading.weight / 10, 0.4)
 
 
-def read_off_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def read_off_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """The key as one part of the stem's own mathematics."""
     sides = [side for term in clues.terms for side in (term.parts if isinstance(term, Rel) else [term])]
-    for term in sides if clues.has("part|formula") and is_number(marker.bare(marker.key.term)) else ():
+    for term in sides if clues.has("part|formula") and is_number(problem.key.value) else ():
         shown = Items(*term.parts) if is_number(term) else term
-        yield from part_readings([(Reading(shown, "mathematics"), shown)], marker)
+        yield from part_readings([(Reading(shown, "mathematics"), shown)], problem)
 
 
-def identity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def identity_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """The letter or blank that makes two sides the same when the key is put in its place."""
-    key = marker.bare(marker.key.term)
+    key = problem.key.value
     for statement in (term for term in clues.terms if term.head == "="):
         for unknown in letters(statement):
             filled = with_values(statement, {unknown: key})
@@ -74,10 +74,10 @@ def identity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 yield Reading(compare_expansions(statement, unknown), "mathematics")
 
 
-def step_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def step_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """The key as the stem's equation after one thing is done to both sides."""
-    key, equations = marker.key.term, [term for term in clues.terms if isinstance(term, Rel) and letters(term)]
-    if not isinstance(key, Rel) or marker.subject or len(equations) != 1 or key == (equation := equations[0]):
+    key, equations = problem.key.term, [term for term in clues.terms if isinstance(term, Rel) and letters(term)]
+    if not isinstance(key, Rel) or problem.key.subject or len(equations) != 1 or key == (equation := equations[0]):
         return
     for kind, undo in ((Mul, Div), (Add, Sub)):
         change = result_of(simplify(undo(key.right, equation.right)))
@@ -92,9 +92,9 @@ def step_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 yield Reading(task, "mathematics")
 
 
-def midway_readings(missed: Iterable[Reading], marker: Marker) -> Iterator[Reading]:
+def midway_readings(missed: Iterable[Reading], problem: Problem) -> Iterator[Reading]:
     """The key as a result on the way through a task that the stem sets, as when it asks about one line of working."""
-    key = fingerprint(marker.bare(marker.key.term))
+    key = fingerprint(problem.key.value)
     for reading in sorted(missed, key=lambda each: -each.weight)[:MOST_FOLLOWED]:
         plans = [move.result for move in finish(State(reading.term)).moves if not move.fork.method.minor][
             :MOST_FOLLOWED

@@ -7,7 +7,7 @@ from misstep.engine.rules.algebra.function_machines import Step, input_of, outpu
 from misstep.engine.rules.algebra.functions import INPUT
 from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.maths.terms import Add, Div, Mul, Pow, Rel, Root, Sub, Term, Whole, letters
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
 from misstep.reading.readers.reading import UNUSED, confidence_in_words
@@ -17,12 +17,12 @@ MOST_OTHERS = 6
 _OPERATIONS: dict[str, type[Term]] = {kind.HEAD: kind for kind in (Add, Sub, Mul, Div, Pow, Root)}
 
 
-def chain_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def chain_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """The steps, run forwards or backwards on each other quantity, or repeated as the rule of a sequence."""
     steps, operands = _steps(clues)
     if not steps or not clues.has("machine|sequence") or len(steps) > MOST_STEPS:
         return
-    machine, key = through(steps, INPUT), marker.bare(marker.key.term)
+    machine, key = through(steps, INPUT), problem.key.value
     others = [each for each in [*clues.numbers, *clues.unknowns(key)] if each not in operands][:MOST_OTHERS]
     written = sum(not each.spare for each in others)
 

@@ -15,7 +15,8 @@ from misstep.engine.tree import result_of
 from misstep.maths import number, value
 from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_number, letters
 from misstep.maths.units import UNITS, Unit, known_unit
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
+from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
 
@@ -27,9 +28,9 @@ def in_unit(quantity: Quantity, unit: Unit) -> Quantity:
     return quantity._replace(term=convert(quantity.term, Word(quantity.unit.name), Word(unit.name)), unit=unit)
 
 
-def _units(clues: Clues, marker: Marker) -> list[Unit]:
+def _units(clues: Clues, problem: Problem) -> list[Unit]:
     """The units that an answer might be in: the key's, or else those of the stem, the last mentioned first."""
-    if marker.key.unit and (unit := known_unit(marker.key.unit.name)):
+    if problem.key.unit and (unit := known_unit(problem.key.unit.name)):
         return list(dict.fromkeys([unit, known_unit(unit.name.partition("^")[0]) or unit]))
     mentioned = (token.unit or known_unit(token.text) for token in reversed(clues.tokens))
     return list(dict.fromkeys(unit for unit in mentioned if unit))
@@ -49,25 +50,25 @@ def _joined(quantities: Sequence[Quantity], unit: Unit, clues: Clues) -> list[Qu
     return joined
 
 
-def in_one_unit(clues: Clues, marker: Marker) -> list[Sequence[Quantity]]:
+def in_one_unit(clues: Clues, problem: Problem) -> list[Sequence[Quantity]]:
     """The stem's quantities, once for each unit that they might have to be brought to."""
-    units = _units(clues, marker)[:2] + [UNITS["hour"]] * clues.has("speed")
+    units = _units(clues, problem)[:2] + [UNITS["hour"]] * clues.has("speed")
     converted = [_joined(clues.quantities, unit, clues) for unit in units]
     changed = [each for each in converted if each != list(clues.quantities)]
     return [*changed, clues.quantities]
 
 
-def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def measure_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """A single measure in another unit, and sums with clock times."""
     written = [each for each in clues.quantities if not each.spare and number(each.term) is not None]
     # In "3 × 1 hour 20 minutes", the calculation belongs to more than the number beside it.
     are_plain = len(written) == 1 or all(is_number(each.term) and value(each.term) >= 0 for each in written)
     named = {token.unit for token in clues.tokens if token.unit and (token.term is None or letters(token.term))}
-    for unit in _units(clues, marker):
+    for unit in _units(clues, problem):
         measures = [each for each in _joined(written, unit, clues) if each not in written]
         for each in measures:
             alone = len(_joined(written, unit, clues)) == 1
-            asked = marker.key.unit == unit or named == {unit}
+            asked = problem.key.unit == unit or named == {unit}
             yield Reading(
                 each.term,
                 "mathematics",
@@ -75,28 +76,28 @@ def measure_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
                 1 if alone else 0.6,
                 asked and are_plain and clues.accounted_for([each], "unit"),
             )
-        if marker.compound and not measures and len(written) == 1 and written[0].unit == unit:
-            yield Reading(in_two_units(written[0].term, marker.compound), "mathematics")
-    yield from _facts(clues, marker) if not written else ()
-    yield from _clock_readings(clues, marker)
+        if problem.key.larger_unit and not measures and len(written) == 1 and written[0].unit == unit:
+            yield Reading(in_two_units(written[0].term, problem.key.larger_unit.size / unit.size), "mathematics")
+    yield from _facts(clues, problem) if not written else ()
+    yield from _clock_readings(clues, problem)
 
 
-def _facts(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def _facts(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """How many of one unit make another."""
     for small, large in permutations(
-        {token.unit for token in clues.tokens if token.unit} | set(_units(clues, marker)), 2
+        {token.unit for token in clues.tokens if token.unit} | set(_units(clues, problem)), 2
     ):
         if small.kind == large.kind and small.size < large.size:
             yield Reading(convert(1, Word(large.name), Word(small.name)), "vocabulary", confidence=0.9)
 
 
-def _clock_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def _clock_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     times = [time for place in range(len(clues.tokens)) if (time := _clock_at(clues, place))]
-    if clues.has("clock") and marker.is_clock:
+    if clues.has("clock") and problem.key.kind is Kind.TIME:
         yield from (Reading(on_the_other_clock(time), "vocabulary", confidence=0.9) for time in times)
     for first, second in permutations(times[:3], 2):
         yield Reading(time_between(first, second), "vocabulary", confidence=0.9)
-    for each in _joined(clues.quantities, UNITS["minute"], clues) if marker.is_clock else ():
+    for each in _joined(clues.quantities, UNITS["minute"], clues) if problem.key.kind is Kind.TIME else ():
         if each.unit == UNITS["minute"] and number(result_of(each.term) or each.term) != 24 * 60:
             yield from (
                 Reading(task(time, each.term), "vocabulary", confidence=0.9)

@@ -18,7 +18,7 @@ from misstep.engine.tree import result_of
 from misstep.maths import number
 from misstep.maths.terms import Add, Div, Frac, Mul, Percent, Sub, Term, Whole, is_number
 from misstep.maths.units import Unit
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import Quantity
 from misstep.reading.readers.measures import in_one_unit
@@ -57,13 +57,13 @@ class _Built(NamedTuple):
 _WHOLE = _Built(0, 1, None, Whole(1))
 
 
-def quantity_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
-    key = marker.bare(marker.key.term)
+def quantity_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
+    key = problem.key.value
     if not (target := number(key)) or not SMALLEST < abs(target) < LARGEST:
         return
     found = [
         each
-        for quantities in in_one_unit(clues, marker)[:2]
+        for quantities in in_one_unit(clues, problem)[:2]
         for each in _search(_leaves(quantities), clues, float(target), key)
     ]
     written = sum(not each.spare for each in clues.numbers)

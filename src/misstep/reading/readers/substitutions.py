@@ -28,7 +28,7 @@ def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
     yield from _from_an_equation(terms, clues)
     for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
         body = formula.right if isinstance(formula, t.Rel) and functions.is_name(formula.left) else formula
-        if isinstance(body, t.Sym | t.Items | t.Point):
+        if isinstance(body, t.Items | t.Point) or functions.is_name(body):
             continue
         for values, trust in _assignments(body, formula, given, terms, clues):
             pairs = [each for pair in values.items() for each in pair]

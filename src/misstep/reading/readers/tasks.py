@@ -14,7 +14,7 @@ from misstep.engine.tree import result_of
 from misstep.maths import fingerprint
 from misstep.maths.terms import Add, Point, Sub, Sym, Term, Word, is_blank, is_number, letters
 from misstep.maths.units import UNITS
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.mentions import NEAR, Quantity, cell_term
 from misstep.reading.readers.measures import in_one_unit
@@ -31,10 +31,10 @@ IMPLIED = 0.1
 the stem's order, and for an angle that the stem only implies."""
 
 
-def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
-    in_units = in_one_unit(clues, marker)
-    plain = in_units[0] if marker.key.unit or len(in_units) == 1 else None  # else the answer's unit is in doubt
-    lone_letters = clues.lone_letters(marker.key.term)
+def task_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
+    in_units = in_one_unit(clues, problem)
+    plain = in_units[0] if problem.key.unit or len(in_units) == 1 else None  # else the answer's unit is in doubt
+    lone_letters = clues.lone_letters(problem.key.term)
     for task in _cued(clues):
         for quantities in in_units:
             offered = (
@@ -49,10 +49,10 @@ def task_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
             yield from (_reading(task, used, fit, clues, best=fit == closest) for fit, used in best)
 
 
-def backward_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def backward_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """Formulae that give one of the stem's quantities when the key is put into them."""
-    key = Quantity(marker.bare(marker.key.term), None, range(-1, 0), spare=True)
-    quantities = in_one_unit(clues, marker)[0]
+    key = Quantity(problem.key.value, None, range(-1, 0), spare=True)
+    quantities = in_one_unit(clues, problem)[0]
     for task in filter(_is_formula, _cued(clues)) if is_number(key.term) else ():
         for used in (each for each in _fillings(task, [key, *quantities], clues) if key in each):
             result = result_of(task(*(each.term for each in used)))

@@ -16,6 +16,7 @@ from misstep.engine.rules.algebra.functions import with_values
 from misstep.engine.rules.algebra.simultaneous_equations import solve_together
 from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.engine.rules.general import multi_step
+from misstep.engine.rules.geometry import trigonometry
 from misstep.engine.rules.number import converting, indices, lowest_terms, place_value, standard_form, surds
 from misstep.engine.rules.number.estimating import estimate
 from misstep.engine.rules.number.order_of_operations import work_out
@@ -24,21 +25,22 @@ from misstep.engine.tree import result_of
 from misstep.maths import show
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_blank, is_number, letters
-from misstep.problems import Marker, Reading
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.reading import GUESSED
 from misstep.reading.readers.substitutions import substitution_readings
 
 MOST_EQUATIONS = 6
+_RATIOS = {"sin": trigonometry.sine, "cos": trigonometry.cosine, "tan": trigonometry.tangent}
 Offer = tuple[Term, str]
 """A task, and the cues that ask for it."""
 
 
-def written_readings(clues: Clues, marker: Marker) -> Iterator[Reading]:
+def written_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     terms = [part for term in clues.terms for part in (term.parts if _is_list_of_statements(term) else [term])]
-    key = marker.bare(marker.key.term)
+    key = problem.key.value
     for term in terms:
-        offers = list(_offers(term, key, clues, marker))
+        offers = list(_offers(term, key, clues, problem))
         asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
         for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
             literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
@@ -61,7 +63,7 @@ def _adds_a_percentage(term: Term) -> bool:
 
 
 def _is_list_of_statements(term: Term) -> bool:
-    return isinstance(term, t.Items | t.Either) and all(isinstance(part, t.Rel) for part in term.parts)
+    return isinstance(term, t.Items | t.Either | t.Both) and all(isinstance(part, t.Rel) for part in term.parts)
 
 
 def _is_fraction_to_fill(term: Term) -> bool:
@@ -69,9 +71,11 @@ def _is_fraction_to_fill(term: Term) -> bool:
     return isinstance(term.right if isinstance(term, t.Mul) and isinstance(term.left, t.Whole) else term, t.Frac)
 
 
-def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Offer]:
-    if isinstance(term, t.Rel):
-        yield from _statement_offers(term, key, clues, marker)
+def _offers(term: Term, key: Term, clues: Clues, problem: Problem) -> Iterator[Offer]:
+    if term.head in _RATIOS and term.parts[0].head == "degrees":
+        yield _RATIOS[term.head](*term.parts[0].parts), ""
+    elif isinstance(term, t.Rel):
+        yield from _statement_offers(term, key, clues, problem)
     elif letters(term):
         yield from _algebra_offers(term, key)
     elif (
@@ -81,16 +85,16 @@ def _offers(term: Term, key: Term, clues: Clues, marker: Marker) -> Iterator[Off
         or standard_form.is_standard_form(term)
     ):
         yield from _conversion_offers(term, key)
-    elif not isinstance(term, t.Items | t.Point | t.Set | t.Either):
+    elif not isinstance(term, t.Items | t.Point | t.Set | t.Either | t.Both | t.Interval | t.Matrix):
         yield from _calculation_offers(term, key, clues)
 
 
-def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker) -> Iterator[Offer]:
+def _statement_offers(statement: t.Rel, key: Term, clues: Clues, problem: Problem) -> Iterator[Offer]:
     left, right, unknowns = statement.left, statement.right, letters(statement)
     if statement.head == "=" and (is_blank(right) or isinstance(left, t.Rel)):
         # Any link of a chain of equal things may be the one that a student starts from.
-        for link in [left] if is_blank(right) and not isinstance(left, t.Rel) else _links(left):
-            yield from _offers(link, key, clues, marker)
+        for link in [left] if is_blank(right) and not isinstance(left, t.Rel) else t.links(left):
+            yield from _offers(link, key, clues, problem)
     elif len(unknowns) == 1 and (
         statement.head != "=" and isinstance(key, t.Items | t.Set | t.Either) and not letters(key)
     ):
@@ -118,7 +122,7 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
             "solve" if clues.has("solve") and not is_blank(unknowns[0]) else "",
         )
     elif len(unknowns) == 1 and _is_fraction_to_fill(left) and is_blank(unknowns[0]) and letters(left):
-        yield from _statement_offers(statement.mirrored(), key, clues, marker) if not letters(right) else ()
+        yield from _statement_offers(statement.mirrored(), key, clues, problem) if not letters(right) else ()
     elif len(unknowns) == 1:
         if clues.has("formula"):
             yield quadratics.formula_parts(left - right), "formula"
@@ -136,7 +140,7 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, marker: Marker)
             yield equations.solve(mixed, unknowns[0]), "mixed"
     elif unknowns and statement.head == "=":
         named = [token.term for token in clues.tokens if token.text and token.term in unknowns]
-        for subject in dict.fromkeys(filter(None, [marker.subject, *named[::-1]])):
+        for subject in dict.fromkeys(filter(None, [problem.key.subject, *named[::-1]])):
             if subject in unknowns and subject != left and not is_number(key):
                 yield equations.solve(statement, subject), "rearrange"
         if letters(left) and not isinstance(left, t.Sym):  # an identity with blanks in it
@@ -149,10 +153,6 @@ def _as_a_mixed_number(node: Term) -> Term:
         case t.Mul(blank, t.Frac(top, bottom)) | t.Frac(t.Mul(blank, top), bottom) if t.is_blank(blank):
             return blank + t.Frac(top, bottom)
     return node
-
-
-def _links(chain: Term) -> list[Term]:
-    return [*_links(chain.left), chain.right] if isinstance(chain, t.Rel) else [chain]
 
 
 def _equal_ratios(first: t.Ratio, second: t.Ratio) -> Iterator[Offer]:
@@ -244,12 +244,12 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     yield worked, ""
 
 
-def expression_readings(clues: Clues, marker: Marker, *, uncued: bool = False) -> Iterator[Reading]:
+def expression_readings(clues: Clues, problem: Problem, *, uncued: bool = False) -> Iterator[Reading]:
     """A stem with no algebra in it, whose key is an expression, asks for its words to be written as one.
 
     So may any stem that has the key's letters, though such an `uncued` reading supports no diagnosis.
     """
-    key = marker.bare(marker.key.term)
+    key = problem.key.value
     task = inequalities.write_inequality(key) if key.head in t.LOOSENED else write_expression(key)
     if isinstance(key, t.Either | t.Items | t.Point):
         return

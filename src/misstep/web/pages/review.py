@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from fastapi import APIRouter, Response
 
+from misstep.problems.fixed_options import is_closed
 from misstep.quizzes.edits import Edit, with_edit
 from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
-from misstep.quizzes.sheet_options import is_closed
 from misstep.records import InputError, Question
 from misstep.store import classes, decisions, quizzes
 from misstep.store.database import ConflictError, digest_of

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from misstep.api.explain import explain, worked_solution
-from misstep.problems.abstaining import abstains
+from misstep.problems.words import abstains
 from misstep.quizzes.handout import Handout, Option, lettered
 from misstep.quizzes.marks import Mark
 from misstep.records import InputError, Picture, Step, Verdict

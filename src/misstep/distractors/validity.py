@@ -1,0 +1,103 @@
+"""Which options may be offered. The burden of proof is on the option: it must be shown to be wrong."""
+
+from functools import cached_property
+
+from misstep.engine.polynomials import is_collected
+from misstep.engine.tree import result_of
+from misstep.maths import Term, fingerprint, number
+from misstep.maths import terms as t
+from misstep.maths.units import TEMPERATURES
+from misstep.maths.values import holds
+from misstep.problems import Problem
+from misstep.problems.instruction import Subject
+from misstep.problems.key import Kind
+from misstep.problems.shapes import members_of
+
+MOST_EXTRA_DIGITS = 9
+"""How many digits an option may have beyond twice the key's."""
+
+
+class OptionCheck:
+    """What one question allows of the options that Misstep writes for it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._key, self._amount = problem, problem.key.value, number(problem.key.value)
+        subjects, unit = problem.instruction.subjects, problem.key.unit
+        self._is_a_size = (unit is not None and unit.kind not in TEMPERATURES) or not subjects.isdisjoint(
+            [Subject.MEASURE, Subject.PROBABILITY, Subject.COUNT]
+        )
+        self.is_a_count = isinstance(self._key, t.Whole) and Subject.COUNT in subjects
+        self._key_is_a_calculation = not t.letters(self._key) and result_of(self._key) not in (self._key, None)
+
+    def allows(self, option: Term) -> bool:
+        """Whether an option is surely wrong, and is something that a student could answer."""
+        return self._is_believable(option) and self._problem.is_safe_to_offer(self._problem.marker.identity(option))
+
+    def allows_edit(self, edited: Term, kind: str) -> bool:
+        """The further test for an edit of the key, which has no reasoning to make it believable."""
+        amount, right = number(edited), self._amount
+        if amount is None or not right:
+            return True
+        if amount == right:  # An edit that keeps the value, as 4² does for 2⁴, may be as good as the key.
+            return kind == "another form"
+        if Subject.PROBABILITY in self._problem.instruction.subjects and 0 < right <= 1 < amount:
+            return False
+        is_open_and_whole = not self._problem.has_one_answer and isinstance(self._key, t.Whole)
+        if (self.is_a_count or is_open_and_whole) and amount.denominator > 1:
+            return False
+        if is_open_and_whole and amount <= 0 < right:
+            return False
+        has_an_end = not isinstance(self._key, t.Num) or isinstance(t.as_decimal(amount), t.Num)
+        return has_an_end and amount.denominator <= max(10_000, 100 * right.denominator)
+
+    def _is_believable(self, option: Term) -> bool:
+        """An option is like the key, is no true statement, and is no negative length, price or count."""
+        if self._problem.choices:
+            return fingerprint(option) in map(fingerprint, self._problem.choices)
+        is_another_line = isinstance(option, t.Rel) and t.is_number(option.right) and self._problem.key.subject
+        if isinstance(option, t.Word) or is_another_line:
+            return True
+        if not self._is_like_the_key(option) or not self._has_the_right_members(option):
+            return False
+        if isinstance(option, t.Rel) and not t.letters(option) and holds(option, {}):
+            return False
+        amount = number(option)
+        if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._is_a_size:
+            return True
+        return amount == 0 and (self._problem.key.unit is None or bool(self._problem.readings))
+
+    def _is_like_the_key(self, option: Term) -> bool:
+        key = self._key
+        if _digit_count(option) > 2 * _digit_count(key) + MOST_EXTRA_DIGITS:
+            return False
+        if isinstance(key, t.Point) and not isinstance(option, t.Point):
+            return False
+        if t.is_number(option):
+            return not self._key_is_a_calculation or isinstance(key, t.Pow | t.Root)
+        if t.is_number(key) and sum(isinstance(node, t.Root) or node == t.PI for node in option.walk()) > 1:
+            return False
+        is_uncollected = is_collected(key) and isinstance(option, t.Add | t.Sub) and not is_collected(option)
+        return bool(t.letters(option)) == bool(t.letters(key)) and not is_uncollected
+
+    def _has_the_right_members(self, option: Term) -> bool:
+        """A set has no member twice, and numbers that are put in order stay the same numbers."""
+        if self._problem.key.kind is not Kind.LIST:
+            return True
+        members = _sorted_members(members_of(option, self._problem.key))
+        if isinstance(self._key, t.Set) and len(set(members)) < len(members):
+            return False
+        return self._members_to_order is None or members == self._members_to_order
+
+    @cached_property
+    def _members_to_order(self) -> list[str] | None:
+        members = _sorted_members(members_of(self._key, self._problem.key))
+        listed = (piece.parts for piece in self._problem.instruction.mathematics if isinstance(piece, t.Items))
+        return members if members in map(_sorted_members, listed) else None
+
+
+def _sorted_members(members: "tuple[Term, ...] | list[Term]") -> list[str]:
+    return sorted(repr(fingerprint(member)) for member in members)
+
+
+def _digit_count(term: Term) -> int:
+    return sum(node.digits.bit_length() * 3 // 10 + 1 for node in term.walk() if isinstance(node, t.Num))
