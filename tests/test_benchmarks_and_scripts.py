@@ -115,8 +115,13 @@ def folder(tmp_path):
 
 
 def environment():
-    """Bytecode and the small model are kept between runs. An empty prefix stops speed.py from compiling afresh."""
-    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": "", "HF_HOME": HF_HOME}
+    return os.environ | {
+        "HF_HOME": HF_HOME,  # The small model is fetched once, and not for each run.
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": "",  # Otherwise speed.py would compile every library afresh.
+        "OPENBLAS_NUM_THREADS": "1",  # On tiny data, more threads only burn CPU.
+        "POLARS_MAX_THREADS": "1",
+    }
 
 
 def run(command, folder):
