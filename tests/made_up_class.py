@@ -10,8 +10,8 @@ from misstep.records.history import STUDENTS
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 MISCONCEPTIONS = {
-    found.id: found
-    for found in [
+    misconception.id: misconception
+    for misconception in [
         Misconception("both", "Adds the numerators and adds the denominators.", "adding", hint="Estimate first."),
         Misconception("larger", "Keeps the larger denominator.", "adding", hint="Draw both on one bar."),
         Misconception("times", "Multiplies instead of adding.", "operations", hint="Read the sign aloud."),

@@ -34,7 +34,7 @@ def fill(database, class_id="7b"):
         decisions.reject(tx, class_id, "zq9", "adds_tops_and_bottoms", name="Adds tops and bottoms.")
         decisions.set_edits(tx, class_id, QUESTIONS[1], [Edit("12", "")])
         quiz = quizzes.create(tx, class_id, "Week 1", QUESTIONS).id
-        quizzes.keep(tx, quiz, handout)
+        quizzes.publish(tx, quiz, handout)
         sittings = scripts.sittings_of(tx, quiz)
         scripts.hand_in(tx, sittings["007"], {0: SavedAnswer("3/7"), 1: SavedAnswer("None of the above", "170")})
         scripts.enter(tx, quiz, 1, [Script("7", sittings["7"].sheet, ("11/12", ""), datetime(2026, 9, 21))])

@@ -48,18 +48,20 @@ def chances(run):
     """Each student's chance of adding numerators and denominators."""
     name = "numerators, and then the denominators"
     return {
-        student: max((found["probability"] for found in held if name in found["name"]), default=0)
+        student: max(
+            (misconception["probability"] for misconception in held if name in misconception["name"]), default=0
+        )
         for student, held in run.profiles.iter_rows()
     }
 
 
 def printed_letters(page):
     """For each question on a paper, the letter of each fraction, as a student would read them off it."""
-    found = re.findall(r"([A-D])\s*(\d+)\s+(\d+)|([A-D])\s*\d", page.extract_text().partition("Work out")[2])
-    assert len(found) == 4 * len(QUIZ)
+    options = re.findall(r"([A-D])\s*(\d+)\s+(\d+)|([A-D])\s*\d", page.extract_text().partition("Work out")[2])
+    assert len(options) == 4 * len(QUIZ)
     return [
-        {Fraction(int(top), int(bottom)): letter for letter, top, bottom, _ in found[n : n + 4] if letter}
-        for n in range(0, len(found), 4)
+        {Fraction(int(top), int(bottom)): letter for letter, top, bottom, _ in options[n : n + 4] if letter}
+        for n in range(0, len(options), 4)
     ]
 
 
@@ -96,7 +98,7 @@ def test_two_weeks_of_a_class(tmp_path):
     marked = misstep.mark(folder, write(tmp_path / "typed.csv", [header, *rows]))
 
     assert [result.score for result in marked.results] == [0, 8, 8, 8, 0]
-    statuses = [[str(found.status) for found in result.findings[:1]] for result in marked.results]
+    statuses = [[str(finding.status) for finding in result.findings[:1]] for result in marked.results]
     assert statuses == [["confirmed"], ["not seen again"], [], [], ["new"]]
 
     second = generate(NEXT_QUIZ, marked.folder / "responses.csv")

@@ -32,7 +32,8 @@ def lines(run):
 
 def diagnoses(run):
     return {
-        student: [each["id"] for each in held if each["probability"] >= 0.8] for student, held in run.profiles.rows()
+        student: [belief["id"] for belief in held if belief["probability"] >= 0.8]
+        for student, held in run.profiles.rows()
     }
 
 
@@ -78,12 +79,12 @@ def test_with_letters_only_the_classmates_choices_rank_the_options():
     asked = {"question_id": "7", "question": "Item 7", "answer": "B"}
     rows = [asked | {"student": str(n), "response": response} for n, response in enumerate("DDDCBBDD")]
     run = misstep.generate([asked | {"distractor_1": "A", "distractor_2": "C", "distractor_3": "D"}], rows)
-    assert [each.text for each in run.outcomes[0].group] == ["D", "C", "A"]
+    assert [option.text for option in run.outcomes[0].group] == ["D", "C", "A"]
 
 
 def test_a_teachers_option_that_is_right_or_repeated_is_dropped():
     asked = NEW[0] | {"distractor_1": "46/60", "distractor_2": "7/9", "distractor_3": "14/18"}
-    offered = [each.text for each in misstep.generate([asked], distractors=30).outcomes[0].group]
+    offered = [option.text for option in misstep.generate([asked], distractors=30).outcomes[0].group]
     assert "7/9" in offered
     assert not {"46/60", "14/18"} & set(offered)
 

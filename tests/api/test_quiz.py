@@ -57,13 +57,13 @@ def test_a_follow_up_asks_fresh_questions_in_the_teachers_words_on_what_was_foun
     made = misstep.quiz(follow_up=tmp_path, count=4)
     assert made == misstep.quiz(follow_up=run, count=4)
     assert len(made.questions) == 4
-    for each in made.questions:
-        wording, _, sum_ = each.stem.partition(" ")
+    for written in made.questions:
+        wording, _, sum_ = written.stem.partition(" ")
         assert wording == "Calculate"
         assert sum_ not in (*SUMS, "2/5 + 1/3")
         (a, b), (c, d) = (map(int, part.split("/")) for part in sum_.split(" + "))
-        assert read_problem(each).marker.is_right(f"{a * d + b * c}/{b * d}")
-        assert "adds_tops_and_bottoms" in [found.id for found in made.reveals[each.id]]
+        assert read_problem(written).marker.is_right(f"{a * d + b * c}/{b * d}")
+        assert "adds_tops_and_bottoms" in [misconception.id for misconception in made.reveals[written.id]]
 
 
 def test_a_run_that_found_nothing_has_nothing_to_follow_up():

@@ -133,7 +133,7 @@ def test_a_question_with_no_options_is_listed_and_a_quiz_of_them_is_refused():
 def test_sheets_already_laid_out_survive_new_students_and_new_evidence(settings):
     first = lay_out(made_up_run(10), settings)
     later = made_up_run(12)
-    later = replace(later, outcomes=tuple(replace(found, group=found.offered[2:]) for found in later.outcomes))
+    later = replace(later, outcomes=tuple(replace(outcome, group=outcome.offered[2:]) for outcome in later.outcomes))
     again = lay_out(later, settings, earlier=[first])
     assert again.seats[:10] == first.seats
     assert all(again.sheets[code] == sheet for code, sheet in first.sheets.items())

@@ -21,7 +21,7 @@ def marked(*responses, student=0, handout=HANDOUT, corrections=None):
 
 
 def findings(result):
-    return {found.misconception.id: (found.status, found.chosen, found.offered) for found in result.findings}
+    return {finding.misconception.id: (finding.status, finding.chosen, finding.offered) for finding in result.findings}
 
 
 def test_blanks_and_abstentions_score_nothing_and_are_no_evidence():

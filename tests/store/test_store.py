@@ -60,7 +60,7 @@ def test_pictures_and_options_of_past_questions_survive(database):
     picture = Picture("image/png", b"\x89PNG\0\xff", "Two pies")
     drawn = replace(history.questions[0], pictures=(picture,), distractors=("2/5", "1/6"), key_place=1)
     add(database, replace(history, questions=(drawn,)), "drawn")
-    assert [(each, each.key_place) for each in stored(database).questions] == [(drawn, 1)]
+    assert [(question, question.key_place) for question in stored(database).questions] == [(drawn, 1)]
 
 
 def test_a_batch_counts_once_however_many_send_it_at_once(database):
@@ -117,7 +117,9 @@ def test_marks_and_evidence_follow_a_corrected_or_voided_key(database):
         quizzes.correct(tx, quiz, "Q2", "170")
         ((_, results),) = scripts.marked(tx, quizzes.find(tx, quiz))
     assert [(result.score, result.out_of) for result in results] == [(1, 1), (0, 1)]
-    assert {(each.stem, each.key) for each in stored(database).questions if each.id[0] == "Q"} == {("5 + 3 × 4", "170")}
+    assert {(question.stem, question.key) for question in stored(database).questions if question.id[0] == "Q"} == {
+        ("5 + 3 × 4", "170")
+    }
 
 
 def test_an_edit_follows_its_question_and_not_its_id(database):
@@ -168,7 +170,7 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
     assert given(read_history([responses], roster=roster)) == given(stored(database))
 
     text = archive.read("class.json").decode()
-    rows = {name: len(found) for name, found in json.loads(text).items() if isinstance(found, list)}
+    rows = {name: len(table) for name, table in json.loads(text).items() if isinstance(table, list)}
     assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", "sessions"}
     assert (rows["responses"], rows["handouts"], rows["answers"], rows["rejections"], rows["edits"]) == (6, 1, 4, 1, 1)
     assert not any(sitting.link in text for sitting in sittings.values())
@@ -187,13 +189,13 @@ def whole(file):
 def test_a_class_that_was_taken_away_comes_back_whole_with_new_links(database, erased):
     quiz, file, history = fill(database), taken(database), given(stored(database))
     with database.reading() as tx:
-        links = {each.link for each in scripts.sittings_of(tx, quiz).values()}
+        links = {sitting.link for sitting in scripts.sittings_of(tx, quiz).values()}
     if erased:
         erase_class(database, "7b")
     with database.writing() as tx:
         group = restore_archive(tx, file)
         (again,) = quizzes.listed(tx, group.id)
-        assert links.isdisjoint(each.link for each in scripts.sittings_of(tx, again.id).values())
+        assert links.isdisjoint(sitting.link for sitting in scripts.sittings_of(tx, again.id).values())
     assert (group.id == "7b") == erased
     assert given(stored(database, group.id)) == history
     before, after = whole(file), whole(taken(database, group.id))

@@ -62,8 +62,12 @@ def look(page, name):
     """The page has no serious fault of accessibility, and fits a phone."""
     page.wait_for_load_state()
     page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then(found => found.violations)")
-    serious = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then(found => found.violations)")
+    serious = [
+        (violation["id"], violation["nodes"][0]["html"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
     assert serious == [], name
     own = page.viewport_size
     for label, size in (("desk", DESK), ("phone", PHONE)):

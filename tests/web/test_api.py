@@ -33,24 +33,24 @@ def counted(api):
 
 def until(api, job, reached):
     deadline = time.monotonic() + 120
-    while not reached(found := api.get(job.headers["location"]).json()):
-        assert time.monotonic() < deadline and found["state"] != "failed", found
+    while not reached(reply := api.get(job.headers["location"]).json()):
+        assert time.monotonic() < deadline and reply["state"] != "failed", reply
         time.sleep(0.05)
-    return found
+    return reply
 
 
 def test_responses_become_a_prototype_and_personal_distractors(api):
     assert api.post("/api/classes/7b/responses", json=BATCH).json()["responses"] == 3
     (held, *_) = api.get(f"{STUDENT}/prototype").json()["misconceptions"]
-    assert (held["id"], {each["response"] for each in held["evidence"]}) == (
+    assert (held["id"], {seen["response"] for seen in held["evidence"]}) == (
         "adds_tops_and_bottoms",
         {"2/5", "3/8", "2/9"},
     )
-    found = api.post(f"{STUDENT}/distractors", json={"question": "2/3 + 1/4"}).json()
-    best = found["distractors"][0]
-    assert (found["answer"], best["text"], best["source"], bool(best["steps"])) == ("11/12", "3/7", "student", True)
+    reply = api.post(f"{STUDENT}/distractors", json={"question": "2/3 + 1/4"}).json()
+    best = reply["distractors"][0]
+    assert (reply["answer"], best["text"], best["source"], bool(best["steps"])) == ("11/12", "3/7", "student", True)
     newcomer = api.post("/api/classes/7b/students/new/distractors", json={"question": "2/3 + 1/4"}).json()
-    assert "student" not in {each["source"] for each in newcomer["distractors"]}
+    assert "student" not in {option["source"] for option in newcomer["distractors"]}
 
 
 def test_a_retried_batch_counts_once_even_after_its_student_is_deleted(api):
@@ -78,20 +78,20 @@ def test_ids_are_taken_exactly(api):
         {"student": id_, "name": "Student 07", "question": "1 + 1", "response": "1"} for id_ in ("007", "7", "x", "X")
     ]
     api.post("/api/classes/7b/responses", json={"responses": rows})
-    assert [each["student"] for each in api.get("/api/classes/7b/students").json()] == ["007", "7", "X", "x"]
+    assert [row["student"] for row in api.get("/api/classes/7b/students").json()] == ["007", "7", "X", "x"]
 
 
 def test_a_key_that_the_stem_contradicts_gets_no_distractors(api):
-    found = api.post(f"{STUDENT}/distractors", json={"question": "2/3 + 1/4", "answer": "3/7"}).json()
-    assert (found["distractors"], "11/12" in found["note"]) == ([], True)
+    reply = api.post(f"{STUDENT}/distractors", json={"question": "2/3 + 1/4", "answer": "3/7"}).json()
+    assert (reply["distractors"], "11/12" in reply["note"]) == ([], True)
 
 
 def test_an_answer_is_explained_at_once_or_by_a_job(api):
     body = {"question": "5 + 3 × 4", "response": "32"}
-    found = api.post("/api/explain", json=body).json()
-    assert found["explanations"][0]["steps"][-1]["result"] == "32"
+    reply = api.post("/api/explain", json=body).json()
+    assert reply["explanations"][0]["steps"][-1]["result"] == "32"
     job = api.post("/api/jobs", json=body | {"kind": "explain"})
-    assert until(api, job, lambda now: now["state"] == "done")["result"] == found
+    assert until(api, job, lambda now: now["state"] == "done")["result"] == reply
 
 
 @pytest.mark.parametrize(
@@ -145,8 +145,8 @@ def test_a_models_job_shows_progress_survives_a_kill_and_sends_no_name(tmp_path)
         with running(*arguments) as (_, api):
             done = until(api, job, lambda now: now["state"] == "done")
             assert done["total"] > 0
-            found = api.post(f"/api/classes/7b/students/{student}/distractors", json=asked).json()
-            assert (found["partial"], bool(found["distractors"][0]["misconception"])) == (False, True)
+            reply = api.post(f"/api/classes/7b/students/{student}/distractors", json=asked).json()
+            assert (reply["partial"], bool(reply["distractors"][0]["misconception"])) == (False, True)
     bodies = [str(request.body) for request in model.requests]
     assert [bodies.count(body) for body in bodies[:2]] == [1, 1]
     assert not any(row["student"] in body for row in made.responses for body in bodies)

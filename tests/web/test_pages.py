@@ -18,12 +18,12 @@ def said(page):
 
 
 def students(platform, group):
-    return {each["student"]: each["name"] for each in platform.get(f"/api{group}/students").json()}
+    return {row["student"]: row["name"] for row in platform.get(f"/api{group}/students").json()}
 
 
 def held(platform, group, student):
-    found = platform.get(f"/api{group}/students/{student}/prototype").json()["misconceptions"]
-    return {each["id"]: each["probability"] for each in found}
+    misconceptions = platform.get(f"/api{group}/students/{student}/prototype").json()["misconceptions"]
+    return {misconception["id"]: misconception["probability"] for misconception in misconceptions}
 
 
 def hand_in(phone, link, *texts):
@@ -49,8 +49,8 @@ def test_for_one_history_the_app_and_the_api_give_what_the_commands_give(teacher
     for question in printed.questions[:2]:
         body = {"question": question.stem, "answer": question.key}
         for student, _, wanted in misstep.generate([body], DEMO / "simulated_responses.csv").personal.iter_rows():
-            found = platform.post(f"/api{group}/students/{student}/distractors", json=body).json()["distractors"]
-            assert [{name: each[name] for name in each if name != "steps"} for each in found] == wanted
+            offered = platform.post(f"/api{group}/students/{student}/distractors", json=body).json()["distractors"]
+            assert [{name: option[name] for name in option if name != "steps"} for option in offered] == wanted
 
 
 def test_nothing_is_added_until_the_receipt_is_accepted(teacher, platform, group):
@@ -115,7 +115,7 @@ def test_a_refused_form_says_why_beside_the_field_and_keeps_what_was_typed(
 
 def stems_of(site, page):
     with site.database.reading() as tx:
-        return [each.stem for each in quizzes.find(tx, page.url.path.removeprefix("/quizzes/")).questions]
+        return [question.stem for question in quizzes.find(tx, page.url.path.removeprefix("/quizzes/")).questions]
 
 
 def test_generated_questions_are_those_of_the_command(teacher, site, group, draft):
@@ -123,7 +123,7 @@ def test_generated_questions_are_those_of_the_command(teacher, site, group, draf
         return stems_of(site, teacher.post(f"{group}/compose", title="Quiz", seed="5", count="2", **fields))
 
     def wanted(**options):
-        return [each.stem for each in misstep.quiz(seed=5, count=2, **options).questions]
+        return [question.stem for question in misstep.quiz(seed=5, count=2, **options).questions]
 
     alike = wanted(like=[misstep.Question("2/3 + 1/4", ""), misstep.Question("5 + 3 × 4", "")])
     assert compose(source="generate", about="topic:order of operations") == wanted(topic="order of operations")
@@ -143,8 +143,8 @@ def test_vetoes_and_added_options_reach_students_the_api_and_later_quizzes(teach
     teacher.post(f"{draft}/options", question=question, field="add-1", add__1="77/78")
     later = teacher.new_quiz(group, "2/3 + 1/4")
     sheets = [options(stranger.get(link), 1) for quiz in (draft, later) for link in teacher.publish(quiz).values()]
-    found = platform.post(f"/api{group}/students/Student 01/distractors", json={"question": "2/3 + 1/4"}).json()
-    for texts in (*sheets, [each["text"] for each in found["distractors"]]):
+    offered = platform.post(f"/api{group}/students/Student 01/distractors", json={"question": "2/3 + 1/4"}).json()
+    for texts in (*sheets, [option["text"] for option in offered["distractors"]]):
         assert ("3/7" in texts, "77/78" in texts) == (False, True)
     assert {len(sheet) for sheet in sheets} == {5}
     assert teacher.post(f"{draft}/options", question=question, before="77/78", do="veto").status_code == 409

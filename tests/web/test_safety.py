@@ -85,8 +85,8 @@ def test_signing_in_leads_only_to_this_site(stranger, tmp_path, then, to):
 
 def test_guesses_at_the_secret_are_slowed(stranger):
     tries = [stranger.post("/sign-in", data={"secret": "guess"}) for _ in range(13)]
-    assert [each.status_code for each in tries[:10]] == [401] * 10
-    assert any(each.status_code == 429 and int(each.headers["retry-after"]) > 0 for each in tries[10:])
+    assert [reply.status_code for reply in tries[:10]] == [401] * 10
+    assert any(reply.status_code == 429 and int(reply.headers["retry-after"]) > 0 for reply in tries[10:])
 
 
 def test_one_busy_link_does_not_stop_the_others(site, links):
@@ -148,7 +148,7 @@ def test_a_students_page_is_the_same_whichever_option_is_the_key(stranger, links
     for secret in ("Student 02", "7B", "denominator", "personal", "/classes/", "/quizzes/", links["Student 02"]):
         assert secret not in page.text
     saved = [stranger.post(f"{links['Student 01']}/answers", data={"q1": letter}) for letter in "ABCDE"]
-    assert {(each.status_code, each.content) for each in saved} == {(204, b"")}
+    assert {(reply.status_code, reply.content) for reply in saved} == {(204, b"")}
 
 
 def test_a_replaced_link_stops_working_and_the_answers_stay(teacher, stranger, draft, links):

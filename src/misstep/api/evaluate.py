@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from misstep.api.generate import Sources, history_from, several
+from misstep.api.generate import Sources, as_list, history_from
 from misstep.api.settings import Options, settings_from
 from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.histories import sampled
@@ -53,7 +53,7 @@ def evaluate(
     at `base_url`, if there is one. `go_ahead` is shown a preview, with the estimate, before any model is asked.
     If it declines, the preview is returned and nothing is written. Bad input raises `InputError`.
     """
-    if not several(responses) and questions is None:
+    if not as_list(responses) and questions is None:
         raise InputError("There is nothing to evaluate. Give a file of responses, --questions, or both.")
     if split not in (None, *SPLIT_KINDS):
         raise InputError(f"There is no split {split!r}. Choose among {', '.join(SPLIT_KINDS)}.")
@@ -75,7 +75,7 @@ def evaluate(
             f"The log has {history.students.height:,} students, and an evaluation is limited to {MOST_STUDENTS:,}. "
             "Draw a sample with --students."
         )
-    if several(responses):
+    if as_list(responses):
         splits.append(split_responses(history, kind=split, seed=settings.seed, records=records, options=with_options))
     if questions is not None:
         asked, receipt = read_questions(questions, options=reading)
@@ -97,7 +97,7 @@ def evaluate(
 def _save(evaluation: Evaluation, folder: Path) -> None:
     texts = {
         "results.json": json.dumps(evaluation.to_json(), ensure_ascii=False, indent=2),
-        "exchanges.jsonl": "".join(json.dumps(each) + "\n" for each in evaluation.exchanges),
+        "exchanges.jsonl": "".join(json.dumps(exchange) + "\n" for exchange in evaluation.exchanges),
         "report.html": render(evaluation),
     }
     write_files(folder, {name: text.encode() for name, text in texts.items()})

@@ -9,7 +9,7 @@ from typing import Literal
 
 from misstep.formats.exports import Style, format_named, pack
 from misstep.formats.exports.documents import Document
-from misstep.formats.exports.handout_store import keep_handout, read_handouts
+from misstep.formats.exports.handout_store import read_handouts, write_handout
 from misstep.formats.folder import read_run
 from misstep.formats.staging import staged
 from misstep.quizzes.checks import check_notices
@@ -17,7 +17,7 @@ from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import Notice
 
-_ALSO_ENDS = {".gift": (".txt",), ".gs": (".js", ".txt"), ".html": (".htm",)}
+_OTHER_ENDINGS = {".gift": (".txt",), ".gs": (".js", ".txt"), ".html": (".htm",)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,28 +64,29 @@ def export(
     run, earlier = read_run(folder), read_handouts(folder)
     handout = lay_out(run, layout_settings, earlier=earlier, fresh=fresh)
     handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))
-    shown = handout.only_for(set(run.students["student"]))  # the sheets of those who have left can still be marked
-    made = pack(shown, format, style)
+    # Students who have left get no paper, but their sheets stay in the stored layout so that they can still be marked.
+    shown = handout.only_for(set(run.students["student"]))
+    packed = pack(shown, format, style)
 
-    main, *others, answers = made.documents
+    main, *others, answers = packed.documents
     first = _main_path(Path(out), main.ending)
     documents = {first: main, **{first.with_name(first.stem + other.ending): other for other in others}}
     with staged(first.parent) as place:
         documents[_free_path(first, answers)] = answers
         for path, document in documents.items():
             (place / path.name).write_bytes(document.data)
-        keep_handout(folder, handout)  # no sheet exists before its layout is safe
+        write_handout(folder, handout)  # The layout is stored before any sheet appears.
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)
     checks = tuple(check_notices(run.outcomes, shown.questions))
-    return Exported(shown, files, made.notices, reused, first_choices_kept(run, shown), checks)
+    return Exported(shown, files, packed.notices, reused, first_choices_kept(run, shown), checks)
 
 
 def _main_path(out: Path, ending: str) -> Path:
-    """A name that claims another type of file gains the true ending."""
+    """Where the main file goes. If `out` has the ending of another type of file, the true ending is added."""
     if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         return out / f"quiz{ending}"
-    fits = out.suffix.lower() in ("", ending, *_ALSO_ENDS.get(ending, ()))
+    fits = out.suffix.lower() in ("", ending, *_OTHER_ENDINGS.get(ending, ()))
     return out if fits else out.with_name(out.name + ending)
 
 

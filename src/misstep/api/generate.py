@@ -1,4 +1,4 @@
-"""`generate`: past answers and new questions in, personal distractors out."""
+"""`generate`: write personal distractors for new questions, from past answers."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -40,8 +40,8 @@ def generate(
     """Write each student their own distractors for `questions`, from their past `responses`.
 
     Each input is a path, a data frame or records; `responses` and `bank` may be lists of those. With `out`, the run
-    and its report are also written to that folder, its large tables as `parquet` if asked. `cluster` is the address of
-    a Dask scheduler, whose workers each read a file of responses at a time. Bad input raises `InputError`.
+    and its report are also written to that folder, with the large tables as `parquet` if asked. `cluster` is the
+    address of a Dask scheduler, whose workers each read one file of responses at a time. Bad input raises `InputError`.
     """
     settings = settings_from(options)
     new, receipt = read_questions(questions, options=reading)
@@ -50,11 +50,11 @@ def generate(
         _check_writable(out)
         run = pipeline.run(new, history, settings, progress)
     else:
-        logs = partitions(several(responses))
+        logs = partitions(as_list(responses))
         if settings.model or not logs:
             raise InputError("A cluster shares out past responses and asks no model. Give --responses, and no --model.")
-        banks, listed = [_anywhere(each) for each in several(bank)], None if roster is None else _anywhere(roster)
-        parts = [partial(read_history, [_anywhere(log)], banks=banks, roster=listed, options=reading) for log in logs]
+        banks, listed = [_absolute(source) for source in as_list(bank)], None if roster is None else _absolute(roster)
+        parts = [partial(read_history, [_absolute(log)], banks=banks, roster=listed, options=reading) for log in logs]
         with on_cluster(cluster) as workers:
             _check_writable(out)
             run = pipeline.run_on(workers, new, parts, settings, progress)
@@ -80,7 +80,7 @@ def estimate(
 
 def history_from(responses: Sources, bank: Sources, roster: InputSource | None, reading: ReadOptions) -> History:
     """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
-    return read_history(partitions(several(responses)), banks=several(bank), roster=roster, options=reading)
+    return read_history(partitions(as_list(responses)), banks=as_list(bank), roster=roster, options=reading)
 
 
 def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:
@@ -93,13 +93,13 @@ def _check_writable(out: str | os.PathLike[str] | None) -> None:
         check_writable(Path(out))
 
 
-def _anywhere(source: InputSource) -> InputSource:
-    """A source that means the same in a worker's working folder."""
+def _absolute(source: InputSource) -> InputSource:
+    """The source with an absolute path, since a worker has another working folder."""
     return Path(source).absolute() if isinstance(source, str | os.PathLike) else source
 
 
-def several(sources: Sources) -> Sequence[InputSource]:
-    """A list of sources, from none, one or several. A list of records is one."""
+def as_list(sources: Sources) -> Sequence[InputSource]:
+    """None, one or several sources as a list. A list of records counts as one source."""
     if isinstance(sources, list | tuple) and not (sources and isinstance(sources[0], Mapping | Question)):
         return sources
     return [] if sources is None else [cast("InputSource", sources)]

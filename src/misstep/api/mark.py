@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from misstep.api.generate import Sources, several
+from misstep.api.generate import Sources, as_list
 from misstep.formats.exports.answers import AnswerFile, read_answers
 from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book
 from misstep.formats.exports.marks import scores_workbook
@@ -73,7 +73,7 @@ def mark(
     current, handouts = [outcome.question for outcome in read_run(folder).outcomes], read_handouts(folder)
     candidates = _handouts_with(sheet, handouts, folder)
     listed = None if roster is None else read_roster(roster, options=reading)[0]
-    files = [read_answers(source, candidates, roster=listed, options=reading) for source in several(answers)]
+    files = [read_answers(source, candidates, roster=listed, options=reading) for source in as_list(answers)]
     books = {handout.code: read_mark_book(folder, handout).with_later_keys(handout, current) for handout in handouts}
     selected = _answered_in(files, handouts) if files else _marked_before(candidates, books)
 

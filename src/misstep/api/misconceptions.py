@@ -23,17 +23,17 @@ def misconceptions(search: str = "") -> list[CatalogueEntry]:
     """The misconceptions, by topic, whose id, sentence, concept or topic has every word of `search`."""
     load_extensions()
     words = search.casefold().split()
-    found = [rule for rule in RULES.values() if all(word in _described(rule) for word in words)]
-    return [_entry(rule) for rule in sorted(found, key=lambda rule: rule.topic)]
+    matching = [rule for rule in RULES.values() if all(word in _searchable_text(rule) for word in words)]
+    return [_entry(rule) for rule in sorted(matching, key=lambda rule: rule.topic)]
 
 
 def methods() -> list[tuple[str, str]]:
-    """What a misconception can be a wrong way of doing: each method's name with its operands, and its sentence."""
+    """The methods that a rule can go wrong at. Each has its name with its operands, and its description."""
     load_extensions()
-    distinct = {each.name: each for listed in METHODS.values() for each in listed}
+    distinct = {method.name: method for listed in METHODS.values() for method in listed}
     return [
-        (f"{name}({_operands(each.apply.names, each.apply.repeats)})", each.sentence)
-        for name, each in sorted(distinct.items())
+        (f"{name}({_operands(method.apply.names, method.apply.repeats)})", method.sentence)
+        for name, method in sorted(distinct.items())
     ]
 
 
@@ -41,7 +41,7 @@ def _operands(names: tuple[str, ...], repeats: bool) -> str:
     return ", ".join(names) + ", …" * repeats
 
 
-def _described(rule: Rule) -> str:
+def _searchable_text(rule: Rule) -> str:
     about = rule.misconception
     return f"{about.id} {about.name} {about.concept} {about.family} {rule.topic}".casefold()
 

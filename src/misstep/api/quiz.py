@@ -33,26 +33,28 @@ def quiz(
     `count` is 10 by default, or one for each usable question of `like`. The result's `questions` can go straight to
     `generate`. With `out`, a .csv or .xlsx file, they are also written there. Bad input raises `InputError`.
     """
-    if sum(each is not None for each in (topic, like, follow_up)) != 1:
+    if sum(source is not None for source in (topic, like, follow_up)) != 1:
         raise InputError("Give exactly one of --topic, --like and --follow-up.")
     if out is not None:
         _check_out(Path(out), like)
     if topic is not None:
-        made = writer.on_topic(topic, count=count, seed=seed)
+        written = writer.on_topic(topic, count=count, seed=seed)
     elif follow_up is not None:
         run = follow_up if isinstance(follow_up, Run) else read_run(Path(follow_up))
-        made = writer.following_up(run, count=count, seed=seed)
+        written = writer.following_up(run, count=count, seed=seed)
     else:
         from misstep.formats.questions import read_questions
 
         assert like is not None
         questions, receipt = read_questions(like, options=reading)
-        made = writer.like(questions, count=count, seed=seed, progress=progress)
-        made = replace(made, left_out=(*receipt.left_out, *made.left_out), notes=(*receipt.notes, *made.notes))
+        written = writer.like(questions, count=count, seed=seed, progress=progress)
+        written = replace(
+            written, left_out=(*receipt.left_out, *written.left_out), notes=(*receipt.notes, *written.notes)
+        )
     if out is not None:
         file = Path(out)
-        write_files(file.parent, {file.name: _WRITERS[file.suffix.lower()](made)})
-    return made
+        write_files(file.parent, {file.name: _WRITERS[file.suffix.lower()](written)})
+    return written
 
 
 def _check_out(out: Path, like: InputSource | None) -> None:

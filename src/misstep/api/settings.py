@@ -1,4 +1,4 @@
-"""The options that the verbs share."""
+"""The keyword arguments that the verbs share, and the `Settings` that they make."""
 
 from dataclasses import replace
 from typing import Any, Literal, TypedDict

@@ -43,19 +43,19 @@ def misstep(
     ] = False,
 ) -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
-    if rules:  # the environment carries them to worker processes too
+    if rules:  # Worker processes inherit the environment.
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
 for command in (demo, quiz, generate, export, mark, explain, misconceptions, serve, curate, evaluate):
-    # A question to explain may start with a minus sign. A summary that is not given is cut to one line.
+    # A question to explain may start with a minus sign. Without `short_help`, Typer cuts a summary to one line.
     app.command(short_help=command.__doc__, context_settings={"ignore_unknown_options": command is explain})(command)
 app.add_typer(study, name="study")
 
 
 def main() -> None:
     """Run the command line. Bad input exits with status 2 and one message."""
-    # The matrices are small and lots of students already share the cores, so BLAS's own threads only spin.
+    # The matrices are small, and batches of students already use every core, so BLAS's own threads would only idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()

@@ -124,7 +124,9 @@ def _show_results(evaluation: "Evaluation") -> None:
     for line in left_out(evaluation):
         say(line)
     scores = evaluation.methods.items()
-    failures = [Notice(f"{name}, {each.place}", each.reason) for name, score in scores for each in score.failures]
+    failures = [
+        Notice(f"{name}, {failure.place}", failure.reason) for name, score in scores for failure in score.failures
+    ]
     show_notices([*evaluation.notices, *failures], "Check ")
     if evaluation.partial:
         say("The model stopped before the work was done, and what is missing counts as misses. Run this again.")

@@ -52,7 +52,7 @@ def generate(
         usage = misstep.estimate(questions, responses, bank=bank, roster=roster, reading=reading, **options)
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
-    # A model's client makes cycles for as long as it runs. The rest makes next to none.
+    # A model's client creates reference cycles, so it needs the garbage collector. Other work is faster without it.
     with progress_bars() as progress, nullcontext() if model.model else without_collecting():
         run = misstep.generate(
             questions,
@@ -66,7 +66,7 @@ def generate(
             progress=progress,
             **options,
         )
-        gc.freeze()  # the process is about to end, and would otherwise search all that it holds for cycles
+        gc.freeze()  # This skips a slow garbage collection when the process ends.
     _show_summary(run, out)
 
 

@@ -29,12 +29,12 @@ NoCache = Annotated[bool, Option("--no-cache", help="Neither reuse nor save the 
 DryRun = Annotated[bool, Option("--dry-run", help="Estimate the model's calls and tokens, and send none.")]
 
 _PAPER = SearchSettings()
-_USUAL = ModelSettings(name="defaults")
+_DEFAULT_MODEL = ModelSettings(name="defaults")
 
 
 @dataclass
 class Files:
-    """How to read files that do not tell."""
+    """How to read files whose content leaves it unclear."""
 
     column: Annotated[list[str] | None, Option(metavar="ROLE=HEADER", help="Name a column: student=Learner.")] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1251.")] = None
@@ -75,11 +75,13 @@ class Model:
         str | None, Option(metavar="URL", help="A Chat Completions server. MISSTEP_API_KEY is its key.")
     ] = None
     temperature: Annotated[float | None, Option(metavar="T", help="The model's temperature, if not 0.")] = None
-    timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")] = _USUAL.timeout
-    retries: Annotated[int, Option(metavar="N", help="Further tries at a call that fails.")] = _USUAL.retries
+    timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")] = (
+        _DEFAULT_MODEL.timeout
+    )
+    retries: Annotated[int, Option(metavar="N", help="Further tries at a call that fails.")] = _DEFAULT_MODEL.retries
     max_calls: Annotated[int | None, Option(metavar="N", help="Stop asking the model after this many calls.")] = None
     max_tokens: Annotated[int | None, Option(metavar="N", help="Longest reply, for a model that thinks aloud.")] = None
-    concurrency: Annotated[int, Option(metavar="N", help="Model calls under way at once.")] = _USUAL.concurrency
+    concurrency: Annotated[int, Option(metavar="N", help="Model calls under way at once.")] = _DEFAULT_MODEL.concurrency
 
     def settings(self, *, cache: bool = True) -> ModelSettings | None:
         """The settings of the model that is named, if one is."""
@@ -89,16 +91,20 @@ class Model:
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """A command that takes one of the groups above as one parameter, and shows Typer an option for each field."""
-    own = signature(command).parameters
-    kinds: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
-    groups = {name: signature(kind).parameters for name, kind in kinds.items()}
-    options = [option for name, each in own.items() for option in groups.get(name, {name: each}).values()]
+    """Let a command take each dataclass above as one parameter. Typer sees an option for each of its fields."""
+    parameters = signature(command).parameters
+    classes: dict[str, Any] = {
+        name: parameter.annotation for name, parameter in parameters.items() if is_dataclass(parameter.annotation)
+    }
+    fields = {name: signature(kind).parameters for name, kind in classes.items()}
+    options = [
+        option for name, parameter in parameters.items() for option in fields.get(name, {name: parameter}).values()
+    ]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        made = {name: kinds[name](**{field: given.pop(field) for field in groups[name]}) for name in groups}
-        command(**given, **made)
+        instances = {name: classes[name](**{field: given.pop(field) for field in fields[name]}) for name in fields}
+        command(**given, **instances)
 
     vars(run)["__signature__"] = Signature([option.replace(kind=Parameter.KEYWORD_ONLY) for option in options])
     run.__annotations__ = {option.name: option.annotation for option in options}

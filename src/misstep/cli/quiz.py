@@ -28,7 +28,7 @@ def quiz(
     from misstep.reports.plain import plain
 
     with progress_bars() as progress:
-        made = misstep.quiz(
+        written = misstep.quiz(
             topic=topic,
             like=like,
             follow_up=follow_up,
@@ -38,14 +38,16 @@ def quiz(
             reading=files.reading(),
             progress=progress,
         )
-    for number, question in enumerate(made.questions[:MOST_SHOWN], 1):
+    for number, question in enumerate(written.questions[:MOST_SHOWN], 1):
         say(f"{number:>3}. {' '.join(plain(question.stem).split())}   [{plain(question.key)}]")
-    if len(made.questions) > MOST_SHOWN:
-        say(f"     … and {len(made.questions) - MOST_SHOWN:,} more.")
-    revealed = wording.count(len({each for found in made.reveals.values() for each in found}), "misconception")
-    say(f"Wrote {out}: {wording.count(len(made.questions), 'question')} that can reveal {revealed}.")
-    if made.untested:
-        say(f"It leaves {len(made.untested)} more untested, such as: {plain(made.untested[0].name)}")
-    for notice in made.left_out:  # no other file lists them
+    if len(written.questions) > MOST_SHOWN:
+        say(f"     … and {len(written.questions) - MOST_SHOWN:,} more.")
+    revealed = wording.count(
+        len({misconception for listed in written.reveals.values() for misconception in listed}), "misconception"
+    )
+    say(f"Wrote {out}: {wording.count(len(written.questions), 'question')} that can reveal {revealed}.")
+    if written.untested:
+        say(f"It leaves {len(written.untested)} more untested, such as: {plain(written.untested[0].name)}")
+    for notice in written.left_out:  # All are shown, since no file lists them.
         say(f"  left out: {notice}")
-    show_notices(made.notes)
+    show_notices(written.notes)

@@ -42,7 +42,7 @@ def serve(
         model=model.settings(),
         base_url=model.base_url,
     )
-    # A full collection walks every loaded module and remembered path, and stalls a request for a tenth of a second.
+    # A full garbage collection visits every loaded module and cached path, which stalls a request for about 0.1 s.
     gc.freeze()
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

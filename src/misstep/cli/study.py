@@ -52,7 +52,7 @@ def start(
         say(f"\nThe {arm} group has {len(rates)} students, with a past error rate of {rates.mean():.1f}%.")
         for path, purpose in quiz.files.items():
             say(f"  {path}: {purpose}")
-        show_notices(quiz.notices)
+        show_notices([*quiz.notices, *quiz.checks])
     say(f"\nMark each group's folder with `misstep mark`, then run: misstep study measure {out}")
 
 

@@ -13,7 +13,7 @@ from misstep.records import Notice, Progress, Receipt, Usage
 if TYPE_CHECKING:
     import rich.progress
 
-PATIENCE = 1.5
+PROGRESS_DELAY = 1.5
 """Seconds before a progress bar appears. Most runs end sooner."""
 MOST_NOTICES = 10
 
@@ -74,7 +74,7 @@ def progress_bars() -> Iterator[Progress]:
             return stack.enter_context(Progress(console=Console(stderr=True), transient=True))
 
         def report(stage: str, done: int, total: int) -> None:
-            if time.monotonic() - started < PATIENCE:
+            if time.monotonic() - started < PROGRESS_DELAY:
                 return
             if stage not in stages:
                 stages[stage] = bars().add_task(stage)

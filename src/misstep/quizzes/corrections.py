@@ -10,7 +10,7 @@ from misstep.records import InputError, Question, Verdict
 
 
 def place_of(handout: Handout, label: str) -> int | None:
-    """The place, from 0, of the question with a printed number, or else an id or a stem that only it has."""
+    """The place, from 0, of the question that a label names: by its printed number, or by a unique id or stem."""
     if label.isdecimal() and len(label) < 6 and 1 <= int(label) <= len(handout.questions):
         return int(label) - 1
     places = [place for place, question in enumerate(handout.questions) if label in (question.id, question.stem)]
@@ -25,7 +25,7 @@ def require_place(handout: Handout, label: str) -> int:
 
 
 def with_key(handout: Handout, place: int, key: str) -> Question:
-    """A question with another key. A letter will do for the key where it is the same option on every sheet."""
+    """A question with another key. The key may be a letter, if that is the same option on every sheet."""
     question = handout.questions[place]
     columns = [[option.text for option in sheet.options[place]] for sheet in handout.sheets.values()]
     if len(key) == 1 and key in LETTERS[: len(columns[0])] and key not in columns[0]:
@@ -44,8 +44,8 @@ def with_key(handout: Handout, place: int, key: str) -> Question:
 def keys_in(handout: Handout, current: Sequence[Question]) -> dict[int, str]:
     """The keys in a later run of the same quiz, by their place in the handout.
 
-    Next week's quiz may reuse an id or a stem such as "Find x", so a question must match in all but its key, and so
-    must most of the quiz.
+    Next week's quiz may reuse an id or a stem such as "Find x", so a question counts only if everything but its key
+    matches. Unless most questions match, it is another quiz and there are no keys.
     """
     matches = {}
     for place, printed in enumerate(handout.questions):
@@ -59,5 +59,6 @@ def keys_in(handout: Handout, current: Sequence[Question]) -> dict[int, str]:
 def _same_but_for_key(printed: Question, later: Question) -> bool:
     if (printed.stem, printed.expression, printed.pictures) != (later.stem, later.expression, later.pictures):
         return False
-    bare_letters = stays_in_place(printed) and len(printed.key) == 1  # "Item 1" is another question every week
+    # A question such as "Item 1", whose options are only letters, is a different question every week.
+    bare_letters = stays_in_place(printed) and len(printed.key) == 1
     return {*printed.distractors} <= {later.key, *later.distractors} and not (bare_letters and later.key != printed.key)

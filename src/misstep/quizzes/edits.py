@@ -13,12 +13,12 @@ from misstep.records import Distractor, InputError, Source, Verdict
 from misstep.records.run import PERSONAL, Outcome, Run
 
 MOST_ADDED = 2
-"""A sheet has three wrong options, and one of them is the student's own."""
+"""A sheet has three wrong options, and one of them must stay the student's own."""
 LONGEST_OPTION = 200
 
 
 class Edit(NamedTuple):
-    """An option's text `before` and `after`. A veto has nothing after, and an added option nothing before."""
+    """An option's text `before` and `after`. `after` is empty for a veto, and `before` for an added option."""
 
     before: str
     after: str
@@ -26,11 +26,13 @@ class Edit(NamedTuple):
 
 def vetoes(edits: Mapping[str, Sequence[Edit]]) -> frozenset[tuple[str, str]]:
     """The vetoed texts with their questions' ids. They are left out while ranking, so that others take their place."""
-    return frozenset((id_, edit.before) for id_, made in edits.items() for edit in made if not edit.after)
+    return frozenset(
+        (id_, edit.before) for id_, question_edits in edits.items() for edit in question_edits if not edit.after
+    )
 
 
 def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit, ...]:
-    """A question's edits after one more, which is made to an option as the teacher sees it now."""
+    """A question's edits with one more. Its `before` is the option as the teacher sees it, after any earlier edit."""
     marker = read_problem(outcome.question).marker
     if is_closed(outcome.question):
         raise InputError("These options speak of each other, so they must stay as they are. Edit the question instead.")
@@ -55,11 +57,11 @@ def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit
 
 
 def edited(run: Run, edits: Mapping[str, Sequence[Edit]]) -> Run:
-    """A run with its options reworded, and with added ones next after each student's likeliest. `edits` go by id."""
+    """A run with `edits`, which are by question id. Added options come right after each student's likeliest."""
     editors = {
-        outcome.question.id: _Editor(outcome, made)
+        outcome.question.id: _Editor(outcome, question_edits)
         for outcome in run.outcomes
-        if _rewrites(outcome, made := edits.get(outcome.question.id, ()))
+        if _rewrites(outcome, question_edits := edits.get(outcome.question.id, ()))
     }
     if not editors:
         return run
@@ -91,29 +93,29 @@ class _Editor:
         self._identity = marker.identity
         # An edit may have become a right answer since it was made, if a newer Misstep marks it differently.
         edits = [edit for edit in edits if edit.after and marker.verdict(edit.after) is not Verdict.RIGHT]
-        known = {self._identity(each.text): each for each in outcome.offered}
+        known = {self._identity(distractor.text): distractor for distractor in outcome.offered}
         self._wording = {self._identity(text): after for before, after in edits for text in (before, after) if text}
         added = [edit.after for edit in edits if not edit.before]
-        self._added = [known.get(self._identity(text)) or _teachers(text) for text in added]
+        self._added = [known.get(self._identity(text)) or _teachers_option(text) for text in added]
 
     def apply(self, ranked: Sequence[Distractor], *, after: int) -> tuple[Distractor, ...]:
-        """Added options come `after` so many of the others, and no two options are equal."""
-        found: dict[str, Distractor] = {}
+        """The options reworded and without duplicates. Added ones are inserted after the first `after` options."""
+        by_text: dict[str, Distractor] = {}
         for distractor in map(self._reworded, (*ranked[:after], *self._added, *ranked[after:])):
-            found.setdefault(distractor.text, distractor)
-        return tuple(found.values())
+            by_text.setdefault(distractor.text, distractor)
+        return tuple(by_text.values())
 
     def apply_to_line(self, own: Sequence[Mapping[str, Any]]) -> list[dict[str, object]]:
-        ranked = [Distractor(**each) for each in own]
+        ranked = [Distractor(**line) for line in own]
         fields = ("text", "probability", "misconception", "source")
-        return [{name: getattr(each, name) for name in fields} for each in self.apply(ranked, after=1)]
+        return [{name: getattr(option, name) for name in fields} for option in self.apply(ranked, after=1)]
 
     def _reworded(self, distractor: Distractor) -> Distractor:
         """The working stays only while it still leads to the option."""
         identity = self._identity(distractor.text)
         text = self._wording.get(identity, distractor.text)
-        return replace(distractor, text=text) if self._identity(text) == identity else _teachers(text)
+        return replace(distractor, text=text) if self._identity(text) == identity else _teachers_option(text)
 
 
-def _teachers(text: str) -> Distractor:
+def _teachers_option(text: str) -> Distractor:
     return Distractor(text, None, None, Source.TEACHER)

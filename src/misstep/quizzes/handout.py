@@ -14,7 +14,7 @@ class OptionRole(StrEnum):
     """Why an option is on a sheet."""
 
     KEY = "key"
-    PERSONAL = "personal"  # the likeliest wrong answer of the sheet's student, or of the version's students
+    PERSONAL = "personal"  # The likeliest wrong answer of the sheet's student, or of the version's students
     FREQUENT = "frequent"
     ABSTAIN = "abstain"  # "None of the above", where that is not the key
 
@@ -46,7 +46,7 @@ class Sheet:
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """A student, the code of their sheet, and the chance of each misconception that they were thought to hold then."""
+    """A student and the code of their sheet. `held` has their misconceptions' chances when the quiz was laid out."""
 
     student: str
     name: str
@@ -59,8 +59,9 @@ class Seat:
 class LayoutSettings:
     """How to lay a quiz out. With no number of `versions`, each student has their own.
 
-    A student's own sheet has their likeliest wrong answer and the class's commonest, as in the paper, or if
-    `all_personal`, their likeliest in every place. A shared version always has its own students' likeliest.
+    As in the paper, a student's own sheet has their likeliest wrong answer and the class's commonest ones. With
+    `all_personal`, every wrong option is one of their own likeliest. A shared version has the likeliest wrong answers
+    of the students who share it.
     """
 
     versions: int | None = None
@@ -103,7 +104,7 @@ class Handout:
         return replace(self, seats=seats, sheets={code: sheet for code, sheet in self.sheets.items() if code in codes})
 
     def mistake(self, option: Option, *, beside_working: bool = False) -> str:
-        """What lies behind an option, if that is known. `beside_working`, it leaves out what the steps say already."""
+        """The names of an option's misconceptions. With `beside_working`, those that its steps give are left out."""
         said = " ".join(step.text for step in option.steps) if beside_working else ""
         names = (self.misconceptions[id_].name.rstrip(".") for id_ in option.misconceptions)
         return " ".join(f"{name}." for name in names if name not in said)

@@ -1,4 +1,4 @@
-"""From a run to a handout. A sheet that has been laid out once is never changed."""
+"""Making a handout from a run. A sheet that has been laid out once is never changed."""
 
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
@@ -18,7 +18,7 @@ MOST_STUDENTS = 5000
 MOST_QUESTIONS = 500
 MOST_ITEMS = 100_000  # students × questions
 
-CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # with no vowels or digits, a code is never a word, a date or a number
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # No vowels or digits, so a code is never a word, a date or a number.
 CODE_LENGTH = 5
 
 
@@ -85,7 +85,7 @@ def _usable(run: Run) -> list[Outcome]:
 
 
 def _is_same_class(handout: Handout, run: Run) -> bool:
-    """Another class may number its students alike, so an id must come with the same name, or with none."""
+    """Whether the run has any of the handout's students. Two classes may share ids, so any names must agree too."""
     names = dict(run.students.select("student", "name").iter_rows())
     return not handout.seats or any(
         seat.student in names and (seat.name == seat.student or names[seat.student] in (seat.name, seat.student))
@@ -96,9 +96,10 @@ def _is_same_class(handout: Handout, run: Run) -> bool:
 def _rankings(run: Run, questions: Sequence[str]) -> dict[str, Rankings]:
     lists = {
         (student, question): [
-            Distractor(own["text"], own["probability"], own["misconception"], Source(own["source"])) for own in found
+            Distractor(line["text"], line["probability"], line["misconception"], Source(line["source"]))
+            for line in ranking
         ]
-        for student, question, found in run.personal.iter_rows()
+        for student, question, ranking in run.personal.iter_rows()
     }
     return {student: [lists.get((student, id_), []) for id_ in questions] for student in run.students["student"]}
 
@@ -150,14 +151,15 @@ def _sheets(
     shuffler = OptionShuffler(random)
     frequent = settings.versions is None and not settings.all_personal
     columns = {}
-    for n in random.sample(range(len(outcomes)), len(outcomes)):  # dealt in order, letters would come in runs of four
+    # The questions are taken in random order. Otherwise each run of four would use every key letter once.
+    for n in random.sample(range(len(outcomes)), len(outcomes)):
         chooser = OptionChooser(
             outcomes[n], distractors=run.settings.distractors, none_of_the_above=settings.none_of_the_above
         )
         chosen = [chooser.choose(version.rankings[n], frequent=frequent) for version in versions]
         columns[n] = [tuple(options) for options in chosen] if chooser.in_place else shuffler.shuffle(chosen)
 
-    # Codes follow the content too: a sheet from another folder is then refused, rather than marked wrongly.
+    # A code depends on its sheet's options, so a sheet from another folder is refused rather than marked wrongly.
     sheets = []
     for n, options in enumerate(zip(*(columns[n] for n in sorted(columns)), strict=True), len(handout.sheets) + 1):
         texts = [[option.text for option in item] for item in options]

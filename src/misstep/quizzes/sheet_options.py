@@ -46,12 +46,12 @@ class OptionChooser:
         key = Option(self.question.key, OptionRole.KEY)
         if self._closed:
             return [
-                key if text == key.text else wrong.get(text) or self._teachers(text)
+                key if text == key.text else wrong.get(text) or self._teachers_option(text)
                 for text in in_teachers_order(self.question)[: len(LETTERS)]
             ]
         return [key, *list(wrong.values())[: self._room], *(Option(text, OptionRole.ABSTAIN) for text in self._last)]
 
-    def _teachers(self, text: str) -> Option:
+    def _teachers_option(self, text: str) -> Option:
         if abstains(text):
             return Option(text, OptionRole.ABSTAIN)
         return self._option(
@@ -59,7 +59,7 @@ class OptionChooser:
         )
 
     def _option(self, distractor: Distractor, role: OptionRole) -> Option:
-        """An answer can be reached in several ways, so the stored working is kept only if it is this student's way."""
+        """An option with its working. Working that reaches it by another student's misconception is left out."""
         known = self._offered.get(distractor.text, distractor)
         steps = distractor.steps or known.steps
         taken = [step.misconception for step in steps if step.misconception]

@@ -33,7 +33,10 @@ class OptionShuffler:
         ]
 
     def _deck(self, size: int) -> Iterator[tuple[int, int]]:
-        """Pairs of places. Each run of `size` uses every place once for each, and no gap between them is favoured."""
+        """Endless pairs of places, for the key and the personal option.
+
+        In each run of `size` pairs, both get every place once. Every gap between the two is equally common.
+        """
         while True:
             for gap in self._random.sample(range(1, size), size - 1):
                 for place in self._random.sample(range(size), size):

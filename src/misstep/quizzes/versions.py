@@ -1,7 +1,7 @@
 """Grouping students into a few versions, so that as many as possible still meet their own wrong answers.
 
-This is k-means with a different centre: a version is, for each question, the options that its students are likeliest
-to give, and a student joins the version that is likeliest to hold their answers.
+This works like k-means. In place of a centre, a version has a mask of the options that its students are likeliest to
+give. Each student joins the version whose options are likeliest to include their answers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ def group_students(rankings: Mapping[str, Rankings], *, versions: int, room: int
     students = list(rankings)
     chances = _chances(list(rankings.values()))
     random = np.random.default_rng(abs(seed))
-    tries = (_settle(chances, _first_menus(chances, versions, room, random), room) for _ in range(STARTS))
+    tries = (_converge(chances, _first_masks(chances, versions, room, random), room) for _ in range(STARTS))
     _, joined = max(tries, key=lambda result: result[0])
     groups = [tuple(students[n] for n in np.flatnonzero(joined == version)) for version in np.unique(joined)]
     groups.sort(key=lambda group: (-len(group), group))
@@ -48,7 +48,7 @@ def group_students(rankings: Mapping[str, Rankings], *, versions: int, room: int
 
 
 def _chances(rankings: Sequence[Rankings]) -> NDArray[np.float32]:
-    """Students × questions × distinct answers."""
+    """The chance of each distinct answer: [students, questions, answers]."""
     places: list[dict[str, int]] = [{} for _ in rankings[0]]
     cells = [
         (
@@ -67,48 +67,48 @@ def _chances(rankings: Sequence[Rankings]) -> NDArray[np.float32]:
     return chances
 
 
-def _menu(members: NDArray[np.float32], room: int) -> NDArray[np.float32]:
-    """Questions × answers: 1 for those that the members are likeliest to give."""
+def _mask(members: NDArray[np.float32], room: int) -> NDArray[np.float32]:
+    """[questions, answers]: 1 for each question's `room` likeliest answers. `members` is some rows of chances."""
     ranks = np.argsort(np.argsort(-members.sum(axis=0), kind="stable"), kind="stable")
     return (ranks < room).astype(np.float32)
 
 
-def _served(chances: NDArray[np.float32], menus: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
-    """Students × menus: how much of each student's chance is on the menu."""
-    return chances.reshape(len(chances), -1) @ np.stack(menus).reshape(len(menus), -1).T
+def _coverage(chances: NDArray[np.float32], masks: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    """[students, masks]: the total chance of each student's answers that each mask includes."""
+    return chances.reshape(len(chances), -1) @ np.stack(masks).reshape(len(masks), -1).T
 
 
-def _first_menus(
+def _first_masks(
     chances: NDArray[np.float32], versions: int, room: int, random: np.random.Generator
 ) -> list[NDArray[np.float32]]:
-    """The class's menu, then those of single students, drawn in proportion to how much they are missing."""
-    menus = [_menu(chances, room)]
+    """The class's mask, then those of single students. The less a student is covered, the likelier their draw."""
+    masks = [_mask(chances, room)]
     possible = np.sort(chances)[..., -room:].sum(axis=(1, 2))
     missing = possible.astype(float)
-    while len(menus) < versions:
-        missing = np.minimum(missing, (possible - _served(chances, menus[-1:])[:, 0]).round(4).clip(0))
+    while len(masks) < versions:
+        missing = np.minimum(missing, (possible - _coverage(chances, masks[-1:])[:, 0]).round(4).clip(0))
         if not missing.any():
             break
-        menus.append(_menu(chances[[random.choice(len(chances), p=missing / missing.sum())]], room))
-    return menus
+        masks.append(_mask(chances[[random.choice(len(chances), p=missing / missing.sum())]], room))
+    return masks
 
 
-def _settle(
-    chances: NDArray[np.float32], menus: list[NDArray[np.float32]], room: int
+def _converge(
+    chances: NDArray[np.float32], masks: list[NDArray[np.float32]], room: int
 ) -> tuple[float, NDArray[np.intp]]:
-    """Alternate joining and choosing until nobody moves. Gives the total served, and each student's menu."""
+    """Assign students and update masks until nobody moves. Gives the total coverage, and each student's version."""
     joined = np.full(len(chances), -1)
     for _ in range(ROUNDS):
-        served = _served(chances, menus).round(4)  # so that ties fall the same way on every machine
-        before, joined = joined, served.argmax(axis=1)
+        coverage = _coverage(chances, masks).round(4)  # Rounding makes ties fall alike on every machine.
+        before, joined = joined, coverage.argmax(axis=1)
         if np.array_equal(before, joined):
             break
-        menus = [_menu(chances[joined == version], room) for version in np.unique(joined)]
-    return round(float(served.max(axis=1).sum()), 3), joined
+        masks = [_mask(chances[joined == version], room) for version in np.unique(joined)]
+    return round(float(coverage.max(axis=1).sum()), 3), joined
 
 
 def _pooled(members: Sequence[Rankings]) -> Rankings:
-    """Each question's answers by their total chance, each labelled as it is for the member likeliest to give it."""
+    """Each question's answers by their total chance, each with the misconception of its likeliest giver."""
     pooled = []
     for lists in zip(*members, strict=True):
         given: dict[str, list[tuple[float, Distractor]]] = {}

@@ -96,6 +96,6 @@ def _quiz_answers(tx: Connection, quiz: StoredQuiz) -> list[StudentAnswer]:
 
 def _replace_marks(tx: Connection, class_id: str, quiz: StoredQuiz | None, marks: Iterable[HandMark]) -> None:
     hand_marks.write(tx, class_id, quiz.id if quiz else None, marks)
-    classes.touch(tx, class_id)
+    classes.new_revision(tx, class_id)
     if quiz:
-        quizzes.change(tx, quiz.id)
+        quizzes.update(tx, quiz.id)

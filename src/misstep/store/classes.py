@@ -21,7 +21,7 @@ _NO_CLASS = "There is no such class. It may have been deleted."
 
 @dataclass(frozen=True, slots=True)
 class SchoolClass:
-    """A class. Its `revision` is new whenever anything that its prototypes rest on has changed."""
+    """A class. Its `revision` changes whenever the evidence or the teacher's decisions about it change."""
 
     id: str
     name: str
@@ -31,7 +31,7 @@ class SchoolClass:
 
 
 def checked_name(name: str) -> str:
-    """A name or title on one line, or a message."""
+    """A name or title on one line. One that is blank or too long is refused."""
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"Shorten this to {LONGEST_NAME} characters." if name else "Type a name.")
@@ -62,14 +62,14 @@ def listed(tx: Connection) -> list[tuple[SchoolClass, int]]:
     return [(school_class, sizes.get(school_class.id, 0)) for school_class in school_classes]
 
 
-def touch(tx: Connection, class_id: str) -> None:
+def new_revision(tx: Connection, class_id: str) -> None:
     """Give a class a new revision. A write calls this first, which also makes other writers to the class wait."""
     if not tx.execute(s.classes.update().filter_by(id=class_id).values(revision=new_id())).rowcount:
         raise MissingError(_NO_CLASS)
 
 
 def lock(tx: Connection, class_id: str) -> None:
-    """Make other writers to a class wait, with no new revision."""
+    """Make other writers to a class wait until this transaction ends. The revision stays as it is."""
     if not tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first():
         raise MissingError(_NO_CLASS)
 
@@ -97,9 +97,9 @@ def no_student(student_id: str) -> MissingError:
 
 
 def enrol(tx: Connection, class_id: str, students: Iterable[RosterStudent]) -> None:
-    """Add students. One who is there already gains the spellings, and takes any name or group that is given."""
-    touch(tx, class_id)
-    known = {each.id: each for each in students_of(tx, class_id)}
+    """Add students. One who is already in the class gains the new spellings, and any new name or group."""
+    new_revision(tx, class_id)
+    known = {member.id: member for member in students_of(tx, class_id)}
     rows = {}
     for new in students:
         if max(len(new.id), len(new.name)) > LONGEST_NAME:

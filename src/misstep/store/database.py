@@ -33,7 +33,7 @@ class MissingError(InputError):
 
 
 class ConflictError(InputError):
-    """What was asked for does not fit what has happened since."""
+    """What was asked for is no longer possible, because something has changed."""
 
 
 class Database:
@@ -43,8 +43,8 @@ class Database:
         url = URL.create("sqlite", database=str(place)) if isinstance(place, Path) else _address(place)
         self._is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite(url) if self._is_sqlite else _postgresql(url)
-        # SQLite has one writer, and those that it turns away sleep before trying again. A queue is quicker.
-        self._turn = threading.Lock() if self._is_sqlite else nullcontext()
+        # SQLite allows one writer, and makes the others sleep and retry. Waiting for a lock is quicker.
+        self._write_lock = threading.Lock() if self._is_sqlite else nullcontext()
         try:
             self._migrate(url.render_as_string(hide_password=True).partition("?")[0])
         except InputError:
@@ -62,13 +62,13 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is durable once the block ends, and leaves no trace if it raises."""
-        with self._turn, self.engine.connect() as connection, connection.execution_options(writes=True).begin():
+        with self._write_lock, self.engine.connect() as connection, connection.execution_options(writes=True).begin():
             yield connection
 
     def scrub(self) -> None:
         """After a deletion, clear the copies of old rows from SQLite's log."""
         if self._is_sqlite:
-            with self._turn, self.engine.connect() as connection:
+            with self._write_lock, self.engine.connect() as connection:
                 connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -107,7 +107,7 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # the driver would begin no transaction for a read, or for a migration
+        connection.isolation_level = None  # The driver would begin no transaction for reads or migrations.
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
@@ -126,7 +126,7 @@ def _postgresql(url: URL) -> Engine:
 
 
 def upsert(tx: Connection, table: Table, rows: Sequence[Mapping[str, Any]], *, replacing: Sequence[str] = ()) -> None:
-    """Insert rows. One whose key is taken has only the columns in `replacing` written."""
+    """Insert rows. If a row's key exists, only the columns in `replacing` are updated."""
     insert = (sqlite.insert if tx.dialect.name == "sqlite" else postgresql.insert)(table)
     changes = {name: insert.excluded[name] for name in replacing}
     if rows and changes:
@@ -141,6 +141,6 @@ def new_id() -> str:
 
 
 def digest_of(content: object) -> str:
-    """A name that comes from content: bytes, or anything that JSON holds."""
+    """A hash of bytes, or of anything that can be written as JSON."""
     data = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
     return sha256(data).hexdigest()[:32]

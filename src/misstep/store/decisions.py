@@ -14,7 +14,7 @@ from misstep.store.database import upsert
 
 def reject(tx: Connection, class_id: str, student: str, misconception: str, *, name: str) -> None:
     """Reject a diagnosis. Its `name` is kept so that the decision can be shown."""
-    classes.touch(tx, class_id)
+    classes.new_revision(tx, class_id)
     classes.student(tx, class_id, student)
     row = {"class_id": class_id, "student_id": student, "misconception": misconception, "name": name}
     upsert(tx, s.rejections, [row])
@@ -22,7 +22,7 @@ def reject(tx: Connection, class_id: str, student: str, misconception: str, *, n
 
 def restore(tx: Connection, class_id: str, student: str, misconception: str) -> None:
     """Take back a rejection."""
-    classes.touch(tx, class_id)
+    classes.new_revision(tx, class_id)
     tx.execute(s.rejections.delete().filter_by(class_id=class_id, student_id=student, misconception=misconception))
 
 
@@ -34,9 +34,9 @@ def rejected(tx: Connection, class_id: str) -> dict[tuple[str, str], str]:
 
 def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> dict[str, tuple[Edit, ...]]:
     """Each question's edits in the order in which they were made, by its id."""
-    contents = [_content(question) for question in questions]
-    found = select(s.edits).filter_by(class_id=class_id).where(s.edits.c.question.in_(contents)).order_by("id")
-    rows = tx.execute(found).all()
+    contents = [_content_id(question) for question in questions]
+    query = select(s.edits).filter_by(class_id=class_id).where(s.edits.c.question.in_(contents)).order_by("id")
+    rows = tx.execute(query).all()
     return {
         question.id: tuple(Edit(row.before, row.after) for row in rows if row.question == content)
         for question, content in zip(questions, contents, strict=True)
@@ -46,12 +46,12 @@ def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> di
 def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence[Edit]) -> None:
     """Replace a question's edits."""
     classes.lock(tx, class_id)
-    about = {"class_id": class_id, "question": _content(question)}
+    about = {"class_id": class_id, "question": _content_id(question)}
     tx.execute(s.edits.delete().filter_by(**about))
     if edits:
         tx.execute(s.edits.insert(), [about | edit._asdict() for edit in edits])
 
 
-def _content(question: Question) -> str:
-    """Ids such as Q1 come round every week, so a question is known by its content."""
+def _content_id(question: Question) -> str:
+    """Ids such as Q1 come round every week, so edits are stored under an id made from the content."""
     return replace(question, id="", distractors=()).id

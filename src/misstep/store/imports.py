@@ -29,9 +29,9 @@ class Import:
 
 
 def add(tx: Connection, class_id: str, history: History, *, id_: str, digest: str, name: str) -> bool:
-    """Add a history's students and responses under `id_`. False if that was done before, and nothing is added.
+    """Add a history's students and responses under `id_`. If that was done before, add nothing and give False.
 
-    `digest` stands for what was sent. An id that comes back with another digest raises ConflictError.
+    `digest` is a hash of what was sent. An id that comes back with another digest raises ConflictError.
     """
     classes.lock(tx, class_id)
     if earlier := tx.scalar(select(s.imports.c.digest).filter_by(class_id=class_id, id=id_)):
@@ -83,7 +83,7 @@ def listed(tx: Connection, class_id: str) -> list[Import]:
 
 def remove(tx: Connection, class_id: str, id_: str) -> None:
     """Take back an import's responses. Its students stay."""
-    classes.touch(tx, class_id)
+    classes.new_revision(tx, class_id)
     if not tx.execute(s.imports.delete().filter_by(class_id=class_id, id=id_)).rowcount:
         raise MissingError("There is no such import. It may have been removed already.")
     delete_unanswered(tx, class_id)

@@ -1,4 +1,4 @@
-"""Model work, as rows, so that it outlives the process."""
+"""Work for the model. Jobs are stored, so that they survive a restart."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -55,7 +55,7 @@ def find(tx: Connection, id_: str) -> Job:
 
 
 def oldest_unfinished(tx: Connection, **only: str) -> Job | None:
-    """The job to work on. One that is marked as running was cut short, if nobody is working on it."""
+    """The next job to work on. It may be marked as running already, if a restart cut it short."""
     row = tx.execute(select(s.jobs).filter_by(**only).where(_UNFINISHED).order_by("created").limit(1)).first()
     return Job(*row) if row else None
 
@@ -66,5 +66,5 @@ def current(tx: Connection, class_id: str) -> Job | None:
     return oldest_unfinished(tx, class_id=class_id) or (Job(*row) if row else None)
 
 
-def change(tx: Connection, id_: str, **values: object) -> None:
+def update(tx: Connection, id_: str, **values: object) -> None:
     tx.execute(s.jobs.update().filter_by(id=id_).values(**values))

@@ -1,4 +1,4 @@
-"""Quizzes: a draft's questions, and from publishing on, each layout exactly as it was handed out."""
+"""Quizzes: their questions and, once they are published, each layout exactly as it was handed out."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -48,7 +48,7 @@ def create(tx: Connection, class_id: str, title: str, questions: Sequence[Questi
     classes.lock(tx, class_id)
     row = {"id": new_id(), "class_id": class_id, "title": classes.checked_name(title), "created": datetime.now()}
     usual = {"none_of_the_above": True, "corrections": {}, "revision": new_id()}
-    tx.execute(s.quizzes.insert().values(**row, **usual, questions=_stored(questions)))
+    tx.execute(s.quizzes.insert().values(**row, **usual, questions=_as_json(questions)))
     return find(tx, str(row["id"]))
 
 
@@ -59,7 +59,7 @@ def find(tx: Connection, id_: str) -> StoredQuiz:
 
 
 def locked(tx: Connection, id_: str, *, draft: bool | None = None) -> StoredQuiz:
-    """A quiz, with other writers to its class kept waiting. `draft` is the state that it must be in."""
+    """A quiz, after locking its class. If `draft` is given, the quiz must be a draft or must not be."""
     classes.lock(tx, find(tx, id_).class_id)
     quiz = find(tx, id_)
     if draft and quiz.published:
@@ -75,23 +75,23 @@ def listed(tx: Connection, class_id: str) -> list[StoredQuiz]:
     return [*map(_quiz, rows)]
 
 
-def change(tx: Connection, id_: str, **values: object) -> None:
+def update(tx: Connection, id_: str, **values: object) -> None:
     """Set columns, and give the quiz a new revision."""
     tx.execute(s.quizzes.update().filter_by(id=id_).values(revision=new_id(), **values))
 
 
 def set_questions(tx: Connection, id_: str, questions: Sequence[Question]) -> None:
-    change(tx, locked(tx, id_, draft=True).id, questions=_stored(questions))
+    update(tx, locked(tx, id_, draft=True).id, questions=_as_json(questions))
 
 
 def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None:
-    """Give a published question another key, or void it with None. Its own key undoes either."""
+    """Give a published question another key, or void it with None. Giving its original key undoes either."""
     quiz = locked(tx, id_, draft=False)
-    classes.touch(tx, quiz.class_id)
-    change(tx, id_, corrections={**quiz.corrections, question_id: key})
+    classes.new_revision(tx, quiz.class_id)
+    update(tx, id_, corrections={**quiz.corrections, question_id: key})
 
 
-def keep(tx: Connection, id_: str, handout: Handout) -> None:
+def publish(tx: Connection, id_: str, handout: Handout) -> None:
     """Store a layout, which publishes the quiz, and give a link to each of its students who has none."""
     quiz = locked(tx, id_)
     # Someone may have been deleted while it was being laid out.
@@ -100,7 +100,7 @@ def keep(tx: Connection, id_: str, handout: Handout) -> None:
     about = {"quiz_id": id_, "class_id": quiz.class_id, "handout": handout.number, "online": False}
     seats = [{**about, "student_id": seat.student, "sheet": seat.sheet, "link": new_link()} for seat in handout.seats]
     upsert(tx, s.scripts, seats)
-    change(tx, id_, published=quiz.published or datetime.now())
+    update(tx, id_, published=quiz.published or datetime.now())
 
 
 def write_layout(tx: Connection, id_: str, handout: Handout) -> None:
@@ -111,8 +111,8 @@ def write_layout(tx: Connection, id_: str, handout: Handout) -> None:
 
 def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
     """A quiz's layouts by number. The first is the one that was published."""
-    found = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=id_).order_by("number")).all()
-    return {number: layout(tx, id_, number, digest) for number, digest in found}
+    rows = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=id_).order_by("number")).all()
+    return {number: layout(tx, id_, number, digest) for number, digest in rows}
 
 
 def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
@@ -126,17 +126,17 @@ def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
 def withdraw(tx: Connection, id_: str) -> None:
     """Make a quiz that nobody has answered a draft again. Its links and papers stop working."""
     locked(tx, id_, draft=False)
-    tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # waits for answers on their way
+    tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # Waits for answers being saved.
     if tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
         raise ConflictError("Students have answered this quiz, so it stays as they saw it. Make a new quiz instead.")
     for table in (s.handouts, s.hand_marks):
         tx.execute(table.delete().filter_by(quiz_id=id_))
-    change(tx, id_, published=None, closed=None, corrections={})
+    update(tx, id_, published=None, closed=None, corrections={})
 
 
 def delete(tx: Connection, id_: str) -> None:
     """Delete a quiz with its answers."""
-    classes.touch(tx, locked(tx, id_).class_id)
+    classes.new_revision(tx, locked(tx, id_).class_id)
     tx.execute(s.quizzes.delete().filter_by(id=id_))
 
 
@@ -145,12 +145,12 @@ def new_link() -> str:
     return "".join(secrets.choice("23456789abcdefghjkmnpqrstuvwxyz") for _ in range(21))
 
 
-def _stored(questions: Sequence[Question]) -> list[dict[str, Any]]:
-    """Each question once. One whose id is taken by another gets an id from its content."""
+def _as_json(questions: Sequence[Question]) -> list[dict[str, Any]]:
+    """The questions as JSON, without duplicates. If two share an id, the second gets an id from its content."""
     kept: dict[str, Question] = {}
     for question in questions:
         nameless = replace(question, id="")
-        if all(replace(each, id="") != nameless for each in kept.values()):
+        if all(replace(other, id="") != nameless for other in kept.values()):
             question = nameless if question.id in kept else question
             kept[question.id] = question
     if not 0 < len(kept) <= MOST_QUESTIONS:

@@ -18,7 +18,7 @@ from misstep.store.quizzes import StoredQuiz
 
 
 class SavedAnswer(NamedTuple):
-    """The text of the option that was chosen, what was written, or both: "None of the above" invites an answer."""
+    """The chosen option's text, what was written, or both. Students can write beside "None of the above"."""
 
     chosen: str = ""
     written: str = ""
@@ -44,15 +44,15 @@ class Sitting:
 
 
 def by_link(tx: Connection, link: str) -> tuple[Sitting, Handout]:
-    found = select(s.scripts, s.handouts.c.digest).join(s.handouts).where(s.scripts.c.link == link)
-    if (row := tx.execute(found).first()) is None:
+    query = select(s.scripts, s.handouts.c.digest).join(s.handouts).where(s.scripts.c.link == link)
+    if (row := tx.execute(query).first()) is None:
         raise MissingError("This link does not lead to a quiz. Check that it is whole, or ask your teacher for it.")
     sitting = Sitting(*row[:-1])
     return sitting, quizzes.layout(tx, sitting.quiz_id, sitting.handout, row.digest)
 
 
 def sittings_of(tx: Connection, quiz_id: str) -> dict[str, Sitting]:
-    """By student."""
+    """A quiz's sittings, by student."""
     return {row.student_id: Sitting(*row) for row in tx.execute(select(s.scripts).filter_by(quiz_id=quiz_id))}
 
 
@@ -64,15 +64,15 @@ def turnout(tx: Connection, quiz_id: str) -> tuple[int, int]:
 
 
 def answers_of(tx: Connection, quiz_id: str, **only: str) -> dict[str, dict[int, SavedAnswer]]:
-    """By student, then by the question's place. `student_id=` keeps to one."""
-    found: dict[str, dict[int, SavedAnswer]] = defaultdict(dict)
+    """A quiz's answers by student, then by the question's place. Pass `student_id` for one student's only."""
+    answers: dict[str, dict[int, SavedAnswer]] = defaultdict(dict)
     for _, student, place, chosen, written in tx.execute(select(s.answers).filter_by(quiz_id=quiz_id, **only)):
-        found[student][place] = SavedAnswer(chosen, written)
-    return found
+        answers[student][place] = SavedAnswer(chosen, written)
+    return answers
 
 
 def save(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:
-    """Keep a student's answers, each in place of any before it. Saving one twice is saving it once."""
+    """Save a student's answers, replacing earlier ones to the same questions. It is safe to repeat."""
     is_open = select(s.quizzes.c.id).filter_by(id=sitting.quiz_id, closed=None).exists()
     begun = s.scripts.update().filter_by(link=sitting.link, handed_in=None).where(is_open).values(online=True)
     if not tx.execute(begun).rowcount:
@@ -82,26 +82,26 @@ def save(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -
 
 def hand_in(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> None:
     """Save the last answers, and make them all evidence."""
-    classes.touch(tx, sitting.class_id)
+    classes.new_revision(tx, sitting.class_id)
     save(tx, sitting, answers)
     tx.execute(s.scripts.update().filter_by(link=sitting.link).values(handed_in=_now()))
-    quizzes.change(tx, sitting.quiz_id)
+    quizzes.update(tx, sitting.quiz_id)
 
 
 def set_closed(tx: Connection, quiz_id: str, *, closed: bool) -> None:
     """Close a quiz's links, or open them again. Closing hands in whatever has been begun."""
-    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
-    quizzes.change(tx, quiz_id, closed=_now() if closed else None)
+    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    quizzes.update(tx, quiz_id, closed=_now() if closed else None)
     if closed:
         tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, online=True, handed_in=None).values(handed_in=_now()))
 
 
 def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) -> list[str]:
-    """Keep scripts that the teacher typed or uploaded, on layout `number`. An empty one withdraws a student's.
+    """Save scripts that the teacher typed or uploaded, on layout `number`. An empty script deletes the answers.
 
-    What students answered through their own links is never replaced: those students are returned.
+    Answers that a student gave through their link are never replaced. The ids of those students are returned.
     """
-    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     sittings, handout, refused = sittings_of(tx, quiz_id), quizzes.handouts_of(tx, quiz_id)[number], []
     for script in scripts:
         if (sitting := sittings.get(script.student)) is None:
@@ -121,21 +121,21 @@ def enter(tx: Connection, quiz_id: str, number: int, scripts: Iterable[Script]) 
             if text
         }
         _write(tx, sitting, answers)
-    quizzes.change(tx, quiz_id)
+    quizzes.update(tx, quiz_id)
     return refused
 
 
 def clear(tx: Connection, quiz_id: str, student: str) -> None:
     """Delete a student's answers to a quiz, and the hand marks set for them alone, so that they can start again."""
-    classes.touch(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
     tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student).values(online=False, handed_in=None))
     for table in (s.answers, s.hand_marks):
         tx.execute(table.delete().filter_by(quiz_id=quiz_id, student_id=student))
-    quizzes.change(tx, quiz_id)
+    quizzes.update(tx, quiz_id)
 
 
 def renew_link(tx: Connection, quiz_id: str, student: str) -> None:
-    """Replace a link that has got out. The student's answers stay."""
+    """Replace a link that someone else has seen. The student's answers stay."""
     tx.execute(s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student).values(link=quizzes.new_link()))
 
 

@@ -1,4 +1,4 @@
-"""The application: its routes, and what each kind of failure becomes."""
+"""The application: its routes, and the response to each kind of error."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -41,7 +41,7 @@ def create_app(site: Site) -> FastAPI:
         yield
         site.worker.stop()
 
-    # The usual pages of documentation load scripts from another host.
+    # FastAPI's pages of documentation are turned off, since they load scripts from another host.
     app = FastAPI(
         title="Misstep",
         version=version("misstep"),
@@ -59,18 +59,18 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(teacher)])
     app.add_api_route("/static/{name}", _static, include_in_schema=False)
     for kind in (SignedOutError, InputError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _answer_to)
+        app.add_exception_handler(kind, _handle_error)
     return app
 
 
 async def _static(name: str) -> Response:
     if name not in static_files():
         raise HTTPException(404)
-    lasting = {"Cache-Control": "public, max-age=31536000, immutable"}  # its address changes with its content
-    return Response(static_files()[name], media_type=_MEDIA_TYPES[name.rpartition(".")[2]], headers=lasting)
+    cache_forever = {"Cache-Control": "public, max-age=31536000, immutable"}  # The address has the file's hash.
+    return Response(static_files()[name], media_type=_MEDIA_TYPES[name.rpartition(".")[2]], headers=cache_forever)
 
 
-async def _answer_to(request: Request, error: Exception) -> Response:
+async def _handle_error(request: Request, error: Exception) -> Response:
     match error:
         case SignedOutError():
             return redirect("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
@@ -78,7 +78,7 @@ async def _answer_to(request: Request, error: Exception) -> Response:
             status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
             return error_response(request, status, in_app(error))
         case RequestValidationError():
-            faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:10])
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:10])
             return error_response(request, 422, " ".join(faults).encode(errors="replace").decode())
         case HTTPException():
             message = "There is nothing at this address." if error.status_code == 404 else error.detail

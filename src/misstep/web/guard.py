@@ -1,4 +1,4 @@
-"""What every request passes before any of its body is read, and the headers that every response leaves with."""
+"""The checks on every request before its body is read, and the security headers on every response."""
 
 from urllib.parse import urlsplit
 
@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from misstep.web.http_responses import error_response
-from misstep.web.keys import TOKEN_FILE, same
+from misstep.web.keys import TOKEN_FILE, equal_in_constant_time
 from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_UPLOAD, MB
 from misstep.web.site import LOOPBACK, Site
 
@@ -36,7 +36,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
 
-        async def sealed(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in self._headers.items():
@@ -44,9 +44,9 @@ class Guard:
             await send(message)
 
         largest = _largest_body(scope["path"])
-        # The middleware counts a body that has not said its length.
+        # The middleware enforces the limit on a body that has no Content-Length.
         answer = self._refusal(Request(scope), largest) or RequestBodyLimitMiddleware(self._app, largest)
-        return await answer(scope, receive, sealed)
+        return await answer(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request, largest: int) -> Response | None:
         site, headers = self._site, request.headers
@@ -60,12 +60,12 @@ class Guard:
             return too_often(request, wait)
         if section == "api":
             scheme, _, token = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not same(token.strip(), site.keys.token):
+            if scheme.lower() != "bearer" or not equal_in_constant_time(token.strip(), site.keys.token):
                 advice = (
                     f"Send the header `Authorization: Bearer TOKEN`, with the token in the server's {TOKEN_FILE} file."
                 )
                 return error_response(request, 401, advice, {"WWW-Authenticate": "Bearer"})
-        elif request.method not in ("GET", "HEAD") and not self._is_ours(request):
+        elif request.method not in ("GET", "HEAD") and not self._is_same_origin(request):
             return error_response(request, 403, "This form was sent from another site, so nothing was changed.")
         if int(headers.get("content-length", 0)) > largest:
             return error_response(
@@ -73,8 +73,8 @@ class Guard:
             )
         return None
 
-    def _is_ours(self, request: Request) -> bool:
-        """Browsers say where a request comes from. Anything that does not say is no browser, and has no cookie."""
+    def _is_same_origin(self, request: Request) -> bool:
+        """Whether a request comes from this site. A client that names no origin is not a browser, so has no cookie."""
         if fetched_from := request.headers.get("sec-fetch-site"):
             return fetched_from in ("same-origin", "none")
         return request.headers.get("origin") in (None, self._site.url, f"http://{request.headers['host']}")

@@ -23,7 +23,7 @@ from misstep.web.limits import LARGEST_UPLOAD
 
 HERE = Path(__file__).parent
 
-# The readers' remedies name options of the command line. These are the same remedies on the page.
+# Messages from the file readers name command-line options. Each is replaced by the matching control on the page.
 _REMEDIES = {
     r"(name it|name the column) with --column (\w+)=HEADER": "choose it under Columns",
     r"Correct --column \w+=": "Choose it again under Columns",
@@ -103,7 +103,7 @@ def day(when: date) -> str:
 
 
 def in_app(message: object) -> str:
-    """A reader's message, with its remedy put in the page's terms."""
+    """A file reader's message, with the page's controls in place of command-line options."""
     text = str(message)
     for option, control in _REMEDIES.items():
         text = re.sub(option, control, text)

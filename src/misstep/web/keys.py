@@ -18,15 +18,15 @@ class Keys:
     """Both are made on first start, in files that only their owner can read. Deleting a file replaces its key."""
 
     def __init__(self, folder: Path) -> None:
-        self._secret = _kept(folder / SECRET_FILE)
-        self.token = _kept(folder / TOKEN_FILE)
+        self._secret = _read_or_create(folder / SECRET_FILE)
+        self.token = _read_or_create(folder / TOKEN_FILE)
         self._invitations: dict[str, float] = {}
 
     def is_secret(self, given: str) -> bool:
-        return same(given.strip(), self._secret)
+        return equal_in_constant_time(given.strip(), self._secret)
 
     def sign(self, purpose: str, text: str = "") -> str:
-        """A digest that only this server can make. A new secret voids them all, and so ends every session."""
+        """A signature that only this server can make. A new secret invalidates them all, which ends every session."""
         return hmac.new(self._secret.encode(), f"{purpose} {text}".encode(), "sha256").hexdigest()
 
     def invite(self) -> str:
@@ -40,15 +40,15 @@ class Keys:
         return self._invitations.pop(self.sign("invitation", code), 0) > time.monotonic()
 
 
-def same(given: str, wanted: str) -> bool:
-    """Equality whose timing tells nothing."""
+def equal_in_constant_time(given: str, wanted: str) -> bool:
+    """Whether two secrets are equal. The time taken does not reveal where they differ."""
     return hmac.compare_digest(given.encode(), wanted.encode())
 
 
-def _kept(file: Path) -> str:
+def _read_or_create(file: Path) -> str:
     if not file.exists():
-        with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as made:
-            made.write(secrets.token_urlsafe(24) + "\n")
+        with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+            stream.write(secrets.token_urlsafe(24) + "\n")
     key = file.read_text(encoding="utf-8", errors="replace").strip()
     if len(key) < SHORTEST:
         raise InputError(f"{file}: it holds fewer than {SHORTEST} characters. Delete it, and Misstep makes a new one.")

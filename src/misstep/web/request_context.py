@@ -17,7 +17,7 @@ from misstep.store.classes import SchoolClass
 from misstep.store.jobs import Job
 from misstep.store.quizzes import StoredQuiz
 from misstep.web import http_responses
-from misstep.web.keys import same
+from misstep.web.keys import equal_in_constant_time
 from misstep.web.limits import MOST_FIELDS, MOST_FILES
 from misstep.web.site import CurrentSite, Site
 from misstep.web.snapshot import ClassSnapshot
@@ -90,11 +90,11 @@ class RequestContext:
         with self.site.database.reading() as tx:
             return jobs.current(tx, class_id)
 
-    def refusing(self, name: str, error: object) -> Self:
+    def with_error(self, name: str, error: object) -> Self:
         return replace(self, errors={**self.errors, name: http_responses.in_app(error)})
 
     def typed(self, name: str, usual: object = "") -> object:
-        """What a field should hold."""
+        """What was typed in a field, or else its `usual` value."""
         return self.form.texts.get(name, usual)
 
     def page(self, template: str, /, **values: object) -> HTMLResponse:
@@ -102,12 +102,12 @@ class RequestContext:
 
 
 def redirect(address: str) -> RedirectResponse:
-    """After a change, a page that is safe to reload."""
+    """Send the browser to another page, so that reloading does not send the form again."""
     return RedirectResponse(address, 303)
 
 
 async def teacher(request: Request, site: CurrentSite) -> RequestContext:
-    """Nothing is read from a request until its session is known, and a form must carry that session's token."""
+    """A signed-in teacher's request. Its form is read only after the session is checked, and must carry its token."""
     session = request.cookies.get(site.cookie, "")
 
     def is_signed_in() -> bool:
@@ -119,7 +119,7 @@ async def teacher(request: Request, site: CurrentSite) -> RequestContext:
     if request.method != "POST":
         return RequestContext(site, request, session, Form())
     context = RequestContext(site, request, session, await form_of(request))
-    if not same(context.form["csrf"], context.csrf):
+    if not equal_in_constant_time(context.form["csrf"], context.csrf):
         raise HTTPException(403, "This form is from an earlier session. Go back, reload the page and send it again.")
     return context
 

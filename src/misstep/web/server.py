@@ -143,14 +143,14 @@ def _check(model: ModelSettings) -> None:
 
 @contextmanager
 def _listening(host: str, port: int) -> Iterator[socket.socket]:
-    """A socket, which is closed again only if the start fails."""
+    """A listening socket. It is closed here only if the server fails to start."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listening = socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError, TypeError) as error:
         raise InputError(f"Cannot listen on {host}, port {port} ({error}). Choose another --port or --host.") from error
     try:
-        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a small reply waits 40 ms for its turn
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Without this, a small reply waits 40 ms.
         yield listening
     except BaseException:
         listening.close()

@@ -43,19 +43,20 @@ class ClassSnapshot:
             edits = decisions.edits_of(tx, class_id, questions)
             return cls(school_class, history_of(tx, school_class), tuple(questions), rejected, edits, settings)
 
-    def work_out(self, progress: Progress = silent) -> Run:
-        """The run, asking the model if there is one. Only a job may wait for that."""
+    def run_with_model(self, progress: Progress = silent) -> Run:
+        """The run, asking the model if there is one. That is slow, so only background jobs call this."""
         run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, REASONINGS.get)
         return replace(edited(run, self.edits), simulated=self.school_class.simulated)
 
-    def at_once(self) -> Run:
+    def run_without_calls(self) -> Run:
         """The run from the replies that jobs have saved. It is `partial` if a job would add to it."""
-        run = replace(self, settings=without_calls(self.settings)).work_out()
-        return replace(run, notices=run.notices[run.partial :])  # the first would speak of a cap that nobody set
+        run = replace(self, settings=without_calls(self.settings)).run_with_model()
+        # A partial run's first notice is about the cap of no calls, which the teacher did not set.
+        return replace(run, notices=run.notices[1:] if run.partial else run.notices)
 
     def run(self) -> Run:
-        """`at_once`, remembered."""
-        return SMALL.get(("run", *self._key), self.at_once)
+        """`run_without_calls`, cached."""
+        return SMALL.get(("run", *self._key), self.run_without_calls)
 
     def distractors(self, student: str, outcome: Outcome) -> tuple[Distractor, ...]:
         """One student's distractors for one of the run's outcomes, each with the student's own working."""
@@ -83,13 +84,13 @@ class ClassSnapshot:
         return weeks | {last: self.reteach()}
 
     def _until(self, end: date) -> list[Reteach]:
-        """Known by its content, so that this week's answers do not make earlier weeks be worked out again."""
+        """The misconceptions on the evidence before a date. It is cached by that evidence, so later answers keep it."""
         responses = self.history.responses.filter((pl.col("time") < datetime.combine(end, time())).fill_null(True))
         then = combined([replace(self.history, responses=responses)])
         content = then.questions, tuple(then.students.rows()), digest_of(then.responses.write_csv().encode())
-        replies = self.settings.model and self.school_class.revision  # a job may have saved more since
+        replies = self.settings.model and self.school_class.revision  # A job may have saved more replies.
         key = "week", *content, self._decisions, self.settings, replies
-        return SMALL.get(key, lambda: reteach_list(replace(self, history=then).at_once()))
+        return SMALL.get(key, lambda: reteach_list(replace(self, history=then).run_without_calls()))
 
     @property
     def _decisions(self) -> Decisions:
@@ -97,7 +98,8 @@ class ClassSnapshot:
 
     @property
     def _key(self) -> tuple[object, ...]:
-        places = tuple(question.key_place for question in self.questions)  # which questions are not compared by
+        # Two questions compare equal even if their keys have different places, so the places are added.
+        places = tuple(question.key_place for question in self.questions)
         return self.school_class.revision, self.questions, places, tuple(self.edits.values()), self.settings
 
 

@@ -18,8 +18,8 @@ from misstep.records.history import History
 from misstep.store.database import MissingError, new_id
 
 KINDS = {"results": "Students’ answers", "bank": "The questions", "roster": "A class list", "none": "Leave it out"}
-MOST_HELD = 8
-HELD_SECONDS = 3600
+MOST_WAITING = 8
+WAITING_SECONDS = 3600
 MOST_RESPONSES = 200_000
 _BANK_ENDINGS = (".xml", ".gift", ".aiken", ".zip", ".imscc")
 
@@ -37,12 +37,12 @@ class PendingUpload:
         return replace(self, files=(*self.files, *((file, _likely_kind(file)) for file in files)))
 
     def of_kind(self, kind: str) -> list[Upload]:
-        return [file for file, its in self.files if its == kind]
+        return [file for file, file_kind in self.files if file_kind == kind]
 
     def read(self, known: Sequence[RosterStudent]) -> tuple[History, list[RosterStudent]]:
         """The files' history, and the students of their class lists. Names are matched to those who are `known`."""
         lists = [read_roster(file, options=self.options) for file in self.of_kind("roster")]
-        listed = recognised([student for roster, _ in lists for student in roster.students.values()], known)
+        listed = matched_to_class([student for roster, _ in lists for student in roster.students.values()], known)
         if not listed and not self.of_kind("results"):
             raise InputError(
                 "None of these files is marked as students’ answers or a class list. Choose what each holds."
@@ -58,14 +58,14 @@ class PendingUpload:
         try:
             grids = [grid for file in self.of_kind("results")[:1] for grid in read_grids(file, self.options)]
         except InputError:
-            return None  # `read` has said why
+            return None  # `read` reports the error.
         tables = (table for grid in grids for table in tables_in(grid, self.options))
         return max(tables, key=lambda table: (len(table.roles), sum(map(bool, table.header))), default=None)
 
 
-def recognised(listed: Sequence[RosterStudent], known: Sequence[RosterStudent]) -> list[RosterStudent]:
-    """Listed students under the ids that the class has for them. A name never unites two who have their own ids."""
-    roster, names, found = Roster(known), Counter(student.name for student in listed), []
+def matched_to_class(listed: Sequence[RosterStudent], known: Sequence[RosterStudent]) -> list[RosterStudent]:
+    """The listed students, under the ids that the class has for them. Namesakes with different ids stay apart."""
+    roster, names, matched = Roster(known), Counter(student.name for student in listed), []
     for new in listed:
         alike = roster.find(new.id) or [old for old in roster.find(new.name) if old.id == old.name]
         if len(alike) == 1 and (alike[0].id == new.id or names[new.name] == 1):
@@ -74,8 +74,8 @@ def recognised(listed: Sequence[RosterStudent], known: Sequence[RosterStudent]) 
             new = RosterStudent(
                 old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings))
             )
-        found.append(new)
-    return found
+        matched.append(new)
+    return matched
 
 
 def _likely_kind(file: Upload) -> str:
@@ -83,26 +83,30 @@ def _likely_kind(file: Upload) -> str:
 
 
 class PendingUploads:
-    """The last few drops, each for an hour after it was last changed."""
+    """The last few uploads, each for an hour after it was last changed."""
 
     def __init__(self) -> None:
-        self._drops: TTLCache[str, PendingUpload] = TTLCache(MOST_HELD, HELD_SECONDS)
+        self._uploads: TTLCache[str, PendingUpload] = TTLCache(MOST_WAITING, WAITING_SECONDS)
         self._lock = threading.Lock()
 
-    def put(self, drop: PendingUpload) -> None:
+    def put(self, upload: PendingUpload) -> None:
         with self._lock:
-            self._drops[drop.id] = drop
+            self._uploads[upload.id] = upload
 
     def get(self, class_id: str, id_: str) -> PendingUpload:
         with self._lock:
-            drop = self._drops.get(id_)
-        if drop is None or drop.class_id != class_id:
+            upload = self._uploads.get(id_)
+        if upload is None or upload.class_id != class_id:
             raise MissingError("These files are no longer waiting. If they are not in the class, drop them in again.")
-        return drop
+        return upload
 
     def clear(self, class_id: str, id_: str | None = None) -> None:
-        """Let go of one drop, or all of a class's."""
+        """Discard one upload, or all of a class's uploads."""
         with self._lock:
-            for drop_id in list(self._drops):
-                if id_ in (None, drop_id) and (drop := self._drops.get(drop_id)) and drop.class_id == class_id:
-                    self._drops.pop(drop_id, None)
+            for upload_id in list(self._uploads):
+                if (
+                    id_ in (None, upload_id)
+                    and (upload := self._uploads.get(upload_id))
+                    and upload.class_id == class_id
+                ):
+                    self._uploads.pop(upload_id, None)

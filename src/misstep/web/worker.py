@@ -51,8 +51,8 @@ class Worker:
     def explain(self, question: Question, response: str) -> Job:
         return self._add(None, {"questions": [question_to_json(question)], "response": response})
 
-    def follow(self, class_id: str, questions: Sequence[Question] = ()) -> None:
-        """After a change that is already saved, queue whatever a model could add. With no model there is nothing."""
+    def queue_for_model(self, class_id: str, questions: Sequence[Question] = ()) -> None:
+        """After a change that is already saved, queue whatever a model could add. With no model, do nothing."""
         try:
             if self._settings.model:
                 self.prepare(class_id, questions)
@@ -74,7 +74,7 @@ class Worker:
                 self._do(job) if job else self._wake.wait()
             except _StoppingError:
                 return
-            except Exception:  # the database may be away for a moment, and the jobs must go on afterwards
+            except Exception:  # The database may be unreachable for a moment, and jobs must go on afterwards.
                 _log.exception("The jobs cannot be read or saved.")
                 self._stopping.wait(_PAUSE_AFTER_A_FAULT)
 
@@ -91,18 +91,22 @@ class Worker:
             ending = {"state": "failed", "message": "Misstep met a fault of its own. The server's log has it."}
         with self._database.writing() as tx:
             if job.class_id and job.class_id in {school_class.id for school_class, _ in classes.listed(tx)}:
-                classes.touch(tx, job.class_id)  # there are new replies to read
-            jobs.change(tx, job.id, **ending)
+                classes.new_revision(tx, job.class_id)  # there are new replies to read
+            jobs.update(tx, job.id, **ending)
 
     def _result(self, job: Job) -> dict[str, object]:
         questions = [*map(question_from_json, job.request["questions"])]
         if job.class_id is None:
             settings = self._settings
-            found = explain(questions[0], response=job.request["response"], model=settings.model, seed=settings.seed)
-            return {"state": "done", "result": found.to_json()}
+            explained = explain(
+                questions[0], response=job.request["response"], model=settings.model, seed=settings.seed
+            )
+            return {"state": "done", "result": explained.to_json()}
         snapshot = ClassSnapshot.of(self._database, self._settings, job.class_id, questions)
-        run = snapshot.work_out(self._progress(job))
-        if snapshot.at_once().partial:  # a cap was reached or a call was lost, and the first notice says which
+        run = snapshot.run_with_model(self._progress(job))
+        if (
+            snapshot.run_without_calls().partial
+        ):  # a cap was reached or a call was lost, and the first notice says which
             return {"state": "failed", "message": "".join(map(str, run.notices[:1]))}
         return {"state": "done"}
 
@@ -121,4 +125,4 @@ class Worker:
 
     def _report(self, job: Job, **values: object) -> None:
         with self._database.writing() as tx:
-            jobs.change(tx, job.id, **values)
+            jobs.update(tx, job.id, **values)

@@ -18,7 +18,7 @@ def read_handouts(folder: Path) -> list[Handout]:
     return sorted(handouts, key=lambda handout: handout.number)
 
 
-def keep_handout(folder: Path, handout: Handout) -> None:
+def write_handout(folder: Path, handout: Handout) -> None:
     """Store a handout, whole or not at all."""
     write_files(folder / LAYOUTS, {f"{handout.code}.json": dump_handout(handout)})
 
@@ -28,7 +28,7 @@ def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
     file = folder / MARKED / f"{handout.code}.json"
     book = load_mark_book(_read(file), str(file)) if file.exists() else MarkBook()
     scripts = book.scripts.values()
-    if any(one.sheet not in handout.sheets or len(one.responses) != len(handout.questions) for one in scripts):
+    if any(script.sheet not in handout.sheets or len(script.responses) != len(handout.questions) for script in scripts):
         raise InputError(f"{file}: it does not fit the stored layout. Move it away, and mark the answers again.")
     return book
 

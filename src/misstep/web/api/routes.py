@@ -82,7 +82,7 @@ def post_responses(class_id: str, batch: schemas.Batch, site: CurrentSite) -> sc
     with site.database.writing() as tx:
         added = imports.add(tx, class_id, history, id_=id_, digest=digest, name=f"API batch {id_}")
     if added:
-        site.worker.follow(class_id)
+        site.worker.queue_for_model(class_id)
     return schemas.Receipt.model_validate({**asdict(receipt), "batch_id": id_, "repeated": not added})
 
 
@@ -130,8 +130,8 @@ def delete_student(class_id: str, student: str, site: CurrentSite) -> None:
 @router.post("/explain")
 def explain_response(answered: schemas.Answered, site: CurrentSite) -> schemas.Explained:
     """The reasoning behind one response, at once and by the rules alone. A job lets the model help."""
-    found = explain(answered.record(), response=answered.response, seed=site.settings.seed)
-    return schemas.Explained.model_validate(found.to_json())
+    explained = explain(answered.record(), response=answered.response, seed=site.settings.seed)
+    return schemas.Explained.model_validate(explained.to_json())
 
 
 @router.post("/jobs", status_code=202)

@@ -1,4 +1,4 @@
-"""Dropping in results: nothing joins the class until the teacher has seen the receipt."""
+"""Adding results from files. Nothing is added to the class until the teacher has seen the receipt."""
 
 from dataclasses import replace
 from typing import Any
@@ -36,27 +36,27 @@ def files(class_id: str, context: Teacher) -> Response:
 @router.post("/files")
 def drop_in(class_id: str, context: Teacher) -> Response:
     if not (dropped := context.form.files.get("files")):
-        return files(class_id, context.refusing("files", "Choose at least one file."))
-    context.site.uploads.put(drop := PendingUpload(context.school_class(class_id).id).with_files(dropped))
-    return redirect(f"/classes/{class_id}/files/{drop.id}")
+        return files(class_id, context.with_error("files", "Choose at least one file."))
+    context.site.uploads.put(upload := PendingUpload(context.school_class(class_id).id).with_files(dropped))
+    return redirect(f"/classes/{class_id}/files/{upload.id}")
 
 
-@router.get("/files/{drop_id}")
-def receipt(class_id: str, drop_id: str, context: Teacher) -> Response:
-    drop, history, error = context.site.uploads.get(class_id, drop_id), History(), ""
+@router.get("/files/{upload_id}")
+def receipt(class_id: str, upload_id: str, context: Teacher) -> Response:
+    upload, history, error = context.site.uploads.get(class_id, upload_id), History(), ""
     with context.site.database.reading() as tx:
         school_class = classes.find(tx, class_id)
         known, before = classes.students_of(tx, class_id), history_of(tx, school_class)
     try:
-        history, _ = drop.read(known)
+        history, _ = upload.read(known)
     except InputError as fault:
         error = str(fault)
-    table, ids = drop.table(), {student.id for student in known}
+    table, ids = upload.table(), {student.id for student in known}
     rows = history.responses.gather_every(max(1, history.responses.height // ROWS_SHOWN)).head(ROWS_SHOWN)
     return context.page(
         "receipt.html",
         school_class=school_class,
-        drop=drop,
+        upload=upload,
         error=error,
         history=history,
         new=combined([before, history]).responses.height - before.responses.height,
@@ -70,30 +70,30 @@ def receipt(class_id: str, drop_id: str, context: Teacher) -> Response:
     )
 
 
-@router.post("/files/{drop_id}")
-def decide(class_id: str, drop_id: str, context: Teacher) -> Response:
-    """Discard the files, read them again as the form says, or add them. What is added is what the receipt showed."""
+@router.post("/files/{upload_id}")
+def decide(class_id: str, upload_id: str, context: Teacher) -> Response:
+    """Discard the files, read them again as the form says, or add them. Only what the receipt showed is added."""
     uploads = context.site.uploads
-    drop = uploads.get(class_id, drop_id)
+    upload = uploads.get(class_id, upload_id)
     if context.form["do"] == "discard":
-        uploads.clear(class_id, drop_id)
+        uploads.clear(class_id, upload_id)
         return redirect(f"/classes/{class_id}/files")
     try:
-        if (told := _as_told(drop, context)) != drop or context.form["do"] != "add":
-            uploads.put(told)
-            return redirect(f"/classes/{class_id}/files/{drop_id}")
+        if (updated := _with_form_choices(upload, context)) != upload or context.form["do"] != "add":
+            uploads.put(updated)
+            return redirect(f"/classes/{class_id}/files/{upload_id}")
         with context.site.database.reading() as tx:
             known = classes.students_of(tx, class_id)
-        history, listed = drop.read(known)
-        name = ", ".join(file.name for file in drop.of_kind("results"))
+        history, listed = upload.read(known)
+        name = ", ".join(file.name for file in upload.of_kind("results"))
         with context.site.database.writing() as tx:
             classes.enrol(tx, class_id, listed)
             if name:
-                imports.add(tx, class_id, history, id_=drop.id, digest=drop.id, name=name)
+                imports.add(tx, class_id, history, id_=upload.id, digest=upload.id, name=name)
     except InputError as error:
-        return receipt(class_id, drop_id, context.refusing("files", error))
-    uploads.clear(class_id, drop_id)
-    context.site.worker.follow(class_id)
+        return receipt(class_id, upload_id, context.with_error("files", error))
+    uploads.clear(class_id, upload_id)
+    context.site.worker.queue_for_model(class_id)
     return redirect(f"/classes/{class_id}{'' if name else '/students'}?said=added")
 
 
@@ -104,13 +104,13 @@ def remove(class_id: str, context: Teacher) -> Response:
     return redirect(f"/classes/{class_id}/files")
 
 
-def _as_told(drop: PendingUpload, context: RequestContext) -> PendingUpload:
+def _with_form_choices(upload: PendingUpload, context: RequestContext) -> PendingUpload:
     form = context.form
-    kept = [(file, form[f"kind-{n}"] or kind) for n, (file, kind) in enumerate(drop.files)]
+    kept = [(file, form[f"kind-{n}"] or kind) for n, (file, kind) in enumerate(upload.files)]
     choices: dict[str, Any] = {name: form[name] or None for name in ("date_order", "decimal")}
     options = ReadOptions(columns={role: form[role] for role in COLUMNS if form[role]}, **choices)
     files = tuple((file, kind) for file, kind in kept if kind in KINDS and kind != "none")
-    drop = replace(drop, files=files, options=options).with_files(form.files.get("files", []))
-    if len(drop.files) > MOST_FILES or sum(len(file.data) for file, _ in drop.files) > LARGEST_UPLOAD:
+    upload = replace(upload, files=files, options=options).with_files(form.files.get("files", []))
+    if len(upload.files) > MOST_FILES or sum(len(file.data) for file, _ in upload.files) > LARGEST_UPLOAD:
         raise InputError(f"Add at most {MOST_FILES} files, or {LARGEST_UPLOAD >> 20} MB, at a time.")
-    return drop
+    return upload

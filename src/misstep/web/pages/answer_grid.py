@@ -1,4 +1,4 @@
-"""Answers from paper or a platform: a keyboard grid that starts at "correct", or a file."""
+"""Answers from paper or a platform: typed into a grid whose cells start as correct, or uploaded in a file."""
 
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -49,10 +49,10 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
             cells = [form[f"cell-{n}-{place}"] for place in range(len(sheet.options))]
             changed = not form[f"was-{n}"] and cells != sheet.key_letters
             if (counts := form[f"marked-{n}"] or changed) or form[f"was-{n}"]:
-                given = tuple(_response(*each) if counts else "" for each in zip(cells, sheet.options, strict=True))
+                given = tuple(map(_response, cells, sheet.options)) if counts else ("",) * len(cells)
                 entered.append(Script(form[f"student-{n}"], sheet.code, given))
         refused = scripts.enter(tx, quiz_id, layout, entered) if handout else []
-    context.site.worker.follow(quiz.class_id)
+    context.site.worker.queue_for_model(quiz.class_id)
     if refused:
         return _page(quiz_id, context, layout, page, None, refused)
     if form["then"] == "next":
@@ -64,22 +64,24 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
 def upload(quiz_id: str, context: Teacher) -> Response:
     quiz = context.quiz(quiz_id)[0]
     with context.site.database.reading() as tx:
-        handouts = {each.code: each for each in quizzes.handouts_of(tx, quiz_id).values() if each.seats}
+        handouts = {handout.code: handout for handout in quizzes.handouts_of(tx, quiz_id).values() if handout.seats}
         roster = Roster(classes.students_of(tx, quiz.class_id))
     try:
         if not (files := context.form.files.get("file")) or not handouts:
             raise InputError("Choose a file of answers." if handouts else "This quiz has no students. Add them first.")
-        returned = read_answers(files[0], list(handouts.values()), roster=roster)
+        answer_file = read_answers(files[0], list(handouts.values()), roster=roster)
         with context.site.database.writing() as tx:
             refused = [
                 student
-                for code, found in returned.scripts.items()
-                for student in scripts.enter(tx, quiz_id, handouts[code].number, (s for s in found if any(s.responses)))
+                for code, uploaded in answer_file.scripts.items()
+                for student in scripts.enter(
+                    tx, quiz_id, handouts[code].number, (script for script in uploaded if any(script.responses))
+                )
             ]
     except InputError as error:
-        return grid(quiz_id, context.refusing("file", error))
-    context.site.worker.follow(quiz.class_id)
-    return _page(quiz_id, context, 0, 1, returned.receipt, refused)
+        return grid(quiz_id, context.with_error("file", error))
+    context.site.worker.queue_for_model(quiz.class_id)
+    return _page(quiz_id, context, 0, 1, answer_file.receipt, refused)
 
 
 def _page(
@@ -91,9 +93,9 @@ def _page(
     with context.site.database.reading() as tx:
         handouts = quizzes.handouts_of(tx, quiz_id)
         sittings, answers = scripts.sittings_of(tx, quiz_id), scripts.answers_of(tx, quiz_id)
-    printed = [each for each in handouts.values() if "pdf" in each.formats]
-    handout = handouts.get(layout) or max(printed or handouts.values(), key=lambda each: bool(each.seats))
-    # Pages are cut before anyone is set aside, so that a student who answers online moves nobody to another page.
+    printed = [stored for stored in handouts.values() if "pdf" in stored.formats]
+    handout = handouts.get(layout) or max(printed or handouts.values(), key=lambda stored: bool(stored.seats))
+    # Online students are left out after paging, so that nobody moves to another page when one of them answers.
     pages = max(1, -(-len(handout.seats) // ROWS))
     page = min(max(page, 1), pages)
     seats = handout.seats[(page - 1) * ROWS : page * ROWS]
@@ -124,7 +126,7 @@ def _row(
         return StudentRow(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
     sheet = handout.sheets[sitting.sheet]
     responses = scripts.script_of(sitting, handout, answers).responses
-    return StudentRow(seat, sheet, True, [_cell(*each) for each in zip(responses, sheet.options, strict=True)])
+    return StudentRow(seat, sheet, True, list(map(_cell, responses, sheet.options)))
 
 
 def _cell(response: str, options: tuple[Option, ...]) -> str:

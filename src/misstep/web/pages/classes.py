@@ -42,7 +42,7 @@ def create(context: Teacher) -> Response:
         with context.site.database.writing() as tx:
             school_class = classes.create(tx, context.form["name"])
     except InputError as error:
-        return home(context.refusing("name", error))
+        return home(context.with_error("name", error))
     return redirect(f"/classes/{school_class.id}")
 
 
@@ -54,8 +54,8 @@ def upload(context: Teacher) -> Response:
         with context.site.database.writing() as tx:
             school_class = restore_archive(tx, files[0])
     except InputError as error:
-        return home(context.refusing("file", error))
-    context.site.worker.follow(school_class.id)
+        return home(context.with_error("file", error))
+    context.site.worker.queue_for_model(school_class.id)
     return redirect(f"/classes/{school_class.id}")
 
 
@@ -118,8 +118,8 @@ def job(class_id: str, context: Teacher) -> Response:
 @router.post("/classes/{class_id}/job")
 def ask_the_model(class_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
-        quiz = next((each for each in quizzes.listed(tx, class_id) if each.id == context.form["quiz"]), None)
-    context.site.worker.follow(class_id, quiz.questions if quiz else ())
+        quiz = next((listed for listed in quizzes.listed(tx, class_id) if listed.id == context.form["quiz"]), None)
+    context.site.worker.queue_for_model(class_id, quiz.questions if quiz else ())
     return redirect(f"/quizzes/{quiz.id}" if quiz else f"/classes/{context.school_class(class_id).id}")
 
 
@@ -134,7 +134,7 @@ def rename(class_id: str, context: Teacher) -> Response:
         with context.site.database.writing() as tx:
             classes.rename(tx, class_id, context.form["name"])
     except InputError as error:
-        return settings(class_id, context.refusing("name", error))
+        return settings(class_id, context.with_error("name", error))
     return redirect(f"/classes/{class_id}/settings")
 
 
@@ -149,7 +149,7 @@ def export(class_id: str, context: Teacher) -> Response:
 def delete(class_id: str, context: Teacher) -> Response:
     name = context.school_class(class_id).name
     if context.form["confirm"].casefold() != name.casefold():
-        return settings(class_id, context.refusing("confirm", f"Type the class’s name, {name}, to delete it."))
+        return settings(class_id, context.with_error("confirm", f"Type the class’s name, {name}, to delete it."))
     context.site.uploads.clear(class_id)
     erase_class(context.site.database, class_id)
     return redirect("/")

@@ -124,7 +124,7 @@ def _save(context: RequestContext, class_id: str, quiz_id: str | None, selection
                 raise ConflictError("Some of these answers have changed, so nothing was saved. Reload the Marks page.")
             verdicts = [(groups[code], _CHOICES[choice]) for code, choice in changes.items()]
             answer_review.set_marks(tx, school_class, quiz, verdicts)
-        context.site.worker.follow(class_id)
+        context.site.worker.queue_for_model(class_id)
     return redirect(f"{_address(class_id, quiz_id)}?{selection.query(said='marked' if changes else '')}")
 
 

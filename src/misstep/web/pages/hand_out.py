@@ -51,7 +51,11 @@ def links(quiz_id: str, context: Teacher) -> Response:
     quiz = context.quiz(quiz_id)[0]
     with context.site.database.reading() as tx:
         students, sittings = classes.students_of(tx, quiz.class_id), scripts.sittings_of(tx, quiz_id)
-    rows = [(each.id, each.name, context.site.link(sittings[each.id].link)) for each in students if each.id in sittings]
+    rows = [
+        (student.id, student.name, context.site.link(sittings[student.id].link))
+        for student in students
+        if student.id in sittings
+    ]
     table = pl.DataFrame(rows, dict.fromkeys(("student", "name", "link"), pl.String), orient="row")
     return download(f"{quiz.title} links.csv", as_csv(table), "text/csv")
 
@@ -72,20 +76,20 @@ def change_links(quiz_id: str, context: Teacher) -> Response:
         elif context.form["renew"]:
             scripts.renew_link(tx, quiz_id, context.form["renew"])
     if do == "close":
-        context.site.worker.follow(quiz.class_id)
+        context.site.worker.queue_for_model(quiz.class_id)
     return redirect(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))
 
 
 @router.post("/files")
 def prepare(quiz_id: str, context: Teacher) -> Response:
-    """Store the layout that a format needs before any file shows it."""
+    """Store the layout that a format needs, so that no file can be downloaded before its layout is stored."""
     quiz, form = context.quiz(quiz_id)[0], context.form
     try:
         versions = form.number("versions") if form["versions"] else format_named(form["format"]).versions
         format_named(form["format"])
         handout = _laid_out(context, quiz, versions, form["format"])
     except InputError as error:
-        return hand_out(quiz_id, context.refusing("versions", error))
+        return hand_out(quiz_id, context.with_error("versions", error))
     paper = "letter" if form["paper"] == "letter" else "a4"
     options = f"paper={paper}" + "&single_sided=true" * bool(form["single_sided"])
     return redirect(f"/quizzes/{quiz_id}/files/{handout.number}/{form['format']}?{options}")
@@ -108,12 +112,12 @@ def files(
     if handout is None or not handout.sheets or format not in handout.formats:
         raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
     style = Style(title=quiz.title, paper=paper, single_sided=single_sided)
-    made: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
-    if file is not None and 0 <= file < len(made.documents):
-        document = made.documents[file]
+    packed: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
+    if file is not None and 0 <= file < len(packed.documents):
+        document = packed.documents[file]
         return download(quiz.title + document.ending, document.data, document.media_type)
     return context.page(
-        "downloads.html", school_class=school_class, quiz=quiz, handout=handout, made=made, name=FORMATS[format]
+        "downloads.html", school_class=school_class, quiz=quiz, handout=handout, packed=packed, name=FORMATS[format]
     )
 
 
@@ -132,7 +136,7 @@ def _laid_out(context: RequestContext, quiz: StoredQuiz, versions: int | None, f
             run, layout_settings, earlier=[old for old in quizzes.handouts_of(tx, quiz.id).values() if old.sheets]
         )
         handout = replace(handout, formats=tuple(filter(None, dict.fromkeys((*handout.formats, format)))))
-        quizzes.keep(tx, quiz.id, handout)
+        quizzes.publish(tx, quiz.id, handout)
     return handout
 
 
@@ -144,7 +148,7 @@ def _with_links(template: str, quiz_id: str, context: RequestContext, **values: 
         students, sittings = classes.students_of(tx, school_class.id), scripts.sittings_of(tx, quiz_id)
         answers = scripts.answers_of(tx, quiz_id)
     students.sort(key=lambda student: student.name.casefold())
-    rows = [(each, sittings[each.id], len(answers[each.id])) for each in students if each.id in sittings]
+    rows = [(student, sittings[student.id], len(answers[student.id])) for student in students if student.id in sittings]
     return context.page(
         template, school_class=school_class, quiz=quiz, rows=rows, newcomers=len(students) - len(rows), **values
     )

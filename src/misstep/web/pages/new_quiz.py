@@ -33,9 +33,9 @@ def listing(class_id: str, context: Teacher) -> Response:
 def compose(class_id: str, context: Teacher, quiz: str = "") -> Response:
     """With `quiz`, the questions are added to that draft."""
     with context.site.database.reading() as tx:
-        school_class, made = classes.find(tx, class_id), quizzes.listed(tx, class_id)
-    draft = next((each for each in made if each.id == quiz), None)
-    values = {"made": made, "topics": topics(), "seed": secrets.randbelow(10**6)}
+        school_class, earlier = classes.find(tx, class_id), quizzes.listed(tx, class_id)
+    draft = next((stored for stored in earlier if stored.id == quiz), None)
+    values = {"earlier": earlier, "topics": topics(), "seed": secrets.randbelow(10**6)}
     return context.page("compose.html", school_class=school_class, quiz=draft, **values)
 
 
@@ -45,7 +45,9 @@ def preview(class_id: str, context: Teacher) -> Response:
         questions, notices = _questions(class_id, context)
     except InputError as error:
         return context.page("preview.html", error=error)
-    return context.page("preview.html", error="", run=context.snapshot(class_id, questions).at_once(), notices=notices)
+    return context.page(
+        "preview.html", error="", run=context.snapshot(class_id, questions).run_without_calls(), notices=notices
+    )
 
 
 @router.post("/compose")
@@ -64,8 +66,8 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
                 quizzes.set_questions(tx, quiz, (*quizzes.locked(tx, quiz).questions, *questions))
             draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
     except InputError as error:
-        return compose(class_id, context.refusing(field, error), quiz)
-    context.site.worker.follow(draft.class_id, draft.questions)
+        return compose(class_id, context.with_error(field, error), quiz)
+    context.site.worker.queue_for_model(draft.class_id, draft.questions)
     return redirect(f"/quizzes/{draft.id}")
 
 
@@ -73,8 +75,8 @@ def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, 
     """The form's questions, and what was left out of them."""
     form = context.form
     if form["source"] == "generate":
-        made = _generated(class_id, context)
-        return made.questions, (*made.left_out, *made.notes)
+        written = _generated(class_id, context)
+        return written.questions, (*written.left_out, *written.notes)
     if form["source"] == "upload":
         if not (files := form.files.get("file")):
             raise InputError("Choose a file of questions.")
@@ -87,13 +89,13 @@ def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, 
     if len(questions) > MOST_QUESTIONS:
         raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
     if form["vary"]:
-        made = _like(questions, None, form.number("seed"))
-        return made.questions, (*receipt.left_out, *made.left_out)
+        written = _like(questions, None, form.number("seed"))
+        return written.questions, (*receipt.left_out, *written.left_out)
     return questions, receipt.left_out
 
 
 def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
-    """Remembered, so that the quiz is the one in the preview, and is not written twice."""
+    """The generated quiz. It is cached, so that saving gives the same questions as the preview showed."""
     form = context.form
     count, seed, (kind, _, name) = form.number("count"), form.number("seed"), form["about"].partition(":")
     if not 1 <= count <= MOST_QUESTIONS:

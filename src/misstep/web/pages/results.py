@@ -102,7 +102,7 @@ def correct(quiz_id: str, context: Teacher) -> Response:
     except ConflictError:
         raise
     except InputError as error:
-        return results(quiz_id, context.refusing(f"key-{number}", error))
+        return results(quiz_id, context.with_error(f"key-{number}", error))
     return redirect(f"/quizzes/{quiz_id}/results#q{number}")
 
 

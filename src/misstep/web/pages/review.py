@@ -31,13 +31,13 @@ class OfferedOption:
         return any(id_ in seat.held for seat, option in self.own for id_ in option.misconceptions[:1])
 
     def by_misconception(self) -> dict[str, list[Seat]]:
-        """Those in `own`, by the misconception that leads each of them here. The way that is shown comes first."""
-        found: dict[str, list[Seat]] = {}
+        """The students in `own`, by their misconception. The one whose working is shown comes first."""
+        seats_by_id: dict[str, list[Seat]] = {}
         for seat, option in sorted(
             self.own, key=lambda pair: pair[1].misconceptions[:1] != self.option.misconceptions[:1]
         ):
-            found.setdefault("".join(option.misconceptions[:1]), []).append(seat)
-        return {id_: sorted(seats, key=lambda seat: id_ not in seat.held) for id_, seats in found.items()}
+            seats_by_id.setdefault("".join(option.misconceptions[:1]), []).append(seat)
+        return {id_: sorted(seats, key=lambda seat: id_ not in seat.held) for id_, seats in seats_by_id.items()}
 
 
 @router.get("")
@@ -50,14 +50,16 @@ def review(quiz_id: str, context: Teacher) -> Response:
         return context.page("review.html", school_class=school_class, quiz=quiz, handout=shown, rows=rows)
     snapshot = context.snapshot(school_class.id, quiz.questions)
     run, handout = snapshot.run(), _draft(snapshot, quiz)
-    offers = dict(zip((each.id for each in handout.questions), _offers(handout), strict=True)) if handout else {}
+    offers = (
+        dict(zip((question.id for question in handout.questions), _offers(handout), strict=True)) if handout else {}
+    )
     return context.page(
         "review.html",
         school_class=school_class,
         quiz=quiz,
         run=run,
         handout=handout,
-        rows=[(each.question, each, offers.get(each.question.id, [])) for each in run.outcomes],
+        rows=[(outcome.question, outcome, offers.get(outcome.question.id, [])) for outcome in run.outcomes],
         edits=snapshot.edits,
         is_closed=is_closed,
         reviewed=_fingerprint(handout),
@@ -68,7 +70,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
 def edit_option(quiz_id: str, context: Teacher) -> Response:
     """Add, reword or veto an option, or undo one of those."""
     quiz, form = context.quiz(quiz_id)[0], context.form
-    place, question = _asked(quiz, context)
+    place, question = _question_in_form(quiz, context)
     snapshot = context.snapshot(quiz.class_id, quiz.questions)
     edit = Edit(form["before"], "" if form["do"] == "veto" else " ".join(form[form["field"]].split()))
     try:
@@ -76,16 +78,16 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
             raise InputError("Type the wrong answer.")
         with context.site.database.writing() as tx:
             quizzes.locked(tx, quiz_id, draft=True)
-            made = decisions.edits_of(tx, quiz.class_id, [question])[question.id]
+            edits = decisions.edits_of(tx, quiz.class_id, [question])[question.id]
             if form["do"] == "undo":
-                made = tuple(old for old in made if old != edit)
+                edits = tuple(old for old in edits if old != edit)
             else:
-                made = with_edit(made, edit, snapshot.run().outcomes[place])
-            decisions.set_edits(tx, quiz.class_id, question, made)
+                edits = with_edit(edits, edit, snapshot.run().outcomes[place])
+            decisions.set_edits(tx, quiz.class_id, question, edits)
     except ConflictError:
         raise
     except InputError as error:
-        return review(quiz_id, context.refusing(form["field"], error))
+        return review(quiz_id, context.with_error(form["field"], error))
     return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
 
 
@@ -93,7 +95,7 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
 def edit_question(quiz_id: str, context: Teacher) -> Response:
     """Change a question's stem, key or own options, or remove it."""
     quiz, form = context.quiz(quiz_id)[0], context.form
-    place, old = _asked(quiz, context)
+    place, old = _question_in_form(quiz, context)
     stem, key, wrong = (form[f"{name}-{place + 1}"] for name in ("stem", "key", "wrong"))
     distractors = tuple(filter(None, map(str.strip, wrong.splitlines())))
     new = replace(old, stem=stem, key=key, distractors=distractors, expression=old.expression * (stem == old.stem))
@@ -102,14 +104,14 @@ def edit_question(quiz_id: str, context: Teacher) -> Response:
         if form["do"] != "remove" and not (stem or old.pictures):
             raise InputError("Type the question, or remove it.")
         with context.site.database.writing() as tx:
-            now = (new if each == old else each for each in quizzes.locked(tx, quiz_id).questions)
-            questions = [each for each in now if each is not new or form["do"] != "remove"]
+            replaced = (new if question == old else question for question in quizzes.locked(tx, quiz_id).questions)
+            questions = [question for question in replaced if question is not new or form["do"] != "remove"]
             quizzes.set_questions(tx, quiz_id, questions)
     except ConflictError:
         raise
     except InputError as error:
-        return review(quiz_id, context.refusing(f"stem-{place + 1}", error))
-    context.site.worker.follow(quiz.class_id, questions)
+        return review(quiz_id, context.with_error(f"stem-{place + 1}", error))
+    context.site.worker.queue_for_model(quiz.class_id, questions)
     return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
 
 
@@ -118,10 +120,10 @@ def settings(quiz_id: str, context: Teacher) -> Response:
     try:
         title = classes.checked_name(context.form["title"])
     except InputError as error:
-        return review(quiz_id, context.refusing("title", error))
+        return review(quiz_id, context.with_error("title", error))
     with context.site.database.writing() as tx:
         fixed = quizzes.locked(tx, quiz_id).published
-        quizzes.change(tx, quiz_id, title=title, **({} if fixed else {"none_of_the_above": bool(context.form["none"])}))
+        quizzes.update(tx, quiz_id, title=title, **({} if fixed else {"none_of_the_above": bool(context.form["none"])}))
     return redirect(f"/quizzes/{quiz_id}")
 
 
@@ -132,14 +134,14 @@ def publish(quiz_id: str, context: Teacher) -> Response:
         handout = _draft(context.snapshot(quiz.class_id, quiz.questions), quiz)
         if handout is None:
             return review(
-                quiz_id, context.refusing("publish", "No question has a wrong option yet. Each one says why.")
+                quiz_id, context.with_error("publish", "No question has a wrong option yet. Each one says why.")
             )
         if context.form["reviewed"] != _fingerprint(handout):
             changed = "The options have changed since this page was loaded. Look over them, then publish."
-            return review(quiz_id, context.refusing("publish", changed))
+            return review(quiz_id, context.with_error("publish", changed))
         with context.site.database.writing() as tx:
             if not quizzes.locked(tx, quiz_id).published:  # a second click must not deal the sheets again
-                quizzes.keep(tx, quiz_id, handout)
+                quizzes.publish(tx, quiz_id, handout)
     return redirect(f"/quizzes/{quiz_id}/hand-out")
 
 
@@ -147,7 +149,7 @@ def publish(quiz_id: str, context: Teacher) -> Response:
 def delete(quiz_id: str, context: Teacher) -> Response:
     quiz = context.quiz(quiz_id)[0]
     if not context.form["sure"]:
-        return review(quiz_id, context.refusing("sure", "Tick the box to delete this quiz."))
+        return review(quiz_id, context.with_error("sure", "Tick the box to delete this quiz."))
     with context.site.database.writing() as tx:
         quizzes.delete(tx, quiz_id)
     return redirect(f"/classes/{quiz.class_id}/quizzes")
@@ -158,7 +160,7 @@ def _draft(snapshot: ClassSnapshot, quiz: StoredQuiz) -> Handout | None:
     return snapshot.handout(LayoutSettings(none_of_the_above=quiz.none_of_the_above)) if usable else None
 
 
-def _asked(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
+def _question_in_form(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
     for place, question in enumerate(quiz.questions):
         if question.id == context.form["question"]:
             return place, question
@@ -166,11 +168,11 @@ def _asked(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
 
 
 def _offers(handout: Handout) -> list[list[OfferedOption]]:
-    """For each question, its wrong options, those that most students get as their own first."""
-    found: list[dict[str, OfferedOption]] = [{} for _ in handout.questions]
+    """Each question's wrong options. Those that are the likeliest answer of most students come first."""
+    by_question: list[dict[str, OfferedOption]] = [{} for _ in handout.questions]
     seats: list[tuple[Seat | None, Sheet]] = [(seat, handout.sheets[seat.sheet]) for seat in handout.seats]
     for seat, sheet in seats or [(None, sheet) for sheet in handout.sheets.values()]:
-        for offers, options in zip(found, sheet.options, strict=True):
+        for offers, options in zip(by_question, sheet.options, strict=True):
             for option in options:
                 if option.role in (OptionRole.PERSONAL, OptionRole.FREQUENT):
                     offer = offers.get(option.text) or offers.setdefault(option.text, OfferedOption(option))
@@ -179,11 +181,16 @@ def _offers(handout: Handout) -> list[list[OfferedOption]]:
                         offer.own.append((seat, option))
                     elif seat:
                         offer.others.append(seat)
-    return [sorted(each.values(), key=lambda one: (-len(one.own), -len(one.others), one.option.text)) for each in found]
+    return [
+        sorted(
+            offers_by_text.values(), key=lambda offered: (-len(offered.own), -len(offered.others), offered.option.text)
+        )
+        for offers_by_text in by_question
+    ]
 
 
 def _fingerprint(handout: Handout | None) -> str:
-    """Stands for all that a review shows of the questions and their options, whoever gets them."""
+    """A hash of the questions and options that a review shows. It ignores which students get them."""
     if handout is None:
         return ""
     texts = [sorted(offer.option.text for offer in offers) for offers in _offers(handout)]

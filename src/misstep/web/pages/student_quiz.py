@@ -24,8 +24,8 @@ from misstep.web.site import CurrentSite, Site
 
 router = APIRouter(prefix="/q/{link}")
 
-SURE_ENOUGH = 0.5
-"""The chance from which the explanation of a typed answer is shown to its student."""
+LEAST_CHANCE_SHOWN = 0.5
+"""The explanation of a typed answer is shown to its student only if it is at least this likely."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class ShownQuestion:
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
-    """`steps` lead to the student's answer, `mistake` is what they leave unsaid, and `solution` leads to the key."""
+    """`steps` lead to the student's answer, and `solution` to the key. `mistake` names any error that steps do not."""
 
     mark: Mark
     steps: tuple[Step, ...] = ()
@@ -66,17 +66,17 @@ def save(link: str, site: CurrentSite, form: Posted) -> None:
 
 @router.post("")
 def hand_in(link: str, site: CurrentSite, form: Posted) -> Response:
-    """The whole form, which also serves a browser that runs no script."""
+    """Save or hand in the whole form. A browser without JavaScript saves this way too."""
     sitting, handout = _sitting_of(link, site)
     answers, errors = _answers(form, handout.sheets[sitting.sheet].options)
     finished = form["do"] == "hand-in" and not errors
     valid = {place: answer for place, answer in answers.items() if place not in errors}
-    # A second press, or a quiz that has just closed: the page says how things stand.
+    # After a second click, or if the quiz has just closed, the page that follows shows its state.
     with suppress(ConflictError):
         with site.database.writing() as tx:
             (scripts.hand_in if finished else scripts.save)(tx, sitting, valid)
         if finished:
-            site.worker.follow(sitting.class_id)
+            site.worker.queue_for_model(sitting.class_id)
     return _page(link, site, answers, errors) if errors else redirect(f"/q/{sitting.link}")
 
 
@@ -141,6 +141,6 @@ def _working(mark: Mark, seed: int) -> tuple[Step, ...]:
     """The likely way to an answer that was typed. No model is asked on a student's behalf."""
     with suppress(InputError):
         for explanation in explain(mark.question, response=mark.response, seed=seed).explanations[:1]:
-            if (explanation.probability or 0) >= SURE_ENOUGH:
+            if (explanation.probability or 0) >= LEAST_CHANCE_SHOWN:
                 return explanation.steps
     return ()

@@ -13,7 +13,7 @@ from misstep.reports.class_report import findings_of
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.erasure import erase_student
 from misstep.web.request_context import RequestContext, Teacher, redirect
-from misstep.web.uploads import recognised
+from misstep.web.uploads import matched_to_class
 
 router = APIRouter(prefix="/classes/{class_id}")
 
@@ -48,9 +48,9 @@ def add(class_id: str, context: Teacher) -> Response:
             raise InputError(f"{twice} is there twice. Add an initial to tell them apart, or upload a list with ids.")
         with context.site.database.writing() as tx:
             known = classes.students_of(tx, class_id)
-            classes.enrol(tx, class_id, recognised([RosterStudent(name, name) for name in names], known))
+            classes.enrol(tx, class_id, matched_to_class([RosterStudent(name, name) for name in names], known))
     except InputError as error:
-        return student_list(class_id, context.refusing("names", error))
+        return student_list(class_id, context.with_error("names", error))
     return redirect(f"/classes/{class_id}/students")
 
 
@@ -98,7 +98,7 @@ def restore(class_id: str, context: Teacher) -> Response:
 def erase(class_id: str, context: Teacher) -> Response:
     if not context.form["sure"]:
         return profile(
-            class_id, context.refusing("sure", "Tick the box to delete this student."), context.form["student"]
+            class_id, context.with_error("sure", "Tick the box to delete this student."), context.form["student"]
         )
     context.site.uploads.clear(class_id)
     erase_student(context.site.database, class_id, context.form["student"])

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from misstep.formats.banks import read_bank
 from misstep.formats.exports import FORMATS, moodle
-from misstep.formats.exports.answers.seats import AnswerFile, Seating, unknown
+from misstep.formats.exports.answers.seats import AnswerFile, Seating, not_on_quiz
 from misstep.formats.exports.documents import Style
 from misstep.formats.exports.forms import choices_of
 from misstep.formats.history import read_history
@@ -104,7 +104,7 @@ def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerF
         if place is None:
             refused[f"the question {quoted(question.stem)} is not in this quiz."] += 1
         elif handout.seats and student not in seating.sheet_of:
-            refused[unknown(name)] += 1
+            refused[not_on_quiz(name)] += 1
         elif place in given[student]:
             refused[f"{quoted(name)} answered Q{place + 1} more than once, and only one answer counts."] += 1
         else:

@@ -30,15 +30,15 @@ class Seating:
             spellings = (listed.id, listed.name, *listed.aliases)
             if not handout.seats:
                 students[listed.id] = listed
-            elif len(found := self.find(spellings, listed.group)) == 1:
-                students[found[0].id] = replace(found[0], aliases=spellings)
+            elif len(matches := self.find(spellings, listed.group)) == 1:
+                students[matches[0].id] = replace(matches[0], aliases=spellings)
         self.roster = Roster(students.values())
 
     def find(self, spellings: Iterable[str], group: str) -> list[RosterStudent]:
-        """Who the first spelling that anyone has could mean: one student, none, or namesakes."""
+        """The students who match the first spelling that matches anyone. There are several if they are namesakes."""
         return next(filter(None, (self.roster.find(spelling, group=group) for spelling in spellings if spelling)), [])
 
 
-def unknown(name: str) -> str:
-    """Why a stranger's row is left out."""
+def not_on_quiz(name: str) -> str:
+    """The reason for leaving out the row of a student who has no sheet."""
     return f"{quoted(name)} was not given this quiz. Correct the name, or give its spelling in a --roster."
