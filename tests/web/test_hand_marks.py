@@ -3,7 +3,7 @@ from dataclasses import replace
 from html import unescape
 
 import pytest
-from served import options
+from web_client import options
 
 from misstep import pipeline
 from misstep.web.pages import hand_marks
