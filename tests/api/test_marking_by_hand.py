@@ -59,7 +59,7 @@ def test_a_damaged_mark_book_is_named(folder, damage):
 
 def test_the_printed_commands_settle_an_answer_and_undo_that(folder):
     def follow(printed, option):
-        line = next(line for line in printed.splitlines() if option in line)
+        line = next(line for line in printed.splitlines() if "misstep mark" in line and option in line)
         return run(*shlex.split(line.partition("misstep ")[2]))
 
     printed = run("mark", folder)
