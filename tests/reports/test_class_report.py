@@ -89,3 +89,13 @@ def test_every_link_leads_somewhere_even_past_the_limit_of_pages():
     assert "pages for the 150 students with most diagnoses, of 300" in words(page)
     assert "60 diagnosed" in words(page)
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r'id="([^"]+)', page))
+
+
+def test_the_reasons_to_check_a_question_stand_beside_it_and_are_announced_at_the_top():
+    run = made_up_run(3, 3)
+    assert "Check before printing" not in render(run)
+    first, second, third = run.outcomes
+    page = render(replace(run, outcomes=(first, replace(second, check=("The key looks <wrong>.",)), third)))
+    assert page.index('href="#question-2"') < page.index('id="reteach"')
+    assert page.index('id="question-2"') < page.index("The key looks") < page.index('id="question-3"')
+    assert "<wrong>" not in page

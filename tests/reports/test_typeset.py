@@ -52,7 +52,10 @@ def test_a_fraction_is_stacked_however_it_was_typed(text):
         ("sqrt(2)", "<msqrt><mn>2</mn></msqrt>"),
         (r"\(1,000\)", "<mn>1,000</mn>"),
         (r"\(3{,}5\)", "<mn>3,5</mn>"),
-        ("12 cm^2", "12 cm²"),
+        ("12 cm^2", '<msup><mi mathvariant="normal">cm</mi><mn>2</mn></msup>'),
+        ("x² − 25", "<msup><mi>x</mi><mn>2</mn></msup>"),
+        ("Find sin(x)", '<mi mathvariant="normal" class="function">sin</mi>'),
+        (r"\(\therefore x\)", "∴"),
         ("the ____ of 60", 'aria-label="blank"'),
     ],
 )
@@ -62,7 +65,17 @@ def test_school_notation(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["A pen costs $3 and a book $5", "6/2(1+2)", "1/2x", "on 3/5/2020", "5 km/h and/or 3 m/s", "pages 3-5", "007/2"],
+    [
+        "A pen costs $3 and a book $5",
+        "6/2(1+2)",
+        "1/2x",
+        "on 3/5/2020",
+        "5 km/h and/or 3 m/s",
+        "pages 3-5",
+        "007/2",
+        "Take - 3 red",
+        "- 3 red",
+    ],
 )
 def test_money_dates_units_and_ambiguous_slashes_stay_as_typed(text):
     assert typeset(text) == text
@@ -75,11 +88,31 @@ def test_no_bracket_zero_or_sign_is_added_or_lost(text):
 
 @given(st.text("0123456789xy+-/^(). ×", max_size=14))
 def test_bare_digits_and_letters_keep_their_order(text):
-    assert re.findall(r"[\dxy.]", Parsed(typeset(text)).text) == re.findall(r"[\dxy.]", text)
+    shown, typed = (version.replace("×", "x") for version in (Parsed(typeset(text)).text, text))
+    assert re.findall(r"[\dxy.]", shown) == re.findall(r"[\dxy.]", typed)
 
 
 def test_a_bare_per_cent_sign_swallows_nothing():
     assert Parsed(typeset(r"\(5% \text{ of } 80\)")).text.split() == ["5%", "of", "80"]
+
+
+@pytest.mark.parametrize("text", [r"\(\Bigl\{1,2\Bigr\}\)", r"\Bigl\{1,2\Bigr\}", r"\(\left\{1,2\right\}\)"])
+def test_a_sized_bracket_is_a_bracket(text):
+    assert Parsed(typeset(text)).text == "{1,2}"
+
+
+def test_a_comment_is_not_printed():
+    assert Parsed(typeset("\\(x + 1 % add one\n= 50%\\)")).text == "x+1=50%"
+
+
+def test_a_mixed_number_typed_with_a_slash_keeps_its_space():
+    assert plain(r"\(1 1/2\)") == "1 1/2"
+
+
+@pytest.mark.parametrize("text", ["(" * 900 + "1" + ")" * 900, "2^" * 900 + "2", "√" * 1800 + "2", "x" + "²₁" * 900])
+@pytest.mark.parametrize("delimited", [False, True])
+def test_deep_mathematics_is_shown(text, delimited):
+    assert Parsed(typeset(rf"\({text}\)" if delimited else text)).text[-1] in text
 
 
 def test_tabular_becomes_a_table():
@@ -94,7 +127,7 @@ def test_aligned_lines_become_rows():
     assert typeset(r"\[\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}\]").count("<mtr>") == 2
 
 
-@pytest.mark.parametrize("latex", [r"\frac{1}", "x^", r"\left( 1", "{" * 500 + "1" + "}" * 500, r"\def\a{\a\a}\a"])
+@pytest.mark.parametrize("latex", [r"\frac{1}", "x^", "{1", "{" * 500 + "1" + "}" * 500, r"\def\a{\a\a}\a"])
 def test_broken_or_runaway_latex_is_shown_as_typed(latex):
     assert Parsed(typeset(rf"\({latex}\)")).text == latex
 

@@ -11,7 +11,7 @@ _STEPS = (0.5, 1, 2, 5, 10, 20)
 _MOST_TICKS = 5
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     """A figure with its interval. Points are evenly spaced under their labels, unless they have a place `across`."""
 
     label: str
@@ -25,7 +25,7 @@ class Chart:
 
     x_title: str
     y_title: str
-    points: Sequence[Point]
+    points: Sequence[ChartPoint]
     diagonal: bool = False
 
     LEFT: ClassVar = 46

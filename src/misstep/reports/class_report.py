@@ -29,8 +29,8 @@ WORKED_ON_A_PAGE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    """A misconception of one student. The first example has its working, if the finding is among their likeliest."""
+class Diagnosis:
+    """A misconception that one student is thought to hold. For their likeliest, the first example has its working."""
 
     misconception: Misconception
     holder: Holder
@@ -38,12 +38,12 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
-    """A student's findings, and their distractors by question id."""
+class StudentPage:
+    """A student's diagnoses, and their distractors by question id."""
 
     student: Holder
     group: str
-    findings: list[Finding]
+    diagnoses: list[Diagnosis]
     distractors: dict[str, list[dict[str, Any]]]
 
 
@@ -53,24 +53,25 @@ def render(run: Run) -> str:
     Its totals count every student. Past `STUDENT_PAGES`, only those with most diagnoses are shown one by one.
     """
     reteach = reteach_list(run)
-    diagnoses = diagnosis_table(run).group_by("student").agg(pl.col("diagnosed").sum()).collect()
+    counts = diagnosis_table(run).group_by("student").agg(pl.col("diagnosed").sum()).collect()
     shown = (
-        run.students.join(diagnoses, on="student", how="left")
+        run.students.join(counts, on="student", how="left")
         .sort("diagnosed", "student", descending=[True, False], nulls_last=True)
         .head(STUDENT_PAGES)
         .sort("class", "name", "student")
         .drop("diagnosed")
     )
-    anchors = {student: f"#student-{n}" for n, student in enumerate(shown["student"], 1)}
+    anchors = {student: f"#student-{number}" for number, student in enumerate(shown["student"], 1)}
     template = environment().get_template("report.html")
     return template.render(
         run=run,
         reteach=reteach,
-        diagnosed=(diagnoses["diagnosed"] > 0).sum(),
-        maps=heat_maps(run, [item.misconception for item in reteach[:MAP_ROWS]], shown) if reteach else [],
+        diagnosed=(counts["diagnosed"] > 0).sum(),
+        maps=heat_maps(run, [topic.misconception for topic in reteach[:MAP_ROWS]], shown) if reteach else [],
         shares=source_shares(run),
         outcomes=run.outcomes[:QUESTIONS_SHOWN],
         next_outcomes=run.outcomes[:QUESTIONS_ON_A_PAGE],
+        to_check=[number for number, outcome in enumerate(run.outcomes, 1) if outcome.check],
         reviews=review([outcome.question for outcome in run.outcomes], seed=run.settings.seed),
         pages=_pages(run, shown),
         link=anchors.get,
@@ -78,27 +79,27 @@ def render(run: Run) -> str:
     )
 
 
-def findings_of(run: Run, names: Mapping[str, str]) -> dict[str, list[Finding]]:
-    """The findings of some students, who are given with their names."""
+def diagnoses_of(run: Run, names: Mapping[str, str]) -> dict[str, list[Diagnosis]]:
+    """What each of some students is thought to hold. `names` has their names by their ids."""
     among = pl.col("student").is_in(list(names))
-    findings: dict[str, list[Finding]] = defaultdict(list)
+    diagnoses: dict[str, list[Diagnosis]] = defaultdict(list)
     for student, id_, probability, evidence, _ in diagnosis_table(run).filter(among).collect().iter_rows():
-        examples = [Example(seen["question"], seen["answer"], seen["response"], ()) for seen in evidence]
-        if evidence and len(findings[student]) < WORKED_ON_A_PAGE:
+        examples = [Example(past["question"], past["answer"], past["response"], ()) for past in evidence]
+        if evidence and len(diagnoses[student]) < WORKED_ON_A_PAGE:
             examples[0] = example_of(run, id_, evidence[0])
         holder = Holder(student, names[student], probability)
-        findings[student].append(Finding(run.misconceptions[id_], holder, tuple(examples)))
-    return findings
+        diagnoses[student].append(Diagnosis(run.misconceptions[id_], holder, tuple(examples)))
+    return diagnoses
 
 
-def _pages(run: Run, students: pl.DataFrame) -> list[Page]:
+def _pages(run: Run, students: pl.DataFrame) -> list[StudentPage]:
     names = dict(students.select("student", "name").iter_rows())
-    findings, among = findings_of(run, names), pl.col("student").is_in(list(names))
+    diagnoses, among = diagnoses_of(run, names), pl.col("student").is_in(list(names))
     asked = pl.col("question_id").is_in([outcome.question.id for outcome in run.outcomes[:QUESTIONS_ON_A_PAGE]])
     distractors: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(dict)
     for student, question, options in run.personal.filter(among & asked).iter_rows():
         distractors[student][question] = options[:3]
     return [
-        Page(Holder(student, name), group or "", findings[student], distractors[student])
+        StudentPage(Holder(student, name), group or "", diagnoses[student], distractors[student])
         for student, name, group in students.select("student", "name", "class").iter_rows()
     ]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from misstep.records.evaluation import Evaluation, Sample, Score
-from misstep.reports.charts import Chart, Point
+from misstep.reports.charts import Chart, ChartPoint
 from misstep.reports.pages import environment
 from misstep.reports.wording import count, with_interval
 
@@ -33,7 +33,7 @@ def render(evaluation: Evaluation) -> str:
         .get_template("evaluation.html")
         .render(
             evaluation=evaluation,
-            samples=[described(each) for each in (evaluation.split, evaluation.recall) if each],
+            samples=[described(sample) for sample in (evaluation.split, evaluation.recall) if sample],
             left_out=left_out(evaluation),
             comparison=table(personal, "main", "baselines"),
             controls=table(personal, "controls"),
@@ -67,13 +67,13 @@ def left_out(evaluation: Evaluation) -> list[str]:
     names = defaultdict(list)
     for name, reason in evaluation.left_out.items():
         names[reason].append(name)
-    return [f"Left out, as {reason.removesuffix('.')}: {', '.join(own)}." for reason, own in names.items()]
+    return [f"Left out, as {reason.removesuffix('.')}: {', '.join(methods)}." for reason, methods in names.items()]
 
 
 def _table(
     rows: Sequence[Score], measures: Sequence[str], scores: Mapping[str, Score], *, titles: bool
 ) -> list[list[str]]:
-    """Columns that no row has are left out. The difference is in the first measure."""
+    """A header and a row for each score, with the measures that any has. The last column compares the first measure."""
     if not (shown := [name for name in measures if any(name in score.measures for score in rows)]):
         return []
     first, table = shown[0], []
@@ -93,24 +93,24 @@ def _table(
 
 
 def _sweeps(evaluation: Evaluation) -> list[Chart]:
-    points: dict[tuple[str, str], list[Point]] = defaultdict(list)
+    points: dict[tuple[str, str], list[ChartPoint]] = defaultdict(list)
     for score in evaluation.methods.values():
         for measure in ("top1", "plausibility", "coherence"):
             if score.point and measure in score.measures:
                 setting, value = score.point
-                points[setting, measure].append(Point(f"{value:g}", score.measures[measure]))
+                points[setting, measure].append(ChartPoint(f"{value:g}", score.measures[measure]))
     if ("history", "top1") in points:
         for measure, whole in evaluation.methods["auto"].measures.items():
-            points.get(("history", measure), []).append(Point("all", whole))
+            points.get(("history", measure), []).append(ChartPoint("all", whole))
     return [
-        Chart(f"{SETTINGS[setting]} ({'auto' if setting == 'history' else 'paper'})", MEASURES[measure], own)
-        for (setting, measure), own in points.items()
+        Chart(f"{SETTINGS[setting]} ({'auto' if setting == 'history' else 'paper'})", MEASURES[measure], series)
+        for (setting, measure), series in points.items()
     ]
 
 
 def _by_history(score: Score) -> Chart:
     points = [
-        Point(f"{band.fewest}–{band.most}" if band.most > band.fewest else str(band.most), band.top1)
+        ChartPoint(f"{band.fewest}–{band.most}" if band.most > band.fewest else str(band.most), band.top1)
         for band in score.by_history
     ]
     return Chart("Past responses", MEASURES["top1"], points)
@@ -119,7 +119,9 @@ def _by_history(score: Score) -> Chart:
 def _calibration(score: Score) -> Chart:
     bins = score.calibration.bins if score.calibration else ()
     points = [
-        Point(f"{each.promised:.0%} promised, {count(each.records, 'record')}", each.observed, 100 * each.promised)
-        for each in bins
+        ChartPoint(
+            f"{group.promised:.0%} promised, {count(group.records, 'record')}", group.observed, 100 * group.promised
+        )
+        for group in bins
     ]
     return Chart("Probability of the first distractor, %", "Came true, %", points, diagonal=True)

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from markupsafe import Markup
 
 from misstep.compiled import bytecode_folder
 from misstep.records import Picture, Source
+from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.typeset import typeset
 from misstep.reports.wording import SOURCES, count, per_cent, sentence
 
@@ -30,7 +32,7 @@ def environment(*folders: Path) -> Environment:
         bytecode_cache=_compiled_templates(),
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
-    pages.filters["step"] = step
+    pages.filters.update(step=step, in_one_style=in_one_style)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
 
@@ -41,10 +43,15 @@ def _compiled_templates() -> BytecodeCache | None:
     return FileSystemBytecodeCache(str(folder), "%s.jinja") if folder else None
 
 
+def in_one_style(texts: Iterable[str], stem: str, *more_texts: str) -> dict[str, TypesetOption]:
+    """`typeset_options` for a template, which passes a key or a response that stands beside the options apart."""
+    return typeset_options((*texts, *more_texts), stem)
+
+
 def step(text: str) -> Markup:
     """A step, typeset. Where it is words, a colon and a calculation, the calculation gets a line of its own."""
-    if found := re.fullmatch(r"(.+?): (\\\(.+\\\))", text):
-        return Markup('<span class="said">{}</span> {}').format(*map(typeset, found.groups()))
+    if said_and_calculated := re.fullmatch(r"(.+?): (\\\(.+\\\))", text):
+        return Markup('<span class="said">{}</span> {}').format(*map(typeset, said_and_calculated.groups()))
     return typeset(text)
 
 

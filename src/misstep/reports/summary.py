@@ -29,7 +29,7 @@ class Holder:
 
     @property
     def per_cent(self) -> int:
-        """The chance rounded down, so that a suspicion never reads as the threshold, nor anything as sure."""
+        """The chance, rounded down so that a suspicion never looks like a diagnosis. It is never shown as 100."""
         return min(int(100 * (self.probability or 0) + 1e-9), 99)
 
 
@@ -45,7 +45,10 @@ class Example:
 
 @dataclass(frozen=True, slots=True)
 class Reteach:
-    """A misconception in a class. `holders` has the likeliest `NAMES_LISTED`, and `example` is the `author`'s."""
+    """A misconception in a class, with the numbers of students in whom it is diagnosed and suspected.
+
+    `holders` are the `NAMES_LISTED` students likeliest to hold it. `author` names the one who gave the `example`.
+    """
 
     misconception: Misconception
     diagnosed: int
@@ -100,7 +103,7 @@ def reteach_list(run: Run) -> list[Reteach]:
 
 
 def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], Mapping[str, str]]) -> Reteach:
-    """The example is the one with fewest other mistakes in it."""
+    """One misconception of the list. Its example has working if any has, and the fewest other mistakes."""
     id_, holders = row["id"], tuple(Holder(**holder) for holder in row["holders"])
     examples = [
         (example_of(run, id_, evidence[holder.student, id_]), holder.name)
@@ -118,13 +121,13 @@ def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], M
 def heat_maps(run: Run, misconceptions: Sequence[Misconception], students: pl.DataFrame | None = None) -> list[HeatMap]:
     """Maps of `misconceptions` for `students` (by default, all of the run's), class by class."""
     students = (run.students if students is None else students).sort("class", "name", "student")
-    found = (
+    chances = (
         diagnosis_table(run)
         .join(students.lazy(), on="student")
         .select("student", "id", "name", "probability")
         .collect()
     )
-    cells = {(student, id_): Holder(student, name, chance) for student, id_, name, chance in found.iter_rows()}
+    cells = {(student, id_): Holder(student, name, chance) for student, id_, name, chance in chances.iter_rows()}
     maps = []
     for (title,), members in students.group_by("class", maintain_order=True):
         blocks = -(-len(members) // MAP_WIDTH)

@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from misstep.maths import MathsError, parse, segments, show
+from misstep.maths.latex import segments
+from misstep.maths.latex.reader import end_of_command
+from misstep.reports.formulas.from_latex import read_formula
+from misstep.reports.formulas.in_prose import formulas_in
+from misstep.reports.formulas.parts import Part
 
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """LaTeX without its delimiters."""
+    """Mathematics to typeset. `latex` has no delimiters, and is empty for what was typed as plain text."""
 
-    latex: str
+    tree: Part
+    latex: str = ""
     display: bool = False
 
 
@@ -22,38 +27,25 @@ class Blank:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
-    """Rows of cells, from `tabular`."""
+class Tabular:
+    """A table's rows of cells."""
 
-    rows: tuple[tuple[tuple["Piece", ...], ...], ...]
+    rows: tuple[tuple[tuple["TextSegment", ...], ...], ...]
 
 
-Piece = str | Formula | Blank | Table
+TextSegment = str | Formula | Blank | Tabular
 
 LONGEST_TEXT = 20_000
 """Longer text is shown as it was typed."""
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DELIMITER_OF_TABULAR = re.compile(r"\\[(\[]\s*(?=\\begin\{tabular)|(?<=\\end\{tabular\})\s*\\[)\]]")
 _TABULAR = re.compile(r"\s?\\begin\{tabular\}\s*(?:\{(?:[^{}]|\{[^{}]*\})*\})?(.*?)\\end\{tabular\}\s?", re.DOTALL)
-_CELL_PARTS = re.compile(r"\\\(.*?\\\)|\\\\|\\hline|\\cline\{[^{}]*\}|\\.|&|[^\\&]+", re.DOTALL)
-_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_IN_TABULAR = re.compile(r"(\\\\|(?<!\\)&|\\hline|\\cline\{[^{}]*\})")
 _IN_PROSE = re.compile(
-    rf"(?P<blank>(?:\\?_){{3,}})|\\(?P<escaped>[%$&#])|\\(?:textbf|textit|emph|text)\{{(?P<words>[^{{}}]*)\}}"
-    rf"|(?P<command>(?:(?<![\d.])\d+ ?)?\\[a-zA-Z]+(?:\[\d\])?(?:{_BRACED})*)"
+    r"(?P<blank>(?:\\?_){3,})|\\(?P<escaped>[%$&#{}])|\\(?:textbf|textit|emph|text)\{(?P<words>[^{}]*)\}"
+    r"|(?:(?<![\d.])\d+ ?)?(?P<command>\\(?:[a-zA-Z]+|[,;]))"  # with any whole number before it, as in 2\frac{1}{2}
 )
-
-_TERM = r"(?:[\d(√]|\.\d|(?<=\d),(?=\d{3})|(?<=\d) (?=\d+/\d)|sqrt|[a-zA-Zπ](?![a-zA-Z]{2})|[/^]-?|[){}%])++"
-_RUN = re.compile(rf"(?<![\w\\$£€'’./^])[-−]?{_TERM}(?: ?(?:[<>]=|[-−+×÷*=<>≤≥≠]) ?[-−]?{_TERM})*+(?![\w'’])")
-_IS_WORKING = re.compile(r"[/^√+×÷*=<>≤≥≠]|sqrt| [-−] |^[-−]")
-_IS_WORDY = re.compile(r"(?<![\w)])[a-zA-Z]{2}(?![\w(^])|[a-zA-Z]/[a-zA-Z]")
-_AMBIGUOUS = re.compile(r"/-?(?:[\d.]++|[a-zA-Z])[a-zA-Z(/√π%]")  # 1/2x, 6/2(1+2), 3/5/2020
-_ATOM = re.compile(r"(?<![\w/^√)])(?<!\d[.,])(?:(?:\d+ )?\d+/\d+|(?:\d*[a-z]|\d+)\^-?\d+)(?![\w/^(%]|[.,]\d)")
-_AREA_OR_VOLUME = re.compile(r"(?<![A-Za-z])([cmkd]m|ft|in|yd|units?)\^([23])(?!\d)")
-_GROUPING = re.compile(r"\(([^()]*)\)(?=/)|(?<=[/^√])\(([^()]*)\)")
-_SAME_SIGNS = {
-    **{"−": "-", "*": "×", "<=": "≤", ">=": "≥", r"\sqrt": "√", "sqrt": "√", r"\times": "×", r"\div": "÷", r"\pi": "π"},
-    **{r"\left": "", r"\right": "", r"\leq": "≤", r"\geq": "≥", r"\neq": "≠", r"\lt": "<", r"\gt": ">", r"\frac": ""},
-}
 
 
 def printable(text: str) -> str:
@@ -62,96 +54,61 @@ def printable(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def pieces(text: str, *, bare: bool = True) -> tuple[Piece, ...]:
-    """Split a stem, an answer or a step. With `bare`, mathematics typed as plain text becomes formulas too."""
+def text_segments(text: str, *, latex_only: bool = False) -> tuple[TextSegment, ...]:
+    """Split a stem, an answer or a step. Unless `latex_only`, mathematics typed as plain text becomes formulas too."""
     text = printable(text).strip()
     if len(text) > LONGEST_TEXT:
         return (text,)
-    text = re.sub(r"\\[(\[]\s*(?=\\begin\{tabular)|(?<=\\end\{tabular\})\s*\\[)\]]", "", text)
-    found: list[Piece] = []
-    for place, part in enumerate(_TABULAR.split(text)):
-        found += [_table(part, bare)] if place % 2 else _running(part, bare)
-    return tuple(found)
+    split: list[TextSegment] = []
+    for place, stretch in enumerate(_TABULAR.split(_DELIMITER_OF_TABULAR.sub("", text))):
+        is_table = place % 2 == 1
+        split += [_tabular(stretch, latex_only)] if is_table else _running_text(stretch, latex_only)
+    return tuple(split)
 
 
-def _table(body: str, bare: bool) -> Table:
+def _tabular(body: str, latex_only: bool) -> Tabular:
     rows = [[""]]
-    for part in _CELL_PARTS.findall(body):
-        if part == "\\\\":
-            rows.append([""])
-        elif part == "&":
-            rows[-1].append("")
-        elif not part.startswith((r"\hline", r"\cline")):
-            rows[-1][-1] += part
-    kept = (row for row in rows if len(row) > 1 or row[0].strip())
-    return Table(tuple(tuple(tuple(_running(cell.strip(), bare)) for cell in row) for row in kept))
+    for segment in segments(body):
+        for text in [rf"\({segment.text}\)"] if segment.latex else _IN_TABULAR.split(segment.text):
+            if text == "\\\\":
+                rows.append([""])
+            elif text == "&":
+                rows[-1].append("")
+            elif not text.startswith((r"\hline", r"\cline")):
+                rows[-1][-1] += text
+    filled = (row for row in rows if len(row) > 1 or row[0].strip())
+    return Tabular(tuple(tuple(tuple(_running_text(cell.strip(), latex_only)) for cell in row) for row in filled))
 
 
-def _running(text: str, bare: bool) -> Iterator[Piece]:
-    parts = list(segments(text))
-    for place, part in enumerate(parts):
-        if part.latex:
-            yield Formula(part.text, part.display)
+def _running_text(text: str, latex_only: bool) -> Iterator[TextSegment]:
+    delimited = list(segments(text))
+    for place, segment in enumerate(delimited):
+        if segment.latex:
+            yield Formula(read_formula(segment.text), segment.text, segment.display)
             continue
-        prose, done = part.text, 0
-        if place and parts[place - 1].display:  # a displayed formula has its own line already
+        prose = segment.text
+        if place and delimited[place - 1].display:  # a displayed formula has its own line already
             prose = prose.lstrip()
-        if place + 1 < len(parts) and parts[place + 1].display:
+        if place + 1 < len(delimited) and delimited[place + 1].display:
             prose = prose.rstrip()
-        for found in _IN_PROSE.finditer(prose):
-            yield from _prose(prose[done : found.start()], bare)
-            yield (
-                Blank()
-                if found["blank"]
-                else Formula(found[0])
-                if found["command"]
-                else found["escaped"] or found["words"]
-            )
-            done = found.end()
-        yield from _prose(prose[done:], bare)
+        yield from _prose_with_commands(prose, latex_only)
 
 
-def _prose(text: str, bare: bool) -> Iterator[Piece]:
-    if bare:
-        text = _AREA_OR_VOLUME.sub(lambda unit: unit[1] + "²³"[int(unit[2]) - 2], text)
+def _prose_with_commands(text: str, latex_only: bool) -> Iterator[TextSegment]:
+    """Prose in which commands may stand with no delimiters. Each is a formula, as far as its last argument."""
     done = 0
-    for start, end, latex in _bare_mathematics(text) if bare else ():
-        if start > done:
-            yield text[done:start]
-        yield Formula(latex)
-        done = end
-    if done < len(text):
-        yield text[done:]
+    while markup := _IN_PROSE.search(text, done):
+        yield from _prose(text[done : markup.start()], latex_only)
+        done = end_of_command(text, markup.start("command")) if markup["command"] else markup.end()
+        if markup["command"]:
+            latex = text[markup.start() : done]
+            yield Formula(read_formula(latex), latex)
+        else:
+            yield Blank() if markup["blank"] else markup["escaped"] or markup["words"]
+    yield from _prose(text[done:], latex_only)
 
 
-def _bare_mathematics(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each calculation whole, if it can be printed as it was written, and otherwise its plain fractions and powers."""
-    for run in _RUN.finditer(text):
-        if not _IS_WORKING.search(run[0]) or not re.search(r"[\d^]", run[0]):
-            continue
-        if not _IS_WORDY.search(run[0]) and (latex := _as_written(run[0])):
-            yield *run.span(), latex
-            continue
-        for atom in _ATOM.finditer(text, *run.span()):
-            if latex := _as_written(atom[0]):
-                yield *atom.span(), latex
-
-
-def _as_written(text: str) -> str:
-    """LaTeX with the same signs in the same order, or nothing: printing a term may add or drop a bracket or a zero."""
-    if simple := re.fullmatch(r"([1-9][0-9]*)/([1-9][0-9]*)", text):  # most of a class's answers
-        return rf"\frac{{{simple[1]}}}{{{simple[2]}}}"
-    if _AMBIGUOUS.search(text):
-        return ""
-    try:
-        latex = show(parse(text), latex=True, thousands="," if "," in text else "")
-    except MathsError:
-        return ""
-    typed = _GROUPING.sub(r"\1\2", text.replace("sqrt", "√"))
-    return latex if _signs(latex) == _signs(typed) and latex.count(r"\frac") == text.count("/") else ""
-
-
-def _signs(text: str) -> str:
-    for spelling, sign in _SAME_SIGNS.items():
-        text = text.replace(spelling, sign)
-    return re.sub(r"[\s{}/\\]", "", text)
+def _prose(text: str, latex_only: bool) -> Iterator[TextSegment]:
+    for stretch in [text] if latex_only else formulas_in(text):
+        if stretch:
+            yield stretch if isinstance(stretch, str) else Formula(stretch)

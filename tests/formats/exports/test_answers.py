@@ -7,6 +7,7 @@ import pytest
 from made_up_class import made_up_run, run_of
 
 from misstep.formats.exports.answers import read_answers
+from misstep.formats.exports.forms import choices_of
 from misstep.formats.exports.workbook import answer_sheet
 from misstep.formats.roster import Roster, RosterStudent
 from misstep.formats.sources import Upload
@@ -157,3 +158,52 @@ def test_a_platforms_results_go_to_the_online_handout_and_the_version_that_was_t
     }
     rows = [("student", "question", "response"), ("s01", "Work out 2/5 + 1/7", min(only_there))]
     assert read(table(*rows))[0]["s01"].sheet == other.code
+
+
+SQUARE = Question(r"Expand \((x-5)^2 % easy\)", "x² − 10x + 25", "one", ("x^2+25", r"\(x^2/2\)", "2*x"))
+COUNT = Question("Work out 125 × 100", "12,500", "two", ("1250", "125000"))
+RESPELT = lay_out(run_of(SQUARE, COUNT, students=2), LayoutSettings(versions=1))
+CHOSEN = {"s01": ("x^2+25", "1250"), "s02": (r"\(x^2/2\)", "12,500")}
+
+
+def from_forms(stems, *rows, handout=RESPELT):
+    titles = ("Your name", *(f"Q{number}. {stem}" for number, stem in enumerate(stems, 1)))
+    header = ["Timestamp", "Total score", *(title + end for title in titles for end in ("", " [Score]"))]
+    marked = (
+        ["2026/01/14 9:30:00 AM GMT", "0.00 / 2", f"Student 0{number}", "-- / 0"]
+        + [cell for text in row for cell in (text, "0.00 / 1")]
+        for number, row in enumerate(rows, 1)
+    )
+    return {student: script.responses for student, script in read(table(header, *marked), [handout])[0].items()}
+
+
+def from_moodle(stems, *rows):
+    header = ("Surname", "First name", "State", "Grade/2.00", "Question 1", "Response 1", "Question 2", "Response 2")
+    attempts = (
+        (f"0{number}", "Student", "Finished", "0", stems[0], first, stems[1], second)
+        for number, (first, second) in enumerate(rows, 1)
+    )
+    return {student: script.responses for student, script in read(table(header, *attempts), [RESPELT])[0].items()}
+
+
+def test_answers_in_one_style_come_back_as_the_options_were_stored():
+    assert from_forms(("Expand (x − 5)²", COUNT.stem), ("x² + 25", "1,250"), ("x²/2", "12,500")) == CHOSEN
+    rows = (r"\(x^{2} + 25\)", "1,250"), (r"\(\frac{x^{2}}{2}\)", "12,500")
+    assert from_moodle((r"Expand \((x-5)^2 \)", COUNT.stem), *rows) == CHOSEN
+
+
+def test_answers_to_a_quiz_that_the_first_release_exported_come_back_too():
+    assert from_forms(("Expand (x − 5)²%easy", COUNT.stem), ("x^2+25", "1250"), ("x²/2", "12,500")) == CHOSEN
+    assert from_moodle((r"Expand \((x-5)^2 \% easy\)", COUNT.stem), *CHOSEN.values()) == CHOSEN
+
+
+def test_a_key_that_is_styled_differently_on_two_sheets_comes_back_from_both():
+    handout = lay_out(
+        run_of(Question("Square x", "x²", "one", ("2x", "x^(1/2)")), students=2), LayoutSettings(versions=1)
+    )
+    (sheet,) = handout.sheets.values()
+    fewer = tuple(option for option in sheet.options[0] if option.text != "x^(1/2)")
+    handout = replace(handout, sheets={sheet.code: sheet, "OTHER": replace(sheet, code="OTHER", options=(fewer,))})
+    assert "x^2" in choices_of(handout.questions[0], sheet.options[0])
+    assert "x²" in choices_of(handout.questions[0], fewer)
+    assert from_forms(["Square x"], ["x^2"], ["x²"], handout=handout) == {"s01": ("x²",), "s02": ("x²",)}

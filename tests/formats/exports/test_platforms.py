@@ -11,11 +11,12 @@ import pytest
 from made_up_class import PNG, made_up_run, run_of
 
 from misstep.formats.exports import Style, pack
+from misstep.formats.exports.forms import choices_of
 from misstep.formats.exports.platforms import html
 from misstep.formats.questions import read_questions
 from misstep.formats.sources import Upload
 from misstep.problems.fixed_options import in_teachers_order
-from misstep.quizzes.handout import LayoutSettings, OptionRole
+from misstep.quizzes.handout import LayoutSettings, Option, OptionRole
 from misstep.quizzes.layout import lay_out
 from misstep.records import Picture, Question
 
@@ -23,9 +24,9 @@ CHECKERS = Path(__file__).parent / "checkers"
 needs_checkers = pytest.mark.skipif(not (CHECKERS / "node_modules").exists(), reason=f"run npm install in {CHECKERS}")
 
 AWKWARD = (
-    Question("Solve 2x = 6", "x=3", "equals", ("x=12", "x=4")),
-    Question(r"When is \(\frac{1}{x-4}\) defined?", r"\(x \neq 4\)", "a::b", (r"\(x \lt 4\)", "{4}", "~4 # 5")),
-    Question("Simplify 6:8.\n// Then check -> again", "3:4", "ratio", ("%20% off", "a -> b", "[html]1")),
+    Question("Solve 2x = 6", "x = 3", "equals", ("x = 12", "x = 4")),
+    Question(r"When is \(\frac{1}{x-4}\) defined?", r"\(x \neq 4\)", "a::b", (r"\(x \lt 4\)", r"\(\{4\}\)", "~a # b")),
+    Question("Simplify 6:8.\n// Then check -> again", "3 : 4", "ratio", ("%20% off", "a = b", "[html]")),
     Question('R&D say "< b > ]]> &amp;"', "yes", "markup", ("no",), pictures=(Picture("image/png", PNG, "a dot"),)),
 )
 HANDOUT = lay_out(run_of(*AWKWARD), LayoutSettings())
@@ -75,8 +76,25 @@ def test_every_version_reads_back(format):
     assert [*map(in_teachers_order, questions)] == [[option.text for option in item] for item in items(VERSIONS)]
 
 
+MIXED = Question("Expand (x - 5)^2", "x² − 10x + 25", "square", ("x^2+25", r"\(x^{2}-25\)", "(x^2)/2"))
+
+
+@pytest.mark.parametrize("format", ["moodle", "gift", "qti"])
+def test_if_one_option_is_latex_all_are(format):
+    document = pack(lay_out(run_of(MIXED), LayoutSettings()), format).documents[0]
+    (question,), _ = read_questions(Upload("quiz" + document.ending, document.data))
+    assert question.key == r"\(x^{2} - 10x + 25\)"
+    assert set(question.distractors) == {r"\(x^{2} + 25\)", r"\(x^{2} - 25\)", r"\(\frac{x^{2}}{2}\)"}
+
+
+def test_options_that_would_look_alike_stay_as_typed():
+    question = Question("Halve 1", "1/2", distractors=(r"\(\frac12\)", "2"))
+    options = [Option(text, OptionRole.FREQUENT) for text in (question.key, *question.distractors)]
+    assert choices_of(question, options) == ["1/2", r"\(\frac12\)", "2"]
+
+
 def test_gift_escapes_equals_signs():
-    assert r"=[html]x\=3#" in exported(HANDOUT, "gift").decode()
+    assert r"=[html]x \= 3#" in exported(HANDOUT, "gift").decode()
 
 
 def test_moodle_has_a_category_for_each_version_and_feedback_on_each_wrong_option():
@@ -144,5 +162,5 @@ def test_the_apps_script_marks_each_key_as_correct_and_has_no_latex():
         console.log(JSON.stringify(calls.filter(([name]) => name === "createChoice").map(([, args]) => args)));
     """
     choices = node(stand_in_for_google, exported(HANDOUT, "forms"))
-    assert [text for text, right in choices if right] == ["x=3", "x ≠ 4", "3:4", "yes"]
+    assert [text for text, right in choices if right] == ["x = 3", "x ≠ 4", "3 : 4", "yes"]
     assert len(choices) == 3 + 4 + 4 + 2

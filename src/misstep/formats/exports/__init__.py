@@ -1,4 +1,4 @@
-"""A handout as files: for print, a projector, quiz platforms and spreadsheets. Only `shelf` uses a disk."""
+"""A handout as files: for print, a projector, quiz platforms and spreadsheets. Only `handout_store` saves any."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -10,7 +10,7 @@ from misstep.records import InputError
 
 
 class Format(NamedTuple):
-    """`versions` is the number that a format has unless it is told: None is one for each student.
+    """`versions` is the default number of versions. None gives each student their own.
 
     Students answer a `lettered` format with letters, and the others on a platform, which exports the options' text.
     """

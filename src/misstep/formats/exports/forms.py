@@ -1,16 +1,20 @@
 """An Apps Script that builds a self-marking Google Form for each version."""
 
 import json
+import re
 from base64 import b64encode
+from collections.abc import Sequence
 from pathlib import Path
 
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, letter_for
 from misstep.records import Notice, Question
+from misstep.reports.options import typeset_options
 from misstep.reports.plain import plain
 
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
+_BREAK_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d]{2})\n(?=[^\W\d]{2})")
 
 
 def write(handout: Handout, style: Style) -> Pack:
@@ -42,14 +46,16 @@ def title_of(number: int, question: Question) -> str:
     return f"Q{number}. {plain(question.stem)}"
 
 
-def choices_of(options: tuple[Option, ...]) -> list[str]:
-    """The options as a form shows them. Forms refuses two that look alike, so those stay as they were typed."""
-    spelt = [plain(option.text).replace("\n", " ") for option in options]
-    return [text if spelt.count(text) == 1 else option.text for text, option in zip(spelt, options, strict=True)]
+def choices_of(question: Question, options: Sequence[Option]) -> list[str]:
+    """The options as a form shows them: in one style, and each on one line."""
+    typed = [option.text for option in options]
+    typeset = typeset_options(typed, question.stem)
+    lines = (_BREAK_BETWEEN_WORDS.sub(" ", typeset[text].plain) for text in typed)
+    return platforms.kept_apart([text.replace("\n", "; ") for text in lines], typed)
 
 
 def _question(handout: Handout, number: int, question: Question, options: tuple[Option, ...]) -> dict[str, object]:
-    choices = choices_of(options)
+    choices = choices_of(question, options)
     # Forms has one feedback for all wrong answers, so it speaks of each in turn.
     advice = (
         f"If you chose {choice}:\n{plain(platforms.feedback(handout, option))}"

@@ -20,13 +20,13 @@ def write(handout: Handout, style: Style) -> Pack:
             name = platforms.question_name(handout, sheet, question)
             label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
             answers = "".join(
-                f"\t{'=' if option.role is OptionRole.KEY else '~'}{_text(html(option.text))}"
+                f"\t{'=' if option.role is OptionRole.KEY else '~'}{_text(markup)}"
                 f"#{_text(html(feedback(handout, option)))}\n"
-                for option in options
+                for option, markup in zip(options, platforms.options_html(question, options), strict=True)
             )
             blocks.append(f"{label}{_text(platforms.stem_html(question, data_url))} {{\n{answers}}}")
     document = Document(".gift", "a question bank to import as GIFT", "text/plain", "\n\n".join([*blocks, ""]).encode())
-    pinned = any(goes_last(item[-1].text) for sheet in handout.sheets.values() for item in sheet.options)
+    pinned = any(goes_last(options[-1].text) for sheet in handout.sheets.values() for options in sheet.options)
     if pinned or any(map(stays_in_place, handout.questions)):
         advice = 'it cannot say that options must stay in order. Set "Shuffle within questions" to No in the quiz.'
         return Pack((document,), (Notice("GIFT", advice),))
@@ -34,7 +34,7 @@ def write(handout: Handout, style: Style) -> Pack:
 
 
 def _escaped(text: str) -> str:
-    """Unescaped, `x=3` is two options and `\\neq` a new line, and Moodle says nothing."""
+    """Without escapes, Moodle would silently read `x=3` as two options, and the `\\n` of `\\neq` as a new line."""
     return re.sub(r"[\\~=#{}:]", r"\\\g<0>", text)
 
 

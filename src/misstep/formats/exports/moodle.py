@@ -6,22 +6,32 @@ from xml.etree.ElementTree import Element
 from misstep.formats.exports import platforms
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.platforms import add, feedback, html
-from misstep.quizzes.handout import Handout, Option, OptionRole
+from misstep.quizzes.handout import Handout, OptionRole
 from misstep.records import Question
 
 
 def write(handout: Handout, style: Style) -> Pack:
     """A bank to import. Moodle is told not to shuffle, since the options are shuffled already."""
+    data = bank_xml(handout, style, platforms.options_html)
+    return Pack((Document(".xml", "a question bank to import as Moodle XML", "application/xml", data),))
+
+
+def bank_xml(handout: Handout, style: Style, options_html: platforms.OptionSpeller) -> bytes:
+    """The bank, with each question's options as `options_html` writes them."""
     quiz = Element("quiz")
     for sheet in handout.sheets.values():
         add(add(quiz, "question", type="category"), "category/text", platforms.category(handout, sheet, style.title))
         for question, options in zip(handout.questions, sheet.options, strict=True):
-            name = platforms.question_name(handout, sheet, question)
-            _fill(add(quiz, "question", type="multichoice"), name, question, options, handout)
-    return Pack((Document(".xml", "a question bank to import as Moodle XML", "application/xml", platforms.xml(quiz)),))
+            element = add(quiz, "question", type="multichoice")
+            _add_question(element, platforms.question_name(handout, sheet, question), question)
+            for option, markup in zip(options, options_html(question, options), strict=True):
+                answer = add(element, "answer", fraction="100" if option.role is OptionRole.KEY else "0", format="html")
+                add(answer, "text", markup)
+                add(add(answer, "feedback", format="html"), "text", html(feedback(handout, option)))
+    return platforms.xml(quiz)
 
 
-def _fill(element: Element, name: str, question: Question, options: tuple[Option, ...], handout: Handout) -> None:
+def _add_question(element: Element, name: str, question: Question) -> None:
     add(element, "name/text", name)
     add(element, "idnumber", name[-100:])  # the length of Moodle's column
     stem = add(element, "questiontext", format="html")
@@ -31,7 +41,3 @@ def _fill(element: Element, name: str, question: Question, options: tuple[Option
     for tag, value in {"defaultgrade": "1", "single": "true", "shuffleanswers": "false"}.items():
         add(element, tag, value)
     add(element, "answernumbering", "ABCD")
-    for option in options:
-        answer = add(element, "answer", fraction="100" if option.role is OptionRole.KEY else "0", format="html")
-        add(answer, "text", html(option.text))
-        add(add(answer, "feedback", format="html"), "text", html(feedback(handout, option)))

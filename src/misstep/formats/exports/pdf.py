@@ -1,7 +1,8 @@
 """Print: a named paper for each student and, as a file of its own, the teacher's key."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from textwrap import wrap
 
 from misstep.formats.exports.documents import Document, Pack, Style
@@ -9,6 +10,7 @@ from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
 from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Sheet
 from misstep.records import Notice, Source
+from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.plain import plain
 from misstep.reports.text_segments import printable
 from misstep.reports.wording import NOT_FOR_COMPARING
@@ -48,13 +50,15 @@ def _papers(handout: Handout, common: Mapping[str, object], pictures: dict[str, 
         {
             "stem": texts(question.stem),
             "pictures": [file_name(picture) for picture in question.pictures if file_name(picture) in pictures],
-            "missing": [printable(p.description) for p in question.pictures if file_name(p) not in pictures],
+            "missing": [
+                printable(picture.description) for picture in question.pictures if file_name(picture) not in pictures
+            ],
             "long": _may_pass_a_page(handout, number),
         }
         for number, question in enumerate(handout.questions)
     ]
     sheets = {
-        code: [([texts(option.text) for option in options], _across(options)) for options in sheet.options]
+        code: [([*map(texts, options)], _across(options)) for options in _typeset(handout, sheet)]
         for code, sheet in handout.sheets.items()
     }
     papers = [
@@ -71,9 +75,18 @@ def _may_pass_a_page(handout: Handout, number: int) -> bool:
     return text.count("\n") + len(text) / _LINE + 12 * len(question.pictures) > 24
 
 
-def _across(options: tuple[Option, ...]) -> int:
+def _typeset(handout: Handout, sheet: Sheet) -> list[list[TypesetOption]]:
+    """Each question's options on a sheet, in one style."""
+    questions = []
+    for question, options in zip(handout.questions, sheet.options, strict=True):
+        typeset = typeset_options((option.text for option in options), question.stem)
+        questions.append([typeset[option.text] for option in options])
+    return questions
+
+
+def _across(options: Sequence[TypesetOption]) -> int:
     """How many options share a line."""
-    widest = max(len(plain(option.text)) for option in options) + 5
+    widest = max(len(option.plain) for option in options) + 5
     return next(
         across
         for across in (max(len(options), 4), 3 if len(options) != 4 else 2, 2, 1)
@@ -84,44 +97,54 @@ def _across(options: tuple[Option, ...]) -> int:
 def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
     texts = Texts()
     spelt_out = len(handout.sheets) <= SPELT_OUT
-    options = [option for sheet in handout.sheets.values() for item in sheet.options for option in item]
+    options = [option for sheet in handout.sheets.values() for offered in sheet.options for option in offered]
     used = [handout.misconceptions[id_] for id_ in {id_ for option in options for id_ in option.misconceptions}]
-    used.sort(key=lambda found: (found.slip, found.concept, found.name, found.id))
-    labels = {found.id: f"M{number}" for number, found in enumerate(used, 1)}
+    used.sort(key=attrgetter("slip", "concept", "name", "id"))
+    labels = {misconception.id: f"M{number}" for number, misconception in enumerate(used, 1)}
 
-    def described(option: Option) -> dict[str, object]:
+    def described(option: Option, typeset: TypesetOption) -> dict[str, object]:
         reason = handout.mistake(option) if spelt_out else " ".join(labels[id_] for id_ in option.misconceptions)
         reason = reason or (_UNEXPLAINED.get(option.source, "") if option.source else "")
         return {
-            "text": texts("none" if option.role is OptionRole.ABSTAIN else option.text),
+            "text": texts("none" if option.role is OptionRole.ABSTAIN else typeset),
             "role": option.role,
             "reason": texts(reason),
         }
 
+    first_sheet = handout.sheets[handout.code]
     names = defaultdict(list)
     for seat in handout.seats:
         names[seat.sheet].append(printable(seat.name))
     seated = [(seat.name, seat.group, seat.sheet) for seat in handout.seats] or [("Everyone", "", handout.code)]
+    widest = max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN)
     notes = [NOT_FOR_COMPARING] * (len(handout.sheets) > 1) + ["This class is simulated."] * handout.simulated
     data = {
         **common,
         "notes": [*notes, *map(str, handout.left_out)],
         "spelt_out": spelt_out,
         "versions": handout.settings.versions is not None,
-        "columns": 2
-        if max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN) < 16
-        else 1,
+        "columns": 2 if widest < 16 else 1,
         "seats": [
             {"name": printable(name), "group": printable(group), "code": code, **_keys(handout.sheets[code])}
             for name, group, code in seated
         ],
-        "questions": [{"stem": texts(question.stem), "key": texts(question.key)} for question in handout.questions],
-        "misconceptions": [(labels[found.id], texts(found.name), texts(found.hint)) for found in used],
+        "questions": [
+            {"stem": texts(question.stem), "key": texts(options[LETTERS.index(key_letter)])}
+            for question, options, key_letter in zip(
+                handout.questions, _typeset(handout, first_sheet), first_sheet.key_letters, strict=True
+            )
+        ],
+        "misconceptions": [
+            (labels[misconception.id], texts(misconception.name), texts(misconception.hint)) for misconception in used
+        ],
         "sheets": [
             {
                 "title": f"Version {sheet.version}" if handout.settings.versions else names[code][0],
                 "code": code,
-                "items": [[described(option) for option in item] for item in sheet.options],
+                "items": [
+                    [*map(described, options, typeset)]
+                    for options, typeset in zip(sheet.options, _typeset(handout, sheet), strict=True)
+                ],
             }
             for code, sheet in handout.sheets.items()
         ],

@@ -1,7 +1,7 @@
 """What the quiz platforms' formats share: HTML that survives them, names, and feedback."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from html import escape
 from mimetypes import guess_extension
@@ -9,8 +9,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet
 from misstep.records import Picture, Question
-from misstep.reports.text_segments import Blank, Formula, pieces, printable
+from misstep.reports.options import typeset_options
+from misstep.reports.text_segments import Blank, Formula, TextSegment, printable, text_segments
 from misstep.reports.typeset import as_html
+
+OptionSpeller = Callable[[Question, Sequence[Option]], list[str]]
+"""Gives the texts that a platform shows for a question's options."""
 
 # MathJax obeys these, and they can add links, styles and scripts.
 _ACTIVE = re.compile(
@@ -19,21 +23,36 @@ _ACTIVE = re.compile(
 
 
 def html(text: str) -> str:
-    """Text as HTML with LaTeX in it, for the platform to typeset.
+    """Text as HTML with LaTeX in it, for the platform to typeset."""
+    return _segments_html(text_segments(text, latex_only=True))
 
-    Moodle's results file drops everything after a `<` that touches the next character, so none does.
-    """
-    markup = as_html(pieces(text, bare=False), _latex).replace("&lt;=", "≤")
+
+def options_html(question: Question, options: Sequence[Option]) -> list[str]:
+    """A question's options as HTML, in one style."""
+    typeset = typeset_options((option.text for option in options), question.stem)
+    shown = [typeset[option.text] for option in options]
+    markups = [_segments_html(option.segments if option.needs_latex else [option.plain]) for option in shown]
+    return kept_apart(markups, [html(option.text) for option in options])
+
+
+def kept_apart(shown: Sequence[str], typed: Sequence[str]) -> list[str]:
+    """Results name the chosen option by its text, so two that would be shown alike stay as they were typed."""
+    return [text if shown.count(text) == 1 else as_typed for text, as_typed in zip(shown, typed, strict=True)]
+
+
+def _segments_html(segments: Iterable[TextSegment]) -> str:
+    """Moodle's results file drops everything after a `<` that touches the next character, so none does."""
+    markup = as_html(segments, _latex).replace("&lt;=", "≤")
     return re.sub(r" ?&lt;(?! )", " &lt; ", markup).strip()
 
 
-def _latex(piece: Formula | Blank) -> str:
-    if isinstance(piece, Blank):
+def _latex(segment: Formula | Blank) -> str:
+    if isinstance(segment, Blank):
         return "_____"
-    latex = re.sub(r"\s*([<>])\s*", lambda sign: r" \lt " if sign[1] == "<" else r" \gt ", piece.latex)
+    latex = re.sub(r"\s*([<>])\s*", lambda sign: r" \lt " if sign[1] == "<" else r" \gt ", segment.latex)
     latex = re.sub(r"(?<!\\)%", r"\\%", _ACTIVE.sub(r"\\backslash \1", latex))
     latex = escape(latex.replace("\n", " "), quote=False)
-    return rf"\[{latex}\]" if piece.display else rf"\({latex}\)"
+    return rf"\[{latex}\]" if segment.display else rf"\({latex}\)"
 
 
 def stem_html(question: Question, address: Callable[[Picture], str]) -> str:

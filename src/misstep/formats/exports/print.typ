@@ -9,19 +9,19 @@
 #let glyph(value) = [#if value.codepoints().len() == 1 { symbol(value) } else { value }]
 #let strut = box(height: 1em, baseline: 0.25em)  // so that neighbouring cells share a baseline
 
-// A node of reports/formula.py: (kind, text, parts).
-#let draw(node) = {
-  let (kind, value, nodes) = node
-  let parts = if kind == "grid" { () } else { nodes.map(draw) }
-  let given(place) = if nodes.at(place) != ("row", "", ()) { parts.at(place) }
+// A part of a formula, as in reports/formulas/parts.py: (kind, text, parts).
+#let draw(part) = {
+  let (kind, value, children) = part
+  let parts = if kind == "grid" { () } else { children.map(draw) }
+  let given(place) = if children.at(place) != ("row", "", ()) { parts.at(place) }
   if kind == "letter" or kind == "operator" { glyph(value) }
-  else if kind == "sign" { math.class(if value == "," { "punctuation" } else { "normal" }, glyph(value)) }
-  else if kind == "word" and value.clusters().len() > 1 { math.op(value) }
+  else if kind == "sign" { math.class(if value in (",", ";") { "punctuation" } else { "normal" }, glyph(value)) }
+  else if kind == "function" { math.op(value) }
   else if kind in ("number", "word", "text") { math.upright(text(value)) }
   else if kind == "space" { h(float(value) * 1em) }
   else if kind == "blank" { box(width: 2em, height: 0.7em, stroke: (bottom: 0.5pt)) }
   else if kind == "fenced" {
-    let side(place) = glyph(nodes.at(place).at(1))
+    let side(place) = glyph(children.at(place).at(1))
     math.lr(side(0) + parts.at(1) + side(2))
   }
   else if kind == "fraction" { math.frac(..parts) }
@@ -29,23 +29,23 @@
   else if kind == "root" { math.root(given(1), parts.first()) }
   else if kind == "scripts" { math.attach(parts.first(), b: given(1), t: given(2)) }
   else if kind == "over" or kind == "under" {
-    let mark = nodes.last().at(1)
+    let mark = children.last().at(1)
     if mark in bars { (if kind == "over" { math.overline } else { math.underline })(parts.first()) }
     else if kind == "over" and mark in accents { accents.at(mark)(parts.first()) }
     else if kind == "over" { math.attach(math.limits(parts.first()), t: parts.last()) }
     else { math.attach(math.limits(parts.first()), b: parts.last()) }
   }
   else if kind == "grid" {
-    let columns = value.matches(regex("([lcr])(\\|?)")).map(found => found.captures)
+    let columns = value.matches(regex("([lcr])(\\|?)")).map(column => column.captures)
     box(baseline: 50% - 0.25em, grid(
       columns: columns.len(),
-      inset: (x: 0.2em, y: 0.15em),
+      inset: (x: 0.35em, y: 0.15em),
       align: columns.map(((side, _)) => (l: left, c: center, r: right).at(side) + horizon),
       stroke: (x, y) => (
-        top: if nodes.at(y).at(1) == "ruled" { 0.5pt },
+        top: if children.at(y).at(1) == "ruled" { 0.5pt },
         right: if columns.at(x).last() == "|" { 0.5pt },
       ),
-      ..for (_, _, cells) in nodes {
+      ..for (_, _, cells) in children {
         cells.map(cell => math.equation(strut + math.display(draw(cell)))) + ([],) * (columns.len() - cells.len())
       },
     ))
@@ -58,16 +58,16 @@
   else { parts.sum(default: []) }
 }
 
-// Pieces of reports/pieces.py. Fractions keep their full size in a line, which then grows to fit them.
-#let typeset(pieces) = for piece in pieces {
-  if type(piece) == str { piece }
-  else if "formula" in piece and piece.display { math.equation(block: true, draw(piece.formula)) }
-  else if "formula" in piece { math.equation(math.display(draw(piece.formula))) }
-  else if "rows" in piece {
-    let width = calc.max(1, ..piece.rows.map(row => row.len()))
+// The segments of a text, as in reports/text_segments.py. Fractions keep their full size in a line, which then grows to fit them.
+#let typeset(segments) = for segment in segments {
+  if type(segment) == str { segment }
+  else if "formula" in segment and segment.display { math.equation(block: true, draw(segment.formula)) }
+  else if "formula" in segment { math.equation(math.display(draw(segment.formula))) }
+  else if "rows" in segment {
+    let width = calc.max(1, ..segment.rows.map(row => row.len()))
     table(
       columns: width, stroke: 0.5pt, inset: (x: 0.8em, y: 0.35em), align: center + horizon,
-      ..for row in piece.rows { row.map(cell => strut + typeset(cell)) + ([],) * (width - row.len()) },
+      ..for row in segment.rows { row.map(cell => strut + typeset(cell)) + ([],) * (width - row.len()) },
     )
   }
   else { box(width: 3em, stroke: (bottom: 0.5pt)) }

@@ -71,8 +71,8 @@ def _present(presentation: Element, question: Question, options: dict[str, Optio
     )
     response = add(presentation, "response_lid", ident="response1", rcardinality="Single")
     choices = add(response, "render_choice", shuffle="No")
-    for ident, option in options.items():
-        _material(add(choices, "response_label", ident=ident), html(option.text))
+    for ident, markup in zip(options, platforms.options_html(question, list(options.values())), strict=True):
+        _material(add(choices, "response_label", ident=ident), markup)
 
 
 def _score(processing: Element, options: dict[str, Option], *, key: str) -> None:

@@ -24,10 +24,10 @@ def questions_workbook(quiz: WrittenQuiz) -> bytes:
 def _table(quiz: WrittenQuiz) -> pl.DataFrame:
     rows = [
         (
-            *(each.id, each.stem, each.key, each.concept or None, each.expression or None),
-            " ".join(plain(found.name) for found in quiz.reveals[each.id][:REVEALS_NAMED]) or None,
+            *(question.id, question.stem, question.key, question.concept or None, question.expression or None),
+            " ".join(plain(misconception.name) for misconception in quiz.reveals[question.id][:REVEALS_NAMED]) or None,
         )
-        for each in quiz.questions
+        for question in quiz.questions
     ]
     table = pl.DataFrame(rows, schema=dict.fromkeys(_WIDTHS, pl.String), orient="row")
-    return table if any(each.expression for each in quiz.questions) else table.drop("expression")
+    return table if any(question.expression for question in quiz.questions) else table.drop("expression")

@@ -16,14 +16,14 @@ def as_table(history: History, rows: pl.DataFrame, *extra: str) -> pl.DataFrame:
     """Some of a history's responses as a table that Misstep reads back, with any `extra` columns of theirs."""
     questions = history.questions
     about: dict[str, list[str | None]] = {
-        "question_id": [each.id for each in questions],
-        "question": [each.stem for each in questions],
-        "answer": [each.key for each in questions],
-        "concept": [each.concept or None for each in questions],
-        "expression": [each.expression or None for each in questions],
+        "question_id": [question.id for question in questions],
+        "question": [question.stem for question in questions],
+        "answer": [question.key for question in questions],
+        "concept": [question.concept or None for question in questions],
+        "expression": [question.expression or None for question in questions],
     }
-    for n in range(max((len(each.distractors) for each in questions), default=0)):
-        about[f"distractor_{n + 1}"] = [next(iter(each.distractors[n:]), None) for each in questions]
+    for place in range(max((len(question.distractors) for question in questions), default=0)):
+        about[f"distractor_{place + 1}"] = [next(iter(question.distractors[place:]), None) for question in questions]
     asked = pl.DataFrame(about, dict.fromkeys(about, pl.String))[rows["question"]]
     who = history.students.select("student")[rows["student"]]
     table = who.hstack(asked).hstack(rows.select("response", "time", pl.col("options").alias("option_count"), *extra))

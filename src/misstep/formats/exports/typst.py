@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 import typst
 
 from misstep.records import InputError, Picture
-from misstep.reports.formula import COLOURS, read_latex
-from misstep.reports.text_segments import Blank, Formula, Piece, Table, pieces
+from misstep.reports.formulas.parts import COLOURS
+from misstep.reports.options import TypesetOption
+from misstep.reports.text_segments import Blank, Formula, Tabular, TextSegment, text_segments
 
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
 
@@ -21,26 +22,27 @@ class Texts:
     """Numbers each distinct text, so that a template typesets it once."""
 
     def __init__(self) -> None:
-        self._places: dict[str, int] = {}
+        self._places: dict[tuple[TextSegment, ...], int] = {}
 
-    def __call__(self, text: str) -> int:
-        return self._places.setdefault(text, len(self._places))
+    def __call__(self, text: str | TypesetOption) -> int:
+        segments = text_segments(text) if isinstance(text, str) else text.segments
+        return self._places.setdefault(segments, len(self._places))
 
     def as_data(self) -> list[list[object]]:
-        """Each text's pieces, in the shape that print.typ reads."""
-        return [[_piece(piece) for piece in pieces(text)] for text in self._places]
+        """Each text's segments, in the shape that print.typ reads."""
+        return [[_segment_data(segment) for segment in segments] for segments in self._places]
 
 
-def _piece(piece: Piece) -> object:
-    match piece:
-        case Formula(latex, display):
-            return {"formula": read_latex(latex), "display": display}
-        case Table(rows):
-            return {"rows": [[[_piece(part) for part in cell] for cell in row] for row in rows]}
+def _segment_data(segment: TextSegment) -> object:
+    match segment:
+        case Formula(tree=tree, display=display):
+            return {"formula": tree, "display": display}
+        case Tabular(rows):
+            return {"rows": [[[*map(_segment_data, cell)] for cell in row] for row in rows]}
         case Blank():
             return {"blank": True}
-        case _:
-            return piece
+        case str():
+            return segment
 
 
 def pdf(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]) -> bytes:

@@ -11,6 +11,7 @@ import xlsxwriter
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.quizzes.handout import LETTERS, Handout, Seat, lettered
 from misstep.records import Notice
+from misstep.reports.options import typeset_options
 from misstep.reports.plain import plain
 from misstep.reports.wording import NOT_FOR_COMPARING, SOURCES
 
@@ -107,16 +108,23 @@ def _who(handout: Handout, seat: Seat) -> tuple[Cell, ...]:
 
 def _quiz_rows(handout: Handout) -> Iterator[Sequence[Cell]]:
     for seat in _seats(handout):
-        items = zip(handout.questions, handout.sheets[seat.sheet].options, strict=True)
-        for number, (question, options) in enumerate(items, 1):
-            yield *_who(handout, seat), number, plain(question.stem), *(plain(option.text) for option in options)
+        asked = zip(handout.questions, handout.sheets[seat.sheet].options, strict=True)
+        for number, (question, options) in enumerate(asked, 1):
+            typeset = typeset_options((option.text for option in options), question.stem)
+            yield (
+                *_who(handout, seat),
+                number,
+                plain(question.stem),
+                *(typeset[option.text].plain for option in options),
+            )
 
 
 def _key_rows(handout: Handout) -> Iterator[Sequence[Cell]]:
     for sheet in handout.sheets.values():
-        for number, options in enumerate(sheet.options, 1):
+        for number, (question, options) in enumerate(zip(handout.questions, sheet.options, strict=True), 1):
+            typeset = typeset_options((option.text for option in options), question.stem)
             for letter, option in lettered(options).items():
                 working = "\n".join(plain(step.text) for step in option.steps)
                 source = SOURCES[option.source] if option.source else ""
                 mistake = plain(handout.mistake(option))
-                yield sheet.code, number, letter, plain(option.text), str(option.role), mistake, working, source
+                yield sheet.code, number, letter, typeset[option.text].plain, str(option.role), mistake, working, source

@@ -11,7 +11,8 @@ _SIGNS_OF_STRIPPING = re.compile(
     r"(?<![A-Za-z])[a-z]\d|\)\d|\d ?[cmk]m\d"  # A power is no longer raised, as in x5.
     r"|(?i:work out|find|calculate|what is) \d+ of [£$€]?\d"  # A fraction has lost its bar, as in "34 of 8".
 )
-_DELIMITERS_AND_SPACES = re.compile(r"\\[()\[\]]|\$\$|[\s_]")
+# The backslash before a comma or a brace goes too. Canvas adds one to each comma.
+_DELIMITERS_AND_SPACES = re.compile(r"\\[()\[\]]|\\(?=[,{}])|\$\$|[\s_]")
 
 
 def exported_spellings(text: str, markup: str, stripping: Stripping) -> set[str]:

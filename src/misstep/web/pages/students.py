@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
 from misstep.records.diagnoses import diagnosis_table
-from misstep.reports.class_report import findings_of
+from misstep.reports.class_report import diagnoses_of
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.erasure import erase_student
 from misstep.web.request_context import RequestContext, Teacher, redirect
@@ -69,7 +69,7 @@ def profile(class_id: str, context: Teacher, id: str) -> Response:
         "student.html",
         school_class=snapshot.school_class,
         student=student,
-        findings=findings_of(snapshot.run(), {id: student.name})[id],
+        findings=diagnoses_of(snapshot.run(), {id: student.name})[id],
         rejected={misconception: name for (whose, misconception), name in snapshot.rejected.items() if whose == id},
         taken=taken,
     )

@@ -1,39 +1,23 @@
 """A platform's results, which give the text of each chosen option as the platform has respelt it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
-from misstep.formats.banks import read_bank
-from misstep.formats.exports import FORMATS, moodle
+from misstep.formats.exports import FORMATS
 from misstep.formats.exports.answers.seats import AnswerFile, Seating, not_on_quiz
-from misstep.formats.exports.documents import Style
-from misstep.formats.exports.forms import choices_of
+from misstep.formats.exports.answers.spellings import Spelling, spellings_of
 from misstep.formats.history import read_history
 from misstep.formats.import_log import quoted
-from misstep.formats.read_options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import InputSource, Upload
-from misstep.quizzes.handout import Handout, Option, Sheet
+from misstep.formats.read_options import ReadOptions
+from misstep.formats.sources import InputSource
+from misstep.quizzes.handout import Sheet
 from misstep.quizzes.marks import Script
 from misstep.records import InputError, Notice
 from misstep.records.history import History
-from misstep.reports.plain import plain
 
 _SHOW_HTML = ("Moodle", "Canvas", "Blackboard")
-
-
-@dataclass(frozen=True, slots=True)
-class Spelling:
-    """A handout as a bank in one platform's spelling, with all the sheets' options pooled, and the way back.
-
-    `places` finds a question by its id and stem in the bank, and `meant` gives each of its options as it is stored.
-    """
-
-    bank: InputSource
-    places: dict[tuple[str, str], int]
-    meant: list[dict[str, str]]
-    is_html: bool
 
 
 def read_results(source: InputSource, seatings: Sequence[Seating], options: ReadOptions) -> AnswerFile:
@@ -45,7 +29,7 @@ def read_results(source: InputSource, seatings: Sequence[Seating], options: Read
             {"student": one.id, "name": one.name, "class": one.group, "alias": list(one.aliases)}
             for one in seating.roster.students.values()
         ]
-        for spelling in _spellings(handout):
+        for spelling in spellings_of(handout):
             try:
                 history = read_history([source], banks=[spelling.bank], roster=students or None, options=options)
             except InputError as error:
@@ -60,36 +44,6 @@ def read_results(source: InputSource, seatings: Sequence[Seating], options: Read
     if not readings:
         raise errors[0]
     return max(readings, key=lambda reading: reading[0])[1]
-
-
-def _spellings(handout: Handout) -> Iterator[Spelling]:
-    """As it was typed, as Google Forms shows it, and as HTML."""
-    columns = zip(*(sheet.options for sheet in handout.sheets.values()), strict=True)
-    pooled = [tuple({option.text: option for item in column for option in item}.values()) for column in columns]
-    typed = [[option.text for option in options] for options in pooled]
-    spelt = [choices_of(options) for options in pooled]
-    stems = [question.stem for question in handout.questions]
-    yield _as_records(handout, stems, typed, typed)
-    if (spelt, [*map(plain, stems)]) != (typed, stems):
-        yield _as_records(handout, [*map(plain, stems)], spelt, typed)
-
-    bare = tuple(tuple(Option(option.text, option.role) for option in options) for options in pooled)
-    whole = replace(handout, sheets={handout.code: Sheet(handout.code, 1, bare)})
-    bank = Upload("the quiz.xml", moodle.write(whole, Style()).documents[0].data)
-    items = read_bank(bank, AUTOMATIC).questions
-    places = {(item.id, item.stem): place for place, item in enumerate(items)}
-    meant = [dict(zip(item.options, texts, strict=False)) for item, texts in zip(items, typed, strict=True)]
-    yield Spelling(bank, places, meant, is_html=True)
-
-
-def _as_records(handout: Handout, stems: list[str], shown: list[list[str]], typed: list[list[str]]) -> Spelling:
-    meant = [dict(zip(*pair, strict=True)) for pair in zip(shown, typed, strict=True)]
-    bank = []
-    for question, stem, texts in zip(handout.questions, stems, meant, strict=True):
-        key = next(text for text, stored in texts.items() if stored == question.key)
-        wrong = tuple(text for text in texts if text != key)
-        bank.append(replace(question, stem=stem, key=key, distractors=wrong, key_place=None))
-    return Spelling(bank, {(one.id, one.stem): place for place, one in enumerate(bank)}, meant, is_html=False)
 
 
 def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerFile:
