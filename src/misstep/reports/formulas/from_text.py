@@ -22,7 +22,7 @@ _TOKEN = re.compile(
             "scientific": r"[0-9]++(?:\.[0-9]++)?(?:E[-+]?|e)[0-9]+",
             "unit_power": r"(?<=[\d /][ckm]m)[23]\b",
             "raised_point": rf"(?<![·\d])[0-9]++·[0-9]++(?![·^{_RAISED}])",  # 3·5 may be a decimal, unlike 2·3·5
-            "star": r"(?<=[^\s*])\*(?=\s+[A-Za-z]{2}|\s*$)|(?<!\S)\*(?=[A-Za-z])",  # as in A* and *so*
+            "star": r"(?<=[A-Za-z])\*(?![*\w]|\s*[-−(√\d]|\s+[A-Za-z]\b)|(?<!\S)\*(?=[A-Za-z])",  # A* and *so*
             "number": rf"(?:[0-9]+\.|(?<![\w.])\.)?[0-9]+(?![{''.join(_MARKS)}])",
             "times": r"(?<=[\d)²³] )[xX](?= [\d(])|(?<=[ckm]m )x(?= \d)|(?<=[\d)])(?<!\b0)x(?=\d)",
             "name": rf"x(?=(?:{_NAMES})\b)|(?:{_NAMES})(?=x\b)",  # the parts of xsin(x) and of sinx

@@ -3,7 +3,6 @@
 Every page and export calls `typeset_options`. It is never told which option is the key.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -60,8 +59,7 @@ def _typeset(texts: tuple[str, ...], decimal_commas: bool) -> dict[str, TypesetO
     for same_signs in (True, False):
         with suppress(UnprintableError):
             options = _in_one_style(list(flat.values()), same_signs=same_signs, decimal_commas=decimal_commas)
-            spelt = Counter(spelling for _, spelling in options)
-            if not same_signs or len(spelt) == len(options):
+            if not same_signs or len({spelling for _, spelling in options}) == len(options):
                 styled = (TypesetOption(segments, spelling, needs_latex) for segments, spelling in options)
                 return as_typed | dict(zip(flat, styled, strict=True))
     return as_typed
