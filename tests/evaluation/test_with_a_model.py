@@ -22,6 +22,7 @@ REPLIES = {
     "predict": {"mistake": "adds across", "steps": [{"work": "(1 + 2)/(4 + 5)", "result": "3/9"}]},
     "io": {"steps": [STEP]},
     "cot": {"thinking": "They added across.", "steps": [STEP]},
+    "direct": {"questions": [{"number": 1, "distractors": ["1/7", "3/9", "2/20"]}]},
     "judge": {"plausibility": 4, "coherence": 3},
 }
 
@@ -38,7 +39,7 @@ def evaluate(server, rows=ROWS, *, model=None, **options):
 
 
 def test_each_baseline_tells_the_model_only_its_own_part(server, tmp_path):
-    evaluation = evaluate(server, methods=["paper", "baselines"], out=tmp_path)
+    evaluation = evaluate(server, methods=["paper", *BASELINES], out=tmp_path)
     assert {name: score.measures["top1"].value for name, score in evaluation.methods.items()} == dict.fromkeys(
         ["paper", *BASELINES], 100
     )
@@ -130,7 +131,7 @@ def test_every_baseline_and_ablation_runs_against_a_real_server():
         evaluation = misstep.evaluate(
             rows, methods=["baselines", "ablations"], records=2, iterations=1, model=model, judge=model
         )
-    assert len(evaluation.methods) == 1 + 8 + 4
+    assert len(evaluation.methods) == 1 + 9 + 4
     for score in evaluation.methods.values():
         assert score.usage.output_tokens > 0
         assert all("cut off" in notice.reason or "malformed" in notice.reason for notice in score.failures)

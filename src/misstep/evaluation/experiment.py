@@ -170,7 +170,10 @@ def _why_unsuited(method: ComparedMethod, scorer: Scorer) -> str:
     """Why a method is left out on a split. It is empty if the method can run there."""
     if scorer.is_personal:
         letters = all(has_only_letters(question) for fold in scorer.split.folds for question in fold.questions)
-        return "the questions are only letters." if letters and method.recipe.settings.method == "paper" else ""
+        needs_stems = method.recipe.direct or method.recipe.settings.method == "paper"
+        return "the questions are only letters." if letters and needs_stems else ""
+    if method.recipe.direct:
+        return ""
     no_history = scorer.split.folds[0].history.responses.is_empty()
     if method.family not in ("main", "baselines") or (no_history and method.family == "baselines"):
         return "it needs students’ responses."
@@ -180,5 +183,6 @@ def _why_unsuited(method: ComparedMethod, scorer: Scorer) -> str:
 
 
 def _is_judged(method: ComparedMethod, scorer: Scorer) -> bool:
-    """Controls are not judged, because they repeat another method's working. Users' methods have no working."""
-    return scorer.is_personal and method.family != "controls" and not method.recipe.function
+    """Controls are not judged, because they repeat another method's working. `direct` and users' methods have none."""
+    has_working = not (method.recipe.direct or method.recipe.function)
+    return scorer.is_personal and method.family != "controls" and has_working

@@ -50,12 +50,14 @@ _PARTS = {
 class Recipe:
     """One way to make predictions. Methods with equal recipes share the work.
 
-    A `baseline` swaps a stage of the paper's pipeline. `history` keeps only that many of each student's latest
-    responses. With `swapped`, each student is given another's records. `function` is a user's own method.
+    A `baseline` swaps a stage of the paper's pipeline. With `direct`, the model is simply asked for distractors.
+    `history` keeps only that many of each student's latest responses. With `swapped`, each student is given another's
+    records. `function` is a user's own method.
     """
 
     settings: Settings
     baseline: str = ""
+    direct: bool = False
     history: int | None = None
     swapped: bool = False
     function: OwnMethod | None = None
@@ -107,6 +109,7 @@ def catalogue(
             ComparedMethod(name, title, "baselines", replace(paper, baseline=name), "paper", left_out=no_model)
             for name, title in BASELINES.items()
         ),
+        ComparedMethod("direct", "Direct", "baselines", replace(auto, direct=True), left_out=no_model),
         ComparedMethod("class", "auto, for the class", "controls", auto, whom="class"),
         ComparedMethod("other_student", "auto, for another student", "controls", auto, whom="others"),
         ComparedMethod(

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from misstep.evaluation.baselines import COT, IO, stages_of
+from misstep.evaluation.direct import DIRECT, QUESTIONS_IN_A_CALL, ask_directly, batches_of
 from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predictions import TOP, CachedPipeline, Prediction, Predictions, RecipeResult
 from misstep.evaluation.seeds import seeded_hash
@@ -14,12 +15,15 @@ from misstep.evaluation.splits import GROUP, Fold, Pair
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, wait
 from misstep.llm.paper import PastResponse, as_run, paper_inputs, run_paper
-from misstep.pipeline.model_cost import auto_cost, cost, paper_cost
+from misstep.pipeline.model_cost import CHARACTERS_IN_A_TOKEN, auto_cost, cost, paper_cost
 from misstep.pipeline.with_model import ask_model, engine_paths
 from misstep.records import ModelSettings, Progress, Question, Reasoning, Usage
 
 T = TypeVar("T")
 Judged = tuple[Question, Prediction]
+
+TOKENS_BESIDE_A_STEM = 15
+"""What a question's key, its number or response, and the JSON round them add to a prompt of `direct`."""
 
 
 class Judgement(Reply):
@@ -50,6 +54,8 @@ def run_and_record(
 
 async def predict(recipe: Recipe, folds: Sequence[Fold], pipeline: CachedPipeline, client: Client) -> list[Predictions]:
     """Follow a recipe on each fold. Two folds share a call only if all of its inputs are the same."""
+    if recipe.direct:
+        return await ask_directly(folds, client)
     if recipe.simulates:
         return [await _simulated(recipe, fold, client) for fold in folds]
     return [await _assisted(recipe, fold, pipeline, client) for fold in folds]
@@ -71,7 +77,18 @@ async def judge(predictions: Iterable[Judged], client: Client) -> dict[Judged, t
 
 def estimate(recipe: Recipe, folds: Sequence[Fold], pipeline: CachedPipeline) -> Usage:
     """About what one repeat of a recipe would send with a cold cache. Work that folds share is counted once."""
+    if recipe.direct:
+        return _direct_cost(folds)
     return _simulation_cost(recipe, folds) if recipe.simulates else _assistance_cost(recipe, folds, pipeline)
+
+
+def _direct_cost(folds: Sequence[Fold]) -> Usage:
+    batches = {batch for fold in folds for _, batch in batches_of(fold)}
+    asked = [question for batch in batches for question in batch.questions]
+    shown = [*asked, *(record.question for batch in batches for record in batch.past)]
+    characters = len(batches) * len(DIRECT.instructions) + sum(len(roles.stem(question)) for question in shown)
+    sent = characters / CHARACTERS_IN_A_TOKEN + len(shown) * TOKENS_BESIDE_A_STEM
+    return Usage(len(batches), round(sent), len(asked) * DIRECT.tokens // QUESTIONS_IN_A_CALL)
 
 
 def _assistance_cost(recipe: Recipe, folds: Sequence[Fold], pipeline: CachedPipeline) -> Usage:
