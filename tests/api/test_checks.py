@@ -16,7 +16,11 @@ CHECK = ("Your option 135p is a right answer, so it was left out.", "The key is 
 def run(monkeypatch, tmp_path):
     made_up = made_up_run(2, 3)
     first, second, third = made_up.outcomes
-    outcomes = replace(first, group=(), offered=(), check=CHECK[1:]), second, replace(third, check=CHECK, note=CHECK[1])
+    outcomes = (
+        replace(first, group=(), offered=(), check=CHECK[1:]),
+        second,
+        replace(third, check=CHECK, note=" ".join(CHECK[::-1])),
+    )
     monkeypatch.setattr(pipeline, "run", lambda *_: replace(made_up, outcomes=outcomes))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "quiz.csv").write_text("question\n1 + 1")

@@ -192,8 +192,8 @@ def set_a_quiz(page):
     look(page, "06-new-quiz")
     page.get_by_label("Title").fill("Fractions and decimals")
     page.get_by_label("A question on each line").fill(QUESTIONS)
-    expect(page.locator("#preview li")).to_have_count(4)
-    expect(page.locator("#preview li").last.locator(".warning")).to_be_visible()  # its key is wrong
+    expect(page.locator("#preview .card")).to_have_count(4)
+    expect(page.locator("#preview .card").last.locator(".check")).to_contain_text("but its key is")
     look(page, "07-preview")
     press(page, "Review the options")
 

@@ -105,6 +105,6 @@ def _question_notices(run: "Run") -> list[Notice]:
     said = {"", *(notice.reason for notice in run.notices)}
     notices = []
     for number, outcome in enumerate(run.outcomes, 1):
-        if reasons := [reason for reason in dict.fromkeys((*outcome.check, outcome.note)) if reason not in said]:
+        if reasons := [reason for reason in (*outcome.check, outcome.note_beside_check) if reason not in said]:
             notices.append(Notice(question_name(outcome.question, number), " ".join(reasons)))
     return notices

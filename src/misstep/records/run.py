@@ -47,6 +47,14 @@ class Outcome:
     calculation: str | None = None  # the reading in plain arithmetic, if it is arithmetic
     check: tuple[str, ...] = ()  # a sentence for each reason to look at the question before printing it
 
+    @property
+    def note_beside_check(self) -> str:
+        """The note without any sentence that `check` has too, for showing the two together."""
+        note = self.note
+        for reason in self.check:
+            note = note.replace(reason, "")
+        return " ".join(note.split())
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run:

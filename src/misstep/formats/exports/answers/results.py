@@ -26,8 +26,8 @@ def read_results(source: InputSource, seatings: Sequence[Seating], options: Read
     for seating in seatings:
         handout = seating.handout
         students = [
-            {"student": one.id, "name": one.name, "class": one.group, "alias": list(one.aliases)}
-            for one in seating.roster.students.values()
+            {"student": student.id, "name": student.name, "class": student.group, "alias": list(student.aliases)}
+            for student in seating.roster.students.values()
         ]
         for spelling in spellings_of(handout):
             try:
@@ -37,16 +37,19 @@ def read_results(source: InputSource, seatings: Sequence[Seating], options: Read
                 continue
             # The HTML bank has an order, and a letter must never be read against the pooled options.
             if not spelling.is_html or history.receipts[0].layout.startswith(_SHOW_HTML):
-                returned = _returned(history, seating, spelling)
-                chosen = sum(_on(handout.sheets[one.sheet], one.responses) for one in returned.scripts[handout.code])
+                answer_file = _as_scripts(history, seating, spelling)
+                chosen = sum(
+                    _count_on_sheet(handout.sheets[script.sheet], script.responses)
+                    for script in answer_file.scripts[handout.code]
+                )
                 online = any(not FORMATS[name].lettered for name in handout.formats)
-                readings.append(((returned.receipt.responses, online, chosen, handout.number), returned))
+                readings.append(((answer_file.receipt.responses, online, chosen, handout.number), answer_file))
     if not readings:
         raise errors[0]
     return max(readings, key=lambda reading: reading[0])[1]
 
 
-def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerFile:
+def _as_scripts(history: History, seating: Seating, spelling: Spelling) -> AnswerFile:
     handout, receipt = seating.handout, history.receipts[0]
     students = history.students.rows()
     given: dict[str, dict[int, str]] = defaultdict(dict)
@@ -69,11 +72,10 @@ def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerF
     for student, answers in given.items():
         responses = tuple(answers.get(place, "") for place in range(len(handout.questions)))
         own = handout.sheets[seating.sheet_of.get(student, handout.code)]
-        sheet = max(
-            own, *handout.sheets.values(), key=lambda sheet: _on(sheet, responses)
-        )  # they may open another's link
+        # A student may have opened the link to another version.
+        sheet = max(own, *handout.sheets.values(), key=lambda sheet: _count_on_sheet(sheet, responses))
         scripts.append(Script(student, sheet.code, responses, times[student]))
-    left_out = [notice for one in history.receipts if one.file.startswith(receipt.file) for notice in one.left_out]
+    left_out = [notice for read in history.receipts if read.file.startswith(receipt.file) for notice in read.left_out]
     receipt = replace(
         receipt,
         students=len(given),
@@ -85,7 +87,7 @@ def _returned(history: History, seating: Seating, spelling: Spelling) -> AnswerF
     return AnswerFile({handout.code: scripts}, receipt)
 
 
-def _on(sheet: Sheet, responses: Sequence[str]) -> int:
+def _count_on_sheet(sheet: Sheet, responses: Sequence[str]) -> int:
     """How many of the responses are options on a sheet."""
     pairs = zip(sheet.options, responses, strict=True)
     return sum(any(option.text == response for option in options) for options, response in pairs)
