@@ -58,7 +58,7 @@ PRINTS = {
     ),
     "benchmarks/search_or_listing.py log.csv": r"L = 50: .* search [1-9].* the question's expansions [1-9]",
     "benchmarks/small_comparison.py scripted.csv --past q00 --hidden q01 q02 q03 --records 2 --iterations 1 "
-    "--base-url {url} --out compared": r"\nauto .*\npaper .*\nsimilarity .*\ncot [^\n]* 0 failures",
+    "--base-url {url} --out compared": r"\nauto .*\npaper .*\nsimilarity .*\ncot [^\n]* 0 failures\npaper explains ",
     "benchmarks/speed.py generate variants growth verbs --scale 0 --tries 1 --verbs explain": (
         r"--parquet.* 2 variants.*\| 2 \| 2 \| 20 \|.*`explain`"
     ),

@@ -131,7 +131,7 @@ def test_every_baseline_and_ablation_runs_against_a_real_server():
         evaluation = misstep.evaluate(
             rows, methods=["baselines", "ablations"], records=2, iterations=1, model=model, judge=model
         )
-    assert len(evaluation.methods) == 1 + 9 + 4
+    assert len(evaluation.methods) == 1 + 9 + 5
     for score in evaluation.methods.values():
         assert score.usage.output_tokens > 0
         assert all("cut off" in notice.reason or "malformed" in notice.reason for notice in score.failures)

@@ -124,6 +124,7 @@ def catalogue(
         ablation("terminals", "terminal nodes", search=replace(settings.search, terminals=False)),
         ablation("plausibility", "the plausibility reward", search=replace(settings.search, alpha=0)),
         ablation("summaries", "summaries", no_model, summaries=False),
+        ablation("widening", "further trees", no_model, widening=False),
         *_without_each_part(auto.settings, folds),
         *_swept(auto, paper, sweeps),
     ]

@@ -68,7 +68,13 @@ class Summary(Reply):
     misconception: NonBlankText
 
 
-class PredictedWorking(Mistake):
+class Fit(Reply):
+    fits: bool = True
+
+
+class PredictedWorking(Mistake, Fit):
+    """`fits` is the first field. It is false if the student's own way of working gives no wrong answer here."""
+
     steps: list[Line] = Field(min_length=1)
 
 

@@ -26,7 +26,9 @@ def paper_cost(
     """An estimate for `run_paper`. Students with equal prototypes share calls, which it does not count on."""
     asked = {record.question for own in records.values() for record in own} | {question for _, question in wanted}
     wrong = [record for own in records.values() for record in own if not record.correct]
-    searches = len(set(wrong)) * settings.search.iterations
+    # The searches of one question share most of their calls, so n of them cost about as much as √n separate ones.
+    by_question = Counter(record.question for record in set(wrong))
+    searches = sum(count**0.5 for count in by_question.values()) * settings.search.iterations
     calls = Counter({role: round(share * searches) for role, share in PER_ITERATION.items()})
     calls[roles.RATE] *= settings.search.alpha > 0
     calls[roles.CONCEPTS] = len(asked) * settings.concepts

@@ -106,6 +106,7 @@ class Settings:
     model: ModelSettings | None = None
     concepts: bool = True  # If off, `paper` with a model retrieves past questions by their stems, not by concept.
     summaries: bool = True  # If off, `paper` with a model predicts from the paths themselves, not their summaries.
+    widening: bool = True  # If off, `paper` with a model grows one tree for an answer, even if that misses it.
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "paper"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from misstep.llm.paper import PastResponse, Stages, as_run, run_paper
+from misstep.llm.paper import PastResponse, Stages, as_run, run_paper, search_tree
 from misstep.llm.roles import Line
 from misstep.records import Question, Reasoning, SearchSettings, Settings
 
@@ -71,10 +71,45 @@ def test_each_students_mistake_transfers_to_the_new_question(model):
     assert results.paths[PAST, "1000"] is None
 
 
-def test_there_is_one_search_for_each_wrong_answer_and_they_share_nothing(model):
+def test_searches_share_equal_requests_and_none_shows_the_answer(model):
     paper_results(model)
-    assert sum(not facts["steps"] for facts in model.asked("expand")) == 3
+    assert len(model.calls) == len({str(call) for call in model.calls})
     assert "1000" not in str(model.calls)
+
+
+def widening_expand(facts):
+    """Wrong first steps that give 101, 102 and so on. Asked again, it rewords the correct step and repeats one."""
+    known = len(facts.get("tried", []))
+    wrong = [line("slip", 100 + number, final=True) for number in range(max(known, 1), known + 3)]
+    return {"correct": line(f"right {known}", 64, final=True), "wrong": wrong}
+
+
+@pytest.mark.parametrize(
+    ("response", "widening", "trees", "is_explained"),
+    [
+        ("102", True, 1, True),
+        ("103", True, 2, True),
+        ("106", True, 3, True),
+        ("107", True, 3, False),
+        ("103", False, 1, False),
+    ],
+)
+def test_a_search_that_misses_grows_up_to_three_trees_with_new_wrong_steps(
+    model, response, widening, trees, is_explained
+):
+    model.roles["expand"] = widening_expand
+    result = model.run(lambda client: search_tree(client, PAST, response, Settings(widening=widening)))
+    known = ["slip = 101", "slip = 102", "slip = 103", "slip = 104"]
+    assert [facts.get("tried") for facts in model.asked("expand")] == [None, known[:2], known][:trees]
+    assert (result.best is not None) == is_explained
+    assert result.root.children[0].path[0].work == "right 0"
+
+
+def test_a_mistake_that_does_not_fit_the_student_is_not_credited_to_their_misconception(model):
+    model.roles["predict"] = lambda facts: {"fits": False, "mistake": "adds the sizes", "steps": [line("2^7", 128)]}
+    run = as_run(paper_results(model), [Reasoning(NEW)], Settings())
+    first = run.personal["distractors"][0][0]
+    assert (first["source"], run.misconceptions[first["misconception"]].name) == ("model", "Adds the sizes.")
 
 
 def test_a_summary_sees_the_right_answers_too(model):

@@ -1,5 +1,6 @@
 """The paper's two stages: build each student's prototype, then predict their answer to each new question."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ class PrototypeEntry:
 
 @dataclass(frozen=True, slots=True)
 class SimulatedAnswer:
-    """A student's predicted answer. `guide` is the entry of their prototype that it acts out, if any was retrieved."""
+    """A student's predicted answer. `guide` is the entry of their prototype that it acts out, if any fits."""
 
     answer: str
     mistake: str
@@ -140,17 +141,18 @@ async def _prototype(
         if record.correct or record in explained:
             for concept in await _topics(client, record.question, settings):
                 by_concept[concept].append(record)
-    prototype = []
-    for concept, on_concept in by_concept.items():
+
+    async def entry_for(concept: str, on_concept: Sequence[PastResponse]) -> PrototypeEntry | None:
         right = [record for record in on_concept if record.correct][-ANSWERS_IN_A_SUMMARY:]
         wrong = [record for record in on_concept if not record.correct][-ANSWERS_IN_A_SUMMARY:]
         if not wrong:
-            continue
+            return None
         wrong_paths = {record: explained[record] for record in wrong}
         text = await _summary(client, concept, wrong_paths, right) if settings.summaries else _raw_paths(wrong_paths)
-        if text:
-            prototype.append(PrototypeEntry(concept, text, tuple(wrong)))
-    return tuple(sorted(prototype, key=lambda entry: -len(entry.evidence)))
+        return PrototypeEntry(concept, text, tuple(wrong)) if text else None
+
+    entries = await asyncio.gather(*(entry_for(concept, on_concept) for concept, on_concept in by_concept.items()))
+    return tuple(sorted(filter(None, entries), key=lambda entry: -len(entry.evidence)))
 
 
 async def _summary(
@@ -199,5 +201,5 @@ async def _predict(
     if reply is None or not (answer := as_option(read_problem(question), reply.steps[-1].result)):
         return None
     nearest = similarity([reply.mistake], [entry.misconception for entry in guides])
-    guide = guides[int(nearest.argmax())] if guides else None
+    guide = guides[int(nearest.argmax())] if guides and reply.fits else None
     return SimulatedAnswer(answer, reply.mistake, tuple(line.step() for line in reply.steps), guide)
