@@ -32,4 +32,4 @@ def test_generate_numbers_questions_as_in_their_file_and_export_as_on_the_paper(
     assert f'Check question 3, "Work out 2/9 + 1/11": {reasons}\n' in run("generate quiz.csv --out week")
     exported = run("export week --format gift --out quiz.gift")
     assert f'Check question 2, "Work out 2/9 + 1/11": {reasons}\n' in exported
-    assert f'Check question "Work out 2/5 + 1/7": {CHECK[1]}\n' in exported
+    assert f'Check question q1, "Work out 2/5 + 1/7": {CHECK[1]}\n' in exported

@@ -124,7 +124,7 @@ def test_a_teachers_option_that_is_right_is_never_offered():
 def test_a_question_with_no_options_is_listed_and_a_quiz_of_them_is_refused():
     bare = Question("Prove it.", "proof", "essay")
     handout = lay_out(run_of(bare, Question("2 + 2", "4", distractors=("5",))), LayoutSettings())
-    assert [notice.place for notice in handout.left_out] == ['question "Prove it."']
+    assert [notice.place for notice in handout.left_out] == ['question essay, "Prove it."']
     with pytest.raises(InputError, match="No question has a wrong option"):
         lay_out(run_of(bare), LayoutSettings())
 

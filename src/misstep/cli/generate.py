@@ -12,6 +12,7 @@ from misstep.cli import parameters as shared
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.parallel import without_collecting
 from misstep.records import Notice
+from misstep.records.receipt import question_name
 
 if TYPE_CHECKING:
     from misstep.api.settings import Options
@@ -100,8 +101,6 @@ def _show_summary(run: "Run", out: Path) -> None:
 
 def _question_notices(run: "Run") -> list[Notice]:
     """Each question's checks and note, less whatever the run's own notices have said."""
-    from misstep.quizzes.checks import question_name
-
     said = {"", *(notice.reason for notice in run.notices)}
     notices = []
     for number, outcome in enumerate(run.outcomes, 1):

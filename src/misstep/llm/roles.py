@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from misstep.llm.client import Reply, ReplyText, Role
 from misstep.records import Question, Step
+from misstep.records.receipt import question_name
 
 
 def _not_blank(text: str) -> str:
@@ -99,4 +100,4 @@ def working(lines: Sequence[Line]) -> list[dict[str, str]]:
 
 def place(question: Question) -> str:
     """How a notice names a question."""
-    return f"question {question.id}"
+    return question_name(question)

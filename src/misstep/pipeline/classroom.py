@@ -43,7 +43,7 @@ class Classroom:
         self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
         self._new_questions = new_questions
         self._by_id = {new.reasoning.question.id: new for new in new_questions}
-        new_notices = faults((new.reasoning for new in new_questions), "question")
+        new_notices = faults((new.reasoning for new in new_questions), "question", numbered=True)
         self._notices = (*reasoner.model_work.notices, *new_notices, *past_notices)
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:

@@ -3,16 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from misstep.records import Notice, Question
+from misstep.records.receipt import question_name
 from misstep.records.run import Outcome
-
-_FIRST_WORDS = 50
-
-
-def question_name(question: Question, number: int | None) -> str:
-    """What a message calls a question: its number, if it has one, and its first words."""
-    words = " ".join(question.stem.split())
-    start = words if len(words) <= _FIRST_WORDS else f"{words[:_FIRST_WORDS].rstrip()}…"
-    return f'question "{start}"' if number is None else f'question {number}, "{start}"'
 
 
 def check_notices(outcomes: Iterable[Outcome], numbered: Sequence[Question]) -> list[Notice]:

@@ -5,13 +5,13 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from misstep.quizzes.checks import question_name
 from misstep.quizzes.handout import Handout, LayoutSettings, OptionRole, Seat, Sheet
 from misstep.quizzes.sheet_options import MOST_DISTRACTORS, OptionChooser
 from misstep.quizzes.shuffle import OptionShuffler
 from misstep.quizzes.versions import Rankings, Version, chance, group_students
 from misstep.records import Distractor, InputError, Notice, Source
 from misstep.records.diagnoses import diagnosis_table
+from misstep.records.receipt import question_name
 from misstep.records.run import Outcome, Run
 
 MOST_STUDENTS = 5000
@@ -51,7 +51,7 @@ def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = 
         )
     handout = _seat_newcomers(handout, run, outcomes, taken={code for old in earlier for code in old.sheets})
     left_out = tuple(
-        Notice(question_name(outcome.question, None), f"left out, as it has no wrong options. {outcome.note}".strip())
+        Notice(question_name(outcome.question), f"left out, as it has no wrong options. {outcome.note}".strip())
         for outcome in run.outcomes
         if not outcome.group
     )

@@ -1,9 +1,15 @@
 """What the user is told about their input: what was read, what was left out, and what needs a look."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from misstep.records.question import Question
 from misstep.records.reasoning import Reasoning
+
+_FIRST_WORDS = 50
+_GENERATED_ID = re.compile(r"q[0-9a-f]{12}(?:-(\d+))?")
+"""An id that Misstep made from a question's content. Columns that read the same have their number added."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +37,29 @@ class Receipt:
     notes: tuple[Notice, ...] = ()
 
 
-def faults(reasonings: Iterable[Reasoning], kind: str) -> list[Notice]:
-    """A notice for each question that cannot be used. `kind` is what to call it, such as `past question`."""
-    return [
-        Notice(f'{kind} {reasoning.question.id}, "{reasoning.question.stem[:60]}"', reasoning.fault)
-        for reasoning in reasonings
-        if reasoning.fault
-    ]
+def question_name(question: Question, number: int | None = None, *, kind: str = "question") -> str:
+    """What a message calls a question: `number` or else the user's own id, if there is one, and its first words."""
+    generated = _GENERATED_ID.match(question.id)
+    label = number or (generated[1] if generated else question.id)
+    words = quoted_start(question.stem) if question.stem.strip() else f"with the key {quoted_start(question.key)}"
+    return f"{kind} {label}, {words}" if label else f"{kind} {words}"
+
+
+def quoted_start(text: str) -> str:
+    """The first words of a text, on one line and in quotation marks."""
+    words = " ".join(text.split())
+    return f'"{words}"' if len(words) <= _FIRST_WORDS else f'"{words[:_FIRST_WORDS].rstrip()}…"'
+
+
+def faults(reasonings: Iterable[Reasoning], kind: str, *, numbered: bool = False) -> list[Notice]:
+    """A notice for each question that cannot be used. `kind` is what to call it, such as `past question`.
+
+    If the questions are `numbered`, they are in the user's own order, and one with no id is called by its number.
+    """
+    notices = []
+    for number, reasoning in enumerate(reasonings, 1):
+        if reasoning.fault:
+            by_number = numbered and _GENERATED_ID.match(reasoning.question.id)
+            name = question_name(reasoning.question, number if by_number else None, kind=kind)
+            notices.append(Notice(name, reasoning.fault))
+    return notices

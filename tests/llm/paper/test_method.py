@@ -146,7 +146,7 @@ def test_a_model_that_only_gives_the_key_leaves_the_teachers_options(model):
 def test_a_malformed_role_loses_its_items_and_lists_them(model):
     model.roles["expand"] = lambda facts: "nonsense"
     assert answers(paper_results(model)) == ["128"] * 4
-    assert [(notice.place, notice.count) for notice in model.client.notices] == [("question past", 3)]
+    assert [(notice.place.split(",")[0], notice.count) for notice in model.client.notices] == [("question past", 3)]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def run_published(
             students=history.students,
             responses_read=history.responses.height,
             receipts=history.receipts,
-            notices=(*client.notices, *faults(new, "question"), *faults(past, "past question")),
+            notices=(*client.notices, *faults(new, "question", numbered=True), *faults(past, "past question")),
             usage=client.usage,
             partial=bool(client.stopped),
         )

@@ -17,6 +17,7 @@ from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
 from misstep.quizzes.writing.variant_pool import VariantPool
 from misstep.reading import read_problem
 from misstep.records import InputError, Misconception, Notice, Progress, Question, silent
+from misstep.records.receipt import question_name
 from misstep.records.settings import within
 
 if TYPE_CHECKING:
@@ -280,5 +281,4 @@ def _checked_count(count: int | None) -> int:
 
 
 def _notice(question: Question, reason: str) -> Notice:
-    first_words = " ".join(question.stem.split())[:60]
-    return Notice(f'question {question.id}, "{first_words}"', f"{reason}.")
+    return Notice(question_name(question), f"{reason}.")
