@@ -14,8 +14,8 @@ from misstep.engine.working import Working
 from misstep.maths import Term, show
 from misstep.maths.terms import Dec
 from misstep.maths.values import roughly
-from misstep.problems import RIGHT, Marker, Problem, Reading
-from misstep.records import Path, Question, Reasoning, Settings
+from misstep.problems import RIGHT, Marker, Problem, Reading, verdict_of
+from misstep.records import Path, Question, Reasoning, Settings, Verdict
 
 FLOOR = 4e-4
 """The weight of the rarest path that is listed, as a share of the correct path's weight."""
@@ -31,7 +31,7 @@ def reason(
 ) -> Reasoning:
     """A problem's paths, likeliest first.
 
-    Where a tree is too large to list whole, the tree search looks for each response that the listing did not reach.
+    Where a tree is too large to list whole, the tree search looks for each wrong response that was not reached.
     With `only_to_responses`, just the correct path and the paths that match a response are kept, which is much quicker.
     """
     identities = {response: problem.marker.identity(response) for response in responses}
@@ -144,7 +144,7 @@ def _searched_paths(problem: Problem, reading: Reading, responses: Iterable[str]
     # Equal responses share one search, which is seeded by the spelling that sorts first.
     spellings = {problem.marker.identity(response): response for response in sorted(responses, reverse=True)}
     for identity, response in spellings.items():
-        if identity != RIGHT:
+        if verdict_of(identity) is Verdict.WRONG:
             random = seeded_random(settings, problem.question, response)
             if end := search_for(problem, reading.term, response, settings.search, random).end:
                 yield as_path(problem, reading, end, "search")

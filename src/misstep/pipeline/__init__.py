@@ -6,13 +6,13 @@ paper's method with a model in every role, which has no paths or rates. Nothing 
 
 from collections.abc import Callable, Sequence
 
-from misstep.distractors.overruling import overruled, with_right_answers_vetoed
 from misstep.parallel import Workers
 from misstep.pipeline.batches import check_rules, possible_paths, reconstruct_reasoning
 from misstep.pipeline.classroom import Classroom
 from misstep.pipeline.log import Log
 from misstep.pipeline.new_questions import gather_candidates
-from misstep.pipeline.with_model import estimate, with_model
+from misstep.pipeline.screening import screen
+from misstep.pipeline.with_model import estimate, run_papers_method, with_model
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.reasoner import Memo, Reasoner
 from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Settings, silent
@@ -32,12 +32,14 @@ def build_classroom(
 ) -> Classroom:
     """The paper's Figure 2, as far as it is the same for every student. The classroom then ranks for each of them."""
     past_paths = reconstruct_reasoning(log, reasoner, progress)
+    screening = screen(log, past_paths)
+    log = log.keeping(screening.is_evidence, progress)
     new_paths = possible_paths(questions, reasoner, progress, log.cluster)
     prototype = ClassPrototype.of(
         log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected
     )
     new_questions = gather_candidates(new_paths, log, prototype, settings, decisions)
-    return Classroom(log, reasoner, prototype, new_questions, settings, past_paths.faults)
+    return Classroom(log, reasoner, prototype, new_questions, settings, [*past_paths.faults, *screening.notices])
 
 
 def prepare(
@@ -54,8 +56,8 @@ def prepare(
     reasoner = Reasoner(settings, memo)
     if settings.model:
         reasoner = with_model(settings.model, reasoner, questions, history, progress)
-    log = Log.of(history, fading=settings.prototype.fading)
-    return build_classroom(questions, log, reasoner, settings, decisions, progress)
+    fading = settings.prototype.fading
+    return build_classroom(questions, Log.of(history, fading=fading), reasoner, settings, decisions, progress)
 
 
 def run(
@@ -68,10 +70,7 @@ def run(
 ) -> Run:
     """Distractors for `questions`, and a profile of each student in `history`."""
     if settings.method == "paper" and settings.model:
-        from misstep.llm.paper import run_published
-
-        decisions = with_right_answers_vetoed(decisions, history.questions, questions)
-        return overruled(run_published(questions, history, settings, settings.model, progress), decisions)
+        return run_papers_method(settings.model, questions, history, settings, decisions, progress)
     return prepare(questions, history, settings, decisions, memo, progress).run(progress)
 
 

@@ -4,7 +4,7 @@ On a cluster, a partition is read by the worker that needs it, and only a summar
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 
 from misstep.parallel import Workers, in_process, with_progress
-from misstep.prototypes.arrays import Ints
-from misstep.prototypes.responses import Responses, distinct_answers, with_weights
+from misstep.prototypes.arrays import Flags, Ints
+from misstep.prototypes.responses import ANSWER, Responses, distinct_answers, with_weights
 from misstep.records import InputError, Progress, Question, Receipt, silent
 from misstep.records.history import History
 
@@ -28,21 +28,31 @@ class _Summary(NamedTuple):
     receipts: tuple[Receipt, ...]
 
 
+@dataclass(frozen=True)
 class Partition:
     """The whole history of some students. It is read on first use, and until then is small enough to send anywhere."""
 
-    def __init__(self, read: Callable[[], History], *, fading: bool) -> None:
-        self._read, self._fading = read, fading
+    read: Callable[[], History]
+    fading: bool
+    left_out: pl.DataFrame | None = None  # the `ANSWER` columns of the responses to drop
 
     @cached_property
     def history(self) -> History:
-        return self._read()
+        history = self.read()
+        if self.left_out is None:
+            return history
+        return replace(
+            history, responses=history.responses.join(self.left_out, on=ANSWER, how="anti", maintain_order="left")
+        )
 
     @cached_property
     def weighted_responses(self) -> pl.DataFrame:
         """Sorted by student."""
-        table = with_weights(self.history.responses, self.history.questions, fading=self._fading)
+        table = with_weights(self.history.responses, self.history.questions, fading=self.fading)
         return table if table["student"].is_sorted() else table.sort("student")
+
+    def answers(self) -> pl.DataFrame:
+        return distinct_answers(self.weighted_responses)
 
     def summary(self) -> _Summary:
         history = self.history
@@ -51,7 +61,7 @@ class Partition:
         return _Summary(
             students=history.students.with_columns(has_responses=pl.Series(has_responses)),
             questions=history.questions,
-            answers=distinct_answers([self.weighted_responses]),
+            answers=self.answers(),
             response_count=history.responses.height,
             receipts=history.receipts,
         )
@@ -66,6 +76,12 @@ class StudentBatch(NamedTuple):
 
     def split(self, size: int) -> list["StudentBatch"]:
         return [self._replace(rows=self.rows[start : start + size]) for start in range(0, len(self.rows), size)]
+
+    def without(self, answers: pl.DataFrame) -> "StudentBatch":
+        """The same students, without their responses that are among these answers of the whole log."""
+        own_indices = self.question_indices.alias("question").to_frame().with_row_index("own_index")
+        left_out = answers.join(own_indices, on="question").with_columns(question="own_index").select(ANSWER)
+        return self._replace(partition=replace(self.partition, left_out=left_out))
 
     def student_ids(self) -> pl.Series:
         return self.partition.history.students["student"].gather(self.rows)
@@ -125,6 +141,21 @@ class Log:
             cluster=cluster,
         )
 
+    def keeping(self, is_kept: Flags, progress: Progress = silent) -> "Log":
+        """The log with the responses of only some answers. The other answers keep their rows, with a weight of 0.
+
+        A response's weight depends on its student's other responses, so the weights are worked out again.
+        """
+        if is_kept.all():
+            return self
+        left_out = self.answers.filter(~is_kept)
+        batches = [batch.without(left_out) for batch in self.batches]
+        results = (self.cluster or in_process)(Partition.answers, [batch.partition for batch in batches])
+        tables = list(with_progress(results, "Weighing", len(batches), progress))
+        weights = _merged_answers(tables, [batch.question_indices for batch in batches]).select(*ANSWER, "weight")
+        answers = self.answers.drop("weight").join(weights, on=ANSWER, how="left", maintain_order="left")
+        return replace(self, answers=answers.with_columns(pl.col("weight").fill_null(0)), batches=batches)
+
     def responses_of(self, student_id: str) -> Responses:
         """One student's responses, from a log with one partition. A student who is not in the log has none."""
         (everyone,) = self.batches
@@ -154,10 +185,11 @@ def _merged_answers(tables: Sequence[pl.DataFrame], question_indices: Sequence[p
     """The distinct answers of the whole log, from those of each partition."""
     if len(tables) == 1:
         return tables[0]
-    return distinct_answers(
+    renumbered = (
         table.with_columns(question=indices.gather(table["question"]))
         for table, indices in zip(tables, question_indices, strict=True)
     )
+    return pl.concat(renumbered).group_by(ANSWER).sum().sort(ANSWER)
 
 
 def _merged_students(summaries: Sequence[_Summary]) -> pl.DataFrame:

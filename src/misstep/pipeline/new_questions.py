@@ -93,7 +93,7 @@ def _is_copy(past: Question, new: Question) -> bool:
 
 
 def _answers_to(question_indices: Sequence[int], answers: pl.DataFrame) -> list[PastAnswer]:
-    """The distinct answers to these past questions, commonest first."""
-    rows = answers.with_row_index().filter(pl.col("question").is_in(question_indices))
+    """The distinct answers to these past questions that are evidence, commonest first."""
+    rows = answers.with_row_index().filter(pl.col("question").is_in(question_indices), pl.col("weight") > 0)
     rows = rows.sort("weight", descending=True, maintain_order=True)
     return [*map(PastAnswer._make, rows.select("index", "response", pl.col("options") > 0, "weight").iter_rows())]

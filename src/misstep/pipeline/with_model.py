@@ -1,12 +1,23 @@
-"""A model's part in a run. All its calls are made here, before the two stages, which then find the results ready."""
+"""A model's part in a run.
+
+With the method `auto`, all its calls are made before the two stages, which then find the results in their reasoner.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from misstep.distractors.overruling import overruled, with_right_answers_vetoed
 from misstep.parallel import with_progress, without_collecting
+from misstep.pipeline.batches import reconstruct_reasoning
+from misstep.pipeline.log import Log
+from misstep.pipeline.screening import Screening, screen
+from misstep.problems import verdict_of
+from misstep.prototypes.matching import CachedMarker
 from misstep.reasoner import ModelWork, Reasoner
-from misstep.records import ModelSettings, Progress, Question, Reasoning, Settings, Usage, silent
+from misstep.records import Decisions, ModelSettings, Progress, Question, Reasoning, Settings, Usage, Verdict, silent
 from misstep.records.history import History
+from misstep.records.run import Run
 
 if TYPE_CHECKING:
     from misstep.llm.client import Client
@@ -47,7 +58,7 @@ def engine_paths(
 ) -> tuple[list[tuple[Reasoning, dict[str, int]]], list[Reasoning]]:
     """What a model starts from: each past question's paths with its responses' counts, and each new one's paths."""
     past = (
-        (reasoner.past_paths(question, list(counts)), counts)
+        _with_evidence(reasoner.past_paths(question, list(counts)), counts)
         for question, counts in zip(history.questions, history.response_counts(), strict=True)
     )
     new = map(reasoner.new_paths, questions)
@@ -58,6 +69,23 @@ def engine_paths(
         )
 
 
+def run_papers_method(
+    model: ModelSettings,
+    questions: Sequence[Question],
+    history: History,
+    settings: Settings,
+    decisions: Decisions,
+    progress: Progress,
+) -> Run:
+    """The paper's method with a model in every role. It is shown only the responses that are evidence."""
+    from misstep.llm.paper import run_published
+
+    evidence, screening = _screened(history, progress)
+    run = run_published(questions, evidence, settings, model, progress)
+    run = overruled(run, with_right_answers_vetoed(decisions, history.questions, questions))
+    return replace(run, responses_read=history.responses.height, notices=(*run.notices, *screening.notices))
+
+
 def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:
     """About what a run would send to its model with a cold cache. This sends nothing, and needs no API key."""
     if settings.model is None:
@@ -66,6 +94,24 @@ def estimate(questions: Sequence[Question], history: History, settings: Settings
     from misstep.pipeline.model_cost import auto_cost, paper_cost
 
     if settings.method == "paper":
-        inputs = paper_inputs(questions, history)
+        inputs = paper_inputs(questions, _screened(history, silent)[0])
         return paper_cost(inputs.records, inputs.wanted, settings)
     return auto_cost(*engine_paths(Reasoner(settings), questions, history), settings)
+
+
+def _with_evidence(reasoning: Reasoning, counts: dict[str, int]) -> tuple[Reasoning, dict[str, int]]:
+    """A question's reasoning, and the counts of only its right and wrong responses."""
+    identity = CachedMarker(reasoning).identity
+    return reasoning, {
+        response: count
+        for response, count in counts.items()
+        if verdict_of(identity(response)) in (Verdict.RIGHT, Verdict.WRONG)
+    }
+
+
+def _screened(history: History, progress: Progress) -> tuple[History, Screening]:
+    """The history with only the responses that are evidence, as the engine judges them."""
+    log = Log.of(history, fading=False)
+    screening = screen(log, reconstruct_reasoning(log, Reasoner(Settings()), progress))
+    (everyone,) = log.keeping(screening.is_evidence).batches
+    return everyone.partition.history, screening

@@ -9,10 +9,10 @@ import polars as pl
 
 from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_by_index, sum_into_matrix
 from misstep.prototypes.forks import Forks
-from misstep.prototypes.matches import Matches
+from misstep.prototypes.matches import VERDICTS, Matches
 from misstep.prototypes.matching import guess_likelihood, guess_rate
 from misstep.prototypes.responses import Responses
-from misstep.records import PrototypeSettings, Reasoning
+from misstep.records import PrototypeSettings, Reasoning, Verdict
 
 _OPTION_COUNTS = range(256)
 
@@ -40,7 +40,7 @@ class Evidence:
 
     forks: Forks
     is_wrong: Flags  # [answers]
-    is_explainable: Flags  # [answers]: a trusted reading could have reached it
+    is_explainable: Flags  # [answers]: its question has a trusted reading
     is_written: Flags  # [answers]
     guess_likelihood: Floats  # [answers]
     guess_rate: Floats  # [answers]
@@ -67,7 +67,7 @@ class Evidence:
         family_bonuses = np.array([*map(forks.family_bonus, past_choices)])
         return cls(
             forks=forks,
-            is_wrong=matches.is_wrong,
+            is_wrong=matches.verdicts == VERDICTS.index(Verdict.WRONG),
             is_explainable=matches.is_explainable,
             is_written=options == 0,
             guess_likelihood=guess_likelihoods[options],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from misstep.problems import verdict_of
 from misstep.prototypes.arrays import Flags, Floats, Ints
@@ -14,13 +15,15 @@ from misstep.prototypes.responses import Answer
 from misstep.records import Misconception, Notice, Question, Reasoning, Verdict
 from misstep.records.receipt import faults
 
+VERDICTS = list(Verdict)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Matches:
     """All that prototypes need from the reasoning behind some answers. It is small enough to pass between processes."""
 
-    is_wrong: Flags  # [answers]
-    is_explainable: Flags  # [answers]: a trusted reading could have reached it
+    verdicts: NDArray[np.uint8]  # [answers]: an index into `VERDICTS`. Every answer to a faulty question is void.
+    is_explainable: Flags  # [answers]: its question has a trusted reading
     match_counts: Ints  # [answers]: how many of the matches belong to each answer, in order
     weights: Floats  # [matches]
     choices_index: Ints  # [matches]: an index into `distinct_choices`
@@ -31,21 +34,20 @@ class Matches:
     @classmethod
     def of(cls, reasoning: Reasoning, answers: Iterable[Answer]) -> "Matches":
         """Match one question's distinct answers to its paths."""
-        matcher, is_trusted = Matcher(reasoning), reasoning.trusted
-        is_wrong, is_explainable, match_counts, weights, choices_index = [], [], [], [], []
+        matcher = Matcher(reasoning)
+        verdicts, match_counts, weights, choices_index = [], [], [], []
         index_of: dict[Choices, int] = {}
         for response, options in answers:
-            verdict = verdict_of(matcher.identity(response))
-            is_evidence = not reasoning.fault and verdict in (Verdict.RIGHT, Verdict.WRONG)
+            verdict = Verdict.VOID if reasoning.fault else verdict_of(matcher.identity(response))
+            is_evidence = verdict in (Verdict.RIGHT, Verdict.WRONG)
             matches = matcher.matches(response, written=not options) if is_evidence else []
-            is_wrong.append(is_evidence and verdict is Verdict.WRONG)
-            is_explainable.append(is_evidence and is_trusted)
+            verdicts.append(VERDICTS.index(verdict))
             match_counts.append(len(matches))
             weights += [path.weight * path.confidence * fit for path, fit in matches]
             choices_index += [index_of.setdefault(path.choices, len(index_of)) for path, _ in matches]
         return cls(
-            is_wrong=np.array(is_wrong, np.bool_),
-            is_explainable=np.array(is_explainable, np.bool_),
+            verdicts=np.array(verdicts, np.uint8),
+            is_explainable=np.full(len(verdicts), reasoning.trusted),
             match_counts=np.array(match_counts, np.intp),
             weights=np.array(weights),
             choices_index=np.array(choices_index, np.intp),
@@ -64,13 +66,13 @@ class Matches:
         for part in chain([_EMPTY], parts):
             renumbered = np.array([index_of.setdefault(path, len(index_of)) for path in part.distinct_choices], np.intp)
             arrays.append(
-                (part.is_wrong, part.is_explainable, part.match_counts, part.weights, renumbered[part.choices_index])
+                (part.verdicts, part.is_explainable, part.match_counts, part.weights, renumbered[part.choices_index])
             )
             misconceptions.update(part.misconceptions)
             notices += part.faults
-        is_wrong, is_explainable, match_counts, weights, choices_index = map(np.concatenate, zip(*arrays, strict=True))
+        verdicts, is_explainable, match_counts, weights, choices_index = map(np.concatenate, zip(*arrays, strict=True))
         return cls(
-            is_wrong=is_wrong,
+            verdicts=verdicts,
             is_explainable=is_explainable,
             match_counts=match_counts,
             weights=weights,

@@ -1,6 +1,6 @@
 """Responses as weighted evidence. No student's weights depend on another's, so a log can be split by student."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -84,9 +84,9 @@ def with_weights(responses: pl.DataFrame, questions: Sequence[Question], *, fadi
     return table.select("student", *ANSWER, "weight")
 
 
-def distinct_answers(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Each answer once, sorted, with its total `weight`. Each table is a result of `with_weights`, or of this."""
-    return pl.concat(table.select(*ANSWER, "weight") for table in tables).group_by(ANSWER).sum().sort(ANSWER)
+def distinct_answers(weighted: pl.DataFrame) -> pl.DataFrame:
+    """Each answer in a result of `with_weights` once, sorted, with the total `weight` and `count` of its responses."""
+    return weighted.group_by(ANSWER).agg(pl.col("weight").sum(), count=pl.len()).sort(ANSWER)
 
 
 def answers_by_question(answers: pl.DataFrame) -> Iterator[tuple[int, tuple[Answer, ...]]]:
