@@ -15,20 +15,31 @@ from misstep.formats.folder import read_run
 from misstep.pipeline import batches
 from misstep.records import InputError
 
+APPLES = "Sam has 12 apples and eats 5. How many are left?"
 FILES = ("personal.jsonl", "profiles.jsonl", "students.jsonl", "group.jsonl", "questions.jsonl", "misconceptions.jsonl")
 
 
 @pytest.fixture(scope="module")
 def platform(tmp_path_factory):
-    """A log in four partitions by student, with a roster, and the output of one process."""
+    """A log in four partitions by student, with a roster, and the output of one process.
+
+    It has unsure responses, and a wrong key that too few students in any one partition have met to be doubted there.
+    """
     folder = tmp_path_factory.mktemp("platform")
     asked = platform_log.questions(120)
-    log = platform_log.log(80, 12, asked, ids=30).with_columns(part=pl.col("student").str.slice(1).cast(int) % 4)
+    log = platform_log.log(80, 12, asked, ids=30)
+    apples = (
+        log.unique("student", maintain_order=True)
+        .sort("student")
+        .head(12)
+        .with_columns(question_id=pl.lit("apples"), question=pl.lit(APPLES), answer=pl.lit("17"), response=pl.lit("7"))
+    )
+    log = pl.concat([log, apples, log.head(20).with_columns(response=pl.lit("banana"))])
+    log = log.with_columns(part=pl.col("student").str.slice(1).cast(int) % 4)
     log.write_parquet(folder / "log", partition_by="part")
     pl.DataFrame({"student": [f"s{n}" for n in range(83)], "class": "7B"}).write_csv(folder / "roster.csv")
-    pl.concat([asked.head(2), platform_log.questions(3, seed=1)]).select("question", "answer").write_csv(
-        folder / "new.csv"
-    )
+    new = [asked.head(2), platform_log.questions(2, seed=1), apples.head(1)]
+    pl.concat(table.select("question", "answer") for table in new).write_csv(folder / "new.csv")
     generate(folder, folder / "alone")
     return folder
 
@@ -142,7 +153,8 @@ def test_a_cluster_gives_one_machines_output_though_a_worker_is_killed(platform,
             doomed.wait()
         stages.append(stage)
 
-    generate(platform, tmp_path, cluster=address, progress=kill_part_way)
+    run = generate(platform, tmp_path, cluster=address, progress=kill_part_way)
+    assert "12 of 12 students" in run.notices[0].reason and "banana" in run.notices[1].reason
     assert (doomed.poll(), spared.poll()) == (-9, None)
     assert stages.count("Reasoning") > 10
     assert_same_output(platform / "alone", tmp_path)

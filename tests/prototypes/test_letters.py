@@ -30,7 +30,7 @@ def test_a_favourite_letter_decides_a_close_question_and_not_a_clear_one():
     fond_of_d = sheet("Z", "DDB" * 10)
     assert first(run(classmates("CCCCDDDBB") + fond_of_d, NEW), "Z") == "D"
     assert first(run(classmates("CCCCDDDBB") + fond_of_d, NEW, habits=False), "Z") == "C"
-    assert first(run(classmates("C" * 20 + "DB") + fond_of_d, NEW), "Z") == "C"
+    assert first(run(classmates("C" * 20 + "DB" + "A" * 10) + fond_of_d, NEW), "Z") == "C"
 
 
 def test_an_able_student_who_errs_follows_the_class_more_closely():

@@ -38,8 +38,8 @@ def build_classroom(
     prototype = ClassPrototype.of(
         log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected
     )
-    new_questions = gather_candidates(new_paths, log, prototype, settings, decisions)
-    return Classroom(log, reasoner, prototype, new_questions, settings, [*past_paths.faults, *screening.notices])
+    new_questions = gather_candidates(new_paths, log, prototype, settings, screening.with_vetoes(decisions, questions))
+    return Classroom(log, reasoner, prototype, new_questions, settings, screening, past_paths.faults)
 
 
 def prepare(

@@ -12,6 +12,7 @@ from misstep.distractors.personal_ranking import PersonalRanking, Tally
 from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log, StudentBatch
 from misstep.pipeline.new_questions import NewQuestion
+from misstep.pipeline.screening import Screening
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.matching import Matcher
 from misstep.reasoner import Reasoner
@@ -38,13 +39,14 @@ class Classroom:
         prototype: ClassPrototype,
         new_questions: Sequence[NewQuestion],
         settings: Settings,
-        past_notices: Sequence[Notice],
+        screening: Screening,
+        past_faults: Sequence[Notice],
     ) -> None:
         self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
-        self._new_questions = new_questions
+        self._new_questions, self._screening = new_questions, screening
         self._by_id = {new.reasoning.question.id: new for new in new_questions}
-        new_notices = faults((new.reasoning for new in new_questions), "question", numbered=True)
-        self._notices = (*reasoner.model_work.notices, *new_notices, *past_notices)
+        new_faults = faults((new.reasoning for new in new_questions), "question", numbered=True)
+        self._notices = (*reasoner.model_work.notices, *new_faults, *past_faults, *screening.notices)
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
         """One student's distractors for one new question, as `run` gives them, but with their working.
@@ -70,7 +72,7 @@ class Classroom:
         profiles = pl.concat([PROFILES.to_frame(), *(result.profiles for result in results)])
         if len(log.batches) > 1:
             personal, profiles = (table.sort("student", maintain_order=True) for table in (personal, profiles))
-        outcomes = tuple(
+        outcomes = (
             new.outcome([result.tallies[new.reasoning.question.id] for result in results], count)
             for new in self._new_questions
         )
@@ -78,7 +80,7 @@ class Classroom:
         return Run(
             settings=self._settings,
             students=log.students,
-            outcomes=outcomes,
+            outcomes=tuple(map(self._screening.with_checks, outcomes)),
             personal=personal,
             profiles=profiles,
             misconceptions={misconception.id: misconception for misconception in misconceptions},

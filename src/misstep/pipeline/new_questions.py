@@ -12,6 +12,7 @@ from misstep.distractors.pool import PastAnswer, candidates_for
 from misstep.pipeline.log import Log
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.letters import is_letter
+from misstep.prototypes.responses import asks_the_same
 from misstep.records import Decisions, Distractor, Path, Question, Reasoning, Settings
 from misstep.records.run import Outcome
 
@@ -79,17 +80,14 @@ def gather_candidates(
 def _past_copies(new: Sequence[Question], past: Sequence[Question]) -> list[list[int]]:
     """For each new question, the indices of the past questions that are the same question."""
     stems = {question.stem for question in new}
-    with_stem: dict[str, list[int]] = defaultdict(list)
+    indices: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, question in enumerate(past):
         if question.stem in stems:
-            with_stem[question.stem].append(index)
-    return [[index for index in with_stem[question.stem] if _is_copy(past[index], question)] for question in new]
-
-
-def _is_copy(past: Question, new: Question) -> bool:
-    """One stem, such as "Find x." or "Question 3", may belong to many questions, so more than the stem must agree."""
-    same_content = (past.expression, past.pictures) == (new.expression, new.pictures)
-    return past.key == new.key and (past.id == new.id or (same_content and not is_letter(new.key)))
+            indices[question.stem, question.key].append(index)
+    return [
+        [index for index in indices[question.stem, question.key] if asks_the_same(past[index], question)]
+        for question in new
+    ]
 
 
 def _answers_to(question_indices: Sequence[int], answers: pl.DataFrame) -> list[PastAnswer]:

@@ -82,8 +82,14 @@ def run_papers_method(
 
     evidence, screening = _screened(history, progress)
     run = run_published(questions, evidence, settings, model, progress)
-    run = overruled(run, with_right_answers_vetoed(decisions, history.questions, questions))
-    return replace(run, responses_read=history.responses.height, notices=(*run.notices, *screening.notices))
+    decisions = screening.with_vetoes(with_right_answers_vetoed(decisions, history.questions, questions), questions)
+    run = overruled(run, decisions)
+    return replace(
+        run,
+        outcomes=tuple(map(screening.with_checks, run.outcomes)),
+        responses_read=history.responses.height,
+        notices=(*run.notices, *screening.notices),
+    )
 
 
 def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:

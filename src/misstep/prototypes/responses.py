@@ -68,25 +68,40 @@ def first_copies(questions: Sequence[Question]) -> pl.Series:
     )
 
 
+def asks_the_same(past: Question, new: Question) -> bool:
+    """Whether two questions are the same, keys aside. A stem such as "Find x." is not enough to show that."""
+    same_content = (past.expression, past.pictures) == (new.expression, new.pictures)
+    return past.stem == new.stem and (past.id == new.id or (same_content and not is_letter(new.key)))
+
+
 def with_weights(responses: pl.DataFrame, questions: Sequence[Question], *, fading: bool) -> pl.DataFrame:
-    """A history's responses, with a `weight` in place of their time.
+    """A history's responses, with a `weight` in place of their time, and the student's `tries` at the question.
 
     All of a student's tries at one question together weigh as much as the latest would alone.
     """
     weight = pl.col("weight")
-    table = responses.with_columns(weight=1.0, first_copy=first_copies(questions).gather(responses["question"]))
+    table = responses.with_columns(
+        weight=1.0, tries=pl.lit(1, pl.UInt32), first_copy=first_copies(questions).gather(responses["question"])
+    )
     table = table.with_columns(student_and_question=_pair("student", "first_copy")).drop("first_copy")
     if fading and responses["time"].count():
         days_old = (pl.col("time").max().over("student") - pl.col("time")).dt.total_seconds() / 86_400
         table = table.with_columns(weight=_rounded_up(0.5 ** (days_old / HALF_LIFE_DAYS)).fill_null(1.0))
     if table["student_and_question"].n_unique() < table.height:
-        table = table.with_columns(_rounded_up(weight * (weight.max() / weight.sum()).over("student_and_question")))
-    return table.select("student", *ANSWER, "weight")
+        table = table.with_columns(
+            _rounded_up(weight * (weight.max() / weight.sum()).over("student_and_question")),
+            tries=pl.len().over("student_and_question"),
+        )
+    return table.select("student", *ANSWER, "weight", "tries")
 
 
 def distinct_answers(weighted: pl.DataFrame) -> pl.DataFrame:
-    """Each answer in a result of `with_weights` once, sorted, with the total `weight` and `count` of its responses."""
-    return weighted.group_by(ANSWER).agg(pl.col("weight").sum(), count=pl.len()).sort(ANSWER)
+    """Each answer in a result of `with_weights` once, sorted, with three totals over its responses.
+
+    They are `weight`, `count` and `students`. In the last, a student with three tries adds a third for each try.
+    """
+    students = _rounded_up(1 / pl.col("tries")).sum()
+    return weighted.group_by(ANSWER).agg(pl.col("weight").sum(), count=pl.len(), students=students).sort(ANSWER)
 
 
 def answers_by_question(answers: pl.DataFrame) -> Iterator[tuple[int, tuple[Answer, ...]]]:
