@@ -2,7 +2,7 @@
 
 from misstep.engine.registry import Amount, Number, Op, method, misconception
 from misstep.engine.rules import families
-from misstep.maths import value
+from misstep.maths import MathsError, value
 from misstep.maths.terms import (
     Add,
     Dec,
@@ -28,6 +28,7 @@ __all__ = [
     "Dec",
     "Div",
     "Frac",
+    "MathsError",
     "Mixed",
     "Mul",
     "Neg",

@@ -10,6 +10,7 @@ from misstep.distractors import ranker
 from misstep.distractors.form_edits import Edit
 from misstep.distractors.near_misses import near_misses, of_an_angle, of_an_order, of_another_option, of_shares
 from misstep.distractors.validity import OptionCheck
+from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.paths import as_path, as_reasoning, listing_of
 from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, Term, number
@@ -35,6 +36,7 @@ class Derivation(NamedTuple):
     path: Path | None = None
 
 
+@names_the_question_on_error
 def foresee(problem: Problem) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
     right, derivations = derive_options(problem)

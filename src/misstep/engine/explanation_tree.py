@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.paths import as_path, as_reasoning, seeded_random
 from misstep.engine.tree_search import search_for
 from misstep.problems import Problem
@@ -19,6 +20,7 @@ class _Tail(NamedTuple):
     is_winner: bool
 
 
+@names_the_question_on_error
 def search_once(problem: Problem, response: str, settings: Settings) -> tuple[Reasoning, Branch | None]:
     """Run the paper's search for one response. Returns its best path, if there is one, and the tree that it grew."""
     if not problem.readings:

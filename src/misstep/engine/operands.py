@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import call, itemgetter
-from typing import Any, TypeAlias, cast
+from traceback import walk_tb
+from typing import Any, TypeAlias
 
-from misstep.maths import number
-from misstep.maths.terms import Frac, Mixed, Operand, Term, Whole, Word, as_term, is_number
+from misstep.maths import MathsError, number, show
+from misstep.maths.terms import Frac, Mixed, Num, Operand, Term, Whole, Word, as_term, is_number
+from misstep.maths.values import MAX_BITS
+from misstep.records import InputError
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
 """The function that is written for a method or a misconception."""
@@ -18,6 +21,11 @@ _Converter: TypeAlias = Callable[[Term], Any]
 
 _TERM_TYPES = {int: Whole, str: Word, Fraction: Term}
 """The type of term that each plain annotation is read from."""
+
+# No rule is given a number past the stated limit. Many rules work on a number's digits, and Python refuses to write out
+# a number that has more than 4,300 of them.
+_TOO_LARGE = 2**MAX_BITS
+_MAX_DIGITS = len(str(_TOO_LARGE))
 
 
 class RuleFunction:
@@ -61,12 +69,16 @@ class RuleFunction:
         )
 
     def __call__(self, node: Term) -> tuple[Term, ...]:
-        """The distinct terms that the rule rewrites a node to. There are none if it does not apply."""
+        """The distinct terms that the rule rewrites a node to. There are none if it does not apply.
+
+        A rule declines by returning None or by raising `MathsError`. Any other exception is a bug in the rule, even a
+        division by zero, and stops the run.
+        """
         operands = node.parts
-        converters = self._converters(*map(type, operands))
-        if converters is None or None in (arguments := [*map(call, converters, operands)]):
-            return ()
         try:
+            converters = self._converters(*map(type, operands))
+            if converters is None or None in (arguments := [*map(call, converters, operands)]):
+                return ()
             result = self._function(node.with_parts, *arguments) if self._takes_op else self._function(*arguments)
             if result is None:
                 return ()
@@ -74,9 +86,31 @@ class RuleFunction:
                 return (result,)
             if isinstance(result, int) or type(result) is Fraction:
                 return (as_term(result),)
-            return tuple(dict.fromkeys(map(as_term, cast("Iterable[Operand]", result))))
-        except (ArithmeticError, LookupError, ValueError):  # operands that the rule was not written for
+            several = result if isinstance(result, Iterable) and not isinstance(result, str) else [result]
+            return tuple(dict.fromkeys(map(_result_term, several)))
+        except MathsError:
             return ()
+        except Exception as error:
+            failure = f"rule {self._function.__name__} failed on the operands [{'; '.join(map(show, operands))}]"
+            if self._function.__module__.startswith("misstep."):
+                error.add_note(f"This is a bug in Misstep: the {failure}.")
+                raise
+            raise InputError(
+                f"{self._place_of(error)}: the {failure} ({type(error).__name__}: {error}). "
+                "Correct the rule, or have it return None for operands that it does not apply to."
+            ) from error
+
+    def _place_of(self, error: Exception) -> str:
+        """The rule's file, and the last line of it that ran before the error. Failing that, the rule's first line."""
+        code = self._function.__code__
+        lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == code.co_filename]
+        return f"{code.co_filename}, line {lines[-1] if lines else code.co_firstlineno}"
+
+
+def _result_term(result: object) -> Term:
+    if isinstance(result, Term | int | Fraction):
+        return as_term(result)
+    raise TypeError(f"it gave {result!r}, which is not a term, an int or a Fraction")
 
 
 def _fits(term_type: type[Term], annotation: Any) -> bool:
@@ -84,10 +118,26 @@ def _fits(term_type: type[Term], annotation: Any) -> bool:
 
 
 def _converter(term_type: type[Term], annotation: Any) -> _Converter:
-    if annotation in (int, str):
+    if annotation is str:
         return itemgetter(1)
+    if annotation is int:
+        return lambda term: term[1] if abs(term[1]) < _TOO_LARGE else None
     if annotation is Fraction:
-        return number
-    if annotation is not Term and term_type in (Frac, Mixed):
-        return lambda term: term if is_number(term) else None
+        return lambda term: None if _is_too_long(term) else number(term)
+    if issubclass(term_type, Num | Frac | Mixed) and annotation is not Term:
+        return _if_plain_number
     return lambda term: term
+
+
+def _if_plain_number(term: Term) -> Term | None:
+    """The term if it is a number. A fraction of letters is not, nor is a mixed number with no fraction in it."""
+    if isinstance(term, Mixed) and not isinstance(term.fraction, Frac):
+        return None
+    return term if is_number(term) and not _is_too_long(term) else None
+
+
+def _is_too_long(term: Term) -> bool:
+    """Whether a number in a term has more digits than a calculated number may have."""
+    if isinstance(term, Num):
+        return abs(term.digits) >= _TOO_LARGE or term.places > _MAX_DIGITS
+    return any(map(_is_too_long, term.parts))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
+from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.registry import RULES
 from misstep.engine.tree import Listing, State, finish, list_paths, retraced
 from misstep.engine.tree_search import search_for
@@ -26,6 +27,7 @@ ROUNDING = 0.11
 _DEFAULTS = Settings()
 
 
+@names_the_question_on_error
 def reason(
     problem: Problem, responses: Sequence[str] = (), settings: Settings = _DEFAULTS, *, only_to_responses: bool = False
 ) -> Reasoning:
@@ -47,6 +49,7 @@ def reason(
     return replace(as_reasoning(problem, paths), identities=identities)
 
 
+@names_the_question_on_error
 def reason_by_search(problem: Problem, responses: Sequence[str], settings: Settings) -> Reasoning:
     """The paper's first stage: the correct path, and the best path that a search finds to each wrong response."""
     if not problem.readings:

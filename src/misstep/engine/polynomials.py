@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from misstep.maths import MathsError, value
+from misstep.maths import MathsError, TooLarge, value
 from misstep.maths.terms import (
     Add,
     Div,
@@ -29,6 +29,8 @@ from misstep.maths.terms import (
 ZERO, ONE = Whole(0), Whole(1)
 X, Y = Sym("x"), Sym("y")
 MAX_DEGREE = 1_000
+MAX_ADDENDS = 250
+"""The longest sum that a rule may build. Each term adds a level to the tree, which is walked recursively."""
 Powers = tuple[tuple[Sym, int], ...]
 
 
@@ -56,6 +58,8 @@ def product(coefficient: Operand, powers: Iterable[tuple[Sym, Operand]]) -> Term
 def total(terms: Iterable[Operand]) -> Term:
     """The terms, joined by plus signs."""
     listed = [as_term(term) for term in terms]
+    if len(listed) > MAX_ADDENDS:
+        raise TooLarge(f"it has a sum of more than {MAX_ADDENDS} terms")
     return reduce(Add, listed) if listed else ZERO
 
 

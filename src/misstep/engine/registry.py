@@ -6,8 +6,12 @@ A *task* is a method that the expression language can call by name, and its *pla
 
 A rule's parameters are the node's operands, and its annotations say when it applies: `Num`, `Whole` or any other kind
 of term; `Frac` for a fraction of numbers; `int`, `Fraction` or `str` for an operand's plain value. A first parameter
-named `op` receives the node's own operation. A rule returns a term or a number, None if it does not apply after all, or
-several results if it has several ways to go.
+named `op` receives the node's own operation. A rule returns a term or a number, or several of them if it has several
+ways to go.
+
+A rule that does not apply after all returns None or raises `MathsError`, as `value` does for a term with no value. Any
+other exception is a bug. So a rule that may divide by zero either checks first or divides terms: `value(a / b)`. A
+misconception is tried only on operands that its method has accepted, so it need not repeat the method's checks.
 """
 
 import json

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from misstep.engine.polynomials import monomials, product, total
-from misstep.maths import TooLarge, value
+from misstep.maths import MathsError, TooLarge, value
 from misstep.maths.terms import Frac, Mul, Sym, Term
 
 MAX_DEGREE = 12
@@ -21,7 +21,7 @@ def cancelled(top: Term, bottom: Term) -> Term:
     unknowns = _unknowns(top, bottom)
     below = _polynomial(bottom, unknowns)
     if not below:
-        raise ZeroDivisionError
+        raise MathsError("it divides by zero")
     above, below = _polynomial(top, unknowns).cancel(below)
     return _term(above, unknowns) if below == 1 else Frac(_term(above, unknowns), _term(below, unknowns))
 

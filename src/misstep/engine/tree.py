@@ -19,7 +19,7 @@ MAX_MOVES = 400
 """The longest path. A longer one comes from a rule that undoes another, and is abandoned."""
 
 NOTATIONS = ("clock", "recurring")
-"""Calls that are ways of writing a value, and not tasks to be done."""
+"""Calls that are ways of writing a value, and not tasks to be done. Each has two operands."""
 
 _id_of = attrgetter("id")
 # A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.
@@ -68,7 +68,7 @@ class State(NamedTuple):
 def _is_stuck(node: Term) -> bool:
     if isinstance(node, Div):
         return not letters(node) and number(node) is None
-    return isinstance(node, Call) and node.head not in NOTATIONS
+    return isinstance(node, Call) and (node.head not in NOTATIONS or len(node.parts) != 2)
 
 
 def part_at(term: Term, place: Place) -> Term:

@@ -76,8 +76,10 @@ def _as_written(term: Term) -> Term:
     """The term with each task replaced by what a student would have on the page, where its method says what that is."""
 
     def replace_task(node: Term) -> Term:
-        written = METHODS[node.head][0].written if isinstance(node, Call) and node.head in METHODS else None
-        return written(*node.parts) if written else node
+        task = METHODS[node.head][0] if isinstance(node, Call) and node.head in METHODS else None
+        if task and task.written and len(node.parts) == len(task.apply.names):
+            return task.written(*node.parts)
+        return node
 
     return term.rewrite(replace_task)
 

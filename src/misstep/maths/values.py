@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
-from decimal import Context, Decimal
+from decimal import Context, Decimal, Overflow
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -51,6 +51,8 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         result = _MEANINGS[term.head](*[value(part, known) for part in term.parts])
     except ZeroDivisionError:
         raise MathsError("it divides by zero") from None
+    except Overflow:  # a base so near to 1 that its power seemed small
+        raise TooLarge("a power in it is too large") from None
     except TypeError:
         raise MathsError(f"{term.head} has the wrong number of parts") from None
     _check_size(_bits(result))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.extensions import load_extensions
 from misstep.engine.registry import RULES
 from misstep.maths import MathsError, TooLarge
@@ -20,6 +21,7 @@ from misstep.reading.tokens import MAX_STEM
 from misstep.records import Question
 
 
+@names_the_question_on_error
 def read_problem(question: Question) -> Problem:
     """What a question asks. Each question is read once, and remembered until a rule is added."""
     load_extensions()

@@ -182,8 +182,10 @@ def multiplies_algebraic_numerators(first: Term, second: Term) -> Iterator[Term]
 
 
 @method(concept="multiplying algebraic fractions", quoting=True, written=Mul)
-def multiply_algebraic_fractions(first: Term, second: Term) -> Term:
+def multiply_algebraic_fractions(first: Term, second: Term) -> Term | None:
     """Multiply the numerators, and multiply the denominators."""
+    if len(first.parts) != 2 or len(second.parts) != 2:
+        return None
     (a, b), (c, d) = first.parts, second.parts
     return simplify(Frac(a * c, b * d))
 
@@ -218,7 +220,7 @@ def leaves_what_remains_on_the_wrong_side(top: Term, bottom: Term) -> Iterator[T
     """
     for a, b in _single_terms(top, bottom):
         ratio = value(a.coefficient / b.coefficient)
-        if abs(ratio) < 1 or b.degree > a.degree:
+        if ratio and (abs(ratio) < 1 or b.degree > a.degree):
             yield from (
                 _quotient(b, a, 1 / ratio, int.__sub__),
                 _quotient(b, a, ratio, int.__sub__),

@@ -28,11 +28,13 @@ TOPIC = "equations"
 
 
 @method(concept="equivalent fractions", minor=True)
-def fill_in(pattern: Term, result: Number) -> Term:
+def fill_in(pattern: Term, result: Number) -> Term | None:
     """Write the result in the form given."""
     if isinstance(pattern, Mul):  # a whole number beside a fraction with a blank
         return fill_in(pattern.right, value(result - pattern.left))
-    return solve(Rel(pattern, "=", result), letters(pattern)[0]) if not is_number(pattern) else result
+    if is_number(pattern):
+        return result
+    return solve(Rel(pattern, "=", result), letters(pattern)[0]) if letters(pattern) else None
 
 
 @misconception(fill_in, ("2/3 = □/12", "11"), odds=0.4, family=ADDITIVE)
@@ -64,9 +66,11 @@ def misuses_the_scale_factor(pattern: Term, result: Frac) -> Iterator[Term]:
 
     Reteach: draw an arrow above and below, with the same operation on each.
     """
+    if len(pattern.parts) != 2:
+        return
     known = 0 if is_number(pattern.parts[0]) else 1
-    factor = value(pattern.parts[known] / result.parts[known])
-    yield from (as_term(value(result.parts[1 - known]) / factor), as_term(max(factor, 1 / factor)))
+    if factor := value(pattern.parts[known] / result.parts[known]):
+        yield from (as_term(value(result.parts[1 - known]) / factor), as_term(max(factor, 1 / factor)))
 
 
 @method(concept="the equals sign", minor=True, quoting=True, written=as_given)
@@ -93,12 +97,15 @@ def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
 
     Reteach: try it with small numbers, and see whether the result stays the same.
     """
-    (a, b), new = statement.left.parts, statement.right.parts[statement.right.parts[0] == blank]
-    old, other = (a, b) if statement.right.parts[0] == new else (b, a)
-    if statement.left.head == statement.right.head:
-        changes = [other + (new - old), other - (new - old), other]
-        changes += [other * new / old, other * old / new] * isinstance(statement.left, Mul | Div)
-        yield from (as_decimal(value(each)) for each in changes)
+    left, right = statement.parts
+    if left.head != right.head or len(left.parts) != 2 or len(right.parts) != 2:
+        return
+    new = right.parts[1] if right.parts[0] == blank else right.parts[0]
+    old, other = left.parts if right.parts[0] == new else reversed(left.parts)
+    guesses = [other + (new - old), other - (new - old), other]
+    if isinstance(left, Mul | Div):
+        guesses += [other * new / old, other * old / new]
+    yield from (as_decimal(value(guess)) for guess in guesses)
 
 
 @method(concept="doing the same to both sides", quoting=True)
@@ -119,7 +126,7 @@ _STEP = "What is the next line of working for 3x + 4 = 19?"
 
 
 @misconception(do_to_both_sides, (_STEP, "3x = 23"), key="3x = 15", odds=0.7, family=WRONG_OPERATION)
-def does_the_inverse_to_the_other_side(statement: Rel, machine: Binary) -> Term:
+def does_the_inverse_to_the_other_side(statement: Rel, machine: Add | Sub | Mul | Div) -> Term:
     """Removes something from one side, and does the opposite operation to the other.
 
     Reteach: write the operation under both sides before working either out.

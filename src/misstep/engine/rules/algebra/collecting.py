@@ -103,6 +103,8 @@ def takes_the_letter_away(expression: Term) -> Iterator[Term]:
 
     Reteach: seven bags less one bag is six bags.
     """
-    first, second = monomials(expression)
-    if first.powers == second.powers and value(second.coefficient) < 0:
-        yield from (first.coefficient - size(second.coefficient), *[first.coefficient] * (second.coefficient == -ONE))
+    match monomials(expression):
+        case [first, second] if first.powers == second.powers and value(second.coefficient) < 0:
+            yield first.coefficient - size(second.coefficient)
+            if second.coefficient == -ONE:
+                yield first.coefficient

@@ -22,9 +22,15 @@ def _then(statement: Rel, left: Term, right: Term, letter: Sym, *, flip: bool = 
     return solve(Rel(left, MIRROR[statement.head] if flip else statement.head, right), letter)
 
 
+def _operands(side: Term) -> tuple[Term, Term]:
+    if len(side.parts) != 2:
+        raise MathsError("it is not an operation on two operands")
+    return side.parts[0], side.parts[1]
+
+
 def _around(side: Term, letter: Sym) -> tuple[Term, Term]:
     """The part of a node that holds the unknown, and the other."""
-    first, second = side.parts
+    first, second = _operands(side)
     return (first, second) if _count(letter, first) else (second, first)
 
 
@@ -211,7 +217,7 @@ def divides_one_term_of_the_other_side(statement: Rel, letter: Sym) -> Iterator[
 @method(concept="solving equations", written=as_given)
 def undo_dividing(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the divisor."""
-    top, bottom = statement.left.parts
+    top, bottom = _operands(statement.left)
     if _count(letter, top):
         return _then(statement, top, bottom * statement.right, letter, flip=is_negative(bottom))
     return _then(statement, bottom, top / statement.right, letter) if statement.head == "=" else None

@@ -256,13 +256,13 @@ def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
     Reteach: write the product out in full, and count each letter.
     """
     x, y = _one(a), _one(b)
-    *others, last = sorted({letter for letter, _ in x.powers + y.powers})
-    power = x.degree + y.degree - (x.degree + y.degree > 2) * len(others)
-    return (
-        product(value(x.coefficient * y.coefficient), [*((each, 1) for each in others), (last, power)])
-        if others and x.powers and y.powers
-        else None
-    )
+    all_letters = sorted({letter for letter, _ in x.powers + y.powers})
+    if len(all_letters) < 2 or not x.powers or not y.powers:
+        return None
+    *others, last = all_letters
+    degree = x.degree + y.degree
+    power = degree - len(others) if degree > 2 else degree
+    return product(value(x.coefficient * y.coefficient), [*((letter, 1) for letter in others), (last, power)])
 
 
 def _unsquared(a: Monomial, b: Monomial, doubled: bool) -> Term:
@@ -312,7 +312,10 @@ def raises_the_inner_exponent(base: Term, exponent: int) -> Term | None:
 
     Reteach: write the bracket out as a repeated multiplication.
     """
-    coefficient, (*others, (letter, power)) = _one(base)
+    coefficient, powers = _one(base)
+    if not powers:
+        return None
+    *others, (letter, power) = powers
     if others:
         return product(coefficient, [*others, (letter, power * exponent)])
     return (

@@ -30,7 +30,7 @@ def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
 
 
 def _divided(each: Monomial, number: int, powers: Counter[Sym]) -> Term:
-    return product(value(each.coefficient) / number, [(x, n - powers[x]) for x, n in each.powers])
+    return product(value(each.coefficient / number), [(x, n - powers[x]) for x, n in each.powers])
 
 
 def _taken_out(terms: list[Monomial], number: int, powers: Counter[Sym]) -> tuple[Term, Term]:
@@ -51,10 +51,18 @@ def _brackets(letter: Sym, *pairs: tuple[int | Fraction, int | Fraction]) -> Ter
     return first**2 if first == second else first * second
 
 
+def _coefficients(quadratic: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
+    """The letter, and the a, b and c, of an expression that is written as ax² + bx + c."""
+    if not letters(quadratic):
+        raise MathsError("it has no letter")
+    letter = letters(quadratic)[0]
+    a, b, c = coefficients(quadratic, letter, 2)
+    return letter, a, b, c
+
+
 def _quadratic(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]:
     """The letter of a quadratic with no common factor, and the coefficients of its two brackets."""
-    letter = letters(expression)[0]
-    a, b, c = coefficients(expression, letter, 2)
+    letter, a, b, c = _coefficients(expression)
     first, second = ((root.denominator, -root.numerator) for root in roots_of(a, b, c))
     if first[0] * second[0] != a:
         raise MathsError("it has a common factor")
@@ -127,7 +135,7 @@ def forces_two_brackets(expression: Term) -> Iterator[Term]:
 
     Reteach: two brackets give a term with no letter. Is there one?
     """
-    a, b, _ = coefficients(expression, letter := letters(expression)[0], 2)
+    letter, a, b, _ = _coefficients(expression)
     n = math.isqrt(int(abs(b))) if math.isqrt(int(abs(b))) ** 2 == abs(b) else abs(b)
     if a == 1:
         yield from (_brackets(letter, (1, -n), (1, n)), _brackets(letter, *[(1, n if b > 0 else -n)] * 2))
@@ -146,9 +154,11 @@ def matches_only_the_product(expression: Term) -> Iterator[Term]:
     Reteach: list every factor pair with its sum.
     """
     letter, (a, p), (b, q) = _quadratic(expression)
+    if not p:
+        return
     pairs = [(n * p // abs(p), p * q // (n * p // abs(p))) for n in factors_of(p * q) if a != b or n * n <= abs(p * q)]
     others = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
-    return (_brackets(letter, (a, m), (b, n)) for m, n in dict.fromkeys([*others[:-3:-1], *others[:1]]))
+    yield from (_brackets(letter, (a, m), (b, n)) for m, n in dict.fromkeys([*others[:-3:-1], *others[:1]]))
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 2x - 15", "(x - 5)(x + 3)"), odds=0.6, family=SIGNS)
@@ -177,7 +187,7 @@ def swaps_the_sum_and_the_product(expression: Term) -> Term | None:
 
     Reteach: expand two brackets in a grid, and see where each number comes from.
     """
-    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    letter, a, b, c = _coefficients(expression)
     return _brackets(letter, *((root.denominator, -root.numerator) for root in roots_of(a, c, b))) if b else None
 
 
@@ -187,7 +197,7 @@ def misses_the_square_roots(expression: Term) -> Iterator[Term]:
 
     Reteach: ask what was squared to make each term.
     """
-    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    letter, a, b, c = _coefficients(expression)
     if a == 1 and not b:
         yield from (_brackets(letter, (1, c / 2), (1, -c / 2)), letter * polynomial(letter, 1, c))
         yield letter * polynomial(letter, 1, -math.isqrt(int(-c)))
@@ -240,7 +250,7 @@ def factorises_the_first_two_terms(expression: Term) -> Term | None:
 
     Reteach: a factorised expression is one product, with nothing added on.
     """
-    a, b, c = coefficients(expression, letter := letters(expression)[0], 2)
+    letter, a, b, c = _coefficients(expression)
     return letter * polynomial(letter, a, b) + c if b else None
 
 
@@ -269,6 +279,8 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
 @method(concept="common factors and multiples", cues="lowest_common_multiple")
 def common_multiple_of(first: Term, second: Term) -> Term | None:
     """Take the lowest common multiple of the numbers, and the higher power of each letter."""
+    if len(monomials(first)) > 1 or len(monomials(second)) > 1:
+        return None
     (a, these), (b, those) = (*monomials(first), *monomials(second))
     powers = Counter(dict(these)) | Counter(dict(those))
     return product(math.lcm(int(value(a)), int(value(b))), sorted(powers.items())) if powers else None

@@ -10,12 +10,15 @@ from misstep.engine.rules.algebra.functions import INPUT, substitute
 from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PRIORITY, REVERSED, WRONG_OPERATION
 from misstep.engine.rules.general.multi_step import word_problem
+from misstep.maths import MathsError
 from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Root, Sub, Term, letters
 
 MOST_REPEATS = 12
+MOST_NODES = 200
+"""The largest term that is put back into a rule. One that cannot be worked out may double in size each time."""
 
 Step = tuple[type[Term], Term]
-_INVERSE: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Pow: Root, Root: Pow}
+_INVERSE: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Frac: Mul, Pow: Root, Root: Pow}
 
 
 def through(steps: Iterable[Step], given: Term) -> Term:
@@ -31,7 +34,11 @@ def through(steps: Iterable[Step], given: Term) -> Term:
 
 
 def _steps(machine: Term) -> list[Step]:
-    return [] if machine == INPUT else [*_steps(machine.parts[0]), (type(machine), machine.parts[1])]
+    if machine == INPUT:
+        return []
+    if not isinstance(machine, Add | Sub | Mul | Div | Frac | Pow | Root):
+        raise MathsError("it is not a chain of operations on an input")
+    return [*_steps(machine.parts[0]), (type(machine), machine.parts[1])]
 
 
 def _inverses(machine: Term) -> list[Step]:
@@ -101,9 +108,13 @@ def term_by_rule(rule: Term, first: Number, position: int) -> Term | None:
 
 
 @method(concept="term-to-term rules", minor=True)
-def repeat(rule: Term, start: Term, times: int) -> Term:
+def repeat(rule: Term, start: Term, times: int) -> Term | None:
     """Put each result back into the rule."""
-    return repeat(rule, substitute(rule, letters(rule)[0], start), times - 1) if times > 0 else start
+    if times <= 0:
+        return start
+    if not letters(rule) or len(list(start.walk())) > MOST_NODES:
+        return None
+    return repeat(rule, substitute(rule, letters(rule)[0], start), times - 1)
 
 
 _RULE = "The first term of a sequence is 5. The rule is multiply by 3 and subtract 2. What is the 3rd term?"

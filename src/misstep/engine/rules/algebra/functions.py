@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, SEPARATE_PARTS, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.negative_numbers import size
 from misstep.engine.rules.number.order_of_operations import work_out
@@ -53,7 +54,7 @@ def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> T
     def joined(node: Term, values: Values) -> Term | None:
         match (values.get(node.left, node.left), values.get(node.right)) if isinstance(node, Mul) else None:
             case Whole(first), Whole(second) if 0 <= second < 100:
-                return Whole(int(f"{first}{second}"))
+                return Whole(side_by_side(first, second))
         return None
 
     return _put_in(expression, pairs, joined)

@@ -10,15 +10,17 @@ from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.families import SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.indices import single_power
 from misstep.maths import value
-from misstep.maths.terms import Index, Pow, Rel, Sym, Term, as_term, letters
+from misstep.maths.terms import Index, Pow, Rel, Sym, Term, Whole, as_term, letters
 
 _EXPONENTS = [Fraction(top, bottom) for bottom in (1, 2, 3, 4) for top in range(-20, 21)]
 
 
 @method(concept="comparing exponents", quoting=True)
-def compare_powers(statement: Rel, unknown: Sym) -> Term:
+def compare_powers(statement: Rel, unknown: Sym) -> Term | None:
     """Write both sides as powers of one base, so that the exponents are equal."""
     bases = [node.left for node in statement.walk() if isinstance(node, Pow) and unknown in letters(node.right)]
+    if not bases:
+        return None
     base = bases[-1].parts[0] if isinstance(bases[-1], Pow) else bases[-1]
     return solve(statement.with_parts(*(exponent_in(single_power(side), base) for side in statement.parts)), unknown)
 
@@ -37,17 +39,18 @@ def exponent_in(power: Index, base: Term) -> Term:
     return power_needed(power.left, base) if power.right == ONE else power_needed(power.left, base) * power.right
 
 
+def _logarithm(number: Fraction, base: int) -> Fraction | None:
+    """The power of the base that gives the number, if it is one of the simple `_EXPONENTS`."""
+    for exponent in _EXPONENTS if 1 < base < 1000 else ():
+        if Fraction(base) ** exponent.numerator == number**exponent.denominator:
+            return exponent
+    return None
+
+
 @method(concept="comparing exponents")
 def power_needed(number: Fraction, base: int) -> Fraction | None:
     """Find the power of the base that gives the number."""
-    return next(
-        (
-            each
-            for each in _EXPONENTS
-            if 1 < base < 1000 and Fraction(base) ** each.numerator == number**each.denominator
-        ),
-        None,
-    )
+    return _logarithm(number, base)
 
 
 @misconception(power_needed, ("2^□ = 32", "16"), key="5", odds=0.5, family=WRONG_OPERATION)
@@ -65,11 +68,13 @@ def mixes_up_roots_and_reciprocals(power: Index, base: Term) -> Iterator[Term]:
 
     Reteach: a minus sign means one over, and a denominator means a root.
     """
-    exponent = value(power.right) * (
-        1 if power.left == base else value(power_needed.apply(power_needed(power.left, base))[0])
-    )
+    exponent = value(power.right)
+    if power.left != base:
+        if not isinstance(base, Whole) or (scale := _logarithm(value(power.left), base.digits)) is None:
+            return
+        exponent *= scale
     if exponent < 0 or exponent.denominator > 1:
-        yield from (as_term(each) for each in (-exponent, 1 / abs(exponent), -1 / abs(exponent)))
+        yield from map(as_term, (-exponent, 1 / abs(exponent), -1 / abs(exponent)))
 
 
 @method(concept="comparing coefficients", minor=True, quoting=True, written=as_given)
@@ -88,11 +93,11 @@ def _coefficients(side: Term, unknown: Sym) -> dict[Powers, Term]:
 
 
 @method(concept="comparing coefficients")
-def compare_coefficients(left: Term, right: Term, unknown: Sym) -> Term:
+def compare_coefficients(left: Term, right: Term, unknown: Sym) -> Term | None:
     """Like terms on the two sides must be equal."""
     first, second = _coefficients(left, unknown), _coefficients(right, unknown)
-    statements = [Rel(first.get(powers, ZERO), "=", second.get(powers, ZERO)) for powers in first | second]
-    return solve([each for each in statements if letters(each)][0], unknown)  # noqa: RUF015
+    statements = (Rel(first.get(powers, ZERO), "=", second.get(powers, ZERO)) for powers in first | second)
+    return next((solve(statement, unknown) for statement in statements if letters(statement)), None)
 
 
 @misconception(

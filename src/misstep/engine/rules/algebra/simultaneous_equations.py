@@ -16,13 +16,15 @@ Row = tuple[Fraction, Fraction, Fraction]
 def _rows(first: Rel, second: Rel) -> tuple[list[Sym], Row, Row]:
     """The unknowns, and each equation as the a, b and c of ax + by = c."""
     unknowns = sorted(letters(first + second))
+    if len(unknowns) != 2:
+        raise MathsError("the equations do not have two unknowns")
 
     def row(equation: Rel) -> Row:
         found = dict.fromkeys([((unknowns[0], 1),), ((unknowns[-1], 1),), ()], Fraction(0))
         for side, sign in zip(equation.parts, (1, -1), strict=True):
             for coefficient, powers in monomials(side):
-                if powers not in found or len(unknowns) != 2:
-                    raise MathsError("the equations are not linear in two unknowns")
+                if powers not in found:
+                    raise MathsError("the equations are not linear")
                 found[powers] += sign * value(coefficient)
         a, b, c = found.values()
         return a, b, -c
@@ -34,14 +36,11 @@ def _solution(unknowns: list[Sym], *values: Operand) -> Term:
     return Either(*(Rel(letter, "=", each) for letter, each in zip(unknowns, values, strict=True)))
 
 
-def _from_x(unknowns: list[Sym], row: Row, x: Fraction) -> Term:
-    a, b, c = row
-    return _solution(unknowns, x, (c - a * x) / b)
-
-
 def _solved(first: Row, second: Row) -> tuple[Fraction, Fraction]:
     (a, b, c), (d, e, f) = first, second
-    return (c * e - b * f) / (a * e - b * d), (a * f - c * d) / (a * e - b * d)
+    if not (determinant := a * e - b * d):
+        raise MathsError("the equations have no single solution")
+    return (c * e - b * f) / determinant, (a * f - c * d) / determinant
 
 
 @method(concept="simultaneous equations")
@@ -55,13 +54,14 @@ _PAIR = "Solve 3x + 2y = 16 and x + 2y = 8"
 
 
 @misconception(solve_together, (_PAIR, "x = 12, y = -10"), odds=0.4, family=WRONG_OPERATION)
-def adds_one_side_and_subtracts_the_other(first: Rel, second: Rel) -> Term:
+def adds_one_side_and_subtracts_the_other(first: Rel, second: Rel) -> Term | None:
     """Subtracts the left sides and adds the right sides, or the reverse.
 
     Reteach: write the operation beside the whole equation, and go column by column.
     """
     unknowns, (a, b, c), (d, e, f) = _rows(first, second)
-    return _from_x(unknowns, (a, b, c), (c * e + b * f) / (a * e - b * d))
+    x = (c * e + b * f) / (a * e - b * d)
+    return _solution(unknowns, x, (c - a * x) / b) if b else None
 
 
 @misconception(solve_together, (_PAIR, "x = 4, y = 14"), odds=0.35, family=SIGNS)
@@ -72,7 +72,8 @@ def substitutes_back_with_the_wrong_sign(first: Rel, second: Rel) -> Iterator[Te
     """
     unknowns, (a, b, c), other = _rows(first, second)
     x, y = _solved((a, b, c), other)
-    yield from (_solution(unknowns, x, (c + a * x) / b), _solution(unknowns, x, -y), _solution(unknowns, -x, y))
+    if b:
+        yield from (_solution(unknowns, x, (c + a * x) / b), _solution(unknowns, x, -y), _solution(unknowns, -x, y))
 
 
 @misconception(solve_together, (_PAIR, "x = 4, y = 4"), odds=0.3, family=ONE_PART_ONLY)

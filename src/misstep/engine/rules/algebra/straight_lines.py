@@ -91,7 +91,7 @@ def parallel_gradient(gradient: Number | Rel) -> Term:
 @method(concept="parallel and perpendicular lines", cues="perpendicular gradient")
 def perpendicular_gradient(gradient: Number | Rel) -> Term:
     """Take the negative reciprocal."""
-    return as_term(-1 / value(gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_slope(gradient))
+    return as_term(value(-1 / gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_slope(gradient))
 
 
 _ACROSS = "A line has gradient 3. What is the gradient of a perpendicular line?"
@@ -105,8 +105,8 @@ def mixes_up_related_gradients(gradient: Number) -> Iterator[Fraction]:
 
     Reteach: draw a gradient triangle, and slide it or turn it through a right angle.
     """
-    slope = value(gradient)
-    yield from (-slope, 1 / slope, -1 / slope, slope)
+    if slope := value(gradient):
+        yield from (-slope, 1 / slope, -1 / slope, slope)
 
 
 @method(concept="equations of lines", cues="intercept x_axis")
@@ -271,13 +271,14 @@ def upright_between(a: Point, b: Point) -> Term | None:
 
 
 @method(concept="equations of circles", cues="circle centre", quoting=True, loose=True)
-def centre_of(circle: Rel) -> Term:
+def centre_of(circle: Rel) -> Term | None:
     """Find what makes each bracket zero."""
+    squares = circle.left.parts
+    if len(squares) != 2 or not all(square.parts for square in squares):
+        return None
+    brackets = [square.parts[0] for square in squares]
     return Point(
-        *(
-            Call("solve", Rel(square.parts[0], "=", 0), letter)
-            for square, letter in zip(circle.left.parts, (X, Y), strict=True)
-        )
+        *(Call("solve", Rel(bracket, "=", 0), letter) for bracket, letter in zip(brackets, (X, Y), strict=True))
     )
 
 

@@ -171,7 +171,7 @@ def miscounts_the_last_digit(number: int, base: int) -> Iterator[Term]:
 
 
 def _read_in(digits: str, base: int) -> int:
-    if not 2 <= base <= len(_DIGITS) or base == 10 or not set(digits) <= set(_DIGITS[:base]):
+    if not 2 <= base <= len(_DIGITS) or base == 10 or not digits or not set(digits) <= set(_DIGITS[:base]):
         raise MathsError("it is not a numeral in that base")
     return int(digits, base)
 

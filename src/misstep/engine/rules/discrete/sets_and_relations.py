@@ -19,7 +19,7 @@ Size = Count | Set
 
 
 def _set(members: Iterable[Term]) -> Term:
-    return Set(*sorted(set(members), key=lambda each: (number(each) or 0, each)))
+    return Set(*sorted(set(members), key=lambda member: (number(member) or 0, repr(member))))
 
 
 def size_of(collection: Term) -> Term:

@@ -59,15 +59,15 @@ def groups_the_steps_wrongly(calculation: Term) -> Iterator[Term]:
 
 
 @method(concept="remainders in word problems")
-def full_groups(amount: Fraction, group: Fraction) -> int:
+def full_groups(amount: Fraction, group: Fraction) -> int | None:
     """Divide, and count only the full groups."""
-    return math.floor(amount / group)
+    return math.floor(amount / group) if group else None
 
 
 @method(concept="remainders in word problems")
-def groups_needed(amount: Fraction, group: Fraction) -> int:
+def groups_needed(amount: Fraction, group: Fraction) -> int | None:
     """Divide, and allow one more group for what is left."""
-    return math.ceil(amount / group)
+    return math.ceil(amount / group) if group else None
 
 
 _BUSES = "Each bus holds 40 people. How many buses are needed for 130 people?"
@@ -160,5 +160,6 @@ def gives_a_term_anothers_coefficient(result: Term, label: str) -> Iterator[Term
 
     Reteach: write all the products in a grid before collecting any.
     """
-    if wanted := monomial(dict(terms_in(tidy(result)))[label]):
+    terms = dict(terms_in(tidy(result)))
+    if label in terms and (wanted := monomial(terms[label])):
         yield from (wanted._replace(coefficient=each).term for _, each in slots(tidy(result)) if each != t.Whole(1))

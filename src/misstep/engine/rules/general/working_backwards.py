@@ -33,7 +33,7 @@ def uses_the_formula_forwards(formula: Call, result: Term) -> Term:
 @method(concept="working backwards from a formula", minor=True, written=as_given)
 def size_found(solution: Term) -> Term:
     """Take the solution that is not negative."""
-    return max(solution.parts, key=value) if isinstance(solution, Either) else solution
+    return max(solution.parts, key=value) if isinstance(solution, Either) and solution.parts else solution
 
 
 @method(Div, concept="circles", minor=True)

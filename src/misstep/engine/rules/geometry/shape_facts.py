@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED
+from misstep.maths import MathsError
 from misstep.maths.terms import Term, Whole
 
 _PRISMS = {"cube": 4, "cuboid": 4, "triangular_prism": 3, "pentagonal_prism": 5, "hexagonal_prism": 6}
@@ -27,7 +28,15 @@ def _counts(solid: str) -> tuple[int, int, int]:
     """Faces, edges and vertices."""
     if solid in _PRISMS:
         return _PRISMS[solid] + 2, 3 * _PRISMS[solid], 2 * _PRISMS[solid]
-    return _PYRAMIDS[solid] + 1, 2 * _PYRAMIDS[solid], _PYRAMIDS[solid] + 1
+    if solid in _PYRAMIDS:
+        return _PYRAMIDS[solid] + 1, 2 * _PYRAMIDS[solid], _PYRAMIDS[solid] + 1
+    raise MathsError(f"{solid} is not a known solid")
+
+
+def _bearing(direction: str) -> int:
+    if direction not in _COMPASS:
+        raise MathsError(f"{direction} is not a point of the compass")
+    return 45 * _COMPASS.index(direction)
 
 
 @method(concept="solids", cues="faces")
@@ -64,15 +73,15 @@ def confuses_faces_edges_and_vertices(solid: str) -> tuple[int, ...]:
 
 
 @method(concept="symmetry", cues="symmetry", loose=True)
-def lines_of_symmetry(shape: str) -> int:
+def lines_of_symmetry(shape: str) -> int | None:
     """Count the folds that make the halves match."""
-    return _SYMMETRIES[shape][0]
+    return _SYMMETRIES[shape][0] if shape in _SYMMETRIES else None
 
 
 @method(concept="symmetry", cues="symmetry rotational", loose=True)
-def rotational_order(shape: str) -> int:
+def rotational_order(shape: str) -> int | None:
     """Count how often the shape fits itself in one turn."""
-    return _SYMMETRIES[shape][1]
+    return _SYMMETRIES[shape][1] if shape in _SYMMETRIES else None
 
 
 @misconception(
@@ -108,7 +117,7 @@ def confuses_the_names_of_polygons(polygon: int) -> tuple[int, ...]:
 @method(concept="compass directions", cues="bearing", loose=True)
 def compass_bearing(direction: str) -> int:
     """Turn clockwise from north."""
-    return 45 * _COMPASS.index(direction)
+    return _bearing(direction)
 
 
 @misconception(compass_bearing, ("What is the bearing of south-west?", "135°"), key="225°", odds=1.2, family=REVERSED)
@@ -117,14 +126,14 @@ def measures_a_bearing_from_elsewhere(direction: str) -> Iterator[int]:
 
     Reteach: draw the north line first, every time.
     """
-    bearing = 45 * _COMPASS.index(direction)
+    bearing = _bearing(direction)
     return (each % 360 for each in (-bearing, bearing + 180, bearing - 90))
 
 
 @method(concept="compass directions", cues="turn|clockwise", loose=True)
 def turn_between(start: str, end: str) -> int:
     """Count the turn round the compass."""
-    return 45 * (_COMPASS.index(end) - _COMPASS.index(start)) % 360
+    return (_bearing(end) - _bearing(start)) % 360
 
 
 @misconception(
@@ -139,4 +148,4 @@ def turns_the_other_way_round(start: str, end: str) -> Term:
 
     Reteach: follow the hands of a clock with a finger first.
     """
-    return Whole(45 * (_COMPASS.index(start) - _COMPASS.index(end)) % 360)
+    return Whole((_bearing(start) - _bearing(end)) % 360)

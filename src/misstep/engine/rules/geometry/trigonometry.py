@@ -12,21 +12,21 @@ _TANGENTS: dict[int, Term] = {0: ZERO, 30: Frac(1, Root(3, 2)), 45: ONE, 60: Roo
 
 
 @method(concept="exact trigonometric values", cues="sine")
-def sine(angle: int) -> Term:
+def sine(angle: int) -> Term | None:
     """Recall the sine from a half-square or a half equilateral triangle."""
-    return _SINES[angle]
+    return _SINES.get(angle)
 
 
 @method(concept="exact trigonometric values", cues="cosine")
-def cosine(angle: int) -> Term:
+def cosine(angle: int) -> Term | None:
     """Recall the cosine from a half-square or a half equilateral triangle."""
-    return _SINES[90 - angle]
+    return _SINES.get(90 - angle)
 
 
 @method(concept="exact trigonometric values", cues="tangent")
-def tangent(angle: int) -> Term:
+def tangent(angle: int) -> Term | None:
     """Recall the tangent from a half-square or a half equilateral triangle."""
-    return _TANGENTS[angle]
+    return _TANGENTS.get(angle)
 
 
 _RATIOS = (sine, cosine, tangent)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.registry import Number, as_given, method, misconception
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
@@ -17,17 +18,13 @@ def whole_parts(term: Term) -> list[int]:
     return [int(value(part) * scale) for part in term.parts]
 
 
-def _digits_joined(fraction: Frac) -> int:
-    return int("".join(str(abs(part)) for part in whole_parts(fraction)))
-
-
 @method(concept="converting mixed numbers", cues="mixed", written=as_given)
-def as_mixed_number(number: Frac | Dec) -> Term:
+def as_mixed_number(number: Frac | Dec) -> Term | None:
     """Take out the wholes, and keep the rest as a fraction."""
     if isinstance(number, Dec):
         whole, rest = divmod(value(number), 1)
         return Mixed(whole, as_fraction(as_decimal(rest))) if whole > 0 else as_fraction(number)
-    return as_mixed(Frac(*whole_parts(number)))
+    return as_mixed(Frac(*whole_parts(number))) if value(number.bottom) else None
 
 
 @misconception(as_mixed_number, ("Write 17/5 as a mixed number", "2 3/5"), odds=0.3, family=REVERSED)
@@ -103,7 +100,7 @@ def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[T
 
     Reteach: the fraction bar means divide. Compare with a half first.
     """
-    joined = _digits_joined(fraction)
+    joined = side_by_side(*map(abs, whole_parts(fraction)))
     if op().head == "as_percentage" and joined > 100:
         joined = int(str(joined)[:2])
     yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
@@ -122,11 +119,13 @@ def converts_one_part_of_a_fraction(op: type[Term], fraction: Frac) -> Iterator[
 
 
 @misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)
-def divides_denominator_by_numerator(op: type[Term], fraction: Frac) -> Term:
+def divides_denominator_by_numerator(op: type[Term], fraction: Frac) -> Term | None:
     """Divides the denominator by the numerator.
 
     Reteach: a proper fraction is less than one whole.
     """
+    if not value(fraction):
+        return None
     return _in_form_of(op, 1 / value(fraction))
 
 
@@ -200,4 +199,4 @@ def writes_one_digit_over_the_next(number: Num | Percent) -> Term | None:
     """
     shown = number.rate if isinstance(number, Percent) else number
     digits = str(shown.digits).rstrip("0") if isinstance(shown, Num) else ""
-    return Frac(int(digits[0]), int(digits[1])) if len(digits) == 2 else None
+    return Frac(int(digits[0]), int(digits[1])) if len(digits) == 2 and digits.isdigit() else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.registry import Op, method, misconception
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
@@ -103,13 +104,13 @@ def adds_each_side_of_the_point(op: Op, a: Dec, b: Dec) -> Term | None:
 
     Reteach: thirteen tenths are one whole and three tenths.
     """
-    return _side_by_side(op, a, b) if value(_side_by_side(op, a, b)) != value(op(a, b)) else None
+    return _each_side_of_the_point(op, a, b) if value(_each_side_of_the_point(op, a, b)) != value(op(a, b)) else None
 
 
-def _side_by_side(op: Op, a: Num, b: Num) -> Term:
+def _each_side_of_the_point(op: Op, a: Num, b: Num) -> Term:
     sides = zip(*(divmod(each.digits, 10**each.places) for each in (a, b)), strict=True)
     whole, after = (abs(int(value(op(*side)))) for side in sides)
-    return Dec(int(f"{whole}{after}"), len(str(after)))
+    return Dec(side_by_side(whole, after), len(str(after)))
 
 
 @method(Mul, concept="multiplying decimals", shape=_places)
@@ -186,7 +187,7 @@ def multiplies_each_side_of_the_point(a: Dec, b: Dec) -> Term:
 
     Reteach: draw the grid, where all four products can be seen.
     """
-    return _side_by_side(Mul, a, b)
+    return _each_side_of_the_point(Mul, a, b)
 
 
 @method(Div, concept="dividing decimals", shape=_places)

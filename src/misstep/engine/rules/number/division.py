@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from misstep.engine.registry import method, misconception
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
 from misstep.maths import value
 from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
@@ -13,14 +14,16 @@ def _quotient(a: Term, b: Term) -> str:
 
 
 @method(Div, concept="dividing whole numbers", shape=_quotient, minor=True)
-def divide(a: int, b: int) -> Term:
+def divide(a: int, b: int) -> Term | None:
     """Divide."""
-    return as_decimal(Fraction(a, b))
+    return as_decimal(Fraction(a, b)) if b else None
 
 
 @method(concept="dividing whole numbers", shape=_quotient, minor=True, written=Div)
-def part_quotient(a: int, b: int) -> Term:
+def part_quotient(a: int, b: int) -> Term | None:
     """Divide, as far as one decimal place if it would never end."""
+    if not b:
+        return None
     # Children who divide numerators or denominators do not nest one fraction in another.
     exact = as_decimal(Fraction(a, b))
     return exact if isinstance(exact, Num) else Dec(10 * a // b, 1)
@@ -78,7 +81,7 @@ def writes_the_remainder_as_a_decimal(a: int, b: int) -> Term | None:
     Reteach: the remainder is still to be shared: 2 left among 5 is 2/5, or 0.4.
     """
     quotient, rest = divmod(a, b)
-    return Dec(int(f"{quotient}{rest}"), len(str(rest))) if rest else None
+    return Dec(side_by_side(quotient, rest), len(str(rest))) if rest else None
 
 
 @misconception((divide, part_quotient), ("4 ÷ 3", "1.3"), odds=0.06, family=REMAINDERS)

@@ -13,7 +13,7 @@ from misstep.maths.terms import Num, Term, Whole, as_decimal
 
 TOPIC = "rounding"
 
-ESTIMATE_WITHIN = 0.2
+ESTIMATE_WITHIN = Fraction(1, 5)
 """How far from the exact result, as a share of itself, a teacher's estimate may be."""
 
 

@@ -160,7 +160,7 @@ def counts_to_the_next_multiple(number: int, modulus: int) -> int:
 @method(concept="reciprocals", cues="reciprocal")
 def reciprocal(number: Number) -> Term:
     """Find what multiplies it to make 1."""
-    return as_term(1 / value(number))
+    return as_term(value(1 / number))
 
 
 @misconception(reciprocal, ("What is the reciprocal of 4?", "-4"), odds=0.4, family=CONFUSED_TERMS)

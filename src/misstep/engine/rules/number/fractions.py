@@ -63,7 +63,7 @@ def settle_fraction(top: Number, bottom: Number) -> Term | None:
 @method(concept="equivalent fractions", minor=True)
 def rename(fraction: Frac, denominator: int) -> Term:
     """Scale the numerator as the denominator was scaled."""
-    return Frac(fraction.top * (denominator / value(fraction.bottom)), denominator)
+    return Frac(fraction.top * value(denominator / fraction.bottom), denominator)
 
 
 @misconception(rename, ("2/3 + 1/4", "3/12"), odds=0.08, family=ONE_PART_ONLY)
@@ -257,5 +257,7 @@ def puts_the_remainder_over_the_denominator(a: int, b: int, denominator: int) ->
 
     Reteach: the remainder is a part of the divisor: one ninth is half of two ninths.
     """
+    if not b:
+        return None
     quotient, rest = divmod(a, b)
     return Mixed(quotient, Frac(rest, denominator)) if quotient and rest else None

@@ -42,7 +42,7 @@ def treats_the_whole_number_as_a_numerator(op: Op, a: Whole | Frac, b: Whole | F
     """
     bottom = (b if isinstance(a, Whole) else a).parts[1]
     # Multiplying the numerator is sound, and so is dividing it where that goes exactly.
-    divides = isinstance(op(a, b), Div) and isinstance(b, Whole) and value(a.parts[0]) % b.digits == 0
+    divides = isinstance(op(a, b), Div) and isinstance(b, Whole) and value(a.parts[0] / b).denominator == 1
     return None if divides or isinstance(op(a, b), Mul) else Frac(_with_whole(op, a, b, 0), bottom)
 
 

@@ -17,7 +17,7 @@ from misstep.engine.rules.families import (
 from misstep.engine.rules.number.converting import whole_parts
 from misstep.engine.rules.number.factors_and_multiples import factors_of
 from misstep.engine.rules.number.mixed_numbers import improper
-from misstep.maths import value
+from misstep.maths import MathsError, value
 from misstep.maths.terms import Div, Frac, Mixed, Num, Ratio, Remainder, Term, Whole, Word, as_decimal, as_term
 
 TOPIC = "converting"
@@ -39,6 +39,8 @@ def simplify_ratio(*parts: Fraction) -> Term | None:
 
 def _lowest(*parts: Fraction) -> Term:
     whole = whole_parts(Ratio(*parts))
+    if not any(whole):
+        raise MathsError("every part of the ratio is zero")
     return Ratio(*(part // math.gcd(*whole) for part in whole))
 
 
@@ -79,7 +81,7 @@ def cancels_the_whole_number_too(number: Mixed) -> Term | None:
 
     Reteach: simplifying renames the fraction. The wholes stay as they are.
     """
-    whole = value(number.whole) / math.gcd(*whole_parts(number.fraction))
+    whole = value(number.whole / math.gcd(*whole_parts(number.fraction)))
     return Mixed(whole, value(number.fraction)) if whole.denominator == 1 else None
 
 
@@ -117,9 +119,9 @@ def as_improper_fraction(number: Mixed) -> Term:
 
 
 @method(concept="dividing whole numbers")
-def with_remainder(number: int, divisor: int) -> Term:
+def with_remainder(number: int, divisor: int) -> Term | None:
     """Count the full groups, and what is left."""
-    return Remainder(*divmod(number, divisor))
+    return Remainder(*divmod(number, divisor)) if divisor else None
 
 
 @misconception(

@@ -1,6 +1,7 @@
 """Mixed numbers."""
 
 from misstep.engine.registry import Number, Op, as_given, method, misconception
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import (
     INVERTING,
     ONE_PART_ONLY,
@@ -96,7 +97,7 @@ def writes_the_whole_beside_the_numerator(number: Mixed) -> Term:
     Reteach: a whole is five fifths, not ten.
     """
     top, bottom = number.fraction.parts
-    return Frac(int(f"{int(value(number.whole))}{int(value(top))}"), bottom)
+    return Frac(side_by_side(int(value(number.whole)), int(value(top))), bottom)
 
 
 @misconception(improper, ("2 3/5 × 1/2", "10/10"), odds=0.06, family=STOPS_EARLY)

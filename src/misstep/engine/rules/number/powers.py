@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import (
     CONFUSED_TERMS,
     OFF_BY_ONE,
@@ -81,7 +82,7 @@ def squares_each_digit(base: Num, exponent: int) -> Term | None:
     if exponent != 2 or not 10 < base.digits < 100 or not base.digits % 10:
         return None
     tens, ones = divmod(base.digits, 10)
-    return point_at(int(f"{tens**2}{ones**2}"), len(str(ones**2)) if base.places == 1 else base.places * 2)
+    return point_at(side_by_side(tens**2, ones**2), len(str(ones**2)) if base.places == 1 else base.places * 2)
 
 
 @misconception(power, ("5^3", "53"), odds=0.04, family=SEPARATE_PARTS)
@@ -90,7 +91,7 @@ def reads_the_exponent_as_a_digit(base: int, exponent: int) -> int | None:
 
     Reteach: the small raised figure is an instruction, not a digit.
     """
-    return int(f"{base}{exponent}") if exponent > 1 else None
+    return side_by_side(base, exponent) if exponent > 1 else None
 
 
 @misconception(power, ("(-4)^2", "-16"), odds=0.5, family=SIGNS)
@@ -224,6 +225,8 @@ def takes_a_fractional_power_as_a_reciprocal(base: int, exponent: Frac) -> Itera
 
     Reteach: x^(1/2) × x^(1/2) is x, so it must be a root.
     """
+    if not base or not value(exponent):
+        return
     yield from (as_term(1 / value(each)) for each in (Whole(base), base**exponent) if is_rational(each))
     if is_rational(turned := Pow(base, 1 / value(exponent))) and value(turned) < 10_000:
         yield as_term(value(turned))

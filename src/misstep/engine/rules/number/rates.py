@@ -153,5 +153,5 @@ def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Ter
 
     Reteach: double x, and ask what should happen to y.
     """
-    factor = value(gives / first)
-    yield from (Mul(factor, X), Frac(value(gives * first), X), X + value(gives - first), Mul(1 / factor, X))
+    if factor := value(gives / first):
+        yield from (Mul(factor, X), Frac(value(gives * first), X), X + value(gives - first), Mul(1 / factor, X))

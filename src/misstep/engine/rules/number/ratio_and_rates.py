@@ -185,7 +185,8 @@ def difference_of_shares(amount: Number, ratio: Ratio) -> Term:
 @method(concept="simplifying ratios", cues="ratio|part", quoting=True, loose=True)
 def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
     """Divide both parts by the one that is to be 1."""
-    return _scaled_to_one(ratio, form.parts.index(ONE)) if letters(form) else None
+    is_unit_form = letters(form) and ONE in form.parts[: len(ratio.parts)]
+    return _scaled_to_one(ratio, form.parts.index(ONE)) if is_unit_form else None
 
 
 def _scaled_to_one(ratio: Ratio, place: int) -> Term:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 
 from misstep.engine.registry import Op, method, misconception
@@ -17,7 +18,7 @@ def magnitude(amount: Fraction) -> int:
     """The power of ten of a number's first significant digit."""
     if not amount:
         raise MathsError("zero has no significant digit")
-    power = len(str(abs(amount.numerator))) - len(str(amount.denominator))
+    power = Decimal(amount.numerator).adjusted() - Decimal(amount.denominator).adjusted()
     return power - (abs(amount) < TEN**power)
 
 

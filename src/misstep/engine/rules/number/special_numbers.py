@@ -25,6 +25,8 @@ _MEMBERS: dict[str, Callable[[int], int]] = {
 def _listed(kind: str) -> list[int]:
     if kind == "prime":
         return list(islice((n for n in count(2) if len(prime_factors_of(n)) == 1), MOST_LISTED))
+    if kind not in _MEMBERS:
+        raise MathsError(f"{kind} is not a known kind of number")
     return [_MEMBERS[kind](n) for n in range(1, MOST_LISTED + 1)]
 
 
@@ -46,9 +48,11 @@ def _answer(task: Term, members: list[int]) -> Term:
             return total(members[:last]) if 1 < last < 11 else Whole(sum(members[:last]))
         case "count_between":
             return Whole(sum(first < each < last for each in members))
-        case "next_of_kind":
+        case "next_of_kind" if last < members[-1]:
             return Whole(min(each for each in members if each > last))
-    return Whole(members[last - 1])
+        case "nth_of_kind" if last <= len(members):
+            return Whole(members[last - 1])
+    raise MathsError("it is outside the numbers that are listed")
 
 
 @method(concept="special numbers", cues="special lower", loose=True)

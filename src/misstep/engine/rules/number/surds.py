@@ -56,7 +56,7 @@ def _surds(term: Term) -> Surds:
             return _times(_surds(left), _surds(right))
         case Pow(base, Whole(power)) if 0 < power <= 8:
             return reduce(_times, [_surds(base)] * power)
-        case Div(top, bottom) | Frac(top, bottom) if 0 < len(below := _surds(bottom)) <= 2:
+        case Div(top, bottom) | Frac(top, bottom) if len(below := _surds(bottom)) <= 2 and any(below.values()):
             conjugate = {radicand: each * (-1) ** place for place, (radicand, each) in enumerate(below.items())}
             return _times(_times(_surds(top), conjugate), {1: 1 / _times(below, conjugate)[1]})
     raise MathsError("it is not a sum of square roots")

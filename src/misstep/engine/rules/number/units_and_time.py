@@ -90,7 +90,7 @@ def does_not_convert(amount: Number, old: str, new: str) -> Term:
 
 
 def _minutes(time: Term) -> int:
-    if time.head != "clock":
+    if time.head != "clock" or len(time.parts) != 2:
         raise MathsError("it is not a time of day")
     return int(value(time.parts[0] * 60 + time.parts[1]))
 
@@ -191,9 +191,9 @@ _YEARS = {"year": 365, "leap_year": 366}
 
 
 @method(concept="the calendar", cues="day", loose=True)
-def days_in(period: str) -> int:
+def days_in(period: str) -> int | None:
     """Recall how many days it has."""
-    return (_MONTHS | _YEARS)[period]
+    return (_MONTHS | _YEARS).get(period)
 
 
 @method(concept="the calendar", cues="day", loose=True)
@@ -255,7 +255,7 @@ def regroups_units_in_hundreds(amount: Number, scale: int) -> Iterator[Term]:
 
     Reteach: count up in the larger unit first.
     """
-    if not _is_metric(Fraction(scale)):
+    if scale and not _is_metric(Fraction(scale)):
         splits = (divmod(value(amount), 100), divmod(round(100 * value(amount) / scale), 100))
         yield from (as_decimal(Fraction(large * scale + small)) for large, small in splits if small < scale)
 
@@ -275,7 +275,9 @@ def converts_only_part_of_the_way(amount: Number, old: str, new: str) -> Iterato
 
     Reteach: write the whole chain of units first.
     """
+    if old not in UNITS or new not in UNITS or _is_metric(_factor(old, new)):
+        return
     first, last = UNITS[old], UNITS[new]
-    for unit in () if _is_metric(_factor(old, new)) else dict.fromkeys(UNITS.values()):
+    for unit in dict.fromkeys(UNITS.values()):
         if unit.kind == first.kind and (unit.size - first.size) * (unit.size - last.size) < 0:
             yield as_decimal(value(amount) * _factor(old, unit.name))

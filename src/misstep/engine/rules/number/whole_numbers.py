@@ -5,11 +5,14 @@ from itertools import zip_longest
 
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
+from misstep.maths import MathsError
 from misstep.maths.terms import Add, Mul, Sub, Term, Whole
 
 
 def _digits(number: int) -> list[int]:
     """From the ones upward."""
+    if number < 0:
+        raise MathsError("a negative number is not set out in columns")
     return [int(digit) for digit in reversed(str(number))]
 
 
