@@ -164,10 +164,13 @@ class Log:
 
     def responses_to(self, question_index: int) -> list[str]:
         """The distinct responses to one question, sorted."""
-        start, end = self.answers["question"].search_sorted(
-            np.array([question_index, question_index + 1], np.uint32), "left"
-        )
-        return list(dict.fromkeys(self.answers["response"][start:end]))
+        start, end = self._first_answers[question_index : question_index + 2].tolist()
+        return list(dict.fromkeys(self.answers["response"].slice(start, end - start).to_list()))
+
+    @cached_property
+    def _first_answers(self) -> Ints:
+        """[questions + 1]: the row at which each question's answers start."""
+        return np.searchsorted(self.answers["question"].to_numpy(), np.arange(len(self.questions) + 1))
 
 
 def _merged_questions(summaries: Sequence[_Summary]) -> tuple[Sequence[Question], list[pl.Series]]:
