@@ -21,11 +21,18 @@ class Received:
 
     @property
     def role(self) -> str:
-        return self.body["response_format"]["json_schema"]["name"]
+        if "response_format" in self.body:
+            return self.body["response_format"]["json_schema"]["name"]
+        return "turns" if "\nIts plan:\n" in self.prompt else "plan"
+
+    @property
+    def prompt(self) -> str:
+        content = self.body["messages"][-1]["content"]
+        return content if isinstance(content, str) else content[0]["text"]
 
     @property
     def facts(self) -> dict[str, Any]:
-        return json.loads(self.body["messages"][-1]["content"])
+        return json.loads(self.prompt)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A simulated class and a scripted model that knows its questions. They measure cost and plumbing, never accuracy."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb, perm
@@ -15,54 +16,73 @@ STEPS = 3
 
 @dataclass(frozen=True)
 class Topic:
-    """A kind of question in two numbers. `answers` gives the key, then a wrong option for each of `mistakes`."""
+    """A kind of question in two numbers. `answers` gives the key, then a wrong option for each of `mistakes`.
+
+    `formulas` gives the same four as a plan would write them.
+    """
 
     concept: str
     stem: str
     answers: Callable[[int, int], tuple[object, ...]]
+    formulas: tuple[str, str, str, str]
     mistakes: tuple[str, str, str] = ("adds instead of multiplying", "leaves out one of the quantities", "guesses")
-    expression: str = ""
 
 
 # The exact reasoner reads these.
 WRITTEN = [
     Topic(
-        "adding fractions", "1/{a} + 1/{b}", lambda a, b: (f"{a + b}/{a * b}", f"2/{a + b}", f"2/{a * b}", f"1/{a + b}")
+        "adding fractions",
+        "1/{a} + 1/{b}",
+        lambda a, b: (f"{a + b}/{a * b}", f"2/{a + b}", f"2/{a * b}", f"1/{a + b}"),
+        ("#1/#2 + #3/#4", "frac(#1 + #3, #2 + #4)", "frac(#1 + #3, #2 * #4)", "frac(#1, #2 + #4)"),
     ),
-    Topic("order of operations", "{a} + {b} × 3", lambda a, b: (a + b * 3, (a + b) * 3, a + b + 3, a * b * 3)),
-    Topic("negative numbers", "{a} - (-{b})", lambda a, b: (a + b, a - b, -a - b, b - a)),
+    Topic(
+        "order of operations",
+        "{a} + {b} × 3",
+        lambda a, b: (a + b * 3, (a + b) * 3, a + b + 3, a * b * 3),
+        ("#1 + #2 * #3", "(#1 + #2) * #3", "#1 + #2 + #3", "#1 * #2 * #3"),
+    ),
+    Topic(
+        "negative numbers",
+        "{a} - (-{b})",
+        lambda a, b: (a + b, a - b, -a - b, b - a),
+        ("#1 + #2", "#1 - #2", "-#1 - #2", "#2 - #1"),
+    ),
 ]
-# It reads these once they are translated. They are in German so that they stay beyond its own readers.
+# These need a plan, within whose steps the rules can go wrong. They are in German, which no reader knows.
 WORDED = [
     Topic(
         "word problems",
         "Eine Kiste enthält {a} Flaschen. Wie viele sind in {b} Kisten, nachdem 4 Flaschen zerbrochen sind?",
         lambda a, b: (a * b - 4, a * b, a + b - 4, a * b + 4),
-        expression="{a} * {b} - 4",
+        ("#1 * #2 - #3", "#1 * #2", "#1 + #2 - #3", "#1 * #2 + #3"),
     )
 ]
-# The scripted model does not translate these, so they are searched.
+# Only a plan's own turns can explain these.
 UNREADABLE = [
     Topic(
         "combinations",
         "Ein Verein hat {b} Frauen und {a} Männer. Auf wie viele Arten kann er eine Dreiergruppe auswählen?",
         lambda a, b: (comb(a + b, 3), perm(a + b, 3), 3 * (a + b), comb(b, 3)),
+        ("choose(#1 + #2, 3)", "6 * choose(#1 + #2, 3)", "3 * (#1 + #2)", "choose(#1, 3)"),
         ("counts ordered selections", "multiplies the total by the size of the group", "chooses from one part only"),
     ),
     Topic(
         "edges of a graph",
         "Ein vollständiger Graph hat {a} rote und {b} blaue Knoten. Wie viele Kanten hat er?",
         lambda a, b: (comb(a + b, 2), perm(a + b, 2), (a + b) ** 2, a * b),
+        ("choose(#1 + #2, 2)", "2 * choose(#1 + #2, 2)", "(#1 + #2)^2", "#1 * #2"),
         ("counts each edge twice", "joins each vertex to itself", "counts only edges between the parts"),
     ),
     Topic(
         "counting subsets",
         "Die disjunkten Mengen A und B haben {a} und {b} Elemente. Wie viele echte Teilmengen hat ihre Vereinigung?",
         lambda a, b: (2 ** (a + b) - 1, 2 ** (a + b), (a + b) ** 2 - 1, 2**a + 2**b - 1),
+        ("2^(#1 + #2) - 1", "2^(#1 + #2)", "(#1 + #2)^2 - 1", "2^#1 + 2^#2 - 1"),
         ("includes the whole set among the proper subsets", "swaps the base and the exponent", "adds the powers"),
     ),
 ]
-# About seven in ten teacher-written questions can be read by rule, and two more by translation.
+# About seven in ten teacher-written questions can be read by rule.
 SCHOOL = [*WRITTEN, *WORDED, *WRITTEN, *WORDED, WRITTEN[0], UNREADABLE[0]]
 SUBJECTS = {"school": SCHOOL, "unreadable": UNREADABLE}
 
@@ -76,12 +96,12 @@ class ScriptedClass:
 
     def __init__(self, topics: list[Topic], students: int = 30, past: int = 57, new: int = 10) -> None:
         pairs = [(a, a + gap) for gap in range(1, 9) for a in range(3, 13)]
-        self._known: dict[str, tuple[Topic, list[str], str]] = {}
+        self._known: dict[str, tuple[Topic, list[str]]] = {}
         rows = []
         for number, (a, b) in enumerate(pairs[: past + new]):
             topic = topics[number % len(topics)]
             key, *wrong = answers = [str(answer) for answer in topic.answers(a, b)]
-            self._known[stem := topic.stem.format(a=a, b=b)] = topic, answers, topic.expression.format(a=a, b=b)
+            self._known[stem := topic.stem.format(a=a, b=b)] = topic, answers
             options = {f"distractor_{place}": text for place, text in enumerate(wrong, start=1)}
             rows.append({"question_id": f"q{number:02}", "question": stem, "answer": key, **options})
         self.questions = [{name: row[name] for name in ("question_id", "question", "answer")} for row in rows[past:]]
@@ -92,12 +112,25 @@ class ScriptedClass:
                 given = row[f"distractor_{1 + student % 3}" if chance.random() < WRONG_SHARE else "answer"]
                 self.responses.append({"student": f"Student {student:03}", **row, "response": given})
 
-    def answer(self, request: Received) -> dict[str, Any]:
+    def answer(self, request: Received) -> object:
+        return self._plans(request) if request.role in ("plan", "turns") else self._papers_reply(request)
+
+    def _plans(self, request: Received) -> str:
+        """A plan has a turn for the first mistake, and a search finds the second."""
+        lines = []
+        for code, stem in re.findall(r'(?m)^(\[\w+\]) "(.*?)" ', request.prompt):
+            topic, _ = self._known[stem]
+            way = 1 if request.role == "plan" else 2
+            steps = [f"topic {topic.concept}", f"answer = {topic.formulas[0]}"] if request.role == "plan" else []
+            lines += [code, *steps, f"60% answer = {topic.formulas[way]} // {topic.mistakes[way - 1]}"]
+        return "\n".join(lines)
+
+    def _papers_reply(self, request: Received) -> dict[str, Any]:
         facts = request.facts
         if request.role == "summarise":
-            topic, answers, _ = self._known[facts["wrong"][0]["question"]]
+            topic, answers = self._known[facts["wrong"][0]["question"]]
             return {"misconception": f"Often {topic.mistakes[answers.index(facts['wrong'][0]['response']) - 1]}."}
-        topic, answers, expression = self._known[facts["question"]]
+        topic, answers = self._known[facts["question"]]
         steps = facts.get("steps", [])
         ending = next((int(line["work"][-1]) for line in steps if line["work"][-1].isdigit()), None)
 
@@ -126,18 +159,8 @@ class ScriptedClass:
                 return {"plausibility": 7}
             case "io" | "cot":
                 return {"thinking": "", "steps": [{"work": "combine the numbers", "result": facts["response"]}]}
-            case "translate":
-                return {"expression": expression}
-            case "branch":
-                wrong = [{"mistake": named(way), "steps": lines(way), "likely": 6} for way in ways]
-                return {"concept": topic.concept, "right": lines(0), "wrong": wrong}
-        told = {
-            number: name.casefold() for number, name in facts.get("mistakes", {1: str(facts.get("student"))}).items()
-        }
-        acted = [
-            {"number": number, "mistake": mistake, "steps": [{"work": "combine the numbers", "result": answers[way]}]}
-            for number, name in told.items()
-            for way, mistake in enumerate(topic.mistakes, start=1)
-            if mistake in name
-        ]
-        return {"wrong": acted} if request.role == "enact" else next(iter(acted), {"steps": lines(1)})
+        told = str(facts.get("student")).casefold()
+        for way, mistake in enumerate(topic.mistakes, start=1):
+            if mistake in told:
+                return {"mistake": mistake, "steps": [{"work": "combine the numbers", "result": answers[way]}]}
+        return {"steps": lines(1)}

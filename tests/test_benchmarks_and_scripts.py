@@ -44,12 +44,6 @@ PRINTS = {
     "benchmarks/input_limits.py 'XML levels'": r"XML levels \| done \|.*\| refused \|",
     "benchmarks/log_import.py 200": r"\| CSV \| 2,000 .*\| Parquet \| 200,000 ",
     "benchmarks/model_cost.py --subject school --students 1 --past 3 --new 1": r"paper ÷ auto: \d.*ten times",
-    "benchmarks/model_quality.py explain scripted.csv --sample 1 --model scripted --base-url {url}": (
-        r"by auto: \d of 1.*by paper: \d of 1, [1-9]\d* calls.*search alone: \d of 1"
-    ),
-    "benchmarks/model_quality.py translate scripted_bank.csv --sample 1 --model scripted --base-url {url}": (
-        r"translated: 1 of 1, 1 calls.*recall with the model: \d"
-    ),
     "benchmarks/question_choice.py children log.csv --draws 1": r"30 wrong answers\ntop1: chosen 100.0",
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
     "benchmarks/question_choice.py speed --topics rounding": r"slowest, rounding.*review of demo's 8 questions",
@@ -109,7 +103,6 @@ def folder(tmp_path):
     (tmp_path / "examples.json").write_text(json.dumps(examples))
     scripted = pl.DataFrame(SCRIPTED.responses)
     scripted.write_csv(tmp_path / "scripted.csv")
-    scripted.drop("student", "response").unique().write_csv(tmp_path / "scripted_bank.csv")
     shutil.copytree(ROOT / "tests" / "formats" / "samples", tmp_path / "corpus")
     return tmp_path
 

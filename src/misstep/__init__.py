@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from misstep.api.ask import ask as ask
     from misstep.api.curate import curate as curate
     from misstep.api.demo import demo as demo
     from misstep.api.evaluate import evaluate as evaluate
@@ -32,6 +33,7 @@ _HOMES = {
     "Question": "records",
     "ReadOptions": "formats.read_options",
     "Upload": "formats.sources",
+    "ask": "api.ask",
     "curate": "api.curate",
     "demo": "api.demo",
     "estimate": "api.generate",

@@ -1,10 +1,9 @@
-"""Where a run gets each question's paths: from the engine, from a memo of earlier runs, or from a model's work.
+"""Where a run gets each question's paths: from the engine, or from a memo of earlier runs.
 
 This module is outside `pipeline` and imports neither Polars nor NumPy, so that a worker process starts quickly.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
 from typing import Protocol, TypeVar, cast
 
@@ -16,7 +15,7 @@ from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
 from misstep.engine.registry import METHODS, RULES
 from misstep.reading import read_problem
-from misstep.records import Notice, Question, Reasoning, Settings, Usage
+from misstep.records import Question, Reasoning, Settings
 
 T = TypeVar("T")
 
@@ -30,28 +29,17 @@ class Memo(Protocol):
     def __call__(self, key: Hashable, make: Callable[[], T], /) -> T: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class ModelWork:
-    """The reasoning about each question once a model has added to it, and the account of the model's calls."""
-
-    past: Mapping[Question, Reasoning] = field(default_factory=dict)
-    new: Mapping[Question, Reasoning] = field(default_factory=dict)
-    usage: Usage = field(default_factory=Usage)
-    notices: tuple[Notice, ...] = ()
-    partial: bool = False
-
-
 class Reasoner:
-    """Gives the paths through any question. It never calls a model, but prefers `model_work` to the engine."""
+    """Gives the paths through any question. It never calls a model."""
 
-    def __init__(self, settings: Settings, memo: Memo | None = None, model_work: ModelWork | None = None) -> None:
-        self.settings, self.model_work = settings, model_work or ModelWork()
-        self.stays_in_process = bool(memo or model_work)
+    def __init__(self, settings: Settings, memo: Memo | None = None) -> None:
+        self.settings = settings
+        self.stays_in_process = memo is not None
         self._memo = memo or _lru_memo(RECENT_RESULTS)
 
     def __reduce__(self) -> tuple[object, ...]:
         # A batch never asks about a question twice, so a copy in a worker remembers nothing.
-        return Reasoner, (self.settings, _no_memo, self.model_work)
+        return Reasoner, (self.settings, _no_memo)
 
     def past_paths(self, question: Question, responses: Sequence[str]) -> Reasoning:
         """The paths to a past question's distinct responses, by the method that the settings name."""
@@ -61,14 +49,12 @@ class Reasoner:
                 return reason_by_search(read_problem(question), responses, self.settings)
             return reason(read_problem(question), responses, self.settings, only_to_responses=True)
 
-        return self.model_work.past.get(question) or self.remembered(("past", question, *responses), by_engine)
+        return self.remembered(("past", question, *responses), by_engine)
 
     def new_paths(self, question: Question) -> Reasoning:
         """All the paths through a new question that could give a distractor."""
         key = "new", question, question.key_place
-        return self.model_work.new.get(question) or self._memo(
-            key, lambda: marked_ahead(foresee(read_problem(question)))
-        )
+        return self._memo(key, lambda: marked_ahead(foresee(read_problem(question))))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""

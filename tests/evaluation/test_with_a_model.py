@@ -17,6 +17,7 @@ REPLIES = {
     "concepts": {"concepts": ["adding fractions"]},
     "expand": {"correct": {"work": "add", "result": "5/6", "final": True}, "wrong": [STEP | {"final": True}]},
     "rollout": {"steps": []},
+    "plan": "There are no plans in this reply.",
     "rate": {"plausibility": 8},
     "summarise": {"misconception": "Adds across."},
     "predict": {"mistake": "adds across", "steps": [{"work": "(1 + 2)/(4 + 5)", "result": "3/9"}]},

@@ -5,22 +5,29 @@ import signal
 import subprocess
 import sys
 import threading
+from base64 import b64encode
+from dataclasses import replace
 
 import polars as pl
 import pytest
-from model_server import ModelServer
+from model_server import ModelServer, Raw, completion
 from scripted_class import UNREADABLE, WORDED, WRITTEN, ScriptedClass
 from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app
+from misstep.engine.plans.shapes import shape_code
+from misstep.records import Picture
 
 METHODS = pytest.mark.parametrize("method", ["auto", "paper"])
 
 
 @pytest.fixture
 def made():
-    return ScriptedClass(UNREADABLE[:1], students=3, past=2, new=1)
+    made = ScriptedClass(UNREADABLE[:1], students=3, past=2, new=1)
+    for row in made.responses[2:]:  # Only a search finds this mistake.
+        row["response"] = row["distractor_2"]
+    return made
 
 
 @pytest.fixture
@@ -45,18 +52,72 @@ def firsts(run):
     return [own[0]["text"] for own in run.personal["distractors"].to_list()]
 
 
-def test_what_the_rules_read_and_explain_costs_no_call(server):
-    made = ScriptedClass(WRITTEN[:1], students=2, past=3, new=1)
-    assert generate(made, server).personal.equals(misstep.generate(made.questions, made.responses).personal)
-    assert not server.requests
-
-
-def test_a_translated_question_costs_one_call_and_the_rules_go_wrong_on_it(server):
-    made = ScriptedClass(WORDED, students=2, past=2, new=1)
+def test_one_call_plans_ten_shapes_and_new_numbers_then_cost_nothing(server):
+    topics = [replace(WORDED[0], stem=f"{WORDED[0].stem} Teil {letter}.") for letter in "ABCDEFGHIJ"]
+    made = ScriptedClass(topics, students=0, past=0, new=20)
     server.answer = made.answer
-    (outcome,) = generate(made, server).outcomes
-    assert [request.role for request in server.requests] == ["translate"] * 3
-    assert (outcome.reader, outcome.question.expression, len(outcome.group)) == ("model translation", "", 3)
+    halves = made.questions[:10], made.questions[10:]
+    runs = [misstep.generate(half, model="small", base_url=server.url) for half in halves]
+    assert [run.usage.model_calls for run in runs] == [1, 0]
+    assert all(outcome.understood and outcome.reader == "plan" for run in runs for outcome in run.outcomes)
+
+
+def test_a_past_question_that_the_rules_explain_gets_no_plan(server):
+    made = ScriptedClass(WRITTEN[:2], students=2, past=1, new=1)
+    server.answer = made.answer
+    generate(made, server)
+    (request,) = server.requests
+    assert made.questions[0]["question"] in request.prompt and made.responses[0]["question"] not in request.prompt
+
+
+def test_the_search_finds_a_turn_without_being_told_the_answer_and_keeps_it(made, server):
+    for row in made.responses:
+        row["response"] = row["distractor_2"]
+    run = generate(made, server)
+    assert [request.role for request in server.requests] == ["plan", "turns"]
+    assert not any(f'"{row["response"]}"' in request.prompt for row in made.responses for request in server.requests)
+    assert firsts(run) == [str(3 * 11)] * 3  # 6 women and 5 men
+    assert "10% answer = 3 * (#1 + #2)" in run.plans
+
+
+def test_a_plan_that_disagrees_with_the_key_is_shown_and_never_asked_for_again(made, server):
+    made.questions[0]["answer"] = "164"
+    for _ in range(2):
+        (outcome,) = misstep.generate(made.questions, model="small", base_url=server.url).outcomes
+        assert (outcome.understood, len(server.requests)) == (False, 1)
+        assert "Its plan comes to 165, but its key is 164" in outcome.check[0]
+        assert "165" not in [distractor.text for distractor in outcome.offered]
+
+
+def test_a_reply_that_is_cut_short_gets_one_follow_up_for_what_it_lacks(server):
+    made = ScriptedClass(UNREADABLE, students=0, past=0, new=3)
+
+    def cut_short_once(request):
+        text = made.answer(request)
+        return completion(request, text[: text.rindex("answer = 2^(#1 + #2) - 1") + 20], "length")
+
+    server.answer = lambda request: cut_short_once(request) if len(server.requests) == 1 else made.answer(request)
+    run = misstep.generate(made.questions, model="small", base_url=server.url)
+    assert [request.prompt.count(" key: ") for request in server.requests] == [3, 1]
+    assert all(outcome.understood for outcome in run.outcomes)
+
+
+def test_a_picture_is_sent_and_the_teacher_is_asked_to_check_what_was_read_in_it(server):
+    question = misstep.Question("Find the area of the triangle.", "20", pictures=(Picture("image/png", b"a picture"),))
+    plan = "seen base = 8, height = 5\nanswer = base * height / 2\n70% answer = base * height // Does not halve."
+    server.answer = lambda request: f"[{shape_code(question)}]\n{plan}"
+    (outcome,) = misstep.generate([question], model="small", base_url=server.url).outcomes
+    assert b64encode(b"a picture").decode() in json.dumps(server.requests[0].body)
+    assert (outcome.group[0].text, "base = 8, height = 5 from the picture" in outcome.check[0]) == ("40", True)
+
+
+def test_a_model_that_takes_no_pictures_loses_that_question_alone(made, server):
+    pictured = misstep.Question("Find the area.", "20", pictures=(Picture("image/png", b"a picture"),))
+    plain = misstep.Question(made.questions[0]["question"], made.questions[0]["answer"])
+    server.answer = lambda request: Raw(status=400) if "image_url" in repr(request.body) else made.answer(request)
+    run = misstep.generate([pictured, plain], model="small", base_url=server.url)
+    assert [outcome.understood for outcome in run.outcomes] == [False, True]
+    assert "does not take that picture" in run.notices[0].reason
 
 
 @METHODS
@@ -108,10 +169,10 @@ def test_a_mistyped_key_is_reported_and_never_shown_to_the_model(server, method)
 
 @METHODS
 def test_the_cap_saves_a_partial_run(command, server, tmp_path, method):
-    result = CliRunner().invoke(app, [*command, "--method", method, "--max-calls", "2"])
+    result = CliRunner().invoke(app, [*command, "--method", method, "--max-calls", "1"])
     summary = json.loads((tmp_path / "out" / "run.json").read_text())
     assert (result.exit_code, "partial" in result.output) == (0, True)
-    assert (summary["partial"], summary["model_calls"], len(server.requests)) == (True, 2, 2)
+    assert (summary["partial"], summary["model_calls"], len(server.requests)) == (True, 1, 1)
     assert summary["input_tokens"] + summary["output_tokens"] == server.tokens
 
 
@@ -139,6 +200,7 @@ def test_a_killed_run_makes_no_finished_call_again(made, server, command, how):
         return made.answer(request)
 
     server.answer = stall
+    command += ["--method", "paper"]  # It makes many calls.
     script = "import signal, misstep.cli; signal.signal(2, signal.default_int_handler); misstep.cli.main()"
     with subprocess.Popen([sys.executable, "-c", script, *command, "--concurrency", "1"]) as process:
         half_way.wait(120)
@@ -155,8 +217,8 @@ def test_explain_asks_the_model_about_what_the_rules_cannot_read(made, server, m
     row = made.responses[0]
     options = {"method": method, "model": "small", "base_url": server.url, "html": tmp_path / "tree.html"}
     explained = misstep.explain(row["question"], row["answer"], row["distractor_1"], **options)
-    best = explained.explanations[0]
-    assert (best.found_by, best.misconceptions[0].name) == ("model search", "Counts ordered selections.")
+    best, found_by = explained.explanations[0], "model plan" if method == "auto" else "model search"
+    assert (best.found_by, best.misconceptions[0].name) == (found_by, "Counts ordered selections.")
     assert best.steps[0].misconception == best.misconceptions[0].id
     assert explained.tree.winning
     assert not misstep.explain(row["question"], row["answer"], "123456", **options).explanations

@@ -3,7 +3,6 @@ import pytest
 import misstep
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason
-from misstep.llm.auto.translating import is_built_from_stem
 from misstep.maths import number, parse, same_answer
 from misstep.reading import read_problem
 from misstep.records import Question
@@ -158,10 +157,3 @@ def test_a_search_over_quantities_supports_no_diagnosis():
         for key, wrong in [(n * (n + 2) - (n + 9), n * (n + 2) + n + 9)]
     ]
     assert misstep.generate([Question("2 + 3", "5")], rows).profiles["misconceptions"].to_list() == [[]]
-
-
-@pytest.mark.parametrize(
-    ("expression", "built"), [("3 × 12 - 5", True), ("31", False), ("30 + 1", False), ("3 × 11 - 2", False)]
-)
-def test_a_translation_must_be_built_from_the_stem(expression, built):
-    assert is_built_from_stem(Question("3 dozen eggs, and 5 break.", "31"), expression) == built

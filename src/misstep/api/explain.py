@@ -88,14 +88,14 @@ def _from_paths(reasoning: Reasoning, response: str, verdict: Verdict, tree: Bra
 
 async def _ask_model(client: "Client", reasoning: Reasoning, response: str, settings: Settings) -> Explained:
     from misstep.llm.paper import explain_published
-    from misstep.pipeline.assisting import assist
+    from misstep.pipeline.with_model import ask_about_one
 
     if settings.method == "paper":
         explanations, tree = await explain_published(client, reasoning.question, response, settings)
         explained = Explained(reasoning.question, response, Verdict.WRONG, tuple(explanations), tree, reasoning.note)
     else:
-        (assisted,), _ = await assist(client, [(reasoning, {response: 1})], [], settings, shared_by=1)
-        explained = _from_paths(assisted, response, Verdict.WRONG)
+        planned = await ask_about_one(client, reasoning.question, response, settings)
+        explained = _from_paths(reason(read_problem(planned), [response], settings), response, Verdict.WRONG)
     failures = [f"{notice.reason[0].upper()}{notice.reason[1:].rstrip('.')}." for notice in client.notices]
     return replace(explained, note=" ".join([explained.note, *failures]).strip())
 

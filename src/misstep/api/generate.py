@@ -1,7 +1,7 @@
 """`generate`: write personal distractors for new questions, from past answers."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,13 +9,16 @@ from typing import Unpack, cast
 
 from misstep import pipeline
 from misstep.api.settings import Options, settings_from
+from misstep.formats.banks import read_bank
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
+from misstep.formats.plans import read_plan_files
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource, partitions
 from misstep.formats.staging import check_writable
 from misstep.parallel import on_cluster
+from misstep.pipeline.planning import Inputs
 from misstep.records import InputError, Progress, Question, Usage, silent
 from misstep.records.history import History
 from misstep.records.run import Run
@@ -30,6 +33,7 @@ def generate(
     *,
     bank: Sources = None,
     roster: InputSource | None = None,
+    plans: Sources = None,
     out: str | os.PathLike[str] | None = None,
     parquet: bool = False,
     cluster: str | None = None,
@@ -39,26 +43,30 @@ def generate(
 ) -> Run:
     """Write each student their own distractors for `questions`, from their past `responses`.
 
-    Each input is a path, a data frame or records; `responses` and `bank` may be lists of those. With `out`, the run
-    and its report are also written to that folder, with the large tables as `parquet` if asked. `cluster` is the
-    address of a Dask scheduler, whose workers each read one file of responses at a time. Bad input raises `InputError`.
+    Each input is a path, a data frame or records; `responses` and `bank` may be lists of those. `plans` is a file of
+    plans, such as a chatbot's reply to `ask`, or a list of such files. With `out`, the run and its report are also
+    written to that folder, with the large tables as `parquet` if asked. `cluster` is the address of a Dask scheduler,
+    whose workers each read one file of responses at a time. Bad input raises `InputError`.
     """
     settings = settings_from(options)
     new, receipt = read_questions(questions, options=reading)
     if cluster is None:
-        history = history_from(responses, bank, roster, reading)
+        inputs = Inputs(new, history_from(responses, bank, roster, reading))
+        given, plan_receipts = read_plan_files(as_list(plans), inputs.all_questions, reading)
         _check_writable(out)
-        run = pipeline.run(new, history, settings, progress)
+        examples = examples_from(bank, reading) if settings.model else ()
+        run = pipeline.run(*inputs.with_plans(given), settings, progress, bank=examples)
     else:
         logs = partitions(as_list(responses))
         if settings.model or not logs:
             raise InputError("A cluster shares out past responses and asks no model. Give --responses, and no --model.")
         banks, listed = [_absolute(source) for source in as_list(bank)], None if roster is None else _absolute(roster)
         parts = [partial(read_history, [_absolute(log)], banks=banks, roster=listed, options=reading) for log in logs]
+        given, plan_receipts = read_plan_files(as_list(plans), new, reading)
         with on_cluster(cluster) as workers:
             _check_writable(out)
-            run = pipeline.run_on(workers, new, parts, settings, progress)
-    run = replace(run, receipts=(receipt, *run.receipts))
+            run = pipeline.run_on(workers, new, parts, settings, progress, given)
+    run = replace(run, receipts=(receipt, *run.receipts, *plan_receipts))
     if out is not None:
         save(run, out, parquet=parquet)
     return run
@@ -70,12 +78,15 @@ def estimate(
     *,
     bank: Sources = None,
     roster: InputSource | None = None,
+    plans: Sources = None,
     reading: ReadOptions = AUTOMATIC,
     **options: Unpack[Options],
 ) -> Usage:
     """About how many calls and tokens `generate` would send to its model, with a cold cache. Nothing is sent."""
     new, _ = read_questions(questions, options=reading)
-    return pipeline.estimate(new, history_from(responses, bank, roster, reading), settings_from(options))
+    inputs = Inputs(new, history_from(responses, bank, roster, reading))
+    given, _ = read_plan_files(as_list(plans), inputs.all_questions, reading)
+    return pipeline.estimate(*inputs.with_plans(given), settings_from(options), examples_from(bank, reading))
 
 
 def history_from(responses: Sources, bank: Sources, roster: InputSource | None, reading: ReadOptions) -> History:
@@ -83,9 +94,18 @@ def history_from(responses: Sources, bank: Sources, roster: InputSource | None, 
     return read_history(partitions(as_list(responses)), banks=as_list(bank), roster=roster, options=reading)
 
 
+def examples_from(bank: Sources, reading: ReadOptions) -> list[Question]:
+    """The usable questions of the banks, from which a model is shown the teacher's style of distractor."""
+    banks = (read_bank(source, reading) for source in as_list(bank))
+    return [raw.to_question() for parsed in banks for raw in parsed.questions if not raw.fault]
+
+
 def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:
     """Write a run and its report to a folder. If that fails, an earlier run there stays whole."""
-    write_run(run, Path(out), {"report.html": partial(class_report.render, run)}, parquet=parquet)
+    pages: dict[str, Callable[[], str]] = {"report.html": partial(class_report.render, run)}
+    if run.plans:
+        pages["plans.txt"] = lambda: run.plans
+    write_run(run, Path(out), pages, parquet=parquet)
 
 
 def _check_writable(out: str | os.PathLike[str] | None) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from misstep.cli.ask import ask
 from misstep.cli.curate import curate
 from misstep.cli.evaluate import evaluate
 from misstep.cli.explain import explain
@@ -47,7 +48,7 @@ def misstep(
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-for command in (demo, quiz, generate, export, mark, explain, misconceptions, serve, curate, evaluate):
+for command in (demo, quiz, ask, generate, export, mark, explain, misconceptions, serve, curate, evaluate):
     # A question to explain may start with a minus sign. Without `short_help`, Typer cuts a summary to one line.
     app.command(short_help=command.__doc__, context_settings={"ignore_unknown_options": command is explain})(command)
 app.add_typer(study, name="study")

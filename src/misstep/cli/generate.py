@@ -27,6 +27,7 @@ def generate(
     responses: shared.Responses = None,
     bank: shared.Bank = None,
     roster: shared.Roster = None,
+    plans: shared.Plans = None,
     files: shared.Files,
     distractors: shared.Distractors = 3,
     seed: shared.Seed = 0,
@@ -50,7 +51,9 @@ def generate(
         **search.options(),
     }
     if dry_run:
-        usage = misstep.estimate(questions, responses, bank=bank, roster=roster, reading=reading, **options)
+        usage = misstep.estimate(
+            questions, responses, bank=bank, roster=roster, plans=plans, reading=reading, **options
+        )
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
     # A model's client creates reference cycles, so it needs the garbage collector. Other work is faster without it.
@@ -60,6 +63,7 @@ def generate(
             responses,
             bank=bank,
             roster=roster,
+            plans=plans,
             reading=reading,
             out=out,
             parquet=parquet,
@@ -69,6 +73,8 @@ def generate(
         )
         gc.freeze()  # This skips a slow garbage collection when the process ends.
     _show_summary(run, out)
+    if plans:
+        _show_follow_up(run)
 
 
 def demo(out: shared.Out = Path("misstep-demo")) -> None:
@@ -97,6 +103,15 @@ def _show_summary(run: "Run", out: Path) -> None:
     if run.settings.model:
         say(f"It took {cost(run.usage)}.")
     say(f"Open {out / 'report.html'}")
+
+
+def _show_follow_up(run: "Run") -> None:
+    from misstep.llm.auto.requests import one_of_each_shape
+    from misstep.reports.wording import count
+
+    if unplanned := one_of_each_shape(outcome.question for outcome in run.outcomes):
+        say(f"\nThere is no usable plan for {count(len(unplanned), 'question')}.")
+        say("For a follow-up message to paste, run misstep ask with the same questions and --plans.")
 
 
 def _question_notices(run: "Run") -> list[Notice]:

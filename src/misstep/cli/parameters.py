@@ -20,6 +20,9 @@ Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answe
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to share the work among machines.")]
 Parquet = Annotated[bool, Option("--parquet", help="Write the students' tables as Parquet instead of JSON Lines.")]
 Bank = Annotated[list[Path] | None, Option(metavar="FILE", help="Stems, options and keys that the answers lack.")]
+Plans = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="Plans, such as a chatbot's reply to ask. Give it again for more.")
+]
 Roster = Annotated[Path | None, Option(metavar="FILE", help="Ids, names and classes of the students.")]
 Distractors = Annotated[int, Option(metavar="N", help="Wrong options for each question.")]
 Students = Annotated[int | None, Option(metavar="N", help="Use a sample of this many students.")]

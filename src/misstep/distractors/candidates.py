@@ -7,11 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from misstep.distractors import ranker
+from misstep.distractors.blend import blended
 from misstep.distractors.form_edits import Edit
 from misstep.distractors.near_misses import near_misses, of_an_angle, of_an_order, of_another_option, of_shares
 from misstep.distractors.validity import OptionCheck
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.paths import as_path, as_reasoning, listing_of
+from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, Term, number
 from misstep.maths import terms as t
@@ -61,7 +63,8 @@ def foresee(problem: Problem) -> Reasoning:
                 teacher_prior=edits[option] / NEAR_MISS_WEIGHT,
             )
         )
-    return as_reasoning(problem, right + paths)
+    reasoning, turns = as_reasoning(problem, right + paths), list(worked_turns(problem))
+    return blended(with_turns(problem, reasoning, turns), turns) if turns else with_turns(problem, reasoning, [])
 
 
 def derive_options(problem: Problem) -> tuple[list[Path], list[Derivation]]:

@@ -1,5 +1,6 @@
 """The engine: executable rules, right and wrong, applied to an expression tree. Importing it registers the rules."""
 
 from misstep.engine import rules
+from misstep.engine.plans import evaluation
 
-__all__ = ["rules"]
+__all__ = ["evaluation", "rules"]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from random import Random
 
 from misstep.engine.errors import names_the_question_on_error
+from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.registry import RULES
 from misstep.engine.tree import Listing, State, finish, list_paths, retraced
 from misstep.engine.tree_search import search_for
@@ -39,14 +40,18 @@ def reason(
     identities = {response: problem.marker.identity(response) for response in responses}
     paths: list[Path] = []
     for reading in problem.readings:
-        listing = _listing_to(identities, problem, reading) if only_to_responses else listing_of(reading)
+        # A plan's labels are checked against all of the rules' paths.
+        listing = (
+            _listing_to(identities, problem, reading) if only_to_responses and not problem.plan else listing_of(reading)
+        )
         listed_paths = [as_path(problem, reading, end, "listing") for end in listing.ends]
         paths += listed_paths
         if not listing.complete:
             reached = {path.identity for path in listed_paths}
             unreached = [response for response, identity in identities.items() if identity not in reached]
             paths += _searched_paths(problem, reading, unreached, settings)
-    return replace(as_reasoning(problem, paths), identities=identities)
+    reasoning = with_turns(problem, as_reasoning(problem, paths), list(worked_turns(problem)))
+    return replace(reasoning, identities=identities)
 
 
 @names_the_question_on_error

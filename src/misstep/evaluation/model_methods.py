@@ -16,8 +16,9 @@ from misstep.llm import roles
 from misstep.llm.client import Client, Reply, Role, wait
 from misstep.llm.paper import PastResponse, as_run, paper_inputs, run_paper
 from misstep.pipeline.model_cost import CHARACTERS_IN_A_TOKEN, auto_cost, cost, paper_cost
-from misstep.pipeline.with_model import ask_model, engine_paths
-from misstep.records import ModelSettings, Progress, Question, Reasoning, Usage
+from misstep.pipeline.planning import Inputs, unexplained_responses
+from misstep.pipeline.with_model import ask_model
+from misstep.records import ModelSettings, Progress, Question, Usage
 
 T = TypeVar("T")
 Judged = tuple[Question, Prediction]
@@ -43,7 +44,8 @@ def run_and_record(
         returned = await work(client)
         for exchange in client.exchanges:
             result.needed += Usage(1, exchange.completion.input_tokens, exchange.completion.output_tokens)
-            result.exchanges.append({"repeat": model.repeat, **asdict(exchange.call), **asdict(exchange.completion)})
+            call = asdict(exchange.call) | {"pictures": len(exchange.call.pictures)}
+            result.exchanges.append({"repeat": model.repeat, **call, **asdict(exchange.completion)})
         result.sent += client.usage
         result.notices += client.notices
         result.partial |= bool(client.stopped)
@@ -92,13 +94,9 @@ def _direct_cost(folds: Sequence[Fold]) -> Usage:
 
 
 def _assistance_cost(recipe: Recipe, folds: Sequence[Fold], pipeline: CachedPipeline) -> Usage:
-    past: dict[Question, tuple[Reasoning, dict[str, int]]] = {}
-    new: list[Reasoning] = []
-    for fold in folds:
-        visible, hidden = engine_paths(pipeline.reasoner(recipe.settings), fold.questions, fold.history)
-        past |= {reasoning.question: (reasoning, counts) for reasoning, counts in visible}
-        new += hidden
-    return auto_cost(list(past.values()), new, recipe.settings)
+    reasoner = pipeline.reasoner(recipe.settings)
+    unexplained = {question: None for fold in folds for question in unexplained_responses(fold.history, reasoner)}
+    return auto_cost([question for fold in folds for question in fold.questions], list(unexplained))
 
 
 def _simulation_cost(recipe: Recipe, folds: Sequence[Fold]) -> Usage:
@@ -124,8 +122,9 @@ def _simulation_cost(recipe: Recipe, folds: Sequence[Fold]) -> Usage:
 
 
 async def _assisted(recipe: Recipe, fold: Fold, pipeline: CachedPipeline, client: Client) -> Predictions:
-    reasoner = await ask_model(client, pipeline.reasoner(recipe.settings), fold.questions, fold.history)
-    return pipeline.rank(fold, reasoner)
+    reasoner = pipeline.reasoner(recipe.settings)
+    questions, history = await ask_model(client, Inputs(fold.questions, fold.history), reasoner)
+    return pipeline.rank(replace(fold, questions=tuple(questions), history=history), reasoner)
 
 
 async def _simulated(recipe: Recipe, fold: Fold, client: Client) -> Predictions:

@@ -1,8 +1,1 @@
-"""The model reasoner: the paper's roles, and the cheaper ones of `auto`. It needs the `llm` extra."""
-
-from importlib.util import find_spec
-
-from misstep.records.errors import missing_extra
-
-if not (find_spec("pydantic_ai") and find_spec("fastembed")):
-    raise missing_extra("Using a model", "llm")
+"""Asking a model: the paper's roles, and the plans of `auto`. Only `client` and `embeddings` need the `llm` extra."""

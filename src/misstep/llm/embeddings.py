@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +27,19 @@ def similarity(rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float3
     return _embed(rows) @ _embed(columns).T
 
 
+@cache
+def is_on_this_machine() -> bool:
+    """Whether `similarity` can run without a download. If so, the model is loaded and none is attempted."""
+    try:
+        return _folder().is_dir() and bool(find_spec("fastembed")) and bool(_load(local_files_only=True))
+    except InputError:
+        return False
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("FASTEMBED_CACHE_PATH") or user_cache_path("misstep") / "embeddings")
+
+
 def _embed(texts: Sequence[str]) -> NDArray[np.float32]:
     return np.stack([_vector(text) for text in texts])
 
@@ -38,14 +53,19 @@ def _vector(text: str) -> NDArray[np.float32]:
 
 @cache
 def _model() -> "TextEmbedding":
+    return _load(local_files_only=is_on_this_machine())
+
+
+@cache
+def _load(*, local_files_only: bool) -> "TextEmbedding":
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
+    folder = _folder()
     if MODEL not in {known["model"] for known in TextEmbedding.list_supported_models()}:
         TextEmbedding.add_custom_model(MODEL, PoolingType.MEAN, True, ModelSource(hf=MODEL), DIMENSIONS)
-    folder = os.environ.get("FASTEMBED_CACHE_PATH") or user_cache_path("misstep") / "embeddings"
     try:
-        return TextEmbedding(MODEL, cache_dir=str(folder), threads=1)
+        return TextEmbedding(MODEL, cache_dir=str(folder), threads=1, local_files_only=local_files_only)
     except (ValueError, OSError) as error:
         raise InputError(
             f"Cannot fetch the embedding model {MODEL} into {folder}. Connect to the internet for one run, "

@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 
 from misstep.distractors.personal_ranking import PersonalRanking, Tally
+from misstep.engine.plans.library import write_plans
 from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log, StudentBatch
 from misstep.pipeline.new_questions import NewQuestion
 from misstep.pipeline.screening import Screening
+from misstep.pipeline.with_model import ModelUse
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.matching import Matcher
 from misstep.reasoner import Reasoner
@@ -41,12 +43,14 @@ class Classroom:
         settings: Settings,
         screening: Screening,
         past_faults: Sequence[Notice],
+        model_use: ModelUse,
     ) -> None:
         self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
         self._new_questions, self._screening = new_questions, screening
         self._by_id = {new.reasoning.question.id: new for new in new_questions}
         new_faults = faults((new.reasoning for new in new_questions), "question", numbered=True)
-        self._notices = (*reasoner.model_work.notices, *new_faults, *past_faults, *screening.notices)
+        self._notices = (*model_use.notices, *new_faults, *past_faults, *screening.notices)
+        self._model_use = model_use
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
         """One student's distractors for one new question, as `run` gives them, but with their working.
@@ -88,8 +92,9 @@ class Classroom:
             responses_read=log.response_count,
             receipts=log.receipts,
             notices=self._notices,
-            usage=self._reasoner.model_work.usage,
-            partial=self._reasoner.model_work.partial,
+            usage=self._model_use.usage,
+            partial=self._model_use.is_partial,
+            plans=write_plans([*(new.reasoning.question for new in self._new_questions), *log.questions]),
         )
 
     def _working(self, question_id: str, stem: str, response: str, misconception: str) -> tuple[Step, ...]:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from misstep.llm import roles
-from misstep.llm.auto.exploring import BRANCH, ENACT
-from misstep.llm.auto.translating import TRANSLATE, may_translate
+from misstep.llm.auto.planning import TOKENS_IN_A_PLAN, batches_of
+from misstep.llm.auto.requests import PlanRequests, instructions, one_of_each_shape
+from misstep.llm.auto.searching import MOST_CALLS
 from misstep.llm.client import Role
 from misstep.llm.paper import PastResponse
-from misstep.pipeline.assisting import Given, is_unread, unexplained
-from misstep.records import Question, Reasoning, Settings, Usage
+from misstep.records import Question, Settings, Usage
 
 CHARACTERS_IN_A_TOKEN = 3.3
 WORKING_TOKENS = 50
@@ -37,18 +37,15 @@ def paper_cost(
     return cost(calls, asked)
 
 
-def auto_cost(past: Sequence[tuple[Reasoning, Given]], new: Sequence[Reasoning], settings: Settings) -> Usage:
-    """An estimate for `assist`. It supposes that no translation succeeds and no search ends early."""
-    unread = {each.question for each in (*new, *(reasoning for reasoning, _ in past)) if is_unread(each)}
-    searched = {reasoning.question for reasoning, given in past if unexplained(reasoning, given)}
-    fresh = {each.question for each in new} & unread
-    expansions = max(1, round(PER_ITERATION[roles.EXPAND] * settings.search.iterations))
-    calls: dict[Role[Any], int] = {
-        TRANSLATE: sum(map(may_translate, unread)),
-        BRANCH: expansions * len(searched) + len(fresh - searched),
-        ENACT: len(fresh) * bool(past),
-    }
-    return cost(calls, unread | searched)
+def auto_cost(new: Sequence[Question], unexplained: Sequence[Question], bank: Sequence[Question] = ()) -> Usage:
+    """An estimate for `ask_model`. It supposes that half of the `unexplained` past questions need a search."""
+    requests, usage = PlanRequests(bank), Usage()
+    for batch in batches_of(one_of_each_shape([*new, *unexplained])):
+        sent = len(instructions("plan") + requests.prompt(batch)) / CHARACTERS_IN_A_TOKEN
+        usage += Usage(1, round(sent), len(batch) * TOKENS_IN_A_PLAN)
+    searches = len(one_of_each_shape(unexplained)) * MOST_CALLS // 2
+    sent = len(instructions("plan") + instructions("turns")) / CHARACTERS_IN_A_TOKEN + 2 * TOKENS_IN_A_PLAN
+    return usage + Usage(searches, round(searches * sent), searches * TOKENS_IN_A_PLAN)
 
 
 def cost(calls: Mapping[Role[Any], int], questions: Collection[Question]) -> Usage:

@@ -1,98 +1,88 @@
-"""A model's part in a run.
+"""A model's part in a run. All its calls are made here, and all that comes of them is a plan on each question."""
 
-With the method `auto`, all its calls are made before the two stages, which then find the results in their reasoner.
-"""
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+import polars as pl
 
-from misstep.distractors.overruling import overruled, with_right_answers_vetoed
-from misstep.parallel import with_progress, without_collecting
-from misstep.pipeline.batches import reconstruct_reasoning
-from misstep.pipeline.log import Log
-from misstep.pipeline.screening import Screening, screen
-from misstep.problems import verdict_of
-from misstep.prototypes.matching import CachedMarker
-from misstep.reasoner import ModelWork, Reasoner
-from misstep.records import Decisions, ModelSettings, Progress, Question, Reasoning, Settings, Usage, Verdict, silent
-from misstep.records.history import History
-from misstep.records.run import Run
+from misstep.engine.plans.shapes import shape_code
+from misstep.pipeline.papers_method import screened
+from misstep.pipeline.planning import Inputs, unexplained_responses, wanting_plans, with_merged_labels
+from misstep.reading import read_problem
+from misstep.reasoner import Reasoner
+from misstep.records import Notice, Progress, Question, Settings, Usage, silent
+from misstep.records.history import RESPONSES, History
 
 if TYPE_CHECKING:
     from misstep.llm.client import Client
 
 
+class ModelUse(NamedTuple):
+    """The account of a run's calls. A run `is_partial` if it stopped asking before its work was done."""
+
+    usage: Usage = Usage()
+    notices: tuple[Notice, ...] = ()
+    is_partial: bool = False
+
+
+NO_MODEL = ModelUse()
+
+
 def with_model(
-    model: ModelSettings, reasoner: Reasoner, questions: Sequence[Question], history: History, progress: Progress
-) -> Reasoner:
-    """Connect to a model, and wait for `ask_model`."""
+    inputs: Inputs, reasoner: Reasoner, bank: Sequence[Question], progress: Progress
+) -> tuple[Inputs, ModelUse]:
+    """Connect to the model that the reasoner's settings name, if there is one, and wait for `ask_model`."""
+    model = reasoner.settings.model
+    if model is None:
+        return with_merged_labels(inputs.with_gaps_filled({}), may_download=False), NO_MODEL
     from misstep.llm.client import wait
 
-    return wait(lambda client: ask_model(client, reasoner, questions, history, progress), model, progress)
+    async def ask(client: "Client") -> tuple[Inputs, ModelUse]:
+        planned = await ask_model(client, inputs, reasoner, bank, progress)
+        return planned, ModelUse(client.usage, client.notices, bool(client.stopped))
+
+    return wait(ask, model, progress)
 
 
 async def ask_model(
-    client: "Client", reasoner: Reasoner, questions: Sequence[Question], history: History, progress: Progress = silent
-) -> Reasoner:
-    """A reasoner that also has what a model adds. The model gets only what the engine could not read or explain."""
+    client: "Client", inputs: Inputs, reasoner: Reasoner, bank: Sequence[Question] = (), progress: Progress = silent
+) -> Inputs:
+    """The inputs with a plan for each shape that wants one, and with the turns that searching then finds."""
     from anyio import to_thread
 
-    from misstep.pipeline.assisting import assist
+    from misstep.llm.auto.planning import ask_for_plans
+    from misstep.llm.auto.requests import PlanRequests, one_of_each_shape
+    from misstep.llm.auto.searching import search_for_turns
 
     # The engine has a thread of its own, so that Ctrl-C need not wait for it.
-    past, new = await to_thread.run_sync(engine_paths, reasoner, questions, history, progress, abandon_on_cancel=True)
-    assisted_past, assisted_new = await assist(client, past, new, reasoner.settings)
-    work = ModelWork(
-        past=dict(zip(history.questions, assisted_past, strict=True)),
-        new=dict(zip(questions, assisted_new, strict=True)),
-        usage=client.usage,
-        notices=client.notices,
-        partial=bool(client.stopped),
+    in_a_thread = partial(to_thread.run_sync, abandon_on_cancel=True)
+    inputs = inputs.with_gaps_filled({})
+    wanting = await in_a_thread(wanting_plans, inputs, reasoner, progress)
+    shapes = one_of_each_shape(question for question in wanting if not question.plan)
+    inputs = inputs.with_gaps_filled(await ask_for_plans(client, shapes, PlanRequests(bank)))
+
+    searches = _one_search_for_each_shape(await in_a_thread(unexplained_responses, inputs.history, reasoner, progress))
+    longer_plans = await client.each(
+        "Searching",
+        lambda question: search_for_turns(client, question, searches[question], reasoner.settings),
+        searches,
     )
-    return Reasoner(reasoner.settings, model_work=work)
+    longer = {(shape_code(question), question.plan): plan for question, plan in longer_plans.items()}
+    inputs = inputs.replanned(lambda question: longer.get((shape_code(question), question.plan), question.plan))
+    return await in_a_thread(partial(with_merged_labels, inputs, may_download=True))
 
 
-def engine_paths(
-    reasoner: Reasoner, questions: Sequence[Question], history: History, progress: Progress = silent
-) -> tuple[list[tuple[Reasoning, dict[str, int]]], list[Reasoning]]:
-    """What a model starts from: each past question's paths with its responses' counts, and each new one's paths."""
-    past = (
-        _with_evidence(reasoner.past_paths(question, list(counts)), counts)
-        for question, counts in zip(history.questions, history.response_counts(), strict=True)
-    )
-    new = map(reasoner.new_paths, questions)
-    with without_collecting():
-        return (
-            list(with_progress(past, "Reasoning", len(history.questions), progress)),
-            list(with_progress(new, "Reasoning about new questions", len(questions), progress)),
-        )
+async def ask_about_one(client: "Client", question: Question, response: str, settings: Settings) -> Question:
+    """`ask_model`, for one wrong response to one question."""
+    responses = pl.DataFrame([(0, 0, response, None, 0)], RESPONSES, orient="row")
+    inputs = Inputs((), History(questions=(question,), responses=responses))
+    return (await ask_model(client, inputs, Reasoner(settings))).history.questions[0]
 
 
-def run_papers_method(
-    model: ModelSettings,
-    questions: Sequence[Question],
-    history: History,
-    settings: Settings,
-    decisions: Decisions,
-    progress: Progress,
-) -> Run:
-    """The paper's method with a model in every role. It is shown only the responses that are evidence."""
-    from misstep.llm.paper import run_published
-
-    evidence, screening = _screened(history, progress)
-    run = run_published(questions, evidence, settings, model, progress)
-    decisions = screening.with_vetoes(with_right_answers_vetoed(decisions, history.questions, questions), questions)
-    run = overruled(run, decisions)
-    return replace(
-        run,
-        outcomes=tuple(map(screening.with_checks, run.outcomes)),
-        responses_read=history.responses.height,
-        notices=(*run.notices, *screening.notices),
-    )
-
-
-def estimate(questions: Sequence[Question], history: History, settings: Settings) -> Usage:
+def estimate(
+    questions: Sequence[Question], history: History, settings: Settings, bank: Sequence[Question] = ()
+) -> Usage:
     """About what a run would send to its model with a cold cache. This sends nothing, and needs no API key."""
     if settings.model is None:
         return Usage()
@@ -100,24 +90,16 @@ def estimate(questions: Sequence[Question], history: History, settings: Settings
     from misstep.pipeline.model_cost import auto_cost, paper_cost
 
     if settings.method == "paper":
-        inputs = paper_inputs(questions, _screened(history, silent)[0])
+        inputs = paper_inputs(questions, screened(history, silent)[0])
         return paper_cost(inputs.records, inputs.wanted, settings)
-    return auto_cost(*engine_paths(Reasoner(settings), questions, history), settings)
+    return auto_cost(questions, list(unexplained_responses(history, Reasoner(settings))), bank)
 
 
-def _with_evidence(reasoning: Reasoning, counts: dict[str, int]) -> tuple[Reasoning, dict[str, int]]:
-    """A question's reasoning, and the counts of only its right and wrong responses."""
-    identity = CachedMarker(reasoning).identity
-    return reasoning, {
-        response: count
-        for response, count in counts.items()
-        if verdict_of(identity(response)) in (Verdict.RIGHT, Verdict.WRONG)
-    }
-
-
-def _screened(history: History, progress: Progress) -> tuple[History, Screening]:
-    """The history with only the responses that are evidence, as the engine judges them."""
-    log = Log.of(history, fading=False)
-    screening = screen(log, reconstruct_reasoning(log, Reasoner(Settings()), progress))
-    (everyone,) = log.keeping(screening.is_evidence).batches
-    return everyone.partition.history, screening
+def _one_search_for_each_shape(unexplained: Mapping[Question, list[str]]) -> dict[Question, list[str]]:
+    """Of each shape that has a trusted plan, the question with the most unexplained responses."""
+    chosen: dict[str, Question] = {}
+    for question in sorted(unexplained, key=lambda question: -len(unexplained[question])):
+        plan = read_problem(question).plan
+        if plan and plan.is_trusted:
+            chosen.setdefault(shape_code(question), question)
+    return {question: unexplained[question] for question in chosen.values()}

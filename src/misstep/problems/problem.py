@@ -12,6 +12,7 @@ from misstep.problems.instruction import Instruction
 from misstep.problems.key import Key, Kind
 from misstep.problems.marking import Marker
 from misstep.problems.notation import Notation
+from misstep.problems.plan import Plan
 from misstep.problems.right_answers import AnyThatMeets, OneValue, RightAnswers, Unknown
 from misstep.records import Question, Verdict
 from misstep.records.reasoning import TRUSTED
@@ -41,6 +42,9 @@ class Problem:
     is not the key: if the key is mistaken, one of those may be the right answer, so none is offered. `other_results`
     come from readings that a trusted one ruled out, and so answer questions that were not asked. `choices` are the
     values that the stem lists, if it asks the student to choose one. A `fault` says why the question cannot be used.
+
+    `plan` is the question's plan, if that reaches the key, and `plan_fault` says why one could not be read or run.
+    `remarks` are what the teacher should know of it.
     """
 
     question: Question
@@ -51,6 +55,9 @@ class Problem:
     choices: tuple[Term, ...] = ()
     withheld: tuple[Term, ...] = ()
     other_results: tuple[Term, ...] = ()
+    plan: Plan | None = None
+    plan_fault: str = ""
+    remarks: tuple[str, ...] = ()
     fault: str = ""
     note: str = ""
 
@@ -79,7 +86,7 @@ class Problem:
         """The reasons for the teacher to look at this question before printing it."""
         if self.fault:
             return (self.fault,)
-        checks = [self.note] if self.note else []
+        checks = [*filter(None, [self.note]), *self.remarks]
         if isinstance(self.right_answers, Unknown):
             checks.append(
                 "It may have right answers besides the key, and Misstep cannot check them, so it wrote no new options."

@@ -14,6 +14,7 @@ from misstep.problems.key import read_key, without_float_noise
 from misstep.reading.clues import Clues
 from misstep.reading.instructions import read_instruction, with_forms_from_the_key
 from misstep.reading.keys import NO_KEY, worked_out_key
+from misstep.reading.plans import with_plan
 from misstep.reading.readings import with_readings
 from misstep.reading.right_answers import choices_in, right_answers_of
 from misstep.reading.spellings import spellings_of
@@ -51,7 +52,7 @@ def _with_a_key(question: Question) -> Problem:
 
 
 def _read(question: Question, clues: Clues, written_key: str) -> Problem:
-    problem = with_readings(_unread(question, read_instruction(clues), written_key), clues)
+    problem = with_plan(with_readings(_unread(question, read_instruction(clues), written_key), clues))
     problem = replace(problem, choices=choices_in(problem, clues))
     return replace(problem, right_answers=right_answers_of(problem, clues))
 

@@ -43,7 +43,12 @@ def right_answers_of(problem: Problem, clues: Clues) -> RightAnswers:
     if _may_have_other_answers(problem, clues):
         if conditions := conditions_in(clues.wording, key):
             return AnyThatMeets(conditions=conditions)
-        if instruction.is_open or key.is_example or not _is_settled_by_a_reading(problem, clues):
+        if (
+            instruction.is_open
+            or key.is_example
+            or _plan_says_open(problem)
+            or not _is_settled_by_a_reading(problem, clues)
+        ):
             return Unknown()
     allows_rounding = instruction.forms.isdisjoint(_FORBID_ROUNDING) and not problem.choices
     if key.kind in (Kind.LIST, Kind.POINT):
@@ -75,7 +80,7 @@ def choices_in(problem: Problem, clues: Clues) -> tuple[Term, ...]:
 def _may_have_other_answers(problem: Problem, clues: Clues) -> bool:
     """Whether the wording or the key suggests that other answers are right too."""
     key, instruction, wording = problem.key, problem.instruction, clues.wording
-    if instruction.is_open or key.is_example:
+    if instruction.is_open or key.is_example or _plan_says_open(problem):
         return True
     if instruction.picks:
         picks_an_extreme = bool(problem.choices) and wording.has("comparison")
@@ -91,6 +96,10 @@ def _may_have_other_answers(problem: Problem, clues: Clues) -> bool:
     is_a_bare_pair = key.kind is Kind.LIST and isinstance(key.term, t.Either) and key.subject is None
     is_described = wording.has("describes") or (is_a_bare_pair and instruction.is_ordered is None and not key.unit)
     return is_unread and (has_several_blanks or is_within_an_inequality or is_described)
+
+
+def _plan_says_open(problem: Problem) -> bool:
+    return problem.plan is not None and problem.plan.is_open
 
 
 def _is_settled_by_a_reading(problem: Problem, clues: Clues) -> bool:

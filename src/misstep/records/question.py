@@ -23,6 +23,8 @@ class Question:
     known. `expression` is the calculation behind a diagram or an awkward stem, and students never see it. If no `id`
     is given, one is made from the content.
 
+    `plan` is the text of a worked solution with its wrong turns. It is not part of the id.
+
     In a history, `marked_by_hand` may hold a response and the teacher's verdict on it, which overrules the marker's.
     It is not part of the id.
     """
@@ -36,6 +38,7 @@ class Question:
     pictures: tuple[Picture, ...] = ()
     key_place: int | None = field(default=None, compare=False)
     marked_by_hand: tuple[str, Verdict] | None = None
+    plan: str = ""
 
     def __post_init__(self) -> None:
         if not self.id:

@@ -76,4 +76,5 @@ class Run:
     notices: tuple[Notice, ...] = ()
     usage: Usage = field(default_factory=Usage)
     partial: bool = False
+    plans: str = ""  # the plans of the new and the past questions, as a text that `generate` reads back
     simulated: bool = False  # the students are made up, and pages say so

@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 
 from misstep.llm.client import ModelCall, wait, wrappers
 from misstep.llm.client.providers import open_provider
+from misstep.llm.client.saved_replies import SavedReplies
 from misstep.llm.roles import RATE
 from misstep.records import InputError, ModelSettings
 
@@ -91,7 +92,7 @@ def test_a_reply_that_the_first_release_saved_is_found(tmp_path):
         '{"text": "7", "model": "m-1", "input_tokens": 12, "output_tokens": 5, '
         '"truncated": false, "refused": false, "cached": false}'
     )
-    cache = wrappers.Cached(pytest.fail, tmp_path, ModelSettings(name="small"))
+    cache = wrappers.Cached(pytest.fail, SavedReplies(tmp_path, ModelSettings(name="small")))
     saved = asyncio.run(cache(ModelCall(role="rate", instructions="Rate it.", prompt="{}", schema="{}", max_tokens=9)))
     assert (saved.text, saved.input_tokens, saved.cached) == ("7", 12, True)
 

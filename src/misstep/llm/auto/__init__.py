@@ -1,1 +1,1 @@
-"""The model parts of `auto`: translation first, and a search only where that fails."""
+"""The model's part in `auto`: it writes a plan for each shape of question, and more turns where a search needs them."""

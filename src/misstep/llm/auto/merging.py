@@ -6,11 +6,13 @@ its paraphrases. So two descriptions must also agree on the words that mathemati
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from misstep.engine.plans.library import reworded, sentences_in, topic_of
+from misstep.engine.plans.turns import misconception_named
+from misstep.engine.registry import RULES
 from misstep.llm.embeddings import similarity
-from misstep.llm.model_misconceptions import named
 from misstep.records import Misconception
 
 SAME_MISCONCEPTION = 0.7
@@ -60,13 +62,25 @@ _FILLER = re.compile(
 _ASIDE = re.compile(r"\b(instead of|rather than|when|while)\b")
 
 
+def merge_labels(plans: Collection[str]) -> dict[str, str]:
+    """Each plan, reworded so that they all have one name for a topic and one label for a mistake."""
+    topics = merge_concepts(topic_of(plan) for plan in plans)
+    found = [(sentence, topics[topic_of(plan)]) for plan in plans for sentence in sentences_in(plan)]
+    meanings = merge_misconceptions(found, [rule.misconception for rule in RULES.values()])
+    labels = {sentence: meant.id if meant.id in RULES else meant.name for sentence, meant in meanings.items()}
+    return {
+        plan: reworded(plan, lambda topic: topics.get(topic, topic), lambda label: labels.get(label, label))
+        for plan in plans
+    }
+
+
 def merge_misconceptions(found: Iterable[tuple[str, str]], known: Sequence[Misconception]) -> dict[str, Misconception]:
     """The misconception meant by each name, given with its concept: a `known` one, or else its commonest wording."""
     found = sorted(found)
     concepts = dict(found)
     meanings = {name: meant for name, concept in concepts.items() if (meant := _known_as(name, concept, known))}
     leaders = _leaders([name for name, _ in found if name not in meanings], SAME_MISCONCEPTION)
-    return meanings | {name: named(leader, concepts[leader]) for name, leader in leaders.items()}
+    return meanings | {name: misconception_named(leader, concepts[leader]) for name, leader in leaders.items()}
 
 
 def merge_concepts(found: Iterable[str]) -> dict[str, str]:

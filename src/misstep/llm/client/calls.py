@@ -2,21 +2,31 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from hashlib import sha256
+
+from misstep.records import Picture
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModelCall:
-    """One request. `schema` is JSON text. `scope` is never sent: it only keeps equal calls apart in the cache.
+    """One request. `schema` is JSON text, or is empty where the reply is plain text.
 
-    These fields, in this order, make up the cache key. A change to them makes users pay for their saved replies again.
+    `scope` is never sent: it only keeps equal calls apart in the cache.
     """
 
     role: str
     instructions: str
     prompt: str
-    schema: str
+    schema: str = ""
     max_tokens: int
     scope: str = ""
+    pictures: tuple[Picture, ...] = ()
+
+    @property
+    def cache_key(self) -> tuple[object, ...]:
+        """A change to this makes users pay for their saved replies again."""
+        pictures = (sha256(picture.data).hexdigest() for picture in self.pictures)
+        return self.role, self.instructions, self.prompt, self.schema, self.max_tokens, self.scope, *pictures
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
 from anyio.from_thread import start_blocking_portal
@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from misstep.llm.client.calls import Completion, Exchange, LostError, ModelCall, Send, StoppedError
 from misstep.llm.client.replies import R, Role
+from misstep.llm.client.saved_replies import SavedReplies
 from misstep.llm.client.wrappers import Cached, Limited, Metered, Retried
 from misstep.records import ModelSettings, Notice, Progress, Usage, silent
 
@@ -29,7 +30,8 @@ class Client:
         """Why the client stopped asking before the work was done. It is empty if it did not stop."""
         self._meter = Metered(send, settings.max_calls)
         send = Limited(Retried(self._meter, settings.retries), asyncio.Semaphore(settings.concurrency))
-        self._send = Cached(send, user_cache_path("misstep") / "replies", settings) if settings.cache else send
+        self._saved = SavedReplies(user_cache_path("misstep") / "replies", settings) if settings.cache else None
+        self._send = Cached(send, self._saved) if self._saved else send
         self._calls: dict[ModelCall, asyncio.Future[Completion]] = {}
         self._lost: Counter[tuple[str, str]] = Counter()
 
@@ -38,16 +40,46 @@ class Client:
 
         Neither `place` nor `scope` is sent. Calls with different `scope` share no reply.
         """
+        with self._noting_losses(role.name, place):
+            return role.read(await self._sent_once(role.call(facts, scope)))
+        return None
+
+    async def ask_for_text(self, call: ModelCall, *, place: str) -> str | None:
+        """The reply to a call that has no schema, or None if the call is lost. A line that was cut off is left out."""
+        with self._noting_losses(call.role, place):
+            completion = await self._sent_once(call)
+            if completion.refused:
+                raise LostError("the model refused")
+            return completion.text.rpartition("\n")[0] if completion.truncated else completion.text
+        return None
+
+    def note_loss(self, role: str, place: str, reason: str) -> None:
+        """List a call among the `notices`, as one that came to nothing."""
+        self._lost[place, f"the model's {role} call was lost: {reason}"] += 1
+
+    def saved(self, key: Sequence[str]) -> str | None:
+        """A text that `save` has kept for this model, in any run."""
+        completion = self._saved.get(key) if self._saved else None
+        return completion.text if completion else None
+
+    def save(self, key: Sequence[str], text: str) -> None:
+        """Keep part of a reply under a key of its own, so that it can be found without repeating the whole call."""
+        if self._saved:
+            self._saved.put(key, Completion(text=text))
+
+    def _sent_once(self, call: ModelCall) -> Awaitable[Completion]:
+        if call not in self._calls:
+            self._calls[call] = asyncio.ensure_future(self._send(call))
+        return self._calls[call]
+
+    @contextmanager
+    def _noting_losses(self, role: str, place: str) -> Iterator[None]:
         try:
-            call = role.call(facts, scope)
-            if call not in self._calls:
-                self._calls[call] = asyncio.ensure_future(self._send(call))
-            return role.read(await self._calls[call])
+            yield
         except StoppedError as error:
             self.stopped = str(error)
         except LostError as error:
-            self._lost[place, f"the model's {role.name} call was lost: {error}"] += 1
-        return None
+            self.note_loss(role, place, str(error))
 
     async def each(self, stage: str, work: Callable[[K], Awaitable[T]], items: Iterable[K]) -> dict[K, T]:
         """Do `work` once for each distinct item, concurrently, reporting progress. Results keep the items' order."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_ai import exceptions as errors
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelRequest, SystemPromptPart, UserPromptPart
+from pydantic_ai.messages import BinaryContent, ModelRequest, SystemPromptPart, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
@@ -78,12 +78,15 @@ class Provider:
     schema_rejected: bool = False  # No more schemas are sent.
 
     async def __call__(self, call: ModelCall) -> Completion:
-        with_schema = not self.schema_rejected and self.model.profile.get("supports_json_schema_output", False)
-        output = OutputObjectDefinition(json.loads(call.schema), name=call.role, strict=True)
+        takes_schemas = not self.schema_rejected and self.model.profile.get("supports_json_schema_output", False)
+        with_schema = takes_schemas and bool(call.schema)
+        output = OutputObjectDefinition(json.loads(call.schema or "{}"), name=call.role, strict=True)
+        pictures = [BinaryContent(picture.data, media_type=picture.media_type) for picture in call.pictures]
+        prompt = UserPromptPart([call.prompt, *pictures] if pictures else call.prompt)
         try:
             response = await model_request(
                 self.model,
-                [ModelRequest([SystemPromptPart(call.instructions), UserPromptPart(call.prompt)])],
+                [ModelRequest([SystemPromptPart(call.instructions), prompt])],
                 model_settings=self._request_settings(call),
                 model_request_parameters=(
                     ModelRequestParameters(output_mode="native", output_object=output) if with_schema else None
@@ -93,6 +96,8 @@ class Provider:
         except errors.ContentFilterError:
             return Completion(text="", refused=True)
         except errors.ModelAPIError as error:
+            if pictures and isinstance(error, errors.ModelRequestRejectedError):
+                raise LostError("the model does not take that picture") from error
             raise self._translated(error, with_schema=with_schema) from error
         except errors.UnexpectedModelBehavior as error:
             raise LostError("the provider's reply could not be read") from error

@@ -1,17 +1,13 @@
 """Wrappers that add a cache, a concurrency limit, retries and a cap on calls. Each is a `Send` round another."""
 
 import asyncio
-import json
-from dataclasses import asdict, astuple, dataclass, field, replace
-from hashlib import sha256
-from pathlib import Path
-from uuid import uuid4
+from dataclasses import dataclass, field, replace
 
-import msgspec
 import tenacity
 
 from misstep.llm.client.calls import Completion, ModelCall, SchemaRejectedError, Send, StoppedError, TransientError
-from misstep.records import InputError, ModelSettings, Usage
+from misstep.llm.client.saved_replies import SavedReplies
+from misstep.records import Usage
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120.0
@@ -20,33 +16,15 @@ FAILURES_IN_A_ROW = 10
 
 @dataclass
 class Cached:
-    """Saves each reply as soon as it arrives, in a file named by a hash of the call and the model's settings."""
+    """Saves each reply as soon as it arrives."""
 
     send: Send
-    folder: Path
-    settings: ModelSettings
+    saved: SavedReplies
 
     async def __call__(self, call: ModelCall) -> Completion:
-        model = self.settings
-        identity = [model.name, model.base_url, model.temperature, model.repeat, model.max_tokens, astuple(call)]
-        key = sha256(json.dumps(identity).encode()).hexdigest()
-        file = self.folder / key[:2] / f"{key}.json"
-        try:
-            return replace(msgspec.convert(json.loads(file.read_bytes()), Completion), cached=True)
-        except (OSError, ValueError):
-            pass  # A missing or damaged entry is asked for again.
-        completion = await self.send(call)
-        try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            file.parent.mkdir(exist_ok=True)
-            draft = file.with_suffix(f".{uuid4().hex}")  # Another run must never read half a file.
-            draft.write_text(json.dumps(asdict(completion)), "ascii")
-            draft.replace(file)
-        except OSError as error:
-            raise InputError(
-                f"{self.folder}: cannot save the model's replies ({error.strerror}). "
-                "Make the folder writable, or pass --no-cache."
-            ) from error
+        if (completion := self.saved.get(call.cache_key)) is None:
+            completion = await self.send(call)
+            self.saved.put(call.cache_key, completion)
         return completion
 
 

@@ -9,9 +9,9 @@ from itertools import chain
 from misstep.llm import roles
 from misstep.llm.client import Client
 from misstep.llm.embeddings import similarity
-from misstep.llm.options import as_option
 from misstep.llm.paper.reconstruction import Reconstruct, search_path
 from misstep.llm.roles import Line
+from misstep.problems.written_options import as_option
 from misstep.reading import read_problem
 from misstep.records import Question, Settings, Step
 from misstep.records.history import History

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from misstep.llm.model_misconceptions import named
+from misstep.engine.plans.turns import misconception_named
 from misstep.llm.paper.method import PaperResults, PastResponse, PrototypeEntry, SimulatedAnswer
 from misstep.problems import RIGHT, Marker
 from misstep.reading import read_problem
@@ -60,7 +60,7 @@ def as_run(results: PaperResults, new: Sequence[Reasoning], settings: Settings) 
 
 def _register(name: str, concept: str, misconceptions: dict[str, Misconception]) -> Misconception:
     """The misconception with this name, which is added to `misconceptions` if it is new."""
-    misconception = named(name, concept)
+    misconception = misconception_named(name, concept)
     return misconceptions.setdefault(misconception.id, misconception)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from misstep.engine.plans.turns import misconception_named
+from misstep.engine.registry import RULES
 from misstep.llm.client import Client, wait
-from misstep.llm.model_misconceptions import STOPS_EARLY, named
 from misstep.llm.paper.method import PastResponse, records_of, run_paper
 from misstep.llm.paper.reconstruction import search_tree
 from misstep.llm.paper.results import as_run
@@ -84,10 +85,10 @@ async def explain_published(
         return [], result.branch(_step)
     names = [line.mistake for line in best.steps if isinstance(line, WrongNext) and line.mistake]
     if not names and isinstance(last := best.steps[-1], Next) and not last.final:
-        names = [STOPS_EARLY]
-    taken = tuple(named(name, question.concept) for name in names)
+        names = [RULES["stops_early"].misconception.name]
+    taken = tuple(misconception_named(name, question.concept) for name in names)
     return [Explanation(None, taken, tuple(map(_step, best.steps)), "model search")], result.branch(_step)
 
 
 def _step(line: Line) -> Step:
-    return line.step(named(line.mistake, "").id if isinstance(line, WrongNext) and line.mistake else None)
+    return line.step(misconception_named(line.mistake, "").id if isinstance(line, WrongNext) and line.mistake else None)

@@ -1,6 +1,6 @@
 import pytest
 
-from misstep.llm.options import as_option
+from misstep.problems.written_options import as_option
 from misstep.reading import read_problem
 from misstep.records import Question
 

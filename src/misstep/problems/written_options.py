@@ -1,9 +1,9 @@
 """A model's answer, made fit to stand beside the key, or refused."""
 
 from misstep.maths import terms as t
-from misstep.problems import Problem
 from misstep.problems.forms import is_worked_out
 from misstep.problems.key import Kind
+from misstep.problems.problem import Problem
 from misstep.records import Verdict
 
 LONGEST_OPTION = 200

@@ -1,0 +1,197 @@
+"""A plan's turns as paths, with their working, so that they join the rules' paths in options and in evidence."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from hashlib import blake2b
+from typing import NamedTuple
+
+from misstep.engine.plans.evaluation import Line, run
+from misstep.engine.plans.helpers import FORMS, ROUNDINGS
+from misstep.engine.polynomials import tidy
+from misstep.engine.registry import RULES
+from misstep.maths import MathsError, Term, fingerprint, number, show
+from misstep.maths import terms as t
+from misstep.maths.values import is_rational
+from misstep.problems import RIGHT, Problem
+from misstep.problems.plan import Plan, Turn
+from misstep.problems.written_options import as_option
+from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
+
+FOUND_BY = "model plan"
+CONTEXT = ("plan", "")
+
+CONFIDENCE = 0.85
+"""The trust in a plan that reaches the key from the stem's own numbers."""
+UNCHECKED_LABEL = 0.6
+"""The trust in a turn whose label could not be checked against its rule."""
+ODDS = 0.3
+ODDS_BESIDE_RULES = 0.03
+"""How often students take a turn of full likelihood, for each time that they take the right step. It is far less where
+the rules read the question themselves, since they then list most of what students do."""
+
+
+class WorkedTurn(NamedTuple):
+    """A turn with its lines of working, and its answer as an option."""
+
+    turn: Turn
+    lines: list[Line]
+    answer: str
+    identity: Hashable
+
+
+def worked_turns(problem: Problem) -> Iterator[WorkedTurn]:
+    """The turns of a problem's plan that end in an answer which is shown to be wrong."""
+    for turn in problem.plan.turns if problem.plan else ():
+        if worked := work_turn(problem, turn):
+            yield worked
+
+
+def work_turn(problem: Problem, turn: Turn) -> WorkedTurn | None:
+    assert problem.plan is not None
+    try:
+        lines = run(problem.plan, turn, prefers_decimals=prefers_decimals(problem))
+        result = in_the_keys_terms(problem, problem.plan, lines[-1].result)
+        answer = as_option(problem, result.text) if isinstance(result, t.Word) else _as_option(problem, result)
+    except MathsError:
+        return None
+    return WorkedTurn(turn, lines, answer, problem.marker.identity(answer)) if answer else None
+
+
+def prefers_decimals(problem: Problem) -> bool:
+    """Whether a result such as 7/2 should be written as 3.5, going by the key and then by the stem."""
+    in_the_key = {type(node) for node in problem.key.value.walk()}
+    in_the_stem = {type(node) for piece in problem.instruction.mathematics for node in piece.walk()}
+    return t.Dec in in_the_key or t.Frac not in in_the_key | (in_the_stem if not problem.key.unit else set())
+
+
+def in_the_keys_terms(problem: Problem, plan: Plan, result: Term) -> Term:
+    """A plan for the key 35% may work in hundredths or in per cent, and its right answer shows which."""
+    key = problem.key.value
+    if not isinstance(key, t.Percent) or not t.is_number(result):
+        return result
+    right, rate, amount = (number(term) or Fraction(0) for term in (run(plan)[-1].result, key.rate, result))
+    is_in_hundredths = abs(right * 100 - rate) < abs(right - rate)
+    return t.Percent(t.as_decimal(amount * 100) if is_in_hundredths else result)
+
+
+def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTurn]) -> Reasoning:
+    """The rules' reasoning, with a path for each turn that no rule already takes.
+
+    The plan is one fork, which offers every misconception that labels a turn. Each right path passes it too, so that a
+    right answer counts against them.
+    """
+    plan = problem.plan
+    if plan is None:
+        return reasoning
+    right_weight = max((path.weight for path in reasoning.paths if path.identity == RIGHT), default=1.0)
+    odds = ODDS if reasoning.reader == "plan" else ODDS_BESIDE_RULES
+    new_turns = [worked for worked in turns if not _is_taken_by_its_rule(worked, reasoning)]
+    labels = [_misconception_of(worked, plan, reasoning, odds) if plan.is_trusted else None for worked in new_turns]
+    misconceptions = {label.id: label for label in labels if label}
+
+    def choices(taken: str) -> tuple[Choice, ...]:
+        return (Choice(CONTEXT, tuple(sorted(misconceptions)), taken),) if misconceptions else ()
+
+    paths = [
+        path._replace(choices=(*path.choices, *choices(CORRECT))) if path.identity == RIGHT else path
+        for path in reasoning.paths
+    ]
+    if reasoning.reader == "plan":  # The plan's own steps say more than its arithmetic does.
+        steps = working(problem, plan, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
+        is_right = [path.identity == RIGHT and not path.misconceptions for path in paths]
+        paths = [path._replace(steps=steps) if right else path for path, right in zip(paths, is_right, strict=True)]
+    for worked, label in zip(new_turns, labels, strict=True):
+        paths.append(
+            Path(
+                answer=worked.answer,
+                choices=choices(label.id) if label else (),
+                weight=right_weight * odds * worked.turn.likelihood,
+                steps=working(problem, plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
+                confidence=0.0 if label is None else UNCHECKED_LABEL if label.id in RULES else CONFIDENCE,
+                found_by=FOUND_BY,
+                identity=worked.identity,
+            )
+        )
+    paths.sort(key=lambda path: -path.weight * path.teacher_prior)
+    return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
+
+
+def working(
+    problem: Problem, plan: Plan, lines: Sequence[Line], answer: str, label: Misconception | None = None
+) -> tuple[Step, ...]:
+    """A plan's lines as a teacher would read them. The last one's result is the answer as it is shown."""
+    descriptions = {step.name: step.description for step in plan.steps}
+    steps = []
+    for line in lines:
+        is_last, is_mistaken = line is lines[-1], line.is_changed and label is not None
+        sentence = label.name if label and is_mistaken else "" if line.is_changed else descriptions.get(line.name, "")
+        result = answer if is_last else problem.notation(line.result) if t.is_number(line.result) else ""
+        if line.calculation == line.result and not (sentence or is_last or line.is_changed):
+            continue
+        shown = answer if isinstance(line.result, t.Word) else rf"\({_as_an_equation(line)}\)"
+        text = f"{sentence[0].upper()}{sentence[1:].rstrip('.:')}: {shown}" if sentence else shown
+        steps.append(Step(text, result, label.id if label and is_mistaken else None))
+    return tuple(steps)
+
+
+def misconception_named(sentence: str, concept: str) -> Misconception:
+    """A misconception from a model's words, with an id that the same words always get."""
+    sentence = sentence.replace("_", " ").strip().rstrip(".")
+    digest = blake2b(sentence.casefold().encode(), digest_size=4).hexdigest()
+    return Misconception(f"model_{digest}", f"{sentence[:1].upper()}{sentence[1:]}.", concept)
+
+
+def _as_option(problem: Problem, result: Term) -> str | None:
+    is_unfinished = any(
+        isinstance(node, t.Call) and fingerprint(node) == node and node.head != "clock" for node in result.walk()
+    )
+    answer = problem.notation(result)
+    return answer if not is_unfinished and problem.is_safe_to_offer(problem.marker.identity(answer)) else None
+
+
+def _is_taken_by_its_rule(worked: WorkedTurn, reasoning: Reasoning) -> bool:
+    return any(
+        path.identity == worked.identity
+        and path.misconceptions == (worked.turn.label,)
+        and path.confidence >= CONFIDENCE
+        for path in reasoning.paths
+    )
+
+
+def _misconception_of(worked: WorkedTurn, plan: Plan, reasoning: Reasoning, odds: float) -> Misconception | None:
+    """What a turn's label stands for. A rule that runs on this question, and gives other answers, disowns the turn."""
+    label = worked.turn.label
+    if label not in RULES:
+        named = misconception_named(label, plan.concept or reasoning.question.concept or "other")
+        return replace(named, odds=odds * worked.turn.likelihood)
+    # A rule of multi-step problems names a kind of mistake that can be made in more ways than it lists.
+    is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step"
+    return None if is_disowned else RULES[label].misconception
+
+
+def _as_an_equation(line: Line) -> str:
+    """A line in LaTeX, as its calculation and its result. What is rounded is only about equal."""
+    calculation, sign = line.calculation, "="
+    if isinstance(calculation, t.Call) and calculation.head in ROUNDINGS and calculation.parts:
+        calculation, sign = calculation.parts[0], r"\to"
+    calculation = calculation.rewrite(_as_on_paper)
+    result = _as_on_paper(line.result)
+    if sign == "=" and (result != line.result or number(calculation) not in (None, number(result))):
+        sign = r"\approx"
+    left, right = (show(tidy(term), latex=True) for term in (calculation, result))
+    is_program_text = re.search(r"\\text\{(?!(?:gcd|lcm|min|max| or | and | remainder )\})", left)
+    if left == right or is_program_text:
+        return right
+    return " ".join([left, r"\to" if isinstance(result, t.Rel) else sign, right])
+
+
+def _as_on_paper(node: Term) -> Term:
+    if isinstance(node, t.Call) and node.head in FORMS and node.head != "time":
+        return t.as_term(FORMS[node.head](*node.parts))
+    if isinstance(node, t.Call) and node.head in ("sind", "cosd", "tand"):
+        return t.Call(node.head[:-1], t.Call("degrees", *node.parts))
+    if t.is_number(node) and not is_rational(node) and number(node):
+        return t.as_term(ROUNDINGS["sig"](node, t.Whole(4)))
+    return node
