@@ -44,7 +44,7 @@ def _answer(task: Term, members: list[int]) -> Term:
     if min(first, last) < 1 or last > members[-1]:
         raise MathsError("it is outside the numbers that are listed")
     match task.head:
-        case "sum_of_first":
+        case "sum_of_first" if last <= len(members):
             return total(members[:last]) if 1 < last < 11 else Whole(sum(members[:last]))
         case "count_between":
             return Whole(sum(first < each < last for each in members))
