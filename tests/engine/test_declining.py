@@ -10,6 +10,8 @@ from misstep.maths import parse
     ("answerable", "answer", "lookalike"),
     [
         ('sum_of_first("even", 100)', "10100", 'sum_of_first("even", 300)'),
+        ("gradient_of(2y = 6x + 1)", "3", "gradient_of(y = x^2 + 3x)"),
+        ("intercept_of(y = x^2 + 3x + 2)", "2", "intercept_of(y^2 + y = x + 6)"),
     ],
 )
 def test_a_method_answers_only_what_it_can(answerable, answer, lookalike):

@@ -6,15 +6,14 @@ from fractions import Fraction
 from misstep.engine.polynomials import ZERO, coefficients
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.factorising import roots_of
+from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
 from misstep.engine.rules.general.multi_step import word_problem
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.rules.number.surds import simplify_surds
-from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, value
 from misstep.maths.terms import (
     Add,
-    Call,
     Either,
     Items,
     Mul,
@@ -34,7 +33,7 @@ def quadratic_in(expression: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
     """The letter and the coefficients of a quadratic, however it is written."""
     if len(unknowns := letters(expression)) != 1:
         raise MathsError("it does not have one letter")
-    a, b, c = coefficients(finish(State(Call("simplify", expression))).term, unknowns[0], 2)
+    a, b, c = coefficients(simplified(expression), unknowns[0], 2)
     if not a:
         raise MathsError("it is not a quadratic")
     return unknowns[0], a, b, c

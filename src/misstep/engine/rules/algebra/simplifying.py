@@ -5,6 +5,7 @@ from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.collecting import collect
 from misstep.engine.rules.algebra.expanding import raise_to, times
 from misstep.engine.rules.families import PRIORITY, STOPS_EARLY
+from misstep.engine.tree import State, finish
 from misstep.maths import value
 from misstep.maths.terms import (
     Add,
@@ -60,6 +61,11 @@ def simplify(expression: Term) -> Term | None:
         case Div(top, bottom) | Frac(top, bottom):
             return Call("cancel", simplify(top), simplify(bottom))
     return None
+
+
+def simplified(expression: Term) -> Term:
+    """An expression simplified at once and without mistakes, for a rule that needs to see its coefficients."""
+    return finish(State(simplify(expression))).term
 
 
 @method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)

@@ -3,29 +3,37 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.polynomials import ZERO, X, Y, is_collected, monomials, polynomial
+from misstep.engine.polynomials import ZERO, Powers, X, Y, is_collected, monomials, polynomial
 from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between
-from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Point, Rel, Root, Term, as_term
 
+_X_TERM, _Y_TERM, _CONSTANT = ((X, 1),), ((Y, 1),), ()
+
+
+def _coefficients(graph: Rel) -> dict[Powers, Fraction]:
+    """The coefficient of each term, once the whole equation is moved to its right side."""
+    terms = monomials(simplified(graph.right - graph.left))
+    return {term.powers: value(term.coefficient) for term in terms}
+
 
 def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:
-    """The a, b and c of by = ax + c."""
-    found = {
-        each.powers: value(each.coefficient)
-        for each in monomials(finish(State(Call("simplify", line.right - line.left))).term)
-    }
-    if ((Y, 1),) not in found:
+    """The a, b and c of by = ax + c. A curve may have further terms, if they vanish on the y axis."""
+    terms = _coefficients(line)
+    further = terms.keys() - {_Y_TERM, _CONSTANT}
+    if _Y_TERM not in terms or any(dict(powers).get(X, 0) < 1 for powers in further):
         raise MathsError("it does not give y")
-    return found.get(((X, 1),), Fraction(0)), -found[((Y, 1),)], found.get((), Fraction(0))
+    return terms.get(_X_TERM, Fraction(0)), -terms[_Y_TERM], terms.get(_CONSTANT, Fraction(0))
 
 
 @method(concept="equations of lines", cues="gradient")
-def gradient_of(line: Rel) -> Fraction:
+def gradient_of(line: Rel) -> Fraction | None:
     """Make y the subject, and read the coefficient of x."""
+    if _coefficients(line).keys() - {_X_TERM, _Y_TERM, _CONSTANT}:
+        return None
     a, b, _ = _line(line)
     return a / b
 
