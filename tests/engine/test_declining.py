@@ -12,6 +12,8 @@ from misstep.maths import parse
         ('sum_of_first("even", 100)', "10100", 'sum_of_first("even", 300)'),
         ("gradient_of(2y = 6x + 1)", "3", "gradient_of(y = x^2 + 3x)"),
         ("intercept_of(y = x^2 + 3x + 2)", "2", "intercept_of(y^2 + y = x + 6)"),
+        ("radius_of(x^2 + y^2 = 36)", "6", "radius_of(4x^2 + 4y^2 = 36)"),
+        ("radius_of((x - 2)^2 + y^2 = 9)", "3", "radius_of(x^2 + y^2 - 4x = 5)"),
     ],
 )
 def test_a_method_answers_only_what_it_can(answerable, answer, lookalike):

@@ -9,7 +9,7 @@ from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Point, Rel, Root, Term, as_term
+from misstep.maths.terms import Add, Call, Point, Pow, Rel, Root, Sub, Sym, Term, Whole, as_term, letters
 
 _X_TERM, _Y_TERM, _CONSTANT = ((X, 1),), ((Y, 1),), ()
 
@@ -192,9 +192,21 @@ def takes_a_coordinate_as_the_intercept(gradient: Number, point: Point) -> Itera
     return (polynomial(X, gradient, each) for each in point.parts)
 
 
+def _is_squared_distance(term: Term) -> bool:
+    """Whether a term is like x² or (x − 3)²."""
+    match term:
+        case Pow(Sym(), Whole(2)):
+            return True
+        case Pow(Add(Sym(), centre) | Sub(Sym(), centre), Whole(2)):
+            return not letters(centre)
+    return False
+
+
 @method(concept="equations of circles", cues="circle radius")
-def radius_of(circle: Rel) -> Term:
+def radius_of(circle: Rel) -> Term | None:
     """Take the square root of the constant."""
+    if not isinstance(circle.left, Add) or not all(map(_is_squared_distance, circle.left.parts)):
+        return None
     return Root(circle.right, 2)
 
 
