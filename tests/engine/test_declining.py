@@ -14,6 +14,8 @@ from misstep.maths import parse
         ("intercept_of(y = x^2 + 3x + 2)", "2", "intercept_of(y^2 + y = x + 6)"),
         ("radius_of(x^2 + y^2 = 36)", "6", "radius_of(4x^2 + 4y^2 = 36)"),
         ("radius_of((x - 2)^2 + y^2 = 9)", "3", "radius_of(x^2 + y^2 - 4x = 5)"),
+        ("reflect_in_x((1, 2))", "(1, -2)", "reflect_in_x((1, 2, 3))"),
+        ("rotate((1, 2), 90)", "(-2, 1)", "rotate((1, 2, 3), 90)"),
     ],
 )
 def test_a_method_answers_only_what_it_can(answerable, answer, lookalike):

@@ -7,7 +7,7 @@ from misstep.engine.polynomials import ZERO, Powers, X, Y, is_collected, monomia
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
-from misstep.engine.rules.geometry.coordinates import gradient_between
+from misstep.engine.rules.geometry.coordinates import gradient_between, x_and_y
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Call, Point, Pow, Rel, Root, Sub, Sym, Term, Whole, as_term, letters
 
@@ -149,7 +149,7 @@ def line_with(gradient: Number, intercept: Number) -> Term:
 @method(concept="equations of lines", cues="gradient equation|line")
 def line_through(gradient: Number, point: Point) -> Term:
     """Substitute the point to find the intercept."""
-    x, y = point.parts[0], point.parts[-1]
+    x, y = x_and_y(point)
     return line_with(gradient, y - gradient * x if value(x) else y)
 
 
@@ -224,13 +224,15 @@ def reads_the_radius_without_a_root(circle: Rel) -> Term:
 @method(concept="horizontal and vertical lines", cues="horizontal")
 def horizontal_through(point: Point) -> Term:
     """Every point has the same y."""
-    return Rel(Y, "=", point.parts[-1])
+    _, y = x_and_y(point)
+    return Rel(Y, "=", y)
 
 
 @method(concept="horizontal and vertical lines", cues="vertical")
 def vertical_through(point: Point) -> Term:
     """Every point has the same x."""
-    return Rel(X, "=", point.parts[0])
+    x, _ = x_and_y(point)
+    return Rel(X, "=", x)
 
 
 @method(concept="horizontal and vertical lines", cues="x_axis equation")
@@ -281,13 +283,10 @@ def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
 @method(concept="horizontal and vertical lines", cues="line", loose=True)
 def upright_between(a: Point, b: Point) -> Term | None:
     """Find the coordinate that stays the same."""
-    return (
-        vertical_through(a)
-        if a.parts[0] == b.parts[0]
-        else horizontal_through(a)
-        if a.parts[-1] == b.parts[-1]
-        else None
-    )
+    (x1, y1), (x2, y2) = x_and_y(a), x_and_y(b)
+    if x1 == x2:
+        return vertical_through(a)
+    return horizontal_through(a) if y1 == y2 else None
 
 
 @method(concept="equations of circles", cues="circle centre", quoting=True, loose=True)

@@ -11,10 +11,16 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Call, Mul, Point, Sub, Term
 
 
-def _pairs(a: Point, b: Point) -> list[tuple[Term, Term]]:
-    if not len(a.parts) == len(b.parts) == 2:
+def x_and_y(point: Point) -> tuple[Term, Term]:
+    """The coordinates of a point in the plane. Raises `MathsError` for any other point."""
+    if len(point.parts) != 2:
         raise MathsError("a point needs two coordinates")
-    return list(zip(a.parts, b.parts, strict=True))
+    return point.parts[0], point.parts[1]
+
+
+def _pairs(a: Point, b: Point) -> list[tuple[Term, Term]]:
+    """The two x-coordinates, then the two y-coordinates."""
+    return list(zip(x_and_y(a), x_and_y(b), strict=True))
 
 
 @method(Add, Sub, concept="vectors")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from misstep.engine.polynomials import X, Y
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, REVERSED
+from misstep.engine.rules.geometry.coordinates import x_and_y
 from misstep.maths.terms import Point, Rel, Sym, Term, is_number
 
 TOPIC = "coordinates"
@@ -54,13 +55,15 @@ def move_left_and_down(point: Point, left: Number, down: Number) -> Term:
 @method(concept="transformations", cues="reflect x_axis")
 def reflect_in_x(point: Point) -> Term:
     """Change the sign of y."""
-    return Point(point.parts[0], -point.parts[-1])
+    x, y = x_and_y(point)
+    return Point(x, -y)
 
 
 @method(concept="transformations", cues="reflect y_axis")
 def reflect_in_y(point: Point) -> Term:
     """Change the sign of x."""
-    return Point(-point.parts[0], point.parts[-1])
+    x, y = x_and_y(point)
+    return Point(-x, y)
 
 
 @misconception(
@@ -75,13 +78,13 @@ def reflects_in_another_line(point: Point) -> Iterator[Term]:
 
     Reteach: sketch the mirror line first, and fold along it.
     """
-    x, y = point.parts[0], point.parts[-1]
+    x, y = x_and_y(point)
     yield from (Point(-x, y), Point(x, -y), Point(-x, -y), Point(y, x))
 
 
 def _turned(point: Point, quarters: int) -> Point:
     """Anticlockwise about the origin."""
-    x, y = point.parts[0], point.parts[-1]
+    x, y = x_and_y(point)
     return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
 
 
@@ -109,7 +112,7 @@ def turns_the_wrong_way_or_reflects(point: Point, angle: int) -> Iterator[Term]:
 
     Reteach: use tracing paper, with the pencil on the centre.
     """
-    x, y = point.parts[0], point.parts[-1]
+    x, y = x_and_y(point)
     yield from (_turned(point, 1), _turned(point, 2), _turned(point, 3), Point(-x, y), Point(y, x))
 
 
@@ -120,7 +123,7 @@ def reflect_in(point: Point, line: Rel) -> Term | None:
 
 
 def _mirrored(point: Point, line: Rel) -> Term | None:
-    x, y = point.parts[0], point.parts[-1]
+    x, y = x_and_y(point)
     match line.parts:
         case Sym("x" | "y" as letter), at if is_number(at):
             return Point(2 * at - x, y) if letter == "x" else Point(x, 2 * at - y)
