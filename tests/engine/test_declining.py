@@ -16,6 +16,7 @@ from misstep.maths import parse
         ("radius_of((x - 2)^2 + y^2 = 9)", "3", "radius_of(x^2 + y^2 - 4x = 5)"),
         ("reflect_in_x((1, 2))", "(1, -2)", "reflect_in_x((1, 2, 3))"),
         ("rotate((1, 2), 90)", "(-2, 1)", "rotate((1, 2, 3), 90)"),
+        ("common_multiple_of(4x, 6x)", "12x", "common_multiple_of(0.5x, 2x)"),
     ],
 )
 def test_a_method_answers_only_what_it_can(answerable, answer, lookalike):

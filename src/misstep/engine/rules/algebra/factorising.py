@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from misstep.engine.polynomials import Monomial, coefficients, monomials, polynomial, product, total
-from misstep.engine.registry import Op, as_given, method, misconception
+from misstep.engine.registry import Op, as_given, head_of, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
     BORROWED_PROCEDURE,
@@ -214,11 +214,25 @@ def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
         yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))
 
 
+def _highest_common_factor(first: Term, second: Term) -> Term | None:
+    number, powers = _common_factor([*monomials(first), *monomials(second)])
+    return product(number, sorted(powers.items())) if letters(first + second) else None
+
+
+def _lowest_common_multiple(first: Term, second: Term) -> Term | None:
+    """It is found only for two single terms with whole coefficients."""
+    terms = [*monomials(first), *monomials(second)]
+    numbers = [value(term.coefficient) for term in terms]
+    if len(terms) > 2 or any(number.denominator > 1 for number in numbers):
+        return None
+    powers = Counter(dict(terms[0].powers)) | Counter(dict(terms[1].powers))
+    return product(math.lcm(*map(int, numbers)), sorted(powers.items())) if powers else None
+
+
 @method(concept="taking out a common factor", cues="highest_common_factor")
 def common_factor_of(first: Term, second: Term) -> Term | None:
     """Take the highest common factor of the numbers, and the lower power of each letter."""
-    number, powers = _common_factor([*monomials(first), *monomials(second)])
-    return product(number, sorted(powers.items())) if letters(first + second) else None
+    return _highest_common_factor(first, second)
 
 
 _TWO_TERMS = "What is the highest common factor of 6x² and 9x?"
@@ -279,11 +293,7 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
 @method(concept="common factors and multiples", cues="lowest_common_multiple")
 def common_multiple_of(first: Term, second: Term) -> Term | None:
     """Take the lowest common multiple of the numbers, and the higher power of each letter."""
-    if len(monomials(first)) > 1 or len(monomials(second)) > 1:
-        return None
-    (a, these), (b, those) = (*monomials(first), *monomials(second))
-    powers = Counter(dict(these)) | Counter(dict(those))
-    return product(math.lcm(int(value(a)), int(value(b))), sorted(powers.items())) if powers else None
+    return _lowest_common_multiple(first, second)
 
 
 @misconception(
@@ -298,5 +308,7 @@ def swaps_algebraic_factors_and_multiples(op: Op, first: Term, second: Term) -> 
 
     Reteach: a factor goes into both. Both go into a multiple.
     """
-    other = common_multiple_of if op(0, 0).head == "common_factor_of" else common_factor_of
-    yield from (*other.apply(other(first, second)), Call("simplify", first * second))
+    find_the_other = _lowest_common_multiple if head_of(op) == common_factor_of.name else _highest_common_factor
+    if other := find_the_other(first, second):
+        yield other
+    yield Call("simplify", first * second)
