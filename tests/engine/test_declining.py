@@ -2,6 +2,7 @@
 
 import pytest
 
+from misstep.engine.registry import fork_at
 from misstep.engine.tree import result_of
 from misstep.maths import parse
 
@@ -22,3 +23,11 @@ from misstep.maths import parse
 def test_a_method_answers_only_what_it_can(answerable, answer, lookalike):
     assert result_of(parse(answerable)) == parse(answer)
     assert result_of(parse(lookalike)) is None
+
+
+@pytest.mark.parametrize(
+    ("task", "wrong"),
+    [("common_step(4, 0, -4)", "4"), ("solve_together(x = 3, x + y = 5)", "x = 3 and y = -2")],
+)
+def test_a_misconception_keeps_its_other_results_where_one_would_divide_by_zero(task, wrong):
+    assert parse(wrong) in [result for _, results in fork_at(parse(task)).wrong for result in results]

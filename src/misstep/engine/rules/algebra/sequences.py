@@ -164,8 +164,9 @@ def gives_another_feature_of_the_sequence(*terms: Number) -> Iterator[Term]:
     Reteach: test the rule on every pair of terms.
     """
     first, second = value(terms[0]), value(terms[1])
+    yield from (terms[0], as_decimal(second - first), as_decimal(first - second))
     if second:
-        yield from (terms[0], as_decimal(second - first), as_decimal(first - second), as_decimal(first / second))
+        yield as_decimal(first / second)
 
 
 @method(concept="continuing a sequence", cues="fibonacci", loose=True)

@@ -73,7 +73,8 @@ def substitutes_back_with_the_wrong_sign(first: Rel, second: Rel) -> Iterator[Te
     unknowns, (a, b, c), other = _rows(first, second)
     x, y = _solved((a, b, c), other)
     if b:
-        yield from (_solution(unknowns, x, (c + a * x) / b), _solution(unknowns, x, -y), _solution(unknowns, -x, y))
+        yield _solution(unknowns, x, (c + a * x) / b)
+    yield from (_solution(unknowns, x, -y), _solution(unknowns, -x, y))
 
 
 @misconception(solve_together, (_PAIR, "x = 4, y = 4"), odds=0.3, family=ONE_PART_ONLY)
