@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from misstep.engine.registry import Number, as_given, method, misconception
-from misstep.engine.rules.algebra.equations import solve
-from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.algebra.equations import INVERSES, solve
+from misstep.engine.rules.algebra.simplifying import simplify_if_algebraic
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, WRONG_OPERATION
 from misstep.maths import value
 from misstep.maths.terms import (
@@ -118,8 +118,7 @@ def _done(machine: Term, side: Term) -> Term:
     operand = machine.parts[1]
     if isinstance(machine, Mul) and isinstance(side, Frac) and side.bottom == operand:
         return side.top
-    calculation = machine.with_parts(side, operand)
-    return simplify(calculation) if letters(calculation) else calculation
+    return simplify_if_algebraic(machine.with_parts(side, operand))
 
 
 _STEP = "What is the next line of working for 3x + 4 = 19?"
@@ -131,7 +130,7 @@ def does_the_inverse_to_the_other_side(statement: Rel, machine: Add | Sub | Mul 
 
     Reteach: write the operation under both sides before working either out.
     """
-    opposite = {Add: Sub, Sub: Add, Mul: Div, Div: Mul}[type(machine)](*machine.parts)
+    opposite = INVERSES[type(machine)](*machine.parts)
     return statement.with_parts(_done(machine, statement.left), _done(opposite, statement.right))
 
 

@@ -10,7 +10,9 @@ from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths import terms as t
-from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Rel, Root, Sub, Sym, Term, is_number, letters
+from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Pow, Rel, Root, Sub, Sym, Term, is_number, letters
+
+INVERSES: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Frac: Mul, Pow: Root, Root: Pow}
 
 
 def _count(letter: Sym, term: Term) -> int:
@@ -246,7 +248,7 @@ def adds_the_divisor(statement: Rel, letter: Sym) -> Term:
 @method(concept="solving equations", written=as_given)
 def undo_a_power(statement: Rel, letter: Sym) -> Term | None:
     """Take the root, or raise to the power."""
-    if statement.head != "=" or not isinstance(statement.left, t.Pow | Root) or _count(letter, statement.left.parts[1]):
+    if statement.head != "=" or not isinstance(statement.left, Pow | Root) or _count(letter, statement.left.parts[1]):
         return None
     inner, degree = statement.left.parts
     if isinstance(statement.left, Root):
@@ -267,7 +269,7 @@ def forgets_the_negative_root(statement: Rel, letter: Sym) -> Term | None:
     Reteach: what else squares to the same number?
     """
     inner, degree = statement.left.parts
-    return _then(statement, inner, Root(statement.right, degree), letter) if isinstance(statement.left, t.Pow) else None
+    return _then(statement, inner, Root(statement.right, degree), letter) if isinstance(statement.left, Pow) else None
 
 
 @misconception(undo_a_power, ("Solve x² = 36", "18"), odds=0.3, family=WRONG_OPERATION)
@@ -277,7 +279,7 @@ def undoes_a_power_by_dividing(statement: Rel, letter: Sym) -> Term:
     Reteach: x² is x times x, not two xs.
     """
     inner, degree = statement.left.parts
-    return _then(statement, inner, (Div if isinstance(statement.left, t.Pow) else Mul)(statement.right, degree), letter)
+    return _then(statement, inner, (Div if isinstance(statement.left, Pow) else Mul)(statement.right, degree), letter)
 
 
 @method(concept="solving equations", written=as_given)
@@ -358,7 +360,7 @@ def undoes_a_power_on_one_term(statement: Rel, letter: Sym) -> Term | None:
     (inner, degree), side = statement.left.parts, statement.right
     if not (letters(side) and isinstance(side, Add | Sub | Div | Frac | Mul)):
         return None
-    undo = Root if isinstance(statement.left, t.Pow) else t.Pow
+    undo = INVERSES[type(statement.left)]
     place = 0 if letters(side.parts[0]) else 1
     return _then(
         statement,

@@ -6,6 +6,7 @@ A machine is a calculation with `INPUT` in place of what goes in.
 from collections.abc import Iterable, Iterator
 
 from misstep.engine.registry import Number, method, misconception
+from misstep.engine.rules.algebra.equations import INVERSES
 from misstep.engine.rules.algebra.functions import INPUT, substitute
 from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PRIORITY, REVERSED, WRONG_OPERATION
@@ -18,7 +19,6 @@ MOST_NODES = 200
 """The largest term that is put back into a rule. One that cannot be worked out may double in size each time."""
 
 Step = tuple[type[Term], Term]
-_INVERSE: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Frac: Mul, Pow: Root, Root: Pow}
 
 
 def through(steps: Iterable[Step], given: Term) -> Term:
@@ -42,7 +42,7 @@ def _steps(machine: Term) -> list[Step]:
 
 
 def _inverses(machine: Term) -> list[Step]:
-    return [(_INVERSE[kind], operand) for kind, operand in _steps(machine)]
+    return [(INVERSES[kind], operand) for kind, operand in _steps(machine)]
 
 
 def _run(steps: Iterable[Step], given: Term) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.equations import solve
-from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.algebra.simplifying import simplify, simplify_if_algebraic
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, SEPARATE_PARTS, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.negative_numbers import size
@@ -104,14 +104,10 @@ def _at(body: Term, amount: Term) -> Term:
     return with_values(body, dict.fromkeys(letters(body), amount))
 
 
-def _done(result: Term) -> Term:
-    return simplify(result) if letters(result) else result
-
-
 @method(concept="composite functions", quoting=True)
 def compose(outer: Term, inner: Term, amount: Term) -> Term:
     """Apply the inner function first."""
-    return _done(_at(outer, _at(inner, amount)))
+    return simplify_if_algebraic(_at(outer, _at(inner, amount)))
 
 
 _COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
@@ -123,7 +119,7 @@ def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: write fg(3) as f(g(3)), and work from the inside.
     """
-    return _done(_at(inner, _at(outer, amount)))
+    return simplify_if_algebraic(_at(inner, _at(outer, amount)))
 
 
 @misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
@@ -132,7 +128,7 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: draw the two machines, with one feeding the other.
     """
-    return _done(_at(outer, amount) * _at(inner, amount))
+    return simplify_if_algebraic(_at(outer, amount) * _at(inner, amount))
 
 
 @method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)

@@ -130,11 +130,15 @@ def does_not_halve_the_coefficient(expression: Term) -> Iterator[Term]:
     yield from (_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
 
 
+def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
+    _, a, b, c = quadratic_in(curve.right)
+    return -b / a / 2, c - b * b / a / 4
+
+
 @method(concept="graphs of quadratics", cues="turning_point")
 def turning_point(curve: Rel) -> Term:
     """Find where the squared bracket is zero."""
-    _, a, b, c = quadratic_in(curve.right)
-    return Point(-b / a / 2, c - b * b / a / 4)
+    return Point(*_vertex(curve))
 
 
 @misconception(turning_point, ("Find the turning point of y = (x - 2)² + 5", "(-2, 5)"), odds=1.2, family=SIGNS)
@@ -143,8 +147,7 @@ def reads_the_turning_point_with_wrong_signs(curve: Rel) -> Iterator[Term]:
 
     Reteach: ask which x makes the bracket zero, and what y is then.
     """
-    _, a, b, c = quadratic_in(curve.right)
-    x, y = -b / a / 2, c - b * b / a / 4
+    x, y = _vertex(curve)
     yield from (Point(-x, y), Point(x, -y), Point(-x, -y))
 
 
@@ -190,8 +193,8 @@ def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
 @method(concept="graphs of quadratics", cues="symmetry", loose=True)
 def line_of_symmetry(curve: Rel) -> Term:
     """Take the vertical line through the turning point."""
-    letter, a, b, _ = quadratic_in(curve.right)
-    return Rel(letter, "=", -b / a / 2)
+    x, _ = _vertex(curve)
+    return Rel(letters(curve.right)[0], "=", x)
 
 
 @misconception(
@@ -202,8 +205,8 @@ def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
 
     Reteach: find the x that makes the bracket zero, and sketch the curve.
     """
-    letter, a, b, c = quadratic_in(curve.right)
-    x, y = -b / a / 2, c - b * b / a / 4
+    letter = letters(curve.right)[0]
+    x, y = _vertex(curve)
     yield from (Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x))
 
 

@@ -63,6 +63,11 @@ def simplify(expression: Term) -> Term | None:
     return None
 
 
+def simplify_if_algebraic(expression: Term) -> Term:
+    """The task of simplifying an expression that has letters. Arithmetic needs no such task, and is left as it is."""
+    return simplify(expression) if letters(expression) else expression
+
+
 def simplified(expression: Term) -> Term:
     """An expression simplified at once and without mistakes, for a rule that needs to see its coefficients."""
     return finish(State(simplify(expression))).term

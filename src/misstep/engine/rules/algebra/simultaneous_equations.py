@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.polynomials import monomials
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError, value
@@ -128,7 +128,7 @@ def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Ite
 
     Reteach: write the operation beside the whole equation, and go column by column.
     """
-    right, wrong = (Add, Sub) if op(0, 0).head == "add_equations" else (Sub, Add)
+    right, wrong = (Add, Sub) if head_of(op) == add_equations.name else (Sub, Add)
     return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.polynomials import ZERO, Powers, X, Y, is_collected, monomials, polynomial
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between, x_and_y
@@ -65,13 +65,13 @@ def swaps_gradient_and_intercept(line: Rel) -> Iterator[Fraction]:
 
 
 @misconception(_READING_OFF, ("What is the gradient of 2y = 6x + 4?", "6"), odds=0.6, family=STOPS_EARLY)
-def reads_off_before_rearranging(op: type[Term], line: Rel) -> Iterator[Fraction]:
+def reads_off_before_rearranging(op: Op, line: Rel) -> Iterator[Fraction]:
     """Reads a number from the equation without making y the subject, or without its sign.
 
     Reteach: get the equation into the form y = mx + c first.
     """
     a, b, c = _line(line)
-    wanted = a if op().head == "gradient_of" else c
+    wanted = a if head_of(op) == gradient_of.name else c
     yield from (abs(wanted), -wanted / b)
 
 

@@ -7,10 +7,10 @@ from misstep.engine.polynomials import ONE, monomial, product
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.families import CONFUSED_TERMS, PRIORITY, REVERSED, WRONG_OPERATION
-from misstep.engine.rules.number.order_of_operations import ignores_brackets
+from misstep.engine.rules.number.order_of_operations import without_brackets
 from misstep.engine.tree import result_of
 from misstep.maths import value
-from misstep.maths.terms import Add, Call, Div, Frac, Mul, Pow, Rel, Sub, Term, Whole, each_changed, letters
+from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Rel, Sub, Term, Whole, each_changed, letters
 
 _LESS = "Write an expression for 5 less than n"
 
@@ -67,13 +67,13 @@ def writes_another_operation(expression: Term) -> Iterator[Term]:
     odds=0.8,
     family=PRIORITY,
 )
-def leaves_out_the_brackets(expression: Term) -> tuple[Term, ...]:
+def leaves_out_the_brackets(expression: Term) -> Term:
     """Leaves out the brackets that show what is done first.
 
     Reteach: put each finished step in brackets before doing the next.
     """
-    whole = expression.rewrite(lambda node: Div(*node.parts) if isinstance(node, Frac) and letters(node) else node)
-    return ignores_brackets.apply(Call("work_out", whole))
+    divided = expression.rewrite(lambda node: Div(*node.parts) if isinstance(node, Frac) and letters(node) else node)
+    return without_brackets(divided)
 
 
 @misconception(

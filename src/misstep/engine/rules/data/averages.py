@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import Amount, Number, Op, method, misconception
+from misstep.engine.registry import Amount, Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Point, Term, as_decimal
@@ -70,7 +70,7 @@ def confuses_the_averages(op: Op, *values: Number) -> Iterator[Term]:
 
     Reteach: find all four for one list, and say what each tells you.
     """
-    others = {name: each for name, each in _summaries(values).items() if name != op(0, 0).head}
+    others = {name: each for name, each in _summaries(values).items() if name != head_of(op)}
     return (each for name, each in others.items() if each is not None and (name != "range_of" or len(values) > 2))
 
 
@@ -205,7 +205,7 @@ _TABLE = "Find the mean score.\n| Score | Frequency |\n| 2 | 5 |\n| 4 | 8 |\n| 9
 
 
 def _of_a_column(op: Op, rows: Sequence[Point], column: int) -> Term | None:
-    name = op(0, 0).head.removeprefix("table_").replace("range", "range_of")
+    name = head_of(op).removeprefix("table_").replace("range", "range_of")
     return _summaries([row.parts[column] for row in rows])[name]
 
 
@@ -216,7 +216,7 @@ def averages_the_frequencies(op: Op, *rows: Point) -> Iterator[Term]:
     Reteach: write the table out as a list.
     """
     yield from filter(None, [_of_a_column(op, rows, 1)])
-    if op(0, 0).head == "table_mode":
+    if head_of(op) == table_mode.name:
         yield max((row.parts[1] for row in rows), key=value)
 
 

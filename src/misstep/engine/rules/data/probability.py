@@ -1,9 +1,9 @@
 """Probability."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
     CONFUSED_TERMS,
     OFF_BY_ONE,
@@ -124,7 +124,7 @@ def swaps_and_with_or(op: Op, first: Number, second: Number) -> Term:
 
     Reteach: two things together are less likely than either alone.
     """
-    return first + second if op(0, 0).head == "chance_of_both" else first * second
+    return first + second if head_of(op) == chance_of_both.name else first * second
 
 
 @method(concept="expected frequency", cues="probability expect")
@@ -194,9 +194,9 @@ def chance_below(less: int) -> Term | None:
     odds=0.9,
     family=OFF_BY_ONE,
 )
-def counts_the_boundary_as_an_outcome(op: Callable[[int], Term], boundary: int) -> Term:
+def counts_the_boundary_as_an_outcome(op: Op, boundary: int) -> Term:
     """Counts the number itself among those greater, or less, than it.
 
     Reteach: list the outcomes, and ring those that fit.
     """
-    return Frac(7 - boundary if op(0).head == "chance_above" else boundary, 6)
+    return Frac(7 - boundary if head_of(op) == chance_above.name else boundary, 6)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from misstep.engine.registry import Op, method, misconception
+from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Mul, Pow, Term, Whole, Word
@@ -85,7 +85,7 @@ def mistakes_whether_repeats_are_allowed(op: Op, n: int, r: int) -> Term | None:
 
     Reteach: ask whether the same thing can be picked again.
     """
-    if op(0, 0).head != "strings":
+    if head_of(op) != strings.name:
         return Pow(n, r)
     return Whole(math.perm(n, r)) if 0 < r <= n <= MAX_FACTORIAL else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import Count, Op, method, misconception
+from misstep.engine.registry import Count, Op, head_of, method, misconception
 from misstep.engine.rules.families import OFF_BY_ONE, ONE_PART_ONLY, REVERSED, SIGNS
 from misstep.maths.terms import Mul, Term
 
@@ -130,7 +130,7 @@ def leaves_out_the_outer_face(op: Op, a: Count, b: Count) -> Term:
 
     Reteach: draw the graph on a ball, where the outside is a face like any other.
     """
-    return _euler(op(0, 0).head, a, b, 1)
+    return _euler(head_of(op), a, b, 1)
 
 
 @misconception(_EULER, (_PLANAR, "3"), key="5", odds=0.45, family=ONE_PART_ONLY)
@@ -139,7 +139,7 @@ def drops_the_two_from_eulers_formula(op: Op, a: Count, b: Count) -> Term:
 
     Reteach: test the formula on a triangle first.
     """
-    return _euler(op(0, 0).head, a, b, 0)
+    return _euler(head_of(op), a, b, 0)
 
 
 @misconception(_EULER, (_PLANAR, "1"), key="5", odds=0.25, family=SIGNS)
@@ -148,4 +148,4 @@ def rearranges_eulers_formula_wrongly(op: Op, a: Count, b: Count) -> Term:
 
     Reteach: substitute into V − E + F = 2 before rearranging.
     """
-    return _euler(op(0, 0).head, a, b, -2)
+    return _euler(head_of(op), a, b, -2)

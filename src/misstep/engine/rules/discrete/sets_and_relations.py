@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from misstep.engine.registry import Count, Op, method, misconception
+from misstep.engine.registry import Count, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
     CONFUSED_TERMS,
@@ -35,7 +35,7 @@ def _combined(a: Set, b: Set) -> dict[str, Term]:
 @method("union", "intersection", "without", concept="set operations")
 def combine_sets(op: Op, a: Set, b: Set) -> Term:
     """Keep the members that the operation asks for."""
-    return _combined(a, b)[op(0, 0).head]
+    return _combined(a, b)[head_of(op)]
 
 
 @method(concept="set operations", cues="union")
@@ -245,7 +245,7 @@ def confuses_relations_with_functions(op: Op, first: Size, second: Size) -> Term
 
     Reteach: a function gives each element exactly one image, and a relation any number.
     """
-    return size_of(second) ** size_of(first) if op(0, 0).head == "relations" else Pow(2, ordered_pairs(first, second))
+    return size_of(second) ** size_of(first) if head_of(op) == relations.name else Pow(2, ordered_pairs(first, second))
 
 
 @misconception(functions, (_RELATIONS.replace("relations", "functions"), "8"), key="9", odds=0.6, family=REVERSED)

@@ -34,6 +34,8 @@ def move_by(point: Point, across: Number, up: Number) -> Term:
     return translate(point, Point(across, up))
 
 
+# The reader makes "3 left" into -3, which `move_by` takes. These three serve stems in which the direction stands too
+# far from its number for that, as in "3 units to the left".
 @method(concept="transformations", cues="translate left")
 def move_left(point: Point, left: Number, up: Number) -> Term:
     """Left is negative."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
     CONFUSED_TERMS,
@@ -137,7 +137,7 @@ def swaps_interior_and_exterior(op: Op, sides: int) -> Term:
     Reteach: walk round the polygon. The turns are the exterior angles, and they make one full turn.
     """
     turn = Div(360, sides)
-    return turn if op(0, 0).head == "interior_angle" else 180 - turn
+    return turn if head_of(op) == interior_angle.name else 180 - turn
 
 
 @method(concept="Pythagoras' theorem", cues="right_triangle")
@@ -161,7 +161,7 @@ def does_not_square_the_sides(op: Op, a: Number, b: Number) -> Term:
 
     Reteach: cutting the corner is shorter than going round it. Draw the three squares.
     """
-    return a + b if op(0, 0).head == "hypotenuse" else a - b
+    return a + b if head_of(op) == hypotenuse.name else a - b
 
 
 _LEG = "A right-angled triangle has hypotenuse 13 and one side 5. Find the other side."

@@ -1,9 +1,7 @@
 """The sine, cosine and tangent of the angles whose values are known exactly."""
 
-from collections.abc import Callable
-
 from misstep.engine.polynomials import ONE, ZERO
-from misstep.engine.registry import method, misconception
+from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE
 from misstep.maths.terms import Frac, Root, Term
 
@@ -43,10 +41,10 @@ def confuses_the_trigonometric_ratios(angle: int) -> list[Term]:
 
 
 @misconception(_RATIOS, (_SINE, "√2/2"), key="1/2", odds=0.6, family=OFF_BY_ONE)
-def recalls_the_value_of_another_angle(op: Callable[[int], Term], angle: int) -> list[Term]:
+def recalls_the_value_of_another_angle(op: Op, angle: int) -> list[Term]:
     """Gives the exact value that belongs to another angle.
 
     Reteach: sketch the triangle, instead of recalling the table.
     """
-    values = _TANGENTS if op(0).head == "tangent" else _SINES
+    values = _TANGENTS if head_of(op) == tangent.name else _SINES
     return list(values.values())

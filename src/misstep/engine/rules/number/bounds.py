@@ -1,10 +1,10 @@
 """The least and the most that a rounded number could have been."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.polynomials import X
-from misstep.engine.registry import method, misconception
+from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REVERSED
 from misstep.engine.rules.number.rounding import TEN, last_figure
 from misstep.maths import value
@@ -46,12 +46,12 @@ _BOUND = "A number rounded to the nearest 10 is 70. What is its lower bound?"
 
 
 @misconception((lower_bound, upper_bound), (_BOUND, "60"), key="65", odds=0.35)
-def moves_a_whole_step_for_a_bound(op: Callable[..., Term], number: Num, accuracy: Fraction) -> Term:
+def moves_a_whole_step_for_a_bound(op: Op, number: Num, accuracy: Fraction) -> Term:
     """Moves a whole step instead of half a step to find a bound.
 
     Reteach: mark the neighbouring rounded values, and the points halfway to them.
     """
-    return as_decimal(value(number) + _step(number, accuracy) * (-1 if op().head == "lower_bound" else 1))
+    return as_decimal(value(number) + _step(number, accuracy) * (-1 if head_of(op) == lower_bound.name else 1))
 
 
 @misconception((lower_bound, upper_bound), (_BOUND, "75"), key="65", odds=0.15, family=REVERSED)

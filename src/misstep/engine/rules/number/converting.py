@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.registry import Number, as_given, method, misconception
-from misstep.engine.rules.digits import side_by_side
+from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
+from misstep.engine.rules.digits import side_by_side, split_at_the_point
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
@@ -60,7 +60,7 @@ def reads_the_digits_as_a_denominator(number: Num | Percent) -> Term | None:
     Reteach: say it by place value: four tenths, not a quarter.
     """
     shown = number.rate if isinstance(number, Percent) else number
-    whole, after = divmod(shown.digits, 10**shown.places) if isinstance(shown, Dec) else (0, int(value(shown)))
+    whole, after = split_at_the_point(shown) if isinstance(shown, Dec) else (0, int(value(shown)))
     return Frac(whole or 1, after) if after > 1 else None
 
 
@@ -87,39 +87,39 @@ def as_percentage(number: Number) -> Term:
     return Percent(as_decimal(value(number) * 100))
 
 
-def _in_form_of(op: type[Term], amount: Fraction) -> Term:
-    return Percent(as_decimal(amount * 100)) if op().head == "as_percentage" else as_decimal(amount)
+def _in_form_of(op: Op, amount: Fraction) -> Term:
+    return Percent(as_decimal(amount * 100)) if head_of(op) == as_percentage.name else as_decimal(amount)
 
 
 _TO_DIGITS = (as_decimal_number, as_percentage)
 
 
 @misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.38"), odds=0.35, family=SEPARATE_PARTS)
-def writes_the_digits_side_by_side(op: type[Term], fraction: Frac) -> Iterator[Term]:
+def writes_the_digits_side_by_side(op: Op, fraction: Frac) -> Iterator[Term]:
     """Writes the numerator and the denominator side by side.
 
     Reteach: the fraction bar means divide. Compare with a half first.
     """
     joined = side_by_side(*map(abs, whole_parts(fraction)))
-    if op().head == "as_percentage" and joined > 100:
+    if head_of(op) == as_percentage.name and joined > 100:
         joined = int(str(joined)[:2])
-    yield _in_form_of(op, Fraction(joined, 100 if op().head == "as_percentage" else 10 ** len(str(joined))))
-    if op().head != "as_percentage":
+    yield _in_form_of(op, Fraction(joined, 100 if head_of(op) == as_percentage.name else 10 ** len(str(joined))))
+    if head_of(op) != as_percentage.name:
         yield Dec(joined, len(str(abs(whole_parts(fraction)[1]))))
 
 
 @misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
-def converts_one_part_of_a_fraction(op: type[Term], fraction: Frac) -> Iterator[Term]:
+def converts_one_part_of_a_fraction(op: Op, fraction: Frac) -> Iterator[Term]:
     """Uses the numerator alone, or the denominator alone.
 
     Reteach: find an equal fraction in tenths or hundredths first.
     """
     for part in map(abs, whole_parts(fraction)):
-        yield _in_form_of(op, Fraction(part, 100 if op().head == "as_percentage" else 10 ** len(str(part))))
+        yield _in_form_of(op, Fraction(part, 100 if head_of(op) == as_percentage.name else 10 ** len(str(part))))
 
 
 @misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)
-def divides_denominator_by_numerator(op: type[Term], fraction: Frac) -> Term | None:
+def divides_denominator_by_numerator(op: Op, fraction: Frac) -> Term | None:
     """Divides the denominator by the numerator.
 
     Reteach: a proper fraction is less than one whole.
@@ -139,7 +139,7 @@ def scales_by_the_wrong_number(fraction: Frac) -> Iterator[Term]:
 
 
 @misconception(_TO_DIGITS, ("Write 6% as a decimal", "0.6"), odds=0.6, family=PLACE_VALUE)
-def scales_by_ten_for_per_cent(op: type[Term], number: Num | Percent) -> Iterator[Term]:
+def scales_by_ten_for_per_cent(op: Op, number: Num | Percent) -> Iterator[Term]:
     """Moves the digits one place, or three, between a decimal and a percentage.
 
     Reteach: per cent means hundredths, which is two places.
@@ -157,7 +157,7 @@ def adds_or_drops_the_per_cent_sign(number: Num | Percent) -> Term:
 
 
 @method("+", "-", "×", "÷", concept="percentages as numbers", minor=True)
-def with_a_percentage(op: type[Term], a: Number | Percent, b: Number | Percent) -> Term | None:
+def with_a_percentage(op: Op, a: Number | Percent, b: Number | Percent) -> Term | None:
     """Write each percentage as a decimal."""
     if not (isinstance(a, Percent) or isinstance(b, Percent)):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.registry import Op, method, misconception
-from misstep.engine.rules.digits import side_by_side
+from misstep.engine.rules.digits import side_by_side, split_at_the_point
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
@@ -108,7 +108,7 @@ def adds_each_side_of_the_point(op: Op, a: Dec, b: Dec) -> Term | None:
 
 
 def _each_side_of_the_point(op: Op, a: Num, b: Num) -> Term:
-    sides = zip(*(divmod(each.digits, 10**each.places) for each in (a, b)), strict=True)
+    sides = zip(*(split_at_the_point(each) for each in (a, b)), strict=True)
     whole, after = (abs(int(value(op(*side)))) for side in sides)
     return Dec(side_by_side(whole, after), len(str(after)))
 
@@ -250,7 +250,7 @@ def adds_zeros_to_scale_by_ten(op: Op, a: Dec, b: Whole) -> Term | None:
     zeros = len(str(b.digits)) - 1
     if not zeros or b.digits != 10**zeros:
         return None
-    whole, after = divmod(a.digits, 10**a.places)
+    whole, after = split_at_the_point(a)
     if isinstance(op(a, b), Mul):
         return Dec(a.digits * b.digits, a.places + zeros)
     return Dec(whole * 10 ** (a.places + zeros) + after, a.places + zeros) if whole else None

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import count
 
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import TooLarge, value
@@ -95,14 +96,14 @@ def list_factors(number: int) -> Term | None:
 @misconception(
     (count_factors, list_factors), ("How many factors does 12 have?", "4"), key="6", odds=0.6, family=OFF_BY_ONE
 )
-def forgets_one_and_the_number(op: type[Term], number: int) -> Iterator[Term]:
+def forgets_one_and_the_number(op: Op, number: int) -> Iterator[Term]:
     """Leaves out 1, the number itself, or both.
 
     Reteach: every list of factor pairs starts with 1 and the number.
     """
     factors = factors_of(number)
     for kept in filter(None, (factors[1:-1], factors[1:], factors[:-1])):
-        yield as_term(len(kept)) if op().head == "count_factors" else Items(*kept)
+        yield as_term(len(kept)) if head_of(op) == count_factors.name else Items(*kept)
 
 
 @method(concept="primes", cues="prime next")
@@ -247,7 +248,7 @@ def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
 
     Reteach: a number times its reciprocal must be 1.
     """
-    size = len(str(abs(number.digits)))
+    size = len(digits_of(number))
     yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]
 
 

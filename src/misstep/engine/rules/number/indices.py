@@ -94,11 +94,9 @@ def raises_the_exponent_to_the_power(inner: Index, exponent: int) -> Iterator[Te
     yield from (Index(inner.left, inner.right**exponent), Index(inner.left**exponent, inner.right * exponent))
 
 
-def _factorised(factors: list[int], *, swapped: bool = False) -> Term:
-    """A product that stays as it is written."""
-    powers: list[Term] = [
-        Index(*pair[:: -1 if swapped and pair[1] > 1 else 1]) for pair in sorted(Counter(factors).items())
-    ]
+def _factorised(factors: list[int]) -> Term:
+    """The product of these factors in index form, which is not worked out any further."""
+    powers: list[Term] = [Index(factor, count) for factor, count in sorted(Counter(factors).items())]
     return reduce(Mul, powers)
 
 

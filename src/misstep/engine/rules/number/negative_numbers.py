@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import SIGNS, WRONG_OPERATION
 from misstep.maths import value
 from misstep.maths.terms import Add, Div, Mul, Neg, Sub, Term
@@ -27,7 +27,7 @@ def _signed(amount: Term, negative: bool) -> Term:
 
 def _added(op: Op, b: Term) -> Term:
     """What is added, once a subtraction is read as adding the opposite."""
-    return b if op(0, 0).head == "+" else -b
+    return b if head_of(op) == Add.HEAD else -b
 
 
 def _gap(a: Term, b: Term) -> Term:

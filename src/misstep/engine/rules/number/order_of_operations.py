@@ -45,6 +45,11 @@ def _as_division(node: Term) -> Term:
     return Div(*node.parts) if isinstance(node, Frac) and not all(map(is_number, node.parts)) else node
 
 
+def without_brackets(calculation: Term) -> Term:
+    """The calculation that is left on the page when its brackets are rubbed out."""
+    return grouped(_row(calculation.rewrite(_as_division), through_brackets=True), ("×÷", "+-"))
+
+
 @method(
     concept="order of operations",
     shape=lambda calculation: calculation.head,
@@ -102,7 +107,7 @@ def ignores_brackets(calculation: Term) -> Term:
 
     Reteach: replace each bracket by its value before doing anything else.
     """
-    return grouped(_row(calculation.rewrite(_as_division), through_brackets=True), ("×÷", "+-"))
+    return without_brackets(calculation)
 
 
 @misconception(work_out, ("2 × 3^2", "36"), odds=0.25, family=PRIORITY)

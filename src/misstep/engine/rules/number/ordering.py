@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.rules.digits import split_at_the_point
 from misstep.engine.rules.families import REVERSED, SEPARATE_PARTS, SIGNS
 from misstep.maths import value
 from misstep.maths.terms import Frac, Items, Num, Percent, Term
 
+Sortable = TypeVar("Sortable", bound=Term)
 
-def _sorted(op: Op, numbers: Sequence[Term], size: Callable[[Term], Fraction | tuple[int, int]]) -> Term:
-    return Items(*sorted(numbers, key=size, reverse=op(0, 0).head == "largest_first"))
+
+def _sorted(op: Op, numbers: Sequence[Sortable], key: Callable[[Sortable], Fraction | tuple[int, int]]) -> Term:
+    return Items(*sorted(numbers, key=key, reverse=head_of(op) == largest_first.name))
 
 
 @method(concept="ordering numbers", cues="ascending")
@@ -37,7 +41,7 @@ def takes_a_longer_decimal_as_larger(op: Op, *numbers: Num) -> Term:
 
     Reteach: write the numbers to the same number of places, and compare column by column.
     """
-    return _sorted(op, numbers, lambda each: divmod(each[1], 10 ** getattr(each, "places", 0)))
+    return _sorted(op, numbers, split_at_the_point)
 
 
 @misconception(_BOTH, (_DECIMALS, "0.5, 0.3, 0.25, 0.125"), key="0.125, 0.25, 0.3, 0.5", odds=0.2, family=REVERSED)

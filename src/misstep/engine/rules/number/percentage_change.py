@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.converting import as_decimal_number, as_percentage
 from misstep.engine.rules.number.percentages import fraction_of, percent_of
@@ -17,7 +17,7 @@ def _share_of(share: Percent | Frac, amount: Number) -> Term:
 
 
 def _direction(op: Op) -> type[Add | Sub]:
-    return Add if "increase" in op(0, 0).head else Sub
+    return Add if "increase" in head_of(op) else Sub
 
 
 @method(concept="percentage change", cues="increase")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
     BORROWED_PROCEDURE,
@@ -162,9 +162,7 @@ def finds_the_other_share(op: Op, part: Number, whole: Number) -> Term | None:
     Reteach: underline what the question asks about.
     """
     rest = Frac(whole - part, whole)
-    return (
-        (as_percentage if "percent" in op(0, 0).head else simplify_fraction)(rest) if value(whole - part) > 0 else None
-    )
+    return (as_percentage if "percent" in head_of(op) else simplify_fraction)(rest) if value(whole - part) > 0 else None
 
 
 @misconception(

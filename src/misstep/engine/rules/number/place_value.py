@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, as_given, method, misconception
+from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE
 from misstep.engine.rules.number.rounding import TEN, magnitude
 from misstep.maths import value
@@ -15,13 +16,13 @@ from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 @method(concept="place value", cues="digit")
 def digit_value(digit: int, number: Num) -> Term | None:
     """Multiply the digit by the value of its column."""
-    digits = str(abs(number.digits))
+    digits = digits_of(number)
     return point_at(digit, _column(digit, number)) if 0 < digit < 10 < int(digits) and str(digit) in digits else None
 
 
 def _column(digit: int, number: Num) -> int:
     """How many places after the point a digit first stands."""
-    digits = str(abs(number.digits))
+    digits = digits_of(number)
     return number.places + digits.index(str(digit)) + 1 - len(digits)
 
 
@@ -82,7 +83,7 @@ def _digit_at(digits: str, position: int) -> list[int]:
 @method(concept="significant figures", cues="nth_figure ordinal?")
 def significant_digit(position: int, number: Num) -> list[int]:
     """Count from the first digit that is not zero."""
-    return _digit_at(str(abs(number.digits)), position) if abs(number.digits) > 99 else []
+    return _digit_at(digits_of(number), position) if abs(number.digits) > 99 else []
 
 
 _FIGURE = "What is the second significant figure of 0.0472?"
@@ -94,7 +95,7 @@ def counts_figures_from_the_wrong_place(position: int, number: Num) -> Iterator[
 
     Reteach: ring the first digit that is not zero, and count on from there.
     """
-    digits = str(abs(number.digits)).zfill(number.places + 1)
+    digits = digits_of(number).zfill(number.places + 1)
     for start in (digits[len(digits) - number.places :], digits[::-1], digits):
         yield from _digit_at(start, position)
 
@@ -145,7 +146,7 @@ def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
 @method(concept="significant figures", cues="how_many figures", loose=True)
 def count_figures(number: Num) -> int | None:
     """Count from the first digit that is not zero."""
-    return len(str(abs(number.digits))) if number.places or number.digits % 10 else None
+    return len(digits_of(number)) if number.places or number.digits % 10 else None
 
 
 @method(concept="decimal places", cues="how_many places", loose=True)
@@ -166,7 +167,7 @@ def counts_the_wrong_digits(number: Num) -> tuple[int, ...]:
 
     Reteach: underline the first digit that counts, and go on from it.
     """
-    digits = str(abs(number.digits))
+    digits = digits_of(number)
     return len(digits.zfill(number.places + 1)), number.places, len(digits), len(digits.replace("0", ""))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import ONE, total
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.engine.rules.number.lowest_terms import simplify_fraction, simplify_ratio
 from misstep.engine.rules.number.rates import exactly, scale_up
@@ -14,7 +14,7 @@ from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, as_ter
 def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
     """The part of a ratio that a task asks about, then the other."""
     first, last = ratio.parts[0], ratio.parts[-1]
-    return (first, last) if op(0, 0).head.startswith("first") else (last, first)
+    return (first, last) if head_of(op).startswith("first") else (last, first)
 
 
 @method(concept="sharing in a ratio", cues="ratio")
@@ -45,7 +45,7 @@ def divides_by_each_part(op: Op, amount: Number, ratio: Ratio) -> Term:
     Reteach: draw a box for every part, and share the amount among all the boxes.
     """
     shares = [exactly(amount / part) for part in ratio.parts]
-    return Items(*shares) if op(0, 0).head == "all_shares" else exactly(amount / _sides(op, ratio)[0])
+    return Items(*shares) if head_of(op) == all_shares.name else exactly(amount / _sides(op, ratio)[0])
 
 
 @misconception((first_share, last_share), (_SHARING, "£36"), key="£24", odds=0.4, family=REVERSED)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from misstep.engine.registry import Op, method, misconception
+from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
 from misstep.maths import MathsError
 from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
@@ -216,6 +216,6 @@ def drops_the_final_zero(op: Op, number: Fraction, count: int) -> Term | None:
 
     Reteach: count the places in the answer against the question.
     """
-    unit = TEN ** (-count if op(0, 0).head == "round_places" else magnitude(number) + 1 - count)
+    unit = TEN ** (-count if head_of(op) == round_places.name else magnitude(number) + 1 - count)
     rounded = round_half_up(number, unit)
     return as_decimal(rounded) if unit < 1 and rounded and rounded % (unit * 10) == 0 else None

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count, islice
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import method, misconception
+from misstep.engine.registry import Op, method, misconception
 from misstep.engine.rules.families import OFF_BY_ONE
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
 from misstep.maths import MathsError, value
@@ -62,25 +62,25 @@ def first_of_kind(kind: str) -> Term:
 
 
 @method(concept="special numbers", cues="special", loose=True)
-def nth_of_kind(op: Callable[..., Term], kind: str, position: int) -> Term:
+def nth_of_kind(op: Op, kind: str, position: int) -> Term:
     """List the numbers, and count along."""
     return _answer(op(Word(kind), position), _listed(kind))
 
 
 @method(concept="special numbers", cues="special sum", loose=True)
-def sum_of_first(op: Callable[..., Term], kind: str, many: int) -> Term:
+def sum_of_first(op: Op, kind: str, many: int) -> Term:
     """List the numbers, and add them."""
     return _answer(op(Word(kind), many), _listed(kind))
 
 
 @method(concept="special numbers", cues="special next", loose=True)
-def next_of_kind(op: Callable[..., Term], kind: str, number: int) -> Term:
+def next_of_kind(op: Op, kind: str, number: int) -> Term:
     """Carry the list on past the number."""
     return _answer(op(Word(kind), number), _listed(kind))
 
 
 @method(concept="special numbers", cues="special how_many", loose=True)
-def count_between(op: Callable[..., Term], kind: str, low: int, high: int) -> Term | None:
+def count_between(op: Op, kind: str, low: int, high: int) -> Term | None:
     """List the numbers between the two, and count them."""
     return _answer(op(Word(kind), low, high), _listed(kind)) if low < high else None
 
@@ -92,7 +92,7 @@ def count_between(op: Callable[..., Term], kind: str, low: int, high: int) -> Te
     odds=1.5,
     family=OFF_BY_ONE,
 )
-def lists_special_numbers_wrongly(op: Callable[..., Term], kind: str, *numbers: Term) -> Iterator[Term]:
+def lists_special_numbers_wrongly(op: Op, kind: str, *numbers: Term) -> Iterator[Term]:
     """Starts a list of primes, squares or the like in the wrong place, or takes odd numbers as prime.
 
     Reteach: test the first few against the definition. 1 has only one factor.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.registry import as_given, method, misconception
+from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import (
     OFF_BY_ONE,
     PLACE_VALUE,
@@ -26,6 +27,10 @@ def is_standard_form(term: Term) -> bool:
         case Mul(Num(), Pow(Whole(10), Whole()) | Index(Whole(10), Whole())):
             return True
     return False
+
+
+def _combines_standard_forms(calculation: Term) -> bool:
+    return len(calculation.parts) == 2 and all(map(is_standard_form, calculation.parts))
 
 
 def _scientific(digits: Operand, exponent: Operand) -> Term:
@@ -55,7 +60,7 @@ def counts_zeros_for_the_exponent(number: Fraction) -> Iterator[Term]:
     """
     shown, power = as_decimal(number), magnitude(number)
     if isinstance(shown, Num):
-        digits = str(abs(shown.digits))
+        digits = digits_of(shown)
         counts = (len(digits) - len(digits.rstrip("0")), power + 1) if power > 0 else (power + 1, -shown.places)
         yield from (_scientific(number / TEN**power, count) for count in counts if count)
 
@@ -112,7 +117,7 @@ def treats_exponents_like_the_first_parts(calculation: Term) -> Term | None:
 
     Reteach: deal with the powers of ten on their own, by the index laws.
     """
-    if len(calculation.parts) != 2 or not all(map(is_standard_form, calculation.parts)):
+    if not _combines_standard_forms(calculation):
         return None
     (a, first), (b, second) = (part.parts for part in calculation.parts)
     digits, exponent = (value(calculation.with_parts(*pair)) for pair in ((a, b), (first.parts[1], second.parts[1])))
@@ -151,7 +156,7 @@ def works_the_two_halves_separately(calculation: Term) -> Iterator[Term]:
 
     Reteach: write each number out in full to check.
     """
-    if len(calculation.parts) == 2 and all(map(is_standard_form, calculation.parts)):
+    if _combines_standard_forms(calculation):
         (a, first), (b, second) = (part.parts for part in calculation.parts)
         m, n = magnitude(value(first)), magnitude(value(second))
         digits = value(calculation.with_parts(a, b))

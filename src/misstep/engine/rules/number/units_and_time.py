@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.rules.digits import split_at_the_point
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
     OFF_BY_ONE,
@@ -100,7 +101,7 @@ def _clock(minutes: int | Fraction) -> Term:
 
 
 def _way(op: Op) -> int:
-    return 1 if op(0, 0).head == "time_after" else -1
+    return 1 if head_of(op) == time_after.name else -1
 
 
 @method(concept="time")
@@ -229,7 +230,7 @@ def reads_a_decimal_as_smaller_units(amount: Dec, old: str, new: str) -> Iterato
 
     Reteach: ask what 0.5 of the larger unit is.
     """
-    whole, after = divmod(amount.digits, 10**amount.places)
+    whole, after = split_at_the_point(amount)
     if (factor := _factor(old, new)) > 1:
         yield from (
             as_decimal(whole * factor + rest)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
-from misstep.engine.registry import method, misconception
+from misstep.engine.registry import Op, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
 from misstep.maths import MathsError
 from misstep.maths.terms import Add, Mul, Sub, Term, Whole
@@ -199,7 +199,7 @@ def multiplying_by_zero_changes_nothing(a: int, b: int) -> int | None:
 
 
 @misconception((add, subtract, multiply), ("8 + 7", "16"), odds=0.012, slip=True, concept="number facts")
-def slips_on_a_number_fact(op: Callable[[int, int], Term], a: int, b: int) -> Iterator[int]:
+def slips_on_a_number_fact(op: Op, a: int, b: int) -> Iterator[int]:
     """Slips on a number fact.
 
     Reteach: check by estimating, or with the inverse operation.
