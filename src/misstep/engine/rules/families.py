@@ -1,4 +1,4 @@
-"""Habits of mind that run through many topics. Evidence of one misconception counts a little for its family."""
+"""Families of misconceptions that span topics. Evidence of one misconception counts a little for its whole family."""
 
 SEPARATE_PARTS = "treats the parts of a number as separate whole numbers"
 BORROWED_PROCEDURE = "borrows the procedure of a neighbouring topic"

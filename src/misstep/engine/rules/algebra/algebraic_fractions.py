@@ -20,17 +20,18 @@ from misstep.maths import value
 from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number
 
 
-def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, join: Callable[[int, int], int]) -> Term:
+def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, combine: Callable[[int, int], int]) -> Term:
+    """a ÷ b with the given coefficient. `combine` gives the exponent of a letter that is in both."""
     above, below = dict(a.powers), dict(b.powers)
-    powers = {
-        x: join(above[x], below[x]) if x in above and x in below else above.get(x) or -below[x] for x in above | below
-    }
-    top = product(coefficient.numerator, sorted((x, n) for x, n in powers.items() if n > 0))
-    bottom = product(coefficient.denominator, sorted((x, -n) for x, n in powers.items() if n < 0))
+    powers = above | {letter: -power for letter, power in below.items()}
+    powers |= {letter: combine(above[letter], below[letter]) for letter in above.keys() & below.keys()}
+    top = product(coefficient.numerator, sorted((letter, power) for letter, power in powers.items() if power > 0))
+    bottom = product(coefficient.denominator, sorted((letter, -power) for letter, power in powers.items() if power < 0))
     return top if bottom == ONE else Frac(top, bottom)
 
 
 def _single_terms(top: Term, bottom: Term) -> Iterator[tuple[Monomial, Monomial]]:
+    """Yields the numerator and the denominator if each is a single term, and otherwise nothing."""
     if len(monomials(top)) == len(monomials(bottom)) == 1:
         yield monomials(top)[0], monomials(bottom)[0]
 
@@ -84,9 +85,10 @@ def cancels_terms_instead_of_factors(top: Term, bottom: Term) -> Iterator[Term]:
     Reteach: try it with numbers: (1 + 6)/(1 + 2) is not 3. Factorise first.
     """
     above, below = monomials(top), monomials(bottom)
-    rests = [[each.term for each in side if each not in other] for side, other in ((above, below), (below, above))]
-    if all(rests) and len(rests[0]) < len(above):
-        yield cancelled(*map(total, rests))
+    left_above = [simple.term for simple in above if simple not in below]
+    left_below = [simple.term for simple in below if simple not in above]
+    if left_above and left_below and len(left_above) < len(above):
+        yield cancelled(total(left_above), total(left_below))
     if len(above) == len(below) > 1 and all(a.powers == b.powers for a, b in zip(above, below, strict=True)):
         yield as_term(value(above[-1].coefficient / below[-1].coefficient))
 
@@ -97,25 +99,26 @@ def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
 
     Reteach: the fraction bar works as a bracket. Split it into two fractions.
     """
-    (first, *rest), below = monomials(top), monomials(bottom)
-    if rest and len(below) == 1:
-        yield total([cancelled(first.term, bottom), *(each.term for each in rest)])
-        yield total([first.term, *(cancelled(each.term, bottom) for each in rest)])
-        if (
-            is_number(bottom)
-            and (common := math.gcd(*(int(value(each)) for each in (bottom, first[0], rest[0][0])))) > 1
-        ):
-            for kept in (first, *rest):
-                terms = [
-                    each if each is kept else each._replace(coefficient=each.coefficient / common)
-                    for each in (first, *rest)
-                ]
-                yield Frac(total(product(*each) for each in terms), bottom / common)
+    first, *rest = above = monomials(top)
+    if len(monomials(bottom)) > 1 or not rest:
+        return
+    yield total([cancelled(first.term, bottom), *(later.term for later in rest)])
+    yield total([first.term, *(cancelled(later.term, bottom) for later in rest)])
+    if not is_number(bottom):
+        return
+    common = math.gcd(*(int(value(number)) for number in (bottom, first.coefficient, rest[0].coefficient)))
+    if common > 1:
+        for missed in above:
+            terms = [
+                simple.term if simple is missed else product(simple.coefficient / common, simple.powers)
+                for simple in above
+            ]
+            yield Frac(total(terms), bottom / common)
 
 
-def _parts(term: Term) -> tuple[Term, Term]:
+def _top_and_bottom(term: Term) -> tuple[Term, Term]:
     if isinstance(term, Neg):
-        top, bottom = _parts(term.operand)
+        top, bottom = _top_and_bottom(term.operand)
         return -top, bottom
     return (term.top, term.bottom) if isinstance(term, Frac) else (term, ONE)
 
@@ -123,7 +126,7 @@ def _parts(term: Term) -> tuple[Term, Term]:
 @method(concept="adding algebraic fractions", quoting=True, written=Add)
 def add_algebraic_fractions(first: Term, second: Term) -> Term:
     """Use a common denominator."""
-    (a, b), (c, d) = _parts(first), _parts(second)
+    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
     return simplify(Frac(a + c, b) if b == d else Frac(d * a + b * c, b * d))
 
 
@@ -133,7 +136,7 @@ def adds_algebraic_tops_and_bottoms(first: Term, second: Term) -> Term:
 
     Reteach: do the same sum with numbers beside it, step for step.
     """
-    (a, b), (c, d) = _parts(first), _parts(second)
+    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
     return Frac(simplify(a + c), simplify(b + d))
 
 
@@ -143,7 +146,7 @@ def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
 
     Reteach: whatever multiplies the bottom must multiply the top.
     """
-    (a, b), (c, d) = _parts(first), _parts(second)
+    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
     return Frac(simplify(a + c), simplify(b * d))
 
 
@@ -153,7 +156,7 @@ def scales_each_numerator_by_its_own_denominator(first: Term, second: Term) -> T
 
     Reteach: rewrite each fraction on its own before combining them.
     """
-    (a, b), (c, d) = _parts(first), _parts(second)
+    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
     return Frac(simplify(b * a + d * c), simplify(b * d)) if b != d else None
 
 
@@ -165,7 +168,7 @@ def divides_term_by_term(top: Term, bottom: Term) -> Iterator[Term]:
     """
     above, below = monomials(top), monomials(bottom)
     if len(below) == 2 <= len(above) <= 3:
-        pairs = [*((each, below[0]) for each in above[:-1]), (above[-1], below[1])]
+        pairs = [*((leading, below[0]) for leading in above[:-1]), (above[-1], below[1])]
         parts = [_quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__) for a, b in pairs]
         yield simplify(total(parts))
         yield simplify(total([*parts[:-1], value(above[-1].coefficient + below[1].coefficient)]))
@@ -177,7 +180,7 @@ def multiplies_algebraic_numerators(first: Term, second: Term) -> Iterator[Term]
 
     Reteach: work an example with numbers beside it.
     """
-    (a, b), (c, d) = _parts(first), _parts(second)
+    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
     yield from (Frac(simplify(a * c), simplify(bottom)) for bottom in (b * d, b + d))
 
 

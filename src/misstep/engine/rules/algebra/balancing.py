@@ -30,7 +30,7 @@ TOPIC = "equations"
 @method(concept="equivalent fractions", minor=True)
 def fill_in(pattern: Term, result: Number) -> Term | None:
     """Write the result in the form given."""
-    if isinstance(pattern, Mul):  # a whole number beside a fraction with a blank
+    if isinstance(pattern, Mul):  # A mixed number with a blank in its fraction is read as a product.
         return fill_in(pattern.right, value(result - pattern.left))
     if is_number(pattern):
         return result
@@ -111,10 +111,11 @@ def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
 @method(concept="doing the same to both sides", quoting=True)
 def do_to_both_sides(statement: Rel, machine: Binary) -> Term:
     """Do the same to the whole of each side."""
-    return statement.with_parts(*(_done(machine, side) for side in statement.parts))
+    return statement.with_parts(*(_applied_to(machine, side) for side in statement.parts))
 
 
-def _done(machine: Term, side: Term) -> Term:
+def _applied_to(machine: Term, side: Term) -> Term:
+    """One side of an equation, after the machine's operation is done to it."""
     operand = machine.parts[1]
     if isinstance(machine, Mul) and isinstance(side, Frac) and side.bottom == operand:
         return side.top
@@ -131,7 +132,7 @@ def does_the_inverse_to_the_other_side(statement: Rel, machine: Add | Sub | Mul 
     Reteach: write the operation under both sides before working either out.
     """
     opposite = INVERSES[type(machine)](*machine.parts)
-    return statement.with_parts(_done(machine, statement.left), _done(opposite, statement.right))
+    return statement.with_parts(_applied_to(machine, statement.left), _applied_to(opposite, statement.right))
 
 
 @misconception(do_to_both_sides, (_STEP, "3x = 19"), key="3x = 15", odds=0.4, family=ONE_PART_ONLY)
@@ -140,7 +141,7 @@ def changes_one_side_only(statement: Rel, machine: Binary) -> Term:
 
     Reteach: act it out on a balance.
     """
-    return statement.with_parts(_done(machine, statement.left), statement.right)
+    return statement.with_parts(_applied_to(machine, statement.left), statement.right)
 
 
 @misconception(
@@ -155,8 +156,8 @@ def scales_one_term_of_a_side(statement: Rel, machine: Mul | Div) -> Iterator[Te
 
     Reteach: put the whole side in brackets first.
     """
-    sides = [_done(machine, side) for side in statement.parts]
+    sides = [_applied_to(machine, side) for side in statement.parts]
     for place, side in enumerate(statement.parts):
         if isinstance(side, Add | Sub):
-            partly = side.with_parts(_done(machine, side.left), side.right)
+            partly = side.with_parts(_applied_to(machine, side.left), side.right)
             yield statement.with_parts(*sides[:place], partly, *sides[place + 1 :])

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
+from operator import or_
 
 from misstep.engine.polynomials import ONE, Powers, monomials, product, total
 from misstep.engine.registry import as_given, method, misconception
@@ -16,14 +17,16 @@ TOPIC = "simplifying"
 
 
 def _like_terms(expression: Term) -> dict[Powers, list[Term]]:
+    """The coefficients of each group of like terms, highest degree first."""
     groups: dict[Powers, list[Term]] = {}
-    for each in sorted(monomials(expression), key=lambda each: -each.degree):
-        groups.setdefault(each.powers, []).append(each.coefficient)
+    for coefficient, powers in sorted(monomials(expression), key=lambda simple: -simple.degree):
+        groups.setdefault(powers, []).append(coefficient)
     return groups
 
 
 def _added(numbers: list[Term]) -> Term:
-    return reduce(lambda sum_, each: Sub(sum_, -each) if value(each) < 0 else Add(sum_, each), numbers)
+    """The sum as a student would write it, with each negative number taken away."""
+    return reduce(lambda so_far, number: Sub(so_far, -number) if value(number) < 0 else Add(so_far, number), numbers)
 
 
 @method(concept="collecting like terms", written=as_given)
@@ -38,13 +41,11 @@ def joins_unlike_terms(expression: Term) -> Term | None:
 
     Reteach: substitute numbers to show that the two expressions differ.
     """
+    if len(_like_terms(expression)) < 2:
+        return None
     terms = monomials(expression)
-    powers = reduce(lambda a, b: a | b, (Counter(dict(each.powers)) for each in terms))
-    return (
-        product(value(total(each.coefficient for each in terms)), sorted(powers.items()))
-        if len(_like_terms(expression)) > 1
-        else None
-    )
+    highest_powers = reduce(or_, (Counter(dict(simple.powers)) for simple in terms))
+    return product(value(total(simple.coefficient for simple in terms)), sorted(highest_powers.items()))
 
 
 @misconception(collect, ("Simplify 3x + 2y + 4x", "7x² + 2y"), odds=0.1, family=BORROWED_PROCEDURE)
@@ -53,8 +54,10 @@ def adds_exponents_when_collecting(expression: Term) -> Term:
 
     Reteach: three xs and four xs are seven xs, as with any other object.
     """
-    groups = _like_terms(expression).items()
-    return total(product(_added(numbers), [(x, n * len(numbers)) for x, n in powers]) for powers, numbers in groups)
+    return total(
+        product(_added(numbers), [(letter, power * len(numbers)) for letter, power in powers])
+        for powers, numbers in _like_terms(expression).items()
+    )
 
 
 @misconception(collect, ("Simplify 5x + 3y - 2x", "7x + 3y"), odds=0.3, family=SIGNS)
@@ -64,11 +67,10 @@ def leaves_signs_behind(expression: Term) -> Iterator[Term]:
     Reteach: box each term together with the sign in front of it.
     """
     groups = _like_terms(expression)
-    for careless in [*([powers] for powers in groups), list(groups)]:
-        yield total(
-            product(_added([size(n) for n in numbers] if powers in careless and len(numbers) > 1 else numbers), powers)
-            for powers, numbers in groups.items()
-        )
+    unsigned = {powers: list(map(size, numbers)) for powers, numbers in groups.items() if len(numbers) > 1}
+    # The signs are lost in one group of like terms, or in all of them.
+    for changed in [*({powers: numbers} for powers, numbers in unsigned.items()), unsigned]:
+        yield total(product(_added(numbers), powers) for powers, numbers in (groups | changed).items())
 
 
 @misconception(collect, ("Simplify 5x + 3y + x", "5x + 3y"), odds=0.12, family=ONE_PART_ONLY)
@@ -77,24 +79,27 @@ def counts_a_bare_letter_as_nothing(expression: Term) -> Term:
 
     Reteach: write in the hidden 1.
     """
-    groups = _like_terms(expression).items()
-    return total(
-        product(_added([n for n in ns if size(n) != ONE or not powers] or ns), powers) for powers, ns in groups
-    )
+    terms = []
+    for powers, numbers in _like_terms(expression).items():
+        counted = [number for number in numbers if size(number) != ONE or not powers]
+        terms.append(product(_added(counted or numbers), powers))
+    return total(terms)
 
 
 @misconception(collect, ("Simplify y + y + y + y", "y^4"), odds=0.12, family=WRONG_OPERATION)
-def multiplies_when_collecting(expression: Term) -> list[Term] | None:
+def multiplies_when_collecting(expression: Term) -> Iterator[Term]:
     """Multiplies like terms that are to be added.
 
     Reteach: put in a value for the letter, before and after.
     """
     terms = monomials(expression)
-    if len(_like_terms(expression)) > 1 or any(value(each.coefficient) < 0 for each in terms):
-        return None
+    if len(_like_terms(expression)) > 1 or any(value(simple.coefficient) < 0 for simple in terms):
+        return
     powers = [(letter, power * len(terms)) for letter, power in terms[0].powers]
-    coefficient = math.prod(value(each.coefficient) for each in terms)
-    return [product(coefficient, powers), *[product(coefficient, terms[0].powers)] * (coefficient > 1)]
+    coefficient = math.prod(value(simple.coefficient) for simple in terms)
+    yield product(coefficient, powers)
+    if coefficient > 1:
+        yield product(coefficient, terms[0].powers)
 
 
 @misconception(collect, ("Simplify 7m - m", "7"), odds=0.25, family=SEPARATE_PARTS)

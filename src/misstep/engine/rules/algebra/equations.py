@@ -19,8 +19,8 @@ def _count(letter: Sym, term: Term) -> int:
     return list(term.walk()).count(letter)
 
 
-def _then(statement: Rel, left: Term, right: Term, letter: Sym, *, flip: bool = False) -> Term:
-    """Go on with new sides."""
+def _solve_next(statement: Rel, left: Term, right: Term, letter: Sym, *, flip: bool = False) -> Term:
+    """The task of solving the next line, which has these sides. `flip` turns an inequality round."""
     return solve(Rel(left, MIRROR[statement.head] if flip else statement.head, right), letter)
 
 
@@ -30,8 +30,8 @@ def _operands(side: Term) -> tuple[Term, Term]:
     return side.parts[0], side.parts[1]
 
 
-def _around(side: Term, letter: Sym) -> tuple[Term, Term]:
-    """The part of a node that holds the unknown, and the other."""
+def _unknown_and_other(side: Term, letter: Sym) -> tuple[Term, Term]:
+    """The operand that holds the unknown, then the other operand."""
     first, second = _operands(side)
     return (first, second) if _count(letter, first) else (second, first)
 
@@ -45,7 +45,7 @@ def _is_quadratic(statement: Rel) -> bool:
 
 def _has_bracket_to_expand(side: Term, letter: Sym) -> bool:
     return letters(side) == (letter,) and any(
-        isinstance(each, Mul | t.Neg) and isinstance(each.parts[-1], Add | Sub) for each in addends(side)
+        isinstance(addend, Mul | t.Neg) and isinstance(addend.parts[-1], Add | Sub) for addend in addends(side)
     )
 
 
@@ -60,7 +60,7 @@ def solve(statement: Rel, letter: Sym) -> Term | None:
     if _count(letter, statement) > 1 and _is_quadratic(statement):
         return solve_quadratic(left - right)
     if any(_has_bracket_to_expand(side, letter) for side in (left, right)):
-        return _then(statement, simplify(left), simplify(right), letter)
+        return _solve_next(statement, simplify(left), simplify(right), letter)
     if _count(letter, statement) > 1:
         return (clear_fractions if isinstance(left, Frac) or isinstance(right, Frac) else gather)(statement, letter)
     if not _count(letter, left):
@@ -71,7 +71,7 @@ def solve(statement: Rel, letter: Sym) -> Term | None:
     if isinstance(left, t.Neg):
         return undo_multiplying(statement.with_parts(Mul(-1, left.operand), right), letter)
     if isinstance(left, t.Percent):
-        return _then(statement, left.rate, right * 100, letter)
+        return _solve_next(statement, left.rate, right * 100, letter)
     return undo.get(type(left), undo_a_power)(statement, letter)
 
 
@@ -87,16 +87,18 @@ def swaps_sides_and_keeps_the_sign(statement: Rel, letter: Sym) -> Term:
 
     Reteach: the wide end must stay with the larger side. Test a value.
     """
-    return _then(statement, statement.right, statement.left, letter)
+    return _solve_next(statement, statement.right, statement.left, letter)
 
 
 @method(concept="solving equations", written=as_given)
 def undo_adding(statement: Rel, letter: Sym) -> Term:
     """Do the inverse to both sides."""
-    inner, other = _around(statement.left, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
     if isinstance(statement.left, Sub) and inner == statement.left.right:
-        return _then(statement, -inner, statement.right - other, letter)
-    return _then(statement, inner, (Sub if isinstance(statement.left, Add) else Add)(statement.right, other), letter)
+        return _solve_next(statement, -inner, statement.right - other, letter)
+    return _solve_next(
+        statement, inner, (Sub if isinstance(statement.left, Add) else Add)(statement.right, other), letter
+    )
 
 
 @misconception(undo_adding, ("Solve x + 3 = 10", "13"), odds=0.5, family=WRONG_OPERATION)
@@ -105,10 +107,10 @@ def moves_a_term_without_changing_its_sign(statement: Rel, letter: Sym) -> Term:
 
     Reteach: nothing moves. The same inverse is done to both sides.
     """
-    inner, other = _around(statement.left, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
     if isinstance(statement.left, Sub) and inner == statement.left.right:
-        return _then(statement, -inner, statement.right + other, letter)
-    return _then(statement, inner, statement.left.with_parts(statement.right, other), letter)
+        return _solve_next(statement, -inner, statement.right + other, letter)
+    return _solve_next(statement, inner, statement.left.with_parts(statement.right, other), letter)
 
 
 @misconception(undo_adding, ("Solve 10 - x = 3", "-7"), odds=0.4, family=SIGNS)
@@ -117,9 +119,9 @@ def drops_the_minus_before_the_unknown(statement: Rel, letter: Sym) -> Iterator[
 
     Reteach: box each term with its sign, or add the unknown to both sides first.
     """
-    inner, other = _around(statement.left, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
     if isinstance(statement.left, Sub) and inner == statement.left.right:
-        yield from (_then(statement, inner, kind(statement.right, other), letter) for kind in (Sub, Add))
+        yield from (_solve_next(statement, inner, kind(statement.right, other), letter) for kind in (Sub, Add))
 
 
 @misconception(undo_adding, ("Solve 2x + 4 = 20", "6"), odds=0.15, family=ONE_PART_ONLY)
@@ -128,18 +130,18 @@ def undoes_in_the_wrong_order(statement: Rel, letter: Sym) -> Term | None:
 
     Reteach: draw the function machine, and run it backwards.
     """
-    inner, other = _around(statement.left, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
     if not isinstance(inner, Mul) or statement.left.parts[0] != inner:
         return None
-    core, factor = _around(inner, letter)
-    return _then(statement, statement.left.with_parts(core, other), statement.right / factor, letter)
+    core, factor = _unknown_and_other(inner, letter)
+    return _solve_next(statement, statement.left.with_parts(core, other), statement.right / factor, letter)
 
 
 @method(concept="solving equations", written=as_given)
 def undo_multiplying(statement: Rel, letter: Sym) -> Term:
     """Divide both sides, and turn an inequality round if the divisor is negative."""
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, statement.right / factor, letter, flip=is_negative(factor))
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, statement.right / factor, letter, flip=is_negative(factor))
 
 
 @misconception(undo_multiplying, ("Solve -2x + 3 > 9", "x > -3"), odds=0.9, family=SIGNS, concept="inequalities")
@@ -148,8 +150,8 @@ def does_not_reverse_the_inequality(statement: Rel, letter: Sym) -> Term:
 
     Reteach: 2 < 3, but −2 > −3. Test a value from the answer.
     """
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, statement.right / factor, letter)
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, statement.right / factor, letter)
 
 
 @misconception(undo_multiplying, ("Solve 2x > 8", "x < 4"), odds=0.3, family=REVERSED, concept="inequalities")
@@ -158,8 +160,8 @@ def reverses_the_inequality_needlessly(statement: Rel, letter: Sym) -> Term:
 
     Reteach: only a negative multiplier changes the order of two numbers.
     """
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, statement.right / factor, letter, flip=True)
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, statement.right / factor, letter, flip=True)
 
 
 @misconception(undo_multiplying, ("Solve 3x = 12", "36"), odds=0.3, family=WRONG_OPERATION)
@@ -168,8 +170,8 @@ def multiplies_to_undo_multiplying(statement: Rel, letter: Sym) -> Term:
 
     Reteach: three xs make 12, so one x is less.
     """
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, factor * statement.right, letter, flip=is_negative(factor))
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, factor * statement.right, letter, flip=is_negative(factor))
 
 
 @misconception(undo_multiplying, ("Solve 3x = 12", "9"), odds=0.2, family=ADDITIVE)
@@ -178,8 +180,8 @@ def subtracts_the_coefficient(statement: Rel, letter: Sym) -> Term:
 
     Reteach: write 3x as 3 × x.
     """
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, statement.right - factor, letter)
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, statement.right - factor, letter)
 
 
 @misconception(undo_multiplying, ("Solve 8x = 2", "4"), odds=0.2, family=REVERSED)
@@ -188,8 +190,8 @@ def divides_the_coefficient_by_the_number(statement: Rel, letter: Sym) -> Term:
 
     Reteach: write the division under both sides.
     """
-    inner, factor = _around(statement.left, letter)
-    return _then(statement, inner, factor / statement.right, letter, flip=is_negative(factor))
+    inner, factor = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, factor / statement.right, letter, flip=is_negative(factor))
 
 
 @misconception(undo_multiplying, ("Solve 3x + 2 = 14", "12"), odds=0.1, family=STOPS_EARLY)
@@ -198,7 +200,7 @@ def stops_at_a_multiple_of_the_unknown(statement: Rel, letter: Sym) -> Term:
 
     Reteach: the last line must have the letter on its own.
     """
-    return _then(statement, _around(statement.left, letter)[0], statement.right, letter)
+    return _solve_next(statement, _unknown_and_other(statement.left, letter)[0], statement.right, letter)
 
 
 @misconception(undo_multiplying, ("Make x the subject of y = 3x - 5", "y + 5/3"), odds=0.35, family=ONE_PART_ONLY)
@@ -207,13 +209,13 @@ def divides_one_term_of_the_other_side(statement: Rel, letter: Sym) -> Iterator[
 
     Reteach: put the whole side over the divisor.
     """
-    inner, factor = _around(statement.left, letter)
+    inner, factor = _unknown_and_other(statement.left, letter)
     if isinstance(side := statement.right, Add | Sub):
         for new in (
             side.with_parts(side.left, Frac(side.right, factor)),
             side.with_parts(side.left / factor, side.right),
         ):
-            yield _then(statement, inner, new, letter)
+            yield _solve_next(statement, inner, new, letter)
 
 
 @method(concept="solving equations", written=as_given)
@@ -221,8 +223,8 @@ def undo_dividing(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the divisor."""
     top, bottom = _operands(statement.left)
     if _count(letter, top):
-        return _then(statement, top, bottom * statement.right, letter, flip=is_negative(bottom))
-    return _then(statement, bottom, top / statement.right, letter) if statement.head == "=" else None
+        return _solve_next(statement, top, bottom * statement.right, letter, flip=is_negative(bottom))
+    return _solve_next(statement, bottom, top / statement.right, letter) if statement.head == "=" else None
 
 
 @misconception(undo_dividing, ("Solve x/4 = 8", "2"), odds=0.6, family=WRONG_OPERATION)
@@ -231,8 +233,10 @@ def uses_the_wrong_inverse_of_dividing(statement: Rel, letter: Sym) -> Iterator[
 
     Reteach: put the answer back in, and see whether it works.
     """
-    inner, other = _around(statement.left, letter)
-    yield from (_then(statement, inner, side, letter) for side in (statement.right / other, other * statement.right))
+    inner, other = _unknown_and_other(statement.left, letter)
+    yield from (
+        _solve_next(statement, inner, side, letter) for side in (statement.right / other, other * statement.right)
+    )
 
 
 @misconception(undo_dividing, ("Solve x/4 = 8", "12"), odds=0.15, family=ADDITIVE)
@@ -241,8 +245,8 @@ def adds_the_divisor(statement: Rel, letter: Sym) -> Term:
 
     Reteach: the fraction bar means divide, and its inverse is multiply.
     """
-    inner, other = _around(statement.left, letter)
-    return _then(statement, inner, statement.right + other, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, statement.right + other, letter)
 
 
 @method(concept="solving equations", written=as_given)
@@ -252,14 +256,11 @@ def undo_a_power(statement: Rel, letter: Sym) -> Term | None:
         return None
     inner, degree = statement.left.parts
     if isinstance(statement.left, Root):
-        return _then(statement, inner, statement.right**degree, letter)
+        return _solve_next(statement, inner, statement.right**degree, letter)
     root = Root(statement.right, degree)
-    both = is_number(statement.right) and value(degree) % 2 == 0
-    return (
-        t.Either(*(_then(statement, inner, each, letter) for each in (root, -root)))
-        if both
-        else _then(statement, inner, root, letter)
-    )
+    if is_number(statement.right) and value(degree) % 2 == 0:
+        return t.Either(*(_solve_next(statement, inner, signed_root, letter) for signed_root in (root, -root)))
+    return _solve_next(statement, inner, root, letter)
 
 
 @misconception(undo_a_power, ("Solve x² = 25", "5"), odds=0.7, family=STOPS_EARLY)
@@ -269,7 +270,11 @@ def forgets_the_negative_root(statement: Rel, letter: Sym) -> Term | None:
     Reteach: what else squares to the same number?
     """
     inner, degree = statement.left.parts
-    return _then(statement, inner, Root(statement.right, degree), letter) if isinstance(statement.left, Pow) else None
+    return (
+        _solve_next(statement, inner, Root(statement.right, degree), letter)
+        if isinstance(statement.left, Pow)
+        else None
+    )
 
 
 @misconception(undo_a_power, ("Solve x² = 36", "18"), odds=0.3, family=WRONG_OPERATION)
@@ -279,44 +284,51 @@ def undoes_a_power_by_dividing(statement: Rel, letter: Sym) -> Term:
     Reteach: x² is x times x, not two xs.
     """
     inner, degree = statement.left.parts
-    return _then(statement, inner, (Div if isinstance(statement.left, Pow) else Mul)(statement.right, degree), letter)
+    return _solve_next(
+        statement, inner, (Div if isinstance(statement.left, Pow) else Mul)(statement.right, degree), letter
+    )
 
 
 @method(concept="solving equations", written=as_given)
 def clear_fractions(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the denominators."""
     (a, b), (c, d) = (side.parts if isinstance(side, Frac) else (side, ONE) for side in statement.parts)
-    safe = statement.head == "=" or all(is_number(each) and value(each) > 0 for each in (b, d))
-    return _then(statement, simplify(d * a), simplify(b * c), letter) if safe else None
+    keeps_the_direction = statement.head == "=" or all(
+        is_number(denominator) and value(denominator) > 0 for denominator in (b, d)
+    )
+    return _solve_next(statement, simplify(d * a), simplify(b * c), letter) if keeps_the_direction else None
 
 
-def _sorted_out(statement: Rel, letter: Sym) -> list[Term]:
-    """For ax + b = cx + d: a, b, c and d, each still to be added up."""
-    found = []
-    for side in map(monomials, statement.parts):
-        if any(dict(each.powers).get(letter, 1) != 1 for each in side):
+def _linear_parts(side: Term, letter: Sym) -> tuple[Term, Term]:
+    """The a and b of a side that comes to ax + b, each still to be added up."""
+    with_letter: list[Term] = []
+    without_letter: list[Term] = []
+    for coefficient, powers in monomials(side):
+        other_powers = dict(powers)
+        power = other_powers.pop(letter, 0)
+        if power not in (0, 1):
             raise MathsError("it is not linear")
-        for has in (True, False):
-            terms = [
-                product(n, [p for p in powers if p[0] != letter])
-                for n, powers in side
-                if (letter in dict(powers)) == has
-            ]
-            found.append(terms[0] if len(terms) == 1 else collect(total(terms)) if terms else total(()))
-    return found
+        term = product(coefficient, other_powers.items())
+        (with_letter if power else without_letter).append(term)
+    return _collected(with_letter), _collected(without_letter)
 
 
-def _gathered(statement: Rel, letter: Sym, first: type[Add | Sub], second: type[Add | Sub]) -> Term:
-    a, b, c, d = _sorted_out(statement, letter)
-    if is_number(a) and is_number(c) and value(a) < value(c):  # students collect on the side that has more
-        return _gathered(statement.mirrored(), letter, first, second)
-    return undo_multiplying(statement.with_parts(Mul(first(a, c), letter), second(d, b)), letter)
+def _collected(terms: list[Term]) -> Term:
+    return collect(total(terms)) if len(terms) > 1 else total(terms)
+
+
+def _gathered(statement: Rel, letter: Sym, *, unknowns: type[Add | Sub], numbers: type[Add | Sub]) -> Term:
+    """ax + b = cx + d, with its unknowns and its numbers each brought to one side by the operation given for them."""
+    (a, b), (c, d) = (_linear_parts(side, letter) for side in statement.parts)
+    if is_number(a) and is_number(c) and value(a) < value(c):  # Students collect unknowns on the side that has more.
+        return _gathered(statement.mirrored(), letter, unknowns=unknowns, numbers=numbers)
+    return undo_multiplying(statement.with_parts(Mul(unknowns(a, c), letter), numbers(d, b)), letter)
 
 
 @method(concept="unknowns on both sides", written=as_given)
 def gather(statement: Rel, letter: Sym) -> Term:
     """Collect the unknowns on one side and the numbers on the other."""
-    return _gathered(statement, letter, Sub, Sub)
+    return _gathered(statement, letter, unknowns=Sub, numbers=Sub)
 
 
 @misconception(gather, ("Solve 7x + 2 = 3x + 22", "2"), odds=0.4, family=WRONG_OPERATION)
@@ -325,7 +337,7 @@ def adds_the_unknowns_across(statement: Rel, letter: Sym) -> Term:
 
     Reteach: use a balance, and take the same from both pans.
     """
-    return _gathered(statement, letter, Add, Sub)
+    return _gathered(statement, letter, unknowns=Add, numbers=Sub)
 
 
 @misconception(gather, ("Solve 7x + 2 = 3x + 22", "6"), odds=0.5, family=WRONG_OPERATION)
@@ -334,7 +346,7 @@ def adds_the_numbers_across(statement: Rel, letter: Sym) -> Term:
 
     Reteach: write the inverse under both sides, one step to a line.
     """
-    return _gathered(statement, letter, Sub, Add)
+    return _gathered(statement, letter, unknowns=Sub, numbers=Add)
 
 
 @misconception(
@@ -345,8 +357,8 @@ def subtracts_the_sides_the_wrong_way_round(statement: Rel, letter: Sym) -> Term
 
     Reteach: write the same operation after both sides, before simplifying.
     """
-    inner, other = _around(statement.left, letter)
-    return _then(statement, inner, other - statement.right, letter)
+    inner, other = _unknown_and_other(statement.left, letter)
+    return _solve_next(statement, inner, other - statement.right, letter)
 
 
 @misconception(
@@ -361,13 +373,9 @@ def undoes_a_power_on_one_term(statement: Rel, letter: Sym) -> Term | None:
     if not (letters(side) and isinstance(side, Add | Sub | Div | Frac | Mul)):
         return None
     undo = INVERSES[type(statement.left)]
-    place = 0 if letters(side.parts[0]) else 1
-    return _then(
-        statement,
-        inner,
-        side.with_parts(*(undo(each, degree) if n == place else each for n, each in enumerate(side.parts))),
-        letter,
-    )
+    first, second = side.parts
+    parts = (undo(first, degree), second) if letters(first) else (first, undo(second, degree))
+    return _solve_next(statement, inner, side.with_parts(*parts), letter)
 
 
 @misconception(undo_a_power, ("Solve √x = 9", "3"), key="81", odds=0.25, family=WRONG_OPERATION)
@@ -377,4 +385,4 @@ def repeats_a_power_to_undo_it(statement: Rel, letter: Sym) -> Term:
     Reteach: name the operation, then its inverse.
     """
     inner, degree = statement.left.parts
-    return _then(statement, inner, statement.left.with_parts(statement.right, degree), letter)
+    return _solve_next(statement, inner, statement.left.with_parts(statement.right, degree), letter)

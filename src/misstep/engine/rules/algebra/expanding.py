@@ -4,58 +4,60 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
 
-from misstep.engine.polynomials import ONE, Monomial, monomials, product, total
+from misstep.engine.polynomials import ONE, Monomial, Powers, monomials, product, total
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.collecting import collect
 from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, SIGNS, WRONG_OPERATION
 from misstep.engine.rules.number.negative_numbers import size
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Mul, Operand, Pow, Term, Whole
+from misstep.maths.terms import Mul, Operand, Pow, Sym, Term, Whole
 
 TOPIC = "simplifying"
-
 
 MAX_TERMS = 64
 
 
-def _one(term: Term) -> Monomial:
-    found = monomials(term)
-    if len(found) > 1:
+def _single_term(term: Term) -> Monomial:
+    terms = monomials(term)
+    if len(terms) > 1:
         raise MathsError("it has several terms")
-    return found[0]
+    return terms[0]
 
 
-def _several(term: Term) -> list[Monomial]:
-    if not 1 < len(found := monomials(term)) <= MAX_TERMS:
+def _bracket_terms(term: Term) -> list[Monomial]:
+    if not 1 < len(terms := monomials(term)) <= MAX_TERMS:
         raise MathsError("it is not a bracket")
-    return found
+    return terms
 
 
 @method(concept="multiplying terms", minor=True, written=Mul)
 def times(a: Term, b: Term) -> Term:
     """Multiply."""
-    lengths = [len(monomials(each)) for each in (a, b)]
+    lengths = [len(monomials(factor)) for factor in (a, b)]
     if lengths == [1, 1]:
         return multiply_terms(a, b)
-    return expand_brackets(a, b) if min(lengths) > 1 else expand_bracket(*((a, b) if lengths[0] == 1 else (b, a)))
+    if min(lengths) > 1:
+        return expand_brackets(a, b)
+    return expand_bracket(a, b) if lengths[0] == 1 else expand_bracket(b, a)
 
 
-def _multiplied(a: Monomial, b: Monomial, coefficient: Operand, join: Callable[[int, int], int]) -> Term:
+def _multiplied(a: Monomial, b: Monomial, coefficient: Operand, combine: Callable[[int, int], int]) -> Term:
+    """a × b with the given coefficient. `combine` gives the exponent of a letter that is in both."""
     first, second = dict(a.powers), dict(b.powers)
-    shared = {letter: join(first[letter], second[letter]) for letter in first.keys() & second.keys()}
+    shared = {letter: combine(first[letter], second[letter]) for letter in first.keys() & second.keys()}
     return product(coefficient, sorted((first | second | shared).items()))
 
 
 def _product_of(a: Monomial, b: Monomial) -> Term:
     """Two terms multiplied, with only their numbers left to do."""
-    numbers = [each.coefficient for each in (a, b) if each.coefficient != ONE]
+    numbers = [factor.coefficient for factor in (a, b) if factor.coefficient != ONE]
     return _multiplied(a, b, reduce(Mul, numbers) if numbers else 1, int.__add__)
 
 
 @method(concept="multiplying terms", written=Mul)
 def multiply_terms(a: Term, b: Term) -> Term:
     """Multiply the numbers, and add the exponents of each letter."""
-    return _product_of(_one(a), _one(b))
+    return _product_of(_single_term(a), _single_term(b))
 
 
 @misconception(multiply_terms, ("Simplify 3a × 4b", "7ab"), odds=0.4, family=WRONG_OPERATION)
@@ -64,8 +66,12 @@ def adds_coefficients_when_multiplying(a: Term, b: Term) -> Term | None:
 
     Reteach: write out every multiplication sign, and put the numbers together.
     """
-    x, y = _one(a), _one(b)
-    return _multiplied(x, y, x.coefficient + y.coefficient, int.__add__) if ONE not in (x[0], y[0]) else None
+    x, y = _single_term(a), _single_term(b)
+    return (
+        _multiplied(x, y, x.coefficient + y.coefficient, int.__add__)
+        if ONE not in (x.coefficient, y.coefficient)
+        else None
+    )
 
 
 @misconception(multiply_terms, ("Simplify x^4 × x^3", "x^12"), odds=0.45, family=WRONG_OPERATION)
@@ -74,7 +80,7 @@ def multiplies_exponents_when_multiplying(a: Term, b: Term) -> Term:
 
     Reteach: write the factors out, and count them.
     """
-    x, y = _one(a), _one(b)
+    x, y = _single_term(a), _single_term(b)
     return (
         _multiplied(x, y, value(x.coefficient * y.coefficient), int.__mul__)
         if dict(x.powers).keys() & dict(y.powers).keys()
@@ -88,9 +94,9 @@ def writes_the_coefficients_side_by_side(a: Term, b: Term) -> Term | None:
 
     Reteach: letters side by side are multiplied, but digits side by side are not.
     """
-    x, y = _one(a), _one(b)
+    x, y = _single_term(a), _single_term(b)
     match x.coefficient, y.coefficient:
-        case Whole(first), Whole(second) if 1 < first < 10 > second > 1:
+        case Whole(first), Whole(second) if 1 < first < 10 and 1 < second < 10:
             return _multiplied(x, y, 10 * first + second, int.__add__)
     return None
 
@@ -101,14 +107,14 @@ def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
 
     Reteach: try it with 5: five times five is not ten.
     """
-    x, y = _one(a), _one(b)
+    x, y = _single_term(a), _single_term(b)
     return product(x.coefficient + y.coefficient, x.powers) if x.powers and x.powers == y.powers else None
 
 
 @method(concept="expanding a bracket", written=Mul)
 def expand_bracket(factor: Term, bracket: Term) -> Term:
     """Multiply every term in the bracket."""
-    return total(_product_of(_one(factor), each) for each in _several(bracket))
+    return total(_product_of(_single_term(factor), inside) for inside in _bracket_terms(bracket))
 
 
 @misconception(expand_bracket, ("Expand 4(3x + 2)", "12x + 2"), odds=0.5, family=ONE_PART_ONLY)
@@ -117,8 +123,8 @@ def multiplies_only_the_first_term(factor: Term, bracket: Term) -> Term:
 
     Reteach: use a grid, with a box for every term.
     """
-    first, *rest = _several(bracket)
-    return total([_product_of(_one(factor), first), *(each.term for each in rest)])
+    first, *rest = _bracket_terms(bracket)
+    return total([_product_of(_single_term(factor), first), *(inside.term for inside in rest)])
 
 
 @misconception(expand_bracket, ("Expand 4(3x + 2)", "7x + 6"), odds=0.3, family=WRONG_OPERATION)
@@ -127,10 +133,11 @@ def adds_instead_of_expanding(factor: Term, bracket: Term) -> Iterator[Term]:
 
     Reteach: 4(3x + 2) is four copies of 3x + 2.
     """
-    outside, (first, *rest) = _one(factor), _several(bracket)
+    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
     if size(outside.coefficient) != ONE:
         added = [
-            _multiplied(outside, each, outside.coefficient + each.coefficient, int.__add__) for each in (first, *rest)
+            _multiplied(outside, inside, outside.coefficient + inside.coefficient, int.__add__)
+            for inside in (first, *rest)
         ]
         yield from (total(added), total([_product_of(outside, first), *added[1:]]))
 
@@ -141,9 +148,9 @@ def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
 
     Reteach: the sign is part of the multiplier, and goes in the grid with it.
     """
-    outside, (first, *rest) = _one(factor), _several(bracket)
+    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
     unsigned = outside._replace(coefficient=size(outside.coefficient))
-    return total([_product_of(outside, first), *(_product_of(unsigned, each) for each in rest)])
+    return total([_product_of(outside, first), *(_product_of(unsigned, inside) for inside in rest)])
 
 
 @misconception(expand_bracket, ("Expand -3(x - 2)", "3x - 6"), odds=0.25, family=SIGNS)
@@ -152,16 +159,17 @@ def ignores_the_minus_outside_the_bracket(factor: Term, bracket: Term) -> Term:
 
     Reteach: ring the multiplier together with its sign.
     """
-    outside = _one(factor)
+    outside = _single_term(factor)
     return total(
-        _product_of(outside._replace(coefficient=size(outside.coefficient)), each) for each in _several(bracket)
+        _product_of(outside._replace(coefficient=size(outside.coefficient)), inside)
+        for inside in _bracket_terms(bracket)
     )
 
 
 @method(concept="expanding two brackets", written=Mul)
 def expand_brackets(first: Term, second: Term) -> Term:
     """Multiply every term of one bracket by every term of the other."""
-    return collect(total(_product_of(a, b) for a in _several(first) for b in _several(second)))
+    return collect(total(_product_of(a, b) for a in _bracket_terms(first) for b in _bracket_terms(second)))
 
 
 @misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 15"), odds=0.35, family=ONE_PART_ONLY)
@@ -170,7 +178,7 @@ def multiplies_only_matching_terms(first: Term, second: Term) -> Term:
 
     Reteach: draw the rectangle, which has four regions.
     """
-    return total(_product_of(a, b) for a, b in zip(_several(first), _several(second), strict=False))
+    return total(_product_of(a, b) for a, b in zip(_bracket_terms(first), _bracket_terms(second), strict=False))
 
 
 @misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 8x + 8"), odds=0.35, family=WRONG_OPERATION)
@@ -179,10 +187,14 @@ def adds_the_last_terms(first: Term, second: Term) -> Term | None:
 
     Reteach: every box of the grid is a product.
     """
-    *others, (a, b) = [(a, b) for a in _several(first) for b in _several(second)]
+    *others, (a, b) = [(a, b) for a in _bracket_terms(first) for b in _bracket_terms(second)]
     if a.powers or b.powers:
         return None
     return collect(total([*(_product_of(*pair) for pair in others), value(a.coefficient + b.coefficient)]))
+
+
+def _raised(powers: Powers, exponent: Fraction) -> list[tuple[Sym, Fraction]]:
+    return [(letter, power * exponent) for letter, power in powers]
 
 
 @method(concept="powers of expressions", written=Pow)
@@ -190,7 +202,7 @@ def raise_to(base: Term, exponent: Fraction) -> Term | None:
     """Use the bracket as a factor that many times."""
     if len(terms := monomials(base)) == 1:
         coefficient, powers = terms[0]
-        return product(coefficient**exponent if coefficient != ONE else 1, [(x, n * exponent) for x, n in powers])
+        return product(coefficient**exponent if coefficient != ONE else 1, _raised(powers, exponent))
     return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
 
 
@@ -200,10 +212,10 @@ def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
 
     Reteach: try it with numbers: (1 + 2)² is not 1 + 4.
     """
-    first, *rest = (raise_to(each.term, exponent) for each in _several(base))
+    first, *rest = (raise_to(inside.term, exponent) for inside in _bracket_terms(base))
     yield total([first, *rest])
-    if value(_several(base)[-1].coefficient) < 0 and exponent == 2:
-        yield total([first, *(times(-1, each) for each in rest)])
+    if value(_bracket_terms(base)[-1].coefficient) < 0 and exponent == 2:
+        yield total([first, *(times(-1, inside) for inside in rest)])
 
 
 @misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)
@@ -212,8 +224,8 @@ def leaves_the_coefficient_unraised(base: Term, exponent: Fraction) -> Term:
 
     Reteach: write the bracket out that many times.
     """
-    coefficient, powers = _one(base)
-    return product(coefficient, [(x, n * exponent) for x, n in powers])
+    coefficient, powers = _single_term(base)
+    return product(coefficient, _raised(powers, exponent))
 
 
 @misconception(raise_to, ("Simplify (x^4)^3", "x^7"), odds=0.5, family=BORROWED_PROCEDURE)
@@ -222,10 +234,10 @@ def adds_the_outer_exponent(base: Term, exponent: int) -> Term:
 
     Reteach: three lots of four factors are twelve factors.
     """
-    coefficient, powers = _one(base)
+    coefficient, powers = _single_term(base)
     return product(
         coefficient**exponent if coefficient != ONE else 1,
-        [(x, n + exponent if n > 1 else exponent) for x, n in powers],
+        [(letter, power + exponent if power > 1 else exponent) for letter, power in powers],
     )
 
 
@@ -235,7 +247,7 @@ def raises_only_the_coefficient(base: Term, exponent: Fraction) -> Term | None:
 
     Reteach: write the bracket out as a repeated multiplication.
     """
-    coefficient, powers = _one(base)
+    coefficient, powers = _single_term(base)
     return product(coefficient**exponent, powers) if coefficient != ONE else None
 
 
@@ -245,8 +257,8 @@ def carries_only_the_number_across(factor: Term, bracket: Term) -> Term:
 
     Reteach: use a grid, with the whole outside term at the side.
     """
-    outside, (first, *rest) = _one(factor), _several(bracket)
-    return total([_product_of(outside, first), *(_product_of(outside._replace(powers=()), each) for each in rest)])
+    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
+    return total([_product_of(outside, first), *(_product_of(outside._replace(powers=()), inside) for inside in rest)])
 
 
 @misconception(multiply_terms, ("Simplify 4c × 5d", "20cd²"), odds=0.05, family=BORROWED_PROCEDURE)
@@ -255,7 +267,7 @@ def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
 
     Reteach: write the product out in full, and count each letter.
     """
-    x, y = _one(a), _one(b)
+    x, y = _single_term(a), _single_term(b)
     all_letters = sorted({letter for letter, _ in x.powers + y.powers})
     if len(all_letters) < 2 or not x.powers or not y.powers:
         return None
@@ -265,7 +277,7 @@ def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
     return product(value(x.coefficient * y.coefficient), [*((letter, 1) for letter in others), (last, power)])
 
 
-def _unsquared(a: Monomial, b: Monomial, doubled: bool) -> Term:
+def _unsquared(a: Monomial, b: Monomial, *, doubled: bool) -> Term:
     """A product in which x × x is taken as x, or as 2x."""
     if not a.powers or a.powers != b.powers:
         return _product_of(a, b)
@@ -279,8 +291,8 @@ def loses_the_square_when_expanding(first: Term, second: Term) -> Iterator[Term]
     Reteach: draw the grid, and label the square's area.
     """
     for doubled in (True, False):
-        terms = [_unsquared(a, b, doubled) for a in monomials(first) for b in _several(second)]
-        if terms != [_product_of(a, b) for a in monomials(first) for b in _several(second)]:
+        terms = [_unsquared(a, b, doubled=doubled) for a in monomials(first) for b in _bracket_terms(second)]
+        if terms != [_product_of(a, b) for a in monomials(first) for b in _bracket_terms(second)]:
             yield collect(total(terms))
 
 
@@ -290,7 +302,7 @@ def adds_exponents_without_their_signs(a: Term, b: Term) -> Iterator[Term]:
 
     Reteach: write the sum of the exponents down, signs and all.
     """
-    x, y = _one(a), _one(b)
+    x, y = _single_term(a), _single_term(b)
     if any(power < 0 for _, power in x.powers + y.powers):
         coefficient = value(x.coefficient * y.coefficient)
         yield _multiplied(x, y, coefficient, lambda m, n: abs(m) + abs(n))
@@ -312,7 +324,7 @@ def raises_the_inner_exponent(base: Term, exponent: int) -> Term | None:
 
     Reteach: write the bracket out as a repeated multiplication.
     """
-    coefficient, powers = _one(base)
+    coefficient, powers = _single_term(base)
     if not powers:
         return None
     *others, (letter, power) = powers

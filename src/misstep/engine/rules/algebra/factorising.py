@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
+from operator import and_
 
 from misstep.engine.polynomials import Monomial, coefficients, monomials, polynomial, product, total
 from misstep.engine.registry import Op, as_given, head_of, method, misconception
@@ -24,17 +25,21 @@ from misstep.maths.terms import Call, Mul, Sym, Term, Word, letters
 
 
 def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
-    numbers = [value(each.coefficient) for each in terms]
-    number = math.gcd(*map(int, numbers)) if all(each.denominator == 1 for each in numbers) else 1
-    return number, reduce(lambda a, b: a & b, (Counter(dict(each.powers)) for each in terms))
+    """The highest common factor of some terms, as its number and the power of each of its letters."""
+    numbers = [value(term.coefficient) for term in terms]
+    common = math.gcd(*map(int, numbers)) if all(number.denominator == 1 for number in numbers) else 1
+    return common, reduce(and_, (Counter(dict(term.powers)) for term in terms))
 
 
-def _divided(each: Monomial, number: int, powers: Counter[Sym]) -> Term:
-    return product(value(each.coefficient / number), [(x, n - powers[x]) for x, n in each.powers])
+def _divided(term: Monomial, number: int, powers: Counter[Sym]) -> Term:
+    return product(
+        value(term.coefficient / number), [(letter, power - powers[letter]) for letter, power in term.powers]
+    )
 
 
 def _taken_out(terms: list[Monomial], number: int, powers: Counter[Sym]) -> tuple[Term, Term]:
-    return product(number, sorted(powers.items())), total(_divided(each, number, powers) for each in terms)
+    """What stands outside the bracket and what stands inside it, when this factor is taken out of the terms."""
+    return product(number, sorted(powers.items())), total(_divided(term, number, powers) for term in terms)
 
 
 def roots_of(a: Fraction, b: Fraction, c: Fraction) -> tuple[Fraction, Fraction]:
@@ -47,6 +52,7 @@ def roots_of(a: Fraction, b: Fraction, c: Fraction) -> tuple[Fraction, Fraction]
 
 
 def _brackets(letter: Sym, *pairs: tuple[int | Fraction, int | Fraction]) -> Term:
+    """(ax + p)(bx + q), from the pairs (a, p) and (b, q)."""
     first, second = (polynomial(letter, *pair) for pair in pairs)
     return first**2 if first == second else first * second
 
@@ -60,7 +66,7 @@ def _coefficients(quadratic: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
     return letter, a, b, c
 
 
-def _quadratic(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]:
+def _linear_factors(expression: Term) -> tuple[Sym, tuple[int, int], tuple[int, int]]:
     """The letter of a quadratic with no common factor, and the coefficients of its two brackets."""
     letter, a, b, c = _coefficients(expression)
     first, second = ((root.denominator, -root.numerator) for root in roots_of(a, b, c))
@@ -77,9 +83,9 @@ def factorise(expression: Term) -> Term | None:
     if _common_factor(terms) != (1, Counter()):
         return take_out_a_factor(expression)
     try:
-        _quadratic(expression)
+        _linear_factors(expression)
     except MathsError:
-        return factorised(expression) if max(each.degree for each in terms) > 1 else expression
+        return factorised(expression) if max(term.degree for term in terms) > 1 else expression
     return factorise_quadratic(expression)
 
 
@@ -98,9 +104,11 @@ def takes_out_only_part_of_the_factor(expression: Term) -> Iterator[Term]:
     Reteach: look inside the bracket for anything that the terms still share.
     """
     number, powers = _common_factor(terms := monomials(expression))
-    lesser = [(number, Counter[Sym]()), (1, powers), *((each, powers) for each in factors_of(number)[1:-1][:2])]
-    lesser += [(number, Counter([letter])) for letter in powers if powers.total() > 1]
-    return (Mul(*_taken_out(terms, *each)) for each in lesser if each not in ((1, Counter()), (number, powers)))
+    factors = [(number, Counter[Sym]()), (1, powers), *((divisor, powers) for divisor in factors_of(number)[1:-1][:2])]
+    if powers.total() > 1:
+        factors += [(number, Counter([letter])) for letter in powers]
+    nothing, everything = (1, Counter[Sym]()), (number, powers)
+    return (Mul(*_taken_out(terms, *factor)) for factor in factors if factor not in (nothing, everything))
 
 
 @misconception(take_out_a_factor, ("Factorise 6x + 15", "3(2x + 15)"), odds=0.4, family=ONE_PART_ONLY)
@@ -112,7 +120,7 @@ def divides_only_the_first_term(expression: Term) -> Term:
     first, *rest = terms = monomials(expression)
     number, powers = _common_factor(terms)
     outside, inside = _taken_out([first], number, powers)
-    return Mul(outside, total([inside, *(_divided(each, 1, powers) for each in rest)]))
+    return Mul(outside, total([inside, *(_divided(term, 1, powers) for term in rest)]))
 
 
 @misconception(take_out_a_factor, ("Factorise 6x + 15", "3(3x + 12)"), odds=0.2, family=ADDITIVE)
@@ -123,8 +131,8 @@ def subtracts_the_factor(expression: Term) -> Term | None:
     """
     number, powers = _common_factor(terms := monomials(expression))
     smaller = [
-        each._replace(coefficient=each.coefficient - number * (1 if value(each.coefficient) > 0 else -1))
-        for each in terms
+        term._replace(coefficient=term.coefficient - number * (1 if value(term.coefficient) > 0 else -1))
+        for term in terms
     ]
     return Mul(product(number, sorted(powers.items())), _taken_out(smaller, 1, powers)[1]) if number > 1 else None
 
@@ -136,15 +144,17 @@ def forces_two_brackets(expression: Term) -> Iterator[Term]:
     Reteach: two brackets give a term with no letter. Is there one?
     """
     letter, a, b, _ = _coefficients(expression)
-    n = math.isqrt(int(abs(b))) if math.isqrt(int(abs(b))) ** 2 == abs(b) else abs(b)
+    root = math.isqrt(int(abs(b)))
+    number = root if root**2 == abs(b) else abs(b)
+    signed = number if b > 0 else -number
     if a == 1:
-        yield from (_brackets(letter, (1, -n), (1, n)), _brackets(letter, *[(1, n if b > 0 else -n)] * 2))
+        yield from (_brackets(letter, (1, -number), (1, number)), _brackets(letter, (1, signed), (1, signed)))
 
 
 @method(concept="factorising quadratics", written=as_given)
 def factorise_quadratic(expression: Term) -> Term:
     """Find the pair with the right product and the right sum."""
-    return _brackets(*_quadratic(expression))
+    return _brackets(*_linear_factors(expression))
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 7x + 12", "(x + 2)(x + 6)"), odds=0.5, family=ONE_PART_ONLY)
@@ -153,12 +163,15 @@ def matches_only_the_product(expression: Term) -> Iterator[Term]:
 
     Reteach: list every factor pair with its sum.
     """
-    letter, (a, p), (b, q) = _quadratic(expression)
+    letter, (a, p), (b, q) = _linear_factors(expression)
     if not p:
         return
-    pairs = [(n * p // abs(p), p * q // (n * p // abs(p))) for n in factors_of(p * q) if a != b or n * n <= abs(p * q)]
-    others = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
-    yield from (_brackets(letter, (a, m), (b, n)) for m, n in dict.fromkeys([*others[:-3:-1], *others[:1]]))
+    # Where the brackets start alike, a pair and its reverse are the same answer.
+    sizes = [size for size in factors_of(p * q) if a != b or size**2 <= abs(p * q)]
+    pairs = [(m, p * q // m) for m in (size if p > 0 else -size for size in sizes)]
+    wrong = [(m, n) for m, n in pairs if a * n + b * m != a * q + b * p]
+    for m, n in [*reversed(wrong[-2:]), *wrong[:1]]:
+        yield _brackets(letter, (a, m), (b, n))
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 2x - 15", "(x - 5)(x + 3)"), odds=0.6, family=SIGNS)
@@ -167,7 +180,7 @@ def swaps_the_signs_in_the_brackets(expression: Term) -> Term:
 
     Reteach: expand the answer, and check the middle term.
     """
-    letter, (a, p), (b, q) = _quadratic(expression)
+    letter, (a, p), (b, q) = _linear_factors(expression)
     return _brackets(letter, (a, -p), (b, -q))
 
 
@@ -177,7 +190,7 @@ def gives_one_bracket_the_wrong_sign(expression: Term) -> Iterator[Term]:
 
     Reteach: the last term's sign says whether the two signs match.
     """
-    letter, (a, p), (b, q) = _quadratic(expression)
+    letter, (a, p), (b, q) = _linear_factors(expression)
     yield from (_brackets(letter, (a, p), (b, -q)), _brackets(letter, (a, -p), (b, q)))
 
 
@@ -209,7 +222,7 @@ def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
 
     Reteach: one of the numbers is multiplied by the leading coefficient. Check the middle term.
     """
-    letter, (a, p), (b, q) = _quadratic(expression)
+    letter, (a, p), (b, q) = _linear_factors(expression)
     if a * b > 1:
         yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))
 
@@ -245,7 +258,7 @@ def finds_part_of_a_common_factor(first: Term, second: Term) -> Iterator[Term]:
     Reteach: write each term as a product of primes and letters, and ring what they share.
     """
     number, powers = _common_factor(terms := [*monomials(first), *monomials(second)])
-    highest = max(terms, key=lambda each: each.degree).powers
+    highest = max(terms, key=lambda term: term.degree).powers
     yield from (product(number, ()), product(1, sorted(powers.items())), product(number, highest))
 
 
@@ -274,7 +287,7 @@ def matches_only_the_sum(expression: Term) -> Term | None:
 
     Reteach: list the factor pairs of the constant first.
     """
-    letter, (a, p), (b, q) = _quadratic(expression)
+    letter, (a, p), (b, q) = _linear_factors(expression)
     step = 1 if q - p > 1 else -1
     return _brackets(letter, (a, p + step), (b, q - step)) if a == b and p + step and q - step else None
 
@@ -287,7 +300,9 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
     """
     terms = monomials(expression)
     outside, inside = _taken_out(terms, *_common_factor(terms))
-    return Mul(outside, inside) if max(each.degree for each in monomials(inside)) > 1 and _quadratic(inside) else None
+    return (
+        Mul(outside, inside) if max(term.degree for term in monomials(inside)) > 1 and _linear_factors(inside) else None
+    )
 
 
 @method(concept="common factors and multiples", cues="lowest_common_multiple")

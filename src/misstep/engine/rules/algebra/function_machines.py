@@ -14,22 +14,24 @@ from misstep.engine.rules.general.multi_step import word_problem
 from misstep.maths import MathsError
 from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Root, Sub, Term, letters
 
-MOST_REPEATS = 12
-MOST_NODES = 200
+MAX_REPEATS = 12
+MAX_NODES = 200
 """The largest term that is put back into a rule. One that cannot be worked out may double in size each time."""
 
 Step = tuple[type[Term], Term]
+"""One box of a machine: an operation, and its second operand."""
 
 
 def through(steps: Iterable[Step], given: Term) -> Term:
     """What the steps make of something, with algebra in its usual form: 3(n + 2) and n/4."""
-    for kind, operand in steps:
+    for operation, operand in steps:
         is_algebra = bool(set(letters(given)) - {INPUT})
-        given = (
-            Mul(operand, given)
-            if is_algebra and kind is Mul
-            else (Frac if is_algebra and kind is Div else kind)(given, operand)
-        )
+        if is_algebra and operation is Mul:
+            given = Mul(operand, given)
+        elif is_algebra and operation is Div:
+            given = Frac(given, operand)
+        else:
+            given = operation(given, operand)
     return given
 
 
@@ -42,7 +44,7 @@ def _steps(machine: Term) -> list[Step]:
 
 
 def _inverses(machine: Term) -> list[Step]:
-    return [(INVERSES[kind], operand) for kind, operand in _steps(machine)]
+    return [(INVERSES[operation], operand) for operation, operand in _steps(machine)]
 
 
 def _run(steps: Iterable[Step], given: Term) -> Term:
@@ -104,7 +106,7 @@ def goes_back_without_inverting(machine: Term, output: Term) -> Iterator[Term]:
 @method(concept="term-to-term rules")
 def term_by_rule(rule: Term, first: Number, position: int) -> Term | None:
     """Apply the rule once for each step from the first term."""
-    return repeat(rule, first, position - 1) if 1 < position <= MOST_REPEATS and len(letters(rule)) == 1 else None
+    return repeat(rule, first, position - 1) if 1 < position <= MAX_REPEATS and len(letters(rule)) == 1 else None
 
 
 @method(concept="term-to-term rules", minor=True)
@@ -112,7 +114,7 @@ def repeat(rule: Term, start: Term, times: int) -> Term | None:
     """Put each result back into the rule."""
     if times <= 0:
         return start
-    if not letters(rule) or len(list(start.walk())) > MOST_NODES:
+    if not letters(rule) or len(list(start.walk())) > MAX_NODES:
         return None
     return repeat(rule, substitute(rule, letters(rule)[0], start), times - 1)
 

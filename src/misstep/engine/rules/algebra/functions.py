@@ -23,10 +23,12 @@ def is_name(term: Term) -> bool:
 
 
 def with_values(formula: Term, values: Mapping[Sym, Term]) -> Term:
+    """The formula with each of these letters replaced. Nothing is worked out."""
     return formula.rewrite(lambda node: values.get(node, node) if isinstance(node, Sym) else node)
 
 
-def _put_in(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, Values], Term | None]) -> Term:
+def _substituted(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, Values], Term | None]) -> Term:
+    """The expression with its values put in. `misread` gives a wrong reading of a node, or None to read it rightly."""
     values = dict(zip(pairs[::2], pairs[1::2], strict=False))
 
     def change(node: Term) -> Term:
@@ -41,7 +43,7 @@ def _put_in(expression: Term, pairs: tuple[Term, ...], misread: Callable[[Term, 
 @method(concept="substitution", quoting=True)
 def substitute(expression: Term, *letters_and_values: Term) -> Term:
     """Put each value in place of its letter."""
-    return _put_in(expression, letters_and_values, lambda node, values: None)
+    return _substituted(expression, letters_and_values, lambda node, values: None)
 
 
 @misconception(substitute, ("Find the value of 4x + 9 when x = 3", "52"), odds=0.3, family=SEPARATE_PARTS)
@@ -52,12 +54,14 @@ def writes_the_value_beside_the_coefficient(expression: Term, *pairs: Term) -> T
     """
 
     def joined(node: Term, values: Values) -> Term | None:
-        match (values.get(node.left, node.left), values.get(node.right)) if isinstance(node, Mul) else None:
+        if not isinstance(node, Mul):
+            return None
+        match values.get(node.left, node.left), values.get(node.right):
             case Whole(first), Whole(second) if 0 <= second < 100:
                 return Whole(side_by_side(first, second))
         return None
 
-    return _put_in(expression, pairs, joined)
+    return _substituted(expression, pairs, joined)
 
 
 @misconception(substitute, ("Find the value of 4x + 9 when x = 3", "16"), odds=0.25, family=WRONG_OPERATION)
@@ -68,13 +72,12 @@ def adds_the_coefficient(expression: Term, *pairs: Term) -> Term:
     """
 
     def added(node: Term, values: Values) -> Term | None:
-        return (
-            values.get(node.left, node.left) + values[node.right]
-            if isinstance(node, Mul) and is_number(values.get(node.left, node.left)) and node.right in values
-            else None
-        )
+        if not isinstance(node, Mul) or node.right not in values:
+            return None
+        coefficient = values.get(node.left, node.left)
+        return coefficient + values[node.right] if is_number(coefficient) else None
 
-    return _put_in(expression, pairs, added)
+    return _substituted(expression, pairs, added)
 
 
 @misconception(substitute, ("Find the value of x² + 4 when x = -3", "-5"), odds=0.6, family=SIGNS)
@@ -88,7 +91,7 @@ def substitutes_a_negative_without_brackets(expression: Term, *pairs: Term) -> T
         base = values.get(node.left) if isinstance(node, Pow) else None
         return Neg(size(base) ** node.parts[1]) if base is not None and size(base) != base else None
 
-    return _put_in(expression, pairs, unbracketed)
+    return _substituted(expression, pairs, unbracketed)
 
 
 @misconception(substitute, ("Find the value of 10 - x when x = -3", "7"), odds=0.3, family=SIGNS)
@@ -97,17 +100,18 @@ def substitutes_without_the_sign(expression: Term, *pairs: Term) -> Iterator[Ter
 
     Reteach: put every substituted value in brackets, sign and all.
     """
-    yield _put_in(expression, pairs, lambda node, values: size(values[node]) if node in values else None)
+    yield _substituted(expression, pairs, lambda node, values: size(values[node]) if node in values else None)
 
 
-def _at(body: Term, amount: Term) -> Term:
+def _applied(body: Term, amount: Term) -> Term:
+    """A function's formula, with the amount in place of its letter."""
     return with_values(body, dict.fromkeys(letters(body), amount))
 
 
 @method(concept="composite functions", quoting=True)
 def compose(outer: Term, inner: Term, amount: Term) -> Term:
     """Apply the inner function first."""
-    return simplify_if_algebraic(_at(outer, _at(inner, amount)))
+    return simplify_if_algebraic(_applied(outer, _applied(inner, amount)))
 
 
 _COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
@@ -119,7 +123,7 @@ def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: write fg(3) as f(g(3)), and work from the inside.
     """
-    return simplify_if_algebraic(_at(inner, _at(outer, amount)))
+    return simplify_if_algebraic(_applied(inner, _applied(outer, amount)))
 
 
 @misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
@@ -128,7 +132,7 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: draw the two machines, with one feeding the other.
     """
-    return simplify_if_algebraic(_at(outer, amount) * _at(inner, amount))
+    return simplify_if_algebraic(_applied(outer, amount) * _applied(inner, amount))
 
 
 @method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
@@ -136,7 +140,7 @@ def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
     if not is_name(function.left) or len(letters(function.right)) != 1:
         return None
-    return solve(Rel(_at(function.right, INPUT), "=", letters(function.right)[0]), INPUT)
+    return solve(Rel(_applied(function.right, INPUT), "=", letters(function.right)[0]), INPUT)
 
 
 @misconception(

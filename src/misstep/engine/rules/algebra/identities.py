@@ -87,8 +87,9 @@ def _coefficients(side: Term, unknown: Sym) -> dict[Powers, Term]:
     """What multiplies each power of the other letters."""
     like: dict[Powers, list[Term]] = {}
     for coefficient, powers in monomials(side):
-        others = tuple(each for each in powers if each[0] != unknown)
-        like.setdefault(others, []).append(product(coefficient, [each for each in powers if each[0] == unknown]))
+        others = dict(powers)
+        power = others.pop(unknown, 0)
+        like.setdefault(tuple(others.items()), []).append(product(coefficient, [(unknown, power)]))
     return {powers: tidy(total(terms)) for powers, terms in like.items()}
 
 
@@ -109,4 +110,4 @@ def copies_a_number_from_the_other_side(left: Term, right: Term, unknown: Sym) -
     Reteach: expand the finished side to check it.
     """
     known = right if unknown in letters(left) else left
-    return [each.coefficient for each in monomials(known) if each.coefficient != ONE]
+    return [term.coefficient for term in monomials(known) if term.coefficient != ONE]

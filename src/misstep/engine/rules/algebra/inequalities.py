@@ -34,14 +34,14 @@ from misstep.maths.terms import (
     point_at,
 )
 
-MOST_LISTED = 30
+MAX_LISTED = 30
 
 
 def _between(chain: Rel, low: Operand, letter: Sym, high: Operand) -> Term:
     return Rel(Rel(low, chain.left.head, letter), chain.head, high)
 
 
-def _ends(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
+def _chain_parts(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
     """For low < ax + b < high: low, a, b and high."""
     if not isinstance(chain.left, Rel) or not {chain.head, chain.left.head} <= {"<", "≤"}:
         raise MathsError("it is not a rising chain")
@@ -54,7 +54,7 @@ def _ends(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
 @method(concept="inequalities")
 def solve_between(chain: Rel, letter: Sym) -> Term:
     """Do the same to all three parts."""
-    low, a, b, high = _ends(chain, letter)
+    low, a, b, high = _chain_parts(chain, letter)
     return write_inequality(_between(chain, (low - b) / a, letter, (high - b) / a))
 
 
@@ -67,7 +67,7 @@ def works_on_one_end_only(chain: Rel, letter: Sym) -> Iterator[Term]:
 
     Reteach: split it into two inequalities, and solve each.
     """
-    low, a, b, high = _ends(chain, letter)
+    low, a, b, high = _chain_parts(chain, letter)
     return (_between(chain, start, letter, (high - b) / a) for start in (low, low / a))
 
 
@@ -77,17 +77,17 @@ def uses_the_wrong_inverse_on_both_ends(chain: Rel, letter: Sym) -> Term:
 
     Reteach: write the inverse under all three parts.
     """
-    low, a, b, high = _ends(chain, letter)
+    low, a, b, high = _chain_parts(chain, letter)
     return _between(chain, (low + b) / a, letter, (high + b) / a)
 
 
-def _listed(chain: Rel, letter: Sym, with_low: bool, with_high: bool) -> Term:
-    low, a, b, high = _ends(chain, letter)
-    start, end = (value((each - b) / a) for each in (low, high))
+def _listed(chain: Rel, letter: Sym, *, with_low: bool, with_high: bool) -> Term:
+    low, a, b, high = _chain_parts(chain, letter)
+    start, end = (value((bound - b) / a) for bound in (low, high))
     members = range(
         math.ceil(start) if with_low else math.floor(start) + 1, math.floor(end) + 1 if with_high else math.ceil(end)
     )
-    if not members or members.stop - members.start > MOST_LISTED:
+    if not members or members.stop - members.start > MAX_LISTED:
         raise MathsError("there are too many to list, or none")
     return Items(*members)
 
@@ -95,7 +95,7 @@ def _listed(chain: Rel, letter: Sym, with_low: bool, with_high: bool) -> Term:
 @method(concept="inequalities")
 def integers_satisfying(chain: Rel, letter: Sym) -> Term:
     """List the integers, with an end only where it may be equal."""
-    return _listed(chain, letter, chain.left.head == "≤", chain.head == "≤")
+    return _listed(chain, letter, with_low=chain.left.head == "≤", with_high=chain.head == "≤")
 
 
 _INTEGERS = "List the integers that satisfy -2 < x ≤ 2"
@@ -107,7 +107,7 @@ def mistakes_which_ends_count(chain: Rel, letter: Sym) -> Iterator[Term]:
 
     Reteach: draw open and filled circles on a number line.
     """
-    return (_listed(chain, letter, low, high) for low in (True, False) for high in (True, False))
+    return (_listed(chain, letter, with_low=low, with_high=high) for low in (True, False) for high in (True, False))
 
 
 def _regions(statement: Rel, letter: Sym) -> tuple[Term, Term, Term]:
@@ -169,7 +169,7 @@ def mistakes_whether_the_boundary_counts(solution: Rel) -> Iterator[Term]:
     """
     turned = Rel(solution.left, MIRROR[solution.head], solution.right)
     yield solution.right
-    yield from (Whole(_nearest_integer(each, strictly=True)) for each in (solution, turned))
+    yield from (Whole(_nearest_integer(inequality, strictly=True)) for inequality in (solution, turned))
 
 
 @method(concept="inequalities", minor=True)
@@ -185,12 +185,12 @@ def write_inequality(inequality: Rel) -> Term:
 
 
 def _with_signs(inequality: Term, change: Mapping[str, str]) -> Iterator[Term]:
-    """Each sign changed alone, and then all of them."""
+    """The inequality with one sign changed at a time, and then with all of them changed."""
 
     def changed(node: Term) -> Term:
         return Rel(node.parts[0], change[node.head], node.parts[1]) if node.head in change else node
 
-    yield from (each for each in each_changed(inequality, changed) if each != inequality)
+    yield from (variant for variant in each_changed(inequality, changed) if variant != inequality)
     yield inequality.rewrite(changed)
 
 

@@ -6,13 +6,12 @@ from fractions import Fraction
 from misstep.engine.polynomials import coefficients, polynomial
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.functions import substitute
-from misstep.engine.rules.algebra.sequences import common_difference, gaps_in, moved_by
+from misstep.engine.rules.algebra.sequences import common_difference, differences, is_constant, moved_by
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.terms import Items, Sym, Term, as_decimal, letters
 
 TOPIC = "sequences"
-
 
 N = Sym("n")
 
@@ -75,11 +74,12 @@ def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
 @method(concept="the nth term", cues="nth sequence?")
 def quadratic_nth_term(*terms: Number) -> Term | None:
     """Halve the second difference for the n² term, and find the rule of what is left."""
-    gaps = gaps_in([value(term) for term in terms])
-    return _with_square(terms, gaps_in(gaps)[0] / 2) if len(set(gaps_in(gaps))) == 1 < len(gaps) - 1 else None
+    second_differences = differences(differences([value(term) for term in terms]))
+    return _with_square(terms, second_differences[0] / 2) if is_constant(second_differences) else None
 
 
 def _with_square(terms: Sequence[Term], square: Fraction) -> Term:
+    """The quadratic with this coefficient of n² that fits the first two terms."""
     first, second = value(terms[0]) - square, value(terms[1]) - 4 * square
     return polynomial(N, *map(as_decimal, (square, second - first, 2 * first - second)))
 
@@ -96,7 +96,7 @@ def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
 
     Reteach: write the square numbers underneath, and find their second difference.
     """
-    second = gaps_in(gaps_in([value(term) for term in terms]))[0]
+    second = differences(differences([value(term) for term in terms]))[0]
     yield polynomial(N, as_decimal(second), 0, as_decimal(value(terms[0]) - second))
     yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
 
@@ -131,7 +131,8 @@ def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term
 @method(concept="geometric sequences", cues="nth sequence?")
 def geometric_nth_term(*terms: int) -> Term | None:
     """The terms are the powers of the first."""
-    return terms[0] ** N if len(terms) > 2 and all(each == terms[0] ** n for n, each in enumerate(terms, 1)) else None
+    are_powers = all(term == terms[0] ** position for position, term in enumerate(terms, start=1))
+    return terms[0] ** N if len(terms) > 2 and are_powers else None
 
 
 @misconception(

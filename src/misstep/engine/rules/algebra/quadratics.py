@@ -25,6 +25,7 @@ from misstep.maths.terms import (
     Sym,
     Term,
     as_decimal,
+    as_term,
     letters,
 )
 
@@ -40,7 +41,7 @@ def quadratic_in(expression: Term) -> tuple[Sym, Fraction, Fraction, Fraction]:
 
 
 def _either(*roots: Fraction) -> Term:
-    return Either(*roots) if len(set(roots)) > 1 else Either(*roots).parts[0]
+    return Either(*roots) if len(set(roots)) > 1 else as_term(roots[0])
 
 
 @method(concept="quadratic equations", quoting=True)
@@ -86,7 +87,8 @@ def misses_a_root(expression: Term) -> Fraction:
     return first or second
 
 
-def _square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
+def _completed_square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
+    """a(x + inside)² + rest."""
     return Mul(a, (letter + as_decimal(inside)) ** 2) + as_decimal(rest)
 
 
@@ -94,7 +96,7 @@ def _square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
 def complete_the_square(expression: Term) -> Term:
     """Halve the middle coefficient, and take away the square that this brings in."""
     letter, a, b, c = quadratic_in(expression)
-    return _square(letter, a, b / a / 2, c - b * b / a / 4)
+    return _completed_square(letter, a, b / a / 2, c - b * b / a / 4)
 
 
 _SQUARE = "Complete the square: x² + 6x + 1"
@@ -107,7 +109,7 @@ def adds_the_extra_square(expression: Term) -> Term:
     Reteach: expand the bracket, and see how much too much it gives.
     """
     letter, a, b, c = quadratic_in(expression)
-    return _square(letter, a, b / a / 2, c + b * b / a / 4)
+    return _completed_square(letter, a, b / a / 2, c + b * b / a / 4)
 
 
 @misconception(complete_the_square, (_SQUARE, "(x + 3)² + 1"), odds=0.4, family=STOPS_EARLY)
@@ -117,7 +119,7 @@ def does_not_adjust_the_constant(expression: Term) -> Iterator[Term]:
     Reteach: expand the answer, and compare with the start.
     """
     letter, a, b, c = quadratic_in(expression)
-    yield from (_square(letter, a, b / a / 2, rest) for rest in (c, c - abs(b)))
+    yield from (_completed_square(letter, a, b / a / 2, rest) for rest in (c, c - abs(b)))
 
 
 @misconception(complete_the_square, (_SQUARE, "(x + 6)² - 35"), odds=0.5, family=ONE_PART_ONLY)
@@ -127,7 +129,7 @@ def does_not_halve_the_coefficient(expression: Term) -> Iterator[Term]:
     Reteach: cut the strip in two, and lay it along two sides of the square.
     """
     letter, a, b, c = quadratic_in(expression)
-    yield from (_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
+    yield from (_completed_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
 
 
 def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
@@ -176,7 +178,9 @@ def _one_side(equation: Term) -> Term:
 def count_solutions(equation: Term) -> int:
     """Look at the sign of the discriminant."""
     _, a, b, c = quadratic_in(_one_side(equation))
-    return (b * b >= 4 * a * c) + (b * b > 4 * a * c)
+    if b * b == 4 * a * c:
+        return 1
+    return 2 if b * b > 4 * a * c else 0
 
 
 @misconception(
@@ -219,7 +223,7 @@ def crossing_points(curve: Rel) -> Term:
 @method(concept="graphs of quadratics", minor=True)
 def on_the_x_axis(roots: Either) -> Term:
     """Write each root as a point."""
-    return Either(*(Point(each, 0) for each in sorted(roots.parts, key=value)))
+    return Either(*(Point(root, 0) for root in sorted(roots.parts, key=value)))
 
 
 @misconception(
@@ -234,7 +238,7 @@ def puts_the_roots_on_the_other_axis(roots: Either) -> Term:
 
     Reteach: on the x-axis, it is y that is zero.
     """
-    return Either(*(Point(0, each) for each in sorted(roots.parts, key=value)))
+    return Either(*(Point(0, root) for root in sorted(roots.parts, key=value)))
 
 
 @misconception(solve_quadratic, ("Solve (x - 5)(2x + 1) = 0", "5 or -1"), odds=0.5, family=ONE_PART_ONLY)
@@ -244,8 +248,8 @@ def ignores_the_coefficient_in_a_bracket(expression: Term) -> Iterator[Term]:
     Reteach: set each bracket equal to zero, and solve it in full.
     """
     roots = roots_of(*quadratic_in(expression)[1:])
-    yield _either(*(Fraction(each.numerator) for each in roots))
-    yield _either(*(1 / each if each.denominator > 1 else each for each in roots))
+    yield _either(*(Fraction(root.numerator) for root in roots))
+    yield _either(*(1 / root if root.denominator > 1 else root for root in roots))
 
 
 @misconception(solve_quadratic, (_EQUATION, "-3 or -10"), odds=0.1, family=STOPS_EARLY)

@@ -10,13 +10,23 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Sym, Term, as_decimal, is_number
 
 
-def gaps_in(terms: Sequence[Fraction]) -> list[Fraction]:
+def differences(terms: Sequence[Fraction]) -> list[Fraction]:
     return [second - first for first, second in pairwise(terms)]
 
 
+def is_constant(steps: Sequence[Fraction]) -> bool:
+    """Whether there are at least two steps, and they are all equal."""
+    return len(steps) > 1 and len(set(steps)) == 1
+
+
+def _ratios(terms: Sequence[Fraction]) -> list[Fraction]:
+    """Each term divided by the one before. A sequence with a zero in it has no ratios."""
+    return [second / first for first, second in pairwise(terms)] if all(terms) else []
+
+
 def common_difference(terms: Sequence[Term]) -> Fraction:
-    gaps = gaps_in([value(term) for term in terms])
-    if len(gaps) < 2 or len(set(gaps)) > 1:
+    gaps = differences([value(term) for term in terms])
+    if not is_constant(gaps):
         raise MathsError("the sequence is not linear")
     return gaps[0]
 
@@ -29,12 +39,12 @@ def moved_by(term: Term, step: Fraction) -> Term:
 def next_term(*terms: Number) -> Term | None:
     """Find the rule from one term to the next, and use it again."""
     values = [value(term) for term in terms]
-    gaps = gaps_in(values)
+    gaps = differences(values)
     if len(set(gaps)) == 1:
         return moved_by(terms[-1], gaps[-1])
-    if all(values) and len({b / a for a, b in pairwise(values)}) == 1 < len(gaps):
+    if is_constant(_ratios(values)):
         return terms[-1] * as_decimal(values[1] / values[0])
-    if len(set(gaps_in(gaps))) == 1 < len(gaps) - 1:
+    if is_constant(differences(gaps)):
         return moved_by(terms[-1], 2 * gaps[-1] - gaps[-2])
     return terms[-1] + terms[-2] if len(gaps) > 2 and gaps[1:] == values[:-2] else None
 
@@ -111,11 +121,11 @@ def missing_term(*terms: Term) -> Term | None:
     """Find the difference from the terms that are given, and step to the gap."""
     known = [(place, term) for place, term in enumerate(terms) if is_number(term)]
     steps = {value(b - a) / (n - m) for (m, a), (n, b) in pairwise(known)}
-    gaps = [place for place, term in enumerate(terms) if isinstance(term, Sym)]
-    if len(steps) != 1 or not gaps:
+    blank = next((place for place, term in enumerate(terms) if isinstance(term, Sym)), None)
+    if len(steps) != 1 or blank is None:
         return None
-    place, nearest = min(known, key=lambda each: abs(each[0] - gaps[0]))
-    return moved_by(nearest, steps.pop() * (gaps[0] - place))
+    nearest = min((place for place, _ in known), key=lambda place: abs(place - blank))
+    return moved_by(terms[nearest], steps.pop() * (blank - nearest))
 
 
 @method(concept="geometric sequences", cues="sequence product")
@@ -140,15 +150,10 @@ def multiplies_once_too_often(position: int, first: Number, factor: Number) -> T
 def common_step(*terms: Number) -> Term | None:
     """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
     values = [value(term) for term in terms]
-    ratios = [b / a for a, b in pairwise(values)] if all(values) else []
-    return next(
-        (
-            as_decimal(each[0])
-            for each in (gaps_in(values), ratios, gaps_in(gaps_in(values)))
-            if len(set(each)) == 1 < len(each)
-        ),
-        None,
-    )
+    for steps in (differences(values), _ratios(values), differences(differences(values))):
+        if is_constant(steps):
+            return as_decimal(steps[0])
+    return None
 
 
 @misconception(

@@ -26,12 +26,11 @@ from misstep.maths.terms import (
 )
 
 
-def _has_fraction(term: Term) -> bool:
-    return any(
-        isinstance(node, Frac | Div) and letters(node)
-        for node in addends(term)
-        for node in [node.parts[0] if isinstance(node, Neg) else node]
-    )
+def _is_a_sum_of_fractions(expression: Add | Sub) -> bool:
+    """Whether one of the two operands is a fraction, and some term of the sum is a quotient with a letter in it."""
+    unsigned = (addend.operand if isinstance(addend, Neg) else addend for addend in addends(expression))
+    has_algebraic_quotient = any(isinstance(term, Frac | Div) and letters(term) for term in unsigned)
+    return has_algebraic_quotient and any(isinstance(operand, Frac) for operand in expression.parts)
 
 
 @method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)
@@ -40,9 +39,7 @@ def simplify(expression: Term) -> Term | None:
     if not any(isinstance(node, Sym) for node in expression.walk()) or monomial(expression):
         return expression
     match expression:
-        case Add(left, right) | Sub(left, right) if _has_fraction(expression) and isinstance(left, Frac) | isinstance(
-            right, Frac
-        ):
+        case Add(left, right) | Sub(left, right) if _is_a_sum_of_fractions(expression):
             return Call("add_algebraic_fractions", left, right if isinstance(expression, Add) else -right)
         case Add() | Sub() if is_collected(expression):
             return expression

@@ -11,29 +11,30 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, letters
 
 Row = tuple[Fraction, Fraction, Fraction]
+"""The a, b and c of ax + by = c."""
 
 
 def _rows(first: Rel, second: Rel) -> tuple[list[Sym], Row, Row]:
-    """The unknowns, and each equation as the a, b and c of ax + by = c."""
+    """The unknowns, and each equation as a row."""
     unknowns = sorted(letters(first + second))
     if len(unknowns) != 2:
         raise MathsError("the equations do not have two unknowns")
 
     def row(equation: Rel) -> Row:
-        found = dict.fromkeys([((unknowns[0], 1),), ((unknowns[-1], 1),), ()], Fraction(0))
+        totals = dict.fromkeys([((unknowns[0], 1),), ((unknowns[-1], 1),), ()], Fraction(0))
         for side, sign in zip(equation.parts, (1, -1), strict=True):
             for coefficient, powers in monomials(side):
-                if powers not in found:
+                if powers not in totals:
                     raise MathsError("the equations are not linear")
-                found[powers] += sign * value(coefficient)
-        a, b, c = found.values()
+                totals[powers] += sign * value(coefficient)
+        a, b, c = totals.values()
         return a, b, -c
 
     return unknowns, row(first), row(second)
 
 
 def _solution(unknowns: list[Sym], *values: Operand) -> Term:
-    return Either(*(Rel(letter, "=", each) for letter, each in zip(unknowns, values, strict=True)))
+    return Either(*(Rel(letter, "=", amount) for letter, amount in zip(unknowns, values, strict=True)))
 
 
 def _solved(first: Row, second: Row) -> tuple[Fraction, Fraction]:
@@ -129,7 +130,8 @@ def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Ite
     Reteach: write the operation beside the whole equation, and go column by column.
     """
     right, wrong = (Add, Sub) if head_of(op) == add_equations.name else (Sub, Add)
-    return (_combined(first, second, *(wrong if n == odd else right for n in range(3))) for odd in range(3))
+    for operations in ((wrong, right, right), (right, wrong, right), (right, right, wrong)):
+        yield _combined(first, second, *operations)
 
 
 @method(concept="simultaneous equations", cues="product equation", quoting=True, loose=True)

@@ -86,20 +86,22 @@ def swaps_the_coordinates(line: Rel) -> Term:
     return Point(intercept_of(line), 0)
 
 
-def _slope(line: Term) -> Term:
+def _gradient(line: Term) -> Term:
     return gradient_of(line) if isinstance(line, Rel) else line
 
 
 @method(concept="parallel and perpendicular lines", cues="parallel gradient")
 def parallel_gradient(gradient: Number | Rel) -> Term:
     """Parallel lines have equal gradients."""
-    return _slope(gradient)
+    return _gradient(gradient)
 
 
 @method(concept="parallel and perpendicular lines", cues="perpendicular gradient")
 def perpendicular_gradient(gradient: Number | Rel) -> Term:
     """Take the negative reciprocal."""
-    return as_term(value(-1 / gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_slope(gradient))
+    return (
+        as_term(value(-1 / gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_gradient(gradient))
+    )
 
 
 _ACROSS = "A line has gradient 3. What is the gradient of a perpendicular line?"
@@ -189,7 +191,7 @@ def takes_a_coordinate_as_the_intercept(gradient: Number, point: Point) -> Itera
 
     Reteach: substitute the point into the answer to check it.
     """
-    return (polynomial(X, gradient, each) for each in point.parts)
+    return (polynomial(X, gradient, coordinate) for coordinate in point.parts)
 
 
 def _is_squared_distance(term: Term) -> bool:
@@ -256,7 +258,7 @@ def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
 
     Reteach: list three points on the line, and see which coordinate stays the same.
     """
-    return (Rel(letter, "=", each) for letter in (X, Y) for each in point.parts)
+    return (Rel(letter, "=", coordinate) for letter in (X, Y) for coordinate in point.parts)
 
 
 @method(concept="equations of circles", cues="circle equation radius", loose=True)
@@ -302,8 +304,11 @@ def centre_of(circle: Rel) -> Term | None:
 
 
 def _moved(curve: Rel, across: Term, up: Term) -> Term:
+    """The right side of a curve's equation after a translation."""
     moved = curve.right.rewrite(lambda node: X + -across if node == X and across != ZERO else node)
-    return Call("simplify", moved + up) if is_collected(moved) and up != ZERO else moved + up if up != ZERO else moved
+    if up == ZERO:
+        return moved
+    return Call("simplify", moved + up) if is_collected(moved) else moved + up
 
 
 @method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
@@ -330,5 +335,5 @@ def moves_a_graph_in_another_direction(curve: Rel, distance: Number) -> Iterator
 
     Reteach: follow one point, such as the turning point, and test it in the new equation.
     """
-    for each in (distance, -distance):
-        yield from (_moved(curve, each, ZERO), _moved(curve, ZERO, each))
+    for shift in (distance, -distance):
+        yield from (_moved(curve, shift, ZERO), _moved(curve, ZERO, shift))

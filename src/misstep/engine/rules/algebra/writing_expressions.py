@@ -16,14 +16,14 @@ _LESS = "Write an expression for 5 less than n"
 
 
 def _tidied(expression: Term) -> Term:
-    """Nobody leaves n + 2 + 4 or 4 × 2n, though a bracket or a fraction stays."""
+    """The expression as a student would leave it. n + 2 + 4 is simplified, but a bracket or a fraction stays."""
     if isinstance(expression, Rel):
         return expression.with_parts(*map(_tidied, expression.parts))
-    nested = any(
+    has_brackets = any(
         isinstance(part, Add | Sub) for node in expression.walk() if isinstance(node, Mul) for part in node.parts
     )
-    plain = all(isinstance(node, Add | Sub | Mul) or not node.parts for node in expression.walk())
-    return (result_of(simplify(expression)) if plain and not nested else None) or expression
+    is_polynomial = all(isinstance(node, Add | Sub | Mul) or not node.parts for node in expression.walk())
+    return (result_of(simplify(expression)) if is_polynomial and not has_brackets else None) or expression
 
 
 @method(concept="writing expressions", quoting=True)
@@ -52,9 +52,12 @@ def writes_another_operation(expression: Term) -> Iterator[Term]:
     others: dict[type[Term], tuple[type[Term], ...]] = {Add: (Mul, Sub), Sub: (Add, Mul), Mul: (Add,), Frac: (Mul, Sub)}
 
     def changed(node: Term, choice: int) -> Term | None:
-        for kind in others.get(type(node), ())[choice : choice + 1]:
-            return kind(*sorted(node.parts, key=lambda part: bool(letters(part)) == (kind is Mul)))
-        return None
+        operations = others.get(type(node), ())
+        if choice >= len(operations):
+            return None
+        operation = operations[choice]
+        # The letter is written last in a product, and first in a sum or a difference.
+        return operation(*sorted(node.parts, key=lambda part: bool(letters(part)) == (operation is Mul)))
 
     for choice in (0, 1):
         yield from map(_tidied, each_changed(expression, partial(changed, choice=choice)))
@@ -112,9 +115,13 @@ def attaches_the_numbers_to_the_wrong_things(expression: Term) -> Iterator[Term]
 
     Reteach: work it out for 1, 2 and 3 first, and see which number repeats.
     """
-    for node in (each for each in expression.walk() if isinstance(each, Add)):
-        terms = [each for each in map(monomial, node.parts) if each]
+    for node in expression.walk():
+        terms = list(filter(None, map(monomial, node.parts))) if isinstance(node, Add) else []
         if len(terms) == 2 and ONE not in (terms[0].coefficient, terms[1].coefficient):
-            (a, these), (b, those) = terms
-            for wrong in (product(b, these) + product(a, those), product(value(a + b), these + those)):
-                yield expression.rewrite(lambda each: wrong if each == node else each)  # noqa: B023
+            (a, a_powers), (b, b_powers) = terms
+            yield _with_node_replaced(expression, node, product(b, a_powers) + product(a, b_powers))
+            yield _with_node_replaced(expression, node, product(value(a + b), a_powers + b_powers))
+
+
+def _with_node_replaced(expression: Term, old: Term, new: Term) -> Term:
+    return expression.rewrite(lambda node: new if node == old else node)

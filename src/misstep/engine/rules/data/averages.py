@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from statistics import multimode
 
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Amount, Number, Op, head_of, method, misconception
@@ -19,11 +20,13 @@ def _middle(values: Sequence[Term]) -> Term:
 
 
 def _commonest(values: Sequence[Term]) -> Term | None:
-    (first, count), *rest = Counter(map(value, values)).most_common(2)
-    return next(each for each in values if value(each) == first) if not rest or rest[0][1] < count else None
+    """The value that occurs most often, or None if there is a tie."""
+    modes = multimode(map(value, values))
+    return next(term for term in values if value(term) == modes[0]) if len(modes) == 1 else None
 
 
 def _summaries(values: Sequence[Term]) -> dict[str, Term | None]:
+    """The three averages and the range, each under the name of its method."""
     ordered = sorted(values, key=value)
     mean_value = as_decimal(value(total(values)) / len(values))
     return {
@@ -70,8 +73,10 @@ def confuses_the_averages(op: Op, *values: Number) -> Iterator[Term]:
 
     Reteach: find all four for one list, and say what each tells you.
     """
-    others = {name: each for name, each in _summaries(values).items() if name != head_of(op)}
-    return (each for name, each in others.items() if each is not None and (name != "range_of" or len(values) > 2))
+    others = {name: summary for name, summary in _summaries(values).items() if name != head_of(op)}
+    return (
+        summary for name, summary in others.items() if summary is not None and (name != "range_of" or len(values) > 2)
+    )
 
 
 @misconception(mean, ("Find the mean of 6, 0, 4, 2", "4"), odds=0.25, family=OFF_BY_ONE)
@@ -143,7 +148,7 @@ def orders_without_the_signs(*values: Number) -> Term:
 
     Reteach: plot the values on a number line.
     """
-    sizes = [abs(value(each)) for each in values]
+    sizes = [abs(value(term)) for term in values]
     return as_decimal(max(sizes) - min(sizes)) if min(map(value, values)) < 0 else Call("range_of", *values)
 
 
@@ -165,7 +170,8 @@ def leaves_the_missing_value_uncounted(mean: Number, *known: Number) -> Term:
     return mean * len(known) - total(known)
 
 
-def _counted(rows: Sequence[Point]) -> list[Term]:
+def _written_out(rows: Sequence[Point]) -> list[Term]:
+    """A frequency table as a plain list. Each row is a value and its frequency."""
     counts = [value(row.parts[1]) for row in rows]
     if (
         len(rows) < 2
@@ -179,25 +185,25 @@ def _counted(rows: Sequence[Point]) -> list[Term]:
 @method(concept="frequency tables", cues="mean")
 def table_mean(*rows: Point) -> Term:
     """Multiply each value by its frequency, add, and divide by the total frequency."""
-    return total(row.parts[0] * row.parts[1] for row in rows) / len(_counted(rows))
+    return total(row.parts[0] * row.parts[1] for row in rows) / len(_written_out(rows))
 
 
 @method(concept="frequency tables", cues="median")
 def table_median(*rows: Point) -> Term:
     """Count through the frequencies to the middle."""
-    return _middle(sorted(_counted(rows), key=value))
+    return _middle(sorted(_written_out(rows), key=value))
 
 
 @method(concept="frequency tables", cues="mode")
 def table_mode(*rows: Point) -> Term | None:
     """Take the value with the highest frequency."""
-    return _commonest(_counted(rows))
+    return _commonest(_written_out(rows))
 
 
 @method(concept="frequency tables", cues="range")
 def table_range(*rows: Point) -> Term:
     """Take the smallest value from the largest."""
-    return max(_counted(rows), key=value) - min(_counted(rows), key=value)
+    return max(_written_out(rows), key=value) - min(_written_out(rows), key=value)
 
 
 _TABLES = (table_mean, table_median, table_mode, table_range)
@@ -205,6 +211,7 @@ _TABLE = "Find the mean score.\n| Score | Frequency |\n| 2 | 5 |\n| 4 | 8 |\n| 9
 
 
 def _of_a_column(op: Op, rows: Sequence[Point], column: int) -> Term | None:
+    """The summary that a task asks for, taken of one column as if it were a plain list."""
     name = head_of(op).removeprefix("table_").replace("range", "range_of")
     return _summaries([row.parts[column] for row in rows])[name]
 
@@ -261,13 +268,13 @@ def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
 @method(concept="frequency tables", cues="frequency|how_many", loose=True)
 def table_count(*rows: Point) -> int:
     """Add the frequencies."""
-    return len(_counted(rows))
+    return len(_written_out(rows))
 
 
 @method(concept="frequency tables", cues="frequency|how_many sum", loose=True)
 def table_total(*rows: Point) -> Term:
     """Multiply each value by its frequency, and add."""
-    return as_decimal(sum(map(value, _counted(rows)), Fraction(0)))
+    return as_decimal(sum(map(value, _written_out(rows)), Fraction(0)))
 
 
 @misconception(
@@ -283,5 +290,5 @@ def totals_the_wrong_column(*rows: Point) -> Iterator[Term]:
     Reteach: write the first two rows out as a plain list.
     """
     values, counts = zip(*([value(part) for part in row.parts[:2]] for row in rows), strict=True)
-    totals = (values, counts, map(value, _counted(rows)), [Fraction(len(rows))])
-    return (as_decimal(sum(each, Fraction(0))) for each in totals)
+    columns = (values, counts, map(value, _written_out(rows)), [Fraction(len(rows))])
+    return (as_decimal(sum(column, Fraction(0))) for column in columns)

@@ -1,6 +1,7 @@
 """Probability."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Number, Op, head_of, method, misconception
@@ -17,7 +18,7 @@ from misstep.maths.terms import Dec, Frac, Percent, Sub, Term, Whole, as_decimal
 
 
 def _is_chance(*numbers: Term) -> bool:
-    return all(0 < value(each) < 1 for each in numbers)
+    return all(0 < value(number) < 1 for number in numbers)
 
 
 @method(concept="probability of an event", cues="probability", loose=True)
@@ -65,15 +66,15 @@ def takes_outcomes_as_equally_likely(wanted: int, outcomes: int) -> Iterator[Ter
 
     Reteach: try it with 1 red counter and 99 blue.
     """
-    return (Frac(1, each) for each in (2, wanted, outcomes) if each > 1)
+    return (Frac(1, count) for count in (2, wanted, outcomes) if count > 1)
 
 
 @method(concept="complementary events", cues="probability complement", loose=True)
 def chance_of_not(chance: Number | Percent) -> Term | None:
     """Take the probability from 1."""
-    return (
-        (Percent(100 - chance.rate) if isinstance(chance, Percent) else Sub(1, chance)) if _is_chance(chance) else None
-    )
+    if not _is_chance(chance):
+        return None
+    return Percent(100 - chance.rate) if isinstance(chance, Percent) else Sub(1, chance)
 
 
 @method(concept="complementary events", cues="probability")
@@ -142,7 +143,7 @@ def expects_another_share_of_the_trials(chance: Number, trials: int) -> Iterator
 
     Reteach: say the probability as "so many in every ten".
     """
-    return (as_decimal(each * trials) for each in (value(Frac(1, 2)), 1 - value(chance)))
+    return (as_decimal(share * trials) for share in (Fraction(1, 2), 1 - value(chance)))
 
 
 @method(concept="the rest of a whole", cues="rest", loose=True)
@@ -150,7 +151,7 @@ def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
     """Take the known parts from the whole."""
     if not _is_chance(total(shares)):
         return None
-    rates = [each.rate for each in shares if isinstance(each, Percent)]
+    rates = [share.rate for share in shares if isinstance(share, Percent)]
     return Percent(100 - total(rates)) if len(rates) == len(shares) else 1 - total(shares)
 
 

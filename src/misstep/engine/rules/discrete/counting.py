@@ -42,7 +42,7 @@ def does_not_use_things_up(n: int) -> Iterator[Term]:
     yield from (Mul(n, n), Pow(n, n))
 
 
-def _check(n: int, r: int) -> None:
+def _check_choice(n: int, r: int) -> None:
     if not 0 < r <= n <= MAX_FACTORIAL:
         raise MathsError("there are too few to choose from")
 
@@ -50,14 +50,14 @@ def _check(n: int, r: int) -> None:
 @method(concept="permutations", cues="arrange|injective|choose")
 def permutations(n: int, r: int) -> int:
     """Multiply the choices for each place."""
-    _check(n, r)
+    _check_choice(n, r)
     return math.perm(n, r)
 
 
 @method(concept="combinations", cues="choose")
 def combinations(n: int, r: int) -> Term:
     """Count the ordered choices, and divide by the orders of each."""
-    _check(n, r)
+    _check_choice(n, r)
     return Whole(math.comb(n, r))
 
 
@@ -127,7 +127,7 @@ def _numeral(digits: str) -> Term:
     return Whole(int(digits)) if digits.isdigit() else Word(digits)
 
 
-def _in_base(number: int, base: int) -> str:
+def _digits_in_base(number: int, base: int) -> str:
     if not (2 <= base <= len(_DIGITS) and 0 < number < 2**256):
         raise MathsError("it is not a number and a base")
     digits = ""
@@ -140,7 +140,7 @@ def _in_base(number: int, base: int) -> str:
 @method(concept="number bases", cues="number_base")
 def to_base(number: int, number_base: int) -> Term | None:
     """Divide by the base again and again, and read the remainders from last to first."""
-    return _numeral(_in_base(number, number_base)) if number_base != 10 else None
+    return _numeral(_digits_in_base(number, number_base)) if number_base != 10 else None
 
 
 @misconception(to_base, ("Write 13 in binary", "1011"), odds=0.6, family=REVERSED)
@@ -149,7 +149,7 @@ def reads_the_remainders_in_order(number: int, base: int) -> Term:
 
     Reteach: the first remainder is the ones digit.
     """
-    return _numeral(_in_base(number, base)[::-1])
+    return _numeral(_digits_in_base(number, base)[::-1])
 
 
 @misconception(to_base, ("Write 43 in hexadecimal", "211"), key="2B", odds=0.4, family=PLACE_VALUE)
@@ -158,7 +158,7 @@ def writes_a_large_digit_in_denary(number: int, base: int) -> Term:
 
     Reteach: each place holds one symbol, so eleven is B.
     """
-    return _numeral("".join(str(_DIGITS.index(digit)) for digit in _in_base(number, base)))
+    return _numeral("".join(str(_DIGITS.index(digit)) for digit in _digits_in_base(number, base)))
 
 
 @misconception(to_base, ("Write 43 in hexadecimal", "2C"), key="2B", odds=0.3, family=OFF_BY_ONE)
@@ -167,10 +167,10 @@ def miscounts_the_last_digit(number: int, base: int) -> Iterator[Term]:
 
     Reteach: convert back to check. In hexadecimal, A is ten.
     """
-    return (_numeral(_in_base(number + step, base)) for step in (1, -1))
+    return (_numeral(_digits_in_base(number + step, base)) for step in (1, -1))
 
 
-def _read_in(digits: str, base: int) -> int:
+def _value_in_base(digits: str, base: int) -> int:
     if not 2 <= base <= len(_DIGITS) or base == 10 or not digits or not set(digits) <= set(_DIGITS[:base]):
         raise MathsError("it is not a numeral in that base")
     return int(digits, base)
@@ -179,7 +179,7 @@ def _read_in(digits: str, base: int) -> int:
 @method(concept="number bases", cues="number_base")
 def from_base(numeral: Whole | Word, number_base: int) -> int:
     """Multiply each digit by its power of the base, and add."""
-    return _read_in(str(numeral[1]), number_base)
+    return _value_in_base(str(numeral[1]), number_base)
 
 
 _FROM_BINARY = "Convert the binary number 1101 to decimal"
@@ -191,7 +191,7 @@ def gives_the_first_digit_the_least_value(numeral: Whole | Word, base: int) -> i
 
     Reteach: head the columns from the right, starting with 1.
     """
-    return _read_in(str(numeral[1])[::-1], base)
+    return _value_in_base(str(numeral[1])[::-1], base)
 
 
 @misconception(from_base, (_FROM_BINARY, "26"), key="13", odds=0.4, family=OFF_BY_ONE)
@@ -200,4 +200,4 @@ def starts_the_powers_at_one(numeral: Whole | Word, base: int) -> int:
 
     Reteach: the last column is the ones in every base.
     """
-    return _read_in(str(numeral[1]), base) * base
+    return _value_in_base(str(numeral[1]), base) * base

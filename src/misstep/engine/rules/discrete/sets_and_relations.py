@@ -18,7 +18,7 @@ from misstep.maths.terms import Call, Mul, Pow, Set, Term, Whole
 Size = Count | Set
 
 
-def _set(members: Iterable[Term]) -> Term:
+def _sorted_set(members: Iterable[Term]) -> Term:
     return Set(*sorted(set(members), key=lambda member: (number(member) or 0, repr(member))))
 
 
@@ -29,7 +29,11 @@ def size_of(collection: Term) -> Term:
 
 def _combined(a: Set, b: Set) -> dict[str, Term]:
     first, second = set(a.parts), set(b.parts)
-    return {"union": _set(first | second), "intersection": _set(first & second), "without": _set(first - second)}
+    return {
+        "union": _sorted_set(first | second),
+        "intersection": _sorted_set(first & second),
+        "without": _sorted_set(first - second),
+    }
 
 
 @method("union", "intersection", "without", concept="set operations")
@@ -74,7 +78,7 @@ def takes_the_unshared_members(a: Set, b: Set) -> Iterator[Term]:
 
     Reteach: place every member on a Venn diagram, then shade.
     """
-    yield from (_set(set(a.parts) ^ set(b.parts)), _set(set(b.parts) - set(a.parts)))
+    yield from (_sorted_set(set(a.parts) ^ set(b.parts)), _sorted_set(set(b.parts) - set(a.parts)))
 
 
 @method(concept="counting overlapping sets", cues="intersection|union")

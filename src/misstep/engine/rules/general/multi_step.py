@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
-from misstep.engine.polynomials import ZERO, addends, monomial, tidy
+from misstep.engine.polynomials import ZERO, Monomial, addends, monomial, tidy
 from misstep.engine.registry import ANY_TASK, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.maths import number, show
 from misstep.maths import terms as t
 from misstep.maths.terms import Add, Call, Div, Mul, Pow, Root, Sub, Term, as_decimal, each_changed, letters
 
-_STEPS = (Add, Sub, Mul, Div, Pow, Root)
+_OPERATIONS = (Add, Sub, Mul, Div, Pow, Root)
 _PROBLEM = "A class has 4 tables with 6 pens on each, and 5 pens are lost. How many pens are left?"
 
 
@@ -21,8 +22,8 @@ def stops_early(plan: Term) -> Iterator[Term]:
 
     Reteach: label each result with what it is, and reread the question before answering.
     """
-    if isinstance(plan, _STEPS) and (isinstance(plan, Pow) or not letters(plan)):
-        yield from (part for part in plan.parts if isinstance(part, (*_STEPS, Call)))
+    if isinstance(plan, _OPERATIONS) and (isinstance(plan, Pow) or not letters(plan)):
+        yield from (part for part in plan.parts if isinstance(part, (*_OPERATIONS, Call)))
 
 
 @method(concept="word problems", shape=lambda calculation: calculation.head, quoting=True)
@@ -37,9 +38,15 @@ def leaves_out_a_quantity(calculation: Term) -> Iterator[Term]:
 
     Reteach: draw a bar model, and tick off each number as it goes in.
     """
-    for side in (0, 1):
-        shorter = each_changed(calculation, lambda node: node.parts[side] if isinstance(node, _STEPS) else None)  # noqa: B023
-        yield from (each for each in shorter if isinstance(each, _STEPS) and each not in calculation.parts)
+
+    def operand_alone(node: Term, index: int) -> Term | None:
+        return node.parts[index] if isinstance(node, _OPERATIONS) else None
+
+    for index in (0, 1):
+        for shorter in each_changed(calculation, partial(operand_alone, index=index)):
+            # Leaving out the last step is a different mistake: stopping early.
+            if isinstance(shorter, _OPERATIONS) and shorter not in calculation.parts:
+                yield shorter
 
 
 @misconception(word_problem, (_PROBLEM, "4"), key="19", odds=0.08, family=PRIORITY)
@@ -91,18 +98,21 @@ def gives_part_of_a_group(amount: Fraction, group: Fraction) -> Term:
     return as_decimal(amount / group)
 
 
+def _label_of(simple: Monomial) -> str:
+    """A label that like terms share, whatever their coefficients."""
+    return f"/{show(simple._replace(coefficient=ZERO).term)}"
+
+
 def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
-    """The numbers in a result, each with a label that a like result would give to the number in the same role."""
+    """The numbers in a result, each with a label for its role, such as being the coefficient of x²."""
     if isinstance(result, t.Rel):
         yield from slots(result.right, label)
     elif isinstance(result, Add | Sub) or (letters(result) and monomial(result)):
-        for each in addends(result):
-            found = monomial(each)
-            yield from (
-                [(f"{label}/{show(found._replace(coefficient=ZERO).term)}", found.coefficient)]
-                if found
-                else slots(each, label + "+")
-            )
+        for addend in addends(result):
+            if simple := monomial(addend):
+                yield label + _label_of(simple), simple.coefficient
+            else:
+                yield from slots(addend, label + "+")
     elif result.parts and not (label and t.is_number(result)):
         for place, part in enumerate(result.parts):
             yield from slots(part, f"{label}{place}")
@@ -125,7 +135,7 @@ def reads_off_another_part(result: Term, label: str) -> Iterator[Term]:
 
     Reteach: write the result directly under the pattern, term beneath term.
     """
-    return (each for other, each in slots(tidy(result)) if other != label and each != t.Whole(1))
+    return (part for part_label, part in slots(tidy(result)) if part_label != label and part != t.Whole(1))
 
 
 @misconception(part_of, (_BLANKS, "5"), key="-5", odds=0.2, family=SIGNS)
@@ -134,15 +144,15 @@ def reads_a_part_with_the_wrong_sign(result: Term, label: str) -> Iterator[Term]
 
     Reteach: a term includes the sign in front of it.
     """
-    return (-each for other, each in slots(tidy(result)) if other == label)
+    return (-part for part_label, part in slots(tidy(result)) if part_label == label)
 
 
 def terms_in(result: Term) -> list[tuple[str, Term]]:
     """The terms of a sum or the factors of a product, labelled as `slots` labels their numbers."""
     if isinstance(result, Mul) and not monomial(result):
         return [(str(place), part) for place, part in enumerate(result.parts)]
-    found = filter(None, map(monomial, addends(result))) if isinstance(result, Add | Sub) else ()
-    return [(f"/{show(each._replace(coefficient=ZERO).term)}", each.term) for each in found]
+    terms = filter(None, map(monomial, addends(result))) if isinstance(result, Add | Sub) else ()
+    return [(_label_of(simple), simple.term) for simple in terms]
 
 
 @method(concept="reading off a part of a result", minor=True)
@@ -162,4 +172,4 @@ def gives_a_term_anothers_coefficient(result: Term, label: str) -> Iterator[Term
     """
     terms = dict(terms_in(tidy(result)))
     if label in terms and (wanted := monomial(terms[label])):
-        yield from (wanted._replace(coefficient=each).term for _, each in slots(tidy(result)) if each != t.Whole(1))
+        yield from (wanted._replace(coefficient=part).term for _, part in slots(tidy(result)) if part != t.Whole(1))

@@ -41,8 +41,11 @@ def cancel_pi(top: Mul | Sym, bottom: Term) -> Term | None:
     """Divide the number of πs."""
     if letters(top / bottom):
         return None
-    count = as_decimal(value(top / bottom / PI)) if is_number(bottom) else as_decimal(value(top / bottom))
-    return None if not is_rational(count) else count * PI if is_number(bottom) else count
+    keeps_pi = is_number(bottom)
+    count = as_decimal(value(top / bottom / PI if keeps_pi else top / bottom))
+    if not is_rational(count):
+        return None
+    return count * PI if keeps_pi else count
 
 
 @method(concept="writing expressions", minor=True, written=as_given)

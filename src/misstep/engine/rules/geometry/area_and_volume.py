@@ -274,7 +274,8 @@ def undoes_a_perimeter_as_an_area(perimeter: Amount) -> Iterator[Term]:
     Reteach: label the four equal sides, and add them.
     """
     yield perimeter / 2
-    yield from [Root(perimeter, 2)] * is_rational(Root(perimeter, 2))
+    if is_rational(Root(perimeter, 2)):
+        yield Root(perimeter, 2)
 
 
 @misconception(

@@ -32,7 +32,7 @@ def add_vectors(op: Op, a: Point, b: Point) -> Term:
 @method(Mul, concept="vectors")
 def scale_vector(factor: Number, vector: Point) -> Term:
     """Multiply each component."""
-    return Point(*(factor * each for each in vector.parts))
+    return Point(*(factor * component for component in vector.parts))
 
 
 @misconception(scale_vector, ("Work out 3(2, 5)", "(6, 5)"), odds=0.5, family=ONE_PART_ONLY)
@@ -47,9 +47,9 @@ def scales_one_component(factor: Number, vector: Point) -> Term:
 @method(concept="midpoints", cues="midpoint")
 def midpoint(a: Point | Number, b: Point | Number) -> Term:
     """Find the mean of each coordinate."""
-    return (
-        Point(*((x + y) / 2 for x, y in _pairs(a, b))) if isinstance(a, Point) and isinstance(b, Point) else (a + b) / 2
-    )
+    if isinstance(a, Point) and isinstance(b, Point):
+        return Point(*((first + second) / 2 for first, second in _pairs(a, b)))
+    return (a + b) / 2
 
 
 _MIDPOINT = "Find the midpoint of (2, 3) and (8, 7)"
@@ -61,7 +61,7 @@ def halves_the_difference(a: Point, b: Point) -> Term:
 
     Reteach: plot it. The midpoint must lie between the two.
     """
-    return Point(*((y - x) / 2 for x, y in _pairs(a, b)))
+    return Point(*((second - first) / 2 for first, second in _pairs(a, b)))
 
 
 @misconception(midpoint, (_MIDPOINT, "(10, 10)"), odds=0.35, family=STOPS_EARLY)
@@ -76,7 +76,7 @@ def adds_without_halving(a: Point, b: Point) -> Term:
 @method(concept="distance between points", cues="distance")
 def distance_between(a: Point, b: Point) -> Term:
     """Use the differences across and up as the sides of a right-angled triangle."""
-    return hypotenuse(*(Call("abs", y - x) for x, y in _pairs(a, b)))
+    return hypotenuse(*(Call("abs", second - first) for first, second in _pairs(a, b)))
 
 
 @method(concept="gradients", cues="gradient")

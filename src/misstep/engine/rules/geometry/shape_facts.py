@@ -9,6 +9,7 @@ from misstep.maths.terms import Term, Whole
 
 _PRISMS = {"cube": 4, "cuboid": 4, "triangular_prism": 3, "pentagonal_prism": 5, "hexagonal_prism": 6}
 _PYRAMIDS = {"tetrahedron": 3, "square_pyramid": 4, "pentagonal_pyramid": 5, "hexagonal_pyramid": 6}
+"""The number of sides of each prism's or pyramid's base."""
 _SYMMETRIES = {
     "square": (4, 4),
     "rectangle": (2, 2),
@@ -24,8 +25,7 @@ _SYMMETRIES = {
 _COMPASS = ["north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"]
 
 
-def _counts(solid: str) -> tuple[int, int, int]:
-    """Faces, edges and vertices."""
+def _faces_edges_vertices(solid: str) -> tuple[int, int, int]:
     if solid in _PRISMS:
         return _PRISMS[solid] + 2, 3 * _PRISMS[solid], 2 * _PRISMS[solid]
     if solid in _PYRAMIDS:
@@ -42,19 +42,19 @@ def _bearing(direction: str) -> int:
 @method(concept="solids", cues="faces")
 def faces_of(solid: str) -> int:
     """Count the flat surfaces."""
-    return _counts(solid)[0]
+    return _faces_edges_vertices(solid)[0]
 
 
 @method(concept="solids", cues="edges")
 def edges_of(solid: str) -> int:
     """Count the lines where two faces meet."""
-    return _counts(solid)[1]
+    return _faces_edges_vertices(solid)[1]
 
 
 @method(concept="solids", cues="vertices")
 def vertices_of(solid: str) -> int:
     """Count the corners."""
-    return _counts(solid)[2]
+    return _faces_edges_vertices(solid)[2]
 
 
 @misconception(
@@ -69,7 +69,7 @@ def confuses_faces_edges_and_vertices(solid: str) -> tuple[int, ...]:
 
     Reteach: handle a model, and touch each as it is named.
     """
-    return _counts(solid)
+    return _faces_edges_vertices(solid)
 
 
 @method(concept="symmetry", cues="symmetry", loose=True)
@@ -127,7 +127,7 @@ def measures_a_bearing_from_elsewhere(direction: str) -> Iterator[int]:
     Reteach: draw the north line first, every time.
     """
     bearing = _bearing(direction)
-    return (each % 360 for each in (-bearing, bearing + 180, bearing - 90))
+    return (angle % 360 for angle in (-bearing, bearing + 180, bearing - 90))
 
 
 @method(concept="compass directions", cues="turn|clockwise", loose=True)

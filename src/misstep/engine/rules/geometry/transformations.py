@@ -85,7 +85,7 @@ def reflects_in_another_line(point: Point) -> Iterator[Term]:
 
 
 def _turned(point: Point, quarters: int) -> Point:
-    """Anticlockwise about the origin."""
+    """The point after so many quarter turns anticlockwise about the origin."""
     x, y = x_and_y(point)
     return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
 
@@ -141,7 +141,7 @@ def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
     Reteach: plot three points of the line before reflecting.
     """
     other = Rel(Y if line.left == X else X, "=", line.right) if is_number(line.right) else Rel(Y, "=", -line.right)
-    return filter(None, (_mirrored(point, each) for each in (other, Rel(X, "=", 0), Rel(Y, "=", 0))))
+    return filter(None, (_mirrored(point, mirror) for mirror in (other, Rel(X, "=", 0), Rel(Y, "=", 0))))
 
 
 @method(concept="transformations", cues="enlarge", loose=True)

@@ -37,7 +37,7 @@ def confuses_the_trigonometric_ratios(angle: int) -> list[Term]:
 
     Reteach: label the sides before choosing a ratio.
     """
-    return [_SINES[angle], _SINES[90 - angle], *([_TANGENTS[angle]] if angle in _TANGENTS else [])]
+    return list(filter(None, (_SINES[angle], _SINES[90 - angle], _TANGENTS.get(angle))))
 
 
 @misconception(_RATIOS, (_SINE, "√2/2"), key="1/2", odds=0.6, family=OFF_BY_ONE)

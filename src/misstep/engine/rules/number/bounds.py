@@ -38,7 +38,7 @@ def error_interval(number: Num, nearest: Fraction) -> Term:
 
 
 def _step(number: Num, accuracy: Fraction) -> Fraction:
-    """The accuracy is a count of decimal places if the number has that many, and otherwise a unit."""
+    """The gap between rounded values. An accuracy that equals the number's decimal places is a count of places."""
     return TEN**-number.places if number.places and accuracy == number.places else accuracy
 
 
@@ -112,4 +112,6 @@ def misjudges_the_lower_bound(number: Num, accuracy: Fraction) -> Iterator[Term]
     Reteach: mark the neighbouring rounded values on a line, and find halfway.
     """
     step = _step(number, accuracy)
-    yield from (as_decimal(value(number) - each) for each in (step / 20, step / 2 - min(step / 10, Fraction(1))))
+    yield from (
+        as_decimal(value(number) - distance) for distance in (step / 20, step / 2 - min(step / 10, Fraction(1)))
+    )

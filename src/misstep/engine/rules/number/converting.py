@@ -87,7 +87,8 @@ def as_percentage(number: Number) -> Term:
     return Percent(as_decimal(value(number) * 100))
 
 
-def _in_form_of(op: Op, amount: Fraction) -> Term:
+def _as_asked(op: Op, amount: Fraction) -> Term:
+    """An amount as a percentage or as a decimal, whichever the task asks for."""
     return Percent(as_decimal(amount * 100)) if head_of(op) == as_percentage.name else as_decimal(amount)
 
 
@@ -100,12 +101,13 @@ def writes_the_digits_side_by_side(op: Op, fraction: Frac) -> Iterator[Term]:
 
     Reteach: the fraction bar means divide. Compare with a half first.
     """
-    joined = side_by_side(*map(abs, whole_parts(fraction)))
-    if head_of(op) == as_percentage.name and joined > 100:
-        joined = int(str(joined)[:2])
-    yield _in_form_of(op, Fraction(joined, 100 if head_of(op) == as_percentage.name else 10 ** len(str(joined))))
-    if head_of(op) != as_percentage.name:
-        yield Dec(joined, len(str(abs(whole_parts(fraction)[1]))))
+    top, bottom = map(abs, whole_parts(fraction))
+    joined = side_by_side(top, bottom)
+    if head_of(op) == as_percentage.name:
+        yield Percent(int(str(joined)[:2]) if joined > 100 else joined)
+    else:
+        yield as_decimal(Fraction(joined, 10 ** len(str(joined))))
+        yield Dec(joined, len(str(bottom)))
 
 
 @misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
@@ -115,7 +117,7 @@ def converts_one_part_of_a_fraction(op: Op, fraction: Frac) -> Iterator[Term]:
     Reteach: find an equal fraction in tenths or hundredths first.
     """
     for part in map(abs, whole_parts(fraction)):
-        yield _in_form_of(op, Fraction(part, 100 if head_of(op) == as_percentage.name else 10 ** len(str(part))))
+        yield Percent(part) if head_of(op) == as_percentage.name else as_decimal(Fraction(part, 10 ** len(str(part))))
 
 
 @misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)
@@ -126,7 +128,7 @@ def divides_denominator_by_numerator(op: Op, fraction: Frac) -> Term | None:
     """
     if not value(fraction):
         return None
-    return _in_form_of(op, 1 / value(fraction))
+    return _as_asked(op, 1 / value(fraction))
 
 
 @misconception(as_percentage, ("Write 7/20 as a percentage", "14%"), odds=0.2)
@@ -144,7 +146,7 @@ def scales_by_ten_for_per_cent(op: Op, number: Num | Percent) -> Iterator[Term]:
 
     Reteach: per cent means hundredths, which is two places.
     """
-    return (_in_form_of(op, value(number) * scale) for scale in (Fraction(10), Fraction(1, 10)))
+    return (_as_asked(op, value(number) * scale) for scale in (Fraction(10), Fraction(1, 10)))
 
 
 @misconception(_TO_DIGITS, ("Write 6% as a decimal", "6"), odds=0.25, family=PLACE_VALUE)
@@ -161,7 +163,7 @@ def with_a_percentage(op: Op, a: Number | Percent, b: Number | Percent) -> Term 
     """Write each percentage as a decimal."""
     if not (isinstance(a, Percent) or isinstance(b, Percent)):
         return None
-    return op(*(as_decimal(value(each)) if isinstance(each, Percent) else each for each in (a, b)))
+    return op(*(as_decimal(value(operand)) if isinstance(operand, Percent) else operand for operand in (a, b)))
 
 
 @method("as_fraction", concept="recurring decimals")

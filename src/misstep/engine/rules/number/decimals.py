@@ -11,13 +11,16 @@ from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_de
 from misstep.maths.values import MAX_BITS
 
 
-def _places(a: Num, b: Num) -> str:
-    return "equal places" if a.places == b.places else "unequal places" if a.places and b.places else "a whole number"
+def _places_case(a: Num, b: Num) -> str:
+    if a.places == b.places:
+        return "equal places"
+    return "unequal places" if a.places and b.places else "a whole number"
 
 
 def _padded(a: Num, b: Num) -> tuple[Num, Num]:
+    """Both numbers, with zeros added to give them the same number of places."""
     places = max(a.places, b.places)
-    first, second = (point_at(each.digits * 10 ** (places - each.places), places) for each in (a, b))
+    first, second = (point_at(number.digits * 10 ** (places - number.places), places) for number in (a, b))
     return first, second
 
 
@@ -31,7 +34,7 @@ def shift(digits: Fraction, places: int) -> Term | None:
     )
 
 
-@method(concept="adding and subtracting decimals", shape=lambda _, a, b: _places(a, b), minor=True)
+@method(concept="adding and subtracting decimals", shape=lambda _, a, b: _places_case(a, b), minor=True)
 def point_of_sum(total: int, a: Num, b: Num) -> Term:
     """Keep the decimal point in line."""
     return point_at(total, max(a.places, b.places))
@@ -55,14 +58,14 @@ def takes_the_point_from_the_shorter_number(total: int, a: Num, b: Num) -> Term:
     return point_at(total, min(a.places, b.places))
 
 
-@method(Add, Sub, concept="adding and subtracting decimals", shape=_places)
+@method(Add, Sub, concept="adding and subtracting decimals", shape=_places_case)
 def add_decimals(op: Op, a: Num, b: Num) -> Term:
     """Line up the decimal points."""
-    return point_of_sum(op(*(each.digits for each in _padded(a, b))), a, b)
+    return point_of_sum(op(*(number.digits for number in _padded(a, b))), a, b)
 
 
 def _in_rows(op: Op, a: Num, b: Num, *rows: int) -> Term:
-    """Two numbers, set out as these rows of digits. A child who expects a positive answer puts the larger on top."""
+    """a and b added or subtracted as these rows. A child who expects a positive answer puts the larger on top."""
     return point_of_sum(op(*(sorted(rows, reverse=True) if value(a) > value(b) > 0 else rows)), a, b)
 
 
@@ -94,8 +97,8 @@ def lines_up_first_digits(op: Op, a: Num, b: Num) -> Term:
 
     Reteach: give the whole number a decimal point, and head the columns.
     """
-    width = max(len(str(each.digits)) for each in (a, b))
-    return _in_rows(op, a, b, *(int(str(each.digits).ljust(width, "0")) for each in (a, b)))
+    width = max(len(str(number.digits)) for number in (a, b))
+    return _in_rows(op, a, b, *(int(str(number.digits).ljust(width, "0")) for number in (a, b)))
 
 
 @misconception(add_decimals, ("1.7 + 2.6", "3.13"), odds=0.06, family=SEPARATE_PARTS)
@@ -108,18 +111,18 @@ def adds_each_side_of_the_point(op: Op, a: Dec, b: Dec) -> Term | None:
 
 
 def _each_side_of_the_point(op: Op, a: Num, b: Num) -> Term:
-    sides = zip(*(split_at_the_point(each) for each in (a, b)), strict=True)
+    sides = zip(*(split_at_the_point(number) for number in (a, b)), strict=True)
     whole, after = (abs(int(value(op(*side)))) for side in sides)
     return Dec(side_by_side(whole, after), len(str(after)))
 
 
-@method(Mul, concept="multiplying decimals", shape=_places)
+@method(Mul, concept="multiplying decimals", shape=_places_case)
 def multiply_decimals(a: Num, b: Num) -> Term:
     """Multiply the digits, then count the decimal places of both numbers."""
     return shift(Mul(a.digits, b.digits), a.places + b.places)
 
 
-@method(concept="multiplying decimals", shape=_places, written=Mul, minor=True)
+@method(concept="multiplying decimals", shape=_places_case, written=Mul, minor=True)
 def point_in_line(a: Num, b: Num) -> Term:
     """Bring the decimal point straight down."""
     return shift(Mul(a.digits, b.digits), max(a.places, b.places))
@@ -190,7 +193,7 @@ def multiplies_each_side_of_the_point(a: Dec, b: Dec) -> Term:
     return _each_side_of_the_point(Mul, a, b)
 
 
-@method(Div, concept="dividing decimals", shape=_places)
+@method(Div, concept="dividing decimals", shape=_places_case)
 def divide_decimals(a: Num, b: Num) -> Term:
     """Divide the digits, then place the point."""
     return as_decimal(value(a / b))

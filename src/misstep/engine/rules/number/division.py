@@ -9,17 +9,17 @@ from misstep.maths import value
 from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
 
 
-def _quotient(a: Term, b: Term) -> str:
+def _remainder_case(a: Term, b: Term) -> str:
     return "exact" if value(a / b).denominator == 1 else "left over"
 
 
-@method(Div, concept="dividing whole numbers", shape=_quotient, minor=True)
+@method(Div, concept="dividing whole numbers", shape=_remainder_case, minor=True)
 def divide(a: int, b: int) -> Term | None:
     """Divide."""
     return as_decimal(Fraction(a, b)) if b else None
 
 
-@method(concept="dividing whole numbers", shape=_quotient, minor=True, written=Div)
+@method(concept="dividing whole numbers", shape=_remainder_case, minor=True, written=Div)
 def part_quotient(a: int, b: int) -> Term | None:
     """Divide, as far as one decimal place if it would never end."""
     if not b:
@@ -108,4 +108,6 @@ def divides_each_digit_alone(a: int, b: int) -> int | None:
 
     Reteach: share place-value counters, exchanging those left over.
     """
-    return int("".join(str(int(digit) // b) for digit in str(a))) or None if 1 < b < 10 and a > 12 * b else None
+    if not (1 < b < 10 and a > 12 * b):
+        return None
+    return int("".join(str(int(digit) // b) for digit in str(a))) or None

@@ -14,7 +14,7 @@ from misstep.maths.terms import Num, Term, Whole, as_decimal
 TOPIC = "rounding"
 
 ESTIMATE_WITHIN = Fraction(1, 5)
-"""How far from the exact result, as a share of itself, a teacher's estimate may be."""
+"""A teacher's estimate may differ from the exact result by this share of the estimate."""
 
 
 def _each_rounded(calculation: Term, rounded: Callable[[Fraction], Term]) -> Term:
@@ -53,16 +53,17 @@ def estimates_with_first_digits(calculation: Term) -> Term:
 @method(concept="estimating")
 def about(result: Fraction, key: Whole) -> Term:
     """Give a round number near the result."""
-    return _rough(result, key)
+    return _estimate_like(result, key)
 
 
-def _rough(result: Fraction, key: Whole) -> Term:
+def _estimate_like(result: Fraction, key: Whole) -> Term:
+    """The key if it is a fair estimate of the result. Otherwise the result, rounded as coarsely as the key."""
     if abs(result - key.digits) <= ESTIMATE_WITHIN * abs(key.digits):
         return key
-    return nearest_multiple(result, TEN ** min(magnitude(result), _last_place(key)))
+    return nearest_multiple(result, TEN ** min(magnitude(result), _trailing_zeros(key)))
 
 
-def _last_place(key: Whole) -> int:
+def _trailing_zeros(key: Whole) -> int:
     return len(str(key.digits)) - len(str(key.digits).rstrip("0"))
 
 
@@ -75,7 +76,7 @@ def estimates_a_place_out(result: Fraction, key: Whole) -> Iterator[Term]:
 
     Reteach: count the zeros in each rounded number before calculating.
     """
-    rough = _rough(result, key)
+    rough = _estimate_like(result, key)
     return (as_decimal(value(rough) * scale) for scale in (1 / TEN, TEN))
 
 
@@ -85,5 +86,5 @@ def rounds_the_wrong_way_to_estimate(result: Fraction, key: Whole) -> Iterator[T
 
     Reteach: mark each number on a line between its two round neighbours.
     """
-    rough = _rough(result, key)
-    return (as_decimal(value(rough) + step * TEN ** _last_place(key)) for step in (-1, 1))
+    rough = _estimate_like(result, key)
+    return (as_decimal(value(rough) + step * TEN ** _trailing_zeros(key)) for step in (-1, 1))

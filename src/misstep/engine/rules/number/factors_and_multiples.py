@@ -15,25 +15,25 @@ MAX_FACTORISED = 10**10
 
 
 def prime_factors_of(number: int) -> list[int]:
-    """With repeats, smallest first."""
+    """The prime factors with their repeats, smallest first."""
     if number > MAX_FACTORISED:
         raise TooLarge(f"it asks for the factors of a number past {MAX_FACTORISED:,}")
-    found, prime = [], 2
-    while prime * prime <= number:
-        if number % prime:
-            prime += 1
+    primes, divisor = [], 2
+    while divisor * divisor <= number:
+        if number % divisor:
+            divisor += 1
         else:
-            found.append(prime)
-            number //= prime
-    return found + [number] * (number > 1)
+            primes.append(divisor)
+            number //= divisor
+    return [*primes, number] if number > 1 else primes
 
 
 def factors_of(number: int) -> list[int]:
-    """Smallest first."""
-    found = {1}
+    """The positive factors, smallest first."""
+    factors = {1}
     for prime in prime_factors_of(abs(number)):
-        found |= {each * prime for each in found}
-    return sorted(found)
+        factors |= {factor * prime for factor in factors}
+    return sorted(factors)
 
 
 @method(concept="common factors and multiples", cues="highest_common_factor")
@@ -109,7 +109,7 @@ def forgets_one_and_the_number(op: Op, number: int) -> Iterator[Term]:
 @method(concept="primes", cues="prime next")
 def next_prime(number: int) -> int:
     """Try each number in turn for a factor."""
-    return next(each for each in count(max(number, 1) + 1) if len(prime_factors_of(each)) == 1)
+    return next(candidate for candidate in count(max(number, 1) + 1) if len(prime_factors_of(candidate)) == 1)
 
 
 @misconception(next_prime, ("What is the next prime after 23?", "25"), odds=0.8, family=CONFUSED_TERMS)
@@ -239,7 +239,7 @@ def nth_multiple(position: int, multiple: int) -> Term:
 @method(concept="common factors and multiples", cues="lowest_common_multiple")
 def lowest_common_denominator(*fractions: Frac) -> Term:
     """Find the lowest common multiple of the denominators."""
-    return lowest_common_multiple(*(each.bottom for each in fractions))
+    return lowest_common_multiple(*(fraction.bottom for fraction in fractions))
 
 
 @misconception(reciprocal, ("What is the reciprocal of 0.2?", "1/2"), key="5", odds=0.3, family=PLACE_VALUE)
@@ -248,8 +248,10 @@ def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
 
     Reteach: a number times its reciprocal must be 1.
     """
-    size = len(digits_of(number))
-    yield from (Whole(number.digits), Frac(1, number.digits)) if number.places else [Dec(number.digits, size)]
+    if number.places:
+        yield from (Whole(number.digits), Frac(1, number.digits))
+    else:
+        yield Dec(number.digits, len(digits_of(number)))
 
 
 @method(concept="multiples", cues="multiple", loose=True)
@@ -259,7 +261,7 @@ def first_multiples(many: int, multiple: int) -> Term | None:
 
 
 def _times_table(number: int, start: int, many: int) -> Term:
-    return Items(*(number * each for each in range(start, start + many)))
+    return Items(*(number * times for times in range(start, start + many)))
 
 
 @misconception(
@@ -301,4 +303,4 @@ def sum_of_factors(number: int) -> Term:
 @method(concept="factors", minor=True)
 def add_up(listed: Items) -> int:
     """Add them."""
-    return sum(int(value(each)) for each in listed.parts)
+    return sum(int(value(item)) for item in listed.parts)

@@ -17,7 +17,7 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Num, Sub, Term, Whole, as_term
 
 
-def _denominators(a: Frac, b: Frac) -> str:
+def _denominators_case(a: Frac, b: Frac) -> str:
     return "equal denominators" if a.bottom == b.bottom else "unequal denominators"
 
 
@@ -29,11 +29,11 @@ def _lowest_denominator(a: Frac, b: Frac) -> int:
 
 def _over_a_common_denominator(op: Op, a: Frac, b: Frac) -> Term:
     common = _lowest_denominator(a, b)
-    return op(*(each if each.bottom == Whole(common) else rename(each, common) for each in (a, b)))
+    return op(*(fraction if fraction.bottom == Whole(common) else rename(fraction, common) for fraction in (a, b)))
 
 
 def is_positive_difference(calculation: Term) -> bool:
-    """Whether a child would expect no negative number on the way, and so take each smaller part from the larger."""
+    """Whether this is a subtraction with no negative answer. A child then takes each smaller part from the larger."""
     return isinstance(calculation, Sub) and value(calculation.left) >= value(calculation.right) > 0
 
 
@@ -84,7 +84,7 @@ def adds_to_make_an_equivalent_fraction(fraction: Frac, denominator: int) -> Ter
     return Frac(fraction.top + (denominator - value(fraction.bottom)), denominator)
 
 
-@method(Add, Sub, concept="adding and subtracting fractions", shape=_denominators)
+@method(Add, Sub, concept="adding and subtracting fractions", shape=_denominators_case)
 def add_fractions(op: Op, a: Frac, b: Frac) -> Term:
     """Use a common denominator, and keep it."""
     return Frac(op(a.top, b.top), a.bottom) if a.bottom == b.bottom else _over_a_common_denominator(op, a, b)
@@ -158,13 +158,13 @@ def adds_diagonally(op: Op, a: Frac, b: Frac) -> Iterator[Term]:
     yield from (crossed, _flipped(crossed))
 
 
-@method(Mul, concept="multiplying and dividing fractions", shape=_denominators)
+@method(Mul, concept="multiplying and dividing fractions", shape=_denominators_case)
 def multiply_fractions(a: Frac, b: Frac) -> Term:
     """Multiply the numerators, and multiply the denominators."""
     return Frac(a.top * b.top, a.bottom * b.bottom)
 
 
-@method(Div, concept="multiplying and dividing fractions", shape=_denominators)
+@method(Div, concept="multiplying and dividing fractions", shape=_denominators_case)
 def divide_fractions(a: Frac, b: Frac) -> Term:
     """Multiply by the reciprocal."""
     return a * _flipped(b)

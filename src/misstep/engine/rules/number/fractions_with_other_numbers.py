@@ -6,23 +6,25 @@ from misstep.engine.rules.number.fractions import is_positive_difference, larger
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Frac, Mixed, Mul, Sub, Term, Whole
 
+_TOP, _BOTTOM = 0, 1
 
-def _whole_side(a: Term, b: Term) -> str:
+
+def _whole_number_case(a: Term, b: Term) -> str:
     return "whole number first" if isinstance(a, Whole) else "whole number second"
 
 
-def _with_whole(op: Op, a: Term, b: Term, part: int) -> Term:
+def _with_whole(op: Op, a: Term, b: Term, *, part: int) -> Term:
     """The operation done between the whole number and one part of the fraction."""
     pair = (a, b.parts[part]) if isinstance(a, Whole) else (a.parts[part], b)
     return on_parts(op, *(larger_first(*pair) if is_positive_difference(op(a, b)) else pair))
 
 
-@method(Add, Sub, Mul, Div, concept="fractions with whole numbers", shape=_whole_side)
+@method(Add, Sub, Mul, Div, concept="fractions with whole numbers", shape=_whole_number_case)
 def fraction_with_whole(op: Op, a: Whole | Frac, b: Whole | Frac) -> Term | None:
     """Write the whole number over 1."""
     if type(a) is type(b):
         return None
-    return op(*(Frac(each, 1) if isinstance(each, Whole) else each for each in (a, b)))
+    return op(*(Frac(operand, 1) if isinstance(operand, Whole) else operand for operand in (a, b)))
 
 
 @misconception(fraction_with_whole, ("3 × 2/7", "6/21"), odds=0.45, family=SEPARATE_PARTS)
@@ -31,7 +33,7 @@ def applies_the_whole_number_to_both_parts(op: Op, a: Whole | Frac, b: Whole | F
 
     Reteach: three lots of 2/7 are 2/7 + 2/7 + 2/7. Scaling both parts leaves a fraction the same size.
     """
-    return Frac(_with_whole(op, a, b, 0), _with_whole(op, a, b, 1))
+    return Frac(_with_whole(op, a, b, part=_TOP), _with_whole(op, a, b, part=_BOTTOM))
 
 
 @misconception(fraction_with_whole, ("3 + 2/7", "5/7"), odds=0.55, family=COMMON_DENOMINATOR)
@@ -40,10 +42,10 @@ def treats_the_whole_number_as_a_numerator(op: Op, a: Whole | Frac, b: Whole | F
 
     Reteach: 3 is 21 sevenths, not 3 sevenths.
     """
-    bottom = (b if isinstance(a, Whole) else a).parts[1]
+    bottom = (b if isinstance(a, Whole) else a).parts[_BOTTOM]
     # Multiplying the numerator is sound, and so is dividing it where that goes exactly.
-    divides = isinstance(op(a, b), Div) and isinstance(b, Whole) and value(a.parts[0] / b).denominator == 1
-    return None if divides or isinstance(op(a, b), Mul) else Frac(_with_whole(op, a, b, 0), bottom)
+    divides = isinstance(op(a, b), Div) and isinstance(b, Whole) and value(a.parts[_TOP] / b).denominator == 1
+    return None if divides or isinstance(op(a, b), Mul) else Frac(_with_whole(op, a, b, part=_TOP), bottom)
 
 
 @misconception(fraction_with_whole, ("3 × 2/7", "2/21"), odds=0.08, family=INVERTING)
@@ -52,8 +54,8 @@ def applies_the_whole_number_to_the_denominator(op: Op, a: Whole | Frac, b: Whol
 
     Reteach: a larger denominator makes smaller pieces. Ask first whether the answer should grow.
     """
-    top = (b if isinstance(a, Whole) else a).parts[0]
-    return Frac(top, _with_whole(op, a, b, 1)) if isinstance(op(a, b), Mul | Div) else None
+    top = (b if isinstance(a, Whole) else a).parts[_TOP]
+    return Frac(top, _with_whole(op, a, b, part=_BOTTOM)) if isinstance(op(a, b), Mul | Div) else None
 
 
 @misconception(fraction_with_whole, ("3 + 2/7", "13/21"), odds=0.02, family=INVERTING)
@@ -62,7 +64,7 @@ def writes_the_whole_number_under_one(op: Op, a: Whole | Frac, b: Whole | Frac) 
 
     Reteach: mark 3 and 1/3 on one number line.
     """
-    return op(*(Frac(1, each) if isinstance(each, Whole) else each for each in (a, b)))
+    return op(*(Frac(1, operand) if isinstance(operand, Whole) else operand for operand in (a, b)))
 
 
 @misconception(fraction_with_whole, ("3 - 2/7", "2 2/7"), odds=0.05, family=REGROUPING)
@@ -79,4 +81,4 @@ def fraction_with_decimal(op: Op, a: Dec | Frac | Mixed, b: Dec | Frac | Mixed) 
     """Write the decimal as a fraction."""
     if isinstance(a, Dec) == isinstance(b, Dec):
         return None
-    return op(*(value(each) if isinstance(each, Dec) else each for each in (a, b)))
+    return op(*(value(operand) if isinstance(operand, Dec) else operand for operand in (a, b)))

@@ -34,11 +34,11 @@ def single_power(calculation: Term) -> Term:
 def combine_powers(op: Op, a: Index, b: Index) -> Term | None:
     """Add the exponents to multiply, and subtract them to divide."""
     if a.left != b.left:
-        return _over_one(op, a, b)
+        return _as_negative_power(op, a, b)
     return Index(a.left, a.right + b.right if isinstance(op(a, b), Mul) else a.right - b.right)
 
 
-def _over_one(op: Op, a: Index, b: Index) -> Term | None:
+def _as_negative_power(op: Op, a: Index, b: Index) -> Term | None:
     return Index(b.left, -b.right) if a.left == Whole(1) and isinstance(op(a, b), Div) else None
 
 

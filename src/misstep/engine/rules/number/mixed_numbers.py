@@ -14,7 +14,7 @@ from misstep.maths import value
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Sub, Term, Whole, as_term
 from misstep.problems.notation import as_mixed
 
-Kind = Whole | Frac | Mixed
+WholeOrFraction = Whole | Frac | Mixed
 
 
 def _split(number: Term) -> tuple[Term | None, Frac | None]:
@@ -25,6 +25,7 @@ def _split(number: Term) -> tuple[Term | None, Frac | None]:
 
 
 def _by_parts(op: Op, a: Term, b: Term) -> Term:
+    """The operation done on the whole parts and on the fraction parts separately."""
     wholes, fractions = (
         [part for part in parts if part is not None] for parts in zip(_split(a), _split(b), strict=True)
     )
@@ -36,17 +37,18 @@ def _needs_exchange(a: Term, b: Term) -> bool:
 
 
 def _goes_by_parts(op: Op, a: Term, b: Term) -> bool:
-    if any(isinstance(each, Frac) and value(each) >= 1 for each in (a, b)):
+    """Whether it is sound to work on the wholes and the fractions separately."""
+    if any(isinstance(operand, Frac) and value(operand) >= 1 for operand in (a, b)):
         return False
     takes_away = isinstance(op(a, b), Sub) and isinstance(a, Mixed) and value(a) > value(b)
     return isinstance(op(a, b), Add) or (takes_away and not _needs_exchange(a, b))
 
 
 def _as_improper(op: Op, a: Term, b: Term) -> Term:
-    return op(*(improper(each) if isinstance(each, Mixed) else each for each in (a, b)))
+    return op(*(improper(operand) if isinstance(operand, Mixed) else operand for operand in (a, b)))
 
 
-def _shape(a: Term, b: Term) -> str:
+def _mixed_case(a: Term, b: Term) -> str:
     return "two mixed numbers" if type(a) is type(b) else "one mixed number"
 
 
@@ -120,8 +122,8 @@ def multiplies_the_whole_by_the_numerator(number: Mixed) -> Term:
     return Frac(number.whole * top + bottom, bottom)
 
 
-@method(Add, Sub, Mul, Div, concept="calculating with mixed numbers", shape=_shape)
-def mixed_arithmetic(op: Op, a: Kind, b: Kind) -> Term | None:
+@method(Add, Sub, Mul, Div, concept="calculating with mixed numbers", shape=_mixed_case)
+def mixed_arithmetic(op: Op, a: WholeOrFraction, b: WholeOrFraction) -> Term | None:
     """Take wholes and fractions in turn where that is safe, and otherwise use improper fractions."""
     if not (isinstance(a, Mixed) or isinstance(b, Mixed)):
         return None
@@ -129,7 +131,7 @@ def mixed_arithmetic(op: Op, a: Kind, b: Kind) -> Term | None:
 
 
 @misconception(mixed_arithmetic, ("2 1/2 + 1 1/3", "9/5"), odds=0.35, slip=True)
-def converts_to_improper_fractions_first(op: Op, a: Kind, b: Kind) -> Term | None:
+def converts_to_improper_fractions_first(op: Op, a: WholeOrFraction, b: WholeOrFraction) -> Term | None:
     """Turns mixed numbers into improper fractions before adding or subtracting.
 
     Reteach: the method is sound, though the numbers grow.
@@ -138,7 +140,7 @@ def converts_to_improper_fractions_first(op: Op, a: Kind, b: Kind) -> Term | Non
 
 
 @misconception(mixed_arithmetic, ("2 1/2 × 3 1/4", "6 1/8"), odds=0.6, family=SEPARATE_PARTS)
-def multiplies_wholes_and_fractions_separately(op: Op, a: Kind, b: Kind) -> Term | None:
+def multiplies_wholes_and_fractions_separately(op: Op, a: WholeOrFraction, b: WholeOrFraction) -> Term | None:
     """Multiplies or divides the whole numbers and the fractions separately.
 
     Reteach: draw the rectangle. It has four regions, not two.
@@ -147,7 +149,7 @@ def multiplies_wholes_and_fractions_separately(op: Op, a: Kind, b: Kind) -> Term
 
 
 @misconception(mixed_arithmetic, ("4 1/5 - 1 3/5", "3 2/5"), odds=0.35, family=REGROUPING)
-def takes_smaller_fraction_from_larger(op: Op, a: Kind, b: Kind) -> Term | None:
+def takes_smaller_fraction_from_larger(op: Op, a: WholeOrFraction, b: WholeOrFraction) -> Term | None:
     """Takes the smaller fraction from the larger instead of exchanging a whole.
 
     Reteach: break one whole into fifths before subtracting.
@@ -155,7 +157,9 @@ def takes_smaller_fraction_from_larger(op: Op, a: Kind, b: Kind) -> Term | None:
     if not (isinstance(op(a, b), Sub) and _needs_exchange(a, b)):
         return None
     (whole, first), (taken, second) = _split(a), _split(b)
-    return whole and second and Mixed(whole - taken if taken else whole, second - first if first else second)
+    if whole is None or second is None:
+        return None
+    return Mixed(whole - taken if taken else whole, second - first if first else second)
 
 
 @misconception(mixed_arithmetic, ("4 1/5 - 1 3/5", "3 3/5"), odds=0.07, family=REGROUPING)
@@ -169,7 +173,7 @@ def exchanges_a_whole_and_keeps_it(op: Op, a: Whole | Mixed, b: Frac | Mixed) ->
 
 
 @misconception(mixed_arithmetic, ("1/2 ÷ 2 1/3", "2 1/2"), odds=0.04, family=INVERTING)
-def inverts_only_the_fraction_part(op: Op, a: Kind, b: Mixed) -> Term | None:
+def inverts_only_the_fraction_part(op: Op, a: WholeOrFraction, b: Mixed) -> Term | None:
     """Inverts a mixed number by inverting its fraction and keeping its whole number.
 
     Reteach: a number times its reciprocal is 1. Make an improper fraction first.
@@ -194,4 +198,4 @@ def ignores_the_whole_numbers(op: Op, a: Frac | Mixed, b: Frac | Mixed) -> Term:
 
     Reteach: estimate from the whole numbers first.
     """
-    return op(*(each.fraction if isinstance(each, Mixed) else each for each in (a, b)))
+    return op(*(operand.fraction if isinstance(operand, Mixed) else operand for operand in (a, b)))

@@ -13,15 +13,16 @@ def size(number: Term) -> Term:
     return -number if value(number) < 0 else number
 
 
-def _signs(a: Term, b: Term) -> str:
-    return " and ".join("negative" if value(each) < 0 else "positive" for each in (a, b))
+def _signs_case(a: Term, b: Term) -> str:
+    return " and ".join("negative" if value(operand) < 0 else "positive" for operand in (a, b))
 
 
 def _has_a_negative(a: Term, b: Term) -> bool:
-    return value(a).numerator < 0 or value(b).numerator < 0  # asked of every sum, and comparing fractions is slow
+    # This runs for every calculation, and comparing the numerator is much quicker than comparing the fraction.
+    return value(a).numerator < 0 or value(b).numerator < 0
 
 
-def _signed(amount: Term, negative: bool) -> Term:
+def _signed(amount: Term, *, negative: bool) -> Term:
     return Neg(amount) if negative else amount
 
 
@@ -56,14 +57,14 @@ def reads_absolute_value_as_brackets(operand: Number) -> Term:
     return operand
 
 
-@method(Add, Sub, concept="adding and subtracting negative numbers", shape=_signs, minor=True)
+@method(Add, Sub, concept="adding and subtracting negative numbers", shape=_signs_case, minor=True)
 def add_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Find the direction, then the distance."""
     if not _has_a_negative(a, b):
         return None
     b_added = _added(op, b)
     alike = (value(a) < 0) == (value(b_added) < 0)
-    return _signed(size(a) + size(b) if alike else _gap(a, b), value(op(a, b)) < 0)
+    return _signed(size(a) + size(b) if alike else _gap(a, b), negative=value(op(a, b)) < 0)
 
 
 @misconception(add_signed, ("-9 + 4", "-13"), odds=0.25, family=SIGNS)
@@ -90,7 +91,7 @@ def gives_the_distance_the_wrong_sign(op: Op, a: Number, b: Number) -> Term | No
 
     Reteach: ask first which side of zero the answer lands on.
     """
-    return _signed(_gap(a, b), value(op(a, b)) > 0) if (value(a) < 0) != (value(_added(op, b)) < 0) else None
+    return _signed(_gap(a, b), negative=value(op(a, b)) > 0) if (value(a) < 0) != (value(_added(op, b)) < 0) else None
 
 
 @misconception(add_signed, ("-6 - 3", "9"), odds=0.15, family=SIGNS)
@@ -129,12 +130,12 @@ def counts_the_starting_number(op: Op, a: Number, b: Number) -> Term | None:
     return op(a, b - 1) if value(a) < 0 and 1 < value(b) <= 10 and value(b).denominator == 1 else None
 
 
-@method(Mul, Div, concept="multiplying and dividing negative numbers", shape=_signs, minor=True)
+@method(Mul, Div, concept="multiplying and dividing negative numbers", shape=_signs_case, minor=True)
 def multiply_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Like signs give a positive, and unlike signs a negative."""
     if not _has_a_negative(a, b):
         return None
-    return _signed(op(size(a), size(b)), (value(a) < 0) != (value(b) < 0))
+    return _signed(op(size(a), size(b)), negative=(value(a) < 0) != (value(b) < 0))
 
 
 @misconception(multiply_signed, ("-3 × (-5)", "-15"), odds=0.35, family=SIGNS)

@@ -6,39 +6,46 @@ from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import PRIORITY, SIGNS
 from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, each_changed, is_number
 
-_STRENGTH = {"+": 1, "-": 1, "×": 2, "÷": 2}
+_PRECEDENCE = {"+": 1, "-": 1, "×": 2, "÷": 2}
 Row = list[Term]
 """A calculation as it lies on the page: operands, with a node for each operation between them."""
 
 
 def _row(term: Term, *, through_brackets: bool = False) -> Row:
-    if term.head not in _STRENGTH:
+    """A calculation laid out flat. A part that is written in brackets stays whole, unless `through_brackets`."""
+    if term.head not in _PRECEDENCE:
         return [term]
-    left, right = (
-        _row(part, through_brackets=through_brackets)
-        if through_brackets or _STRENGTH.get(part.head, 3) >= _STRENGTH[term.head] + side
-        else [part]
-        for side, part in enumerate(term.parts)
-    )
-    return [*left, term, *right]
+    left, right = term.parts
+    precedence = _PRECEDENCE[term.head]
+    left_is_open = through_brackets or _PRECEDENCE.get(left.head, 0) >= precedence
+    right_is_open = through_brackets or _PRECEDENCE.get(right.head, 0) > precedence
+    return [
+        *(_row(left, through_brackets=through_brackets) if left_is_open else [left]),
+        term,
+        *(_row(right, through_brackets=through_brackets) if right_is_open else [right]),
+    ]
 
 
 def grouped(row: Row, order: Sequence[str]) -> Term:
-    """A row worked out in turns: each turn does the operations that it names, from left to right."""
-    for turn in order:
-        done = row[:1]
+    """A row made into one term, in passes. Each string of `order` has the signs that one pass does, left to right."""
+    for signs in order:
+        shorter = row[:1]
         for operation, operand in zip(row[1::2], row[2::2], strict=True):
-            done[-1:] = (
-                [operation.with_parts(done[-1], operand)] if operation.head in turn else [done[-1], operation, operand]
-            )
-        row = done
+            if operation.head in signs:
+                shorter[-1] = operation.with_parts(shorter[-1], operand)
+            else:
+                shorter += [operation, operand]
+        row = shorter
     return row[0]
 
 
 def _reordered(term: Term, *order: str) -> Term:
-    if term.head not in _STRENGTH:
+    """The calculation as it is read by someone who does the operations in this order, and respects brackets."""
+    if term.head not in _PRECEDENCE:
         return term.with_parts(*(_reordered(part, *order) for part in term.parts)) if term.parts else term
-    return grouped([each if place % 2 else _reordered(each, *order) for place, each in enumerate(_row(term))], order)
+    row = _row(term)
+    row[::2] = [_reordered(operand, *order) for operand in row[::2]]
+    return grouped(row, order)
 
 
 def _as_division(node: Term) -> Term:

@@ -50,7 +50,7 @@ def orders_the_wrong_way(op: Op, *numbers: Number | Percent) -> Term:
 
     Reteach: ascending is going up, as on a staircase.
     """
-    return _sorted(op, numbers, lambda each: -value(each))
+    return _sorted(op, numbers, lambda number: -value(number))
 
 
 @misconception(
@@ -61,7 +61,7 @@ def orders_by_size_alone(op: Op, *numbers: Number | Percent) -> Term:
 
     Reteach: place them on a thermometer.
     """
-    return _sorted(op, numbers, lambda each: abs(value(each)))
+    return _sorted(op, numbers, lambda number: abs(value(number)))
 
 
 @misconception(
@@ -77,8 +77,8 @@ def orders_fractions_by_one_part(op: Op, *fractions: Frac) -> list[Term]:
     Reteach: compare each with a half, or use a common denominator.
     """
     return [
-        _sorted(op, fractions, lambda each: value(each.parts[0])),
-        _sorted(op, fractions, lambda each: value(each.parts[1])),
+        _sorted(op, fractions, lambda fraction: value(fraction.top)),
+        _sorted(op, fractions, lambda fraction: value(fraction.bottom)),
     ]
 
 
@@ -94,4 +94,4 @@ def orders_without_converting(op: Op, *numbers: Number | Percent) -> Term:
 
     Reteach: change them all into one form first.
     """
-    return _sorted(op, numbers, lambda each: value(each.parts[0] if each.parts else each))
+    return _sorted(op, numbers, lambda number: value(number.parts[0] if number.parts else number))

@@ -38,7 +38,7 @@ def changes_in_the_wrong_direction(amount: Number, share: Percent | Frac) -> Ite
 
     Reteach: decide first whether the answer is more or less than the start.
     """
-    return (kind(amount, _share_of(share, amount)) for kind in (Add, Sub))
+    return (operation(amount, _share_of(share, amount)) for operation in (Add, Sub))
 
 
 @method(concept="percentage multipliers", cues="multiplier increase")
@@ -158,7 +158,7 @@ def takes_the_change_for_the_multiplier(share: Percent) -> Iterator[Term]:
 
     Reteach: start from 100%, which is a multiplier of 1.
     """
-    return (as_decimal(value(each)) for each in (share, 1 + share, 1 - share))
+    return (as_decimal(value(multiplier)) for multiplier in (share, 1 + share, 1 - share))
 
 
 @method(concept="percentage multipliers", cues="multiplier percentage", loose=True)

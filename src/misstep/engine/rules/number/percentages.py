@@ -87,7 +87,7 @@ def takes_per_cent_as_tenths(share: Percent, amount: Number) -> Iterator[Term]:
 
     Reteach: find 10% and 1% first, and build from those.
     """
-    return (as_decimal(value(share * amount) * scale) for scale in (10, 10, Fraction(1, 10)))
+    return (as_decimal(value(share * amount) * scale) for scale in (10, Fraction(1, 10)))
 
 
 @misconception(percent_of, (_TWENTY_PER_CENT, "7"), odds=0.25, family=BORROWED_PROCEDURE)
@@ -123,7 +123,7 @@ def combines_the_percentage_with_the_amount(share: Percent, amount: Number) -> I
 
     Reteach: a percentage is a part of the amount. Mark it on a bar.
     """
-    return (as_decimal(value(kind(amount, share.rate))) for kind in (Sub, Add))
+    return (as_decimal(value(operation(amount, share.rate))) for operation in (Sub, Add))
 
 
 @method(concept="reverse percentages", cues="of unknown")
@@ -173,4 +173,4 @@ def undoes_one_part_of_the_fraction(share: Frac, part: Number) -> Iterator[Term]
 
     Reteach: draw the bar, and write what each section is worth.
     """
-    yield from (as_decimal(value(each)) for each in (part / share.top, part * share.bottom, part / share.bottom))
+    yield from (as_decimal(value(guess)) for guess in (part / share.top, part * share.bottom, part / share.bottom))

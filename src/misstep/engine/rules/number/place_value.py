@@ -1,6 +1,7 @@
 """Place value: what a digit is worth, writing numbers, and zeros that hold a place."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -16,11 +17,11 @@ from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 @method(concept="place value", cues="digit")
 def digit_value(digit: int, number: Num) -> Term | None:
     """Multiply the digit by the value of its column."""
-    digits = digits_of(number)
-    return point_at(digit, _column(digit, number)) if 0 < digit < 10 < int(digits) and str(digit) in digits else None
+    is_there = 0 < digit < 10 and str(digit) in digits_of(number)
+    return point_at(digit, _places_to(digit, number)) if is_there and abs(number.digits) > 10 else None
 
 
-def _column(digit: int, number: Num) -> int:
+def _places_to(digit: int, number: Num) -> int:
     """How many places after the point a digit first stands."""
     digits = digits_of(number)
     return number.places + digits.index(str(digit)) + 1 - len(digits)
@@ -41,7 +42,7 @@ def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
 
     Reteach: head the columns, starting from the ones.
     """
-    return (point_at(digit, _column(digit, number) + step) for step in (1, -1))
+    return (point_at(digit, _places_to(digit, number) + step) for step in (1, -1))
 
 
 @method(concept="writing numbers", cues="in_digits", loose=True)
@@ -60,10 +61,13 @@ def miscounts_the_empty_columns(number: Num) -> Iterator[Term]:
     Reteach: write the number on a place-value chart, three columns at a time.
     """
     digits = str(number.digits)
-    for place in [place for place, digit in enumerate(digits) if digit == "0" != digits[place - 1]]:
-        yield from (point_at(int(digits[:place] + zeros + digits[place + 1 :]), number.places) for zeros in ("", "00"))
-    for place in [place for place, digit in enumerate(digits) if place and digit != "0" == digits[place - 1]]:
-        yield point_at(int(digits[: place - 1] + digits[place] + "0" + digits[place + 1 :]), number.places)
+    # A run of zeros is written one too short, or one too long.
+    for zero in re.finditer(r"(?<=[^0])0", digits):
+        for zeros in ("", "00"):
+            yield point_at(int(digits[: zero.start()] + zeros + digits[zero.end() :]), number.places)
+    # The digit after a zero changes places with it.
+    for pair in re.finditer(r"0[1-9]", digits):
+        yield point_at(int(digits[: pair.start()] + pair[0][::-1] + digits[pair.end() :]), number.places)
 
 
 @misconception(("multiply", "divide"), ("300 × 40", "1200"), odds=0.3, family=PLACE_VALUE, concept="place value")
@@ -77,6 +81,7 @@ def miscounts_the_zeros(op: Op, a: int, b: int) -> Iterator[Term]:
 
 
 def _digit_at(digits: str, position: int) -> list[int]:
+    """The digit at a position that is counted from 1, as a list that is empty if there is none."""
     return [int(digit) for digit in digits[position - 1 : position] if position > 0]
 
 
@@ -130,8 +135,10 @@ def reads_a_neighbouring_column(number: Num, column: Fraction) -> Iterator[int]:
 
     Reteach: write the number in a place-value chart.
     """
-    beside = [each for each in (column * 10, column / 10) if TEN**-number.places <= each <= abs(value(number))]
-    return (_digit_in(value(number), each) for each in beside)
+    beside = [
+        neighbour for neighbour in (column * 10, column / 10) if TEN**-number.places <= neighbour <= abs(value(number))
+    ]
+    return (_digit_in(value(number), neighbour) for neighbour in beside)
 
 
 @misconception(digit_in, (_COLUMN, "5"), key="8", odds=0.4, family=CONFUSED_TERMS)
@@ -171,7 +178,8 @@ def counts_the_wrong_digits(number: Num) -> tuple[int, ...]:
     return len(digits.zfill(number.places + 1)), number.places, len(digits), len(digits.replace("0", ""))
 
 
-def _columns(number: Num) -> list[Num]:
+def _digit_values(number: Num) -> list[Num]:
+    """What each digit is worth, leaving out the zeros."""
     digits = str(number.digits)
     return [
         point_at(int(digit), number.places + place + 1 - len(digits))
@@ -181,13 +189,14 @@ def _columns(number: Num) -> list[Num]:
 
 
 def _left_as_a_sum(parts: Iterable[Term]) -> Term:
-    return total(Index(each, 1) for each in parts)
+    """A sum that is the answer as it stands. Each part is put in index form so that it is not added up."""
+    return total(Index(part, 1) for part in parts)
 
 
 @method(concept="partitioning", written=as_given)
 def partition(number: Num) -> Term | None:
     """Write what each digit is worth."""
-    return _left_as_a_sum(_columns(number)) if number.digits > 10 else None
+    return _left_as_a_sum(_digit_values(number)) if number.digits > 10 else None
 
 
 @misconception(
@@ -198,8 +207,10 @@ def puts_a_digit_in_the_next_column(number: Num) -> Iterator[Term]:
 
     Reteach: build the number from place-value cards.
     """
-    parts = _columns(number)
-    for place, scale in ((place, scale) for place in range(len(parts)) for scale in (1 / TEN, TEN)):
-        moved = [value(each) * (scale if n == place else 1) for n, each in enumerate(parts)]
-        if len(set(map(magnitude, moved))) == len(moved) and (number.places or moved[place] >= 1):
-            yield _left_as_a_sum(map(as_decimal, moved))
+    parts = [value(part) for part in _digit_values(number)]
+    for place, part in enumerate(parts):
+        for moved in (part / 10, part * 10):
+            changed = [*parts[:place], moved, *parts[place + 1 :]]
+            columns_differ = len(set(map(magnitude, changed))) == len(changed)
+            if columns_differ and (number.places or moved >= 1):
+                yield _left_as_a_sum(map(as_decimal, changed))

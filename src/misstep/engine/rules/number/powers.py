@@ -21,19 +21,24 @@ from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, Whole, as_
 from misstep.maths.values import is_rational
 
 
-def _like(model: Term, amount: Fraction) -> Term:
+def _written_like(model: Term, amount: Fraction) -> Term:
+    """An amount as a decimal if the model is one, and otherwise as a whole number or a fraction."""
     return as_decimal(amount) if isinstance(model, Dec) else as_term(amount)
 
 
-def _exponent_kind(_: Term, exponent: Term) -> str:
+def _exponent_case(_: Term, exponent: Term) -> str:
     amount = value(exponent)
-    return "fractional" if amount.denominator > 1 else "negative" if amount < 0 else "positive" if amount else "zero"
+    if amount.denominator > 1:
+        return "fractional"
+    if amount < 0:
+        return "negative"
+    return "positive" if amount else "zero"
 
 
-@method(Pow, concept="powers", shape=_exponent_kind, minor=True)
+@method(Pow, concept="powers", shape=_exponent_case, minor=True)
 def power(base: Number, exponent: Number) -> Term | None:
     """Multiply the base by itself."""
-    return _like(base, value(base**exponent)) if is_rational(base**exponent) else None
+    return _written_like(base, value(base**exponent)) if is_rational(base**exponent) else None
 
 
 @misconception(power, ("5^3", "15"), odds=0.3, family=WRONG_OPERATION)
@@ -42,7 +47,7 @@ def multiplies_base_by_exponent(base: Number, exponent: Number) -> Term:
 
     Reteach: write the power out in full: 5 × 5 × 5.
     """
-    return _like(base, value(base * exponent))
+    return _written_like(base, value(base * exponent))
 
 
 @misconception(power, ("5^3", "8"), odds=0.03, family=WRONG_OPERATION)
@@ -70,7 +75,7 @@ def miscounts_the_factors(base: Number, exponent: int) -> Iterator[Term]:
     Reteach: write the factors out, and count them rather than the signs between them.
     """
     if exponent > 2:
-        yield from (_like(base, value(base ** (exponent + change))) for change in (-1, 1))
+        yield from (_written_like(base, value(base ** (exponent + change))) for change in (-1, 1))
 
 
 @misconception(power, ("1.2^2", "1.4"), odds=0.25, family=SEPARATE_PARTS)
@@ -100,7 +105,7 @@ def gets_the_sign_of_a_power_wrong(base: Number, exponent: int) -> Term | None:
 
     Reteach: write out the factors, and pair off the negatives.
     """
-    return Neg(_like(base, value(base**exponent))) if value(base) < 0 else None
+    return Neg(_written_like(base, value(base**exponent))) if value(base) < 0 else None
 
 
 @misconception(power, ("0.3^2", "0.9"), odds=0.35, family=PLACE_VALUE)
@@ -171,7 +176,7 @@ def uses_half_of_a_fractional_power(base: Number, exponent: Frac) -> Iterator[Te
 @method(Root, concept="roots", minor=True)
 def root(radicand: Number, degree: int) -> Term | None:
     """Find the number whose power this is."""
-    return _like(radicand, value(Root(radicand, degree))) if is_rational(Root(radicand, degree)) else None
+    return _written_like(radicand, value(Root(radicand, degree))) if is_rational(Root(radicand, degree)) else None
 
 
 @misconception(root, ("√36", "18"), odds=0.45, family=WRONG_OPERATION)
@@ -180,7 +185,7 @@ def divides_to_find_a_root(radicand: Number, degree: int) -> Iterator[Term]:
 
     Reteach: check by multiplying the answer by itself.
     """
-    return (_like(radicand, value(radicand) / each) for each in (degree, 2))
+    return (_written_like(radicand, value(radicand) / divisor) for divisor in (degree, 2))
 
 
 @misconception(root, ("√9", "81"), odds=0.08, family=REVERSED)
@@ -189,7 +194,7 @@ def powers_instead_of_rooting(radicand: Number, degree: int) -> Term:
 
     Reteach: a root goes from a square's area back to its side.
     """
-    return _like(radicand, value(radicand**degree))
+    return _written_like(radicand, value(radicand**degree))
 
 
 @misconception(root, ("∛27", "81"), odds=0.1, family=WRONG_OPERATION)
@@ -198,7 +203,7 @@ def multiplies_by_the_root(radicand: Number, degree: int) -> Term:
 
     Reteach: the small number says which power is being undone.
     """
-    return _like(radicand, value(radicand) * degree)
+    return _written_like(radicand, value(radicand) * degree)
 
 
 @misconception(root, ("∛64", "8"), odds=0.25, family=CONFUSED_TERMS)
@@ -227,6 +232,6 @@ def takes_a_fractional_power_as_a_reciprocal(base: int, exponent: Frac) -> Itera
     """
     if not base or not value(exponent):
         return
-    yield from (as_term(1 / value(each)) for each in (Whole(base), base**exponent) if is_rational(each))
+    yield from (as_term(1 / value(term)) for term in (Whole(base), base**exponent) if is_rational(term))
     if is_rational(turned := Pow(base, 1 / value(exponent))) and value(turned) < 10_000:
         yield as_term(value(turned))

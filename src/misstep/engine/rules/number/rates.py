@@ -21,6 +21,7 @@ TOPIC = "ratio and rates"
 
 
 def exactly(calculation: Term) -> Term:
+    """The result of a calculation, worked out at once so that no mistake can be made inside it."""
     return as_decimal(value(calculation))
 
 

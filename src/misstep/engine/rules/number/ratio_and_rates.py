@@ -166,7 +166,8 @@ def copies_a_fraction_as_a_ratio(fraction: Frac | Percent) -> Iterator[Term]:
 
     Reteach: draw the bar, and count the sections of each colour.
     """
-    yield from (Ratio(*value(fraction).as_integer_ratio()[::way]) for way in (1, -1))
+    top, bottom = value(fraction).as_integer_ratio()
+    yield from (Ratio(top, bottom), Ratio(bottom, top))
 
 
 @method(concept="sharing in a ratio", cues="ratio", loose=True)
@@ -204,7 +205,7 @@ def subtracts_to_make_a_unit_ratio(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     """
     place = form.parts.index(ONE)
     yield Ratio(*(exactly(part - ratio.parts[place] + 1) for part in ratio.parts))
-    yield Ratio(*(ONE if n == place else part for n, part in enumerate(ratio.parts)))
+    yield Ratio(*(ONE if index == place else part for index, part in enumerate(ratio.parts)))
 
 
 @misconception(unit_ratio, (_UNIT_FORM, "1 : 0.4"), key="1 : 2.5", odds=0.6, family=REVERSED)

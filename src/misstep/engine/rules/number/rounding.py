@@ -29,18 +29,19 @@ def last_figure(amount: Fraction, figures: int) -> Term:
     return point_at(1, figures - 1 - magnitude(amount))
 
 
-def _written(amount: Fraction, unit: Fraction) -> Term:
-    """To as many places as the unit has."""
+def _to_places_of(amount: Fraction, unit: Fraction) -> Term:
+    """An amount, written to as many decimal places as the unit has."""
     shown = as_decimal(unit)
     return point_at(int(amount * 10**shown.places), shown.places) if isinstance(shown, Num) else as_decimal(amount)
 
 
-def multiple_towards(amount: Fraction, unit: Fraction, way: Callable[[Fraction], int]) -> Term:
-    return _written(way(abs(amount) / unit) * unit * (-1 if amount < 0 else 1), unit)
+def multiple_towards(amount: Fraction, unit: Fraction, round_count: Callable[[Fraction], int]) -> Term:
+    """A multiple of the unit near the amount. `round_count` rounds the number of units, ignoring the sign."""
+    return _to_places_of(round_count(abs(amount) / unit) * unit * (-1 if amount < 0 else 1), unit)
 
 
 def nearest_multiple(amount: Fraction, unit: Fraction) -> Term:
-    return _written(round_half_up(amount, unit), unit)
+    return _to_places_of(round_half_up(amount, unit), unit)
 
 
 @method(concept="rounding", cues="round")
@@ -82,7 +83,8 @@ def rounds_one_place_too_soon(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: count in the unit asked for. The answer must be one of those numbers.
     """
-    return nearest_multiple(number, TEN ** (magnitude(unit) - (unit == TEN ** magnitude(unit))))
+    power_of_ten = TEN ** magnitude(unit)
+    return nearest_multiple(number, power_of_ten / 10 if unit == power_of_ten else power_of_ten)
 
 
 @misconception(round_to, ("Round 432 to the nearest 10", "420"), odds=0.06, family=OFF_BY_ONE)
@@ -91,11 +93,8 @@ def lowers_the_digit_to_round_down(number: Fraction, unit: Fraction) -> Term | N
 
     Reteach: rounding down leaves that digit as it is.
     """
-    return (
-        multiple_towards(number, unit, lambda count: math.floor(count) - 1)
-        if 0 < round_half_up(number, unit) <= number
-        else None
-    )
+    rounds_down = 0 < round_half_up(number, unit) <= number
+    return multiple_towards(number, unit, lambda count: math.floor(count) - 1) if rounds_down else None
 
 
 @misconception(round_to, ("Round 25.38 to 1 decimal place", "26.4"), odds=0.1, family=PLACE_VALUE)
@@ -104,7 +103,11 @@ def raises_other_digits_too(number: Fraction, unit: Fraction) -> Term | None:
 
     Reteach: the rounded number is never more than half a step away.
     """
-    return _written(round_half_up(number, unit) + 1, unit) if unit < 1 < number < round_half_up(number, unit) else None
+    return (
+        _to_places_of(round_half_up(number, unit) + 1, unit)
+        if unit < 1 < number < round_half_up(number, unit)
+        else None
+    )
 
 
 @misconception(round_to, ("Round 3.97 to 1 decimal place", "3.10"), odds=0.7, family=REGROUPING)
@@ -115,7 +118,7 @@ def does_not_carry_past_a_nine(number: Fraction, unit: Fraction) -> Iterator[Ter
     """
     kept = math.floor(number / unit)
     if number > 0 and kept % 10 == 9 and round_half_up(number, unit) > number:
-        yield from (_written((kept - 9) * unit, unit), _written((kept - 9) * unit + unit, unit / 10))
+        yield from (_to_places_of((kept - 9) * unit, unit), _to_places_of((kept - 9) * unit + unit, unit / 10))
 
 
 @misconception(round_to, ("Round 2449 to the nearest 100", "2500"), odds=0.15)
@@ -198,7 +201,9 @@ def rounds_up_in_the_wrong_column(number: Fraction, unit: Fraction) -> Iterator[
     """
     kept = math.floor(number / unit) * unit
     if 0 < kept < round_half_up(number, unit):
-        yield from (_written(kept + step, unit) for step in (unit * 10, max(unit * 10, Fraction(1))) if step < number)
+        yield from (
+            _to_places_of(kept + step, unit) for step in (unit * 10, max(unit * 10, Fraction(1))) if step < number
+        )
 
 
 @misconception(round_to, ("Round 28951 to the nearest 1000", "29951"), odds=0.04, family=STOPS_EARLY)

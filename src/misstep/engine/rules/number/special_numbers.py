@@ -11,7 +11,7 @@ from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Items, Term, Whole, Word
 
-MOST_LISTED = 200
+MAX_LISTED = 200
 _MEMBERS: dict[str, Callable[[int], int]] = {
     "square": lambda n: n**2,
     "cube": lambda n: n**3,
@@ -24,16 +24,16 @@ _MEMBERS: dict[str, Callable[[int], int]] = {
 @cache
 def _listed(kind: str) -> list[int]:
     if kind == "prime":
-        return list(islice((n for n in count(2) if len(prime_factors_of(n)) == 1), MOST_LISTED))
+        return list(islice((n for n in count(2) if len(prime_factors_of(n)) == 1), MAX_LISTED))
     if kind not in _MEMBERS:
         raise MathsError(f"{kind} is not a known kind of number")
-    return [_MEMBERS[kind](n) for n in range(1, MOST_LISTED + 1)]
+    return [_MEMBERS[kind](n) for n in range(1, MAX_LISTED + 1)]
 
 
 def _mislisted(kind: str) -> Iterator[list[int]]:
     """The lists that students make: started too soon or too late, and odd numbers for primes."""
     right = _listed(kind)
-    yield from ([max(right[0] - 1, 0) if kind == "prime" else 0, *right], right[1:])
+    yield from ([1 if kind == "prime" else 0, *right], right[1:])
     if kind == "prime":
         yield from ([2, *_listed("odd")[1:]], _listed("odd"))
 
@@ -47,9 +47,9 @@ def _answer(task: Term, members: list[int]) -> Term:
         case "sum_of_first" if last <= len(members):
             return total(members[:last]) if 1 < last < 11 else Whole(sum(members[:last]))
         case "count_between":
-            return Whole(sum(first < each < last for each in members))
+            return Whole(sum(first < member < last for member in members))
         case "next_of_kind" if last < members[-1]:
-            return Whole(min(each for each in members if each > last))
+            return Whole(min(member for member in members if member > last))
         case "nth_of_kind" if last <= len(members):
             return Whole(members[last - 1])
     raise MathsError("it is outside the numbers that are listed")

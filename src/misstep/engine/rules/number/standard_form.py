@@ -142,7 +142,7 @@ def adjusts_the_exponent_the_wrong_way(number: Mul) -> Iterator[Term]:
     Reteach: if one factor gets ten times smaller, the other must get ten times larger.
     """
     moved, exponent = magnitude(value(number.left)), magnitude(value(number.right))
-    yield from (_scientific(value(number.left) / TEN**moved, each) for each in (exponent - moved, exponent))
+    yield from (_scientific(value(number.left) / TEN**moved, power) for power in (exponent - moved, exponent))
 
 
 @misconception(
@@ -161,6 +161,6 @@ def works_the_two_halves_separately(calculation: Term) -> Iterator[Term]:
         m, n = magnitude(value(first)), magnitude(value(second))
         digits = value(calculation.with_parts(a, b))
         yield from (
-            _scientific(digits, each)
-            for each in ((m + n, m - n) if isinstance(calculation, Mul | Div | Frac) else (max(m, n),))
+            _scientific(digits, power)
+            for power in ((m + n, m - n) if isinstance(calculation, Mul | Div | Frac) else (max(m, n),))
         )

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -29,16 +29,17 @@ def _split(radicand: int) -> tuple[int, int]:
     return outside, radicand // outside**2
 
 
-def _gathered(pairs: Iterator[tuple[int, Fraction]]) -> Surds:
-    found: Surds = defaultdict(Fraction)
+def _collected(pairs: Iterable[tuple[int, Fraction]]) -> Surds:
+    """The sum of these pairs of a radicand and a coefficient, with each root simplified."""
+    totals: Surds = defaultdict(Fraction)
     for radicand, coefficient in pairs:
         outside, inside = _split(radicand)
-        found[inside] += coefficient * outside
-    return {radicand: coefficient for radicand, coefficient in found.items() if coefficient}
+        totals[inside] += coefficient * outside
+    return {radicand: coefficient for radicand, coefficient in totals.items() if coefficient}
 
 
 def _times(a: Surds, b: Surds) -> Surds:
-    return _gathered((m * n, x * y) for (m, x), (n, y) in product(a.items(), b.items()))
+    return _collected((m * n, x * y) for (m, x), (n, y) in product(a.items(), b.items()))
 
 
 def _surds(term: Term) -> Surds:
@@ -46,10 +47,10 @@ def _surds(term: Term) -> Surds:
         case _ if not has_surd(term):
             return {1: value(term)}
         case Root(radicand, Whole(2)) if is_rational(radicand) and (under := value(radicand)) > 0:
-            return _gathered(iter([(under.numerator * under.denominator, Fraction(1, under.denominator))]))
+            return _collected([(under.numerator * under.denominator, Fraction(1, under.denominator))])
         case Add(left, right) | Sub(left, right):
             second = _surds(right if isinstance(term, Add) else Mul(-1, right))
-            return _gathered(iter([*_surds(left).items(), *second.items()]))
+            return _collected([*_surds(left).items(), *second.items()])
         case Neg(operand):
             return _surds(Mul(-1, operand))
         case Mul(left, right):
@@ -57,18 +58,26 @@ def _surds(term: Term) -> Surds:
         case Pow(base, Whole(power)) if 0 < power <= 8:
             return reduce(_times, [_surds(base)] * power)
         case Div(top, bottom) | Frac(top, bottom) if len(below := _surds(bottom)) <= 2 and any(below.values()):
-            conjugate = {radicand: each * (-1) ** place for place, (radicand, each) in enumerate(below.items())}
+            conjugate = {
+                radicand: coefficient * (-1) ** place for place, (radicand, coefficient) in enumerate(below.items())
+            }
             return _times(_times(_surds(top), conjugate), {1: 1 / _times(below, conjugate)[1]})
     raise MathsError("it is not a sum of square roots")
 
 
 def _written(surds: Surds) -> Term:
-    bottom = math.lcm(*(each.denominator for each in surds.values()))
-    top = total(Mul(each * bottom, Root(n, 2)) if n > 1 else each * bottom for n, each in sorted(surds.items()))
-    return top if bottom == 1 else as_term(value(top) / bottom) if is_rational(top) else Frac(top, bottom)
+    """A sum of surds as a term, over one denominator."""
+    bottom = math.lcm(*(coefficient.denominator for coefficient in surds.values()))
+    top = total(
+        Mul(coefficient * bottom, Root(radicand, 2)) if radicand > 1 else coefficient * bottom
+        for radicand, coefficient in sorted(surds.items())
+    )
+    if bottom == 1:
+        return top
+    return as_term(value(top) / bottom) if is_rational(top) else Frac(top, bottom)
 
 
-def _single(term: Term) -> tuple[Fraction, int]:
+def _single_surd(term: Term) -> tuple[Fraction, int]:
     """The coefficient and the radicand of a surd, as they are written."""
     match term:
         case Root(Whole(radicand), Whole(2)):
@@ -90,7 +99,7 @@ def takes_out_the_square_unrooted(surd: Term) -> Term:
 
     Reteach: write the middle step, √25 × √2.
     """
-    coefficient, radicand = _single(surd)
+    coefficient, radicand = _single_surd(surd)
     outside, inside = _split(radicand)
     return Mul(coefficient * outside**2, Root(inside, 2))
 
@@ -101,7 +110,7 @@ def swaps_inside_and_outside(surd: Term) -> Term | None:
 
     Reteach: square the answer to check.
     """
-    coefficient, radicand = _single(surd)
+    coefficient, radicand = _single_surd(surd)
     outside, inside = _split(radicand)
     return Mul(coefficient * inside, Root(outside, 2)) if outside > 1 else None
 
@@ -112,7 +121,7 @@ def adds_under_the_root(surds: Add | Sub) -> Term | None:
 
     Reteach: √9 + √16 is 7, but √25 is 5.
     """
-    (a, m), (b, n) = map(_single, surds.parts)
+    (a, m), (b, n) = map(_single_surd, surds.parts)
     under = value(surds.with_parts(m, n))
     return Mul(1 if a == b == 1 else value(surds.with_parts(a, b)), Root(under, 2)) if under > 0 else None
 
@@ -123,7 +132,7 @@ def adds_part_of_a_product_of_surds(surds: Mul) -> Iterator[Term]:
 
     Reteach: regroup the product: numbers with numbers, roots with roots.
     """
-    (a, m), (b, n) = map(_single, surds.parts)
+    (a, m), (b, n) = map(_single_surd, surds.parts)
     yield from (Mul(a + b if a * b > 1 else 1, Root(m * n, 2)), Mul(a * b, Root(m + n, 2)), as_term(a * b * m * n))
 
 
@@ -145,8 +154,8 @@ def rationalises_one_part_only(fraction: Term) -> Iterator[Term]:
     """
     if isinstance(fraction, Frac | Div):
         top, bottom = fraction.parts
-        root = Root(_single(bottom)[1], 2)
-        yield from (_written(_surds(each)) for each in (top * root / (bottom / root), top / (bottom * root)))
+        root = Root(_single_surd(bottom)[1], 2)
+        yield from (_written(_surds(result)) for result in (top * root / (bottom / root), top / (bottom * root)))
 
 
 @misconception(simplify_surds, ("Write 3√5 in the form √n", "√15"), key="√45", odds=0.4, family=ONE_PART_ONLY)
@@ -155,8 +164,8 @@ def takes_a_number_under_the_root_unsquared(surd: Mul) -> Iterator[Term]:
 
     Reteach: write the coefficient as a root first: 3 is √9.
     """
-    coefficient, radicand = _single(surd)
-    yield from (Root(each, 2) for each in (coefficient * radicand, coefficient * radicand**2, coefficient + radicand))
+    coefficient, radicand = _single_surd(surd)
+    yield from (Root(under, 2) for under in (coefficient * radicand, coefficient * radicand**2, coefficient + radicand))
 
 
 @misconception(simplify_surds, ("Simplify √3 + √3", "3"), odds=0.15, family=WRONG_OPERATION)
@@ -174,11 +183,15 @@ def loses_the_root_sign(surds: Sub | Div) -> Iterator[Term]:
 
     Reteach: check the answer's size with a decimal estimate.
     """
-    (a, m), (b, n) = map(_single, surds.parts)
+    (a, m), (b, n) = map(_single_surd, surds.parts)
     if isinstance(surds, Div):
-        yield from (as_term(a * m / (b * n)), *[Root(m - n, 2)] * (m > n))
+        yield as_term(a * m / (b * n))
+        if m > n:
+            yield Root(m - n, 2)
     elif m == n:
-        yield from (as_term(a - b), *[as_term(a)] * (b == 1))
+        yield as_term(a - b)
+        if b == 1:
+            yield as_term(a)
 
 
 @misconception(simplify_surds, ("Expand √2(3 + √2)", "√6 + 2"), odds=0.4, family=ONE_PART_ONLY)

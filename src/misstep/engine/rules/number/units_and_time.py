@@ -57,7 +57,9 @@ def uses_the_wrong_power_of_ten_to_convert(amount: Number, old: str, new: str) -
     Reteach: kilo means a thousand, centi a hundredth and milli a thousandth.
     """
     if _is_metric(factor := _factor(old, new)):
-        yield from (as_decimal(value(amount) * Fraction(each) ** (1 if factor > 1 else -1)) for each in (10, 100, 1000))
+        yield from (
+            as_decimal(value(amount) * Fraction(scale) ** (1 if factor > 1 else -1)) for scale in (10, 100, 1000)
+        )
 
 
 @misconception(convert, ("Convert 3 m² to cm²", "300"), odds=0.9, family=BORROWED_PROCEDURE)
@@ -100,7 +102,7 @@ def _clock(minutes: int | Fraction) -> Term:
     return Call("clock", *divmod(int(minutes) % _DAY, 60))
 
 
-def _way(op: Op) -> int:
+def _direction(op: Op) -> int:
     return 1 if head_of(op) == time_after.name else -1
 
 
@@ -125,8 +127,8 @@ def counts_a_hundred_minutes_to_the_hour(op: Op, time: Call, minutes: int) -> Te
 
     Reteach: use a time line, and stop at each whole hour.
     """
-    written = [100 * (each // 60) + each % 60 for each in (_minutes(time), minutes)]
-    return Call("clock", *divmod((written[0] + _way(op) * written[1]) % 2400, 100))
+    written = [100 * (span // 60) + span % 60 for span in (_minutes(time), minutes)]
+    return Call("clock", *divmod((written[0] + _direction(op) * written[1]) % 2400, 100))
 
 
 @misconception((time_after, time_before), (_FILM, "14:15"), key="15:15", odds=0.4, family=OFF_BY_ONE)
@@ -135,7 +137,7 @@ def misses_the_change_of_hour(op: Op, time: Call, minutes: int) -> Term:
 
     Reteach: use a time line, and mark each whole hour that is passed.
     """
-    return _clock(_minutes(time) + _way(op) * (minutes - 60))
+    return _clock(_minutes(time) + _direction(op) * (minutes - 60))
 
 
 @misconception((time_after, time_before), (_FILM, "14:05"), key="15:15", odds=0.3, family=REVERSED)
@@ -144,7 +146,7 @@ def counts_time_the_wrong_way(op: Op, time: Call, minutes: int) -> Term:
 
     Reteach: ask first whether the answer is earlier or later.
     """
-    return _clock(_minutes(time) - _way(op) * minutes)
+    return _clock(_minutes(time) - _direction(op) * minutes)
 
 
 @method(concept="time")
@@ -232,10 +234,9 @@ def reads_a_decimal_as_smaller_units(amount: Dec, old: str, new: str) -> Iterato
     """
     whole, after = split_at_the_point(amount)
     if (factor := _factor(old, new)) > 1:
-        yield from (
-            as_decimal(whole * factor + rest)
-            for rest in (after, after * 10)[: 1 + (amount.places == 1 and factor == 60)]
-        )
+        yield as_decimal(whole * factor + after)
+        if amount.places == 1 and factor == 60:  # 2.5 hours is also read as 2 hours 50 minutes.
+            yield as_decimal(whole * factor + after * 10)
 
 
 @method(concept="converting units")
@@ -267,7 +268,7 @@ def slips_when_counting_on_in_time(op: Op, time: Call, minutes: int) -> Iterator
 
     Reteach: jump to the hour first, and write down how many minutes that used.
     """
-    return (_clock(_minutes(time) + _way(op) * minutes + step) for step in (-10, 10))
+    return (_clock(_minutes(time) + _direction(op) * minutes + step) for step in (-10, 10))
 
 
 @misconception(convert, ("How many seconds are there in 2 hours?", "120"), key="7200", odds=0.3, family=STOPS_EARLY)

@@ -1,16 +1,19 @@
 """Whole numbers: number facts, and the bugs of column arithmetic."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
-from misstep.engine.registry import Op, method, misconception
+from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
 from misstep.maths import MathsError
 from misstep.maths.terms import Add, Mul, Sub, Term, Whole
 
+_ARITHMETIC = {Add.HEAD: operator.add, Sub.HEAD: operator.sub, Mul.HEAD: operator.mul}
+
 
 def _digits(number: int) -> list[int]:
-    """From the ones upward."""
+    """The digits of a number, from the ones upward."""
     if number < 0:
         raise MathsError("a negative number is not set out in columns")
     return [int(digit) for digit in reversed(str(number))]
@@ -30,11 +33,11 @@ def _in_columns(a: int, b: int) -> bool:
     return max(a, b) > 20
 
 
-def _size(a: Whole, b: Whole) -> str:
+def _size_case(a: Whole, b: Whole) -> str:
     return "columns" if _in_columns(a.digits, b.digits) else "facts"
 
 
-@method(Add, concept="adding whole numbers", shape=_size, minor=True)
+@method(Add, concept="adding whole numbers", shape=_size_case, minor=True)
 def add(a: int, b: int) -> int:
     """Add."""
     return a + b
@@ -70,7 +73,7 @@ def lines_up_on_the_left(a: int, b: int) -> int | None:
     return large + small * 10 ** (len(str(large)) - len(str(small))) if small >= 10 else None
 
 
-@method(Sub, concept="subtracting whole numbers", shape=_size, minor=True)
+@method(Sub, concept="subtracting whole numbers", shape=_size_case, minor=True)
 def subtract(a: int, b: int) -> int:
     """Subtract."""
     return a - b
@@ -132,7 +135,7 @@ def zero_minus_a_digit_is_zero(a: int, b: int) -> int | None:
     return _by_column(a, b, lambda x, y: max(x - y, 0)) if a > b and _in_columns(a, b) else None
 
 
-@method(Mul, concept="multiplying whole numbers", shape=_size, minor=True)
+@method(Mul, concept="multiplying whole numbers", shape=_size_case, minor=True)
 def multiply(a: int, b: int) -> int:
     """Multiply."""
     return a * b
@@ -185,7 +188,9 @@ def drops_carries_when_multiplying(a: int, b: int) -> int | None:
     """
     small, large = sorted((a, b))
     *lower, top = _digits(large)
-    rows = (_written([*(digit * each % 10 for digit in lower), top * each]) for each in _digits(small))
+    rows = (
+        _written([*(digit * multiplier % 10 for digit in lower), top * multiplier]) for multiplier in _digits(small)
+    )
     return sum(row * 10**place for place, row in enumerate(rows)) if _in_columns(a, b) else None
 
 
@@ -204,8 +209,9 @@ def slips_on_a_number_fact(op: Op, a: int, b: int) -> Iterator[int]:
 
     Reteach: check by estimating, or with the inverse operation.
     """
-    sign = op(a, b).head
-    right = a + b if sign == Add.HEAD else a - b if sign == Sub.HEAD else a * b
-    gap = (min(a, b) if max(a, b) <= 12 else 10) if sign == Mul.HEAD else 1
-    if min(a, b) > 1 or gap == 1 < right:
-        yield from (right + gap, right - gap)
+    right = _ARITHMETIC[head_of(op)](a, b)
+    step = 1
+    if head_of(op) == Mul.HEAD:  # The slip is to the next fact in the times table, or in the tens of a larger product.
+        step = min(a, b) if max(a, b) <= 12 else 10
+    if min(a, b) > 1 or (step == 1 and right > 1):
+        yield from (right + step, right - step)
