@@ -21,7 +21,7 @@ from misstep.problems import RIGHT, Problem
 from misstep.problems.key import Kind
 from misstep.problems.right_answers import Unknown
 from misstep.records import Path, Reasoning
-from misstep.records.reasoning import NEAR_MISS
+from misstep.records.reasoning import NEAR_MISS, TRUSTED
 
 NEAR_MISS_WEIGHT = 1e-5
 """A near miss's weight as a student's answer. It is well below that of any path that is listed."""
@@ -41,6 +41,13 @@ class Derivation(NamedTuple):
 @names_the_question_on_error
 def foresee(problem: Problem) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
+    turns = list(worked_turns(problem))
+    reasoning = with_turns(problem, ranked_by_rules(problem), turns)
+    return blended(reasoning, turns) if turns else reasoning
+
+
+def ranked_by_rules(problem: Problem) -> Reasoning:
+    """The rules' paths and the near misses, each with the ranker's prior."""
     right, derivations = derive_options(problem)
     scale = sum(path.weight for path in right) or 1.0
     paths: list[Path] = []
@@ -48,7 +55,7 @@ def foresee(problem: Problem) -> Reasoning:
     for option, features, path in derivations:
         chance = scale * math.exp(ranker.score(features))
         if path:
-            paths.append(path._replace(teacher_prior=chance / path.weight))
+            paths.append(_without_a_guess_at_working(path)._replace(teacher_prior=chance / path.weight))
         else:
             edits[option] = edits.get(option, 0) + chance
     for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
@@ -63,8 +70,7 @@ def foresee(problem: Problem) -> Reasoning:
                 teacher_prior=edits[option] / NEAR_MISS_WEIGHT,
             )
         )
-    reasoning, turns = as_reasoning(problem, right + paths), list(worked_turns(problem))
-    return blended(with_turns(problem, reasoning, turns), turns) if turns else with_turns(problem, reasoning, [])
+    return as_reasoning(problem, right + paths)
 
 
 def derive_options(problem: Problem) -> tuple[list[Path], list[Derivation]]:
@@ -89,6 +95,11 @@ def derive_options(problem: Problem) -> tuple[list[Path], list[Derivation]]:
                 features = ranker.of_a_near_miss(kind, problem.key.value, looks.style, signed=looks.has_negatives)
                 derivations.append(Derivation(option, features | look | ranker.of_an_edits_look(look)))
     return right, derivations
+
+
+def _without_a_guess_at_working(path: Path) -> Path:
+    """A reading that only happens to reach the key may suggest an option, but it is no account of a mistake."""
+    return path if path.confidence >= TRUSTED else path._replace(steps=(), choices=())
 
 
 class _Looks:

@@ -74,7 +74,7 @@ class OptionCheck:
             return False
         if t.is_number(option):
             return not self._key_is_a_calculation or isinstance(key, t.Pow | t.Root)
-        if t.is_number(key) and sum(isinstance(node, t.Root) or node == t.PI for node in option.walk()) > 1:
+        if (t.is_number(key) or t.PI in key.parts) and _surds_and_pis(option) > 1:
             return False
         is_uncollected = is_collected(key) and isinstance(option, t.Add | t.Sub) and not is_collected(option)
         return bool(t.letters(option)) == bool(t.letters(key)) and not is_uncollected
@@ -97,6 +97,10 @@ class OptionCheck:
 
 def _sorted_members(members: "tuple[Term, ...] | list[Term]") -> list[str]:
     return sorted(repr(fingerprint(member)) for member in members)
+
+
+def _surds_and_pis(term: Term) -> int:
+    return sum(isinstance(node, t.Root) or node == t.PI for node in term.walk())
 
 
 def _digit_count(term: Term) -> int:

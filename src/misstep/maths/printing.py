@@ -128,6 +128,8 @@ class _Printer:
             for place in {-1, -min(max(period.digits, 1), len(digits))}:
                 digits[place] = rf"\dot{{{digits[place]}}}" if self.latex else digits[place] + "\N{COMBINING DOT ABOVE}"
             return "".join(digits), _ATOM
+        if term.head == "clock" and len(term.parts) == 2 and self.latex:  # Plain text must not read as a ratio.
+            return "{:}".join(self.text(part).zfill(2) for part in term.parts), _ATOM
         if term.head == "factorial" and len(term.parts) == 1:
             return f"{self.text(term.parts[0], _ATOM)}!", _POWER
         if term.head == "degrees" and len(term.parts) == 1:

@@ -12,6 +12,7 @@ from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import result_of
 from misstep.maths import MathsError, Term, number, show
 from misstep.maths import terms as t
+from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
 from misstep.problems.plan import Plan
@@ -98,7 +99,9 @@ def _reading(plan: Plan, problem: Problem) -> Reading:
         return t.Div(*node.parts) if is_a_division else node
 
     calculation = inlined(plan).rewrite(as_a_student_writes)
-    is_arithmetic = not t.letters(calculation) and not any(isinstance(node, t.Word) for node in calculation.walk())
+    # The rules do arithmetic on plain numbers. With π or a percentage, their wrong paths would be left unfinished.
+    is_arithmetic = is_rational(calculation) and t.is_number(problem.key.value) and is_rational(problem.key.value)
+    is_arithmetic &= not isinstance(problem.key.value, t.Percent)
     tasks = [word_problem(calculation) if problem.instruction.is_story else work_out(calculation)] * is_arithmetic
     for task in [*tasks, by_formula(calculation)]:
         if (result := result_of(task)) is not None and problem.marker.reaches(result):

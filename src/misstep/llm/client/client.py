@@ -11,7 +11,7 @@ from anyio.from_thread import start_blocking_portal
 from platformdirs import user_cache_path
 
 from misstep.llm.client.calls import Completion, Exchange, LostError, ModelCall, Send, StoppedError
-from misstep.llm.client.replies import R, Role
+from misstep.llm.client.replies import R, Role, within_limits
 from misstep.llm.client.saved_replies import SavedReplies
 from misstep.llm.client.wrappers import Cached, Limited, Metered, Retried
 from misstep.records import ModelSettings, Notice, Progress, Usage, silent
@@ -47,7 +47,7 @@ class Client:
     async def ask_for_text(self, call: ModelCall, *, place: str) -> str | None:
         """The reply to a call that has no schema, or None if the call is lost. A line that was cut off is left out."""
         with self._noting_losses(call.role, place):
-            completion = await self._sent_once(call)
+            completion = await self._sent_once(within_limits(call))
             if completion.refused:
                 raise LostError("the model refused")
             return completion.text.rpartition("\n")[0] if completion.truncated else completion.text

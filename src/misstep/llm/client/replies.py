@@ -49,6 +49,13 @@ class Reply(BaseModel):
     )
 
 
+def within_limits(call: ModelCall) -> ModelCall:
+    """The call itself. Raises `LostError` if it is too long to send."""
+    if len(call.prompt) > LONGEST_PROMPT:
+        raise LostError(f"its prompt would be over {LONGEST_PROMPT:,} characters")
+    return call
+
+
 R = TypeVar("R", bound=Reply)
 
 
@@ -71,17 +78,15 @@ class Role(Generic[R]):
 
     def call(self, facts: Mapping[str, object], scope: str = "") -> ModelCall:
         """The request. Users' text goes in only as JSON strings, apart from the instructions."""
-        prompt = json.dumps(facts, ensure_ascii=False)
-        if len(prompt) > LONGEST_PROMPT:
-            raise LostError(f"its prompt would be over {LONGEST_PROMPT:,} characters")
-        return ModelCall(
+        call = ModelCall(
             role=self.name,
             instructions=self.instructions,
-            prompt=prompt,
+            prompt=json.dumps(facts, ensure_ascii=False),
             schema=self.schema,
             max_tokens=100 + 3 * self.tokens,
             scope=scope,
         )
+        return within_limits(call)
 
     def read(self, completion: Completion) -> R:
         """The first JSON object in a completion, validated. Raises `LostError` if there is none that fits."""
