@@ -44,6 +44,10 @@ PRINTS = {
     "benchmarks/input_limits.py 'XML levels'": r"XML levels \| done \|.*\| refused \|",
     "benchmarks/log_import.py 200": r"\| CSV \| 2,000 .*\| Parquet \| 200,000 ",
     "benchmarks/model_cost.py --subject school --students 1 --past 3 --new 1": r"paper ÷ auto: \d.*ten times",
+    "benchmarks/plans.py checked bank.csv --plans plans.txt": r"checked: 8 of 12.*no plan came: 4 of 12",
+    "benchmarks/plans.py explained scripted.csv --model scripted --base-url {url}": (
+        r"by the rules: \d+ of .*with [1-9] plans.*after a search of \d calls"
+    ),
     "benchmarks/question_choice.py children log.csv --draws 1": r"30 wrong answers\ntop1: chosen 100.0",
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
     "benchmarks/question_choice.py speed --topics rounding": r"slowest, rounding.*review of demo's 8 questions",
@@ -64,6 +68,9 @@ PRINTS = {
 
 # Each command, and a check of the text that it leaves in the last file that it names.
 WRITES = {
+    "scripts/fit_blend.py bank.csv --plans plans.txt --out blend.json": lambda text: (
+        json.loads(text)["in the plan"] > 0
+    ),
     "scripts/fit_odds.py log.csv --out odds.json": lambda text: (
         json.loads(text)["odds"]["adds_tops_and_bottoms"] > 2 * json.loads(text)["odds"]["multiplies_instead_of_adding"]
     ),
@@ -99,6 +106,8 @@ def folder(tmp_path):
         wrong = {"distractor_1": str(n * 20), "distractor_2": str(n * 9), "distractor_3": str(n + 20)}
         bank.append({"question_id": f"w{n}", "question": f"{n} + {n} × 10", "answer": str(n * 11), **wrong})
     pl.DataFrame(bank).with_columns(stands_alone=1).write_csv(tmp_path / "bank.csv")
+    plan = "question: 1/3 + 1/4\nanswer = #1/#2 + #3/#4\n80% answer = #1/(#2 * #4) // Multiplies.\n"
+    (tmp_path / "plans.txt").write_text(f"{plan}70% answer = (#1 + #3)/#4 // Keeps the second denominator.")
     examples = [{"Question": "1/2 + 1/3", "Correct Answer": "5/6", "Incorrect Answer": text} for text in ("2/5", "913")]
     (tmp_path / "examples.json").write_text(json.dumps(examples))
     scripted = pl.DataFrame(SCRIPTED.responses)

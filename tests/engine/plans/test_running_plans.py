@@ -93,7 +93,10 @@ def test_a_plan_that_copies_the_key_gives_no_working_and_no_diagnosis(steps):
 
 def test_a_plan_that_disagrees_with_the_key_is_reported_and_its_answer_is_never_offered():
     outcome = outcome_of(CRATES.format(7, 24, 5), "164", CRATES_PLAN)
-    assert (outcome.understood, outcome.check[0]) == (False, "Its plan comes to 163, but its key is 164. Check the key.")
+    assert (outcome.understood, outcome.check[0]) == (
+        False,
+        "Its plan comes to 163, but its key is 164. Check the key.",
+    )
     assert "163" not in [distractor.text for distractor in outcome.offered]
 
 
