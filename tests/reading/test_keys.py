@@ -16,6 +16,13 @@ from misstep.records import Question
         ("4(b) Solve 5y = 35. (2)", "7"),
         ("Subtract 5 from -2", "-7"),
         ("Divide 1/2 by 4", "1/8"),
+        ("Q5 (b) Work out 6 × 7", "42"),
+        ("What is 9 less than 40?", "31"),
+        ("The difference between 4 and 11", "7"),
+        ("Share 84 equally between 7", "12"),
+        ("Subtract the equation x + y = 4 from 3x + y = 10", "2x = 6"),
+        ("2.5 kg = ___ g", "2500"),
+        ("2 kg + 300 g = ___ g", "2300 g"),
         ("Work out £3 + 50p", "£3.50"),
         ("1.5 kg - 600 g", "0.9 kg"),
         ("2 litres ÷ 250 ml", "8"),
@@ -63,6 +70,10 @@ def test_no_key_is_worked_out_for_a_stem_that_does_not_settle_one(stem):
 )
 def test_a_right_key_is_accepted(stem, key):
     assert read_problem(Question(stem, key)).fault == ""
+
+
+def test_a_subtraction_is_not_read_backwards_to_fit_a_false_key():
+    assert not read_problem(Question("Ann subtracts 5 from 12. What does she get?", "-7")).is_understood
 
 
 def test_a_spreadsheets_rounding_error_is_not_printed():

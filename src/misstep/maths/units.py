@@ -115,6 +115,8 @@ def _compound_unit(text: str) -> Unit | None:
     text = re.sub(r"^(k?m)(?=[sh] ?\^)", r"\1 ", text.lower().strip())
     text = next((rate for rate, names in section("compound_units").items() if text.replace(".", "") in names), text)
     sides = re.split(rf" ?/ ?| {any_phrase('compound_units', '/')} ", text)
+    if len(sides) == 3 and sides[1] == sides[2]:  # m/s/s
+        sides = [sides[0], f"{sides[1]}^2"]
     if len(sides) == 2:
         factors = [_name_and_power(sides[0]), (_name_and_power(sides[1])[0], -_name_and_power(sides[1])[1])]
     else:

@@ -1,5 +1,6 @@
 """Comparing a piece of mathematics with the key: first its unit, then its value, and last its form."""
 
+import re
 from collections.abc import Hashable
 from fractions import Fraction
 
@@ -12,10 +13,11 @@ from misstep.problems.forms import is_in_form, is_worked_out
 from misstep.problems.identities import RIGHT, WrongForm, identity_for, unsure
 from misstep.problems.instruction import Form, Instruction
 from misstep.problems.key import Key, Kind, subject_of
-from misstep.problems.right_answers import AnyThatMeets, RightAnswers, Unknown
+from misstep.problems.right_answers import Antiderivatives, AnyThatMeets, GeneralSolution, RightAnswers, Unknown
 from misstep.problems.shapes import as_a_whole, in_shape_of
 from misstep.records import Verdict
 
+_CONSTANTS = {"c", "e"}  # A constant of integration and Euler's number need no introduction.
 _UNITS_THAT_GO_WITHOUT_SAYING = {UNITS[sign] for sign in "°" + CURRENCIES}
 
 
@@ -60,6 +62,21 @@ class Comparison:
             return may_be_rounded and runs_past(amount, 20) and round_half_up(amount, last_place) == value(key)
         return abs(amount - value(key)) < last_place and runs_past(amount, key.places + (not self._key.unit))
 
+    def may_be_misread(self, answer: Answer) -> bool:
+        """Whether letters in a typed answer or in the key may be a word, a label or a unit, and not algebra at all.
+
+        That is so if the answer brings in letters that the question lacks, or has none of a word-like key's letters.
+        """
+        if isinstance(self._right_answers, Antiderivatives | GeneralSolution):
+            return False
+        in_stem = {name[0].lower() for name in self._instruction.unknowns}
+        in_key, in_answer = _letter_names(self._key.term), _letter_names(in_shape_of(self._key, answer.term))
+        if self._key.kind is not Kind.REGION and in_answer - in_key - in_stem - _CONSTANTS:
+            return True
+        runs = re.findall(r"(?<![\\A-Za-z])[A-Za-z]{2,}", self._key.text.lower())
+        is_word_like = any(set(run) <= in_key - in_stem for run in runs)
+        return is_word_like and not in_answer
+
     def _judge(self, term: Term, written: Term) -> Verdict:
         """The verdict on an answer whose value is not the key's."""
         if isinstance(self._right_answers, AnyThatMeets):
@@ -86,6 +103,10 @@ class Comparison:
             return RIGHT
         if isinstance(self._right_answers, Unknown) and not is_worked_out(key):  # 7 + 9 is not as good as 3 + 13.
             return unsure(show(term))
+        if isinstance(self._right_answers, Unknown) and Form.SAME_NUMBERS in forms:  # Any equivalent may be wanted.
+            return unsure(show(term))
+        if isinstance(key, t.Sub) and isinstance(term, t.Sub) and all(map(t.is_number, key.parts + term.parts)):
+            return unsure(show(term))  # 10 - 20 and 20 - 30 may be ranges.
         if is_in_other_units or is_no_interval or not is_in_form(term, key, forms):
             return WrongForm(show(written.term), is_asked_for=True)
         if term in self._instruction.mathematics and not t.is_number(term):
@@ -145,6 +166,10 @@ class Comparison:
                 if values.keys() <= set(t.letters(template)) and not isinstance(template, t.Rel):
                     return template.rewrite(lambda node: values.get(node, node))
         return term
+
+
+def _letter_names(term: Term) -> set[str]:
+    return {letter.name[0].lower() for letter in t.letters(term)}
 
 
 def _without_bars_in_a_logarithm(node: Term) -> Term:

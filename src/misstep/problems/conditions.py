@@ -33,7 +33,7 @@ class Condition(NamedTuple):
         return outcome if outcome is None else outcome != self.is_negated
 
     def _check(self, answer: Term) -> Outcome:
-        members = answer.parts if isinstance(answer, t.Items | t.Set) else (answer,)
+        members = answer.parts if isinstance(answer, t.Items | t.Set | t.Point) else (answer,)
         if self.name in _OF_A_TERM:
             return _OF_A_TERM[self.name](answer, *self.operands)
         if self.name in _OF_A_WRITTEN_NUMBER:

@@ -80,6 +80,11 @@ def _has_a_common_factor(term: Term) -> bool:
     return False
 
 
+def _has_an_improper_part(term: Term) -> bool:
+    """Whether a mixed number's fraction still holds a whole, as in 6 11/6."""
+    return any(isinstance(node, t.Mixed) and (number(node.fraction) or 0) >= 1 for node in term.walk())
+
+
 def _content(term: Term) -> int:
     """The largest whole number that is written as a factor of every addend."""
     return reduce(
@@ -253,12 +258,12 @@ def _has_the_same_numbers(response: Term, key: Term) -> bool:
 _CHECKS: dict[Form, tuple[Check, ...]] = {
     Form.SIMPLEST: (
         *map(_free_of, (_has_a_common_factor, _has_like_terms, _has_an_undone_product, _has_a_square_under_a_root)),
-        *map(_free_of, (_has_a_root_below, _has_brackets_in_a_sum)),
+        *map(_free_of, (_has_a_root_below, _has_brackets_in_a_sum, _has_an_improper_part)),
         _no_more(_degree_below),
         _no_more(_function_count),
         _is_no_decimal_for_a_fraction,
     ),
-    Form.KIND_OF_NUMBER: (_is_the_same_kind,),
+    Form.KIND_OF_NUMBER: (_is_the_same_kind, _free_of(_has_an_improper_part)),
     Form.STANDARD_FORM: (_is_in_standard_form,),
     Form.INDEX_FORM: (_has_the_same_powers, _free_of(_has_a_negative_power), _free_of(_has_an_undone_product)),
     Form.FACTORISED: (_is_as_factorised,),

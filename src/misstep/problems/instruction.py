@@ -46,6 +46,7 @@ class Subject(StrEnum):
     NUMERAL = auto()  # A number in another base, or in Roman numerals.
     RATIO = auto()
     REGION = auto()
+    CLASS_INTERVAL = auto()
     POINT = auto()
     CIRCLE = auto()
 

@@ -23,6 +23,9 @@ UNIT_LETTERS = "mglpshtc"
 """The letters that may be a unit after a number. After a space, so may a capital, such as the N of newtons."""
 
 _NUMERAL = re.compile(r"(?:0[xb])?([\dA-Za-z ]+?)(?: ?_\{?\d+\}?|[₀-₉]+| base \d+)?")
+_NAME = re.compile(r"(?=[a-z]*[aeiou])[a-z]{3,}(?: [a-z]{2,}){0,3}\.? ?[:=] ?(?=[-−£$€\d√(\\][^=]*$)", re.I)
+"""A word or two that introduce a key, as "Ans:" and "Total cost =" do."""
+_RANGE = re.compile(r"[£$€]?(\d+(?:\.\d+)?) ?- ?[£$€]?(\d+(?:\.\d+)?)(?: [^\W\d_]+|[^\W\d_]{2,})?")
 _FLOAT_NOISE = re.compile(r"(?<![\d.])(?=[\d.]{16,24}(?!\d))(?!0\.0{6})\d+\.\d*?(?:0{7,}|9{7,})\d{1,3}(?!\d)")
 
 
@@ -94,8 +97,12 @@ def read_key(written: str, instruction: Instruction, *, has_options: bool) -> Ke
     if (time := read_time(with_figures(respell(text)))) and _is_a_time(time, instruction):
         return Key(text=text, kind=Kind.TIME, term=time.term, time=time, is_example=is_example)
 
-    label = LABEL.match(text)
-    prefix, core = (label[0], text[label.end() :]) if label and not has_options else ("", text)
+    if _is_a_range(text, instruction):
+        return Key(text=text, kind=Kind.WORDS, term=as_words(written).term)
+    if (yes_or_no := _yes_or_no_before_a_reason(text)) and not has_options:
+        return Key(text=yes_or_no, kind=Kind.WORDS, term=as_words(yes_or_no).term)
+
+    prefix, core = ("", text) if has_options else _label_and_rest(text)
     core, suffix = (shorter := without_aside(core)), core[len(shorter) :]
     answer = _read(core, instruction)
     if isinstance(answer.term, t.Word) or synonym_of(text) or Form.IN_WORDS in instruction.forms:
@@ -149,6 +156,34 @@ def tidied_list(term: Term) -> Term:
     if (subject := subject_of(first)) and not any(isinstance(node, t.Rel) for part in rest for node in part.walk()):
         return term.with_parts(first, *(t.Rel(subject, "=", part) for part in rest))
     return term
+
+
+def _label_and_rest(text: str) -> tuple[str, str]:
+    """A key's label, and what follows it. If one formula holds both, each becomes a formula."""
+    opening = re.match(r"(?:\\\( ?)?", text)
+    start = opening.end() if opening else 0
+    label = LABEL.match(text, start) or _NAME.match(text, start)
+    if label is None:
+        return "", text
+    prefix = rf"\({label[0].strip()}\) " if start else label[0]
+    return prefix, text[:start] + text[label.end() :]
+
+
+def _yes_or_no_before_a_reason(text: str) -> str | None:
+    """The "No" of a key such as "No (7 × 17)" or "No, because it is even"."""
+    match = re.match(rf"([^\W\d_]{{2,}})(?: ?[,(:;–—]| - |\. | {any_phrase('answers', 'before_a_reason')})", text)
+    is_followed_by_another = re.search(
+        rf"[,;] ?(?:{any_phrase('synonyms', 'yes')}|{any_phrase('synonyms', 'no')})(?:,|$)", text
+    )
+    return match[1] if match and synonym_of(match[1]) in ("yes", "no") and not is_followed_by_another else None
+
+
+def _is_a_range(text: str, instruction: Instruction) -> bool:
+    """Whether a key such as 10-20 runs from one number up to another, and is no subtraction."""
+    ends = _RANGE.fullmatch(respell(text))
+    if ends is None or Decimal(ends[1]) >= Decimal(ends[2]):
+        return False
+    return Subject.CLASS_INTERVAL in instruction.subjects or ("\\" not in text and bool(re.search(r"\d-|–", text)))
 
 
 def _is_numeral(numeral: str, instruction: Instruction) -> bool:

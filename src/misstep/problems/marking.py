@@ -106,7 +106,9 @@ class Marker:
     def _identify_mathematics(self, text: str) -> Hashable:
         answer = read_response(text, self.key, self._instruction)
         if not isinstance(answer.term, t.Word):
-            return self._comparison.identify(answer)
+            identity = self._comparison.identify(answer)
+            is_plainly_wrong = verdict_of(identity) is Verdict.WRONG and not isinstance(identity, WrongForm)
+            return unsure(identity) if is_plainly_wrong and self._comparison.may_be_misread(answer) else identity
         is_left_in_words = Form.IN_FIGURES in self._instruction.forms and with_figures(text) != text
         return answer.fingerprint if is_left_in_words or synonym_of(text) else unsure(answer.fingerprint)
 

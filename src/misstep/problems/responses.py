@@ -7,6 +7,7 @@ from misstep.language.files import any_phrase, section
 from misstep.maths import number, respell
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words, read_answer
+from misstep.maths.equivalence import is_complex
 from misstep.maths.grammar import MAX_LENGTH
 from misstep.maths.spelling import recurring, with_points
 from misstep.problems.instruction import Form, Instruction, Subject
@@ -24,6 +25,8 @@ from misstep.problems.words import singular, synonym_of
 Replacement = str | Callable[[re.Match[str]], str]
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30}|/\d{1,30})?", re.ASCII)
+_EMOJI = re.compile("[\U0001f300-\U0001faff\ufe0f]")
+_BOUND_ON_SIZE = re.compile(r"\|([a-z])\| ?([<≤>≥]) ?([^<≤>≥]+)")
 
 # Beside a key that is one number, none of these can be a list or a product.
 _ONE_NUMBER: list[tuple[re.Pattern[str], Replacement]] = [
@@ -41,7 +44,7 @@ _ONE_NUMBER: list[tuple[re.Pattern[str], Replacement]] = [
             (r"(\d) ?\((\d+/\d+)\)$", r"\1 \2"),  # 6 (5/7)
             (r"(\d+)\.(\d*)\((\d+)\)", lambda match: recurring(*match.groups())),
             (r"^(-?[\d.]+) ?[eE]([-+]?)0*(\d{1,3})$", lambda match: f"{match[1]} × 10^({match[2]}{match[3]})"),
-            (r"(?<=\d) ?[xX] ?(?=\d)", "×"),
+            (r"(?<=[\dπ]) ?[xX] ?(?=[\dπ])", "×"),
             (r"(?<=\d)k$", " thousand"),
         ]
     )
@@ -67,17 +70,24 @@ def read_response(text: str, key: Key, instruction: Instruction) -> Answer:
 
 def _spellings(text: str, key: Key, instruction: Instruction) -> Iterator[str]:
     """The text with its separators as the key's type suggests. A list may be divided in more than one way."""
+    text = _EMOJI.sub("", text).strip().removeprefix(key.prefix)
     text = without_aside(without_reasoning(text)).replace("&", " and ") if "\\" not in text else text
     text = re.sub(r"(?<=[\w)%°])\.$", "", text.strip().lstrip("=≈~ "))
     if instruction.has_decimal_commas:
         text = with_points(text)
     if Subject.NUMERAL in instruction.subjects:
         text = numeral_in(text) or text
+    if is_complex(key.term):  # Engineers write j for i.
+        text = re.sub(r"(?<![A-Za-z])j(?![A-Za-z])", "i", text)
     if key.kind is Kind.NUMBER:
         for pattern, replacement in _ONE_NUMBER:
             text = pattern.sub(replacement, text)
     elif key.kind is Kind.RATIO:
         text = re.sub(rf"(?<=\d) {any_phrase('answers', 'ratio')} (?=\d)", ":", text)
+    elif key.kind is Kind.REGION and not any(
+        node.head == "abs" for piece in instruction.mathematics for node in piece.walk()
+    ):
+        text = _without_bars(text)
     elif key.kind is Kind.MATRIX and (rows := re.fullmatch(r"[\[(]([^\[\]()]+;[^\[\]()]+)[\])]", text)):
         text = (
             "[" + ", ".join("[" + ", ".join(re.split(r"[ ,]+", row.strip())) + "]" for row in rows[1].split(";")) + "]"
@@ -88,6 +98,14 @@ def _spellings(text: str, key: Key, instruction: Instruction) -> Iterator[str]:
         yield text
         text = re.sub(r"(?<=[\d%°)]) +(?=-?[\d.]++(?!/)|[A-Za-z] ?=|\()|(?<=/\d) +(?=\d)|\n+|,(?! )", ", ", text)
     yield text
+
+
+def _without_bars(text: str) -> str:
+    """A region such as |x| > 7, as the inequalities in x that it stands for."""
+    if (bound := _BOUND_ON_SIZE.fullmatch(respell(text))) is None:
+        return text
+    letter, sign, size = bound.groups()
+    return f"{letter} {sign} {size} {'and' if sign in '<≤' else 'or'} {letter} {t.MIRROR[sign]} -({size})"
 
 
 def _read_spelling(text: str, key: Key, instruction: Instruction) -> Answer | None:
@@ -101,7 +119,7 @@ def _read_spelling(text: str, key: Key, instruction: Instruction) -> Answer | No
     is_negated = False
     if key.kind is Kind.NUMBER and (number(key.value) or 0) < 0 and "-" not in spelt:
         spelt, negations = re.subn(any_phrase("answers", "makes_negative"), "", spelt)
-        is_negated = negations > 0
+        spelt, is_negated = re.sub(any_phrase("answers", "makes_positive"), "", spelt), negations > 0
     spelt = spelt_as_mathematics(spelt.strip())
     if key.kind is not Kind.LIST:
         spelt = re.sub(r"^(\d+) and (?=\d+/\d+\b)", r"\1 ", spelt)
@@ -136,15 +154,20 @@ def _read_sentence(spelt: str, key: Key, instruction: Instruction) -> Answer | N
     """The mathematics in a sentence whose other words change nothing."""
     stretches = list(mathematics_between_words(spelt, instruction))
     if len(stretches) > 1 and key.kind not in (Kind.LIST, Kind.POINT):
-        stretches = _the_answer_among(stretches, instruction)
+        stretches = _the_answer_among(stretches, key, instruction)
     joined = ", ".join(stretch for _, stretch, _ in stretches)
     return _read_mathematics(joined, key, instruction) if stretches and joined != spelt else None
 
 
-def _the_answer_among(stretches: list[tuple[str, str, str]], instruction: Instruction) -> list[tuple[str, str, str]]:
+def _the_answer_among(
+    stretches: list[tuple[str, str, str]], key: Key, instruction: Instruction
+) -> list[tuple[str, str, str]]:
     """In "x is 3" and "15% of 80 is 12" the answer comes last. In "8 in each of the 6 bags" it is the new number."""
     if stretches[-1][0] in section("answers")["is"]:
         return stretches[-1:]
+    in_the_keys_unit = [stretch for stretch in stretches if key.unit and singular(stretch[2]) == key.unit.kind]
+    if len(in_the_keys_unit) == 1:
+        return in_the_keys_unit
     counted = {(number(given.term), singular(given.role)) for given in instruction.givens}
     others = [
         stretch for stretch in stretches if (number(read_answer(stretch[1]).term), singular(stretch[2])) not in counted

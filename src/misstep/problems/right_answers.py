@@ -1,7 +1,9 @@
 """The set of a question's right answers. Each kind of set judges an answer whose value is not the key's."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import permutations
 from typing import Protocol
 
 from misstep.maths import Term, fingerprint, number
@@ -103,7 +105,10 @@ class AnyThatMeets:
     conditions: tuple[Condition, ...]
 
     def judge(self, answer: Term, key: Term) -> Verdict:
-        if isinstance(key, t.Items) and len(answer.parts) != len(key.parts):
+        names = {condition.name for condition in self.conditions}
+        if isinstance(key, t.Items) and {"+": "has_sum", "×": "has_product"}.get(answer.head) in names:  # 17 + 19
+            answer = t.Items(*_operands(answer, answer.head))
+        if isinstance(key, t.Items) and (answer.head != key.head or len(answer.parts) != len(key.parts)):
             return Verdict.WRONG if isinstance(answer, t.Items) else Verdict.UNSURE
         is_met = all_met([condition.is_met_by(answer) for condition in self.conditions])
         return Verdict.UNSURE if is_met is None else Verdict.RIGHT if is_met else Verdict.WRONG
@@ -128,12 +133,48 @@ class Antiderivatives:
         return Verdict.RIGHT if isinstance(fingerprint(renamed - key + 1_000), Fraction) else Verdict.WRONG
 
 
+@dataclass(frozen=True, kw_only=True)
+class GeneralSolution:
+    """The key with any letters for its arbitrary `constants`."""
+
+    constants: tuple[t.Sym, ...]
+
+    def judge(self, answer: Term, key: Term) -> Verdict:
+        variables = [letter for letter in t.letters(key) if letter not in (*self.constants, t.E)]
+        own_constants = [letter for letter in t.letters(answer) if letter not in (*variables, t.E)]
+        if isinstance(answer, t.Rel) or len(own_constants) > len(self.constants):
+            return Verdict.UNSURE
+        if len(own_constants) < len(self.constants):
+            return Verdict.WRONG
+        for constants in permutations(self.constants):
+            if fingerprint(_with(answer, dict(zip(own_constants, constants, strict=True)))) == fingerprint(key):
+                return Verdict.RIGHT
+        return Verdict.WRONG if self._is_outside_the_family(answer, key, variables) else Verdict.UNSURE
+
+    def _is_outside_the_family(self, answer: Term, key: Term, variables: list[t.Sym]) -> bool:
+        """For a key f + A·g, whether the A that would give the answer depends on a variable. False for other keys."""
+        constant, *others = self.constants
+        base, with_one = (_with(key, {constant: t.Whole(amount)}) for amount in (0, 1))
+        if others or fingerprint(base + constant * (with_one - base)) != fingerprint(key):
+            return False
+        needed = (answer - base) / (with_one - base)
+        return fingerprint(needed) != fingerprint(_with(needed, dict.fromkeys(variables, t.Frac(1, 2))))
+
+
 @dataclass(frozen=True)
 class Unknown:
     """There may be right answers besides the key, and they cannot be checked."""
 
     def judge(self, answer: Term, key: Term) -> Verdict:
         return Verdict.UNSURE
+
+
+def _with(term: Term, replacements: Mapping[t.Sym, Term]) -> Term:
+    return term.rewrite(lambda node: replacements.get(node, node) if isinstance(node, t.Sym) else node)
+
+
+def _operands(term: Term, head: str) -> list[Term]:
+    return [operand for part in term.parts for operand in _operands(part, head)] if term.head == head else [term]
 
 
 def _by_value(listed: Term) -> list[Term]:

@@ -19,6 +19,9 @@ def in_shape_of(key: Key, term: Term) -> Term:
             return _as_list(key, term)
         case Kind.POINT:
             members = members_of(term, key)
+            is_in_the_plane = not isinstance(key.value, t.Point) and len(_components(key.value, key)) == 2
+            if is_in_the_plane and members[2:] == [t.Whole(0)]:  # 2i - 5j is also (2, -5, 0).
+                members = members[:2]
             return t.Point(*members) if len(members) > 1 else term
         case Kind.REGION:
             return _as_region(key, term)

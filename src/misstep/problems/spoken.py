@@ -13,15 +13,22 @@ from misstep.problems.instruction import Instruction
 from misstep.problems.words import singular, with_figures, with_signs
 
 LABEL = re.compile(
-    r"(?:d[a-z]/d[a-z]|[a-z]'+(?:\([a-z]\))?|[fgh]{1,2}(?:\^ ?[{(]?-1[})]?|⁻¹)?\([\w-]+\)|P\([^()]*\)) ?= ?"
+    r"(?:d(?:\^\{?2\}?|²)?[a-z] ?/ ?d[a-z](?:\^\{?2\}?|²)?|\\d?frac ?\{ ?d[^=]{1,9}?\} ?\{ ?d[^=]{1,9}?\}"
+    r"|[a-z]['′’]+(?:\([a-z]\))?|[fgh]{1,2}(?:\^ ?[{(]?-1[})]?|⁻¹)?\([\w-]+\)|P\([^()]*\)"
+    r"|\|[A-Za-z]{1,2}\||(?:[Aa]ngle |∠ ?)?[A-Z]{2,3}(?= ?= ?[\d√][^=]*$)) ?= ?"
 )
-"""What names an answer without being part of it, as `dy/dx =`, `f(3) =` and `P(red) =` do."""
+"""What names an answer without being part of it, as `dy/dx =`, `f(3) =`, `P(red) =`, `|v| =` and `AB =` do."""
 
-_WORD = re.compile(r"(?<![\\\w])(?:[^\W\d_π]{2,}(?:'[a-z]+)?|[Ia](?= [a-z]{2}))(?![\w(^])|^r(?= ?\d)")
+_WORD = re.compile(
+    r"(?<![\\\w])(?:[^\W\d_π]{2,}(?:'[a-z]+)?|[Ia](?= [a-z]{2}))(?![\w(^])|^r(?= ?\d)"
+    r"|(?:^|(?<=[a-z]{2} ))i(?= (?!or |and )[a-z]{2})"
+)
 
 
 def without_aside(text: str) -> str:
     """An answer without a remark in brackets after it, or a note of its accuracy such as "to 2 d.p."."""
+    if re.search(any_phrase("answers", "recurring"), text):  # That remark changes the number.
+        return text
     accuracy = rf"(?:to )?\d ?{any_phrase('answers', 'accuracy')}\.?"
     return re.sub(rf"(?<=\S) +(?:\( ?{accuracy} ?\)|{accuracy}|\((?:[^()]* )?[^\W\d_]{{4,}}(?: [^()]*)?\))$", "", text)
 
@@ -34,7 +41,7 @@ def without_reasoning(text: str) -> str:
 
 def spelt_as_mathematics(text: str) -> str:
     """Text with its numbers, signs and recurring decimals in symbols."""
-    text = with_recurring_decimals(with_figures(text))
+    text = _with_a_remainder(with_recurring_decimals(with_figures(text)))
     text = re.sub(any_phrase("answers", "every_number_but"), "x ≠", text)
     return respell(
         text if re.search(r"\d ?[a-z]+ (?:squared|cubed)", text) and _ends_in_a_unit(text) else with_signs(text)
@@ -43,7 +50,21 @@ def spelt_as_mathematics(text: str) -> str:
 
 def with_recurring_decimals(text: str) -> str:
     """Text in which a decimal that is said to be recurring is written as one."""
-    return re.sub(rf"(\d*)\.(\d+) ?{any_phrase('answers', 'recurring')}", _recurring_in_words, text)
+    recurs = any_phrase("answers", "recurring")
+    text = re.sub(rf"(?<=\d) ?\(([^()]*{recurs})\)", r" \1", text)
+    block_is_named = (
+        rf"(\d{{0,9}})\.(\d{{0,9}}?)(\d{{1,9}}?)\3{{0,9}},?(?: [^\W\d_]+){{0,3}} \3 (?:[^\W\d_]+ )?{recurs}"
+    )
+    if re.search(recurs, text):
+        text = re.sub(block_is_named, lambda match: recurring(*match.groups()), text)
+    return re.sub(rf"(\d*)\.(\d+) ?{recurs}", _recurring_in_words, text)
+
+
+def _with_a_remainder(text: str) -> str:
+    """Text in which "22 with 4 left over" and "22 with a remainder of 4" have become `22 r 4`."""
+    joined = rf"(?<=\d),? (?:{any_phrase('answers', 'before_a_remainder')} )?"
+    text = re.sub(rf"{joined}(\d+) {any_phrase('answers', 'left_over')}$", r" r \1", text)
+    return re.sub(rf"{joined}{any_phrase('answers', 'remainder')}\.? (\d+)$", r" r \1", text)
 
 
 def _recurring_in_words(match: re.Match[str]) -> str:

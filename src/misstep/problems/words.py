@@ -100,6 +100,12 @@ def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict
     if len(right) == 1 and right[0] in t.MIRROR:
         signs = [word for word in given if word in t.MIRROR]
         return Verdict.UNSURE if len(signs) != 1 else Verdict.RIGHT if signs == right else Verdict.WRONG
+    if (
+        (change := _change_in(key, stem_words))
+        and "-" not in right
+        and (given_change := _change_in(response, stem_words))
+    ):
+        return Verdict.RIGHT if given_change == change else Verdict.WRONG
     # The words of the question add nothing, as in "obtuse angle", unless the key is made of them.
     telling = [[word for word in words if word not in stem_words] for words in (given, right)]
     if telling[0] == telling[1] and telling[1]:
@@ -107,12 +113,28 @@ def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict
     if _is_negated(response) != _is_negated(key) and set(right) <= set(given):
         return Verdict.WRONG
     overlaps = set(given) <= set(right) or set(right) <= set(given)
-    is_misspelt = SequenceMatcher(None, "".join(given)[:200], "".join(right)[:200]).ratio() >= MISSPELLING
+    spellings = ["".join(words)[:200] for words in (telling if all(telling) else (given, right))]
+    is_misspelt = SequenceMatcher(None, spellings[0], spellings[1]).ratio() >= MISSPELLING
+    is_a_sentence = sum(len(word) > 1 and word.isalpha() for word in telling[0]) > len(right) + 1
+    may_be_a_paraphrase = is_a_sentence or (_is_negated(response) and _is_negated(key))
     has_other_numbers = _numbers_in(given) != _numbers_in(right) and bool(_numbers_in(given))
     if has_other_numbers and _without_numbers(given) == _without_numbers(right):
         return Verdict.WRONG
     # A key with numbers in it may be mathematics that could not be read, and so may have other spellings.
-    return Verdict.UNSURE if overlaps or is_misspelt or _numbers_in(right) else Verdict.WRONG
+    return Verdict.UNSURE if overlaps or is_misspelt or may_be_a_paraphrase or _numbers_in(right) else Verdict.WRONG
+
+
+def _change_in(text: str, stem_words: Collection[str]) -> Fraction | None:
+    """The signed size of a percentage change, such as "15% decrease" or "down by 15%"."""
+    rest, falls = re.subn(rf"{any_phrase('answers', 'makes_negative')}|^-(?=\d)", "", with_signs(respell(text)))
+    rest, rises = re.subn(rf"{any_phrase('answers', 'makes_positive')}|^\+(?=\d)", "", rest)
+    words = _with_synonyms(rest)
+    has_other_words = any(
+        word not in section("words")["filler"] and word not in stem_words for word in _without_numbers(words)
+    )
+    if falls + rises != 1 or len(amounts := _numbers_in(words)) != 1 or has_other_words or _is_negated(text):
+        return None
+    return (-amounts[0] if falls else amounts[0]) if "%" in rest else None
 
 
 def _judge_yes_or_no(response: str, right: str, stem_words: Collection[str]) -> Verdict:
@@ -129,6 +151,7 @@ def _with_synonyms(text: str) -> list[str]:
     """The words of an answer that carry its meaning, with one name, marked by #, for each set of synonyms."""
     text = with_signs(with_figures(respell(text).casefold().replace("’", "'")))
     text = re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", text)
+    text = re.sub(rf"(?<=\d) {any_phrase('answers', 'range')} (?=\d)", "-", text)
     for name, pattern in _synonyms():
         text = pattern.sub(f" synonym{name} ", text) if name not in ("yes", "no") else text
     words = [word for word in _TOKEN.findall(text) if word not in _empty_words()] or _TOKEN.findall(text)

@@ -54,6 +54,18 @@ def statement_in(wording: Wording, key: Key) -> Condition | None:
     return satisfies if satisfies.is_met_by(key.value) else None
 
 
+def is_one_solution_of_many(wording: Wording, key: Key) -> bool:
+    """Whether the key gives values to the several unknowns of the stem's only equation.
+
+    A bare point may be one that the words single out, such as an intercept, unless they ask for whole numbers.
+    """
+    statements = [word.term for word in wording.words if isinstance(word.term, t.Rel)]
+    if len(statements) != 1 or key.kind not in (Kind.LIST, Kind.POINT) or len(t.letters(statements[0])) < 2:
+        return False
+    asks_for_values = len(t.letters(key.term)) > 1 or wording.has("is_whole")
+    return asks_for_values and bool(Condition("satisfies", (statements[0],)).is_met_by(as_a_whole(key, key.term)))
+
+
 def _from_the_object(wording: Wording) -> range:
     """The places that must be accounted for. "Sam is thinking of" before "an odd number" can be anything."""
     for places in wording.matches("somebody_chooses"):

@@ -18,6 +18,7 @@ from misstep.problems.right_answers import (
     AnyThatMeets,
     Collection,
     Estimate,
+    GeneralSolution,
     OneValue,
     RightAnswers,
     Unknown,
@@ -25,12 +26,14 @@ from misstep.problems.right_answers import (
 from misstep.problems.shapes import members_of
 from misstep.problems.words import synonym_of
 from misstep.reading.clues import Clues
-from misstep.reading.conditions import conditions_in, statement_in
+from misstep.reading.conditions import conditions_in, is_one_solution_of_many, statement_in
 
 FAIR_ESTIMATE = Fraction(1, 10)
 """An estimate within this share of the exact result may be a good one, however it was reached."""
 FAIR_BLIND_ESTIMATE = Fraction(3, 10)
 """The same, as a share of the key, where the exact result is not known."""
+
+MOST_CONSTANTS = 4
 
 _CONSTANTS_OF_INTEGRATION = tuple(map(t.Sym, "CcKk"))
 _FORBID_ROUNDING = {Form.ROUNDED, Form.EXACT, Form.SIMPLEST, Form.RATIONALISED}
@@ -55,6 +58,8 @@ def right_answers_of(problem: Problem, clues: Clues) -> RightAnswers:
         return Collection(is_ordered=_is_ordered(problem), allows_rounding=allows_rounding)
     if constant := _constant_of_integration(problem):
         return Antiderivatives(constant=constant)
+    if clues.wording.has("general_solution") and (constants := _arbitrary_constants(problem)):
+        return GeneralSolution(constants=constants)
     if key.kind is not Kind.NUMBER:
         return OneValue()
     return _estimate(problem) or OneValue(
@@ -95,7 +100,8 @@ def _may_have_other_answers(problem: Problem, clues: Clues) -> bool:
     is_unread = all(reading.reader == "quantities" for reading in problem.readings)
     is_a_bare_pair = key.kind is Kind.LIST and isinstance(key.term, t.Either) and key.subject is None
     is_described = wording.has("describes") or (is_a_bare_pair and instruction.is_ordered is None and not key.unit)
-    return is_unread and (has_several_blanks or is_within_an_inequality or is_described)
+    is_underdetermined = has_several_blanks or is_one_solution_of_many(wording, key)
+    return is_unread and (is_underdetermined or is_within_an_inequality or is_described)
 
 
 def _plan_says_open(problem: Problem) -> bool:
@@ -124,6 +130,11 @@ def _constant_of_integration(problem: Problem) -> t.Sym | None:
         is_new = key.right.name not in problem.instruction.unknowns and key.right not in t.letters(key.left)
         return key.right if is_new and t.letters(key.left) else None
     return None
+
+
+def _arbitrary_constants(problem: Problem) -> tuple[t.Sym, ...]:
+    new_letters = (letter for letter in t.letters(problem.key.value) if letter.name not in problem.instruction.unknowns)
+    return tuple(letter for letter in new_letters if letter.name[0] in "ABCDKck")[:MOST_CONSTANTS]
 
 
 def _estimate(problem: Problem) -> Estimate | None:

@@ -55,7 +55,7 @@ def _without_labels(stem: str) -> str:
 def _labels() -> tuple[re.Pattern[str], re.Pattern[str]]:
     part = r"(?:[a-h]|[ivx]{1,4})"
     number = (
-        rf"^\s*(?:(?:{any_phrase('words', 'question_label')}\.? ?|#)\d{{1,3}}(?:\.\d+)?[a-h]?[.:)]?"
+        rf"^\s*(?:(?:{any_phrase('words', 'question_label')}\.? ?|#)\d{{1,3}}(?:\.\d+)?[a-h]?[.:)]?(?: ?\(?{part}\))*"
         rf"|(?:\d{{1,3}} ?)?(?:\({part}\)|{part}\))|\d{{1,3}}[a-h]?[.)]|[a-h]\.)\s+(?![+×÷=*/^]|- )(?=\S)"
     )
     marks = (

@@ -125,7 +125,6 @@ def test_every_key_is_right_by_sympy_whatever_the_seed(topic, seed):
         assert is_right_by_sympy(question), question
 
 
-@pytest.mark.xfail(strict=True, reason="The reading subtracts the second equation from the first.")
 def test_an_equation_is_subtracted_from_the_one_that_the_stem_names():
     stem = r"Subtract the equation (.*) from (.*)"
     questions = quiz_on("simultaneous equations").questions

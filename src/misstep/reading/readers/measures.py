@@ -13,7 +13,7 @@ from misstep.engine.rules.number.units_and_time import (
 )
 from misstep.engine.tree import result_of
 from misstep.maths import number, value
-from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_number, letters
+from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_blank, is_number, letters
 from misstep.maths.units import UNITS, Unit, known_unit
 from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
@@ -74,7 +74,7 @@ def measure_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
                 "mathematics",
                 1 if alone else 0.2,
                 1 if alone else 0.6,
-                asked and are_plain and clues.accounted_for([each], "unit"),
+                asked and are_plain and clues.accounted_for([each, *filter(is_blank, clues.terms)], "unit"),
             )
         if problem.key.larger_unit and not measures and len(written) == 1 and written[0].unit == unit:
             yield Reading(in_two_units(written[0].term, problem.key.larger_unit.size / unit.size), "mathematics")

@@ -112,7 +112,9 @@ def _fillings(task: Method, quantities: Sequence[Quantity], clues: Clues) -> Ite
         others = sorted(others, key=lambda each: each.spare)[:MOST_QUANTITIES]
         for chosen in islice(permutations(others, fixed), 400):
             used = (*chosen, *listed)
-            if not _overlap(chosen) and task.apply(task(*(_done(each, task) for each in used))):
+            if _overlap(chosen) or _subtracts_backwards(task, chosen, clues):
+                continue
+            if task.apply(task(*(_done(each, task) for each in used))):
                 yield used
 
 
@@ -151,6 +153,14 @@ def _overlap(chosen: Sequence[Quantity]) -> bool:
     """Whether one word is being used twice, as "third" might be for 3 and for 1/3."""
     places = [place for each in chosen if each.spare for place in each.places]
     return len(set(places)) < len(places)
+
+
+def _subtracts_backwards(task: Method, chosen: Sequence[Quantity], clues: Clues) -> bool:
+    """Whether a subtraction would start from the A of "subtract A from B"."""
+    if "difference" not in task.cues.split() or len(chosen) != 2 or not clues.has("taking"):
+        return False
+    start, taken = (quantity.places.start for quantity in chosen)
+    return any(start < places.start < taken <= places.stop + NEAR for places in clues.cues.get("taken_from", ()))
 
 
 def _left_out(used: Sequence[Quantity], clues: Clues) -> int:

@@ -38,12 +38,17 @@ Offer = tuple[Term, str]
 
 def written_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     terms = [part for term in clues.terms for part in (term.parts if _is_list_of_statements(term) else [term])]
-    key = problem.key.value
+    key, answer_line = problem.key.value, _answer_line(clues)
+    terms = [term for term in terms if term not in answer_line]
     for term in terms:
         offers = list(_offers(term, key, clues, problem))
         asked = [offer for offer in offers if offer[1] and clues.has(offer[1])]
         for place, (task, cues) in enumerate([*asked, *(offer for offer in offers if offer not in asked)]):
-            literal = place == 0 and (bool(asked) or not cues) and clues.accounted_for([term], f"{cues} if_possible")
+            literal = (
+                place == 0
+                and (bool(asked) or not cues)
+                and clues.accounted_for([term, *answer_line], f"{cues} if_possible")
+            )
             literal &= not (_adds_a_percentage(term) or clues.has("how_many") or sum(map(t.is_blank, term.walk())) > 1)
             if clues.has("if_possible"):
                 task = simplifying.if_possible(task)
@@ -55,6 +60,14 @@ def written_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
             literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2 and not asks_for_one
             yield Reading(solve_together(first, second), "mathematics", literal=literal)
     yield from substitution_readings(terms, clues)
+
+
+def _answer_line(clues: Clues) -> list[Term]:
+    """The blank of "2 l + 650 ml = □ ml", if it ends the stem and is in the unit of the calculation before it."""
+    match [token for token in clues.tokens if token.text != "."][-3:]:
+        case [before, sign, blank] if sign.text == "=" and blank.unit and blank.unit == before.unit:
+            return [blank.term] if blank.term is not None and is_blank(blank.term) else []
+    return []
 
 
 def _adds_a_percentage(term: Term) -> bool:

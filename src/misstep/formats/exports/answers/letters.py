@@ -8,15 +8,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import polars as pl
-
 from misstep.formats.exports.answers.seats import AnswerFile, Seating, not_on_quiz
 from misstep.formats.grid import Grid, GridRow
 from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.read_options import ReadOptions
-from misstep.formats.results.student_columns import read_student_columns
-from misstep.formats.table import OVERFLOW, HeadedTable, find_tables
+from misstep.formats.results.student_columns import students_in_rows
+from misstep.formats.table import HeadedTable, find_tables
 from misstep.quizzes.corrections import place_of
 from misstep.quizzes.handout import LETTERS, Option, lettered
 from misstep.quizzes.marks import Script
@@ -57,7 +55,9 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
             log.leave_out_sheet(grid.name, "no letters were found in it.")
     letter_rows: list[LetterRow] = []
     for table in tables:
-        log.leave_out_rows([row.number for row in table.rows() if len(row.cells) > len(table.header)], OVERFLOW)
+        for row in table.rows():
+            if fault := table.fault_in(row):
+                log.leave_out_rows([row.number], fault)
         letter_rows += _letter_rows(table, ids, options)
     scripts = _ScriptReader(letter_rows, seatings, log).scripts()
     answered = [script for of_handout in scripts.values() for script in of_handout if any(script.responses)]
@@ -100,10 +100,10 @@ def _letter_rows(table: HeadedTable, ids: set[str], options: ReadOptions) -> Ite
 
     if len(set(labels.values())) < len(labels):
         return
-    rows = [row for row in table.rows() if len(row.cells) == len(table.header) and row.cells != table.header]
-    columns = {"student": [""] * len(rows)} | {role: [row.cells[place] for row in rows] for role, place in who.items()}
-    people = read_student_columns(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
-    for row, (number, name, alias, group) in zip(rows, people.rows(), strict=True):
+    rows = [row for row in table.rows() if not table.fault_in(row)]
+    # A table with sheet codes need not name its students.
+    people = students_in_rows(rows, who).rows() if who else [("", "", "", "")] * len(rows)
+    for row, (number, name, alias, group) in zip(rows, people, strict=True):
         sheet = "" if code is None else fold(row.cells[code]).upper()
         yield LetterRow(
             row.number, (number, alias, name), group, sheet, cells(row), not labels and (asked is None or given is None)
