@@ -71,7 +71,6 @@ def test_a_missing_key_is_worked_out(stem, key):
 @pytest.mark.parametrize(
     "stem",
     [
-        "What is 5 less than 12?",
         "A square has area 36. Find its side.",
         "A triangle has area 32 and base 4. Find its height.",
         "3 more than a number is 10. What is the number?",

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
+from misstep.engine.calculation import plain_calculation
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.registry import RULES
@@ -98,6 +99,7 @@ def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
         reading=show(problem.readings[0].term) if problem.readings else "",
         fault=problem.fault,
         note=problem.note,
+        calculation=plain_calculation(problem.readings[0].term) if problem.is_understood else None,
         check=problem.checks,
     )
 

@@ -17,7 +17,7 @@ from misstep.problems.right_answers import Antiderivatives, AnyThatMeets, Genera
 from misstep.problems.shapes import as_a_whole, in_shape_of
 from misstep.records import Verdict
 
-_CONSTANTS = {"c", "e"}  # A constant of integration and Euler's number need no introduction.
+_CONSTANTS = {"c", "e", "i"}  # A constant of integration, Euler's number and the imaginary unit need no introduction.
 _UNITS_THAT_GO_WITHOUT_SAYING = {UNITS[sign] for sign in "°" + CURRENCIES}
 
 
