@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from misstep.maths import parse
 from misstep.reading import read_problem
 from misstep.records import Question, Verdict
 
@@ -92,6 +93,7 @@ def test_a_wrong_answer_that_looks_like_the_key_is_wrong(stem, key, response):
         ("Find the magnitude of (3, 4)", "5", "|a| = 5"),
         ("Differentiate y = x³", r"\frac{dy}{dx} = 3x^2", "y' = 3x²"),
         ("Differentiate y = x³", r"\(\frac{dy}{dx} = 3x^2\)", "3x²"),
+        ("When does it leave?", "Time: 14:20", "2.20pm"),
         ("Is 91 prime?", "No (7 × 13)", "no"),
         ("Find the general solution of dy/dx = 3y", "y = Ae^(3x)", "y = ke^(3x)"),
         ("Find the acceleration.", "2 m/s²", "2 m/s/s"),
@@ -124,6 +126,7 @@ def test_a_right_answer_in_another_spelling_is_right(stem, key, response):
         ("What is the name of a six-sided polygon?", "hexagon", "hexigon"),
         ("Find the two ages.", "12, 30", "30, 12"),
         ("Work out 8 + 9", "17", "17 qq"),
+        ("Describe the correlation.", "No correlation", "none"),
         ("How many came?", "15 ppl", "15"),
         ("Solve x + 1 = x + 2", "No solution", "there is no number that works"),
         ("Which scores were commonest?", "10 - 20", "20 - 30"),
@@ -138,6 +141,20 @@ def test_an_answer_that_cannot_be_judged_is_unsure(stem, key, response):
 @pytest.mark.parametrize("response", ["idk", "I don’t know", "?", "no idea!", "None of the above", "keine Ahnung"])
 def test_an_abstention_is_no_answer(response):
     assert verdict("Work out 8 + 9", "17", response) is Verdict.ABSTAINED
+
+
+def test_an_option_carries_the_keys_label_inside_the_same_formula():
+    problem = read_problem(Question("Differentiate y = x² + x", r"\(\frac{dy}{dx} = 2x + 1\)"))
+    option = problem.notation(parse("2x"))
+    assert option == r"\(\frac{dy}{dx} = 2x\)"
+    assert problem.marker.verdict(option) is Verdict.WRONG
+
+
+def test_a_labelled_option_is_marked_by_its_value():
+    assert [verdict("Work out 7 + 8", "Result: 15", text) for text in ("Result: 56", "Result: 15.0")] == [
+        "wrong",
+        "right",
+    ]
 
 
 def test_the_teachers_own_option_is_wrong_unless_it_is_shown_to_be_right():

@@ -94,15 +94,15 @@ def read_key(written: str, instruction: Instruction, *, has_options: bool) -> Ke
     letter = text.strip("(). ")
     if letter in tuple("ABCDEFGH") and not instruction.is_open:
         return Key(text=text, kind=Kind.LETTER, term=t.Sym(letter))
-    if (time := read_time(with_figures(respell(text)))) and _is_a_time(time, instruction):
-        return Key(text=text, kind=Kind.TIME, term=time.term, time=time, is_example=is_example)
+    prefix, core = ("", text) if has_options else _label_and_rest(text)
+    if (time := read_time(with_figures(respell(core)))) and _is_a_time(time, instruction):
+        return Key(text=core, kind=Kind.TIME, term=time.term, time=time, prefix=prefix, is_example=is_example)
 
     if _is_a_range(text, instruction):
         return Key(text=text, kind=Kind.WORDS, term=as_words(written).term)
     if (yes_or_no := _yes_or_no_before_a_reason(text)) and not has_options:
         return Key(text=yes_or_no, kind=Kind.WORDS, term=as_words(yes_or_no).term)
 
-    prefix, core = ("", text) if has_options else _label_and_rest(text)
     core, suffix = (shorter := without_aside(core)), core[len(shorter) :]
     answer = _read(core, instruction)
     if isinstance(answer.term, t.Word) or synonym_of(text) or Form.IN_WORDS in instruction.forms:

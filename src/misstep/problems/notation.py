@@ -51,7 +51,12 @@ class Notation:
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
         if term not in self._written:
-            self._written[term] = self._key_record.prefix + self._write(self.shaped(term)) + self._key_record.suffix
+            prefix, text = self._key_record.prefix, self._write(self.shaped(term))
+            if prefix.endswith(r"\) ") and text.startswith(
+                r"\("
+            ):  # The key has its label and its value in one formula.
+                prefix, text = prefix.removesuffix(r"\) ") + " ", text.removeprefix(r"\(").lstrip()
+            self._written[term] = prefix + text + self._key_record.suffix
         return self._written[term]
 
     def shaped(self, term: Term) -> Term:

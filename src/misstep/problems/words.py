@@ -116,7 +116,9 @@ def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict
     spellings = ["".join(words)[:200] for words in (telling if all(telling) else (given, right))]
     is_misspelt = SequenceMatcher(None, spellings[0], spellings[1]).ratio() >= MISSPELLING
     is_a_sentence = sum(len(word) > 1 and word.isalpha() for word in telling[0]) > len(right) + 1
-    may_be_a_paraphrase = is_a_sentence or (_is_negated(response) and _is_negated(key))
+    may_be_a_paraphrase = is_a_sentence or all(
+        _is_negated(text) or synonym_of(text) == "nothing" for text in (response, key)
+    )
     has_other_numbers = _numbers_in(given) != _numbers_in(right) and bool(_numbers_in(given))
     if has_other_numbers and _without_numbers(given) == _without_numbers(right):
         return Verdict.WRONG
