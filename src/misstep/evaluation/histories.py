@@ -7,13 +7,12 @@ import polars as pl
 
 from misstep.evaluation.seeds import seeded_hash
 from misstep.formats.exports.tables import as_table
-from misstep.problems.words import abstains
 from misstep.reading import read_problem
 from misstep.records import Notice, Reasoning
 from misstep.records.history import RESPONSES, History
 from misstep.records.receipt import faults
 
-VERDICT = pl.Enum(["right", "wrong", "abstained", "unusable"])
+VERDICT = pl.Enum(["right", "wrong", "unsure", "abstained", "unusable"])
 
 
 def marked(history: History) -> tuple[History, pl.DataFrame, list[Notice]]:
@@ -23,7 +22,7 @@ def marked(history: History) -> tuple[History, pl.DataFrame, list[Notice]]:
     def verdict(place: int, response: str) -> str:
         if problems[place].fault:
             return "unusable"
-        return "right" if problems[place].marker.is_right(response) else "abstained" if abstains(response) else "wrong"
+        return problems[place].marker.verdict(response).name.lower()
 
     answers = history.responses.select("question", "response").unique()
     answers = answers.with_columns(verdict=pl.Series([verdict(*row) for row in answers.iter_rows()], dtype=VERDICT))

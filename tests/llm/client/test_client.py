@@ -25,10 +25,10 @@ def server(monkeypatch):
         yield server
 
 
-def rate(url, items=(1,), *, name="small", scope="", **settings):
+def rate(url, items=(1,), *, name="small", **settings):
     async def work(client):
         replies = await client.each(
-            "Rating", lambda n: client.ask(RATE, {"n": n}, place=f"item {n}", scope=scope), items
+            "Rating", lambda n: client.ask(RATE, {"n": n}, place=f"item {n}"), items
         )
         return [reply and reply.plausibility for reply in replies.values()], client
 
@@ -71,7 +71,7 @@ def test_a_repeat_is_free_even_where_the_reply_was_malformed(server):
 
 @pytest.mark.parametrize(
     "change",
-    [{"name": "big"}, {"temperature": 1}, {"repeat": 1}, {"scope": "3/7"}, {"cache": False}, {"max_tokens": 9}],
+    [{"name": "big"}, {"temperature": 1}, {"repeat": 1}, {"cache": False}, {"max_tokens": 9}],
 )
 def test_whatever_shapes_a_reply_is_in_its_cache_key(server, change):
     rate(server.url)

@@ -9,24 +9,20 @@ from misstep.records import Picture
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModelCall:
-    """One request. `schema` is JSON text, or is empty where the reply is plain text.
-
-    `scope` is never sent: it only keeps equal calls apart in the cache.
-    """
+    """One request. `schema` is JSON text, or is empty where the reply is plain text."""
 
     role: str
     instructions: str
     prompt: str
     schema: str = ""
     max_tokens: int
-    scope: str = ""
     pictures: tuple[Picture, ...] = ()
 
     @property
     def cache_key(self) -> tuple[object, ...]:
-        """A change to this makes users pay for their saved replies again."""
+        """A change to this, even to its empty field, makes users pay for their saved replies again."""
         pictures = (sha256(picture.data).hexdigest() for picture in self.pictures)
-        return self.role, self.instructions, self.prompt, self.schema, self.max_tokens, self.scope, *pictures
+        return self.role, self.instructions, self.prompt, self.schema, self.max_tokens, "", *pictures
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -35,13 +35,13 @@ class Client:
         self._calls: dict[ModelCall, asyncio.Future[Completion]] = {}
         self._lost: Counter[tuple[str, str]] = Counter()
 
-    async def ask(self, role: Role[R], facts: Mapping[str, object], *, place: str, scope: str = "") -> R | None:
+    async def ask(self, role: Role[R], facts: Mapping[str, object], *, place: str) -> R | None:
         """The model's reply to `facts`. If the call is lost, this returns None and `notices` lists it under `place`.
 
-        Neither `place` nor `scope` is sent. Calls with different `scope` share no reply.
+        `place` is not sent.
         """
         with self._noting_losses(role.name, place):
-            return role.read(await self._sent_once(role.call(facts, scope)))
+            return role.read(await self._sent_once(role.call(facts)))
         return None
 
     async def ask_for_text(self, call: ModelCall, *, place: str) -> str | None:

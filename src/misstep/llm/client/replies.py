@@ -76,7 +76,7 @@ class Role(Generic[R]):
     def schema(self) -> str:
         return json.dumps(self.reply.model_json_schema())
 
-    def call(self, facts: Mapping[str, object], scope: str = "") -> ModelCall:
+    def call(self, facts: Mapping[str, object]) -> ModelCall:
         """The request. Users' text goes in only as JSON strings, apart from the instructions."""
         call = ModelCall(
             role=self.name,
@@ -84,7 +84,6 @@ class Role(Generic[R]):
             prompt=json.dumps(facts, ensure_ascii=False),
             schema=self.schema,
             max_tokens=100 + 3 * self.tokens,
-            scope=scope,
         )
         return within_limits(call)
 
