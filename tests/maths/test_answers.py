@@ -196,3 +196,7 @@ def test_huge_mathematics_is_refused(text):
 def test_division_by_zero_has_no_value():
     with pytest.raises(MathsError, match="zero"):
         value(parse("1/0"))
+
+
+def test_an_absolute_value_matters_even_where_a_root_keeps_the_letter_positive():
+    assert not same_answer("√x × |x - 3|", "√x × (x - 3)")

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 
 from misstep.engine.plans.turns import FOUND_BY, WorkedTurn
-from misstep.problems import RIGHT
+from misstep.problems import RIGHT, Problem
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import NEAR_MISS
 
@@ -26,8 +26,13 @@ def weights() -> Mapping[str, float]:
     return fitted
 
 
-def features_of(reasoning: Reasoning, turns: Sequence[WorkedTurn]) -> dict[Hashable, dict[str, float]]:
-    """For each wrong option, what the rules' ranker and the plan each make of it."""
+def features_of(
+    problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTurn]
+) -> dict[Hashable, dict[str, float]]:
+    """For each wrong option, what the rules' ranker and the plan each make of it.
+
+    Which mistakes are likely depends on the numbers, so a plan that was written for others has weights of its own.
+    """
     by_rules: dict[Hashable, float] = defaultdict(float)
     for path in reasoning.paths:
         if path.identity != RIGHT:
@@ -36,21 +41,25 @@ def features_of(reasoning: Reasoning, turns: Sequence[WorkedTurn]) -> dict[Hasha
     for worked in turns:
         likelihoods[worked.identity] = max(likelihoods[worked.identity], worked.turn.likelihood)
     total = sum(by_rules.values()) or 1.0
-    return {
-        identity: {
-            "share by the rules": math.log(chance / total + LEAST_SHARE),
-            "in the plan": float(identity in likelihoods),
-            "likelihood in the plan": math.log(likelihoods[identity]) if identity in likelihoods else 0.0,
+    is_borrowed = not (problem.plan and problem.plan.is_for_these_numbers)
+    features = {}
+    for identity, chance in by_rules.items():
+        share, is_in_the_plan = math.log(chance / total + LEAST_SHARE), identity in likelihoods
+        features[identity] = {
+            "share by the rules": share,
+            "in the plan": float(is_in_the_plan),
+            "likelihood in the plan": math.log(likelihoods[identity]) if is_in_the_plan else 0.0,
+            "share by the rules, beside a plan for other numbers": share * is_borrowed,
+            "in a plan for other numbers": float(is_in_the_plan and is_borrowed),
         }
-        for identity, chance in by_rules.items()
-    }
+    return features
 
 
-def blended(reasoning: Reasoning, turns: Sequence[WorkedTurn]) -> Reasoning:
+def blended(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTurn]) -> Reasoning:
     """The reasoning with each option's paths scaled, so that together they have the option's blended score."""
     scores = {
         identity: math.exp(sum(weights()[name] * amount for name, amount in features.items()))
-        for identity, features in features_of(reasoning, turns).items()
+        for identity, features in features_of(problem, reasoning, turns).items()
     }
     in_the_plan = {worked.identity for worked in turns}
     paths = [path for path in reasoning.paths if path.found_by != NEAR_MISS or path.identity not in in_the_plan]

@@ -43,7 +43,7 @@ def foresee(problem: Problem) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
     turns = list(worked_turns(problem))
     reasoning = with_turns(problem, ranked_by_rules(problem), turns)
-    return blended(reasoning, turns) if turns else reasoning
+    return blended(problem, reasoning, turns) if turns else reasoning
 
 
 def ranked_by_rules(problem: Problem) -> Reasoning:

@@ -22,7 +22,7 @@ _Trial = tuple[int | Fraction, int]
 _USUAL_TRIALS = ((1, 0), (1, 1))
 _LARGE_TRIALS = ((100, 0), (100, 1))
 _SMALL_TRIALS = ((Fraction(1, 11), 0), (Fraction(1, 11), 1))
-_SIGNED_TRIALS = ((-1_000, 0), (-1, 0), (Fraction(-1, 11), 1), (1_000, 1))
+_SIGNED_TRIALS = ((-1_000, 0), (-1, 0), (Fraction(-1, 11), 1), (Fraction(1, 11), 0), (1_000, 1))
 
 _COMPLEX_MEANINGS: dict[str, Callable[..., Any]] = {
     t.Add.HEAD: operator.add,

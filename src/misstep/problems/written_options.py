@@ -20,7 +20,9 @@ def as_option(problem: Problem, answer: str) -> str | None:
     term = key.bare(read.term)
     if term.head == "=" and not isinstance(key.value, t.Rel):  # It shows its working.
         term = t.links(term)[-1]
-    if isinstance(term, t.Word) or (is_worked_out(key.value) and not is_worked_out(term)):
+    if isinstance(term, t.Word):  # Such as "undefined", which is known not to be the key in other words.
+        return answer
+    if is_worked_out(key.value) and not is_worked_out(term):
         return None
     if read.unit != key.unit and key.unit:  # Another unit may be the very mistake.
         return answer

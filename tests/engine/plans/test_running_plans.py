@@ -22,6 +22,9 @@ answer = bottles - broken // take away the broken ones
 """
 
 
+MATRIX_PLAN = "answer = [[2*#1, 0], [0, 2*#2]]\n9% answer = [[2*#1, 0], [0, #2]] // a"
+
+
 def planned(stem, key, plan):
     return read_problem(Question(stem, key, plan=plan))
 
@@ -71,6 +74,10 @@ def test_one_plan_serves_any_numbers_and_never_offers_the_key(seed):
         ("Erweitere 3/4 auf 12.", "9/12", "answer = frac(#1*#3/#2, #3)\n9% answer = frac(#1, #3) // a", "3/12"),
         ("Wo gilt √(x - 4)?", "[4, ∞)", "answer = [#1, inf)\n9% answer = (#1, ∞) // a", "(4, ∞)"),
         ("Leite sin(3x) ab.", "3cos(3x)", "answer = #1*cos(#1*x)\n9% answer = cos(#1*x) // a", "cos(3x)"),
+        ("Mitte von 9, 2, 4?", "4", "answer = middle(ascending(#1, #2, #3))\n9% answer = #2 // a", "2"),
+        ("4 vor 5:02 p.m.?", "4:58 p.m.", "answer = time(#2-1, 60+#3-#1)\n9% answer = time(#2, #1) // a", "5:04 p.m."),
+        ("Was ist 0 durch 3?", "0", 'answer = #1/#2\n9% answer = "undefined" // a', "undefined"),
+        ("Doppele 1 und 4.", "[[2, 0], [0, 8]]", MATRIX_PLAN, "[[2, 0], [0, 4]]"),
         ("Wie heißt ein Eck mit 7 Seiten?", "heptagon", 'answer = "heptagon"\n9% answer = "hexagon" // a', "hexagon"),
     ],
 )

@@ -27,9 +27,7 @@ def server(monkeypatch):
 
 def rate(url, items=(1,), *, name="small", **settings):
     async def work(client):
-        replies = await client.each(
-            "Rating", lambda n: client.ask(RATE, {"n": n}, place=f"item {n}"), items
-        )
+        replies = await client.each("Rating", lambda n: client.ask(RATE, {"n": n}, place=f"item {n}"), items)
         return [reply and reply.plausibility for reply in replies.values()], client
 
     return wait(work, ModelSettings(name=name, base_url=url, **settings))

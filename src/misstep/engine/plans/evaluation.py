@@ -111,7 +111,8 @@ def _evaluated(term: Term, prefers_decimals: bool) -> Term:
 
 def _applied(call: Term) -> Term:
     try:
-        return t.as_term(HELPERS[call.head](*call.parts))
+        operands = (member for part in call.parts for member in (part.parts if isinstance(part, t.Items) else [part]))
+        return t.as_term(HELPERS[call.head](*operands))
     except (TypeError, ValueError, ZeroDivisionError) as error:  # The formula is a stranger's, and may be anything.
         raise (
             error if isinstance(error, MathsError) else MathsError(f"{call.head} cannot take those operands")

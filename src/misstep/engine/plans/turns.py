@@ -11,7 +11,7 @@ from misstep.engine.plans.evaluation import Line, run
 from misstep.engine.plans.helpers import FORMS, ROUNDINGS
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
-from misstep.maths import MathsError, Term, fingerprint, number, show
+from misstep.maths import MathsError, Term, fingerprint, number, show, value
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
 from misstep.problems import RIGHT, Problem
@@ -67,8 +67,12 @@ def prefers_decimals(problem: Problem) -> bool:
 
 
 def in_the_keys_terms(problem: Problem, plan: Plan, result: Term) -> Term:
-    """A plan for the key 35% may work in hundredths or in per cent, and its right answer shows which."""
+    """A plan may work in hundredths or in per cent, and on a clock of 12 hours or 24. Its right answer shows which."""
     key = problem.key.value
+    if key.head == result.head == "clock" and (right_time := run(plan)[-1].result).head == "clock":
+        hours, minutes = result.parts
+        is_half_a_day_early = value(key.parts[0] - right_time.parts[0]) == 12
+        return t.Call("clock", t.as_term(value(hours) + 12 * is_half_a_day_early), minutes)
     if not isinstance(key, t.Percent) or not t.is_number(result):
         return result
     right, rate, amount = (number(term) or Fraction(0) for term in (run(plan)[-1].result, key.rate, result))
