@@ -56,6 +56,7 @@ def read_run(folder: Path) -> Run:
             "outcomes": [_outcome_fields(question_line, group_line) for question_line, group_line in lines],
             "misconceptions": {line["id"]: line for line in _read_lines(folder / "misconceptions.jsonl")},
             "usage": summary,  # Its fields stand at the top level of run.json.
+            "plans": plans.read_text("utf-8-sig", "replace") if (plans := folder / "plans.txt").is_file() else "",
         }
         # Settings are stored as a program gave them, which may be 0 for False or 1e3 for 1000.
         return msgspec.convert(summary | records | tables, Run, strict=False)

@@ -24,6 +24,7 @@ _NAMES = {
     "time": "time, timestamp, date time, date, submitted, submitted at, answered at, date answered, completed",
     "concept": "concept, topic, skill",
     "expression": "expression, calculation",
+    "plan": "plan",
     "options": "option count, number of options",
     "hand_mark": "hand mark",
 }

@@ -19,6 +19,8 @@ def question_to_json(question: Question) -> dict[str, Any]:
     """The question's fields under their JSON names, ready for `json.dumps`. Pictures are in Base64."""
     fields = msgspec.to_builtins(question)
     del fields["marked_by_hand"]  # Hand marks are stored with responses, not with questions.
+    if not question.plan:
+        del fields["plan"]
     return {_JSON_NAMES.get(name, name): fields[name] for name in (*_WRITTEN_FIRST, *fields)}
 
 

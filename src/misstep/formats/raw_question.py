@@ -33,6 +33,7 @@ class RawQuestion(NamedTuple):
     """Whether the options are in the order of their letters."""
     concept: str = ""
     expression: str = ""
+    plan: str = ""
     pictures: tuple[Picture, ...] = ()
     markup: tuple[str, ...] = ()
     """A bank's HTML for the stem and then for each option. It shows what a platform's export will have stripped."""
@@ -65,6 +66,7 @@ class RawQuestion(NamedTuple):
             ordered=question.key_place is not None,
             concept=question.concept,
             expression=question.expression,
+            plan=question.plan,
             pictures=question.pictures,
             where=where,
         )
@@ -78,9 +80,8 @@ class RawQuestion(NamedTuple):
             distractors = tuple(option for option in options if option != self.key)
             if (self.ordered or self.markup) and self.key in options:
                 key_place = options.index(self.key)
-        return Question(
-            self.stem, self.key, self.id, distractors, self.concept, self.expression, self.pictures, key_place
-        )
+        content = self.stem, self.key, self.id, distractors, self.concept, self.expression, self.pictures
+        return Question(*content, key_place, plan=self.plan)
 
     def option_lettered(self, text: str) -> str | None:
         """The option that a letter stands for, or None if the text is no option's letter or there is no fixed order."""
@@ -140,10 +141,16 @@ def unsupported(kind: str) -> str:
     return f"Misstep does not handle {kind} questions. Use one right option, a number or a short answer."
 
 
+def _with_plan(question: RawQuestion, cell: str) -> RawQuestion:
+    from misstep.reading.plan_text import looks_like_a_plan, plan_for
+
+    return question._replace(plan=plan_for(question.to_question(), cell)) if looks_like_a_plan(cell) else question
+
+
 class QuestionColumns:
     """The columns of a table that describe a question. `indices` lists those with a role, and then the options."""
 
-    _ROLES = ("question_id", "question", "answer", "concept", "expression")
+    _ROLES = ("question_id", "question", "answer", "concept", "expression", "plan")
 
     def __init__(self, table: HeadedTable) -> None:
         taken = set(table.roles.values())
@@ -157,10 +164,12 @@ class QuestionColumns:
         """A question for each row of `cells`, which holds the trimmed text of the columns in `indices`."""
         columns = [cells_as_plain(column).to_list() for column in cells]
         by_role, blank = dict(zip(self._roles, columns, strict=False)), [""] * cells.height
-        ids, stems, keys, concepts, expressions = (by_role.get(role, blank) for role in self._ROLES)
+        ids, stems, keys, concepts, expressions, plans = (by_role.get(role, blank) for role in self._ROLES)
         option_cells = list(zip(*columns[len(by_role) :], strict=True))
         options = list(map(self._options, keys, option_cells)) if option_cells else repeat(())
         questions = list(map(RawQuestion, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
+        if any(plans):
+            questions = list(map(_with_plan, questions, plans))
         return [question.with_key_as_option() for question in questions] if self._ordered else questions
 
     def _options(self, key: str, cells: tuple[str, ...]) -> tuple[str, ...]:

@@ -36,6 +36,7 @@ def responses_table(results: Iterable[MarkedScript]) -> pl.DataFrame:
             "hand_mark": mark.hand_mark and mark.hand_mark.verdict.value,
             "concept": mark.question.concept,
             "expression": mark.question.expression,
+            "plan": mark.question.plan,
             **{f"distractor_{number}": text for number, text in enumerate(mark.question.distractors, 1)},
         }
         for result in results

@@ -20,13 +20,12 @@ from misstep.formats.roster import RosterStudent
 from misstep.formats.sources import MAX_PARSED, Upload
 from misstep.records import InputError
 from misstep.records.history import History
-from misstep.store import classes, quizzes
+from misstep.store import classes, plans, quizzes
 from misstep.store import schema as s
 from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
-from misstep.store.history import history_of
 
-FORMAT_VERSION = 2  # Version 1 has no hand marks.
+FORMAT_VERSION = 3  # Version 1 has no hand marks, and versions 1 and 2 have no plans.
 ROWS_FILE = "class.json"
 _TABLES = (
     s.students,
@@ -35,6 +34,7 @@ _TABLES = (
     s.responses,
     s.rejections,
     s.edits,
+    s.plans,
     s.quizzes,
     s.handouts,
     s.scripts,
@@ -45,7 +45,7 @@ _TABLES = (
 
 def write_archive(tx: Connection, school_class: SchoolClass) -> bytes:
     """`responses.csv`, `roster.csv` and `class.json`. Links are left out, since each is a student's password."""
-    history = history_of(tx, school_class)
+    history = plans.planned_history(tx, school_class)
     content = {
         "format_version": FORMAT_VERSION,
         "id": school_class.id,
@@ -75,12 +75,14 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
             raise InputError(f"{file.name}: a newer Misstep wrote it. Upgrade Misstep to read it.")
         if content["format_version"] == 1:
             content[s.hand_marks.name] = []
+        if content["format_version"] <= 2:
+            content[s.plans.name] = []
         taken = {school_class.id for school_class, _ in classes.listed(tx)}
         id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
         class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id
         _insert_rows(tx, class_id, content)
         restored = classes.find(tx, class_id)
-        history_of(tx, restored)  # This reads every row and marks every script, so any damage shows now.
+        plans.planned_history(tx, restored)  # This reads every row and marks every script, so any damage shows now.
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StatementError, PolarsError) as error:

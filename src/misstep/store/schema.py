@@ -126,6 +126,13 @@ edits = Table(
     _required("before"),  # blank for an option that the teacher added
     _required("after"),  # blank for an option that they vetoed
 )
+plans = Table(
+    "plans",
+    metadata,
+    _class_id(),
+    _key("shape"),
+    _required("plan"),  # Blank once the teacher has removed it, which also overrules a plan that a question carries.
+)
 
 quizzes = Table(
     "quizzes",

@@ -8,7 +8,7 @@ from misstep.quizzes.writing.writer import WrittenQuiz
 from misstep.reports.plain import plain
 
 REVEALS_NAMED = 3
-_WIDTHS = {"question_id": 16, "question": 60, "answer": 18, "concept": 30, "expression": 24, "reveals": 90}
+_WIDTHS = {"question_id": 16, "question": 60, "answer": 18, "concept": 30, "expression": 24, "reveals": 90, "plan": 60}
 
 
 def questions_csv(quiz: WrittenQuiz) -> bytes:
@@ -26,8 +26,9 @@ def _table(quiz: WrittenQuiz) -> pl.DataFrame:
         (
             *(question.id, question.stem, question.key, question.concept or None, question.expression or None),
             " ".join(plain(misconception.name) for misconception in quiz.reveals[question.id][:REVEALS_NAMED]) or None,
+            question.plan or None,
         )
         for question in quiz.questions
     ]
     table = pl.DataFrame(rows, schema=dict.fromkeys(_WIDTHS, pl.String), orient="row")
-    return table if any(question.expression for question in quiz.questions) else table.drop("expression")
+    return table.drop(name for name in ("expression", "plan") if not table[name].count())

@@ -59,6 +59,7 @@ def _combined(question: RawQuestion, match: RawQuestion) -> RawQuestion:
         stem=match.stem or question.stem,
         id=match.id or question.id,
         concept=match.concept or question.concept,
+        plan=match.plan or question.plan,
         options=match.options or fallback_options,
         hidden_options=question.hidden_options and not match.markup,
         from_bank=True,

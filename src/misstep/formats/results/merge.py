@@ -163,5 +163,9 @@ def _reconciled(questions: Sequence[RawQuestion]) -> list[RawQuestion]:
     kept = {}
     for content, group in groups.items():
         best = min(group, key=lambda question: (not question.key, question.options, not question.ordered))
-        kept[content] = best._replace(key=best.key or only_key, concept=max(question.concept for question in group))
+        kept[content] = best._replace(
+            key=best.key or only_key,
+            concept=max(question.concept for question in group),
+            plan=max(question.plan for question in group),
+        )
     return [kept[content] for content in contents]
