@@ -4,6 +4,7 @@ With MISSTEP_PICTURES set to a folder, each page is saved there as a picture, at
 """
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -103,6 +104,46 @@ def test_a_week(window, server, tmp_path):
     see_results(teacher)
     follow_up(teacher)
     look_after_the_class(teacher)
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_plans_by_copy_and_paste(window, server, has_scripts):
+    """The reply is written for this test."""
+    page = window(DESK, java_script_enabled=has_scripts, permissions=["clipboard-read", "clipboard-write"])
+    page.goto(server.invitation)
+    page.get_by_label("Class name").fill("7B Maths")
+    page.keyboard.press("Enter")
+    follow(page, "Quizzes")
+    follow(page, "New quiz")
+    page.get_by_label("A question on each line").fill(
+        "A club has 7 girls and 4 boys. How many different teams of three could it send? | 165\n"
+        "Each of 7 friends shakes hands once with every other. How many handshakes are there? | 42\n"
+        "A snail climbs 5 m each day and slips 2 m each night. How high is it after 4 nights? | 12 m\n"
+        "Work out 2/3 + 1/4"
+    )
+    press(page, "Review the options")
+    page.get_by_text("Get better options from any chatbot").click()
+    message = page.get_by_label("Copy this message").input_value()
+    if has_scripts:
+        press(page, "Copy")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
+        assert page.evaluate("navigator.clipboard.readText()") == message
+        look(page, "40-copy-and-paste")
+    teams, handshakes, snail, _ = re.findall(r"(?m)^\[\w+\]", message.partition("The questions:")[2])
+    page.get_by_label("Paste its whole reply").fill(
+        f"Here you are!\n{teams}\npeople = #1 + #2 // everyone in the club\nanswer = choose(people, 3)\n"
+        "70% answer = 6 * choose(people, 3) // Counts ordered selections.\n"
+        f"{handshakes}\nanswer = choose(#1, 2)\n{snail}\nanswer = gain * #3"
+    )
+    press(page, "Use these plans")
+    expect(page.locator("#plans")).to_contain_text("checked for 1 of 4 questions")
+    expect(page.locator("#q1 .option", has_text="Counts ordered selections")).to_contain_text("990")
+    page.locator("#q3").get_by_text("Read or correct its plan").click()
+    if has_scripts:
+        look(page, "41-plans-receipt")
+    page.locator("#q3").get_by_label("Plan").fill("gain = #1 - #2\nanswer = gain * #3")
+    press(page.locator("#q3"), "Save plan")
+    expect(page.locator("#plans")).to_contain_text("checked for 2 of 4 questions")
 
 
 def test_unsure_answers_are_settled_by_keyboard(window, server, tmp_path):

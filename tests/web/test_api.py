@@ -122,9 +122,11 @@ def test_broken_json_is_a_4xx(api, body):
 def test_a_models_job_shows_progress_survives_a_kill_and_sends_no_name(tmp_path):
     """The model is scripted: this tests plumbing, never accuracy."""
     made, release = ScriptedClass(UNREADABLE[:1], students=3, past=2, new=1), threading.Event()
+    for row in made.responses[2:]:  # Only a search finds this mistake, so more calls follow the one for plans.
+        row["response"] = row["distractor_2"]
 
     def answer(request):
-        if len(model.requests) > 2:
+        if request.role == "turns":
             release.wait(60)
         return made.answer(request)
 
@@ -136,9 +138,9 @@ def test_a_models_job_shows_progress_survives_a_kill_and_sends_no_name(tmp_path)
             api.post("/api/classes", json={"name": "7B", "id": "7b"})
             api.post("/api/classes/7b/responses", json={"responses": rows}).raise_for_status()
             job = api.post("/api/jobs", json={"kind": "prepare", "class_id": "7b", "questions": [asked]})
-            until(api, job, lambda _: len(model.requests) > 2)
+            until(api, job, lambda _: len(model.requests) > 1)
             waiting = api.post(f"/api/classes/7b/students/{student}/distractors", json=asked).json()
-            assert (waiting["partial"], len(model.requests)) == (True, 3)
+            assert (waiting["partial"], [request.role for request in model.requests]) == (True, ["plan", "turns"])
             assert "The model is at work" in signed_in(api, tmp_path).get("/classes/7b").text
             process.kill()
         release.set()
@@ -148,7 +150,7 @@ def test_a_models_job_shows_progress_survives_a_kill_and_sends_no_name(tmp_path)
             reply = api.post(f"/api/classes/7b/students/{student}/distractors", json=asked).json()
             assert (reply["partial"], bool(reply["distractors"][0]["misconception"])) == (False, True)
     bodies = [str(request.body) for request in model.requests]
-    assert [bodies.count(body) for body in bodies[:2]] == [1, 1]
+    assert [bodies.count(body) for body in bodies[:2]] == [1, 2]  # Only the call that was cut short is sent again.
     assert not any(row["student"] in body for row in made.responses for body in bodies)
 
 

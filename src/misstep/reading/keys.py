@@ -31,6 +31,10 @@ def worked_out_key(problem: Problem, clues: Clues) -> str | None:
     return _with_unit(as_a_key(result), units[0]) if is_in_a_unit else show(as_a_key(result))
 
 
+def worked_out_note(key: str) -> str:
+    return f"It had no key, so {key} was worked out."
+
+
 def _with_unit(result: Term, unit: Unit) -> str:
     amount = number(result)
     if amount is None or unit.name not in CURRENCIES:

@@ -13,7 +13,7 @@ from misstep.problems.instruction import Instruction
 from misstep.problems.key import read_key, without_float_noise
 from misstep.reading.clues import Clues
 from misstep.reading.instructions import read_instruction, with_forms_from_the_key
-from misstep.reading.keys import NO_KEY, worked_out_key
+from misstep.reading.keys import NO_KEY, worked_out_key, worked_out_note
 from misstep.reading.plans import with_plan
 from misstep.reading.readings import with_readings
 from misstep.reading.right_answers import choices_in, right_answers_of
@@ -73,7 +73,7 @@ def _without_a_key(question: Question) -> Problem:
     problem = _with_a_key(replace(question, key=keys[0]))
     if not problem.is_understood or len(keys[0]) > MAX_DIGITS:  # Then it could not tell the key from a wrong answer.
         raise TooLarge("its answer is too long or too odd to compare with others")
-    return replace(problem, note=f"It had no key, so {keys[0]} was worked out.")
+    return replace(problem, note=worked_out_note(keys[0]))
 
 
 def _unusable(question: Question, fault: str) -> Problem:

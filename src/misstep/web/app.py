@@ -21,6 +21,7 @@ from misstep.web.pages import (
     hand_marks,
     hand_out,
     new_quiz,
+    plans,
     results,
     review,
     sign_in,
@@ -30,7 +31,7 @@ from misstep.web.pages import (
 from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
 
-_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, hand_out, answer_grid, hand_marks, results)
+_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, plans, hand_out, answer_grid, hand_marks, results)
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 

@@ -15,11 +15,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from misstep.quizzes.handout import LETTERS
+from misstep.reading.keys import worked_out_note
 from misstep.records import Receipt
+from misstep.records.run import Outcome
 from misstep.reports.pages import STYLESHEET, environment
 from misstep.reports.plain import plain
 from misstep.store.database import digest_of
-from misstep.web.limits import LARGEST_UPLOAD
+from misstep.web.limits import LARGEST_UPLOAD, LONGEST_REPLY
 
 HERE = Path(__file__).parent
 
@@ -46,11 +48,27 @@ _REMEDIES = {
 @cache
 def _pages() -> Environment:
     pages = environment(HERE / "templates")
-    pages.filters.update(day=day, plain=plain, in_app=in_app, receipt_in_app=_receipt_in_app)
+    pages.filters.update(
+        day=day,
+        plain=plain,
+        in_app=in_app,
+        receipt_in_app=_receipt_in_app,
+        without_routine_checks=_without_routine_checks,
+    )
     pages.globals.update(
-        static=_static_address, student_page=_student_page, LETTERS=LETTERS, LARGEST_UPLOAD=LARGEST_UPLOAD
+        static=_static_address,
+        student_page=_student_page,
+        LETTERS=LETTERS,
+        LARGEST_UPLOAD=LARGEST_UPLOAD,
+        LONGEST_REPLY=LONGEST_REPLY,
     )
     return pages
+
+
+def _without_routine_checks(outcome: Outcome) -> Outcome:
+    """Most pasted questions have no key, so one that was worked out gets only a note, and no warning."""
+    routine = worked_out_note(outcome.question.key)
+    return replace(outcome, check=tuple(reason for reason in outcome.check if reason != routine))
 
 
 def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:

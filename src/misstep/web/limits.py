@@ -15,6 +15,8 @@ LARGEST_FROM_ANYONE = MB // 4
 MOST_FILES = 20
 MOST_FIELDS = 10_000
 LONGEST_ANSWER = 200
+LONGEST_REPLY = 100_000
+"""The characters in a chatbot's pasted reply."""
 
 
 class RateLimit:

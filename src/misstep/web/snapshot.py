@@ -8,6 +8,8 @@ from typing import Self
 import polars as pl
 
 from misstep import pipeline
+from misstep.llm.auto.requests import PlanMessage
+from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edits import Edit, edited, edited_for_one, vetoes
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
@@ -15,11 +17,11 @@ from misstep.records import Decisions, Distractor, Progress, Question, Settings,
 from misstep.records.history import History
 from misstep.records.run import Outcome, Run
 from misstep.reports.summary import Reteach, reteach_list
-from misstep.store import classes, decisions
+from misstep.store import classes, decisions, plans
 from misstep.store.cache import LARGE, REASONINGS, SMALL
 from misstep.store.classes import SchoolClass
 from misstep.store.database import Database, digest_of
-from misstep.store.history import combined, history_of
+from misstep.store.history import combined
 
 WEEKS_SHOWN = 12
 
@@ -41,7 +43,8 @@ class ClassSnapshot:
             school_class = classes.find(tx, class_id)
             rejected = SMALL.get(("rejected", school_class.revision), lambda: decisions.rejected(tx, class_id))
             edits = decisions.edits_of(tx, class_id, questions)
-            return cls(school_class, history_of(tx, school_class), tuple(questions), rejected, edits, settings)
+            planned = plans.planned_questions(tx, school_class, questions)
+            return cls(school_class, plans.planned_history(tx, school_class), planned, rejected, edits, settings)
 
     def run_with_model(self, progress: Progress = silent) -> Run:
         """The run, asking the model if there is one. That is slow, so only background jobs call this."""
@@ -68,6 +71,17 @@ class ClassSnapshot:
     def handout(self, layout_settings: LayoutSettings) -> Handout:
         """The sheets that publishing would give."""
         return LARGE.get(("draft", *self._key, layout_settings), lambda: lay_out(self.run(), layout_settings))
+
+    def planned_questions(self) -> tuple[Question, ...]:
+        """The new questions, each with the plan that the run used. A model or a past question may have supplied it."""
+        pairs = zip(self.questions, self.run().outcomes, strict=True)
+        return tuple(replace(question, plan=question.plan or outcome.question.plan) for question, outcome in pairs)
+
+    def plan_message(self) -> PlanMessage:
+        """The message that asks a chatbot for the plans that are missing or malformed."""
+        inputs = Inputs(self.planned_questions(), self.history)
+        key = "plan message", self.school_class.revision, inputs.questions
+        return SMALL.get(key, lambda: pipeline.plan_message(inputs))
 
     def reteach(self) -> list[Reteach]:
         return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))

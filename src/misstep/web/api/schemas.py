@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from misstep.engine.plans.syntax import LONGEST_PLAN
 from misstep.records import Explanation, Question, Source, Step
 from misstep.store.classes import ID, LONGEST_NAME
 from misstep.store.jobs import State
@@ -16,6 +17,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Stem = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
+PlanText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PLAN)]
 ClassId = Annotated[str, StringConstraints(pattern=ID)]
 
 
@@ -37,10 +39,13 @@ class Asked(Sent):
     distractors: list[Text] = Field([], max_length=25, description="The teacher's own wrong options.")
     concept: Label = ""
     expression: Text = Field("", description="The calculation behind a diagram or an awkward stem.")
+    plan: PlanText = Field("", description="A worked solution with its wrong turns. The class's own plan comes first.")
 
     def record(self) -> Question:
         wrong = tuple(filter(None, self.distractors))
-        return Question(self.question, self.answer, self.question_id, wrong, self.concept, self.expression)
+        return Question(
+            self.question, self.answer, self.question_id, wrong, self.concept, self.expression, plan=self.plan
+        )
 
 
 class Given(Asked):

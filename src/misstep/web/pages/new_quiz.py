@@ -4,13 +4,14 @@ import secrets
 
 from fastapi import APIRouter, Response
 
+from misstep.engine.plans.shapes import shape_code
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.examples import topics
 from misstep.records import InputError, Notice, Question
-from misstep.store import answer_review, classes, quizzes, scripts
+from misstep.store import answer_review, classes, plans, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.web.request_context import RequestContext, Teacher, redirect
@@ -65,6 +66,9 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
             if quiz:
                 quizzes.set_questions(tx, quiz, (*quizzes.locked(tx, quiz).questions, *questions))
             draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
+            if context.form["source"] != "generate":
+                brought = {shape_code(question): question.plan for question in questions if question.plan}
+                plans.save(tx, draft.class_id, brought)
     except InputError as error:
         return compose(class_id, context.with_error(field, error), quiz)
     context.site.worker.queue_for_model(draft.class_id, draft.questions)
@@ -89,7 +93,7 @@ def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, 
     if len(questions) > MOST_QUESTIONS:
         raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
     if form["vary"]:
-        written = _like(questions, None, form.number("seed"))
+        written = _like(_with_plans(class_id, questions, context), None, form.number("seed"))
         return written.questions, (*receipt.left_out, *written.left_out)
     return questions, receipt.left_out
 
@@ -101,12 +105,18 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
     if not 1 <= count <= MOST_QUESTIONS:
         raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
     if kind == "like":
-        return _like(context.quiz(name)[0].questions, count, seed)
+        return _like(context.snapshot(class_id, context.quiz(name)[0].questions).planned_questions(), count, seed)
     if kind == "topic":
         return SMALL.get(("topic", name, count, seed), lambda: writer.on_topic(name, count=count, seed=seed))
     snapshot = context.snapshot(class_id)
     key = "follow-up", snapshot.school_class.revision, count, seed
     return SMALL.get(key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))
+
+
+def _with_plans(class_id: str, questions: tuple[Question, ...], context: RequestContext) -> tuple[Question, ...]:
+    """The questions, with the class's plans for those that bring none."""
+    pairs = zip(questions, context.snapshot(class_id, questions).questions, strict=True)
+    return tuple(question if question.plan else planned for question, planned in pairs)
 
 
 def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writer.WrittenQuiz:

@@ -1,9 +1,11 @@
 """Review by question: each distinct distractor, its working, and the students who get it."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from fastapi import APIRouter, Response
 
+from misstep.engine.plans.shapes import numbers_in, shape_code
 from misstep.problems.fixed_options import is_closed
 from misstep.quizzes.edits import Edit, with_edit
 from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
@@ -11,6 +13,7 @@ from misstep.records import InputError, Question
 from misstep.store import classes, decisions, quizzes
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.quizzes import StoredQuiz
+from misstep.web.plan_receipt import plan_reports
 from misstep.web.request_context import RequestContext, Teacher, redirect
 from misstep.web.snapshot import ClassSnapshot
 
@@ -63,6 +66,11 @@ def review(quiz_id: str, context: Teacher) -> Response:
         edits=snapshot.edits,
         is_closed=is_closed,
         reviewed=_fingerprint(handout),
+        plan_reports=plan_reports(snapshot.planned_questions()),
+        plan_message=snapshot.plan_message(),
+        own_plans=[question.plan for question in snapshot.questions],
+        pasted={name: _count_in_address(name, context) for name in ("kept", "past", "unused")},
+        numbers_in=numbers_in,
     )
 
 
@@ -70,7 +78,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
 def edit_option(quiz_id: str, context: Teacher) -> Response:
     """Add, reword or veto an option, or undo one of those."""
     quiz, form = context.quiz(quiz_id)[0], context.form
-    place, question = _question_in_form(quiz, context)
+    place, question = question_in_form(quiz, context)
     snapshot = context.snapshot(quiz.class_id, quiz.questions)
     edit = Edit(form["before"], "" if form["do"] == "veto" else " ".join(form[form["field"]].split()))
     try:
@@ -95,11 +103,12 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
 def edit_question(quiz_id: str, context: Teacher) -> Response:
     """Change a question's stem, key or own options, or remove it."""
     quiz, form = context.quiz(quiz_id)[0], context.form
-    place, old = _question_in_form(quiz, context)
+    place, old = question_in_form(quiz, context)
     stem, key, wrong = (form[f"{name}-{place + 1}"] for name in ("stem", "key", "wrong"))
     distractors = tuple(filter(None, map(str.strip, wrong.splitlines())))
     new = replace(old, stem=stem, key=key, distractors=distractors, expression=old.expression * (stem == old.stem))
     new = new if len(distractors) == len(old.distractors) else replace(new, key_place=None)
+    new = new if shape_code(new) == shape_code(old) else replace(new, plan="")
     try:
         if form["do"] != "remove" and not (stem or old.pictures):
             raise InputError("Type the question, or remove it.")
@@ -155,12 +164,17 @@ def delete(quiz_id: str, context: Teacher) -> Response:
     return redirect(f"/classes/{quiz.class_id}/quizzes")
 
 
+def _count_in_address(name: str, context: RequestContext) -> int:
+    text = context.request.query_params.get(name, "")
+    return int(text) if re.fullmatch("[0-9]{1,6}", text) else 0
+
+
 def _draft(snapshot: ClassSnapshot, quiz: StoredQuiz) -> Handout | None:
     usable = any(outcome.group for outcome in snapshot.run().outcomes)
     return snapshot.handout(LayoutSettings(none_of_the_above=quiz.none_of_the_above)) if usable else None
 
 
-def _question_in_form(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
+def question_in_form(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
     for place, question in enumerate(quiz.questions):
         if question.id == context.form["question"]:
             return place, question

@@ -12,6 +12,18 @@ for (const button of all("[data-copy]")) {
   });
 }
 
+// A page that is served over plain HTTP has no clipboard, so the text is then left selected.
+for (const button of all("[data-copy-from]")) {
+  const source = document.getElementById(button.dataset.copyFrom);
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    source.select();
+    const copied = await navigator.clipboard?.writeText(source.value).then(() => true, () => false);
+    button.textContent = copied ? "Copied" : "Selected: now copy it";
+    if (copied) setTimeout(() => (button.textContent = "Copy"), POLL_MS);
+  });
+}
+
 for (const button of all("[data-print]")) {
   button.hidden = false;
   button.addEventListener("click", () => print());
