@@ -21,7 +21,7 @@ def run(monkeypatch, tmp_path):
         second,
         replace(third, check=CHECK, note=" ".join(CHECK[::-1])),
     )
-    monkeypatch.setattr(pipeline, "run", lambda *_: replace(made_up, outcomes=outcomes))
+    monkeypatch.setattr(pipeline, "run", lambda *_, **__: replace(made_up, outcomes=outcomes))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "quiz.csv").write_text("question\n1 + 1")
     return lambda command: CliRunner().invoke(app, command.split(), catch_exceptions=False).stdout

@@ -200,3 +200,8 @@ def test_division_by_zero_has_no_value():
 
 def test_an_absolute_value_matters_even_where_a_root_keeps_the_letter_positive():
     assert not same_answer("√x × |x - 3|", "√x × (x - 3)")
+
+
+def test_braces_that_latex_does_not_print_group_nothing():
+    assert same_answer(r"\(3{ab}^2\)", "3ab²")
+    assert same_answer(r"\({\left(x + 1\right)}^2\)", "x² + 2x + 1")

@@ -87,7 +87,7 @@ def respell(text: str) -> str:
         return text.strip()
     if not text.isascii():
         text = _apply(0, text)
-    if "\\" in text or "{,}" in text:
+    if "\\" in text or "{,}" in text or "}^" in text:
         text = without_layout(text)
     return with_bracketed_arguments(_apply(1, " ".join(text.translate(_SIGNS).split()))).strip()
 

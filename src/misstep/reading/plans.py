@@ -55,11 +55,16 @@ def with_plan(problem: Problem) -> Problem:
 
 def _with_a_doubted_key(problem: Problem, plan: Plan, result: Term) -> Problem:
     """The plan may be right and the key wrong, so only a reading of the whole stem can still vouch for the key."""
-    source = "Its plan" if plan.is_for_these_numbers else "The plan for a question like it"
     shown = result.text if isinstance(result, t.Word) else problem.notation(result)
-    remark = f"{source} comes to {shown}, but its key is {problem.question.key}. Check the key."
+    disagreement = f"comes to {shown}, but its key is {problem.question.key.rstrip('.')}. Check the key"
+    if plan.is_for_these_numbers:
+        remark = f"Its plan {disagreement}."
+    else:
+        remark = f"The plan for a question like it {disagreement}, or whether that plan holds for these numbers."
+    if problem.is_understood and not plan.is_for_these_numbers:  # Many plans hold only for numbers like their own.
+        return problem
     if _is_literal(problem):
-        return replace(problem, remarks=(remark,)) if plan.is_for_these_numbers else problem
+        return replace(problem, remarks=(remark,))
     readings = tuple(reading._replace(confidence=min(reading.confidence, 0.3)) for reading in problem.readings)
     return replace(problem, readings=readings, withheld=(*problem.withheld, result), remarks=(remark,))
 

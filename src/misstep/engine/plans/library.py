@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from unicodedata import normalize
 
 from misstep.engine.plans.shapes import CODE_LENGTH, numbers_in, shape_code
 from misstep.engine.plans.syntax import PLAN_LINE
@@ -65,7 +66,7 @@ def reworded(plan: str, topic: Callable[[str], str], label: Callable[[str], str]
 
 def _sections(text: str) -> Iterator[tuple[re.Match[str], list[str]]]:
     heading, lines = None, list[str]()
-    for line in text.translate(_TYPOGRAPHY).splitlines():
+    for line in normalize("NFC", text).translate(_TYPOGRAPHY).splitlines():
         line = _DECORATION.sub("", _DECORATION.sub("", line.strip())).strip()
         if next_heading := _HEADING.fullmatch(line):
             if heading and lines:

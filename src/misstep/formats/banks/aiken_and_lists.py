@@ -10,8 +10,9 @@ from misstep.formats.raw_question import LABEL, LETTERS, RawQuestion, letter_of
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _KEY_LINE = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
-# A bar with no spaces round it comes before a key only if it is the line's one bar, and is not in brackets.
-_KEY_SEPARATOR = re.compile(r"\t| \| |\|(?![^(){}]*[)}]|.*\|)| => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
+_LONE_BAR = re.compile(r"([^|]+)\|(?![^(){}]*[)}])([^|]+)")
+"""A line's one bar comes before its key even with no spaces round it, unless it is in brackets, as in P(A|B)."""
+_KEY_SEPARATOR = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
 _SUM_AND_RESULT = re.compile(r"((?=\D*\d)[^=?_□a-zA-Z]+)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
 
@@ -93,6 +94,6 @@ def _stem_and_key(text: str) -> tuple[str, str]:
         stem, key = parts
         is_bracketed = re.search(r"\s[(\[](?:answer|ans|key):", text, re.IGNORECASE)
         return stem.strip(), (key[:-1] if is_bracketed else key).strip()
-    if worked := _SUM_AND_RESULT.fullmatch(text):
-        return worked[1].strip(), worked[2].strip()
+    if split := _LONE_BAR.fullmatch(text) or _SUM_AND_RESULT.fullmatch(text):
+        return split[1].strip(), split[2].strip()
     return text, ""

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from misstep.maths.latex.commands import COMMANDS, ENVIRONMENTS, in_alphabet
 from misstep.maths.latex.reader import LatexNode, read_latex
 
 _THIN_SPACE = "\N{THIN SPACE}"
 _THOUSANDS_MARK = re.compile(rf"(?<=\d)(?:{_THIN_SPACE}|\{{,\}})(?=\d{{3}}(?!\d))")
+_ONE_TERM = re.compile(r"\{(?:\d*[A-Za-z]+|[\d.]+|[A-Za-z\\ ]*\([^,]*\))\}")
 _RECURRING = re.compile(
     r"(?<!\d)(\d*+) ?\. ?(\d*+) ?\\(?:dot\{(\d)\} ?(?:(\d*+) ?\\dot\{(\d)\})?|(?:overline|bar)\{(\d+)\})"
 )
@@ -30,6 +32,10 @@ def _recurring(decimal: re.Match[str]) -> str:
 def _text_of(nodes: Sequence[LatexNode]) -> str:
     """A row of nodes. An array that stands alone in brackets is a matrix, and takes the brackets for its own."""
     texts = [node.text if node.kind == "environment" else _node_text(node) for node in nodes]
+    for place, (node, following) in enumerate(pairwise(nodes)):
+        # Braces are not printed, so 3{ab}^2 and {(x + 1)}^2 are read as a student sees them.
+        if node.kind == "group" and following.kind == "script" and _ONE_TERM.fullmatch(texts[place]):
+            texts[place] = texts[place][1:-1]
     shown = [place for place, text in enumerate(texts) if text.strip()]
     for order, place in enumerate(shown):
         if nodes[place].kind != "environment":
