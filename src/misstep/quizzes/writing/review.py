@@ -14,6 +14,7 @@ from misstep.maths.terms import Word
 from misstep.problems import RIGHT, Problem
 from misstep.problems.key import Kind
 from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
 from misstep.reading import read_problem
@@ -85,7 +86,7 @@ def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
     for number, question in enumerate(questions, 1):
         problem = read_problem(question)
         try:
-            template = Template(problem)
+            template = template_of(problem)
         except CannotVaryError:
             continue
         if not (template.why_fixed and problem.need_for_options):

@@ -11,6 +11,8 @@ from misstep.maths import terms as t
 from misstep.problems import Reading
 from misstep.quizzes.writing.stem_numbers import StemNumber, numbers_in
 
+NO_NUMBER = "it has no number in figures that could change"
+
 _INSTRUCTION_PARAMETERS = {"places", "figures", "nearest", "number_base"}
 """These parameters of a task say what to do, as in "to 2 decimal places", so their numbers stay."""
 
@@ -70,7 +72,7 @@ def slots_of(stem: str, reading: Reading) -> tuple[Slot, ...]:
     candidates = list(_candidate_slots(stem, reading))
     slots = [slot for slot in candidates if not slot.is_power_of_ten] or candidates
     if not slots:
-        raise CannotVaryError("it has no number in figures that could change")
+        raise CannotVaryError(NO_NUMBER)
     return tuple(sorted(slots, key=lambda slot: slot.occurrences[0].span))
 
 
@@ -104,13 +106,13 @@ def _candidate_slots(stem: str, reading: Reading) -> Iterator[Slot]:
         if len(leaves) > len(occurrences):  # A word stands for the number too, as in "a hexagon of side 6".
             continue
         if is_plain_mathematics and len(leaves) == len(occurrences):
-            slots = [_slot(stem, [occurrence], [leaf]) for occurrence, leaf in zip(occurrences, leaves, strict=True)]
+            slots = [slot_of(stem, [occurrence], [leaf]) for occurrence, leaf in zip(occurrences, leaves, strict=True)]
         else:
-            slots = [_slot(stem, occurrences, leaves)]
+            slots = [slot_of(stem, occurrences, leaves)]
         yield from filter(None, slots)
 
 
-def _slot(stem: str, occurrences: Sequence[StemNumber], leaves: Sequence[_Leaf]) -> Slot | None:
+def slot_of(stem: str, occurrences: Sequence[StemNumber], leaves: Sequence[_Leaf]) -> Slot | None:
     """The slot for one number, or None if that number must stay."""
     number = occurrences[0].number
     units = [occurrence.next_word for occurrence in occurrences] + [leaf.unit for leaf in leaves]

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from random import Random
 
+from misstep.engine.plans.shapes import shape_code
 from misstep.engine.tree import part_at, replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
@@ -14,9 +16,10 @@ from misstep.problems.instruction import Subject
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import KeyStyle
 from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
-from misstep.quizzes.writing.slots import CannotVaryError, parameter_names, slots_of
+from misstep.quizzes.writing.slots import CannotVaryError, Slot, parameter_names, slots_of
 from misstep.quizzes.writing.stem_numbers import with_new_numbers
 from misstep.reading import read_problem
+from misstep.reading.plan_text import plan_for
 from misstep.records import Question
 
 PROPOSALS_PER_TRY = 8
@@ -35,12 +38,14 @@ class Template:
         self.question = problem.question
         self.solution = Solution(self._reading.term)
         try:
-            self._key_style = KeyStyle(problem, self._checked_result())
-            self._slots, self.why_fixed = slots_of(self.question.stem, self._reading), ""
+            self._key_style, self._slots = self._key_style_and_slots()
+            self.why_fixed = ""
         except CannotVaryError as reason:
             self._slots, self.why_fixed = (), str(reason)
+        has_trusted_plan = problem.plan is not None and problem.plan.is_trusted
+        self._carried_plan = plan_for(self.question, self.question.plan) if has_trusted_plan else ""
         self._result_can_cancel = isinstance(self.solution.result, t.Ratio | t.Frac)
-        self._features = _features(self._reading.term, result_can_cancel=self._result_can_cancel)
+        self._features = features_of(self._reading.term, result_can_cancel=self._result_can_cancel)
         self._result_is_in_stem = self.solution.result in [slot.number for slot in self._slots]
         # In a story, the sizes have a meaning: a price rises, and fewer people play both games than play either.
         self._keep_order = self._reading.reader != "mathematics"
@@ -79,11 +84,14 @@ class Template:
         is_as_sure = reading.confidence >= self._reading.confidence and reading.literal >= self._reading.literal
         return reading.term == solution.term and is_as_sure
 
+    def _key_style_and_slots(self) -> tuple[KeyStyle, tuple[Slot, ...]]:
+        return KeyStyle(self._problem, self._checked_result()), slots_of(self.question.stem, self._reading)
+
     def _variant(self, digits: Digits, *, loosely: bool) -> tuple[Question, Solution] | None:
         """The question with these numbers, or None if they make it a different kind of question."""
-        numbers = [t.point_at(new, slot.number.places) for slot, new in zip(self._slots, digits, strict=True)]
+        numbers = self._numbers_from(digits)
         term = self._term_with(numbers)
-        if _features(term, result_can_cancel=self._result_can_cancel) != self._features:
+        if features_of(term, result_can_cancel=self._result_can_cancel) != self._features:
             return None
         solution = Solution(term)
         if solution.result is None or solution.kind != self.solution.kind:
@@ -95,15 +103,24 @@ class Template:
             return None
         if (key := self._key_style.write(solution.result, loosely=loosely)) is None:
             return None
+        expression = self.question.expression and show(term.parts[0] if term.head == "work_out" else term)
+        stem = self._stem_with(numbers)
+        variant = Question(stem, key, concept=self.question.concept, expression=expression)
+        if self._carried_plan and shape_code(variant) == shape_code(self.question):
+            variant = replace(variant, plan=self._carried_plan)
+        return variant, solution
+
+    def _numbers_from(self, digits: Digits) -> list[t.Num]:
+        return [t.point_at(new, slot.number.places) for slot, new in zip(self._slots, digits, strict=True)]
+
+    def _stem_with(self, numbers: Sequence[t.Num]) -> str:
         changes = {
             occurrence: new
             for slot, new in zip(self._slots, numbers, strict=True)
             for occurrence in slot.occurrences
             if new != slot.number
         }
-        expression = self.question.expression and show(term.parts[0] if term.head == "work_out" else term)
-        stem = with_new_numbers(self.question.stem, changes)
-        return Question(stem, key, concept=self.question.concept, expression=expression), solution
+        return with_new_numbers(self.question.stem, changes)
 
     def _term_with(self, numbers: Sequence[t.Num]) -> Term:
         """The reading's term with a new number in each slot. A negative number stays negative."""
@@ -147,11 +164,11 @@ def _trusted_reading(problem: Problem) -> Reading:
     if problem.fault:
         raise CannotVaryError(problem.fault[0].lower() + problem.fault[1:].removesuffix("."))
     if not problem.is_understood:
-        raise CannotVaryError("Misstep is not sure what it asks. An expression column would say")
+        raise CannotVaryError("Misstep is not sure what it asks. A plan or an expression column would say")
     return problem.readings[0]
 
 
-def _features(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
+def features_of(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
     """The facts about a term that a variant must share, node by node.
 
     They say which fractions are proper or cancel, which parts come out whole or negative, and which numbers form a

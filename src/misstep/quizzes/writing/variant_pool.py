@@ -74,12 +74,13 @@ class VariantPool:
         It is lower for a variant that confuses misconceptions, that repeats the old numbers or the old key, or whose
         numbers are far from the old ones in size.
         """
-        changes = list(zip(_numbers(self.template.solution), _numbers(variant.solution), strict=True))
+        # The rules may read a variant of a planned question in their own way, with more numbers or fewer.
+        changes = list(zip(_numbers(self.template.solution), _numbers(variant.solution), strict=False))
         confusions = sum(len(rules) - 1 for _, rules in variant.confused)
         repeats = sum(old == new for old, new in changes)
         if variant.question.key == self.template.question.key:
             repeats += 5
-        size_change = sum(abs(math.log2(new / old)) for old, new in changes if old)
+        size_change = sum(abs(math.log2(new / old)) for old, new in changes if old and new)
         return 1 / (1 + (confusions + repeats / 2 + size_change / 4) / 20)
 
     def _analysed_if_suitable(self, question: Question, solution: Solution) -> AnalysedQuestion | None:

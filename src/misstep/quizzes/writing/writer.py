@@ -8,11 +8,14 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from misstep.engine.plans.library import Plans, read_plans
+from misstep.engine.plans.shapes import shape_code
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.examples import example_of, rules_of
+from misstep.quizzes.writing.plan_misconceptions import revealed_by_plan, variants_testing
+from misstep.quizzes.writing.plan_templates import PlanTemplate, template_of
 from misstep.quizzes.writing.slots import CannotVaryError
-from misstep.quizzes.writing.templates import Template
 from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
 from misstep.quizzes.writing.variant_pool import VariantPool
 from misstep.reading import read_problem
@@ -33,6 +36,8 @@ RIVAL_WEIGHT = 0.05
 """A rival is a misconception that is not asked about, but whose answers could be mistaken for those of one that is.
 It has this share of the smallest weight."""
 
+_UNTESTABLE = "no rule or plan gives the wrong answers for other numbers."
+_CHECK_KEYS = "the key comes from a plan that was checked only on the old numbers. Check it."
 _NO_VARIANTS = "no other numbers were found that make the same kind of question"
 
 
@@ -89,27 +94,38 @@ def like(
     return replace(quiz, untested=(), left_out=tuple(left_out))
 
 
-def following_up(run: "Run", *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
+def following_up(run: "Run", *, count: int | None = None, seed: int = 0, plans: Plans | None = None) -> WrittenQuiz:
     """New questions on the misconceptions that a run diagnosed or suspects.
 
-    Where possible, each is worded like a question that showed the misconception.
+    Where possible, each is worded like a question that showed the misconception. `plans` add to the run's own.
     """
     count = _checked_count(count)
-    weights_by_id, evidence = _findings(run)
+    weights_by_id, evidence = _findings(run, {**read_plans(run.plans), **(plans or {})})
     if not weights_by_id:
         raise InputError("The run found no misconception to follow up. Use --topic for a first diagnostic quiz.")
-    left_out = tuple(
-        Notice(f'"{run.misconceptions[id_].name}"', "no rule acts this misconception out, so no numbers can test it.")
-        for id_ in weights_by_id
-        if id_ not in RULES
-    )
     weights = {RULES[id_]: weight for id_, weight in weights_by_id.items() if id_ in RULES}
-    if not weights:
-        raise InputError("A model described all of the run's misconceptions, and no rule acts them out. Use --like.")
     old_stems = {outcome.question.stem for outcome in run.outcomes}
     old_stems |= {question.stem for questions in evidence.values() for question in questions}
-    picks = _choose(_follow_up_pools(weights, evidence, seed), weights, count, old_stems=old_stems)
-    return replace(_as_quiz(picks, weights, count), left_out=left_out)
+
+    # The misconceptions that no rule acts out get their share of the questions, by weight.
+    others = {id_: evidence[id_] for id_ in weights_by_id if id_ not in RULES}
+    share = round(count * sum(weights_by_id[id_] for id_ in others) / (sum(weights_by_id.values()) or 1))
+    picks = [_Pick(*pick) for pick in variants_testing(others, count=max(share, 1), seed=seed, old_stems=old_stems)]
+    if not (weights or picks):
+        raise InputError(f"The run's misconceptions cannot be followed up: {_UNTESTABLE} Use --like.")
+    if weights and len(picks) < count:
+        old_stems |= {pick.variant.question.stem for pick in picks}
+        pools = _follow_up_pools(weights, evidence, seed)
+        picks = [*_choose(pools, weights, count - len(picks), old_stems=old_stems), *picks]
+    quiz = _as_quiz(picks, weights, count)
+    tested = {misconception.id for revealed in quiz.reveals.values() for misconception in revealed}
+    missed = [run.misconceptions[id_] for id_ in others if id_ not in tested]
+    has_plan = {id_: any(question.plan for question in questions) for id_, questions in others.items()}
+    return replace(
+        quiz,
+        untested=(*quiz.untested, *(other for other in missed if has_plan[other.id])),
+        left_out=tuple(Notice(f'"{other.name}"', _UNTESTABLE) for other in missed if not has_plan[other.id]),
+    )
 
 
 def example_pools(rules: Sequence[Rule], seed: int) -> list[VariantPool]:
@@ -129,7 +145,7 @@ def _teachers_pools(
     for done, question in enumerate(questions):
         progress("Reading", done, len(questions))
         try:
-            template = Template(read_problem(question))
+            template = template_of(read_problem(question))
         except CannotVaryError as reason:
             left_out.append(_notice(question, str(reason)))
             continue
@@ -158,12 +174,12 @@ def _follow_up_pools(rules: Collection[Rule], evidence: Mapping[str, list[Questi
 
 def _pool(question: Question, seed: int, rules: Iterable[Rule], targets: Iterable[Rule] = ()) -> VariantPool | None:
     try:
-        return VariantPool(Template(read_problem(question)), seed, targets=targets, extra_rules=rules)
+        return VariantPool(template_of(read_problem(question)), seed, targets=targets, extra_rules=rules)
     except CannotVaryError:
         return None
 
 
-def _findings(run: "Run") -> tuple[dict[str, float], dict[str, list[Question]]]:
+def _findings(run: "Run", plans: Plans) -> tuple[dict[str, float], dict[str, list[Question]]]:
     """Each misconception's weight, from the largest down, and the distinct questions that showed it, both by its id.
 
     A student who holds it with probability p adds p to its weight, and p(1 - p) more for the uncertainty about that.
@@ -184,7 +200,8 @@ def _findings(run: "Run") -> tuple[dict[str, float], dict[str, list[Question]]]:
     weights, evidence = {}, {}
     for id_, weight, rows in findings.iter_rows():
         questions = (Question(row["question"], row["answer"], concept=run.misconceptions[id_].concept) for row in rows)
-        weights[id_], evidence[id_] = weight, list(dict.fromkeys(questions))
+        weights[id_] = weight
+        evidence[id_] = [replace(asked, plan=plans.get(shape_code(asked), "")) for asked in dict.fromkeys(questions)]
     return weights, evidence
 
 
@@ -263,14 +280,17 @@ def _as_quiz(picks: Sequence[_Pick], weights: Mapping[Rule, float], count: int) 
     reveals = {}
     for _, variant in picks:
         rules = sorted((rule for rule in variant.revealed if rule in weights), key=lambda rule: -weights[rule])
-        reveals[variant.question.id] = tuple(rule.misconception for rule in rules)
+        revealed = (*revealed_by_plan(variant.question), *(rule.misconception for rule in rules))
+        reveals[variant.question.id] = tuple(dict.fromkeys(revealed))
     tested = {misconception for misconceptions in reveals.values() for misconception in misconceptions}
     shortfall = Notice("the quiz", f"only {len(picks)} different questions were found, of the {count} asked for.")
+    from_plans = [str(number) for number, pick in enumerate(picks, 1) if isinstance(pick.pool.template, PlanTemplate)]
+    check_keys = Notice(f"question{'s' * (len(from_plans) > 1)} {', '.join(from_plans)}", _CHECK_KEYS)
     return WrittenQuiz(
         questions=tuple(variant.question for _, variant in picks),
         reveals=reveals,
         untested=tuple(rule.misconception for rule in weights if rule.misconception not in tested),
-        notes=(shortfall,) if len(picks) < count else (),
+        notes=(*[shortfall] * (len(picks) < count), *[check_keys] * bool(from_plans)),
     )
 
 
