@@ -47,7 +47,7 @@ def club(teacher):
 
 @pytest.fixture
 def quiz(teacher, club):
-    return teacher.new_quiz(club, f"{STEM.format(6, 4)} | 120", f"{EDGES} | 21", f"{SUBSETS} | 31", "5 + 3 × 4")
+    return teacher.new_quiz(club, f"{STEM.format(7, 5)} | 220", f"{EDGES} | 21", f"{SUBSETS} | 31", "5 + 3 × 4")
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_a_plan_serves_past_questions_later_quizzes_and_the_api_but_no_other_cla
 
 
 def test_a_teacher_corrects_and_removes_a_plan(teacher, club, planned):
-    assert field(teacher.get(planned), "plan-1") == f"numbers 6, 4\n{PLAN}"
+    assert field(teacher.get(planned), "plan-1") == f"numbers 7, 5\n{PLAN}"
     assert (
         "Adds up."
         in said(edit(teacher, planned, plan__1=f"{PLAN}\n90% answer = #1 + #2 // Adds up.")).partition("Save plan")[2]
@@ -133,7 +133,7 @@ def test_a_teachers_malformed_plan_is_refused_and_the_old_one_stays(teacher, pla
 
 
 def test_a_plan_that_came_in_a_file_can_be_removed(teacher, club):
-    file = ("file", ("quiz.csv", f'question,answer,plan\n{STEM.format(6, 4)},120,"{PLAN}"'))
+    file = ("file", ("quiz.csv", f'question,answer,plan\n{STEM.format(7, 5)},220,"{PLAN}"'))
     quiz = teacher.post(f"{club}/compose", files=[file], title="Quiz", source="upload").url.path
     assert MISTAKE in said(teacher.get(club))
     assert MISTAKE not in said(edit(teacher, quiz, do="remove"))
@@ -145,6 +145,14 @@ def test_pasted_markup_stays_text(teacher, quiz):
     reply = f"{first}\n{PLAN}\n90% answer = #1 // {markup}\n{second}\nanswer = {markup}"
     page = teacher.post(f"{quiz}/plans", reply=reply)
     assert (markup in field(page, "plan-1"), "<img" in page.text) == (True, False)
+
+
+def test_an_earlier_quiz_gets_new_numbers_through_its_plans(teacher, club, planned):
+    about = f"like:{planned.rpartition('/')[2]}"
+    page = said(teacher.post(f"{club}/preview", source="generate", about=about, count="2", seed="1"))
+    assert "Ein Verein hat" in page
+    assert STEM.format(7, 5) not in page
+    assert "the key comes from a plan" in page
 
 
 def test_a_published_quiz_takes_no_plans(teacher, planned):

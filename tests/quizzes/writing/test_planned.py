@@ -33,6 +33,7 @@ def numbers(text):
         ("Mia kauft 4 Stifte zu je £1.20 und zahlt £3 Porto. Summe?", "£7.80", "answer = #1*#2 + #3", lambda a, b, c: f"£{float(a * b + c):.2f}"),
         ("Preis steigt von 40 auf 50. Prozent?", "25%", "answer = (#2 - #1)/#1", lambda a, b: f"{(b - a) / a * 100}%"),
         ("Urne: 3 rot, 5 blau. Zweimal rot?", "3/28", "n = #1 + #2\nanswer = #1/n * (#1 - 1)/(n - 1)", lambda a, b: str(a * (a - 1) / (a + b) / (a + b - 1))),
+        ("A shop packs 4 red and 9 blue pens in each of three boxes, then loses 7. How many are left?", "32", "answer = (#1 + #2)*3 - #3", lambda a, b, c: str((a + b) * 3 - c)),
         # These plans rely on something that they do not state.
         ("Wie geht es weiter? 3, 7, 11", "15", "answer = #3 + #2 - #1", lambda a, b, c: b - a == c - b and str(2 * c - b)),
         ("Quadrat, 5 cm lang und 5 cm breit, 7 Stück. Fläche?", "175", "answer = #1^2 * #3", lambda a, b, c: str(a * b * c)),
@@ -56,9 +57,14 @@ def test_unused_numbers_and_the_precision_stay():
     ("stem", "key", "plan", "reason"),
     [
         ("What is the name of a polygon with 7 sides?", "heptagon", 'answer = "heptagon"', "states the answer"),
-        ("Welche ist am größten: 3, 9 oder 4?", "9", "answer = #2", "states the answer|no other numbers"),
+        ("Tom hat 3 Äpfel und Ida 9. Wie viele hat Ida?", "9", "answer = #2", "states the answer"),
         ("Wie geht es weiter? 3, 7, 11, 15", "19", "answer = #4 + #2 - #1", "no number in figures"),
-        ("Erweitere den Bruch aus 3 und 4 mit 5.", "15/20", "answer = frac(#1*#3, #2*#3)", "not in the form"),
+        (
+            "Ungekürzt: 9 rote und 6 blaue Kugeln, dazu 3 rote. Anteil rot?",
+            "12/18",
+            "answer = frac(#1 + #3, #1 + #2 + #3)",
+            "not in the form",
+        ),
         (CLUB.format(7, 5), "221", CLUB_PLAN, "not sure what it asks"),
         ("Höhe 4. Fläche im Bild?", "32", "seen base = 8\nanswer = base * #1", "not sure what it asks"),
     ],

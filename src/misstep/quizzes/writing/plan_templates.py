@@ -59,7 +59,9 @@ class PlanTemplate(Template):
         # The key 9/12 is in a form that a new key would lose.
         if rewritten is None or (isinstance(key, t.Frac) and read_problem(Question(stem, rewritten)).key.value != key):
             raise CannotVaryError("its key is not in the form that working it out gives")
-        self._constants = constants_in(formula)
+        # A number that the stem gives in words, as in "a team of three", is known to be no shortcut.
+        in_stem = {number(given.term) for given in problem.instruction.givens}
+        self._constants = {constant for constant in constants_in(formula) if constant not in in_stem}
         self._order, self._patterns = order_of(stem), patterns_in(stem, self._constants)
         self._wrong_answers = _count_wrong_answers(problem)
         return key_style, plan_slots(stem, formula)

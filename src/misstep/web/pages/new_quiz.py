@@ -61,7 +61,7 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
         if notices and context.form["seen"] != str(len(notices)):
             listed = " ".join(map(str, notices[:5]))
             context.form.texts["seen"] = str(len(notices))
-            raise InputError(f"Some of this will be left out. {listed} Send it again to go on.")
+            raise InputError(f"Some of this needs checking, or will be left out. {listed} Send it again to go on.")
         with context.site.database.writing() as tx:
             if quiz:
                 quizzes.set_questions(tx, quiz, (*quizzes.locked(tx, quiz).questions, *questions))
@@ -94,7 +94,7 @@ def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, 
         raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
     if form["vary"]:
         written = _like(_with_plans(class_id, questions, context), None, form.number("seed"))
-        return written.questions, (*receipt.left_out, *written.left_out)
+        return written.questions, (*receipt.left_out, *written.left_out, *written.notes)
     return questions, receipt.left_out
 
 
