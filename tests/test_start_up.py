@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 
 def test_the_package_and_its_command_line_load_nothing_heavy():
@@ -13,3 +14,22 @@ def test_the_package_and_its_command_line_load_nothing_heavy():
 def test_the_command_tells_its_version():
     said = subprocess.run([sys.executable, "-m", "misstep", "--version"], capture_output=True, text=True, check=True)
     assert said.stdout == f"misstep {version('misstep')}\n"
+
+
+def test_a_week_with_pasted_plans_needs_no_extra(tmp_path):
+    extras = ["alembic", "anyio", "dask", "fastapi", "fastembed", "limits", "pydantic", "pydantic_ai", "scipy"]
+    recorded = Path(__file__).parent / "api" / "recorded_plans"
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys({[*extras, "sqlalchemy", "starlette", "tenacity"]}))
+import misstep
+questions, reply = sys.argv[1:]
+past = [{{"student": "Student 01", "question": "Differentiate y = 2x^5 + sin(3x)", "answer": "10x^4 + 3cos(3x)",
+    "response": "10x^4 + cos(3x)"}}]
+assert misstep.ask(questions, past).questions
+assert all(outcome.understood for outcome in misstep.generate(questions, past, plans=reply, out="week").outcomes)
+misstep.export("week", format="pdf", out="quiz.pdf")
+"""
+    command = [sys.executable, "-c", code, recorded / "questions.csv", recorded / "reply.txt"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert (tmp_path / "quiz.pdf").exists()

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,11 +22,14 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 
 
-def similarity(rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float32]:
-    """The cosines of the texts' embeddings: [rows, columns]. The first use downloads the embedding model."""
+def similarity(rows: Sequence[str], columns: Sequence[str], *, keep_columns: bool = False) -> NDArray[np.float32]:
+    """The cosines of the texts' embeddings: [rows, columns]. The first use downloads the embedding model.
+
+    With `keep_columns`, the columns' vectors are saved for later runs.
+    """
     if not rows or not columns:
         return np.zeros((len(rows), len(columns)), np.float32)
-    return _embed(rows) @ _embed(columns).T
+    return _vectors(rows) @ (_kept_vectors(tuple(columns)) if keep_columns else _vectors(columns)).T
 
 
 @cache
@@ -40,7 +45,19 @@ def _folder() -> Path:
     return Path(os.environ.get("FASTEMBED_CACHE_PATH") or user_cache_path("misstep") / "embeddings")
 
 
-def _embed(texts: Sequence[str]) -> NDArray[np.float32]:
+@lru_cache(maxsize=2)
+def _kept_vectors(texts: tuple[str, ...]) -> NDArray[np.float32]:
+    """The catalogue takes seconds to embed, so its vectors are kept beside the model."""
+    file = _folder() / f"{sha256(repr((MODEL, texts)).encode()).hexdigest()}.npy"
+    with suppress(OSError, ValueError, EOFError):  # A missing or damaged file is written again.
+        return np.asarray(np.load(file), np.float32)
+    vectors = _vectors(texts)
+    with suppress(OSError):  # The folder may be a read-only copy.
+        np.save(file, vectors)
+    return vectors
+
+
+def _vectors(texts: Sequence[str]) -> NDArray[np.float32]:
     return np.stack([_vector(text) for text in texts])
 
 

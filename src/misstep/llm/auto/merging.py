@@ -92,7 +92,7 @@ def _known_as(name: str, concept: str, known: Sequence[Misconception]) -> Miscon
     """A loose name, such as "misplaces the point", is near many rules, so its concept must fit too."""
     # An id is a second, terser wording, and often the nearer to a model's.
     wordings = {wording: each for each in known for wording in (each.name, each.id.replace("_", " "))}
-    for wording, cosine in _near(name, list(wordings), SAME_MISCONCEPTION):
+    for wording, cosine in _near(name, list(wordings), SAME_MISCONCEPTION, keep_others=True):
         if cosine >= VERBATIM or _falls_under(concept, wordings[wording].concept):
             return wordings[wording]
     return None
@@ -114,9 +114,11 @@ def _leaders(names: Iterable[str], threshold: float) -> dict[str, str]:
     return leaders
 
 
-def _near(name: str, others: Sequence[str], threshold: float) -> Iterator[tuple[str, float]]:
+def _near(
+    name: str, others: Sequence[str], threshold: float, *, keep_others: bool = False
+) -> Iterator[tuple[str, float]]:
     """The descriptions that mean the same as `name`, each with its cosine, nearest first."""
-    (cosines,) = similarity([_plain(name)], [_plain(other) for other in others])
+    (cosines,) = similarity([_plain(name)], [_plain(other) for other in others], keep_columns=keep_others)
     for place in (-cosines).argsort(kind="stable")[: (cosines >= threshold).sum()]:
         if _agree(name, others[place]):
             yield others[place], float(cosines[place])

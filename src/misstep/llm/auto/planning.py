@@ -13,7 +13,7 @@ from misstep.records import Question
 QUESTIONS_IN_A_CALL = 10
 LONGEST_STEMS = 20_000
 """A call holds fewer questions where their stems would be longer than this in all."""
-TOKENS_IN_A_PLAN = 220
+TOKENS_IN_A_PLAN = 150
 
 Batch = tuple[Question, ...]
 
