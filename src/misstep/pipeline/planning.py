@@ -9,7 +9,7 @@ from misstep.engine.plans.shapes import shape_code
 from misstep.parallel import with_progress, without_collecting
 from misstep.problems import RIGHT
 from misstep.reading import read_problem
-from misstep.reasoner import Reasoner
+from misstep.reasoner import Memo, Reasoner
 from misstep.records import Progress, Question, Settings, Verdict, silent
 from misstep.records.history import History
 
@@ -50,12 +50,12 @@ class Inputs(NamedTuple):
         return Inputs(new, replace(self.history, questions=past))
 
 
-def plan_message(inputs: Inputs, bank: Sequence[Question] = ()) -> "PlanMessage":
+def plan_message(inputs: Inputs, bank: Sequence[Question] = (), memo: Memo | None = None) -> "PlanMessage":
     """The message that asks a chatbot for the plans that are wanted and are missing or malformed."""
     from misstep.llm.auto.requests import PlanRequests, one_of_each_shape
 
     inputs = inputs.with_gaps_filled({})
-    wanting = one_of_each_shape(wanting_plans(inputs, Reasoner(Settings())))
+    wanting = one_of_each_shape(wanting_plans(inputs, Reasoner(Settings(), memo)))
     return PlanRequests(bank).message(wanting, inputs.all_questions)
 
 

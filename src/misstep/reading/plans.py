@@ -44,7 +44,8 @@ def with_plan(problem: Problem) -> Problem:
         if not reaches_the_key:
             return _with_a_doubted_key(problem, plan, result)
         plan = replace(plan, is_trusted=_is_built_from_the_stem(plan, problem))
-        readings = problem.readings if problem.is_understood or not plan.is_trusted else (_reading(plan, problem),)
+        keeps_its_readings = not plan.is_trusted or (problem.is_understood and not _is_a_coincidence(problem, plan))
+        readings = problem.readings if keeps_its_readings else (_reading(plan, problem),)
     except (PlanError, MathsError) as error:
         return replace(problem, plan_fault=str(error), remarks=(f"Its plan cannot be used, because {error}.",))
     seen = ", ".join(f"{name.replace('_', ' ')} = {show(plan.givens[name])}" for name in plan.seen)
@@ -71,6 +72,18 @@ def _with_a_doubted_key(problem: Problem, plan: Plan, result: Term) -> Problem:
 
 def _is_literal(problem: Problem) -> bool:
     return any(reading.literal and not reading.loose for reading in problem.readings)
+
+
+def _is_a_coincidence(problem: Problem, plan: Plan) -> bool:
+    """Whether the rules' reading of a story reaches the key without a number that the plan needs."""
+    if not problem.instruction.is_story or _is_literal(problem):
+        return False
+    read, needed = (_sizes_in(term) for term in (problem.readings[0].term, inlined(plan)))
+    return bool((needed & {Fraction(text) for text in numbers_in(problem.question.stem)}) - read - {1})
+
+
+def _sizes_in(term: Term) -> set[Fraction]:
+    return {abs(number(node) or Fraction(0)) for node in term.walk() if isinstance(node, t.Num)}
 
 
 def _is_built_from_the_stem(plan: Plan, problem: Problem) -> bool:

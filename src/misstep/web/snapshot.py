@@ -81,7 +81,7 @@ class ClassSnapshot:
         """The message that asks a chatbot for the plans that are missing or malformed."""
         inputs = Inputs(self.planned_questions(), self.history)
         key = "plan message", self.school_class.revision, inputs.questions
-        return SMALL.get(key, lambda: pipeline.plan_message(inputs))
+        return SMALL.get(key, lambda: pipeline.plan_message(inputs, memo=REASONINGS.get))
 
     def reteach(self) -> list[Reteach]:
         return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))

@@ -149,3 +149,8 @@ def test_a_damaged_plan_never_crashes_or_offers_a_right_answer(seed):
     question = Question(CRATES.format(7, 24, 5), "163", plan="".join(text))
     (outcome,) = misstep.generate([question]).outcomes
     assert not any(read_problem(question).marker.is_right(distractor.text) for distractor in outcome.offered)
+
+
+def test_a_plan_overrules_a_reading_that_reaches_the_key_by_coincidence():
+    stem = "A club has 6 girls and 4 boys. How many different teams of three can be chosen?"
+    assert planned(stem, "120", "answer = choose(#1 + #2, 3)").readings[0].reader == "plan"

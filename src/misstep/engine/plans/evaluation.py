@@ -43,8 +43,11 @@ def run(plan: Plan, turn: Turn | None = None, *, prefers_decimals: bool = True) 
             continue
         formulas = [own_formulas[name]] if name not in changes or name in names_in(changes[name]) else []
         for formula in [*formulas, *([changes[name]] if name in changes else [])]:
-            calculation = _within_limits(with_values(formula, values))
-            values[name] = evaluate(calculation, prefers_decimals=prefers_decimals)
+            try:
+                calculation = _within_limits(with_values(formula, values))
+                values[name] = evaluate(calculation, prefers_decimals=prefers_decimals)
+            except MathsError as error:
+                raise MathsError(f'its step "{name}" has no value: {error}') from error
             lines.append(Line(name, calculation, values[name], is_changed=formula is changes.get(name)))
     return lines
 
