@@ -27,9 +27,11 @@ CONFIDENCE = 0.85
 UNCHECKED_LABEL = 0.6
 """The trust in a turn whose label could not be checked against its rule."""
 ODDS = 0.3
-ODDS_BESIDE_RULES = 0.03
+ODDS_BESIDE_RULES = 0.01
 """How often students take a turn of full likelihood, for each time that they take the right step. It is far less where
 the rules read the question themselves, since they then list most of what students do."""
+UNLABELLED = 0.1
+"""How much less often they take a turn that stands for no misconception, whose rate no evidence can correct."""
 
 
 class WorkedTurn(NamedTuple):
@@ -91,7 +93,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
         return reasoning
     right_weight = max((path.weight for path in reasoning.paths if path.identity == RIGHT), default=1.0)
     odds = ODDS if reasoning.reader == "plan" else ODDS_BESIDE_RULES
-    new_turns = [worked for worked in turns if not _is_taken_by_its_rule(worked, reasoning)]
+    new_turns = [worked for worked in turns if not _is_taken_by_a_rule(worked, reasoning, right_weight * odds)]
     labels = [_misconception_of(worked, plan, reasoning, odds) if plan.is_trusted else None for worked in new_turns]
     misconceptions = {label.id: label for label in labels if label}
 
@@ -111,7 +113,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
             Path(
                 answer=worked.answer,
                 choices=choices(label.id) if label else (),
-                weight=right_weight * odds * worked.turn.likelihood,
+                weight=right_weight * odds * worked.turn.likelihood * (1 if label else UNLABELLED),
                 steps=working(problem, plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
                 confidence=0.0 if label is None else UNCHECKED_LABEL if label.id in RULES else CONFIDENCE,
                 found_by=FOUND_BY,
@@ -155,12 +157,17 @@ def _as_option(problem: Problem, result: Term) -> str | None:
     return answer if not is_unfinished and problem.is_safe_to_offer(problem.marker.identity(answer)) else None
 
 
-def _is_taken_by_its_rule(worked: WorkedTurn, reasoning: Reasoning) -> bool:
+def _is_taken_by_a_rule(worked: WorkedTurn, reasoning: Reasoning, full_weight: float) -> bool:
+    """Whether the turn's own rule, or a likelier one, reaches its answer. A second path would split the evidence."""
     return any(
-        path.identity == worked.identity
-        and path.misconceptions == (worked.turn.label,)
-        and path.confidence >= CONFIDENCE
+        path.misconceptions == (worked.turn.label,)
+        or (
+            reasoning.reader != "plan"
+            and len(path.misconceptions) == 1
+            and path.weight >= full_weight * worked.turn.likelihood
+        )
         for path in reasoning.paths
+        if path.identity == worked.identity and path.confidence >= CONFIDENCE
     )
 
 
