@@ -70,6 +70,12 @@ def test_the_plans_that_a_run_keeps_give_the_same_run(tmp_path):
     assert misstep.ask(QUESTIONS, plans=tmp_path / "plans.txt").questions == ()
 
 
+def test_a_run_that_rewrites_its_file_of_plans_loses_none(tmp_path):
+    first = pasted(REPLY, out=tmp_path)
+    misstep.generate([{"question": "2 + 3"}], plans=tmp_path / "plans.txt", out=tmp_path)
+    assert misstep.generate(QUESTIONS, plans=tmp_path / "plans.txt").outcomes == first.outcomes
+
+
 def test_a_reply_with_no_plans_is_refused():
     with pytest.raises(misstep.InputError, match="no plans in it"):
         pasted("I'm sorry, I can't help with that.")

@@ -9,6 +9,7 @@ from typing import Unpack, cast
 
 from misstep import pipeline
 from misstep.api.settings import Options, settings_from
+from misstep.engine.plans.library import with_unused
 from misstep.formats.banks import read_bank
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
@@ -66,7 +67,7 @@ def generate(
         with on_cluster(cluster) as workers:
             _check_writable(out)
             run = pipeline.run_on(workers, new, parts, settings, progress, given)
-    run = replace(run, receipts=(receipt, *run.receipts, *plan_receipts))
+    run = replace(run, receipts=(receipt, *run.receipts, *plan_receipts), plans=with_unused(run.plans, given))
     if out is not None:
         save(run, out, parquet=parquet)
     return run

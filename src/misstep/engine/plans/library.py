@@ -49,6 +49,14 @@ def write_plans(questions: Iterable[Question]) -> str:
     return "\n".join(reversed(list(sections)))
 
 
+def with_unused(written: str, plans: Plans) -> str:
+    """The text of `write_plans`, with the plans that it lacks. A file that is read and rewritten then loses none."""
+    used = read_plans(written)
+    return "\n".join(
+        filter(None, [written, *(f"[{code}]\n{plan}\n" for code, plan in plans.items() if code not in used)])
+    )
+
+
 def topic_of(plan: str) -> str:
     return match[2].casefold() if (match := _TOPIC.search(plan)) else ""
 
