@@ -76,9 +76,17 @@ def test_a_run_that_rewrites_its_file_of_plans_loses_none(tmp_path):
     assert misstep.generate(QUESTIONS, plans=tmp_path / "plans.txt").outcomes == first.outcomes
 
 
-def test_a_reply_with_no_plans_is_refused():
-    with pytest.raises(misstep.InputError, match="no plans in it"):
-        pasted("I'm sorry, I can't help with that.")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("I'm sorry, I can't help.", "no plans in it"),
+        ("{\\rtf1 answer = #1\\par}", "plain text"),
+        (None, "the message"),
+    ],
+)
+def test_a_file_that_is_no_reply_is_refused(text, cause):
+    with pytest.raises(misstep.InputError, match=cause):
+        pasted(text or misstep.ask(QUESTIONS).text)
 
 
 def test_the_message_holds_past_questions_but_nothing_about_students(tmp_path):

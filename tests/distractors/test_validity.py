@@ -111,3 +111,17 @@ def test_a_set_has_no_member_twice():
 @pytest.mark.parametrize("key", ["£27 : £45", "£27 and £45"])
 def test_the_key_is_not_the_only_share_that_adds_up(key):
     assert 72 in [sum(numbers_in(text)) for text in options("Share £72 in the ratio 3 : 5", key, count=3)]
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "answer", "verdict"),
+    [
+        ("Find the integral of 6x^2 with respect to x.", "2x^3 + C", "2x^3 - C", "right"),
+        ("Find the integral of 6x^2 with respect to x.", "2x^3 + C", "2x^3 + Cx", "wrong"),
+        ("A lift carries at most 520 kg. Ann loads n boxes of 40 kg. Solve for n.", "n ≤ 13", "n < 14", "unsure"),
+        ("A lift carries at most 520 kg. Ann loads n boxes of 40 kg. Solve for n.", "n ≤ 13", "n < 13", "wrong"),
+        ("Solve 40n ≤ 520", "n ≤ 13", "n < 14", "wrong"),
+    ],
+)
+def test_an_answer_that_says_the_same_in_another_way_is_not_wrong(stem, key, answer, verdict):
+    assert read_problem(Question(stem, key)).marker.verdict(answer) == verdict

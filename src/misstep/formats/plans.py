@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from misstep.engine.plans.library import read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
-from misstep.formats.sources import InputSource, as_file, text_of
+from misstep.formats.sources import File, InputSource, as_file, head_of, text_of
+from misstep.llm.auto.requests import instructions
 from misstep.records import InputError, Notice, Question, Receipt
 
 
@@ -13,17 +14,27 @@ def read_plan_files(
     sources: Sequence[InputSource], questions: Sequence[Question], options: ReadOptions = AUTOMATIC
 ) -> tuple[dict[str, str], list[Receipt]]:
     """The plans in some files, by their shapes' codes, and a receipt for each file. A later file's plan wins."""
-    codes = [shape_code(question) for question in questions] if sources else []
+    codes = set(map(shape_code, questions if sources else ()))
     all_plans: dict[str, str] = {}
     receipts = []
     for source in sources:
         if (file := as_file(source)) is None:
             raise InputError("Plans are read from a file of text. Give its path, or an Upload.")
-        if not (plans := read_plans(text_of(file, options), questions)):
-            raise InputError(f"{file.name}: there are no plans in it. Save the chatbot's whole reply to misstep ask.")
+        plans = _plans_in(file, questions, options)
         unused = len(plans.keys() - codes)
         reason = f"{unused:,} of its {len(plans):,} plans fit no question. A plan is for a stem's exact words."
         notes = (Notice(file.name, reason, unused),) if unused else ()
-        receipts.append(Receipt(file.name, "plans", questions=sum(code in plans for code in codes), notes=notes))
+        receipts.append(Receipt(file.name, "plans", questions=len(plans) - unused, notes=notes))
         all_plans |= plans
     return all_plans, receipts
+
+
+def _plans_in(file: File, questions: Sequence[Question], options: ReadOptions) -> dict[str, str]:
+    if head_of(file, 5).startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF")):
+        raise InputError(f"{file.name}: this is a document. Save the chatbot's reply as plain text (.txt).")
+    plans, examples = read_plans(text_of(file, options), questions), read_plans(instructions("plan"))
+    if plans and plans.keys() <= examples.keys():
+        raise InputError(f"{file.name}: this is the message for the chatbot. Give the chatbot's reply to it.")
+    if not plans:
+        raise InputError(f"{file.name}: there are no plans in it. Save the chatbot's whole reply to misstep ask.")
+    return {code: plan for code, plan in plans.items() if code not in examples}

@@ -130,6 +130,8 @@ class _Printer:
             return "".join(digits), _ATOM
         if term.head == "clock" and len(term.parts) == 2 and self.latex:  # Plain text must not read as a ratio.
             return "{:}".join(self.text(part).zfill(2) for part in term.parts), _ATOM
+        if term.head in ("floor", "ceil") and len(term.parts) == 1 and self.latex:
+            return rf"\l{term.head} {self.text(term.parts[0])} \r{term.head}", _ATOM
         if term.head == "factorial" and len(term.parts) == 1:
             return f"{self.text(term.parts[0], _ATOM)}!", _POWER
         if term.head == "degrees" and len(term.parts) == 1:

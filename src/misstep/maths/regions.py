@@ -1,5 +1,6 @@
 """Sets of real numbers, however they are written: `x ≥ 4` and `[4, ∞)` are one region."""
 
+import math
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -35,6 +36,15 @@ def region_of(term: Term) -> Region | None:
             kept.append(boundary)
             contains += [at_boundary, above]
     return Region(tuple(kept), tuple(contains))
+
+
+def have_the_same_integers(first: Term, second: Term) -> bool:
+    """Whether two regions differ only between whole numbers, as n ≤ 13 and n < 14 do."""
+    if region_of(first) is None or region_of(second) is None:
+        return False
+    ends = [*(_ends(first) or ()), *(_ends(second) or ())]
+    nearby = {Fraction(math.floor(end) + step) for end in ends for step in (-1, 0, 1)}
+    return all(_contains(first, integer) == _contains(second, integer) for integer in nearby)
 
 
 def is_union(term: Term) -> bool:

@@ -99,6 +99,10 @@ _CALCULATED_WITH = re.compile(
 )
 
 
+MEASURE_WITH_A_COMMA = r"(?<![\d,.])\d{1,20},\d{1,2}(?= ?(?:[€%°]|[cmk]?[mgl]\b))"
+"""A pattern for the number in 45,50 € or 3,5 km, whose comma is a decimal mark in any language."""
+
+
 def calculates_with_commas(stem: str) -> bool:
     """Whether a stem's commas can only be decimal marks, as in `1,5 + 2`."""
     return "," in stem and bool(_CALCULATED_WITH.search(stem))

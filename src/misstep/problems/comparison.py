@@ -7,6 +7,7 @@ from fractions import Fraction
 from misstep.maths import Term, fingerprint, number, show, value
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer
+from misstep.maths.regions import have_the_same_integers
 from misstep.maths.units import CURRENCIES, UNITS, Unit
 from misstep.maths.values import is_rational, round_half_up, runs_past
 from misstep.problems.forms import is_in_form, is_worked_out
@@ -81,6 +82,9 @@ class Comparison:
         """The verdict on an answer whose value is not the key's."""
         if isinstance(self._right_answers, AnyThatMeets):
             return self._right_answers.judge(as_a_whole(self._key, written), as_a_whole(self._key, self._key.term))
+        may_be_a_count = self._key.kind is Kind.REGION and (self._instruction.is_story or self._instruction.units)
+        if may_be_a_count and have_the_same_integers(term, self._shaped_key):
+            return Verdict.UNSURE
         return self._right_answers.judge(term, self._shaped_key)
 
     def _has_the_keys_value(self, term: Term) -> bool:

@@ -129,8 +129,10 @@ class Antiderivatives:
             return Verdict.RIGHT
         if any(node.head == "abs" for node in key.walk()) > any(node.head == "abs" for node in answer.walk()):
             return Verdict.WRONG
-        # A difference of nearly zero has no digits to compare, so it is moved away from zero.
-        return Verdict.RIGHT if isinstance(fingerprint(renamed - key + 1_000), Fraction) else Verdict.WRONG
+        # The constant is fixed, since -C and 2C are as good as C. A difference of nearly zero has no digits to
+        # compare, so it is moved away from zero.
+        difference = _with(renamed - key, {self.constant: t.Frac(97, 13)}) + 1_000
+        return Verdict.RIGHT if isinstance(fingerprint(difference), Fraction) else Verdict.WRONG
 
 
 @dataclass(frozen=True, kw_only=True)

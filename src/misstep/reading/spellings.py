@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from misstep.language.files import any_phrase, decimal_comma_words
-from misstep.maths.spelling import calculates_with_commas
+from misstep.maths.spelling import MEASURE_WITH_A_COMMA, calculates_with_commas
 
 _AMBIGUITIES = [
     (re.compile(pattern), replacement)
@@ -37,6 +37,8 @@ def has_decimal_commas(stem: str, key: str) -> bool:
     """Whether a comma between digits is a decimal mark in this question."""
     if "," not in stem and "," not in key:
         return False
+    if re.search(MEASURE_WITH_A_COMMA, key):
+        return True
     has_such_a_comma = re.search(r"(?<![\d,(])\d+,\d+(?![\d,)])", f"{stem} {key}")
     return calculates_with_commas(stem) or bool(has_such_a_comma and _is_in_a_decimal_comma_language(stem))
 

@@ -6,7 +6,7 @@ import pytest
 
 import misstep
 from misstep.engine.plans import syntax
-from misstep.engine.plans.turns import worked_turns
+from misstep.engine.plans.turns import worked_turns, working
 from misstep.reading import read_problem
 from misstep.records import Question, Verdict
 
@@ -154,3 +154,17 @@ def test_a_damaged_plan_never_crashes_or_offers_a_right_answer(seed):
 def test_a_plan_overrules_a_reading_that_reaches_the_key_by_coincidence():
     stem = "A club has 6 girls and 4 boys. How many different teams of three can be chosen?"
     assert planned(stem, "120", "answer = choose(#1 + #2, 3)").readings[0].reader == "plan"
+
+
+def test_a_plan_reads_a_decimal_comma_and_a_constant_in_the_other_case():
+    price = planned("Un pull coûte 45,50 €. Il est soldé à 20 %.", "36,40 €", "answer = #1 * (1 - #2/100)")
+    integral = planned("Find the integral of 6x^2.", "2x^3 + C", "answer = #1/(#2 + 1) * x^(#2 + 1) + c")
+    assert price.plan.is_trusted and integral.plan.is_trusted
+
+
+def test_working_shows_whole_parts_and_remainders_as_on_paper():
+    plan = "answer = #1\n90% answer = floor(#1/100)*60 + mod(#1, 100) // Counts 100 minutes to the hour."
+    problem = planned("Rechne 110 um.", "110", plan)
+    (worked,) = worked_turns(problem)
+    (step,) = working(problem.plan, worked.lines, worked.answer)
+    assert r"\lfloor" in step.text and r"\bmod" in step.text and step.text.endswith(r"= 70\)")

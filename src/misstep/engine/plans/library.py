@@ -18,7 +18,7 @@ _HEADING = re.compile(rf"(?i)(?:(?:question|plan|q)\W*\d*\W*)?\[([0-9a-f]{{{CODE
 _TOPIC = re.compile(r"(?m)^(topic )(?!=)(.+)")
 _LABEL = re.compile(r"(?m)^(\d[^\n]*?// *)(.+)")
 # What chatbots put round a line, and in place of plain characters.
-_DECORATION = re.compile(r"^(?:[>\s]|[-•*] |#+ |\d+[.)] )*|`+|^\*\*|\*\*$|\*\*(?=[:\s]*$)|\\(?=[_*#%\[\]])")
+_DECORATION = re.compile(r"^(?:[>\s]|[-•*] |#+ |\d+[.)] )*|`+|^\*\*|(?<=%)\*\*|\*\*$|\*\*(?=[:\s]*$)|\\(?=[_*#%\[\]])")
 _TYPOGRAPHY = str.maketrans("“”„″％＝＃\u00a0\u202f", '""""%=#  ')
 
 

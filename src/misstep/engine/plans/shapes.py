@@ -3,18 +3,21 @@
 import re
 from hashlib import blake2b
 
+from misstep.maths.spelling import MEASURE_WITH_A_COMMA
 from misstep.records import Question
 
 CODE_LENGTH = 8
 
 _NUMBER = re.compile(
-    r"[1-9]\d{0,2}(?:(?:,|\\,|\{,\})\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+", re.ASCII
+    MEASURE_WITH_A_COMMA + r"|[1-9]\d{0,2}(?:(?:,|\\,|\{,\})\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+",
+    re.ASCII,
 )
 
 
 def numbers_in(stem: str) -> list[str]:
     """A stem's numbers in order, without signs or separators. A plan calls the first one #1."""
-    return [re.sub(r"[^\d.]", "", match[0]) for match in _NUMBER.finditer(stem)]
+    with_points = (re.sub(r",(?=\d{1,2}$)", ".", match[0]) for match in _NUMBER.finditer(stem))
+    return [re.sub(r"[^\d.]", "", text) for text in with_points]
 
 
 def shape_code(question: Question) -> str:

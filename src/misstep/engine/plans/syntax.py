@@ -156,6 +156,8 @@ class _PlanReader:
             elif name not in known:
                 if name in _WORDS_OF_THE_GRAMMAR or name in SPELLINGS or self._is_algebra(name):
                     return name
+                if name.swapcase() in self._letters:  # such as c for the key's constant C
+                    return name.swapcase()
                 raise PlanError(f'"{name}" is not a name that it has defined')
             return " " + symbols.setdefault(name, f"ω_{chr(0x4E00 + len(symbols))}") + " "
 

@@ -105,7 +105,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
         for path in reasoning.paths
     ]
     if reasoning.reader == "plan":  # The plan's own steps say more than its arithmetic does.
-        steps = working(problem, plan, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
+        steps = working(plan, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
         is_right = [path.identity == RIGHT and not path.misconceptions for path in paths]
         paths = [path._replace(steps=steps) if right else path for path, right in zip(paths, is_right, strict=True)]
     for worked, label in zip(new_turns, labels, strict=True):
@@ -114,7 +114,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
                 answer=worked.answer,
                 choices=choices(label.id) if label else (),
                 weight=right_weight * odds * worked.turn.likelihood * (1 if label else UNLABELLED),
-                steps=working(problem, plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
+                steps=working(plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
                 confidence=0.0 if label is None else UNCHECKED_LABEL if label.id in RULES else CONFIDENCE,
                 found_by=FOUND_BY,
                 identity=worked.identity,
@@ -124,21 +124,20 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
     return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
 
 
-def working(
-    problem: Problem, plan: Plan, lines: Sequence[Line], answer: str, label: Misconception | None = None
-) -> tuple[Step, ...]:
+def working(plan: Plan, lines: Sequence[Line], answer: str, label: Misconception | None = None) -> tuple[Step, ...]:
     """A plan's lines as a teacher would read them. The last one's result is the answer as it is shown."""
     descriptions = {step.name: step.description for step in plan.steps}
     steps = []
     for line in lines:
-        is_last, is_mistaken = line is lines[-1], line.is_changed and label is not None
-        sentence = label.name if label and is_mistaken else "" if line.is_changed else descriptions.get(line.name, "")
-        result = answer if is_last else problem.notation(line.result) if t.is_number(line.result) else ""
+        is_last, mistake = line is lines[-1], label.name if label else "Goes wrong at this step"
+        sentence = mistake if line.is_changed else descriptions.get(line.name, "")
+        # Only the last step is known to be in the key's unit.
+        result = answer if is_last else show(line.result) if t.is_number(line.result) else ""
         if line.calculation == line.result and not (sentence or is_last or line.is_changed):
             continue
         shown = answer if isinstance(line.result, t.Word) else rf"\({_as_an_equation(line)}\)"
         text = f"{sentence[0].upper()}{sentence[1:].rstrip('.:')}: {shown}" if sentence else shown
-        steps.append(Step(text, result, label.id if label and is_mistaken else None))
+        steps.append(Step(text, result, label.id if label and line.is_changed else None))
     return tuple(steps)
 
 
@@ -201,6 +200,8 @@ def _as_an_equation(line: Line) -> str:
 def _as_on_paper(node: Term) -> Term:
     if isinstance(node, t.Call) and node.head in FORMS and node.head != "time":
         return t.as_term(FORMS[node.head](*node.parts))
+    if isinstance(node, t.Call) and node.head == "mod":
+        return t.Call("modulo", *node.parts)
     if isinstance(node, t.Call) and node.head in ("sind", "cosd", "tand"):
         return t.Call(node.head[:-1], t.Call("degrees", *node.parts))
     if t.is_number(node) and not is_rational(node) and number(node):

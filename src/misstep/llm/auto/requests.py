@@ -19,8 +19,8 @@ from misstep.problems.key import Kind
 from misstep.reading import read_problem
 from misstep.records import Question
 
-RULES_BY_WORDING = 12
-RULES_BY_READING = 12
+RULES_BY_WORDING = 6
+RULES_BY_READING = 8
 """How many ids from the catalogue are shown for each question: for their words, and for applying to its reading."""
 EXAMPLES = 3
 LEAST_SIMILAR, MOST_SIMILAR = 0.2, 0.9
@@ -80,7 +80,7 @@ class PlanRequests:
         shapes = set(map(shape_code, questions))
         examples = dict.fromkeys(example for question in questions for example in self._examples(question, shapes))
         parts = {
-            "The catalogue": " ".join(ids),
+            "The catalogue": _with_meanings(ids),
             "Mistakes that are already named. Copy a sentence exactly if it fits": "\n".join(
                 _known_mistakes(questions, planned)
             ),
@@ -101,7 +101,7 @@ class PlanRequests:
 def turns_prompt(question: Question, step: str, count: int, known_answers: Sequence[str]) -> str:
     """What follows the instructions in a search. `known_answers` are those that the plan and the rules reach."""
     parts = {
-        "The catalogue": " ".join(dict.fromkeys(relevant_rules(question))),
+        "The catalogue": _with_meanings(dict.fromkeys(relevant_rules(question))),
         "The question": question_line(question),
         "Its plan": question.plan,
         "Known answers": _quoted(tuple(known_answers)),
@@ -136,6 +136,11 @@ def relevant_rules(question: Question) -> list[str]:
     applied = list(dict.fromkeys(id_ for path in paths for id_ in path.misconceptions if id_ in RULES))
     worded = [ids[place] for place, _ in index.nearest(question.stem, RULES_BY_WORDING)]
     return [*general, *applied[:RULES_BY_READING], *worded]
+
+
+def _with_meanings(ids: Iterable[str]) -> str:
+    """An id alone is easily read backwards, and its turn would then be diagnosed as the opposite mistake."""
+    return "\n".join(f"{id_}: {RULES[id_].misconception.name}" for id_ in ids)
 
 
 def _known_mistakes(questions: Sequence[Question], planned: Iterable[Question]) -> list[str]:
