@@ -36,7 +36,8 @@ def test_a_real_server_is_understood_and_spoils_nothing(url, method):
     }
     run = misstep.generate(QUESTIONS, RESPONSES, **options)
     assert min(run.usage.model_calls, run.usage.input_tokens, run.usage.output_tokens) > 0
-    assert len(run.notices) < run.usage.model_calls
+    if method == "paper":  # The server holds its replies to their schemas. It cannot write a plan.
+        assert len(run.notices) < run.usage.model_calls
     assert all("cut off" in notice.reason or "malformed" in notice.reason for notice in run.notices)
     for outcome in run.outcomes:
         assert not any(read_problem(outcome.question).marker.is_right(each.text) for each in outcome.offered)

@@ -55,7 +55,6 @@ def curate(history: History, *, days: int, fewest_past: int, students: int | Non
     responses = _Filter(rows)
     responses.drop(pl.col("verdict") == "unusable", "its question cannot be used.")
     responses.drop(pl.col("verdict") == "abstained", "the student abstained.")
-    responses.drop(pl.col("verdict") == "unsure", "it could not be marked.")
     # Where no question has any text, removing those that are only letters would leave nothing.
     if all(map(has_only_letters, history.questions)):
         notices.append(Notice("questions", "their options are only letters. Pass --bank for their stems and options."))
@@ -64,6 +63,7 @@ def curate(history: History, *, days: int, fewest_past: int, students: int | Non
         for reason in sorted(set(reasons) - {""}):
             places = [place for place, its_reason in enumerate(reasons) if its_reason == reason]
             responses.drop(pl.col("question").is_in(places), f"the question needs its options: {reason}")
+    responses.drop(pl.col("verdict") == "unsure", "it could not be marked.")
 
     part = pl.col("part")
     if has_times(responses.kept):
