@@ -3,6 +3,7 @@ import pickle
 import platform_log
 import pytest
 
+import misstep
 from misstep.distractors.candidates import foresee
 from misstep.engine.paths import reason
 from misstep.reading import read_problem
@@ -54,3 +55,10 @@ def test_working_is_the_same_after_passing_between_processes():
     there = pickle.loads(pickle.dumps(here))
     assert any(path.misconceptions for path in here.paths)
     assert [(*path[:3], [*path.steps]) for path in there.paths] == [(*path[:3], [*path.steps]) for path in here.paths]
+
+
+@pytest.mark.parametrize(("stem", "key"), [("Expand 6(2 - 3p)", "12 - 18p"), ("£20 - 4 × £2.15", "£11.40")])
+def test_working_ends_on_the_option_that_it_is_shown_beside(stem, key):
+    (outcome,) = misstep.generate([{"question": stem, "answer": key}], distractors=20).outcomes
+    reasoned = [distractor for distractor in outcome.group if distractor.steps]
+    assert reasoned and all(distractor.steps[-1].result == distractor.text for distractor in reasoned)

@@ -70,7 +70,9 @@ class _EngineReplies:
         return max(0.0, 1 + math.log10(request.path[-1].after.weight) / 6)
 
     def show(self, step: SearchStep) -> Step:
-        lines = Working(step.before.term, step.after.moves[len(step.before.moves) :], self.problem.notation)
+        lines = Working(
+            step.before.term, step.after.moves[len(step.before.moves) :], self.problem.notation, is_whole=False
+        )
         misconception = next((line.misconception for line in lines if line.misconception), None)
         return Step(" ".join(line.text for line in lines), step.result, misconception)
 

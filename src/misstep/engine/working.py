@@ -9,22 +9,25 @@ from misstep.engine.polynomials import tidy
 from misstep.engine.registry import METHODS
 from misstep.engine.tree import NOTATIONS, Move, PackedMoves, part_at, replaced
 from misstep.maths import show
-from misstep.maths.terms import Call, Rel, Term
+from misstep.maths.terms import Call, Frac, Rel, Term
 from misstep.records import Step
 
 
 class Working(Sequence[Step]):
-    """The steps of a path. They are written out on first use, because most paths are never shown."""
+    """The steps of a path. They are written out on first use, because most paths are never shown.
 
-    def __init__(self, start: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> None:
-        self._start, self._moves, self._write = start, moves, write
+    Working that `is_whole` ends on its answer. Any other is a part of a path.
+    """
+
+    def __init__(self, start: Term, moves: Iterable[Move], write: Callable[[Term], str], is_whole: bool = True) -> None:
+        self._start, self._moves, self._write, self._is_whole = start, moves, write, is_whole
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Working, (self._start, PackedMoves.of(self._start, self._moves), self._write)
+        return Working, (self._start, PackedMoves.of(self._start, self._moves), self._write, self._is_whole)
 
     @cached_property
     def _steps(self) -> tuple[Step, ...]:
-        return tuple(_steps(self._start, self._moves, self._write))
+        return tuple(_steps(self._start, self._moves, self._write, is_whole=self._is_whole))
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
@@ -37,9 +40,9 @@ class Working(Sequence[Step]):
         return len(self._steps)
 
 
-def _steps(term: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> Iterator[Step]:
+def _steps(term: Term, moves: Iterable[Move], write: Callable[[Term], str], *, is_whole: bool) -> Iterator[Step]:
     """Each step is one leading move, together with the routine arithmetic that the move sets up."""
-    remaining = deque(moves)
+    remaining, last_shown = deque(moves), None
     while remaining:
         lead = remaining.popleft()
         before = part_at(term, lead.place)
@@ -49,7 +52,21 @@ def _steps(term: Term, moves: Iterable[Move], write: Callable[[Term], str]) -> I
             term = replaced(term, move.place, move.result)
         after = part_at(term, lead.place)
         if step := _step(lead, [before, lead.result, after], write):
+            last_shown = after
             yield step
+    if (
+        is_whole
+        and last_shown is not None
+        and _is_showable(term)
+        and not _is_plain_from(tidy(last_shown), tidy(term), write)
+    ):
+        answer = write(tidy(term))
+        yield Step(f"So the answer is {answer}", answer)
+
+
+def _is_plain_from(last_shown: Term, answer: Term, write: Callable[[Term], str]) -> bool:
+    """Whether the last line ends on the answer, and not on a part of it or on a fraction that is yet to be divided."""
+    return last_shown == answer and not (isinstance(answer, Frac) and "." in write(answer))
 
 
 def _step(lead: Move, stages: Sequence[Term], write: Callable[[Term], str]) -> Step | None:
