@@ -53,8 +53,7 @@ def firsts(run):
 
 
 def test_one_call_plans_ten_shapes_and_new_numbers_then_cost_nothing(server):
-    topics = [replace(WORDED[0], stem=f"{WORDED[0].stem} Teil {letter}.") for letter in "ABCDEFGHIJ"]
-    made = ScriptedClass(topics, students=0, past=0, new=20)
+    made = shapes(10, questions=20)
     server.answer = made.answer
     halves = made.questions[:10], made.questions[10:]
     runs = [misstep.generate(half, model="small", base_url=server.url) for half in halves]
@@ -100,6 +99,27 @@ def test_a_reply_that_is_cut_short_gets_one_follow_up_for_what_it_lacks(server):
     run = misstep.generate(made.questions, model="small", base_url=server.url)
     assert [request.prompt.count(" key: ") for request in server.requests] == [3, 1]
     assert all(outcome.understood for outcome in run.outcomes)
+
+
+def shapes(count, questions=None):
+    topics = [replace(WORDED[0], stem=f"{WORDED[0].stem} Teil {'X' * number}.") for number in range(1, count + 1)]
+    return ScriptedClass(topics, students=0, past=0, new=questions or count)
+
+
+def test_a_call_that_is_too_long_for_a_local_server_is_split(server):
+    made, too_long = shapes(10), Raw({"error": {"code": 400, "type": "exceed_context_size_error"}}, status=400)
+    server.answer = lambda request: too_long if request.prompt.count(" key: ") > 5 else made.answer(request)
+    run = misstep.generate(made.questions, model="small", base_url=server.url)
+    assert ([request.prompt.count(" key: ") for request in server.requests], run.notices) == ([10, 5, 5], ())
+    assert all(outcome.understood for outcome in run.outcomes)
+
+
+def test_a_model_that_cannot_write_plans_is_soon_asked_no_more(server):
+    server.answer = lambda request: "I like bottles."
+    model = misstep.ModelSettings(name="small", base_url=server.url, concurrency=1)
+    run = misstep.generate(shapes(50).questions, model=model)
+    assert len(server.requests) == 3
+    assert any("first replies were all malformed" in notice.reason for notice in run.notices)
 
 
 def test_a_picture_is_sent_and_the_teacher_is_asked_to_check_what_was_read_in_it(server):

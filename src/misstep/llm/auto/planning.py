@@ -6,7 +6,7 @@ from dataclasses import replace
 from misstep.engine.plans.library import read_plans
 from misstep.engine.plans.shapes import shape_code, shape_digest
 from misstep.llm.auto.requests import PlanRequests, instructions
-from misstep.llm.client import Client, ModelCall
+from misstep.llm.client import Client, ModelCall, TooLongError
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -14,6 +14,8 @@ QUESTIONS_IN_A_CALL = 10
 LONGEST_STEMS = 20_000
 """A call holds fewer questions where their stems would be longer than this in all."""
 TOKENS_IN_A_PLAN = 150
+CALLS_BEFORE_GIVING_UP = 3
+"""A model that writes no plan in this many replies is too small for the job, and is asked no more."""
 
 Batch = tuple[Question, ...]
 
@@ -28,10 +30,23 @@ async def ask_for_plans(client: Client, questions: Sequence[Question], requests:
     plans = {shape_code(question): plan for question, plan in saved.items() if plan is not None}
     known = [replace(question, plan=plan) for question, plan in saved.items() if plan]
 
+    gave_plans: list[bool] = []
+
     async def ask(batch: Batch) -> dict[str, str]:
-        written = await _ask_once(client, batch, requests.prompt(batch, known))
+        if len(gave_plans) >= CALLS_BEFORE_GIVING_UP and not any(gave_plans):
+            client.note_loss("plan", "the other questions", "the model's first replies were all malformed")
+            return {}
+        try:
+            return await ask_with_a_follow_up(batch)
+        except TooLongError:  # A local server often has a short context.
+            half = len(batch) // 2
+            return await ask(batch[:half]) | await ask(batch[half:])
+
+    async def ask_with_a_follow_up(batch: Batch) -> dict[str, str]:
+        written = await _ask_once(client, batch, requests.prompt(batch, known), may_split=len(batch) > 1)
         if written is None:
             return {}
+        gave_plans.append(bool(written))
         planned = [replace(question, plan=written.get(shape_code(question), "")) for question in batch]
         failed = tuple(question for question in planned if not question.plan or read_problem(question).plan_fault)
         unanswered: Batch = ()
@@ -66,7 +81,7 @@ def batches_of(questions: Sequence[Question]) -> Iterator[Batch]:
         yield tuple(batch)
 
 
-async def _ask_once(client: Client, batch: Batch, prompt: str) -> dict[str, str] | None:
+async def _ask_once(client: Client, batch: Batch, prompt: str, *, may_split: bool = False) -> dict[str, str] | None:
     """The plans in one reply, or None if the call was lost. Plans for questions that were not asked are ignored."""
     call = ModelCall(
         role="plan",
@@ -76,7 +91,7 @@ async def _ask_once(client: Client, batch: Batch, prompt: str) -> dict[str, str]
         pictures=batch[0].pictures,
     )
     place = f"question {batch[0].id}" + (f" and {len(batch) - 1} more" if len(batch) > 1 else "")
-    text = await client.ask_for_text(call, place=place)
+    text = await client.ask_for_text(call, place=place, may_split=may_split)
     if text is None:
         return None
     plans = read_plans(text, batch)

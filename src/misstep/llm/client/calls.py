@@ -66,5 +66,9 @@ class SchemaRejectedError(LostError):
     """The server takes no JSON schema. If the call is sent again, it goes without one."""
 
 
+class TooLongError(LostError):
+    """The prompt does not fit the model. A shorter one may."""
+
+
 class StoppedError(LostError):
     """No more calls will be sent in this run."""

@@ -10,7 +10,7 @@ from typing import TypeVar
 from anyio.from_thread import start_blocking_portal
 from platformdirs import user_cache_path
 
-from misstep.llm.client.calls import Completion, Exchange, LostError, ModelCall, Send, StoppedError
+from misstep.llm.client.calls import Completion, Exchange, LostError, ModelCall, Send, StoppedError, TooLongError
 from misstep.llm.client.replies import R, Role, within_limits
 from misstep.llm.client.saved_replies import SavedReplies
 from misstep.llm.client.wrappers import Cached, Limited, Metered, Retried
@@ -44,9 +44,12 @@ class Client:
             return role.read(await self._sent_once(role.call(facts)))
         return None
 
-    async def ask_for_text(self, call: ModelCall, *, place: str) -> str | None:
-        """The reply to a call that has no schema, or None if the call is lost. A line that was cut off is left out."""
-        with self._noting_losses(call.role, place):
+    async def ask_for_text(self, call: ModelCall, *, place: str, may_split: bool = False) -> str | None:
+        """The reply to a call that has no schema, or None if the call is lost. A line that was cut off is left out.
+
+        If the caller `may_split` a call that is too long, `TooLongError` is raised and nothing counts as lost.
+        """
+        with self._noting_losses(call.role, place, may_split=may_split):
             completion = await self._sent_once(within_limits(call))
             if completion.refused:
                 raise LostError("the model refused")
@@ -73,12 +76,14 @@ class Client:
         return self._calls[call]
 
     @contextmanager
-    def _noting_losses(self, role: str, place: str) -> Iterator[None]:
+    def _noting_losses(self, role: str, place: str, *, may_split: bool = False) -> Iterator[None]:
         try:
             yield
         except StoppedError as error:
             self.stopped = str(error)
         except LostError as error:
+            if may_split and isinstance(error, TooLongError):
+                raise
             self.note_loss(role, place, str(error))
 
     async def each(self, stage: str, work: Callable[[K], Awaitable[T]], items: Iterable[K]) -> dict[K, T]:

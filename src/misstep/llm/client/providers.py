@@ -15,7 +15,7 @@ from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 
-from misstep.llm.client.calls import Completion, LostError, ModelCall, SchemaRejectedError, TransientError
+from misstep.llm.client.calls import Completion, LostError, ModelCall, SchemaRejectedError, TooLongError, TransientError
 from misstep.records import InputError, ModelSettings
 
 KEY_VARIABLE = "MISSTEP_API_KEY"
@@ -65,6 +65,12 @@ def _compatible(name: str, base_url: str) -> Model:
     client = AsyncOpenAI(base_url=base_url, api_key=key, default_headers=headers | {"Authorization": f"Bearer {key}"})
     profile = OpenAIModelProfile(supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False)
     return OpenAIChatModel(name, provider=OpenAICompatibleProvider("server", openai_client=client, profile=profile))
+
+
+def _is_too_long(error: errors.ModelAPIError) -> bool:
+    """The library knows the hosted providers' ways of saying so, but not llama.cpp's."""
+    is_from_llama_cpp = isinstance(error, errors.ModelHTTPError) and "exceed_context_size_error" in str(error.body)
+    return is_from_llama_cpp or isinstance(error, errors.ModelContextWindowExceededError)
 
 
 @dataclass
@@ -141,8 +147,8 @@ class Provider:
                 return InputError(f"{address} does not answer as a model's server. Check the address; most end in /v1.")
             case errors.ModelInvalidResponseError() | errors.ModelEmptyResponseError():
                 return TransientError("the provider's reply could not be read")
-            case errors.ModelContextWindowExceededError():
-                return LostError("its prompt is too long for the model")
+            case _ if _is_too_long(error):
+                return TooLongError("its prompt is too long for the model")
             case errors.ModelRequestRejectedError() if with_schema and not self.schema_accepted:
                 # Many servers take no schema, and each prompt shows the shape anyway. This rejection may arrive after
                 # another call has been answered without a schema, so `reached` says nothing about it.

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from misstep.llm.client.calls import Completion, LostError, ModelCall
+from misstep.llm.client.calls import Completion, LostError, ModelCall, TooLongError
 
 LONGEST_TEXT = 1_000
 LONGEST_PROMPT = 60_000
@@ -50,9 +50,9 @@ class Reply(BaseModel):
 
 
 def within_limits(call: ModelCall) -> ModelCall:
-    """The call itself. Raises `LostError` if it is too long to send."""
+    """The call itself. Raises `TooLongError` if it is too long to send."""
     if len(call.prompt) > LONGEST_PROMPT:
-        raise LostError(f"its prompt would be over {LONGEST_PROMPT:,} characters")
+        raise TooLongError(f"its prompt would be over {LONGEST_PROMPT:,} characters")
     return call
 
 
