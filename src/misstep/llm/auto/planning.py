@@ -15,7 +15,7 @@ LONGEST_STEMS = 20_000
 """A call holds fewer questions where their stems would be longer than this in all."""
 TOKENS_IN_A_PLAN = 150
 CALLS_BEFORE_GIVING_UP = 3
-"""A model that writes no plan in this many replies is too small for the job, and is asked no more."""
+"""A model that writes no readable plan in this many replies is too small for the job, and is asked no more."""
 
 Batch = tuple[Question, ...]
 
@@ -46,9 +46,9 @@ async def ask_for_plans(client: Client, questions: Sequence[Question], requests:
         written = await _ask_once(client, batch, requests.prompt(batch, known), may_split=len(batch) > 1)
         if written is None:
             return {}
-        gave_plans.append(bool(written))
         planned = [replace(question, plan=written.get(shape_code(question), "")) for question in batch]
         failed = tuple(question for question in planned if not question.plan or read_problem(question).plan_fault)
+        gave_plans.append(len(failed) < len(batch))
         unanswered: Batch = ()
         if 0 < len(failed) < len(batch):  # A model that managed no plan at all would do no better a second time.
             rewritten = await _ask_once(client, failed, requests.prompt(failed, known))
