@@ -194,7 +194,7 @@ def _as_an_equation(line: Line) -> str:
     is_program_text = re.search(r"\\text\{(?!(?:gcd|lcm|min|max| or | and | remainder )\})", left)
     if left == right or is_program_text:
         return right
-    return " ".join([left, r"\to" if isinstance(result, t.Rel) else sign, right])
+    return " ".join([left, r"\to" if isinstance(result, t.Rel | t.Items) else sign, right])
 
 
 def _as_on_paper(node: Term) -> Term:
