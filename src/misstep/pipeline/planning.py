@@ -68,7 +68,7 @@ def wanting_plans(inputs: Inputs, reasoner: Reasoner, progress: Progress = silen
 def unexplained_responses(
     history: History, reasoner: Reasoner, progress: Progress = silent
 ) -> dict[Question, list[str]]:
-    """The wrong responses that no trusted path reaches, for each past question that has any worth asking about."""
+    """The wrong responses that no named mistake explains, for each past question that has any worth asking about."""
     pairs = zip(history.questions, history.response_counts(), strict=True)
     with without_collecting():
         found = {

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from misstep.engine.plans.library import read_plans
 from misstep.engine.plans.shapes import shape_code, shape_digest
+from misstep.llm import roles
 from misstep.llm.auto.requests import PlanRequests, instructions
 from misstep.llm.client import Client, ModelCall, TooLongError
 from misstep.reading import read_problem
@@ -21,7 +22,7 @@ Batch = tuple[Question, ...]
 
 
 async def ask_for_plans(client: Client, questions: Sequence[Question], requests: PlanRequests) -> dict[str, str]:
-    """The plans for these questions, which each have another shape. A shape is asked about once, in any run.
+    """The plans for these questions, no two of which have the same shape. A shape is asked about once, in any run.
 
     A plan that is missing or malformed gets one follow-up. One that disagrees with the key gets none, because asking
     until a model agrees would hide a wrong key.
@@ -90,7 +91,7 @@ async def _ask_once(client: Client, batch: Batch, prompt: str, *, may_split: boo
         max_tokens=100 + 3 * TOKENS_IN_A_PLAN * len(batch),
         pictures=batch[0].pictures,
     )
-    place = f"question {batch[0].id}" + (f" and {len(batch) - 1} more" if len(batch) > 1 else "")
+    place = roles.place(batch[0]) + (f" and {len(batch) - 1} more" if len(batch) > 1 else "")
     text = await client.ask_for_text(call, place=place, may_split=may_split)
     if text is None:
         return None

@@ -10,15 +10,14 @@ from dataclasses import dataclass, field, replace
 
 from misstep.engine.paths import reason, seeded_random
 from misstep.engine.plans.evaluation import run
-from misstep.engine.plans.library import read_plans
-from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.syntax import with_likelihood_at_most
 from misstep.engine.plans.turns import WorkedTurn, work_turn
+from misstep.llm import roles
 from misstep.llm.auto.requests import instructions, turns_prompt
 from misstep.llm.client import Client, ModelCall
 from misstep.problems import Problem
-from misstep.problems.plan import ANSWER
 from misstep.reading import read_problem
+from misstep.reading.plan_text import plan_for
 from misstep.records import Question, Settings
 from misstep.search import Finish, Propose, Request, Search, drive_async, search
 
@@ -106,14 +105,13 @@ class _Searcher:
         call = ModelCall(
             role="turns",
             instructions=f"{instructions('plan')}\n{instructions('turns')}",
-            prompt=turns_prompt(question, step or ANSWER, self._count, known),
+            prompt=turns_prompt(question, step, self._count, known),
             max_tokens=100 + 3 * TOKENS_IN_A_TURN * self._count,
             pictures=question.pictures,
         )
         self.calls += 1
-        reply = await self.client.ask_for_text(call, place=f"question {question.id}") or ""
-        code = shape_code(question)
-        lines = read_plans(f"[{code}]\n{reply}").get(code, "").splitlines()
+        reply = await self.client.ask_for_text(call, place=roles.place(question)) or ""
+        lines = plan_for(question, reply).splitlines()
         return [with_likelihood_at_most(line, MOST_LIKELY) for line in lines if line[0].isdigit()][: self._count]
 
     def _add(self, line: str) -> WorkedTurn | None:
