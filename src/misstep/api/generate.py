@@ -9,7 +9,7 @@ from typing import Unpack, cast
 
 from misstep import pipeline
 from misstep.api.settings import Options, settings_from
-from misstep.engine.plans.library import with_unused
+from misstep.engine.plans.texts import with_unused
 from misstep.formats.banks import read_bank
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from misstep.engine.plans.library import read_plans
+from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import File, InputSource, as_file, head_of, text_of

@@ -7,7 +7,7 @@ paper's method with a model in every role, which has no paths or rates. Nothing 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from misstep.engine.plans.library import Plans
+from misstep.engine.plans.texts import Plans
 from misstep.parallel import Workers
 from misstep.pipeline.batches import check_rules, possible_paths, reconstruct_reasoning
 from misstep.pipeline.classroom import Classroom

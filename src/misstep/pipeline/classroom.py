@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from misstep.distractors.personal_ranking import PersonalRanking, Tally
-from misstep.engine.plans.library import write_plans
+from misstep.engine.plans.texts import write_plans
 from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log, StudentBatch
 from misstep.pipeline.new_questions import NewQuestion

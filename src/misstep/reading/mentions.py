@@ -44,6 +44,7 @@ class Quantity(NamedTuple):
     places: range
     spare: bool = False
     member: int = 0  # its place within a list
+    setting: str = ""  # where it stands within a piece of mathematics
 
 
 def quantities_in(

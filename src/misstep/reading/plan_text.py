@@ -2,7 +2,7 @@
 
 import re
 
-from misstep.engine.plans.library import read_plans
+from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.records import Question
 

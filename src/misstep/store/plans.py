@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
-from misstep.engine.plans.library import Plans
+from misstep.engine.plans.texts import Plans
 from misstep.pipeline.planning import Inputs
 from misstep.records import Question
 from misstep.records.history import History

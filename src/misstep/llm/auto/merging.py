@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from misstep.engine.plans.library import reworded, sentences_in, topic_of
+from misstep.engine.plans.texts import reworded, sentences_in, topic_of
 from misstep.engine.plans.turns import misconception_named
 from misstep.engine.registry import RULES
 from misstep.llm.embeddings import similarity

@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from misstep.engine.plans.library import Plans, read_plans
+from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.analysis import AnalysedQuestion

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
-from misstep.engine.plans.library import read_plans
+from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.syntax import LONGEST_PLAN
 from misstep.reading import read_problem
