@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
 from misstep.maths import number
+from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Call, Div, Term, is_number, letters
 from misstep.records import CORRECT, Choice
 
@@ -20,6 +21,8 @@ MAX_MOVES = 400
 
 NOTATIONS = ("clock", "recurring")
 """Calls that are ways of writing a value, and not tasks to be done. Each has two operands."""
+EXACT_NOTATIONS = {*FUNCTIONS, "abs", "degrees", "union"}
+"""Calls that an answer may keep, as ln 2 does, once the task `tidy_up` has found that they go no further."""
 
 _id_of = attrgetter("id")
 # A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.
@@ -62,7 +65,10 @@ class State(NamedTuple):
     def answered(self) -> bool:
         """Whether the path came to an answer, rather than to a task that nothing can do."""
         term = self.term
-        return next_fork(term) is None and (is_number(term) or not any(map(_is_stuck, term.walk())))
+        if next_fork(term) is not None:
+            return False
+        stuck = set() if is_number(term) else {node.head for node in term.walk() if _is_stuck(node)}
+        return not stuck or (stuck <= EXACT_NOTATIONS and any(move.fork.term.head == "tidy_up" for move in self.moves))
 
 
 def _is_stuck(node: Term) -> bool:

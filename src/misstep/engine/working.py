@@ -7,10 +7,13 @@ from typing import overload
 
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import METHODS
-from misstep.engine.tree import NOTATIONS, Move, PackedMoves, part_at, replaced
+from misstep.engine.tree import EXACT_NOTATIONS, NOTATIONS, Move, PackedMoves, part_at, replaced
 from misstep.maths import show
+from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
 from misstep.maths.terms import Call, Frac, Rel, Term
 from misstep.records import Step
+
+_SCHOOL_NOTATIONS = {"factorial", *NOTATIONS, *EXACT_NOTATIONS, *CALCULUS_NOTATIONS}
 
 
 class Working(Sequence[Step]):
@@ -107,4 +110,4 @@ def _is_routine(move: Move) -> bool:
 
 def _is_showable(term: Term) -> bool:
     """Whether a term is all in school notation, with no task's name in it."""
-    return not any(isinstance(node, Call) and node.head not in ("abs", "factorial", *NOTATIONS) for node in term.walk())
+    return not any(isinstance(node, Call) and node.head not in _SCHOOL_NOTATIONS for node in term.walk())

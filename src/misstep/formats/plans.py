@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
+from misstep.engine.plans.texts import read_plans
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import File, InputSource, as_file, head_of, text_of
 from misstep.llm.auto.requests import instructions

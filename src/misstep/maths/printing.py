@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from misstep.maths import terms as t
+from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
 from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Term
 
@@ -138,6 +139,8 @@ class _Printer:
             return self.text(term.parts[0], _SIGNED) + (r"^{\circ}" if self.latex else "°"), _POWER
         if term.head in FUNCTIONS and len(term.parts) in (1, 2):
             return self._function(term.head, *term.parts), _ATOM
+        if self.latex and (operator := self._calculus(term)):
+            return operator, _PRODUCT
         if term.head == "abs" and len(term.parts) == 1 and sum(node.head == "abs" for node in term.walk()) == 1:
             return f"|{self.text(term.parts[0])}|", _ATOM
         inside = (
@@ -145,6 +148,24 @@ class _Printer:
             for part in term.parts
         )
         return f"{self._words(term.head)}({', '.join(inside)})", _ATOM
+
+    def _calculus(self, term: Term) -> str | None:
+        """A derivative, an integral, a limit or a sum in LaTeX. Plain text keeps the call."""
+        if term.head not in CALCULUS_NOTATIONS or not term.parts:
+            return None
+        body = self._after_sign(term.parts[0], _CHAIN)
+        match term.head, *map(self.text, term.parts[1:]):
+            case "derivative", letter:
+                return rf"\frac{{d}}{{d{letter}}}{self._bracketed(self.text(term.parts[0]))}"
+            case "integral", letter:
+                return rf"\int {body} \, d{letter}"
+            case "integral", letter, low, high:
+                return rf"\int_{{{low}}}^{{{high}}} {body} \, d{letter}"
+            case "limit", letter, target:
+                return rf"\lim_{{{letter} \to {target}}} {body}"
+            case "sigma", letter, first, last:
+                return rf"\sum_{{{letter} = {first}}}^{{{last}}} {body}"
+        return None
 
     def _function(self, name: str, argument: Term, base: Term | None = None) -> str:
         subscript = "" if base is None else f"_{{{self.text(base)}}}"

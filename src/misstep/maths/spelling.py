@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
+from misstep.maths.calculus_notation import with_calculus_operators
 from misstep.maths.functions import with_bracketed_arguments
 from misstep.maths.latex import segments, without_layout
 
@@ -40,7 +41,7 @@ _UNICODE: list[_Rewrite] = [
     (r"(\d*)\.(\d*?)((?:\d[\u0304\u0305\u0307])(?:\d*\d[\u0304\u0305\u0307])*)", _marked_as_recurring),
     (r"[¼-¾⅐-⅞]", lambda found: f" {_plain(found)}"),
     (r"[⁺⁻⁰¹²³⁴-⁹ⁿ]+", lambda found: f"^{{{_plain(found)}}}"),
-    (r"[₀-₉ₙ]+", lambda found: f"_{{{_plain(found)}}}"),
+    (r"[₋₀-₉ₙ]+", lambda found: f"_{{{_plain(found)}}}"),
     ("[\uff01-\uff5e\u00a0\u2000-\u200a\u202f\u3000\U0001d400-\U0001d7ff]", _plain),
     ("∛", "√[3]"),
 ]
@@ -89,7 +90,8 @@ def respell(text: str) -> str:
         text = _apply(0, text)
     if "\\" in text or "{,}" in text or "}^" in text:
         text = without_layout(text)
-    return with_bracketed_arguments(_apply(1, " ".join(text.translate(_SIGNS).split()))).strip()
+    text = with_bracketed_arguments(_apply(1, " ".join(text.translate(_SIGNS).split())))
+    return with_calculus_operators(text).strip()
 
 
 _WITH_A_COMMA = re.compile(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")

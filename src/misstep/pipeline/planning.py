@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from misstep.engine.plans.texts import Plans
 from misstep.engine.plans.shapes import shape_code
+from misstep.engine.plans.texts import Plans
 from misstep.parallel import with_progress, without_collecting
 from misstep.problems import RIGHT
 from misstep.reading import read_problem

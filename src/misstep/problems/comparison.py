@@ -9,7 +9,7 @@ from misstep.maths import terms as t
 from misstep.maths.answers import Answer
 from misstep.maths.regions import have_the_same_integers
 from misstep.maths.units import CURRENCIES, UNITS, Unit
-from misstep.maths.values import is_rational, round_half_up, runs_past
+from misstep.maths.values import is_rational, numeric_value, round_half_up, runs_past
 from misstep.problems.forms import is_in_form, is_worked_out
 from misstep.problems.identities import RIGHT, WrongForm, identity_for, unsure
 from misstep.problems.instruction import Form, Instruction
@@ -52,7 +52,7 @@ class Comparison:
         key, bare = self._key.value, self._key.bare(result)
         if isinstance(key, t.Either) and isinstance(bare, t.Either):
             return _are_rounded_from(key, bare)
-        amount, is_percentage = number(bare), self._key.is_rate or isinstance(key, t.Percent)
+        amount, is_percentage = numeric_value(bare), self._key.is_rate or isinstance(key, t.Percent)
         if isinstance(key, t.Percent) and amount is not None:
             key, amount = key.rate, amount * 100
         if not isinstance(key, t.Num) or amount is None:

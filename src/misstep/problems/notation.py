@@ -13,7 +13,7 @@ from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
-from misstep.maths.values import is_rational, number, round_half_up
+from misstep.maths.values import is_rational, number, numeric_value, round_half_up
 from misstep.problems.key import Key, Kind
 from misstep.problems.words import spelt_like
 
@@ -103,7 +103,7 @@ class Notation:
     def _shape(self, term: Term) -> Term:
         key, term = self._key, self._key_record.bare(term)
         term = term.rewrite(_as_algebra) if t.letters(term) else term
-        amount = number(term)
+        amount = numeric_value(term) if isinstance(key, t.Dec) else number(term)
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):
@@ -262,7 +262,7 @@ def _recurring(term: Term, amount: Fraction) -> Term:
 
 def _decimal(term: Term, places: int, cut: Callable[[Fraction], Fraction | int] = round_half_up) -> Term:
     """A number as a decimal, `cut` to `places`, or to two significant figures, only if it would never end."""
-    amount = number(term)
+    amount = numeric_value(term)
     if amount is None or isinstance(term, t.Num):
         return term
     if isinstance(exact := t.as_decimal(amount), t.Num) and is_rational(term):

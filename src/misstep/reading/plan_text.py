@@ -2,8 +2,8 @@
 
 import re
 
-from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
+from misstep.engine.plans.texts import read_plans
 from misstep.records import Question
 
 _SIGN_OF_A_PLAN = re.compile(r"(?m)^ *answer ?=|^[^=\n]*=.*#\d|^open *(?:$|//)")

@@ -9,6 +9,7 @@ from misstep.engine.tree import result_of
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
 from misstep.maths.functions import TRIGONOMETRIC
+from misstep.maths.values import numeric_value
 from misstep.problems import Problem
 from misstep.problems.conditions import Condition
 from misstep.problems.instruction import Form, Subject
@@ -159,7 +160,7 @@ def _exact_result(problem: Problem) -> Fraction | None:
         return None
     result = problem.key.bare(result)
     may_be_rounded = isinstance(result, t.Dec | t.Percent) and problem.readings[0].confidence < 1
-    return None if may_be_rounded and number(result) == number(problem.key.value) else number(result)
+    return None if may_be_rounded and number(result) == number(problem.key.value) else numeric_value(result)
 
 
 def _rests_on_pi(problem: Problem) -> bool:

@@ -9,6 +9,7 @@ from misstep.engine.registry import METHODS
 from misstep.language.files import any_phrase
 from misstep.maths import MathsError, TooLarge, respell, segments
 from misstep.maths.answers import read_answer
+from misstep.maths.calculus_notation import CALCULUS_NOTATIONS, with_function_notation
 from misstep.maths.functions import SCRIPTS, SPELLINGS
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.spelling import with_points
@@ -78,7 +79,8 @@ def read_stem(text: str, key: str = "") -> Stem:
     tokens: list[Token] = []
     for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
-            spelt, done = _SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", with_recurring_decimals(respell(line)))), 0
+            spelt = with_function_notation(with_recurring_decimals(respell(line)))
+            spelt, done = _SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", spelt)), 0
             for start, end, term, unit in measured_sums(spelt, units, read_answer(key, units).unit):
                 _scan(spelt[done:start], segment.latex, units, tokens)
                 tokens.append(Token(GARBLED) if term is None else Token("", term, unit))
@@ -140,7 +142,7 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
     word, before, after = letters[0], letters.string[: letters.start()], letters.string[letters.end() :]
     if word.startswith("\\") or word == "mod":
         return word in (r"\frac", r"\binom", "mod")
-    if after.startswith("(") and (word in METHODS or word in ("recurring", "degrees")):
+    if after.startswith("(") and (word in METHODS or word in ("recurring", "degrees", *CALCULUS_NOTATIONS)):
         return True
     if word in SPELLINGS and re.match(rf"{SCRIPTS}\(", after):
         return True

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code, shape_digest
+from misstep.engine.plans.texts import read_plans
 from misstep.llm import roles
 from misstep.llm.auto.requests import PlanRequests, instructions
 from misstep.llm.client import Client, ModelCall, TooLongError

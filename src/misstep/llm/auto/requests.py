@@ -10,8 +10,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from misstep.engine.paths import reason
-from misstep.engine.plans.texts import sentences_in
 from misstep.engine.plans.shapes import numbers_in, shape_code
+from misstep.engine.plans.texts import sentences_in
 from misstep.engine.registry import RULES
 from misstep.llm.similar_texts import TextIndex
 from misstep.problems.fixed_options import is_closed

@@ -8,8 +8,8 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.plans.shapes import shape_code
+from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.examples import example_of, rules_of

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
-from misstep.engine.plans.texts import read_plans
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.syntax import LONGEST_PLAN
+from misstep.engine.plans.texts import read_plans
 from misstep.reading import read_problem
 from misstep.reading.plan_text import plan_for, stray_lines
 from misstep.records import InputError, Question

@@ -1,0 +1,1 @@
+"""Rules for calculus: derivatives, integrals, limits and sums."""
