@@ -1,13 +1,14 @@
 """The algebra that is left to SymPy, which is imported only when it is needed. It is handed numbers, never text."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
 
-from misstep.engine.polynomials import monomials, product, total
+from misstep.engine.polynomials import coefficients, monomials, product, total
 from misstep.maths import MathsError, TooLarge, value
-from misstep.maths.terms import Frac, Mul, Sym, Term
+from misstep.maths.terms import Frac, Mul, Sym, Term, letters
 
 MAX_DEGREE = 12
 MAX_LETTERS = 4
@@ -29,13 +30,50 @@ def cancelled(top: Term, bottom: Term) -> Term:
 @lru_cache(maxsize=1 << 10)
 def factorised(expression: Term) -> Term:
     """A polynomial as a product."""
+    constant, factors = polynomial_factors(expression)
+    return reduce(Mul, [factor**power for factor, power in factors], product(constant, ()))
+
+
+@lru_cache(maxsize=1 << 10)
+def polynomial_factors(expression: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
+    """A polynomial's constant factor, and its irreducible factors with their powers, the shortest first."""
     unknowns = _unknowns(expression)
     polynomial = _polynomial(expression, unknowns)
     if sum(max(powers) - min(powers) for powers in zip(*polynomial.monoms(), strict=True)) > MAX_TOTAL_DEGREE:
         raise TooLarge(f"its powers add to more than {MAX_TOTAL_DEGREE}")
     constant, factors = polynomial.factor_list()
-    brackets = [_term(factor, unknowns) ** power for factor, power in sorted(factors, key=lambda pair: len(pair[0]))]
-    return reduce(Mul, brackets, product(_fraction(constant), ()))
+    by_length = sorted(factors, key=lambda pair: len(pair[0]))
+    return _fraction(constant), tuple((_term(factor, unknowns), power) for factor, power in by_length)
+
+
+def real_factors(expression: Term) -> list[tuple[Term, list[Fraction]]]:
+    """The factors of a polynomial in one letter, with their coefficients, apart from quadratics that have no root."""
+    if len(letters(expression)) != 1:
+        raise MathsError("it does not have one letter")
+    rows = [
+        (factor, coefficients(factor, letters(expression)[0], max(simple.degree for simple in monomials(factor))))
+        for factor, _ in polynomial_factors(expression)[1]
+    ]
+    return [(factor, row) for factor, row in rows if len(row) != 3 or row[1] ** 2 >= 4 * row[0] * row[2]]
+
+
+def rational_roots(expression: Term) -> list[Fraction]:
+    """A polynomial's distinct real roots, the largest first. Raises `MathsError` if any may be irrational."""
+    rows = [row for _, row in real_factors(expression)]
+    if any(len(row) != 2 for row in rows):
+        raise MathsError("it may have an irrational root")
+    return sorted((-b / a for a, b in rows), reverse=True)
+
+
+def lowest_common_multiple(*expressions: Term) -> Term:
+    """That of polynomials, with a coefficient that their own whole-number factors divide."""
+    unknowns = _unknowns(*expressions)
+    polynomials = [_polynomial(expression, unknowns) for expression in expressions]
+    if not all(polynomials):
+        raise MathsError("it divides by zero")
+    common = reduce(lambda first, second: first.lcm(second), polynomials).primitive()[1]
+    scale = math.lcm(*(_fraction(polynomial.content()).numerator for polynomial in polynomials))
+    return _term(common * scale, unknowns)
 
 
 def _unknowns(*terms: Term) -> list[Sym]:

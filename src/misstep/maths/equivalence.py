@@ -69,6 +69,8 @@ def _fingerprint(term: Term) -> Hashable:
             return (term.head, *map(fingerprint, term.parts))
         case t.Mul(factor, t.Point() | t.Matrix() as array) if number(factor) is not None:
             return fingerprint(array.with_parts(*(factor * part for part in array.parts)))
+        case t.Frac(t.Matrix() as array, divisor) if number(divisor):
+            return fingerprint(1 / divisor * array)
         case t.Ratio():
             first = next((part for part in term.parts if _sample(part, _USUAL_TRIALS[0])), t.Whole(1))
             return (term.head, *(fingerprint(part / first) for part in term.parts))

@@ -16,7 +16,7 @@ MAX_LENGTH = 2_000
 MAX_DEPTH = 60
 MAX_DIGITS = 100
 
-_OPERATOR_NAMES = {"∪": "union", "∩": "intersection", "∖": "without", "mod": "modulo"}
+_OPERATOR_NAMES = {"∪": "union", "∩": "intersection", "∖": "without", "⊕": "symmetric_difference", "mod": "modulo"}
 # Letters side by side are a product, unless they look like a word.
 _PROSE = re.compile(
     rf'"[^"]*"|\\[a-z]+|(?:{functions.NAME})[_^]|[a-z_]{{3,}}\(|(?<![A-Za-z])(?:and|mod|rem|remainder)(?![A-Za-z])'

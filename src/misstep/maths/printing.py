@@ -9,7 +9,7 @@ from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Term
 
 _LIST, _STATEMENT, _SUM, _PRODUCT, _SIGNED, _CHAIN, _POWER, _ATOM = range(8)
-_INFIX = {"union": "∪", "intersection": "∩", "without": "∖", "modulo": "mod"}
+_INFIX = {"union": "∪", "intersection": "∩", "without": "∖", "symmetric_difference": "⊕", "modulo": "mod"}
 _LATEX = {
     **{"×": r"\times", "÷": r"\div", "<": r"\lt", ">": r"\gt", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq"},
     **{
@@ -21,7 +21,7 @@ _LATEX = {
         "△": r"\triangle",
         "◯": r"\bigcirc",
     },
-    **{"∪": r"\cup", "∩": r"\cap", "∖": r"\setminus", "mod": r"\bmod", "%": r"\%", "{": r"\{", "}": r"\}"},
+    **{"∪": r"\cup", "∩": r"\cap", "∖": r"\setminus", "⊕": r"\oplus", "mod": r"\bmod", "%": r"\%", "{": r"\{", "}": r"\}"},
 }
 
 

@@ -57,7 +57,8 @@ class Marker:
 
     def reaches(self, result: Term) -> bool:
         """Whether a worked result is the key, in any form, or is what the key was rounded from."""
-        return self.is_right(result) if self.key.kind in _NOT_MATHEMATICS else self._comparison.reaches(result)
+        is_text = self.key.kind in _NOT_MATHEMATICS or isinstance(result, t.Word)
+        return self.is_right(result) if is_text else self._comparison.reaches(result)
 
     def read(self, text: str) -> Answer:
         """An answer as it was written, with the key's unit if it has none. It is a `Word` if it is not mathematics."""
@@ -117,6 +118,8 @@ class Marker:
         if words.term == self.key.term:
             return RIGHT
         if Form.IN_WORDS in self._instruction.forms and re.search(r"\d", text) and not re.search(r"\d", self.key.text):
+            return words.fingerprint
+        if self._instruction.is_ordered and sorted(words.term[1].split(",")) == sorted(self.key.term[1].split(",")):
             return words.fingerprint
         verdict = judge_words(text, self.key.text, self._instruction.words)
         if verdict is Verdict.WRONG:

@@ -91,6 +91,8 @@ class Notation:
         if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
             text = text.replace("/", bar[0])
+        if isinstance(term, t.Word) and self._key_record.unit:  # A measure that is given as text has its own unit.
+            return rf"\({text}\)" if self._delimited else text
         text = _agreeing(text + self._after)
         is_cut_short = isinstance(term, t.Dec) and isinstance(self._key, t.Dec) and term.places >= self._key.places
         if is_cut_short and (dots := _RUNS_ON.search(self._text)):

@@ -138,7 +138,7 @@ def _reaching(worked: Iterable[Worked], problem: Problem) -> list[Reading]:
     """Where many answers could be right, only a stem's one piece of mathematics can show that others are wrong."""
     instruction, least_confidence = problem.instruction, 0.0
     if instruction.may_have_many_answers:
-        if sum(not is_number(piece) for piece in instruction.mathematics) > 1:
+        if sum(number(piece) is None for piece in instruction.mathematics) > 1:
             return []
         least_confidence = 1 if instruction.is_open or instruction.needs_options else TRUSTED
     return [

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.rules.number.estimating import about, estimate
+from misstep.engine.rules.number.ordering import pick_largest, pick_smallest
 from misstep.engine.tree import result_of
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
@@ -74,6 +75,8 @@ def right_answers_of(problem: Problem, clues: Clues) -> RightAnswers:
 
 def choices_in(problem: Problem, clues: Clues) -> tuple[Term, ...]:
     """The values that the stem lists for the student to choose the key from, if it does."""
+    if _picks_an_extreme(problem):
+        return problem.readings[0].term.parts
     instruction = problem.instruction
     is_choosing = instruction.picks or instruction.is_open or clues.wording.has("comparison")
     if problem.is_understood or not is_choosing or problem.key.kind not in (Kind.NUMBER, Kind.EXPRESSION):
@@ -83,13 +86,17 @@ def choices_in(problem: Problem, clues: Clues) -> tuple[Term, ...]:
     return next((listed for listed in lists if problem.key.value in listed), ())
 
 
+def _picks_an_extreme(problem: Problem) -> bool:
+    return problem.is_understood and problem.readings[0].term.head in (pick_largest.name, pick_smallest.name)
+
+
 def _may_have_other_answers(problem: Problem, clues: Clues) -> bool:
     """Whether the wording or the key suggests that other answers are right too."""
     key, instruction, wording = problem.key, problem.instruction, clues.wording
     if instruction.is_open or key.is_example or _plan_says_open(problem):
         return True
     if instruction.picks:
-        picks_an_extreme = bool(problem.choices) and wording.has("comparison")
+        picks_an_extreme = _picks_an_extreme(problem) or (bool(problem.choices) and wording.has("comparison"))
         picks_all = key.kind is Kind.LIST and not instruction.needs_options
         return not (picks_an_extreme or picks_all)
     if wording.has("definite") or wording.has("count"):

@@ -17,6 +17,7 @@ from misstep.maths.terms import BLANKS, Sym, Term
 from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
 from misstep.problems.spoken import with_recurring_decimals
 from misstep.reading.measures_in_sums import measured_sums
+from misstep.reading.set_notation import with_set_notation
 from misstep.reading.spellings import has_decimal_commas
 
 MAX_STEM = 10_000
@@ -66,18 +67,27 @@ _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
 _SPACED_UNIT = re.compile(
     r"(^|^[\d. □★△]+|= ?[□★△] ?)([kcm]) ([gml])(?![a-z])(?! ?[-+×÷(])"
 )  # as LaTeX often spells kg
-_SIGNS = "+-×÷/^=<>≤≥√"
+_SIGNS = "+-×÷/^=<>≤≥√∪∩∖⊕"
+_SPLIT_FORMULAS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<![\w\\'’])([A-Za-z](?:\([a-z]\))?) \\\(=", r"\\(\1 ="),
+        (r"\\\) ?([-+*×÷=<>]) ?\\\(", r" \1 "),
+        (r"(?<=[-+*=<>])\\\) ?\\\(|\\\) ?\\\((?=[+*=<>]|-\\\))", " "),
+    ]
+]
 
 
 def read_stem(text: str, key: str = "") -> Stem:
     """Cut a stem up. Raises `TooLarge` past the limits on its mathematics."""
+    text = with_set_notation(text)
     has_commas = has_decimal_commas(text, key)
     text = with_points(text) if has_commas else text
     tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
     tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
     units = _letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
     tokens: list[Token] = []
-    for segment in segments(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text))):
+    for segment in segments(_with_formulas_joined(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text)))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
             spelt = with_function_notation(with_recurring_decimals(respell(line)))
             spelt, done = _SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", spelt)), 0
@@ -87,6 +97,13 @@ def read_stem(text: str, key: str = "") -> Stem:
                 done = end
             _scan(spelt[done:], segment.latex, units, tokens)
     return Stem(tuple(tokens), tuple(tables), has_commas)
+
+
+def _with_formulas_joined(text: str) -> str:
+    """Text in which a formula that was typed in pieces, with its signs between them, is one formula."""
+    for pattern, replacement in _SPLIT_FORMULAS:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def _letter_units(text: str, context: str) -> str:
@@ -161,7 +178,7 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
         glued |= before.rfind("{") > before.rfind("}")
         return any(beside_signs) or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
     if _SHORT_WORD.fullmatch(word):  # the "at" of v = u + at
-        return len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
+        return after[:1] == "^" or len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
     return any(beside_signs) or latex or after[:1] == "("
 
 

@@ -116,9 +116,9 @@ def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
             yield Frac(total(terms), bottom / common)
 
 
-def _top_and_bottom(term: Term) -> tuple[Term, Term]:
+def top_and_bottom(term: Term) -> tuple[Term, Term]:
     if isinstance(term, Neg):
-        top, bottom = _top_and_bottom(term.operand)
+        top, bottom = top_and_bottom(term.operand)
         return -top, bottom
     return (term.top, term.bottom) if isinstance(term, Frac) else (term, ONE)
 
@@ -126,7 +126,7 @@ def _top_and_bottom(term: Term) -> tuple[Term, Term]:
 @method(concept="adding algebraic fractions", quoting=True, written=Add)
 def add_algebraic_fractions(first: Term, second: Term) -> Term:
     """Use a common denominator."""
-    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
+    (a, b), (c, d) = top_and_bottom(first), top_and_bottom(second)
     return simplify(Frac(a + c, b) if b == d else Frac(d * a + b * c, b * d))
 
 
@@ -136,7 +136,7 @@ def adds_algebraic_tops_and_bottoms(first: Term, second: Term) -> Term:
 
     Reteach: do the same sum with numbers beside it, step for step.
     """
-    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
+    (a, b), (c, d) = top_and_bottom(first), top_and_bottom(second)
     return Frac(simplify(a + c), simplify(b + d))
 
 
@@ -146,7 +146,7 @@ def scales_only_the_algebraic_denominators(first: Term, second: Term) -> Term:
 
     Reteach: whatever multiplies the bottom must multiply the top.
     """
-    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
+    (a, b), (c, d) = top_and_bottom(first), top_and_bottom(second)
     return Frac(simplify(a + c), simplify(b * d))
 
 
@@ -156,7 +156,7 @@ def scales_each_numerator_by_its_own_denominator(first: Term, second: Term) -> T
 
     Reteach: rewrite each fraction on its own before combining them.
     """
-    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
+    (a, b), (c, d) = top_and_bottom(first), top_and_bottom(second)
     return Frac(simplify(b * a + d * c), simplify(b * d)) if b != d else None
 
 
@@ -180,7 +180,7 @@ def multiplies_algebraic_numerators(first: Term, second: Term) -> Iterator[Term]
 
     Reteach: work an example with numbers beside it.
     """
-    (a, b), (c, d) = _top_and_bottom(first), _top_and_bottom(second)
+    (a, b), (c, d) = top_and_bottom(first), top_and_bottom(second)
     yield from (Frac(simplify(a * c), simplify(bottom)) for bottom in (b * d, b + d))
 
 

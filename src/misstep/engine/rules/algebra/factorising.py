@@ -85,7 +85,7 @@ def factorise(expression: Term) -> Term | None:
     try:
         _linear_factors(expression)
     except MathsError:
-        return factorised(expression) if max(term.degree for term in terms) > 1 else expression
+        return Call("factorise_further", expression) if max(term.degree for term in terms) > 1 else expression
     return factorise_quadratic(expression)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.polynomials import ZERO, coefficients
-from misstep.engine.registry import as_given, method, misconception
+from misstep.engine.polynomials import ZERO, coefficients, total
+from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.factorising import roots_of
 from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
@@ -290,3 +290,26 @@ def missing_square(expression: Add | Sub) -> Term | None:
     """Halve the coefficient of x, and square it."""
     _, a, b, c = quadratic_in(expression)
     return word_problem((as_decimal(b) / 2) ** 2) if a == 1 and not c else None
+
+
+@method(concept="completing the square", quoting=True)
+def make_a_square(expression: Add | Sub) -> Term | None:
+    """Add the square of half the coefficient of x. The half goes in the bracket."""
+    letter, a, b, c = quadratic_in(expression)
+    return (letter + as_term(b / 2)) ** 2 if a == 1 and not c else None
+
+
+@misconception(make_a_square, ("Complete the square, and write x² + 14x as a binomial square", "(x + 14)²"), key="(x + 7)²", odds=1.0, family=ONE_PART_ONLY)
+def puts_the_wrong_number_in_the_square(expression: Add | Sub) -> Iterator[Term]:
+    """Puts the whole coefficient in the bracket, or the square of its half, or the half with the wrong sign.
+
+    Reteach: expand the bracket, and compare the middle terms.
+    """
+    letter, _, b, _ = quadratic_in(expression)
+    return ((letter + as_term(inside)) ** 2 for inside in (b, b * abs(b) / 4, -b / 2))
+
+
+@method(concept="quadratic equations")
+def add_the_roots(roots: Either | Number) -> Term:
+    """Add the solutions."""
+    return total(roots.parts) if isinstance(roots, Either) else roots

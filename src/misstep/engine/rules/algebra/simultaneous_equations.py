@@ -1,14 +1,14 @@
-"""Two linear equations in two unknowns."""
+"""Linear equations in two or three unknowns."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.polynomials import monomials
+from misstep.engine.polynomials import Powers, is_collected, monomials
 from misstep.engine.registry import Number, Op, head_of, method, misconception
-from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.algebra.simplifying import simplified, simplify
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, letters
+from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, as_term, letters
 
 Row = tuple[Fraction, Fraction, Fraction]
 """The a, b and c of ax + by = c."""
@@ -20,17 +20,20 @@ def _rows(first: Rel, second: Rel) -> tuple[list[Sym], Row, Row]:
     if len(unknowns) != 2:
         raise MathsError("the equations do not have two unknowns")
 
-    def row(equation: Rel) -> Row:
-        totals = dict.fromkeys([((unknowns[0], 1),), ((unknowns[-1], 1),), ()], Fraction(0))
-        for side, sign in zip(equation.parts, (1, -1), strict=True):
-            for coefficient, powers in monomials(side):
-                if powers not in totals:
-                    raise MathsError("the equations are not linear")
-                totals[powers] += sign * value(coefficient)
-        a, b, c = totals.values()
-        return a, b, -c
+    (a, b, c), (d, e, f) = _row(first, unknowns), _row(second, unknowns)
+    return unknowns, (a, b, c), (d, e, f)
 
-    return unknowns, row(first), row(second)
+
+def _row(equation: Rel, unknowns: list[Sym]) -> list[Fraction]:
+    """The coefficient of each unknown, and then the constant on the right."""
+    totals: dict[Powers, Fraction] = dict.fromkeys([*(((letter, 1),) for letter in unknowns), ()], Fraction(0))
+    for side, sign in zip(equation.parts, (1, -1), strict=True):
+        for coefficient, powers in monomials(side if is_collected(side) else simplified(side)):
+            if powers not in totals:
+                raise MathsError("the equations are not linear")
+            totals[powers] += sign * value(coefficient)
+    *left, constant = totals.values()
+    return [*left, -constant]
 
 
 def _solution(unknowns: list[Sym], *values: Operand) -> Term:
@@ -153,3 +156,49 @@ def scales_one_side_of_an_equation(equation: Rel, factor: Number) -> Term:
     Reteach: write the factor in front of both sides, in brackets.
     """
     return equation.with_parts(simplify(factor * equation.left), equation.right)
+
+
+def _eliminated(equations: tuple[Rel, ...], combine: type[Add | Sub]) -> Term:
+    """The task of solving the pair that is left when one unknown is eliminated. `combine` joins their constants."""
+    unknowns = sorted(letters(Either(*equations)))
+    if len(unknowns) != 3:
+        raise MathsError("the equations do not have three unknowns")
+    rows = [_row(equation, unknowns) for equation in equations]
+    pivot, *others = sorted(rows, key=lambda row: (not row[0], abs(row[0])))
+    pair = []
+    for row in others:
+        b, c = (pivot[0] * row[place] - row[0] * pivot[place] for place in (1, 2))
+        constant = value(combine(pivot[0] * row[3], row[0] * pivot[3]))
+        pair.append(Rel(Mul(b, unknowns[1]) + Mul(c, unknowns[2]), "=", constant))
+    return substitute_back(solve_together(*pair), equations[rows.index(pivot)], unknowns[0])
+
+
+@method(concept="simultaneous equations")
+def solve_three(*equations: Rel) -> Term | None:
+    """Eliminate one unknown, to leave two equations in the other two."""
+    return _eliminated(equations, Sub) if len(equations) == 3 else None
+
+
+@misconception(
+    solve_three,
+    ("Solve x + y + z = 6, x + 2y + z = 8, x + y + 2z = 9", "x = -23, y = 14, z = 15"),
+    key="x = 1, y = 2, z = 3",
+    odds=0.3,
+    family=WRONG_OPERATION,
+)
+def adds_the_constants_when_eliminating(*equations: Rel) -> Term:
+    """Subtracts the left sides to eliminate an unknown, and adds the right sides.
+
+    Reteach: write the operation beside the whole equation, and go column by column.
+    """
+    return _eliminated(equations, Add)
+
+
+@method(concept="simultaneous equations")
+def substitute_back(known: Either, equation: Rel, letter: Sym) -> Term | None:
+    """Put these values into one of the first equations, to find the last unknown."""
+    if not all(part.head == "=" and isinstance(part.parts[0], Sym) for part in known.parts):
+        return None
+    lead, *others, constant = _row(equation, [letter, *letters(known)])
+    rest = sum(coefficient * value(part.parts[1]) for coefficient, part in zip(others, known.parts, strict=False))
+    return Either(Rel(letter, "=", value(as_term(constant - rest) / lead)), *known.parts)

@@ -1,10 +1,12 @@
 """Permutations, combinations, the pigeonhole principle and number bases."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, WRONG_OPERATION
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Mul, Pow, Term, Whole, Word
 from misstep.maths.values import MAX_FACTORIAL
@@ -42,8 +44,50 @@ def does_not_use_things_up(n: int) -> Iterator[Term]:
     yield from (Mul(n, n), Pow(n, n))
 
 
+def _repeats(word: str) -> list[int]:
+    return [count for count in Counter(word).values() if count > 1]
+
+
+def _orders_over(word: str, divisors: list[Term]) -> Term:
+    return factorial(len(word)) / reduce(Mul, divisors) if divisors else factorial(len(word))
+
+
+@method(concept="permutations")
+def arrange_letters(word: str) -> Term | None:
+    """Arrange all the letters, and divide by the orders of each letter that is repeated."""
+    return _orders_over(word, list(map(factorial, _repeats(word)))) if word.isalpha() else None
+
+
+_BANANA = "How many arrangements are there of the letters of BANANA?"
+
+
+@misconception(arrange_letters, (_BANANA, "720"), key="60", odds=0.7, family=STOPS_EARLY)
+def takes_repeated_letters_as_different(word: str) -> Iterator[Term]:
+    """Does not divide for the repeated letters, or divides for only one of them.
+
+    Reteach: list the arrangements of AAB. Swapping the two As changes nothing.
+    """
+    yield factorial(len(word))
+    if len(repeats := _repeats(word)) > 1:
+        yield _orders_over(word, [factorial(max(repeats))])
+
+
+@misconception(arrange_letters, (_BANANA, "120"), key="60", odds=0.5, family=WRONG_OPERATION)
+def allows_for_repeated_letters_wrongly(word: str) -> Iterator[Term]:
+    """Divides by the numbers of repeats or by the factorial of their total, or counts each letter only once.
+
+    Reteach: three As can be swapped among themselves in 3! ways, whatever the other letters do.
+    """
+    if repeats := _repeats(word):
+        if max(repeats) > 2:
+            yield _orders_over(word, list(map(Whole, repeats)))
+        if len(repeats) > 1:
+            yield _orders_over(word, [factorial(sum(repeats))])
+        yield factorial(len(set(word)))
+
+
 def _check_choice(n: int, r: int) -> None:
-    if not 0 < r <= n <= MAX_FACTORIAL:
+    if not 0 <= r <= n <= MAX_FACTORIAL:
         raise MathsError("there are too few to choose from")
 
 

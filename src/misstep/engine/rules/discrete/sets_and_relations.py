@@ -18,28 +18,9 @@ from misstep.maths.terms import Call, Mul, Pow, Set, Term, Whole
 Size = Count | Set
 
 
-def _sorted_set(members: Iterable[Term]) -> Term:
-    return Set(*sorted(set(members), key=lambda member: (number(member) or 0, repr(member))))
-
-
 def size_of(collection: Term) -> Term:
     """How many members a set has, or the count itself."""
     return Whole(len(set(collection.parts))) if isinstance(collection, Set) else collection
-
-
-def _combined(a: Set, b: Set) -> dict[str, Term]:
-    first, second = set(a.parts), set(b.parts)
-    return {
-        "union": _sorted_set(first | second),
-        "intersection": _sorted_set(first & second),
-        "without": _sorted_set(first - second),
-    }
-
-
-@method("union", "intersection", "without", concept="set operations")
-def combine_sets(op: Op, a: Set, b: Set) -> Term:
-    """Keep the members that the operation asks for."""
-    return _combined(a, b)[head_of(op)]
 
 
 @method(concept="set operations", cues="union")
@@ -58,27 +39,6 @@ def intersection_of(a: Set, b: Set) -> Term:
 def count_members(members: Set) -> Term:
     """Count the members."""
     return size_of(members)
-
-
-_SETS = "Find {1, 2, 3} ∩ {2, 3, 5}"
-
-
-@misconception(combine_sets, (_SETS, "{1, 2, 3, 5}"), odds=0.8, family=CONFUSED_TERMS)
-def confuses_the_set_operations(a: Set, b: Set) -> list[Term]:
-    """Confuses union, intersection and difference.
-
-    Reteach: shade each on a Venn diagram.
-    """
-    return list(_combined(a, b).values())
-
-
-@misconception(combine_sets, (_SETS, "{1, 5}"), odds=0.35, family=REVERSED)
-def takes_the_unshared_members(a: Set, b: Set) -> Iterator[Term]:
-    """Takes the members that the sets do not share.
-
-    Reteach: place every member on a Venn diagram, then shade.
-    """
-    yield from (_sorted_set(set(a.parts) ^ set(b.parts)), _sorted_set(set(b.parts) - set(a.parts)))
 
 
 @method(concept="counting overlapping sets", cues="intersection|union")

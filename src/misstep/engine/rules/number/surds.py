@@ -7,16 +7,14 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from misstep.engine.polynomials import total
+from misstep.engine.radicals import in_radical_form, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
-from misstep.maths import MathsError, value
+from misstep.maths import MathsError, number, value
 from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, Whole, as_term
 from misstep.maths.values import is_rational
 
-Surds = dict[int, Fraction]
-"""A sum of surds: for each square-free radicand, its coefficient."""
 
 
 def has_surd(term: Term) -> bool:
@@ -29,52 +27,11 @@ def _split(radicand: int) -> tuple[int, int]:
     return outside, radicand // outside**2
 
 
-def _collected(pairs: Iterable[tuple[int, Fraction]]) -> Surds:
-    """The sum of these pairs of a radicand and a coefficient, with each root simplified."""
-    totals: Surds = defaultdict(Fraction)
-    for radicand, coefficient in pairs:
-        outside, inside = _split(radicand)
-        totals[inside] += coefficient * outside
-    return {radicand: coefficient for radicand, coefficient in totals.items() if coefficient}
-
-
-def _times(a: Surds, b: Surds) -> Surds:
-    return _collected((m * n, x * y) for (m, x), (n, y) in product(a.items(), b.items()))
-
-
-def _surds(term: Term) -> Surds:
-    match term:
-        case _ if not has_surd(term):
-            return {1: value(term)}
-        case Root(radicand, Whole(2)) if is_rational(radicand) and (under := value(radicand)) > 0:
-            return _collected([(under.numerator * under.denominator, Fraction(1, under.denominator))])
-        case Add(left, right) | Sub(left, right):
-            second = _surds(right if isinstance(term, Add) else Mul(-1, right))
-            return _collected([*_surds(left).items(), *second.items()])
-        case Neg(operand):
-            return _surds(Mul(-1, operand))
-        case Mul(left, right):
-            return _times(_surds(left), _surds(right))
-        case Pow(base, Whole(power)) if 0 < power <= 8:
-            return reduce(_times, [_surds(base)] * power)
-        case Div(top, bottom) | Frac(top, bottom) if len(below := _surds(bottom)) <= 2 and any(below.values()):
-            conjugate = {
-                radicand: coefficient * (-1) ** place for place, (radicand, coefficient) in enumerate(below.items())
-            }
-            return _times(_times(_surds(top), conjugate), {1: 1 / _times(below, conjugate)[1]})
-    raise MathsError("it is not a sum of square roots")
-
-
-def _written(surds: Surds) -> Term:
-    """A sum of surds as a term, over one denominator."""
-    bottom = math.lcm(*(coefficient.denominator for coefficient in surds.values()))
-    top = total(
-        Mul(coefficient * bottom, Root(radicand, 2)) if radicand > 1 else coefficient * bottom
-        for radicand, coefficient in sorted(surds.items())
-    )
-    if bottom == 1:
-        return top
-    return as_term(value(top) / bottom) if is_rational(top) else Frac(top, bottom)
+def _simplest(term: Term) -> Term:
+    """A sum of real square roots, simplified."""
+    if any(not isinstance(base, Whole) or exponent != Fraction(1, 2) for powers in radicals(term) for base, exponent in powers) or number(term) is None:
+        raise MathsError("it is not a sum of square roots")
+    return in_radical_form(term)
 
 
 def _single_surd(term: Term) -> tuple[Fraction, int]:
@@ -90,7 +47,7 @@ def _single_surd(term: Term) -> tuple[Fraction, int]:
 @method(concept="surds", quoting=True, written=as_given)
 def simplify_surds(expression: Term) -> Term:
     """Take out square factors, collect like surds, and clear them from denominators."""
-    return _written(_surds(expression))
+    return _simplest(expression)
 
 
 @misconception(simplify_surds, ("Simplify √50", "25√2"), odds=0.5, family=STOPS_EARLY)
@@ -143,7 +100,7 @@ def squares_each_surd_separately(square: Pow) -> Term | None:
     Reteach: write the bracket twice, and use a grid.
     """
     inside = square.left
-    return _written(_surds(Add(*(part**2 for part in inside.parts)))) if isinstance(inside, Add | Sub) else None
+    return _simplest(Add(*(part**2 for part in inside.parts))) if isinstance(inside, Add | Sub) else None
 
 
 @misconception(simplify_surds, ("Simplify 6/√3", "6√3"), odds=0.5, family=ONE_PART_ONLY)
@@ -155,7 +112,7 @@ def rationalises_one_part_only(fraction: Term) -> Iterator[Term]:
     if isinstance(fraction, Frac | Div):
         top, bottom = fraction.parts
         root = Root(_single_surd(bottom)[1], 2)
-        yield from (_written(_surds(result)) for result in (top * root / (bottom / root), top / (bottom * root)))
+        yield from (_simplest(result) for result in (top * root / (bottom / root), top / (bottom * root)))
 
 
 @misconception(simplify_surds, ("Write 3√5 in the form √n", "√15"), key="√45", odds=0.4, family=ONE_PART_ONLY)
@@ -174,7 +131,7 @@ def multiplies_surds_that_are_added(surds: Add) -> Term:
 
     Reteach: collect surds as like terms: √3 + √3 is like x + x.
     """
-    return _written(_surds(Mul(*surds.parts)))
+    return _simplest(Mul(*surds.parts))
 
 
 @misconception(simplify_surds, ("Simplify √40 ÷ √8", "5"), odds=0.4, family=STOPS_EARLY)
@@ -202,7 +159,7 @@ def multiplies_a_number_into_a_root(expression: Term) -> Term | None:
     """
     match expression:
         case Mul(Root(Whole(m)) as root, Add(Whole(a), rest) | Sub(Whole(a), rest) as bracket):
-            return _written(_surds(bracket.with_parts(Root(a * m, 2), root * rest)))
+            return _simplest(bracket.with_parts(Root(a * m, 2), root * rest))
         case Div(Whole(a), Root(Whole(m))) | Frac(Whole(a), Root(Whole(m))):
             return Frac(Root(a * m, 2), m)
     return None

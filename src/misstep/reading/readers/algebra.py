@@ -1,0 +1,174 @@
+"""The algebra of later courses. The stem's mathematics and the key's form say which method is meant."""
+
+from collections.abc import Iterator
+
+from misstep.engine.polynomials import addends, is_collected, monomial
+from misstep.engine.rules.algebra import complex_numbers as complex_rules
+from misstep.engine.rules.algebra import nonlinear_equations, polynomial_algebra, radical_expressions, rational_expressions
+from misstep.engine.rules.algebra.equations import solve
+from misstep.engine.rules.algebra.inequalities import solve_between
+from misstep.engine.rules.algebra.sign_charts import as_intervals
+from misstep.engine.rules.algebra.simplifying import simplify
+from misstep.engine.rules.algebra import simultaneous_equations, quadratics, factorising
+from misstep.engine.tree import result_of
+from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
+from misstep.engine.rules.algebra.identities import as_power_of
+from misstep.maths.values import is_rational
+from misstep.reading.readers.named_values import asked_terms, named_values, with_named_values
+from misstep.maths import Term, number
+from misstep.maths import terms as t
+from misstep.maths.equivalence import is_complex
+from misstep.maths.terms import letters
+from misstep.problems import Problem, Reading
+from misstep.problems.key import Kind
+from misstep.reading.clues import Clues
+from misstep.reading.wording import Wording
+
+MOST_PIECES = 6
+LARGEST_POWER_MULTIPLIED_OUT = 4
+
+
+def algebra_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
+    wording, key = clues.wording, problem.key.value
+    tasks = [*_divisions(wording), *_systems(clues), *_complex_tasks(clues, key)]
+    for term in clues.terms[-MOST_PIECES:]:
+        if isinstance(term, t.Rel):
+            tasks += _statement_tasks(term, wording, problem)
+        elif not is_complex(term):
+            tasks += _expression_tasks(term, clues, key)
+    return (Reading(task, "mathematics") for task in dict.fromkeys(tasks))
+
+
+def _is_a_polynomial_sum(term: Term) -> bool:
+    return isinstance(term, t.Add | t.Sub) and bool(letters(term))
+
+
+def _divisions(wording: Wording) -> Iterator[Term]:
+    """One polynomial that is divided by another in words."""
+    for places in wording.matches("divided_by"):
+        if len(operands := wording.operands(places)) == 2 and letters(operands[0]):
+            yield _division(*operands, wording=wording)
+
+
+def _division(dividend: Term, divisor: Term, *, wording: Wording) -> Term:
+    if not _is_a_polynomial_sum(divisor):
+        return simplify(t.Frac(dividend, divisor))
+    is_remainder = wording.has("asks_for_the_remainder")
+    return (polynomial_algebra.polynomial_remainder if is_remainder else polynomial_algebra.divide_polynomials)(dividend, divisor)
+
+
+def _systems(clues: Clues) -> Iterator[Term]:
+    pieces = (part for term in clues.terms for part in (term.parts if isinstance(term, t.Items | t.Either) else [term]))
+    equations = [piece for piece in pieces if piece.head == "="]
+    if len(equations) == len(letters(t.Items(*equations))) == 3:
+        yield simultaneous_equations.solve_three(*equations)
+
+
+def _complex_tasks(clues: Clues, key: Term) -> Iterator[Term]:
+    values = {letter: amount for letter, amount in named_values(clues).items() if letters(amount) == (t.I,)}
+    if not values and not any(is_complex(term) or complex_rules.has_a_negative_root(term) for term in clues.terms):
+        return
+    asked = [term.right if term.head == "=" else term for term in asked_terms(clues, values)]
+    for term in [with_named_values(term, values) for term in asked] or list(values.values()):
+        if set(letters(term)) - {t.I} or not (letters(term) or complex_rules.has_a_negative_root(term)):
+            continue
+        if term.head == "abs" or clues.wording.has("modulus"):
+            yield complex_rules.complex_modulus(complex_rules.simplify_complex(*term.parts) if term.head == "abs" else complex_rules.simplify_complex(term))
+        elif clues.wording.has("conjugate_of"):
+            yield complex_rules.complex_conjugate(complex_rules.simplify_complex(term))
+        else:
+            yield complex_rules.simplify_complex(term)
+
+
+def _statement_tasks(statement: t.Rel, wording: Wording, problem: Problem) -> Iterator[Term]:
+    key = problem.key.value
+    if len(letters(statement)) != 1 or t.is_blank(letter := letters(statement)[0]):
+        return
+    if statement.head == "=" and is_complex(key):
+        yield complex_rules.complex_roots(statement.left - statement.right)
+        return
+    if isinstance(statement.left, t.Rel):
+        task, is_new = solve_between(statement, letter), False
+    else:
+        is_new = nonlinear_equations.is_nonlinear(statement) and not _is_undone_in_one_go(statement, key)
+        task = (nonlinear_equations.solve_nonlinear if is_new else solve)(statement, letter)
+    if problem.key.kind is Kind.REGION and not letters(key):
+        yield as_intervals(task)
+    elif statement.head == "=" and wording.has("sum_of_roots"):
+        yield quadratics.add_the_roots(task)
+    elif is_new:
+        yield task
+
+
+def _is_undone_in_one_go(statement: t.Rel, key: Term) -> bool:
+    """Whether inverse operations solve it, because its unknown is written once and it has a solution."""
+    occurrences = sum(node in letters(statement) for node in statement.walk())
+    has_bars = any(node.head == "abs" for node in statement.walk())
+    return occurrences == 1 and statement.head == "=" and not has_bars and not isinstance(key, t.Word)
+
+
+def _expression_tasks(term: Term, clues: Clues, key: Term) -> Iterator[Term]:
+    wording = clues.wording
+    if any(map(t.is_blank, term.walk())):
+        return
+    yield from _radical_tasks(term, key)
+    match term:
+        case t.Frac(top, bottom) | t.Div(top, bottom) if letters(bottom):
+            if wording.has("undefined"):
+                yield rational_expressions.excluded_values(t.Frac(top, bottom))
+            elif len(addends(key)) > 1 and all(letters(top_and_bottom(part)[1]) for part in addends(key)):
+                yield rational_expressions.partial_fractions(t.Frac(top, bottom))
+            elif _is_a_polynomial_sum(bottom) and (wording.has("long_division") or _has_a_remainder(key)):
+                yield _division(top, bottom, wording=wording)
+        case t.Pow(base, t.Whole(exponent)) if _is_a_polynomial_sum(base):
+            yield from _binomial_tasks(base, exponent, clues, key)
+        case t.Add() | t.Sub() if letters(term):
+            if isinstance(key, t.Pow) and wording.has("completed_square"):
+                yield quadratics.make_a_square(term)
+            if wording.has("factorised") and not is_collected(term):
+                yield factorising.factorise(simplify(term))
+
+
+def _has_a_remainder(key: Term) -> bool:
+    return isinstance(key, t.Add | t.Sub) and bool(letters(top_and_bottom(key.right)[1]))
+
+
+def _radical_tasks(term: Term, key: Term) -> Iterator[Term]:
+    roots = [node for node in term.walk() if isinstance(node, t.Root) and not is_rational(node)]
+    has_fractional_exponent = any(
+        isinstance(node, t.Pow) and letters(node.left) and isinstance(node.right, t.Frac) for node in term.walk()
+    )
+    if has_fractional_exponent and not roots and not _is_one_letter_to_powers(term):
+        yield radical_expressions.combine_exponents(term)
+    elif roots and (letters(term) or any(root.degree != t.Whole(2) for root in roots)) and not isinstance(key, t.Dec):
+        if any(node.head == "abs" for node in key.walk()):
+            yield radical_expressions.take_roots_with_bars(term)
+        elif radical_expressions.has_a_root(key) or not any(isinstance(node, t.Pow) and isinstance(node.right, t.Frac) for node in key.walk()):
+            yield radical_expressions.simplify_radicals(term)
+
+
+def _is_one_letter_to_powers(term: Term) -> bool:
+    """The laws of indices already cover such a term, with all the mistakes that its fractions allow."""
+    return len(letters(term)) == 1 and result_of(as_power_of(term, letters(term)[0])) is not None
+
+
+def _binomial_tasks(base: Term, exponent: int, clues: Clues, key: Term) -> Iterator[Term]:
+    if exponent > LARGEST_POWER_MULTIPLIED_OUT and len(addends(key)) > 2:
+        yield polynomial_algebra.expand_binomial(base, exponent)
+    elif clues.wording.has("term_of_an_expansion"):
+        for place in _places_asked_for(base, exponent, clues):
+            task = polynomial_algebra.binomial_term(base, exponent, place)
+            yield task if letters(key) else polynomial_algebra.coefficient_of(task)
+
+
+def _places_asked_for(base: Term, exponent: int, clues: Clues) -> Iterator[int]:
+    """The place of the term that the stem names, by its ordinal or by its powers of letters."""
+    named = [simple.powers for term in clues.terms if (simple := monomial(term)) and simple.powers]
+    if clues.wording.has("constant_term"):
+        named = [()]
+    for place in range(1, min(exponent, polynomial_algebra.MAX_BINOMIAL_POWER) + 2):
+        term = result_of(polynomial_algebra.binomial_term(base, exponent, place))
+        if term is not None and (simple := monomial(term)) and simple.powers in named:
+            yield place
+    if not named:
+        yield from (int(amount) for quantity in clues.numbers if (amount := number(quantity.term)))
