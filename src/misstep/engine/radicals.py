@@ -100,7 +100,9 @@ def _raised(base: Radicals, exponent: Fraction) -> Radicals:
     ((powers, coefficient),) = base.items()
     factors = list(powers)
     for number, sign in ((abs(coefficient.numerator), 1), (coefficient.denominator, -1)):
-        factors += [(Whole(prime), Fraction(sign * times)) for prime, times in Counter(prime_factors_of(number)).items()]
+        factors += [
+            (Whole(prime), Fraction(sign * times)) for prime, times in Counter(prime_factors_of(number)).items()
+        ]
     if coefficient < 0 and exponent.denominator % 2 == 0:
         factors.append((I, Fraction(2)))
     sign = -1 if coefficient < 0 and exponent.numerator % 2 and exponent.denominator % 2 else 1
@@ -133,18 +135,20 @@ def _with_a_root(powers: Powers, coefficient: Fraction) -> Term:
 
 def _rank(powers: Powers) -> tuple[bool, Fraction]:
     """Real terms are written before imaginary ones, and rational terms before surds."""
-    return I in dict(powers), math.prod((value(base) for base, _ in powers if isinstance(base, Whole)), start=Fraction(1))
+    return I in dict(powers), math.prod(
+        (value(base) for base, _ in powers if isinstance(base, Whole)), start=Fraction(1)
+    )
 
 
 def in_radical_form(term: Term) -> Term:
     """A term simplified, over one denominator that has no root in it."""
     terms = radicals(term)
     bottom = math.lcm(*(coefficient.denominator for coefficient in terms.values()))
-    below = {
+    below: dict[Term, Fraction] = {
         letter: Fraction(-math.floor(min([0, *(dict(powers).get(letter, 0) for powers in terms)])))
         for letter in sorted(letters(term))
     }
-    denominator = product_of(bottom, {**below})
+    denominator = product_of(bottom, below)
     above = _times(terms, radicals(denominator))
     top = total(_with_a_root(powers, above[powers]) for powers in sorted(above, key=_rank))
     return top if denominator == ONE else Frac(top, denominator)

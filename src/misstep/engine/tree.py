@@ -13,7 +13,7 @@ from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
 from misstep.maths import number
 from misstep.maths.functions import FUNCTIONS
-from misstep.maths.terms import Call, Div, Term, is_number, letters
+from misstep.maths.terms import Add, Call, Div, Matrix, Point, Sub, Term, is_number, letters
 from misstep.records import CORRECT, Choice
 
 MAX_MOVES = 400
@@ -22,7 +22,8 @@ MAX_MOVES = 400
 NOTATIONS = ("clock", "recurring")
 """Calls that are ways of writing a value, and not tasks to be done. Each has two operands."""
 EXACT_NOTATIONS = {*FUNCTIONS, "abs", "degrees", "union"}
-"""Calls that an answer may keep, as ln 2 does, once the task `tidy_up` has found that they go no further."""
+"""Calls that an answer may keep, as ln 2 does, once one of the final steps has found that they go no further."""
+_FINAL_STEPS = ("tidy_up", "take_roots_with_bars", "as_intervals")
 
 _id_of = attrgetter("id")
 # A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.
@@ -68,12 +69,16 @@ class State(NamedTuple):
         if next_fork(term) is not None:
             return False
         stuck = set() if is_number(term) else {node.head for node in term.walk() if _is_stuck(node)}
-        return not stuck or (stuck <= EXACT_NOTATIONS and any(move.fork.term.head == "tidy_up" for move in self.moves))
+        return not stuck or (
+            stuck <= EXACT_NOTATIONS and any(move.fork.term.head in _FINAL_STEPS for move in self.moves)
+        )
 
 
 def _is_stuck(node: Term) -> bool:
     if isinstance(node, Div):
         return not letters(node) and number(node) is None
+    if isinstance(node, Add | Sub):
+        return any(isinstance(part, Matrix | Point) for part in node.parts)
     return isinstance(node, Call) and (node.head not in NOTATIONS or len(node.parts) != 2)
 
 

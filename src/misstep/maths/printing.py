@@ -21,7 +21,16 @@ _LATEX = {
         "△": r"\triangle",
         "◯": r"\bigcirc",
     },
-    **{"∪": r"\cup", "∩": r"\cap", "∖": r"\setminus", "⊕": r"\oplus", "mod": r"\bmod", "%": r"\%", "{": r"\{", "}": r"\}"},
+    **{
+        "∪": r"\cup",
+        "∩": r"\cap",
+        "∖": r"\setminus",
+        "⊕": r"\oplus",
+        "mod": r"\bmod",
+        "%": r"\%",
+        "{": r"\{",
+        "}": r"\}",
+    },
 }
 
 

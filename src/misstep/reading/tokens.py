@@ -178,7 +178,9 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
         glued |= before.rfind("{") > before.rfind("}")
         return any(beside_signs) or glued or (latex and len(letters.string) > 1) or (last.isdigit() and not after)
     if _SHORT_WORD.fullmatch(word):  # the "at" of v = u + at
-        return after[:1] == "^" or len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
+        return after[:1] == "^" or (
+            len(word) == 2 and last in tuple("+-") and (beside_signs[1] or not following.isalnum())
+        )
     return any(beside_signs) or latex or after[:1] == "("
 
 

@@ -7,12 +7,12 @@ from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.algebra import algebra_readings
 from misstep.reading.readers.arrays import array_readings
-from misstep.reading.readers.discrete import discrete_readings
 from misstep.reading.readers.blanks import identity_readings, midway_readings, read_off_readings, step_readings
 from misstep.reading.readers.chains import chain_readings
 from misstep.reading.readers.commands import command_readings
-from misstep.reading.readers.higher import higher_readings
 from misstep.reading.readers.comparisons import comparison_readings
+from misstep.reading.readers.discrete import discrete_readings
+from misstep.reading.readers.higher import higher_readings
 from misstep.reading.readers.measures import measure_readings
 from misstep.reading.readers.quantities import quantity_readings
 from misstep.reading.readers.tasks import backward_readings, task_readings
@@ -23,7 +23,12 @@ __all__ = ["key_led_readings", "trusted_readings"]
 
 def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
     """The readings that rest on the stem's own mathematics, and then those that rest on its words."""
-    yield [*comparison_readings(clues, problem), *algebra_readings(clues, problem), *array_readings(clues, problem), *discrete_readings(clues)]
+    yield [
+        *comparison_readings(clues, problem),
+        *algebra_readings(clues, problem),
+        *array_readings(clues, problem),
+        *discrete_readings(clues),
+    ]
     yield [*written_readings(clues, problem), *higher_readings(clues, problem)]
     yield [*measure_readings(clues, problem), *task_readings(clues, problem), *chain_readings(clues, problem)]
     yield [*command_readings(clues), *expression_readings(clues, problem)]

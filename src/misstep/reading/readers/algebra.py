@@ -4,24 +4,31 @@ from collections.abc import Iterator
 
 from misstep.engine.polynomials import addends, is_collected, monomial
 from misstep.engine.rules.algebra import complex_numbers as complex_rules
-from misstep.engine.rules.algebra import nonlinear_equations, polynomial_algebra, radical_expressions, rational_expressions
+from misstep.engine.rules.algebra import (
+    factorising,
+    nonlinear_equations,
+    polynomial_algebra,
+    quadratics,
+    radical_expressions,
+    rational_expressions,
+    simultaneous_equations,
+)
+from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
 from misstep.engine.rules.algebra.equations import solve
+from misstep.engine.rules.algebra.identities import as_power_of
 from misstep.engine.rules.algebra.inequalities import solve_between
 from misstep.engine.rules.algebra.sign_charts import as_intervals
 from misstep.engine.rules.algebra.simplifying import simplify
-from misstep.engine.rules.algebra import simultaneous_equations, quadratics, factorising
 from misstep.engine.tree import result_of
-from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
-from misstep.engine.rules.algebra.identities import as_power_of
-from misstep.maths.values import is_rational
-from misstep.reading.readers.named_values import asked_terms, named_values, with_named_values
 from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.maths.equivalence import is_complex
 from misstep.maths.terms import letters
+from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
+from misstep.reading.readers.named_values import asked_terms, named_values, with_named_values
 from misstep.reading.wording import Wording
 
 MOST_PIECES = 6
@@ -54,7 +61,9 @@ def _division(dividend: Term, divisor: Term, *, wording: Wording) -> Term:
     if not _is_a_polynomial_sum(divisor):
         return simplify(t.Frac(dividend, divisor))
     is_remainder = wording.has("asks_for_the_remainder")
-    return (polynomial_algebra.polynomial_remainder if is_remainder else polynomial_algebra.divide_polynomials)(dividend, divisor)
+    return (polynomial_algebra.polynomial_remainder if is_remainder else polynomial_algebra.divide_polynomials)(
+        dividend, divisor
+    )
 
 
 def _systems(clues: Clues) -> Iterator[Term]:
@@ -68,12 +77,16 @@ def _complex_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     values = {letter: amount for letter, amount in named_values(clues).items() if letters(amount) == (t.I,)}
     if not values and not any(is_complex(term) or complex_rules.has_a_negative_root(term) for term in clues.terms):
         return
-    asked = [term.right if term.head == "=" else term for term in asked_terms(clues, values)]
+    asked = [term.parts[1] if term.head == "=" else term for term in asked_terms(clues, values)]
     for term in [with_named_values(term, values) for term in asked] or list(values.values()):
         if set(letters(term)) - {t.I} or not (letters(term) or complex_rules.has_a_negative_root(term)):
             continue
         if term.head == "abs" or clues.wording.has("modulus"):
-            yield complex_rules.complex_modulus(complex_rules.simplify_complex(*term.parts) if term.head == "abs" else complex_rules.simplify_complex(term))
+            yield complex_rules.complex_modulus(
+                complex_rules.simplify_complex(*term.parts)
+                if term.head == "abs"
+                else complex_rules.simplify_complex(term)
+            )
         elif clues.wording.has("conjugate_of"):
             yield complex_rules.complex_conjugate(complex_rules.simplify_complex(term))
         else:
@@ -143,7 +156,9 @@ def _radical_tasks(term: Term, key: Term) -> Iterator[Term]:
     elif roots and (letters(term) or any(root.degree != t.Whole(2) for root in roots)) and not isinstance(key, t.Dec):
         if any(node.head == "abs" for node in key.walk()):
             yield radical_expressions.take_roots_with_bars(term)
-        elif radical_expressions.has_a_root(key) or not any(isinstance(node, t.Pow) and isinstance(node.right, t.Frac) for node in key.walk()):
+        elif radical_expressions.has_a_root(key) or not any(
+            isinstance(node, t.Pow) and isinstance(node.right, t.Frac) for node in key.walk()
+        ):
             yield radical_expressions.simplify_radicals(term)
 
 

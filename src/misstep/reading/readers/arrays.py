@@ -1,14 +1,20 @@
 """Calculations with matrices and vectors, whether they are written out or named."""
 
-from collections.abc import Iterator
 import re
+from collections.abc import Iterator
 from types import UnionType
-from misstep.engine.polynomials import is_collected, monomials
 
+from misstep.engine.polynomials import is_collected, monomials
 from misstep.engine.rules.algebra import matrices
-from misstep.engine.rules.algebra.vector_products import UNIT_VECTORS, cross_product, dot_product, in_unit_vectors, vector_length
+from misstep.engine.rules.algebra.vector_products import (
+    UNIT_VECTORS,
+    cross_product,
+    dot_product,
+    in_unit_vectors,
+    vector_length,
+)
 from misstep.engine.rules.number.order_of_operations import work_out
-from misstep.maths import MathsError, Term, value
+from misstep.maths import MathsError, Term
 from misstep.maths import terms as t
 from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
@@ -26,8 +32,10 @@ def array_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     named = {name: _as_a_vector(amount, axes) for name, amount in named_values(clues).items()}
     values = {name: amount for name, amount in named.items() if isinstance(amount, t.Matrix | t.Point)}
     asked = [with_named_values(_as_a_vector(term, axes), values) for term in asked_terms(clues, values)]
-    operands = [term for term in asked if _has(term, t.Matrix | t.Point) and not isinstance(term, t.Rel)] or list(values.values())
-    tasks = []
+    operands = [term for term in asked if _has(term, t.Matrix | t.Point) and not isinstance(term, t.Rel)] or list(
+        values.values()
+    )
+    tasks: list[Term] = []
     for operand in operands:
         if _has(operand, t.Matrix):
             tasks += _matrix_tasks(operand.rewrite(_as_a_matrix_task), clues)

@@ -9,6 +9,8 @@ from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 
+_PICKS = (ordering.pick_largest, ordering.pick_smallest)
+
 
 def comparison_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     wording, key = clues.wording, problem.key.value
@@ -16,10 +18,8 @@ def comparison_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
         order = ordering.largest_first if wording.has("largest_first") else ordering.smallest_first
         task = order(*values)
         yield Reading(ordering.as_a_chain(task, t.Word(key.head)) if key.head in ("<", ">") else task, "mathematics")
-    elif (wants_largest := wording.has("pick_largest")) != wording.has("pick_smallest"):
-        if len(values := _listed_values(clues, problem)) > 1:
-            pick = ordering.pick_largest if wants_largest else ordering.pick_smallest
-            yield Reading(pick(*values), "mathematics")
+    elif len(picks := [pick for pick in _PICKS if wording.has(pick.name)]) == 1:
+        yield Reading(picks[0](*_listed_values(clues, problem)), "mathematics")
 
 
 def _listed_values(clues: Clues, problem: Problem) -> list[Term]:

@@ -63,7 +63,7 @@ def _on_sets(term: Term, sets: Mapping[Term, Term]) -> Term:
     match term:
         case t.Pow(operand, t.Sym(name)) if name == COMPLEMENT:
             universe = max(sets.values(), key=lambda members: len(members.parts))
-            return set_operations.complement(_on_sets(operand, sets), universe)
+            return set_operations.set_complement(_on_sets(operand, sets), universe)
         case t.Mul(t.Sym("n"), operand):
             return t.Call("abs", _on_sets(operand, sets))
         case t.Sub() | t.Mul():

@@ -16,7 +16,11 @@ def _pieces(clues: Clues) -> Iterator[Term]:
 
 
 def named_values(clues: Clues) -> dict[Term, Term]:
-    return {piece.parts[0]: piece.parts[1] for piece in _pieces(clues) if piece.head == "=" and isinstance(piece.parts[0], t.Sym)}
+    return {
+        piece.parts[0]: piece.parts[1]
+        for piece in _pieces(clues)
+        if piece.head == "=" and isinstance(piece.parts[0], t.Sym)
+    }
 
 
 def asked_terms(clues: Clues, values: Mapping[Term, Term]) -> list[Term]:

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import ONE, monomials, total
-from misstep.engine.radicals import in_complex_form, radicals
+from misstep.engine.radicals import in_complex_form, in_radical_form, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.quadratics import quadratic_in
 from misstep.engine.rules.algebra.radical_expressions import has_a_root
 from misstep.engine.rules.algebra.simplifying import simplify
-from misstep.engine.rules.families import BORROWED_PROCEDURE, OFF_BY_ONE, ONE_PART_ONLY, SEPARATE_PARTS, SIGNS, STOPS_EARLY
-from misstep.engine.rules.number.surds import simplify_surds
+from misstep.engine.rules.families import (
+    OFF_BY_ONE,
+    ONE_PART_ONLY,
+    SEPARATE_PARTS,
+    SIGNS,
+    STOPS_EARLY,
+)
 from misstep.maths import MathsError, number, value
 from misstep.maths.terms import Add, Div, Either, Frac, I, Mul, Pow, Root, Sub, Term, Whole, as_term, letters
-from misstep.engine.radicals import in_radical_form
 
 
 def _real_and_imaginary(term: Term) -> tuple[Term, Term]:

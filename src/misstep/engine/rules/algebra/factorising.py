@@ -19,7 +19,6 @@ from misstep.engine.rules.families import (
     STOPS_EARLY,
 )
 from misstep.engine.rules.number.factors_and_multiples import factors_of
-from misstep.engine.symbolic import factorised
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Mul, Sym, Term, Word, letters
 

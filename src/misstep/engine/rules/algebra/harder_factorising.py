@@ -26,7 +26,9 @@ def _brackets(expression: Term) -> tuple[Fraction, list[Term]]:
 
 
 def _product(constant: Fraction, brackets: list[Term]) -> Term:
-    return reduce(Mul, [bracket ** brackets.count(bracket) for bracket in dict.fromkeys(brackets)], product(constant, ()))
+    return reduce(
+        Mul, [bracket ** brackets.count(bracket) for bracket in dict.fromkeys(brackets)], product(constant, ())
+    )
 
 
 def _scaled(bracket: Term, place: int, factor: int) -> Term:
@@ -113,4 +115,6 @@ def leaves_a_letter_out_of_the_brackets(expression: Term) -> Term | None:
     pairs = list(map(monomials, brackets))
     if len(pairs) != 2 or any(len(pair) != 2 for pair in pairs) or len(monomials(expression)) > 3:
         return None
-    return _product(constant, [product(a.coefficient, a.powers[:1] and [(a.powers[0][0], 1)]) + b.coefficient for a, b in pairs])
+    return _product(
+        constant, [product(a.coefficient, a.powers[:1] and [(a.powers[0][0], 1)]) + b.coefficient for a, b in pairs]
+    )

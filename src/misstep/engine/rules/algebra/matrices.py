@@ -1,13 +1,21 @@
 """Matrices. Entries are left as calculations where they are few, so they inherit mistakes with signs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import cycle
 
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Number, Op, method, misconception
-from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.families import (
+    BORROWED_PROCEDURE,
+    CONFUSED_TERMS,
+    ONE_PART_ONLY,
+    REVERSED,
+    SIGNS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Call, Matrix, Mul, Neg, Operand, Point, Pow, Sub, Term, Word, as_term
 
@@ -71,7 +79,7 @@ def uses_another_operation_on_the_entries(op: Op, first: Matrix, second: Matrix)
 
     Reteach: write each entry's calculation in its place before doing any.
     """
-    return (_entry_by_entry(other, first, second) for other in (Add, Sub, Mul) if other.HEAD != op().head)
+    return (_entry_by_entry(other, first, second) for other in (Add, Sub, Mul) if op().head != other.HEAD)
 
 
 @method(Mul, concept="matrices")
@@ -161,7 +169,8 @@ def matrix_power(matrix: Matrix, exponent: int) -> Term | None:
     """Multiply the matrix by itself."""
     if exponent == -1:
         return invert_matrix(matrix)
-    return reduce(Mul, [matrix] * exponent) if 0 < exponent <= MAX_POWER else None
+    factors: list[Term] = [matrix] * min(exponent, MAX_POWER) if exponent > 0 else []
+    return reduce(Mul, factors) if 0 < exponent <= MAX_POWER else None
 
 
 @method(concept="matrices")
@@ -170,7 +179,13 @@ def transpose(matrix: Matrix) -> Term:
     return _matrix(_columns(_rows(matrix)))
 
 
-@misconception(transpose, ("Find the transpose of [[1, 2], [3, 4]]", "[[3, 1], [4, 2]]"), key="[[1, 3], [2, 4]]", odds=0.8, family=REVERSED)
+@misconception(
+    transpose,
+    ("Find the transpose of [[1, 2], [3, 4]]", "[[3, 1], [4, 2]]"),
+    key="[[1, 3], [2, 4]]",
+    odds=0.8,
+    family=REVERSED,
+)
 def turns_a_matrix_to_transpose_it(matrix: Matrix) -> Iterator[Term]:
     """Turns the matrix, reflects it in the other diagonal, or swaps its rows.
 
@@ -187,14 +202,17 @@ def _without(rows: Rows, row: int, column: int) -> Rows:
 def _determinant(rows: Rows) -> Fraction:
     if len(rows) == 1:
         return value(rows[0][0])
-    return sum(((-1) ** j * value(entry) * _determinant(_without(rows, 0, j)) for j, entry in enumerate(rows[0])), Fraction(0))
+    return sum(
+        ((-1) ** j * value(entry) * _determinant(_without(rows, 0, j)) for j, entry in enumerate(rows[0])), Fraction(0)
+    )
 
 
 def _expansion(rows: Rows, joins: Sequence[Op]) -> Term:
     """The expansion along the first row, with its terms joined by these operations in turn."""
     minors = [_without(rows, 0, column) for column in range(len(rows))]
     result, *terms = (
-        entry * (minor[0][0] if len(minor) == 1 else determinant(_matrix(minor)) if len(minor) == 2 else _determinant(minor))
+        entry
+        * (minor[0][0] if len(minor) == 1 else determinant(_matrix(minor)) if len(minor) == 2 else _determinant(minor))
         for entry, minor in zip(rows[0], minors, strict=True)
     )
     for join, term in zip(cycle(joins), terms):

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
 
 from misstep.engine.polynomials import ONE, ZERO, addends, monomials, tidy, total
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
 from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.inequalities import solve_between
+from misstep.engine.rules.algebra.sign_charts import use_a_sign_chart
 from misstep.engine.rules.algebra.simplifying import simplified, simplify
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.symbolic import cancelled, lowest_common_multiple, rational_roots, real_factors
-from misstep.engine.rules.algebra.sign_charts import use_a_sign_chart
 from misstep.engine.tree import result_of
 from misstep.maths import MathsError, fingerprint, number, value
 from misstep.maths import terms as t
@@ -125,7 +124,11 @@ def _node_and_factor(term: Term, head: str) -> tuple[Term, Term]:
     nodes = [node for node in term.walk() if node.head == head and letters(node)]
     if len(nodes) != 1:
         raise MathsError("the unknown is not inside just one")
-    factor, doubled = (value(term.rewrite(lambda node: t.Whole(n) if node == nodes[0] else node)) for n in (1, 2))
+
+    def worth(amount: int) -> Fraction:
+        return value(term.rewrite(lambda node: t.Whole(amount) if node == nodes[0] else node))
+
+    factor, doubled = worth(1), worth(2)
     if not factor or doubled != 2 * factor:
         raise MathsError("it is not a multiple of one")
     return nodes[0], t.as_term(factor)
@@ -222,7 +225,7 @@ def raise_both_sides(statement: Rel, letter: Sym) -> Term | None:
     return solve_next(Rel(left, "=", squares + Mul(value(2 * factor * rest), root)), letter)
 
 
-@misconception(raise_both_sides, ("Solve √(x + 3) = 4", "1"), key="13", odds=0.4, family=ONE_PART_ONLY)
+@misconception(raise_both_sides, ("Solve √(2x + 3) = x", "-3"), key="3", odds=0.4, family=ONE_PART_ONLY)
 def raises_only_the_side_with_the_root(statement: Rel, letter: Sym) -> Iterator[Term]:
     """Removes the root sign, and leaves the other side as it was or multiplies it by the index.
 
@@ -233,7 +236,7 @@ def raises_only_the_side_with_the_root(statement: Rel, letter: Sym) -> Iterator[
         yield from (solve_next(Rel(left, "=", simplify(right)), letter) for right in (side, degree * side))
 
 
-@misconception(raise_both_sides, ("Solve √x + 2 = 5", "21"), key="9", odds=0.4, family=ONE_PART_ONLY)
+@misconception(raise_both_sides, ("Solve √(2x) + 2 = √(x + 14)", "10"), key="2", odds=0.4, family=ONE_PART_ONLY)
 def raises_an_equation_term_by_term(statement: Rel, letter: Sym) -> Term | None:
     """Raises each term of the equation to the power on its own.
 
@@ -258,19 +261,19 @@ def multiply_by_the_lcd(statement: Rel, letter: Sym) -> Term:
     return solve_next(statement.with_parts(*map(simplify, sides)), letter)
 
 
-
-
-@misconception(multiply_by_the_lcd, ("Solve 1/x + 2 = 7/3", "5/7"), key="3", odds=0.5, family=ONE_PART_ONLY)
+@misconception(multiply_by_the_lcd, ("Solve 1/x + 2 = 7/3 + 1/(2x)", "5/14"), key="3/2", odds=0.5, family=ONE_PART_ONLY)
 def multiplies_only_the_fractions(statement: Rel, letter: Sym) -> Term:
     """Multiplies the fractions by the common denominator, and leaves the other terms as they were.
 
     Reteach: write the common denominator beside every term, on both sides.
     """
-    sides = (total(top if bottom == ONE else top * factor for top, bottom, factor in side) for side in _cleared(statement))
+    sides = (
+        total(top if bottom == ONE else top * factor for top, bottom, factor in side) for side in _cleared(statement)
+    )
     return solve_next(statement.with_parts(*map(simplify, sides)), letter)
 
 
-@misconception(multiply_by_the_lcd, ("Solve 1/x + 1/3 = 1/2", "-1"), key="6", odds=0.3, family=WRONG_OPERATION)
+@misconception(multiply_by_the_lcd, ("Solve 1/x + 1/3 = 1/(2x)", "3"), key="-3/2", odds=0.3, family=WRONG_OPERATION)
 def turns_each_fraction_over(statement: Rel, letter: Sym) -> Term:
     """Turns each fraction of an equation over on its own.
 

@@ -8,7 +8,6 @@ from itertools import zip_longest
 from misstep.engine.polynomials import coefficients, monomials, polynomial, product, total
 from misstep.engine.radicals import product_of, single_term
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.algebra.expanding import raises_each_term_separately
 from misstep.engine.rules.families import OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, SIGNS, STOPS_EARLY
 from misstep.engine.symbolic import MAX_DEGREE
 from misstep.maths import MathsError, value
@@ -83,7 +82,9 @@ def leaves_no_place_for_a_missing_power(op: Op, dividend: Term, divisor: Term) -
     return _long_division(op, divisor, [coefficient for coefficient in top if coefficient], bottom)
 
 
-@misconception(_DIVISIONS, ("Divide x² + 3x + 5 by x + 1", "x + 2 + 7/(x + 1)"), key="x + 2 + 3/(x + 1)", odds=0.35, family=SIGNS)
+@misconception(
+    _DIVISIONS, ("Divide x² + 3x + 5 by x + 1", "x + 2 + 7/(x + 1)"), key="x + 2 + 3/(x + 1)", odds=0.35, family=SIGNS
+)
 def adds_in_the_last_subtraction(op: Op, dividend: Term, divisor: Term) -> Term:
     """Adds the last product to the constant, instead of subtracting it.
 
@@ -94,7 +95,9 @@ def adds_in_the_last_subtraction(op: Op, dividend: Term, divisor: Term) -> Term:
     return _long_division(op, divisor, [*top[:-1], top[-1] + 2 * quotient[-1] * bottom[-1]], bottom)
 
 
-@misconception(_DIVISIONS, ("Divide x² + 3x + 5 by x + 1", "x + 2"), key="x + 2 + 3/(x + 1)", odds=0.35, family=STOPS_EARLY)
+@misconception(
+    _DIVISIONS, ("Divide x² + 3x + 5 by x + 1", "x + 2"), key="x + 2 + 3/(x + 1)", odds=0.35, family=STOPS_EARLY
+)
 def misreads_the_last_row_of_a_division(op: Op, dividend: Term, divisor: Term) -> Iterator[Term]:
     """Drops the remainder, gives the quotient's last number for it, or starts the quotient one power too high.
 
@@ -113,9 +116,7 @@ def _binomial_terms(base: Term, exponent: int, weight: Callable[[int, int], int]
     if len(terms := monomials(base)) != 2 or not 2 <= exponent <= MAX_BINOMIAL_POWER:
         raise MathsError("it is not a power of a binomial")
     first, second = (simple.term for simple in terms)
-    return [
-        _monomial(weight(exponent, k) * first ** (exponent - k) * second**k) for k in range(exponent + 1)
-    ]
+    return [_monomial(weight(exponent, k) * first ** (exponent - k) * second**k) for k in range(exponent + 1)]
 
 
 def _monomial(term: Term) -> Term:
@@ -150,7 +151,13 @@ def coefficient_of(term: Term) -> Fraction:
 _BINOMIALS = (expand_binomial, binomial_term)
 
 
-@misconception(_BINOMIALS, ("Expand (x + 1)^5", "x^5 + x^4 + x³ + x² + x + 1"), odds=0.4, family=ONE_PART_ONLY)
+@misconception(
+    _BINOMIALS,
+    ("Expand (x + 1)^5", "x^5 + x^4 + x³ + x² + x + 1"),
+    key="x^5 + 5x^4 + 10x³ + 10x² + 5x + 1",
+    odds=0.4,
+    family=ONE_PART_ONLY,
+)
 def misses_the_binomial_coefficients(base: Term, *numbers: int) -> Iterator[Term]:
     """Leaves out the binomial coefficients, or uses the exponent for all the middle ones.
 
@@ -170,13 +177,23 @@ def leaves_a_binomials_numbers_unraised(base: Term, *numbers: int) -> Term:
     exponent, (first, second) = numbers[0], monomials(base)
     bare = [product(1, simple.powers) for simple in (first, second)]
     terms = [
-        math.comb(exponent, k) * first.coefficient ** int(k < exponent) * second.coefficient ** int(k > 0) * bare[0] ** (exponent - k) * bare[1] ** k
+        math.comb(exponent, k)
+        * first.coefficient ** int(k < exponent)
+        * second.coefficient ** int(k > 0)
+        * bare[0] ** (exponent - k)
+        * bare[1] ** k
         for k in range(exponent + 1)
     ]
     return _asked_of(list(map(_monomial, terms)), numbers[1:])
 
 
-@misconception(_BINOMIALS, ("Expand (x - 1)^5", "x^5 - 5x^4 - 10x³ - 10x² - 5x - 1"), odds=0.5, family=SIGNS)
+@misconception(
+    _BINOMIALS,
+    ("Expand (x - 1)^5", "x^5 - 5x^4 - 10x³ - 10x² - 5x - 1"),
+    key="x^5 - 5x^4 + 10x³ - 10x² + 5x - 1",
+    odds=0.5,
+    family=SIGNS,
+)
 def does_not_alternate_the_signs(base: Term, *numbers: int) -> Iterator[Term]:
     """Gives every later term of an expansion a minus sign, or none of them.
 
@@ -187,7 +204,13 @@ def does_not_alternate_the_signs(base: Term, *numbers: int) -> Iterator[Term]:
             yield _asked_of(_binomial_terms(base, numbers[0], weight), numbers[1:])
 
 
-@misconception(expand_binomial, ("Expand (x + 2)^5", "x^5 + 32"), odds=0.3, family=ONE_PART_ONLY)
+@misconception(
+    expand_binomial,
+    ("Expand (x + 2)^5", "x^5 + 32"),
+    key="x^5 + 10x^4 + 40x³ + 80x² + 80x + 32",
+    odds=0.3,
+    family=ONE_PART_ONLY,
+)
 def keeps_only_the_ends_of_an_expansion(base: Term, exponent: int) -> Term:
     """Raises each of the two terms to the power, and has no middle terms.
 

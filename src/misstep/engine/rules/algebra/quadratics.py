@@ -299,7 +299,13 @@ def make_a_square(expression: Add | Sub) -> Term | None:
     return (letter + as_term(b / 2)) ** 2 if a == 1 and not c else None
 
 
-@misconception(make_a_square, ("Complete the square, and write x² + 14x as a binomial square", "(x + 14)²"), key="(x + 7)²", odds=1.0, family=ONE_PART_ONLY)
+@misconception(
+    make_a_square,
+    ("Complete the square, and write x² + 14x as a binomial square", "(x + 14)²"),
+    key="(x + 7)²",
+    odds=1.0,
+    family=ONE_PART_ONLY,
+)
 def puts_the_wrong_number_in_the_square(expression: Add | Sub) -> Iterator[Term]:
     """Puts the whole coefficient in the bracket, or the square of its half, or the half with the wrong sign.
 

@@ -1,23 +1,21 @@
 """Radicals with letters or of a higher degree, and fractional exponents."""
 
-
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial, reduce
 
 from misstep.engine.polynomials import ONE, addends, total
 from misstep.engine.radicals import in_exponent_form, in_radical_form, outside_and_inside, product_of, single_term
-from misstep.engine.registry import Op, as_given, head_of, method, misconception
+from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
     ONE_PART_ONLY,
-    REVERSED,
     SIGNS,
     STOPS_EARLY,
     WRONG_OPERATION,
 )
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Pow, Root, Sub, Sym, Term, each_changed, letters
+from misstep.maths.terms import Add, Call, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, each_changed, letters
 
 
 def has_a_root(term: Term) -> bool:
@@ -64,7 +62,7 @@ def take_roots(radical: Term) -> Term:
 
 @method(concept="radicals", quoting=True, written=as_given)
 def take_roots_with_bars(radical: Term) -> Term:
-    """Take the root of each perfect power. An even root is never negative, so an odd power needs absolute value bars."""
+    """Take the root of each perfect power. An even root is never negative, so an odd power needs bars."""
     powers, coefficient = single_term(radical)
     outside, inside, degree = outside_and_inside(powers)
     barred = [Call("abs", product_of(1, {base: power})) for base, power in outside.items() if power % 2]
@@ -127,7 +125,7 @@ def takes_the_root_of_the_exponent(radical: Term) -> Iterator[Term]:
             yield in_radical_form(factor * Root(number, degree) * product_of(1, changed))
 
 
-@misconception(_ROOTS, ("Simplify √(75x^5)", "25x^4√(3x)"), odds=0.35, family=STOPS_EARLY)
+@misconception(_ROOTS, ("Simplify √(75x^5)", "25x^4√(3x)"), key="5x²√(3x)", odds=0.35, family=STOPS_EARLY)
 def brings_out_a_power_unrooted(radical: Term) -> Iterator[Term]:
     """Brings a perfect power out of a root without taking its root, or loses what should stay under the sign.
 
@@ -158,17 +156,19 @@ def add_radicals(terms: Term) -> Term:
     return in_radical_form(terms)
 
 
-@misconception(add_radicals, ("Simplify 7√d + 2√d", "9√(2d)"), odds=0.5, family=BORROWED_PROCEDURE)
+@misconception(add_radicals, ("Simplify 7√d + 2√d", "9√(2d)"), key="9√d", odds=0.5, family=BORROWED_PROCEDURE)
 def adds_the_radicands_too(terms: Term) -> Term:
     """Adds what is under the root signs as well as the coefficients.
 
     Reteach: collect radicals as like terms. 7√d + 2√d is like 7x + 2x.
     """
     roots, factors = zip(*map(_root_and_factor, addends(terms)), strict=True)
-    return Mul(in_radical_form(total(factors)), Root(in_radical_form(total(root.radicand for root in roots)), roots[0].degree))
+    return Mul(
+        in_radical_form(total(factors)), Root(in_radical_form(total(root.radicand for root in roots)), roots[0].degree)
+    )
 
 
-@misconception(add_radicals, ("Simplify 7√d + 2√d", "9d"), odds=0.3, family=WRONG_OPERATION)
+@misconception(add_radicals, ("Simplify 7√d + 2√d", "9d"), key="9√d", odds=0.3, family=WRONG_OPERATION)
 def multiplies_part_of_a_sum_of_radicals(terms: Term) -> Iterator[Term]:
     """When adding radicals, multiplies the roots together, or the coefficients.
 
@@ -196,7 +196,9 @@ def _two_factors(product: Term) -> tuple[Term, Term]:
     raise MathsError("it is not a product of two factors")
 
 
-@misconception(multiply_radicals, ("Simplify (2 + 5√m)²", "4 + 25m"), odds=0.6, family=ONE_PART_ONLY)
+@misconception(
+    multiply_radicals, ("Simplify (2 + 5√m)²", "4 + 25m"), key="4 + 20√m + 25m", odds=0.6, family=ONE_PART_ONLY
+)
 def misses_products_of_radicals(product: Term) -> Iterator[Term]:
     """Multiplies first by first and last by last, and misses the other products.
 
@@ -210,7 +212,7 @@ def misses_products_of_radicals(product: Term) -> Iterator[Term]:
         yield in_radical_form(total([first[0] * second[0], *second[1:]]))
 
 
-@misconception(multiply_radicals, ("Simplify √(2x) × √(6x)", "12x²"), odds=0.35, family=STOPS_EARLY)
+@misconception(multiply_radicals, ("Simplify √(2x) × √(6x)", "12x²"), key="2x√3", odds=0.35, family=STOPS_EARLY)
 def drops_the_root_signs_of_a_product(product: Term) -> Term:
     """Drops the root signs whenever radicals are multiplied.
 
@@ -219,7 +221,7 @@ def drops_the_root_signs_of_a_product(product: Term) -> Term:
     return in_radical_form(product.rewrite(lambda node: node.radicand if isinstance(node, Root) else node))
 
 
-@misconception(multiply_radicals, ("Simplify 3√(2x) × 5√(7x)", "8x√14"), odds=0.3, family=WRONG_OPERATION)
+@misconception(multiply_radicals, ("Simplify 3√(2x) × 5√(7x)", "8x√14"), key="15x√14", odds=0.3, family=WRONG_OPERATION)
 def adds_part_of_a_product_of_radicals(product: Term) -> Iterator[Term]:
     """When multiplying radicals, adds the coefficients, or adds what is under the roots.
 
@@ -239,17 +241,19 @@ def divide_radicals(top: Term, bottom: Term) -> Term:
 _QUOTIENT = "Simplify √(75r³)/√(3r)"
 
 
-@misconception(divide_radicals, (_QUOTIENT, "25r²"), odds=0.5, family=STOPS_EARLY)
+@misconception(divide_radicals, (_QUOTIENT, "25r²"), key="5r", odds=0.5, family=STOPS_EARLY)
 def drops_a_root_sign_in_a_quotient(top: Term, bottom: Term) -> Iterator[Term]:
     """Cancels the root signs of a quotient, or drops the one in the denominator.
 
     Reteach: √a/√b is √(a/b). To clear a root, multiply the top as well as the bottom.
     """
-    above, below = (side.rewrite(lambda node: node.radicand if isinstance(node, Root) else node) for side in (top, bottom))
+    above, below = (
+        side.rewrite(lambda node: node.radicand if isinstance(node, Root) else node) for side in (top, bottom)
+    )
     yield from (in_radical_form(above / below), in_radical_form(top / below))
 
 
-@misconception(divide_radicals, (_QUOTIENT, "15r²"), odds=0.25, family=ONE_PART_ONLY)
+@misconception(divide_radicals, (_QUOTIENT, "15r²"), key="5r", odds=0.25, family=ONE_PART_ONLY)
 def multiplies_only_the_top_by_the_root(top: Term, bottom: Term) -> Term:
     """Multiplies the numerator by the root in the denominator, and crosses that root out.
 
@@ -275,7 +279,9 @@ def use_the_conjugate(top: Term, bottom: Add | Sub) -> Term:
     return _over(top * conjugate_of(bottom), bottom * conjugate_of(bottom))
 
 
-@misconception(use_the_conjugate, ("Rationalise 3/(√x + 2)", "(3√x - 6)/(x + 4)"), key="(3√x - 6)/(x - 4)", odds=0.8, family=SIGNS)
+@misconception(
+    use_the_conjugate, ("Rationalise 3/(√x + 2)", "(3√x - 6)/(x + 4)"), key="(3√x - 6)/(x - 4)", odds=0.8, family=SIGNS
+)
 def misuses_the_conjugate(top: Term, bottom: Add | Sub) -> Iterator[Term]:
     """Gets a sign wrong in multiplying by the conjugate, or multiplies only the denominator by it.
 
@@ -313,7 +319,9 @@ def _with_another_law(node: Term, place: int) -> Term | None:
     return node.with_parts(product_of(a, first | shared), product_of(b, rest)) if shared else None
 
 
-@misconception(combine_exponents, ("Simplify (16x^(1/3))^(3/4)", "8x^(13/12)"), odds=0.7, family=WRONG_OPERATION)
+@misconception(
+    combine_exponents, ("Simplify (16x^(1/3))^(3/4)", "8x^(13/12)"), key="8x^(1/4)", odds=0.7, family=WRONG_OPERATION
+)
 def mixes_up_the_laws_of_fractional_exponents(expression: Term) -> Iterator[Term]:
     """Uses the wrong law of exponents, or multiplies a coefficient by the exponent.
 
@@ -323,7 +331,9 @@ def mixes_up_the_laws_of_fractional_exponents(expression: Term) -> Iterator[Term
         yield from map(in_exponent_form, each_changed(expression, partial(_with_another_law, place=place)))
 
 
-@misconception(combine_exponents, ("Simplify (16x^(1/3))^(3/4)", "16x^(1/4)"), odds=0.4, family=ONE_PART_ONLY)
+@misconception(
+    combine_exponents, ("Simplify (16x^(1/3))^(3/4)", "16x^(1/4)"), key="8x^(1/4)", odds=0.4, family=ONE_PART_ONLY
+)
 def raises_only_the_letters(expression: Term) -> Iterator[Term]:
     """Applies a fractional exponent to the letters in a bracket, and not to the number.
 

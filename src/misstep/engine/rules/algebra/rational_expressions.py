@@ -11,10 +11,10 @@ from misstep.engine.rules.algebra.algebraic_fractions import (
     top_and_bottom,
 )
 from misstep.engine.rules.algebra.simplifying import simplified, simplify
-from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS
+from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED
 from misstep.engine.symbolic import rational_roots
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Either, Frac, Mul, Pow, Rel, Sym, Term, letters
+from misstep.maths.terms import Call, Frac, Mul, Rel, Term, letters
 
 TOPIC = "algebraic fractions"
 
@@ -73,7 +73,11 @@ def _zeros(expression: Term) -> Term | None:
 
 
 @misconception(
-    excluded_values, ("For what value is (3x - 2)/(2x + 1) undefined?", "2/3"), key="-1/2", odds=0.4, family=CONFUSED_TERMS
+    excluded_values,
+    ("For what value is (3x - 2)/(2x + 1) undefined?", "2/3"),
+    key="-1/2",
+    odds=0.4,
+    family=CONFUSED_TERMS,
 )
 def excludes_the_zeros_of_the_numerator(fraction: Term) -> Term | None:
     """Finds where the numerator is zero, not the denominator.
@@ -126,7 +130,9 @@ def puts_numerators_over_the_wrong_factors(fraction: Term) -> Term:
     return _sum_of_fractions(numerators[::-1], factors)
 
 
-@misconception(partial_fractions, (_PARTIAL, "-4/(x + 4) - 14/(x + 6)"), key=_PARTIAL_KEY, odds=0.6, family=ONE_PART_ONLY)
+@misconception(
+    partial_fractions, (_PARTIAL, "-4/(x + 4) - 14/(x + 6)"), key=_PARTIAL_KEY, odds=0.6, family=ONE_PART_ONLY
+)
 def mishandles_the_other_factors(fraction: Term) -> Iterator[Term]:
     """Puts a root into the numerator, and does not divide by the other factors, or loses their sign.
 

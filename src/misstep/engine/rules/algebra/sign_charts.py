@@ -1,7 +1,6 @@
 """Inequalities that are solved with a sign chart, and solutions that are written as intervals."""
 
 from collections.abc import Iterator
-from functools import reduce
 from itertools import groupby
 
 from misstep.engine.registry import as_given, method, misconception
@@ -11,7 +10,20 @@ from misstep.engine.rules.families import OFF_BY_ONE, ONE_PART_ONLY, REVERSED
 from misstep.engine.symbolic import rational_roots
 from misstep.maths import MathsError
 from misstep.maths.regions import Region, region_of
-from misstep.maths.terms import INFINITY, LOOSENED, MIRROR, Call, Either, Frac, Interval, Rel, Sym, Term, as_term, letters
+from misstep.maths.terms import (
+    INFINITY,
+    LOOSENED,
+    MIRROR,
+    Call,
+    Either,
+    Frac,
+    Interval,
+    Rel,
+    Sym,
+    Term,
+    as_term,
+    letters,
+)
 from misstep.maths.values import holds
 
 TOPIC = "inequalities"
@@ -112,6 +124,8 @@ def swaps_round_and_square_brackets(solution: Term) -> Term | None:
 
     Reteach: a square bracket goes with ≤ or ≥, as a filled circle does.
     """
-    loosened = solution.rewrite(lambda node: Rel(node[1], LOOSENED[node.head], node[2]) if node.head in LOOSENED else node)
+    loosened = solution.rewrite(
+        lambda node: Rel(node[1], LOOSENED[node.head], node[2]) if node.head in LOOSENED else node
+    )
     region = region_of(loosened)
     return _union(_intervals(region)) if region else None

@@ -30,8 +30,14 @@ def _is_a_sum_of_fractions(expression: Add | Sub) -> bool:
     """Whether one of the two operands is a fraction, and some term of the sum is a quotient with a letter in it."""
     unsigned = (addend.operand if isinstance(addend, Neg) else addend for addend in addends(expression))
     has_algebraic_quotient = any(isinstance(term, Frac | Div) and letters(term) for term in unsigned)
-    is_a_longer_sum = any(isinstance(node, Frac) and letters(node.bottom) for node in expression.left.walk()) and isinstance(expression.left, Add | Sub)
-    return has_algebraic_quotient and not is_a_longer_sum and any(isinstance(operand, Frac) for operand in expression.parts)
+    is_a_longer_sum = any(
+        isinstance(node, Frac) and letters(node.bottom) for node in expression.left.walk()
+    ) and isinstance(expression.left, Add | Sub)
+    return (
+        has_algebraic_quotient
+        and not is_a_longer_sum
+        and any(isinstance(operand, Frac) for operand in expression.parts)
+    )
 
 
 @method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)

@@ -6,7 +6,7 @@ from functools import reduce
 from misstep.engine.polynomials import total
 from misstep.engine.radicals import in_radical_form
 from misstep.engine.registry import method, misconception
-from misstep.engine.rules.families import BORROWED_PROCEDURE, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.families import BORROWED_PROCEDURE, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import value
 from misstep.maths.terms import Add, Mul, Point, Root, Sub, Sym, Term, as_term
 
@@ -26,15 +26,18 @@ def dot_product(first: Point, second: Point) -> Term | None:
     return total(map(Mul, first.parts, second.parts)) if len(first.parts) == len(second.parts) else None
 
 
-@misconception(dot_product, ("Find the dot product of (2, 3) and (4, 5)", "22"), key="23", odds=0.6, family=WRONG_OPERATION)
+@misconception(
+    dot_product, ("Find the dot product of (2, 3) and (4, 5)", "22"), key="23", odds=0.6, family=WRONG_OPERATION
+)
 def combines_the_wrong_components(first: Point, second: Point) -> Iterator[Term]:
     """Multiplies crosswise, subtracts the products, or adds the components and then multiplies.
 
     Reteach: write one vector under the other, multiply down each column, and add.
     """
     yield total(map(Mul, first.parts, second.parts[::-1]))
-    yield reduce(Sub, map(Mul, first.parts, second.parts))
-    yield reduce(Mul, map(Add, first.parts, second.parts))
+    pairs = list(zip(first.parts, second.parts, strict=True))
+    yield reduce(Sub, [a * b for a, b in pairs])
+    yield reduce(Mul, [a + b for a, b in pairs])
 
 
 def _cross(first: Term, second: Term, join: type[Add | Sub] = Sub) -> list[Term]:
@@ -85,4 +88,4 @@ def leaves_a_step_out_of_a_length(vector: Point) -> Iterator[Term]:
     amounts = list(map(value, vector.parts))
     yield as_term(sum(amount**2 for amount in amounts))
     yield as_term(sum(map(abs, amounts)))
-    yield in_radical_form(Root(abs(sum(amount * abs(amount) for amount in amounts)), 2))
+    yield in_radical_form(Root(abs(value(total(amount * abs(amount) for amount in amounts))), 2))

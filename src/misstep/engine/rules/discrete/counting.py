@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from functools import reduce
 
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REVERSED, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.families import (
+    CONFUSED_TERMS,
+    OFF_BY_ONE,
+    PLACE_VALUE,
+    REVERSED,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Mul, Pow, Term, Whole, Word
 from misstep.maths.values import MAX_FACTORIAL

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, REVERSED, STOPS_EARLY
+from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, STOPS_EARLY
 from misstep.maths import number
-from misstep.maths.terms import Call, Point, Set, Term
+from misstep.maths.terms import Point, Set, Term
 
 TOPIC = "sets and relations"
 MOST_PAIRS = 60
@@ -54,15 +54,19 @@ def takes_the_unshared_members(a: Set, b: Set) -> Iterator[Term]:
 
 
 @method(concept="set operations")
-def complement(members: Set, universe: Set) -> Term | None:
+def set_complement(members: Set, universe: Set) -> Term | None:
     """Take the members of the universal set that are not in it."""
     return _combined(universe, members)["without"] if set(members.parts) <= set(universe.parts) else None
 
 
 @misconception(
-    complement, ("U = {1, 2, 3, 4, 5} and A = {1, 2}. Find A'.", "{1, 2}"), key="{3, 4, 5}", odds=0.5, family=STOPS_EARLY
+    set_complement,
+    ("U = {1, 2, 3, 4, 5} and A = {1, 2}. Find A'.", "{1, 2}"),
+    key="{3, 4, 5}",
+    odds=0.5,
+    family=STOPS_EARLY,
 )
-def does_not_take_the_complement(members: Set, universe: Set) -> Iterator[Term]:
+def gives_the_set_for_its_complement(members: Set, universe: Set) -> Iterator[Term]:
     """Gives the set itself for its complement, or the whole universal set.
 
     Reteach: list the universal set, and cross out the members of the set.

@@ -1,6 +1,6 @@
 """Sets, relations, functions and truth tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from misstep.engine.registry import Count, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
@@ -12,7 +12,6 @@ from misstep.engine.rules.families import (
     SIGNS,
     WRONG_OPERATION,
 )
-from misstep.maths import number
 from misstep.maths.terms import Call, Mul, Pow, Set, Term, Whole
 
 Size = Count | Set

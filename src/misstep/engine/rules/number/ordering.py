@@ -101,7 +101,9 @@ def takes_a_longer_decimal_as_larger(op: Op, *numbers: Num) -> Term:
     return _sorted(op, numbers, _as_two_whole_numbers)
 
 
-@misconception(_COMPARISONS, (_DECIMALS, "0.5, 0.3, 0.25, 0.125"), key="0.125, 0.25, 0.3, 0.5", odds=0.2, family=REVERSED)
+@misconception(
+    _COMPARISONS, (_DECIMALS, "0.5, 0.3, 0.25, 0.125"), key="0.125, 0.25, 0.3, 0.5", odds=0.2, family=REVERSED
+)
 def orders_the_wrong_way(op: Op, *numbers: Term) -> Term:
     """Puts the numbers in the opposite order, or takes the smallest for the largest.
 
@@ -156,9 +158,7 @@ def orders_without_converting(op: Op, *numbers: Number | Percent) -> Term | None
     return _sorted(op, numbers, lambda number: value(number.parts[0] if number.parts else number))
 
 
-@misconception(
-    _COMPARISONS, ("Which is larger, 0.4 or 0.45?", "0.4"), key="0.45", odds=0.25, family=SEPARATE_PARTS
-)
+@misconception(_COMPARISONS, ("Which is larger, 0.4 or 0.45?", "0.4"), key="0.45", odds=0.25, family=SEPARATE_PARTS)
 def takes_a_shorter_decimal_as_larger(op: Op, *numbers: Num) -> Term | None:
     """Takes a decimal with fewer places to be larger, because tenths are larger than hundredths.
 
@@ -166,7 +166,11 @@ def takes_a_shorter_decimal_as_larger(op: Op, *numbers: Num) -> Term | None:
     """
     if any(number.digits < 0 for number in numbers):
         return None
-    return _sorted(op, numbers, lambda number: (split_at_the_point(number)[0], -number.places if number.places else -math.inf, number.digits))
+    return _sorted(
+        op,
+        numbers,
+        lambda number: (split_at_the_point(number)[0], -number.places if number.places else -math.inf, number.digits),
+    )
 
 
 @misconception(_COMPARISONS, ("Which is larger, 3.1 or 2.75?", "2.75"), key="3.1", odds=0.2, family=PLACE_VALUE)
@@ -196,7 +200,9 @@ def compares_the_gaps_in_fractions(op: Op, *fractions: Frac) -> Term:
     return _sorted(op, fractions, lambda fraction: value(fraction.top - fraction.bottom))
 
 
-@misconception(_COMPARISONS, ("Which is longer, 1.2 m or 95 cm?", "95 cm"), key="1.2 m", odds=0.6, family=SEPARATE_PARTS)
+@misconception(
+    _COMPARISONS, ("Which is longer, 1.2 m or 95 cm?", "95 cm"), key="1.2 m", odds=0.6, family=SEPARATE_PARTS
+)
 def compares_one_part_of_each_measure(op: Op, *measures: Word) -> Iterator[Term]:
     """Compares measures by their numbers alone, or by their units alone.
 

@@ -1,20 +1,17 @@
 """Surds."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
-from itertools import product
 
 from misstep.engine.radicals import in_radical_form, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
 from misstep.maths import MathsError, number, value
-from misstep.maths.terms import Add, Div, Frac, Mul, Neg, Pow, Root, Sub, Term, Whole, as_term
+from misstep.maths.terms import Add, Div, Frac, Mul, Pow, Root, Sub, Term, Whole, as_term
 from misstep.maths.values import is_rational
-
 
 
 def has_surd(term: Term) -> bool:
@@ -29,7 +26,14 @@ def _split(radicand: int) -> tuple[int, int]:
 
 def _simplest(term: Term) -> Term:
     """A sum of real square roots, simplified."""
-    if any(not isinstance(base, Whole) or exponent != Fraction(1, 2) for powers in radicals(term) for base, exponent in powers) or number(term) is None:
+    if (
+        any(
+            not isinstance(base, Whole) or exponent != Fraction(1, 2)
+            for powers in radicals(term)
+            for base, exponent in powers
+        )
+        or number(term) is None
+    ):
         raise MathsError("it is not a sum of square roots")
     return in_radical_form(term)
 
