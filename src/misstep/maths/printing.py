@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from misstep.maths import terms as t
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
 from misstep.maths.functions import FUNCTIONS
+from misstep.maths.logic import read_formula
 from misstep.maths.terms import Term
 
 _LIST, _STATEMENT, _SUM, _PRODUCT, _SIGNED, _CHAIN, _POWER, _ATOM = range(8)
@@ -31,6 +32,15 @@ _LATEX = {
         "{": r"\{",
         "}": r"\}",
     },
+}
+_LOGIC = {
+    "¬": r"\neg",
+    "∧": r"\land",
+    "∨": r"\lor",
+    "→": r"\to",
+    "↔": r"\leftrightarrow",
+    "∀": r"\forall",
+    "∃": r"\exists",
 }
 
 
@@ -60,6 +70,8 @@ class _Printer:
         return _LATEX.get(sign, sign) if self.latex else sign
 
     def _words(self, words: str) -> str:
+        if self.latex and read_formula(words):
+            return "".join(f"{_LOGIC[sign]} " if sign in _LOGIC else sign for sign in words)
         return r"\text{" + re.sub(r"[^\w ./°-]|_", " ", words) + "}" if self.latex else words
 
     def _listed(self, term: Term) -> str:

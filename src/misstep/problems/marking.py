@@ -8,6 +8,7 @@ from misstep.maths import Term, respell, show
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words
 from misstep.maths.grammar import MAX_LENGTH
+from misstep.maths.logic import in_standard_order, read_formula, surely_differ
 from misstep.problems.clock import HALF_DAY, Time, as_written, read_time
 from misstep.problems.comparison import Comparison
 from misstep.problems.identities import RIGHT, Unjudged, WrongForm, identity_for, unsure, verdict_of
@@ -119,6 +120,11 @@ class Marker:
             return RIGHT
         if Form.IN_WORDS in self._instruction.forms and re.search(r"\d", text) and not re.search(r"\d", self.key.text):
             return words.fingerprint
+        if (right := read_formula(self.key.text)) and (given := read_formula(text)):
+            ordered = in_standard_order(given)
+            if ordered == in_standard_order(right):
+                return RIGHT
+            return str(ordered) if surely_differ(given, right) else unsure(str(ordered))
         if self._instruction.is_ordered and sorted(words.term[1].split(",")) == sorted(self.key.term[1].split(",")):
             return words.fingerprint
         verdict = judge_words(text, self.key.text, self._instruction.words)

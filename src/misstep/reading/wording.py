@@ -50,6 +50,8 @@ def _words(tokens: Sequence[Token]) -> Iterator[Word]:
     for amount, places, is_fraction in whole_spoken_numbers(texts, figures):
         if amount == 1 and len(places) == 1:  # "Give one" does not calculate with 1.
             continue
+        if amount == 0 and texts[places.start].endswith("s"):  # Nor does "Find the zeros" with 0.
+            continue
         takes_an_article = len(places) == 1 and (is_fraction or amount >= 100)
         start = places.start - (takes_an_article and texts[places.start - 1] in section("words")["article"])
         spoken[max(start, 0)] = t.as_term(amount) if is_fraction else t.as_decimal(amount), places.stop

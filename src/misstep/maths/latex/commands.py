@@ -44,6 +44,7 @@ _SYMBOLS = r"""
     square Box ◻ □; blacksquare ◼ □; bigstar ★; star ⋆ ★; triangle bigtriangleup △; bigcirc ◯
     cup ∪; cap ∩; setminus ∖; emptyset varnothing ∅; in ∈
     lvert rvert vert |; mid ∣ |; langle ⟨; rangle ⟩; lbrack [; rbrack ]
+    neg lnot ¬; land wedge ∧; lor vee ∨; leftrightarrow ↔; forall ∀; exists ∃; oplus ⊕
     to rightarrow →; longrightarrow ⟶ →; mapsto ↦ →
     varepsilon ε; vartheta ϑ θ; varphi φ; varrho ϱ ρ
     % %; $ $; _ _; & &; # #

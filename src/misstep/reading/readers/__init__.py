@@ -15,6 +15,8 @@ from misstep.reading.readers.discrete import discrete_readings
 from misstep.reading.readers.higher import higher_readings
 from misstep.reading.readers.measures import measure_readings
 from misstep.reading.readers.quantities import quantity_readings
+from misstep.reading.readers.series import series_readings
+from misstep.reading.readers.solving import solving_readings
 from misstep.reading.readers.tasks import backward_readings, task_readings
 from misstep.reading.readers.written import expression_readings, written_readings
 
@@ -27,7 +29,9 @@ def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
         *comparison_readings(clues, problem),
         *algebra_readings(clues, problem),
         *array_readings(clues, problem),
-        *discrete_readings(clues),
+        *discrete_readings(clues, problem),
+        *solving_readings(clues, problem),
+        *series_readings(clues, problem),
     ]
     yield [*written_readings(clues, problem), *higher_readings(clues, problem)]
     yield [*measure_readings(clues, problem), *task_readings(clues, problem), *chain_readings(clues, problem)]

@@ -1,23 +1,18 @@
 """The algebra of later courses. The stem's mathematics and the key's form say which method is meant."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from misstep.engine.polynomials import addends, is_collected, monomial
+from misstep.engine.polynomials import addends, is_collected, monomial, total
 from misstep.engine.rules.algebra import complex_numbers as complex_rules
 from misstep.engine.rules.algebra import (
     factorising,
-    nonlinear_equations,
     polynomial_algebra,
     quadratics,
     radical_expressions,
     rational_expressions,
-    simultaneous_equations,
 )
 from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
-from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.identities import as_power_of
-from misstep.engine.rules.algebra.inequalities import solve_between
-from misstep.engine.rules.algebra.sign_charts import as_intervals
 from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.tree import result_of
 from misstep.maths import Term, number
@@ -26,22 +21,29 @@ from misstep.maths.equivalence import is_complex
 from misstep.maths.terms import letters
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
-from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.readers.named_values import asked_terms, named_values, with_named_values
 from misstep.reading.wording import Wording
 
+_CALCULATIONS: dict[str, Callable[[Term, Term], Term]] = {
+    "add": t.Add,
+    "subtract_from": lambda taken, start: start - taken,
+    "multiply": t.Mul,
+}
 MOST_PIECES = 6
 LARGEST_POWER_MULTIPLIED_OUT = 4
 
 
 def algebra_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     wording, key = clues.wording, problem.key.value
-    tasks = [*_divisions(wording), *_systems(clues), *_complex_tasks(clues, key)]
+    tasks = [
+        *_divisions(wording),
+        *_commands(wording),
+        *_common_factors_and_denominators(clues),
+        *_complex_tasks(clues, key),
+    ]
     for term in clues.terms[-MOST_PIECES:]:
-        if isinstance(term, t.Rel):
-            tasks += _statement_tasks(term, wording, problem)
-        elif not is_complex(term):
+        if not isinstance(term, t.Rel) and not is_complex(term):
             tasks += _expression_tasks(term, clues, key)
     return (Reading(task, "mathematics") for task in dict.fromkeys(tasks))
 
@@ -66,11 +68,26 @@ def _division(dividend: Term, divisor: Term, *, wording: Wording) -> Term:
     )
 
 
-def _systems(clues: Clues) -> Iterator[Term]:
-    pieces = (part for term in clues.terms for part in (term.parts if isinstance(term, t.Items | t.Either) else [term]))
-    equations = [piece for piece in pieces if piece.head == "="]
-    if len(equations) == len(letters(t.Items(*equations))) == 3:
-        yield simultaneous_equations.solve_three(*equations)
+def _commands(wording: Wording) -> Iterator[Term]:
+    """Two expressions that are added, subtracted or multiplied in words."""
+    for rule, calculation in _CALCULATIONS.items():
+        for operands in map(wording.operands, wording.matches(rule)):
+            if len(operands) == 2 and any(map(letters, operands)):
+                term = calculation(*operands)
+                yield complex_rules.simplify_complex(term) if is_complex(term) else simplify(term)
+
+
+def _common_factors_and_denominators(clues: Clues) -> Iterator[Term]:
+    pieces = [
+        part
+        for term in clues.terms
+        if letters(term)
+        for part in (term.parts if isinstance(term, t.Items) else addends(term))
+    ]
+    if len(pieces) > 1 and clues.wording.has("common_denominator"):
+        yield rational_expressions.lowest_common_denominator(*pieces)
+    if len(pieces) > 1 and len(clues.terms) == 1 and clues.wording.has("greatest_common_factor"):
+        yield factorising.common_factor_of(pieces[0], total(pieces[1:]))
 
 
 def _complex_tasks(clues: Clues, key: Term) -> Iterator[Term]:
@@ -93,33 +110,6 @@ def _complex_tasks(clues: Clues, key: Term) -> Iterator[Term]:
             yield complex_rules.simplify_complex(term)
 
 
-def _statement_tasks(statement: t.Rel, wording: Wording, problem: Problem) -> Iterator[Term]:
-    key = problem.key.value
-    if len(letters(statement)) != 1 or t.is_blank(letter := letters(statement)[0]):
-        return
-    if statement.head == "=" and is_complex(key):
-        yield complex_rules.complex_roots(statement.left - statement.right)
-        return
-    if isinstance(statement.left, t.Rel):
-        task, is_new = solve_between(statement, letter), False
-    else:
-        is_new = nonlinear_equations.is_nonlinear(statement) and not _is_undone_in_one_go(statement, key)
-        task = (nonlinear_equations.solve_nonlinear if is_new else solve)(statement, letter)
-    if problem.key.kind is Kind.REGION and not letters(key):
-        yield as_intervals(task)
-    elif statement.head == "=" and wording.has("sum_of_roots"):
-        yield quadratics.add_the_roots(task)
-    elif is_new:
-        yield task
-
-
-def _is_undone_in_one_go(statement: t.Rel, key: Term) -> bool:
-    """Whether inverse operations solve it, because its unknown is written once and it has a solution."""
-    occurrences = sum(node in letters(statement) for node in statement.walk())
-    has_bars = any(node.head == "abs" for node in statement.walk())
-    return occurrences == 1 and statement.head == "=" and not has_bars and not isinstance(key, t.Word)
-
-
 def _expression_tasks(term: Term, clues: Clues, key: Term) -> Iterator[Term]:
     wording = clues.wording
     if any(map(t.is_blank, term.walk())):
@@ -136,8 +126,10 @@ def _expression_tasks(term: Term, clues: Clues, key: Term) -> Iterator[Term]:
         case t.Pow(base, t.Whole(exponent)) if _is_a_polynomial_sum(base):
             yield from _binomial_tasks(base, exponent, clues, key)
         case t.Add() | t.Sub() if letters(term):
-            if isinstance(key, t.Pow) and wording.has("completed_square"):
+            if isinstance(key, t.Pow) and wording.has("binomial_square"):
                 yield quadratics.make_a_square(term)
+            if wording.has("degree_of"):
+                yield polynomial_algebra.degree_of(term)
             if wording.has("factorised") and not is_collected(term):
                 yield factorising.factorise(simplify(term))
 

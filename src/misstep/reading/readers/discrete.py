@@ -1,21 +1,28 @@
-"""Operations on named sets, the notation C(n, r) and P(n, r), and arrangements of a word's letters."""
+"""Operations on named sets, the notation C(n, r) and P(n, r), arrangements of a word's letters, and logic."""
 
 from collections.abc import Iterator, Mapping
 
-from misstep.engine.rules.discrete import counting, set_operations
+from misstep.engine.rules.discrete import counting, logic, set_operations
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import Term
 from misstep.maths import terms as t
-from misstep.problems import Reading
+from misstep.maths.logic import NOT, formulas_in
+from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
 from misstep.reading.readers.named_values import asked_terms, named_values
 from misstep.reading.set_notation import COMPLEMENT
 
+_ON_A_STATEMENT = {
+    "negate": logic.negate_statement,
+    "converse": logic.converse,
+    "inverse": logic.logical_inverse,
+    "contrapositive": logic.contrapositive,
+}
 _COUNTS = {t.Sym("C"): counting.combinations, t.Sym("P"): counting.permutations}
 
 
-def discrete_readings(clues: Clues) -> Iterator[Reading]:
-    tasks = [*_set_tasks(clues), *_arrangements(clues)]
+def discrete_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
+    tasks = [*_set_tasks(clues), *_arrangements(clues), *_logic_tasks(clues, problem.question.stem)]
     tasks += [work_out(counted) for term in clues.terms if (counted := term.rewrite(_as_a_count)) != term]
     if clues.wording.has("binomial_coefficient"):
         tasks += [counting.combinations(*term.parts) for term in clues.terms if isinstance(term, t.Point)]
@@ -37,6 +44,18 @@ def _arrangements(clues: Clues) -> Iterator[Term]:
     if clues.wording.has("arrangements") and not clues.terms:
         for places in clues.wording.matches("letters_of_a_word"):
             yield counting.arrange_letters(t.Word(clues.wording.words[places.stop - 1].text.upper()))
+
+
+def _logic_tasks(clues: Clues, stem: str) -> Iterator[Term]:
+    wording = clues.wording
+    for formula in formulas_in(stem)[-1:]:
+        statement = t.Word(str(formula))
+        if wording.has("count_of_rows"):
+            yield logic.count_rows(statement, int(not wording.has("is_false")))
+        elif asked := [task(statement) for rule, task in _ON_A_STATEMENT.items() if wording.has(rule)]:
+            yield from asked
+        elif formula.head == NOT:
+            yield logic.negate_statement(t.Word(str(formula.parts[0])))
 
 
 def _set_tasks(clues: Clues) -> Iterator[Term]:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import zip_longest
 
-from misstep.engine.polynomials import coefficients, monomials, polynomial, product, total
+from misstep.engine.polynomials import addends, coefficients, monomials, polynomial, product, total
 from misstep.engine.radicals import product_of, single_term
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.families import OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, SIGNS, STOPS_EARLY
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, SIGNS, STOPS_EARLY
 from misstep.engine.symbolic import MAX_DEGREE
-from misstep.maths import MathsError, value
+from misstep.maths import MathsError
 from misstep.maths.terms import Frac, Pow, Sym, Term, as_term, letters
 
 TOPIC = "polynomials"
@@ -113,9 +113,9 @@ def misreads_the_last_row_of_a_division(op: Op, dividend: Term, divisor: Term) -
 
 def _binomial_terms(base: Term, exponent: int, weight: Callable[[int, int], int] = math.comb) -> list[Term]:
     """The terms of a power of a binomial, in order. `weight` gives the number in front of each."""
-    if len(terms := monomials(base)) != 2 or not 2 <= exponent <= MAX_BINOMIAL_POWER:
+    if len(terms := addends(base)) != 2 or not 2 <= exponent <= MAX_BINOMIAL_POWER:
         raise MathsError("it is not a power of a binomial")
-    first, second = (simple.term for simple in terms)
+    first, second = terms
     return [_monomial(weight(exponent, k) * first ** (exponent - k) * second**k) for k in range(exponent + 1)]
 
 
@@ -199,7 +199,7 @@ def does_not_alternate_the_signs(base: Term, *numbers: int) -> Iterator[Term]:
 
     Reteach: keep the minus sign inside the bracket with its term. Its even powers are positive.
     """
-    if value(monomials(base)[1].coefficient) < 0:
+    if single_term(addends(base)[1])[1] < 0:
         for weight in (lambda n, k: math.comb(n, k) * (-1) ** (k + (k > 0)), lambda n, k: math.comb(n, k) * (-1) ** k):
             yield _asked_of(_binomial_terms(base, numbers[0], weight), numbers[1:])
 
@@ -227,3 +227,19 @@ def counts_the_terms_from_one(base: Term, exponent: int, place: int) -> Term:
     Reteach: the first term has r = 0.
     """
     return _asked_of(_binomial_terms(base, exponent), (place + 1,))
+
+
+@method(concept="polynomials")
+def degree_of(expression: Term) -> int:
+    """Add the exponents in each term, and take the largest total."""
+    return max(simple.degree for simple in monomials(expression))
+
+
+@misconception(degree_of, ("Find the degree of 4x³ - 2x^5 + 1", "3"), key="5", odds=1.0, family=CONFUSED_TERMS)
+def takes_another_number_for_the_degree(expression: Term) -> Iterator[Term | int]:
+    """Gives the first term's degree, the total of all the exponents, the number of terms or the first coefficient.
+
+    Reteach: write each term's degree under it, and ring the largest.
+    """
+    terms = monomials(expression)
+    yield from (terms[0].degree, sum(simple.degree for simple in terms), len(terms), terms[0].coefficient)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 
-from misstep.engine.polynomials import ONE, addends, coefficients, is_collected, monomials, polynomial, total
+from misstep.engine.polynomials import ONE, addends, coefficients, is_collected, monomials, polynomial, tidy, total
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.algebraic_fractions import (
     add_algebraic_fractions,
@@ -12,7 +13,7 @@ from misstep.engine.rules.algebra.algebraic_fractions import (
 )
 from misstep.engine.rules.algebra.simplifying import simplified, simplify
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED
-from misstep.engine.symbolic import rational_roots
+from misstep.engine.symbolic import cancelled, factorised, lowest_common_multiple, rational_roots
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Frac, Mul, Rel, Term, letters
 
@@ -85,6 +86,34 @@ def excludes_the_zeros_of_the_numerator(fraction: Term) -> Term | None:
     Reteach: 0 ÷ 5 is 0, but 5 ÷ 0 has no value.
     """
     return _zeros(top_and_bottom(fraction)[0])
+
+
+def _denominators(fractions: tuple[Term, ...]) -> list[Term]:
+    return [simplified(top_and_bottom(fraction)[1]) for fraction in fractions]
+
+
+@method(concept="adding algebraic fractions", quoting=True)
+def lowest_common_denominator(*fractions: Term) -> Term:
+    """Factorise each denominator, and take each factor to its highest power."""
+    return factorised(lowest_common_multiple(*_denominators(fractions)))
+
+
+@misconception(
+    lowest_common_denominator,
+    ("Find the LCD of 1/(x² - 1) and 3/(x² + x)", "x + 1"),
+    key="x(x - 1)(x + 1)",
+    odds=1.0,
+    family=CONFUSED_TERMS,
+)
+def mishandles_the_shared_factor(*fractions: Term) -> Iterator[Term]:
+    """Counts a factor that the denominators share twice, leaves it out, or gives it alone.
+
+    Reteach: line the factors up in columns, and bring down one from each column.
+    """
+    denominators = _denominators(fractions)
+    lowest, everything = lowest_common_multiple(*denominators), simplified(reduce(Mul, denominators))
+    if letters(shared := tidy(cancelled(everything, lowest))):
+        yield from map(factorised, (everything, shared, cancelled(lowest, shared)))
 
 
 def _linear_pieces(fraction: Term) -> list[tuple[Term, Fraction, Fraction]]:

@@ -40,7 +40,7 @@ def _intervals(region: Region) -> list[Interval]:
     ]
 
 
-def _as_inequalities(region: Region, letter: Sym) -> Term:
+def as_inequalities(region: Region, letter: Sym) -> Term:
     statements: list[Term] = []
     for interval in _intervals(region):
         chain, (low, high) = interval.as_statement(letter), interval.parts
@@ -68,7 +68,7 @@ def _sign_chart(statement: Rel, letter: Sym) -> Region:
 @method(concept="sign charts", quoting=True, written=as_given)
 def use_a_sign_chart(statement: Rel, letter: Sym) -> Term:
     """Find where the expression is zero or has no value, and test its sign between those points."""
-    return _as_inequalities(_sign_chart(statement, letter), letter)
+    return as_inequalities(_sign_chart(statement, letter), letter)
 
 
 _RATIONAL = "Solve (x - 1)/(x + 3) ≥ 0"
@@ -84,7 +84,7 @@ def treats_all_critical_points_alike(statement: Rel, letter: Sym) -> Iterator[Te
     points, contains = _sign_chart(statement, letter)
     for included in (True, False):
         changed = tuple(included if place % 2 else inside for place, inside in enumerate(contains))
-        yield _as_inequalities(Region(points, changed), letter)
+        yield as_inequalities(Region(points, changed), letter)
 
 
 @misconception(use_a_sign_chart, (_RATIONAL, "-3 < x ≤ 1"), key=_SOLUTION, odds=0.5, family=REVERSED)
@@ -93,7 +93,7 @@ def takes_the_intervals_with_the_other_sign(statement: Rel, letter: Sym) -> Term
 
     Reteach: test one value from each interval in the inequality itself.
     """
-    return _as_inequalities(_sign_chart(Rel(statement.left, MIRROR[statement.head], statement.right), letter), letter)
+    return as_inequalities(_sign_chart(Rel(statement.left, MIRROR[statement.head], statement.right), letter), letter)
 
 
 @misconception(use_a_sign_chart, (_RATIONAL, "x ≥ 1"), key=_SOLUTION, odds=0.6, family=ONE_PART_ONLY)
@@ -103,7 +103,7 @@ def takes_the_denominator_to_be_positive(statement: Rel, letter: Sym) -> Term:
     Reteach: multiplying by a negative turns the sign round, so use a sign chart.
     """
     top, bottom = top_and_bottom(statement.left)
-    return _as_inequalities(_sign_chart(Rel(top, statement.head, statement.right * bottom), letter), letter)
+    return as_inequalities(_sign_chart(Rel(top, statement.head, statement.right * bottom), letter), letter)
 
 
 @method(concept="interval notation")

@@ -8,7 +8,7 @@ from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified, simplify
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Either, Mul, Operand, Rel, Sub, Sym, Term, as_term, letters
+from misstep.maths.terms import Add, Either, Matrix, Mul, Operand, Point, Rel, Sub, Sym, Term, as_term, letters
 
 Row = tuple[Fraction, Fraction, Fraction]
 """The a, b and c of ax + by = c."""
@@ -20,11 +20,11 @@ def _rows(first: Rel, second: Rel) -> tuple[list[Sym], Row, Row]:
     if len(unknowns) != 2:
         raise MathsError("the equations do not have two unknowns")
 
-    (a, b, c), (d, e, f) = _row(first, unknowns), _row(second, unknowns)
+    (a, b, c), (d, e, f) = linear_row(first, unknowns), linear_row(second, unknowns)
     return unknowns, (a, b, c), (d, e, f)
 
 
-def _row(equation: Rel, unknowns: list[Sym]) -> list[Fraction]:
+def linear_row(equation: Rel, unknowns: list[Sym]) -> list[Fraction]:
     """The coefficient of each unknown, and then the constant on the right."""
     totals: dict[Powers, Fraction] = dict.fromkeys([*(((letter, 1),) for letter in unknowns), ()], Fraction(0))
     for side, sign in zip(equation.parts, (1, -1), strict=True):
@@ -163,7 +163,7 @@ def _eliminated(equations: tuple[Rel, ...], combine: type[Add | Sub]) -> Term:
     unknowns = sorted(letters(Either(*equations)))
     if len(unknowns) != 3:
         raise MathsError("the equations do not have three unknowns")
-    rows = [_row(equation, unknowns) for equation in equations]
+    rows = [linear_row(equation, unknowns) for equation in equations]
     pivot, *others = sorted(rows, key=lambda row: (not row[0], abs(row[0])))
     pair = []
     for row in others:
@@ -199,6 +199,31 @@ def substitute_back(known: Either, equation: Rel, letter: Sym) -> Term | None:
     """Put these values into one of the first equations, to find the last unknown."""
     if not all(part.head == "=" and isinstance(part.parts[0], Sym) for part in known.parts):
         return None
-    lead, *others, constant = _row(equation, [letter, *letters(known)])
+    lead, *others, constant = linear_row(equation, [letter, *letters(known)])
     rest = sum(coefficient * value(part.parts[1]) for coefficient, part in zip(others, known.parts, strict=False))
     return Either(Rel(letter, "=", value(as_term(constant - rest) / lead)), *known.parts)
+
+
+@method(concept="matrices")
+def augmented_matrix(*equations: Rel) -> Term:
+    """Put the unknowns in order on the left and the constant on the right, and write each equation as a row."""
+    unknowns = sorted(letters(Either(*equations)))
+    return Matrix(*(Point(*linear_row(equation, unknowns)) for equation in equations))
+
+
+@misconception(
+    augmented_matrix,
+    ("Write 3x + 8y = 1, 2x = 5y - 3 as an augmented matrix", "[[3, 8, 1], [2, 5, -3]]"),
+    key="[[3, 8, 1], [2, -5, -3]]",
+    odds=0.8,
+    family=SIGNS,
+)
+def copies_a_system_into_a_matrix_wrongly(*equations: Rel) -> Iterator[Term]:
+    """Drops the coefficients' signs, moves the constants to the left, or writes the equations as columns.
+
+    Reteach: rearrange each equation into standard form first, with each sign beside its number.
+    """
+    rows = [linear_row(equation, sorted(letters(Either(*equations)))) for equation in equations]
+    yield Matrix(*(Point(*map(abs, row[:-1]), row[-1]) for row in rows))
+    yield Matrix(*(Point(*row[:-1], -row[-1]) for row in rows))
+    yield Matrix(*(Point(*column) for column in zip(*rows, strict=True)))
