@@ -23,7 +23,7 @@ NOTATIONS = ("clock", "recurring")
 """Calls that are ways of writing a value, and not tasks to be done. Each has two operands."""
 EXACT_NOTATIONS = {*FUNCTIONS, "abs", "degrees", "union"}
 """Calls that an answer may keep, as ln 2 does, once one of the final steps has found that they go no further."""
-_FINAL_STEPS = ("tidy_up", "take_roots_with_bars", "as_intervals")
+_FINAL_STEPS = ("tidy_up", "restate_a_power", "take_roots_with_bars", "as_intervals")
 
 _id_of = attrgetter("id")
 # A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.

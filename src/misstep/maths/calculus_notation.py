@@ -75,6 +75,7 @@ def with_calculus_operators(text: str) -> str:
 def with_function_notation(stem: str) -> str:
     """A stem in which dy/dx and f' are calls, and (f∘g)(x) is f(g(x)). In an answer these are only labels."""
     stem = _COMPOSED.sub(lambda match: f"{match['outer']}({match['inner']}{match['argument'] or '(x)'})", stem)
+    stem = re.sub(r"\(([fgh])([fgh])\)(?= ?\()", r"(\1×\2)", stem)
     return _PRIMED.sub(_primed, _LEIBNIZ.sub(_leibniz, stem))
 
 

@@ -113,6 +113,12 @@ def _of_a_statement(relation: t.Rel) -> Hashable:
                 return fingerprint(t.Either(*(way.with_parts(way.left, root) for root in way.right.parts)))
             return (way.head, way.left, fingerprint(way.right))
     if t.letters(relation) in ((), (t.E,)):
+        for side, other in (relation.parts, relation.parts[::-1]) if relation.head == "=" else ():
+            if isinstance(side, t.Pow | t.Index) and t.is_number(other):
+                return ("power", *map(fingerprint, (*side.parts, other)))
+            if side.head == "log" and side.parts:
+                argument, base, *_ = *side.parts, t.Whole(10)
+                return ("logarithm", *map(fingerprint, (argument, base, other)))
         raise MathsError("a statement about numbers alone is compared as written")
     first, *others = (_sample(relation.left - relation.right, (1, draw)) for draw in range(3))
     sign = relation.head if first > 0 else t.MIRROR[relation.head]

@@ -29,6 +29,9 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (rf"(?<=[xyθ])(?=(?:{NAME})[ (^_|\dxθ])", " "),
+        (r"(?<![A-Za-z])log(?:arithm)?(?: to the)? base (\d+|[a-z]) of ", r"log_{\1} "),
+        (rf"(?<![A-Za-z])((?:{NAME}) ?\(? ?-?[\d.]+) deg(?:rees)?\b", r"\1°"),
+        (r"(?<![A-Za-z])(sin|cos|tan) (-[\d.]+ ?°)", r"\1(\2)"),
         (r"(?<![A-Za-z])log(\d+) ?\(", r"log_{\1}("),
         # The "sec" of "5 sec 3" is a unit of time.
         (rf"(?<![A-Za-z])(?!sec \d+(?![\d°xθ]))((?:{NAME})(?>{SCRIPTS}))({_BARE_ARGUMENT})", r"\1(\2)"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from misstep.maths import terms as t
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
-from misstep.maths.functions import FUNCTIONS
+from misstep.maths.functions import FUNCTIONS, TRIGONOMETRIC
 from misstep.maths.logic import read_formula
 from misstep.maths.terms import Term
 
@@ -105,9 +105,14 @@ class _Printer:
                 return text, _SIGNED if text.startswith("-") else _CHAIN
             case t.Index(base, t.Whole(1)) if base != t.Whole(10):
                 return self._bare(base)
+            case t.Pow(t.Call(head=name, parts=(angle,)), t.Whole(power)) if name in TRIGONOMETRIC and 1 < power < 10:
+                raised = f"^{{{power}}}" if self.latex else f"^{power}"
+                return "\\" * self.latex + name + raised + self._bracketed(self.text(angle)), _POWER
             case t.Pow(base, exponent) | t.Index(base, exponent):
                 raised = f"{{{self.text(exponent)}}}" if self.latex else self.text(exponent, _ATOM)
-                return f"{self.text(base, _ATOM)}^{raised}", _POWER
+                # ln(x)^2 could be taken for ln(x²).
+                below = self._bracketed(self.text(base)) if base.head in FUNCTIONS else self.text(base, _ATOM)
+                return f"{below}^{raised}", _POWER
             case t.Root(radicand, degree):
                 index = "" if degree == t.Whole(2) else f"[{self.text(degree)}]"
                 if self.latex:
@@ -213,7 +218,7 @@ class _Printer:
         second = self.text(right, _CHAIN if isinstance(right, t.Mul) else _POWER)
         # A gap keeps a command, or three letters in a row, from reading as a word.
         gap = " " if re.search(r"(\\[a-z]+|[A-Za-z]{2})$", first) and second[0].isalpha() else ""
-        if second.startswith(FUNCTIONS) and not first[-1].isdigit():
+        if second.startswith(FUNCTIONS) and not re.fullmatch(r"-?[\d.]+", first):
             gap = " "
         return first + gap + second, _SIGNED if first.startswith("-") else _CHAIN
 

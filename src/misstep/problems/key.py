@@ -77,7 +77,8 @@ class Key:
         if self.is_rate and isinstance(term, t.Percent):
             return term.rate
         if isinstance(term, t.Rel) and subject_of(term) and self.subject in (None, term.left):
-            return term.right
+            is_like_the_key = self.subject is None and self.term.head == "=" and len(t.letters(self.term)) > 1
+            return term if is_like_the_key else term.right  # y = 3 - x is the same line as x + y = 3.
         if isinstance(term, t.Either) and subject_of(term):
             return term.with_parts(*map(self.bare, term.parts))
         return term
@@ -108,7 +109,7 @@ def read_key(written: str, instruction: Instruction, *, has_options: bool) -> Ke
     if isinstance(answer.term, t.Word) or synonym_of(text) or Form.IN_WORDS in instruction.forms:
         return Key(text=text, kind=Kind.WORDS, term=as_words(written).term, is_example=is_example)
     term = tidied_list(answer.term)
-    if not has_options and term.head == "=" and not t.letters(term):
+    if not has_options and term.head == "=" and not t.letters(term) and not _restates_a_power(term, instruction):
         term = t.links(term)[-1]
     is_bare_number = answer.unit is None and t.is_number(term)
     is_rate = (
@@ -119,6 +120,12 @@ def read_key(written: str, instruction: Instruction, *, has_options: bool) -> Ke
         text=core, kind=kind, term=term, unit=answer.unit, larger_unit=answer.larger_unit,
         prefix=prefix, suffix=suffix, is_rate=is_rate, is_example=is_example,
     )  # fmt: skip
+
+
+def _restates_a_power(key: Term, instruction: Instruction) -> bool:
+    """Whether a key is a statement in the stem in its other form, as 2³ = 8 is of log₂ 8 = 3."""
+    given = [piece for piece in instruction.mathematics if piece.head == "=" and not t.letters(piece)]
+    return any(side.head == "log" for statement in given for side in (*statement.parts, *key.parts))
 
 
 def without_float_noise(key: str) -> str:

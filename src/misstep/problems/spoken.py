@@ -15,6 +15,7 @@ from misstep.problems.words import singular, with_figures, with_signs
 LABEL = re.compile(
     r"(?:d(?:\^\{?2\}?|²)?[a-z] ?/ ?d[a-z](?:\^\{?2\}?|²)?|\\d?frac ?\{ ?d[^=]{1,9}?\} ?\{ ?d[^=]{1,9}?\}"
     r"|[a-z]['′’]+(?:\([a-z]\))?|[fgh]{1,2}(?:\^ ?[{(]?-1[})]?|⁻¹)?\([\w-]+\)|P\([^()]*\)"
+    r"|(?:[A-Za-z]\(){2,3}[a-z]\){2,3}|\([fgh] ?(?:[-+*/·∘o]|\\circ|\\cdot)? ?[fgh]\)\([\w-]+\)"
     r"|\|[A-Za-z]{1,2}\||(?:[Aa]ngle |∠ ?)?[A-Z]{2,3}(?= ?= ?[\d√][^=]*$)) ?= ?"
 )
 """What names an answer without being part of it, as `dy/dx =`, `f(3) =`, `P(red) =`, `|v| =` and `AB =` do."""

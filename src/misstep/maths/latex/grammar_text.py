@@ -9,7 +9,7 @@ from misstep.maths.latex.reader import LatexNode, read_latex
 
 _THIN_SPACE = "\N{THIN SPACE}"
 _THOUSANDS_MARK = re.compile(rf"(?<=\d)(?:{_THIN_SPACE}|\{{,\}})(?=\d{{3}}(?!\d))")
-_ONE_TERM = re.compile(r"\{(?:\d*[A-Za-z]+|[\d.]+|[A-Za-z\\ ]*\([^,]*\))\}")
+_ONE_TERM = re.compile(r"\{(?:\d*[A-Za-z]+|[\d.]+|[\d.]*[A-Za-z\\ ]*\([^,]*\))\}")
 _RECURRING = re.compile(
     r"(?<!\d)(\d*+) ?\. ?(\d*+) ?\\(?:dot\{(\d)\} ?(?:(\d*+) ?\\dot\{(\d)\})?|(?:overline|bar)\{(\d+)\})"
 )

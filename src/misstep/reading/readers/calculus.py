@@ -19,10 +19,10 @@ from misstep.reading.readers.definitions import Function, functions_in, given_in
 def calculus_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     """The tasks that the stem may be setting."""
     functions = functions_in(clues)
-    yield from _derivatives(clues, functions)
-    yield from _uses_of_derivatives(clues, functions, key)
+    yield from map(tidy_up, _derivatives(clues, functions))
+    yield from map(tidy_up, _uses_of_derivatives(clues, functions, key))
     yield from _integrals(clues, functions, key)
-    yield from _limits_and_sums(clues, functions)
+    yield from map(tidy_up, _limits_and_sums(clues, functions))
 
 
 def _notations(clues: Clues, head: str) -> list[Term]:
@@ -106,7 +106,7 @@ def _integrals(clues: Clues, functions: list[Function], key: Term) -> Iterator[T
     for body, x, *limits in (operands for operands in integrands if len(operands) in (2, 4)):
         antiderivative = tidy_up(integration.integrate(body, x))
         for low, high in [limits] if limits else given_intervals(clues):
-            yield integration.between_limits(antiderivative, x, low, high)
+            yield tidy_up(integration.between_limits(antiderivative, x, low, high))
         if not limits:
             constants = [letter for letter in variables(key) if letter != x and letter not in variables(body)]
             yield integration.with_a_constant(antiderivative, constants[0]) if constants else antiderivative

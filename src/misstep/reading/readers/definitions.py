@@ -7,6 +7,7 @@ from misstep.engine.exact import variables
 from misstep.engine.polynomials import X
 from misstep.maths import terms as t
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
+from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Sym, Term
 from misstep.maths.values import numeric_value
 from misstep.reading.clues import Clues
@@ -58,6 +59,16 @@ def _defined_by(statement: Term) -> Iterator[Function]:
 
 def is_constant(term: Term) -> bool:
     return numeric_value(term) is not None
+
+
+def is_transcendental(term: Term, x: Sym) -> bool:
+    """Whether a letter stands in an exponent, or inside a logarithm or a trigonometric function."""
+    insides = (
+        node.right if isinstance(node, t.Pow) else node
+        for node in term.walk()
+        if isinstance(node, t.Pow) or node.head in FUNCTIONS
+    )
+    return any(x in variables(inside) for inside in insides)
 
 
 def given_values(clues: Clues) -> list[Term]:

@@ -23,7 +23,6 @@ def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
         and isinstance(term.left, t.Sym)
         and (number(term.right) is not None or (isinstance(term.right, t.Point) and not letters(term.right)))
     }
-    yield from _compositions(terms)
     yield from _iterations(terms)
     yield from _from_an_equation(terms, clues)
     for formula in (term for term in terms if letters(term) and not (isinstance(term, t.Rel) and term.left in given)):
@@ -69,31 +68,6 @@ def _assignments(
         ]
         amounts = applied or [each.term for each in clues.numbers][:4]
         yield from (({letters(body)[0]: amount}, 1.0 if applied else 0.8) for amount in amounts)
-
-
-def _compositions(terms: list[Term]) -> Iterator[Reading]:
-    """`fg(3)`, `f(g(x))`, `f(2a)`, `f^(-1)(13)` or `f(x) = 19`, given the functions."""
-    bodies = {
-        term.left.left: term.right
-        for term in terms
-        if isinstance(term, t.Rel)
-        and isinstance(term.left, t.Mul)
-        and functions.is_name(term.left)
-        and letters(term.right)
-    }
-    for term in terms:
-        match [node for node in term.walk() if not isinstance(node, t.Mul)]:
-            case [outer, inner, amount] if outer in bodies and inner in bodies:
-                yield Reading(functions.compose(bodies[outer], bodies[inner], amount), "mathematics")
-        match term:
-            case t.Mul(name, argument) if name in bodies and letters(argument) and argument.parts:
-                yield Reading(functions.substitute(bodies[name], *letters(bodies[name])[:1], argument), "mathematics")
-            case t.Mul(t.Pow(name, t.Whole(-1)), result) if name in bodies and is_number(result):
-                yield Reading(
-                    equations.solve(t.Rel(bodies[name], "=", result), letters(bodies[name])[0]), "mathematics"
-                )
-            case t.Rel(t.Mul(name, t.Sym() as letter), result) if name in bodies and is_number(result):
-                yield Reading(equations.solve(t.Rel(bodies[name], term.head, result), letter), "mathematics")
 
 
 def _iterations(terms: list[Term]) -> Iterator[Reading]:

@@ -50,7 +50,7 @@ def alternatives(answer: Term) -> tuple[Term, ...]:
     return answer.parts if isinstance(answer, t.Either) else (answer,)
 
 
-@method(concept="solving equations", minor=True, written=as_given)
+@method(concept="solving equations", written=as_given)
 def solve_exactly(equation: Rel, letter: Sym) -> Term | None:
     """Solve the equation."""
     if equation.head != "=" or not depends_on(equation, letter):

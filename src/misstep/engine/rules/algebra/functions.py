@@ -2,14 +2,43 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from misstep.engine.exact import at, variables
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.equations import solve
+from misstep.engine.rules.algebra.exact_answers import as_one_fraction, solve_exactly, tidy_up
+from misstep.engine.rules.algebra.exponential_equations import isolate
 from misstep.engine.rules.algebra.simplifying import simplify, simplify_if_algebraic
 from misstep.engine.rules.digits import side_by_side
-from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, SEPARATE_PARTS, SIGNS, STOPS_EARLY, WRONG_OPERATION
+from misstep.engine.rules.families import (
+    CONFUSED_TERMS,
+    INVERTING,
+    PRIORITY,
+    REVERSED,
+    SEPARATE_PARTS,
+    SIGNS,
+    STOPS_EARLY,
+    WRONG_OPERATION,
+)
 from misstep.engine.rules.number.negative_numbers import size
 from misstep.engine.rules.number.order_of_operations import work_out
-from misstep.maths.terms import Frac, Mul, Neg, Pow, Rel, Sym, Term, Whole, is_number, letters
+from misstep.engine.tree import result_of
+from misstep.maths.terms import (
+    Add,
+    Binary,
+    E,
+    Frac,
+    Mul,
+    Neg,
+    Pow,
+    Rel,
+    Sub,
+    Sym,
+    Term,
+    Whole,
+    each_changed,
+    is_number,
+    letters,
+)
 
 Values = dict[Term, Term]
 INPUT = Sym("□")
@@ -105,13 +134,22 @@ def substitutes_without_the_sign(expression: Term, *pairs: Term) -> Iterator[Ter
 
 def _applied(body: Term, amount: Term) -> Term:
     """A function's formula, with the amount in place of its letter."""
-    return with_values(body, dict.fromkeys(letters(body), amount))
+    return with_values(body, dict.fromkeys(variables(body) or letters(body), amount))
+
+
+def _first_that_works(*tasks: Term) -> Term:
+    """The usual steps of algebra come first, since they bring their own misconceptions."""
+    return next((task for task in tasks[:-1] if result_of(task) is not None), tasks[-1])
+
+
+def _worked_out(expression: Term) -> Term:
+    return _first_that_works(simplify_if_algebraic(expression), tidy_up(expression))
 
 
 @method(concept="composite functions", quoting=True)
 def compose(outer: Term, inner: Term, amount: Term) -> Term:
     """Apply the inner function first."""
-    return simplify_if_algebraic(_applied(outer, _applied(inner, amount)))
+    return _worked_out(_applied(outer, _applied(inner, amount)))
 
 
 _COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
@@ -123,7 +161,7 @@ def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: write fg(3) as f(g(3)), and work from the inside.
     """
-    return simplify_if_algebraic(_applied(inner, _applied(outer, amount)))
+    return _worked_out(_applied(inner, _applied(outer, amount)))
 
 
 @misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
@@ -132,15 +170,16 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: draw the two machines, with one feeding the other.
     """
-    return simplify_if_algebraic(_applied(outer, amount) * _applied(inner, amount))
+    return _worked_out(_applied(outer, amount) * _applied(inner, amount))
 
 
 @method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
 def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
-    if not is_name(function.left) or len(letters(function.right)) != 1:
+    if not is_name(function.left) or len(unknowns := variables(function.right)) != 1:
         return None
-    return solve(Rel(_applied(function.right, INPUT), "=", letters(function.right)[0]), INPUT)
+    equation = Rel(_applied(function.right, INPUT), "=", unknowns[0])
+    return _first_that_works(solve(equation, INPUT), tidy_up(isolate(equation, INPUT)), solve_exactly(equation, INPUT))
 
 
 @misconception(
@@ -155,7 +194,7 @@ def takes_the_reciprocal_for_the_inverse(function: Rel) -> Term:
 
     Reteach: put a number through the function, and ask what would bring it back.
     """
-    return Frac(1, function.right)
+    return Frac(*function.right.parts[::-1]) if isinstance(function.right, Frac) else Frac(1, function.right)
 
 
 @method(concept="substitution", minor=True)
@@ -173,3 +212,144 @@ def gives_the_unknown_for_the_expression(expression: Term, letter: Sym, solution
     Reteach: underline what is asked for before starting.
     """
     return solution
+
+
+@method(concept="function notation")
+def function_at(body: Term, letter: Sym, amount: Term) -> Term:
+    """Put the input, in brackets, wherever the letter stands."""
+    if E in letters(body):  # The usual steps would take e for an unknown.
+        return tidy_up(at(body, letter, amount))
+    return _first_that_works(substitute(body, letter, amount), tidy_up(at(body, letter, amount)))
+
+
+_SHIFTED = "f(x) = x² + 3x. Find f(x + 2)."
+_SHIFTED_KEY = "x² + 7x + 10"
+
+
+@misconception(function_at, (_SHIFTED, "x² + 3x + 2"), key=_SHIFTED_KEY, odds=0.4, family=PRIORITY)
+def changes_the_output_and_not_the_input(body: Term, letter: Sym, amount: Term) -> Term | None:
+    """Does to a function's result what should be done to its input, so that f(x + 2) becomes f(x) + 2.
+
+    Reteach: write the function with empty brackets, and fill each one with the whole input.
+    """
+    if len(variables(amount)) == 1 or letter in letters(amount):
+        inner = letter if letter in letters(amount) else variables(amount)[0]
+        return _worked_out(at(amount, inner, at(body, letter, inner)))
+    return None
+
+
+@misconception(function_at, (_SHIFTED, "x² + 3x + 10"), key=_SHIFTED_KEY, odds=0.25, family=SEPARATE_PARTS)
+def applies_the_function_to_each_term(body: Term, letter: Sym, amount: Add | Sub) -> Term:
+    """Takes f(a + b) to be f(a) + f(b).
+
+    Reteach: test it with f(x) = x², on 3 + 4.
+    """
+    return _worked_out(amount.with_parts(*(at(body, letter, part) for part in amount.parts)))
+
+
+@misconception(function_at, (_SHIFTED, "x³ + 5x² + 6x"), key=_SHIFTED_KEY, odds=0.1, family=WRONG_OPERATION)
+def multiplies_the_function_by_its_input(body: Term, letter: Sym, amount: Term) -> Term | None:
+    """Reads the brackets of function notation as a multiplication.
+
+    Reteach: read f(x) aloud as "f of x".
+    """
+    return _worked_out(body * amount) if variables(amount) else None
+
+
+@misconception(function_at, ("f(x) = 3e^x. Find f(2).", "9e²"), key="3e²", odds=0.4, family=PRIORITY)
+def misreads_a_power_of_e(body: Term, letter: Sym, amount: Term) -> Iterator[Term]:
+    """Raises the coefficient to the power along with e, or multiplies e by its exponent.
+
+    Reteach: work out the exponent, then the power of e, and multiply last.
+    """
+
+    def with_the_coefficient(node: Term) -> Term | None:
+        match node:
+            case Mul(coefficient, Pow(base, exponent)) if base == E:
+                return (coefficient * E) ** exponent
+        return None
+
+    def as_a_product(node: Term) -> Term | None:
+        return node.right * E if isinstance(node, Pow) and node.left == E else None
+
+    for misread in (with_the_coefficient, as_a_product):
+        yield from map(tidy_up, each_changed(at(body, letter, amount), misread))
+
+
+@method(concept="combining functions", quoting=True)
+def combine_functions(combination: Term, letter: Sym, amount: Term) -> Term | None:
+    """Apply each function to the input, and combine the results."""
+    return _worked_out(at(combination, letter, amount)) if isinstance(combination, Binary | Frac) else None
+
+
+_TWO_FUNCTIONS = "f(x) = 5x + 1 and g(x) = 2x - 3. "
+
+
+@misconception(
+    combine_functions, (_TWO_FUNCTIONS + "Find (f - g)(x).", "-3x - 4"), key="3x + 4", odds=0.15, family=REVERSED
+)
+def combines_functions_in_the_other_order(combination: Term, letter: Sym, amount: Term) -> Term | None:
+    """Subtracts or divides two functions the wrong way round.
+
+    Reteach: write f(x) and g(x) in the order given, before putting in their formulae.
+    """
+    if isinstance(combination, Add | Mul):
+        return None
+    return _worked_out(at(combination.with_parts(*combination.parts[::-1]), letter, amount))
+
+
+@misconception(
+    combine_functions,
+    (_TWO_FUNCTIONS + "Find (f + g)(x).", "10x - 14"),
+    key="7x - 2",
+    odds=0.15,
+    family=WRONG_OPERATION,
+)
+def composes_instead_of_combining(combination: Term, letter: Sym, amount: Term) -> Term:
+    """Puts one function into the other, when their results should be combined.
+
+    Reteach: work out each function by itself first.
+    """
+    outer, inner = combination.parts
+    return _worked_out(at(outer, letter, at(inner, letter, amount)))
+
+
+def _changes(body: Term, letter: Sym, start: Term, end: Term) -> tuple[Term, Term]:
+    """The change in a function's output, and the change in its input."""
+    return function_at(body, letter, end) - function_at(body, letter, start), end - start
+
+
+@method(concept="average rate of change")
+def average_rate(body: Term, letter: Sym, start: Term, end: Term) -> Term:
+    """Divide the change in the output by the change in the input."""
+    return as_one_fraction(Frac(*_changes(body, letter, start, end)))
+
+
+_RATE = "Find the average rate of change of f(x) = x² on [1, 4]."
+
+
+@misconception(average_rate, (_RATE, "15"), key="5", odds=0.4, family=STOPS_EARLY)
+def gives_the_change_for_its_rate(body: Term, letter: Sym, start: Term, end: Term) -> Term:
+    """Finds the change in the output, and does not divide by the change in the input.
+
+    Reteach: a rate says how much change there is for each unit.
+    """
+    return as_one_fraction(_changes(body, letter, start, end)[0])
+
+
+@misconception(average_rate, (_RATE, "1/5"), key="5", odds=0.2, family=INVERTING)
+def inverts_the_rate_of_change(body: Term, letter: Sym, start: Term, end: Term) -> Term:
+    """Divides the change in the input by the change in the output.
+
+    Reteach: it is the gradient of a chord, which is rise over run.
+    """
+    return as_one_fraction(Frac(*_changes(body, letter, start, end)[::-1]))
+
+
+@misconception(average_rate, (_RATE, "17/2"), key="5", odds=0.25, family=CONFUSED_TERMS)
+def averages_the_two_outputs(body: Term, letter: Sym, start: Term, end: Term) -> Term:
+    """Finds the mean of the function's values at the two ends.
+
+    Reteach: draw the chord, and ask how steep it is.
+    """
+    return as_one_fraction(Frac(function_at(body, letter, start) + function_at(body, letter, end), 2))
