@@ -3,6 +3,7 @@
 SymPy only puts terms into a standard form here. Its solvers are not used, because they can run for ever.
 """
 
+import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -21,7 +22,7 @@ MAX_EXPONENT = 200
 MAX_EXPANDED_TERMS = 200
 MAX_DEGREE = 6
 
-# SymPy would rewrite these, since it knows only natural logarithms and is told that letters are positive.
+# SymPy would rewrite these, since it knows only natural logarithms and allows complex numbers.
 _LEFT_AS_WRITTEN = ("ln", "log", "abs")
 _SYMPY_NAMES = {name.replace("arc", "a"): name for name in FUNCTIONS if name not in _LEFT_AS_WRITTEN}
 
@@ -154,7 +155,7 @@ def _expression(term: Term) -> Any:
         if amount.denominator <= MAX_NUMBER:
             return sympy.Rational(amount.numerator, amount.denominator)
     if isinstance(term, Sym):
-        return {t.PI: sympy.pi, t.E: sympy.E}.get(term) or sympy.Symbol(term.name, positive=True)
+        return {t.PI: sympy.pi, t.E: sympy.E}.get(term) or sympy.Symbol(term.name)
     parts = [_expression(part) for part in term.parts]
     if term.head in _LEFT_AS_WRITTEN and 0 < len(parts) <= 1 + (term.head == "log"):
         return sympy.Function(f"written_{term.head}")(*parts)
@@ -173,6 +174,11 @@ def _power(base: Any, exponent: Any) -> Any:
     numbers = [atom for atom in exponent.atoms() if atom.is_Rational]
     if any(abs(number) > MAX_EXPONENT or (exponent.is_Rational and number.q > MAX_EXPONENT) for number in numbers):
         raise TooLarge("a power in it is too large to simplify")
+    # Letters stand for positive numbers, so √(x³) is x^(3/2). SymPy is not told so, because it would then try to
+    # find the sign of every sum, which can take minutes.
+    powers = [factor.as_base_exp() for factor in base.as_ordered_factors()]
+    if all(inner.is_Symbol or (inner.is_number and inner.is_positive) for inner, _ in powers):
+        return reduce(operator.mul, (inner ** (power * exponent) for inner, power in powers))
     return base**exponent
 
 
@@ -183,9 +189,9 @@ def _quotient(top: Any, bottom: Any) -> Any:
 
 
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    t.Add.HEAD: lambda a, b: a + b,
-    t.Sub.HEAD: lambda a, b: a - b,
-    t.Mul.HEAD: lambda a, b: a * b,
+    t.Add.HEAD: operator.add,
+    t.Sub.HEAD: operator.sub,
+    t.Mul.HEAD: operator.mul,
     t.Div.HEAD: _quotient,
     t.Frac.HEAD: _quotient,
     t.Pow.HEAD: _power,

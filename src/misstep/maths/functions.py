@@ -18,7 +18,7 @@ NAME = "|".join(sorted(SPELLINGS, key=len, reverse=True))
 SCRIPTS = r"(?: ?_(?:\{[^{}]*\}|\d+|[a-z]))?(?: ?\^(?:\{[^{}]*\}|\(-1\)|-?\d))?"
 """The base and the power that may stand between a function's name and its argument, as in log₂ and sin²."""
 
-_NUMBER = r"(?:\\frac\{[^{}]*\}\{[^{}]*\}|√?\d+(?:\.\d+)?)"
+_NUMBER = r"(?:\\frac(?:\{(?:[^{}]|\{[^{}]*\})*\}){2}|√?\d+(?:\.\d+)?)"
 _LETTER = r"[A-Za-zα-ω](?![A-Za-z])(?:\^(?:\{[^{}]*\}|\d+|[a-z]))?"
 _BARE_ARGUMENT = (
     rf" ?(?:\|[^|]+\||(?:{_NUMBER} ?)?π(?:/\d+)?|{_NUMBER}(?: ?°|(?: (?=[xθ]))?{_LETTER})?)"

@@ -54,6 +54,8 @@ def sides_of(equation):
 def is_right_by_sympy(question):
     """None for a question whose words this oracle does not know."""
     stem, key = question.stem, question.key
+    if re.match(r"Solve .*(log|\^\(?\d*x|ˣ)", stem):  # SymPy would give the complex roots too.
+        return None
     if match := re.fullmatch(r"Solve ([^<>]*=[^<>]*)", stem):
         equations = [sympy.Eq(*map(to_sympy, equation.split("="))) for equation in match[1].split(" and ")]
         given = [dict(map(to_sympy, part.split("=")) for part in root.split(" and ")) for root in key.split(" or ")]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from misstep.engine.exact import variables
-from misstep.engine.polynomials import coefficients
+from misstep.engine.exact import at, variables
+from misstep.engine.polynomials import X, Y, coefficients
 from misstep.engine.rules.algebra.exact_answers import tidy_up, value_at
 from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.calculus import integration, tangents
@@ -13,13 +13,22 @@ from misstep.maths import MathsError
 from misstep.maths import terms as t
 from misstep.maths.terms import Sym, Term
 from misstep.reading.clues import Clues
-from misstep.reading.readers.definitions import Function, functions_in, given_intervals, given_values, pieces_of
+from misstep.reading.readers.definitions import (
+    Function,
+    functions_in,
+    given_intervals,
+    given_points,
+    given_values,
+    likely_variables,
+    pieces_of,
+)
 
 
 def calculus_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     """The tasks that the stem may be setting."""
     functions = functions_in(clues)
     yield from map(tidy_up, _derivatives(clues, functions))
+    yield from map(tidy_up, _implicit_derivatives(clues))
     yield from map(tidy_up, _uses_of_derivatives(clues, functions, key))
     yield from _integrals(clues, functions, key)
     yield from map(tidy_up, _limits_and_sums(clues, functions))
@@ -58,6 +67,16 @@ def _derivatives(clues: Clues, functions: list[Function]) -> Iterator[Term]:
             yield from _derivative(function, 2, places)
         elif wording.has("derivative") or (wording.has("steepness") and not _has_degree(function, 1)):
             yield from _derivative(function, 1, places)
+
+
+def _implicit_derivatives(clues: Clues) -> Iterator[Term]:
+    if not _notations(clues, "derivative") and not any(map(clues.wording.has, ("derivative", "steepness"))):
+        return
+    for piece in pieces_of(clues):
+        is_a_curve = piece.head == "=" and set(variables(piece)) == {X, Y} and piece.parts[0] != Y
+        if is_a_curve and not _has_degree(Function(None, X, at(piece.parts[0] - piece.parts[1], Y, X + 1)), 1):
+            yield (slope := tangents.differentiate_implicitly(piece, X, Y))
+            yield from (value_at(value_at(slope, X, place), Y, height) for place, height in given_points(clues))
 
 
 def _derivative(function: Function, order: int, places: list[Term]) -> Iterator[Term]:
@@ -102,7 +121,10 @@ def _integrals(clues: Clues, functions: list[Function], key: Term) -> Iterator[T
         integrands = [(body, x) for _, x, body in functions]
     for piece in pieces_of(clues):  # A gradient function is given, and the curve is wanted.
         if piece.head == "=" and any(node.head == "derivative" for node in piece.parts[0].walk()):
-            integrands += [(piece.parts[1], x) for x in variables(piece.parts[1])]
+            for x in likely_variables(gradient := piece.parts[1]):
+                integrands.append((gradient, x))
+                curve = tidy_up(integration.integrate(gradient, x))
+                yield from (tidy_up(integration.curve_through(curve, x, *point)) for point in given_points(clues))
     for body, x, *limits in (operands for operands in integrands if len(operands) in (2, 4)):
         antiderivative = tidy_up(integration.integrate(body, x))
         for low, high in [limits] if limits else given_intervals(clues):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from misstep.engine.exact import variables
-from misstep.engine.polynomials import X
+from misstep.engine.polynomials import X, Y
 from misstep.maths import terms as t
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
 from misstep.maths.functions import FUNCTIONS
@@ -81,6 +81,18 @@ def given_values(clues: Clues) -> list[Term]:
             values.append(piece.parts[0])
     values += [term for places in clues.wording.matches("at_a_value") for term in clues.wording.operands(places)]
     return list(dict.fromkeys(filter(is_constant, values)))
+
+
+def given_points(clues: Clues) -> Iterator[tuple[Term, Term]]:
+    """The coordinates of `(2, 5)`, of `f(2) = 5`, and of "y = 5 when x = 2"."""
+    pieces = pieces_of(clues)
+    for piece in pieces:
+        match piece:
+            case t.Point(parts=(place, height)) | t.Rel(t.Mul(Sym(), place), height) if is_constant(place + height):
+                yield place, height
+    named = {piece.parts[0]: piece.parts[1] for piece in pieces if piece.head == "=" and is_constant(piece.parts[1])}
+    if X in named and Y in named:
+        yield named[X], named[Y]
 
 
 def given_intervals(clues: Clues) -> Iterator[tuple[Term, Term]]:

@@ -65,6 +65,8 @@ def _applications(piece: Term, named: Named) -> Iterator[Term]:
                 yield functions.compose(named[first].body, named[second].body, amount)
         case t.Rel():
             return
+        case t.Binary(parts=(first, second)) | t.Frac(first, second) if first in named and second in named:
+            yield from _applications(piece * X, named)
         case _ if (task := _with_applications(piece, named)) != piece:
             yield task if isinstance(task, t.Call) else as_one_fraction(task)
 

@@ -1,7 +1,7 @@
 """Where a function has no value: its domain, its excluded values and its asymptotes."""
 
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from itertools import groupby, pairwise
 
 from misstep.engine.exact import at, depends_on, real_roots, real_value, single_fraction, tidied
@@ -67,7 +67,8 @@ def _region(restrictions: list[Rel], x: Sym, style: str) -> Term:
     if not intervals:
         raise MathsError("it has no value anywhere")
     if style == "intervals":
-        return reduce(partial(t.Call, "union"), intervals[1:], intervals[0])
+        first: Term = intervals[0]
+        return reduce(lambda union, interval: t.Call("union", union, interval), intervals[1:], first)
     if len(intervals) > 1 and all(map(allows, middles)):
         gaps = [Rel(x, "≠", interval.parts[1]) for interval in intervals[:-1]]
         return gaps[0] if len(gaps) == 1 else t.Both(*gaps)

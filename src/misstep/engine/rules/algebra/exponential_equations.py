@@ -66,7 +66,9 @@ def undo_the_outer_operation(equation: Rel, x: Sym) -> Term:
     return _then(unknown, _INVERSES[type(operation)](right, known), x)
 
 
-@misconception(undo_the_outer_operation, ("Solve e^x + 2 = 9.", "ln 11"), key="ln 7", odds=0.15, family=WRONG_OPERATION)
+@misconception(
+    undo_the_outer_operation, ("Solve e^x + 2 = 9.", "ln 11"), key="x = ln 7", odds=0.15, family=WRONG_OPERATION
+)
 def repeats_the_operation_around_a_power(equation: Rel, x: Sym) -> Term | None:
     """Moves a number to the other side without inverting its operation.
 
@@ -77,7 +79,7 @@ def repeats_the_operation_around_a_power(equation: Rel, x: Sym) -> Term | None:
     return _then(unknown, operation.with_parts(right, known), x) if can_be_moved else None
 
 
-@misconception(undo_the_outer_operation, ("Solve 2 × 3^x = 36.", "2"), key="ln 18/ln 3", odds=0.3, family=PRIORITY)
+@misconception(undo_the_outer_operation, ("Solve 2 × 3^x = 36.", "2"), key="x = ln 18/ln 3", odds=0.3, family=PRIORITY)
 def multiplies_the_coefficient_into_the_base(equation: Rel, x: Sym) -> Term | None:
     """Multiplies the base by the number in front of the power.
 
@@ -104,7 +106,7 @@ def take_logarithms(equation: Rel, x: Sym) -> Term:
     return _then(exponent, _exponent_of(power, base), x)
 
 
-_EXPONENTIAL, _EXPONENTIAL_KEY = "Solve 5^x = 40.", "ln 40/ln 5"
+_EXPONENTIAL, _EXPONENTIAL_KEY = "Solve 5^x = 40.", "x = ln 40/ln 5"
 
 
 @misconception(take_logarithms, (_EXPONENTIAL, "8"), key=_EXPONENTIAL_KEY, odds=0.35, family=WRONG_OPERATION)
@@ -161,7 +163,7 @@ def undo_a_logarithm(equation: Rel, x: Sym) -> Term:
 _LOGARITHMIC = "Solve log₂(x + 1) = 5."
 
 
-@misconception(undo_a_logarithm, (_LOGARITHMIC, "9"), key="31", odds=0.35, family=WRONG_OPERATION)
+@misconception(undo_a_logarithm, (_LOGARITHMIC, "9"), key="x = 31", odds=0.35, family=WRONG_OPERATION)
 def multiplies_by_the_base(equation: Rel, x: Sym) -> Term:
     """Undoes a logarithm by multiplying by its base.
 
@@ -171,7 +173,7 @@ def multiplies_by_the_base(equation: Rel, x: Sym) -> Term:
     return isolate(Rel(argument, "=", base * exponent), x)
 
 
-@misconception(undo_a_logarithm, (_LOGARITHMIC, "24"), key="31", odds=0.3, family=REVERSED)
+@misconception(undo_a_logarithm, (_LOGARITHMIC, "24"), key="x = 31", odds=0.3, family=REVERSED)
 def raises_the_value_to_the_base(equation: Rel, x: Sym) -> Term | None:
     """Swaps the base and the exponent when undoing a logarithm.
 
@@ -181,7 +183,7 @@ def raises_the_value_to_the_base(equation: Rel, x: Sym) -> Term | None:
     return None if base == E else isolate(Rel(argument, "=", exponent**base), x)
 
 
-@misconception(undo_a_logarithm, (_LOGARITHMIC, "4"), key="31", odds=0.2, family=STOPS_EARLY)
+@misconception(undo_a_logarithm, (_LOGARITHMIC, "4"), key="x = 31", odds=0.2, family=STOPS_EARLY)
 def drops_the_logarithm(equation: Rel, x: Sym) -> Term:
     """Removes the logarithm from one side, and does nothing to the other.
 
@@ -217,7 +219,7 @@ def equate_the_exponents(equation: Rel, x: Sym) -> Term:
 _TWO_BASES = "Solve 2^(x + 4) = 8^(x - 2)."
 
 
-@misconception(equate_the_exponents, (_TWO_BASES, "4"), key="5", odds=0.4, family=WRONG_OPERATION)
+@misconception(equate_the_exponents, (_TWO_BASES, "4"), key="x = 5", odds=0.4, family=WRONG_OPERATION)
 def scales_the_exponent_by_the_ratio_of_bases(equation: Rel, x: Sym) -> Term:
     """Changes a base by multiplying the exponent by the ratio of the bases.
 
@@ -227,7 +229,7 @@ def scales_the_exponent_by_the_ratio_of_bases(equation: Rel, x: Sym) -> Term:
     return solve_exactly(Rel(exponent, "=", tidied(Frac(other_base, base) * other_exponent)), x)
 
 
-@misconception(equate_the_exponents, ("Solve 3^(4x) = 9^(x + 3).", "1"), key="3", odds=0.4, family=STOPS_EARLY)
+@misconception(equate_the_exponents, ("Solve 3^(4x) = 9^(x + 3).", "1"), key="x = 3", odds=0.4, family=STOPS_EARLY)
 def equates_exponents_of_different_bases(equation: Rel, x: Sym) -> Term:
     """Equates the exponents although the bases differ.
 
@@ -262,7 +264,7 @@ def allowed_roots(roots: Term, x: Sym, equation: Rel) -> Term:
     return one_or_several([root for root in alternatives(roots) if numeric_value(at(sides, x, root)) is not None])
 
 
-@misconception(allowed_roots, ("Solve log₂ x + log₂(x - 2) = 3.", "4 or -2"), key="4", odds=0.6, family=STOPS_EARLY)
+@misconception(allowed_roots, ("Solve log₂ x + log₂(x - 2) = 3.", "4 or -2"), key="x = 4", odds=0.6, family=STOPS_EARLY)
 def keeps_a_root_outside_the_domain(roots: Term, x: Sym, equation: Rel) -> Term:
     """Keeps a root that would need the logarithm of a negative number.
 
@@ -296,7 +298,9 @@ def exponents_for(powers: Term, base: Term) -> Term:
     return one_or_several([_exponent_of(power, base) for power in alternatives(powers) if real_value(power) > 0])
 
 
-@misconception(exponents_for, ("Solve 4^x - 10 × 2^x + 16 = 0.", "2 or 8"), key="1 or 3", odds=0.6, family=STOPS_EARLY)
+@misconception(
+    exponents_for, ("Solve 4^x - 10 × 2^x + 16 = 0.", "2 or 8"), key="x = 1 or x = 3", odds=0.6, family=STOPS_EARLY
+)
 def gives_the_values_of_the_power(powers: Term, base: Term) -> Term:
     """Solves the quadratic in the power, and does not go on to the exponent.
 

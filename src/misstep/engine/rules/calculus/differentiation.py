@@ -167,7 +167,7 @@ def _composite(expression: Term, x: Sym) -> Composite:
             if name in ("ln", "log") and inner.head == "abs":
                 inner = inner.parts[0]
             if name == "log":
-                return Composite(coefficient, call, inner, Frac(1, inner * Call("ln", *(base or [10]))))
+                return Composite(coefficient, call, inner, Frac(1, inner * Call("ln", base[0] if base else 10)))
             if name in _DERIVATIVES:
                 return Composite(coefficient, call, inner, _DERIVATIVES[name](inner))
     raise MathsError("it is not a function of a function")

@@ -250,6 +250,27 @@ def forgets_the_constant_of_integration(antiderivative: Term, constant: Sym) -> 
     return antiderivative
 
 
+@method(concept="integration")
+def curve_through(antiderivative: Term, x: Sym, place: Term, height: Term) -> Term:
+    """Choose the constant of integration so that the curve passes through the point."""
+    return antiderivative + tidied(height - at(antiderivative, x, place))
+
+
+@misconception(
+    curve_through,
+    ("A curve has dy/dx = 6x and passes through (2, 5). Find its equation.", "y = 3x² + 5"),
+    key="y = 3x² - 7",
+    odds=0.7,
+    family=STOPS_EARLY,
+)
+def does_not_solve_for_the_constant(antiderivative: Term, x: Sym, place: Term, height: Term) -> tuple[Term, Term]:
+    """Takes the constant of integration to be the point's y-coordinate, or zero.
+
+    Reteach: put both coordinates into the equation, and solve for the constant.
+    """
+    return antiderivative + height, antiderivative
+
+
 @method(concept="definite integrals")
 def between_limits(antiderivative: Term, x: Sym, low: Term, high: Term) -> Term:
     """Take the value at the lower limit from the value at the upper limit."""

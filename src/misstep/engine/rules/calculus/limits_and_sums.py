@@ -185,7 +185,7 @@ def add_the_terms(summand: Term, index: Sym, first: int, last: int) -> Term:
     return _sum(summand, index, first, last)
 
 
-_SUM = "Evaluate Σ_{r=1}^{4} (2r + 3)."
+_SUM = r"Evaluate \(\sum_{r=1}^{4} (2r + 3)\)."
 
 
 @misconception(add_the_terms, (_SUM, "21"), key="32", odds=0.35, family=OFF_BY_ONE)

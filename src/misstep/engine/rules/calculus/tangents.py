@@ -1,6 +1,6 @@
 """Using derivatives: second derivatives, gradients at a point, tangents, normals and stationary points."""
 
-from misstep.engine.exact import at, expanded, tidied
+from misstep.engine.exact import at, expanded, single_fraction, tidied, variables
 from misstep.engine.polynomials import ZERO, Y
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.exact_answers import alternatives, one_or_several, solve_exactly, tidy_up, value_at
@@ -63,6 +63,44 @@ def takes_the_second_derivative_for_the_gradient(curve: Term, x: Sym, place: Ter
     Reteach: the second derivative says how the gradient changes.
     """
     return value_at(derivative_of(derivative_of(curve, x), x), x, place)
+
+
+def _rates(equation: Rel, x: Sym, y: Sym) -> tuple[Term, Term]:
+    """An equation differentiates to first + second × dy/dx = 0."""
+    difference = equation.left - equation.right
+    return derivative_of(difference, x), derivative_of(difference, y)
+
+
+@method(concept="implicit differentiation")
+def differentiate_implicitly(equation: Rel, x: Sym, y: Sym) -> Term:
+    """Differentiate both sides, with dy/dx beside each derivative of y, and make dy/dx the subject."""
+    free, with_y = _rates(equation, x, y)
+    return single_fraction(Frac(-free, with_y))
+
+
+_IMPLICIT, _IMPLICIT_KEY = "Find dy/dx if x² + y³ = 9.", "-2x/(3y²)"
+
+
+@misconception(differentiate_implicitly, (_IMPLICIT, "2x/(3y²)"), key=_IMPLICIT_KEY, odds=0.6, family=SIGNS)
+def rearranges_for_the_derivative_wrongly(equation: Rel, x: Sym, y: Sym) -> tuple[Term, Term]:
+    """Loses a sign, or divides the wrong way up, when making dy/dx the subject.
+
+    Reteach: gather the terms with dy/dx on one side, and factorise before dividing.
+    """
+    free, with_y = _rates(equation, x, y)
+    return single_fraction(Frac(free, with_y)), single_fraction(Frac(-with_y, free))
+
+
+@misconception(
+    differentiate_implicitly, (_IMPLICIT, "(9 - 2x)/(3y²)"), key=_IMPLICIT_KEY, odds=0.3, family=ONE_PART_ONLY
+)
+def differentiates_one_side_only(equation: Rel, x: Sym, y: Sym) -> Term | None:
+    """Differentiates the left of an equation, and leaves the constant on the right.
+
+    Reteach: write d/dx in front of both sides before starting.
+    """
+    free, with_y = _rates(equation, x, y)
+    return None if variables(equation.right) else single_fraction(Frac(equation.right - free, with_y))
 
 
 def _line(gradient: Term, x: Sym, place: Term, height: Term) -> Term:

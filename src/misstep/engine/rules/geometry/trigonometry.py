@@ -6,10 +6,10 @@ from fractions import Fraction
 from misstep.engine.exact import real_value, tidied
 from misstep.engine.polynomials import ONE, ZERO
 from misstep.engine.registry import Op, as_given, head_of, method, misconception
-from misstep.engine.rules.families import CONFUSED_TERMS, INVERTING, OFF_BY_ONE, SIGNS
+from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, INVERTING, OFF_BY_ONE, SIGNS
 from misstep.maths import MathsError
 from misstep.maths.functions import TRIGONOMETRIC
-from misstep.maths.terms import PI, Call, Frac, Root, Term, Whole
+from misstep.maths.terms import PI, Add, Call, Frac, Root, Sub, Term, Whole
 
 CONCEPT = "exact trigonometric values"
 _SINES: dict[int, Term] = {0: ZERO, 30: Frac(1, 2), 45: Frac(Root(2, 2), 2), 60: Frac(Root(3, 2), 2), 90: ONE}
@@ -159,6 +159,56 @@ def does_not_invert_the_ratio(ratio: Call) -> Term:
     Reteach: a secant or a cosecant is never between -1 and 1.
     """
     return exact_ratio(Call(_RECIPROCALS[ratio.head], *ratio.parts))
+
+
+def _two_standard_angles(ratio: Term) -> tuple[int, int]:
+    """An odd multiple of 15°, as 45° more than a multiple of 30°."""
+    if ratio.head not in _TASKS or len(ratio.parts) != 1:
+        raise MathsError("it is not a sine, cosine or tangent")
+    angle = real_value(ratio.parts[0] * _HALF_TURN / PI)
+    if angle % 30 != 15:
+        raise MathsError("it is not a sum of standard angles")
+    return int(angle) - 45, 45
+
+
+def _compound(ratio: Term, *, swaps_the_sign: bool = False) -> Term:
+    def of(name: str, angle: int) -> Term:
+        return _at_angle(Call(name, *ratio.parts), angle)
+
+    a, b = _two_standard_angles(ratio)
+    plus, minus = (Sub, Add) if swaps_the_sign else (Add, Sub)
+    if ratio.head == "sin":
+        return plus(of("sin", a) * of("cos", b), of("cos", a) * of("sin", b))
+    if ratio.head == "cos":
+        return minus(of("cos", a) * of("cos", b), of("sin", a) * of("sin", b))
+    return Frac(plus(of("tan", a), of("tan", b)), minus(1, of("tan", a) * of("tan", b)))
+
+
+@method("exact_ratio", concept="compound angles")
+def use_the_addition_formula(ratio: Call) -> Term:
+    """Write the angle as a sum of two standard angles, and use the addition formula."""
+    return _compound(ratio)
+
+
+_COMPOUND, _COMPOUND_KEY = "Find the exact value of cos 75°.", "(√6 - √2)/4"
+
+
+@misconception(use_the_addition_formula, (_COMPOUND, "(√3 + √2)/2"), key=_COMPOUND_KEY, odds=0.6, family=ADDITIVE)
+def adds_the_ratios_of_the_two_angles(ratio: Call) -> Term:
+    """Takes cos(A + B) to be cos A + cos B, and likewise for the sine and the tangent.
+
+    Reteach: test it on 45° + 45°.
+    """
+    return Add(*(_at_angle(ratio, angle) for angle in _two_standard_angles(ratio)))
+
+
+@misconception(use_the_addition_formula, (_COMPOUND, "(√6 + √2)/4"), key=_COMPOUND_KEY, odds=0.6, family=SIGNS)
+def takes_the_wrong_sign_in_an_addition_formula(ratio: Call) -> Term:
+    """Uses the formula for a difference of angles on their sum.
+
+    Reteach: test the formula on 45° + 45°.
+    """
+    return _compound(ratio, swaps_the_sign=True)
 
 
 def _principal_angle(inverse: Term) -> int:
