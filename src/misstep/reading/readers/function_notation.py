@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from misstep.engine.exact import at, variables
 from misstep.engine.polynomials import X, Y
 from misstep.engine.rules.algebra import domains, equations, functions
+from misstep.engine.rules.algebra.combining_functions import average_rate, combine_functions
 from misstep.engine.rules.algebra.exact_answers import as_one_fraction, tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
 from misstep.engine.tree import result_of
@@ -60,7 +61,7 @@ def _applications(piece: Term, named: Named) -> Iterator[Term]:
             first in named and second in named
         ):
             bodies = [at(named[name].body, named[name].variable, X) for name in (first, second)]
-            yield functions.combine_functions(combination.with_parts(*bodies), X, amount)
+            yield combine_functions(combination.with_parts(*bodies), X, amount)
             if isinstance(combination, t.Mul):
                 yield functions.compose(named[first].body, named[second].body, amount)
         case t.Rel():
@@ -97,9 +98,9 @@ def _tasks_in_words(clues: Clues, function: Function, key: Term) -> Iterator[Ter
     if wording.has("inverse_function"):
         yield _inverse(function)
     if wording.has("average_rate"):
-        yield from (functions.average_rate(body, x, start, end) for start, end in given_intervals(clues))
+        yield from (average_rate(body, x, start, end) for start, end in given_intervals(clues))
     if wording.has("difference_quotient"):
-        yield functions.average_rate(body, x, x, x + _STEP)
+        yield average_rate(body, x, x, x + _STEP)
     if wording.has("domain") or wording.has("excluded_value"):
         is_a_region = any(isinstance(node, t.Rel | t.Interval) for node in key.walk()) or key.head in ("point", "union")
         style = t.Word("inequalities" if variables(key) else "intervals")

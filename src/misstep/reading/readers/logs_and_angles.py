@@ -6,6 +6,7 @@ from misstep.engine.exact import variables
 from misstep.engine.rules.algebra import logarithms
 from misstep.engine.rules.algebra.exact_answers import tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
+from misstep.engine.rules.algebra.logarithm_forms import change_base, restate_a_power
 from misstep.engine.rules.algebra.logarithms import is_logarithm
 from misstep.engine.rules.geometry.trigonometry import exact_angle, exact_ratio
 from misstep.maths import terms as t
@@ -19,7 +20,7 @@ def logarithm_and_angle_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     """The tasks that the stem may be setting."""
     for piece in pieces_of(clues):
         if piece.head == "=" and clues.wording.has("other_form_of_a_power"):
-            yield logarithms.restate_a_power(piece)
+            yield restate_a_power(piece)
         if piece.head == "=" and isinstance(piece.parts[0], t.Sym) and is_constant(piece.parts[1]):
             piece = piece.parts[1]
         if piece.head == "=":
@@ -49,9 +50,9 @@ def _logarithm_tasks(expression: Term, key: Term) -> Iterator[Term]:
     elif not keys:
         yield logarithms.evaluate_logarithm(expression)
         if isinstance(key, t.Dec) and len(expression.parts) == 2:
-            yield logarithms.change_base(expression, t.E)
+            yield change_base(expression, t.E)
     elif (base := logarithms.argument_and_base(keys[0])[1]) != logarithms.argument_and_base(ours[0])[1]:
-        yield logarithms.change_base(expression, base)
+        yield change_base(expression, base)
     else:
         yield logarithms.expand_logarithm(expression)
 

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from misstep.engine.exact import at, variables
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.algebra.equations import solve
-from misstep.engine.rules.algebra.exact_answers import as_one_fraction, solve_exactly, tidy_up
+from misstep.engine.rules.algebra.exact_answers import solve_exactly, tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
 from misstep.engine.rules.algebra.simplifying import simplify, simplify_if_algebraic
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import (
     CONFUSED_TERMS,
-    INVERTING,
     PRIORITY,
     REVERSED,
     SEPARATE_PARTS,
@@ -24,7 +23,6 @@ from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import result_of
 from misstep.maths.terms import (
     Add,
-    Binary,
     E,
     Frac,
     Mul,
@@ -142,14 +140,15 @@ def _first_that_works(*tasks: Term) -> Term:
     return next((task for task in tasks[:-1] if result_of(task) is not None), tasks[-1])
 
 
-def _worked_out(expression: Term) -> Term:
+def worked_out(expression: Term) -> Term:
+    """The task of working out an expression that a function has given."""
     return _first_that_works(simplify_if_algebraic(expression), tidy_up(expression))
 
 
 @method(concept="composite functions", quoting=True)
 def compose(outer: Term, inner: Term, amount: Term) -> Term:
     """Apply the inner function first."""
-    return _worked_out(_applied(outer, _applied(inner, amount)))
+    return worked_out(_applied(outer, _applied(inner, amount)))
 
 
 _COMPOSITE = "f(x) = 2x + 1 and g(x) = x². Find fg(3)."
@@ -161,7 +160,7 @@ def composes_in_reading_order(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: write fg(3) as f(g(3)), and work from the inside.
     """
-    return _worked_out(_applied(inner, _applied(outer, amount)))
+    return worked_out(_applied(inner, _applied(outer, amount)))
 
 
 @misconception(compose, (_COMPOSITE, "63"), key="19", odds=0.5, family=WRONG_OPERATION)
@@ -170,7 +169,7 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
 
     Reteach: draw the two machines, with one feeding the other.
     """
-    return _worked_out(_applied(outer, amount) * _applied(inner, amount))
+    return worked_out(_applied(outer, amount) * _applied(inner, amount))
 
 
 @method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
@@ -234,7 +233,7 @@ def changes_the_output_and_not_the_input(body: Term, letter: Sym, amount: Term) 
     """
     if len(variables(amount)) == 1 or letter in letters(amount):
         inner = letter if letter in letters(amount) else variables(amount)[0]
-        return _worked_out(at(amount, inner, at(body, letter, inner)))
+        return worked_out(at(amount, inner, at(body, letter, inner)))
     return None
 
 
@@ -244,7 +243,7 @@ def applies_the_function_to_each_term(body: Term, letter: Sym, amount: Add | Sub
 
     Reteach: test it with f(x) = x², on 3 + 4.
     """
-    return _worked_out(amount.with_parts(*(at(body, letter, part) for part in amount.parts)))
+    return worked_out(amount.with_parts(*(at(body, letter, part) for part in amount.parts)))
 
 
 @misconception(function_at, (_SHIFTED, "x³ + 5x² + 6x"), key=_SHIFTED_KEY, odds=0.1, family=WRONG_OPERATION)
@@ -253,7 +252,7 @@ def multiplies_the_function_by_its_input(body: Term, letter: Sym, amount: Term) 
 
     Reteach: read f(x) aloud as "f of x".
     """
-    return _worked_out(body * amount) if variables(amount) else None
+    return worked_out(body * amount) if variables(amount) else None
 
 
 @misconception(function_at, ("f(x) = 3e^x. Find f(2).", "9e²"), key="3e²", odds=0.4, family=PRIORITY)
@@ -274,82 +273,3 @@ def misreads_a_power_of_e(body: Term, letter: Sym, amount: Term) -> Iterator[Ter
 
     for misread in (with_the_coefficient, as_a_product):
         yield from map(tidy_up, each_changed(at(body, letter, amount), misread))
-
-
-@method(concept="combining functions", quoting=True)
-def combine_functions(combination: Term, letter: Sym, amount: Term) -> Term | None:
-    """Apply each function to the input, and combine the results."""
-    return _worked_out(at(combination, letter, amount)) if isinstance(combination, Binary | Frac) else None
-
-
-_TWO_FUNCTIONS = "f(x) = 5x + 1 and g(x) = 2x - 3. "
-
-
-@misconception(
-    combine_functions, (_TWO_FUNCTIONS + "Find (f - g)(x).", "-3x - 4"), key="3x + 4", odds=0.15, family=REVERSED
-)
-def combines_functions_in_the_other_order(combination: Term, letter: Sym, amount: Term) -> Term | None:
-    """Subtracts or divides two functions the wrong way round.
-
-    Reteach: write f(x) and g(x) in the order given, before putting in their formulae.
-    """
-    if isinstance(combination, Add | Mul):
-        return None
-    return _worked_out(at(combination.with_parts(*combination.parts[::-1]), letter, amount))
-
-
-@misconception(
-    combine_functions,
-    (_TWO_FUNCTIONS + "Find (f + g)(x).", "10x - 14"),
-    key="7x - 2",
-    odds=0.15,
-    family=WRONG_OPERATION,
-)
-def composes_instead_of_combining(combination: Term, letter: Sym, amount: Term) -> Term:
-    """Puts one function into the other, when their results should be combined.
-
-    Reteach: work out each function by itself first.
-    """
-    outer, inner = combination.parts
-    return _worked_out(at(outer, letter, at(inner, letter, amount)))
-
-
-def _changes(body: Term, letter: Sym, start: Term, end: Term) -> tuple[Term, Term]:
-    """The change in a function's output, and the change in its input."""
-    return function_at(body, letter, end) - function_at(body, letter, start), end - start
-
-
-@method(concept="average rate of change")
-def average_rate(body: Term, letter: Sym, start: Term, end: Term) -> Term:
-    """Divide the change in the output by the change in the input."""
-    return as_one_fraction(Frac(*_changes(body, letter, start, end)))
-
-
-_RATE = "Find the average rate of change of f(x) = x² on [1, 4]."
-
-
-@misconception(average_rate, (_RATE, "15"), key="5", odds=0.4, family=STOPS_EARLY)
-def gives_the_change_for_its_rate(body: Term, letter: Sym, start: Term, end: Term) -> Term:
-    """Finds the change in the output, and does not divide by the change in the input.
-
-    Reteach: a rate says how much change there is for each unit.
-    """
-    return as_one_fraction(_changes(body, letter, start, end)[0])
-
-
-@misconception(average_rate, (_RATE, "1/5"), key="5", odds=0.2, family=INVERTING)
-def inverts_the_rate_of_change(body: Term, letter: Sym, start: Term, end: Term) -> Term:
-    """Divides the change in the input by the change in the output.
-
-    Reteach: it is the gradient of a chord, which is rise over run.
-    """
-    return as_one_fraction(Frac(*_changes(body, letter, start, end)[::-1]))
-
-
-@misconception(average_rate, (_RATE, "17/2"), key="5", odds=0.25, family=CONFUSED_TERMS)
-def averages_the_two_outputs(body: Term, letter: Sym, start: Term, end: Term) -> Term:
-    """Finds the mean of the function's values at the two ends.
-
-    Reteach: draw the chord, and ask how steep it is.
-    """
-    return as_one_fraction(Frac(function_at(body, letter, start) + function_at(body, letter, end), 2))
