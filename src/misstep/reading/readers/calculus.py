@@ -121,10 +121,10 @@ def _integrals(clues: Clues, functions: list[Function], key: Term) -> Iterator[T
         integrands = [(body, x) for _, x, body in functions]
     for piece in pieces_of(clues):  # A gradient function is given, and the curve is wanted.
         if piece.head == "=" and any(node.head == "derivative" for node in piece.parts[0].walk()):
-            for x in likely_variables(gradient := piece.parts[1]):
-                integrands.append((gradient, x))
-                curve = tidy_up(integration.integrate(gradient, x))
-                yield from (tidy_up(integration.curve_through(curve, x, *point)) for point in given_points(clues))
+            for letter in likely_variables(gradient := piece.parts[1]):
+                integrands.append((gradient, letter))
+                curve = tidy_up(integration.integrate(gradient, letter))
+                yield from (tidy_up(integration.curve_through(curve, letter, *point)) for point in given_points(clues))
     for body, x, *limits in (operands for operands in integrands if len(operands) in (2, 4)):
         antiderivative = tidy_up(integration.integrate(body, x))
         for low, high in [limits] if limits else given_intervals(clues):

@@ -8,6 +8,7 @@ from misstep.engine.rules.algebra import domains, equations, functions
 from misstep.engine.rules.algebra.combining_functions import average_rate, combine_functions
 from misstep.engine.rules.algebra.exact_answers import as_one_fraction, tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
+from misstep.engine.rules.algebra.rational_expressions import excluded_values
 from misstep.engine.tree import result_of
 from misstep.maths import terms as t
 from misstep.maths.terms import Sym, Term, is_number
@@ -104,7 +105,7 @@ def _tasks_in_words(clues: Clues, function: Function, key: Term) -> Iterator[Ter
     if wording.has("domain") or wording.has("excluded_value"):
         is_a_region = any(isinstance(node, t.Rel | t.Interval) for node in key.walk()) or key.head in ("point", "union")
         style = t.Word("inequalities" if variables(key) else "intervals")
-        yield tidy_up(domains.domain_of(body, x, style) if is_a_region else domains.excluded_values(body, x))
+        yield tidy_up(domains.domain_of(body, x, style)) if is_a_region else excluded_values(body)
     if wording.has("asymptote"):
         vertical, horizontal = domains.vertical_asymptotes(body, x), domains.horizontal_asymptote(body, x)
         if wording.has("vertical") or not wording.has("horizontal"):

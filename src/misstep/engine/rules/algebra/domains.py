@@ -1,4 +1,4 @@
-"""Where a function has no value: its domain, its excluded values and its asymptotes."""
+"""Where a function has no value: its domain and its asymptotes."""
 
 from fractions import Fraction
 from functools import reduce
@@ -125,19 +125,13 @@ def confuses_the_restrictions_on_a_domain(body: Term, x: Sym, style: str) -> Ter
 
 
 @method(concept=CONCEPT, quoting=True)
-def excluded_values(body: Term, x: Sym) -> Term:
-    """Find where a denominator is zero."""
-    return _where_zero([each.left for each in _restrictions(body, x) if each.head == "≠"], x)
-
-
-@method(concept=CONCEPT, quoting=True)
 def vertical_asymptotes(body: Term, x: Sym) -> Term:
     """Cancel any common factor, and find where a denominator or the inside of a logarithm is zero."""
     restrictions = _restrictions(single_fraction(body), x)
     return _where_zero([each.left for each in restrictions if each.head != "≥"], x)
 
 
-_RESTRICTED = (domain_of, excluded_values, vertical_asymptotes)
+_RESTRICTED = (domain_of, vertical_asymptotes)
 _ASYMPTOTE = "Find the vertical asymptote of f(x) = (2x - 6)/(x + 5)."
 
 
@@ -196,7 +190,7 @@ def takes_a_hole_for_an_asymptote(body: Term, x: Sym) -> Term:
 
     Reteach: factorise and cancel first. A cancelled factor leaves only a hole.
     """
-    return excluded_values(body, x)
+    return _where_zero([each.left for each in _restrictions(body, x) if each.head == "≠"], x)
 
 
 @method(concept=CONCEPT, quoting=True)
