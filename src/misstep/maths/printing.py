@@ -71,7 +71,7 @@ class _Printer:
 
     def _words(self, words: str) -> str:
         if self.latex and read_formula(words):
-            return "".join(f"{_LOGIC[sign]} " if sign in _LOGIC else sign for sign in words)
+            return " ".join("".join(f"{_LOGIC[sign]} " if sign in _LOGIC else sign for sign in words).split())
         return r"\text{" + re.sub(r"[^\w ./°-]|_", " ", words) + "}" if self.latex else words
 
     def _listed(self, term: Term) -> str:
@@ -234,4 +234,6 @@ def _side_by_side(left: Term, right: Term) -> bool:
             return bool(t.letters(right))
         case t.Pow(base, _) | t.Index(base, _) | t.Mul(base, _):
             return not isinstance(base, t.Num) and _side_by_side(left, base)
+    if right.head == "abs":
+        return isinstance(left, t.Num) and bool(t.letters(right))
     return right.head in FUNCTIONS or isinstance(right, t.Matrix)

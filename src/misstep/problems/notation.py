@@ -15,6 +15,7 @@ from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
 from misstep.maths.values import is_rational, number, numeric_value, round_half_up
 from misstep.problems.key import Key, Kind
+from misstep.problems.shapes import members_of
 from misstep.problems.words import spelt_like
 
 _CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
@@ -106,6 +107,8 @@ class Notation:
         key, term = self._key, self._key_record.bare(term)
         term = term.rewrite(_as_algebra) if t.letters(term) else term
         amount = numeric_value(term) if isinstance(key, t.Dec) else number(term)
+        if isinstance(key, t.Point) and isinstance(term, t.Either) and all(part.head == "=" for part in term.parts):
+            return t.Point(*members_of(term, self._key_record))
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):

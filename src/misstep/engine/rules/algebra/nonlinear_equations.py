@@ -90,13 +90,13 @@ def list_the_roots(result: Term) -> Term | None:
     return _as_an_answer(_roots_in(result))
 
 
-@method("reject_false_roots", concept="extraneous roots", minor=True, written=as_given)
+@method("reject_false_roots", concept="extraneous roots", minor=True)
 def keep_the_roots(result: Term, false: t.Items) -> Term | None:
     """An earlier mistake has led to other roots."""
     return result if set(map(fingerprint, _roots_in(result))).isdisjoint(map(fingerprint, false.parts)) else None
 
 
-@method(concept="extraneous roots", written=as_given)
+@method(concept="extraneous roots")
 def reject_false_roots(result: Term, false: t.Items) -> Term:
     """Reject any root that does not satisfy the original equation."""
     return _as_an_answer([root for root in _roots_in(result) if fingerprint(root) not in map(fingerprint, false.parts)])

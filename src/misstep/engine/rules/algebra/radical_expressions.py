@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial, reduce
 
-from misstep.engine.polynomials import ONE, addends, total
+from misstep.engine.polynomials import ONE, addends, tidy, total
 from misstep.engine.radicals import in_exponent_form, in_radical_form, outside_and_inside, product_of, single_term
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import (
@@ -37,6 +37,10 @@ def _root_and_factor(term: Term) -> tuple[Root, Term]:
     raise MathsError("it is not a multiple of one root")
 
 
+def _is_simplified(term: Term) -> bool:
+    return tidy(term) == tidy(in_radical_form(term))
+
+
 @method(concept="radicals", minor=True, quoting=True, written=as_given)
 def simplify_radicals(expression: Term) -> Term:
     """Choose by the outermost operation."""
@@ -44,7 +48,9 @@ def simplify_radicals(expression: Term) -> Term:
         case _ if not has_a_root(expression):
             return in_radical_form(expression)
         case Add() | Sub():
-            return add_radicals(total(map(simplify_radicals, addends(expression))))
+            return add_radicals(
+                total(term if _is_simplified(term) else simplify_radicals(term) for term in addends(expression))
+            )
         case Div(top, bottom) | Frac(top, bottom):
             is_a_sum = isinstance(bottom, Add | Sub) and has_a_root(bottom)
             return (use_the_conjugate if is_a_sum else divide_radicals)(top, bottom)
@@ -80,7 +86,9 @@ def _parts_of_a_radical(radical: Term) -> tuple[Term, Fraction, dict[Term, Fract
     return factor, number, dict(powers), root.degree
 
 
-@misconception(take_roots_with_bars, ("Simplify √(25x²)", "5x"), key="5|x|", odds=0.8, family=SIGNS)
+@misconception(
+    take_roots_with_bars, ("Simplify √(25x²), where x may be negative", "5x"), key="5|x|", odds=0.8, family=SIGNS
+)
 def leaves_out_the_absolute_value(radical: Term) -> Term:
     """Takes an even root of a power of a letter as if the letter could not be negative.
 
@@ -121,7 +129,7 @@ def takes_the_root_of_the_exponent(radical: Term) -> Iterator[Term]:
     factor, number, powers, degree = _parts_of_a_radical(radical)
     for change in (Root, Sub):
         changed = {base: value(change(exponent, degree)) for base, exponent in powers.items()}
-        if all(exponent > 0 and exponent.denominator == 1 for exponent in changed.values()):
+        if changed != powers and all(exponent > 0 and exponent.denominator == 1 for exponent in changed.values()):
             yield in_radical_form(factor * Root(number, degree) * product_of(1, changed))
 
 
