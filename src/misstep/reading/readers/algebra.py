@@ -12,6 +12,7 @@ from misstep.engine.rules.algebra import (
     rational_expressions,
 )
 from misstep.engine.rules.algebra.algebraic_fractions import top_and_bottom
+from misstep.engine.rules.algebra.fractional_exponents import combine_exponents
 from misstep.engine.rules.algebra.identities import as_power_of
 from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.tree import result_of
@@ -144,7 +145,7 @@ def _radical_tasks(term: Term, key: Term) -> Iterator[Term]:
         isinstance(node, t.Pow) and letters(node.left) and isinstance(node.right, t.Frac) for node in term.walk()
     )
     if has_fractional_exponent and not roots and not _is_one_letter_to_powers(term):
-        yield radical_expressions.combine_exponents(term)
+        yield combine_exponents(term)
     elif roots and (letters(term) or any(root.degree != t.Whole(2) for root in roots)) and not isinstance(key, t.Dec):
         if any(node.head == "abs" for node in key.walk()):
             yield radical_expressions.take_roots_with_bars(term)
