@@ -4,11 +4,11 @@ from datetime import datetime
 
 from misstep import pipeline
 from misstep.formats.history import read_history
-from misstep.quizzes.edits import Edit
 from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.quizzes.marks import Script
 from misstep.records import Question, Settings
+from misstep.records.decisions import Edit
 from misstep.store import classes, decisions, imports, jobs, quizzes, scripts, sessions
 from misstep.store.scripts import SavedAnswer
 

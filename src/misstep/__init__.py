@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from misstep.api.generate import generate as generate
     from misstep.api.mark import mark as mark
     from misstep.api.misconceptions import misconceptions as misconceptions
+    from misstep.api.options import options as options
     from misstep.api.quiz import quiz as quiz
     from misstep.api.study import measure_study as measure_study
     from misstep.api.study import start_study as start_study
@@ -44,6 +45,7 @@ _HOMES = {
     "misconceptions": "api.misconceptions",
     "mark": "api.mark",
     "measure_study": "api.study",
+    "options": "api.options",
     "start_study": "api.study",
     "serve": "web.server",
     "quiz": "api.quiz",

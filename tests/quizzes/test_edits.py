@@ -5,10 +5,11 @@ from stored_class import ANSWERS
 
 from misstep import pipeline
 from misstep.formats.history import read_history
-from misstep.quizzes.edits import Edit, edited, vetoes, with_edit
+from misstep.quizzes.edits import edited, vetoes, with_edit
 from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import InputError, Question, Settings, Source
+from misstep.records.decisions import Edit
 
 ASKED = Question("2/3 + 1/4", "11/12", "Q1")
 

@@ -6,8 +6,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from misstep.quizzes.edits import Edit
 from misstep.records import InputError
+from misstep.records.decisions import Edit
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.database import Database
 from misstep.store.history import history_of

@@ -10,8 +10,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, make_url, select
 
 from misstep.formats.sources import Upload
-from misstep.quizzes.edits import Edit
 from misstep.records import Verdict
+from misstep.records.decisions import Edit
 from misstep.store import answer_review, classes, decisions, quizzes, schema, scripts
 from misstep.store.class_archive import restore_archive
 from misstep.store.database import Database

@@ -10,9 +10,9 @@ from stored_class import ANSWERS, QUESTIONS, fill
 from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.sources import Upload
-from misstep.quizzes.edits import Edit
 from misstep.quizzes.marks import Script
 from misstep.records import InputError, Picture
+from misstep.records.decisions import Edit
 from misstep.store import classes, decisions, imports, quizzes, scripts
 from misstep.store.cache import forget
 from misstep.store.class_archive import restore_archive, write_archive

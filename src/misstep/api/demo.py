@@ -14,6 +14,4 @@ DEMO = Path(__file__).parents[1] / "demo_class"
 def demo(out: str | os.PathLike[str] | None = None) -> Run:
     """Run `generate` on a small simulated class. It shows what Misstep does, and says nothing of its accuracy."""
     run = replace(generate(DEMO / "questions.csv", DEMO / "simulated_responses.csv"), simulated=True)
-    if out is not None:
-        save(run, out)
-    return run
+    return run if out is None else save(run, out)

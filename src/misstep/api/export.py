@@ -25,7 +25,7 @@ class Exported:
     """`files` gives each file's purpose, with the main file first. A `reused` handout had been laid out before.
 
     `first_choices` is the share of students' likeliest wrong answers that are on their own sheets. `checks` has the
-    reasons to look at questions before printing, each under its printed number.
+    reasons to look at questions before printing, filler included, each under its printed number.
     """
 
     handout: Handout
@@ -78,7 +78,7 @@ def export(
         write_handout(folder, handout)  # The layout is stored before any sheet appears.
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)
-    checks = tuple(check_notices(run.outcomes, shown.questions))
+    checks = tuple(check_notices(run, shown))
     return Exported(shown, files, packed.notices, reused, first_choices_kept(run, shown), checks)
 
 

@@ -11,6 +11,8 @@ from misstep import pipeline
 from misstep.api.settings import Options, settings_from
 from misstep.engine.plans.texts import with_unused
 from misstep.formats.banks import read_bank
+from misstep.formats.exports.handout_store import EDITS, read_edits
+from misstep.formats.exports.stored import dump_edits
 from misstep.formats.folder import write_run
 from misstep.formats.history import read_history
 from misstep.formats.plans import read_plan_files
@@ -20,7 +22,9 @@ from misstep.formats.sources import InputSource, partitions
 from misstep.formats.staging import check_writable
 from misstep.parallel import on_cluster
 from misstep.pipeline.planning import Inputs
+from misstep.quizzes.edited_run import with_edits
 from misstep.records import InputError, Progress, Question, Usage, silent
+from misstep.records.decisions import Edit
 from misstep.records.history import History
 from misstep.records.run import Run
 from misstep.reports import class_report
@@ -48,6 +52,8 @@ def generate(
     plans, such as a chatbot's reply to `ask`, or a list of such files. With `out`, the run and its report are also
     written to that folder, with the large tables as `parquet` if asked. `cluster` is the address of a Dask scheduler,
     whose workers each read one file of responses at a time. Bad input raises `InputError`.
+
+    Changes that `options` has made in `out` are kept for any question that is the same.
     """
     settings = settings_from(options)
     new, receipt = read_questions(questions, options=reading)
@@ -68,9 +74,7 @@ def generate(
             _check_writable(out)
             run = pipeline.run_on(workers, new, parts, settings, progress, given)
     run = replace(run, receipts=(receipt, *run.receipts, *plan_receipts), plans=with_unused(run.plans, given))
-    if out is not None:
-        save(run, out, parquet=parquet)
-    return run
+    return run if out is None else save(run, out, parquet=parquet)
 
 
 def estimate(
@@ -101,17 +105,33 @@ def examples_from(bank: Sources, reading: ReadOptions) -> list[Question]:
     return [raw.to_question() for parsed in banks for raw in parsed.questions if not raw.fault]
 
 
-def save(run: Run, out: str | os.PathLike[str], *, parquet: bool = False) -> None:
-    """Write a run and its report to a folder. If that fails, an earlier run there stays whole."""
+def save(
+    run: Run,
+    out: str | os.PathLike[str],
+    *,
+    parquet: bool = False,
+    edits: Mapping[str, tuple[Edit, ...]] | None = None,
+) -> Run:
+    """Write an unedited run and its report to a folder. If that fails, an earlier run there stays whole.
+
+    It is written and returned with the teacher's `edits`, which by default are those that the folder has.
+    """
+    folder = Path(out)
+    earlier = read_edits(folder).edits
+    run, record = with_edits(run, earlier if edits is None else edits)
     pages: dict[str, Callable[[], str]] = {"report.html": partial(class_report.render, run)}
     if run.plans:
         pages["plans.txt"] = lambda: run.plans
-    write_run(run, Path(out), pages, parquet=parquet)
+    if earlier or record.edits:
+        pages[EDITS] = lambda: dump_edits(record).decode()
+    write_run(run, folder, pages, parquet=parquet)
+    return run
 
 
 def _check_writable(out: str | os.PathLike[str] | None) -> None:
     if out is not None:
         check_writable(Path(out))
+        read_edits(Path(out))  # A damaged file is reported before the work is done.
 
 
 def _absolute(source: InputSource) -> InputSource:

@@ -18,6 +18,7 @@ from misstep.cli.export import export
 from misstep.cli.generate import demo, generate
 from misstep.cli.mark import mark
 from misstep.cli.misconceptions import misconceptions
+from misstep.cli.options import options
 from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
 from misstep.cli.study import study
@@ -48,7 +49,7 @@ def misstep(
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-for command in (demo, quiz, ask, generate, export, mark, explain, misconceptions, serve, curate, evaluate):
+for command in (demo, quiz, ask, generate, options, export, mark, explain, misconceptions, serve, curate, evaluate):
     # A question to explain may start with a minus sign. Without `short_help`, Typer cuts a summary to one line.
     app.command(short_help=command.__doc__, context_settings={"ignore_unknown_options": command is explain})(command)
 app.add_typer(study, name="study")

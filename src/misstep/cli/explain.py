@@ -9,7 +9,7 @@ from typer import Argument, Option
 import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.terminal import say
-from misstep.records import Explained, Verdict
+from misstep.records import Explained, Question, Verdict
 
 _VERDICTS = {
     Verdict.RIGHT: "That answer is right.",
@@ -24,6 +24,10 @@ def explain(
     question: Annotated[str, Argument(help="The question, as students saw it.")],
     response: Annotated[str, Option(metavar="ANSWER", help="What the student answered.")],
     answer: Annotated[str, Option(metavar="KEY", help="The right answer, if Misstep cannot work it out.")] = "",
+    expression: Annotated[
+        str, Option(metavar="TEXT", help="The calculation behind the question, if Misstep cannot read it.")
+    ] = "",
+    plans: shared.Plans = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Draw the reasoning tree in this file.")] = None,
     seed: shared.Seed = 0,
@@ -34,9 +38,9 @@ def explain(
 ) -> None:
     """Reconstruct the reasoning behind one wrong answer."""
     explained = misstep.explain(
-        question,
-        answer,
-        response,
+        Question(question.strip(), answer.strip(), expression=expression.strip()),
+        response=response,
+        plans=plans,
         html=html,
         seed=seed,
         method=method,
@@ -57,7 +61,7 @@ def _show(explained: Explained) -> None:
     say(_VERDICTS[explained.verdict])
     if explained.note:
         say(explained.note)
-    if explained.verdict is Verdict.WRONG and not explained.explanations:
+    if explained.verdict is Verdict.WRONG and explained.understood and not explained.explanations:
         say("No believable reasoning reaches that answer.")
     for explanation in explained.explanations:
         misconceptions = explanation.misconceptions

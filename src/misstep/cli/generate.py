@@ -11,8 +11,6 @@ import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.parallel import without_collecting
-from misstep.records import Notice
-from misstep.records.receipt import question_name
 
 if TYPE_CHECKING:
     from misstep.api.settings import Options
@@ -86,12 +84,17 @@ def demo(out: shared.Out = Path("misstep-demo")) -> None:
 def _show_summary(run: "Run", out: Path) -> None:
     import polars as pl
 
+    from misstep.quizzes.checks import check_notices
     from misstep.records.diagnoses import diagnosis_table
     from misstep.reports.wording import count
 
     show_receipts(run.receipts)
     show_notices(run.notices, "Check ")
-    show_notices(_question_notices(run), "Check ", rest="in questions.jsonl and group.jsonl")
+    show_notices(check_notices(run), "Check ", rest="in report.html and questions.jsonl")
+    if edited := sum(bool(outcome.edits) for outcome in run.outcomes):
+        say(
+            f"Kept your changes to the options of {count(edited, 'question')}. `misstep options` lists and undoes them."
+        )
     diagnosed = diagnosis_table(run).filter(pl.col("diagnosed"))
     commonest = diagnosed.group_by("id").len().sort("len", "id", descending=[True, False])
     if reteach := commonest.head(3).collect().rows():
@@ -112,13 +115,3 @@ def _show_follow_up(run: "Run") -> None:
     if unplanned := one_of_each_shape(outcome.question for outcome in run.outcomes):
         say(f"\nThere is no usable plan for {count(len(unplanned), 'question')}.")
         say("For a follow-up message to paste, run misstep ask with the same questions and --plans.")
-
-
-def _question_notices(run: "Run") -> list[Notice]:
-    """Each question's checks and note, less whatever the run's own notices have said."""
-    said = {"", *(notice.reason for notice in run.notices)}
-    notices = []
-    for number, outcome in enumerate(run.outcomes, 1):
-        if reasons := [reason for reason in (*outcome.check, outcome.note_beside_check) if reason not in said]:
-            notices.append(Notice(question_name(outcome.question, number), " ".join(reasons)))
-    return notices

@@ -29,6 +29,8 @@ TEACHER_PRIOR_HALVED_AFTER = 3.0
 """After this many mistakes by the class, the prior from teachers' distractors has half its weight."""
 SHARPNESS = 1.2
 """The power to which each path's chance is raised. Treating choices as independent overrates the many rare paths."""
+SPARES = 6
+"""How many distractors are kept in reserve, to take the place of those that a teacher strikes out."""
 
 SOURCES = list(Source)
 _PLACEHOLDER_PATH = Path(answer="", choices=(), weight=0.0)
@@ -120,8 +122,11 @@ class PersonalRanking:
         tally = Tally(chances.sum(axis=0), was_offered, student_count=len(chances))
         return Ranked(path, _as_probability(chances[rows, best]), source), tally
 
-    def rank_for_class(self, tallies: Sequence[Tally], count: int) -> Ranked:
-        """One row: the class's best `count` distractors, then every other one that a student was offered."""
+    def rank_for_class(self, tallies: Sequence[Tally], count: int) -> tuple[Ranked, Ranked]:
+        """Two rankings of one row each: the distractors that are offered, and the best `SPARES` of the others.
+
+        Those offered are the class's best `count`, then every other one that a student has.
+        """
         candidate_count = len(self._first_path)
         nobody = Tally(np.zeros(candidate_count, np.intp), np.zeros(candidate_count, np.bool_), student_count=0)
         tally = sum(tallies, nobody)
@@ -131,9 +136,13 @@ class PersonalRanking:
         else:
             chances = self._candidate_chances(path_chances, self._typical, own_answers=None)[0]
         order = np.argsort(-chances, kind="stable")
-        order = order[(np.arange(len(order)) < count) | tally.was_offered[order]][None]
-        path = self._best_paths(path_chances, order)
-        return Ranked(path, _as_probability(chances[order]), self._sources[path])
+        is_offered = (np.arange(len(order)) < count) | tally.was_offered[order]
+
+        def ranked(candidates: Ints) -> Ranked:
+            path = self._best_paths(path_chances, candidates[None])
+            return Ranked(path, _as_probability(chances[candidates[None]]), self._sources[path])
+
+        return ranked(order[is_offered]), ranked(order[~is_offered][:SPARES])
 
     def as_lists(self, ranked: Ranked) -> pl.Series:
         """For each student, a list of `DISTRACTOR` records."""

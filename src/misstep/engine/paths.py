@@ -82,7 +82,7 @@ def as_path(problem: Problem, reading: Reading, end: State, found_by: str) -> Pa
         choices=end.choices,
         weight=end.weight * reading.weight,
         steps=Working(reading.term, end.moves, problem.notation),
-        confidence=reading.confidence,
+        confidence=problem.confidence_in(reading),
         found_by=found_by,
         identity=_identity(problem, end),
     )

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import polars as pl
 
 from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.formats.staging import staged
+from misstep.quizzes.checks import Filler, fillers
 from misstep.records import InputError
 from misstep.records.history import STUDENTS
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
@@ -29,11 +31,11 @@ _BATCH_BYTES = 4 * 2**20
 def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *, parquet: bool = False) -> None:
     """Write a run's files, and the `pages` beside them. An earlier run's tables are replaced, whatever their format."""
     suffix, other_suffix = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
-    stale = [f"{name}.{other_suffix}" for name in _TABLES] if _suffix_of_tables(folder) == other_suffix else []
+    stale = [f"{name}.{other_suffix}" for name in _TABLES] if suffix_of_tables(folder) == other_suffix else []
     with staged(folder, replacing=stale) as staging, ThreadPoolExecutor(1) as background:
         # Polars releases the GIL while it writes, so this thread renders the pages in the meantime.
         tables = background.submit(_write_tables, run, staging, suffix)
-        _write_lines(staging / "questions.jsonl", map(_question_line, run.outcomes))
+        _write_lines(staging / "questions.jsonl", map(partial(_question_line, fillers(run)), run.outcomes))
         _write_lines(staging / "group.jsonl", map(_group_line, run.outcomes))
         _write_lines(staging / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
         summary = _summary(run) | {"tables": suffix}
@@ -49,7 +51,7 @@ def read_run(folder: Path) -> Run:
         summary = _read_summary(folder)
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder}: a newer Misstep wrote this folder. Upgrade Misstep to read it.")
-        suffix = _suffix_of_tables(folder)
+        suffix = suffix_of_tables(folder)
         tables = {name: _read_table(folder / f"{name}.{suffix}", schema) for name, schema in _TABLES.items()}
         lines = zip(_read_lines(folder / "questions.jsonl"), _read_lines(folder / "group.jsonl"), strict=True)
         records = {
@@ -68,10 +70,10 @@ def read_run(folder: Path) -> Run:
         ) from error
 
 
-def _question_line(outcome: Outcome) -> Json:
-    """The question, and every field of its outcome that `_group_line` does not hold."""
+def _question_line(filler_of: Mapping[str, Filler], outcome: Outcome) -> Json:
+    """The question, every field of its outcome that `_group_line` does not hold, and a word on any filler."""
     rest = {name: value for name, value in asdict(outcome).items() if name not in ("question", "group", "note")}
-    return question_to_json(outcome.question) | rest
+    return question_to_json(outcome.question) | rest | {"filler": str(filler_of[outcome.question.id])}
 
 
 def _group_line(outcome: Outcome) -> Json:
@@ -105,7 +107,7 @@ def _read_summary(folder: Path) -> Json:
     return summary
 
 
-def _suffix_of_tables(folder: Path) -> str | None:
+def suffix_of_tables(folder: Path) -> str | None:
     """The suffix of the tables of the run in a folder, or None if it holds no run.
 
     This comes from run.json, so that a user's own `students.parquet` is never taken for a run's and deleted.

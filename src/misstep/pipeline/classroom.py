@@ -101,9 +101,8 @@ class Classroom:
         """The steps behind a piece of evidence. Matches hold no steps, so the reasoner is asked for the paths again."""
         for index in self._question_indices.get((question_id, stem), ()):
             matcher = Matcher(self._reasoner.past_paths(self._log.questions[index], self._log.responses_to(index)))
-            for path, _ in (*matcher.matches(response, written=True), *matcher.matches(response, written=False)):
-                if misconception in path.misconceptions:
-                    return tuple(path.steps)
+            if steps := matcher.working(response, misconception):
+                return steps
         return ()
 
     @cached_property

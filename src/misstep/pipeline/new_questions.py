@@ -14,6 +14,7 @@ from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.letters import is_letter
 from misstep.prototypes.responses import asks_the_same
 from misstep.records import Decisions, Distractor, Path, Question, Reasoning, Settings
+from misstep.records.reasoning import UNCONFIRMED
 from misstep.records.run import Outcome
 
 
@@ -40,7 +41,8 @@ class NewQuestion:
 
     def outcome(self, tallies: Sequence[Tally], count: int) -> Outcome:
         """The class's best `count` distractors, from the tallies of all its students."""
-        reasoning, offered = self.reasoning, self.distractors(self.ranking.rank_for_class(tallies, count))
+        reasoning = self.reasoning
+        offered, spare = map(self.distractors, self.ranking.rank_for_class(tallies, count))
         notes = [reasoning.fault, reasoning.note]
         if len(offered) < count and not reasoning.fault:
             notes.append(
@@ -48,16 +50,18 @@ class NewQuestion:
                 if reasoning.reading
                 else "Misstep could not read this question. Add an expression or your own distractors, or name a model."
             )
+        understood = reasoning.trusted and not reasoning.fault
         return Outcome(
             question=reasoning.question,
             reader=reasoning.reader,
             reading=reasoning.reading,
             group=offered[:count],
             offered=offered,
+            spare=spare,
             note=" ".join(filter(None, notes)),
-            understood=reasoning.trusted and not reasoning.fault,
+            understood=understood,
             calculation=reasoning.calculation,
-            check=reasoning.check,
+            check=reasoning.check or (() if understood else (UNCONFIRMED,)),
         )
 
 

@@ -15,7 +15,7 @@ from misstep.problems.notation import Notation
 from misstep.problems.plan import Plan
 from misstep.problems.right_answers import AnyThatMeets, OneValue, RightAnswers, Unknown
 from misstep.records import Question, Verdict
-from misstep.records.reasoning import TRUSTED
+from misstep.records.reasoning import TRUSTED, UNCONFIRMED
 
 
 class Reading(NamedTuple):
@@ -66,6 +66,10 @@ class Problem:
         """Whether its best reading can support a diagnosis."""
         return bool(self.readings) and self.readings[0].confidence >= TRUSTED
 
+    def confidence_in(self, reading: Reading) -> float:
+        """The trust in one of its readings. None is trusted unless the best one is."""
+        return reading.confidence if self.is_understood else min(reading.confidence, self.readings[0].confidence)
+
     @property
     def has_one_answer(self) -> bool:
         return not isinstance(self.right_answers, Unknown | AnyThatMeets)
@@ -92,9 +96,7 @@ class Problem:
                 "It may have right answers besides the key, and Misstep cannot check them, so it wrote no new options."
             )
         elif not self.is_understood:
-            checks.append(
-                "Misstep could not confirm how it is worked out. Check the key, and that every option is wrong."
-            )
+            checks.append(UNCONFIRMED)
         right = (text for text in self.question.distractors if self.marker.is_right(text))
         return (*checks, *(f'Your option "{text}" is a right answer, so it was left out.' for text in right))
 

@@ -2,6 +2,7 @@
 
 from misstep.prototypes.matching import SIMPLIFIED, Match, Matcher, guess_likelihood
 from misstep.records import Explanation, Path, Reasoning, Step
+from misstep.records.reasoning import TRUSTED
 
 BELIEVABLE = 0.08
 """The least probability at which an explanation is given. Its rivals are the other paths and a guess."""
@@ -20,7 +21,7 @@ def explanations_of(reasoning: Reasoning, response: str) -> list[tuple[Path, Exp
     for matches in rivals.values():
         path, fit = matches[0]
         probability = round(path.confidence * sum(match.chance for match in matches) / total, 3)
-        if probability >= BELIEVABLE and path.misconceptions:
+        if probability >= BELIEVABLE and path.misconceptions and path.confidence >= TRUSTED:
             steps = (*path.steps, *([Step(f"Simplify to {response}.", response)] if fit == SIMPLIFIED else []))
             misconceptions = tuple(reasoning.misconceptions[id_] for id_ in path.misconceptions)
             explanations.append((path, Explanation(probability, misconceptions, steps, path.found_by)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from misstep.maths import respell
 from misstep.problems import RIGHT, Marker
 from misstep.reading import read_problem
-from misstep.records import Path, Reasoning
+from misstep.records import Path, Reasoning, Step
 from misstep.records.reasoning import TRUSTED
 
 GUESSING_IN_WRITING = 0.1
@@ -87,6 +87,11 @@ class Matcher(CachedMarker):
         matches.sort(key=lambda match: -match.chance)
         least_share = LEAST_SHARE_IF_RIGHT if identity == RIGHT else LEAST_SHARE_IF_WRONG
         return [match for match in matches[:MOST_PATHS] if match.chance >= matches[0].chance * least_share]
+
+    def working(self, response: str, misconception: str) -> tuple[Step, ...]:
+        """The steps of the likeliest path to a response that takes a misconception, if there is one."""
+        matches = (*self.matches(response, written=True), *self.matches(response, written=False))
+        return next((tuple(path.steps) for path, _ in matches if misconception in path.misconceptions), ())
 
 
 def _fit(answer: str, response: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
@@ -10,18 +10,12 @@ from misstep.problems.fixed_options import is_closed
 from misstep.problems.words import abstains
 from misstep.reading import read_problem
 from misstep.records import Distractor, InputError, Source, Verdict
+from misstep.records.decisions import Edit
 from misstep.records.run import PERSONAL, Outcome, Run
 
 MOST_ADDED = 2
 """A sheet has three wrong options, and one of them must stay the student's own."""
 LONGEST_OPTION = 200
-
-
-class Edit(NamedTuple):
-    """An option's text `before` and `after`. `after` is empty for a veto, and `before` for an added option."""
-
-    before: str
-    after: str
 
 
 def vetoes(edits: Mapping[str, Sequence[Edit]]) -> frozenset[tuple[str, str]]:
@@ -65,12 +59,7 @@ def edited(run: Run, edits: Mapping[str, Sequence[Edit]]) -> Run:
     }
     if not editors:
         return run
-    outcomes = tuple(
-        replace(outcome, group=editor.apply(outcome.group, after=0), offered=editor.apply(outcome.offered, after=0))
-        if (editor := editors.get(outcome.question.id))
-        else outcome
-        for outcome in run.outcomes
-    )
+    outcomes = tuple(edited_outcome(outcome, edits.get(outcome.question.id, ())) for outcome in run.outcomes)
     lines = [
         (student, id_, editors[id_].apply_to_line(own) if id_ in editors else own)
         for student, id_, own in run.personal.iter_rows()
@@ -78,9 +67,22 @@ def edited(run: Run, edits: Mapping[str, Sequence[Edit]]) -> Run:
     return replace(run, outcomes=outcomes, personal=pl.DataFrame(lines, PERSONAL, orient="row"))
 
 
+def edited_outcome(outcome: Outcome, edits: Sequence[Edit]) -> Outcome:
+    """The class's distractors as `edited` gives them."""
+    if not _rewrites(outcome, edits):
+        return outcome
+    editor = _Editor(outcome, edits)
+    return replace(outcome, group=editor.apply(outcome.group, after=0), offered=editor.apply(outcome.offered, after=0))
+
+
 def edited_for_one(outcome: Outcome, edits: Sequence[Edit], own: Sequence[Distractor]) -> tuple[Distractor, ...]:
     """One student's distractors as `edited` gives them. `outcome` is the edited run's."""
     return _Editor(outcome, edits).apply(own, after=1) if _rewrites(outcome, edits) else tuple(own)
+
+
+def as_line(distractor: Distractor) -> dict[str, object]:
+    """A distractor as a run's `personal` table holds it."""
+    return {name: getattr(distractor, name) for name in ("text", "probability", "misconception", "source")}
 
 
 def _rewrites(outcome: Outcome, edits: Sequence[Edit]) -> bool:
@@ -107,8 +109,7 @@ class _Editor:
 
     def apply_to_line(self, own: Sequence[Mapping[str, Any]]) -> list[dict[str, object]]:
         ranked = [Distractor(**line) for line in own]
-        fields = ("text", "probability", "misconception", "source")
-        return [{name: getattr(option, name) for name in fields} for option in self.apply(ranked, after=1)]
+        return [*map(as_line, self.apply(ranked, after=1))]
 
     def _reworded(self, distractor: Distractor) -> Distractor:
         """The working stays only while it still leads to the option."""

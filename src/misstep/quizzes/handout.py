@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from misstep.records import InputError, Misconception, Notice, Question, Source, Step
+from misstep.records.decisions import Edit
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MOST_VERSIONS = 100
@@ -78,7 +79,8 @@ class Handout:
     """Sheets and who gets them. It holds all that printing and marking need, so it outlives the run that it came from.
 
     `number` counts the handouts of one folder. `formats` are those in which it has been exported. `left_out` lists
-    the run's questions that have no wrong options to offer.
+    the run's questions that have no wrong options to offer. `edits` are the teacher's changes to the options when
+    it was laid out, by question id.
     """
 
     number: int
@@ -91,6 +93,7 @@ class Handout:
     left_out: tuple[Notice, ...] = ()
     formats: tuple[str, ...] = ()
     simulated: bool = False
+    edits: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
 
     @property
     def code(self) -> str:

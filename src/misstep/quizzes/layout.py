@@ -25,17 +25,18 @@ CODE_LENGTH = 5
 def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = (), fresh: bool = False) -> Handout:
     """Lay out a run's quiz. The result depends only on the arguments.
 
-    If one of the `earlier` handouts has the same class, questions, settings and seed, it is returned with any new
-    students added, unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
+    If one of the `earlier` handouts has the same class, questions, edits, settings and seed, it is returned with any
+    new students added, unless a `fresh` one is asked for. New sheets never take an earlier sheet's code.
     """
     outcomes = _usable(run)
     questions = tuple(outcome.question for outcome in outcomes)
+    edits = {outcome.question.id: outcome.edits for outcome in outcomes if outcome.edits}
     if run.students.is_empty():
         settings = replace(settings, versions=1)
     same = [
         old for old in earlier if (old.questions, old.settings, old.seed) == (questions, settings, run.settings.seed)
     ]
-    same = [old for old in same if _is_same_class(old, run)]
+    same = [old for old in same if old.edits == edits and _is_same_class(old, run)]
     if same and not fresh:
         handout = max(same, key=lambda old: old.number)
     else:
@@ -48,6 +49,7 @@ def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = 
             seats=(),
             misconceptions={},
             simulated=run.simulated,
+            edits=edits,
         )
     handout = _seat_newcomers(handout, run, outcomes, taken={code for old in earlier for code in old.sheets})
     left_out = tuple(

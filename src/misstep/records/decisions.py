@@ -1,6 +1,20 @@
 """The diagnoses and distractors on which a teacher has overruled Misstep."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    """An option's text `before` and `after`. `after` is empty for a veto, and `before` for an added option."""
+
+    before: str
+    after: str
+
+    @property
+    def in_words(self) -> str:
+        if self.before and self.after:
+            return f"You replaced {self.before} with {self.after}."
+        return f"You added {self.after}." if self.after else f"You struck out {self.before}."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

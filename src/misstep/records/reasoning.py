@@ -13,6 +13,8 @@ CORRECT = "correct"
 
 TRUSTED = 0.5
 """A reading needs this much confidence before its paths can support a diagnosis."""
+UNCONFIRMED = "Misstep could not confirm how it is worked out. Check the key, and that every option is wrong."
+"""The reason to check a question that is not understood."""
 NEAR_MISS = "near miss"
 """The value of `Path.found_by` for an edit of the key, which has no reasoning behind it."""
 
@@ -149,7 +151,8 @@ class Branch:
 class Explained:
     """A response with its verdict, which is right, wrong or unsure, and its explanations, best first.
 
-    Only a wrong response has explanations, and only if something believable reaches it.
+    Only a wrong response has explanations, and only if something believable reaches it. If the question is not
+    `understood`, the note says so and there is no tree or explanation, except from a model under the paper's method.
     """
 
     question: Question
@@ -158,6 +161,7 @@ class Explained:
     explanations: tuple[Explanation, ...] = ()
     tree: Branch | None = None
     note: str = ""
+    understood: bool = True
 
     @property
     def correct(self) -> bool:
@@ -165,5 +169,10 @@ class Explained:
 
     def to_json(self) -> dict[str, Any]:
         """What `explain --json` prints, and the HTTP API answers."""
-        explanations = [asdict(explanation) for explanation in self.explanations]
-        return {"verdict": self.verdict.value, "correct": self.correct, "explanations": explanations, "note": self.note}
+        return {
+            "verdict": self.verdict.value,
+            "correct": self.correct,
+            "understood": self.understood,
+            "explanations": [asdict(explanation) for explanation in self.explanations],
+            "note": self.note,
+        }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from misstep.records.decisions import Edit
 from misstep.records.history import STUDENTS
 from misstep.records.question import Question
 from misstep.records.reasoning import Distractor, Misconception, Step
@@ -46,6 +47,8 @@ class Outcome:
     understood: bool = False  # Misstep vouches for its reading, and does not doubt the key
     calculation: str | None = None  # the reading in plain arithmetic, if it is arithmetic
     check: tuple[str, ...] = ()  # a sentence for each reason to look at the question before printing it
+    spare: tuple[Distractor, ...] = ()  # the class's next best that no one has, to take the place of any struck out
+    edits: tuple[Edit, ...] = ()  # the changes that the teacher has made to its options in an output folder
 
     @property
     def note_beside_check(self) -> str:

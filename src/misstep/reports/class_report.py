@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from misstep.quizzes.checks import fillers
 from misstep.quizzes.writing.review import review
 from misstep.records import Misconception
 from misstep.records.diagnoses import SUSPECTED, diagnosis_table
@@ -72,6 +73,7 @@ def render(run: Run) -> str:
         outcomes=run.outcomes[:QUESTIONS_SHOWN],
         next_outcomes=run.outcomes[:QUESTIONS_ON_A_PAGE],
         to_check=[number for number, outcome in enumerate(run.outcomes, 1) if outcome.check],
+        fillers=fillers(run),
         reviews=review([outcome.question for outcome in run.outcomes], seed=run.settings.seed),
         pages=_pages(run, shown),
         link=anchors.get,

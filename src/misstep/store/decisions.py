@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
-from misstep.quizzes.edits import Edit
 from misstep.records import Question
+from misstep.records.decisions import Edit
 from misstep.store import classes
 from misstep.store import schema as s
 from misstep.store.database import upsert

@@ -14,6 +14,7 @@ from jinja2 import Environment
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from misstep.quizzes.checks import fillers
 from misstep.quizzes.handout import LETTERS
 from misstep.reading.keys import worked_out_note
 from misstep.records import Receipt
@@ -50,6 +51,7 @@ def _pages() -> Environment:
     pages = environment(HERE / "templates")
     pages.filters.update(
         day=day,
+        fillers=fillers,
         plain=plain,
         in_app=in_app,
         receipt_in_app=_receipt_in_app,

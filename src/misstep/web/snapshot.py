@@ -10,10 +10,11 @@ import polars as pl
 from misstep import pipeline
 from misstep.llm.auto.requests import PlanMessage
 from misstep.pipeline.planning import Inputs
-from misstep.quizzes.edits import Edit, edited, edited_for_one, vetoes
+from misstep.quizzes.edits import edited, edited_for_one, vetoes
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
 from misstep.records import Decisions, Distractor, Progress, Question, Settings, silent
+from misstep.records.decisions import Edit
 from misstep.records.history import History
 from misstep.records.run import Outcome, Run
 from misstep.reports.summary import Reteach, reteach_list

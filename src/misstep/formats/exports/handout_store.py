@@ -1,13 +1,19 @@
-"""Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout."""
+"""Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout.
 
+The teacher's changes to options are beside them, in `edits.json`.
+"""
+
+import os
 from pathlib import Path
 
-from misstep.formats.exports.stored import dump_handout, load_handout, load_mark_book
+from misstep.formats.exports.stored import dump_handout, load_edits, load_handout, load_mark_book
 from misstep.formats.staging import write_files
+from misstep.quizzes.edited_run import FolderEdits
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
 
+EDITS = "edits.json"
 LAYOUTS = "layouts"
 MARKED = "marked"
 
@@ -31,6 +37,12 @@ def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
     if any(script.sheet not in handout.sheets or len(script.responses) != len(handout.questions) for script in scripts):
         raise InputError(f"{file}: it does not fit the stored layout. Move it away, and mark the answers again.")
     return book
+
+
+def read_edits(folder: Path) -> FolderEdits:
+    """The changes that the teacher has made to options in a folder."""
+    file = folder / EDITS
+    return load_edits(_read(file), str(file)) if os.path.isfile(file) else FolderEdits()  # noqa: PTH113 (never raises)
 
 
 def _read(file: Path) -> bytes:

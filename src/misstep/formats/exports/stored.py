@@ -1,4 +1,4 @@
-"""Handouts and mark books as JSON, which later versions of Misstep must go on reading.
+"""Handouts, mark books and edits as JSON, which later versions of Misstep must go on reading.
 
 Records are read by their type annotations, so a new field needs no code here. Give it a default, which files written
 without it will then take. If an older Misstep would lose something by ignoring the field, raise the format's version.
@@ -13,10 +13,12 @@ from typing import Any
 import msgspec
 
 from misstep.formats.question_json import question_from_json, question_to_json
+from misstep.quizzes.edited_run import FolderEdits
 from misstep.quizzes.handout import Handout, Option
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
 
+EDITS_VERSION = 1
 HANDOUT_VERSION = 1
 MARK_BOOK_VERSION = 2  # Version 1 has no hand marks.
 
@@ -63,6 +65,17 @@ def load_mark_book(data: bytes, name: str) -> MarkBook:
     with _parsed(data, name, MARK_BOOK_VERSION) as stored:
         scripts = {script["student"]: script for script in stored["scripts"]}
         return msgspec.convert(stored | {"scripts": scripts}, MarkBook, str_keys=True)
+
+
+def dump_edits(edits: FolderEdits) -> bytes:
+    """A folder's edits as JSON."""
+    return _dump(msgspec.to_builtins(edits), EDITS_VERSION)
+
+
+def load_edits(data: bytes, name: str) -> FolderEdits:
+    """The inverse of `dump_edits`. Messages call the data `name`."""
+    with _parsed(data, name, EDITS_VERSION) as stored:
+        return msgspec.convert(stored, FolderEdits)
 
 
 def _dump(fields: Mapping[str, object], version: int) -> bytes:

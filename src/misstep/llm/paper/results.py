@@ -14,6 +14,7 @@ from misstep.records import Distractor, Misconception, Question, Reasoning, Sett
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 EVIDENCE_SHOWN = 5
+UNCHECKED = "A model wrote its options and their working. Check the working, and that every option is wrong."
 
 
 def as_run(results: PaperResults, new: Sequence[Reasoning], settings: Settings) -> Run:
@@ -36,7 +37,8 @@ def as_run(results: PaperResults, new: Sequence[Reasoning], settings: Settings) 
         too_few = "The model gave too few different wrong answers." if len(group) < settings.distractors else ""
         offered = {distractor.text: distractor for distractor in reversed([*group, *by_student.values()])}
         note = reasoning.fault or reasoning.note or too_few
-        outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], note))
+        check = (reasoning.fault or UNCHECKED,)
+        outcomes.append(Outcome(question, "model", "", group, tuple(offered.values())[::-1], note, check=check))
     personal = [
         (student, reasoning.question.id, list(map(_fields, lines[student, reasoning.question.id])))
         for student in results.prototypes

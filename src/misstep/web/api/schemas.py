@@ -152,6 +152,7 @@ class Distractors(Derived):
 class Explained(BaseModel):
     verdict: Literal["right", "wrong", "unsure"] = Field(description="An unsure response has no explanations.")
     correct: bool = Field(description="True only if the verdict is `right`.")
+    understood: bool = Field(True, description="If false, there is no working, and `note` says what to do.")
     explanations: list[Explanation] = Field(description="Best first. None if nothing believable reaches the response.")
     note: str
 

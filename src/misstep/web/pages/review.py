@@ -7,9 +7,10 @@ from fastapi import APIRouter, Response
 
 from misstep.engine.plans.shapes import numbers_in, shape_code
 from misstep.problems.fixed_options import is_closed
-from misstep.quizzes.edits import Edit, with_edit
+from misstep.quizzes.edits import with_edit
 from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
 from misstep.records import InputError, Question
+from misstep.records.decisions import Edit
 from misstep.store import classes, decisions, quizzes
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.quizzes import StoredQuiz
