@@ -40,7 +40,8 @@ def test_the_remedies_work_in_the_terminal(tmp_path):
         return json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
 
     assert explain("--expression", "7 * 3")["explanations"]
-    (tmp_path / "plans.txt").write_text(PLAN_FOR(nonsense(7, 3)), encoding="utf-8")
+    plan = f"question: {nonsense(7, 3).stem}\ngiven flims = #1, blicks = #2\nanswer = flims * blicks"
+    (tmp_path / "plans.txt").write_text(plan, encoding="utf-8")
     assert explain("--plans", str(tmp_path / "plans.txt"))["understood"]
 
 

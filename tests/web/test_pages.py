@@ -316,3 +316,10 @@ def test_a_downloaded_class_is_brought_back_from_the_list_of_classes(teacher):
     teacher.post(f"{address}/delete", confirm="Demo class")
     assert "damaged" in said(teacher.post("/classes/bring-back", files={"file": ("a.zip", zipped[:99])}))
     assert said(teacher.post("/classes/bring-back", files={"file": ("a.zip", zipped)})) == before
+
+
+def test_the_review_lists_doubts_and_filler_apart(teacher, group):
+    page = teacher.get(teacher.new_quiz(group, "Work out 1 + 1", "2/3 + 1/4")).text
+    assert page.count("filler: ") == 1
+    assert "Filler, or too few options:" in page
+    assert "Check before publishing" not in page

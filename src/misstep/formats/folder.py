@@ -18,6 +18,7 @@ import polars as pl
 from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.formats.staging import staged
 from misstep.quizzes.checks import Filler, fillers
+from misstep.reading import read_problem
 from misstep.records import InputError
 from misstep.records.history import STUDENTS
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
@@ -83,6 +84,9 @@ def _group_line(outcome: Outcome) -> Json:
 
 def _outcome_fields(question_line: Json, group_line: Json) -> Json:
     question = question_from_json(question_line)
+    if "understood" not in question_line:  # The first release did not say what to check.
+        problem = read_problem(question)
+        question_line |= {"understood": problem.is_understood and not problem.fault, "check": problem.checks}
     return question_line | group_line | {"question": question, "group": group_line["distractors"]}
 
 
