@@ -10,8 +10,8 @@ from misstep.evaluation import curation
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.results import eedi
+from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
-from misstep.formats.staging import write_files
 from misstep.records.settings import within
 
 

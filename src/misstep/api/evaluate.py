@@ -15,8 +15,9 @@ from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.splits import SPLIT_KINDS, SplitKind, split_distractors, split_responses
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
-from misstep.formats.staging import check_writable, write_files
+from misstep.formats.staging import check_writable
 from misstep.records import InputError, ModelSettings, Progress, silent
 from misstep.records.evaluation import Evaluation
 from misstep.records.settings import within

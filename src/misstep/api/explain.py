@@ -126,9 +126,7 @@ async def _ask_model(client: "Client", problem: Problem, response: str, settings
 
 
 def _draw(explained: Explained, file: Path) -> None:
+    from misstep.formats.saving import write_files
     from misstep.reports.tree import render
 
-    try:
-        file.write_text(render(explained), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{file}: cannot be written ({error.strerror}). Choose another place.") from error
+    write_files(file.parent, {file.name: render(explained).encode()})

@@ -11,7 +11,8 @@ from misstep.formats.exports import Style, format_named, pack
 from misstep.formats.exports.documents import Document
 from misstep.formats.exports.handout_store import read_handouts, write_handout
 from misstep.formats.folder import read_run
-from misstep.formats.staging import staged
+from misstep.formats.saving import write_files
+from misstep.formats.staging import check_writable, explain_write_errors, holding_lock
 from misstep.quizzes.checks import check_notices
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import first_choices_kept, lay_out
@@ -36,6 +37,7 @@ class Exported:
     checks: tuple[Notice, ...]
 
 
+@holding_lock
 def export(
     folder: str | os.PathLike[str],
     *,
@@ -53,7 +55,8 @@ def export(
 
     By default `pdf` and `xlsx` give each student their own version, and the other formats give one to everyone.
     The layout is stored in `folder`, and exporting the same questions again reuses it, unless a `fresh` one is asked
-    for. Either way, sheets that were handed out can still be marked. An answer sheet is never overwritten.
+    for. Either way, sheets that were handed out can still be marked. A file that Misstep did not write, or
+    that has been edited, is never overwritten.
     """
     folder, usual = Path(folder), format_named(format).versions
     number = None if versions == "all" else usual if versions is None else versions
@@ -71,11 +74,11 @@ def export(
     main, *others, answers = packed.documents
     first = _main_path(Path(out), main.ending)
     documents = {first: main, **{first.with_name(first.stem + other.ending): other for other in others}}
-    with staged(first.parent) as place:
+    check_writable(first.parent)
+    with explain_write_errors(first.parent):
         documents[_free_path(first, answers)] = answers
-        for path, document in documents.items():
-            (place / path.name).write_bytes(document.data)
-        write_handout(folder, handout)  # The layout is stored before any sheet appears.
+    write_handout(folder, handout)  # The layout is stored before any sheet appears.
+    write_files(first.parent, {path.name: document.data for path, document in documents.items()})
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)
     checks = tuple(check_notices(run, shown))

@@ -11,15 +11,15 @@ from misstep import pipeline
 from misstep.api.settings import Options, settings_from
 from misstep.engine.plans.texts import with_unused
 from misstep.formats.banks import read_bank
-from misstep.formats.exports.handout_store import EDITS, read_edits
+from misstep.formats.exports.handout_store import read_edits
 from misstep.formats.exports.stored import dump_edits
-from misstep.formats.folder import write_run
+from misstep.formats.folder import EDITS, write_run
 from misstep.formats.history import read_history
 from misstep.formats.plans import read_plan_files
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource, partitions
-from misstep.formats.staging import check_writable
+from misstep.formats.staging import check_writable, locked
 from misstep.parallel import on_cluster
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edited_run import with_edits
@@ -117,14 +117,15 @@ def save(
     It is written and returned with the teacher's `edits`, which by default are those that the folder has.
     """
     folder = Path(out)
-    earlier = read_edits(folder).edits
-    run, record = with_edits(run, earlier if edits is None else edits)
-    pages: dict[str, Callable[[], str]] = {"report.html": partial(class_report.render, run)}
-    if run.plans:
-        pages["plans.txt"] = lambda: run.plans
-    if earlier or record.edits:
-        pages[EDITS] = lambda: dump_edits(record).decode()
-    write_run(run, folder, pages, parquet=parquet)
+    with locked(folder):
+        earlier = read_edits(folder).edits
+        run, record = with_edits(run, earlier if edits is None else edits)
+        pages: dict[str, Callable[[], str]] = {"report.html": partial(class_report.render, run)}
+        if run.plans:
+            pages["plans.txt"] = lambda: run.plans
+        if earlier or record.edits:
+            pages[EDITS] = lambda: dump_edits(record).decode()
+        write_run(run, folder, pages, parquet=parquet)
     return run
 
 

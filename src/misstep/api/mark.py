@@ -12,7 +12,7 @@ import polars as pl
 
 from misstep.api.generate import Sources, as_list
 from misstep.formats.exports.answers import AnswerFile, read_answers
-from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book
+from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book, write_marked
 from misstep.formats.exports.marks import scores_workbook
 from misstep.formats.exports.stored import dump_mark_book
 from misstep.formats.exports.tables import as_csv
@@ -20,7 +20,7 @@ from misstep.formats.folder import read_run
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.roster import read_roster
 from misstep.formats.sources import InputSource
-from misstep.formats.staging import write_files
+from misstep.formats.staging import holding_lock
 from misstep.quizzes.answer_references import ReviewList, review_list
 from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
@@ -46,6 +46,7 @@ class Marked:
     review: tuple[ReviewList, ...]
 
 
+@holding_lock
 def mark(
     folder: str | os.PathLike[str],
     answers: Sources = None,
@@ -109,7 +110,7 @@ def mark(
         "scores.xlsx": scores_workbook(results),
         "marks.html": render(quizzes, review, receipts, notices).encode(),
     }
-    write_files(folder / MARKED, outputs)
+    write_marked(folder, outputs)
     return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review)
 
 

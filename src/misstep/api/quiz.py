@@ -9,8 +9,8 @@ from misstep.formats.exports.questions import questions_csv, questions_workbook
 from misstep.formats.folder import read_run
 from misstep.formats.plans import read_plan_files
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
-from misstep.formats.staging import write_files
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.writer import WrittenQuiz

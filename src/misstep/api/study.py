@@ -19,8 +19,9 @@ from misstep.formats.exports.handout_store import read_handouts, read_mark_book
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
-from misstep.formats.staging import check_writable, write_files
+from misstep.formats.staging import check_writable, holding_lock
 from misstep.quizzes.marks import MarkedScript
 from misstep.records import InputError, Notice, Progress, Receipt, silent
 
@@ -85,5 +86,6 @@ def measure_study(folder: str | os.PathLike[str]) -> study.StudyResults:
     return findings
 
 
+@holding_lock
 def _results(folder: Path) -> list[MarkedScript]:
     return [result for handout in read_handouts(folder) for result in read_mark_book(folder, handout).results(handout)]

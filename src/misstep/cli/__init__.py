@@ -3,6 +3,8 @@
 The verbs load on first use, so `--help` loads nothing heavy.
 """
 
+import io
+import logging
 import os
 import sys
 from pathlib import Path
@@ -39,12 +41,16 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def misstep(
+    context: typer.Context,
     rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_RULES)] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
+    # The output of `explain` may be JSON, so its warnings stay on standard error.
+    if context.invoked_subcommand != "explain":
+        logging.getLogger("misstep.formats.saving").handlers = [logging.StreamHandler(sys.stdout)]
     if rules:  # Worker processes inherit the environment.
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
@@ -59,6 +65,10 @@ def main() -> None:
     """Run the command line. Bad input exits with status 2 and one message."""
     # The matrices are small, and batches of students already use every core, so BLAS's own threads would only idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        # Windows redirects output in a code page that lacks signs such as ≥ and √, and the letters of many names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         app()
     except InputError as error:

@@ -6,7 +6,6 @@ without it will then take. A new field of `Run` itself must be added to `_summar
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,8 @@ import msgspec
 import polars as pl
 
 from misstep.formats.question_json import question_from_json, question_to_json
-from misstep.formats.staging import staged
+from misstep.formats.saving import CHECKSUMS, read_checksums, write_run_files
+from misstep.formats.staging import Content, holding_lock, locked
 from misstep.quizzes.checks import Filler, fillers
 from misstep.reading import read_problem
 from misstep.records import InputError
@@ -24,6 +24,7 @@ from misstep.records.history import STUDENTS
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 FORMAT_VERSION = 1
+EDITS = "edits.json"
 Json = dict[str, Any]
 _TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES}
 _BATCH_BYTES = 4 * 2**20
@@ -32,20 +33,32 @@ _BATCH_BYTES = 4 * 2**20
 def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *, parquet: bool = False) -> None:
     """Write a run's files, and the `pages` beside them. An earlier run's tables are replaced, whatever their format."""
     suffix, other_suffix = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
-    stale = [f"{name}.{other_suffix}" for name in _TABLES] if suffix_of_tables(folder) == other_suffix else []
-    with staged(folder, replacing=stale) as staging, ThreadPoolExecutor(1) as background:
-        # Polars releases the GIL while it writes, so this thread renders the pages in the meantime.
-        tables = background.submit(_write_tables, run, staging, suffix)
-        _write_lines(staging / "questions.jsonl", map(partial(_question_line, fillers(run)), run.outcomes))
-        _write_lines(staging / "group.jsonl", map(_group_line, run.outcomes))
-        _write_lines(staging / "misconceptions.jsonl", map(asdict, run.misconceptions.values()))
-        summary = _summary(run) | {"tables": suffix}
-        (staging / "run.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2), encoding="utf-8")
-        for name, page in pages.items():
-            (staging / name).write_text(page(), encoding="utf-8")
-        tables.result()
+    texts = {
+        "questions.jsonl": _as_lines(map(partial(_question_line, fillers(run)), run.outcomes)),
+        "group.jsonl": _as_lines(map(_group_line, run.outcomes)),
+        "misconceptions.jsonl": _as_lines(map(asdict, run.misconceptions.values())),
+        "run.json": json.dumps(_summary(run) | {"tables": suffix}, ensure_ascii=False, indent=2),
+        **{name: page() for name, page in pages.items()},
+    }
+    files: dict[str, Content] = {name: text.encode() for name, text in texts.items()}
+    for name in _TABLES:
+        table: pl.DataFrame = getattr(run, name)
+        files[f"{name}.{suffix}"] = table.write_parquet if parquet else table.write_ndjson
+    with locked(folder):
+        earlier_suffix = suffix_of_tables(folder)
+        stale = [f"{name}.{other_suffix}" for name in _TABLES] if earlier_suffix == other_suffix else []
+        write_run_files(folder, files, state=[EDITS], own=_without_checksums(folder, earlier_suffix), deleted=stale)
 
 
+def _without_checksums(folder: Path, suffix: str | None) -> set[str]:
+    """The files of a run from the first release, which recorded no checksums."""
+    if suffix is None:
+        return set()
+    names = {f"{name}.jsonl" for name in ("questions", "group", "misconceptions")} | {"run.json", "report.html"}
+    return (names | {f"{name}.{suffix}" for name in _TABLES}) - read_checksums(folder / CHECKSUMS).keys()
+
+
+@holding_lock
 def read_run(folder: Path) -> Run:
     """The run that a folder holds."""
     try:
@@ -125,13 +138,6 @@ def suffix_of_tables(folder: Path) -> str | None:
     return "jsonl" if "format_version" in summary else None
 
 
-def _write_tables(run: Run, folder: Path, suffix: str) -> None:
-    for name in _TABLES:
-        # Polars locks a frame while writing it, and the pages read the same frames, so a clone is written.
-        table: pl.DataFrame = getattr(run, name).clone()
-        (table.write_parquet if suffix == "parquet" else table.write_ndjson)(folder / f"{name}.{suffix}")
-
-
 def _read_table(file: Path, schema: pl.Schema) -> pl.DataFrame:
     with file.open("rb") as stream:
         if file.suffix == ".parquet":
@@ -143,8 +149,8 @@ def _read_table(file: Path, schema: pl.Schema) -> pl.DataFrame:
         return pl.concat([schema.to_frame(), *map(pl.read_ipc, compacted)])
 
 
-def _write_lines(file: Path, lines: Iterable[Json]) -> None:
-    file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
+def _as_lines(lines: Iterable[Json]) -> str:
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
 
 
 def _read_lines(file: Path) -> list[Json]:

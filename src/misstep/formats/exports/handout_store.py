@@ -4,16 +4,17 @@ The teacher's changes to options are beside them, in `edits.json`.
 """
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from misstep.formats.exports.stored import dump_handout, load_edits, load_handout, load_mark_book
-from misstep.formats.staging import write_files
+from misstep.formats.folder import EDITS
+from misstep.formats.saving import write_run_files
 from misstep.quizzes.edited_run import FolderEdits
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
 
-EDITS = "edits.json"
 LAYOUTS = "layouts"
 MARKED = "marked"
 
@@ -26,7 +27,16 @@ def read_handouts(folder: Path) -> list[Handout]:
 
 def write_handout(folder: Path, handout: Handout) -> None:
     """Store a handout, whole or not at all."""
-    write_files(folder / LAYOUTS, {f"{handout.code}.json": dump_handout(handout)})
+    name = f"{LAYOUTS}/{handout.code}.json"
+    write_run_files(folder, {name: dump_handout(handout)}, state=[name])
+
+
+def write_marked(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write mark books and their reports, all or none. A table that has been edited is kept beside its new one."""
+    paths = {f"{MARKED}/{name}": data for name, data in files.items()}
+    write_run_files(
+        folder, paths, state=[path for path in paths if path.endswith(".json")], own=[f"{MARKED}/marks.html"]
+    )
 
 
 def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
