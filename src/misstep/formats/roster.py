@@ -1,14 +1,14 @@
 """Reads a class list, and finds the student that a name or an id in a results file refers to."""
 
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from misstep.formats.grid import read_grids
 from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
 from misstep.formats.import_log import ImportLog, quoted
+from misstep.formats.names import SpellingKey, spelling_keys
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.results.student_columns import identities, students_in_rows
 from misstep.formats.sources import InputSource
@@ -31,36 +31,23 @@ class Roster:
 
     def __init__(self, students: Iterable[RosterStudent]) -> None:
         self.students = {student.id: student for student in students}
-        self._index: dict[tuple[int, str], dict[str, RosterStudent]] = defaultdict(dict)
+        self._name_counts = Counter(student.name for student in self.students.values())
+        self._index: dict[SpellingKey, dict[str, RosterStudent]] = defaultdict(dict)
         for student in self.students.values():
             for spelling in filter(None, (student.id, student.name, *student.aliases)):
-                for key in _lookup_keys(spelling):
+                for key in spelling_keys(spelling):
                     self._index[key][student.id] = student
 
     def find(self, spelling: str, *, group: str = "") -> list[RosterStudent]:
         """The students that a spelling could mean. There are several only if `group` does not tell namesakes apart."""
-        if spelling in self.students:
+        # An id settles the matter, unless it is also the name of several students.
+        if spelling in self.students and self._name_counts[spelling] < 2:
             return [self.students[spelling]]
-        for key in _lookup_keys(spelling):
+        for key in spelling_keys(spelling):
             if key in self._index:
                 namesakes = list(self._index[key].values())
                 return [student for student in namesakes if group and fold(student.group) == fold(group)] or namesakes
         return []
-
-
-def _lookup_keys(spelling: str) -> list[tuple[int, str]]:
-    """The keys under which a spelling is indexed, strictest first, each with its level.
-
-    Level 0 ignores case and extra spaces. For a name, level 1 also ignores accents and punctuation, and level 2 also
-    ignores the order of the words.
-    """
-    keys = [(0, " ".join(spelling.casefold().removesuffix(".0").split()))]  # A data frame saves the id 12 as 12.0.
-    is_name = "@" not in spelling and not any(map(str.isdigit, spelling))
-    if is_name:
-        unaccented = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFD", spelling.casefold()))
-        words = re.split(r"[\s,.\-_]+", unaccented)
-        keys += [(1, "".join(words)), (2, " ".join(sorted(filter(None, words))))]
-    return [(level, text) for level, text in keys if text]
 
 
 def read_roster(source: InputSource, *, options: ReadOptions = AUTOMATIC) -> tuple[Roster, Receipt]:

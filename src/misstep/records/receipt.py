@@ -39,10 +39,15 @@ class Receipt:
 
 def question_name(question: Question, number: int | None = None, *, kind: str = "question") -> str:
     """What a message calls a question: `number` or else the user's own id, if there is one, and its first words."""
-    generated = _GENERATED_ID.match(question.id)
-    label = number or (generated[1] if generated else question.id)
+    label = number or own_id(question)
     words = quoted_start(question.stem) if question.stem.strip() else f"with the key {quoted_start(question.key)}"
     return f"{kind} {label}, {words}" if label else f"{kind} {words}"
+
+
+def own_id(question: Question) -> str:
+    """The id that a question's file gave it, or its number among columns that read the same. Otherwise it is ""."""
+    generated = _GENERATED_ID.match(question.id)
+    return (generated[1] or "") if generated else question.id
 
 
 def quoted_start(text: str) -> str:

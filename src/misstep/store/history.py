@@ -44,7 +44,7 @@ def combined(histories: Sequence[History]) -> History:
     """Several histories as one, in the order that reading their files together would give."""
     everyone = pl.concat(history.students for history in histories)
     students = everyone.unique("student", keep="first").sort("student")
-    sheets = [_as_sheet(history) for history in histories if history.responses.height]
+    sheets = [_as_sheet(history, str(n)) for n, history in enumerate(histories) if history.responses.height]
     return History(students, *merge(sheets, students["student"])[:2]) if sheets else History(students)
 
 
@@ -88,7 +88,7 @@ def _question_in_history(mark: Mark) -> Question:
     return replace(mark.question, marked_by_hand=(mark.response, mark.verdict)) if mark.hand_mark else mark.question
 
 
-def _as_sheet(history: History) -> SheetResults:
+def _as_sheet(history: History, layout: str) -> SheetResults:
     texts = history.responses["response"].unique().sort()
     rows = history.responses.with_row_index("row").select(
         "row",
@@ -100,4 +100,4 @@ def _as_sheet(history: History) -> SheetResults:
         text=texts.search_sorted(history.responses["response"]),
     )
     questions = [RawQuestion.of(question) for question in history.questions]
-    return SheetResults("", ImportLog(""), history.students.select(id="student"), questions, texts, rows)
+    return SheetResults(layout, ImportLog(""), history.students.select(id="student"), questions, texts, rows)

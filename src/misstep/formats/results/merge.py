@@ -2,18 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 
 import polars as pl
 
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.results.hand_marks import HAND_MARKS, with_hand_marks
+from misstep.formats.results.repeats import equivalent_questions, split_off_repeats
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question, Receipt
 from misstep.records.history import RESPONSES
-
-SITTING = timedelta(hours=12)
-"""If a student gives the same response to a question again within this time, it counts only once."""
 
 
 def merge(
@@ -30,7 +27,7 @@ def merge(
             results.rows.select(
                 "row",
                 "time",
-                pl.col("^hand_mark$"),  # As a pattern, this selects the column only if it exists.
+                pl.col("^hand_mark|import_number$"),  # As a pattern, this selects only the columns that exist.
                 sheet=pl.lit(sheet, pl.UInt16),
                 student=pl.lit(student_ids.search_sorted(results.students["id"])).gather(pl.col("student")),
                 question=pl.lit(indices).gather(pl.col("question")),
@@ -38,7 +35,9 @@ def merge(
                 options=pl.coalesce("options", options) if "options" in results.rows.columns else options,
             )
         )
-    rows, repeats = _split_off_repeats(pl.concat(frames, how="diagonal", rechunk=True), len(questions))
+    layouts = [results.layout for results in all_results]
+    equivalents = equivalent_questions(questions, list(zip(layouts, frames, strict=True)))
+    rows, repeats = split_off_repeats(pl.concat(frames, how="diagonal", rechunk=True), questions, equivalents, texts)
     receipts = []
     for sheet, results in enumerate(all_results):
         import_log = results.import_log
@@ -54,30 +53,6 @@ def merge(
             marked = marked.with_columns(response=texts.gather(marked["text"])).sort("time", "hand_mark")
             questions, responses = with_hand_marks(questions, responses, marked)
     return questions, responses, receipts
-
-
-def _split_off_repeats(rows: pl.DataFrame, question_count: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that count, sorted by student, question, response and time, and the rows that repeat them.
-
-    Sorting by one number is several times faster than sorting by many columns. So each student and question are
-    packed into one `pair`, and only rows that share a pair are sorted by the other columns.
-    """
-    pairs = rows.select(pair=pl.col("student").cast(pl.UInt64) * question_count + pl.col("question")).to_series()
-    order = pairs.arg_sort()
-    pairs = pairs.gather(order)
-    equals_previous = (pairs == pairs.shift()).fill_null(False)
-    if not equals_previous.any():
-        return rows[order], rows.clear()
-    tied_positions = (equals_previous | equals_previous.shift(-1, fill_value=False)).arg_true()
-    tied_indices = order.gather(tied_positions)
-    tied = rows[tied_indices].with_columns(pair=pairs.gather(tied_positions), index=tied_indices)
-    # Of rows that are otherwise equal, the one with the most options comes first, and so is kept.
-    tied = tied.sort("pair", "text", "time", ~pl.col("options"), "sheet", "row", nulls_last=True)
-    same_response = pl.all_horizontal(pl.col("pair", "text") == pl.col("pair", "text").shift())
-    same_sitting = (pl.col("time").diff() < SITTING).fill_null(True)
-    is_repeat = tied.select((same_response & same_sitting).fill_null(False)).to_series()
-    order = order.scatter(tied_positions, tied["index"].set(is_repeat, None))
-    return rows[order.drop_nulls()], tied.filter(is_repeat)
 
 
 def _merged_questions(all_results: Sequence[SheetResults]) -> tuple[tuple[Question, ...], list[pl.Series]]:

@@ -26,6 +26,7 @@ class SheetResults:
     - `time` is when the response was given, or null.
     - `right` is present if the platform says whether a response earned full marks.
     - `options` and `hand_mark` are present if the file has those columns.
+    - `import_number` is present for stored responses, and counts a class's imports from the earliest.
     """
 
     layout: str

@@ -8,10 +8,13 @@ import polars as pl
 
 from misstep.formats.import_log import quoted
 from misstep.formats.results.sheet_results import SheetResults, among
-from misstep.formats.results.student_columns import Identity, identities
-from misstep.formats.roster import Roster, RosterStudent
+from misstep.formats.results.student_columns import identities
+from misstep.formats.roster import Roster
+from misstep.formats.student_index import Appearance, StudentIndex
+from misstep.formats.student_matcher import Doubt, Match, match_sheet
 from misstep.records.history import STUDENTS
 
+RENUMBERED = "its ids do not agree with its names, as happens when a list is sorted, so the names were used."
 _MAX_NAMES_LISTED = 30
 
 
@@ -20,37 +23,45 @@ def match_students(
 ) -> tuple[pl.DataFrame, list[SheetResults]]:
     """A frame of `STUDENTS`, and the results with each student's final `id`.
 
-    A row is left out if all it gives is a name that several students share.
+    A row is left out if all it gives is a name that several students share. Any other doubt gets a note.
     """
     if roster is None and all(map(_has_only_ids, all_results)):
         frames = [results.students.select(pl.col("id").alias("student"), "name", "class") for results in all_results]
         return _one_row_each(pl.concat([STUDENTS.to_frame(), *frames])), list(all_results)
-    listed = roster or Roster([])
-    rosters = [listed, _roster_from_results(all_results, listed)]
-    spellings: dict[str, str] = {}
-    for name in sorted({name for results in all_results for name in results.students["name"]}):
-        spellings.setdefault(_name_key(name), name)
-    student_rows = [(student.id, student.name, student.group) for student in listed.students.values()]
-    matched_results = []
-    for results in all_results:
-        in_file = identities(results.students)
-        matches = _without_namesakes({identity: _find(identity, rosters) for identity in set(in_file)})
-        ids = {}
-        for identity, candidates in matches.items():
-            id_, name = _id_and_name(identity, candidates, spellings)
-            ids[identity] = id_
-            if id_ not in listed.students:
-                student_rows.append((id_, name, identity.group))
-        students = results.students.with_columns(id=pl.Series([ids[identity] for identity in in_file], dtype=pl.String))
-        results = replace(results, students=students)
-        for name in sorted({identity.name for identity, candidates in matches.items() if len(candidates) > 1}):
-            is_ambiguous = (students["id"] == "") & (students["name"] == name)
-            reason = f"several students are called {quoted(name)}. Use their ids."
-            results = results.without(among("student", is_ambiguous), reason)
+    listed = roster.students if roster else {}
+    index = StudentIndex({student.id: [Appearance.listed(student)] for student in listed.values()})
+    student_rows = [(student.id, student.name, student.group) for student in listed.values()]
+    in_sheets, matched_results = [*map(appearances_in, all_results)], list(all_results)
+    for sheet in matching_order(in_sheets):
+        matches = match_sheet(index, filter(None, in_sheets[sheet]))
+        for appearance, match in matches.items():
+            if match.student not in listed:
+                student_rows.append((match.student, index.name_of(match.student), appearance.group))
+        matched_results[sheet] = _with_matches(all_results[sheet], in_sheets[sheet], matches)
+        _note_doubts(all_results[sheet], matches)
         if roster:
-            _note_unlisted(results, ids, roster)
-        matched_results.append(results)
+            _note_unlisted(all_results[sheet], matches, roster)
     return _one_row_each(pl.DataFrame(student_rows, STUDENTS, orient="row")), matched_results
+
+
+def appearances_in(results: SheetResults) -> list[Appearance | None]:
+    """How each row of `results.students` names its student, or None if it does not."""
+    return [
+        Appearance(results.layout, row.id, row.name, (row.alias,) if row.alias else (), row.group)
+        if row.is_named
+        else None
+        for row in identities(results.students)
+    ]
+
+
+def matching_order(in_sheets: Sequence[Sequence[Appearance | None]]) -> list[int]:
+    """The sheets' indices, ordered by content. Those with ids come first, so that a bare name finds its id."""
+
+    def order(sheet: int) -> tuple[bool, bool, list[Appearance]]:
+        rows = sorted(set(filter(None, in_sheets[sheet])))
+        return not any(row.own_id for row in rows), not any(row.aliases for row in rows), rows
+
+    return sorted(range(len(in_sheets)), key=order)
 
 
 def _has_only_ids(results: SheetResults) -> bool:
@@ -58,30 +69,42 @@ def _has_only_ids(results: SheetResults) -> bool:
     return bool(results.students.select(((pl.col("id") == pl.col("name")) & (pl.col("alias") == "")).all()).item())
 
 
-def _name_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+def _with_matches(
+    results: SheetResults, rows: Sequence[Appearance | None], matches: Mapping[Appearance, Match]
+) -> SheetResults:
+    ids = pl.Series([matches[row].student if row else "" for row in rows], dtype=pl.String)
+    results = replace(results, students=results.students.with_columns(id=ids))
+    for appearance in sorted(row for row, match in matches.items() if not match.student):
+        reason = f"several students are called {quoted(appearance.label)}. Use their ids."
+        results = results.without(among("student", [row == appearance for row in rows]), reason)
+    return results
 
 
-def _id_and_name(
-    identity: Identity, candidates: Sequence[RosterStudent], spellings: Mapping[str, str]
-) -> tuple[str, str]:
-    """The id and the name that a student gets in the history. The id is "" if they could be any of several."""
-    if candidates:
-        return candidates[0].id if len(candidates) == 1 else "", candidates[0].name
-    if own_id := identity.id or identity.alias:
-        return own_id, identity.name
-    name = spellings[_name_key(identity.name)]
-    return name, name
-
-
-def _note_unlisted(results: SheetResults, ids: Mapping[Identity, str], roster: Roster) -> None:
-    unlisted = sorted({identity.name or id_ for identity, id_ in ids.items() if id_ and id_ not in roster.students})
-    if unlisted:
-        names = ", ".join(map(quoted, unlisted[:_MAX_NAMES_LISTED]))
-        if len(unlisted) > _MAX_NAMES_LISTED:
-            names += " and others"
-        note = f"not on the roster, and kept under their own names: {names}. Add them or their spellings."
+def _note_doubts(results: SheetResults, matches: Mapping[Appearance, Match]) -> None:
+    if any(match.remembered != appearance for appearance, match in matches.items()):
+        results.import_log.note("", RENUMBERED)
+    doubted: dict[tuple[Doubt, bool], set[str]] = defaultdict(set)
+    for appearance, match in matches.items():
+        if match.doubt and match.student:
+            doubted[match.doubt, match.is_new].add(appearance.label)
+    for (doubt, is_new), names in doubted.items():
+        outcome = "They were kept apart. To join them," if is_new else "They were joined. To keep them apart,"
+        each = "each of " if len(names) > 1 else ""
+        note = f"{each}{_listed(names)} {doubt.value} {outcome} correct the file or the roster."
         results.import_log.note("", note)
+
+
+def _note_unlisted(results: SheetResults, matches: Mapping[Appearance, Match], roster: Roster) -> None:
+    if unlisted := {
+        row.label for row, match in matches.items() if match.student and match.student not in roster.students
+    }:
+        note = f"not on the roster, and kept under their own names: {_listed(unlisted)}. Add them or their spellings."
+        results.import_log.note("", note)
+
+
+def _listed(names: set[str]) -> str:
+    first_names = ", ".join(map(quoted, sorted(names)[:_MAX_NAMES_LISTED]))
+    return f"{first_names} and others" if len(names) > _MAX_NAMES_LISTED else first_names
 
 
 def _one_row_each(rows: pl.DataFrame) -> pl.DataFrame:
@@ -90,55 +113,3 @@ def _one_row_each(rows: pl.DataFrame) -> pl.DataFrame:
     group = pl.col("class").filter(pl.col("class") != "").min()
     students = rows.filter(pl.col("student") != "").group_by("student").agg(name, group).sort("student")
     return students.with_columns(pl.col("name").fill_null(pl.col("student")), pl.col("class").fill_null(""))
-
-
-def _roster_from_results(all_results: Sequence[SheetResults], listed: Roster) -> Roster:
-    """The students who are not on the roster, but who have an id or an email address in the results."""
-    with_ids = sorted(
-        {identity for results in all_results for identity in identities(results.students) if identity.has_id}
-    )
-    ids_by_alias = {identity.alias.casefold(): identity.id for identity in with_ids if identity.id and identity.alias}
-    students: dict[str, RosterStudent] = {}
-    for identity in with_ids:
-        if len(_find(identity, [listed])) == 1:
-            continue
-        id_ = identity.id or ids_by_alias.setdefault(identity.alias.casefold(), identity.alias)
-        earlier = students.get(id_, RosterStudent(id_, identity.name, identity.group))
-        aliases = (*earlier.aliases, identity.name, identity.alias)
-        students[id_] = replace(earlier, name=earlier.name or identity.name, aliases=aliases)
-    return Roster(students.values())
-
-
-def _find(identity: Identity, rosters: Sequence[Roster]) -> list[RosterStudent]:
-    """The students that an identity could be. Its id and its alias are looked up before its name.
-
-    An identity with an id of its own is never matched to several students, so it is never left out as ambiguous.
-    """
-    for roster in rosters:
-        for spelling in filter(None, (identity.id, identity.alias, identity.name)):
-            candidates = roster.find(spelling, group=identity.group)
-            if len(candidates) == 1 or (candidates and not identity.has_id):
-                return candidates
-    return []
-
-
-def _without_namesakes(matches: dict[Identity, list[RosterStudent]]) -> dict[Identity, list[RosterStudent]]:
-    """Drops the matches by name alone, wherever two ids in one file have matched the same student.
-
-    Two ids in one file are two students, so only an id or an email address can show which is the one on the roster.
-    """
-    ids_matched_to = defaultdict(set)
-    for identity, candidates in matches.items():
-        if len(candidates) == 1 and identity.has_id:
-            ids_matched_to[candidates[0].id].add(identity.id or identity.alias.casefold())
-
-    def may_be_namesake(identity: Identity, student: RosterStudent) -> bool:
-        if len(ids_matched_to[student.id]) < 2 or not identity.has_id:
-            return False
-        known = {spelling.casefold() for spelling in (student.id, *student.aliases) if spelling}
-        return known.isdisjoint({identity.id.casefold(), identity.alias.casefold()})
-
-    return {
-        identity: [student for student in candidates if not may_be_namesake(identity, student)]
-        for identity, candidates in matches.items()
-    }
