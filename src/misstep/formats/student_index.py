@@ -91,9 +91,15 @@ class StudentIndex:
         """A student's names. One who is known only by an id or an address has none."""
         return [appearance.real_name for appearance in self.appearances.get(student, ()) if appearance.real_name]
 
-    def with_id(self, id_: str) -> Collection[str]:
-        """The students who have this id or address."""
-        return self._by_spelling.get((Closeness.EXACT, exact_key(id_)), {})
+    def with_id(self, id_: str, source: str) -> list[str]:
+        """The students who have this id or address. Case matters only between two ids from the same source."""
+
+        def has_other_case(student: str) -> bool:
+            ids = {seen.own_id for seen in self.appearances[student] if seen.source == source}
+            return id_ not in ids and id_.casefold() in map(str.casefold, ids) and "@" not in id_
+
+        holders = self._by_spelling.get((Closeness.EXACT, exact_key(id_)), {})
+        return [student for student in holders if not has_other_case(student)]
 
     def named(self, name: str) -> tuple[Collection[str], Closeness]:
         """The students whose spelling is closest to a name, and how close that is."""
@@ -112,4 +118,6 @@ class StudentIndex:
         addresses = (alias for alias in appearance.aliases if "@" in alias)
         numbered = (f"{appearance.label} ({number})" for number in count(2))
         ids = chain([appearance.id], addresses, [appearance.label], numbered)
-        return next(id_ for id_ in ids if id_ and not self.with_id(id_))
+        return next(
+            id_ for id_ in ids if id_ and id_ not in self.appearances and not self.with_id(id_, appearance.source)
+        )

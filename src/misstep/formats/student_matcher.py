@@ -146,7 +146,7 @@ class _Sheet:
         if appearance.id and not appearance.real_name:
             spellings = (*spellings, appearance.id)
         for spelling in filter(None, spellings):
-            if holders := self._index.with_id(spelling):
+            if holders := self._index.with_id(spelling, appearance.source):
                 return holders, spelling
         return (), ""
 
@@ -231,7 +231,7 @@ class _Sheet:
 
     def _has_other_id(self, student: str, appearance: Appearance) -> bool:
         """Whether a student has an id of the kind that this sheet gives, and it is not the row's."""
-        if not appearance.own_id or student in self._index.with_id(appearance.own_id):
+        if not appearance.own_id or student in self._index.with_id(appearance.own_id, appearance.source):
             return False
         return any(seen.own_id and seen.source in self._id_sources for seen in self._index.appearances[student])
 
@@ -248,7 +248,7 @@ class _Sheet:
         """The sheet's own source, and any other that gave some of these students the same ids."""
         sources = {appearance.source for appearance in self.appearances}
         for row in self._has_ids:
-            for student in self._index.with_id(row.own_id):
+            for student in self._index.with_id(row.own_id, row.source):
                 if self._is_called(student, row.real_name):
                     sources |= self._sources_of(student, row.own_id)
         return sources
@@ -259,7 +259,11 @@ class _Sheet:
             row.own_id
             for row in self._has_ids
             if (named := self._index.named(row.real_name)[0])
-            and (holders := [student for student in self._index.with_id(row.own_id) if self._index.names_of(student)])
+            and (
+                holders := [
+                    student for student in self._index.with_id(row.own_id, row.source) if self._index.names_of(student)
+                ]
+            )
             and not any(student in named for student in holders)
         ]
         return len(swapped) > 1 or any(map(_SERIAL_NUMBER.fullmatch, swapped))

@@ -36,8 +36,8 @@ def in_one_sitting(first: pl.Expr, second: pl.Expr) -> pl.Expr:
 def equivalent_questions(questions: Sequence[Question], sheets: Sequence[tuple[str, pl.DataFrame]]) -> pl.Series:
     """For each question, the index of the first that is the same question typed another way or given another id.
 
-    `sheets` has each sheet's layout and rows. Every layout has ids of its own, so two ids show that two questions differ
-    only if one layout uses both. Two columns of one sheet are always two questions.
+    `sheets` has each sheet's layout and rows. Every layout has ids of its own, so two ids show that two questions
+    differ only if one layout uses both. Two columns of one sheet are always two questions.
     """
     firsts = pl.int_range(len(questions), dtype=pl.UInt32, eager=True)
     stems = stems_as_compared(questions).alias("stem").to_frame().with_row_index()
@@ -60,7 +60,8 @@ def equivalent_questions(questions: Sequence[Question], sheets: Sequence[tuple[s
         if layout != "table":
             files = rows.partition_by("import_number") if "import_number" in rows.columns else [rows]
             columns += (set(file["question"].unique()) for file in files)
-    indices, first_indices = [], []
+    indices: list[int] = []
+    first_indices: list[int] = []
     for group in groups:
         if any(len(in_sheet.intersection(group)) > 1 for in_sheet in columns):
             continue
