@@ -74,7 +74,7 @@ def test_a_replacement_takes_the_same_place_and_has_no_working(folder):
         (1, {"replace": {"4/11": "46/60"}}, "is a right answer"),
         (2, {"replace": {"42": "13.0"}}, "would repeat the option 13"),
         (2, {"add": "42"}, "would repeat"),
-        (2, {"add": ["101", "102", "103"]}, "room for 2"),
+        (2, {"add": ["101", "102", "103"]}, "no room for 103"),
         (2, {"strike": ["42", "999"]}, "999 is not one of its wrong options. They are"),
         (2, {"strike": "17"}, "is the right answer"),
         (2, {"replace": {"42": "41"}, "add": "42"}, "To have it back, undo"),

@@ -66,7 +66,7 @@ def test_the_teachers_latest_word_stands(run, edits, edit, after):
         ([], "22/24", "is a right answer"),
         ([], "None of these", "commits to no answer"),
         ([], "9" * 201, "limited to 200"),
-        ([Edit("", "1"), Edit("", "2")], "3", "room for 2"),
+        ([Edit("", text) for text in "1234"], "5", "room for 4"),
     ],
 )
 def test_an_option_that_cannot_stand_is_refused(run, edits, text, message):

@@ -102,6 +102,7 @@ class PersonalRanking:
         typical_scores = self._sum_by_candidate(self._path_chances(self._typical))[0]
         self._has_paths = bool(typical_scores.sum())
         is_teachers = np.array([candidate.teachers for candidate in candidates], np.float64)
+        self._is_teachers = is_teachers > 0
         teachers_shares = TEACHERS_OPTIONS_WEIGHT * is_teachers / max(is_teachers.sum(), 1)
         self._added_scores = (typical_scores.sum() or 1) * (teachers_shares + 1e-6)
         expected_shares = (typical_scores + self._added_scores) / (typical_scores + self._added_scores).sum()
@@ -125,7 +126,7 @@ class PersonalRanking:
     def rank_for_class(self, tallies: Sequence[Tally], count: int) -> tuple[Ranked, Ranked]:
         """Two rankings of one row each: the distractors that are offered, and the best `SPARES` of the others.
 
-        Those offered are the class's best `count`, then every other one that a student has.
+        Those offered are the class's best `count`, then every other one that a student has or the teacher wrote.
         """
         candidate_count = len(self._first_path)
         nobody = Tally(np.zeros(candidate_count, np.intp), np.zeros(candidate_count, np.bool_), student_count=0)
@@ -136,7 +137,7 @@ class PersonalRanking:
         else:
             chances = self._candidate_chances(path_chances, self._typical, own_answers=None)[0]
         order = np.argsort(-chances, kind="stable")
-        is_offered = (np.arange(len(order)) < count) | tally.was_offered[order]
+        is_offered = (np.arange(len(order)) < count) | (tally.was_offered | self._is_teachers)[order]
 
         def ranked(candidates: Ints) -> Ranked:
             path = self._best_paths(path_chances, candidates[None])

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from misstep.records import Question
+from misstep.records import NO_FEEDBACK, Question
 
 _JSON_NAMES = {"id": "question_id", "stem": "question", "key": "answer"}
 _FIELD_NAMES = {json_name: field for field, json_name in _JSON_NAMES.items()}
@@ -21,6 +21,8 @@ def question_to_json(question: Question) -> dict[str, Any]:
     del fields["marked_by_hand"]  # Hand marks are stored with responses, not with questions.
     if not question.plan:
         del fields["plan"]
+    if question.feedback == NO_FEEDBACK:
+        del fields["feedback"]
     return {_JSON_NAMES.get(name, name): fields[name] for name in (*_WRITTEN_FIRST, *fields)}
 
 

@@ -1,6 +1,7 @@
 """Reads new questions from a table or a bank."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from misstep.formats.banks import read_bank
 from misstep.formats.import_log import ImportLog, quoted
@@ -21,7 +22,7 @@ def read_questions(source: InputSource, *, options: ReadOptions = AUTOMATIC) -> 
         if question.fault or not (question.stem or question.pictures):
             import_log.leave_out(question.where, question.fault or "the question has no text. Fill it in.")
         else:
-            usable.append((question.where, question.to_question()))
+            usable.append((question.where, replace(question.to_question(), feedback=question.feedback)))
     questions = _without_repeats(usable, import_log)
     receipt = import_log.receipt(bank.layout, questions=len(questions))
     if questions:

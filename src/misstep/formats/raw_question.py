@@ -11,7 +11,7 @@ from misstep.formats.headers import distractor_columns, option_columns
 from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
 from misstep.formats.table import HeadedTable
-from misstep.records import Picture, Question
+from misstep.records import NO_FEEDBACK, Feedback, Picture, Question
 
 LETTERS = "ABCDEFGH"
 LETTER = r"(?i)^(?:option )?\(?([A-H])[.)]?$"
@@ -51,6 +51,8 @@ class RawQuestion(NamedTuple):
     """Its place in the file, such as `row 3`."""
     fault: str = ""
     """Why the question cannot be used, or "" if it can."""
+    feedback: Feedback = NO_FEEDBACK
+    """Only new questions keep it, so that past ones are the same question with or without their bank."""
 
     @classmethod
     def of(cls, question: Question, where: str = "") -> "RawQuestion":
@@ -69,6 +71,7 @@ class RawQuestion(NamedTuple):
             plan=question.plan,
             pictures=question.pictures,
             where=where,
+            feedback=question.feedback,
         )
 
     def to_question(self) -> Question:
@@ -95,6 +98,7 @@ class RawQuestion(NamedTuple):
             expression=rewrite(self.expression),
             options=tuple(map(rewrite, self.options)),
             accepted=tuple(map(rewrite, self.accepted)),
+            feedback=self.feedback.with_answers_rewritten(rewrite),
         )
 
     def with_key_as_option(self, *, key_is_letter: bool = False) -> "RawQuestion":

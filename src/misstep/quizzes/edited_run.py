@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from misstep.problems.fixed_options import is_closed
-from misstep.quizzes.edits import as_line, edited_for_one, edited_outcome
+from misstep.quizzes.edits import as_line, edited_for_one, edited_outcome, teachers_options
 from misstep.reading import read_problem
 from misstep.records import Distractor, Question, Source
 from misstep.records.decisions import Edit
@@ -92,7 +92,7 @@ def edited_question(run: Run, outcome: Outcome, lists: Lists, edits: Sequence[Ed
 
     personal = {student: filled(own) for student, own in lists.items()}
     group = everything.offered[:count]
-    in_use = {option.text for own in (group, *personal.values()) for option in own}
+    in_use = {option.text for own in (group, teachers_options(everything), *personal.values()) for option in own}
     has_run_out = len(group) < len(outcome.group)
     changed = replace(
         outcome,

@@ -13,8 +13,7 @@ from misstep.records import Distractor, InputError, Source, Verdict
 from misstep.records.decisions import Edit
 from misstep.records.run import PERSONAL, Outcome, Run
 
-MOST_ADDED = 2
-"""A sheet has three wrong options, and one of them must stay the student's own."""
+MOST_ADDED = 4
 LONGEST_OPTION = 200
 
 
@@ -72,7 +71,20 @@ def edited_outcome(outcome: Outcome, edits: Sequence[Edit]) -> Outcome:
     if not _rewrites(outcome, edits):
         return outcome
     editor = _Editor(outcome, edits)
-    return replace(outcome, group=editor.apply(outcome.group, after=0), offered=editor.apply(outcome.offered, after=0))
+    group, offered = (editor.apply(ranked, after=0) for ranked in (outcome.group, outcome.offered))
+    return replace(outcome, group=group, offered=offered, edits=tuple(edits))
+
+
+def teachers_options(outcome: Outcome) -> list[Distractor]:
+    """The options on offer that the teacher wrote: the question's own, in any new wording, and any added."""
+    if not (outcome.question.distractors or outcome.edits):
+        return []
+    identity = read_problem(outcome.question).marker.identity
+    written = set(map(identity, outcome.question.distractors))
+    written |= {
+        identity(after) for before, after in outcome.edits if after and (not before or identity(before) in written)
+    }
+    return [option for option in outcome.offered if identity(option.text) in written and not abstains(option.text)]
 
 
 def edited_for_one(outcome: Outcome, edits: Sequence[Edit], own: Sequence[Distractor]) -> tuple[Distractor, ...]:

@@ -9,7 +9,7 @@ from misstep.quizzes.handout import Handout, LayoutSettings, OptionRole, Seat, S
 from misstep.quizzes.sheet_options import MOST_DISTRACTORS, OptionChooser
 from misstep.quizzes.shuffle import OptionShuffler
 from misstep.quizzes.versions import Rankings, Version, chance, group_students
-from misstep.records import Distractor, InputError, Notice, Source
+from misstep.records import NO_FEEDBACK, Distractor, InputError, Notice, Question, Source
 from misstep.records.diagnoses import diagnosis_table
 from misstep.records.receipt import question_name
 from misstep.records.run import Outcome, Run
@@ -33,12 +33,11 @@ def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = 
     edits = {outcome.question.id: outcome.edits for outcome in outcomes if outcome.edits}
     if run.students.is_empty():
         settings = replace(settings, versions=1)
-    same = [
-        old for old in earlier if (old.questions, old.settings, old.seed) == (questions, settings, run.settings.seed)
-    ]
+    same = [old for old in earlier if (old.settings, old.seed) == (settings, run.settings.seed)]
+    same = [old for old in same if _as_printed(old.questions) == _as_printed(questions)]
     same = [old for old in same if old.edits == edits and _is_same_class(old, run)]
     if same and not fresh:
-        handout = max(same, key=lambda old: old.number)
+        handout = replace(max(same, key=lambda old: old.number), questions=questions)
     else:
         handout = Handout(
             number=max((old.number for old in earlier), default=0) + 1,
@@ -84,6 +83,11 @@ def _usable(run: Run) -> list[Outcome]:
             "Generate for fewer at a time."
         )
     return outcomes
+
+
+def _as_printed(questions: Sequence[Question]) -> list[Question]:
+    """Feedback is on no sheet, so changing it needs no new layout."""
+    return [replace(question, feedback=NO_FEEDBACK) for question in questions]
 
 
 def _is_same_class(handout: Handout, run: Run) -> bool:
@@ -156,7 +160,10 @@ def _sheets(
     # The questions are taken in random order. Otherwise each run of four would use every key letter once.
     for n in random.sample(range(len(outcomes)), len(outcomes)):
         chooser = OptionChooser(
-            outcomes[n], distractors=run.settings.distractors, none_of_the_above=settings.none_of_the_above
+            outcomes[n],
+            distractors=run.settings.distractors,
+            none_of_the_above=settings.none_of_the_above,
+            all_personal=settings.all_personal,
         )
         chosen = [chooser.choose(version.rankings[n], frequent=frequent) for version in versions]
         columns[n] = [tuple(options) for options in chosen] if chooser.in_place else shuffler.shuffle(chosen)

@@ -5,9 +5,10 @@ from itertools import chain
 
 from misstep.problems.fixed_options import in_teachers_order, is_closed, stays_in_place
 from misstep.problems.words import abstains
+from misstep.quizzes.edits import teachers_options
 from misstep.quizzes.handout import LETTERS, Option, OptionRole
 from misstep.reading import read_problem
-from misstep.records import Distractor, Source, Verdict
+from misstep.records import Distractor, Settings, Source, Verdict
 from misstep.records.run import Outcome
 
 NONE_OF_THE_ABOVE = "None of the above"
@@ -15,27 +16,39 @@ MOST_DISTRACTORS = 7
 
 
 class OptionChooser:
-    """Chooses one question's options for any number of sheets."""
+    """Chooses one question's options for any number of sheets.
 
-    def __init__(self, outcome: Outcome, *, distractors: int, none_of_the_above: bool) -> None:
+    Every sheet has all the options that the teacher wrote, unless it is `all_personal` or is to have fewer
+    `distractors` than usual.
+    """
+
+    def __init__(
+        self, outcome: Outcome, *, distractors: int, none_of_the_above: bool, all_personal: bool = False
+    ) -> None:
         self.question = question = outcome.question
         self.in_place = stays_in_place(question)
         self._group = outcome.group
         self._offered = {distractor.text: distractor for distractor in outcome.offered}
         self._marker = read_problem(question).marker
         self._room = min(distractors, MOST_DISTRACTORS)
+        keeps_teachers = not all_personal and distractors >= Settings().distractors
+        self._teachers = teachers_options(outcome) if keeps_teachers else []
+        self._has_additions = any(not edit.before for edit in outcome.edits)
         self._closed = is_closed(question)
         self._last = [text for text in question.distractors if abstains(text)]
         if none_of_the_above and not self._last:
             self._last = [NONE_OF_THE_ABOVE]
 
     def choose(self, own: Iterable[Distractor], *, frequent: bool = True) -> list[Option]:
-        """The key, the first of `own`, then the class's commonest (if `frequent`), then the rest of `own`.
+        """The key, the first of `own`, the teacher's, the class's commonest (if `frequent`), and the rest of `own`.
 
         Options that may not move come in their final order; the others are left for the caller to shuffle.
         """
         own = [distractor for distractor in own if not abstains(distractor.text)]
-        ranked = chain(own[:1], self._group, own[1:]) if frequent else chain(own, self._group)
+        likeliest = [distractor for distractor in (own or self._group)[:1] if self._has_a_place(distractor)]
+        kept = [*likeliest, *self._teachers]
+        room = min(max(self._room, len({distractor.text for distractor in kept})), MOST_DISTRACTORS)
+        ranked = chain(kept, self._group, own) if frequent else chain(kept, own, self._group)
         wrong: dict[str, Option] = {}
         for distractor in ranked:
             text = distractor.text
@@ -49,7 +62,13 @@ class OptionChooser:
                 key if text == key.text else wrong.get(text) or self._teachers_option(text)
                 for text in in_teachers_order(self.question)[: len(LETTERS)]
             ]
-        return [key, *list(wrong.values())[: self._room], *(Option(text, OptionRole.ABSTAIN) for text in self._last)]
+        return [key, *list(wrong.values())[:room], *(Option(text, OptionRole.ABSTAIN) for text in self._last)]
+
+    def _has_a_place(self, likeliest: Distractor) -> bool:
+        """A question that came with a full set of options gains another only on the evidence of students' answers."""
+        is_full = len(self._teachers) >= self._room and not self._has_additions and not self._closed
+        is_teachers = any(option.text == likeliest.text for option in self._teachers)
+        return not is_full or is_teachers or likeliest.source in (Source.STUDENT, Source.CLASS)
 
     def _teachers_option(self, text: str) -> Option:
         if abstains(text):

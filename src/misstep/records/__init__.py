@@ -3,7 +3,7 @@
 from misstep.records.decisions import UNDECIDED, Decisions
 from misstep.records.errors import InputError
 from misstep.records.progress import Progress, silent
-from misstep.records.question import Picture, Question
+from misstep.records.question import NO_FEEDBACK, Feedback, Picture, Question
 from misstep.records.reasoning import (
     CORRECT,
     Branch,
@@ -23,6 +23,7 @@ from misstep.records.verdict import Verdict
 
 __all__ = [
     "CORRECT",
+    "NO_FEEDBACK",
     "UNDECIDED",
     "Branch",
     "Choice",
@@ -30,6 +31,7 @@ __all__ = [
     "Distractor",
     "Explained",
     "Explanation",
+    "Feedback",
     "InputError",
     "Misconception",
     "ModelSettings",

@@ -1,5 +1,6 @@
 """A question, as the teacher wrote it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -16,6 +17,24 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
+class Feedback:
+    """What the teacher wrote for students to read after answering.
+
+    `general` is for everyone, and `if_wrong` for any wrong answer. `by_answer` pairs an answer with its own feedback.
+    """
+
+    general: str = ""
+    if_wrong: str = ""
+    by_answer: tuple[tuple[str, str], ...] = ()
+
+    def with_answers_rewritten(self, rewrite: Callable[[str], str]) -> "Feedback":
+        return Feedback(self.general, self.if_wrong, tuple((rewrite(answer), text) for answer, text in self.by_answer))
+
+
+NO_FEEDBACK = Feedback()
+
+
+@dataclass(frozen=True, slots=True)
 class Question:
     r"""A stem and its key. All text is plain, with any LaTeX between `\(` and `\)`, and never HTML.
 
@@ -23,7 +42,7 @@ class Question:
     known. `expression` is the calculation behind a diagram or an awkward stem, and students never see it. If no `id`
     is given, one is made from the content.
 
-    `plan` is the text of a worked solution with its wrong turns. It is not part of the id.
+    `plan` is the text of a worked solution with its wrong turns. Neither it nor `feedback` is part of the id.
 
     In a history, `marked_by_hand` may hold a response and the teacher's verdict on it, which overrules the marker's.
     It is not part of the id.
@@ -39,6 +58,7 @@ class Question:
     key_place: int | None = field(default=None, compare=False)
     marked_by_hand: tuple[str, Verdict] | None = None
     plan: str = ""
+    feedback: Feedback = NO_FEEDBACK
 
     def __post_init__(self) -> None:
         if not self.id:

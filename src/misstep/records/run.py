@@ -42,13 +42,13 @@ class Outcome:
     reader: str  # how the stem was read
     reading: str  # what it was read as, in the expression language
     group: tuple[Distractor, ...]  # the class's distractors, best first
-    offered: tuple[Distractor, ...]  # every distractor that the class or any student has, once each, with its working
+    offered: tuple[Distractor, ...]  # every distractor of the class, a student or the teacher, with its working
     note: str = ""  # why there are too few distractors, or what key was worked out
     understood: bool = False  # Misstep vouches for its reading, and does not doubt the key
     calculation: str | None = None  # the reading in plain arithmetic, if it is arithmetic
     check: tuple[str, ...] = ()  # a sentence for each reason to look at the question before printing it
     spare: tuple[Distractor, ...] = ()  # the class's next best that no one has, to take the place of any struck out
-    edits: tuple[Edit, ...] = ()  # the changes that the teacher has made to its options in an output folder
+    edits: tuple[Edit, ...] = ()  # the changes that the teacher has made to its options
 
     @property
     def note_beside_check(self) -> str:

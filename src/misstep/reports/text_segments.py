@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from misstep.maths.latex import segments
 from misstep.maths.latex.reader import end_of_command
+from misstep.reports.bar_tables import split_at_tables
 from misstep.reports.formulas.from_latex import read_formula
 from misstep.reports.formulas.in_prose import formulas_in
 from misstep.reports.formulas.parts import Part
@@ -62,8 +63,13 @@ def text_segments(text: str, *, latex_only: bool = False) -> tuple[TextSegment, 
     split: list[TextSegment] = []
     for place, stretch in enumerate(_TABULAR.split(_DELIMITER_OF_TABULAR.sub("", text))):
         is_table = place % 2 == 1
-        split += [_tabular(stretch, latex_only)] if is_table else _running_text(stretch, latex_only)
+        split += [_tabular(stretch, latex_only)] if is_table else _with_bar_tables(stretch, latex_only)
     return tuple(split)
+
+
+def _with_bar_tables(text: str, latex_only: bool) -> Iterator[TextSegment]:
+    for stretch in split_at_tables(text):
+        yield from _running_text(stretch, latex_only) if isinstance(stretch, str) else [_table(stretch, latex_only)]
 
 
 def _tabular(body: str, latex_only: bool) -> Tabular:
@@ -76,8 +82,11 @@ def _tabular(body: str, latex_only: bool) -> Tabular:
                 rows[-1].append("")
             elif not text.startswith((r"\hline", r"\cline")):
                 rows[-1][-1] += text
-    filled = (row for row in rows if len(row) > 1 or row[0].strip())
-    return Tabular(tuple(tuple(tuple(_running_text(cell.strip(), latex_only)) for cell in row) for row in filled))
+    return _table([row for row in rows if len(row) > 1 or row[0].strip()], latex_only)
+
+
+def _table(rows: list[list[str]], latex_only: bool) -> Tabular:
+    return Tabular(tuple(tuple(tuple(_running_text(cell.strip(), latex_only)) for cell in row) for row in rows))
 
 
 def _running_text(text: str, latex_only: bool) -> Iterator[TextSegment]:

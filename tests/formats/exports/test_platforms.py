@@ -65,7 +65,7 @@ def test_an_exported_bank_reads_back_to_the_same_questions(format):
     questions, receipt = read_questions(Upload("quiz" + document.ending, document.data))
     assert not receipt.left_out
     for found, question, options in zip(questions, AWKWARD, items(HANDOUT), strict=True):
-        assert replace(found, distractors=question.distractors) == question
+        assert replace(found, distractors=question.distractors, feedback=question.feedback) == question
         assert in_teachers_order(found) == [option.text for option in options]
 
 

@@ -14,8 +14,8 @@ _UNESCAPE = str.maketrans(
 )
 _ESCAPE = re.compile(r"\\([~=#{}:\\]|n(?!(?:eq?|eg|ot|otin|abla|u)(?![a-z])))")
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
-# An answer has a sign, an optional weight and a text. Any feedback after the text is skipped.
-_ANSWER = re.compile(r"([=~])\s*(?:%(-?[\d.]+)%)?([^=~#]*)[^=~]*")
+# An answer has a sign, an optional weight, a text and optional feedback.
+_ANSWER = re.compile(r"([=~])\s*(?:%(-?[\d.]+)%)?([^=~#]*)#?([^=~]*)")
 _GIFT_SYNTAX = re.compile(
     r"^[ \t]*(?:::.*::|\$CATEGORY:)|(?<![\\^_\w])\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])", re.MULTILINE
 )
@@ -59,8 +59,9 @@ def _question(text: str, where: str) -> HtmlQuestion:
         return replace(question, fault="it has no answers in braces. Add {=the key}.")
     if not closing or re.search("[{}]", block + after):
         return replace(question, fault=f"its braces do not make one list of answers. {_ESCAPING_ADVICE}")
-    without_feedback = block.partition("####")[0].strip()
-    return _with_answers(question, without_feedback, text_format)
+    answers, _, general_feedback = block.partition("####")
+    question = replace(question, general_feedback=_html(general_feedback, text_format))
+    return _with_answers(question, answers.strip(), text_format)
 
 
 def _with_answers(question: HtmlQuestion, block: str, text_format: str) -> HtmlQuestion:
@@ -69,22 +70,29 @@ def _with_answers(question: HtmlQuestion, block: str, text_format: str) -> HtmlQ
         return replace(question, fault=unsupported("essay"))
     if (truth := block.partition("#")[0].strip()) in ("T", "TRUE", "F", "FALSE"):
         answers = [HtmlAnswer("True", credit=truth[0] == "T"), HtmlAnswer("False", credit=truth[0] == "F")]
-        return replace(question, answers=answers)
+        if_wrong, if_right = (_html(text, text_format) for text in f"{block}##".split("#")[1:3])
+        return replace(question, answers=answers, feedback_if_right=if_right, feedback_if_wrong=if_wrong)
     is_numerical, has_options = block.startswith("#"), "~" in block
     block = block.removeprefix("#").strip()
     parts = _ANSWER.findall(block if block[:1] in "=~" else f"={block}")
-    credited = [(text, number_in(weight) / 100 if weight else sign == "=") for sign, weight, text in parts]
+    credited = [(text, number_in(weight) / 100 if weight else sign == "=") for sign, weight, text, _ in parts]
+    feedback = [_html(part[-1], text_format) for part in parts]
     if is_numerical:
+        if_right = next((said for said, (_, credit) in zip(feedback, credited, strict=True) if credit >= 1), "")
+        question = replace(question, feedback_if_right=if_right)
         return _with_numbers(question, [text for text, credit in credited if credit >= 1])
     has_unescaped_equals = re.search(r"[=~][^=~#\n]*[^\s=~#]=", block)
     fault = ""
     if not has_options and "->" in block:
         fault = unsupported("matching")
-    elif has_unescaped_equals or (has_options and sum(sign == "=" for sign, _, _ in parts) > 1):
+    elif has_unescaped_equals or (has_options and sum(sign == "=" for sign, *_ in parts) > 1):
         fault = f"Moodle would mark more than one of its answers right. {_ESCAPING_ADVICE}"
     elif any(0 < credit < 1 and text[:1].isspace() for text, credit in credited):
         fault = "an option starts with a number between % signs, which GIFT takes for a weight. Reword the option."
-    answers = [HtmlAnswer(_html(text, text_format if has_options else "plain"), credit) for text, credit in credited]
+    answers = [
+        HtmlAnswer(_html(text, text_format if has_options else "plain"), credit, said)
+        for (text, credit), said in zip(credited, feedback, strict=True)
+    ]
     return replace(question, answers=answers, written=not has_options, fault=fault)
 
 

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.markup import Image, plain_text
 from misstep.formats.raw_question import RawQuestion, all_same_answer, unsupported
-from misstep.records import Picture
+from misstep.records import Feedback, Picture
 
 MAX_PICTURE = 20 * 2**20
 _MEDIA_TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
@@ -26,10 +26,11 @@ PictureLoader = Callable[[str], bytes | None]
 
 
 class HtmlAnswer(NamedTuple):
-    """An option or an accepted answer, as HTML, with the share of the marks that it earns."""
+    """An option or an accepted answer, as HTML, with the share of the marks that it earns and its feedback."""
 
     html: str
     credit: float
+    feedback: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,6 +45,9 @@ class HtmlQuestion:
     shuffled: bool = False
     fault: str = ""
     load_picture: PictureLoader = lambda _: None
+    general_feedback: str = ""
+    feedback_if_right: str = ""
+    feedback_if_wrong: str = ""
 
 
 def as_html(text: str) -> str:
@@ -105,6 +109,19 @@ def to_raw_question(question: HtmlQuestion, import_log: ImportLog) -> RawQuestio
         markup=(question.stem, *(answer.html for answer in question.answers if not question.written)),
         where=question.where,
         fault=fault,
+        feedback=_feedback(question, texts),
+    )
+
+
+def _feedback(question: HtmlQuestion, answer_texts: Sequence[str]) -> Feedback:
+    by_answer = (
+        (text, plain_text(f"{answer.feedback}<br>{question.feedback_if_right if answer.credit >= 1 else ''}"))
+        for text, answer in zip(answer_texts, question.answers, strict=True)
+    )
+    return Feedback(
+        general=plain_text(question.general_feedback),
+        if_wrong=plain_text(question.feedback_if_wrong),
+        by_answer=tuple(filter(all, by_answer)),
     )
 
 

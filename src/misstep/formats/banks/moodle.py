@@ -25,7 +25,9 @@ def parse(quiz: Element) -> Iterator[HtmlQuestion]:
 def _question(node: Element) -> HtmlQuestion:
     kind = node.get("type", "untyped")
     answers = [
-        HtmlAnswer(_answer_html(element, kind), number_in(element.get("fraction")) / 100)
+        HtmlAnswer(
+            _answer_html(element, kind), number_in(element.get("fraction")) / 100, _html(element.find("feedback"))
+        )
         for element in node.findall("answer")
     ]
     fault = "" if kind in _WRITTEN_TYPES + _CHOICE_TYPES else unsupported(kind)
@@ -45,6 +47,9 @@ def _question(node: Element) -> HtmlQuestion:
         shuffled=kind == "multichoice" and node.findtext("shuffleanswers", "1").strip() not in ("0", "false"),
         fault=fault,
         load_picture=lambda address: from_base64(files.get(address.removeprefix("@@PLUGINFILE@@"), "")),
+        general_feedback=_html(node.find("generalfeedback")),
+        feedback_if_right=_html(node.find("correctfeedback")),
+        feedback_if_wrong=_html(node.find("incorrectfeedback")),
     )
 
 

@@ -1,5 +1,6 @@
 """Parses QTI 1.2, which Canvas exports."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element
@@ -44,6 +45,7 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
     has_options = any(node.tag == "response_lid" for node in responses)
     conditions = _credited_conditions(item)
     credits = {value: credit for condition, credit in reversed(conditions) for value in _values(condition)}
+    feedback = _Feedback(item)
     fault = ""
     if kind not in _SUPPORTED_TYPES or len(responses) != 1:
         fault = unsupported(kind.removesuffix("_question").replace("_", " ") or "multi-part")
@@ -54,12 +56,16 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
         fault = fault or ("" if credits else unsupported("essay"))
     if has_options:
         labels = presentation.iter("response_label")
-        answers = [HtmlAnswer(_html(label), credits.get(label.get("ident", ""), 0)) for label in labels]
+        options = [(label.get("ident", ""), _html(label)) for label in labels]
+        answers = [HtmlAnswer(html, credits.get(ident, 0), feedback.by_value[ident]) for ident, html in options]
         if credits and not any(answer.credit for answer in answers):
             fault = fault or KEY_IS_NO_OPTION
     else:
         suffix = ".0" if kind == "numerical_question" else ""  # Canvas stores 6 as 6.0.
-        answers = [HtmlAnswer(as_html(value.removesuffix(suffix)), credit) for value, credit in credits.items()]
+        answers = [
+            HtmlAnswer(as_html(value.removesuffix(suffix)), credit, feedback.by_value[value])
+            for value, credit in credits.items()
+        ]
     return HtmlQuestion(
         id=item.get("label") or item.get("ident", ""),
         stem=_html(presentation),
@@ -68,7 +74,33 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
         shuffled=any(node.get("shuffle", "").lower() == "yes" for node in item.iter("render_choice")),
         fault=fault,
         load_picture=load_picture,
+        general_feedback=feedback.general,
+        feedback_if_wrong=feedback.if_wrong,
     )
+
+
+class _Feedback:
+    """An item's feedback as HTML, by the responses for which its conditions display it.
+
+    A condition that names no response is for everyone, unless an earlier one has stopped at the right answer.
+    """
+
+    def __init__(self, item: Element) -> None:
+        self.general = self.if_wrong = ""
+        self.by_value: dict[str, str] = defaultdict(str)
+        texts = {node.get("ident"): f"<p>{_html(node)}</p>" for node in item.iter("itemfeedback")}
+        has_stopped = False
+        for rule in item.iter("respcondition"):
+            shown = "".join(texts.get(link.get("linkrefid"), "") for link in rule.iter("displayfeedback"))
+            values = _values(rule)
+            for value in values:
+                self.by_value[value] += shown
+            if values:
+                has_stopped = has_stopped or rule.get("continue", "No") == "No"
+            elif has_stopped or rule.find("conditionvar/not") is not None:
+                self.if_wrong += shown
+            else:
+                self.general += shown
 
 
 def _credited_conditions(item: Element) -> list[tuple[Element, float]]:

@@ -45,7 +45,11 @@ def parse(item: Element, load_picture: PictureLoader) -> HtmlQuestion:
         answers = [HtmlAnswer(as_html(value), credit) for value, credit in credits.items()]
     else:
         choices = interaction.iter(_OPTION_TAGS.get(interaction.tag, "simpleChoice"))
-        answers = [HtmlAnswer(_inner_html(choice), credits.get(choice.get("identifier", ""), 0)) for choice in choices]
+        options = [(choice.get("identifier", ""), choice) for choice in choices]
+        answers = [
+            HtmlAnswer(_inner_html(choice), credits.get(identifier, 0), _feedback(item, identifier))
+            for identifier, choice in options
+        ]
         if interaction.tag not in _OPTION_TAGS:
             fault = unsupported(interaction.tag.removesuffix("Interaction"))
         elif credits and not any(answer.credit for answer in answers):
@@ -60,6 +64,20 @@ def parse(item: Element, load_picture: PictureLoader) -> HtmlQuestion:
         shuffled=interaction.get("shuffle") in ("true", "1"),
         fault=fault,
         load_picture=load_picture,
+        general_feedback=_feedback(item, "general"),
+        feedback_if_right=_feedback(item, "correct"),
+        feedback_if_wrong=_feedback(item, "incorrect"),
+    )
+
+
+def _feedback(item: Element, identifier: str) -> str:
+    """The feedback that is named after an option or an outcome. Response processing, which may differ, is not run."""
+    return "<br>".join(
+        _inner_html(node)
+        for node in item.iter()
+        if node.tag in ("feedbackInline", "feedbackBlock", "modalFeedback")
+        and node.get("showHide", "show") == "show"
+        and re.sub(r"_?(feedback|fb)$", "", node.get("identifier", "").lower()) == identifier.lower()
     )
 
 

@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from misstep.formats.banks.feedback_columns import FeedbackColumns
 from misstep.formats.grid import read_grids
 from misstep.formats.headers import SUMMARY_LABEL
 from misstep.formats.import_log import ImportLog
@@ -45,7 +46,7 @@ def _questions(table: HeadedTable, import_log: ImportLog) -> list[RawQuestion]:
     cells = pl.DataFrame(
         [pl.Series(str(column), [row.cells[column] for row in rows], pl.String) for column in columns.indices]
     )
-    questions = []
+    questions, feedback = [], FeedbackColumns(table.header)
     for row, question in zip(rows, columns.questions(cells), strict=True):
         where = f"{sheet}, row {row.number}" if sheet else f"row {row.number}"
         row_fault = table.fault_in(row)
@@ -54,6 +55,7 @@ def _questions(table: HeadedTable, import_log: ImportLog) -> list[RawQuestion]:
         elif row is rows[-1] and _is_summary(question):
             import_log.leave_out(where, "a summary, not a question.")
         else:
+            question = question._replace(feedback=feedback.read(row.cells, question.key))
             questions.append(question._replace(where=where, fault=row_fault or question.fault))
     return questions
 

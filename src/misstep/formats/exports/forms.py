@@ -58,7 +58,7 @@ def _question(handout: Handout, number: int, question: Question, options: tuple[
     choices = choices_of(question, options)
     # Forms has one feedback for all wrong answers, so it speaks of each in turn.
     advice = (
-        f"If you chose {choice}:\n{plain(platforms.feedback(handout, option))}"
+        f"If you chose {choice}:\n{plain(platforms.feedback(handout, question, option))}"
         for choice, option in zip(choices, options, strict=True)
         if option.role is not OptionRole.KEY
     )
@@ -71,5 +71,5 @@ def _question(handout: Handout, number: int, question: Question, options: tuple[
         ],
         "options": choices,
         "key": LETTERS.index(letter_for(OptionRole.KEY, options)),
-        "feedback": "\n\n".join(advice),
+        "feedback": "\n\n".join([*advice, plain(question.feedback.general)]).strip(),
     }

@@ -21,9 +21,11 @@ def write(handout: Handout, style: Style) -> Pack:
             label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
             answers = "".join(
                 f"\t{'=' if option.role is OptionRole.KEY else '~'}{_text(markup)}"
-                f"#{_text(html(feedback(handout, option)))}\n"
+                f"#{_text(html(feedback(handout, question, option)))}\n"
                 for option, markup in zip(options, platforms.options_html(question, options), strict=True)
             )
+            if question.feedback.general:
+                answers += f"\t####{_text(html(question.feedback.general))}\n"
             blocks.append(f"{label}{_text(platforms.stem_html(question, data_url))} {{\n{answers}}}")
     document = Document(".gift", "a question bank to import as GIFT", "text/plain", "\n\n".join([*blocks, ""]).encode())
     pinned = any(goes_last(options[-1].text) for sheet in handout.sheets.values() for options in sheet.options)

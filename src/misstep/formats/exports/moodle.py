@@ -27,7 +27,7 @@ def bank_xml(handout: Handout, style: Style, options_html: platforms.OptionSpell
             for option, markup in zip(options, options_html(question, options), strict=True):
                 answer = add(element, "answer", fraction="100" if option.role is OptionRole.KEY else "0", format="html")
                 add(answer, "text", markup)
-                add(add(answer, "feedback", format="html"), "text", html(feedback(handout, option)))
+                add(add(answer, "feedback", format="html"), "text", html(feedback(handout, question, option)))
     return platforms.xml(quiz)
 
 
@@ -38,6 +38,8 @@ def _add_question(element: Element, name: str, question: Question) -> None:
     add(stem, "text", platforms.stem_html(question, lambda picture: f"@@PLUGINFILE@@/{platforms.file_name(picture)}"))
     for file, picture in platforms.distinct_pictures([question]).items():
         add(stem, "file", b64encode(picture.data).decode(), name=file, path="/", encoding="base64")
+    if question.feedback.general:
+        add(add(element, "generalfeedback", format="html"), "text", html(question.feedback.general))
     for tag, value in {"defaultgrade": "1", "single": "true", "shuffleanswers": "false"}.items():
         add(element, tag, value)
     add(element, "answernumbering", "ABCD")

@@ -7,6 +7,7 @@ from html import escape
 from mimetypes import guess_extension
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from misstep.quizzes.feedback import teachers_feedback
 from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet
 from misstep.records import Picture, Question
 from misstep.reports.options import typeset_options
@@ -20,6 +21,7 @@ OptionSpeller = Callable[[Question, Sequence[Option]], list[str]]
 _ACTIVE = re.compile(
     r"\\(href|url|require|style|class|cssId|data|unicode|mmlToken|def|let|(?:re)?new[a-z]+)(?![a-zA-Z])"
 )
+_BEFORE_WORKING = "One way to get this answer:"
 
 
 def html(text: str) -> str:
@@ -86,16 +88,22 @@ def question_name(handout: Handout, sheet: Sheet, question: Question) -> str:
     return f"{name}-v{sheet.version}" if len(handout.sheets) > 1 else name
 
 
-def feedback(handout: Handout, option: Option) -> str:
-    """What a student is told after choosing an option. It speaks of the answer, and never of the student."""
+def feedback(handout: Handout, question: Question, option: Option) -> str:
+    """What a student is told after choosing an option: the teacher's own feedback, then the working.
+
+    Misstep's words speak of the answer, and never of the student.
+    """
+    own = "\n".join(teachers_feedback(question, option.text, is_right=option.role is OptionRole.KEY))
     if option.role is OptionRole.KEY:
-        return "Correct."
+        return own or "Correct."
     if option.role is OptionRole.ABSTAIN:
-        return "One of the other options is right. Work it through again, then compare your answer with each."
-    working = ["One way to get this answer:", *(step.text for step in option.steps)] if option.steps else []
+        return own or "One of the other options is right. Work it through again, then compare your answer with each."
+    if _BEFORE_WORKING in own:  # The bank is one that Misstep exported.
+        return own
+    working = [_BEFORE_WORKING, *(step.text for step in option.steps)] if option.steps else []
     unsaid = handout.mistake(option, beside_working=True)
     mistake = [f"The mistake: {unsaid}"] if unsaid else []
-    return "\n".join([*working, *mistake]) or "Not quite. Work it through again, and check each step."
+    return "\n".join([own, *working, *mistake]).strip() or "Not quite. Work it through again, and check each step."
 
 
 def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:

@@ -54,9 +54,11 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
             add(field, "fieldentry", entry)
         idents = {f"{sheet.code}_{number}_{letter}": option for letter, option in lettered(options).items()}
         _present(add(item, "presentation"), question, idents)
-        _score(add(item, "resprocessing"), idents, key=f"{sheet.code}_{number}_{letter_for(OptionRole.KEY, options)}")
-        for ident, option in idents.items():
-            _material(add(add(item, "itemfeedback", ident=f"{ident}_fb"), "flow_mat"), html(feedback(handout, option)))
+        key, general = f"{sheet.code}_{number}_{letter_for(OptionRole.KEY, options)}", question.feedback.general
+        _score(add(item, "resprocessing"), idents, key=key, has_general_feedback=bool(general))
+        texts = {ident: feedback(handout, question, option) for ident, option in idents.items()}
+        for ident, text in (texts | ({"general": general} if general else {})).items():
+            _material(add(add(item, "itemfeedback", ident=f"{ident}_fb"), "flow_mat"), html(text))
     return root
 
 
@@ -75,7 +77,7 @@ def _present(presentation: Element, question: Question, options: dict[str, Optio
         _material(add(choices, "response_label", ident=ident), markup)
 
 
-def _score(processing: Element, options: dict[str, Option], *, key: str) -> None:
+def _score(processing: Element, options: dict[str, Option], *, key: str, has_general_feedback: bool) -> None:
     add(processing, "outcomes/decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
 
     def when(ident: str, goes_on: str) -> Element:
@@ -83,6 +85,10 @@ def _score(processing: Element, options: dict[str, Option], *, key: str) -> None
         add(condition, "conditionvar/varequal", ident, respident="response1")
         return condition
 
+    if has_general_feedback:
+        always = add(processing, "respcondition", **{"continue": "Yes"})
+        add(always, "conditionvar/other")
+        add(always, "displayfeedback", feedbacktype="Response", linkrefid="general_fb")
     for ident in options:
         add(when(ident, "Yes"), "displayfeedback", feedbacktype="Response", linkrefid=f"{ident}_fb")
     add(when(key, "No"), "setvar", "100", action="Set", varname="SCORE")

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Response
 
 from misstep.api.explain import explain, worked_solution
 from misstep.problems.words import abstains
+from misstep.quizzes.feedback import teachers_feedback
 from misstep.quizzes.handout import Handout, Option, lettered
 from misstep.quizzes.marks import Mark
 from misstep.records import InputError, Picture, Step, Verdict
@@ -46,6 +47,15 @@ class Feedback:
     steps: tuple[Step, ...] = ()
     mistake: str = ""
     solution: tuple[Step, ...] = ()
+
+    @property
+    def from_teacher(self) -> list[str]:
+        """The teacher's own feedback, once the answer has a mark."""
+        mark = self.mark
+        if mark.verdict in (Verdict.UNSURE, Verdict.VOID):
+            return []
+        own = teachers_feedback(mark.question, mark.response, is_right=mark.verdict is Verdict.RIGHT)
+        return [*filter(None, [*own, mark.question.feedback.general])]
 
 
 @router.get("")
