@@ -94,6 +94,38 @@ def test_a_reasoning_model_gets_room_to_think_and_no_temperature(monkeypatch):
     assert "temperature" not in server.requests[0].body
 
 
+def rate_twice(server):
+    async def work(client):
+        return [await client.ask(RATE, {"n": n}, place="") for n in (1, 2)], client.usage
+
+    return wait(work, ModelSettings(name="unknown", base_url=server.url, retries=0))
+
+
+def test_a_reasoning_model_behind_a_base_url_is_sent_the_settings_that_it_takes():
+    def as_a_reasoning_model(request):
+        for name in {"max_tokens", "temperature"} & request.body.keys():
+            return Raw(
+                {"error": {"message": f"Unsupported parameter: '{name}' is not supported with this model."}}, 400
+            )
+        return Raw(CHAT)
+
+    with ModelServer(as_a_reasoning_model) as server:
+        ratings, _ = rate_twice(server)
+    assert [rating.plausibility for rating in ratings] == [7, 7]
+    assert server.requests[-1].body["max_completion_tokens"] > 8_000
+    assert "response_format" in server.requests[-1].body
+
+
+@pytest.mark.parametrize(
+    "thoughts", [{"content": "", "reasoning": "Let me see"}, {"content": "<think>Let me see"}, {"content": ""}]
+)
+def test_a_local_model_that_turns_out_to_think_gets_room_for_it(thoughts):
+    cut_off = CHAT | {"choices": [{"index": 0, "finish_reason": "length", "message": {"role": "assistant"} | thoughts}]}
+    with ModelServer(lambda request: Raw(CHAT if request.body["max_tokens"] > 2_000 else cut_off)) as server:
+        ratings, usage = rate_twice(server)
+    assert ([rating.plausibility for rating in ratings], usage) == ([7, 7], Usage(3, 15, 9))
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [

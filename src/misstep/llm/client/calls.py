@@ -62,8 +62,15 @@ class TransientError(LostError):
         self.retry_after = retry_after
 
 
-class SchemaRejectedError(LostError):
-    """The server takes no JSON schema. If the call is sent again, it goes without one."""
+class ResendError(LostError):
+    """The request did not suit this model. If the call is sent again, it goes in a form that may.
+
+    `spent` is the unusable reply, if the model gave one.
+    """
+
+    def __init__(self, reason: str, spent: Completion | None = None) -> None:
+        super().__init__(reason)
+        self.spent = spent
 
 
 class TooLongError(LostError):

@@ -15,7 +15,7 @@ from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 
-from misstep.llm.client.calls import Completion, LostError, ModelCall, SchemaRejectedError, TooLongError, TransientError
+from misstep.llm.client.calls import Completion, LostError, ModelCall, ResendError, TooLongError, TransientError
 from misstep.records import InputError, ModelSettings
 
 KEY_VARIABLE = "MISSTEP_API_KEY"
@@ -82,6 +82,9 @@ class Provider:
     reached: bool = False  # Some request has been answered, so the address, the key and the name are right.
     schema_accepted: bool = False  # Some request with a JSON schema has been answered.
     schema_rejected: bool = False  # No more schemas are sent.
+    refuses_max_tokens: bool = False  # The limit is sent as `max_completion_tokens` instead.
+    refuses_temperature: bool = False
+    seen_thinking: bool = False  # Some reply has held thoughts, whatever the model's profile says.
 
     async def __call__(self, call: ModelCall) -> Completion:
         takes_schemas = not self.schema_rejected and self.model.profile.get("supports_json_schema_output", False)
@@ -89,11 +92,12 @@ class Provider:
         output = OutputObjectDefinition(json.loads(call.schema or "{}"), name=call.role, strict=True)
         pictures = [BinaryContent(picture.data, media_type=picture.media_type) for picture in call.pictures]
         prompt = UserPromptPart([call.prompt, *pictures] if pictures else call.prompt)
+        settings = self._request_settings(call)
         try:
             response = await model_request(
                 self.model,
                 [ModelRequest([SystemPromptPart(call.instructions), prompt])],
-                model_settings=self._request_settings(call),
+                model_settings=settings,
                 model_request_parameters=(
                     ModelRequestParameters(output_mode="native", output_object=output) if with_schema else None
                 ),
@@ -102,6 +106,9 @@ class Provider:
         except errors.ContentFilterError:
             return Completion(text="", refused=True)
         except errors.ModelAPIError as error:
+            self._note_refused_settings(error)
+            if isinstance(error, errors.ModelRequestRejectedError) and self._request_settings(call) != settings:
+                raise ResendError("the model refused a setting") from error
             if pictures and isinstance(error, errors.ModelRequestRejectedError):
                 raise LostError("the model does not take that picture") from error
             raise self._translated(error, with_schema=with_schema) from error
@@ -109,7 +116,7 @@ class Provider:
             raise LostError("the provider's reply could not be read") from error
         self.reached = True
         self.schema_accepted |= with_schema
-        return Completion(
+        completion = Completion(
             text=response.text or "",
             model=response.model_name or "",
             input_tokens=response.usage.input_tokens,
@@ -117,18 +124,36 @@ class Provider:
             truncated=response.finish_reason == "length",
             refused=response.finish_reason == "content_filter",
         )
+        # Not every server labels thoughts. A reply that is cut off before its answer begins was spent on them.
+        has_begun = "{" in completion.text if call.schema else bool(completion.text)
+        self.seen_thinking |= bool(response.thinking) or (completion.truncated and not has_begun)
+        if completion.truncated and self._request_settings(call) != settings:
+            raise ResendError("the model needs room to think", completion)
+        return completion
 
     def _request_settings(self, call: ModelCall) -> RequestSettings:
-        thinks = self.model.profile.get("supports_thinking", False)
+        reasons = self.refuses_max_tokens or self.model.profile.get("supports_thinking", False)
+        limit = self.settings.max_tokens or call.max_tokens + THINKING_TOKENS * (reasons or self.seen_thinking)
         settings = RequestSettings(
-            max_tokens=self.settings.max_tokens or call.max_tokens + THINKING_TOKENS * thinks,
             request_timeout=self.settings.timeout,
             timeout=self.settings.timeout + 1,  # The HTTP client's own limit must not come first.
             max_retries=0,  # The providers' clients would otherwise retry twice, uncounted.
         )
-        if self.settings.temperature is not None or not thinks:
+        if self.refuses_max_tokens:
+            settings["extra_body"] = {"max_completion_tokens": limit}
+        else:
+            settings["max_tokens"] = limit
+        if self.settings.temperature is not None or not (reasons or self.refuses_temperature):
             settings["temperature"] = self.settings.temperature or 0.0
         return settings
+
+    def _note_refused_settings(self, error: errors.ModelAPIError) -> None:
+        """Behind `--base-url`, only a rejection shows that a model is one of OpenAI's reasoning models."""
+        if self.settings.base_url and isinstance(error, errors.ModelRequestRejectedError) and not _is_too_long(error):
+            said = str(error.body).lower()
+            if "unsupported" in said or "not support" in said:
+                self.refuses_max_tokens |= "max_tokens" in said
+                self.refuses_temperature |= "temperature" in said
 
     def _translated(self, error: errors.ModelAPIError, *, with_schema: bool) -> Exception:
         """The error that says whether to retry the call, to go on without it, or to end the run."""
@@ -153,7 +178,7 @@ class Provider:
                 # Many servers take no schema, and each prompt shows the shape anyway. This rejection may arrive after
                 # another call has been answered without a schema, so `reached` says nothing about it.
                 self.schema_rejected = True
-                return SchemaRejectedError("the server takes no JSON schema")
+                return ResendError("the server takes no JSON schema")
             case errors.ModelRequestRejectedError() if not self.reached:
                 said = shorten(str(error.body), 200)
                 return InputError(f"{address} rejected the request for {name}: {said}. Check the model's name.")

@@ -1,11 +1,12 @@
 """Wrappers that add a cache, a concurrency limit, retries and a cap on calls. Each is a `Send` round another."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import tenacity
 
-from misstep.llm.client.calls import Completion, ModelCall, SchemaRejectedError, Send, StoppedError, TransientError
+from misstep.llm.client.calls import Completion, ModelCall, ResendError, Send, StoppedError, TransientError
 from misstep.llm.client.saved_replies import SavedReplies
 from misstep.records import Usage
 
@@ -66,10 +67,10 @@ class Retried:
         return completion
 
     async def _try_once(self, call: ModelCall) -> Completion:
-        try:
-            return await self.send(call)
-        except SchemaRejectedError:
-            return await self.send(call)  # It now goes without its schema. That is a new request, and uses up no retry.
+        """A call that is sent again in another form uses up no retry. There are only a few such forms."""
+        while True:
+            with suppress(ResendError):
+                return await self.send(call)
 
 
 def _is_worth_retrying(error: BaseException) -> bool:
@@ -98,10 +99,17 @@ class Metered:
         if self.cap is not None and self.usage.model_calls >= self.cap:
             raise StoppedError(f"the cap of {self.cap:,} calls was reached")
         self.usage = replace(self.usage, model_calls=self.usage.model_calls + 1)
-        completion = await self.send(call)
+        try:
+            completion = await self.send(call)
+        except ResendError as error:
+            self._count_tokens(error.spent or Completion(text=""))
+            raise
+        self._count_tokens(completion)
+        return completion
+
+    def _count_tokens(self, completion: Completion) -> None:
         self.usage = replace(
             self.usage,
             input_tokens=self.usage.input_tokens + completion.input_tokens,
             output_tokens=self.usage.output_tokens + completion.output_tokens,
         )
-        return completion
