@@ -1,5 +1,6 @@
 """A table gives the same result however it was saved."""
 
+import csv
 import io
 import json
 import zipfile
@@ -9,6 +10,8 @@ import pandas as pd
 import polars as pl
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from misstep import InputError, Question
 from misstep.formats import grid
@@ -51,6 +54,22 @@ def separated(separator):
 def test_a_file_reads_the_same_however_it_was_saved(files, data):
     name = "log.jsonl" if data.startswith(b"{") else "log.csv"
     assert files.answers(read_history([Upload(name, data)])) == EXPECTED
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["1,5", "0; 2", "|x|", "Lee, Ann", "a\tb", "7"]), min_size=3, max_size=3), min_size=1
+    )
+)
+def test_the_separator_is_found_although_cells_are_full_of_the_others(separator, rows):
+    for header in (["Name", "Q1", "Q2"], ["Имя", "Один", "Два"]):
+        csv.writer(text := io.StringIO(), delimiter=separator).writerows([["Week 3"], header, *rows])
+        assert grid.read_grids(Upload("a.csv", text.getvalue().encode()))[0].separator == separator
+
+
+def test_a_single_column_is_not_split_at_its_bars(files):
+    assert read_table(files.text("question\nSolve |x| = 3\nSolve |x| = 4")).rows()[0].cells == ["Solve |x| = 3"]
 
 
 def parquet(frame):
@@ -262,10 +281,10 @@ def test_bad_input_names_the_place_and_the_cause(source, message):
         read_history([source])
 
 
-@pytest.mark.parametrize("given", [{"columns": {"pupil": "A"}}, {"date_order": "ymd"}, {"decimal": ","}])
-def test_an_unknown_option_is_refused(given):
+@pytest.mark.parametrize("options", [{"columns": {"pupil": "A"}}, {"date_order": "ymd"}, {"decimal": ","}])
+def test_an_unknown_option_is_refused(options):
     with pytest.raises(InputError, match="Choose"):
-        ReadOptions(**given)
+        ReadOptions(**options)
 
 
 def test_a_named_column_that_no_file_has_is_refused(files):

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ import polars as pl
 from misstep.formats.archives import as_archive
 from misstep.formats.cells import cell_text, check_sheets, check_size
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
+from misstep.formats.separators import separator_of
 from misstep.formats.sources import (
     MAX_PARSED,
     File,
@@ -121,22 +121,11 @@ def _for_streaming(file: File, options: ReadOptions) -> tuple[Path | bytes, str]
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
 
 
-def _separator(text: str) -> str:
-    first_lines = "\n".join(text[:_SAMPLE_SIZE].split("\n")[:60])
-    sample = re.sub(r'[^,;\t|"\n]{100,}', "x", first_lines)  # Long cells make the sniffer very slow.
-    if not re.search(r"[;\t|]", sample):  # There is nothing to decide, and the sniffer is slow to import.
-        return ","
-    from clevercsv import Sniffer
-
-    dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
-    return (dialect and dialect.delimiter) or ","
-
-
 def _from_csv(file: File, options: ReadOptions) -> Grid:
     stream, text = (
         _for_streaming(file, options) if size_of(file) > STREAM_ABOVE_BYTES else (None, text_of(file, options))
     )
-    separator = _separator(text)
+    separator = separator_of(text, options)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=stream is None)
     rows: list[list[str]] = []
     try:
