@@ -31,6 +31,9 @@ HELPERS = {
     "benchmarks/platform_log.py",
     "benchmarks/process_cost.py",
     "benchmarks/scripted_class.py",
+    "benchmarks/simulated_marks.py",
+    "benchmarks/simulated_papers.py",
+    "benchmarks/simulated_pictures.py",
     "benchmarks/web_client.py",
 }
 """Modules that the programs import, and that do nothing when run."""
@@ -54,6 +57,8 @@ PRINTS = {
     "benchmarks/recall.py bank.csv --examples examples.json": (
         r"not studied: \d questions\n  Recall@3: [1-9].*Examples explained: 50.0"
     ),
+    "benchmarks/scan_accuracy.py --answers 1 --students 1": r"\| copier \| [1-9].*\| held-out-phone \| [1-9]",
+    "benchmarks/scan_speed.py --pages 2": r"\| copier PDF \| 2 \| .*\| phone JPEGs \| 2 \| ",
     "benchmarks/search_or_listing.py log.csv": r"L = 50: .* search [1-9].* the question's expansions [1-9]",
     "benchmarks/small_comparison.py scripted.csv --past q00 --hidden q01 q02 q03 --records 2 --iterations 1 "
     "--base-url {url} --out compared": r"\nauto .*\npaper .*\nsimilarity .*\ncot [^\n]* 0 failures\npaper explains ",

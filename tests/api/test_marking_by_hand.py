@@ -41,7 +41,9 @@ def sheet(folder, name):
 
 def test_a_released_layout_and_mark_book_open_whole(folder):
     (handout,), (layout,) = read_handouts(folder), (RELEASED / "layouts").iterdir()
-    assert json.loads(dump_handout(handout)) == json.loads(layout.read_bytes())
+    released, rewritten = json.loads(layout.read_bytes()), json.loads(dump_handout(handout))
+    assert [seat.pop("paper") for seat in rewritten["seats"]] == [""] * 3
+    assert rewritten == released | {"format_version": 2, "edits": {}, "page_maps": []}
     marked = misstep.mark(folder)
     assert scores(marked) == {"Ann": (1, 2, 0), "Bo": (0, 1, 1), "Cy": (2, 2, 0)}
     assert {result.script.time for result in marked.results} == {datetime(2026, 3, 2)}

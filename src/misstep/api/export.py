@@ -50,6 +50,7 @@ def export(
     title: str = "Quiz",
     paper: Literal["a4", "letter"] = "a4",
     single_sided: bool = False,
+    room_for_working: bool = False,
 ) -> Exported:
     """Write the quiz in a run's `folder` to `out`, a file or an existing folder, with an answer sheet beside it.
 
@@ -63,7 +64,7 @@ def export(
     layout_settings = LayoutSettings(
         versions=number, none_of_the_above=none_of_the_above, all_personal=all_personal and not number
     )
-    style = Style(title=title, paper=paper, single_sided=single_sided)
+    style = Style(title=title, paper=paper, single_sided=single_sided, room_for_working=room_for_working)
     run, earlier = read_run(folder), read_handouts(folder)
     handout = lay_out(run, layout_settings, earlier=earlier, fresh=fresh)
     handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))
@@ -77,7 +78,7 @@ def export(
     check_writable(first.parent)
     with explain_write_errors(first.parent):
         documents[_free_path(first, answers)] = answers
-    write_handout(folder, handout)  # The layout is stored before any sheet appears.
+    write_handout(folder, handout.printed(packed.page_maps))  # The layout is stored before any sheet appears.
     write_files(first.parent, {path.name: document.data for path, document in documents.items()})
     files = {path: document.purpose for path, document in documents.items()}
     reused = any(old.code == handout.code for old in earlier)

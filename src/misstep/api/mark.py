@@ -11,8 +11,16 @@ from pathlib import Path
 import polars as pl
 
 from misstep.api.generate import Sources, as_list
+from misstep.api.mark_scans import add_letters, add_scans, files_of_doubts, letters_typed_in, sort_sources, status_of
 from misstep.formats.exports.answers import AnswerFile, read_answers
-from misstep.formats.exports.handout_store import MARKED, read_handouts, read_mark_book, write_marked
+from misstep.formats.exports.doubts import scans_json
+from misstep.formats.exports.handout_store import (
+    MARKED,
+    SCANS,
+    read_handouts,
+    read_mark_book,
+    write_marked,
+)
 from misstep.formats.exports.marks import scores_workbook
 from misstep.formats.exports.stored import dump_mark_book
 from misstep.formats.exports.tables import as_csv
@@ -26,7 +34,9 @@ from misstep.quizzes.evidence import responses_table
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.quizzes.marks import MarkedScript
-from misstep.records import InputError, Notice, Receipt, Verdict
+from misstep.quizzes.scanned_scripts import ScanStatus
+from misstep.records import InputError, Notice, Progress, Receipt, Verdict
+from misstep.records.progress import silent
 from misstep.reports.marks import render
 
 
@@ -35,7 +45,8 @@ class Marked:
     """`results` are those of the quiz just marked, with any students marked on it before.
 
     `responses` holds every quiz marked in the folder, as does the file `responses.csv` in `folder`. `review` has, for
-    each quiz just marked, its answers that are unsure or have been marked by hand.
+    each quiz just marked, its answers that are unsure or have been marked by hand. If any of those quizzes has been
+    scanned, `scans` says whose papers were read, who is missing, and what is in doubt.
     """
 
     results: tuple[MarkedScript, ...]
@@ -44,6 +55,7 @@ class Marked:
     notices: tuple[Notice, ...]
     folder: Path
     review: tuple[ReviewList, ...]
+    scans: ScanStatus | None = None
 
 
 @holding_lock
@@ -60,12 +72,16 @@ def mark(
     automatic: Iterable[str] = (),
     date: datetime | None = None,
     reading: ReadOptions = AUTOMATIC,
+    progress: Progress = silent,
 ) -> Marked:
-    """Mark letters or a platform's results, each student against their own sheet, and write to `folder`/marked.
+    """Mark scans, letters or a platform's results, each student against their own sheet, and write to `folder`/marked.
 
     Answers add to those marked before, and replace a student's earlier ones for the same quiz. With no `answers`, the
     earlier ones are marked again. Answers that carry no time get `date`, or else the moment when they were first
     marked. `sheet` is any code from the quiz, for a folder that has several.
+
+    Scans and photos add page by page. What they leave in doubt is listed in marked/doubts.csv, and any letters that
+    have been typed into that table are always taken.
 
     `void` and `keys` name questions by number or id. `right` and `wrong` set marks by hand, and `automatic` takes them
     back: `"3=18"` is everyone who answered 18 to question 3, and `"3@s07"` is one student. All are remembered.
@@ -74,9 +90,16 @@ def mark(
     current, handouts = [outcome.question for outcome in read_run(folder).outcomes], read_handouts(folder)
     candidates = _handouts_with(sheet, handouts, folder)
     listed = None if roster is None else read_roster(roster, options=reading)[0]
-    files = [read_answers(source, candidates, roster=listed, options=reading) for source in as_list(answers)]
-    books = {handout.code: read_mark_book(folder, handout).with_later_keys(handout, current) for handout in handouts}
-    selected = _answered_in(files, handouts) if files else _marked_before(candidates, books)
+    pictures, letters, others = sort_sources(as_list(answers), handouts, reading)
+    files = [read_answers(source, candidates, roster=listed, options=reading) for source in others]
+    stored = {handout.code: read_mark_book(folder, handout) for handout in handouts}
+    books = {handout.code: stored[handout.code].with_later_keys(handout, current) for handout in handouts}
+    add_letters(books, letters_typed_in(folder, handouts))
+    answered = _answered_in(files)
+    batch = add_scans(books, pictures, candidates, date=date, progress=progress)
+    add_letters(books, letters)
+    answered |= batch.handouts | {letter.handout.code for letter in letters}
+    selected = [handout for handout in handouts if handout.code in answered] or _marked_before(candidates, books)
 
     notices: list[Notice] = []
     for file in files:
@@ -95,23 +118,27 @@ def mark(
         books[handout.code] = books[handout.code].with_keys(handout, new_keys).with_hand_marks(handout, verdicts)
 
     marked = {handout.code: books[handout.code].results(handout) for handout in handouts if books[handout.code].scripts}
-    quizzes = [(handout, marked[handout.code]) for handout in selected]
+    quizzes = [(handout, marked.get(handout.code, [])) for handout in selected]
     notices += [notice for handout in selected for notice in books[handout.code].notices(handout)]
     results = tuple(result for _, scripts in quizzes for result in scripts)
     responses = responses_table(result for scripts in marked.values() for result in scripts)
-    receipts = tuple(file.receipt for file in files)
+    receipts = (*([batch.receipt()] if pictures else []), *(file.receipt for file in files))
     review = tuple(
         review_list(scripts, _command(folder, handout.code if len(handouts) > 1 else ""))
         for handout, scripts in quizzes
     )
+    status = status_of(selected, books)
+    scans = status if pictures or status.papers else None
     outputs = {
-        **{f"{code}.json": dump_mark_book(book) for code, book in books.items() if book != MarkBook()},
+        **{f"{code}.json": dump_mark_book(book) for code, book in books.items() if book != stored[code]},
+        **({SCANS: scans_json(status, batch.skipped)} if scans or (folder / MARKED / SCANS).exists() else {}),
+        **files_of_doubts(handouts, books, _command(folder, "")),
         "responses.csv": as_csv(responses),
         "scores.xlsx": scores_workbook(results),
-        "marks.html": render(quizzes, review, receipts, notices).encode(),
+        "marks.html": render(quizzes, review, receipts, notices, scans).encode(),
     }
     write_marked(folder, outputs)
-    return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review)
+    return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review, scans)
 
 
 def _handouts_with(sheet: str, handouts: list[Handout], folder: Path) -> list[Handout]:
@@ -124,25 +151,24 @@ def _handouts_with(sheet: str, handouts: list[Handout], folder: Path) -> list[Ha
     return matching
 
 
-def _answered_in(files: Sequence[AnswerFile], handouts: list[Handout]) -> list[Handout]:
-    """The handouts that the files have answers to. A file with nothing to mark is refused."""
+def _answered_in(files: Sequence[AnswerFile]) -> set[str]:
+    """The codes of the handouts that the files have answers to. A file with nothing to mark is refused."""
     for file in files:
         if not file.receipt.responses:
             reasons = sorted(file.receipt.left_out, key=lambda notice: -notice.count)
             raise InputError(f"No answer can be marked. {reasons[0] if reasons else file.receipt.file}")
-    answered = {
+    return {
         code
         for file in files
         for code, scripts in file.scripts.items()
         if any(any(script.responses) for script in scripts)
     }
-    return [handout for handout in handouts if handout.code in answered]
 
 
 def _marked_before(handouts: list[Handout], books: Mapping[str, MarkBook]) -> list[Handout]:
     marked = [handout for handout in handouts if books[handout.code].scripts]
     if not marked:
-        raise InputError("There are no answers to mark. Name a file of letters, or a platform's results.")
+        raise InputError("There are no answers to mark. Name a scan, a file of letters, or a platform's results.")
     return marked
 
 

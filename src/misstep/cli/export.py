@@ -25,6 +25,7 @@ def export(
     title: Annotated[str, Option(metavar="TEXT", help="The quiz's heading.")] = "Quiz",
     paper: Annotated[Literal["a4", "letter"], Option(help="The paper size.")] = "a4",
     single_sided: Annotated[bool, Option("--single-sided", help="Leave out the blank backs of papers.")] = False,
+    room_for_working: Annotated[bool, Option("--room-for-working", help="Leave space under each question.")] = False,
 ) -> None:
     """Write the quiz for print, a projector or a quiz platform."""
     from misstep.reports.wording import count, per_cent
@@ -40,6 +41,7 @@ def export(
         title=title,
         paper=paper,
         single_sided=single_sided,
+        room_for_working=room_for_working,
     )
     handout = exported.handout
     students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)

@@ -8,20 +8,24 @@ from typer import Argument, Option
 
 import misstep
 from misstep.cli import parameters as shared
-from misstep.cli.terminal import say, show_notices, show_receipts, show_table
-from misstep.records import InputError
+from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts, show_table
+from misstep.records import InputError, Notice
 
 if TYPE_CHECKING:
     from misstep.api.mark import Marked
     from misstep.quizzes.answer_groups import AnswerGroup
     from misstep.quizzes.answer_references import ReviewList
+    from misstep.quizzes.scanned_scripts import ScanStatus
 
 MOST_SCORES = 60
 MOST_MISCONCEPTIONS = 8
 MOST_ANSWERS = 30
 CELL_WIDTH = 36
 
-_ANSWERS = "The answer sheet with its letters, or a platform's results. With none, earlier answers are marked again."
+_ANSWERS = (
+    "Scans or photos of the papers, the answer sheet with its letters, or a platform's results. "
+    "With none, earlier answers are marked again."
+)
 _RIGHT = "Mark by hand: 3=18 is everyone who answered 18 to question 3, and 3@ID is one student."
 
 
@@ -44,25 +48,29 @@ def mark(
     if malformed := [text for text in key or () if "=" not in text]:
         raise InputError(f"--key is {malformed[0]!r}. Write the question's number and its answer, as in 3=11/12.")
     keys = {label.strip(): answer for label, _, answer in (text.partition("=") for text in key or ())}
-    marked = misstep.mark(
-        folder,
-        answers,
-        roster=roster,
-        reading=files.reading(),
-        sheet=sheet,
-        void=void or (),
-        keys=keys,
-        right=right or (),
-        wrong=wrong or (),
-        automatic=automatic or (),
-        date=date,
-    )
+    with progress_bars() as progress:
+        marked = misstep.mark(
+            folder,
+            answers,
+            roster=roster,
+            reading=files.reading(),
+            sheet=sheet,
+            void=void or (),
+            keys=keys,
+            right=right or (),
+            wrong=wrong or (),
+            automatic=automatic or (),
+            date=date,
+            progress=progress,
+        )
     show_receipts(marked.receipts)
     show_notices(marked.notices, "")
     _show_scores(marked)
     _show_misconceptions(marked)
     for review in marked.review:
         _show_review(review)
+    if marked.scans:
+        _show_scans(marked.scans, marked.folder, marked.review[0].command)
     say(f"\nOpen {marked.folder / 'marks.html'}")
     say(f"Next time, add to generate: --responses {marked.folder / 'responses.csv'}")
 
@@ -85,6 +93,25 @@ def _show_misconceptions(marked: "Marked") -> None:
     for finding in findings:
         counts = ", ".join(f"{len(students)} {status}" for status, students in finding.students.items() if students)
         say(f"  {plain(finding.misconception.name)}\n      {counts}")
+
+
+def _show_scans(status: "ScanStatus", folder: Path, command: str) -> None:
+    from misstep.formats.exports.handout_store import DOUBTS_PAGE, DOUBTS_TABLE
+    from misstep.reports.wording import count, question_numbers
+
+    if status.missing:
+        say(f"\nNo paper yet: {', '.join(seat.name for seat in status.missing[:MOST_SCORES])}")
+        if len(status.missing) > MOST_SCORES:
+            say(f"  … and {len(status.missing) - MOST_SCORES:,} more.")
+    if status.incomplete:
+        say(f"\nPages are missing. Scan them, or type their letters into {folder / DOUBTS_TABLE}:")
+        show_notices(Notice(seat.name, question_numbers(numbers)) for seat, numbers in status.incomplete)
+    if status.doubts:
+        say(f"\n{count(len(status.doubts), 'mark')} could not be read for certain, and will not count until settled:")
+        show_notices(
+            Notice(f"{one.seat.name}, question {one.place + 1}", one.doubt.reason.sentence) for one in status.doubts
+        )
+        say(f"Look at {folder / DOUBTS_PAGE}, type the letters into {folder / DOUBTS_TABLE}, then run:\n  {command}")
 
 
 def _show_review(review: "ReviewList") -> None:

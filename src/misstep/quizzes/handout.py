@@ -1,9 +1,10 @@
 """A quiz as it was handed out: who got which options, under which letters."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from misstep.quizzes.page_maps import PageMap, paper_code
 from misstep.records import InputError, Misconception, Notice, Question, Source, Step
 from misstep.records.decisions import Edit
 
@@ -47,13 +48,17 @@ class Sheet:
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """A student and the code of their sheet. `held` has their misconceptions' chances when the quiz was laid out."""
+    """A student and the code of their sheet. `held` has their misconceptions' chances when the quiz was laid out.
+
+    `paper` stands for the student in the code on their pages. It is set when their paper is first printed.
+    """
 
     student: str
     name: str
     group: str
     sheet: str
     held: Mapping[str, float | None] = field(default_factory=dict)
+    paper: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,7 +85,7 @@ class Handout:
 
     `number` counts the handouts of one folder. `formats` are those in which it has been exported. `left_out` lists
     the run's questions that have no wrong options to offer. `edits` are the teacher's changes to the options when
-    it was laid out, by question id.
+    it was laid out, by question id. `page_maps` say where the letters are on each sheet that has been printed.
     """
 
     number: int
@@ -94,6 +99,7 @@ class Handout:
     formats: tuple[str, ...] = ()
     simulated: bool = False
     edits: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
+    page_maps: tuple[PageMap, ...] = ()
 
     @property
     def code(self) -> str:
@@ -104,7 +110,16 @@ class Handout:
         """The handout without any other student, or their personal sheet."""
         seats = tuple(seat for seat in self.seats if seat.student in students)
         codes = set(self.sheets) if self.settings.versions else {seat.sheet for seat in seats}
-        return replace(self, seats=seats, sheets={code: sheet for code, sheet in self.sheets.items() if code in codes})
+        sheets = {code: sheet for code, sheet in self.sheets.items() if code in codes}
+        page_maps = tuple(page_map for page_map in self.page_maps if page_map.sheet in codes)
+        return replace(self, seats=seats, sheets=sheets, page_maps=page_maps)
+
+    def printed(self, page_maps: Sequence[PageMap]) -> "Handout":
+        """The handout with all that is needed to read papers that were printed with these maps, if there are any."""
+        if not page_maps:
+            return self
+        seats = (replace(seat, paper=seat.paper or paper_code(seat.student, seat.name)) for seat in self.seats)
+        return replace(self, seats=tuple(seats), page_maps=tuple(dict.fromkeys((*self.page_maps, *page_maps))))
 
     def mistake(self, option: Option, *, beside_working: bool = False) -> str:
         """The names of an option's misconceptions. With `beside_working`, those that its steps give are left out."""

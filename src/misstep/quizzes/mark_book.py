@@ -36,7 +36,7 @@ class MarkBook:
         kept, notices, now = dict(self.scripts), [], datetime.now().replace(microsecond=0)
         for script in scripts:
             old = kept.get(script.student)
-            if any(script.responses):
+            if not script.is_empty:
                 kept[script.student] = replace(script, time=script.time or date or (old.time if old else now))
                 if old and old.file != script.file and old.responses != script.responses:
                     notices.append(Notice(script.file, f"replaces the answers of {script.student} from {old.file}."))
@@ -44,6 +44,11 @@ class MarkBook:
                 del kept[script.student]
                 notices.append(Notice(script.file, f"the row of {script.student} is now empty, so it is withdrawn."))
         return replace(self, scripts=kept), notices
+
+    def with_revised(self, script: Script, *, date: datetime | None = None) -> Self:
+        """The book with a script to which a page or a letter has been added. One that is now empty is taken out."""
+        others = {student: other for student, other in self.scripts.items() if student != script.student}
+        return replace(self, scripts=others).with_scripts([script], date=date)[0]
 
     def with_keys(self, handout: Handout, keys: Mapping[str, str | None]) -> Self:
         """The book with new keys, given by a question's number or id. None voids a question."""

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
+from misstep.quizzes.doubts import Doubt
 from misstep.quizzes.hand_marks import HandMark, HandMarkIndex
 from misstep.quizzes.handout import Handout, Option, OptionRole, Seat, lettered
 from misstep.reading import read_problem
@@ -14,13 +15,22 @@ from misstep.records import Misconception, Question, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """What one student gave on one sheet: for each question an option's text, a written answer, or nothing."""
+    """What one student gave on one sheet: for each question an option's text, a written answer, or nothing.
+
+    If it was `scanned`, `doubts` has the questions that could not be read, by their place. They have no response.
+    """
 
     student: str
     sheet: str
     responses: tuple[str, ...]
     time: datetime | None = None
     file: str = ""
+    scanned: bool = False
+    doubts: Mapping[int, Doubt] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.responses) and not self.doubts
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -126,9 +136,15 @@ def mark_scripts(
     for script in scripts:
         columns = zip(markers, handout.sheets[script.sheet].options, script.responses, strict=True)
         marks = tuple(marker.mark(script.student, options, response) for marker, options, response in columns)
+        marks = tuple(_in_doubt(mark) if place in script.doubts else mark for place, mark in enumerate(marks))
         seat = seats.get(script.student) or Seat(script.student, script.student, "", script.sheet)
         results.append(MarkedScript(seat, script, marks, _findings(seat, marks, handout.misconceptions)))
     return sorted(results, key=lambda result: (result.seat.group, result.seat.name.casefold(), result.seat.student))
+
+
+def _in_doubt(mark: Mark) -> Mark:
+    """An answer that a scan did not settle is unsure, and not blank."""
+    return mark if mark.automatic is Verdict.VOID else replace(mark, automatic=Verdict.UNSURE)
 
 
 class _QuestionMarker:

@@ -13,7 +13,7 @@ from misstep.compiled import bytecode_folder
 from misstep.records import Picture, Source
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.typeset import typeset
-from misstep.reports.wording import SOURCES, count, per_cent, sentence
+from misstep.reports.wording import SOURCES, count, per_cent, question_numbers, sentence
 
 TEMPLATES = Path(__file__).parent / "templates"
 STYLESHEET = TEMPLATES / "misstep.css"
@@ -32,7 +32,7 @@ def environment(*folders: Path) -> Environment:
         bytecode_cache=_compiled_templates(),
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
-    pages.filters.update(step=step, in_one_style=in_one_style)
+    pages.filters.update(step=step, in_one_style=in_one_style, question_numbers=question_numbers)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
 

@@ -1,5 +1,7 @@
 """How pages, print and workbooks put numbers and sources into words."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from misstep.records import Source
@@ -24,6 +26,13 @@ SOURCES = {
 def count(number: int, noun: str) -> str:
     """`1 student`, `1,200 students`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def question_numbers(numbers: Sequence[int]) -> str:
+    """`question 4`, `questions 1 to 9, 12`."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    spans = (f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"question{'s' * (len(numbers) > 1)} {', '.join(spans)}"
 
 
 def per_cent(share: float | None) -> str:

@@ -125,7 +125,7 @@ def test_a_stored_handout_keeps_its_pictures():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b'{"format_version": 2}', "newer Misstep"), (b'{"format_version": 1}', "damaged"), (b"{", "damaged")],
+    [(b'{"format_version": 99}', "newer Misstep"), (b'{"format_version": 1}', "damaged"), (b"{", "damaged")],
 )
 def test_a_newer_or_damaged_layout_is_refused(data, cause):
     with pytest.raises(InputError, match=f"layout.json: .*{cause}"):

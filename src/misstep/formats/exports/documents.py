@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from misstep.quizzes.page_maps import PageMap
 from misstep.records import InputError, Notice
 
 
@@ -13,6 +14,7 @@ class Style:
     title: str = "Quiz"
     paper: Literal["a4", "letter"] = "a4"
     single_sided: bool = False
+    room_for_working: bool = False
 
     def __post_init__(self) -> None:
         if self.paper not in ("a4", "letter"):
@@ -31,7 +33,11 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Pack:
-    """A format's documents, the main one first, and what could not be carried into them."""
+    """A format's documents, the main one first, and what could not be carried into them.
+
+    The `page_maps` of printed papers must be stored with the handout, or scans of those papers cannot be read.
+    """
 
     documents: tuple[Document, ...]
     notices: tuple[Notice, ...] = ()
+    page_maps: tuple[PageMap, ...] = ()

@@ -17,6 +17,9 @@ from misstep.records import InputError
 
 LAYOUTS = "layouts"
 MARKED = "marked"
+SCANS = "scans.json"
+DOUBTS_PAGE = "doubts.html"
+DOUBTS_TABLE = "doubts.csv"
 
 
 def read_handouts(folder: Path) -> list[Handout]:
@@ -32,10 +35,18 @@ def write_handout(folder: Path, handout: Handout) -> None:
 
 
 def write_marked(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write mark books and their reports, all or none. A table that has been edited is kept beside its new one."""
+    """Write mark books and their reports, all or none. A table that has been edited is kept beside its new one.
+
+    The table of doubts is there to be edited, and has just been read. It goes with their pictures once none is left.
+    """
     paths = {f"{MARKED}/{name}": data for name, data in files.items()}
+    of_doubts = [f"{MARKED}/{DOUBTS_TABLE}", f"{MARKED}/{DOUBTS_PAGE}"]
     write_run_files(
-        folder, paths, state=[path for path in paths if path.endswith(".json")], own=[f"{MARKED}/marks.html"]
+        folder,
+        paths,
+        state=[path for path in paths if path.endswith(".json")],
+        own=[f"{MARKED}/marks.html", *of_doubts],
+        deleted=[path for path in of_doubts if path not in paths],
     )
 
 

@@ -6,9 +6,11 @@ from operator import attrgetter
 from textwrap import wrap
 
 from misstep.formats.exports.documents import Document, Pack, Style
+from misstep.formats.exports.page_mapping import PAGE_SIZES, map_sheets, qr_codes, scanning_marks
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
-from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Sheet
+from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Seat, Sheet
+from misstep.quizzes.page_maps import NO_STUDENT, PageMap
 from misstep.records import Notice, Source
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.plain import plain
@@ -34,17 +36,20 @@ def write(handout: Handout, style: Style) -> Pack:
     )
     common = {"title": printable(style.title), "paper": style.paper.replace("letter", "us-letter"), "letters": LETTERS}
     sides = "one side" if style.single_sided else "both sides"
-    papers = _papers(handout, {**common, "single_sided": style.single_sided}, pictures)
+    papers, page_maps = _papers(handout, common, style, pictures)
     return Pack(
         (
             Document(".pdf", f"the students' papers, to print on {sides}", "application/pdf", papers),
             Document("-key.pdf", "the teacher's key", "application/pdf", _key(handout, common)),
         ),
         notices,
+        page_maps,
     )
 
 
-def _papers(handout: Handout, common: Mapping[str, object], pictures: dict[str, bytes]) -> bytes:
+def _papers(
+    handout: Handout, common: Mapping[str, object], style: Style, pictures: dict[str, bytes]
+) -> tuple[bytes, tuple[PageMap, ...]]:
     texts = Texts()
     questions = [
         {
@@ -61,11 +66,22 @@ def _papers(handout: Handout, common: Mapping[str, object], pictures: dict[str, 
         code: [([*map(texts, options)], _across(options)) for options in _typeset(handout, sheet)]
         for code, sheet in handout.sheets.items()
     }
+    size = PAGE_SIZES[style.paper]
+    data = {**common, **scanning_marks(size), "room_for_working": style.room_for_working}
+    data |= {"questions": questions, "sheets": sheets}
+    maps = map_sheets(data, size, texts, pictures)
+    page_maps = tuple(maps.values())
     papers = [
-        {"name": printable(seat.name), "group": printable(seat.group), "code": seat.sheet} for seat in handout.seats
+        {
+            "name": printable(seat.name),
+            "group": printable(seat.group),
+            "code": seat.sheet,
+            "qr_codes": qr_codes(maps[seat.sheet], seat.paper),
+        }
+        for seat in handout.printed(page_maps).seats or [Seat("", "", "", handout.code, paper=NO_STUDENT)]
     ]
-    papers = papers or [{"name": "", "group": "", "code": handout.code}]
-    return pdf("papers.typ", {**common, "questions": questions, "sheets": sheets, "papers": papers}, texts, pictures)
+    data |= {"papers": papers, "measuring": False, "single_sided": style.single_sided}
+    return pdf("papers.typ", data, texts, pictures), page_maps
 
 
 def _may_pass_a_page(handout: Handout, number: int) -> bool:

@@ -19,8 +19,8 @@ from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
 
 EDITS_VERSION = 1
-HANDOUT_VERSION = 1
-MARK_BOOK_VERSION = 2  # Version 1 has no hand marks.
+HANDOUT_VERSION = 2  # Version 1 has no page maps.
+MARK_BOOK_VERSION = 3  # Version 1 has no hand marks, and version 2 has no doubts.
 
 
 def dump_handout(handout: Handout) -> bytes:

@@ -3,10 +3,12 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import typst
 
@@ -47,34 +49,53 @@ def _segment_data(segment: TextSegment) -> object:
 
 def pdf(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]) -> bytes:
     """A template from this folder, filled in. A character that no installed font has is an error, not an empty box."""
-    here = Path(__file__).parent
-    sources = {"main.typ": (here / template).read_bytes(), "print.typ": (here / "print.typ").read_bytes()}
+    with _filled(template, data, texts, files) as compiler:
+        return _as_pdf(compiler)
+
+
+def evaluate(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes], code: str) -> Any:
+    """The value of some Typst code of our own, which can query the filled template."""
+    with _filled(template, data, texts, files) as compiler:
+        return json.loads(compiler.eval(code, format="json"))
+
+
+def can_print(picture: Picture) -> bool:
+    """Whether Typst can read a picture: a sound PNG, JPEG, GIF, WebP or SVG."""
+    try:
+        with _compiler({"main.typ": b'#image(read("picture", encoding: none))', "picture": picture.data}) as compiler:
+            _as_pdf(compiler)
+    except typst.TypstError:
+        return False
+    return True
+
+
+@contextmanager
+def _filled(
+    template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]
+) -> Iterator[typst.Compiler]:
+    sources = {file.name: file.read_bytes() for file in Path(__file__).parent.glob("*.typ")}
     filling = json.dumps({**data, "texts": texts.as_data(), "colours": COLOURS}).encode()
     try:
-        return _compile({**sources, **files, "data.json": filling})
+        with _compiler({**sources, "main.typ": sources[template], **files, "data.json": filling}) as compiler:
+            yield compiler
     except typst.TypstError as error:
         if missing := re.search(r'the text `"(.+?)"` (could not be displayed|contains)', error.message):
             raise InputError(_font_advice(missing[1])) from error
         raise InputError(f"The quiz cannot be typeset ({error.message}). Simplify its longest formula.") from error
 
 
-def can_print(picture: Picture) -> bool:
-    """Whether Typst can read a picture: a sound PNG, JPEG, GIF, WebP or SVG."""
-    try:
-        _compile({"main.typ": b'#image(read("picture", encoding: none))', "picture": picture.data})
-    except typst.TypstError:
-        return False
-    return True
-
-
-def _compile(files: Mapping[str, bytes]) -> bytes:
+@contextmanager
+def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
     with TemporaryDirectory() as name:  # Typst can read nothing outside its root, whatever an SVG links to
         root = Path(name)
         for file, content in files.items():
             (root / file).write_bytes(content)
-        compiler = typst.Compiler(root / "main.typ", root=root, font_paths=_fonts())
-        # PDF/A is what makes Typst refuse a missing glyph. The fixed date keeps the bytes the same.
-        made = compiler.compile(pdf_standards="a-2b", timestamp=946_684_800, pdf_tags=False)
+        yield typst.Compiler(root / "main.typ", root=root, font_paths=_fonts())
+
+
+def _as_pdf(compiler: typst.Compiler) -> bytes:
+    # PDF/A is what makes Typst refuse a missing glyph. The fixed date keeps the bytes the same.
+    made = compiler.compile(pdf_standards="a-2b", timestamp=946_684_800, pdf_tags=False)
     assert isinstance(made, bytes)
     return made
 

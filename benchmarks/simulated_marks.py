@@ -1,0 +1,190 @@
+"""Simulated pen and pencil strokes on a printed page. They are drawn from formulas, and are not real handwriting.
+
+The `TUNED` styles were used to set the reader's thresholds. The `HELD_OUT` ones were not.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from misstep.quizzes.handout import LETTERS
+from misstep.quizzes.page_maps import BUBBLE_RADIUS, AnswerArea
+
+PIXELS_PER_MM = 8
+
+Strokes = list[np.ndarray]
+"""Lines of points, in millimetres from a bubble's centre."""
+Style = Callable[[Generator], Strokes]
+
+
+def _turned(random: Generator, points: object, most: float) -> np.ndarray:
+    angle = random.uniform(-most, most)
+    return np.array(points, float) @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+
+def _zigzag(random: Generator, radius: float, gap: float) -> Strokes:
+    across = np.arange(-radius + gap / 2, radius, gap / 2)
+    along = np.sqrt(radius**2 - across**2) * (-1) ** np.arange(len(across)) + random.normal(0, 0.2, len(across))
+    return [_turned(random, np.column_stack([across, along]), np.pi)]
+
+
+def _loops(random: Generator, first: float, last: float, turns: float, squash: float = 0.15) -> Strokes:
+    angles = np.linspace(0, 2 * np.pi * turns, round(24 * turns) + 2) + random.uniform(0, 7)
+    radii = np.linspace(first, last, len(angles))
+    stretch = 1 + random.uniform(0, squash)
+    return [_turned(random, np.column_stack([radii * np.cos(angles) * stretch, radii * np.sin(angles)]), np.pi)]
+
+
+def fill(random: Generator) -> Strokes:
+    return _zigzag(random, BUBBLE_RADIUS * random.uniform(0.8, 1.12), random.uniform(0.3, 0.8))
+
+
+def tick(random: Generator) -> Strokes:
+    return [_turned(random, [(-1.7, 0), (-0.5, 1.5), (2.6, -2.8)], 0.25) * random.uniform(0.85, 1.7)]
+
+
+def cross(random: Generator, smallest: float = 1.6, largest: float = 3.2) -> Strokes:
+    size = random.uniform(smallest, largest)
+    return [_turned(random, [(-size, -size * side), (size, size * side)], 0.2) for side in (1, -1)]
+
+
+def ring(random: Generator) -> Strokes:
+    radius = random.uniform(3.1, 4.7)
+    return _loops(random, radius, radius * random.uniform(0.9, 1.12), random.uniform(0.85, 1.2))
+
+
+def scribble(random: Generator) -> Strokes:
+    return [stroke for _ in range(2) for stroke in _zigzag(random, random.uniform(4.0, 5.5), random.uniform(1.0, 2.0))]
+
+
+def large_cross(random: Generator) -> Strokes:
+    return cross(random, 3.6, 4.6)
+
+
+def spiral(random: Generator) -> Strokes:
+    return _loops(random, 0.2, BUBBLE_RADIUS * random.uniform(0.8, 1.1), random.uniform(4, 8))
+
+
+def slash(random: Generator) -> Strokes:
+    return [_turned(random, [(-2.2, 2.6), (2.2, -2.6)], 0.4) * random.uniform(0.9, 1.5)]
+
+
+def left_handed_tick(random: Generator) -> Strokes:
+    return [_turned(random, [(1.6, -0.4), (0.7, 1.4), (-0.8, 0), (-3.2, -2.4)], 0.3) * random.uniform(0.9, 1.6)]
+
+
+def double_ring(random: Generator) -> Strokes:
+    return _loops(random, random.uniform(3, 3.8), random.uniform(3.8, 4.8), random.uniform(1.8, 2.6), 0.3)
+
+
+def blob(random: Generator) -> Strokes:
+    return _loops(random, 0.1, random.uniform(1.4, 1.9), 5)
+
+
+def square(random: Generator) -> Strokes:
+    return [_turned(random, [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1.1)], 0.2) * random.uniform(3, 4)]
+
+
+def traced_circle(random: Generator) -> Strokes:
+    return _loops(random, BUBBLE_RADIUS, BUBBLE_RADIUS * random.uniform(1, 1.15), random.uniform(1, 2))
+
+
+def struck_through(random: Generator) -> Strokes:
+    return [_turned(random, [(-5.5, y), (5, y)], 0.2) for y in (-1.2, 0, 1.2)]
+
+
+def looped_scribble(random: Generator) -> Strokes:
+    return [stroke + random.normal(0, 1.3, 2) for _ in range(4) for stroke in _loops(random, 1.5, 3.8, 2.5, 0.5)]
+
+
+class Styles(NamedTuple):
+    """Ways to choose a letter, and ways to take one back."""
+
+    choosing: tuple[Style, ...]
+    cancelling: tuple[Style, ...]
+
+
+TUNED = Styles((fill, tick, cross, ring), (scribble, large_cross))
+HELD_OUT = Styles(
+    (spiral, slash, left_handed_tick, double_ring, blob, square, traced_circle), (struck_through, looped_scribble)
+)
+
+KINDS = {"plain": 0.945, "blank": 0.02, "rubbed out": 0.015, "changed": 0.015, "double": 0.003, "cancelled": 0.002}
+"""How often each thing happens to a question. These shares are assumed, not observed."""
+
+
+class Truth(NamedTuple):
+    """What a student meant: a letter, an empty text for a blank, or None where only the teacher can say."""
+
+    meant: str | None
+    kind: str
+
+
+@dataclass(frozen=True)
+class Hand:
+    """One student's way of marking. `width` is in millimetres, and `grain` is how patchy a pencil's line is."""
+
+    choose: Style
+    cancel: Style
+    width: float
+    darkness: float
+    grain: float
+
+    @classmethod
+    def drawn(cls, random: Generator, styles: Styles) -> "Hand":
+        """A pen, a pencil or, one time in ten, a hard pencil pressed lightly."""
+        choose, cancel = (options[random.integers(len(options))] for options in styles)
+        tool = random.random()
+        if tool < 0.45:
+            return cls(choose, cancel, random.uniform(0.28, 0.7), random.uniform(0.6, 0.95), 0.08)
+        darkness = random.uniform(0.42, 0.7) if tool < 0.9 else random.uniform(0.25, 0.42)
+        return cls(choose, cancel, random.uniform(0.35, 0.75), darkness, 0.3)
+
+    def draw(self, page: np.ndarray, random: Generator, strokes: Strokes, centre: object, smear: float = 0.06) -> None:
+        """Darken a page of lightness from 0 to 1. The hand misses the centre a little, and shakes."""
+        origin = np.add(centre, np.clip(random.normal(0, 0.4, 2), -1, 1))
+        lines = [(_shaken(random, stroke) + origin) * PIXELS_PER_MM for stroke in strokes]
+        left, top = np.maximum(np.vstack(lines).min(axis=0).astype(int) - 16, 0)
+        right, bottom = np.vstack(lines).max(axis=0).astype(int) + 16
+        paper = page[top:bottom, left:right]
+        ink = np.zeros(np.multiply(paper.shape, 3), np.uint8)
+        points = [((line - (left, top)) * 3).astype(np.int32) for line in lines]
+        cv2.polylines(ink, points, False, 255, round(self.width * PIXELS_PER_MM * 3))
+        cover = cv2.resize(ink, paper.shape[::-1], interpolation=cv2.INTER_AREA) / 255
+        pressure = self.darkness * random.uniform(0.85, 1.1) * (1 + self.grain * random.normal(size=cover.shape))
+        paper *= 1 - np.clip(cv2.GaussianBlur(cover * pressure, (0, 0), smear * PIXELS_PER_MM), 0, 1)
+
+    def answer(self, page: np.ndarray, random: Generator, area: AnswerArea, kind: str = "") -> Truth:
+        """Do one of the `KINDS` of thing to a question, and sometimes scrawl some working beside it."""
+        kind = kind or str(random.choice(list(KINDS), p=list(KINDS.values())))
+        final, earlier = (int(option) for option in random.permutation(len(area.bubbles))[:2])
+        if kind == "rubbed out":
+            rubbed = replace(self, darkness=self.darkness * random.uniform(0.05, 0.3))
+            rubbed.draw(page, random, self.choose(random), area.bubbles[earlier], smear=0.3)
+        if kind in ("changed", "double", "cancelled"):
+            self.draw(page, random, self.choose(random), area.bubbles[earlier])
+        if kind in ("changed", "cancelled"):
+            self.draw(page, random, self.cancel(random), area.bubbles[earlier])
+        if kind not in ("blank", "cancelled"):
+            self.draw(page, random, self.choose(random), area.bubbles[final])
+        if random.random() < 0.25:
+            self._scrawl(page, random, area)
+        return Truth({"blank": "", "cancelled": "", "double": None}.get(kind, LETTERS[final]), kind)
+
+    def _scrawl(self, page: np.ndarray, random: Generator, area: AnswerArea) -> None:
+        """A few characters, anywhere in the area where their middles are 7 mm or more from every letter."""
+        left, top, right, bottom = area.bounds
+        start = random.uniform((left + 4, top + 3), (right - 30, bottom - 3))
+        for centre in start + np.outer(range(random.integers(2, 8)), (3.2, 0)):
+            if np.linalg.norm(np.subtract(area.bubbles, centre), axis=1).min() >= 7:
+                self.draw(page, random, [random.uniform((-1.2, -2), (1.2, 2), (4, 2))], centre)
+
+
+def _shaken(random: Generator, stroke: np.ndarray) -> np.ndarray:
+    steps = np.linspace(0, len(stroke) - 1, 4 * len(stroke) - 3)
+    points = np.column_stack([np.interp(steps, range(len(stroke)), axis) for axis in stroke.T])
+    return points + random.normal(0, 0.06, points.shape)

@@ -1,0 +1,163 @@
+"""Simulated copiers and phones. Each turns a page of lightness from 0 to 1 into the bytes of a picture.
+
+The plain `copier` and `phone` were used to set the reader's thresholds. The faults of the `other_` ones were not.
+"""
+
+from collections.abc import Callable
+from io import BytesIO
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+from simulated_marks import PIXELS_PER_MM
+
+Device = Callable[[np.ndarray, Generator], bytes]
+_STEP = 16  # Smooth fields are worked out at every so many pixels.
+
+
+def copier(page: np.ndarray, random: Generator) -> bytes:
+    """Grey or black-and-white at 150 to 300 dpi: scaled, askew, perhaps upside down, with dust and show-through."""
+    scan = _fed(_shown_through(page, random), random, random.choice([150, 200, 300]))
+    scan = _noisy(_blurred(scan, random.uniform(0.4, 0.9)) ** random.uniform(0.8, 1.4), random, 0.015)
+    for x, y in random.uniform(0, scan.shape[::-1], (40, 2)).astype(int):
+        cv2.circle(scan, (x, y), int(random.integers(1, 3)), 0.2, -1)
+    if random.random() < 0.25:
+        return _encoded(scan > random.uniform(0.6, 0.75), ".png")
+    return _encoded(scan * random.uniform(0.92, 1.08), ".jpg", random.integers(45, 90))
+
+
+def other_copier(page: np.ndarray, random: Generator) -> bytes:
+    """A slipping feed and dirty glass, and one of: dithering, weak toner, grey paper, or only 100 dpi."""
+    fault = random.choice(["dithering", "weak toner", "grey paper", "100 dpi"])
+    scan = _fed(_shown_through(page, random), random, 100 if fault == "100 dpi" else 200, most_skew=7)
+    xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in scan.shape[::-1]))
+    slip = len(scan) / 400 * np.sin(ys[:, :1] / len(scan) * random.uniform(4, 14))
+    scan = _blurred(cv2.remap(scan, xs, (ys + slip).astype(np.float32), cv2.INTER_LINEAR, borderValue=1), 0.5)
+    for x in random.integers(0, scan.shape[1], 2):
+        scan[:, x : x + random.integers(1, 4)] *= random.uniform(0.3, 0.8)
+    if fault == "dithering":
+        return _encoded(np.array(Image.fromarray(_as_bytes(scan)).convert("1")), ".png")
+    if fault == "weak toner":
+        scan = 1 - (1 - scan) * (0.7 + 0.2 * np.tanh(_field(scan.shape, random, 8)))
+    return _encoded(_noisy(scan * 0.75, random, 0.04) if fault == "grey paper" else scan, ".jpg", 50)
+
+
+def phone(page: np.ndarray, random: Generator) -> bytes:
+    """On a desk, turned and tilted, a little curled, unevenly lit, often with a shadow, soft and grainy."""
+    photo = _lit(_photographed(_shown_through(page, random), random, tilt=0.07, curl=1.2), random)
+    photo = _noisy(_blurred(photo, random.uniform(0.6, 1.5)), random, random.uniform(0.005, 0.025))
+    return _encoded(photo, ".jpg", random.integers(65, 92))
+
+
+def other_phone(page: np.ndarray, random: Generator) -> bytes:
+    """Steeper, through a bulging lens, sharpened, and one of: a fold, shake, glare, a thumb, or a chat app's copy."""
+    fault = random.choice(["fold", "shake", "glare", "thumb", "chat app"])
+    page = _shown_through(page, random)
+    height, width = page.shape
+    if fault == "fold":
+        crease = round(height * random.uniform(0.3, 0.7))
+        page[crease:] *= 0.88
+        page[crease - 1 : crease + 2] *= 0.8
+    if fault == "thumb":
+        place = (int(random.choice([0, width])), int(random.integers(height)))
+        cv2.ellipse(page, place, (30 * PIXELS_PER_MM, 10 * PIXELS_PER_MM), random.uniform(-30, 30), 0, 360, 0.45, -1)
+    photo = _lit(_photographed(page, random, tilt=0.11, curl=2, bulge=random.uniform(-0.02, 0.03)), random)
+    if fault == "glare":
+        photo += (1 - photo) * np.clip(0.45 * _field(photo.shape, random, 4), 0, 0.7)
+    if fault == "shake":
+        trail = cv2.line(np.zeros((9, 9), np.float32), (4, 4), tuple(map(int, random.integers(0, 9, 2))), 1)
+        photo = cv2.filter2D(photo, -1, trail / trail.sum())
+    photo = _noisy(_blurred(photo, random.uniform(0.7, 1.3)), random, 0.012)
+    photo += 0.8 * (photo - _blurred(photo, 2.5))
+    if fault == "chat app":
+        photo = cv2.resize(photo, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
+    return _encoded(photo, ".jpg", 55 if fault == "chat app" else 85)
+
+
+def as_pdf(pictures: list[bytes]) -> bytes:
+    """The pictures as a copier sends them, one to a page."""
+    import pypdfium2 as pdfium
+
+    document, saved = pdfium.PdfDocument.new(), BytesIO()
+    for picture in pictures:
+        image, opened = pdfium.PdfImage.new(document), Image.open(BytesIO(picture))
+        if opened.format == "JPEG":
+            image.load_jpeg(BytesIO(picture), inline=True)
+        else:
+            image.set_bitmap(pdfium.PdfBitmap.from_pil(opened))
+        width, height = (side * 842 / max(opened.size) for side in opened.size)
+        image.set_matrix(pdfium.PdfMatrix().scale(width, height))
+        page = document.new_page(width, height)
+        page.insert_obj(image)
+        page.gen_content()
+        page.close()
+    document.save(saved)
+    return saved.getvalue()
+
+
+def _shown_through(page: np.ndarray, random: Generator) -> np.ndarray:
+    """The page with print showing from its back. Its own mirror image stands in for that print."""
+    back = _blurred(np.roll(page[:, ::-1], random.integers(-60, 60), axis=0), 2)
+    return page * (1 - np.float32(random.uniform(0, 0.1)) * (1 - back))
+
+
+def _fed(page: np.ndarray, random: Generator, dpi: int, most_skew: float = 3) -> np.ndarray:
+    scale = dpi / 25.4 / PIXELS_PER_MM
+    height, width = page.shape
+    angle = random.uniform(-most_skew, most_skew) + random.choice([0, 180])
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), angle, random.uniform(0.88, 1.0))
+    matrix[:, 2] += random.uniform(-2, 2, 2) * PIXELS_PER_MM
+    page = _blurred(page, 0.4 / scale) if scale < 1 else page
+    return cv2.warpAffine(page, matrix * scale, (round(width * scale), round(height * scale)), borderValue=1)
+
+
+def _photographed(page: np.ndarray, random: Generator, *, tilt: float, curl: float, bulge: float = 0) -> np.ndarray:
+    """`tilt` moves each corner by up to that share of the frame, and `curl` bends the page by about so many mm."""
+    height, width = page.shape
+    frame = np.array([1800, 2400])
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+    seen = corners * (width, height) * 2400 / height + random.uniform(-tilt, tilt, (4, 2)) * frame
+    seen = seen @ cv2.getRotationMatrix2D((0, 0), random.uniform(-10, 10), 1)[:, :2]
+    seen *= random.uniform(0.8, 1) / np.max(abs(seen) / (frame / 2))
+    to_page = cv2.getPerspectiveTransform(np.float32(seen), np.float32((corners + 0.5) * (width, height)))
+    grid = np.stack(np.meshgrid(*(np.arange(_STEP / 2, side, _STEP) - side / 2 for side in frame)), axis=-1)
+    grid *= 1 + bulge * np.square(grid / 1200).sum(axis=-1, keepdims=True)
+    sources = cv2.perspectiveTransform(grid, to_page)
+    for axis in range(2):
+        wave = sources @ random.uniform(-5, 5, 2) / height + random.uniform(0, 7)
+        sources[..., axis] += curl * PIXELS_PER_MM * random.uniform(0.3, 1) * np.sin(wave)
+    sources = cv2.resize(sources.astype(np.float32), tuple(frame))
+    photo = cv2.remap(0.08 + 0.92 * page, sources, None, cv2.INTER_LINEAR, borderValue=random.uniform(0.1, 0.9))
+    return np.ascontiguousarray(np.rot90(photo, random.integers(4)))
+
+
+def _lit(photo: np.ndarray, random: Generator) -> np.ndarray:
+    light = random.uniform(0.65, 0.9) * (1 + 0.1 * _field(photo.shape, random, 3))
+    if random.random() < 0.6:
+        edge = np.clip(_field(photo.shape, random, 4) * random.uniform(4, 60), 0, 1)
+        light *= 1 - random.uniform(0.2, 0.55) * edge
+    return photo * light
+
+
+def _field(shape: tuple[int, ...], random: Generator, cells: int) -> np.ndarray:
+    """Smooth random values, mostly between -2 and 2."""
+    return cv2.resize(random.standard_normal((cells, cells), np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def _blurred(picture: np.ndarray, pixels: float) -> np.ndarray:
+    return cv2.GaussianBlur(picture, (0, 0), pixels)
+
+
+def _noisy(picture: np.ndarray, random: Generator, amount: float) -> np.ndarray:
+    tile = np.float32(amount) * random.standard_normal((509, 503), np.float32)
+    return picture + np.tile(tile, np.floor_divide(picture.shape, 500) + 1)[: picture.shape[0], : picture.shape[1]]
+
+
+def _as_bytes(picture: np.ndarray) -> np.ndarray:
+    return (np.clip(picture, 0, 1, dtype=np.float32) * 255).astype(np.uint8)
+
+
+def _encoded(picture: np.ndarray, ending: str, quality: int = 0) -> bytes:
+    options = [cv2.IMWRITE_JPEG_QUALITY, int(quality)] if quality else []
+    return cv2.imencode(ending, _as_bytes(picture), options)[1].tobytes()

@@ -1,0 +1,45 @@
+"""Reading the letters that students marked on paper, from scans and photos. It needs the `scan` extra.
+
+    pictures ─► qr_codes ─► darkness ─► perspective ─► flattening ─► ink ─► answers
+
+`reader.py` takes one picture through those steps. No model is asked, and no picture leaves the computer.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from misstep.formats.sources import File, head_of, suffix_of
+from misstep.parallel import on_threads
+from misstep.quizzes.handout import Handout
+from misstep.quizzes.scanned_pages import PageFinder, PictureResult
+from misstep.records.errors import missing_extra
+
+SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".heic", ".heif", ".tif", ".tiff", ".webp")
+_SIGNATURES = (b"%PDF-", b"\xff\xd8\xff", b"\x89PNG")
+_AT_ONCE = 16  # pictures. An interrupted run stops after these.
+
+
+def is_scan(file: File) -> bool:
+    """Whether a file is named as a PDF or a picture, or starts as one."""
+    return suffix_of(file) in SUFFIXES or head_of(file, 8).startswith(_SIGNATURES)
+
+
+class Pile:
+    """The pictures in some files. Making one checks every file, so that a bad one is refused before any is read."""
+
+    def __init__(self, files: Sequence[File]) -> None:
+        try:
+            from misstep.scanning import pictures, reader
+        except ModuleNotFoundError:
+            raise missing_extra("Marking from scans and photos", "scan") from None
+        self._read_picture = reader.read_picture
+        self._pictures = [picture for file in files for picture in pictures.pictures_in(file)]
+
+    def __len__(self) -> int:
+        return len(self._pictures)
+
+    def read(self, handouts: Sequence[Handout]) -> Iterator[list[PictureResult]]:
+        """For each picture in turn, what became of the pages in it."""
+        read = partial(self._read_picture, finder=PageFinder(handouts))
+        for start in range(0, len(self._pictures), _AT_ONCE):
+            yield from on_threads(read, self._pictures[start : start + _AT_ONCE])

@@ -1,0 +1,123 @@
+"""From one picture to the answers on each page in it."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from misstep.quizzes.doubts import Doubt, DoubtReason
+from misstep.quizzes.page_maps import AnswerArea, Point
+from misstep.quizzes.scanned_pages import PageFinder, PictureResult, PrintedPage, ScannedPage, Skipped
+from misstep.records import InputError
+from misstep.scanning.answers import read_answers
+from misstep.scanning.bubbles import PIXELS_PER_MM
+from misstep.scanning.darkness import darkness_of
+from misstep.scanning.flattening import Flattening, flatten
+from misstep.scanning.ink import PageInk, slices
+from misstep.scanning.perspective import black_squares, likely_homographies, scale_of
+from misstep.scanning.pictures import Grey, Picture, shrunk
+from misstep.scanning.qr_codes import Points, find_codes
+
+_LONG_SIDE = 2100  # pixels, which is about 180 dpi for a page that fills the picture
+_LONG_SIDE_FOR_SMALL_PAGES = 3600
+_COARSEST = 2.7  # pixels per millimetre
+_BLURRIEST = 2.0  # pixels of the flat page
+_ENOUGH_MATCHED, _FEWEST_MATCHED = 0.6, 0.25
+_TALLEST_CROP = 110  # millimetres
+
+
+def read_picture(picture: Picture, finder: PageFinder) -> list[PictureResult]:
+    """What became of each page in a picture. There is usually one, but a copier can put two on a side."""
+    try:
+        grey = picture.load(_LONG_SIDE)
+        if _is_blank(grey):
+            return [Skipped.blank(picture.name)]
+        codes = find_codes(grey)
+        is_small = not codes or min(map(scale_of, codes.values())) < 0.7 * PIXELS_PER_MM
+        if is_small and max(grey.shape) >= _LONG_SIDE - 1:
+            closer = picture.load(_LONG_SIDE_FOR_SMALL_PAGES)
+            if len(closer_codes := find_codes(closer)) >= max(1, len(codes)):
+                grey, codes = closer, closer_codes
+    except InputError as error:
+        return [Skipped(picture.name, str(error).removeprefix(f"{picture.name}: "))]
+    if not codes:
+        return [finder.without_code(picture.name, has_corner_marks=_has_corner_marks(grey))]
+    results: list[PictureResult] = []
+    for code, places in codes.items():
+        page = finder.find(code)
+        results.append(
+            Skipped(picture.name, page) if isinstance(page, str) else _read(grey, places, page, picture.name)
+        )
+    return results
+
+
+def _read(grey: Grey, qr_codes: Sequence[Points], page: PrintedPage, source: str) -> PictureResult:
+    def unreadable(cause: str) -> Skipped:
+        return Skipped(source, f"{page.name} {cause}", page=page)
+
+    if not page.areas:
+        return ScannedPage(page, source, {})
+    scale = scale_of(qr_codes)
+    if scale < _COARSEST:
+        return unreadable("is too small to read. Take it again from closer, or scan it at 150 dpi or more.")
+    if scale > 1.4 * PIXELS_PER_MM:  # Flattening samples pixels, and would skip over fine lines.
+        factor = 1.1 * PIXELS_PER_MM / scale
+        grey, qr_codes, scale = shrunk(grey, factor), [corners * factor for corners in qr_codes], scale * factor
+    darkness = darkness_of(grey, scale)
+    flattening = _best_flattening(darkness, qr_codes, page.areas, page.size)
+    if flattening is None:
+        return unreadable("cannot be lined up. Take it again, flat and sharp, with all four corners in view.")
+    ink = PageInk(flattening.apply(darkness), page.areas, page.size)
+    if ink.print.blur > _BLURRIEST:
+        return unreadable("is too blurred to read. Take it again.")
+    answers = read_answers(ink, page.areas)
+    hidden = sum(isinstance(answer, Doubt) and answer.reason is DoubtReason.HIDDEN for answer in answers.values())
+    if hidden > len(answers) / 2 and hidden > 1:
+        return unreadable("is mostly covered, in glare or out of the picture. Take it again.")
+    pictures = {area.place: _crop(grey, flattening, area) for area in page.areas}
+    return ScannedPage(page, source, answers, pictures)
+
+
+def _best_flattening(
+    darkness: Grey, qr_codes: Sequence[Points], areas: Sequence[AnswerArea], size: Point
+) -> Flattening | None:
+    best = None
+    for homography in likely_homographies(qr_codes, black_squares(darkness, scale_of(qr_codes)), size):
+        flattening = flatten(darkness, homography, areas, size)
+        if flattening.matched >= _ENOUGH_MATCHED:
+            return flattening
+        if flattening.matched >= (best.matched + 0.1 if best else _FEWEST_MATCHED):
+            best = flattening
+    return best
+
+
+def _crop(grey: Grey, flattening: Flattening, area: AnswerArea) -> bytes:
+    """A question as the student left it, as a JPEG. The student's name is never in it."""
+    left, top, right, bottom = area.bounds
+    first_bubble = min(y for _, y in area.bubbles)
+    rows, columns = slices((left, max(top, min(bottom - _TALLEST_CROP, first_bubble - 8), 25), right, bottom))
+    crop = flattening.apply(grey, rows)[:, columns]
+    brightened = cv2.convertScaleAbs(crop, alpha=250 / max(float(np.percentile(crop[::4, ::4], 90)), 50))
+    return cv2.imencode(".jpg", brightened, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()
+
+
+def _rough_darkness(grey: Grey) -> tuple[Grey, float]:
+    """The darkness of a small copy, and its pixels per millimetre if a page nearly fills it."""
+    small = shrunk(grey, 700 / max(grey.shape))
+    scale = max(small.shape) / 330
+    return darkness_of(small, scale), scale
+
+
+def _is_blank(grey: Grey) -> bool:
+    """Whether there is no print. The edges are left out, since a copier shows the paper's edge and its holes."""
+    darkness = _rough_darkness(grey)[0]
+    height, width = darkness.shape
+    inner = darkness[height // 40 : height - height // 40, width // 12 : width - width // 12]
+    return bool(np.mean(inner > 50) < 0.0003)
+
+
+def _has_corner_marks(grey: Grey) -> bool:
+    """Whether black squares are spread as widely as those of a paper are."""
+    darkness, scale = _rough_darkness(grey)
+    squares = black_squares(darkness, scale).astype(np.float32)
+    return len(squares) >= 3 and cv2.contourArea(cv2.convexHull(squares)) > 0.35 * darkness.size
