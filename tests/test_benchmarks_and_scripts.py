@@ -65,6 +65,7 @@ PRINTS = {
     "benchmarks/speed.py generate variants growth verbs --scale 0 --tries 1 --verbs explain": (
         r"--parquet.* 2 variants.*\| 2 \| 2 \| 20 \|.*`explain`"
     ),
+    "benchmarks/changing_students.py --classes 1 --weeks 1": r"Drops it.*options not listed, weekly",
     "benchmarks/versions.py log.csv --quiz 3 --seeds 1": r"30 wrong answers from 6 students.*--all-personal +100.0",
     "benchmarks/web_speed.py --students 2": r"2 students at once: 20 answers and no error.*Feedback",
     "fuzz/mathematics.py all -seed=1 -runs=60 -len_control=0": r"Done 60 runs",

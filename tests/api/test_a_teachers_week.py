@@ -99,13 +99,13 @@ def test_two_weeks_of_a_class(tmp_path):
 
     assert [result.score for result in marked.results] == [0, 8, 8, 8, 0]
     statuses = [[str(finding.status) for finding in result.findings[:1]] for result in marked.results]
-    assert statuses == [["confirmed"], ["not seen again"], [], [], ["new"]]
+    assert statuses == [["persisting"], ["cleared"], [], [], ["new"]]
 
     second = generate(NEXT_QUIZ, marked.folder / "responses.csv")
     after = chances(second)
     assert second.responses_read == 4 * len(HOMEWORK) + len(marked.responses)
     assert after["001"] > 0.8
-    assert after["002"] < before["002"]
+    assert after["002"] < 0.3
     assert after["005"] > 0.8
     assert second.personal.filter(student="005")["distractors"][0][0]["text"] == "4/11"
     # Last week's papers can still be marked, though the folder has moved on.

@@ -49,7 +49,7 @@ def generate(folder, out, log="log", **options):
 
 
 def assert_same_output(first, second):
-    for name in (*FILES, "run.json", "report.html"):
+    for name in (*FILES, "mistakes.jsonl", "run.json", "report.html"):
         assert (first / name).read_bytes() == (second / name).read_bytes(), name
 
 

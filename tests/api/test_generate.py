@@ -110,9 +110,11 @@ def test_the_order_of_rows_changes_nothing(tmp_path, method):
 def test_a_folder_reads_back_as_the_run(tmp_path, history):
     run = misstep.generate(NEW, history, out=tmp_path)
     back = read_run(tmp_path)
-    for table in ("students", "personal", "profiles"):
+    for table in ("students", "personal", "profiles", "mistakes"):
         assert getattr(back, table).equals(getattr(run, table))
-    without_tables = dict.fromkeys(("students", "personal", "profiles", "working"))
+    assert back.history.questions == run.history.questions
+    assert back.history.responses.equals(run.history.responses)
+    without_tables = dict.fromkeys(("students", "personal", "profiles", "mistakes", "history", "working", "showings"))
     assert replace(back, **without_tables) == replace(run, **without_tables)
 
 

@@ -40,10 +40,9 @@ def verdicts(book):
     return [result.marks[0].verdict for result in book.results(HANDOUT)]
 
 
-def test_an_unsure_answer_is_in_no_score_finding_or_evidence():
+def test_an_unsure_answer_is_in_no_score_or_evidence():
     (result,) = book_of("banana").results(HANDOUT)
     assert (result.marks[0].verdict, result.score, result.out_of, result.unsure) == ("unsure", 0, 0, 1)
-    assert {finding.status for finding in result.findings} == {"not tested"}
     assert responses_table([result]).is_empty()
 
 
@@ -74,7 +73,7 @@ def test_a_students_own_mark_does_not_pass_to_a_different_answer():
 
 def test_an_option_marked_right_no_longer_stands_for_its_misconception():
     (result,) = by_hand(book_of("3/12"), right="1=3/12").results(HANDOUT)
-    assert (result.score, result.findings[0].misconception.id, result.findings[0].status) == (1, "both", "not tested")
+    assert (result.score, result.marks[0].chosen.misconceptions) == (1, ())
 
 
 def test_marks_survive_a_new_key_unless_it_makes_a_refused_answer_right():

@@ -20,10 +20,6 @@ def marked(*responses, student=0, handout=HANDOUT, corrections=None):
     return mark_scripts(handout, [Script(seat.student, seat.sheet, responses)], corrections=corrections)[0]
 
 
-def findings(result):
-    return {finding.misconception.id: (finding.status, finding.chosen, finding.offered) for finding in result.findings}
-
-
 def test_blanks_and_abstentions_score_nothing_and_are_no_evidence():
     result = marked(KEYS[0], wrong_answers(2)["both"], "", NONE)
     assert [mark.verdict for mark in result.marks] == ["right", "wrong", "blank", "abstained"]
@@ -37,29 +33,16 @@ def test_a_written_answer_is_marked_by_its_value():
     assert responses_table([result])["option_count"].to_list() == ["0", "0"]
 
 
-def test_misconceptions_are_confirmed_not_seen_again_or_new():
-    result = marked(wrong_answers(1)["both"], wrong_answers(2)["both"], wrong_answers(3)["times"], "")
-    assert findings(result) == {"both": ("confirmed", 2, 3), "larger": ("not seen again", 0, 3), "times": ("new", 1, 3)}
-
-
-def test_one_wrong_choice_among_right_ones_confirms_nothing():
-    assert findings(marked(wrong_answers(1)["both"], *KEYS[1:]))["both"] == ("seen less", 1, 4)
-
-
-def test_a_misconception_that_was_never_offered_is_not_cleared():
-    assert findings(marked(*KEYS, student=3))["cross"] == ("not tested", 0, 0)
-
-
-def test_a_void_question_leaves_the_marks_the_findings_and_the_evidence():
+def test_a_void_question_leaves_the_marks_and_the_evidence():
     result = marked(wrong_answers(1)["both"], *KEYS[1:], corrections={0: None})
-    assert (result.score, result.out_of, findings(result)["both"]) == (3, 3, ("not seen again", 0, 3))
+    assert (result.score, result.out_of) == (3, 3)
     assert "q1" not in responses_table([result])["question_id"]
 
 
-def test_a_corrected_key_changes_marks_and_findings():
+def test_a_corrected_key_changes_marks():
     corrections = {0: with_key(HANDOUT, 0, "1/4")}  # equal to the option 3/12
     result = marked("3/12", "", "", "", corrections=corrections)
-    assert (result.score, findings(result)["both"][0]) == (1, "not tested")
+    assert (result.score, result.marks[0].misconceptions) == (1, ())
     assert marked(KEYS[0], "", "", "", corrections=corrections).score == 0
 
 

@@ -30,7 +30,12 @@ def test_the_commonest_diagnosis_comes_first_and_suspicion_is_counted_apart():
 def test_the_report_opens_on_what_to_reteach_with_students_working_and_a_hint():
     text = words(render(made_up_run(11)))
     first = text[text.index("What to reteach first") : text.index("Keeps the larger denominator")]
-    for part in ("Adds the numerators", "3 diagnosed Student 01 Student 06", "Estimate first.", "The past working"):
+    for part in (
+        "Adds the numerators",
+        "3 newly diagnosed Student 01 Student 06",
+        "Estimate first.",
+        "The past working",
+    ):
         assert part in first
 
 
@@ -87,7 +92,7 @@ def test_every_link_leads_somewhere_even_past_the_limit_of_pages():
     page = render(made_up_run(STUDENT_PAGES + 150, 1))
     assert page.count('<details class="student">') == STUDENT_PAGES
     assert "pages for the 150 students with most diagnoses, of 300" in words(page)
-    assert "60 diagnosed" in words(page)
+    assert "60 newly diagnosed" in words(page)
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r'id="([^"]+)', page))
 
 

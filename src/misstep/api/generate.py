@@ -13,6 +13,7 @@ from misstep.engine.plans.texts import with_unused
 from misstep.formats.banks import read_bank
 from misstep.formats.exports.handout_store import read_edits
 from misstep.formats.exports.stored import dump_edits
+from misstep.formats.file_dates import check_dated_files
 from misstep.formats.folder import EDITS, write_run
 from misstep.formats.history import read_history
 from misstep.formats.plans import read_plan_files
@@ -67,6 +68,7 @@ def generate(
         logs = partitions(as_list(responses))
         if settings.model or not logs:
             raise InputError("A cluster shares out past responses and asks no model. Give --responses, and no --model.")
+        check_dated_files(logs, reading.dates)
         banks, listed = [_absolute(source) for source in as_list(bank)], None if roster is None else _absolute(roster)
         parts = [partial(read_history, [_absolute(log)], banks=banks, roster=listed, options=reading) for log in logs]
         given, plan_receipts = read_plan_files(as_list(plans), new, reading)
@@ -96,7 +98,9 @@ def estimate(
 
 def history_from(responses: Sources, bank: Sources, roster: InputSource | None, reading: ReadOptions) -> History:
     """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
-    return read_history(partitions(as_list(responses)), banks=as_list(bank), roster=roster, options=reading)
+    files = partitions(as_list(responses))
+    check_dated_files(files, reading.dates)
+    return read_history(files, banks=as_list(bank), roster=roster, options=reading)
 
 
 def examples_from(bank: Sources, reading: ReadOptions) -> list[Question]:

@@ -12,6 +12,7 @@ import polars as pl
 
 from misstep.api.generate import Sources, as_list
 from misstep.api.mark_scans import add_letters, add_scans, files_of_doubts, letters_typed_in, sort_sources, status_of
+from misstep.api.reassess import WITHOUT_PAST, reassessed
 from misstep.formats.exports.answers import AnswerFile, read_answers
 from misstep.formats.exports.doubts import scans_json
 from misstep.formats.exports.handout_store import (
@@ -30,7 +31,7 @@ from misstep.formats.roster import read_roster
 from misstep.formats.sources import InputSource
 from misstep.formats.staging import holding_lock
 from misstep.quizzes.answer_references import ReviewList, review_list
-from misstep.quizzes.evidence import responses_table
+from misstep.quizzes.evidence import responses_table, with_findings
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.quizzes.marks import MarkedScript
@@ -87,7 +88,8 @@ def mark(
     back: `"3=18"` is everyone who answered 18 to question 3, and `"3@s07"` is one student. All are remembered.
     """
     folder = Path(folder)
-    current, handouts = [outcome.question for outcome in read_run(folder).outcomes], read_handouts(folder)
+    run, handouts = read_run(folder), read_handouts(folder)
+    current = [outcome.question for outcome in run.outcomes]
     candidates = _handouts_with(sheet, handouts, folder)
     listed = None if roster is None else read_roster(roster, options=reading)[0]
     pictures, letters, others = sort_sources(as_list(answers), handouts, reading)
@@ -118,10 +120,14 @@ def mark(
         books[handout.code] = books[handout.code].with_keys(handout, new_keys).with_hand_marks(handout, verdicts)
 
     marked = {handout.code: books[handout.code].results(handout) for handout in handouts if books[handout.code].scripts}
-    quizzes = [(handout, marked.get(handout.code, [])) for handout in selected]
+    all_results = [result for scripts in marked.values() for result in scripts]
+    all_books = [(handout, version[handout.code]) for handout in handouts for version in (stored, books)]
+    now = reassessed(run, all_results, all_books)
+    quizzes = [(handout, with_findings(marked.get(handout.code, []), now)) for handout in selected]
     notices += [notice for handout in selected for notice in books[handout.code].notices(handout)]
+    notices += [WITHOUT_PAST] if run.history is None and run.responses_read else []
     results = tuple(result for _, scripts in quizzes for result in scripts)
-    responses = responses_table(result for scripts in marked.values() for result in scripts)
+    responses = responses_table(all_results)
     receipts = (*([batch.receipt()] if pictures else []), *(file.receipt for file in files))
     review = tuple(
         review_list(scripts, _command(folder, handout.code if len(handouts) > 1 else ""))

@@ -23,6 +23,7 @@ def generate(
     questions: Annotated[Path, Argument(help="Next week's questions.")],
     out: shared.Out,
     responses: shared.Responses = None,
+    dated: shared.Dated = None,
     bank: shared.Bank = None,
     roster: shared.Roster = None,
     plans: shared.Plans = None,
@@ -38,7 +39,7 @@ def generate(
     cluster: shared.Cluster = None,
 ) -> None:
     """Write each student's distractors, and a report of who believes what."""
-    reading = files.reading()
+    reading = files.reading(dated)
     options: Options = {
         "distractors": distractors,
         "seed": seed,
@@ -101,11 +102,24 @@ def _show_summary(run: "Run", out: Path) -> None:
         say("\nReteach first:")
     for id_, students in reteach:
         say(f"  {count(students, 'student')}: {run.misconceptions[id_].name}")
+    _show_left_over(run)
     served = sum(bool(outcome.group) for outcome in run.outcomes)
     say(f"\nWrote distractors for {count(served, 'question')} and {count(run.students.height, 'student')}.")
     if run.settings.model:
         say(f"It took {cost(run.usage)}.")
     say(f"Open {out / 'report.html'}")
+
+
+def _show_left_over(run: "Run") -> None:
+    from misstep.reports.wording import count
+
+    counts = (
+        (run.mistakes.filter("struggling").height, "student", "struggling with no pattern"),
+        (len(run.unexplained.shared_answers), "shared wrong answer", "that nothing explains"),
+        (run.unexplained.unread_count, "past question", "not understood"),
+    )
+    if parts := [f"{count(number, noun)} {rest}" for number, noun, rest in counts if number]:
+        say(f"\nThe report also lists: {'; '.join(parts)}.")
 
 
 def _show_follow_up(run: "Run") -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Option
 
-from misstep.formats.read_options import ReadOptions
+from misstep.formats.read_options import ReadOptions, day_from
 from misstep.records import InputError, ModelSettings, SearchSettings
 
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 Responses = Annotated[list[Path] | None, Option(metavar="FILE", help="Past answers. Give it again for more files.")]
+Dated = Annotated[
+    list[str] | None, Option(metavar="FILE=DATE", help="When undated answers were given: hw.csv=2026-09-30.")
+]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, to share the work among machines.")]
 Parquet = Annotated[bool, Option("--parquet", help="Write the students' tables as Parquet instead of JSON Lines.")]
 Bank = Annotated[list[Path] | None, Option(metavar="FILE", help="Stems, options and keys that the answers lack.")]
@@ -44,7 +47,13 @@ class Files:
     date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 03/04/2026.")] = None
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark.")] = None
 
-    def reading(self) -> ReadOptions:
+    def reading(self, dated: list[str] | None = None) -> ReadOptions:
+        dates = {}
+        for text in dated or ():
+            file, _, day = text.rpartition("=")
+            if not file:
+                raise InputError(f"--dated is {text!r}. Write the file and its date, as in homework.csv=2026-09-30.")
+            dates[file] = day_from(day)
         columns = {}
         for text in self.column or ():
             role, _, header = map(str.strip, text.partition("="))
@@ -53,7 +62,9 @@ class Files:
                     f"--column is {text!r}. Write the role and the column's header, as in student=Learner."
                 )
             columns[role] = header
-        return ReadOptions(columns=columns, encoding=self.encoding, date_order=self.date_order, decimal=self.decimal)
+        return ReadOptions(
+            columns=columns, encoding=self.encoding, date_order=self.date_order, decimal=self.decimal, dates=dates
+        )
 
 
 @dataclass

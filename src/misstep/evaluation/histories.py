@@ -9,7 +9,7 @@ from misstep.evaluation.seeds import seeded_hash
 from misstep.formats.exports.tables import as_table
 from misstep.reading import read_problem
 from misstep.records import Notice, Reasoning
-from misstep.records.history import RESPONSES, History
+from misstep.records.history import History
 from misstep.records.receipt import faults
 
 VERDICT = pl.Enum(["right", "wrong", "unsure", "abstained", "unusable"])
@@ -36,7 +36,8 @@ def marked(history: History) -> tuple[History, pl.DataFrame, list[Notice]]:
 def with_responses(history: History, rows: pl.DataFrame) -> History:
     """The history with only these of its responses. A question that has none left is removed."""
     places = rows["question"].unique().sort()
-    responses = rows.with_columns(question=places.search_sorted(rows["question"])).select(RESPONSES.names())
+    responses = rows.with_columns(question=places.search_sorted(rows["question"]))
+    responses = responses.select(history.responses.columns)
     return History(history.students, tuple(history.questions[place] for place in places), responses)
 
 

@@ -83,7 +83,8 @@ def quizzes(run: Run, groups: pl.DataFrame) -> dict[str, Run]:
     def for_arm(arm: str, whole: Run) -> Run:
         in_arm = pl.col("student").is_in(groups.filter(arm=arm)["student"].implode())
         return replace(
-            whole, **{name: getattr(whole, name).filter(in_arm) for name in ("students", "personal", "profiles")}
+            whole,
+            **{name: getattr(whole, name).filter(in_arm) for name in ("students", "personal", "profiles", "mistakes")},
         )
 
     control = replace(

@@ -6,7 +6,7 @@ without it will then take. A new field of `Run` itself must be added to `_summar
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,16 +17,19 @@ import polars as pl
 from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.formats.saving import CHECKSUMS, read_checksums, write_run_files
 from misstep.formats.staging import Content, holding_lock, locked
+from misstep.formats.stored_history import dump_history, load_history
 from misstep.quizzes.checks import Filler, fillers
+from misstep.quizzes.layout import MOST_STUDENTS
 from misstep.reading import read_problem
 from misstep.records import InputError
 from misstep.records.history import STUDENTS
-from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
+from misstep.records.run import MISTAKES, PERSONAL, PROFILES, Outcome, Run
 
 FORMAT_VERSION = 1
 EDITS = "edits.json"
+PAST = "past.json"
 Json = dict[str, Any]
-_TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES}
+_TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES, "mistakes": MISTAKES}
 _BATCH_BYTES = 4 * 2**20
 
 
@@ -44,9 +47,12 @@ def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *,
     for name in _TABLES:
         table: pl.DataFrame = getattr(run, name)
         files[f"{name}.{suffix}"] = table.write_parquet if parquet else table.write_ndjson
+    if run.history and run.students.height <= MOST_STUDENTS:  # A run too large to export has nothing to mark.
+        files[PAST] = dump_history(run.history, run.students)
     with locked(folder):
         earlier_suffix = suffix_of_tables(folder)
         stale = [f"{name}.{other_suffix}" for name in _TABLES] if earlier_suffix == other_suffix else []
+        stale += [PAST] if PAST not in files and PAST in read_checksums(folder / CHECKSUMS) else []
         write_run_files(folder, files, state=[EDITS], own=_without_checksums(folder, earlier_suffix), deleted=stale)
 
 
@@ -55,7 +61,9 @@ def _without_checksums(folder: Path, suffix: str | None) -> set[str]:
     if suffix is None:
         return set()
     names = {f"{name}.jsonl" for name in ("questions", "group", "misconceptions")} | {"run.json", "report.html"}
-    return (names | {f"{name}.{suffix}" for name in _TABLES}) - read_checksums(folder / CHECKSUMS).keys()
+    return (names | {f"{name}.{suffix}" for name in _TABLES.keys() - {"mistakes"}}) - read_checksums(
+        folder / CHECKSUMS
+    ).keys()
 
 
 @holding_lock
@@ -66,7 +74,8 @@ def read_run(folder: Path) -> Run:
         if summary["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder}: a newer Misstep wrote this folder. Upgrade Misstep to read it.")
         suffix = suffix_of_tables(folder)
-        tables = {name: _read_table(folder / f"{name}.{suffix}", schema) for name, schema in _TABLES.items()}
+        names = _TABLES.keys() - ([] if "unexplained" in summary else ["mistakes"])  # The first release had neither.
+        tables = {name: _read_table(folder / f"{name}.{suffix}", _TABLES[name]) for name in names}
         lines = zip(_read_lines(folder / "questions.jsonl"), _read_lines(folder / "group.jsonl"), strict=True)
         records = {
             "outcomes": [_outcome_fields(question_line, group_line) for question_line, group_line in lines],
@@ -75,7 +84,9 @@ def read_run(folder: Path) -> Run:
             "plans": plans.read_text("utf-8-sig", "replace") if (plans := folder / "plans.txt").is_file() else "",
         }
         # Settings are stored as a program gave them, which may be 0 for False or 1e3 for 1000.
-        return msgspec.convert(summary | records | tables, Run, strict=False)
+        run = msgspec.convert(summary | records | tables, Run, strict=False)
+        has_past = PAST in read_checksums(folder / CHECKSUMS) and (folder / PAST).is_file()
+        return replace(run, history=load_history((folder / PAST).read_bytes(), run.students)) if has_past else run
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, RecursionError, pl.exceptions.PolarsError) as error:
@@ -112,6 +123,7 @@ def _summary(run: Run) -> Json:
         "responses_read": run.responses_read,
         "left_out": [asdict(notice) for receipt in run.receipts for notice in receipt.left_out],
         "notices": list(map(asdict, run.notices)),
+        "unexplained": asdict(run.unexplained),
         "receipts": list(map(asdict, run.receipts)),
         **asdict(run.usage),
         "partial": run.partial,
@@ -141,7 +153,7 @@ def suffix_of_tables(folder: Path) -> str | None:
 def _read_table(file: Path, schema: pl.Schema) -> pl.DataFrame:
     with file.open("rb") as stream:
         if file.suffix == ".parquet":
-            return pl.read_parquet(stream, schema=schema)
+            return pl.read_parquet(stream).match_to_schema(schema, missing_struct_fields="insert")
         # List columns parsed from JSON take fifteen times the memory that they need. A round trip through Arrow
         # compacts them, so the file is read in batches and each batch is compacted at once.
         batches = (b"".join(lines) for lines in iter(lambda: stream.readlines(_BATCH_BYTES), []))

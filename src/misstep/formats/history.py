@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from misstep.formats.banks import Bank, read_bank
+from misstep.formats.file_dates import with_file_date
 from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
@@ -38,7 +39,7 @@ def read_history(
         roster, roster_receipt = read_roster(roster, options=options)
         roster_receipts.append(roster_receipt)
     all_results = [
-        _interpreted(results, parsed_banks, options)
+        with_file_date(_interpreted(results, parsed_banks, options), source, options.dates)
         for source in responses
         for results in read_results(source, options)
     ]

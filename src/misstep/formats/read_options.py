@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal
 
 from misstep.formats.headers import ROLES
@@ -12,13 +13,15 @@ from misstep.records import InputError
 class ReadOptions:
     """How to read a file. An option that is None is worked out from the file.
 
-    `columns` gives the header of a role's column, as in `{"student": "Learner"}`.
+    `columns` gives the header of a role's column, as in `{"student": "Learner"}`. `dates` gives a date to the
+    responses of a results file that have none, by the file's name or path.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     decimal: Literal["point", "comma"] | None = None
+    dates: Mapping[str, date] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for role in self.columns:
@@ -31,3 +34,14 @@ class ReadOptions:
 
 
 AUTOMATIC = ReadOptions()
+
+
+def day_from(text: str) -> date:
+    """A date that a user typed for some answers."""
+    try:
+        day = date.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"{text!r} is not a date. Write it like 2026-09-30.") from None
+    if not date(1900, 1, 1) <= day <= date.today():
+        raise InputError(f"Students cannot have answered on {day}. Check the year.")
+    return day

@@ -41,7 +41,7 @@ def build_classroom(
     log = log.keeping(screening.is_evidence, progress)
     new_paths = possible_paths(questions, reasoner, progress, log.cluster)
     prototype = ClassPrototype.of(
-        log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected
+        log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.total_over_sample
     )
     new_questions = gather_candidates(new_paths, log, prototype, settings, screening.with_vetoes(decisions, questions))
     return Classroom(log, reasoner, prototype, new_questions, settings, screening, past_paths.faults, model_use)

@@ -14,13 +14,14 @@ from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log, StudentBatch
 from misstep.pipeline.new_questions import NewQuestion
 from misstep.pipeline.screening import Screening
+from misstep.pipeline.unexplained import unexplained_in
 from misstep.pipeline.with_model import ModelUse
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.matching import Matcher
 from misstep.reasoner import Reasoner
-from misstep.records import Distractor, Notice, Progress, Settings, Step, silent
+from misstep.records import Distractor, Notice, Progress, Question, Settings, Step, silent
 from misstep.records.receipt import faults
-from misstep.records.run import PERSONAL, PROFILES, Run
+from misstep.records.run import MISTAKES, PERSONAL, PROFILES, Run
 
 BATCH_SIZE = 2_000
 
@@ -28,6 +29,7 @@ BATCH_SIZE = 2_000
 class _BatchResult(NamedTuple):
     personal: pl.DataFrame
     profiles: pl.DataFrame
+    mistakes: pl.DataFrame
     tallies: Mapping[str, Tally]  # by question id
 
 
@@ -58,7 +60,7 @@ class Classroom:
         A student who is not in the log is ranked as one who has answered nothing.
         """
         new = self._by_id[question_id]
-        prototypes = self._prototype.prototypes(pl.Series([student]), self._log.responses_of(student))
+        prototypes = self._prototype.prototypes(pl.Series([student]), self._log.timeline_of(student))
         ranked, _ = new.ranking.rank(prototypes, self._settings.distractors)
         return new.distractors(ranked)
 
@@ -74,8 +76,10 @@ class Classroom:
 
         personal = pl.concat([PERSONAL.to_frame(), *(result.personal for result in results)])
         profiles = pl.concat([PROFILES.to_frame(), *(result.profiles for result in results)])
+        mistakes = pl.concat([MISTAKES.to_frame(), *(result.mistakes for result in results)])
         if len(log.batches) > 1:
-            personal, profiles = (table.sort("student", maintain_order=True) for table in (personal, profiles))
+            tables = personal, profiles, mistakes
+            personal, profiles, mistakes = (table.sort("student", maintain_order=True) for table in tables)
         outcomes = (
             new.outcome([result.tallies[new.reasoning.question.id] for result in results], count)
             for new in self._new_questions
@@ -87,8 +91,12 @@ class Classroom:
             outcomes=tuple(map(self._screening.with_checks, outcomes)),
             personal=personal,
             profiles=profiles,
+            mistakes=mistakes,
             misconceptions={misconception.id: misconception for misconception in misconceptions},
             working=self._working,
+            showings=self._showings,
+            unexplained=unexplained_in(log, self._prototype),
+            history=log.history,
             responses_read=log.response_count,
             receipts=log.receipts,
             notices=self._notices,
@@ -104,6 +112,13 @@ class Classroom:
             if steps := matcher.working(response, misconception):
                 return steps
         return ()
+
+    def _showings(self, question: Question, response: str) -> Mapping[str, str]:
+        for index in self._question_indices.get((question.id, question.stem), ()):
+            past, answer = self._log.questions[index], self._log.answers_to(index).get(response)
+            if answer is not None and (past.key, past.marked_by_hand) == (question.key, question.marked_by_hand):
+                return self._prototype.showings(answer)
+        return {}
 
     @cached_property
     def _question_indices(self) -> dict[tuple[str, str], list[int]]:
@@ -124,12 +139,12 @@ def _rank_students(
     results = []
     for batch in students.split(BATCH_SIZE):
         student_ids = batch.student_ids()
-        prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.responses(answers))
+        prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.timeline(answers))
         distractors, tallies = {}, {}
         for question_id, ranking in rankings.items():
             ranked, tallies[question_id] = ranking.rank(prototypes, count)
             distractors[question_id] = ranking.as_lists(ranked)
-        results.append(_BatchResult(_personal_table(student_ids, distractors), profiles, tallies))
+        results.append(_BatchResult(_personal_table(student_ids, distractors), *profiles, tallies))
     return results
 
 

@@ -5,7 +5,7 @@ On a cluster, a partition is read by the worker that needs it, and only a summar
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,12 @@ import polars as pl
 
 from misstep.parallel import Workers, in_process, with_progress
 from misstep.prototypes.arrays import Flags, Ints
-from misstep.prototypes.responses import ANSWER, Responses, distinct_answers, with_weights
+from misstep.prototypes.responses import ANSWER, Timeline, distinct_answers, with_weights
 from misstep.records import InputError, Progress, Question, Receipt, silent
 from misstep.records.history import History
+
+SAMPLE_SIZE = 500
+"""What is measured of a class's students one by one is measured on this many of them."""
 
 
 class _Summary(NamedTuple):
@@ -79,20 +82,30 @@ class StudentBatch(NamedTuple):
 
     def without(self, answers: pl.DataFrame) -> "StudentBatch":
         """The same students, without their responses that are among these answers of the whole log."""
+        return self._replace(partition=replace(self.partition, left_out=self._in_own_terms(answers).select(ANSWER)))
+
+    def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
+        """These answers of the whole log, with a row for each `student` of the partition who gave one."""
+        history = self.partition.history
+        given = history.responses.select("student", *ANSWER).join(self._in_own_terms(answers), on=ANSWER)
+        return given.drop(ANSWER).with_columns(student=history.students["student"].gather(given["student"]))
+
+    def _in_own_terms(self, answers: pl.DataFrame) -> pl.DataFrame:
+        """Those of the whole log's answers whose question the partition has, with its own index for that question."""
         own_indices = self.question_indices.alias("question").to_frame().with_row_index("own_index")
-        left_out = answers.join(own_indices, on="question").with_columns(question="own_index").select(ANSWER)
-        return self._replace(partition=replace(self.partition, left_out=left_out))
+        return answers.join(own_indices, on="question").with_columns(question="own_index").drop("own_index")
 
     def student_ids(self) -> pl.Series:
         return self.partition.history.students["student"].gather(self.rows)
 
-    def responses(self, answers: pl.DataFrame) -> Responses:
+    def timeline(self, answers: pl.DataFrame) -> Timeline:
         """These students' responses, as rows of the whole log's distinct `answers`."""
         table = self.partition.weighted_responses
-        start, end = table["student"].search_sorted(np.array([self.rows[0], self.rows[-1] + 1], np.uint32), "left")
+        bounds = [self.rows[0], self.rows[-1] + 1] if len(self.rows) else [0, 0]
+        start, end = table["student"].search_sorted(np.array(bounds, np.uint32), "left")
         table = table.slice(start, end - start)
         table = table.with_columns(question=self.question_indices.gather(table["question"]))
-        return Responses.of(table, answers, self.rows)
+        return Timeline.of(table, answers, self.rows)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +154,11 @@ class Log:
             cluster=cluster,
         )
 
+    @property
+    def history(self) -> History | None:
+        """All that was read, whether it is evidence or not. It is None if only a cluster's workers can read it."""
+        return None if self.cluster or len(self.batches) > 1 else self.batches[0].partition.read()
+
     def keeping(self, is_kept: Flags, progress: Progress = silent) -> "Log":
         """The log with the responses of only some answers. The other answers keep their rows, with a weight of 0.
 
@@ -156,21 +174,43 @@ class Log:
         answers = self.answers.drop("weight").join(weights, on=ANSWER, how="left", maintain_order="left")
         return replace(self, answers=answers.with_columns(pl.col("weight").fill_null(0)), batches=batches)
 
-    def responses_of(self, student_id: str) -> Responses:
+    def timeline_of(self, student_id: str) -> Timeline:
         """One student's responses, from a log with one partition. A student who is not in the log has none."""
         (everyone,) = self.batches
         row = self.students["student"].index_of(student_id)
-        return everyone._replace(rows=np.array([self.students.height if row is None else row])).responses(self.answers)
+        return everyone._replace(rows=np.array([self.students.height if row is None else row])).timeline(self.answers)
+
+    def total_over_sample(self, measure: Callable[[Timeline], Ints]) -> Ints:
+        """The sum of a measure over the `SAMPLE_SIZE` students whose ids come first, however they are partitioned."""
+        last_id = self.students["student"].head(SAMPLE_SIZE).last()
+        work = partial(_measure_up_to, measure, str(last_id), self.answers)
+        total: Ints = np.sum(list((self.cluster or in_process)(work, self.batches)), axis=0)
+        return total
+
+    def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
+        """The id of the `student` of each response that is among some answers, beside the answer's other columns."""
+        return pl.concat((self.cluster or in_process)(partial(StudentBatch.who_gave, answers=answers), self.batches))
 
     def responses_to(self, question_index: int) -> list[str]:
         """The distinct responses to one question, sorted."""
+        return list(self.answers_to(question_index))
+
+    def answers_to(self, question_index: int) -> dict[str, int]:
+        """The same responses, each with one of its rows in `answers`."""
         start, end = self._first_answers[question_index : question_index + 2].tolist()
-        return list(dict.fromkeys(self.answers["response"].slice(start, end - start).to_list()))
+        return {response: row for row, response in enumerate(self.answers["response"].slice(start, end - start), start)}
 
     @cached_property
     def _first_answers(self) -> Ints:
         """[questions + 1]: the row at which each question's answers start."""
         return np.searchsorted(self.answers["question"].to_numpy(), np.arange(len(self.questions) + 1))
+
+
+def _measure_up_to(
+    measure: Callable[[Timeline], Ints], last_id: str, answers: pl.DataFrame, batch: StudentBatch
+) -> Ints:
+    is_sampled = (batch.student_ids() <= last_id).to_numpy()
+    return measure(batch._replace(rows=batch.rows[is_sampled]).timeline(answers))
 
 
 def _merged_questions(summaries: Sequence[_Summary]) -> tuple[Sequence[Question], list[pl.Series]]:

@@ -31,6 +31,7 @@ def run_papers_method(
     return replace(
         run,
         outcomes=tuple(map(screening.with_checks, run.outcomes)),
+        history=history,
         responses_read=history.responses.height,
         notices=(*run.notices, *screening.notices),
     )

@@ -39,6 +39,22 @@ class Ragged:
     def row_of_value(self) -> Ints:
         return np.repeat(np.arange(len(self)), self.lengths)
 
+    @property
+    def lasts(self) -> Ints:
+        """The index in `values` of each row's last. No row may be empty."""
+        return self.starts + self.lengths - 1
+
+    def running_totals(self, amounts: Ints | Flags) -> Ints:
+        """From an amount for each value, its sum with the amounts before it in its row."""
+        counts = amounts.astype(np.intp)
+        totals: Ints = np.cumsum(counts)
+        return totals - (totals - counts)[self.starts[self.row_of_value]]
+
+    def keeping(self, is_kept: Flags) -> "Ragged":
+        """The same rows, with only some of their values."""
+        lengths = np.bincount(self.row_of_value[is_kept], minlength=len(self))
+        return Ragged(self.values[is_kept], lengths, np.cumsum(lengths) - lengths)
+
     def gather(self, rows: Ints) -> tuple[Ints, Ints]:
         """All the values of the given rows. Returns each value's index in `rows`, and the values."""
         lengths = self.lengths[rows]
@@ -50,6 +66,11 @@ class Ragged:
 def sum_by_index(indices: Ints, amounts: Floats, size: int) -> Floats:
     """A vector of `size`, with each amount added at its index."""
     return np.bincount(indices, amounts, size).astype(np.float64, copy=False)
+
+
+def sum_rows_by_index(indices: Ints, rows: Floats, size: int) -> Floats:
+    """A matrix of `size` rows, with each of `rows` added at its index."""
+    return np.stack([sum_by_index(indices, column, size) for column in rows.T], axis=1)
 
 
 def sum_into_matrix(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:

@@ -1,21 +1,24 @@
 """The prototype of a whole class, and from it the prototypes and profiles of any batch of its students."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.prototypes.arrays import Flags, Floats
-from misstep.prototypes.diagnosis import LEAST_SIGHTINGS, diagnose
+from misstep.prototypes.arrays import Flags, Floats, Ints
+from misstep.prototypes.diagnosis import LEAST_SIGHTINGS, Diagnoser, Diagnoses
 from misstep.prototypes.evidence import Evidence
+from misstep.prototypes.guessing import Guessing
 from misstep.prototypes.letters import LetterChoices, LetterHabits, is_letter
 from misstep.prototypes.matches import Matches
-from misstep.prototypes.profiles import ProfileWriter
-from misstep.prototypes.rates import CLASS_PRIOR, FIXED_PRIOR, STUDENT_PRIOR, Prior, Rates, estimate_rates
-from misstep.prototypes.responses import Responses
+from misstep.prototypes.profiles import Profiles, ProfileWriter
+from misstep.prototypes.rates import CLASS_PRIOR, FIXED_PRIOR, STUDENT_PRIOR, Prior, estimate_rates
+from misstep.prototypes.responses import Responses, Timeline, first_copies
+from misstep.prototypes.trials import SHOWINGS, Trials
 from misstep.records import PrototypeSettings, Question, Reasoning
+from misstep.records.diagnoses import SUSPECTED, Showing
 
 
 class Prototypes(NamedTuple):
@@ -36,6 +39,7 @@ class ClassPrototype:
     evidence: Evidence
     sightings: Floats  # [misconceptions], added up over the class
     _prior: Prior
+    _diagnoser: Diagnoser
     _letter_choices: LetterChoices | None
     _profile_writer: ProfileWriter
     _rejected: frozenset[tuple[str, str]]
@@ -50,21 +54,36 @@ class ClassPrototype:
         new: Sequence[Reasoning],
         settings: PrototypeSettings,
         rejected: frozenset[tuple[str, str]],
+        total_over_sample: Callable[[Callable[[Timeline], Ints]], Ints],
     ) -> "ClassPrototype":
         """From the past `questions`, their distinct `answers` and the paths that match those.
 
         `rejected` has a student's id and a misconception's id for each diagnosis that the teacher has rejected.
+        `total_over_sample` adds up a function of timelines over a sample of the students.
         """
         evidence = Evidence.of(answers, matches, new, settings)
         built_in = Prior.of(evidence, CLASS_PRIOR if settings.class_prior else FIXED_PRIOR)
         class_rates = estimate_rates(evidence, Responses.pooled(answers), built_in)
+        prior = Prior.of(evidence, STUDENT_PRIOR, class_rates)
+        trials = Trials.of(evidence, prior)
+        diagnoser = Diagnoser(
+            trials=trials,
+            guessing=Guessing.of(evidence, answers, prior, among_answers=settings.guessing),
+            class_rates=prior.mean_rates,
+            question=first_copies(questions).gather(answers["question"]).to_numpy().astype(np.intp),
+            can_change=settings.fading,
+        )
+        diagnoser = replace(diagnoser, guessing=diagnoser.guessing.given_repeats(*total_over_sample(diagnoser.repeats)))
         needs_letters = settings.habits and any(is_letter(reasoning.question.key) for reasoning in new)
         return cls(
             evidence=evidence,
-            sightings=class_rates.sightings.totals[0],
-            _prior=Prior.of(evidence, STUDENT_PRIOR, class_rates),
+            sightings=class_rates.sightings[0],
+            _prior=prior,
+            _diagnoser=diagnoser,
             _letter_choices=LetterChoices.of(questions, answers) if needs_letters else None,
-            _profile_writer=ProfileWriter.of(questions, answers, evidence.forks.misconceptions),
+            _profile_writer=ProfileWriter.of(
+                questions, answers, evidence.forks.misconceptions, trials, evidence.is_wrong
+            ),
             _rejected=rejected,
             _is_personal=settings.personal,
         )
@@ -77,23 +96,38 @@ class ClassPrototype:
             has_shown=np.zeros((student_count, len(self.sightings)), np.bool_),
         )
 
-    def prototypes(self, student_ids: pl.Series, responses: Responses) -> Prototypes:
+    @property
+    def is_explained(self) -> Flags:
+        """[answers]: whether some believable path reaches the answer."""
+        return self.evidence.is_explained(self._prior.attribution)
+
+    def showings(self, answer: int) -> dict[str, Showing]:
+        """How one of the distinct answers came out on each misconception that it tests, by the misconception's id."""
+        trials, misconceptions = self._diagnoser.trials, self.evidence.forks.misconceptions
+        _, own = trials.of_answer.gather(np.array([answer]))
+        return {misconceptions[trials.misconception[trial]].id: SHOWINGS[trials.showing[trial]] for trial in own}
+
+    def prototypes(self, student_ids: pl.Series, timeline: Timeline) -> Prototypes:
         """The prototypes of these students. No student's depends on who else is in the batch."""
         rejected = self._rejected_for(student_ids)
-        return self._from_rates(estimate_rates(self.evidence, responses, self._prior, rejected), responses, rejected)
+        return self._as_they_are_now(timeline, self._diagnoser.diagnose(timeline, rejected), rejected)
 
-    def prototypes_and_profiles(self, student_ids: pl.Series, responses: Responses) -> tuple[Prototypes, pl.DataFrame]:
-        """The same prototypes, and each student's row of `PROFILES`."""
+    def prototypes_and_profiles(self, student_ids: pl.Series, timeline: Timeline) -> tuple[Prototypes, Profiles]:
+        """The same prototypes, and what the teacher is told of each student."""
         rejected = self._rejected_for(student_ids)
-        rates = estimate_rates(self.evidence, responses, self._prior, rejected)
-        diagnoses = diagnose(self.evidence, responses, rates, self._prior, rejected)
-        profiles = self._profile_writer.profiles(student_ids, diagnoses, rates.sightings)
-        return self._from_rates(rates, responses, rejected), profiles
+        diagnoses = self._diagnoser.diagnose(timeline, rejected)
+        profiles = self._profile_writer.profiles(student_ids, timeline, diagnoses)
+        return self._as_they_are_now(timeline, diagnoses, rejected), profiles
 
-    def _from_rates(self, rates: Rates, responses: Responses, rejected: Flags | None) -> Prototypes:
+    def _as_they_are_now(self, timeline: Timeline, diagnoses: Diagnoses, rejected: Flags | None) -> Prototypes:
+        """Each response counts as far as its student has not changed since."""
         if not self._is_personal:
-            return self.typical(responses.student_count)
-        has_shown = rates.sightings.totals >= LEAST_SIGHTINGS
+            return self.typical(timeline.responses.student_count)
+        responses = timeline.responses._replace(weight=timeline.responses.weight * diagnoses.relevance)
+        rates = estimate_rates(self.evidence, self._without_doubt(responses, diagnoses), self._prior, rejected)
+        has_shown = rates.sightings >= LEAST_SIGHTINGS
+        is_cleared = diagnoses.was_diagnosed & (diagnoses.probability_now < SUSPECTED)
+        has_shown[diagnoses.student[is_cleared], diagnoses.misconception[is_cleared]] = False
         return Prototypes(
             log_lifts=rates.log_lifts,
             explained_share=rates.explained_share,
@@ -102,6 +136,13 @@ class ClassPrototype:
             responses=responses,
             letter_habits=self._letter_choices.habits(*responses) if self._letter_choices else None,
         )
+
+    def _without_doubt(self, responses: Responses, diagnoses: Diagnoses) -> Responses:
+        """A chosen option is largely put down to a guess. If it fits a diagnosis, that part is given back."""
+        is_chosen = ~self.evidence.is_written[responses.answer]
+        habit_chance = self._diagnoser.habit_chances(diagnoses) * is_chosen
+        reasoned = np.maximum(self.evidence.reasoned_share(self._prior.attribution)[responses.answer], 1e-9)
+        return responses._replace(weight=responses.weight * (1 + habit_chance * (1 / reasoned - 1)))
 
     def _rejected_for(self, student_ids: pl.Series) -> Flags | None:
         """[students, misconceptions], or None if the teacher has rejected nothing."""

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_by_index, sum_into_matrix
+from misstep.prototypes.explanations import BELIEVABLE
 from misstep.prototypes.forks import Forks
 from misstep.prototypes.matches import VERDICTS, Matches
 from misstep.prototypes.matching import guess_likelihood, guess_rate
@@ -24,16 +25,6 @@ class Attribution(NamedTuple):
     likelihood: Floats  # [answers]: the chance of the answer by all its paths together
 
 
-class Sightings(NamedTuple):
-    """The misconceptions that wrong responses show. There is a sighting for each one on each path to each response."""
-
-    student: Ints  # [sightings]
-    misconception: Ints  # [sightings]
-    answer: Ints  # [sightings]
-    weight: Floats  # [sightings]: the response's weight, times the path's share of it
-    totals: Floats  # [students, misconceptions]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     """What each distinct answer says about a student who gives it."""
@@ -44,11 +35,12 @@ class Evidence:
     is_written: Flags  # [answers]
     guess_likelihood: Floats  # [answers]
     guess_rate: Floats  # [answers]
-    _matches_of_answer: Ragged
-    _match_weights: Floats  # [matches]
-    _choices_of_match: Ints  # [matches]: a row of the two fields below
+    matches_of_answer: Ragged
+    choices_of_match: Ints  # [matches]: a row of the three fields below
+    misconceptions_of_choices: Ragged
+    offers_of_choices: Ragged
     _columns_of_choices: Ragged
-    _misconceptions_of_choices: Ragged
+    _match_weights: Floats  # [matches]
 
     @classmethod
     def of(
@@ -72,26 +64,35 @@ class Evidence:
             is_written=options == 0,
             guess_likelihood=guess_likelihoods[options],
             guess_rate=np.array([*map(guess_rate, _OPTION_COUNTS)])[options],
-            _matches_of_answer=Ragged.consecutive(matches.match_counts),
+            matches_of_answer=Ragged.consecutive(matches.match_counts),
             _match_weights=matches.weights * family_bonuses[matches.choices_index],
-            _choices_of_match=matches.choices_index,
+            choices_of_match=matches.choices_index,
             _columns_of_choices=Ragged.of([*map(forks.columns_of, past_choices)]),
-            _misconceptions_of_choices=Ragged.of([*map(forks.misconceptions_of, past_choices)]),
+            offers_of_choices=Ragged.of([*map(forks.offers_of, past_choices)]),
+            misconceptions_of_choices=Ragged.of([*map(forks.misconceptions_of, past_choices)]),
         )
+
+    def is_explained(self, attribution: Attribution) -> Flags:
+        """[answers]: whether its paths are believable. A chosen answer is judged as if it had been written."""
+        return attribution.likelihood >= BELIEVABLE * (attribution.likelihood + guess_likelihood(options=0))
 
     def attribute(self, log_lifts: Floats) -> Attribution:
         """Divide each answer among its paths and a guess, under one prototype's `log_lifts` [columns]."""
         columns = self._columns_of_choices
         lift_of_choices = np.exp(sum_by_index(columns.row_of_value, log_lifts[columns.values], len(columns)))
-        chance = self._match_weights * lift_of_choices[self._choices_of_match]
-        answer = self._matches_of_answer.row_of_value
-        likelihood = sum_by_index(answer, chance, len(self._matches_of_answer))
+        chance = self._match_weights * lift_of_choices[self.choices_of_match]
+        answer = self.matches_of_answer.row_of_value
+        likelihood = sum_by_index(answer, chance, len(self.matches_of_answer))
         return Attribution(share=chance / (likelihood + self.guess_likelihood)[answer], likelihood=likelihood)
+
+    def reasoned_share(self, attribution: Attribution) -> Floats:
+        """[answers]: the probability that the answer came by one of its paths, and not by a guess."""
+        return attribution.likelihood / (attribution.likelihood + self.guess_likelihood)
 
     def counts(self, responses: Responses, attribution: Attribution) -> Floats:
         """[students, columns]: how often each student went each way at the forks."""
-        response, match = self._matches_of_answer.gather(responses.answer)
-        student, choices = responses.student[response], self._choices_of_match[match]
+        response, match = self.matches_of_answer.gather(responses.answer)
+        student, choices = responses.student[response], self.choices_of_match[match]
         weight: Floats = attribution.share[match] * responses.weight[response]
         if responses.student_count == 1:
             # A pooled class has far more matches than distinct choices, so adding those up first saves memory.
@@ -101,14 +102,13 @@ class Evidence:
         shape = responses.student_count, self.forks.column_count
         return sum_into_matrix(student[index], column, weight[index], shape)
 
-    def sightings(self, responses: Responses, attribution: Attribution) -> Sightings:
-        """The misconceptions that wrong responses show. A right response is never a sighting, whatever its path."""
+    def sightings(self, responses: Responses, attribution: Attribution) -> Floats:
+        """[students, misconceptions]: how often wrong responses took each. A right response is never a sighting."""
         is_wrong = self.is_wrong[responses.answer]
         student, answer, weight = responses.student[is_wrong], responses.answer[is_wrong], responses.weight[is_wrong]
-        response, match = self._matches_of_answer.gather(answer)
-        index, misconception = self._misconceptions_of_choices.gather(self._choices_of_match[match])
+        response, match = self.matches_of_answer.gather(answer)
+        index, misconception = self.misconceptions_of_choices.gather(self.choices_of_match[match])
         response, match = response[index], match[index]
         student, weight = student[response], attribution.share[match] * weight[response]
         shape = responses.student_count, len(self.forks.misconceptions)
-        totals = sum_into_matrix(student, misconception, weight, shape)
-        return Sightings(student, misconception, answer[response], weight, totals)
+        return sum_into_matrix(student, misconception, weight, shape)

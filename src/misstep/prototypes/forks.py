@@ -92,6 +92,12 @@ class Forks:
         cells = (self._cells[taken, context] for context, _, taken in choices if taken != CORRECT)
         return [int(self.misconception_of_cell[cell]) for cell in cells]
 
+    def offers_of(self, choices: Choices) -> list[int]:
+        """The indices of the misconceptions that a path is offered, once for each fork that offers them."""
+        cells = [self._cells[id_, context] for context, offered, _ in choices for id_ in offered]
+        indices: list[int] = self.misconception_of_cell[cells].tolist()
+        return indices
+
     def family_bonus(self, choices: Choices) -> float:
         """The factor by which a path is likelier than it would be if its choices were independent."""
         taken = (self.misconceptions[index] for index in self.misconceptions_of(choices))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from misstep.prototypes.arrays import Flags, Floats, sum_by_index
-from misstep.prototypes.evidence import Attribution, Evidence, Sightings
+from misstep.prototypes.evidence import Attribution, Evidence
 from misstep.prototypes.responses import Responses
 
 STUDENT_PRIOR = 0.5
@@ -39,9 +39,8 @@ class Rates:
 
     log_lifts: Floats  # [students, columns]
     explained_share: Floats  # [students]: the share of written wrong responses that some path reaches
-    taken: Floats  # [students, cells]
     met: Floats  # [students, menus]
-    sightings: Sightings
+    sightings: Floats  # [students, misconceptions]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +93,6 @@ def estimate_rates(evidence: Evidence, responses: Responses, prior: Prior, rejec
     return Rates(
         log_lifts=prior.log_lifts + _normalised_log_lifts(lifts, prior.rates),
         explained_share=_explained_share(evidence, responses, prior),
-        taken=taken,
         met=met,
         sightings=evidence.sightings(responses, prior.attribution),
     )

@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from misstep.prototypes.arrays import Floats, Ints
+from misstep.prototypes.lessons import with_lessons
 from misstep.prototypes.letters import is_letter
 from misstep.records import Question
 
-HALF_LIFE_DAYS = 45
-"""A response loses half its weight for every so many days by which it precedes its student's latest response."""
+EARLIER_TRY = 0.25
+"""A try at a question weighs this much, beside a try in the next lesson that asked the student the same question."""
 
 ANSWER = ["question", "response", "options"]
 """The columns that identify a distinct answer."""
@@ -33,24 +34,42 @@ class Responses(NamedTuple):
     student_count: int
 
     @classmethod
-    def of(cls, weighted: pl.DataFrame, answers: pl.DataFrame, students: Ints) -> "Responses":
+    def pooled(cls, answers: pl.DataFrame) -> "Responses":
+        """Everyone's responses, as if one student had given them all."""
+        return cls(np.zeros(answers.height, np.intp), np.arange(answers.height), answers["weight"].to_numpy(), 1)
+
+
+class Timeline(NamedTuple):
+    """A batch's responses lesson by lesson. They are sorted by student, and then by time."""
+
+    responses: Responses
+    lesson: Ints  # [responses]: numbered from 0 across the batch
+    weight_in_lesson: Floats  # [responses]: a student's tries at one question in one lesson together weigh 1
+    date: pl.Series  # [responses], null where it is not known
+
+    @classmethod
+    def of(cls, weighted: pl.DataFrame, answers: pl.DataFrame, students: Ints) -> "Timeline":
         """The responses in `weighted`, a result of `with_weights`. `students` has the batch's numbers there, sorted."""
         table = (
             weighted.lazy()
             .join(answers.lazy().select(ANSWER).with_row_index("answer"), on=ANSWER)
-            .select(student_and_answer=_pair("student", "answer"), weight="weight")
-            .group_by("student_and_answer")
-            .sum()
-            .sort("student_and_answer")
+            .group_by(lesson_and_answer=_pair("lesson", "answer"))
+            .agg(pl.col("weight", "weight_in_lesson").sum(), pl.col("student", "date").max())
+            .sort("lesson_and_answer")
             .collect()
         )
-        student, answer = np.divmod(table["student_and_answer"].to_numpy(), 2**32)
-        return cls(np.searchsorted(students, student), answer, table["weight"].to_numpy(), len(students))
+        lesson, answer = np.divmod(table["lesson_and_answer"].to_numpy(), 2**32)
+        student = np.searchsorted(students, table["student"].to_numpy())
+        return cls(
+            responses=Responses(student, answer, table["weight"].to_numpy(), len(students)),
+            lesson=np.cumsum(np.diff(lesson, prepend=lesson[:1]) > 0),
+            weight_in_lesson=table["weight_in_lesson"].to_numpy(),
+            date=table["date"],
+        )
 
-    @classmethod
-    def pooled(cls, answers: pl.DataFrame) -> "Responses":
-        """Everyone's responses, as if one student had given them all."""
-        return cls(np.zeros(answers.height, np.intp), np.arange(answers.height), answers["weight"].to_numpy(), 1)
+    @property
+    def lesson_count(self) -> int:
+        return int(self.lesson.max(initial=-1)) + 1
 
 
 def first_copies(questions: Sequence[Question]) -> pl.Series:
@@ -75,24 +94,28 @@ def asks_the_same(past: Question, new: Question) -> bool:
 
 
 def with_weights(responses: pl.DataFrame, questions: Sequence[Question], *, fading: bool) -> pl.DataFrame:
-    """A history's responses, with a `weight` in place of their time, and the student's `tries` at the question.
+    """A history's responses with their `lesson`, `date` and weights, and the student's `tries` at the question.
 
-    All of a student's tries at one question together weigh as much as the latest would alone.
+    All of a student's tries at one question together have a `weight` of 1. With `fading`, later tries have more of it.
     """
-    weight = pl.col("weight")
-    table = responses.with_columns(
-        weight=1.0, tries=pl.lit(1, pl.UInt32), first_copy=first_copies(questions).gather(responses["question"])
-    )
-    table = table.with_columns(student_and_question=_pair("student", "first_copy")).drop("first_copy")
-    if fading and responses["time"].count():
-        days_old = (pl.col("time").max().over("student") - pl.col("time")).dt.total_seconds() / 86_400
-        table = table.with_columns(weight=_rounded_up(0.5 ** (days_old / HALF_LIFE_DAYS)).fill_null(1.0))
+    table = with_lessons(responses)
+    table = table.with_columns(
+        weight=1.0,
+        weight_in_lesson=1.0,
+        tries=pl.lit(1, pl.UInt32),
+        first_copy=first_copies(questions).gather(table["question"]),
+    ).with_columns(student_and_question=_pair("student", "first_copy"))
     if table["student_and_question"].n_unique() < table.height:
-        table = table.with_columns(
-            _rounded_up(weight * (weight.max() / weight.sum()).over("student_and_question")),
+        later_lessons = pl.col("lesson").rank("dense", descending=True).over("student_and_question") - 1
+        share = pl.col("share")
+        table = table.with_columns(share=_rounded_up((EARLIER_TRY if fading else 1.0) ** later_lessons)).with_columns(
+            weight=_rounded_up(share / share.sum().over("student_and_question")),
+            weight_in_lesson=_rounded_up(1 / pl.len().over("lesson", "first_copy")),
             tries=pl.len().over("student_and_question"),
         )
-    return table.select("student", *ANSWER, "weight", "tries")
+    return table.select(
+        "student", *ANSWER, "lesson", "weight", "weight_in_lesson", "tries", date=pl.col("time").dt.date()
+    )
 
 
 def distinct_answers(weighted: pl.DataFrame) -> pl.DataFrame:

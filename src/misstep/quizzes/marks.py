@@ -1,16 +1,15 @@
 """Each student's marks against their own sheet. Marks are never stored, so they follow any later correction."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from enum import StrEnum
+from datetime import date, datetime
 
 from misstep.quizzes.doubts import Doubt
 from misstep.quizzes.hand_marks import HandMark, HandMarkIndex
 from misstep.quizzes.handout import Handout, Option, OptionRole, Seat, lettered
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Verdict
+from misstep.records.diagnoses import Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,24 +71,16 @@ class Mark:
         return self.chosen.misconceptions if self.chosen and self.verdict is Verdict.WRONG else ()
 
 
-class Status(StrEnum):
-    """What a quiz showed about a student's misconception."""
-
-    CONFIRMED = "confirmed"  # It was diagnosed or suspected, and they chose its option.
-    SEEN_LESS = "seen less"  # They chose its option, but chose the key beside it more often.
-    NOT_SEEN_AGAIN = "not seen again"  # They answered questions that offered its option, and never chose it.
-    NEW = "new"  # They chose its option, though it was not suspected.
-    NOT_TESTED = "not tested"
-
-
 @dataclass(frozen=True, slots=True)
 class StudentFinding:
-    """A student's misconception: how often it was `offered` on the questions that they answered, and `chosen`."""
+    """A student's misconception as it stands now. Of one quiz's responses, so many `tested` it and had it `shown`."""
 
     misconception: Misconception
     status: Status
-    offered: int
-    chosen: int
+    probability: float | None
+    last_tested: date | None
+    tested: int
+    shown: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +90,7 @@ class MarkedScript:
     seat: Seat
     script: Script
     marks: tuple[Mark, ...]
-    findings: tuple[StudentFinding, ...]
+    findings: tuple[StudentFinding, ...] = ()  # `evidence.with_findings` adds them.
 
     @property
     def score(self) -> int:
@@ -138,7 +129,7 @@ def mark_scripts(
         marks = tuple(marker.mark(script.student, options, response) for marker, options, response in columns)
         marks = tuple(_in_doubt(mark) if place in script.doubts else mark for place, mark in enumerate(marks))
         seat = seats.get(script.student) or Seat(script.student, script.student, "", script.sheet)
-        results.append(MarkedScript(seat, script, marks, _findings(seat, marks, handout.misconceptions)))
+        results.append(MarkedScript(seat, script, marks))
     return sorted(results, key=lambda result: (result.seat.group, result.seat.name.casefold(), result.seat.student))
 
 
@@ -199,29 +190,3 @@ class _QuestionMarker:
     def _is_marked_right(self, student: str, option: Option) -> bool:
         hand_mark = self._hand_marks.for_student(student, option.text) or self._hand_marks.for_everyone(option.text)
         return hand_mark is not None and hand_mark.verdict is Verdict.RIGHT
-
-
-def _misconceptions_offered(mark: Mark) -> set[str]:
-    return {id_ for option in mark.options for id_ in option.misconceptions}
-
-
-def _findings(seat: Seat, marks: Sequence[Mark], known: Mapping[str, Misconception]) -> tuple[StudentFinding, ...]:
-    answered = [mark for mark in marks if mark.is_evidence]
-    offered = Counter(id_ for mark in answered for id_ in _misconceptions_offered(mark))
-    chosen = Counter(id_ for mark in answered for id_ in mark.misconceptions)
-    avoided = Counter(
-        id_ for mark in answered if mark.verdict is Verdict.RIGHT for id_ in _misconceptions_offered(mark)
-    )
-
-    def status(id_: str) -> Status:
-        if id_ not in seat.held:
-            return Status.NEW
-        if chosen[id_]:
-            return Status.CONFIRMED if chosen[id_] >= avoided[id_] else Status.SEEN_LESS
-        return Status.NOT_SEEN_AGAIN if offered[id_] else Status.NOT_TESTED
-
-    return tuple(
-        StudentFinding(known[id_], status(id_), offered[id_], chosen[id_])
-        for id_ in dict.fromkeys([*seat.held, *chosen])
-        if not known[id_].slip
-    )

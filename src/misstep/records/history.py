@@ -1,6 +1,6 @@
 """Past responses, in columns. Each distinct question is held once, however many students answered it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -16,6 +16,11 @@ RESPONSES = pl.Schema(
         "options": pl.UInt8(),  # how many the student chose among, the key included; 0 for a written answer
     }
 )
+BATCH = "batch"
+"""A further column of responses, which a history has only if it needs it to put undated ones in order.
+
+It numbers the sheets or imports that they came in, in the order in which those were given.
+"""
 STUDENTS = pl.Schema({"student": pl.String, "name": pl.String, "class": pl.String})
 
 
@@ -31,6 +36,10 @@ class History:
     questions: tuple[Question, ...] = ()
     responses: pl.DataFrame = field(default_factory=RESPONSES.to_frame)
     receipts: tuple[Receipt, ...] = ()
+
+    def in_batch(self, batch: int) -> "History":
+        """The same history, with all its responses in one batch."""
+        return replace(self, responses=self.responses.with_columns(pl.lit(batch, pl.UInt32).alias(BATCH)))
 
     def response_counts(self) -> list[dict[str, int]]:
         """For each question, its distinct responses in sorted order, with how often each was given."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from misstep.records.decisions import Edit
-from misstep.records.history import STUDENTS
+from misstep.records.history import STUDENTS, History
 from misstep.records.question import Question
 from misstep.records.reasoning import Distractor, Misconception, Step
 from misstep.records.receipt import Notice, Receipt
 from misstep.records.settings import Settings, Usage
+from misstep.records.unexplained import Unexplained
 
 DIAGNOSED = 0.8
 """From this probability, a student is said to hold a misconception. Below it, the misconception is only suspected."""
@@ -18,20 +19,49 @@ DIAGNOSED = 0.8
 DISTRACTOR = pl.Struct({"text": pl.String, "probability": pl.Float64, "misconception": pl.String, "source": pl.String})
 PERSONAL = pl.Schema({"student": pl.String(), "question_id": pl.String(), "distractors": pl.List(DISTRACTOR)})
 
-EVIDENCE = pl.Struct({"question_id": pl.String, "question": pl.String, "answer": pl.String, "response": pl.String})
+EVIDENCE = pl.Struct(
+    {"question_id": pl.String, "question": pl.String, "answer": pl.String, "response": pl.String, "date": pl.Date}
+)
+LESSON = pl.Struct(
+    {
+        "date": pl.Date,  # null if its responses have none
+        "shown": pl.Int64,  # how many of its responses showed the misconception,
+        "right": pl.Int64,  # were right where the misconception would have made them wrong,
+        "other": pl.Int64,  # or were wrong in another way
+        "probability": pl.Float64,  # that the student held it at the end of the lesson
+        "status": pl.String,
+    }
+)
 DIAGNOSIS = pl.Struct(
     {
         "id": pl.String,
         "name": pl.String,
         "concept": pl.String,
-        "probability": pl.Float64,
-        "evidence": pl.List(EVIDENCE),  # the student's responses that show it best
+        "probability": pl.Float64,  # that the student holds it now
+        "evidence": pl.List(EVIDENCE),  # the student's responses that show it best, latest first
+        "status": pl.String,
+        "last_tested": pl.Date,
+        "lessons": pl.List(LESSON),  # those that tested it, in order
     }
 )
 PROFILES = pl.Schema({"student": pl.String(), "misconceptions": pl.List(DIAGNOSIS)})
 
+MISTAKE = pl.Struct({**EVIDENCE.to_schema(), "misconception": pl.String})  # the likeliest to lie behind it, if any does
+MISTAKES = pl.Schema(
+    {
+        "student": pl.String(),
+        "answered": pl.Int64(),
+        "wrong": pl.Int64(),
+        "undiagnosed": pl.Int64(),  # the wrong responses that show nothing that was ever diagnosed in the student
+        "struggling": pl.Boolean(),  # those are half of their recent responses, or more
+        "latest": pl.List(MISTAKE),  # the latest few of those
+    }
+)
+
 Working = Callable[[str, str, str, str], tuple[Step, ...]]
 """The steps behind a response, given the question's id, its stem, the response and the misconception's id."""
+Showings = Callable[[Question, str], Mapping[str, str]]
+"""For a past question and a response to it, the `Showing` of each misconception that it tests, by that one's id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +94,8 @@ class Run:
     """Distractors and prototypes. Lists in `personal` and `profiles` come best first.
 
     `misconceptions` has every id that the run mentions. `notices` lists the questions that the teacher should look at.
-    A `partial` run stopped at its cap on model calls. A run that is read back from its folder has no `working`.
+    A `partial` run stopped at its cap on model calls. A run that is read back from its folder has no `working`
+    and no `showings`. `history` is None after a run on a cluster, and in a folder that does not keep it.
     """
 
     settings: Settings
@@ -72,8 +103,12 @@ class Run:
     students: pl.DataFrame = field(default_factory=STUDENTS.to_frame)
     personal: pl.DataFrame = field(default_factory=PERSONAL.to_frame)
     profiles: pl.DataFrame = field(default_factory=PROFILES.to_frame)
+    mistakes: pl.DataFrame = field(default_factory=MISTAKES.to_frame)
     misconceptions: Mapping[str, Misconception] = field(default_factory=dict)
     working: Working = lambda *_: ()
+    showings: Showings = lambda *_: {}
+    unexplained: Unexplained = field(default_factory=Unexplained)
+    history: History | None = None
     responses_read: int = 0
     receipts: tuple[Receipt, ...] = ()
     notices: tuple[Notice, ...] = ()

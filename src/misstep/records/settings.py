@@ -91,7 +91,7 @@ class PrototypeSettings:
     guessing: bool = True  # If off, a response that a path reaches is never put down to a guess.
     classmates: bool = True  # If off, earlier answers to the same question are not used.
     habits: bool = True  # If off, a student's ability and favourite letters do not affect how letters are ranked.
-    fading: bool = True  # If off, old evidence counts as much as new.
+    fading: bool = True  # If off, students never change, so old evidence counts as much as new.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The page of a marked quiz: the answers to settle, which misconceptions were seen again, and each student's marks."""
+"""The page of a marked quiz: the answers to settle, where students now stand, and each student's marks."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from misstep.quizzes.answer_references import ReviewList
 from misstep.quizzes.evidence import class_findings
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.marks import MarkedScript, Status
+from misstep.quizzes.marks import MarkedScript
 from misstep.quizzes.scanned_scripts import ScanStatus
 from misstep.records import Notice, Picture, Receipt
 from misstep.reports.pages import environment
@@ -28,7 +28,6 @@ def render(
         results=results,
         review_lists=review_lists,
         class_findings=class_findings(results),
-        statuses=list(Status),
         receipts=receipts,
         notices=notices,
         scans=scans,

@@ -11,9 +11,11 @@ from markupsafe import Markup
 
 from misstep.compiled import bytecode_folder
 from misstep.records import Picture, Source
+from misstep.records.diagnoses import SUSPECTED, Status
+from misstep.records.run import DIAGNOSED
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.typeset import typeset
-from misstep.reports.wording import SOURCES, count, per_cent, question_numbers, sentence
+from misstep.reports.wording import SOURCES, count, day, per_cent, question_numbers, sentence, whole_per_cent
 
 TEMPLATES = Path(__file__).parent / "templates"
 STYLESHEET = TEMPLATES / "misstep.css"
@@ -32,7 +34,9 @@ def environment(*folders: Path) -> Environment:
         bytecode_cache=_compiled_templates(),
     )
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
-    pages.filters.update(step=step, in_one_style=in_one_style, question_numbers=question_numbers)
+    pages.filters.update(step=step, in_one_style=in_one_style, day=day, whole_per_cent=whole_per_cent)
+    pages.filters.update(status_words=status_words, status_look=status_look, question_numbers=question_numbers)
+    pages.globals.update(Status=Status, DIAGNOSED=DIAGNOSED, SUSPECTED=SUSPECTED)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
 
@@ -46,6 +50,16 @@ def _compiled_templates() -> BytecodeCache | None:
 def in_one_style(texts: Iterable[str], stem: str, *more_texts: str) -> dict[str, TypesetOption]:
     """`typeset_options` for a template, which passes a key or a response that stands beside the options apart."""
     return typeset_options((*texts, *more_texts), stem)
+
+
+def status_words(status: str) -> str:
+    """A status as it stands after a number of students."""
+    return "newly diagnosed" if status == Status.NEW else str(status)
+
+
+def status_look(status: str) -> str:
+    """The CSS class of a status. The two that are diagnoses look alike."""
+    return "diagnosed" if status in (Status.NEW, Status.PERSISTING) else str(status)
 
 
 def step(text: str) -> Markup:

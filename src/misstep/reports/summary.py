@@ -1,18 +1,20 @@
 """What a run says about a class as a whole. The sums are done in Polars, so that any size of class is quick."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import polars as pl
 
 from misstep.records import Misconception, Source, Step
-from misstep.records.diagnoses import diagnosis_table
+from misstep.records.diagnoses import Status, diagnosis_table, status_counts
 from misstep.records.run import DIAGNOSED, Run
 
 NAMES_LISTED = 40
 EXAMPLES_TRIED = 4
 MAP_WIDTH = 32
+_HOLDER = "student", "name", "probability", "status", "last_tested"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,15 +24,12 @@ class Holder:
     student: str
     name: str
     probability: float | None = None
+    status: str = Status.SUSPECTED
+    last_tested: date | None = None
 
     @property
     def diagnosed(self) -> bool:
         return self.probability is not None and self.probability >= DIAGNOSED
-
-    @property
-    def per_cent(self) -> int:
-        """The chance, rounded down so that a suspicion never looks like a diagnosis. It is never shown as 100."""
-        return min(int(100 * (self.probability or 0) + 1e-9), 99)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +40,31 @@ class Example:
     key: str
     response: str
     steps: tuple[Step, ...]
+    day: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Reteach:
-    """A misconception in a class, with the numbers of students in whom it is diagnosed and suspected.
+    """A misconception in a class, with the number of students who have each status.
 
-    `holders` are the `NAMES_LISTED` students likeliest to hold it. `author` names the one who gave the `example`.
+    `holders` has, for each status, the `NAMES_LISTED` students likeliest to hold it. `author` gave the `example`.
     """
 
     misconception: Misconception
-    diagnosed: int
-    suspected: int
+    statuses: Mapping[str, int]
     holders: tuple[Holder, ...]
+    last_tested: date | None
     example: Example | None
     author: str
+
+    @property
+    def diagnosed(self) -> int:
+        return self.statuses[Status.PERSISTING] + self.statuses[Status.NEW]
+
+    @property
+    def suspected(self) -> int:
+        """The students who are improving count too."""
+        return self.statuses[Status.IMPROVING] + self.statuses[Status.SUSPECTED]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,31 +76,48 @@ class HeatMap:
     rows: tuple[tuple[Misconception, tuple[Holder | None, ...]], ...]
 
 
-def example_of(run: Run, misconception: str, evidence: Mapping[str, str]) -> Example:
+def example_without_working(evidence: Mapping[str, Any]) -> Example:
+    """A response that a profile quotes."""
+    return Example(evidence["question"], evidence["answer"], evidence["response"], (), evidence["date"])
+
+
+def example_of(run: Run, misconception: str, evidence: Mapping[str, Any]) -> Example:
     """A piece of evidence from a profile, with its working."""
-    stem, response = evidence["question"], evidence["response"]
-    return Example(
-        stem, evidence["answer"], response, run.working(evidence["question_id"], stem, response, misconception)
+    steps = run.working(evidence["question_id"], evidence["question"], evidence["response"], misconception)
+    return replace(example_without_working(evidence), steps=steps)
+
+
+def cleared_list(run: Run) -> list[Reteach]:
+    """The misconceptions that were once diagnosed, and that nobody is now even suspected of. They have no examples."""
+    return [_reteach(run, row, {}) for row in _by_misconception(run, is_held=False)]
+
+
+def _by_misconception(run: Run, *, is_held: bool) -> list[dict[str, Any]]:
+    status = pl.col("status")
+    return (
+        diagnosis_table(run, cleared=True)
+        .drop("evidence", "lessons")
+        .join(run.students.lazy().select("student", "name"), on="student")
+        .sort("probability", "student", descending=[True, False], nulls_last=True)
+        .with_columns(is_listed=pl.int_range(pl.len()).over("id", "status") < NAMES_LISTED)
+        .group_by("id")
+        .agg(
+            pl.col("diagnosed").sum(),
+            pl.col("last_tested").max(),
+            holders=pl.struct(_HOLDER).filter("is_listed"),
+            held=status.ne(Status.CLEARED.value).sum(),
+            statuses=status_counts(),
+        )
+        .filter((pl.col("held") > 0) == is_held)
+        .sort("diagnosed", "held", "id", descending=[True, True, False])
+        .collect()
+        .to_dicts()
     )
 
 
 def reteach_list(run: Run) -> list[Reteach]:
     """The class's misconceptions: those diagnosed in most students first, then those most widely suspected."""
-    likeliest = (
-        diagnosis_table(run)
-        .drop("evidence")
-        .join(run.students.lazy().select("student", "name"), on="student")
-        .sort("probability", "student", descending=[True, False], nulls_last=True)
-        .group_by("id")
-        .agg(
-            pl.struct("student", "name", "probability").head(NAMES_LISTED).alias("holders"),
-            pl.col("diagnosed").sum(),
-            suspected=pl.col("diagnosed").not_().sum(),
-        )
-        .sort("diagnosed", "suspected", "id", descending=[True, True, False])
-        .collect()
-        .to_dicts()
-    )
+    likeliest = _by_misconception(run, is_held=True)
     tried = [holder["student"] for row in likeliest for holder in row["holders"][:EXAMPLES_TRIED]]
     shown = (
         diagnosis_table(run)
@@ -115,19 +141,14 @@ def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], M
         key=lambda pair: (not pair[0].steps, len({step.misconception for step in pair[0].steps} - {None, id_})),
         default=(None, ""),
     )
-    return Reteach(run.misconceptions[id_], row["diagnosed"], row["suspected"], holders, example, author)
+    return Reteach(run.misconceptions[id_], row["statuses"], holders, row["last_tested"], example, author)
 
 
 def heat_maps(run: Run, misconceptions: Sequence[Misconception], students: pl.DataFrame | None = None) -> list[HeatMap]:
     """Maps of `misconceptions` for `students` (by default, all of the run's), class by class."""
     students = (run.students if students is None else students).sort("class", "name", "student")
-    chances = (
-        diagnosis_table(run)
-        .join(students.lazy(), on="student")
-        .select("student", "id", "name", "probability")
-        .collect()
-    )
-    cells = {(student, id_): Holder(student, name, chance) for student, id_, name, chance in chances.iter_rows()}
+    chances = diagnosis_table(run, cleared=True).join(students.lazy(), on="student").select("id", *_HOLDER).collect()
+    cells = {(student, id_): Holder(student, *rest) for id_, student, *rest in chances.iter_rows()}
     maps = []
     for (title,), members in students.group_by("class", maintain_order=True):
         blocks = -(-len(members) // MAP_WIDTH)

@@ -1,6 +1,7 @@
 """How pages, print and workbooks put numbers and sources into words."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,16 @@ def per_cent(share: float | None) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def whole_per_cent(probability: float) -> int:
+    """A chance, rounded down so that a suspicion never looks like a diagnosis. It is never 100."""
+    return min(int(100 * probability + 1e-9), 99)
+
+
+def day(when: date) -> str:
+    """`3 Mar 2026`."""
+    return f"{when.day} {when:%b %Y}"
 
 
 def sentence(text: str) -> str:

@@ -25,7 +25,7 @@ from misstep.store import schema as s
 from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
 
-FORMAT_VERSION = 3  # Version 1 has no hand marks, and versions 1 and 2 have no plans.
+FORMAT_VERSION = 4  # Hand marks came with version 2, plans with 3, and the batches of responses with 4.
 ROWS_FILE = "class.json"
 _TABLES = (
     s.students,
@@ -77,6 +77,8 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
             content[s.hand_marks.name] = []
         if content["format_version"] <= 2:
             content[s.plans.name] = []
+        if content["format_version"] <= 3:
+            content[s.responses.name] = [{**row, "batch": 0} for row in content[s.responses.name]]
         taken = {school_class.id for school_class, _ in classes.listed(tx)}
         id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
         class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id

@@ -6,17 +6,14 @@ from dataclasses import replace
 import polars as pl
 from sqlalchemy import Connection, select
 
-from misstep.formats.import_log import ImportLog
 from misstep.formats.question_json import question_from_json
-from misstep.formats.raw_question import RawQuestion
-from misstep.formats.results.hand_marks import hand_mark_column
-from misstep.formats.results.merge import merge
-from misstep.formats.results.sheet_results import SheetResults
-from misstep.quizzes.marks import Mark
+from misstep.formats.results.combining import combined
+from misstep.quizzes.evidence import quiz_history
 from misstep.records import Question
-from misstep.records.history import RESPONSES, STUDENTS, History
+from misstep.records.history import BATCH, RESPONSES, STUDENTS, History
 from misstep.store import classes, hand_marks, quizzes, scripts
 from misstep.store import schema as s
+from misstep.store.batches import Batch, batches_of
 from misstep.store.cache import LARGE
 from misstep.store.classes import SchoolClass
 from misstep.store.imported_answers import ImportedAnswers
@@ -27,7 +24,8 @@ def history_of(tx: Connection, school_class: SchoolClass) -> History:
 
     def gather() -> History:
         imported = imported_answers_of(tx, school_class).history()
-        return combined([imported, _quiz_history(tx, school_class.id, imported.students)])
+        results = (result for quiz in quizzes.listed(tx, school_class.id) for result in scripts.results_of(tx, quiz))
+        return _in_order(imported, quiz_history(results, imported.students), batches_of(tx, school_class.id))
 
     return LARGE.get(("history", school_class.revision), gather)
 
@@ -40,12 +38,13 @@ def imported_answers_of(tx: Connection, school_class: SchoolClass) -> ImportedAn
     )
 
 
-def combined(histories: Sequence[History]) -> History:
-    """Several histories as one, in the order that reading their files together would give."""
-    everyone = pl.concat(history.students for history in histories)
-    students = everyone.unique("student", keep="first").sort("student")
-    sheets = [_as_sheet(history, str(n)) for n, history in enumerate(histories) if history.responses.height]
-    return History(students, *merge(sheets, students["student"])[:2]) if sheets else History(students)
+def _in_order(imported: History, from_quizzes: History, batches: Sequence[Batch]) -> History:
+    """Both as one history. Undated responses come after the quizzes that were handed in before their import."""
+    if BATCH not in imported.responses.columns:  # Any undated responses that it has are from one batch.
+        imported = imported.in_batch(next((batch.number for batch in batches if batch.undated), 0))
+    added = pl.Series([batch.created for batch in batches], dtype=RESPONSES["time"]).dt.truncate("1s")
+    latest_batch = added.search_sorted(from_quizzes.responses["time"], side="right").alias(BATCH)
+    return combined([imported, replace(from_quizzes, responses=from_quizzes.responses.with_columns(latest_batch))])
 
 
 def _imported_history(tx: Connection, class_id: str) -> History:
@@ -56,48 +55,12 @@ def _imported_history(tx: Connection, class_id: str) -> History:
         digest: places.setdefault(question_from_json(content), len(places))
         for _, digest, content in tx.execute(select(s.questions).filter_by(class_id=class_id).order_by("digest"))
     }
-    imported = select(*s.responses.c["student_id", "question", "response", "time", "options"])
+    imported = select(*s.responses.c["student_id", "question", "import_id", "batch", "response", "time", "options"])
+    numbers = {(batch.import_id, batch.place): batch.number for batch in batches_of(tx, class_id)}
     rows = [
-        (row_of[student], place_of[digest], *rest)
-        for student, digest, *rest in tx.execute(imported.filter_by(class_id=class_id))
+        (row_of[student], place_of[digest], *rest, numbers[import_id, place])
+        for student, digest, import_id, place, *rest in tx.execute(imported.filter_by(class_id=class_id))
     ]
     listed = pl.DataFrame([(student.id, student.name, student.group) for student in students], STUDENTS, orient="row")
-    return combined([History(listed, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))])
-
-
-def _quiz_history(tx: Connection, class_id: str, students: pl.DataFrame) -> History:
-    row_of = {student: row for row, student in enumerate(students["student"])}
-    places: dict[Question, int] = {}
-    rows = [
-        (
-            row_of[result.seat.student],
-            places.setdefault(_question_in_history(mark), len(places)),
-            mark.response,
-            result.script.time,
-            len(mark.options) if mark.letter else 0,
-        )
-        for quiz in quizzes.listed(tx, class_id)
-        for result in scripts.results_of(tx, quiz)
-        for mark in result.marks
-        if mark.is_evidence
-    ]
-    return History(students, tuple(places), pl.DataFrame(rows, RESPONSES, orient="row"))
-
-
-def _question_in_history(mark: Mark) -> Question:
-    return replace(mark.question, marked_by_hand=(mark.response, mark.verdict)) if mark.hand_mark else mark.question
-
-
-def _as_sheet(history: History, layout: str) -> SheetResults:
-    texts = history.responses["response"].unique().sort()
-    rows = history.responses.with_row_index("row").select(
-        "row",
-        "time",
-        "options",
-        "student",
-        "question",
-        hand_mark_column(history.questions, history.responses),
-        text=texts.search_sorted(history.responses["response"]),
-    )
-    questions = [RawQuestion.of(question) for question in history.questions]
-    return SheetResults(layout, ImportLog(""), history.students.select(id="student"), questions, texts, rows)
+    responses = pl.DataFrame(rows, {**RESPONSES, BATCH: pl.UInt32()}, orient="row")
+    return combined([History(listed, tuple(places), responses)])

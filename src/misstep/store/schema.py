@@ -100,6 +100,7 @@ responses = Table(
     _required("response"),
     Column("time", DateTime),
     _required("options", Integer),
+    _required("batch", Integer, server_default="0"),  # The place of its sheet in the import, where that matters.
     _deleted_with("imports", class_id="class_id", import_id="id"),
     _deleted_with("students", class_id="class_id", student_id="id"),
     _deleted_with("questions", class_id="class_id", question="digest"),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date
 from functools import cache
 from http import HTTPStatus
 from mimetypes import guess_type
@@ -50,7 +49,6 @@ _REMEDIES = {
 def _pages() -> Environment:
     pages = environment(HERE / "templates")
     pages.filters.update(
-        day=day,
         fillers=fillers,
         plain=plain,
         in_app=in_app,
@@ -115,11 +113,6 @@ def _receipt_in_app(receipt: Receipt) -> Receipt:
         for notices in (receipt.left_out, receipt.notes)
     )
     return replace(receipt, left_out=left_out, notes=notes)
-
-
-def day(when: date) -> str:
-    """`3 Mar 2026`."""
-    return f"{when.day} {when:%b %Y}"
 
 
 def in_app(message: object) -> str:

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import Self
-
-import polars as pl
 
 from misstep import pipeline
 from misstep.llm.auto.requests import PlanMessage
@@ -17,14 +15,12 @@ from misstep.records import Decisions, Distractor, Progress, Question, Settings,
 from misstep.records.decisions import Edit
 from misstep.records.history import History
 from misstep.records.run import Outcome, Run
+from misstep.reports.progress import Trend, class_progress
 from misstep.reports.summary import Reteach, reteach_list
 from misstep.store import classes, decisions, plans
 from misstep.store.cache import LARGE, REASONINGS, SMALL
 from misstep.store.classes import SchoolClass
-from misstep.store.database import Database, digest_of
-from misstep.store.history import combined
-
-WEEKS_SHOWN = 12
+from misstep.store.database import Database
 
 
 @dataclass(frozen=True)
@@ -87,25 +83,8 @@ class ClassSnapshot:
     def reteach(self) -> list[Reteach]:
         return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))
 
-    def weeks(self) -> dict[date, list[Reteach]]:
-        """The class's misconceptions at the end of each recent week that has responses, by that week's Monday."""
-        mondays = self.history.responses["time"].drop_nulls().dt.date().dt.truncate("1w").unique().sort()
-        *earlier, last = mondays.tail(WEEKS_SHOWN).to_list() or [None]
-        if last is None:
-            return {}
-        weeks = SMALL.get(
-            ("weeks", *self._key), lambda: {day: self._until(day + timedelta(weeks=1)) for day in earlier}
-        )
-        return weeks | {last: self.reteach()}
-
-    def _until(self, end: date) -> list[Reteach]:
-        """The misconceptions on the evidence before a date. It is cached by that evidence, so later answers keep it."""
-        responses = self.history.responses.filter((pl.col("time") < datetime.combine(end, time())).fill_null(True))
-        then = combined([replace(self.history, responses=responses)])
-        content = then.questions, tuple(then.students.rows()), digest_of(then.responses.write_csv().encode())
-        replies = self.settings.model and self.school_class.revision  # A job may have saved more replies.
-        key = "week", *content, self._decisions, self.settings, replies
-        return SMALL.get(key, lambda: reteach_list(replace(self, history=then).run_without_calls()))
+    def progress(self) -> tuple[list[date], list[Trend]]:
+        return SMALL.get(("progress", *self._key), lambda: class_progress(self.run(), self.history.responses["time"]))
 
     @property
     def _decisions(self) -> Decisions:

@@ -31,8 +31,10 @@ def scores_workbook(results: Sequence[MarkedScript]) -> bytes:
             *_student_cells(result),
             plain(finding.misconception.name),
             finding.status.value,
-            finding.chosen,
-            finding.offered,
+            finding.shown,
+            finding.tested,
+            finding.probability,
+            finding.last_tested.isoformat() if finding.last_tested else None,
         )
         for result in results
         for finding in result.findings
@@ -48,7 +50,7 @@ def scores_workbook(results: Sequence[MarkedScript]) -> bytes:
         for number, mark in enumerate(result.marks, 1)
         if mark.verdict is Verdict.UNSURE or mark.hand_mark
     ]
-    finding_columns = {"Misconception": 60, "Status": 16, "Chosen": 9, "Offered": 9}
+    finding_columns = {"Misconception": 60, "Status": 16, "Shown": 9, "Tested": 9, "Chance": 9, "Last tested": 12}
     review_columns = {"Number": 9, "Question": 50, "Key": 16, "Answer": 24, "Mark": 16}
     return tables(
         {

@@ -10,7 +10,7 @@ from misstep.formats.results.hand_marks import HAND_MARKS, with_hand_marks
 from misstep.formats.results.repeats import equivalent_questions, split_off_repeats
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.records import Question, Receipt
-from misstep.records.history import RESPONSES
+from misstep.records.history import BATCH, RESPONSES
 
 
 def merge(
@@ -28,6 +28,7 @@ def merge(
                 "row",
                 "time",
                 pl.col("^hand_mark|import_number$"),  # As a pattern, this selects only the columns that exist.
+                pl.col(BATCH) if BATCH in results.rows.columns else pl.lit(sheet, pl.UInt32).alias(BATCH),
                 sheet=pl.lit(sheet, pl.UInt16),
                 student=pl.lit(student_ids.search_sorted(results.students["id"])).gather(pl.col("student")),
                 question=pl.lit(indices).gather(pl.col("question")),
@@ -45,7 +46,9 @@ def merge(
         own = rows.filter(sheet=sheet) if len(all_results) > 1 else rows
         counts = {"students": own["student"].n_unique(), "questions": own["question"].n_unique()}
         receipts.append(import_log.receipt(results.layout, responses=own.height, **counts))
-    responses = rows.with_columns(response=texts.gather(rows["text"])).select(RESPONSES.names())
+    needs_batches = rows["time"].has_nulls() and rows[BATCH].min() != rows[BATCH].max()
+    columns = [*RESPONSES.names(), *([BATCH] if needs_batches else [])]
+    responses = rows.with_columns(response=texts.gather(rows["text"])).select(columns)
     if "hand_mark" in rows.columns:
         # A hand mark holds even if its row was left out as a repeat.
         marked = pl.concat([rows, repeats.select(rows.columns)]).filter(pl.col("hand_mark").is_in(HAND_MARKS))

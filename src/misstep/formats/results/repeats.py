@@ -7,6 +7,7 @@ from datetime import time, timedelta
 import polars as pl
 
 from misstep.records import Question
+from misstep.records.history import BATCH
 from misstep.records.receipt import own_id
 
 SITTING = timedelta(hours=12)
@@ -126,7 +127,7 @@ def _with_repeats_flagged(rows: pl.DataFrame, questions: Sequence[Question], tex
     if "import_number" in rows.columns:  # A teacher may have marked the earlier import's spelling by hand.
         preferences.append(pl.col("import_number").min().over("sitting", "question", "text"))
     rows = rows.sort(
-        "sitting", *preferences, "question", "text", "time", ~pl.col("options"), "sheet", "row", nulls_last=True
+        "sitting", *preferences, "question", "text", "time", ~pl.col("options"), BATCH, "sheet", "row", nulls_last=True
     )
     return rows.with_columns(
         is_repeat=~pl.col("sitting").is_first_distinct(), time=pl.col("time").min().over("sitting")

@@ -11,6 +11,7 @@ from misstep.llm.paper.method import PaperResults, PastResponse, PrototypeEntry,
 from misstep.problems import RIGHT, Marker
 from misstep.reading import read_problem
 from misstep.records import Distractor, Misconception, Question, Reasoning, Settings, Source, Step
+from misstep.records.diagnoses import Status
 from misstep.records.run import PERSONAL, PROFILES, Outcome, Run
 
 EVIDENCE_SHOWN = 5
@@ -112,7 +113,9 @@ def _profile(prototype: Sequence[PrototypeEntry], misconceptions: dict[str, Misc
         misconception = _register(entry.misconception, entry.concept, misconceptions)
         evidence = list(map(_evidence, entry.evidence[-EVIDENCE_SHOWN:]))
         row = {"id": misconception.id, "name": misconception.name, "concept": entry.concept, "probability": None}
-        rows.setdefault(misconception.id, {**row, "evidence": evidence})
+        rows.setdefault(
+            misconception.id, {**row, "evidence": evidence, "status": Status.SUSPECTED.value, "lessons": []}
+        )
     return list(rows.values())
 
 

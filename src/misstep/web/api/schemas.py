@@ -1,12 +1,13 @@
 """What the API takes and gives. These become the OpenAPI schema."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from misstep.engine.plans.syntax import LONGEST_PLAN
 from misstep.records import Explanation, Question, Source, Step
+from misstep.records.diagnoses import Status
 from misstep.store.classes import ID, LONGEST_NAME
 from misstep.store.jobs import State
 from misstep.store.quizzes import MOST_QUESTIONS
@@ -114,14 +115,27 @@ class Evidence(BaseModel):
     question: str
     answer: str
     response: str
+    date: date | None
+
+
+class Lesson(BaseModel):
+    date: date | None
+    shown: int = Field(description="How many responses showed the misconception.")
+    right: int = Field(description="How many were right, where it would have made them wrong.")
+    other: int = Field(description="How many were wrong in another way.")
+    probability: float = Field(description="The chance that the student held it at the end of the lesson.")
+    status: Status
 
 
 class Held(BaseModel):
     id: str
     name: str
     concept: str
-    probability: float | None = Field(description="The chance that the student holds it.")
+    probability: float | None = Field(description="The chance that the student holds it now.")
     evidence: list[Evidence]
+    status: Status
+    last_tested: date | None
+    lessons: list[Lesson] = Field(description="The lessons that tested it, in order.")
 
 
 class Derived(BaseModel):

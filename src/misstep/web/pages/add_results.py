@@ -1,15 +1,17 @@
 """Adding results from files. Nothing is added to the class until the teacher has seen the receipt."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
 
-from misstep.formats.read_options import ReadOptions
+from misstep.formats.read_options import ReadOptions, day_from
+from misstep.formats.results.combining import combined
 from misstep.records import InputError
 from misstep.records.history import History
-from misstep.store import classes, imports
-from misstep.store.history import combined, history_of
+from misstep.store import batches, classes, imports
+from misstep.store.history import history_of
 from misstep.web.limits import LARGEST_UPLOAD, MOST_FILES
 from misstep.web.request_context import RequestContext, Teacher, redirect
 from misstep.web.uploads import KINDS, PendingUpload
@@ -30,7 +32,11 @@ ROWS_SHOWN = 5
 @router.get("/files")
 def files(class_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
-        return context.page("files.html", school_class=classes.find(tx, class_id), imports=imports.listed(tx, class_id))
+        school_class, listed, undated = classes.find(tx, class_id), imports.listed(tx, class_id), defaultdict(list)
+        for batch in batches.batches_of(tx, class_id):
+            if batch.undated:
+                undated[batch.import_id].append(batch)
+    return context.page("files.html", school_class=school_class, imports=listed, undated=undated)
 
 
 @router.post("/files")
@@ -101,6 +107,18 @@ def decide(class_id: str, upload_id: str, context: Teacher) -> Response:
 def remove(class_id: str, context: Teacher) -> Response:
     with context.site.database.writing() as tx:
         imports.remove(tx, class_id, context.form["import"])
+    return redirect(f"/classes/{class_id}/files")
+
+
+@router.post("/date-import")
+def give_date(class_id: str, context: Teacher) -> Response:
+    field = f"date-{context.form.number('number')}"
+    try:
+        day = day_from(context.form[field])
+    except InputError as error:
+        return files(class_id, context.with_error(field, error))
+    with context.site.database.writing() as tx:
+        batches.give_date(tx, class_id, context.form["import"], context.form.number("place"), day)
     return redirect(f"/classes/{class_id}/files")
 
 

@@ -1,18 +1,17 @@
 """The list of classes, and a class's own pages: what to reteach, its progress and its settings."""
 
-from dataclasses import dataclass
-
 import polars as pl
 from fastapi import APIRouter, Response
 
 from misstep.api.demo import DEMO
 from misstep.formats.history import read_history
 from misstep.formats.questions import read_questions
-from misstep.records import InputError, Misconception
-from misstep.records.diagnoses import SUSPECTED, diagnosis_table
-from misstep.records.run import DIAGNOSED
+from misstep.records import InputError
+from misstep.records.diagnoses import diagnosis_table
 from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
-from misstep.reports.summary import Reteach, heat_maps
+from misstep.reports.progress import BEFORE, SINCE
+from misstep.reports.summary import cleared_list, heat_maps
+from misstep.reports.unexplained import left_over
 from misstep.store import answer_review, classes, imports, quizzes
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
@@ -20,14 +19,6 @@ from misstep.web.http_responses import download
 from misstep.web.request_context import Teacher, redirect
 
 router = APIRouter()
-
-
-@dataclass(frozen=True, slots=True)
-class Trend:
-    """For each week, the numbers of students in whom a misconception was diagnosed and suspected."""
-
-    misconception: Misconception
-    counts: list[tuple[int, int]]
 
 
 @router.get("/")
@@ -93,7 +84,8 @@ def overview(class_id: str, context: Teacher) -> Response:
         reteach=reteach,
         maps=heat_maps(run, shown) if shown and run.students.height <= STUDENT_PAGES else [],
         diagnosed=diagnosis_table(run).filter("diagnosed").select(pl.col("student").n_unique()).collect().item(),
-        thresholds=(DIAGNOSED, SUSPECTED),
+        cleared=cleared_list(run),
+        left_over=left_over(run),
         latest=latest,
         unsure_imported=unsure_imported,
         unsure_quizzes=unsure_quizzes,
@@ -103,9 +95,14 @@ def overview(class_id: str, context: Teacher) -> Response:
 @router.get("/classes/{class_id}/progress")
 def progress(class_id: str, context: Teacher) -> Response:
     snapshot = context.snapshot(class_id)
-    weeks = snapshot.weeks()
+    mondays, trends = snapshot.progress()
     return context.page(
-        "progress.html", school_class=snapshot.school_class, weeks=list(weeks), trends=_trends(list(weeks.values()))
+        "progress.html",
+        school_class=snapshot.school_class,
+        mondays=mondays,
+        undated=(BEFORE, SINCE),
+        trends=trends,
+        most=max([1, *(week.diagnosed + week.suspected for trend in trends for week in trend.weeks)]),
     )
 
 
@@ -153,10 +150,3 @@ def delete(class_id: str, context: Teacher) -> Response:
     context.site.uploads.clear(class_id)
     erase_class(context.site.database, class_id)
     return redirect("/")
-
-
-def _trends(lists: list[list[Reteach]]) -> list[Trend]:
-    """Those that are most widely held now come first."""
-    weeks = [{item.misconception: (item.diagnosed, item.suspected) for item in items} for items in lists]
-    seen = dict.fromkeys(misconception for week in reversed(weeks) for misconception in week)
-    return [Trend(misconception, [week.get(misconception, (0, 0)) for week in weeks]) for misconception in seen]

@@ -10,8 +10,8 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.exports.marks import scores_workbook
 from misstep.quizzes.corrections import with_key
-from misstep.quizzes.evidence import ClassFinding, class_findings
-from misstep.quizzes.marks import Mark, Status
+from misstep.quizzes.evidence import class_findings, with_findings
+from misstep.quizzes.marks import Mark
 from misstep.records import InputError, Question, Verdict
 from misstep.reports.wording import NOT_FOR_COMPARING
 from misstep.store import quizzes, scripts
@@ -70,8 +70,7 @@ def results(quiz_id: str, context: Teacher) -> Response:
         results=everyone,
         seated=seated,
         by_question=by_question,
-        class_findings=[finding for finding in class_findings(everyone) if _was_tested(finding)],
-        statuses=list(Status),
+        class_findings=class_findings(with_findings(everyone, context.snapshot(quiz.class_id).run())),
         marks_page=lambda student: f"/quizzes/{quiz_id}/marks?{urlencode({'student': student})}",
         caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in marked) else "",
     )
@@ -82,7 +81,9 @@ def scores(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
         everyone = scripts.results_of(tx, quiz)
-    return download(f"{quiz.title} scores.xlsx", scores_workbook(everyone))
+    return download(
+        f"{quiz.title} scores.xlsx", scores_workbook(with_findings(everyone, context.snapshot(quiz.class_id).run()))
+    )
 
 
 @router.post("/correct")
@@ -104,7 +105,3 @@ def correct(quiz_id: str, context: Teacher) -> Response:
     except InputError as error:
         return results(quiz_id, context.with_error(f"key-{number}", error))
     return redirect(f"/quizzes/{quiz_id}/results#q{number}")
-
-
-def _was_tested(finding: ClassFinding) -> bool:
-    return any(students for status, students in finding.students.items() if status is not Status.NOT_TESTED)

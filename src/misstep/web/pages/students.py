@@ -8,8 +8,9 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
-from misstep.records.diagnoses import diagnosis_table
+from misstep.records.diagnoses import Status, diagnosis_table, status_counts
 from misstep.reports.class_report import diagnoses_of
+from misstep.reports.unexplained import mistakes_of
 from misstep.store import classes, decisions, quizzes, scripts
 from misstep.store.erasure import erase_student
 from misstep.web.request_context import RequestContext, Teacher, redirect
@@ -22,15 +23,20 @@ router = APIRouter(prefix="/classes/{class_id}")
 def student_list(class_id: str, context: Teacher) -> Response:
     snapshot = context.snapshot(class_id)
     run, given = snapshot.run(), snapshot.history.responses["student"].value_counts()
+    status = pl.col("status")
     counts = (
-        diagnosis_table(run)
+        diagnosis_table(run, cleared=True)
         .group_by("student", maintain_order=True)
-        .agg(pl.col("diagnosed").sum(), suspected=pl.col("diagnosed").not_().sum(), likeliest=pl.col("id").first())
+        .agg(
+            statuses=status_counts(),
+            likeliest=pl.col("id").filter(status != Status.CLEARED.value).first(),
+        )
     )
     rows = (
         run.students.with_row_index()
         .join(given, left_on="index", right_on="student", how="left")
         .join(counts.collect(), on="student", how="left")
+        .join(run.mistakes.select("student", "struggling"), on="student", how="left")
         .sort(pl.col("name").str.to_lowercase(), "student")
     )
     return context.page(
@@ -70,6 +76,7 @@ def profile(class_id: str, context: Teacher, id: str) -> Response:
         school_class=snapshot.school_class,
         student=student,
         findings=diagnoses_of(snapshot.run(), {id: student.name})[id],
+        mistakes=mistakes_of(snapshot.run(), {id: student.name}).get(id),
         rejected={misconception: name for (whose, misconception), name in snapshot.rejected.items() if whose == id},
         taken=taken,
     )

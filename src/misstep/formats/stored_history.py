@@ -1,0 +1,40 @@
+"""A run's past responses as its folder keeps them, so that `mark` can weigh a quiz with all that came before."""
+
+from datetime import datetime
+
+import msgspec
+import polars as pl
+
+from misstep.records import Question
+from misstep.records.history import BATCH, RESPONSES, History
+
+
+class _Stored(msgspec.Struct):
+    """The questions, and then a list for each column of the responses. Students are given by their ids."""
+
+    questions: tuple[Question, ...]
+    student: list[str]
+    question: list[int]
+    response: list[str]
+    time: list[datetime | None]
+    options: list[int]
+    batch: list[int] | None = None
+
+
+def dump_history(history: History, students: pl.DataFrame) -> bytes:
+    """The responses of these students, as JSON."""
+    responses = history.responses.with_columns(student=history.students["student"].gather(history.responses["student"]))
+    responses = responses.filter(pl.col("student").is_in(students["student"].implode()))
+    return msgspec.json.encode({"questions": history.questions, **responses.to_dict(as_series=False)})
+
+
+def load_history(data: bytes, students: pl.DataFrame) -> History:
+    """The inverse of `dump_history`. Raises `ValueError` or a Polars error if the data is damaged."""
+    stored = msgspec.json.decode(data, type=_Stored)
+    if not all(0 <= index < len(stored.questions) for index in stored.question):
+        raise ValueError("a past response has no question")
+    schema = {**RESPONSES, "student": pl.String(), **({} if stored.batch is None else {BATCH: pl.UInt32()})}
+    responses = pl.DataFrame({name: getattr(stored, name) for name in schema}, schema)
+    rows = {student: row for row, student in enumerate(students["student"])}
+    responses = responses.with_columns(pl.col("student").replace_strict(rows).cast(pl.UInt32))
+    return History(students, stored.questions, responses)

@@ -1,0 +1,86 @@
+"""The past responses that the diagnoses leave out, gathered for the class as a whole."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from misstep.pipeline.log import Log
+from misstep.prototypes.class_prototype import ClassPrototype
+from misstep.prototypes.responses import ANSWER, first_copies
+from misstep.reading import read_problem
+from misstep.records.unexplained import SharedAnswer, Unexplained, UnreadQuestion
+
+LEAST_SHARERS = 2
+MOST_LISTED = 100
+MOST_NAMED = 40
+QUESTIONS_SEARCHED = 200
+"""Equal answers are found by reading their question, so only those with the most repeated answers are searched."""
+
+
+def unexplained_in(log: Log, prototype: ClassPrototype) -> Unexplained:
+    """The shared wrong answers that no path reaches, and the questions that are not understood."""
+    # Copies of a question under different ids or with different options count as one question.
+    answers = (
+        log.answers.with_columns(
+            first_copy=first_copies(log.questions).gather(log.answers["question"]),
+            is_wrong=prototype.evidence.is_wrong,
+            is_understood=prototype.evidence.is_explainable,
+            is_explained=prototype.is_explained,
+        )
+        .filter(pl.col("weight") > 0)
+        .with_columns(answered=pl.col("students").sum().over("first_copy").round().cast(pl.Int64))
+    )
+    unread = (
+        answers.filter(~pl.col("is_understood").any().over("first_copy"))
+        .group_by("first_copy", "answered")
+        .agg(wrong=pl.col("students").filter("is_wrong").sum().round().cast(pl.Int64))
+        .sort("wrong", "first_copy", descending=[True, False])
+    )
+    questions = ((log.questions[index], *counts) for index, *counts in unread.head(MOST_LISTED).iter_rows())
+    return Unexplained(
+        shared_answers=_shared_answers(log, answers.filter("is_wrong", ~pl.col("is_explained"))),
+        unread_questions=tuple(
+            UnreadQuestion(question_id=asked.id, question=asked.stem, answer=asked.key, answered=answered, wrong=wrong)
+            for asked, answered, wrong in questions
+        ),
+        unread_count=unread.height,
+    )
+
+
+def _shared_answers(log: Log, unexplained: pl.DataFrame) -> tuple[SharedAnswer, ...]:
+    shared = sorted(_equal_answers(log, unexplained), key=lambda pair: -pair[0].count)[:MOST_LISTED]
+    if not shared:
+        return ()
+    places = pl.concat(rows.select(*ANSWER, place=place) for place, (_, rows) in enumerate(shared))
+    givers = log.who_gave(places).group_by("place").agg(pl.col("student").unique().sort().head(MOST_NAMED))
+    ids = dict(givers.iter_rows())
+    return tuple(replace(answer, students=tuple(ids[place])) for place, (answer, _) in enumerate(shared))
+
+
+def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[SharedAnswer, pl.DataFrame]]:
+    """Each answer that enough students gave, under its commonest spelling, with the rows of all its spellings."""
+    students = pl.col("students")
+    searched = (
+        unexplained.group_by("first_copy")
+        .agg(most=students.max(), total=students.sum())
+        .filter(pl.col("total") >= LEAST_SHARERS)
+        .sort("most", "total", "first_copy", descending=[True, True, False])
+        .head(QUESTIONS_SEARCHED)
+    )
+    commonest_first = unexplained.join(searched, on="first_copy", how="semi").sort(
+        "first_copy", "students", *ANSWER, descending=[False, True, False, False, False]
+    )
+    for (index, answered), rows in commonest_first.group_by("first_copy", "answered", maintain_order=True):
+        question, rows = log.questions[index], rows.head(MOST_LISTED)
+        marker = read_problem(replace(question, marked_by_hand=None)).marker
+        places: dict[Hashable, list[int]] = defaultdict(list)
+        for place, response in enumerate(rows["response"]):
+            places[marker.identity(response)].append(place)
+        shares = rows["students"].to_list()
+        for equal in places.values():
+            if (count := round(sum(shares[place] for place in equal))) >= LEAST_SHARERS:
+                asked = {"question_id": question.id, "question": question.stem, "answer": question.key}
+                response = rows["response"][equal[0]]
+                yield SharedAnswer(**asked, response=response, count=count, answered=answered), rows[equal]

@@ -1,0 +1,103 @@
+"""Guessing throughout a lesson, as a rival to any diagnosis.
+
+There are two kinds. A student may guess blindly: among the options, or by writing any answer. Or they may pick among
+the answers that their class gave, which is how guessing among options looks in a file that does not list the options.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from misstep.prototypes.arrays import Flags, Floats, sum_by_index
+from misstep.prototypes.evidence import Evidence
+from misstep.prototypes.rates import Prior
+from misstep.prototypes.responses import Timeline
+
+BLIND_GUESSER_ODDS = 1 / 3
+"""The prior odds that a student guesses blindly throughout are this, times the share of responses that are guesses."""
+CLASS_GUESSER_ODDS = 8.0
+"""The prior odds of picking among the class's answers are this, times the squares of two shares.
+
+One is the room that a question's answers leave for guessers. The other is how scattered the class's mistakes are.
+"""
+GUESSERS_REPEAT_RATE = 0.25
+"""How often a guesser who has just shown a misconception shows it again at the next chance."""
+REPEAT_PRIOR = 4.0
+"""The class is taken to repeat its mistakes as seldom as guessers do, with the weight of this many chances."""
+
+CONSISTENT_SHARE = 0.65
+"""A student who is right, or makes one mistake, on this share of a lesson's chances is being consistent."""
+MOSTLY_RIGHT_RATIO = 0.4
+"""A guesser is right at most this much as often as a student who is consistently right."""
+
+LEAST_CLASS = 8
+"""The answers of fewer students do not show whether they had options."""
+FEWEST_OPTIONS = 3
+MOST_OPTIONS = 6
+UNLISTED_RATIO = 0.05
+"""How much less often a guesser than anyone else gives an answer that does not look like one of the options."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guessing:
+    """What each distinct answer says about the two kinds of guessing."""
+
+    prior_odds: Floats  # [answers, kinds]
+    _log_ratios: Floats  # [answers, kinds]: its likelihood from a guesser, against a typical student of the class
+    _is_right: Flags  # [answers]
+
+    @classmethod
+    def of(cls, evidence: Evidence, answers: pl.DataFrame, prior: Prior, *, among_answers: bool) -> "Guessing":
+        blind = 1 / (evidence.guess_rate * (1 + prior.attribution.likelihood / evidence.guess_likelihood))
+        ratio, room = _among_common_answers(answers)
+        ratios = np.stack([blind, np.where(evidence.is_written, ratio, blind)], axis=1)
+        odds = np.stack(
+            [BLIND_GUESSER_ODDS * evidence.guess_rate, CLASS_GUESSER_ODDS * room**2 * among_answers], axis=1
+        )
+        log_ratios = np.log(ratios) * evidence.is_explainable[:, None]
+        return cls(prior_odds=odds, _log_ratios=log_ratios, _is_right=~evidence.is_wrong)
+
+    def log_ratios_of(self, timeline: Timeline) -> Floats:
+        """[responses, kinds]. Being mostly right is a sign of reasoning, even in a class that is mostly wrong."""
+        answer, lesson, weight = timeline.responses.answer, timeline.lesson, timeline.weight_in_lesson
+        is_right, log_ratios = self._is_right[answer], self._log_ratios[answer]
+        right, total = (sum_by_index(lesson, each, timeline.lesson_count) for each in (weight * is_right, weight))
+        is_consistent = is_right & ((right > 1) & (right >= CONSISTENT_SHARE * total))[lesson]
+        return np.where(is_consistent[:, None], np.minimum(log_ratios, np.log(MOSTLY_RIGHT_RATIO)), log_ratios)
+
+    def given_repeats(self, chances: int, repeats: int) -> "Guessing":
+        """With odds that suit a class whose students had so many `chances` to repeat a mistake, and took so many.
+
+        A class that is evenly split among a few habits has the same totals as a class of guessers, but more repeats.
+        """
+        repeat_rate = (repeats + REPEAT_PRIOR * GUESSERS_REPEAT_RATE) / (chances + REPEAT_PRIOR)
+        scatter = min((1 - repeat_rate) / (1 - GUESSERS_REPEAT_RATE), 1)
+        return replace(self, prior_odds=self.prior_odds * [1, scatter**2])
+
+
+def _among_common_answers(answers: pl.DataFrame) -> tuple[Floats, Floats]:
+    """For each answer, its likelihood ratio under this kind of guessing, and the room for it on its question.
+
+    A guesser takes each of a few common answers about equally often. So if the third commonest answer has a tenth of
+    the responses, there is room for at most three tenths of the class to be guessing.
+    """
+    given = pl.col("given")
+    third_commonest = given.sort(descending=True).get(FEWEST_OPTIONS - 1, null_on_oob=True).fill_null(0)
+    is_option = (given > 1) & (given.rank("min", descending=True) <= MOST_OPTIONS)
+    guessed = pl.min_horizontal(given, third_commonest) * is_option
+    has_options = (given.sum() >= LEAST_CLASS) & (third_commonest > 1)
+    ratio = pl.when(has_options & is_option).then(guessed / guessed.sum() / (given / given.sum()))
+    texts = (
+        answers.group_by("question", "response")
+        .agg(given=pl.col("weight").sum())
+        .with_columns(
+            ratio=ratio.otherwise(UNLISTED_RATIO).over("question"),
+            room=pl.when(has_options)
+            .then(FEWEST_OPTIONS * third_commonest / given.sum())
+            .otherwise(0)
+            .over("question"),
+        )
+    )
+    table = answers.select("question", "response").join(texts, on=["question", "response"], maintain_order="left")
+    return table["ratio"].to_numpy(), table["room"].to_numpy()
