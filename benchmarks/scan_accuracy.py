@@ -13,9 +13,9 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-from simulated_marks import HELD_OUT, TUNED, Hand, Styles, Truth
+from simulated_marks import HELD_OUT, ROUGH, USUAL, Hand, Styles, Truth
 from simulated_papers import print_quiz, printed_pages
-from simulated_pictures import Device, copier, other_copier, other_phone, phone
+from simulated_pictures import Device, copier, held_out_copier, held_out_phone, phone, rough_copier, rough_phone
 
 from misstep.formats.sources import Upload
 from misstep.quizzes.doubts import Doubt
@@ -24,10 +24,12 @@ from misstep.quizzes.scanned_pages import PrintedPage, ScannedPage
 from misstep.scanning import Pile
 
 CONDITIONS = {
-    "copier": (copier, TUNED),
-    "phone": (phone, TUNED),
-    "held-out-copier": (other_copier, HELD_OUT),
-    "held-out-phone": (other_phone, HELD_OUT),
+    "copier": (copier, USUAL),
+    "phone": (phone, USUAL),
+    "rough-copier": (rough_copier, ROUGH),
+    "rough-phone": (rough_phone, ROUGH),
+    "held-out-copier": (held_out_copier, HELD_OUT),
+    "held-out-phone": (held_out_phone, HELD_OUT),
 }
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from process_cost import MISSTEP, cost
 from scan_accuracy import marked_pages
-from simulated_marks import TUNED
+from simulated_marks import USUAL
 from simulated_papers import print_quiz
 from simulated_pictures import as_pdf, copier, phone
 
@@ -29,7 +29,7 @@ for file in sys.argv[1:]:
 def measure(pages: int, devices: list[str], folder: Path) -> None:
     handout, papers = print_quiz(folder / "quiz", students=(pages + 1) // 2, questions=18)
     for device in devices:
-        marked = marked_pages(handout, papers, copier if device == "copier" else phone, TUNED, seed=0)
+        marked = marked_pages(handout, papers, copier if device == "copier" else phone, USUAL, seed=0)
         pictures = [upload.data for _, upload, _ in islice(marked, pages)]
         contents = {"scans.pdf": as_pdf(pictures)} if device == "copier" else {}
         contents = contents or {f"{number}.jpg": picture for number, picture in enumerate(pictures)}

@@ -1,6 +1,6 @@
 """Simulated pen and pencil strokes on a printed page. They are drawn from formulas, and are not real handwriting.
 
-The `TUNED` styles were used to set the reader's thresholds. The `HELD_OUT` ones were not.
+The `USUAL` and `ROUGH` styles were used in developing the reader. The `HELD_OUT` ones were not, and must not be.
 """
 
 from collections.abc import Callable
@@ -101,6 +101,43 @@ def looped_scribble(random: Generator) -> Strokes:
     return [stroke + random.normal(0, 1.3, 2) for _ in range(4) for stroke in _loops(random, 1.5, 3.8, 2.5, 0.5)]
 
 
+def hatching(random: Generator) -> Strokes:
+    return [_turned(random, [(x - 1.2, 2.2), (x + 1.2, -2.2)], 0.15) for x in np.linspace(-1.6, 1.6, 5)]
+
+
+def overfill(random: Generator) -> Strokes:
+    return [line * (1, random.uniform(0.8, 1.1)) for line in _zigzag(random, random.uniform(3, 3.7), 0.6)]
+
+
+def asterisk(random: Generator) -> Strokes:
+    return [_turned(random, [(-x, -y), (x, y)], 0.15) for x, y in ((0, 2.6), (2.3, 1.3), (2.3, -1.3))]
+
+
+def hooked_tick(random: Generator) -> Strokes:
+    points = [(-2.6, -0.4), (-2, 1), (-1.2, 1.8), (0.2, 0.4), (2.4, -2), (4.6, -3.2), (5.4, -2.8)]
+    return [_turned(random, points, 0.2) * random.uniform(0.8, 1.4)]
+
+
+def small_ring(random: Generator) -> Strokes:
+    return _loops(random, random.uniform(1.5, 2), random.uniform(1.5, 2.1), random.uniform(0.9, 1.4))
+
+
+def half_fill(random: Generator) -> Strokes:
+    return [line[: len(line) // 2] for line in fill(random)]
+
+
+def plus(random: Generator) -> Strokes:
+    return [_turned(random, [(-x, -y), (x, y)], 0.2) * random.uniform(0.9, 1.3) for x, y in ((0, 2.6), (2.6, 0))]
+
+
+def long_stroke(random: Generator) -> Strokes:
+    return [_turned(random, [(-5, 3), (9, -3), (-4.5, 2)], 0.2)]
+
+
+def wavy_line(random: Generator) -> Strokes:
+    return [_turned(random, [(x, 2 * (-1) ** n) for n, x in enumerate(np.linspace(-5, 8, 14))], 0.15)]
+
+
 class Styles(NamedTuple):
     """Ways to choose a letter, and ways to take one back."""
 
@@ -108,10 +145,11 @@ class Styles(NamedTuple):
     cancelling: tuple[Style, ...]
 
 
-TUNED = Styles((fill, tick, cross, ring), (scribble, large_cross))
-HELD_OUT = Styles(
+USUAL = Styles((fill, tick, cross, ring), (scribble, large_cross))
+ROUGH = Styles(
     (spiral, slash, left_handed_tick, double_ring, blob, square, traced_circle), (struck_through, looped_scribble)
 )
+HELD_OUT = Styles((hatching, overfill, asterisk, hooked_tick, small_ring, half_fill, plus), (long_stroke, wavy_line))
 
 KINDS = {"plain": 0.945, "blank": 0.02, "rubbed out": 0.015, "changed": 0.015, "double": 0.003, "cancelled": 0.002}
 """How often each thing happens to a question. These shares are assumed, not observed."""

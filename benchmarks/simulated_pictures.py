@@ -1,6 +1,6 @@
 """Simulated copiers and phones. Each turns a page of lightness from 0 to 1 into the bytes of a picture.
 
-The plain `copier` and `phone` were used to set the reader's thresholds. The faults of the `other_` ones were not.
+The plain and the `rough_` ones were used in developing the reader. The `held_out_` ones were not, and must not be.
 """
 
 from collections.abc import Callable
@@ -27,7 +27,7 @@ def copier(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(scan * random.uniform(0.92, 1.08), ".jpg", random.integers(45, 90))
 
 
-def other_copier(page: np.ndarray, random: Generator) -> bytes:
+def rough_copier(page: np.ndarray, random: Generator) -> bytes:
     """A slipping feed and dirty glass, and one of: dithering, weak toner, grey paper, or only 100 dpi."""
     fault = random.choice(["dithering", "weak toner", "grey paper", "100 dpi"])
     scan = _fed(_shown_through(page, random), random, 100 if fault == "100 dpi" else 200, most_skew=7)
@@ -50,7 +50,7 @@ def phone(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(photo, ".jpg", random.integers(65, 92))
 
 
-def other_phone(page: np.ndarray, random: Generator) -> bytes:
+def rough_phone(page: np.ndarray, random: Generator) -> bytes:
     """Steeper, through a bulging lens, sharpened, and one of: a fold, shake, glare, a thumb, or a chat app's copy."""
     fault = random.choice(["fold", "shake", "glare", "thumb", "chat app"])
     page = _shown_through(page, random)
@@ -73,6 +73,49 @@ def other_phone(page: np.ndarray, random: Generator) -> bytes:
     if fault == "chat app":
         photo = cv2.resize(photo, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA)
     return _encoded(photo, ".jpg", 55 if fault == "chat app" else 85)
+
+
+def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
+    """One of: a copy of a copy, a page stretched to fit other paper, a fax, thin paper, or punched and dog-eared."""
+    fault = random.choice(["copy of a copy", "stretched", "fax", "thin paper", "filed"])
+    height, width = page.shape
+    if fault == "copy of a copy":
+        page = np.clip((_noisy(_blurred(page, 1.1), random, 0.04) - 0.45) / 0.45, 0, 1)
+    if fault == "stretched":
+        page = cv2.resize(page, None, fx=1.03, fy=0.94, interpolation=cv2.INTER_AREA)
+    if fault == "thin paper":
+        page = page * (0.8 + 0.2 * _blurred(np.roll(page[:, ::-1], random.integers(-99, 99), axis=(0, 1)), 2.5))
+    if fault == "filed":
+        for y in (0.36, 0.64):
+            cv2.circle(page, (12 * PIXELS_PER_MM, round(y * height)), 3 * PIXELS_PER_MM, 0.1, -1)
+        ear = np.array([(0, 0), (1, 0), (0, 1)]) * random.integers(20, 45) * PIXELS_PER_MM
+        cv2.fillPoly(page, [abs(random.integers(0, 2, 2) * (width, height) - ear).astype(np.int32)], 0.85)
+    scan = _fed(page, random, 200)
+    if fault == "fax":
+        return _encoded(_blurred(scan, 0.6)[::2].repeat(2, axis=0) > 0.72, ".png")
+    return _encoded(_noisy(scan, random, 0.01), ".jpg", 35)
+
+
+def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
+    """One of: crumpled paper, a dim room, one end out of focus, a scanning app's clean-up, or too far away."""
+    fault = random.choice(["crumpled", "dim", "out of focus", "scanning app", "far away"])
+    if fault == "crumpled":
+        xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in page.shape[::-1]))
+        across, down = (0.3 * PIXELS_PER_MM * _field(page.shape, random, 9) for _ in range(2))
+        page = cv2.remap(page, xs + across, ys + down, cv2.INTER_LINEAR, borderValue=1)
+        page *= 1 - 0.12 * np.minimum(abs(_field(page.shape, random, 14)), 1)
+    photo = _lit(_photographed(page, random, tilt=0.09, curl=1.5), random)
+    photo = _blurred(photo, random.uniform(0.7, 1.2))
+    if fault == "dim":
+        photo = _blurred(_noisy(0.35 * photo, random, 0.03), 0.8)
+    if fault == "out of focus":
+        photo += (_blurred(photo, 2) - photo) * np.linspace(0, 1, len(photo), dtype=np.float32)[:, None]
+    if fault == "scanning app":
+        photo = (photo / np.maximum(_blurred(cv2.dilate(photo, np.ones((25, 25))), 6), 0.05) - 0.3) / 0.62
+    if fault == "far away":
+        small = cv2.resize(photo, None, fx=0.62, fy=0.62, interpolation=cv2.INTER_AREA)
+        photo = cv2.copyMakeBorder(small, 400, 400, 300, 300, cv2.BORDER_REPLICATE)
+    return _encoded(_noisy(photo, random, 0.008), ".jpg", 80)
 
 
 def as_pdf(pictures: list[bytes]) -> bytes:

@@ -17,6 +17,7 @@ from misstep.formats.sources import Upload
 from misstep.quizzes.doubts import Doubt, DoubtReason
 from misstep.quizzes.handout import LayoutSettings
 from misstep.quizzes.layout import lay_out
+from misstep.quizzes.scanned_pages import ScannedPage
 from misstep.records import Question
 from misstep.scanning import Pile
 
@@ -41,7 +42,7 @@ def draw(papers, picture, style, option, *, hand=PEN, shift=(0, 0)):
     return picture
 
 
-@pytest.mark.parametrize("style", marks.TUNED.choosing, ids=lambda style: style.__name__)
+@pytest.mark.parametrize("style", marks.USUAL.choosing, ids=lambda style: style.__name__)
 @pytest.mark.parametrize("device", [devices.copier, devices.phone], ids=["copier", "phone"])
 def test_each_style_of_mark_is_read_from_a_scan_or_a_photo(papers, style, device):
     picture = papers.marked("s01", letters={2: ""}, hand=replace(PEN, choose=style))
@@ -53,7 +54,7 @@ def test_each_style_of_mark_is_read_from_a_scan_or_a_photo(papers, style, device
 @pytest.mark.parametrize("seed", range(4))
 def test_whatever_a_student_does_the_answer_is_right_or_in_doubt(papers, seed):
     random, (page, picture) = np.random.default_rng(seed), papers.pages["s02", 1]
-    hand, picture = marks.Hand.drawn(random, marks.TUNED), picture.copy()
+    hand, picture = marks.Hand.drawn(random, marks.USUAL), picture.copy()
     truths = [hand.answer(picture, random, area, kind) for area, kind in zip(page.areas, marks.KINDS, strict=True)]
     scanned = read(papers, devices.phone(picture, random))
     assert scanned.page.seat.student == "s02"
@@ -68,13 +69,15 @@ def test_students_who_share_a_sheet_are_told_apart_any_way_up(papers, quarter_tu
     assert (scanned.page.seat.student, scanned.answers) == (student, papers.keys(student))
 
 
-@pytest.mark.parametrize(
-    "lost", [np.s_[: 26 * MM, -40 * MM :], np.s_[: 20 * MM, : 16 * MM], np.s_[-30 * MM :]], ids=["code", "mark", "foot"]
-)
-def test_a_page_with_a_torn_corner_or_no_foot_is_read(papers, lost):
+@pytest.mark.parametrize("lost", [np.s_[: 26 * MM, -40 * MM :], np.s_[: 20 * MM, : 16 * MM]], ids=["code", "mark"])
+def test_a_page_with_a_torn_corner_is_read(papers, lost):
     picture = papers.marked("s01")
     picture[lost] = 1
     assert read(papers, picture).answers == papers.keys("s01")
+
+
+def test_a4_that_lost_its_foot_on_letter_paper_is_read(papers):
+    assert read(papers, papers.marked("s01")[: 275 * MM]).answers == papers.keys("s01")
 
 
 def test_two_pages_side_by_side_are_both_read(papers):
@@ -84,6 +87,19 @@ def test_two_pages_side_by_side_are_both_read(papers):
     assert {page.page.seat.student: page.answers[0] for page in results} == {"s01": "A", "s02": "B"}
 
 
+@pytest.mark.parametrize(("across", "down"), [(0, 24), (0, 42), (-40, -26), (5, 28)])
+@pytest.mark.parametrize("codes_on_top", [True, False])
+def test_a_page_that_peeps_out_of_a_pile_is_not_given_the_marks_on_top(papers, across, down, codes_on_top):
+    under, top = papers.marked("s01"), papers.marked("s02")
+    if not codes_on_top:
+        top[: 23 * MM, -34 * MM : -16 * MM] = top[-23 * MM :, 16 * MM : 34 * MM] = 1
+    pile = np.pad(under, 45 * MM, constant_values=0.5)
+    y, x = (45 + down) * MM, (45 + across) * MM
+    pile[y : y + top.shape[0], x : x + top.shape[1]] = top
+    students = [result.page.seat.student for result in read_all(papers, pile) if isinstance(result, ScannedPage)]
+    assert students == ["s02"] * codes_on_top
+
+
 def test_two_marks_are_a_doubt_with_a_picture_of_that_question_alone(papers):
     scanned = read(papers, papers.marked("s01", letters={0: "AC"}))
     assert scanned.answers == papers.keys("s01") | {0: Doubt(DoubtReason.DOUBLE, "AC")}
@@ -91,7 +107,7 @@ def test_two_marks_are_a_doubt_with_a_picture_of_that_question_alone(papers):
     assert height < width / 5
 
 
-@pytest.mark.parametrize("cancel", marks.TUNED.cancelling, ids=lambda style: style.__name__)
+@pytest.mark.parametrize("cancel", marks.USUAL.cancelling, ids=lambda style: style.__name__)
 @pytest.mark.parametrize("letters", ["B", "BD"])
 def test_a_mark_that_is_crossed_out_is_a_doubt_with_or_without_another(papers, cancel, letters):
     picture = draw(papers, papers.marked("s01", letters={0: letters}), cancel, 1)

@@ -51,11 +51,10 @@ class ScannedPage:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A picture that gave no answers. `page` is known if its code could be read."""
+    """A picture that gave no answers."""
 
     source: str
     reason: str
-    page: PrintedPage | None = None
     is_blank: bool = False
 
     @classmethod

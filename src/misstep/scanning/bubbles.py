@@ -34,6 +34,7 @@ def polar(half: int, sectors: int) -> tuple[NDArray[np.float64], NDArray[np.intp
 
 _RADII, _SECTOR = polar(HALF, _SECTORS)
 _ROUND_THE_CIRCLE = abs(_RADII - BUBBLE_RADIUS) < 0.8
+_ROUND_THE_LETTER = _RADII < 1.7
 _ON_THE_CIRCLE = abs(_RADII - BUBBLE_RADIUS) < 0.2
 
 
@@ -81,8 +82,18 @@ class BubblePrint:
         self._usual_sectors = _circle_sectors(self._circle)
         self._darkest: dict[int, Patch] = {}
 
-    def darkest(self, option: int) -> Patch:
-        """The most darkness that print alone could give, allowing for focus and alignment that vary over the page."""
+    def expected(self, option: int, patch: Patch) -> Patch:
+        """The most darkness that print alone could give in a bubble's patch.
+
+        Glare and weak toner make print lighter in places. Ink can darken the circle or the letter, but seldom copies
+        both, so the lighter of the two gives the print's weight here.
+        """
+        model = self._weight * printed(option, self.blur)
+        weight = min(_slope(model[zone], patch[zone]) for zone in (_ROUND_THE_CIRCLE, _ROUND_THE_LETTER))
+        return self._darkest_print(option) * np.float32(np.clip(weight, 0.85, 1.8))
+
+    def _darkest_print(self, option: int) -> Patch:
+        """This allows for focus and alignment that vary over the page."""
         if option not in self._darkest:
             blurred = [self._weight * printed(option, self.blur * factor) for factor in (0.85, 1.2)]
             in_place = np.max([*blurred, self._circle], axis=0)
@@ -92,7 +103,13 @@ class BubblePrint:
 
     def is_visible(self, patch: Patch) -> bool:
         """Whether the circle is there, marked or not. Glare, a thumb or a bad alignment takes part of it away."""
-        return bool(np.sum(_circle_sectors(patch) < 0.3 * self._usual_sectors) <= 2)
+        return bool(np.sum(_circle_sectors(patch) < 0.25 * self._usual_sectors) <= 2)
+
+
+def _slope(model: Patch, seen: Patch) -> float:
+    """How much darker the seen pixels get as the model's do. An even layer of ink makes no difference to it."""
+    centred = model - model.mean()
+    return float(centred @ seen / max(centred @ centred, 1e-6))
 
 
 def _circle_sectors(patch: Patch) -> NDArray[np.float64]:

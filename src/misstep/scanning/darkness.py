@@ -6,6 +6,7 @@ import numpy as np
 from misstep.scanning.pictures import Grey
 
 _WIDEST_MARK = 11  # millimetres. Anything dark that is wider is a shadow, a thumb or the desk.
+_BANDS = 60
 
 
 def darkness_of(picture: Grey, pixels_per_mm: float) -> Grey:
@@ -19,6 +20,16 @@ def darkness_of(picture: Grey, pixels_per_mm: float) -> Grey:
 
 def _without_streaks(darkness: Grey) -> Grey:
     """Dirt on a copier's glass draws a line along the whole of a row or a column, as no print or handwriting does."""
-    columns = np.percentile(darkness[::24], 20, axis=0).astype(np.uint8)
-    rows = np.percentile(darkness[:, ::24], 20, axis=1).astype(np.uint8)
+    height, width = darkness.shape
+    columns = _streaks(np.asarray(cv2.resize(darkness[::2], (width, _BANDS), interpolation=cv2.INTER_AREA)))
+    rows = _streaks(np.asarray(cv2.resize(darkness[:, ::2], (_BANDS, height), interpolation=cv2.INTER_AREA)).T)
     return np.asarray(cv2.subtract(darkness, np.maximum(columns[None, :], rows[:, None])))
+
+
+def _streaks(bands: Grey) -> Grey:
+    """For each column, the darkness that runs through nearly all the bands, with a margin where it stands out."""
+    through = np.percentile(bands, 20, axis=0)
+    usual = np.median(through)
+    excess = np.maximum(through - usual, 0)
+    widened = np.max([excess, np.roll(excess, 1) / 2, np.roll(excess, -1) / 2], axis=0)
+    return np.asarray(np.minimum(usual + 1.3 * widened, 255), np.uint8)

@@ -112,7 +112,8 @@ class PageInk:
         is_visible = {tuple(centre): self.print.is_visible(patch_at(self._ink, centre)) for centre in everywhere}
         for area in areas:
             for option, centre in enumerate(centres[area.place]):
-                patch_at(self._ink, centre)[:] -= self.print.darkest(option)
+                patch = patch_at(self._ink, centre)
+                patch -= self.print.expected(option, patch)
             for box in area.texts:
                 self._ink[slices(np.add(box, _ROUND_TEXT))] = 0
         self._ink = np.asarray(cv2.GaussianBlur(np.maximum(self._ink, 0), (3, 3), 0.6), np.float32)

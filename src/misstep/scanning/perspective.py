@@ -1,6 +1,7 @@
 """Where a page lies in a picture, from its QR codes and its corner marks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import permutations, product
 from typing import TypeAlias
 
@@ -18,6 +19,30 @@ Homography: TypeAlias = NDArray[np.float64]
 _CANDIDATES_FOR_A_MARK = 2
 _WORST_FIT = 1.6  # millimetres, which allows for a curled corner
 _MOST_GUESSES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """One way in which a page could lie. Points are in the picture, and `miss` is the fit's worst error in pixels.
+
+    `outline` joins the corner marks. `unseen` has the places of the marks and codes that were not found.
+    """
+
+    homography: Homography
+    outline: Points
+    unseen: Points
+    miss: float
+
+    def is_covered(self, picture: Grey) -> bool:
+        """Whether more landmarks are lacking than one torn corner or the edge of the picture would explain."""
+        margin = 0.03 * max(picture.shape)
+        in_picture = (self.unseen > margin) & (self.unseen < np.subtract(picture.shape[::-1], margin))
+        return bool(in_picture.all(axis=1).sum() > 2)
+
+    def may_lie_under(self, other: "Placement") -> bool:
+        own, others = self.outline.astype(np.float32), other.outline.astype(np.float32)
+        overlaps = cv2.intersectConvexConvex(own, others)[0] > 0.02 * cv2.contourArea(own)
+        return overlaps and len(self.unseen) >= len(other.unseen)
 
 
 def project(homography: Homography, points: Points) -> Points:
@@ -44,34 +69,35 @@ def black_squares(darkness: Grey, pixels_per_mm: float) -> Points:
     return np.array(centres, float).reshape(-1, 2)
 
 
-def likely_homographies(qr_codes: Sequence[Points], squares: Points, size: Point) -> list[Homography]:
+def likely_placements(qr_codes: Sequence[Points], squares: Points, size: Point) -> list[Placement]:
     """The ways in which the page could lie. Those that account for the most landmarks come first."""
     printed = [np.array(corners_of(box)) for box in qr_boxes(size)]
     # A page's two codes are alike, so each order is tried. Any further ones belong to another copy of the page.
     matchings = [(printed, list(pair)) for pair in permutations(qr_codes[:4], 2)]
     matchings += [([box], [seen]) for box in printed for seen in qr_codes[:4]]
-    guesses: list[tuple[tuple[int, float], Homography]] = []
+    placements: list[Placement] = []
     for on_page, in_picture in matchings:
-        if len(on_page) == 2 or not guesses or guesses[0][0][0] > -12:
-            guesses += _with_corner_marks(np.vstack(on_page), np.vstack(in_picture), squares, size)
-            guesses.sort(key=lambda guess: guess[0])
-    return [homography for _, homography in guesses[:_MOST_GUESSES]]
+        placements += _with_corner_marks(np.vstack(on_page), np.vstack(in_picture), squares, size)
+        if any(not len(placement.unseen) for placement in placements):
+            break
+    return sorted(placements, key=lambda placement: (len(placement.unseen), placement.miss))[:_MOST_GUESSES]
 
 
-def _with_corner_marks(
-    on_page: Points, in_picture: Points, squares: Points, size: Point
-) -> Iterator[tuple[tuple[int, float], Homography]]:
-    """Each fit of some QR codes' corners and some of the squares, with a rank that is lowest for the best."""
+def _with_corner_marks(on_page: Points, in_picture: Points, squares: Points, size: Point) -> Iterator[Placement]:
+    """Each placement that fits some QR codes' corners and some of the squares."""
     scale = scale_of([in_picture[:4]])
     rough = _fit(on_page, in_picture, in_perspective=len(on_page) > 4)
     if rough is None or _worst_miss(rough, on_page, in_picture) > 2 * _WORST_FIT * scale:
         return
     marks = np.array(corner_marks(size))
+    landmarks = np.vstack([marks, [corners_of(box)[0] for box in qr_boxes(size)]])
     candidates: list[list[int | None]] = []
     for mark, expected in zip(marks, project(rough, marks), strict=True):
         reach = (3 + 0.35 * np.linalg.norm(on_page - mark, axis=1).min()) * scale
         distances = np.linalg.norm(squares - expected, axis=1)
-        nearest = np.argsort(distances)[: _CANDIDATES_FOR_A_MARK + 2 * (len(on_page) == 4 and reach > 20 * scale)]
+        # One code alone says little about where the far corners are, so more squares are tried there.
+        is_far = len(on_page) == 4 and reach > 20 * scale
+        nearest = np.argsort(distances)[: _CANDIDATES_FOR_A_MARK * (2 if is_far else 1)]
         candidates.append([*(int(square) for square in nearest if distances[square] < reach), None])
     for choice in product(*candidates):
         used = [place for place, square in enumerate(choice) if square is not None]
@@ -79,7 +105,8 @@ def _with_corner_marks(
         targets = np.vstack([in_picture, squares[[square for square in choice if square is not None]]])
         homography = _fit(sources, targets, in_perspective=len(on_page) > 4 or len(used) > 2)
         if homography is not None and (miss := _worst_miss(homography, sources, targets)) < _WORST_FIT * scale:
-            yield (-len(sources), miss), homography
+            is_seen = (landmarks[:, None] == sources).all(axis=2).any(axis=1)
+            yield Placement(homography, project(homography, marks), project(homography, landmarks)[~is_seen], miss)
 
 
 def _fit(on_page: Points, in_picture: Points, *, in_perspective: bool) -> Homography | None:

@@ -1,12 +1,12 @@
 """From one picture to the answers on each page in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import cv2
 import numpy as np
 
 from misstep.quizzes.doubts import Doubt, DoubtReason
-from misstep.quizzes.page_maps import AnswerArea, Point
+from misstep.quizzes.page_maps import AnswerArea, PageCode
 from misstep.quizzes.scanned_pages import PageFinder, PictureResult, PrintedPage, ScannedPage, Skipped
 from misstep.records import InputError
 from misstep.scanning.answers import read_answers
@@ -14,7 +14,7 @@ from misstep.scanning.bubbles import PIXELS_PER_MM
 from misstep.scanning.darkness import darkness_of
 from misstep.scanning.flattening import Flattening, flatten
 from misstep.scanning.ink import PageInk, slices
-from misstep.scanning.perspective import black_squares, likely_homographies, scale_of
+from misstep.scanning.perspective import Placement, black_squares, likely_placements, scale_of
 from misstep.scanning.pictures import Grey, Picture, shrunk
 from misstep.scanning.qr_codes import Points, find_codes
 
@@ -23,6 +23,8 @@ _LONG_SIDE_FOR_SMALL_PAGES = 3600
 _COARSEST = 2.7  # pixels per millimetre
 _BLURRIEST = 2.0  # pixels of the flat page
 _ENOUGH_MATCHED, _FEWEST_MATCHED = 0.6, 0.25
+_HEADER = 25  # millimetres
+_A4 = (210, 297)
 _TALLEST_CROP = 110  # millimetres
 
 
@@ -42,48 +44,64 @@ def read_picture(picture: Picture, finder: PageFinder) -> list[PictureResult]:
         return [Skipped(picture.name, str(error).removeprefix(f"{picture.name}: "))]
     if not codes:
         return [finder.without_code(picture.name, has_corner_marks=_has_corner_marks(grey))]
-    results: list[PictureResult] = []
-    for code, places in codes.items():
-        page = finder.find(code)
-        results.append(
-            Skipped(picture.name, page) if isinstance(page, str) else _read(grey, places, page, picture.name)
-        )
-    return results
+    return list(_read_pages(grey, codes, finder, picture.name))
 
 
-def _read(grey: Grey, qr_codes: Sequence[Points], page: PrintedPage, source: str) -> PictureResult:
-    def unreadable(cause: str) -> Skipped:
-        return Skipped(source, f"{page.name} {cause}", page=page)
-
-    if not page.areas:
-        return ScannedPage(page, source, {})
-    scale = scale_of(qr_codes)
-    if scale < _COARSEST:
-        return unreadable("is too small to read. Take it again from closer, or scan it at 150 dpi or more.")
+def _read_pages(
+    grey: Grey, codes: Mapping[PageCode, Sequence[Points]], finder: PageFinder, source: str
+) -> Iterator[PictureResult]:
+    scale = min(map(scale_of, codes.values()))
     if scale > 1.4 * PIXELS_PER_MM:  # Flattening samples pixels, and would skip over fine lines.
         factor = 1.1 * PIXELS_PER_MM / scale
-        grey, qr_codes, scale = shrunk(grey, factor), [corners * factor for corners in qr_codes], scale * factor
+        grey, scale = shrunk(grey, factor), scale * factor
+        codes = {code: [corners * factor for corners in places] for code, places in codes.items()}
     darkness = darkness_of(grey, scale)
-    flattening = _best_flattening(darkness, qr_codes, page.areas, page.size)
+    squares = black_squares(darkness, scale)
+    pages = {code: finder.find(code) for code in codes}
+    placements = {
+        code: likely_placements(codes[code], squares, _A4 if isinstance(page, str) else page.size)
+        for code, page in pages.items()
+    }
+    for code, page in pages.items():
+        if isinstance(page, str):
+            yield Skipped(source, page)
+            continue
+        # The code of a page that peeps out of a pile must not be given the marks of the page on top.
+        others = [likely[0] for other, likely in placements.items() if other != code and likely]
+        in_view = [placement for placement in placements[code] if not placement.is_covered(grey)]
+        if any(own.may_lie_under(other) for own in placements[code][:1] for other in others):
+            read: ScannedPage | str = "may lie under another page. If it has not been read, take it by itself."
+        elif scale_of(codes[code]) < _COARSEST:
+            read = "is too small to read. Take it again from closer, or scan it at 150 dpi or more."
+        else:
+            read = _read_page(grey, darkness, in_view, page, source)
+        yield Skipped(source, f"{page.name} {read}") if isinstance(read, str) else read
+
+
+def _read_page(
+    grey: Grey, darkness: Grey, placements: Sequence[Placement], page: PrintedPage, source: str
+) -> ScannedPage | str:
+    """The page's answers, or the end of a sentence that says why there are none."""
+    if not page.areas:
+        return ScannedPage(page, source, {})
+    flattening = _best_flattening(darkness, placements, page)
     if flattening is None:
-        return unreadable("cannot be lined up. Take it again, flat and sharp, with all four corners in view.")
+        return "cannot be lined up. Take it again, flat and sharp, with all four corners in view."
     ink = PageInk(flattening.apply(darkness), page.areas, page.size)
     if ink.print.blur > _BLURRIEST:
-        return unreadable("is too blurred to read. Take it again.")
+        return "is too blurred to read. Take it again."
     answers = read_answers(ink, page.areas)
     hidden = sum(isinstance(answer, Doubt) and answer.reason is DoubtReason.HIDDEN for answer in answers.values())
     if hidden > len(answers) / 2 and hidden > 1:
-        return unreadable("is mostly covered, in glare or out of the picture. Take it again.")
+        return "is mostly covered, in glare or out of the picture. Take it again."
     pictures = {area.place: _crop(grey, flattening, area) for area in page.areas}
     return ScannedPage(page, source, answers, pictures)
 
 
-def _best_flattening(
-    darkness: Grey, qr_codes: Sequence[Points], areas: Sequence[AnswerArea], size: Point
-) -> Flattening | None:
+def _best_flattening(darkness: Grey, placements: Sequence[Placement], page: PrintedPage) -> Flattening | None:
     best = None
-    for homography in likely_homographies(qr_codes, black_squares(darkness, scale_of(qr_codes)), size):
-        flattening = flatten(darkness, homography, areas, size)
+    for placement in placements:
+        flattening = flatten(darkness, placement.homography, page.areas, page.size)
         if flattening.matched >= _ENOUGH_MATCHED:
             return flattening
         if flattening.matched >= (best.matched + 0.1 if best else _FEWEST_MATCHED):
@@ -95,7 +113,7 @@ def _crop(grey: Grey, flattening: Flattening, area: AnswerArea) -> bytes:
     """A question as the student left it, as a JPEG. The student's name is never in it."""
     left, top, right, bottom = area.bounds
     first_bubble = min(y for _, y in area.bubbles)
-    rows, columns = slices((left, max(top, min(bottom - _TALLEST_CROP, first_bubble - 8), 25), right, bottom))
+    rows, columns = slices((left, max(top, min(bottom - _TALLEST_CROP, first_bubble - 8), _HEADER), right, bottom))
     crop = flattening.apply(grey, rows)[:, columns]
     brightened = cv2.convertScaleAbs(crop, alpha=250 / max(float(np.percentile(crop[::4, ::4], 90)), 50))
     return cv2.imencode(".jpg", brightened, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()
