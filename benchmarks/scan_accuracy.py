@@ -1,6 +1,6 @@
 """How often the reader of scans is wrong or in doubt, on SIMULATED marks and pictures. No real handwriting is used.
 
-    python benchmarks/scan_accuracy.py [CONDITION ...] [--answers 10000] [--seed 0] [--keep FOLDER]
+    python benchmarks/scan_accuracy.py [CONDITION ...] [--answers 10000] [--seed 1] [--keep FOLDER]
 
 `--keep` saves each page that was refused, and the picture of each wrong answer and each doubt, to look at.
 """
@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("conditions", nargs="*", default=list(CONDITIONS), help=", ".join(CONDITIONS))
     parser.add_argument("--answers", type=int, default=10_000)
     parser.add_argument("--students", type=int, default=8)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
     print("| Simulated | Answers | Wrong, with no doubt | Sent to the teacher | Of plain marks | Pages to take again | Wrong student |")  # fmt: skip  # noqa: E501
