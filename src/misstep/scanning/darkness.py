@@ -22,7 +22,9 @@ def _without_streaks(darkness: Grey) -> Grey:
     """Dirt on a copier's glass draws a line along the whole of a row or a column, as no print or handwriting does."""
     height, width = darkness.shape
     columns = _streaks(np.asarray(cv2.resize(darkness[::2], (width, _BANDS), interpolation=cv2.INTER_AREA)))
-    rows = _streaks(np.asarray(cv2.resize(darkness[:, ::2], (_BANDS, height), interpolation=cv2.INTER_AREA)).T)
+    rows = _streaks(
+        np.asarray(cv2.resize(darkness[:, ::2], (_BANDS, height), interpolation=cv2.INTER_AREA), np.uint8).T
+    )
     return np.asarray(cv2.subtract(darkness, np.maximum(columns[None, :], rows[:, None])))
 
 
