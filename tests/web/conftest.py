@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import pytest
+from browsing import browser, server, window  # noqa: F401 (fixtures)
 from databases import database_url  # noqa: F401 (a fixture)
 from fastapi.testclient import TestClient
 from web_client import signed_in

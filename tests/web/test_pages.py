@@ -222,12 +222,12 @@ def grid_of(page):
     """The grid's fields as a browser would send them untouched."""
     cells = re.findall(r'<select name="([\w-]+)".*?<option value="([^"]*)"[^>]* selected', page.text, re.DOTALL)
     ticks = [(name, "on") for name in re.findall(r'name="(marked-\d+)" checked', page.text)]
-    return dict(re.findall(r'name="((?:student|sheet|was)-\d+)" value="([^"]*)"', page.text) + cells + ticks)
+    return dict(re.findall(r'name="((?:student|sheet|was|shown)-\d+)" value="([^"]*)"', page.text) + cells + ticks)
 
 
 def test_on_the_grid_an_untouched_row_is_absent_and_unticking_withdraws_one(teacher, draft, links):
     fields = grid_of(teacher.get(f"{draft}/enter"))
-    page = teacher.post(f"{draft}/enter?layout=1", **fields | {"cell-0-0": "=3/7", "marked-2": "on"})
+    page = teacher.post(f"{draft}/enter?layout=1", **fields | {"cell-0-0": "=3/7", "marked-0": "on", "marked-2": "on"})
     assert re.findall(r"(Student \d+) (\d) /2", said(page)) == [("Student 01", "1"), ("Student 03", "2")]
     fields = grid_of(teacher.get(f"{draft}/enter"))
     del fields["marked-2"]

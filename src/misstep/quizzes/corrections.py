@@ -1,12 +1,13 @@
 """Keys that are corrected, and questions that are voided, after a quiz has been handed out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from misstep.problems.fixed_options import stays_in_place
-from misstep.quizzes.handout import LETTERS, Handout
+from misstep.problems.fixed_options import in_teachers_order, stays_in_place
+from misstep.problems.words import abstains
+from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Sheet
 from misstep.reading import read_problem
-from misstep.records import InputError, Question, Verdict
+from misstep.records import Feedback, InputError, Notice, Question, Source, Verdict
 
 
 def place_of(handout: Handout, label: str) -> int | None:
@@ -35,10 +36,86 @@ def with_key(handout: Handout, place: int, key: str) -> Question:
                 f"Question {place + 1}: {key} is a different option on each sheet. Give the answer itself."
             )
         key = meant.pop()
-    corrected = replace(question, key=key, key_place=None)
-    marker = read_problem(corrected).marker
-    options = (question.key, *question.distractors) if question.distractors else ()
-    return replace(corrected, distractors=tuple(text for text in options if marker.verdict(text) is not Verdict.RIGHT))
+    return rekeyed(question, key)
+
+
+def rekeyed(question: Question, key: str) -> Question:
+    """A question with another key. Its own options keep their order, and only those still wrong keep their feedback."""
+    if key == question.key:
+        return question
+    marker = read_problem(replace(question, key=key, key_place=None)).marker
+    options = [text for text in in_teachers_order(question) if text] if question.distractors else []
+    is_right = [marker.verdict(text) is Verdict.RIGHT for text in options]
+    wrong = tuple(text for text, right in zip(options, is_right, strict=True) if not right)
+    by_answer = tuple(pair for pair in question.feedback.by_answer if pair[0] in wrong and pair[0] != question.key)
+    key_place = is_right.index(True) if any(is_right) else None
+    return replace(question, key=key, distractors=wrong, key_place=key_place, feedback=Feedback(by_answer=by_answer))
+
+
+def right_options(question: Question, options: Sequence[Option]) -> list[Option]:
+    """Which of a sheet's options are right under the question's present key, which may not be among them."""
+    if printed := [option for option in options if option.role is OptionRole.KEY and option.text == question.key]:
+        return printed
+    marker = read_problem(question).marker
+    return [option for option in options if marker.verdict(option.text) is Verdict.RIGHT] or [
+        option for option in options if abstains(option.text) and "none" in option.text.lower()
+    ]
+
+
+def corrected_handout(handout: Handout, corrections: Mapping[int, Question | None]) -> Handout:
+    """A handout as it is to be shown now: the same options under the same letters, with the present keys.
+
+    `corrections` are by place, and None voids a question. A void question has no key on any sheet.
+    """
+
+    def corrected_sheet(sheet: Sheet) -> Sheet:
+        items = enumerate(sheet.options)
+        return replace(sheet, options=tuple(_with_roles(current[place], options) for place, options in items))
+
+    current = [corrections.get(place, printed) for place, printed in enumerate(handout.questions)]
+    return replace(
+        handout,
+        questions=tuple(
+            now or replace(printed, key="") for now, printed in zip(current, handout.questions, strict=True)
+        ),
+        sheets={code: corrected_sheet(sheet) for code, sheet in handout.sheets.items()},
+    )
+
+
+def missing_keys(handout: Handout) -> dict[int, Notice]:
+    """A notice of each question of a corrected handout that is void, or whose key some sheets lack, by its place."""
+    notices = {}
+    for place, question in enumerate(handout.questions):
+        keys = [
+            [option.text for option in sheet.options[place] if option.role is OptionRole.KEY]
+            for sheet in handout.sheets.values()
+        ]
+        stands_in = sum(any(map(abstains, texts)) for texts in keys) * (not abstains(question.key))
+        if not question.key:
+            reason = "It is void, so it counts for nobody."
+        elif lacking := stands_in + keys.count([]):
+            where = f"{lacking} of the {len(keys)} sheets" if len(keys) > 1 else "the sheet"
+            effect = "“None of the above” is right" if stands_in else "the question does not count"
+            reason = f"Its key is now {question.key}, which is not on {where}. There, {effect}."
+        else:
+            continue
+        notices[place] = Notice(f"Question {place + 1}", reason)
+    return notices
+
+
+def _with_roles(question: Question | None, options: Sequence[Option]) -> tuple[Option, ...]:
+    right = right_options(question, options) if question else []
+
+    def with_role(option: Option) -> Option:
+        if option in right:
+            return Option(option.text, OptionRole.KEY)
+        if option.role is not OptionRole.KEY:
+            return option
+        if abstains(option.text):
+            return Option(option.text, OptionRole.ABSTAIN)
+        return Option(option.text, OptionRole.FREQUENT, source=Source.TEACHER)
+
+    return tuple(map(with_role, options))
 
 
 def keys_in(handout: Handout, current: Sequence[Question]) -> dict[int, str]:

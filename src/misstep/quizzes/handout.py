@@ -1,6 +1,6 @@
 """A quiz as it was handed out: who got which options, under which letters."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -9,6 +9,7 @@ from misstep.records import InputError, Misconception, Notice, Question, Source,
 from misstep.records.decisions import Edit
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+NO_LETTER = "-"
 MOST_VERSIONS = 100
 
 
@@ -42,8 +43,8 @@ class Sheet:
 
     @property
     def key_letters(self) -> list[str]:
-        """The letter of each question's key."""
-        return [letter_for(OptionRole.KEY, options) for options in self.options]
+        """The letter of each question's key, or `NO_LETTER` where a correction has left it with none."""
+        return [letter_for(OptionRole.KEY, options) or NO_LETTER for options in self.options]
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +121,12 @@ class Handout:
             return self
         seats = (replace(seat, paper=seat.paper or paper_code(seat.student, seat.name)) for seat in self.seats)
         return replace(self, seats=tuple(seats), page_maps=tuple(dict.fromkeys((*self.page_maps, *page_maps))))
+
+    def counted(self, sheet: Sheet) -> Iterator[tuple[int, Question, tuple[Option, ...]]]:
+        """The number, question and options of each of a sheet's questions that has a right option."""
+        for number, (question, options) in enumerate(zip(self.questions, sheet.options, strict=True), 1):
+            if letter_for(OptionRole.KEY, options):
+                yield number, question, options
 
     def mistake(self, option: Option, *, beside_working: bool = False) -> str:
         """The names of an option's misconceptions. With `beside_working`, those that its steps give are left out."""

@@ -50,13 +50,43 @@ def lay_out(run: Run, settings: LayoutSettings, *, earlier: Sequence[Handout] = 
             simulated=run.simulated,
             edits=edits,
         )
-    handout = _seat_newcomers(handout, run, outcomes, taken={code for old in earlier for code in old.sheets})
+    handout = with_newcomers(handout, replace(run, outcomes=tuple(outcomes)), earlier=earlier)
     left_out = tuple(
         Notice(question_name(outcome.question), f"left out, as it has no wrong options. {outcome.note}".strip())
         for outcome in run.outcomes
         if not outcome.group
     )
     return replace(handout, left_out=left_out)
+
+
+def with_newcomers(handout: Handout, run: Run, *, earlier: Sequence[Handout]) -> Handout:
+    """A handout with a seat for each of a run's students. The run has the handout's questions, in their order."""
+    return _seat_newcomers(handout, run, run.outcomes, taken={code for old in earlier for code in old.sheets})
+
+
+def as_published(run: Run, handout: Handout) -> Run:
+    """A later run of a quiz, with exactly the questions of a handout, whatever the run has made of them since.
+
+    A question for which the run has no wrong options gets those that are on the handout's sheets.
+    """
+    by_id = {outcome.question.id: outcome for outcome in run.outcomes}
+    outcomes = []
+    for place, question in enumerate(handout.questions):
+        outcome = by_id[question.id]
+        if not outcome.group:
+            printed = _wrong_options(handout, place)
+            outcome = replace(outcome, group=printed, offered=printed)
+        outcomes.append(replace(outcome, question=question))
+    return replace(run, outcomes=tuple(outcomes), misconceptions={**run.misconceptions, **handout.misconceptions})
+
+
+def _wrong_options(handout: Handout, place: int) -> tuple[Distractor, ...]:
+    options = {option.text: option for sheet in handout.sheets.values() for option in sheet.options[place]}
+    return tuple(
+        Distractor(text, None, next(iter(option.misconceptions), None), option.source or Source.TEACHER, option.steps)
+        for text, option in options.items()
+        if text != handout.questions[place].key and option.role is not OptionRole.ABSTAIN
+    )
 
 
 def first_choices_kept(run: Run, handout: Handout) -> float | None:

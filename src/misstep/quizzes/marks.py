@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
+from misstep.quizzes.corrections import right_options
 from misstep.quizzes.doubts import Doubt
 from misstep.quizzes.hand_marks import HandMark, HandMarkIndex
 from misstep.quizzes.handout import Handout, Option, OptionRole, Seat, lettered
@@ -144,22 +145,21 @@ class _QuestionMarker:
     def __init__(self, printed: Question, corrected: Question | None, hand_marks: Iterable[HandMark]) -> None:
         self._question = corrected or printed
         self._is_void = corrected is None
-        self._has_new_key = self._question.key != printed.key
         self._marker = read_problem(self._question).marker
         own_marks = [hand_mark for hand_mark in hand_marks if hand_mark.question_id == printed.id]
         self._hand_marks = HandMarkIndex(self._question, [] if self._is_void else own_marks)
 
     def mark(self, student: str, options: tuple[Option, ...], response: str) -> Mark:
         letter = next((letter for letter, option in lettered(options).items() if option.text == response), "")
-        right_options = self._right_options(options)
+        right = right_options(self._question, options)
         return Mark(
             question=self._question,
             response=response,
-            automatic=self._verdict(response, lettered(options).get(letter), right_options),
+            automatic=self._verdict(response, lettered(options).get(letter), right),
             # An option that has turned out to be right no longer stands for a misconception.
             options=tuple(
                 Option(option.text, OptionRole.KEY)
-                if option in right_options or self._is_marked_right(student, option)
+                if option in right or self._is_marked_right(student, option)
                 else option
                 for option in options
             ),
@@ -168,22 +168,15 @@ class _QuestionMarker:
             for_student=self._hand_marks.for_student(student, response),
         )
 
-    def _right_options(self, options: Sequence[Option]) -> list[Option]:
-        if not self._has_new_key:
-            return [option for option in options if option.role is OptionRole.KEY]
-        return [option for option in options if self._marker.verdict(option.text) is Verdict.RIGHT] or [
-            option for option in options if option.role is OptionRole.ABSTAIN and "none" in option.text.lower()
-        ]
-
-    def _verdict(self, response: str, chosen: Option | None, right_options: Sequence[Option]) -> Verdict:
+    def _verdict(self, response: str, chosen: Option | None, right: Sequence[Option]) -> Verdict:
         """A printed option is right or wrong by its place on the sheet. Only a written answer can be unsure."""
-        if self._is_void or not right_options:
+        if self._is_void or not right:
             return Verdict.VOID
         if not response:
             return Verdict.BLANK
         if chosen is None:
             return self._marker.verdict(response)
-        if chosen in right_options:
+        if chosen in right:
             return Verdict.RIGHT
         return Verdict.ABSTAINED if chosen.role is OptionRole.ABSTAIN else Verdict.WRONG
 

@@ -108,7 +108,8 @@ def _insert_rows(tx: Connection, class_id: str, content: Mapping[str, Any]) -> N
                 return quizzes.new_link()
             case "revision":
                 return new_id()
-        if (value := row[column.name]) is None:
+        # An older archive lacks the columns that were added since, which may all be null.
+        if (value := row.get(column.name) if column.nullable else row[column.name]) is None:
             return None
         if column.name == "quiz_id" or column is s.quizzes.c.id:
             return quiz_ids[value]

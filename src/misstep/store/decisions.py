@@ -52,6 +52,13 @@ def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence
         tx.execute(s.edits.insert(), [about | edit._asdict() for edit in edits])
 
 
+def carry_over(tx: Connection, class_id: str, old: Question, new: Question) -> None:
+    """Give an edited question the edits of its earlier text. They overrule any that it has for the same options."""
+    carried, own = (edits_of(tx, class_id, [question])[question.id] for question in (old, new))
+    named = {text for edit in carried for text in edit if text}
+    set_edits(tx, class_id, new, [*(edit for edit in own if named.isdisjoint(edit)), *carried])
+
+
 def _content_id(question: Question) -> str:
     """Ids such as Q1 come round every week, so edits are stored under an id made from the content."""
     return replace(question, id="", distractors=()).id

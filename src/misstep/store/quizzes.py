@@ -1,19 +1,20 @@
 """Quizzes: their questions and, once they are published, each layout exactly as it was handed out."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain, count
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
 from misstep.formats.exports.stored import dump_handout, load_handout
 from misstep.formats.question_json import question_from_json, question_to_json
+from misstep.quizzes.corrections import corrected_handout, rekeyed
 from misstep.quizzes.handout import Handout
-from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError, Question
-from misstep.store import classes
+from misstep.store import classes, decisions
 from misstep.store import schema as s
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, MissingError, digest_of, new_id, upsert
@@ -36,11 +37,28 @@ class StoredQuiz:
     published: datetime | None
     closed: datetime | None
 
+    @property
+    def current_questions(self) -> tuple[Question, ...]:
+        """The questions with their corrected keys. A void one is as it was published."""
+        return tuple(
+            rekeyed(question, self.corrections.get(question.id) or question.key) for question in self.questions
+        )
+
     def corrected(self, handout: Handout) -> dict[int, Question | None]:
-        """The corrections, as marking takes them."""
-        ids = (question.id for question in handout.questions)
-        keys = {place: self.corrections[id_] for place, id_ in enumerate(ids) if id_ in self.corrections}
-        return MarkBook(keys=keys).corrections(handout)
+        """The corrections by place, as marking takes them."""
+        keys = [self.corrections.get(question.id, question.key) for question in handout.questions]
+        return {
+            place: rekeyed(question, key) if key else None
+            for place, (question, key) in enumerate(zip(handout.questions, keys, strict=True))
+            if key != question.key
+        }
+
+    def as_it_stands(self, handout: Handout) -> Handout:
+        """One of its layouts with the corrections, for every page and file that shows a key. Never store this."""
+        if not self.corrections:
+            return handout
+        key = "corrected", self.revision, handout.number
+        return SMALL.get(key, lambda: corrected_handout(handout, self.corrected(handout)))
 
 
 def create(tx: Connection, class_id: str, title: str, questions: Sequence[Question]) -> StoredQuiz:
@@ -89,6 +107,9 @@ def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None
     quiz = locked(tx, id_, draft=False)
     classes.new_revision(tx, quiz.class_id)
     update(tx, id_, corrections={**quiz.corrections, question_id: key})
+    for old, new in zip(quiz.current_questions, find(tx, id_).current_questions, strict=True):
+        if old != new:
+            decisions.carry_over(tx, quiz.class_id, old, new)
 
 
 def publish(tx: Connection, id_: str, handout: Handout) -> None:
@@ -115,6 +136,11 @@ def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
     return {number: layout(tx, id_, number, digest) for number, digest in rows}
 
 
+def linked_first(handouts: Iterable[Handout]) -> list[Handout]:
+    """Layouts with the personal one first, which is where students' links lead."""
+    return sorted(handouts, key=lambda handout: (handout.settings.versions is not None, handout.number))
+
+
 def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
     def load() -> Handout:
         stored = tx.execute(select(s.handouts.c.layout).filter_by(quiz_id=id_, number=number)).scalar_one()
@@ -124,14 +150,15 @@ def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
 
 
 def withdraw(tx: Connection, id_: str) -> None:
-    """Make a quiz that nobody has answered a draft again. Its links and papers stop working."""
-    locked(tx, id_, draft=False)
-    tx.execute(select(s.scripts.c.link).filter_by(quiz_id=id_).with_for_update())  # Waits for answers being saved.
-    if tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
+    """Make a quiz that nobody has answered a draft again. Links and papers stop working, and corrected keys stay."""
+    quiz = locked(tx, id_, draft=False)
+    scripts = tx.execute(select(s.scripts).filter_by(quiz_id=id_).with_for_update())  # Waits for answers being saved.
+    is_handed_in = any(script.handed_in for script in scripts.all())
+    if is_handed_in or tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
         raise ConflictError("Students have answered this quiz, so it stays as they saw it. Make a new quiz instead.")
     for table in (s.handouts, s.hand_marks):
         tx.execute(table.delete().filter_by(quiz_id=id_))
-    update(tx, id_, published=None, closed=None, corrections={})
+    update(tx, id_, published=None, closed=None, corrections={}, questions=_as_json(quiz.current_questions))
 
 
 def delete(tx: Connection, id_: str) -> None:
@@ -145,14 +172,20 @@ def new_link() -> str:
     return "".join(secrets.choice("23456789abcdefghjkmnpqrstuvwxyz") for _ in range(21))
 
 
+def is_same_question(first: Question, second: Question) -> bool:
+    """Whether two questions would look the same to a student, and have the same key."""
+    return replace(first, id="").id == replace(second, id="").id
+
+
 def _as_json(questions: Sequence[Question]) -> list[dict[str, Any]]:
-    """The questions as JSON, without duplicates. If two share an id, the second gets an id from its content."""
+    """The questions as JSON, without duplicates. If two share an id, the second gets one of its own."""
     kept: dict[str, Question] = {}
     for question in questions:
-        nameless = replace(question, id="")
-        if all(replace(other, id="") != nameless for other in kept.values()):
-            question = nameless if question.id in kept else question
-            kept[question.id] = question
+        if not any(is_same_question(question, other) for other in kept.values()):
+            # An edited question keeps its id, so even an id that is made from the content may be taken.
+            made = (replace(question, id="", stem=question.stem + " " * n).id for n in count())
+            id_ = next(id_ for id_ in chain([question.id], made) if id_ not in kept)
+            kept[id_] = replace(question, id=id_)
     if not 0 < len(kept) <= MOST_QUESTIONS:
         raise InputError(f"A quiz has from 1 to {MOST_QUESTIONS} questions, and this would make {len(kept):,}.")
     return [*map(question_to_json, kept.values())]

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -168,7 +169,8 @@ scripts = Table(
     _required("handout", Integer),
     _required("sheet"),
     _required("online", Boolean),  # the student has answered through their link
-    Column("handed_in", DateTime),
+    Column("handed_in", DateTime),  # Closing the quiz does not set this, so that it can be undone.
+    Column("cleared", BigInteger),  # When it was last cleared, in milliseconds since 1970.
     _deleted_with("handouts", quiz_id="quiz_id", handout="number"),
     _deleted_with("students", class_id="class_id", student_id="id"),
     Index(None, "class_id", "student_id"),
@@ -181,6 +183,7 @@ answers = Table(
     Column("place", Integer, primary_key=True, autoincrement=False),
     _required("chosen"),  # an option's text
     _required("written"),
+    Column("given", BigInteger),  # When it was given online, in milliseconds since 1970.
     _deleted_with("scripts", quiz_id="quiz_id", student_id="student_id"),
 )
 hand_marks = Table(

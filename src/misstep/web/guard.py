@@ -56,7 +56,7 @@ class Guard:
                 request, 400, "Misstep does not answer to this host name. Start it with --url to set one."
             )
         wait = site.by_address.wait(address_of(request))
-        if wait := wait or (section == "q" and site.by_link.wait(rest.partition("/")[0][:64])):
+        if wait := wait or (section.lower() == "q" and site.by_link.wait(rest.partition("/")[0][:64].lower())):
             return too_often(request, wait)
         if section == "api":
             scheme, _, token = headers.get("authorization", "").partition(" ")

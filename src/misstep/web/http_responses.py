@@ -41,7 +41,8 @@ _REMEDIES = {
     r"Use --like": "Choose an earlier quiz",
     r"The run found": "This class has shown",
     r"a --roster": "a class list",
-    r", or pass --sheet with the code on any one of the \w+": "",
+    r"quizzes were handed out from this folder": "layouts of this quiz were prepared",
+    r", or pass --sheet with the code on any one of the \w+": ", or choose above what the students answered from",
 }
 
 

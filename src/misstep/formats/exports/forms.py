@@ -24,8 +24,7 @@ def write(handout: Handout, style: Style) -> Pack:
             "title": platforms.quiz_title(handout, sheet, style.title),
             "code": sheet.code,
             "questions": [
-                _question(handout, number, question, options)
-                for number, (question, options) in enumerate(zip(handout.questions, sheet.options, strict=True), 1)
+                _question(handout, number, question, options) for number, question, options in handout.counted(sheet)
             ],
         }
         for sheet in handout.sheets.values()

@@ -16,7 +16,7 @@ def write(handout: Handout, style: Style) -> Pack:
     blocks = []
     for sheet in handout.sheets.values():
         blocks.append(f"$CATEGORY: {platforms.category(handout, sheet, style.title)}")
-        for question, options in zip(handout.questions, sheet.options, strict=True):
+        for _, question, options in handout.counted(sheet):
             name = platforms.question_name(handout, sheet, question)
             label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
             answers = "".join(

@@ -21,7 +21,7 @@ def bank_xml(handout: Handout, style: Style, options_html: platforms.OptionSpell
     quiz = Element("quiz")
     for sheet in handout.sheets.values():
         add(add(quiz, "question", type="category"), "category/text", platforms.category(handout, sheet, style.title))
-        for question, options in zip(handout.questions, sheet.options, strict=True):
+        for _, question, options in handout.counted(sheet):
             element = add(quiz, "question", type="multichoice")
             _add_question(element, platforms.question_name(handout, sheet, question), question)
             for option, markup in zip(options, options_html(question, options), strict=True):

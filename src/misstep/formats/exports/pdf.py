@@ -9,9 +9,10 @@ from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.page_mapping import PAGE_SIZES, map_sheets, qr_codes, scanning_marks
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.typst import Texts, can_print, pdf
+from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Seat, Sheet
 from misstep.quizzes.page_maps import NO_STUDENT, PageMap
-from misstep.records import Notice, Source
+from misstep.records import Notice, Question, Source
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.plain import plain
 from misstep.reports.text_segments import printable
@@ -136,7 +137,7 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
     notes = [NOT_FOR_COMPARING] * (len(handout.sheets) > 1) + ["This class is simulated."] * handout.simulated
     data = {
         **common,
-        "notes": [*notes, *map(str, handout.left_out)],
+        "notes": [*notes, *map(str, (*handout.left_out, *missing_keys(handout).values()))],
         "spelt_out": spelt_out,
         "versions": handout.settings.versions is not None,
         "columns": 2 if widest < 16 else 1,
@@ -145,10 +146,8 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
             for name, group, code in seated
         ],
         "questions": [
-            {"stem": texts(question.stem), "key": texts(options[LETTERS.index(key_letter)])}
-            for question, options, key_letter in zip(
-                handout.questions, _typeset(handout, first_sheet), first_sheet.key_letters, strict=True
-            )
+            {"stem": texts(question.stem), "key": texts(_typeset_key(question, options))}
+            for question, options in zip(handout.questions, first_sheet.options, strict=True)
         ],
         "misconceptions": [
             (labels[misconception.id], texts(misconception.name), texts(misconception.hint)) for misconception in used
@@ -168,5 +167,10 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
     return pdf("key.typ", data, texts, {})
 
 
+def _typeset_key(question: Question, options: Sequence[Option]) -> TypesetOption | str:
+    texts = (*(option.text for option in options), question.key)
+    return typeset_options(texts, question.stem)[question.key] if question.key else "Void"
+
+
 def _keys(sheet: Sheet) -> dict[str, object]:
-    return {"version": sheet.version, "keys": " ".join(wrap("".join(sheet.key_letters), 5))}
+    return {"version": sheet.version, "keys": " ".join(wrap("".join(sheet.key_letters), 5, break_on_hyphens=False))}

@@ -44,7 +44,7 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
     root = Element("questestinterop", xmlns=_QTI)
     quiz = add(root, "assessment", ident=f"quiz_{sheet.code}", title=platforms.quiz_title(handout, sheet, style.title))
     section = add(quiz, "section", ident="root_section")
-    for number, (question, options) in enumerate(zip(handout.questions, sheet.options, strict=True), 1):
+    for number, question, options in handout.counted(sheet):
         name = platforms.question_name(handout, sheet, question)
         item = add(section, "item", ident=f"{sheet.code}_{number}", title=name, label=name)
         fields = add(item, "itemmetadata/qtimetadata")

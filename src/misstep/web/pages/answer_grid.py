@@ -1,75 +1,68 @@
 """Answers from paper or a platform: typed into a grid whose cells start as correct, or uploaded in a file."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
+from sqlalchemy import Connection
 
+from misstep.formats.exports import FORMATS
 from misstep.formats.exports.answers import read_answers
 from misstep.formats.roster import Roster
-from misstep.quizzes.handout import Handout, Option, Seat, Sheet, lettered
-from misstep.quizzes.marks import Script
+from misstep.quizzes.corrections import missing_keys
+from misstep.quizzes.handout import Handout
 from misstep.records import InputError, Notice, Receipt
 from misstep.store import classes, quizzes, scripts
-from misstep.store.database import ConflictError
+from misstep.store.scripts import Sitting
+from misstep.web.grid_rows import SentRow, StudentRow
 from misstep.web.limits import LONGEST_ANSWER
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
 ROWS = 50
-BLANK, WRITTEN = "-", "="
-
-
-@dataclass(frozen=True, slots=True)
-class StudentRow:
-    """A student's line. A cell is a letter, `BLANK`, or `WRITTEN` and then their answer."""
-
-    seat: Seat
-    sheet: Sheet
-    marked: bool
-    cells: list[str]
+_ONLINE = "answered through their link, and those answers were kept."
+_OTHER_SHEET = "has been marked on another sheet since this page was loaded, and those answers were kept."
+_NOT_TICKED = "has changes, but is not ticked. Tick the row and save again, or save as it is to leave it out."
 
 
 @router.get("/enter")
 def grid(quiz_id: str, context: Teacher, layout: int = 0, page: int = 1) -> Response:
-    return _page(quiz_id, context, layout, page, None, [])
+    return _page(quiz_id, context, layout, page)
 
 
 @router.post("/enter")
 def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Response:
-    """A row counts only once it is ticked or changed, so that an absent student is never marked all correct."""
+    """A row counts only if it is ticked, so that an absent student is never marked all correct."""
     form, (quiz, _) = context.form, context.quiz(quiz_id)
     with context.site.database.writing() as tx:
         handout = quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).get(layout)
-        entered = []
-        for n in (n for n in range(ROWS) if form[f"student-{n}"]):
-            if handout is None or (sheet := handout.sheets.get(form[f"sheet-{n}"])) is None:
-                raise ConflictError("These sheets have been withdrawn. Reload the page.")
-            cells = [form[f"cell-{n}-{place}"] for place in range(len(sheet.options))]
-            changed = not form[f"was-{n}"] and cells != sheet.key_letters
-            if (counts := form[f"marked-{n}"] or changed) or form[f"was-{n}"]:
-                given = tuple(map(_response, cells, sheet.options)) if counts else ("",) * len(cells)
-                entered.append(Script(form[f"student-{n}"], sheet.code, given))
-        refused = scripts.enter(tx, quiz_id, layout, entered) if handout else []
+        rows = [SentRow.of(form, number, handout) for number in range(ROWS) if form[f"student-{number}"]]
+        refused = _save(tx, quiz_id, layout, [row for row in rows if not row.is_untouched])
     context.site.worker.queue_for_model(quiz.class_id)
-    if refused:
-        return _page(quiz_id, context, layout, page, None, refused)
+    # Without JavaScript, typing in a row does not tick it.
+    unticked = [row for row in rows if form["no-script"] and row.changed and not (row.is_ticked or row.was_ticked)]
+    if refused or unticked:
+        refused |= {row.student: _NOT_TICKED for row in unticked}
+        return _page(quiz_id, context, layout, page, refused=refused, unticked=unticked)
     if form["then"] == "next":
         return redirect(f"/quizzes/{quiz_id}/enter?{urlencode({'layout': layout, 'page': page + 1, 'said': 'saved'})}")
     return redirect(f"/quizzes/{quiz_id}/results?said=saved")
 
 
 @router.post("/answers")
-def upload(quiz_id: str, context: Teacher) -> Response:
+def upload(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
+    """Add a file's answers to those that are stored. Letters with no sheet code are read against `layout`."""
     quiz = context.quiz(quiz_id)[0]
     with context.site.database.reading() as tx:
-        handouts = {handout.code: handout for handout in quizzes.handouts_of(tx, quiz_id).values() if handout.seats}
-        roster = Roster(classes.students_of(tx, quiz.class_id))
+        stored = quizzes.handouts_of(tx, quiz_id)
+        roster, sittings = Roster(classes.students_of(tx, quiz.class_id)), scripts.sittings_of(tx, quiz_id)
+    handouts = {handout.code: handout for handout in stored.values() if handout.seats}
     try:
         if not (files := context.form.files.get("file")) or not handouts:
             raise InputError("Choose a file of answers." if handouts else "This quiz has no students. Add them first.")
-        answer_file = read_answers(files[0], list(handouts.values()), roster=roster)
+        likely = [stored[layout]] if layout in stored else _likeliest(stored, sittings)
+        answer_file = read_answers(files[0], list(handouts.values()), roster=roster, handed_out=likely)
         with context.site.database.writing() as tx:
             refused = [
                 student
@@ -79,63 +72,85 @@ def upload(quiz_id: str, context: Teacher) -> Response:
                 )
             ]
     except InputError as error:
-        return grid(quiz_id, context.with_error("file", error))
+        return grid(quiz_id, context.with_error("file", error), layout)
     context.site.worker.queue_for_model(quiz.class_id)
-    return _page(quiz_id, context, 0, 1, answer_file.receipt, refused)
+    return _page(quiz_id, context, layout, 1, receipt=answer_file.receipt, refused=dict.fromkeys(refused, _ONLINE))
+
+
+def _save(tx: Connection, quiz_id: str, layout: int, rows: Iterable[SentRow]) -> dict[str, str]:
+    """Save what has changed. Returns the reason for each student whose row is not saved."""
+    sittings, entries, refused = scripts.sittings_of(tx, quiz_id), [], {}
+    for row in rows:
+        # A student who has been deleted since the page was loaded has no sitting.
+        if not (row.is_ticked or row.was_ticked) or (sitting := sittings.get(row.student)) is None:
+            continue
+        if sitting.online:
+            refused[row.student] = _ONLINE
+        elif sitting.handed_in and (sitting.handout, sitting.sheet) != (layout, row.sheet.code):
+            refused[row.student] = _OTHER_SHEET
+        elif row.is_ticked:
+            entries.append(row.entry(is_stored=sitting.handed_in is not None))
+        else:
+            scripts.clear(tx, quiz_id, row.student)
+    if entries:
+        refused |= dict.fromkeys(scripts.enter_responses(tx, quiz_id, layout, entries), _ONLINE)
+    return refused
+
+
+def _entered_on(sittings: Mapping[str, Sitting]) -> set[int]:
+    """The numbers of the layouts that have answers from the grid or a file."""
+    return {sitting.handout for sitting in sittings.values() if sitting.handed_in and not sitting.online}
+
+
+def _has_letters(handout: Handout) -> bool:
+    return any(FORMATS[name].lettered for name in handout.formats)
+
+
+def _likeliest(handouts: Mapping[int, Handout], sittings: Mapping[str, Sitting]) -> list[Handout]:
+    """The layouts that students' letters may be from. If there are several, the teacher has to say which."""
+    seated = quizzes.linked_first(handout for handout in handouts.values() if handout.seats) or list(handouts.values())
+    lettered = list(filter(_has_letters, seated)) or seated[:1]
+    return [handout for handout in lettered if handout.number in _entered_on(sittings)] or lettered
 
 
 def _page(
-    quiz_id: str, context: RequestContext, layout: int, page: int, receipt: Receipt | None, refused: list[str]
+    quiz_id: str,
+    context: RequestContext,
+    layout: int,
+    page: int,
+    *,
+    receipt: Receipt | None = None,
+    refused: Mapping[str, str] | None = None,
+    unticked: Sequence[SentRow] = (),
 ) -> Response:
     quiz, school_class = context.quiz(quiz_id)
     if not quiz.published:
         return redirect(f"/quizzes/{quiz_id}")
     with context.site.database.reading() as tx:
-        handouts = quizzes.handouts_of(tx, quiz_id)
+        quiz, handouts = quizzes.find(tx, quiz_id), quizzes.handouts_of(tx, quiz_id)
         sittings, answers = scripts.sittings_of(tx, quiz_id), scripts.answers_of(tx, quiz_id)
-    printed = [stored for stored in handouts.values() if "pdf" in stored.formats]
-    handout = handouts.get(layout) or max(printed or handouts.values(), key=lambda stored: bool(stored.seats))
+        names = {student.id: student.name for student in classes.students_of(tx, quiz.class_id)}
+    likely = [handouts[layout]] if layout in handouts else _likeliest(handouts, sittings)
+    handout, in_use = quiz.as_it_stands(likely[0]), _entered_on(sittings) | {likely[0].number}
     # Online students are left out after paging, so that nobody moves to another page when one of them answers.
     pages = max(1, -(-len(handout.seats) // ROWS))
     page = min(max(page, 1), pages)
     seats = handout.seats[(page - 1) * ROWS : page * ROWS]
-    rows = [_row(seat, handout, sittings[seat.student], answers[seat.student]) for seat in seats]
+    rows = [StudentRow.of(seat, handout, sittings[seat.student], answers[seat.student]) for seat in seats]
     return context.page(
         "enter.html",
         school_class=school_class,
         quiz=quiz,
         handout=handout,
-        handouts=list(handouts.values()),
+        handouts=[stored for stored in handouts.values() if _has_letters(stored) or stored.number in in_use],
+        must_choose=len(likely) > 1,
         rows=[row for row in rows if row],
+        typed={row.student: row.cells for row in unticked},
         elsewhere=rows.count(None),
         page=page,
         pages=pages,
         receipt=receipt,
-        refused=[Notice(student, "answered through their link, and those answers were kept.") for student in refused],
+        refused=[Notice(names.get(student, student), reason) for student, reason in (refused or {}).items()],
+        missing_keys=list(missing_keys(handout).values()),
         longest=LONGEST_ANSWER,
     )
-
-
-def _row(
-    seat: Seat, handout: Handout, sitting: scripts.Sitting, answers: dict[int, scripts.SavedAnswer]
-) -> StudentRow | None:
-    """None for a student who has answered online, or on another layout."""
-    if sitting.online or (sitting.handed_in and sitting.handout != handout.number):
-        return None
-    if not sitting.handed_in:
-        return StudentRow(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
-    sheet = handout.sheets[sitting.sheet]
-    responses = scripts.script_of(sitting, handout, answers).responses
-    return StudentRow(seat, sheet, True, list(map(_cell, responses, sheet.options)))
-
-
-def _cell(response: str, options: tuple[Option, ...]) -> str:
-    letters = {option.text: letter for letter, option in lettered(options).items()}
-    return letters.get(response, WRITTEN + response if response else BLANK)
-
-
-def _response(cell: str, options: tuple[Option, ...]) -> str:
-    texts = {letter: option.text for letter, option in lettered(options).items()} | {BLANK: ""}
-    if cell not in texts and (not cell.startswith(WRITTEN) or len(cell) > LONGEST_ANSWER + 1):
-        raise InputError(f"A cell takes one of its sheet's letters, or an answer of up to {LONGEST_ANSWER} characters.")
-    return texts.get(cell, cell[1:].strip())

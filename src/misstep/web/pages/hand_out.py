@@ -1,6 +1,5 @@
 """A published quiz's links, and its files for print, a projector or a quiz platform."""
 
-from dataclasses import replace
 from typing import Literal
 
 import polars as pl
@@ -9,14 +8,13 @@ from fastapi import APIRouter, Response
 
 from misstep.formats.exports import Pack, Style, format_named, pack
 from misstep.formats.exports.tables import as_csv
-from misstep.quizzes.handout import Handout, LayoutSettings
-from misstep.quizzes.layout import lay_out
+from misstep.quizzes.corrections import missing_keys
 from misstep.records import InputError
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import LARGE
 from misstep.store.database import MissingError
-from misstep.store.quizzes import StoredQuiz
 from misstep.web.http_responses import download
+from misstep.web.layouts import layout_for, seat_newcomers
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
@@ -60,12 +58,18 @@ def links(quiz_id: str, context: Teacher) -> Response:
     return download(f"{quiz.title} links.csv", as_csv(table), "text/csv")
 
 
+@router.get("/close")
+def ask_before_closing(quiz_id: str, context: Teacher) -> Response:
+    """Say who would be handed in as they stand."""
+    return _with_links("close.html", quiz_id, context)
+
+
 @router.post("/links")
 def change_links(quiz_id: str, context: Teacher) -> Response:
-    """Close or reopen the links, replace or clear one, seat newcomers, or go back to the draft."""
+    """Close or reopen the links, replace, hand back or clear one, seat newcomers, or go back to the draft."""
     quiz, do = context.quiz(quiz_id)[0], context.form["do"]
     if do == "newcomers":
-        _laid_out(context, quiz, None)
+        seat_newcomers(context, quiz)
     with context.site.database.writing() as tx:
         if do in ("close", "reopen"):
             scripts.set_closed(tx, quiz_id, closed=do == "close")
@@ -73,6 +77,8 @@ def change_links(quiz_id: str, context: Teacher) -> Response:
             quizzes.withdraw(tx, quiz_id)
         elif context.form["clear"]:
             scripts.clear(tx, quiz_id, context.form["clear"])
+        elif context.form["hand-back"]:
+            scripts.hand_back(tx, quiz_id, context.form["hand-back"])
         elif context.form["renew"]:
             scripts.renew_link(tx, quiz_id, context.form["renew"])
     if do == "close":
@@ -87,7 +93,7 @@ def prepare(quiz_id: str, context: Teacher) -> Response:
     try:
         versions = form.number("versions") if form["versions"] else format_named(form["format"]).versions
         format_named(form["format"])
-        handout = _laid_out(context, quiz, versions, form["format"])
+        handout = layout_for(context, quiz, versions, form["format"])
     except InputError as error:
         return hand_out(quiz_id, context.with_error("versions", error))
     paper = "letter" if form["paper"] == "letter" else "a4"
@@ -111,33 +117,26 @@ def files(
         handout = quizzes.handouts_of(tx, quiz_id).get(number)
     if handout is None or not handout.sheets or format not in handout.formats:
         raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
+    handout = quiz.as_it_stands(handout)
     style = Style(title=quiz.title, paper=paper, single_sided=single_sided)
     packed: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
     if file is not None and 0 <= file < len(packed.documents):
         document = packed.documents[file]
         return download(quiz.title + document.ending, document.data, document.media_type)
     return context.page(
-        "downloads.html", school_class=school_class, quiz=quiz, handout=handout, packed=packed, name=FORMATS[format]
+        "downloads.html",
+        school_class=school_class,
+        quiz=quiz,
+        handout=handout,
+        packed=packed,
+        name=FORMATS[format],
+        notices=[*packed.notices, *missing_keys(handout).values()],
     )
 
 
 def _qr_code(link: str) -> str:
     # Trying every mask would take most of the time, and the standard allows any of them.
     return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
-
-
-def _laid_out(context: RequestContext, quiz: StoredQuiz, versions: int | None, format: str = "") -> Handout:
-    """The stored layout with so many versions, made if there is none, and with a seat for every student."""
-    layout_settings = LayoutSettings(versions=versions, none_of_the_above=quiz.none_of_the_above)
-    run = context.snapshot(quiz.class_id, quiz.questions).run()
-    with context.site.database.writing() as tx:
-        quizzes.locked(tx, quiz.id, draft=False)
-        handout = lay_out(
-            run, layout_settings, earlier=[old for old in quizzes.handouts_of(tx, quiz.id).values() if old.sheets]
-        )
-        handout = replace(handout, formats=tuple(filter(None, dict.fromkeys((*handout.formats, format)))))
-        quizzes.publish(tx, quiz.id, handout)
-    return handout
 
 
 def _with_links(template: str, quiz_id: str, context: RequestContext, **values: object) -> Response:

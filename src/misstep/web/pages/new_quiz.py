@@ -105,7 +105,9 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
     if not 1 <= count <= MOST_QUESTIONS:
         raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
     if kind == "like":
-        return _like(context.snapshot(class_id, context.quiz(name)[0].questions).planned_questions(), count, seed)
+        earlier = context.quiz(name)[0]
+        counted = [question for question in earlier.current_questions if earlier.corrections.get(question.id, True)]
+        return _like(context.snapshot(class_id, counted or earlier.questions).planned_questions(), count, seed)
     if kind == "topic":
         return SMALL.get(("topic", name, count, seed), lambda: writer.on_topic(name, count=count, seed=seed))
     snapshot = context.snapshot(class_id)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from misstep.engine.plans.shapes import numbers_in, shape_code
 from misstep.problems.fixed_options import is_closed
+from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.edits import with_edit
 from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
 from misstep.records import InputError, Question
@@ -49,9 +50,16 @@ def review(quiz_id: str, context: Teacher) -> Response:
     quiz, school_class = context.quiz(quiz_id)
     if quiz.published:
         with context.site.database.reading() as tx:
-            shown = next(iter(quizzes.handouts_of(tx, quiz_id).values()))
+            shown = quiz.as_it_stands(next(iter(quizzes.handouts_of(tx, quiz_id).values())))
         rows = [(question, None, offers) for question, offers in zip(shown.questions, _offers(shown), strict=True)]
-        return context.page("review.html", school_class=school_class, quiz=quiz, handout=shown, rows=rows)
+        return context.page(
+            "review.html",
+            school_class=school_class,
+            quiz=quiz,
+            handout=shown,
+            rows=rows,
+            missing_keys=missing_keys(shown),
+        )
     snapshot = context.snapshot(school_class.id, quiz.questions)
     run, handout = snapshot.run(), _draft(snapshot, quiz)
     offers = (

@@ -4,6 +4,7 @@ const rows = [...document.querySelectorAll(".grid tbody tr")];
 const dialog = document.querySelector("#writing");
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 let changed = false;
+let hasJustWrapped = false; // The last key finished a row, and the focus has already moved to the next.
 
 const cellsOf = (row) => [...(row?.querySelectorAll("select") ?? [])];
 const tickOf = (row) => row.querySelector("[type=checkbox]");
@@ -28,7 +29,14 @@ function pick(cell, option) {
   const [row, column] = placeOf(cell);
   option.selected = true;
   tick(rows[row]);
-  focus(row, column + 1) ?? focus(row + 1, 0) ?? form.querySelector(".actions button").focus();
+  if (!focus(row, column + 1)) hasJustWrapped = focusRow(row + 1);
+}
+
+// After the last row comes the Save button.
+function focusRow(row) {
+  const cell = focus(row, 0);
+  if (!cell) form.querySelector(".actions button").focus();
+  return Boolean(cell);
 }
 
 function write(cell) {
@@ -47,7 +55,7 @@ function write(cell) {
 }
 
 function optionFor(cell, key) {
-  if (key === " ") return cell.querySelector(".key");
+  if (key === " ") return cell.querySelector(".key") ?? cell.querySelector("[value='-']");
   return predicted(cell)[key - 1] ?? [...cell.options].find((option) => option.value === key.toUpperCase());
 }
 
@@ -73,16 +81,20 @@ if (form) {
     if (!cell.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
     const [row, column] = placeOf(cell);
     const option = optionFor(cell, key);
-    if (option) pick(cell, option);
+    if (option) event.repeat || pick(cell, option); // A key that is held down would run on into other students' rows.
     else if (key === "=") write(cell);
     else if (key in MOVES) focus(row + MOVES[key][0], column + MOVES[key][1]);
     else if (key === "Enter") {
-      tick(rows[row]);
-      focus(row + 1, 0) ?? form.querySelector(".actions button").focus();
+      // Enter ticks nothing. After a row's last letter it only ends that row, so that no student is skipped.
+      if (!hasJustWrapped) focusRow(row + 1);
+      hasJustWrapped = false;
     } else if (key.length > 1) return;
     event.preventDefault();
   });
-  form.addEventListener("focusin", ({ target }) => target.matches("select") && describe(target));
+  form.addEventListener("focusin", ({ target }) => {
+    hasJustWrapped = false;
+    if (target.matches("select")) describe(target);
+  });
   form.addEventListener("change", ({ target }) => {
     changed = true;
     if (target.matches("select")) tick(target.closest("tr"));

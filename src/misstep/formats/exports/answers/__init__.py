@@ -15,8 +15,18 @@ __all__ = ["AnswerFile", "read_answers"]
 
 
 def read_answers(
-    source: InputSource, handouts: Sequence[Handout], *, roster: Roster | None = None, options: ReadOptions = AUTOMATIC
+    source: InputSource,
+    handouts: Sequence[Handout],
+    *,
+    roster: Roster | None = None,
+    options: ReadOptions = AUTOMATIC,
+    handed_out: Sequence[Handout] = (),
 ) -> AnswerFile:
-    """The scripts in a source, each on a sheet of one of the `handouts`. A `roster` adds other spellings of names."""
+    """The scripts in a source, each on a sheet of one of the `handouts`. A `roster` adds other spellings of names.
+
+    Letters with no sheet code are from those `handed_out`, if that is known. Otherwise papers are preferred to slides.
+    """
     seatings = [Seating(handout, roster) for handout in handouts]
-    return read_letters(read_grids(source, options), seatings, options) or read_results(source, seatings, options)
+    return read_letters(read_grids(source, options), seatings, options, handed_out) or read_results(
+        source, seatings, options
+    )

@@ -16,7 +16,7 @@ from misstep.formats.read_options import ReadOptions
 from misstep.formats.results.student_columns import students_in_rows
 from misstep.formats.table import HeadedTable, find_tables
 from misstep.quizzes.corrections import place_of
-from misstep.quizzes.handout import LETTERS, Option, lettered
+from misstep.quizzes.handout import LETTERS, Handout, Option, lettered
 from misstep.quizzes.marks import Script
 from misstep.records import InputError
 
@@ -43,7 +43,9 @@ class LetterRow(NamedTuple):
         return next(filter(None, reversed(self.spellings)), "")
 
 
-def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: ReadOptions) -> AnswerFile | None:
+def read_letters(
+    grids: Sequence[Grid], seatings: Sequence[Seating], options: ReadOptions, handed_out: Sequence[Handout]
+) -> AnswerFile | None:
     """The scripts, or None if no sheet of the source is a table of letters."""
     ids = {question.id for seating in seatings for question in seating.handout.questions}
     tables = find_tables(grids, options, lambda table: _holds_letters(table, ids, options))
@@ -59,7 +61,7 @@ def read_letters(grids: Sequence[Grid], seatings: Sequence[Seating], options: Re
             if fault := table.fault_in(row):
                 log.leave_out_rows([row.number], fault)
         letter_rows += _letter_rows(table, ids, options)
-    scripts = _ScriptReader(letter_rows, seatings, log).scripts()
+    scripts = _ScriptReader(letter_rows, seatings, log, handed_out).scripts()
     answered = [script for of_handout in scripts.values() for script in of_handout if any(script.responses)]
     receipt = log.receipt(
         "letters",
@@ -118,8 +120,15 @@ def _split(letters: str) -> list[str]:
 class _ScriptReader:
     """Turns rows into scripts, and lists whatever cannot be placed."""
 
-    def __init__(self, letter_rows: Sequence[LetterRow], seatings: Sequence[Seating], log: ImportLog) -> None:
+    def __init__(
+        self,
+        letter_rows: Sequence[LetterRow],
+        seatings: Sequence[Seating],
+        log: ImportLog,
+        handed_out: Sequence[Handout],
+    ) -> None:
         self._letter_rows, self._seatings, self._log = letter_rows, seatings, log
+        self._handed_out = {handout.number for handout in handed_out}
         self._by_code = {code: seating for seating in seatings for code in seating.handout.sheets}
         self._default = self._default_seating() if any(not letter_row.code for letter_row in letter_rows) else None
 
@@ -155,7 +164,9 @@ class _ScriptReader:
                 candidate.find(letter_row.spellings, letter_row.group) for letter_row in self._letter_rows
             ),
             lambda candidate: len(candidate.handout.questions) >= width,
-            lambda candidate: bool({"pdf", "xlsx"} & set(candidate.handout.formats)),
+            lambda candidate: candidate.handout.number in self._handed_out,
+            lambda candidate: not self._handed_out and bool({"pdf", "xlsx"} & set(candidate.handout.formats)),
+            lambda candidate: not self._handed_out and "slides" in candidate.handout.formats,
         )
         for fits in preferences:
             candidates = [seating for seating in candidates if fits(seating)] or candidates
