@@ -6,6 +6,7 @@ import pytest
 
 from misstep import InputError
 from misstep.formats.history import read_history
+from misstep.formats.read_options import ReadOptions
 
 
 def chosen(files, history, stem):
@@ -245,3 +246,46 @@ def test_new_quizzes_columns_that_were_moved_are_refused_for_that(files):
     moved = files.text("Name,ItemID,ItemType,2 + 3,Status,EarnedPoints\nStudent 01,1,choice,5,Graded,1")
     with pytest.raises(InputError, match="have been moved"):
         read_history([moved])
+
+
+MICROSOFT = "ID,Start time,Completion time,Email,Name,{}\n1,,,anonymous,,{}\n2,,,anonymous,,{}"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "What's your full name?",
+        "Please type your first and last name:",
+        "Student name (as on the register)",
+        "Name and surname",
+    ],
+)
+def test_a_microsoft_form_may_ask_for_the_name_in_a_question(files, title):
+    quiz = MICROSOFT.format(f"{title},Points - {title},2 + 3,Points - 2 + 3", "Ann Lee,,5,1", "Bo Chen,,6,0")
+    survey = MICROSOFT.format(f"{title},2 + 3", "Ann Lee,5", "Bo Chen,6")
+    for form in (quiz, survey):
+        assert [(row[0], row[3]) for row in files.answers(read_history([files.text(form)]))] == [
+            ("Ann Lee", "5"),
+            ("Bo Chen", "6"),
+        ]
+
+
+def test_a_microsoft_form_whose_name_question_is_not_recognised_names_the_remedy(files):
+    form = files.text(
+        MICROSOFT.format(
+            "Wie heißt du?,Points - Wie heißt du?,Name the shape,Points - Name the shape", "Ann,,kite,1", "Bo,,dart,0"
+        )
+    )
+    with pytest.raises(InputError, match="--column student=HEADER"):
+        read_history([form])
+    history = read_history([form], options=ReadOptions(columns={"student": "Wie heißt du?"}))
+    assert history.students["name"].to_list() == ["Ann", "Bo"]
+
+
+def test_signs_that_canvas_deleted_are_restored_from_the_bank_and_the_marks(files):
+    log = files.text(
+        "name,id,submitted,7: Solve 2x  6,1.0,8: 1 + 1,1.0\nAnn,1,,x  3,1.0,2,1.0\nBo,2,,x  3,0.0,2,1.0\nCy,3,,x  12,0.0,2,1.0"
+    )
+    bank = files.text("[html]Solve 2x &lt; 6 {=x &lt; 3 ~x &gt; 3 ~x &lt; 12}", "bank.gift")
+    assert chosen(files, read_history([log], banks=[bank]), "Solve 2x < 6") == ["x < 3", "x > 3", "x < 12"]
+    assert "lost part of its mathematics" in files.said(*read_history([log]).receipts)

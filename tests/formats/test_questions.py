@@ -149,11 +149,10 @@ def test_moodle_types_and_embedded_files(files):
         moodle("numerical", '<text><![CDATA[Angle?<img src="https://example.invalid/a.png">]]></text>', (100, 90)),
     ]
     questions, receipt = read_questions(files.text(f"<quiz>{''.join(bank)}</quiz>", "a.xml"))
-    assert [(q.key, q.distractors) for q in questions] == [("12", ()), ("1/2", ()), ("False", ("True",))]
+    assert [(q.key, q.distractors) for q in questions] == [("12", ()), ("1/2", ()), ("False", ("True",)), ("3", ())]
     assert questions[0].pictures == (Picture("image/png", PNG),)
     for reason in (
         "4: it has several right",
-        "5: Misstep does not handle number range",
         "6: Misstep",
         "7: its picture",
     ):
@@ -184,7 +183,6 @@ def test_gift(files, gift, expected):
         ("Half is {=50% ~%20% more}", "weight"),
         (r"Half is {=\frac{1}{2} ~2}", "braces"),
         ("Match {=a -> 1 =b -> 2}", "matching"),
-        ("Guess {#1..5}", "number range"),
     ],
 )
 def test_gift_that_moodle_would_misread_is_listed(files, gift, message):

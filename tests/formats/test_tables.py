@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import zipfile
-from datetime import date, datetime, time
+from datetime import date, datetime
 
 import pandas as pd
 import polars as pl
@@ -103,7 +103,7 @@ def test_a_streamed_log_reads_like_a_small_one(files, monkeypatch, name):
     assert streamed.receipts == small.receipts
 
 
-@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r"), ("cp1252", "\n")])
 def test_a_streamed_log_may_be_saved_in_any_way(files, monkeypatch, encoding, line_end):
     monkeypatch.setattr(grid, "STREAM_ABOVE_BYTES", 10)
     history = read_history([Upload("a.csv", CSV.replace("\n", line_end).encode(encoding))])
@@ -237,7 +237,7 @@ def test_a_fraction_that_became_a_date_is_recovered_from_the_options(files, cell
     assert files.answers(read_history([book]))[0][3] == r"\(\frac{1}{2}\)"
 
 
-@pytest.mark.parametrize("cell", [(datetime(2027, 2, 1), "d-mmm"), (time(3, 4), "h:mm"), "#NAME?"])
+@pytest.mark.parametrize("cell", [(datetime(2027, 2, 1), "d-mmm"), "#NAME?"])
 def test_a_mangled_answer_with_no_options_is_listed(files, cell):
     history = read_history([files.workbook(Log=[HEADER, ROWS[2], ["a", "1/4 + 1/2", "3/4", cell]])])
     assert history.responses.height == 1
@@ -290,16 +290,6 @@ def test_an_unknown_option_is_refused(options):
 def test_a_named_column_that_no_file_has_is_refused(files):
     with pytest.raises(InputError, match='"Learner"'):
         read_history([files.text(CSV)], options=ReadOptions(columns={"student": "Learner"}))
-
-
-def test_a_stray_cell_far_away_is_refused_before_it_is_loaded():
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data) as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "student")
-        sheet.write("XFD1048576", "x")
-    with pytest.raises(InputError, match="cells"):
-        read_history([Upload("a.xlsx", data.getvalue())])
 
 
 def test_a_cell_that_a_workbook_gives_twice_is_read_once(files):

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from misstep.formats.sources import File, bytes_of, head_of
@@ -45,6 +46,13 @@ class Archive:
                 return member.read(self._zip.getinfo(name).file_size)
         except _ZIP_ERRORS as error:
             raise self._damaged(error) from error
+
+    def with_members(self, replacements: Mapping[str, bytes]) -> bytes:
+        """A zip of the same files, with some of them replaced."""
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as copy:
+            for name in dict.fromkeys(self._zip.namelist()):
+                copy.writestr(name, replacements[name] if name in replacements else self.read(name))
+        return data.getvalue()
 
     def _damaged(self, error: Exception) -> InputError:
         return InputError(f"{self.name}: damaged or locked ({error}). Download or save it again, with no password.")

@@ -1,7 +1,7 @@
 """Turns cells into clean text, and limits how many cells and sheets a file may have."""
 
 import math
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 import polars as pl
@@ -9,6 +9,7 @@ import polars as pl
 from misstep.records import InputError
 
 _INVISIBLE = r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff]"
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 MAX_SHEETS = 1_000
@@ -25,6 +26,9 @@ def cell_text(value: object) -> str:
             return format(Decimal(f"{value:.15g}"), "f") if math.isfinite(value) else ""
         case datetime():
             return value.isoformat(" ")
+        case timedelta():  # A spreadsheet takes 30:40 for thirty hours and forty minutes.
+            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+            return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return str(value)
 
 

@@ -67,6 +67,13 @@ def has_decimal_commas(
     if not (by_teacher or by_students):
         return False
     decimals = _likely_decimals(by_teacher)
+    for_commas, doubtful = _count_questions(questions)
+    # Only a number such as 1,250 depends on the verdict, and one stray cell must not settle it for the whole file.
+    could_be_thousands = doubtful + (separator != ";" and any(map(_COMMA_THOUSANDS.fullmatch, by_students)))
+    if decimals and _is_outweighed(for_commas, could_be_thousands):
+        if not any(map(_POINT_NUMBER.search, answers)):
+            _query_thousands(by_teacher, by_students, separator, import_log)
+        return False
     answers_with_points = list(filter(_POINT_NUMBER.search, answers))
     # Spreadsheets separate cells with semicolons in countries where the comma is the decimal mark.
     if separator != ";":
@@ -75,18 +82,45 @@ def has_decimal_commas(
         return bool(_likely_decimals(answers) or (decimals and _points_only_group_thousands(answers_with_points)))
     if decimals or any(map(_POINT_NUMBER.search, stems)):
         return bool(decimals)
-    if _likely_decimals(by_students):
+    typed_decimals = {number.string for number in _likely_decimals(by_students)}
+    typed_thousands = set(filter(_COMMA_THOUSANDS.fullmatch, by_students))
+    if typed_decimals and not _is_outweighed(len(typed_decimals), doubtful + len(typed_thousands)):
         return True
-    if ambiguous := [number[0] for number in _comma_numbers(by_teacher)]:
+    _query_thousands(by_teacher, by_students, separator, import_log)
+    return False
+
+
+def _count_questions(questions: Sequence[RawQuestion]) -> tuple[int, int]:
+    """How many questions show a decimal comma, and how many have only commas that could group thousands.
+
+    A question is judged by its stem, or else by its key, or else by its options.
+    """
+    for_commas = doubtful = 0
+    for question in questions:
+        parts = ([question.stem], [question.key], question.options + question.accepted)
+        if texts := next(filter(_comma_numbers, parts), None):
+            shows_decimal = bool(_likely_decimals(texts))
+            for_commas, doubtful = for_commas + shows_decimal, doubtful + (not shows_decimal)
+    return for_commas, doubtful
+
+
+def _is_outweighed(decimals: int, could_be_thousands: int) -> bool:
+    """Whether so few numbers are surely decimals that they may be slips among numbers with thousands."""
+    return could_be_thousands > 0 and (decimals < 2 or 2 * decimals < could_be_thousands)
+
+
+def _query_thousands(by_teacher: list[str], by_students: list[str], separator: str, import_log: ImportLog) -> None:
+    """Notes that commas were read as thousands. For the teacher's own numbers among semicolons, it asks instead."""
+    teachers = [number[0] for number in _comma_numbers(by_teacher) if _COMMA_THOUSANDS.fullmatch(number[0])]
+    if teachers and separator == ";":
         raise InputError(
-            f"{import_log.file}: the comma in {quoted(min(ambiguous))} could be a decimal mark or could group "
+            f"{import_log.file}: the comma in {quoted(min(teachers))} could be a decimal mark or could group "
             "thousands. Pass --decimal comma or --decimal point."
         )
-    if ambiguous := list(filter(_COMMA_THOUSANDS.fullmatch, by_students)):
+    if ambiguous := teachers or list(filter(_COMMA_THOUSANDS.fullmatch, by_students)):
         import_log.note(
             "", f"{quoted(min(ambiguous))} was read as thousands. If it is a decimal, pass --decimal comma."
         )
-    return False
 
 
 def _comma_numbers(texts: Iterable[str]) -> list[re.Match[str]]:

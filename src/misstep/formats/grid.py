@@ -18,12 +18,15 @@ from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.separators import separator_of
 from misstep.formats.sources import (
     MAX_PARSED,
+    UTF_8,
     File,
     InputSource,
     Upload,
     as_file,
+    decode,
     encoding_of,
     head_of,
+    is_utf_8,
     size_of,
     suffix_of,
     text_of,
@@ -51,13 +54,16 @@ class GridRow(NamedTuple):
 class Grid:
     """One sheet. `cells` has the columns `row`, `0`, `1`, ..., and `top` has the rows that could be its header.
 
-    Cells are untrimmed text or null, except that a frame's dates and times keep their type.
+    Cells are untrimmed text or null, except that a frame's dates and times keep their type. `encoding` is that of a
+    text file. `numbers` has the `row` and `text` of each cell that a workbook holds as a number.
     """
 
     name: str
     top: Sequence[GridRow]
     cells: pl.LazyFrame
     separator: str = ""
+    encoding: str = UTF_8
+    numbers: pl.DataFrame | None = None
 
 
 def read_grids(source: InputSource, options: ReadOptions = AUTOMATIC) -> list[Grid]:
@@ -91,7 +97,10 @@ def _from_file(file: File, options: ReadOptions) -> list[Grid]:
         check_sheets(file.name, len(tables))
         return [_from_csv(Upload(f"{file.name}, {name}", archive.read(name)), options) for name in tables]
     if archive or magic == _XLS_MAGIC:
-        grids = [grid for name, rows in read_sheets(file, archive) if (grid := _from_rows(name, rows)).top]
+        sheets = (
+            replace(_from_rows(name, rows), numbers=numbers) for name, rows, numbers in read_sheets(file, archive)
+        )
+        grids = [grid for grid in sheets if grid.top]
         if len(grids) == 1:
             return [replace(grids[0], name=file.name)]
         return [replace(grid, name=f"{file.name}, sheet {grid.name}") for grid in grids]
@@ -102,29 +111,29 @@ def _from_file(file: File, options: ReadOptions) -> list[Grid]:
     return [_from_csv(file, options)]
 
 
-def _from_rows(name: str, rows: Iterable[Sequence[str]], *, first: int = 1, separator: str = "") -> Grid:
-    kept = [(number, row) for number, row in enumerate(rows, first) if any(map(str.strip, row))]
+def _from_rows(name: str, rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
+    kept = [(number, row) for number, row in rows if any(map(str.strip, row))]
     width = max((len(row) for _, row in kept), default=0)
     check_size(name, len(kept), width)
     columns = {str(index): [row[index] if index < len(row) else "" for _, row in kept] for index in range(width)}
     frame = pl.DataFrame({"row": pl.Series([number for number, _ in kept], dtype=pl.UInt32), **columns})
     top = [GridRow(number, [cell.strip() for cell in row]) for number, row in kept[:TOP_ROWS]]
-    return Grid(name, top, frame.lazy(), separator)
+    return Grid(name, top, frame.lazy())
 
 
-def _for_streaming(file: File, options: ReadOptions) -> tuple[Path | bytes, str]:
-    """A large file in UTF-8, which Polars needs, and the text of its first complete lines."""
-    head = head_of(file, 4 * _SAMPLE_SIZE).rpartition(b"\n")[0]
-    if not head or not encoding_of(head, options).lower().startswith(("ascii", "utf-8")):
-        file = Upload(file.name, text_of(file, options).encode())
+def _for_streaming(file: File, options: ReadOptions) -> tuple[Path | bytes, str, str]:
+    """A large file in UTF-8, which Polars needs, the text of its first complete lines, and its own encoding."""
+    head, encoding = head_of(file, 4 * _SAMPLE_SIZE).rpartition(b"\n")[0], UTF_8
+    if not head or not is_utf_8(encoding_of(head, options)):
+        text, encoding = decode(file, options)
+        file = Upload(file.name, text.encode())
         head = head_of(file, 4 * _SAMPLE_SIZE).rpartition(b"\n")[0]
-    return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC)
+    return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC), encoding
 
 
 def _from_csv(file: File, options: ReadOptions) -> Grid:
-    stream, text = (
-        _for_streaming(file, options) if size_of(file) > STREAM_ABOVE_BYTES else (None, text_of(file, options))
-    )
+    is_streamed = size_of(file) > STREAM_ABOVE_BYTES
+    stream, text, encoding = _for_streaming(file, options) if is_streamed else (None, *decode(file, options))
     separator = separator_of(text, options)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=stream is None)
     rows: list[list[str]] = []
@@ -135,21 +144,21 @@ def _from_csv(file: File, options: ReadOptions) -> Grid:
             f"{file.name}, row {len(rows) + 1}: a quotation mark is out of place, or a cell is too long ({error}). "
             'Close the quotation, and write "" for a mark inside it.'
         ) from error
-    grid = _from_rows(file.name, rows, separator=separator)
+    grid = replace(_from_rows(file.name, enumerate(rows, 1)), separator=separator, encoding=encoding)
     if stream is None:
         return grid
     schema = {str(index): pl.String for index in range(max(map(len, rows), default=1))}
     cells = pl.scan_csv(
         stream, has_header=False, separator=separator, schema=schema, missing_columns="insert", glob=False
     )
-    return Grid(file.name, grid.top, cells.with_row_index("row", 1), separator)
+    return replace(grid, cells=cells.with_row_index("row", 1))
 
 
 def _from_json(file: File, options: ReadOptions) -> Grid:
     is_streamed = size_of(file) > STREAM_ABOVE_BYTES and suffix_of(file) != ".json"
     if not is_streamed and size_of(file) > MAX_PARSED:
         raise InputError(f"{file.name}: larger than {MAX_PARSED >> 20} MB. Save it as JSON Lines, CSV or Parquet.")
-    stream, text = _for_streaming(file, options) if is_streamed else (None, text_of(file, options))
+    stream, text, encoding = _for_streaming(file, options) if is_streamed else (None, *decode(file, options))
     lines = [text] if text.lstrip().startswith("[") else text.split("\n")
     records: list[object] = []
     for number, line in enumerate(lines, 1):
@@ -160,9 +169,9 @@ def _from_json(file: File, options: ReadOptions) -> Grid:
             raise InputError(f"{file.name}, line {number}: not JSON. Write one object on each line.") from error
         records += value if isinstance(value, list) else [value]
     grid = _from_records(file.name, records)
-    if stream is None or not grid.top:
-        return grid
-    return _from_frame(file.name, pl.scan_ndjson(stream, infer_schema_length=None))
+    if stream is not None and grid.top:
+        grid = _from_frame(file.name, pl.scan_ndjson(stream, infer_schema_length=None))
+    return replace(grid, encoding=encoding)
 
 
 def _from_objects(name: str, source: Any) -> Grid:
@@ -196,7 +205,7 @@ def _from_records(name: str, records: Iterable[object]) -> Grid:
         flat.append(dict(_fields(record)))
     header = list(dict.fromkeys(field for record in flat for field in record))
     check_size(name, len(flat), len(header))
-    grid = _from_rows(name, [header, *([record.get(field, "") for field in header] for record in flat)], first=0)
+    grid = _from_rows(name, enumerate([header, *([record.get(field, "") for field in header] for record in flat)]))
     return Grid(name, grid.top[:1], grid.cells)
 
 
@@ -206,6 +215,7 @@ def _fields(record: Mapping[Any, object]) -> Iterator[tuple[str, str]]:
         if isinstance(value, Question):
             yield from _fields({"question_id": value.id, "question": value.stem, "answer": value.key})
             yield from _fields({name: getattr(value, name) for name in ("distractors", "concept", "expression")})
+            yield from _fields({"tolerance": value.tolerance} if value.tolerance else {})
         elif isinstance(value, list | tuple):
             yield from ((cell_text(f"{field}_{number}"), cell_text(part)) for number, part in enumerate(value, 1))
         else:

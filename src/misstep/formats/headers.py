@@ -25,6 +25,7 @@ _NAMES = {
     "concept": "concept, topic, skill",
     "expression": "expression, calculation",
     "plan": "plan",
+    "tolerance": "tolerance",
     "options": "option count, number of options",
     "hand_mark": "hand mark",
 }
@@ -34,6 +35,12 @@ STUDENT_ROLES = ("student", "student_id", "name", "first_name", "last_name", "em
 SUMMARY_LABEL = "(?:class |overall |grand )?(?:totals?|average|mean)"
 """This pattern matches the label of a row that sums up the rows above it."""
 
+_FIRST, _LAST = "first|given|forename", "last|family|surname"
+_ASKS_FOR_A_NAME = re.compile(
+    r"\b(?:your|student|pupil|learner|child|full|first|last|family)(?: s| \w+ and \w+| \w+)? name\b"
+    r"|\b(?:sur|fore)name\b|^name (?:and|please|of (?:the )?(?:student|pupil))\b|^who are you$"
+)
+_MOST_WORDS_ASKING_FOR_A_NAME = 14
 _DISTRACTOR = re.compile(r"(?:distractors?|wronganswer|incorrectanswer|wrongoption|wrong|incorrect(?=\d))(\d*|[a-h])")
 _OPTION = re.compile(r"(?:options?|choices?|answer|(?=[a-h]))(\d+|[a-h])")
 
@@ -68,6 +75,19 @@ def find_roles(header: Sequence[str], named: Mapping[str, str], *, among: Sequen
         assign("question_id", ["id"])
     elif not ("question" in roles and "student" in roles):  # In a table of responses, a plain "id" numbers the rows.
         assign("student_id", ["id"])
+    return roles
+
+
+def name_questions(header: Sequence[str]) -> dict[str, int]:
+    """The columns in which a form asks for the student's name, such as `Please type your full name`, by role."""
+    roles: dict[str, int] = {}
+    for column, cell in enumerate(header):
+        words = re.findall(r"[^\W\d_]+", cell.casefold())
+        is_short = len(words) <= _MOST_WORDS_ASKING_FOR_A_NAME and not {"points", "score", "feedback"} & set(words)
+        if is_short and (asked := _ASKS_FOR_A_NAME.search(" ".join(words))):
+            asks_for_first, asks_for_last = (bool(re.search(part, cell, re.I)) for part in (_FIRST, _LAST))
+            is_whole = asks_for_first == asks_for_last or "full" in asked[0]
+            roles.setdefault("name" if is_whole else "first_name" if asks_for_first else "last_name", column)
     return roles
 
 

@@ -8,7 +8,7 @@ from misstep.formats.file_dates import with_file_date
 from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
-from misstep.formats.results import cleaning, read_results
+from misstep.formats.results import cleaning, read_results, spreadsheet_damage, ticks
 from misstep.formats.results.bank_matching import with_bank_questions
 from misstep.formats.results.keys_from_marks import with_keys_from_marks
 from misstep.formats.results.letter_responses import with_letters_read
@@ -60,12 +60,18 @@ def _interpreted(results: SheetResults, banks: Sequence[Bank], options: ReadOpti
         options = replace(options, decimal="comma")
     results = cleaning.without_incomplete_rows(results)
     cleaning.refuse_marks(results)
+    results = ticks.without_ticks_beside_answers(results)
     results = cleaning.with_decimal_points(results, options)
+    results = spreadsheet_damage.with_questions_as_typed(results, options)
     results = with_bank_questions(results, banks)
+    results = ticks.with_ticks_as_keys(results)
     results = with_letters_read(results)
-    results = cleaning.with_autoconversions_undone(results)
+    results = spreadsheet_damage.with_responses_as_typed(results, options)
     results = with_keys_from_marks(results)
+    results = spreadsheet_damage.without_numbers_that_lost_zeros(results)
+    results = cleaning.with_flattened_questions_faulted(results)
     results = cleaning.without_unusable_questions(results)
+    results = cleaning.without_future_times(results)
     return cleaning.with_options_counted(results)
 
 

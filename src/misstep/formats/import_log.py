@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from misstep.formats.sources import is_utf_8
 from misstep.records import Notice, Receipt
 
 MAX_ROWS_NAMED = 50
@@ -52,6 +53,12 @@ class ImportLog:
     def note(self, where: str, reason: str) -> None:
         """Records something that the user should know, although nothing was left out."""
         self._notes.append(Notice(self.place(where), reason))
+
+    def note_encoding(self, encoding: str) -> None:
+        """Records any encoding but UTF-8, since the others are guessed."""
+        if not is_utf_8(encoding):
+            advice = "If letters or signs look wrong, save it as UTF-8, or name its --encoding."
+            self.note("", f"its text was read as {encoding}. {advice}")
 
     def receipt(self, layout: str, *, students: int = 0, questions: int = 0, responses: int = 0) -> Receipt:
         """The file's receipt, with these counts and all the notices so far."""

@@ -21,6 +21,8 @@ def question_to_json(question: Question) -> dict[str, Any]:
     del fields["marked_by_hand"]  # Hand marks are stored with responses, not with questions.
     if not question.plan:
         del fields["plan"]
+    if not question.tolerance:
+        del fields["tolerance"]
     if question.feedback == NO_FEEDBACK:
         del fields["feedback"]
     return {_JSON_NAMES.get(name, name): fields[name] for name in (*_WRITTEN_FIRST, *fields)}

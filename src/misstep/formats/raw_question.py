@@ -34,6 +34,7 @@ class RawQuestion(NamedTuple):
     concept: str = ""
     expression: str = ""
     plan: str = ""
+    tolerance: str = ""
     pictures: tuple[Picture, ...] = ()
     markup: tuple[str, ...] = ()
     """A bank's HTML for the stem and then for each option. It shows what a platform's export will have stripped."""
@@ -69,6 +70,7 @@ class RawQuestion(NamedTuple):
             concept=question.concept,
             expression=question.expression,
             plan=question.plan,
+            tolerance=question.tolerance,
             pictures=question.pictures,
             where=where,
             feedback=question.feedback,
@@ -84,7 +86,7 @@ class RawQuestion(NamedTuple):
             if (self.ordered or self.markup) and self.key in options:
                 key_place = options.index(self.key)
         content = self.stem, self.key, self.id, distractors, self.concept, self.expression, self.pictures
-        return Question(*content, key_place, plan=self.plan)
+        return Question(*content, key_place, plan=self.plan, tolerance=self.tolerance)
 
     def option_lettered(self, text: str) -> str | None:
         """The option that a letter stands for, or None if the text is no option's letter or there is no fixed order."""
@@ -135,6 +137,12 @@ def without_label(text: str) -> str:
     return text[label.end() :] if (label := LABEL.match(text)) else text
 
 
+def label_numbers(titles: Sequence[str]) -> Sequence[int]:
+    """The numbers before some titles, if each has a different one. Otherwise 1, 2, 3 and so on."""
+    numbers = [int(match[1]) for title in titles if (match := re.match(r"(?i)(?:Q|Question )?(\d{1,4})[.):]\s", title))]
+    return numbers if len(set(numbers)) == len(titles) and all(numbers) else range(1, len(titles) + 1)
+
+
 def quiz_name_from_keys(keys: Iterable[str]) -> str:
     """A name for a quiz that has none. It is made from the keys, so every export of the quiz gets the same name."""
     return f"the quiz keyed {listed}" if (listed := " ".join(keys).upper().strip()) else ""
@@ -151,10 +159,18 @@ def _with_plan(question: RawQuestion, cell: str) -> RawQuestion:
     return question._replace(plan=plan_for(question.to_question(), cell)) if looks_like_a_plan(cell) else question
 
 
+def _with_tolerance(question: RawQuestion, cell: str) -> RawQuestion:
+    if not cell:
+        return question
+    if number := re.fullmatch(r"(?:±|\+/?-)? ?(\d{0,30}[.,]?\d{1,30})", cell):
+        return question._replace(tolerance=number[1].replace(",", "."))
+    return question._replace(fault=f"its tolerance {quoted(cell)} is not a number. Write it like 0.05.")
+
+
 class QuestionColumns:
     """The columns of a table that describe a question. `indices` lists those with a role, and then the options."""
 
-    _ROLES = ("question_id", "question", "answer", "concept", "expression", "plan")
+    _ROLES = ("question_id", "question", "answer", "concept", "expression", "plan", "tolerance")
 
     def __init__(self, table: HeadedTable) -> None:
         taken = set(table.roles.values())
@@ -168,10 +184,12 @@ class QuestionColumns:
         """A question for each row of `cells`, which holds the trimmed text of the columns in `indices`."""
         columns = [cells_as_plain(column).to_list() for column in cells]
         by_role, blank = dict(zip(self._roles, columns, strict=False)), [""] * cells.height
-        ids, stems, keys, concepts, expressions, plans = (by_role.get(role, blank) for role in self._ROLES)
+        ids, stems, keys, concepts, expressions, plans, tolerances = (by_role.get(role, blank) for role in self._ROLES)
         option_cells = list(zip(*columns[len(by_role) :], strict=True))
         options = list(map(self._options, keys, option_cells)) if option_cells else repeat(())
         questions = list(map(RawQuestion, ids, stems, keys, options, repeat(self._ordered), concepts, expressions))
+        if any(tolerances):
+            questions = list(map(_with_tolerance, questions, tolerances))
         if any(plans):
             questions = list(map(_with_plan, questions, plans))
         return [question.with_key_as_option() for question in questions] if self._ordered else questions

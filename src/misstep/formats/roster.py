@@ -57,6 +57,7 @@ def read_roster(source: InputSource, *, options: ReadOptions = AUTOMATIC) -> tup
     if not tables:
         raise missing_column(grids, options, ["student"])
     import_log = ImportLog(grids[0].name)
+    import_log.note_encoding(grids[0].encoding)
     students: dict[str, RosterStudent] = {}
     for table in tables:
         _add_students(students, table, options, import_log)

@@ -11,8 +11,9 @@ import polars as pl
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError, Question
 
-# The detector misreads short files if it may choose among all encodings, so it is limited to these.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
+UTF_8 = "utf-8"
+# The detector misreads half of short files if it may choose among all encodings, so it is limited to these.
+_ENCODINGS = ("ascii", UTF_8, "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250", "cp1251", "mac-roman", "gb18030")
 MAX_BYTES = 2**30
 """No larger file is held in memory whole. Large CSV, JSON Lines and Parquet files are streamed instead."""
 MAX_PARSED = 2**27
@@ -99,14 +100,19 @@ def bytes_of(file: File) -> bytes:
 
 def encoding_of(data: bytes, options: ReadOptions) -> str:
     """The encoding that the user named, or else the likeliest one."""
-    if options.encoding or _is_utf_8(data):  # The detector would agree, but it is slow to start.
-        return options.encoding or "utf-8"
+    if options.encoding or _is_valid_utf_8(data):  # The detector would agree, but it is slow to start.
+        return options.encoding or UTF_8
     from chardet import detect
 
-    return detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    return detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or UTF_8
 
 
-def _is_utf_8(data: bytes) -> bool:
+def is_utf_8(encoding: str) -> bool:
+    """Whether an encoding's name is one for UTF-8, or for its subset ASCII."""
+    return encoding.lower().replace("_", "-").startswith(("ascii", "utf-8", "utf8"))
+
+
+def _is_valid_utf_8(data: bytes) -> bool:
     try:
         return "\0" not in data.decode()
     except UnicodeDecodeError:
@@ -115,9 +121,14 @@ def _is_utf_8(data: bytes) -> bool:
 
 def text_of(file: File, options: ReadOptions) -> str:
     """A file's text, with every line ending as a single line feed."""
+    return decode(file, options)[0]
+
+
+def decode(file: File, options: ReadOptions) -> tuple[str, str]:
+    """The same text as `text_of` gives, and the encoding that it was in."""
     data = bytes_of(file)
     try:
-        text = data.decode(encoding_of(data, options))
+        text = data.decode(encoding := encoding_of(data, options))
     except (LookupError, ValueError) as error:
         raise InputError(
             f"{file.name}: not readable as text ({error}). Save it as UTF-8 CSV or as XLSX, or name its --encoding."
@@ -126,4 +137,4 @@ def text_of(file: File, options: ReadOptions) -> str:
         raise InputError(
             f"{file.name}: not a workbook, and not text, since it holds NUL bytes. Save it as UTF-8 CSV or as XLSX."
         )
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding

@@ -5,13 +5,18 @@ from datetime import datetime
 
 import polars as pl
 
+from misstep.formats.cells import MONTHS
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
 _TIME = pl.Datetime("us")
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|)")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = tuple(map(str.lower, MONTHS))
+_MONTHS_IN_OTHER_LANGUAGES = (  # These begin the names in German, French, Spanish, Italian, Portuguese and Dutch.
+    *("jän|ene|gen", "fév|fev", "mär|maa|mrt", "avr|abr", "mai|mag|mei", "juin|giu"),
+    *("juil|lug", "aoû|ago", "set", "okt|ott|out", "nov", "dez|déc|dic"),
+)
 _CLOCK = (
     r"(?:[t, ]+(?:at )?(?<hour>\d\d?)[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?<fraction>\.\d+)?)?\s*(?<am_pm>[ap]m)?"
     r"\s*[a-z]*\s*(?:(?<sign>[+-])(?<offset_hours>\d\d?):?(?<offset_minutes>\d\d)?)?)?$"
@@ -61,7 +66,7 @@ def read_times(cells: pl.Series, options: ReadOptions, import_log: ImportLog) ->
 
 
 def _parse(texts: pl.Series, options: ReadOptions, file: str) -> pl.Series:
-    plain = texts.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+    plain = _in_english(texts.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars())
     parts = plain.str.extract_groups(_DATE_AND_CLOCK).struct.unnest().with_columns(text=texts, plain=plain)
     a, b, c = _number("a"), _number("b"), _number("c")  # A part that is a month's name is null here.
     year_first = pl.col("a").str.contains(r"^\d{4}$")
@@ -74,6 +79,15 @@ def _parse(texts: pl.Series, options: ReadOptions, file: str) -> pl.Series:
     from_date = pl.when(year.is_between(1900, 2200)).then(date + _time_since_midnight())
     from_number = _time_from_number(pl.col("plain").cast(pl.Float64, strict=False))
     return parts.select(pl.coalesce(from_date, from_number)).to_series()
+
+
+def _in_english(texts: pl.Series) -> pl.Series:
+    """Dates such as `Samstag, 2. März 2027` or `2 de enero de 2027` in the form `2 mar 2027`."""
+    texts = texts.str.replace(r"^\p{L}+(?:-feira)?,? (\d\d?\.? (?:de )?\p{L})", "$1")
+    texts = texts.str.replace(r"^(\d\d?)\.? (?:de )?(\p{L}+)\.? (?:de )?(\d{4})", "$1 $2 $3")
+    for month, beginnings in zip(_MONTHS, _MONTHS_IN_OTHER_LANGUAGES, strict=True):
+        texts = texts.str.replace(rf"^(\d\d?) (?:{beginnings})\p{{L}}* ", f"$1 {month} ")
+    return texts.str.replace(r"^([a-z]{3})-(\d\d)$", "1 $1 $2")  # Excel shows a month as Sep-26.
 
 
 def _time_since_midnight() -> pl.Expr:

@@ -65,6 +65,19 @@ class OneValue:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WithinTolerance:
+    """Any number that is no further from the key than the teacher allows."""
+
+    tolerance: Fraction
+
+    def judge(self, answer: Term, key: Term) -> Verdict:
+        given, right = numeric_value(answer), numeric_value(key)
+        if given is not None and right is not None and abs(given - right) <= self.tolerance:
+            return Verdict.RIGHT
+        return Verdict.WRONG
+
+
+@dataclass(frozen=True, kw_only=True)
 class Collection:
     """Several values. `is_ordered` is None where the question does not say whether their order matters."""
 

@@ -50,6 +50,7 @@ def responses_table(results: Iterable[MarkedScript]) -> pl.DataFrame:
             "concept": mark.question.concept,
             "expression": mark.question.expression,
             "plan": mark.question.plan,
+            "tolerance": mark.question.tolerance,
             **{f"distractor_{number}": text for number, text in enumerate(mark.question.distractors, 1)},
         }
         for result in results

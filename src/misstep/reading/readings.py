@@ -163,7 +163,7 @@ def _can_be_contradicted(problem: Problem, clues: Clues, result: Term) -> bool:
     key, instruction = problem.key.value, problem.instruction
     if instruction.may_have_many_answers or problem.key.is_example or Subject.ESTIMATE in instruction.subjects:
         return False
-    if problem.key.kind in (Kind.WORDS, Kind.LETTER):
+    if problem.key.kind in (Kind.WORDS, Kind.LETTER) or problem.question.tolerance:
         return False
     if any(node.head in ("abs", *FUNCTIONS) for node in key.walk()):  # The rules take every letter to be positive.
         return False

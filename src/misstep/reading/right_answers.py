@@ -24,6 +24,7 @@ from misstep.problems.right_answers import (
     OneValue,
     RightAnswers,
     Unknown,
+    WithinTolerance,
 )
 from misstep.problems.shapes import members_of
 from misstep.problems.words import synonym_of
@@ -45,6 +46,8 @@ def right_answers_of(problem: Problem, clues: Clues) -> RightAnswers:
     key, instruction = problem.key, problem.instruction
     if key.kind is Kind.LETTER or synonym_of(key.text) in ("yes", "no"):
         return OneValue()
+    if problem.question.tolerance and key.kind is Kind.NUMBER:
+        return WithinTolerance(tolerance=Fraction(problem.question.tolerance))
     if _may_have_other_answers(problem, clues):
         if conditions := conditions_in(clues.wording, key):
             return AnyThatMeets(conditions=conditions)

@@ -42,7 +42,8 @@ class Question:
     known. `expression` is the calculation behind a diagram or an awkward stem, and students never see it. If no `id`
     is given, one is made from the content.
 
-    `plan` is the text of a worked solution with its wrong turns. Neither it nor `feedback` is part of the id.
+    `plan` is the text of a worked solution with its wrong turns. A number is right if it is within any `tolerance`
+    of the key, such as `0.05`. Neither of these, nor `feedback`, is part of the id.
 
     In a history, `marked_by_hand` may hold a response and the teacher's verdict on it, which overrules the marker's.
     It is not part of the id.
@@ -59,6 +60,7 @@ class Question:
     marked_by_hand: tuple[str, Verdict] | None = None
     plan: str = ""
     feedback: Feedback = NO_FEEDBACK
+    tolerance: str = ""
 
     def __post_init__(self) -> None:
         if not self.id:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from dataclasses import replace
 from html import unescape
@@ -152,15 +153,44 @@ def test_the_apps_script_type_checks(tmp_path):
     assert (done.returncode, done.stdout) == (0, b"")
 
 
+def run_apps_script(handout, *, seconds_a_call=0, killed_at_call=None):
+    """The forms and the logs from running the script against a stand-in for Google until it says that it is done."""
+    settings = {
+        "script": exported(handout, "forms").decode(),
+        "secondsACall": seconds_a_call,
+        "killedAtCall": killed_at_call,
+    }
+    return node((CHECKERS / "apps_script.js").read_text(), json.dumps(settings).encode())
+
+
 @needs_checkers
-def test_the_apps_script_marks_each_key_as_correct_and_has_no_latex():
-    stand_in_for_google = """
-        const calls = [];
-        const any = new Proxy({}, {get: (_, name) => (...args) => (calls.push([name, args]), any)});
-        const script = require("fs").readFileSync(0, "utf8") + "buildQuizzes()";
-        require("vm").runInNewContext(script, {FormApp: any, Utilities: any, Logger: any});
-        console.log(JSON.stringify(calls.filter(([name]) => name === "createChoice").map(([, args]) => args)));
-    """
-    choices = node(stand_in_for_google, exported(HANDOUT, "forms"))
+def test_the_apps_script_publishes_its_form_marks_each_key_as_correct_and_has_no_latex():
+    (form,) = run_apps_script(HANDOUT)["forms"]
+    choices = [choice for item in form["items"] for choice in item.get("setChoices", [])]
     assert [text for text, right in choices if right] == ["x = 3", "x ≠ 4", "3 : 4", "yes"]
     assert len(choices) == 3 + 4 + 4 + 2
+    assert (form["published"], form["setIsQuiz"]) == (True, True)
+
+
+@needs_checkers
+def test_the_apps_script_stops_within_six_minutes_and_carries_on_without_repeating_a_form():
+    at_once, slowly = run_apps_script(VERSIONS), run_apps_script(VERSIONS, seconds_a_call=4)
+    assert slowly["forms"] == at_once["forms"]
+    assert len(slowly["forms"]) == 2
+    assert slowly["runs"] > 2
+    assert slowly["longestSeconds"] < 360
+
+
+@needs_checkers
+@pytest.mark.parametrize("call", [4, 8, 12, 21, 44, 48])
+def test_a_form_that_was_cut_off_is_finished_by_the_next_run(call):
+    resumed = run_apps_script(HANDOUT, killed_at_call=call)
+    assert (resumed["forms"], resumed["runs"]) == (run_apps_script(HANDOUT)["forms"], 3)
+
+
+@pytest.mark.parametrize("format", ["moodle", "gift"])
+def test_moodle_lists_the_questions_in_the_order_of_the_quiz(format):
+    questions = [Question(f"Work out {20 - n} + 1", str(21 - n), distractors=("0",)) for n in range(12)]
+    text = exported(lay_out(run_of(*questions), LayoutSettings()), format).decode()
+    names = re.findall(r"<name>\s*<text>(.*?)<" if format == "moodle" else r"(?m)^::(.*?)::", text)
+    assert names == sorted(names) == [f"Q{n:02} {question.stem}" for n, question in enumerate(questions, 1)]

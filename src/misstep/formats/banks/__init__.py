@@ -17,7 +17,7 @@ from misstep.formats.headers import find_roles
 from misstep.formats.import_log import ImportLog
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.read_options import ReadOptions
-from misstep.formats.sources import MAX_PARSED, File, InputSource, as_file, head_of, size_of, suffix_of, text_of
+from misstep.formats.sources import MAX_PARSED, File, InputSource, as_file, decode, head_of, size_of, suffix_of
 from misstep.records import InputError, Question, Receipt
 
 MAX_LINES = 500_000
@@ -56,9 +56,7 @@ def read_bank(source: InputSource, options: ReadOptions) -> Bank:
     else:
         layout = "table"
         questions, separator = question_table.read(file or source, options, import_log)
-        questions = [
-            question._replace(fault=question.fault or autoconversion.fault_in(question)) for question in questions
-        ]
+        questions = [autoconversion.with_texts_as_typed(question, options, import_log) for question in questions]
     decimal_commas = has_decimal_commas(questions, None, separator, options, import_log)
     questions, _ = with_plain_numbers(questions, pl.Series(dtype=pl.String), decimal_commas=decimal_commas)
     return Bank(layout, questions, import_log, decimal_commas=decimal_commas)
@@ -74,7 +72,7 @@ def _read_unless_table(file: File, options: ReadOptions, import_log: ImportLog) 
         layout, questions = xml_packages.read_document(file, options)
     elif suffix_of(file) not in _TEXT_SUFFIXES:
         return None
-    elif gift.recognises(text := _checked_text(file, options)) or suffix_of(file) == ".gift":
+    elif gift.recognises(text := _checked_text(file, options, import_log)) or suffix_of(file) == ".gift":
         layout, questions = "GIFT", list(gift.parse(text))
     elif _has_header(text, options):
         return None
@@ -84,10 +82,13 @@ def _read_unless_table(file: File, options: ReadOptions, import_log: ImportLog) 
     return layout, [to_raw_question(question, import_log) for question in questions]
 
 
-def _checked_text(file: File, options: ReadOptions) -> str:
-    if size_of(file) > MAX_PARSED or (text := text_of(file, options)).count("\n") > MAX_LINES:
-        raise InputError(f"{file.name}: more than {MAX_PARSED >> 20} MB or {MAX_LINES:,} lines of questions. Split it.")
-    return text
+def _checked_text(file: File, options: ReadOptions, import_log: ImportLog) -> str:
+    if size_of(file) <= MAX_PARSED:
+        text, encoding = decode(file, options)
+        if text.count("\n") <= MAX_LINES:
+            import_log.note_encoding(encoding)
+            return text
+    raise InputError(f"{file.name}: more than {MAX_PARSED >> 20} MB or {MAX_LINES:,} lines of questions. Split it.")
 
 
 def _has_header(text: str, options: ReadOptions) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from misstep.formats.banks.html_question import HtmlAnswer, HtmlQuestion, as_html, number_in, tolerance_fault
+from misstep.formats.banks.html_question import HtmlAnswer, HtmlQuestion, as_html, number_in
+from misstep.formats.banks.tolerances import NumericalAnswer, with_numerical_answers
 from misstep.formats.raw_question import unsupported
 
 # While a question is parsed, each escaped character is replaced by a Unicode noncharacter, which no text contains.
@@ -98,12 +99,17 @@ def _with_answers(question: HtmlQuestion, block: str, text_format: str) -> HtmlQ
 
 def _with_numbers(question: HtmlQuestion, right_answers: list[str]) -> HtmlQuestion:
     """A numerical question. Each right answer is written as `key`, `key:tolerance` or `low..high`."""
-    answers, fault = [], ""
-    for text in right_answers:
-        key, _, tolerance = text.strip().partition(":")
-        answers.append(HtmlAnswer(_html(key, "plain"), credit=1))
-        fault = fault or tolerance_fault(key, float("inf") if ".." in key else number_in(tolerance))
-    return replace(question, answers=answers, written=True, fault=fault)
+    answers = list(map(_numerical_answer, right_answers))
+    keys = [HtmlAnswer(_html(answer.key, "plain"), credit=1) for answer in answers]
+    return with_numerical_answers(replace(question, answers=keys, written=True), answers)
+
+
+def _numerical_answer(text: str) -> NumericalAnswer:
+    low, is_range, high = text.partition("..")
+    if is_range:
+        return NumericalAnswer.between(number_in(low), number_in(high))
+    key, _, tolerance = text.strip().partition(":")
+    return NumericalAnswer(key.strip(), number_in(tolerance))
 
 
 def _html(text: str, text_format: str) -> str:

@@ -11,14 +11,12 @@ from urllib.parse import unquote
 
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.markup import Image, plain_text
-from misstep.formats.raw_question import RawQuestion, all_same_answer, unsupported
+from misstep.formats.raw_question import RawQuestion, all_same_answer
 from misstep.records import Feedback, Picture
 
 MAX_PICTURE = 20 * 2**20
 _MEDIA_TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
 _DATA_URL = re.compile(r"data:image/(\w+)[^,]*;base64,(.*)", re.DOTALL)
-_MAX_TOLERANCE = 0.01
-"""A numerical question may accept answers within this share of its key. Any more, and a distractor could be right."""
 KEY_IS_NO_OPTION = "its key names none of its options. Correct the key."
 
 PictureLoader = Callable[[str], bytes | None]
@@ -45,6 +43,7 @@ class HtmlQuestion:
     shuffled: bool = False
     fault: str = ""
     load_picture: PictureLoader = lambda _: None
+    tolerance: str = ""
     general_feedback: str = ""
     feedback_if_right: str = ""
     feedback_if_wrong: str = ""
@@ -59,11 +58,6 @@ def number_in(text: str | None) -> float:
     """Reads a weight or a tolerance. Anything that is not a number counts as 0."""
     match = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", (text or "").strip().replace(",", "."))
     return float(match[0]) if match else 0.0
-
-
-def tolerance_fault(key: str, tolerance: float) -> str:
-    """The fault of a numerical question whose tolerance is too wide, or "" if it is narrow enough."""
-    return unsupported("number range") if tolerance > _MAX_TOLERANCE * abs(number_in(key)) else ""
 
 
 def from_base64(text: str) -> bytes | None:
@@ -107,6 +101,7 @@ def to_raw_question(question: HtmlQuestion, import_log: ImportLog) -> RawQuestio
         ordered=not (question.written or question.shuffled),
         pictures=tuple(pictures),
         markup=(question.stem, *(answer.html for answer in question.answers if not question.written)),
+        tolerance=question.tolerance,
         where=question.where,
         fault=fault,
         feedback=_feedback(question, texts),

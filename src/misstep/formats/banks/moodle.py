@@ -9,8 +9,8 @@ from misstep.formats.banks.html_question import (
     as_html,
     from_base64,
     number_in,
-    tolerance_fault,
 )
+from misstep.formats.banks.tolerances import NumericalAnswer, with_numerical_answers
 from misstep.formats.raw_question import unsupported
 
 _WRITTEN_TYPES = ("shortanswer", "numerical")
@@ -31,15 +31,13 @@ def _question(node: Element) -> HtmlQuestion:
         for element in node.findall("answer")
     ]
     fault = "" if kind in _WRITTEN_TYPES + _CHOICE_TYPES else unsupported(kind)
-    if kind == "numerical":
-        faults = (
-            tolerance_fault(answer.html, number_in(element.findtext("tolerance")))
-            for element, answer in zip(node.findall("answer"), answers, strict=True)
-            if answer.credit >= 1
-        )
-        fault = max(faults, default="")
+    numbers = [
+        NumericalAnswer(element.findtext("text", "").strip(), number_in(element.findtext("tolerance")))
+        for element, answer in zip(node.findall("answer"), answers, strict=True)
+        if kind == "numerical" and answer.credit >= 1
+    ]
     files = {file.get("path", "/") + file.get("name", ""): file.text or "" for file in node.iter("file")}
-    return HtmlQuestion(
+    question = HtmlQuestion(
         id=node.findtext("idnumber", ""),
         stem=_html(node.find("questiontext")),
         answers=answers,
@@ -51,6 +49,7 @@ def _question(node: Element) -> HtmlQuestion:
         feedback_if_right=_html(node.find("correctfeedback")),
         feedback_if_wrong=_html(node.find("incorrectfeedback")),
     )
+    return with_numerical_answers(question, numbers)
 
 
 def _answer_html(node: Element, kind: str) -> str:

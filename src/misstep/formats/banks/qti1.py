@@ -12,8 +12,8 @@ from misstep.formats.banks.html_question import (
     PictureLoader,
     as_html,
     number_in,
-    tolerance_fault,
 )
+from misstep.formats.banks.tolerances import NumericalAnswer, with_numerical_answers
 from misstep.formats.raw_question import unsupported
 
 _SUPPORTED_TYPES = (
@@ -45,15 +45,15 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
     has_options = any(node.tag == "response_lid" for node in responses)
     conditions = _credited_conditions(item)
     credits = {value: credit for condition, credit in reversed(conditions) for value in _values(condition)}
+    numbers = [answer for condition, credit in conditions if credit >= 1 for answer in _numerical_answers(condition)]
     feedback = _Feedback(item)
     fault = ""
     if kind not in _SUPPORTED_TYPES or len(responses) != 1:
         fault = unsupported(kind.removesuffix("_question").replace("_", " ") or "multi-part")
     elif responses[0].get("rcardinality", "Single") != "Single":
         fault = unsupported("multiple answers")
-    elif not has_options:
-        fault = max((_range_fault(condition) for condition, credit in conditions if credit >= 1), default="")
-        fault = fault or ("" if credits else unsupported("essay"))
+    elif not (has_options or credits or numbers):
+        fault = unsupported("essay")
     if has_options:
         labels = presentation.iter("response_label")
         options = [(label.get("ident", ""), _html(label)) for label in labels]
@@ -66,7 +66,7 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
             HtmlAnswer(as_html(value.removesuffix(suffix)), credit, feedback.by_value[value])
             for value, credit in credits.items()
         ]
-    return HtmlQuestion(
+    question = HtmlQuestion(
         id=item.get("label") or item.get("ident", ""),
         stem=_html(presentation),
         answers=answers,
@@ -77,6 +77,7 @@ def _question(item: Element, kind: str, load_picture: PictureLoader) -> HtmlQues
         general_feedback=feedback.general,
         feedback_if_wrong=feedback.if_wrong,
     )
+    return with_numerical_answers(question, numbers)
 
 
 class _Feedback:
@@ -120,12 +121,14 @@ def _values(node: Element) -> list[str]:
     return [value for child in node if child.tag != "not" for value in _values(child)]
 
 
-def _range_fault(condition: Element) -> str:
+def _numerical_answers(condition: Element) -> list[NumericalAnswer]:
+    """What a condition accepts. Canvas gives an answer with a margin as that answer and a pair of bounds."""
+    keys = [value.removesuffix(".0") for value in _values(condition)]
     bounds = [number_in(node.text) for node in condition.iter() if node.tag in ("vargt", "vargte", "varlt", "varlte")]
-    if not bounds:
-        return ""
-    key = next(iter(_values(condition)), "")
-    return tolerance_fault(key, (max(bounds) - min(bounds)) / 2)
+    if len(bounds) < 2:
+        return [NumericalAnswer(key) for key in keys]
+    whole_range = NumericalAnswer.between(min(bounds), max(bounds))
+    return [whole_range._replace(key=keys[0]) if keys else whole_range]
 
 
 def _html(node: Element) -> str:

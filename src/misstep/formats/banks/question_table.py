@@ -21,6 +21,7 @@ def read(source: InputSource, options: ReadOptions, import_log: ImportLog) -> tu
     if not tables:
         raise missing_column(grids, options, ["question"])
     for grid in grids:
+        import_log.note_encoding(grid.encoding)
         if all(table.grid is not grid for table in tables):
             import_log.note(_sheet_name(grid.name, import_log), "not read, since it has no question column.")
     return [question for table in tables for question in _questions(table, import_log)], tables[0].grid.separator

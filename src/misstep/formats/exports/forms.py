@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from hashlib import blake2b
 from pathlib import Path
 
 from misstep.formats.exports import platforms
@@ -29,6 +30,8 @@ def write(handout: Handout, style: Style) -> Pack:
         }
         for sheet in handout.sheets.values()
     ]
+    for quiz in quizzes:  # The script remembers each form by this, so a quiz that has changed gets a new one.
+        quiz["id"] = blake2b(json.dumps(quiz).encode(), digest_size=8).hexdigest()
     code = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     script = f"{code}const QUIZZES = {json.dumps(quizzes, indent=2)};\n"
     notices = tuple(

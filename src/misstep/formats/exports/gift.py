@@ -13,12 +13,12 @@ from misstep.reports.pages import data_url
 
 def write(handout: Handout, style: Style) -> Pack:
     """A bank to import, with a category for each version. Pictures are inside their stems."""
-    blocks = []
+    blocks, handout = [], platforms.with_distinct_stems(handout)
     for sheet in handout.sheets.values():
         blocks.append(f"$CATEGORY: {platforms.category(handout, sheet, style.title)}")
-        for _, question, options in handout.counted(sheet):
-            name = platforms.question_name(handout, sheet, question)
-            label = "// [id:{}]\n::{}::".format(name.replace("]", r"\]"), _escaped(name))
+        for number, question, options in handout.counted(sheet):
+            id_ = platforms.question_id(handout, sheet, question).replace("]", r"\]")
+            label = f"// [id:{id_}]\n::{_escaped(platforms.question_title(handout, number))}::"
             answers = "".join(
                 f"\t{'=' if option.role is OptionRole.KEY else '~'}{_text(markup)}"
                 f"#{_text(html(feedback(handout, question, option)))}\n"

@@ -9,10 +9,12 @@ from misstep.formats.exports.platforms import add, feedback, html
 from misstep.quizzes.handout import Handout, OptionRole
 from misstep.records import Question
 
+_ID_LENGTH = 100  # Moodle's column holds no more.
+
 
 def write(handout: Handout, style: Style) -> Pack:
     """A bank to import. Moodle is told not to shuffle, since the options are shuffled already."""
-    data = bank_xml(handout, style, platforms.options_html)
+    data = bank_xml(platforms.with_distinct_stems(handout), style, platforms.options_html)
     return Pack((Document(".xml", "a question bank to import as Moodle XML", "application/xml", data),))
 
 
@@ -21,9 +23,11 @@ def bank_xml(handout: Handout, style: Style, options_html: platforms.OptionSpell
     quiz = Element("quiz")
     for sheet in handout.sheets.values():
         add(add(quiz, "question", type="category"), "category/text", platforms.category(handout, sheet, style.title))
-        for _, question, options in handout.counted(sheet):
+        for number, question, options in handout.counted(sheet):
             element = add(quiz, "question", type="multichoice")
-            _add_question(element, platforms.question_name(handout, sheet, question), question)
+            add(element, "name/text", platforms.question_title(handout, number))
+            add(element, "idnumber", platforms.question_id(handout, sheet, question)[-_ID_LENGTH:])
+            _add_question(element, question)
             for option, markup in zip(options, options_html(question, options), strict=True):
                 answer = add(element, "answer", fraction="100" if option.role is OptionRole.KEY else "0", format="html")
                 add(answer, "text", markup)
@@ -31,9 +35,7 @@ def bank_xml(handout: Handout, style: Style, options_html: platforms.OptionSpell
     return platforms.xml(quiz)
 
 
-def _add_question(element: Element, name: str, question: Question) -> None:
-    add(element, "name/text", name)
-    add(element, "idnumber", name[-100:])  # the length of Moodle's column
+def _add_question(element: Element, question: Question) -> None:
     stem = add(element, "questiontext", format="html")
     add(stem, "text", platforms.stem_html(question, lambda picture: f"@@PLUGINFILE@@/{platforms.file_name(picture)}"))
     for file, picture in platforms.distinct_pictures([question]).items():

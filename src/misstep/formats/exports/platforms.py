@@ -1,16 +1,20 @@
 """What the quiz platforms' formats share: HTML that survives them, names, and feedback."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from html import escape
 from mimetypes import guess_extension
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from misstep.formats.results.stripped_markup import normalised
 from misstep.quizzes.feedback import teachers_feedback
 from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet
 from misstep.records import Picture, Question
 from misstep.reports.options import typeset_options
+from misstep.reports.plain import plain
 from misstep.reports.text_segments import Blank, Formula, TextSegment, printable, text_segments
 from misstep.reports.typeset import as_html
 
@@ -21,6 +25,8 @@ OptionSpeller = Callable[[Question, Sequence[Option]], list[str]]
 _ACTIVE = re.compile(
     r"\\(href|url|require|style|class|cssId|data|unicode|mmlToken|def|let|(?:re)?new[a-z]+)(?![a-zA-Z])"
 )
+_TITLE_LENGTH = 50
+_SAFE_IN_TITLES = str.maketrans("<>", "＜＞")  # Moodle takes anything between the usual signs for a tag.
 _BEFORE_WORKING = "One way to get this answer:"
 
 
@@ -82,7 +88,28 @@ def category(handout: Handout, sheet: Sheet, title: str) -> str:
     return "$course$/top/" + name.replace("/", "//")
 
 
-def question_name(handout: Handout, sheet: Sheet, question: Question) -> str:
+def with_distinct_stems(handout: Handout) -> Handout:
+    """The handout with a number before each stem that another could be mistaken for in a platform's results.
+
+    Those name a question by its stem alone, and may have lost its pictures, its tables and signs such as <.
+    """
+    stems = [normalised(re.sub(r"<[^<>]*>|&\w+;", "", html(question.stem))) for question in handout.questions]
+    counts = Counter(stems)
+    questions = (
+        replace(question, stem=f"Q{number}. {question.stem}") if counts[stem] > 1 else question
+        for number, (question, stem) in enumerate(zip(handout.questions, stems, strict=True), 1)
+    )
+    return replace(handout, questions=tuple(questions))
+
+
+def question_title(handout: Handout, number: int) -> str:
+    """What a bank calls a question. Moodle lists questions by name, so their numbers all have one length."""
+    digits = max(2, len(str(len(handout.questions))))
+    words = " ".join(printable(plain(handout.questions[number - 1].stem)).removeprefix(f"Q{number}.").split())
+    return f"Q{number:0{digits}} {words[:_TITLE_LENGTH]}".translate(_SAFE_IN_TITLES).strip()
+
+
+def question_id(handout: Handout, sheet: Sheet, question: Question) -> str:
     """The question's id, on one line, made unique across the versions."""
     name = " ".join(printable(question.id).split())
     return f"{name}-v{sheet.version}" if len(handout.sheets) > 1 else name

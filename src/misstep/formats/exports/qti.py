@@ -17,6 +17,7 @@ _PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 
 def write(handout: Handout, style: Style) -> Pack:
     r"""The package. Mathematics is between `\( \)`, since Canvas's equation images vanish from its results file."""
+    handout = platforms.with_distinct_stems(handout)
     manifest = Element("manifest", identifier=f"misstep_{handout.code}", xmlns=_PACKAGING)
     metadata = add(manifest, "metadata")
     add(metadata, "schema", "IMS Content")
@@ -45,8 +46,8 @@ def _quiz(handout: Handout, sheet: Sheet, style: Style) -> Element:
     quiz = add(root, "assessment", ident=f"quiz_{sheet.code}", title=platforms.quiz_title(handout, sheet, style.title))
     section = add(quiz, "section", ident="root_section")
     for number, question, options in handout.counted(sheet):
-        name = platforms.question_name(handout, sheet, question)
-        item = add(section, "item", ident=f"{sheet.code}_{number}", title=name, label=name)
+        title, id_ = platforms.question_title(handout, number), platforms.question_id(handout, sheet, question)
+        item = add(section, "item", ident=f"{sheet.code}_{number}", title=title, label=id_)
         fields = add(item, "itemmetadata/qtimetadata")
         for label, entry in {"question_type": "multiple_choice_question", "points_possible": "1"}.items():
             field = add(fields, "qtimetadatafield")

@@ -24,6 +24,8 @@ def as_table(history: History, rows: pl.DataFrame, *extra: str) -> pl.DataFrame:
     }
     if any(question.plan for question in questions):
         about["plan"] = [question.plan or None for question in questions]
+    if any(question.tolerance for question in questions):
+        about["tolerance"] = [question.tolerance or None for question in questions]
     for place in range(max((len(question.distractors) for question in questions), default=0)):
         about[f"distractor_{place + 1}"] = [next(iter(question.distractors[place:]), None) for question in questions]
     asked = pl.DataFrame(about, dict.fromkeys(about, pl.String))[rows["question"]]

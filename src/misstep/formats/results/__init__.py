@@ -1,5 +1,7 @@
 """Reads results files. Each layout has a module of its own, and is recognised by its header."""
 
+from dataclasses import replace
+
 from misstep.formats.grid import Grid, read_grids
 from misstep.formats.read_options import ReadOptions
 from misstep.formats.results import (
@@ -14,6 +16,7 @@ from misstep.formats.results import (
     response_table,
 )
 from misstep.formats.results.attempts import AttemptTable
+from misstep.formats.results.class_sheets import with_sheets_as_classes
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.formats.sources import InputSource
 from misstep.formats.table import missing_column, tables_in
@@ -39,13 +42,18 @@ def read_results(source: InputSource, options: ReadOptions) -> list[SheetResults
     # The other sheets of a Kahoot report repeat its raw data, so they must not be read as mark sheets.
     if not any(results and results.layout == "Kahoot" for results in by_grid):
         by_grid = [results or _as_mark_sheet(grid, options) for results, grid in zip(by_grid, grids, strict=True)]
-    all_results = [results for results in by_grid if results]
+    all_results = [_with_source(results, grid) for results, grid in zip(by_grid, grids, strict=True) if results]
     if not all_results:
         raise missing_column(grids, options, ["student", "question", "response"])
     for results, grid in zip(by_grid, grids, strict=True):
         if not results:
             all_results[0].import_log.leave_out_sheet(grid.name, "no responses were found in it.")
-    return all_results
+    return with_sheets_as_classes(all_results)
+
+
+def _with_source(results: SheetResults, grid: Grid) -> SheetResults:
+    results.import_log.note_encoding(grid.encoding)
+    return replace(results, numbers=grid.numbers)
 
 
 def _by_header(grid: Grid, options: ReadOptions) -> SheetResults | None:

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 import polars as pl
 
 from misstep.formats.grid import GridRow
-from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
+from misstep.formats.headers import STUDENT_ROLES, find_roles, fold, name_questions
 from misstep.formats.import_log import ImportLog
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.read_options import ReadOptions
@@ -26,13 +27,14 @@ class RawResponse(NamedTuple):
     """A response as a file gives it.
 
     `right` says whether the platform gave it full marks, if that is known. `row` is its own row's number in a layout
-    that has a row for each response, and 0 in any other.
+    that has a row for each response, and 0 in any other. `time` is for a sheet that dates each question.
     """
 
     question: RawQuestion
     text: str
     right: bool | None = None
     row: int = 0
+    time: str = ""
 
 
 class QuizAttempt(NamedTuple):
@@ -57,6 +59,10 @@ class AttemptTable:
         self._columns: dict[str, int] = {}
         for column, name in enumerate(self.folded_header):
             self._columns.setdefault(name, column)
+
+    def headed_by(self, headed: HeadedTable) -> "AttemptTable":
+        """The same grid under another header."""
+        return AttemptTable(replace(headed, roles=find_roles(headed.header, self._options.columns)), self._options)
 
     def column(self, *names: str) -> int | None:
         """The index of the column with the first of these folded names that the header has."""
@@ -88,6 +94,8 @@ class AttemptTable:
     def student_columns(self, header: Sequence[str] = ()) -> dict[str, int]:
         """The columns that identify a row's student, by role. If `header` is given, it is used for the table's own."""
         roles = find_roles(header or self.header, self._options.columns, among=(*STUDENT_ROLES, "class"))
+        if not roles.keys() & {"student", "name", "first_name", "last_name"}:
+            roles |= name_questions(header or self.header)
         if "student" in roles and "name" not in roles:
             roles["name"] = roles.pop("student")  # In these layouts it holds a typed name, which is not a reliable id.
         return roles
@@ -111,31 +119,35 @@ class AttemptTable:
         attempts = list(attempts)
         # There is one row of `students` for each attempt, so an attempt's index is also its student's.
         students = students_in_rows([attempt.row for attempt in attempts], student_columns)
-        times = self._times(attempts)
+        times = self._times([attempt.time for attempt in attempts])
         question_indices: dict[RawQuestion, int] = {}
         text_indices: dict[str, int] = {}
-        rows = []
+        rows, own_times = [], []
         for index in self._first_attempts(attempts, students, times):
             for response in attempts[index].responses:
                 question = question_indices.setdefault(response.question, len(question_indices))
                 text = text_indices.setdefault(response.text, len(text_indices))
                 rows.append((response.row or attempts[index].row.number, index, question, text, response.right))
+                own_times.append(response.time)
         frame = pl.DataFrame(rows, _ROW_SCHEMA, orient="row")
+        row_times = times.gather(frame["student"])
+        if any(own_times):
+            row_times = row_times.fill_null(self._times(own_times))
         return SheetResults(
             layout,
             self.import_log,
             students=students,
             questions=_with_accepted_responses(question_indices, attempts),
             texts=pl.Series(list(text_indices), dtype=pl.String),
-            rows=frame.with_columns(time=times.gather(frame["student"])),
+            rows=frame.with_columns(time=row_times),
             header=self.header,
             separator=self.headed.grid.separator,
             stripping=stripping,
         )
 
-    def _times(self, attempts: Sequence[QuizAttempt]) -> pl.Series:
-        """Each attempt's time. Ambiguous dates give no times rather than an error, since one quiz is one sitting."""
-        cells = pl.Series([attempt.time for attempt in attempts], dtype=pl.String)
+    def _times(self, texts: Sequence[str]) -> pl.Series:
+        """The time in each text. Ambiguous dates give no times rather than an error, since one quiz is one sitting."""
+        cells = pl.Series(texts, dtype=pl.String)
         try:
             return read_times(cells, self._options, self.import_log)
         except AmbiguousDatesError as error:

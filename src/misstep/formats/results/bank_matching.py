@@ -15,6 +15,7 @@ from misstep.formats.raw_question import RawQuestion, all_same_answer, letter_of
 from misstep.formats.results.sheet_results import REPLACEMENTS, SheetResults
 from misstep.formats.results.stripped_markup import exported_spellings, looks_stripped, normalised
 
+_BY_MARK = {"question": pl.UInt32, "text": pl.UInt32, "right": pl.Boolean, "replacement": pl.String}
 _MIN_AGREEMENT = 0.75
 """A bank is taken to be a quiz if at least this share of the quiz's numbered questions agree with it."""
 
@@ -26,6 +27,7 @@ def with_bank_questions(results: SheetResults, banks: Sequence[Bank]) -> SheetRe
     matcher = _Matcher(results, banks)
     questions, unmatched = list(results.questions), []
     replacements: list[tuple[int, int, str | None]] = []
+    by_mark: list[tuple[int, int, bool, str]] = []
     for index, question in enumerate(results.questions):
         if not matcher.was_answered(index):
             continue
@@ -42,11 +44,12 @@ def with_bank_questions(results: SheetResults, banks: Sequence[Bank]) -> SheetRe
                 results.import_log.note("", note)
             questions[index] = _combined(question, match)
             replacements += matcher.replacements(index, match)
+            by_mark += matcher.replacements_by_mark(index, match)
     if unmatched:
         note = f"{len(unmatched)} of its questions matched none in the bank, such as {quoted(min(unmatched))}."
         results.import_log.note("", note)
     reason = "the export does not show which option was meant. Write the options' mathematics in LaTeX."
-    results = replace(results, questions=questions)
+    results = replace(results, questions=questions).with_replacements(pl.DataFrame(by_mark, _BY_MARK, orient="row"), "")
     return results.with_replacements(pl.DataFrame(replacements, REPLACEMENTS, orient="row"), reason)
 
 
@@ -98,6 +101,8 @@ class _Matcher:
             lambda candidate: self.keys_agree(question, candidate),
             lambda candidate: self._agrees(index, candidate),
             lambda candidate: question.stem.split() in [stem.split() for stem in self._exported_stems(candidate)],
+            lambda candidate: all(candidate.key in self._options_like(text, candidate) for text in question.accepted),
+            lambda candidate: bool(question.stem) and self._is_at_its_number(question, candidate),
         ]
         for passes in tie_breakers:
             if len(candidates) > 1:
@@ -121,6 +126,17 @@ class _Matcher:
                 yield index, text_index, None
             elif options and options != [text]:
                 yield index, text_index, options[0]
+
+    def replacements_by_mark(self, index: int, match: RawQuestion) -> Iterator[tuple[int, int, bool, str]]:
+        """Where the key and one other option are exported alike, as `x < 3` and `x > 3` are, the mark tells which."""
+        if self._stripping != "tags":  # Only those platforms give a mark for each question.
+            return
+        for text_index in self._text_indices[index]:
+            options = self._options_like(self._texts[text_index], match)
+            if len(options) > 1 and match.key in options:
+                yield index, text_index, True, match.key
+                if len(wrong := [option for option in options if option != match.key]) == 1 and wrong[0]:
+                    yield index, text_index, False, wrong[0]
 
     def keys_agree(self, question: RawQuestion, candidate: RawQuestion) -> bool:
         """Whether the two have the same key, in any spelling or as a letter. A missing key agrees with any."""
@@ -147,6 +163,13 @@ class _Matcher:
         if self._is_answered_in_letters(index):
             return []
         return [candidate for candidate in self._candidates if candidate.options and self._agrees(index, candidate)]
+
+    def _is_at_its_number(self, question: RawQuestion, candidate: RawQuestion) -> bool:
+        """Whether a candidate's place in its bank is the question's number in the quiz."""
+        number = question.number
+        return any(
+            0 < number <= len(bank.questions) and bank.questions[number - 1] is candidate for bank in self._banks
+        )
 
     def _responses(self, index: int) -> list[str]:
         return [self._texts[text_index] for text_index in self._text_indices[index]]

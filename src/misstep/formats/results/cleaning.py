@@ -2,21 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import cast
 
 import polars as pl
 
-from misstep.formats import autoconversion
 from misstep.formats.decimals import has_decimal_commas, with_plain_numbers
 from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
 from misstep.formats.raw_question import RawQuestion, letter_of
 from misstep.formats.read_options import ReadOptions
-from misstep.formats.results.sheet_results import REPLACEMENTS, SheetResults, among
+from misstep.formats.results.sheet_results import SheetResults, among
+from misstep.formats.results.stripped_markup import STRIPPED, may_be_flattened
+from misstep.formats.results.ticks import ONLY_A_CROSS, ONLY_A_TICK
 from misstep.records import InputError
 
-_MARKS = ("0", "1", "0.0", "1.0", "0.00", "1.00", "0.5", "✓", "✔", "✗", "✘", "correct", "incorrect", "right", "wrong")
+_MARKS = ("0", "1", "0.0", "1.0", "0.00", "1.00", "0.5", "correct", "incorrect", "right", "wrong")
 _MIN_MARKS = 6
 """Fewer responses than this could all look like marks and still be what a child wrote."""
+_FAR_AHEAD = timedelta(days=366)
 _USUAL_OPTIONS = 4
 _MAX_HIDDEN_OPTIONS = 6
 
@@ -36,7 +40,9 @@ def without_incomplete_rows(results: SheetResults) -> SheetResults:
 
 def refuse_marks(results: SheetResults) -> None:
     """Raises `InputError` if the responses say only whether students were right."""
-    is_mark = results.texts.str.to_lowercase().is_in(_MARKS)
+    is_mark = results.texts.str.to_lowercase().is_in(_MARKS) | results.texts.str.contains(
+        f"{ONLY_A_TICK}|{ONLY_A_CROSS}"
+    )
     if results.rows.height < _MIN_MARKS or not results.rows.select(among("text", is_mark).all()).item():
         return
     # Responses such as 0 and 1 can be real answers, if most of the keys are like that too.
@@ -57,20 +63,28 @@ def with_decimal_points(results: SheetResults, options: ReadOptions) -> SheetRes
     return replace(results, questions=questions, texts=texts)
 
 
-def with_autoconversions_undone(results: SheetResults) -> SheetResults:
-    """Restores each response that a spreadsheet converted to a date or a time, or leaves it out if no option fits."""
-    looks_converted = among("text", results.texts.str.contains(autoconversion.AUTOCONVERTED))
-    suspects = results.rows.filter(looks_converted).select("question", "text").unique()
-    replacements_by_reason = defaultdict(list)
-    for question_index, text_index in suspects.iter_rows():
-        question, text = results.questions[question_index], results.texts[text_index]
-        if autoconversion.is_autoconverted(text, question.stem):
-            option = autoconversion.recover(text, question.options)
-            reason = "" if option else autoconversion.message_for(text)
-            replacements_by_reason[reason].append((question_index, text_index, option))
-    for reason, replacements in replacements_by_reason.items():
-        results = results.with_replacements(pl.DataFrame(replacements, REPLACEMENTS, orient="row"), reason)
-    return results
+def without_future_times(results: SheetResults) -> SheetResults:
+    """Takes the time off any response that is dated long after both today and the rest, since its year is mistyped."""
+    times, next_year = results.rows["time"], datetime.now() + _FAR_AHEAD
+    if not (times > next_year).any():
+        return results
+    is_mistyped = (times > max(next_year, cast("datetime", times.median()) + _FAR_AHEAD)).fill_null(False)
+    if is_mistyped.any():
+        row, time = results.rows.filter(is_mistyped).sort("row").select("row", "time").row(0)
+        others = " Other rows are like it." * (results.rows["row"].filter(is_mistyped).n_unique() > 1)
+        note = f"its date, {time:%Y-%m-%d}, is far in the future, so it was read as undated. Correct the year."
+        results.import_log.note(f"row {row}", note + others)
+    return replace(results, rows=results.rows.with_columns(times.set(is_mistyped, None)))
+
+
+def with_flattened_questions_faulted(results: SheetResults) -> SheetResults:
+    """Gives a fault to each question that a platform seems to have flattened, although its text looks sound."""
+    if not results.stripping:
+        return results
+    questions = [
+        question._replace(fault=STRIPPED) if may_be_flattened(question) else question for question in results.questions
+    ]
+    return replace(results, questions=questions)
 
 
 def without_unusable_questions(results: SheetResults) -> SheetResults:
@@ -80,7 +94,7 @@ def without_unusable_questions(results: SheetResults) -> SheetResults:
         if not question.id and _lacks_text(question):
             reason = "the file gives no text for the question. Add it, or pass the questions with --bank."
             indices_by_reason[reason].append(index)
-        elif fault := question.fault or ("" if question.from_bank else autoconversion.fault_in(question)):
+        elif fault := question.fault:
             name = quoted(question.stem or f"question {question.id or question.number}")
             indices_by_reason[f"in {name}, {fault}"].append(index)
     if bare_ids := [question.id for question in results.questions if question.id and _lacks_text(question)]:

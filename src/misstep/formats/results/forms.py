@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from misstep.formats.grid import GridRow
 from misstep.formats.headers import fold
 from misstep.formats.import_log import quoted
-from misstep.formats.raw_question import RawQuestion, without_label
+from misstep.formats.raw_question import RawQuestion, label_numbers, without_label
 from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, highest_mark, is_full_marks, points
 from misstep.formats.results.sheet_results import SheetResults
 
@@ -41,7 +41,7 @@ def read_microsoft(table: AttemptTable) -> SheetResults | None:
     if not score_columns:
         return None
     rows = list(table.rows())
-    student_columns = _microsoft_student_columns(table, rows)
+    student_columns = find_student_columns(table)
     possible = {score: highest_mark(rows, score, beside=column) for column, score in score_columns.items()}
     marks = [{column: (row.cells[score], possible[score]) for column, score in score_columns.items()} for row in rows]
     attempts = (
@@ -70,15 +70,18 @@ def _score_columns(table: AttemptTable, pattern: str) -> dict[int, int]:
     return score_columns
 
 
-def _microsoft_student_columns(table: AttemptTable, rows: list[GridRow]) -> dict[str, int]:
-    """The columns that identify a row's student.
+def find_student_columns(table: AttemptTable) -> dict[str, int]:
+    """The columns that identify a row's student, in a table that may have come from Microsoft Forms.
 
-    Microsoft's ID column counts responses, not students. An anonymous form leaves its Name column empty, and if it
-    asks for the name in a question, that column is headed `Name1` or `Name2`.
+    Microsoft's ID column counts responses, not students. An anonymous form leaves its Name column empty and has
+    "anonymous" for each address. If it has a question called Name, that column is headed `Name1` or `Name2`.
     """
-    header = list(table.header)
+    if table.column("completiontime", "totalpoints") is None or table.column("starttime", "id") is None:
+        return table.student_columns()
+    header, rows = list(table.header), table.headed.rows()
     for column, name in enumerate(table.folded_header):
-        if name == "id" or not any(row.cells[column] for row in rows):
+        is_empty = bool(rows) and all(row.cells[column].casefold() in ("", "anonymous") for row in rows)
+        if name == "id" or is_empty:
             header[column] = ""
         elif name in ("name1", "name2"):
             header[column] = "name"
@@ -98,7 +101,7 @@ def _responses(
         columns = marked
     questions = {
         column: RawQuestion(stem=without_label(table.header[column]), number=number, hidden_options=True)
-        for number, column in enumerate(columns, 1)
+        for number, column in zip(label_numbers([table.header[column] for column in columns]), columns, strict=True)
     }
     return [
         [RawResponse(questions[column], row.cells[column], is_full_marks(*row_marks[column])) for column in columns]

@@ -24,7 +24,7 @@ def with_keys_from_marks(results: SheetResults) -> SheetResults:
     """Gives each question that has no key the response that earned full marks.
 
     A response that earned full marks but is not the key is left out, so that it does not look like a mistake. The
-    exception is a bank's question with options, where the bank has corrected the platform's key.
+    exception is a bank's question with options, where the bank has corrected the platform's key, or with a tolerance.
     """
     if "right" not in results.rows.columns:
         return results
@@ -33,7 +33,7 @@ def with_keys_from_marks(results: SheetResults) -> SheetResults:
         question = questions[index]
         if not question.key:
             questions[index] = _with_key_from(responses, question)
-        elif not (question.from_bank and question.options):
+        elif not (question.from_bank and (question.options or question.tolerance)):
             not_the_key = (response for response in responses if not all_same_answer([question.key, response.text]))
             left_out += [(index, response.text_index, None) for response in not_the_key]
     # If no student was right at the first attempt, a later attempt may show the key.

@@ -2,68 +2,99 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from misstep.formats.grid import GridRow
 from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
-from misstep.formats.raw_question import RawQuestion, quiz_name_from_keys, without_label
+from misstep.formats.raw_question import RawQuestion, label_numbers, quiz_name_from_keys, without_label
+from misstep.formats.results import forms
 from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, is_full_marks
 from misstep.formats.results.sheet_results import SheetResults
+from misstep.formats.results.sheet_rows import (
+    NOT_A_QUESTION,
+    NUMBERED,
+    RowKind,
+    RowsByKind,
+    is_in_header,
+    kind_by_label,
+    numbers_questions,
+    rows_by_kind,
+)
 
-# A row that is not a student's has one of these labels in place of a name.
-_ROW_LABELS = {
-    "key": r"(the)?(answerkey|key|keys|(correct|right|model)?answers?|correct|markscheme|solutions?)",
-    "stem": r"(questions?|questiontext|stem)",
-    "concept": r"(topics?|concepts?|skills?)",
-    "summary": r"(class|overall)?(totals?|average|mean|median|max(imum)?(marks?)?|outof"
-    r"|marks(available)?|points|(number|no)correct)",
-}
-# The groups are the question's number and the letter of its part, as in `Q3b`.
-_NUMBERED = re.compile(r"(?:q|qu|qn|question|item|problem|#)?\s*\.?\s*(\d{1,3})\s*(\(?[a-z]\)?)?[.):]?", re.IGNORECASE)
 _MATHEMATICAL = re.compile(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|^\D*\d.*\?$")
-_NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?|remarks?|notes?|feedback)(outof)?\d*|")
+_LABELLED_STEM = re.compile(r"Q\d+\. \S")  # Misstep's own forms have such titles.
 _ABSENT = ("abs", "absent", "-", "–", "—", "n/a", "blank")
-
-_LabelledRows = Mapping[str, Sequence[GridRow]]
-"""The rows of each kind in `_ROW_LABELS`."""
 
 
 def read(table: AttemptTable) -> SheetResults | None:
     """The results, if the sheet has a key row, or has names and columns that are obviously questions."""
     if table.headed.roles.get("question", 0) != 0:  # Its questions are in rows, not in columns.
         return None
-    obvious = [
-        column for column, cell in enumerate(table.header) if _NUMBERED.fullmatch(cell) or _MATHEMATICAL.search(cell)
-    ]
-    student_columns = table.student_columns()
+    table = _with_second_header_row(table)
+    obvious = [column for column, cell in enumerate(table.header) if _is_obviously_a_question(cell)]
+    student_columns = forms.find_student_columns(table)
     if not student_columns.keys() & set(STUDENT_ROLES):
         name_column = _unheaded_name_column(table, obvious)
         if name_column is None or not obvious:
             return None
         student_columns["name"] = name_column
-    rows = list(table.rows())
-    labelled: dict[str, list[GridRow]] = {kind: [] for kind in _ROW_LABELS}
-    for row in (*_rows_above_header(table), *rows):
-        if kind := _kind_of_row(row, student_columns):
-            labelled[kind].append(row)
-    if not (labelled["key"] or obvious):
+    rows = rows_by_kind(table, list(table.rows()), student_columns)
+    if not (rows[RowKind.KEY] or obvious):
         return None
-    questions = _questions(table, _question_columns(table, student_columns, labelled, obvious), labelled)
+    questions = _questions(table, _question_columns(table, student_columns, rows, obvious), rows)
     if not questions:
         return None
-    table.import_log.leave_out_rows((row.number for row in labelled["summary"]), "a summary, not a student.")
-    attempts = (_attempt(table, row, questions) for row in rows if not _kind_of_row(row, student_columns))
+    table.import_log.leave_out_rows((row.number for row in rows[RowKind.SUMMARY]), "a summary, not a student.")
+    dates = _carried_across(table, rows[RowKind.DATE], last_label=min(student_columns.values()))
+    attempts = (_attempt(table, row, questions, dates) for row in rows[RowKind.STUDENT])
     return table.results("mark sheet", attempts, student_columns=student_columns)
 
 
-def _attempt(table: AttemptTable, row: GridRow, questions: Mapping[int, RawQuestion]) -> QuizAttempt:
+def _is_obviously_a_question(header: str) -> bool:
+    return bool(NUMBERED.fullmatch(header) or _MATHEMATICAL.search(header) or _LABELLED_STEM.match(header))
+
+
+def _with_second_header_row(table: AttemptTable) -> AttemptTable:
+    """The table headed by its next row, if that one numbers or states the questions and this one only groups them."""
+    student_columns = table.student_columns()
+    below = next((row for row in table.headed.grid.top if row.number > table.headed.header_row), None)
+    if below is None or not student_columns:
+        return table
+    width = max(len(table.header), len(below.cells))
+    upper, lower = ([*cells, *[""] * (width - len(cells))] for cells in (table.header, below.cells))
+    if not is_in_header(below._replace(cells=lower), table, student_columns):
+        return table
+    has_headings = any(lower[column] not in ("", upper[column]) for column in student_columns.values())
+    asks_more = sum(map(_is_obviously_a_question, lower)) > sum(map(_is_obviously_a_question, upper))
+    states_questions = any(_MATHEMATICAL.search(cell) and not header for header, cell in zip(upper, lower, strict=True))
+    if not (has_headings or (asks_more and (numbers_questions(below) or states_questions))):
+        return table
+    header = [
+        heading if NUMBERED.fullmatch(heading) and not _is_obviously_a_question(cell) else cell or heading
+        for heading, cell in zip(upper, lower, strict=True)
+    ]
+    return table.headed_by(replace(table.headed, header=header, header_row=below.number))
+
+
+def _carried_across(table: AttemptTable, rows: Sequence[GridRow], *, last_label: int) -> list[str]:
+    """Each column's value in some rows. A value also holds for the empty cells to its right, as a merged cell does."""
+    values = [""] * len(table.header)
+    for column in range(last_label + 1, len(values)):
+        values[column] = max(_values(rows, column), default=values[column - 1])
+    return values
+
+
+def _attempt(
+    table: AttemptTable, row: GridRow, questions: Mapping[int, RawQuestion], dates: Sequence[str]
+) -> QuizAttempt:
     # A form's linked sheet has only the total score, so responses are only known to be right if that is perfect.
     earned, _, possible = table.cell(row, "score").partition(" / ")
     right = True if is_full_marks(earned, possible) else None
     responses = []
     for column, question in questions.items():
         text = "" if row.cells[column].casefold() in _ABSENT else row.cells[column]
-        responses.append(RawResponse(question, text, right=right))
+        responses.append(RawResponse(question, text, right=right, time=dates[column]))
     return QuizAttempt(row, responses, time=table.headed.cell(row, "time"))
 
 
@@ -72,26 +103,10 @@ def _unheaded_name_column(table: AttemptTable, obvious: Sequence[int]) -> int | 
     if len(table.header) < 3:
         return None
     for column in range(3):
-        if column not in obvious and any(_kind_of_row(row, {"name": column}) == "key" for row in table.headed.rows()):
+        kinds = (kind_by_label(row, {"name": column}) for row in table.headed.rows())
+        if column not in obvious and RowKind.KEY in kinds:
             return column
     return None
-
-
-def _rows_above_header(table: AttemptTable) -> list[GridRow]:
-    """The rows above the header, padded so that each has a cell in every column."""
-    above = (row for row in table.headed.grid.top if row.number < table.headed.header_row)
-    return [row._replace(cells=row.cells + [""] * len(table.header)) for row in above]
-
-
-def _kind_of_row(row: GridRow, student_columns: Mapping[str, int]) -> str:
-    """The kind of a labelled row, or "" for a student's row.
-
-    The label is all of the row's name and id cells together. So a student whose surname is Key is still a student, as
-    long as they have a first name or an id.
-    """
-    cells = (row.cells[column] for role, column in student_columns.items() if role != "class")
-    label = fold("".join(dict.fromkeys(cells)))
-    return next((kind for kind, pattern in _ROW_LABELS.items() if re.fullmatch(pattern, label)), "")
 
 
 def _values(rows: Sequence[GridRow], column: int) -> list[str]:
@@ -100,7 +115,7 @@ def _values(rows: Sequence[GridRow], column: int) -> list[str]:
 
 
 def _question_columns(
-    table: AttemptTable, student_columns: Mapping[str, int], labelled: _LabelledRows, obvious: Sequence[int]
+    table: AttemptTable, student_columns: Mapping[str, int], labelled: RowsByKind, obvious: Sequence[int]
 ) -> list[int]:
     """The columns that are questions: the `obvious` ones, and those that have a key or a header like a stem."""
     columns = []
@@ -108,14 +123,15 @@ def _question_columns(
         if column in student_columns.values() or column == table.headed.roles.get("time"):
             continue
         words = len(header.split())
-        if labelled["key"]:
+        if labelled[RowKind.KEY]:
             # Beside obvious questions, a header of one word and no digits, such as "Effort", names something else.
             is_one_word = words == 1 and not any(map(str.isdigit, header))
-            names_something_else = is_one_word and obvious and not _values(labelled["stem"], column)
-            is_likely = bool(_values(labelled["key"], column)) and not names_something_else
+            names_something_else = is_one_word and obvious and not _values(labelled[RowKind.STEM], column)
+            is_likely = bool(_values(labelled[RowKind.KEY], column)) and not names_something_else
         else:
             is_likely = words > 2
-        is_excluded = header and _NOT_A_QUESTION.fullmatch(fold(header))
+        headings = [header, *_values(labelled[RowKind.HEADER], column)]
+        is_excluded = any(heading and NOT_A_QUESTION.fullmatch(fold(heading)) for heading in headings)
         if (column in obvious or is_likely) and not is_excluded:
             columns.append(column)
         elif header:
@@ -123,18 +139,24 @@ def _question_columns(
     return columns
 
 
-def _questions(table: AttemptTable, columns: Sequence[int], labelled: _LabelledRows) -> dict[int, RawQuestion]:
+def _questions(table: AttemptTable, columns: Sequence[int], labelled: RowsByKind) -> dict[int, RawQuestion]:
     """The question in each of the columns."""
-    quiz = quiz_name_from_keys(key for column in columns for key in _values(labelled["key"], column))
+    if not columns:
+        return {}
+    quiz = quiz_name_from_keys(key for column in columns for key in _values(labelled[RowKind.KEY], column))
     headers = [table.header[column] for column in columns]
+    topics = labelled[RowKind.CONCEPT]
+    is_header = any(row.number < table.headed.header_row for row in topics)
+    concepts = [max(_values(topics, column), default="") for column in range(len(table.header))]
+    concepts = _carried_across(table, topics, last_label=columns[0] - 1) if is_header else concepts
     questions = {}
     for column, header, number in zip(columns, headers, _question_numbers(headers), strict=True):
-        keys = _values(labelled["key"], column)
-        stem_in_header = "" if _NUMBERED.fullmatch(header) else without_label(header)
+        keys = _values(labelled[RowKind.KEY], column)
+        stem_in_header = "" if NUMBERED.fullmatch(header) else without_label(header)
         questions[column] = RawQuestion(
-            stem=max(_values(labelled["stem"], column), default=stem_in_header),
+            stem=max(_values(labelled[RowKind.STEM], column), default=stem_in_header),
             key=max(keys, default=""),
-            concept=max(_values(labelled["concept"], column), default=""),
+            concept=concepts[column],
             quiz=quiz,
             number=number,
             hidden_options="timestamp" in table.folded_header,  # A sheet with a timestamp is linked to a form.
@@ -145,5 +167,5 @@ def _questions(table: AttemptTable, columns: Sequence[int], labelled: _LabelledR
 
 def _question_numbers(headers: Sequence[str]) -> Sequence[int]:
     """The headers' own numbers, if each has a different one and none has a part letter. Otherwise 1, 2, 3 and so on."""
-    numbers = [match[1] for header in headers if (match := _NUMBERED.fullmatch(header)) and not match[2]]
-    return [int(number) for number in numbers] if len(set(numbers)) == len(headers) else range(1, len(headers) + 1)
+    numbers = [match[1] for header in headers if (match := NUMBERED.fullmatch(header)) and not match[2]]
+    return [int(number) for number in numbers] if len(set(numbers)) == len(headers) else label_numbers(headers)

@@ -145,5 +145,6 @@ def _reconciled(questions: Sequence[RawQuestion]) -> list[RawQuestion]:
             key=best.key or only_key,
             concept=max(question.concept for question in group),
             plan=max(question.plan for question in group),
+            tolerance=max(question.tolerance for question in group),
         )
     return [kept[content] for content in contents]

@@ -2,54 +2,110 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from misstep.formats.grid import GridRow
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.results.attempts import AttemptTable, QuizAttempt, RawResponse, is_full_marks
+from misstep.formats.results.moodle_columns import MoodleColumns, Slot, find_columns, student_columns
 from misstep.formats.results.sheet_results import SheetResults
 from misstep.formats.results.stripped_markup import STRIPPED, looks_stripped, without_italics
+
+_UNFINISHED = "the attempt was not finished."
 
 
 def read(table: AttemptTable) -> SheetResults | None:
     """The results, if the table has numbered responses and Moodle's own grade or state column."""
-    numbers = [int(number) for number in table.question_numbers(r"response(\d{1,4})")]
-    grade = next((column for column, name in enumerate(table.folded_header) if re.fullmatch(r"grade\d+", name)), None)
-    if not numbers or (grade is None and table.column("state", "status") is None):
+    if (columns := find_columns(table)) is None:
         return None
     rows = list(table.rows())
-    by_number = [_questions_and_responses(table, rows, number) for number in numbers]
-
-    def attempt(row: GridRow, responses: Sequence[tuple[RawQuestion, str]]) -> QuizAttempt:
-        # The report has only the total grade, so responses are only known to be right if that is perfect.
-        right = None
-        if grade is not None and is_full_marks(row.cells[grade], table.header[grade].rpartition("/")[2].strip()):
-            right = True
-        is_finished = table.cell(row, "state", "status").casefold() in ("", "finished", "submitted")
-        return QuizAttempt(
-            row,
-            [RawResponse(question, text, right=right) for question, text in responses],
-            time=table.cell(row, "completed"),
-            fault="" if is_finished else "the attempt was not finished.",
-        )
-
-    return table.results("Moodle", map(attempt, rows, zip(*by_number, strict=True)), stripping="moodle")
+    who = student_columns(table, columns, rows)
+    by_slot = [_questions_and_responses(rows, number, slot) for number, slot in columns.slots.items()]
+    responses = {row.number: own for row, own in zip(rows, zip(*by_slot, strict=True), strict=True)}
+    attempts = (
+        attempt
+        for tries in _tries_by_attempt(rows, columns, who)
+        for attempt in _attempts(table, columns, tries, [responses[row.number] for row in tries])
+    )
+    return table.results("Moodle", attempts, student_columns=who, stripping="moodle")
 
 
-def _questions_and_responses(
-    table: AttemptTable, rows: Sequence[GridRow], number: int
-) -> list[tuple[RawQuestion, str]]:
+def _cell(row: GridRow, column: int | None) -> str:
+    return "" if column is None else row.cells[column]
+
+
+def _tries_by_attempt(rows: Sequence[GridRow], columns: MoodleColumns, who: Mapping[str, int]) -> list[list[GridRow]]:
+    """The rows of each attempt.
+
+    The report "All tries" has a row for each try at the questions. Only an attempt's first row has the email address,
+    and only its last has the state and the grade.
+    """
+    outcome = columns.grade if columns.state is None else columns.state
+    shared = [*who.values(), columns.started, columns.completed]
+    attempts: list[list[GridRow]] = []
+
+    def continues(tries: list[GridRow], row: GridRow) -> bool:
+        merged = _merged(tries)
+        if _cell(merged, outcome) and (_cell(row, outcome) or _cell(row, who.get("email"))):
+            return False
+        return all(len({_cell(merged, column), _cell(row, column)} - {""}) < 2 for column in shared)
+
+    has_outcomes = any(_cell(row, outcome) for row in rows)
+    for row in rows:
+        if has_outcomes and attempts and continues(attempts[-1], row):
+            attempts[-1].append(row)
+        else:
+            attempts.append([row])
+    return attempts
+
+
+def _merged(tries: Sequence[GridRow]) -> GridRow:
+    """The first try's row, with each of its empty cells filled from a later one."""
+    if len(tries) == 1:
+        return tries[0]
+    columns = zip(*(row.cells for row in tries), strict=False)
+    return tries[0]._replace(cells=[next(filter(None, cells), "") for cells in columns])
+
+
+def _attempts(
+    table: AttemptTable,
+    columns: MoodleColumns,
+    tries: Sequence[GridRow],
+    responses: Sequence[Sequence[tuple[RawQuestion, str]]],
+) -> Iterator[QuizAttempt]:
+    """An attempt's first tries, and then its later ones, which are left out but may show the keys."""
+    whole = _merged(tries)
+    # The report has only the total grade, so responses are only known to be right if that is perfect.
+    possible = "" if columns.grade is None else table.header[columns.grade].rpartition("/")[2].strip()
+    is_perfect = is_full_marks(_cell(whole, columns.grade), possible)
+    completed = _cell(whole, columns.completed)
+    if columns.is_english:
+        is_finished = _cell(whole, columns.state).casefold() in ("", "finished", "submitted")
+    else:
+        is_finished = any(map(str.isdigit, completed))
+    for number, (row, own) in enumerate(zip(tries, responses, strict=True)):
+        given = []
+        for slot, (question, text) in enumerate(own):
+            is_last_try = not any(later[slot][1] for later in responses[number + 1 :])
+            if text or not number:
+                asked = question if question.stem else responses[0][slot][0]
+                given.append(RawResponse(asked, text, right=(is_perfect and is_last_try) or None))
+        fault = "not the first try at its question." if number else "" if is_finished else _UNFINISHED
+        yield QuizAttempt(whole._replace(number=row.number), given, time=completed, fault=fault)
+
+
+def _questions_and_responses(rows: Sequence[GridRow], number: int, slot: Slot) -> list[tuple[RawQuestion, str]]:
     """Each row's question and response under one number. If Moodle drew it at random, the question varies by row."""
 
-    def text(row: GridRow, name: str) -> str:
-        cell = table.cell(row, f"{name}{number}")
+    def text(row: GridRow, column: int | None) -> str:
+        cell = _cell(row, column)
         return "" if cell == "-" else without_italics(cell)
 
-    responses = [text(row, "response") for row in rows]
+    responses = [text(row, slot.response) for row in rows]
     option_lists: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)  # By stem and key, and then by row.
     for index, row in enumerate(rows):
-        key = text(row, "rightanswer")
-        stem, option_list = _stem_and_option_list(text(row, "question"), key)
+        key = text(row, slot.right_answer)
+        stem, option_list = _stem_and_option_list(text(row, slot.question), key)
         option_lists[stem, key][index] = option_list
     questions = {}
     for (stem, key), by_row in option_lists.items():

@@ -38,6 +38,8 @@ class SheetResults:
     header: Sequence[str] = ()
     separator: str = ""
     stripping: Stripping = None
+    numbers: pl.DataFrame | None = None
+    """The `row` and `text` of each cell that a workbook holds as a number."""
 
     def without(self, unwanted: pl.Expr, reason: str) -> "SheetResults":
         """The results without some rows, which are listed on the receipt with the reason."""
@@ -48,12 +50,15 @@ class SheetResults:
         return replace(self, rows=self.rows.filter(~mask))
 
     def with_replacements(self, replacements: pl.DataFrame, reason: str) -> "SheetResults":
-        """The results with some `REPLACEMENTS` made. Rows whose replacement is null are left out for this reason."""
+        """The results with some `REPLACEMENTS` made. Rows whose replacement is null are left out for this reason.
+
+        If they also have the column `right`, each applies only to the rows with that mark.
+        """
         if replacements.is_empty():
             return self
         texts = pl.concat([self.texts, replacements["replacement"]])
         new_indices = replacements.drop("replacement").with_row_index("new_text", offset=len(self.texts))
-        rows = self.rows.join(new_indices, on=["question", "text"], how="left")
+        rows = self.rows.join(new_indices, on=replacements.drop("replacement").columns, how="left")
         rows = rows.with_columns(text=pl.coalesce("new_text", "text")).drop("new_text")
         return replace(self, texts=texts.fill_null(""), rows=rows).without(among("text", texts.is_null()), reason)
 

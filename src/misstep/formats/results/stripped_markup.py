@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from misstep.formats.markup import parse_html
+from misstep.formats.raw_question import RawQuestion
 from misstep.formats.results.sheet_results import Stripping
 
 STRIPPED = "the export seems to have lost part of its mathematics. Pass the questions with --bank."
@@ -11,6 +12,8 @@ _SIGNS_OF_STRIPPING = re.compile(
     r"(?<![A-Za-z])[a-z]\d|\)\d|\d ?[cmk]m\d"  # A power is no longer raised, as in x5.
     r"|(?i:work out|find|calculate|what is) \d+ of [£$€]?\d"  # A fraction has lost its bar, as in "34 of 8".
 )
+# Canvas deletes the entity for a sign such as <, which leaves the spaces on both sides of it.
+_LOST_SIGN = re.compile(r"(?<![A-Za-z])[a-z\d]  [-−]?[a-z\d](?![A-Za-z])")
 # The backslash before a comma or a brace goes too. Canvas adds one to each comma.
 _DELIMITERS_AND_SPACES = re.compile(r"\\[()\[\]]|\\(?=[,{}])|\$\$|[\s_]")
 
@@ -20,6 +23,10 @@ def exported_spellings(text: str, markup: str, stripping: Stripping) -> set[str]
     spellings = {text}
     if stripping and markup:
         spellings.add("".join(parse_html(markup).itertext()))
+    if stripping == "tags" and markup:  # Canvas deletes named entities, such as `&lt;`, instead of reading them.
+        spellings.add("".join(parse_html(re.sub(r"&\w+;", "", markup)).itertext()))
+    if stripping == "moodle" and markup:  # Moodle leaves a gap between a table's cells.
+        spellings.add("".join(parse_html(re.sub(r"(?i)</t[dh]>|</table>|<br\s*/?>", r" \g<0> ", markup)).itertext()))
     if stripping == "moodle":
         spellings |= {_stripped_again(spelling) for spelling in spellings}
     return spellings
@@ -51,8 +58,25 @@ def normalised(text: str) -> str:
 
 def looks_stripped(text: str) -> bool:
     """Whether text shows signs of lost markup: unclosed LaTeX, an unraised power or a fraction without its bar."""
-    outside_latex = re.sub(r"\\\((?:(?!\\\().)*?\\\)|\$\$[^$]*\$\$", " ", text, flags=re.DOTALL)
-    return r"\(" in outside_latex or bool(_SIGNS_OF_STRIPPING.search(outside_latex))
+    outside = _outside_latex(text)
+    return r"\(" in outside or bool(_SIGNS_OF_STRIPPING.search(outside) or _LOST_SIGN.search(outside))
+
+
+def may_be_flattened(question: RawQuestion) -> bool:
+    """Whether a question has a key that shows a loss, or works out to something else, as `102 + 1` keyed 101 does."""
+    if question.from_bank or question.fault or not (question.stem and question.key):
+        return False
+    if _LOST_SIGN.search(question.key):
+        return True
+    if not re.search(r"\d[-−]?\d", _outside_latex(f"{question.stem} = {question.key}")):
+        return False
+    from misstep.reading import read_problem
+
+    return bool(read_problem(question.to_question()).fault)
+
+
+def _outside_latex(text: str) -> str:
+    return re.sub(r"\\\((?:(?!\\\().)*?\\\)|\$\$[^$]*\$\$", "…", text, flags=re.DOTALL)
 
 
 def without_italics(text: str) -> str:

@@ -3,28 +3,39 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
+from xml.etree.ElementTree import Element
 
 from misstep.formats.archives import Archive
-from misstep.formats.cells import check_size
 from misstep.formats.safe_xml import parse_xml
 from misstep.formats.workbooks.cell_formats import FormattingLookup, SheetFormatting, relevant_format
+from misstep.formats.workbooks.rich_text import with_scripts
+from misstep.formats.workbooks.sparse_xlsx import column_index, without_gaps
 
-_BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
-_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)0*(\d+)["'][^<>]{0,500}(?<!/)>""")
+_SHARED_STRINGS = "xl/sharedStrings.xml"
+_BUILT_IN_FORMATS = {
+    **{"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"},
+    **{"17": "mmm-yy", "18": "h:mm AM/PM", "19": "h:mm:ss AM/PM"},
+}
+_SCRIPTS = {"superscript": "sup", "subscript": "sub"}
 _CELL_TAG = rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"'
 
 
 def read_formatting(archive: Archive) -> FormattingLookup:
-    """Reads each sheet's number formats. A sheet is only unpacked, and its extent checked, when it is looked up."""
-    parts, formats = _sheet_parts(archive), _number_formats(archive)
+    """Reads each sheet's formatting. A sheet is only unpacked, and its extent checked, when it is looked up."""
+    parts, formats, shared = _sheet_parts(archive), _number_formats(archive), _shared_strings_with_scripts(archive)
+
+    def formatting_in(xml: bytes) -> SheetFormatting:
+        texts = _cells_with_scripts(archive.name, xml, shared)
+        return SheetFormatting(_formatted_cells(xml, formats), merged=None, texts=texts)
 
     def of_sheet(name: str) -> SheetFormatting | None:
         if name not in parts:
             return None
         xml = archive.read(parts[name])
-        _check_extent(archive.name, xml)
-        return SheetFormatting(_formatted_cells(xml, formats), merged=None)
+        if not (compact := without_gaps(archive.name, xml)):
+            return formatting_in(xml)
+        book = archive.with_members(dict.fromkeys(parts.values(), b"") | {parts[name]: compact.xml})
+        return formatting_in(compact.xml)._replace(row_numbers=compact.row_numbers, compact_book=book)
 
     return of_sheet
 
@@ -56,18 +67,35 @@ def _formatted_cells(xml: bytes, formats: dict[int, str]) -> Iterator[tuple[int,
     if formats:
         for letters, row, style in re.findall(_CELL_TAG + rb'(?: t="n")? s="(\d{1,6})"', xml):
             if int(style) in formats:
-                yield int(row) - 1, _column(letters), formats[int(style)]
+                yield int(row) - 1, column_index(letters), formats[int(style)]
 
 
-def _check_extent(name: str, xml: bytes) -> None:
-    """Refuses a sheet with a stray value far away, since Calamine allocates memory for every cell up to the last."""
-    references = _FILLED_CELL.findall(xml)
-    height = max((int(digits[:12]) for _, digits in references), default=0)
-    width = max((_column(letters[:5].upper()) + 1 for letters, _ in references), default=0)
-    check_size(name, height, width)
+def _shared_strings_with_scripts(archive: Archive) -> dict[int, str]:
+    """The text of each shared string that has a power or a subscript, by its index."""
+    xml = archive.read(_SHARED_STRINGS) if _SHARED_STRINGS in archive.names else b""
+    texts: list[str] = []
+    if b"vertAlign" in xml:
+        parse_xml(archive.name, xml, {"si": lambda string: texts.append(_with_scripts(string))})
+    return {index: text for index, text in enumerate(texts) if text}
 
 
-@cache
-def _column(letters: bytes) -> int:
-    """The index of a column: 0 for A, and 26 for AA."""
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
+def _cells_with_scripts(name: str, xml: bytes, shared: dict[int, str]) -> list[tuple[int, int, str]]:
+    cells = []
+
+    def collect(cell: Element) -> None:
+        index, reference = cell.findtext("v", ""), re.fullmatch(r"([A-Z]{1,3})(\d{1,7})", cell.get("r", ""))
+        is_shared = cell.get("t") == "s" and index.isdecimal()
+        text = shared.get(int(index[:12]), "") if is_shared else _with_scripts(cell)
+        if text and reference:
+            cells.append((int(reference[2]) - 1, column_index(reference[1].encode()), text))
+
+    if shared or b"vertAlign" in xml:
+        parse_xml(name, xml, {"c": collect})
+    return cells
+
+
+def _with_scripts(string: Element) -> str:
+    def script_of(run: Element) -> str:
+        return next((_SCRIPTS.get(node.get("val", ""), "") for node in run.iter("vertAlign")), "")
+
+    return with_scripts((run.findtext("t", ""), script_of(run)) for run in string.iter("r"))

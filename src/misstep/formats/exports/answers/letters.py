@@ -53,6 +53,7 @@ def read_letters(
         return None
     log = ImportLog(tables[0].name)
     for grid in grids:
+        log.note_encoding(grid.encoding)
         if not any(table.grid is grid for table in tables):
             log.leave_out_sheet(grid.name, "no letters were found in it.")
     letter_rows: list[LetterRow] = []

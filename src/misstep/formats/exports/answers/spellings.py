@@ -1,7 +1,7 @@
 """A handout as a question bank in each spelling that its results may come back in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from misstep.formats.banks import read_bank
@@ -33,16 +33,23 @@ def spellings_of(handout: Handout) -> Iterator[Spelling]:
 
     Version 0.1 spelt each option by itself, and printed LaTeX's comments. Its quizzes may still be open on a platform.
     """
-    ways: list[tuple[Callable[[str], str], platforms.OptionSpeller, bool]] = [
-        (str, _as_typed, False),
-        (plain, forms.choices_of, False),
-        (str, platforms.options_html, True),
-        (lambda stem: plain(_with_comments(stem)), _first_choices, False),
-        (_with_comments, _first_html, True),
+    stems = [question.stem for question in handout.questions]
+    ways: list[tuple[Iterable[str], platforms.OptionSpeller, bool]] = [
+        (stems, _as_typed, False),
+        (map(plain, stems), forms.choices_of, False),
+        (
+            (question.stem for question in platforms.with_distinct_stems(handout).questions),
+            platforms.options_html,
+            True,
+        ),
+        (map(plain, map(_with_comments, stems)), _first_choices, False),
+        (map(_with_comments, stems), _first_html, True),
     ]
     tried = []
-    for spell_stem, spell_options, is_html in ways:
-        questions = tuple(replace(question, stem=spell_stem(question.stem)) for question in handout.questions)
+    for spelt_stems, spell_options, is_html in ways:
+        questions = tuple(
+            replace(question, stem=stem) for question, stem in zip(handout.questions, spelt_stems, strict=True)
+        )
         meant = _meanings(handout, spell_options)
         if (questions, meant, is_html) not in tried:
             tried.append((questions, meant, is_html))
