@@ -1,12 +1,15 @@
 """A small class's printed papers, and simulated pen marks on them, for the tests of scanning."""
 
+import json
 from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 from PIL import Image
 from simulated_marks import Hand, fill, scribble
 from simulated_papers import printed_pages
 
+from misstep.formats.exports.stored import load_handout
 from misstep.formats.sources import Upload
 
 PEN = Hand(fill, scribble, width=0.5, darkness=0.85, grain=0.05)
@@ -47,3 +50,12 @@ def as_file(name, *pictures):
     format = Image.registered_extensions()[name[name.rindex(".") :]]
     first.save(saved, format, **({"save_all": True, "append_images": others} if others else {}))
     return Upload(name, saved.getvalue())
+
+
+def printed_in_the_app(teacher, group, quiz):
+    """The papers of a published quiz. Their layout is taken from the class's archive."""
+    files = teacher.post(f"{quiz}/files", format="pdf", single_sided="on")
+    pdf = teacher.get(f"{files.url}&file=0").content
+    with ZipFile(BytesIO(teacher.get(f"{group}/export").content)) as archive:
+        (stored,) = json.loads(archive.read("class.json"))["handouts"]
+    return Papers(load_handout(json.dumps(stored["layout"]).encode(), "layout"), pdf)

@@ -106,6 +106,11 @@ class MarkedScript:
         """How many answers are waiting for the teacher."""
         return sum(mark.verdict is Verdict.UNSURE for mark in self.marks)
 
+    @property
+    def unread(self) -> int:
+        """How many of the unsure answers are those that a scan left in doubt."""
+        return sum(self.marks[place].verdict is Verdict.UNSURE for place in self.script.doubts)
+
 
 def mark_scripts(
     handout: Handout,

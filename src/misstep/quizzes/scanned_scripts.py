@@ -4,13 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from misstep.quizzes.doubts import NOT_SCANNED, Doubt, DoubtReason
-from misstep.quizzes.handout import Handout, Seat, lettered
+from misstep.quizzes.handout import NO_LETTER, Handout, Seat, lettered
 from misstep.quizzes.marks import Script
 from misstep.quizzes.scanned_pages import ScannedPage
 from misstep.records import InputError
 
-BLANK = "-"
-"""What the teacher types to settle a doubt as no answer."""
 _WRITTEN = "="  # It stands for an answer that is none of the letters.
 
 
@@ -96,7 +94,7 @@ def with_page(earlier: Script | None, scanned: ScannedPage, *, is_repeat: bool =
         if answer == old:
             continue
         if isinstance(answer, str):
-            script = settled(script, handout, place, answer or BLANK)
+            script = settled(script, handout, place, answer or NO_LETTER)
         else:
             doubts = {**script.doubts, place: scanned.illustrated(place, answer)}
             script = replace(script, responses=_with_response(script, place, ""), doubts=doubts)
@@ -104,12 +102,12 @@ def with_page(earlier: Script | None, scanned: ScannedPage, *, is_repeat: bool =
 
 
 def settled(script: Script, handout: Handout, place: int, letter: str) -> Script:
-    """The script with a letter, or `BLANK`, as the answer at `place`. Any doubt about it goes, with its picture."""
+    """The script with a letter, or `NO_LETTER`, as the answer at `place`. Any doubt about it goes, with its picture."""
     options = lettered(handout.sheets[script.sheet].options[place])
-    if letter != BLANK and letter not in options:
-        raise InputError(f"Question {place + 1} takes a letter from A to {max(options)}, or {BLANK} for no answer.")
+    if letter != NO_LETTER and letter not in options:
+        raise InputError(f"Question {place + 1} takes a letter from A to {max(options)}, or {NO_LETTER} for no answer.")
     doubts = {other: doubt for other, doubt in script.doubts.items() if other != place}
-    response = "" if letter == BLANK else options[letter].text
+    response = "" if letter == NO_LETTER else options[letter].text
     return replace(script, responses=_with_response(script, place, response), doubts=doubts)
 
 

@@ -25,7 +25,7 @@ from misstep.store import schema as s
 from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
 
-FORMAT_VERSION = 4  # Hand marks came with version 2, plans with 3, and the batches of responses with 4.
+FORMAT_VERSION = 5  # Hand marks came with version 2, plans with 3, the batches of responses with 4, and doubts with 5.
 ROWS_FILE = "class.json"
 _TABLES = (
     s.students,
@@ -39,12 +39,16 @@ _TABLES = (
     s.handouts,
     s.scripts,
     s.answers,
+    s.doubts,
     s.hand_marks,
 )
 
 
 def write_archive(tx: Connection, school_class: SchoolClass) -> bytes:
-    """`responses.csv`, `roster.csv` and `class.json`. Links are left out, since each is a student's password."""
+    """`responses.csv`, `roster.csv` and `class.json`. Links are left out, since each is a student's password.
+
+    So are the pictures of scans, which are kept only until their doubts are settled.
+    """
     history = plans.planned_history(tx, school_class)
     content = {
         "format_version": FORMAT_VERSION,
@@ -79,6 +83,8 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
             content[s.plans.name] = []
         if content["format_version"] <= 3:
             content[s.responses.name] = [{**row, "batch": 0} for row in content[s.responses.name]]
+        if content["format_version"] <= 4:
+            content[s.doubts.name] = []
         taken = {school_class.id for school_class, _ in classes.listed(tx)}
         id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
         class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id
@@ -127,7 +133,7 @@ def _insert_rows(tx: Connection, class_id: str, content: Mapping[str, Any]) -> N
 
 
 def _rows_of(tx: Connection, table: Table, class_id: str) -> list[dict[str, object]]:
-    archived = select(*(column for column in table.c if column.name not in ("class_id", "link", "revision")))
+    archived = select(*(column for column in table.c if column.name not in ("class_id", "link", "revision", "picture")))
     quiz_ids = select(s.quizzes.c.id).filter_by(class_id=class_id)
     in_class = table.c.class_id == class_id if "class_id" in table.c else table.c.quiz_id.in_(quiz_ids)
     return [dict(row) for row in tx.execute(archived.where(in_class).order_by(*table.primary_key)).mappings()]

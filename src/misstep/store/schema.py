@@ -186,6 +186,18 @@ answers = Table(
     Column("given", BigInteger),  # When it was given online, in milliseconds since 1970.
     _deleted_with("scripts", quiz_id="quiz_id", student_id="student_id"),
 )
+doubts = Table(
+    "doubts",
+    metadata,
+    _key("quiz_id"),
+    _key("student_id"),
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    _required("reason"),
+    _required("letters"),
+    _required("source"),
+    Column("picture", LargeBinary),  # Null for a page that has not been scanned, and in a restored class.
+    _deleted_with("scripts", quiz_id="quiz_id", student_id="student_id"),
+)
 hand_marks = Table(
     "hand_marks",
     metadata,

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, case, func, select
 
 from misstep.quizzes.handout import Handout, Option, OptionRole
 from misstep.quizzes.marks import MarkedScript, Script, mark_scripts
-from misstep.store import classes, hand_marks, quizzes
+from misstep.store import classes, doubts, hand_marks, quizzes
 from misstep.store import schema as s
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, MissingError, upsert
@@ -191,7 +191,7 @@ def clear(tx: Connection, quiz_id: str, student: str) -> None:
     )
     theirs = s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student)
     tx.execute(theirs.values(online=False, handed_in=None, cleared=clock(), **next(own_sheets, {})))
-    for table in (s.answers, s.hand_marks):
+    for table in (s.answers, s.doubts, s.hand_marks):
         tx.execute(table.delete().filter_by(quiz_id=quiz_id, student_id=student))
     quizzes.update(tx, quiz_id)
 
@@ -208,8 +208,9 @@ def script_of(sitting: Sitting, handout: Handout, answers: Mapping[int, SavedAns
 
 
 def mark(tx: Connection, quiz: StoredQuiz, handout: Handout, scripts: Iterable[Script]) -> list[MarkedScript]:
-    """Mark scripts with the quiz's corrected keys and hand marks."""
-    marks = hand_marks.read(tx, quiz.class_id, quiz.id)
+    """Mark scripts with the quiz's corrected keys and hand marks, and with what their scans left in doubt."""
+    marks, in_doubt = hand_marks.read(tx, quiz.class_id, quiz.id), doubts.read(tx, quiz.id)
+    scripts = (replace(script, doubts=in_doubt[script.student]) for script in scripts)
     return mark_scripts(handout, scripts, corrections=quiz.corrected(handout), hand_marks=marks)
 
 
@@ -253,6 +254,7 @@ def _is_between(moment: int | None, start: int, now: int) -> bool:
 def _write_paper(tx: Connection, quiz_id: str, entry: PaperEntry, handout: Handout) -> None:
     about = {"quiz_id": quiz_id, "student_id": entry.student}
     tx.execute(s.answers.delete().filter_by(**about).where(s.answers.c.place.in_(list(entry.responses))))
+    doubts.delete(tx, quiz_id, entry.student, entry.responses)
     rows = []
     for place, text in entry.responses.items():
         is_option = any(option.text == text for option in handout.sheets[entry.sheet].options[place])

@@ -24,6 +24,7 @@ from misstep.web.pages import (
     plans,
     results,
     review,
+    scans,
     sign_in,
     student_quiz,
     students,
@@ -31,7 +32,19 @@ from misstep.web.pages import (
 from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
 
-_FOR_TEACHERS = (classes, students, add_results, new_quiz, review, plans, hand_out, answer_grid, hand_marks, results)
+_FOR_TEACHERS = (
+    classes,
+    students,
+    add_results,
+    new_quiz,
+    review,
+    plans,
+    hand_out,
+    scans,
+    answer_grid,
+    hand_marks,
+    results,
+)
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from misstep.web.http_responses import error_response
 from misstep.web.keys import TOKEN_FILE, equal_in_constant_time
-from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_UPLOAD, MB
+from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_SCAN, LARGEST_UPLOAD, MB
 from misstep.web.site import LOOPBACK, Site
 
 _HEADERS = {
@@ -91,6 +91,8 @@ def too_often(request: Request, wait: int) -> Response:
 
 
 def _largest_body(path: str) -> int:
+    if path.startswith("/quizzes/") and path.endswith("/scans"):
+        return LARGEST_SCAN
     if path.startswith(("/classes/", "/quizzes/")):
         return LARGEST_UPLOAD
     return LARGEST_JSON if path.startswith("/api/") else LARGEST_FROM_ANYONE

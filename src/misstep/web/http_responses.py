@@ -9,6 +9,7 @@ from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import quote
 
+import segno
 from jinja2 import Environment
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
@@ -85,6 +86,12 @@ def error_response(request: Request, status: int, message: str, headers: Mapping
     response = page("error.html", status, title=title or HTTPStatus(status).phrase, message=message, path=path)
     response.headers.update(headers or {})
     return response
+
+
+def qr_code(link: str) -> str:
+    """A link as a picture, for the `src` of an image."""
+    # Trying every mask would take most of the time, and the standard allows any of them.
+    return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
 
 
 def download(name: str, data: bytes, media_type: str | None = None) -> Response:

@@ -10,6 +10,7 @@ from limits.strategies import FixedWindowRateLimiter
 
 MB = 2**20
 LARGEST_UPLOAD = 20 * MB
+LARGEST_SCAN = 200 * MB
 LARGEST_JSON = 10 * MB
 LARGEST_FROM_ANYONE = MB // 4
 MOST_FILES = 20

@@ -13,9 +13,9 @@ from misstep.formats.import_log import quoted
 from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import File
 from misstep.formats.table import HeadedTable, find_tables
-from misstep.quizzes.handout import Handout
+from misstep.quizzes.handout import NO_LETTER, Handout
 from misstep.quizzes.scanned_pages import Skipped
-from misstep.quizzes.scanned_scripts import BLANK, OpenDoubt, ScanStatus
+from misstep.quizzes.scanned_scripts import OpenDoubt, ScanStatus
 from misstep.records import InputError
 
 _COLUMNS = ("Name", "Question", "Letter", "Why", "Seen", "Reference")
@@ -87,5 +87,7 @@ def _typed_letters(table: HeadedTable, handouts: Sequence[Handout]) -> list[Type
         if paper not in papers or question not in map(str, range(1, len(papers[paper][0].questions) + 1)):
             raise InputError(f"{row}: the reference {quoted(reference)} is not from this folder. Delete that row.")
         handout, seat = papers[paper]
-        typed.append(TypedLetter(row, handout, seat.student, int(question) - 1, BLANK if letter in _DASHES else letter))
+        typed.append(
+            TypedLetter(row, handout, seat.student, int(question) - 1, NO_LETTER if letter in _DASHES else letter)
+        )
     return typed

@@ -12,6 +12,7 @@ from misstep.formats.roster import Roster
 from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.handout import Handout
 from misstep.records import InputError, Notice, Receipt
+from misstep.scanning import is_scan
 from misstep.store import classes, quizzes, scripts
 from misstep.store.scripts import Sitting
 from misstep.web.grid_rows import SentRow, StudentRow
@@ -61,6 +62,8 @@ def upload(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
     try:
         if not (files := context.form.files.get("file")) or not handouts:
             raise InputError("Choose a file of answers." if handouts else "This quiz has no students. Add them first.")
+        if is_scan(files[0]):
+            raise InputError("That is a PDF or a picture. Drop it on the Scan page.")
         likely = [stored[layout]] if layout in stored else _likeliest(stored, sittings)
         answer_file = read_answers(files[0], list(handouts.values()), roster=roster, handed_out=likely)
         with context.site.database.writing() as tx:

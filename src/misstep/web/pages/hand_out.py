@@ -3,17 +3,16 @@
 from typing import Literal
 
 import polars as pl
-import segno
 from fastapi import APIRouter, Response
 
 from misstep.formats.exports import Pack, Style, format_named, pack
 from misstep.formats.exports.tables import as_csv
 from misstep.quizzes.corrections import missing_keys
 from misstep.records import InputError
-from misstep.store import classes, quizzes, scripts
+from misstep.store import classes, quizzes, scans, scripts
 from misstep.store.cache import LARGE
 from misstep.store.database import MissingError
-from misstep.web.http_responses import download
+from misstep.web.http_responses import download, qr_code
 from misstep.web.layouts import layout_for, seat_newcomers
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
@@ -40,8 +39,8 @@ def hand_out(quiz_id: str, context: Teacher) -> Response:
 def slips(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         links = sorted(context.site.link(sitting.link) for sitting in scripts.sittings_of(tx, quiz_id).values())
-    codes = LARGE.get(("slips", *links), lambda: {link: _qr_code(link) for link in links})
-    return _with_links("slips.html", quiz_id, context, code=lambda link: codes.get(link) or _qr_code(link))
+    codes = LARGE.get(("slips", *links), lambda: {link: qr_code(link) for link in links})
+    return _with_links("slips.html", quiz_id, context, code=lambda link: codes.get(link) or qr_code(link))
 
 
 @router.get("/links.csv")
@@ -97,7 +96,7 @@ def prepare(quiz_id: str, context: Teacher) -> Response:
     except InputError as error:
         return hand_out(quiz_id, context.with_error("versions", error))
     paper = "letter" if form["paper"] == "letter" else "a4"
-    options = f"paper={paper}" + "&single_sided=true" * bool(form["single_sided"])
+    options = f"paper={paper}" + "".join(f"&{name}=true" for name in ("single_sided", "room_for_working") if form[name])
     return redirect(f"/quizzes/{quiz_id}/files/{handout.number}/{form['format']}?{options}")
 
 
@@ -109,6 +108,7 @@ def files(
     context: Teacher,
     paper: Paper = "a4",
     single_sided: bool = False,
+    room_for_working: bool = False,
     file: int | None = None,
 ) -> Response:
     """The list of a format's files, or with `file`, one of them."""
@@ -118,9 +118,12 @@ def files(
     if handout is None or not handout.sheets or format not in handout.formats:
         raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
     handout = quiz.as_it_stands(handout)
-    style = Style(title=quiz.title, paper=paper, single_sided=single_sided)
+    style = Style(title=quiz.title, paper=paper, single_sided=single_sided, room_for_working=room_for_working)
     packed: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
     if file is not None and 0 <= file < len(packed.documents):
+        if packed.page_maps:  # They are stored before any paper can be printed.
+            with context.site.database.writing() as tx:
+                scans.record_printing(tx, quiz_id, number, packed.page_maps)
         document = packed.documents[file]
         return download(quiz.title + document.ending, document.data, document.media_type)
     return context.page(
@@ -132,11 +135,6 @@ def files(
         name=FORMATS[format],
         notices=[*packed.notices, *missing_keys(handout).values()],
     )
-
-
-def _qr_code(link: str) -> str:
-    # Trying every mask would take most of the time, and the standard allows any of them.
-    return segno.make_qr(link, mask=2).png_data_uri(scale=1, border=4)
 
 
 def _with_links(template: str, quiz_id: str, context: RequestContext, **values: object) -> Response:

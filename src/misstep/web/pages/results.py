@@ -43,7 +43,7 @@ class QuestionSummary:
             question,
             right=verdicts[Verdict.RIGHT],
             out_of=len(marks) - verdicts[Verdict.VOID] - verdicts[Verdict.UNSURE],
-            unsure=verdicts[Verdict.UNSURE],
+            unsure=sum(mark.verdict is Verdict.UNSURE for mark in marks if mark.response),  # A doubt has none.
             hand_marked=sum(mark.hand_mark is not None for mark in marks),
             wrong=Counter(mark.response for mark in marks if mark.verdict is Verdict.WRONG).most_common(COMMONEST),
         )

@@ -18,7 +18,7 @@ router = APIRouter()
 @router.get("/sign-in")
 def sign_in_page(request: Request, site: CurrentSite, code: str = "", then: str = "/") -> Response:
     if code and site.keys.accepts(code):
-        return _signed_in(site, "/")
+        return _signed_in(site, then)
     if code and site.cookie in request.cookies:
         return redirect("/")
     return _form(then, "That link has been used, or is too old. Sign in with the secret." if code else "")

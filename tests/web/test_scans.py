@@ -1,0 +1,152 @@
+"""Papers through the web app. The marks on them are simulated."""
+
+import json
+import re
+from base64 import b64decode
+from io import BytesIO
+
+import numpy as np
+import pytest
+import zxingcpp
+from PIL import Image
+from scanned_class import as_file, printed_in_the_app
+from sqlalchemy import select
+
+from misstep.formats.sources import Upload
+from misstep.store import classes, quizzes, schema, scripts
+from misstep.store.class_archive import restore_archive, write_archive
+from misstep.store.erasure import erase_student
+
+JPEG = b"\xff\xd8\xff\xe0\x00\x10JFIF"
+
+
+@pytest.fixture
+def papers(teacher, group, draft, links):
+    return printed_in_the_app(teacher, group, draft)
+
+
+@pytest.fixture
+def scan(teacher, draft):
+    def send(*pictures, name="pile.pdf"):
+        return teacher.post(f"{draft}/scans", files={"scans": (name, as_file(name, *pictures).data)})
+
+    return send
+
+
+@pytest.fixture
+def scores(site, draft):
+    def now():
+        with site.database.reading() as tx:
+            results = scripts.results_of(tx, quizzes.find(tx, draft.rpartition("/")[2]))
+        return {result.seat.name: (result.score, result.out_of) for result in results}
+
+    return now
+
+
+@pytest.fixture
+def doubt(papers, scan):
+    """Student 02 has marked two letters for question 2. Gives the fields of the form that settles it."""
+    scan(papers.marked("Student 02", letters={1: "AB"}), name="photo.jpg")
+    return {"student": "Student 02", "sheet": papers.pages["Student 02", 1][0].seat.sheet, "place": 1}
+
+
+def holds_a_picture(folder):
+    return any(JPEG in file.read_bytes() for file in (folder / "data").glob("misstep.sqlite*"))
+
+
+def test_a_pile_is_marked_and_the_missing_are_named(papers, scan, scores):
+    first = papers.marked("Student 01")
+    page = scan(np.rot90(first, 2), np.ones_like(first), papers.marked("Student 02", letters={0: ""}), first).text
+    assert scores() == {"Student 01": (2, 2), "Student 02": (1, 2)}
+    assert "No paper yet:</b> Student 03." in page
+    assert "pile.pdf, page 2: It is blank." in page
+
+
+def test_progress_comes_as_a_line_for_each_picture(teacher, draft, papers):
+    pile = as_file("pile.pdf", papers.marked("Student 01", letters={0: "AB"}), papers.marked("Student 03")[220:-220])
+    sent = {"data": {"csrf": teacher.csrf}, "headers": {"Accept": "application/x-ndjson"}}
+    reply = teacher.client.post(f"{draft}/scans", files={"scans": (pile.name, pile.data)}, **sent)
+    first, second = map(json.loads, reply.text.splitlines())
+    assert (first["done"], first["total"]) == (1, 2)
+    assert first["pages"][0]["text"] == "Read page 1 of Student 01, with 1 mark to check."
+    assert second["pages"][0]["kind"] == "skipped"
+    refused = teacher.client.post(f"{draft}/scans", files={"scans": ("notes.pdf", b"notes")}, **sent)
+    assert (refused.status_code, "not a picture" in refused.json()["detail"]) == (422, True)
+
+
+def test_a_doubt_counts_neither_way_and_its_picture_goes_when_it_is_settled(
+    teacher, draft, papers, doubt, scores, tmp_path
+):
+    assert scores() == {"Student 02": (1, 1)}
+    assert f'href="{draft}/scans#doubts"' in teacher.get(f"{draft}/results").text
+    assert "data:image/jpeg" in teacher.get(f"{draft}/scans").text
+    assert holds_a_picture(tmp_path)
+    page = teacher.post(f"{draft}/scans/settle", letter=papers.keys("Student 02")[1], **doubt)
+    assert (scores(), "data:image/jpeg" in page.text, holds_a_picture(tmp_path)) == (
+        {"Student 02": (2, 2)},
+        False,
+        False,
+    )
+    teacher.post(f"{draft}/scans/settle", letter="-", **doubt)
+    assert scores() == {"Student 02": (1, 2)}
+
+
+def test_a_choice_that_fits_no_answer_is_refused(teacher, draft, doubt, scores):
+    for wrong in ({"letter": "Z"}, {"letter": ""}, {"place": 9}, {"sheet": "BBBBB"}, {"student": "Student 01"}):
+        assert teacher.post(f"{draft}/scans/settle", **doubt | {"letter": "A"} | wrong).status_code in (409, 422)
+    assert scores() == {"Student 02": (1, 1)}
+
+
+def test_clearing_a_student_deletes_their_pictures(teacher, site, draft, doubt, scores):
+    teacher.post(f"{draft}/links", clear="Student 02")
+    with site.database.reading() as tx:
+        assert (tx.execute(select(schema.doubts)).all(), scores()) == ([], {})
+
+
+def test_deleting_a_student_deletes_their_pictures_and_their_paper_is_then_nobodys(
+    site, group, papers, scan, doubt, scores, tmp_path
+):
+    erase_student(site.database, group.rpartition("/")[2], "Student 02")
+    assert not holds_a_picture(tmp_path)
+    assert "has been deleted" in scan(papers.marked("Student 02")).text
+    assert scores() == {}
+
+
+def test_a_typed_letter_settles_a_doubt(teacher, draft, papers, doubt, scores):
+    teacher.post(
+        f"{draft}/answers", files={"file": ("late.csv", f"student,Q2\nStudent 02,{papers.keys('Student 02')[1]}")}
+    )
+    assert scores() == {"Student 02": (2, 2)}
+    assert "Marks to check" not in teacher.get(f"{draft}/scans").text
+
+
+def test_a_scan_never_replaces_answers_given_online(stranger, links, papers, scan, scores):
+    stranger.post(links["Student 01"], data={"q1": papers.keys("Student 01")[0]})
+    assert "answered through their link" in scan(papers.marked("Student 01")).text
+    assert scores() == {}
+
+
+def test_an_archive_keeps_doubts_and_page_maps_but_no_pictures(site, group, papers, doubt, teacher):
+    with site.database.writing() as tx:
+        archive = write_archive(tx, classes.find(tx, group.rpartition("/")[2]))
+        (quiz,) = quizzes.listed(tx, restore_archive(tx, Upload("class.zip", archive)).id)
+    assert "Its picture was not kept" in teacher.get(f"/quizzes/{quiz.id}/scans").text
+    photo = as_file("photo.jpg", papers.marked("Student 01"))
+    assert (
+        "Read page 1 of Student 01"
+        in teacher.post(f"/quizzes/{quiz.id}/scans", files={"photo": (photo.name, photo.data)}).text
+    )
+
+
+def test_only_the_teacher_sees_or_sends_pictures(stranger, draft, links):
+    for method, path in (("GET", ""), ("POST", ""), ("POST", "/settle"), ("POST", "/phone")):
+        assert stranger.request(method, f"{draft}/scans{path}").url.path == "/sign-in"
+
+
+def test_a_phone_is_signed_in_once_by_the_code_and_brought_to_the_page(teacher, stranger, draft, links):
+    source = re.search(r'src="data:image/png;base64,([^"]+)"', teacher.post(f"{draft}/scans/phone").text)[1]
+    code = Image.open(BytesIO(b64decode(source))).convert("L")
+    address = zxingcpp.read_barcode(code.resize((code.width * 4, code.height * 4), Image.Resampling.NEAREST)).text
+    assert stranger.get(address).url.path == f"{draft}/scans"
+    stranger.cookies.clear()
+    assert stranger.get(address).url.path == "/sign-in"
