@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from made_up_class import belief, made_up_run, run_of, wrong_answers
 from misstep.quizzes.handout import LayoutSettings, OptionRole, letter_for
 from misstep.quizzes.layout import first_choices_kept, lay_out
 from misstep.records import InputError, Question, Settings
+from misstep.reports.wording import how_personal
 
 
 def texts(handout, student="s01", question=0):
@@ -16,14 +18,30 @@ def texts(handout, student="s01", question=0):
     return [option.text for option in handout.sheets[seat.sheet].options[question]]
 
 
-def test_a_question_has_the_key_the_personal_distractor_and_the_two_most_frequent():
-    handout = lay_out(made_up_run(), LayoutSettings())
-    assert sorted(texts(handout, "s05")) == sorted(["19/35", "9/6", "3/12", "3/7"])
-    assert sorted(texts(handout, "s01")) == sorted(["19/35", "3/12", "3/7", "2/35"])
+def without_own_evidence(run):
+    from_the_class = pl.element().struct.with_fields(source=pl.lit("class"))
+    return replace(run, personal=run.personal.with_columns(pl.col("distractors").list.eval(from_the_class)))
+
+
+def test_a_student_whose_answers_bear_on_a_question_gets_their_own_three_likeliest():
+    assert sorted(texts(lay_out(made_up_run(), LayoutSettings()), "s03")) == sorted(["19/35", "2/35", "3/35", "9/6"])
+
+
+def test_any_other_student_gets_their_likeliest_and_the_two_most_frequent():
+    handout = lay_out(without_own_evidence(made_up_run()), LayoutSettings())
+    assert sorted(texts(handout, "s03")) == sorted(["19/35", "2/35", "3/12", "3/7"])
+
+
+def test_sheets_with_the_same_options_count_as_one_version():
+    assert how_personal(lay_out(made_up_run(28), LayoutSettings())) == (
+        "4 questions in 5 versions for 28 students. There are 28 sheets, but those of one version have the same "
+        "options. 100% of a student's questions, on average, have an option from their own past answers."
+    )
+    assert "0% of a student's" in how_personal(lay_out(without_own_evidence(made_up_run()), LayoutSettings()))
 
 
 def test_every_wrong_option_can_be_the_students_own():
-    assert sorted(texts(lay_out(made_up_run(), LayoutSettings(all_personal=True)), "s03")) == [
+    assert sorted(texts(lay_out(without_own_evidence(made_up_run()), LayoutSettings(all_personal=True)), "s03")) == [
         "19/35",
         "2/35",
         "3/35",

@@ -28,7 +28,7 @@ def export(
     room_for_working: Annotated[bool, Option("--room-for-working", help="Leave space under each question.")] = False,
 ) -> None:
     """Write the quiz for print, a projector or a quiz platform."""
-    from misstep.reports.wording import count, per_cent
+    from misstep.reports.wording import how_personal, per_cent
 
     exported = misstep.export(
         folder,
@@ -44,8 +44,7 @@ def export(
         room_for_working=room_for_working,
     )
     handout = exported.handout
-    students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)
-    say(f"{count(len(handout.questions), 'question')} in {count(len(handout.sheets), 'version')}{students}.")
+    say(how_personal(handout))
     if handout.settings.versions and exported.first_choices is not None:
         advice = " More --versions would raise that." * (exported.first_choices < 0.95)
         say(f"{per_cent(exported.first_choices)} of students' likeliest wrong answers are on their sheets.{advice}")

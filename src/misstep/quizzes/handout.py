@@ -18,7 +18,7 @@ class OptionRole(StrEnum):
 
     KEY = "key"
     PERSONAL = "personal"  # The likeliest wrong answer of the sheet's student, or of the version's students
-    FREQUENT = "frequent"
+    FREQUENT = "frequent"  # Any other wrong option
     ABSTAIN = "abstain"  # "None of the above", where that is not the key
 
 
@@ -66,9 +66,9 @@ class Seat:
 class LayoutSettings:
     """How to lay a quiz out. With no number of `versions`, each student has their own.
 
-    As in the paper, a student's own sheet has their likeliest wrong answer and the class's commonest ones. With
-    `all_personal`, every wrong option is one of their own likeliest. A shared version has the likeliest wrong answers
-    of the students who share it.
+    A student's own sheet has their likeliest wrong answers to a question that their past answers bear on. To any other
+    it has their likeliest one and the class's commonest, as in the paper, unless it is to be `all_personal`. A shared
+    version has the likeliest wrong answers of the students who share it.
     """
 
     versions: int | None = None
@@ -106,6 +106,18 @@ class Handout:
     def code(self) -> str:
         """The code of the first sheet, which stands for the whole handout."""
         return next(iter(self.sheets))
+
+    @property
+    def option_sets(self) -> int:
+        """How many different sets of options the sheets have. Sheets that differ only in their letters count as one."""
+        sheets = self.sheets.values()
+        return len({tuple(frozenset(option.text for option in item) for item in sheet.options) for sheet in sheets})
+
+    @property
+    def personal_share(self) -> float:
+        """The share of the students' questions with an option that rests on the past answers of its sheet's student."""
+        items = [item for seat in self.seats for item in self.sheets[seat.sheet].options]
+        return sum(any(option.source is Source.STUDENT for option in item) for item in items) / max(len(items), 1)
 
     def only_for(self, students: Container[str]) -> "Handout":
         """The handout without any other student, or their personal sheet."""

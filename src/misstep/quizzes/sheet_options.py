@@ -42,13 +42,15 @@ class OptionChooser:
     def choose(self, own: Iterable[Distractor], *, frequent: bool = True) -> list[Option]:
         """The key, the first of `own`, the teacher's, the class's commonest (if `frequent`), and the rest of `own`.
 
+        If any of `own` rests on the student's own answers, all of `own` comes before the class's commonest.
         Options that may not move come in their final order; the others are left for the caller to shuffle.
         """
         own = [distractor for distractor in own if not abstains(distractor.text)]
         likeliest = [distractor for distractor in (own or self._group)[:1] if self._has_a_place(distractor)]
         kept = [*likeliest, *self._teachers]
         room = min(max(self._room, len({distractor.text for distractor in kept})), MOST_DISTRACTORS)
-        ranked = chain(kept, self._group, own) if frequent else chain(kept, own, self._group)
+        has_evidence = any(distractor.source is Source.STUDENT for distractor in own)
+        ranked = chain(kept, self._group, own) if frequent and not has_evidence else chain(kept, own, self._group)
         wrong: dict[str, Option] = {}
         for distractor in ranked:
             text = distractor.text

@@ -31,7 +31,7 @@ def render(
         receipts=receipts,
         notices=notices,
         scans=scans,
-        caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in quizzes) else "",
+        caution=NOT_FOR_COMPARING if any(handout.option_sets > 1 for handout, _ in quizzes) else "",
     )
 
 

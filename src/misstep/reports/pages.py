@@ -15,7 +15,16 @@ from misstep.records.diagnoses import SUSPECTED, Status
 from misstep.records.run import DIAGNOSED
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.typeset import typeset
-from misstep.reports.wording import SOURCES, count, day, per_cent, question_numbers, sentence, whole_per_cent
+from misstep.reports.wording import (
+    SOURCES,
+    count,
+    day,
+    how_personal,
+    per_cent,
+    question_numbers,
+    sentence,
+    whole_per_cent,
+)
 
 TEMPLATES = Path(__file__).parent / "templates"
 STYLESHEET = TEMPLATES / "misstep.css"
@@ -36,6 +45,7 @@ def environment(*folders: Path) -> Environment:
     pages.filters.update(typeset=typeset, counted=count, per_cent=per_cent, sentence=sentence, data_url=data_url)
     pages.filters.update(step=step, in_one_style=in_one_style, day=day, whole_per_cent=whole_per_cent)
     pages.filters.update(status_words=status_words, status_look=status_look, question_numbers=question_numbers)
+    pages.filters.update(how_personal=how_personal)
     pages.globals.update(Status=Status, DIAGNOSED=DIAGNOSED, SUSPECTED=SUSPECTED)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from misstep.records import Source
 
 if TYPE_CHECKING:
+    from misstep.quizzes.handout import Handout
     from misstep.records.evaluation import Estimate
 
 NOT_FOR_COMPARING = (
@@ -43,6 +44,18 @@ def per_cent(share: float | None) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def how_personal(handout: "Handout") -> str:
+    """How many versions a quiz really has, and how much of it rests on each student's own answers."""
+    students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)
+    sentences = [f"{count(len(handout.questions), 'question')} in {count(handout.option_sets, 'version')}{students}."]
+    if len(handout.sheets) > handout.option_sets:
+        sentences.append(f"There are {len(handout.sheets):,} sheets, but those of one version have the same options.")
+    if handout.seats and handout.settings.versions is None:
+        share = per_cent(handout.personal_share)
+        sentences.append(f"{share} of a student's questions, on average, have an option from their own past answers.")
+    return " ".join(sentences)
 
 
 def whole_per_cent(probability: float) -> int:

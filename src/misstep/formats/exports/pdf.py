@@ -134,7 +134,7 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         names[seat.sheet].append(printable(seat.name))
     seated = [(seat.name, seat.group, seat.sheet) for seat in handout.seats] or [("Everyone", "", handout.code)]
     widest = max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN)
-    notes = [NOT_FOR_COMPARING] * (len(handout.sheets) > 1) + ["This class is simulated."] * handout.simulated
+    notes = [NOT_FOR_COMPARING] * (handout.option_sets > 1) + ["This class is simulated."] * handout.simulated
     data = {
         **common,
         "notes": [*notes, *map(str, (*handout.left_out, *missing_keys(handout).values()))],

@@ -72,7 +72,7 @@ def results(quiz_id: str, context: Teacher) -> Response:
         by_question=by_question,
         class_findings=class_findings(with_findings(everyone, context.snapshot(quiz.class_id).run())),
         marks_page=lambda student: f"/quizzes/{quiz_id}/marks?{urlencode({'student': student})}",
-        caution=NOT_FOR_COMPARING if any(len(handout.sheets) > 1 for handout, _ in marked) else "",
+        caution=NOT_FOR_COMPARING if any(handout.option_sets > 1 for handout, _ in marked) else "",
     )
 
 
