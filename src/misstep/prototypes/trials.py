@@ -53,12 +53,14 @@ class Trials:
         )
 
         answer, misconception = answer[is_trial], misconception[is_trial]
-        taken, passed_over = (taken * is_wrong)[is_trial], passed_over[is_trial]
+        # A path may meet one fork twice, as it does with each of two fractions. The answer is still only one trial.
+        times_met = np.maximum(taken + passed_over, 1)
+        taken, passed_over = (taken * is_wrong / times_met)[is_trial], (passed_over / times_met)[is_trial]
         return cls(
             of_answer=Ragged.consecutive(np.bincount(answer, minlength=len(evidence.is_wrong))),
             misconception=misconception,
             showing=showing[is_trial],
-            strength=evidence.reasoned_share(prior.attribution)[answer] * np.minimum(taken, 1),
+            strength=evidence.reasoned_share(prior.attribution)[answer] * taken,
             log_ratios=_log_ratios(evidence, prior, answer, class_rate[is_trial], taken, passed_over),
         )
 
@@ -80,7 +82,6 @@ def _log_ratios(
     is_chosen, is_shown = ~evidence.is_written[answer], taken >= LEAST_TAKEN
     option_rate = np.minimum(class_rate, prior.attribution.likelihood[answer] / OPTION_SHARE)
     usual_rate = np.where(is_chosen & is_shown, option_rate, class_rate)
-    taken = np.where(is_chosen, np.minimum(taken, 1), taken)
     reasoned = np.where(is_chosen & ~is_shown, np.maximum(reasoned, 1 - evidence.guess_rate[answer]), reasoned)
 
     if_taken = (rates / usual_rate[:, None]) ** taken[:, None]
