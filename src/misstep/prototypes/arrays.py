@@ -50,10 +50,12 @@ class Ragged:
         totals: Ints = np.cumsum(counts)
         return totals - (totals - counts)[self.starts[self.row_of_value]]
 
-    def keeping(self, is_kept: Flags) -> "Ragged":
-        """The same rows, with only some of their values."""
-        lengths = np.bincount(self.row_of_value[is_kept], minlength=len(self))
-        return Ragged(self.values[is_kept], lengths, np.cumsum(lengths) - lengths)
+    def distinct_among(self, is_kept: Flags) -> "Ragged":
+        """The same rows, each with its distinct values whose flag in `is_kept` is set."""
+        size = max(len(is_kept), 1)
+        row, values = np.divmod(np.unique((self.row_of_value * size + self.values)[is_kept[self.values]]), size)
+        lengths = np.bincount(row, minlength=len(self))
+        return Ragged(values, lengths, np.cumsum(lengths) - lengths)
 
     def gather(self, rows: Ints) -> tuple[Ints, Ints]:
         """All the values of the given rows. Returns each value's index in `rows`, and the values."""

@@ -16,7 +16,7 @@ from misstep.prototypes.responses import Timeline
 
 BLIND_GUESSER_ODDS = 1 / 3
 """The prior odds that a student guesses blindly throughout are this, times the share of responses that are guesses."""
-CLASS_GUESSER_ODDS = 8.0
+CLASS_GUESSER_ODDS = 16.0
 """The prior odds of picking among the class's answers are this, times the squares of two shares.
 
 One is the room that a question's answers leave for guessers. The other is how scattered the class's mistakes are.

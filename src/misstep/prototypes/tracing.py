@@ -15,7 +15,7 @@ from misstep.prototypes.trials import HABIT_RATES
 DROP_CHANCE = 0.15
 """The chance that a student has dropped a misconception since the last lesson that tested it."""
 PICK_UP_CHANCE = 0.02
-PICK_UP_PER_PRIOR = 0.15
+PICK_UP_PER_PRIOR = 0.4
 """The chance that they have picked it up is the first, plus the second times the prior chance of holding it."""
 NEW_RATE_CHANCE = 0.1
 """The chance that a student who still holds it has their rate drawn afresh."""

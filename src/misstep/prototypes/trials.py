@@ -53,9 +53,7 @@ class Trials:
         )
 
         answer, misconception = answer[is_trial], misconception[is_trial]
-        # A path may meet one fork twice, as it does with each of two fractions. The answer is still only one trial.
-        times_met = np.maximum(taken + passed_over, 1)
-        taken, passed_over = (taken * is_wrong / times_met)[is_trial], (passed_over / times_met)[is_trial]
+        taken, passed_over = (taken * is_wrong)[is_trial], passed_over[is_trial]
         return cls(
             of_answer=Ragged.consecutive(np.bincount(answer, minlength=len(evidence.is_wrong))),
             misconception=misconception,
@@ -84,16 +82,22 @@ def _log_ratios(
     usual_rate = np.where(is_chosen & is_shown, option_rate, class_rate)
     reasoned = np.where(is_chosen & ~is_shown, np.maximum(reasoned, 1 - evidence.guess_rate[answer]), reasoned)
 
-    if_taken = (rates / usual_rate[:, None]) ** taken[:, None]
-    if_passed_over = ((1 - rates) / (1 - class_rate[:, None])) ** passed_over[:, None]
-    log_ratios: Floats = np.log(1 + reasoned[:, None] * (if_taken * if_passed_over - 1))
+    if_taken, if_passed_over = rates / usual_rate[:, None], (1 - rates) / (1 - class_rate[:, None])
+    taken, passed_over = taken[:, None], passed_over[:, None]
+    # Where paths compete for an answer, this mixture is its likelihood for a student who holds the misconception. One
+    # who does not may hold a rival, so the answer tells the states apart only by the power of its share.
+    mixture = 1 + taken * (if_taken - 1) + passed_over * (if_passed_over - 1)
+    powers = if_taken**taken * if_passed_over**passed_over
+    ratios = powers * (mixture / powers)[:, 1:].mean(axis=1, keepdims=True)
+    log_ratios: Floats = np.log(1 + reasoned[:, None] * (ratios - 1))
     return log_ratios
 
 
 def _taken_and_passed_over(evidence: Evidence, prior: Prior) -> tuple[Ints, Ints, Floats, Floats]:
-    """Each answer and misconception that meet on some path, with how often its paths take it and pass it over.
+    """Each answer and misconception that meet on some path, with the shares that take it and pass it over.
 
-    Both are means over the answer's paths, weighted by their chances. Misconceptions that nobody took are left out.
+    Those are shares of the chance of the answer's paths. A path that meets a fork twice, as it may with two fractions,
+    counts once, and as taking the misconception if it ever does. Misconceptions that nobody took are left out.
     """
     forks, attribution = evidence.forks, prior.attribution
     answer_of_match = evidence.matches_of_answer.row_of_value
@@ -105,12 +109,12 @@ def _taken_and_passed_over(evidence: Evidence, prior: Prior) -> tuple[Ints, Ints
     is_traced &= ~forks.is_slip
 
     def pairs_and_shares(of_choices: Ragged) -> tuple[Ints, Floats]:
-        match, misconception = of_choices.keeping(is_traced[of_choices.values]).gather(evidence.choices_of_match)
+        match, misconception = of_choices.distinct_among(is_traced).gather(evidence.choices_of_match)
         return answer_of_match[match] * len(is_traced) + misconception, share[match]
 
     (offered_pairs, offered_shares), (taken_pairs, taken_shares) = pairs_and_shares(offered), pairs_and_shares(taken)
     pairs, pair = np.unique(offered_pairs, return_inverse=True)
-    times_offered = sum_by_index(pair, offered_shares, len(pairs))
-    times_taken = sum_by_index(np.searchsorted(pairs, taken_pairs), taken_shares, len(pairs))
+    offered_share = sum_by_index(pair, offered_shares, len(pairs))
+    taken_share = sum_by_index(np.searchsorted(pairs, taken_pairs), taken_shares, len(pairs))
     answer, misconception = np.divmod(pairs, max(len(is_traced), 1))
-    return answer, misconception, times_taken, np.maximum(times_offered - times_taken, 0)
+    return answer, misconception, taken_share, np.maximum(offered_share - taken_share, 0)
