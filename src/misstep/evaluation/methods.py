@@ -42,7 +42,7 @@ _PARTS = {
     "guessing": "guessing as a rival explanation",
     "classmates": "classmates’ answers to the question",
     "habits": "ability and favourite letters",
-    "fading": "fading of old evidence",
+    "fading": "students who change",
 }
 
 
