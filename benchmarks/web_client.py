@@ -34,6 +34,11 @@ class Teacher:
     def drop(self, address, files):
         return self.post(f"{address}/files", files=[("files", (name, data)) for name, data in files.items()])
 
+    def add(self, address, files, *answers):
+        """Add files, choosing on the receipt the options that begin with any of `answers`."""
+        receipt = self.drop(address, files)
+        return self.post(receipt.url.path, do="add", asked="yes", **radios(receipt, *answers)).raise_for_status()
+
     def new_quiz(self, address, *questions):
         made = self.post(f"{address}/compose", title="Quiz", source="paste", text="\n".join(questions))
         return made.raise_for_status().url.path
@@ -53,6 +58,13 @@ class Teacher:
 def hidden(page, name):
     """The value of a page's first hidden field of that name."""
     return unescape(re.search(f'type="hidden" name="{name}" value="([^"]*)"', page.text)[1])
+
+
+def radios(page, *labels):
+    """What a page's radio buttons send, once those whose labels begin with any of `labels` have been chosen."""
+    buttons = re.findall(r'type="radio" name="([^"]*)" value="([^"]*)" required( checked)?> <span>([^<]*)', page.text)
+    usual = {name: unescape(value) for name, value, checked, _ in buttons if checked}
+    return usual | {name: unescape(value) for name, value, _, label in buttons if unescape(label).startswith(labels)}
 
 
 def options(page, number):

@@ -74,10 +74,7 @@ def test_an_answer_marked_right_leaves_the_diagnosis_and_the_options(teacher, pl
 def test_responses_from_files_and_the_api_are_listed_and_settled_on_the_classs_pages(teacher, platform, group):
     sent = {"student": "Student 09", "question": "1/2 + 1/3", "answer": "5/6", "response": "kiwi"}
     platform.post(f"/api{group}/responses", json={"responses": [sent]})
-    teacher.post(
-        teacher.drop(group, {"a.csv": "student,question,answer,response\nStudent 02,1/2 + 1/3,5/6,kiwi"}).url.path,
-        do="add",
-    )
+    teacher.add(group, {"a.csv": "student,question,answer,response\nStudent 02,1/2 + 1/3,5/6,kiwi"}, "Both count")
     assert "2 answers in imported results need your mark" in said(teacher.get(group))
     assert "kiwi by 2 students" in said(choose(teacher, f"{group}/marks", "wrong"))
     assert "your mark" not in said(teacher.get(group))

@@ -96,7 +96,7 @@ def test_a_class_list_gives_ids_and_spellings_to_students_who_are_there(teacher,
     ("path", "fields", "field", "message"),
     [
         ("/rename", {"name": "x" * 201}, "name", "Shorten this"),
-        ("/students", {"names": "Student 07\nStudent 07"}, "names", "is there twice"),
+        ("/students", {"names": "Student 01\nStudent 02"}, "names", "in the class already"),
         ("/compose", {"title": " ", "text": "1 + 1"}, "title", "Type a name"),
         ("/compose", {"title": "Kept", "text": "\n".join(f"{n} + 1" for n in range(61))}, "text", "limited to 60"),
         ("/compose", {"title": "Kept", "text": "1 + 1\n1 + 1"}, "text", "will be left out"),

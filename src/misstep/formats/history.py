@@ -27,39 +27,64 @@ def read_history(
     banks: Sequence[InputSource] = (),
     roster: InputSource | Roster | None = None,
     options: ReadOptions = AUTOMATIC,
+    may_be_marks: bool = True,
 ) -> History:
     """Reads who answered what. The result does not depend on the order of any file's rows.
 
     The receipts for the responses come first, then those for the banks, and then the roster's, if it had to be read.
     A question's key is "" if nothing supplies it. Raises `InputError` if the files hold no usable response.
+
+    Responses that all look like marks are refused, unless the caller knows better and `may_be_marks` is false.
     """
-    parsed_banks = [read_bank(source, options) for source in banks]
     roster_receipts = []
     if not isinstance(roster, Roster | None):
         roster, roster_receipt = read_roster(roster, options=options)
         roster_receipts.append(roster_receipt)
-    all_results = [
-        with_file_date(_interpreted(results, parsed_banks, options), source, options.dates)
-        for source in responses
-        for results in read_results(source, options)
-    ]
-    _check_named_columns(all_results, options, has_roster=roster is not None)
-    students, all_results = match_students(all_results, roster)
-    other_receipts = (*(bank.receipt() for bank in parsed_banks), *roster_receipts)
+    by_source, bank_receipts = read_sheets(
+        responses, banks, options, has_roster=roster is not None, may_be_marks=may_be_marks
+    )
+    students, all_results = match_students([results for sheets in by_source for results in sheets], roster)
+    other_receipts = (*bank_receipts, *roster_receipts)
     if not all_results:
         return History(students, receipts=other_receipts)
     questions, rows, receipts = merge(all_results, students["student"])
     if rows.is_empty() and all(map(is_file, responses)):
-        raise _nothing_usable(receipts[0])
+        raise nothing_usable(receipts[0])
     return History(students, questions, rows, (*receipts, *other_receipts))
 
 
-def _interpreted(results: SheetResults, banks: Sequence[Bank], options: ReadOptions) -> SheetResults:
+def read_sheets(
+    responses: Sequence[InputSource],
+    banks: Sequence[InputSource],
+    options: ReadOptions,
+    *,
+    has_roster: bool,
+    may_be_marks: bool = True,
+) -> tuple[list[list[SheetResults]], list[Receipt]]:
+    """The sheets of each source, before their students are matched, and the banks' receipts."""
+    parsed_banks = [read_bank(source, options) for source in banks]
+    by_source = [
+        [
+            with_file_date(
+                _interpreted(results, parsed_banks, options, may_be_marks=may_be_marks), source, options.dates
+            )
+            for results in read_results(source, options)
+        ]
+        for source in responses
+    ]
+    _check_named_columns([results for sheets in by_source for results in sheets], options, has_roster=has_roster)
+    return by_source, [bank.receipt() for bank in parsed_banks]
+
+
+def _interpreted(
+    results: SheetResults, banks: Sequence[Bank], options: ReadOptions, *, may_be_marks: bool
+) -> SheetResults:
     """Turns what a sheet says into what its students were asked and what they meant."""
     if not options.decimal and banks and all(bank.decimal_commas for bank in banks):
         options = replace(options, decimal="comma")
     results = cleaning.without_incomplete_rows(results)
-    cleaning.refuse_marks(results)
+    if may_be_marks:
+        cleaning.refuse_marks(results)
     results = ticks.without_ticks_beside_answers(results)
     results = cleaning.with_decimal_points(results, options)
     results = spreadsheet_damage.with_questions_as_typed(results, options)
@@ -88,7 +113,8 @@ def _check_named_columns(all_results: Sequence[SheetResults], options: ReadOptio
             raise InputError(f"{file}: no column is headed {quoted(header)}. Correct --column {role}=.")
 
 
-def _nothing_usable(receipt: Receipt) -> InputError:
+def nothing_usable(receipt: Receipt) -> InputError:
+    """The error for files that hold no response that can be used, from the first one's receipt."""
     if not receipt.left_out:
         return InputError(
             f"{receipt.file}: there are no responses below its header. Export it once students have answered."

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from io import BytesIO
@@ -20,16 +21,19 @@ from misstep.formats.roster import RosterStudent
 from misstep.formats.sources import MAX_PARSED, Upload
 from misstep.records import InputError
 from misstep.records.history import History
-from misstep.store import classes, plans, quizzes
+from misstep.store import appearances, classes, plans, quizzes, students
 from misstep.store import schema as s
+from misstep.store.appearances import API, TYPED, UPGRADE
 from misstep.store.classes import SchoolClass
 from misstep.store.database import new_id
+from misstep.store.imported_responses import Stands
 
-FORMAT_VERSION = 5  # Hand marks came with version 2, plans with 3, the batches of responses with 4, and doubts with 5.
+FORMAT_VERSION = 6  # Hand marks came with version 2, plans with 3, batches with 4, doubts with 5, appearances with 6.
 ROWS_FILE = "class.json"
 _TABLES = (
     s.students,
     s.imports,
+    s.appearances,
     s.questions,
     s.responses,
     s.rejections,
@@ -85,12 +89,15 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
             content[s.responses.name] = [{**row, "batch": 0} for row in content[s.responses.name]]
         if content["format_version"] <= 4:
             content[s.doubts.name] = []
+        if content["format_version"] <= 5:
+            _add_appearances(content)
         taken = {school_class.id for school_class, _ in classes.listed(tx)}
         id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
         class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id
         _insert_rows(tx, class_id, content)
         restored = classes.find(tx, class_id)
         plans.planned_history(tx, restored)  # This reads every row and marks every script, so any damage shows now.
+        appearances.index_of(tx, class_id)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StatementError, PolarsError) as error:
@@ -98,12 +105,33 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
     return restored
 
 
+def _add_appearances(content: dict[str, Any]) -> None:
+    """A student appears in each import that has their responses. One from a class list also appears outside any."""
+    sources = {row["id"]: API if row["name"].startswith("API batch ") else UPGRADE for row in content["imports"]}
+    responses_of: dict[str, dict[str | None, list[dict[str, Any]]]] = defaultdict(lambda: defaultdict(list))
+    for response in content["responses"]:
+        responses_of[response["student_id"]][response["import_id"]].append(response)
+    rows = content[s.appearances.name] = []
+    for student in content["students"]:
+        own = responses_of[student["id"]]
+        for import_id, responses in ({None: [], **own} if student["aliases"] or not own else own).items():
+            about = {"student_id": student["id"], "given_id": student["id"], "import_id": import_id}
+            aliases = [] if import_id else student["aliases"]
+            rows.append(
+                student | about | {"number": len(rows) + 1, "source": sources.get(import_id, TYPED), "aliases": aliases}
+            )
+            for response in responses:
+                response["appearance"] = len(rows)
+    for row in content["imports"]:
+        row["stands"] = Stands.BOTH.value
+
+
 def _insert_rows(tx: Connection, class_id: str, content: Mapping[str, Any]) -> None:
-    students = (
+    records = [
         RosterStudent(row["id"], row["name"], row["teaching_group"], tuple(row["aliases"]))
         for row in content["students"]
-    )
-    classes.enrol(tx, class_id, students)
+    ]
+    students.insert(tx, class_id, records)
     quiz_ids = {row["id"]: new_id() for row in content["quizzes"]}
 
     def value_of(column: Column[Any], row: Mapping[str, Any]) -> object:

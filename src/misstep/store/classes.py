@@ -1,15 +1,15 @@
 """Classes and their students."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+import polars as pl
 from sqlalchemy import Connection, func, select
 
 from misstep.formats.import_log import quoted
 from misstep.formats.roster import RosterStudent
-from misstep.quizzes.layout import MOST_STUDENTS
 from misstep.records import InputError
+from misstep.records.history import STUDENTS
 from misstep.store import schema as s
 from misstep.store.database import MissingError, new_id, upsert
 
@@ -86,6 +86,11 @@ def students_of(tx: Connection, class_id: str) -> list[RosterStudent]:
     return sorted(students, key=lambda student: student.id)
 
 
+def student_table(tx: Connection, class_id: str) -> pl.DataFrame:
+    """A class's students as a history has them."""
+    return pl.DataFrame([(one.id, one.name, one.group) for one in students_of(tx, class_id)], STUDENTS, orient="row")
+
+
 def student(tx: Connection, class_id: str, student_id: str) -> RosterStudent:
     if (row := tx.execute(select(s.students).filter_by(class_id=class_id, id=student_id)).first()) is None:
         raise no_student(student_id)
@@ -93,25 +98,4 @@ def student(tx: Connection, class_id: str, student_id: str) -> RosterStudent:
 
 
 def no_student(student_id: str) -> MissingError:
-    return MissingError(f"This class has no student {quoted(student_id)}.")
-
-
-def enrol(tx: Connection, class_id: str, students: Iterable[RosterStudent]) -> None:
-    """Add students. One who is already in the class gains the new spellings, and any new name or group."""
-    new_revision(tx, class_id)
-    known = {member.id: member for member in students_of(tx, class_id)}
-    rows = {}
-    for new in students:
-        if max(len(new.id), len(new.name)) > LONGEST_NAME:
-            raise InputError(f"{quoted(new.id)}: a student's id or name is limited to {LONGEST_NAME} characters.")
-        old = known.get(new.id, new)
-        rows[new.id] = {
-            "class_id": class_id,
-            "id": new.id,
-            "name": old.name if new.name == new.id else new.name,
-            "teaching_group": new.group or old.group,
-            "aliases": sorted({*old.aliases, *new.aliases}),
-        }
-    if len(known.keys() | rows.keys()) > MOST_STUDENTS:
-        raise InputError(f"A class is limited to {MOST_STUDENTS:,} students. Split it into several.")
-    upsert(tx, s.students, list(rows.values()), replacing=("name", "teaching_group", "aliases"))
+    return MissingError(f"This class has no student {quoted(student_id)}. They may have been merged or deleted.")

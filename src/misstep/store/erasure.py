@@ -2,18 +2,25 @@
 
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from misstep.store import classes, imports, quizzes
 from misstep.store import schema as s
 from misstep.store.cache import forget
-from misstep.store.database import Database
+from misstep.store.database import Database, digest_of
+from misstep.store.redaction import Redactor
 
 
 def erase_student(database: Database, class_id: str, student: str) -> None:
-    """Delete a student's name, responses, links, sheets, hand marks and the decisions about them."""
+    """Delete a student's name, responses, links, sheets, hand marks and the decisions about them.
+
+    Their name also goes from the names of files, batches and quizzes.
+    """
     with database.writing() as tx:
         classes.new_revision(tx, class_id)
-        classes.student(tx, class_id, student)
+        record = classes.student(tx, class_id, student)
         tx.execute(s.students.delete().filter_by(class_id=class_id, id=student))
+        _redact_names(tx, class_id, Redactor(record, classes.students_of(tx, class_id)))
         for quiz in quizzes.listed(tx, class_id):
             in_use = {row.sheet for row in tx.execute(s.scripts.select().filter_by(quiz_id=quiz.id))}
             for handout in quizzes.handouts_of(tx, quiz.id).values():
@@ -34,3 +41,23 @@ def erase_class(database: Database, class_id: str) -> None:
         tx.execute(s.classes.delete().filter_by(id=class_id))
     forget()
     database.scrub()
+
+
+def _redact_names(tx: Connection, class_id: str, redactor: Redactor) -> None:
+    for row in tx.execute(s.imports.select().filter_by(class_id=class_id)).mappings().all():
+        if (name := redactor.file_name(row["name"])) == row["name"]:
+            continue
+        stored = s.imports.c.class_id == class_id, s.imports.c.id == row["id"]
+        if row["id"] not in row["name"]:
+            tx.execute(s.imports.update().where(*stored).values(name=name))
+            continue
+        # A platform chose this id. Its hash takes its place, so that a retry of the batch still adds nothing.
+        hashed = digest_of(row["id"])
+        tx.execute(s.imports.insert().values({**row, "id": hashed, "name": name}))
+        for table in (s.appearances, s.responses):
+            tx.execute(table.update().filter_by(class_id=class_id, import_id=row["id"]).values(import_id=hashed))
+        tx.execute(s.imports.delete().where(*stored))
+    for quiz in quizzes.listed(tx, class_id):
+        quizzes.update(tx, quiz.id, title=redactor.title(quiz.title))
+    name = redactor.title(classes.find(tx, class_id).name)
+    tx.execute(s.classes.update().filter_by(id=class_id).values(name=name))

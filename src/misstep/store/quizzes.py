@@ -115,8 +115,10 @@ def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None
 def publish(tx: Connection, id_: str, handout: Handout) -> None:
     """Store a layout, which publishes the quiz, and give a link to each of its students who has none."""
     quiz = locked(tx, id_)
-    # Someone may have been deleted while it was being laid out.
-    handout = handout.only_for({student.id for student in classes.students_of(tx, quiz.class_id)})
+    students = {student.id for student in classes.students_of(tx, quiz.class_id)}
+    # Someone may have been deleted while it was being laid out. A sheet that lost its seat in a merge must stay.
+    if any(seat.student not in students for seat in handout.seats):
+        handout = handout.only_for(students)
     write_layout(tx, id_, handout)
     about = {"quiz_id": id_, "class_id": quiz.class_id, "handout": handout.number, "online": False}
     seats = [{**about, "student_id": seat.student, "sheet": seat.sheet, "link": new_link()} for seat in handout.seats]

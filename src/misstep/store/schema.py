@@ -88,6 +88,24 @@ imports = Table(
     _required("responses", Integer),
     _required("left_out", Integer),
     _required("created", DateTime),
+    _required("stands", server_default="both"),  # Whose answer counts where it disagrees with an earlier import.
+)
+appearances = Table(
+    "appearances",
+    metadata,
+    _key("class_id"),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    _required("student_id"),
+    Column("import_id", SafeText),  # Null for what the teacher typed.
+    _required("source"),
+    _required("given_id"),
+    _required("name"),
+    _required("aliases", JSON),
+    _required("teaching_group"),
+    _deleted_with("students", class_id="class_id", student_id="id"),
+    _deleted_with("imports", class_id="class_id", import_id="id"),
+    Index(None, "class_id", "student_id"),
+    Index(None, "class_id", "import_id"),
 )
 questions = Table("questions", metadata, _class_id(), _key("digest"), _required("content", JSON))
 responses = Table(
@@ -102,6 +120,7 @@ responses = Table(
     Column("time", DateTime),
     _required("options", Integer),
     _required("batch", Integer, server_default="0"),  # The place of its sheet in the import, where that matters.
+    _required("appearance", Integer, server_default="0"),  # The number of the appearance that named its student.
     _deleted_with("imports", class_id="class_id", import_id="id"),
     _deleted_with("students", class_id="class_id", student_id="id"),
     _deleted_with("questions", class_id="class_id", question="digest"),

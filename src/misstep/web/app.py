@@ -27,6 +27,7 @@ from misstep.web.pages import (
     scans,
     sign_in,
     student_quiz,
+    student_records,
     students,
 )
 from misstep.web.request_context import SignedOutError, redirect, teacher
@@ -35,6 +36,7 @@ from misstep.web.site import Site
 _FOR_TEACHERS = (
     classes,
     students,
+    student_records,
     add_results,
     new_quiz,
     review,

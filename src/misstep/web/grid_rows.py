@@ -58,7 +58,7 @@ class SentRow:
         cells = [form[f"cell-{number}-{place}"] for place in range(len(sheet.options))]
         shown = dict(enumerate(form[f"shown-{number}"].split()))
         return cls(
-            form[f"student-{number}"],
+            form.exact(f"student-{number}"),
             sheet,
             was_ticked=bool(form[f"was-{number}"]),
             is_ticked=bool(form[f"marked-{number}"]),

@@ -38,6 +38,10 @@ class Form:
         """A field's text, trimmed. One that was not sent is blank."""
         return self.texts.get(name, "").strip()
 
+    def exact(self, name: str) -> str:
+        """A field's text as it was sent. Spaces are part of a student's id."""
+        return self.texts.get(name, "")
+
     def number(self, name: str) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", self[name]):
             raise InputError("Type a whole number.")

@@ -1,36 +1,32 @@
 """Files that a teacher has dropped in and not yet added to a class. They are held in memory, and never stored."""
 
 import threading
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cachetools import TTLCache
 
 from misstep.formats.grid import read_grids
-from misstep.formats.history import read_history
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
-from misstep.formats.roster import Roster, RosterStudent, read_roster
 from misstep.formats.sources import Upload, suffix_of
 from misstep.formats.table import HeadedTable, tables_in
 from misstep.records import InputError
-from misstep.records.history import History
 from misstep.store.database import MissingError, new_id
 
 KINDS = {"results": "Students’ answers", "bank": "The questions", "roster": "A class list", "none": "Leave it out"}
 MOST_WAITING = 8
 WAITING_SECONDS = 3600
-MOST_RESPONSES = 200_000
 _BANK_ENDINGS = (".xml", ".gift", ".aiken", ".zip", ".imscc")
 
 
 @dataclass(frozen=True)
 class PendingUpload:
-    """Files, what each holds (one of `KINDS`), and how to read them."""
+    """Files, what each holds (one of `KINDS`), how to read them, and the answers to the receipt's questions."""
 
     class_id: str
     files: tuple[tuple[Upload, str], ...] = ()
     options: ReadOptions = AUTOMATIC
+    answers: Mapping[str, str] = field(default_factory=dict)
     id: str = field(default_factory=new_id)
 
     def with_files(self, files: Sequence[Upload]) -> "PendingUpload":
@@ -38,20 +34,6 @@ class PendingUpload:
 
     def of_kind(self, kind: str) -> list[Upload]:
         return [file for file, file_kind in self.files if file_kind == kind]
-
-    def read(self, known: Sequence[RosterStudent]) -> tuple[History, list[RosterStudent]]:
-        """The files' history, and the students of their class lists. Names are matched to those who are `known`."""
-        lists = [read_roster(file, options=self.options) for file in self.of_kind("roster")]
-        listed = matched_to_class([student for roster, _ in lists for student in roster.students.values()], known)
-        if not listed and not self.of_kind("results"):
-            raise InputError(
-                "None of these files is marked as students’ answers or a class list. Choose what each holds."
-            )
-        roster = Roster([*known, *listed]) if known or listed else None
-        history = read_history(self.of_kind("results"), banks=self.of_kind("bank"), roster=roster, options=self.options)
-        if history.responses.height > MOST_RESPONSES:
-            raise InputError(f"These files hold more than {MOST_RESPONSES:,} responses. Add them in parts.")
-        return replace(history, receipts=(*history.receipts, *(receipt for _, receipt in lists))), listed
 
     def table(self) -> HeadedTable | None:
         """The first results file under its likeliest header, for choosing columns."""
@@ -61,21 +43,6 @@ class PendingUpload:
             return None  # `read` reports the error.
         tables = (table for grid in grids for table in tables_in(grid, self.options))
         return max(tables, key=lambda table: (len(table.roles), sum(map(bool, table.header))), default=None)
-
-
-def matched_to_class(listed: Sequence[RosterStudent], known: Sequence[RosterStudent]) -> list[RosterStudent]:
-    """The listed students, under the ids that the class has for them. Namesakes with different ids stay apart."""
-    roster, names, matched = Roster(known), Counter(student.name for student in listed), []
-    for new in listed:
-        alike = roster.find(new.id) or [old for old in roster.find(new.name) if old.id == old.name]
-        if len(alike) == 1 and (alike[0].id == new.id or names[new.name] == 1):
-            old = alike[0]
-            spellings = {*old.aliases, *new.aliases, old.name, new.id, new.name} - {old.id}
-            new = RosterStudent(
-                old.id, old.name if new.name == new.id else new.name, new.group, tuple(sorted(spellings))
-            )
-        matched.append(new)
-    return matched
 
 
 def _likely_kind(file: Upload) -> str:

@@ -27,7 +27,7 @@ def merge(
             results.rows.select(
                 "row",
                 "time",
-                pl.col("^hand_mark|import_number$"),  # As a pattern, this selects only the columns that exist.
+                pl.col("^(hand_mark|import_number)$"),  # As a pattern, this selects only the columns that exist.
                 pl.col(BATCH) if BATCH in results.rows.columns else pl.lit(sheet, pl.UInt32).alias(BATCH),
                 sheet=pl.lit(sheet, pl.UInt16),
                 student=pl.lit(student_ids.search_sorted(results.students["id"])).gather(pl.col("student")),

@@ -1,23 +1,23 @@
 """The API's operations."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import polars as pl
 from fastapi import APIRouter, Body, Depends, Response
 from fastapi.security import HTTPBearer
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from misstep.api.explain import explain
-from misstep.formats.history import read_history
-from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
-from misstep.store import classes, imports, jobs
+from misstep.store import appearances, classes, imports, jobs
 from misstep.store.class_archive import write_archive
 from misstep.store.database import digest_of
 from misstep.store.erasure import erase_class, erase_student
 from misstep.web.api import schemas
+from misstep.web.api.batches import history_of_batch
 from misstep.web.http_responses import download
-from misstep.web.site import CurrentSite
+from misstep.web.site import CurrentSite, Site
 from misstep.web.snapshot import ClassSnapshot
 
 _PROBLEMS = {
@@ -35,7 +35,16 @@ router = APIRouter(
     responses={status: {"model": schemas.Problem, "description": text} for status, text in _PROBLEMS.items()},
     generate_unique_id_function=lambda route: route.name,
 )
-_STUDENT = "/classes/{class_id}/students/{student:path}"
+
+
+class _AnyText(PathConvertor):
+    """Unlike `path`, this also matches a line break."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("text", _AnyText())
+_STUDENT = "/classes/{class_id}/students/{student:text}"
 
 
 @router.get("/classes")
@@ -76,7 +85,7 @@ def export_class(class_id: str, site: CurrentSite) -> Response:
 @router.post("/classes/{class_id}/responses")
 def post_responses(class_id: str, batch: schemas.Batch, site: CurrentSite) -> schemas.Receipt:
     """Add responses, and any students who are new. A batch is stored whole or not at all, and counts once."""
-    history = read_history([_table(batch)], options=ReadOptions(decimal=batch.decimal))
+    history = history_of_batch(batch)
     digest = digest_of(batch.model_dump(mode="json"))
     id_, (receipt,) = batch.batch_id or digest, history.receipts
     with site.database.writing() as tx:
@@ -97,8 +106,8 @@ def list_students(class_id: str, site: CurrentSite) -> list[schemas.Student]:
 def read_prototype(class_id: str, student: str, site: CurrentSite) -> schemas.Prototype:
     """A student's misconceptions, likeliest first, each with the responses that show it."""
     run = ClassSnapshot.of(site.database, site.settings, class_id).run()
-    for line in run.profiles.filter(pl.col("student") == student).to_dicts():
-        return schemas.Prototype(**line, partial=run.partial)
+    for line in run.profiles.filter(pl.col("student") == _stored_id(site, class_id, student)).to_dicts():
+        return schemas.Prototype.model_validate(line | {"student": student, "partial": run.partial})
     raise classes.no_student(student)
 
 
@@ -113,7 +122,7 @@ def get_distractors(class_id: str, student: str, asked: schemas.Asked, site: Cur
             "student": student,
             "question_id": outcome.question.id,
             "answer": outcome.question.key,
-            "distractors": [*map(asdict, snapshot.distractors(student, outcome))],
+            "distractors": [*map(asdict, snapshot.distractors(_stored_id(site, class_id, student), outcome))],
             "note": outcome.note,
             "partial": run.partial,
         }
@@ -124,7 +133,7 @@ def get_distractors(class_id: str, student: str, asked: schemas.Asked, site: Cur
 def delete_student(class_id: str, student: str, site: CurrentSite) -> None:
     """Delete a student and all that is stored about them."""
     site.uploads.clear(class_id)
-    erase_student(site.database, class_id, student)
+    erase_student(site.database, class_id, _stored_id(site, class_id, student))
 
 
 @router.post("/explain")
@@ -158,12 +167,7 @@ def read_job(job_id: str, site: CurrentSite) -> schemas.Job:
         return schemas.Job.model_validate(asdict(jobs.find(tx, job_id)))
 
 
-def _table(batch: schemas.Batch) -> pl.DataFrame:
-    """The batch as a responses file would have it."""
-    rows: list[dict[str, Any]] = [
-        given.model_dump(mode="json", exclude={"distractors"}, exclude_defaults=True)
-        | {f"distractor_{n}": text for n, text in enumerate(given.distractors, 1)}
-        for given in batch.responses
-    ]
-    names = dict.fromkeys(name for row in rows for name in ("answer", *row))
-    return pl.DataFrame({name: [str(row.get(name, "")) for row in rows] for name in names})
+def _stored_id(site: Site, class_id: str, student: str) -> str:
+    """A platform's id goes on working after the teacher has merged that student into another."""
+    with site.database.reading() as tx:
+        return appearances.students_by_api_id(tx, class_id, [student])[student]

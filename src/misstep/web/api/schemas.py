@@ -19,6 +19,8 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGE
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Stem = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
 PlanText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PLAN)]
+# The teacher's forms could not send back an id with any other control character than a tab or a line feed.
+StudentId = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x08\x0b-\x1f\x7f]+$", max_length=LONGEST_NAME)]
 ClassId = Annotated[str, StringConstraints(pattern=ID)]
 
 
@@ -50,7 +52,7 @@ class Asked(Sent):
 
 
 class Given(Asked):
-    student: Name = Field(description="An id, taken exactly as it is.", examples=["s07"])
+    student: StudentId = Field(description="An id, taken exactly as it is.", examples=["s07"])
     name: Label = ""
     response: Text = Field(description="The text that was chosen or written. A blank is no evidence.", examples=["3/7"])
     time: datetime | None = None

@@ -38,7 +38,7 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
     form, (quiz, _) = context.form, context.quiz(quiz_id)
     with context.site.database.writing() as tx:
         handout = quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).get(layout)
-        rows = [SentRow.of(form, number, handout) for number in range(ROWS) if form[f"student-{number}"]]
+        rows = [SentRow.of(form, number, handout) for number in range(ROWS) if form.exact(f"student-{number}")]
         refused = _save(tx, quiz_id, layout, [row for row in rows if not row.is_untouched])
     context.site.worker.queue_for_model(quiz.class_id)
     # Without JavaScript, typing in a row does not tick it.

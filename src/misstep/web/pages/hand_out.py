@@ -74,12 +74,12 @@ def change_links(quiz_id: str, context: Teacher) -> Response:
             scripts.set_closed(tx, quiz_id, closed=do == "close")
         elif do == "withdraw":
             quizzes.withdraw(tx, quiz_id)
-        elif context.form["clear"]:
-            scripts.clear(tx, quiz_id, context.form["clear"])
-        elif context.form["hand-back"]:
-            scripts.hand_back(tx, quiz_id, context.form["hand-back"])
-        elif context.form["renew"]:
-            scripts.renew_link(tx, quiz_id, context.form["renew"])
+        elif context.form.exact("clear"):
+            scripts.clear(tx, quiz_id, context.form.exact("clear"))
+        elif context.form.exact("hand-back"):
+            scripts.hand_back(tx, quiz_id, context.form.exact("hand-back"))
+        elif context.form.exact("renew"):
+            scripts.renew_link(tx, quiz_id, context.form.exact("renew"))
     if do == "close":
         context.site.worker.queue_for_model(quiz.class_id)
     return redirect(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))

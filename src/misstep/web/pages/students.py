@@ -1,20 +1,17 @@
 """A class's students, and each one's own page. An id may hold any character, so it goes in the query."""
 
-from collections import Counter
 from urllib.parse import urlencode
 
 import polars as pl
 from fastapi import APIRouter, Response
 
-from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
 from misstep.records.diagnoses import Status, diagnosis_table, status_counts
 from misstep.reports.class_report import diagnoses_of
 from misstep.reports.unexplained import mistakes_of
-from misstep.store import classes, decisions, quizzes, scripts
+from misstep.store import appearances, classes, decisions, quizzes, scripts, students
 from misstep.store.erasure import erase_student
 from misstep.web.request_context import RequestContext, Teacher, redirect
-from misstep.web.uploads import matched_to_class
 
 router = APIRouter(prefix="/classes/{class_id}")
 
@@ -50,14 +47,17 @@ def add(class_id: str, context: Teacher) -> Response:
     try:
         if not names:
             raise InputError("Type a name on each line.")
-        if twice := next((name for name, times in Counter(names).items() if times > 1), None):
-            raise InputError(f"{twice} is there twice. Add an initial to tell them apart, or upload a list with ids.")
         with context.site.database.writing() as tx:
-            known = classes.students_of(tx, class_id)
-            classes.enrol(tx, class_id, matched_to_class([RosterStudent(name, name) for name in names], known))
+            classes.lock(tx, class_id)
+            index = appearances.index_of(tx, class_id)
+            known = [name for name in names if index.named(name)[0]]
+            # One such name is a namesake. Several are more likely to be a class list that was pasted again.
+            if len(known) > 1 and not context.form["known"]:
+                raise InputError(f"{len(known)} of these names are in the class already, such as {known[0]}.")
+            students.add_typed(tx, class_id, (n for n in names if context.form["known"] != "skip" or n not in known))
     except InputError as error:
         return student_list(class_id, context.with_error("names", error))
-    return redirect(f"/classes/{class_id}/students")
+    return redirect(f"/classes/{class_id}/students?said=added")
 
 
 @router.get("/student")
@@ -89,7 +89,7 @@ def reject(class_id: str, context: Teacher) -> Response:
     if (misconception := context.snapshot(class_id).run().misconceptions.get(form["misconception"])) is None:
         raise InputError("That misconception has not been found in this class. Reload the page.")
     with context.site.database.writing() as tx:
-        decisions.reject(tx, class_id, form["student"], misconception.id, name=misconception.name)
+        decisions.reject(tx, class_id, form.exact("student"), misconception.id, name=misconception.name)
         quiz = quizzes.find(tx, form["quiz"]) if form["quiz"] else None
     return redirect(f"/quizzes/{quiz.id}?said=rejected#q{form.number('number')}") if quiz else _back(class_id, context)
 
@@ -97,7 +97,7 @@ def reject(class_id: str, context: Teacher) -> Response:
 @router.post("/restore")
 def restore(class_id: str, context: Teacher) -> Response:
     with context.site.database.writing() as tx:
-        decisions.restore(tx, class_id, context.form["student"], context.form["misconception"])
+        decisions.restore(tx, class_id, context.form.exact("student"), context.form["misconception"])
     return _back(class_id, context)
 
 
@@ -105,12 +105,12 @@ def restore(class_id: str, context: Teacher) -> Response:
 def erase(class_id: str, context: Teacher) -> Response:
     if not context.form["sure"]:
         return profile(
-            class_id, context.with_error("sure", "Tick the box to delete this student."), context.form["student"]
+            class_id, context.with_error("sure", "Tick the box to delete this student."), context.form.exact("student")
         )
     context.site.uploads.clear(class_id)
-    erase_student(context.site.database, class_id, context.form["student"])
+    erase_student(context.site.database, class_id, context.form.exact("student"))
     return redirect(f"/classes/{class_id}/students?said=erased")
 
 
 def _back(class_id: str, context: RequestContext) -> Response:
-    return redirect(f"/classes/{class_id}/student?{urlencode({'id': context.form['student']})}")
+    return redirect(f"/classes/{class_id}/student?{urlencode({'id': context.form.exact('student')})}")

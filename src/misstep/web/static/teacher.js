@@ -50,7 +50,10 @@ for (const input of all(".drop input")) {
     const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
     const largest = Number(input.dataset.largest);
     input.setCustomValidity(size > largest ? `That is more than ${largest / 2 ** 20} MB. Add it in parts.` : "");
-    if (input.reportValidity() && input.files.length && "sends" in input.dataset) input.form.requestSubmit();
+    if (input.reportValidity() && input.files.length && "sends" in input.dataset) {
+      input.form.noValidate = true; // The form's other questions can wait until the file has been read.
+      input.form.requestSubmit();
+    }
   });
 }
 
