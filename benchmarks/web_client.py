@@ -45,7 +45,7 @@ class Teacher:
 
     def publish(self, quiz):
         """The path of each student's link, by their name."""
-        self.post(f"{quiz}/publish", reviewed=hidden(self.get(quiz), "reviewed")).raise_for_status()
+        self.post(f"{quiz}/publish", reviewed=hidden(self.get(quiz), "reviewed"), leave__out="yes").raise_for_status()
         return self.links(quiz)
 
     def links(self, quiz):

@@ -78,7 +78,7 @@ def test_the_printed_commands_settle_an_answer_and_undo_that(folder):
 def test_hand_marks_outlast_marking_again_and_decide_the_next_run(folder):
     misstep.mark(folder, right=["1@Ann"], wrong="1=banana")
     marked = misstep.mark(folder, [{"student": "Ann", "question": "2/3 + 1/4", "response": "3/7"}])
-    assert scores(marked) == {"Ann": (1, 2, 0), "Bo": (0, 2, 0), "Cy": (2, 2, 0)}
+    assert scores(marked) == {"Ann": (2, 2, 0), "Bo": (0, 2, 0), "Cy": (2, 2, 0)}
     by_hand = marked.responses.drop_nulls("hand_mark").select("student", "response", "hand_mark")
     assert by_hand.rows() == [("Ann", "3/7", "right"), ("Bo", "banana", "wrong")]
 

@@ -1,5 +1,6 @@
 from contextlib import closing
 
+import httpx2
 import pytest
 from browsing import browser, server, window  # noqa: F401 (fixtures)
 from databases import database_url  # noqa: F401 (a fixture)
@@ -38,8 +39,13 @@ def platform(app, site, stranger):
 
 
 @pytest.fixture
-def teacher(app, tmp_path):
-    return signed_in(TestClient(app, base_url=URL), tmp_path / "data")
+def teacher(request, tmp_path):
+    """In a test that has a real server, the teacher uses that one."""
+    if "server" in request.fixturenames:
+        with httpx2.Client(base_url=request.getfixturevalue("server").url, trust_env=False, timeout=60) as client:
+            yield signed_in(client, tmp_path / "data")
+    else:
+        yield signed_in(TestClient(request.getfixturevalue("app"), base_url=URL), tmp_path / "data")
 
 
 @pytest.fixture

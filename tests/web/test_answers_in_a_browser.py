@@ -6,11 +6,9 @@ import threading
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-import httpx2
 import pytest
 from browsing import DESK, PHONE, follow, look, needs_a_browser, option, press
 from playwright.sync_api import Error, expect
-from web_client import signed_in
 
 pytestmark = needs_a_browser
 
@@ -60,12 +58,6 @@ def network(server):
     network = Network(server.url)
     yield network
     network.close()
-
-
-@pytest.fixture
-def teacher(server, tmp_path):
-    with httpx2.Client(base_url=server.url, trust_env=False, timeout=60) as client:
-        yield signed_in(client, tmp_path / "data")
 
 
 def answer(page, number, text):

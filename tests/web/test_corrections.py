@@ -156,3 +156,12 @@ def test_uploaded_letters_are_those_of_the_slides_and_clearing_them_restores_the
     )
     upload(teacher, f"{draft}/answers?layout=2", f"Student 01,{keys}")
     assert scores(teacher, draft) == {"01": "2 /2"}
+
+
+def test_equal_answers_are_listed_as_one(teacher, stranger, draft, links):
+    for link, typed in zip(links.values(), ("5/7", "5 / 7", "5/7"), strict=True):
+        stranger.post(link, data={"q1": "E", "own1": typed, "do": "hand-in"})
+    assert re.findall(r"by [1-9]", said(teacher.get(f"{draft}/results"))) == ["by 3"]
+    marks = teacher.get(f"{draft}/marks").text
+    question = teacher.get(unescape(re.search(r'href="([^"]*question=[^"]*)"', marks)[1]))
+    assert ("by 3 students" in said(question), "Also written" in question.text) == (True, False)

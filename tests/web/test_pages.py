@@ -259,7 +259,7 @@ def test_every_format_downloads_and_leaves_the_links_alone(teacher, draft, links
             "attachment",
             True,
         )
-    assert "in 2 versions" not in said(teacher.post(f"{draft}/files", format="pdf"))
+    assert "3 sheets" in said(teacher.post(f"{draft}/files", format="pdf"))
     assert "Choose a number from 1 to 100" in teacher.post(f"{draft}/files", format="qti", versions="0").text
     assert teacher.links(draft) == links
 

@@ -43,6 +43,14 @@ class AnswerGroup:
         return self.hand_mark.verdict if self.hand_mark else self.automatic
 
     @property
+    def spellings(self) -> list[str]:
+        """The responses to show, which leaves out any that differ from a commoner one only in their spaces."""
+        distinct: dict[str, str] = {}
+        for response in self.responses:
+            distinct.setdefault("".join(response.split()), response)
+        return list(distinct.values())
+
+    @property
     def earlier_key(self) -> str:
         """The key under which the hand mark was set, if it has been corrected since."""
         return self.hand_mark.key if self.hand_mark and self.hand_mark.key != self.question.key else ""
@@ -147,6 +155,16 @@ def _is_for(group: AnswerGroup, hand_mark: HandMark) -> bool:
 def are_equal(question: Question, first: str, second: str) -> bool:
     """Whether two responses would be in one group."""
     return answer_identity(question, first) == answer_identity(question, second)
+
+
+def commonest_wrong(marks: Iterable[Mark]) -> list[tuple[str, int]]:
+    """One question's wrong answers, commonest first. Equal ones are counted together, in their commonest spelling."""
+    equal: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    for mark in marks:
+        if mark.verdict is Verdict.WRONG:
+            equal[answer_identity(mark.question, mark.response)][mark.response] += 1
+    counts = ((spellings.most_common(1)[0][0], spellings.total()) for spellings in equal.values())
+    return sorted(counts, key=lambda pair: -pair[1])
 
 
 def _group_of_equals(answers: Sequence[StudentAnswer]) -> AnswerGroup:

@@ -31,18 +31,24 @@ class MarkBook:
     def with_scripts(self, scripts: Iterable[Script], *, date: datetime | None = None) -> tuple[Self, list[Notice]]:
         """The book with newer scripts, and a notice for each script that is withdrawn or replaced from another file.
 
-        An empty row withdraws only what the same file gave before, so a sheet of latecomers leaves the others alone.
+        A blank withdraws only what the same file gave before. So a sheet of latecomers leaves the others alone, and a
+        row with one missing answer adds to that student's others.
         """
         kept, notices, now = dict(self.scripts), [], datetime.now().replace(microsecond=0)
         for script in scripts:
             old = kept.get(script.student)
-            if not script.is_empty:
-                kept[script.student] = replace(script, time=script.time or date or (old.time if old else now))
-                if old and old.file != script.file and old.responses != script.responses:
-                    notices.append(Notice(script.file, f"replaces the answers of {script.student} from {old.file}."))
-            elif old and old.file == script.file:
+            if script.is_empty and not (old and script.file in _files_of(old).values()):
+                continue
+            if old and (files := _files_overruled(old, script)):
+                notices.append(
+                    Notice(script.file, f"replaces the answers of {script.student} from {', '.join(files)}.")
+                )
+            merged = _merged(old, script) if old else script
+            if merged.is_empty:
                 del kept[script.student]
                 notices.append(Notice(script.file, f"the row of {script.student} is now empty, so it is withdrawn."))
+            else:
+                kept[script.student] = replace(merged, time=script.time or date or (old.time if old else now))
         return replace(self, scripts=kept), notices
 
     def with_revised(self, script: Script, *, date: datetime | None = None) -> Self:
@@ -100,3 +106,27 @@ class MarkBook:
             Notice(f"Question {place + 1}", describe(handout.questions[place], corrected))
             for place, corrected in self.corrections(handout).items()
         ]
+
+
+def _files_of(script: Script) -> dict[int, str]:
+    """The file that each response or doubt came from, by its place."""
+    places = (place for place, response in enumerate(script.responses) if response or place in script.doubts)
+    return {place: script.other_files.get(place, script.file) for place in places}
+
+
+def _files_overruled(old: Script, new: Script) -> list[str]:
+    changed = (file for place, file in _files_of(old).items() if new.responses[place] not in ("", old.responses[place]))
+    return sorted(set(changed) - {new.file})
+
+
+def _merged(old: Script, new: Script) -> Script:
+    """The new script, with whatever other files gave for the questions that it leaves blank."""
+    kept = {place: file for place, file in _files_of(old).items() if file != new.file and place not in _files_of(new)}
+    doubts = {place: doubt for place, doubt in old.doubts.items() if place in kept and old.sheet == new.sheet}
+    return replace(
+        new,
+        responses=tuple(old.responses[place] if place in kept else text for place, text in enumerate(new.responses)),
+        scanned=new.scanned or bool(old.scanned and kept),
+        doubts={**doubts, **new.doubts},
+        other_files=kept,
+    )

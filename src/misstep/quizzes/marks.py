@@ -18,6 +18,7 @@ class Script:
     """What one student gave on one sheet: for each question an option's text, a written answer, or nothing.
 
     If it was `scanned`, `doubts` has the questions that could not be read, by their place. They have no response.
+    `other_files` names the file of each response that did not come from the latest `file`.
     """
 
     student: str
@@ -27,6 +28,7 @@ class Script:
     file: str = ""
     scanned: bool = False
     doubts: Mapping[int, Doubt] = field(default_factory=dict)
+    other_files: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:

@@ -138,6 +138,12 @@ def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
     return {number: layout(tx, id_, number, digest) for number, digest in rows}
 
 
+def size_of(tx: Connection, quiz: StoredQuiz) -> int:
+    """How many questions students get. Publishing leaves out any that have no wrong options."""
+    first = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=quiz.id).order_by("number")).first()
+    return len(layout(tx, quiz.id, first.number, first.digest).questions if first else quiz.questions)
+
+
 def linked_first(handouts: Iterable[Handout]) -> list[Handout]:
     """Layouts with the personal one first, which is where students' links lead."""
     return sorted(handouts, key=lambda handout: (handout.settings.versions is not None, handout.number))

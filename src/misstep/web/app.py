@@ -22,6 +22,8 @@ from misstep.web.pages import (
     hand_out,
     new_quiz,
     plans,
+    publishing,
+    question_editor,
     results,
     review,
     scans,
@@ -30,6 +32,7 @@ from misstep.web.pages import (
     student_records,
     students,
 )
+from misstep.web.repeated_forms import ReleaseForms, RepeatedFormError
 from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
 
@@ -40,6 +43,8 @@ _FOR_TEACHERS = (
     add_results,
     new_quiz,
     review,
+    question_editor,
+    publishing,
     plans,
     hand_out,
     scans,
@@ -67,6 +72,7 @@ def create_app(site: Site) -> FastAPI:
         redoc_url=None,
     )
     app.state.site = site
+    app.add_middleware(ReleaseForms, forms=site.sent_forms)
     app.add_middleware(Guard, site=site)
     app.include_router(api.router)
     for module in (sign_in, student_quiz):
@@ -74,7 +80,7 @@ def create_app(site: Site) -> FastAPI:
     for module in _FOR_TEACHERS:
         app.include_router(module.router, include_in_schema=False, dependencies=[Depends(teacher)])
     app.add_api_route("/static/{name}", _static, include_in_schema=False)
-    for kind in (SignedOutError, InputError, RequestValidationError, HTTPException, Exception):
+    for kind in (SignedOutError, RepeatedFormError, InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _handle_error)
     return app
 
@@ -90,6 +96,8 @@ async def _handle_error(request: Request, error: Exception) -> Response:
     match error:
         case SignedOutError():
             return redirect("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
+        case RepeatedFormError():
+            return redirect(error.address)
         case InputError():
             status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
             return error_response(request, status, in_app(error))

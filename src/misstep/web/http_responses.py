@@ -15,9 +15,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from misstep.quizzes.checks import fillers
+from misstep.quizzes.feedback import teachers_feedback
 from misstep.quizzes.handout import LETTERS
 from misstep.reading.keys import worked_out_note
-from misstep.records import Receipt
+from misstep.records import NO_FEEDBACK, Receipt
 from misstep.records.run import Outcome
 from misstep.reports.pages import STYLESHEET, environment
 from misstep.reports.plain import plain
@@ -60,7 +61,9 @@ def _pages() -> Environment:
     pages.globals.update(
         static=_static_address,
         student_page=_student_page,
+        teachers_feedback=teachers_feedback,
         LETTERS=LETTERS,
+        NO_FEEDBACK=NO_FEEDBACK,
         LARGEST_UPLOAD=LARGEST_UPLOAD,
         LONGEST_REPLY=LONGEST_REPLY,
     )

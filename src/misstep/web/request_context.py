@@ -14,6 +14,7 @@ from misstep.formats.sources import Upload
 from misstep.records import InputError, Question
 from misstep.store import classes, jobs, quizzes, sessions
 from misstep.store.classes import SchoolClass
+from misstep.store.database import digest_of, new_id
 from misstep.store.jobs import Job
 from misstep.store.quizzes import StoredQuiz
 from misstep.web import http_responses
@@ -41,6 +42,11 @@ class Form:
     def exact(self, name: str) -> str:
         """A field's text as it was sent. Spaces are part of a student's id."""
         return self.texts.get(name, "")
+
+    @property
+    def digest(self) -> str:
+        files = {name: [(file.name, digest_of(file.data)) for file in files] for name, files in self.files.items()}
+        return digest_of([self.texts, files])
 
     def number(self, name: str) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", self[name]):
@@ -72,6 +78,8 @@ class RequestContext:
     session: str
     form: Form
     errors: dict[str, str] = field(default_factory=dict)
+    page_id: str = field(default_factory=new_id)
+    """Each of the page's forms carries this, which tells a second click from the same form on a new page."""
 
     @property
     def csrf(self) -> str:
@@ -125,6 +133,8 @@ async def teacher(request: Request, site: CurrentSite) -> RequestContext:
     context = RequestContext(site, request, session, await form_of(request))
     if not equal_in_constant_time(context.form["csrf"], context.csrf):
         raise HTTPException(403, "This form is from an earlier session. Go back, reload the page and send it again.")
+    if context.form["page-id"]:
+        await site.sent_forms.claim(request, digest_of([str(request.url), context.form.digest]))
     return context
 
 

@@ -10,6 +10,7 @@ from misstep.records import Settings
 from misstep.store.database import Database
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
+from misstep.web.repeated_forms import SentForms
 from misstep.web.uploads import PendingUploads
 from misstep.web.worker import Worker
 
@@ -26,6 +27,7 @@ class Site:
     settings: Settings
     worker: Worker
     uploads: PendingUploads = field(default_factory=PendingUploads)
+    sent_forms: SentForms = field(default_factory=SentForms)
     # A whole school may share one address.
     by_address: RateLimit = field(default_factory=lambda: RateLimit(requests=6000, seconds=15))
     by_link: RateLimit = field(default_factory=lambda: RateLimit(requests=200, seconds=50))

@@ -43,6 +43,12 @@ class PlanTemplate(Template):
         keyless = read_problem(Question(question.stem, ""))
         return bool(keyless.fault) or new.marker.is_right(keyless.question.key)
 
+    def _result_with(self, numbers: Sequence[t.Num]) -> Term | None:
+        try:
+            return self._worked_out(self._stem_with(numbers))[0]
+        except PlanError:
+            return None
+
     def _key_style_and_slots(self) -> tuple[KeyStyle, tuple[Slot, ...]]:
         problem, stem = self._problem, self.question.stem
         assert problem.plan is not None

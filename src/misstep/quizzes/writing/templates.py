@@ -3,10 +3,11 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
 
-from misstep.engine.plans.shapes import shape_code
+from misstep.engine.plans.shapes import numbers_in, shape_code
 from misstep.engine.tree import part_at, replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
@@ -83,6 +84,24 @@ class Template:
         reading = problem.readings[0]
         is_as_sure = reading.confidence >= self._reading.confidence and reading.literal >= self._reading.literal
         return reading.term == solution.term and is_as_sure
+
+    def key_for(self, stem: str) -> str | None:
+        """The key of this question with other numbers in its stem, if it can be worked out as the old key was."""
+        old, new = numbers_in(self.question.stem), numbers_in(stem)
+        if not self._slots or len(old) != len(new):
+            return None
+        changes = dict(zip(map(Fraction, old), new, strict=True))
+        numbers = []
+        for slot in self._slots:
+            whole, _, decimals = changes.get(number(slot.number) or Fraction(), show(slot.number)).partition(".")
+            numbers.append(t.point_at(int(whole + decimals), len(decimals)))
+        if self._stem_with(numbers) != stem or (result := self._result_with(numbers)) is None:
+            return None
+        return self._key_style.write(result, loosely=True)
+
+    def _result_with(self, numbers: Sequence[t.Num]) -> Term | None:
+        result = Solution(self._term_with(numbers)).result
+        return result if result is not None and self._other_readings_agree(numbers, result) else None
 
     def _key_style_and_slots(self) -> tuple[KeyStyle, tuple[Slot, ...]]:
         return KeyStyle(self._problem, self._checked_result()), slots_of(self.question.stem, self._reading)

@@ -25,7 +25,9 @@ _FIELDS = {"paste": "text", "upload": "file", "generate": "count"}
 def listing(class_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         school_class = classes.find(tx, class_id)
-        rows = [(quiz, *scripts.turnout(tx, quiz.id)) for quiz in quizzes.listed(tx, class_id)]
+        rows = [
+            (quiz, quizzes.size_of(tx, quiz), *scripts.turnout(tx, quiz.id)) for quiz in quizzes.listed(tx, class_id)
+        ]
         unsure = {quiz.id: count for quiz, count in answer_review.quizzes_with_unsure(tx, school_class)}
     return context.page("quizzes.html", school_class=school_class, rows=rows, unsure=unsure)
 
@@ -53,7 +55,7 @@ def preview(class_id: str, context: Teacher) -> Response:
 
 @router.post("/compose")
 def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
-    field = "title"
+    field, before = "title", tuple[Question, ...]()
     try:
         title = "" if quiz else classes.checked_name(context.form["title"])
         field = _FIELDS.get(context.form["source"], "text")
@@ -64,7 +66,8 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
             raise InputError(f"Some of this needs checking, or will be left out. {listed} Send it again to go on.")
         with context.site.database.writing() as tx:
             if quiz:
-                quizzes.set_questions(tx, quiz, (*quizzes.locked(tx, quiz).questions, *questions))
+                before = quizzes.locked(tx, quiz).questions
+                quizzes.set_questions(tx, quiz, (*before, *questions))
             draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
             if context.form["source"] != "generate":
                 brought = {shape_code(question): question.plan for question in questions if question.plan}
@@ -72,7 +75,8 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
     except InputError as error:
         return compose(class_id, context.with_error(field, error), quiz)
     context.site.worker.queue_for_model(draft.class_id, draft.questions)
-    return redirect(f"/quizzes/{draft.id}")
+    has_repeats = len(draft.questions) < len(before) + len(questions)
+    return redirect(f"/quizzes/{draft.id}" + "?said=repeated" * has_repeats)
 
 
 def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Response
 
 from misstep.formats.exports.marks import scores_workbook
+from misstep.quizzes.answer_groups import commonest_wrong
 from misstep.quizzes.corrections import with_key
 from misstep.quizzes.evidence import class_findings, with_findings
 from misstep.quizzes.marks import Mark
@@ -45,7 +46,7 @@ class QuestionSummary:
             out_of=len(marks) - verdicts[Verdict.VOID] - verdicts[Verdict.UNSURE],
             unsure=sum(mark.verdict is Verdict.UNSURE for mark in marks if mark.response),  # A doubt has none.
             hand_marked=sum(mark.hand_mark is not None for mark in marks),
-            wrong=Counter(mark.response for mark in marks if mark.verdict is Verdict.WRONG).most_common(COMMONEST),
+            wrong=commonest_wrong(marks)[:COMMONEST],
         )
 
 

@@ -1,18 +1,20 @@
 """Review by question: each distinct distractor, its working, and the students who get it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from fastapi import APIRouter, Response
 
-from misstep.engine.plans.shapes import numbers_in, shape_code
+from misstep.engine.plans.shapes import numbers_in
+from misstep.formats.question_json import question_to_json
 from misstep.problems.fixed_options import is_closed
 from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.edits import with_edit
 from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole, Seat, Sheet
-from misstep.records import InputError, Question
+from misstep.reading import read_problem
+from misstep.records import InputError, Question, Verdict
 from misstep.records.decisions import Edit
-from misstep.store import classes, decisions, quizzes
+from misstep.store import decisions, quizzes
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.quizzes import StoredQuiz
 from misstep.web.plan_receipt import plan_reports
@@ -61,7 +63,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
             missing_keys=missing_keys(shown),
         )
     snapshot = context.snapshot(school_class.id, quiz.questions)
-    run, handout = snapshot.run(), _draft(snapshot, quiz)
+    run, handout = snapshot.run(), draft_handout(snapshot, quiz)
     offers = (
         dict(zip((question.id for question in handout.questions), _offers(handout), strict=True)) if handout else {}
     )
@@ -74,11 +76,14 @@ def review(quiz_id: str, context: Teacher) -> Response:
         rows=[(outcome.question, outcome, offers.get(outcome.question.id, [])) for outcome in run.outcomes],
         edits=snapshot.edits,
         is_closed=is_closed,
-        reviewed=_fingerprint(handout),
+        is_right=_is_right,
+        version_of=version_of,
+        reviewed=fingerprint(handout),
         plan_reports=plan_reports(snapshot.planned_questions()),
         plan_message=snapshot.plan_message(),
         own_plans=[question.plan for question in snapshot.questions],
         pasted={name: _count_in_address(name, context) for name in ("kept", "past", "unused")},
+        edited=_count_in_address("edited", context),
         numbers_in=numbers_in,
     )
 
@@ -108,61 +113,6 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
     return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
 
 
-@router.post("/question")
-def edit_question(quiz_id: str, context: Teacher) -> Response:
-    """Change a question's stem, key or own options, or remove it."""
-    quiz, form = context.quiz(quiz_id)[0], context.form
-    place, old = question_in_form(quiz, context)
-    stem, key, wrong = (form[f"{name}-{place + 1}"] for name in ("stem", "key", "wrong"))
-    distractors = tuple(filter(None, map(str.strip, wrong.splitlines())))
-    new = replace(old, stem=stem, key=key, distractors=distractors, expression=old.expression * (stem == old.stem))
-    new = new if len(distractors) == len(old.distractors) else replace(new, key_place=None)
-    new = new if shape_code(new) == shape_code(old) else replace(new, plan="")
-    try:
-        if form["do"] != "remove" and not (stem or old.pictures):
-            raise InputError("Type the question, or remove it.")
-        with context.site.database.writing() as tx:
-            replaced = (new if question == old else question for question in quizzes.locked(tx, quiz_id).questions)
-            questions = [question for question in replaced if question is not new or form["do"] != "remove"]
-            quizzes.set_questions(tx, quiz_id, questions)
-    except ConflictError:
-        raise
-    except InputError as error:
-        return review(quiz_id, context.with_error(f"stem-{place + 1}", error))
-    context.site.worker.queue_for_model(quiz.class_id, questions)
-    return redirect(f"/quizzes/{quiz_id}#q{place + 1}")
-
-
-@router.post("/settings")
-def settings(quiz_id: str, context: Teacher) -> Response:
-    try:
-        title = classes.checked_name(context.form["title"])
-    except InputError as error:
-        return review(quiz_id, context.with_error("title", error))
-    with context.site.database.writing() as tx:
-        fixed = quizzes.locked(tx, quiz_id).published
-        quizzes.update(tx, quiz_id, title=title, **({} if fixed else {"none_of_the_above": bool(context.form["none"])}))
-    return redirect(f"/quizzes/{quiz_id}")
-
-
-@router.post("/publish")
-def publish(quiz_id: str, context: Teacher) -> Response:
-    quiz = context.quiz(quiz_id)[0]
-    if not quiz.published:
-        handout = _draft(context.snapshot(quiz.class_id, quiz.questions), quiz)
-        if handout is None:
-            return review(
-                quiz_id, context.with_error("publish", "No question has a wrong option yet. Each one says why.")
-            )
-        if context.form["reviewed"] != _fingerprint(handout):
-            changed = "The options have changed since this page was loaded. Look over them, then publish."
-            return review(quiz_id, context.with_error("publish", changed))
-        with context.site.database.writing() as tx:
-            if not quizzes.locked(tx, quiz_id).published:  # a second click must not deal the sheets again
-                quizzes.publish(tx, quiz_id, handout)
-    return redirect(f"/quizzes/{quiz_id}/hand-out")
-
-
 @router.post("/delete")
 def delete(quiz_id: str, context: Teacher) -> Response:
     quiz = context.quiz(quiz_id)[0]
@@ -178,9 +128,19 @@ def _count_in_address(name: str, context: RequestContext) -> int:
     return int(text) if re.fullmatch("[0-9]{1,6}", text) else 0
 
 
-def _draft(snapshot: ClassSnapshot, quiz: StoredQuiz) -> Handout | None:
+def draft_handout(snapshot: ClassSnapshot, quiz: StoredQuiz) -> Handout | None:
+    """The sheets that publishing would give, or None if no question has a wrong option."""
     usable = any(outcome.group for outcome in snapshot.run().outcomes)
     return snapshot.handout(LayoutSettings(none_of_the_above=quiz.none_of_the_above)) if usable else None
+
+
+def version_of(place: int, question: Question) -> str:
+    """A hash that tells whether a page's editor still shows a question as it is, and under the same number."""
+    return digest_of([place, question_to_json(question)])
+
+
+def _is_right(question: Question, text: str) -> bool:
+    return bool(text and question.key) and read_problem(question).marker.verdict(text) is Verdict.RIGHT
 
 
 def question_in_form(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Question]:
@@ -212,9 +172,9 @@ def _offers(handout: Handout) -> list[list[OfferedOption]]:
     ]
 
 
-def _fingerprint(handout: Handout | None) -> str:
+def fingerprint(handout: Handout | None) -> str:
     """A hash of the questions and options that a review shows. It ignores which students get them."""
     if handout is None:
         return ""
     texts = [sorted(offer.option.text for offer in offers) for offers in _offers(handout)]
-    return digest_of([texts, [(question.stem, question.key) for question in handout.questions]])
+    return digest_of([texts, [(question.stem, question.key) for question in handout.questions], len(handout.left_out)])

@@ -33,6 +33,19 @@ for (const button of all("[data-confirm]")) {
   button.addEventListener("click", (event) => confirm(button.dataset.confirm) || event.preventDefault());
 }
 
+// This page has many forms, and sending one loads it afresh. Whatever has been typed into another would be lost.
+if (document.querySelector("[data-asks-about-unsaved]")) {
+  const isChanged = (field) => (field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
+  const isUnsaved = (field) => isChanged(field) || field.ariaInvalid === "true";
+  document.addEventListener("submit", (event) => {
+    const unsaved = all("main :is(input, textarea)").find((field) => field.form !== event.target && isUnsaved(field));
+    if (!unsaved || confirm(`Your change under “${unsaved.labels[0].textContent.trim()}” is not saved. Go on without it?`)) return;
+    event.preventDefault();
+    unsaved.closest("details")?.setAttribute("open", "");
+    unsaved.focus();
+  });
+}
+
 for (const input of all(".drop input")) {
   const zone = input.closest(".drop");
   zone.addEventListener("dragover", (event) => {
