@@ -1,12 +1,14 @@
+import errno
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from made_up_class import MISCONCEPTIONS, PNG, made_up_run, run_of
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
-from misstep.formats.exports import FORMATS, Style, pack
+from misstep.formats.exports import FORMATS, Style, pack, pdf_parts
 from misstep.formats.exports.stored import dump_handout, load_handout
 from misstep.quizzes.handout import LayoutSettings, OptionRole, letter_for
 from misstep.quizzes.layout import lay_out
@@ -68,6 +70,53 @@ def test_accented_and_chinese_text_is_printed():
 def test_a_character_with_no_font_names_the_font_to_install():
     with pytest.raises(InputError, match=r"U\+1E290.*Noto Sans Toto"):
         printed(Question("\U0001e290 1 + 1", "2", distractors=("11",)))
+
+
+def test_names_with_no_font_are_boxed_and_told_apart_and_the_rest_are_printed():
+    names = ["Zoë Lee", "\U0001e290\U0001e291 Rai", "\U0001e292\U0001e293 Rai"]
+    made = printed(Question("1 + 1", "2", distractors=("11",)), names=names)
+    papers, key = (" ".join(pages(document)) for document in made.documents[:2])
+    assert [notice.place for notice in made.notices] == names[1:]
+    for notice, shown in zip(made.notices, ["□□ Rai (no. 2)", "□□ Rai (no. 3)"], strict=True):
+        assert all(shown in text for text in (notice.reason, papers, key))
+        assert "Noto Sans Toto" in notice.reason
+    assert "Zoë Lee" in papers
+
+
+def test_a_class_with_no_font_is_listed_once():
+    handout = replace(HANDOUT, seats=tuple(replace(seat, group="7\U0001e290") for seat in HANDOUT.seats))
+    made = pack(handout, "pdf")
+    assert [notice.place for notice in made.notices] == ["7\U0001e290"]
+    assert "7□" in pages(made.documents[0])[0]
+
+
+@pytest.mark.parametrize("single_sided", [True, False])
+def test_papers_that_are_typeset_in_parts_have_the_same_pages_and_page_maps(monkeypatch, single_sided):
+    whole = pack(HANDOUT, "pdf", Style(single_sided=single_sided))
+    monkeypatch.setattr(pdf_parts, "QUESTIONS_AT_ONCE", 8)
+    in_parts = pack(HANDOUT, "pdf", Style(single_sided=single_sided))
+    assert pages(in_parts.documents[0]) == pages(whole.documents[0])
+    assert in_parts.page_maps == whole.page_maps
+
+
+def test_a_key_that_is_typeset_in_parts_has_everything_once_and_always_the_same_bytes(monkeypatch):
+    monkeypatch.setattr(pdf_parts, "QUESTIONS_AT_ONCE", 2)
+    made = pack(HANDOUT, "pdf")
+    key = pages(made.documents[1])
+    text = " ".join(key)
+    assert [text.count(heading) for heading in ("Who gets which", "Questions", "Each sheet")] == [1, 1, 1]
+    assert [text.count(seat.name) for seat in HANDOUT.seats] == [2, 2, 2]  # in the list, and above their sheet
+    assert [page.split()[-1] for page in key] == [str(number) for number in range(1, len(key) + 1)]
+    assert pack(HANDOUT, "pdf") == made
+
+
+def test_a_full_disk_is_named(monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fail)
+    with pytest.raises(InputError, match=r"No space left on device.*Free some disk space"):
+        pack(HANDOUT, "pdf")
 
 
 def test_a_stem_longer_than_a_page_is_printed_to_its_end():

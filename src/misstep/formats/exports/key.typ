@@ -1,4 +1,5 @@
 // The teacher's key: who has which sheet, the misconceptions, and what lies behind each option.
+// A long key is typeset in parts, so the data may hold only some of the students and sheets.
 
 #import "print.typ": *
 #show: house-style
@@ -9,39 +10,53 @@
 #show table.cell.where(y: 0): strong
 #show heading: set block(above: 1.6em, below: 0.8em)
 
-#text(fill: quiet, data.title)
-#v(0.8em, weak: true)
-#text(size: 2em, weight: "bold")[Teacher’s key]
+#counter(page).update(data.first_page)
 
-#for note in data.notes { block(width: 100%, fill: luma(240), inset: 0.8em, radius: 3pt, above: 0.7em, note) }
+#if data.first_page == 1 [
+  #text(fill: quiet, data.title)
+  #v(0.8em, weak: true)
+  #text(size: 2em, weight: "bold")[Teacher’s key]
 
-= Who gets which, and their keys
-#table(
-  columns: (2fr, auto, 1.4fr, 2fr),
-  table.header[Student][Class][Sheet][Keys, in fives],
-  ..for seat in data.seats {
-    let version = if data.versions [Version #seat.version · ]
-    (seat.name, seat.group, text(fill: quiet, version + code(seat.code)), strong(code(seat.keys)))
-  },
-)
+  #for note in data.notes { block(width: 100%, fill: luma(240), inset: 0.8em, radius: 3pt, above: 0.7em, note) }
 
-= Questions
-#table(
-  columns: (auto, 1fr, auto),
-  align: horizon,
-  table.header[][Question][Key],
-  ..for (number, question) in data.questions.enumerate(start: 1) {
-    (strong(str(number)), table.cell(breakable: true, texts.at(question.stem)), box(width: 9em, texts.at(question.key)))
-  },
-)
+  = Who gets which, and their keys
+]
 
-#if data.misconceptions.len() > 0 [
-  = Misconceptions behind the options
-  #table(
-    columns: (auto, 1fr, 1fr),
-    table.header[][Misconception][How to reteach],
-    ..for (label, name, hint) in data.misconceptions { (strong(label), texts.at(name), texts.at(hint)) },
+#if data.seats.len() > 0 {
+  table(
+    columns: (2fr, auto, 1.4fr, 2fr),
+    table.header[Student][Class][Sheet][Keys, in fives],
+    ..for seat in data.seats {
+      let version = if data.versions [Version #seat.version · ]
+      (seat.name, seat.group, text(fill: quiet, version + code(seat.code)), strong(code(seat.keys)))
+    },
   )
+}
+
+#if data.has_questions [
+  = Questions
+  #table(
+    columns: (auto, 1fr, auto),
+    align: horizon,
+    table.header[][Question][Key],
+    ..for (number, question) in data.questions.enumerate(start: 1) {
+      (strong(str(number)), table.cell(breakable: true, texts.at(question.stem)), box(width: 9em, texts.at(question.key)))
+    },
+  )
+
+  #if data.misconceptions.len() > 0 [
+    = Misconceptions behind the options
+    #table(
+      columns: (auto, 1fr, 1fr),
+      table.header[][Misconception][How to reteach],
+      ..for (label, name, hint) in data.misconceptions { (strong(label), texts.at(name), texts.at(hint)) },
+    )
+  ]
+
+  #pagebreak(weak: true)
+  = Each sheet
+  The key is shaded. A star marks the option that the sheet’s students are likeliest to choose if they go wrong.
+  #v(0.5em)
 ]
 
 #let option-cell(option) = table.cell(fill: if option.role == "key" { luma(228) }, {
@@ -70,11 +85,7 @@
   )
 })
 
-#pagebreak(weak: true)
-= Each sheet
-The key is shaded. A star marks the option that the sheet’s students are likeliest to choose if they go wrong.
-#v(0.5em)
-#if data.spelt_out { data.sheets.map(sheet-table).join() } else {
+#if data.spelt_out { data.sheets.map(sheet-table).join() } else if data.sheets.len() > 0 {
   set text(size: 8.5pt)
   columns(data.columns, gutter: 2em, data.sheets.map(sheet-table).join())
 }

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, NamedTuple
 
 import segno
 
+from misstep.formats.exports.pdf_parts import in_batches
 from misstep.formats.exports.typst import Texts, evaluate
 from misstep.quizzes import page_maps
 from misstep.quizzes.page_maps import AnswerArea, Box, PageCode, PageMap, Point
 
 PAGE_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
-_SHEETS_AT_ONCE = 50  # Typst holds a whole document in memory.
 _SIDE_MARGIN = 8.0
 _BELOW_OPTIONS = 4.0
 _LANDMARKS = """query(<landmark>).map(landmark => {
@@ -66,8 +65,7 @@ def qr_codes(page_map: PageMap, paper: str) -> list[str]:
 def map_sheets(data: Mapping[str, Any], size: Point, texts: Texts, pictures: Mapping[str, bytes]) -> dict[str, PageMap]:
     """The page map of each of the `sheets` in the data for papers.typ."""
     maps = {}
-    remaining = iter(data["sheets"].items())
-    while sheets := dict(islice(remaining, _SHEETS_AT_ONCE)):
+    for sheets in map(dict, in_batches(list(data["sheets"].items()), questions_each=len(data["questions"]))):
         papers = [{"code": code} for code in sheets]
         batch = {**data, "sheets": sheets, "papers": papers, "measuring": True, "single_sided": True}
         landmarks = [_Landmark(*values) for values in evaluate("papers.typ", batch, texts, pictures, _LANDMARKS)]

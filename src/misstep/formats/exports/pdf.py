@@ -1,13 +1,14 @@
 """Print: a named paper for each student and, as a file of its own, the teacher's key."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from textwrap import wrap
 
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.page_mapping import PAGE_SIZES, map_sheets, qr_codes, scanning_marks
+from misstep.formats.exports.pdf_parts import in_batches, joined
 from misstep.formats.exports.platforms import distinct_pictures, file_name
+from misstep.formats.exports.printed_names import PrintedNames
 from misstep.formats.exports.typst import Texts, can_print, pdf
 from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Seat, Sheet
@@ -37,19 +38,20 @@ def write(handout: Handout, style: Style) -> Pack:
     )
     common = {"title": printable(style.title), "paper": style.paper.replace("letter", "us-letter"), "letters": LETTERS}
     sides = "one side" if style.single_sided else "both sides"
-    papers, page_maps = _papers(handout, common, style, pictures)
+    names = PrintedNames(handout.seats)
+    papers, page_maps = _papers(handout, common, style, pictures, names)
     return Pack(
         (
             Document(".pdf", f"the students' papers, to print on {sides}", "application/pdf", papers),
-            Document("-key.pdf", "the teacher's key", "application/pdf", _key(handout, common)),
+            Document("-key.pdf", "the teacher's key", "application/pdf", _key(handout, common, names)),
         ),
-        notices,
+        (*notices, *names.notices),
         page_maps,
     )
 
 
 def _papers(
-    handout: Handout, common: Mapping[str, object], style: Style, pictures: dict[str, bytes]
+    handout: Handout, common: Mapping[str, object], style: Style, pictures: dict[str, bytes], names: PrintedNames
 ) -> tuple[bytes, tuple[PageMap, ...]]:
     texts = Texts()
     questions = [
@@ -72,17 +74,24 @@ def _papers(
     data |= {"questions": questions, "sheets": sheets}
     maps = map_sheets(data, size, texts, pictures)
     page_maps = tuple(maps.values())
-    papers = [
-        {
-            "name": printable(seat.name),
-            "group": printable(seat.group),
-            "code": seat.sheet,
-            "qr_codes": qr_codes(maps[seat.sheet], seat.paper),
-        }
-        for seat in handout.printed(page_maps).seats or [Seat("", "", "", handout.code, paper=NO_STUDENT)]
-    ]
-    data |= {"papers": papers, "measuring": False, "single_sided": style.single_sided}
-    return pdf("papers.typ", data, texts, pictures), page_maps
+    data |= {"measuring": False, "single_sided": style.single_sided}
+
+    def typeset(seats: Sequence[Seat], _first_page: int) -> bytes:
+        papers = [
+            {
+                "name": names.of_student(seat),
+                "group": names.of_class(seat),
+                "code": seat.sheet,
+                "qr_codes": qr_codes(maps[seat.sheet], seat.paper),
+            }
+            for seat in seats
+        ]
+        own_sheets = {seat.sheet: sheets[seat.sheet] for seat in seats}
+        return pdf("papers.typ", data | {"papers": papers, "sheets": own_sheets}, texts, pictures)
+
+    seats = handout.printed(page_maps).seats or [Seat("", "", "", handout.code, paper=NO_STUDENT)]
+    batches = in_batches(seats, questions_each=len(questions))
+    return joined(batches, typeset, on_new_sheets=not style.single_sided), page_maps
 
 
 def _may_pass_a_page(handout: Handout, number: int) -> bool:
@@ -111,7 +120,7 @@ def _across(options: Sequence[TypesetOption]) -> int:
     )
 
 
-def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
+def _key(handout: Handout, common: Mapping[str, object], names: PrintedNames) -> bytes:
     texts = Texts()
     spelt_out = len(handout.sheets) <= SPELT_OUT
     options = [option for sheet in handout.sheets.values() for offered in sheet.options for option in offered]
@@ -129,10 +138,7 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         }
 
     first_sheet = handout.sheets[handout.code]
-    names = defaultdict(list)
-    for seat in handout.seats:
-        names[seat.sheet].append(printable(seat.name))
-    seated = [(seat.name, seat.group, seat.sheet) for seat in handout.seats] or [("Everyone", "", handout.code)]
+    owners = {seat.sheet: names.of_student(seat) for seat in reversed(handout.seats)}
     widest = max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN)
     notes = [NOT_FOR_COMPARING] * (handout.option_sets > 1) + ["This class is simulated."] * handout.simulated
     data = {
@@ -141,10 +147,6 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         "spelt_out": spelt_out,
         "versions": handout.settings.versions is not None,
         "columns": 2 if widest < 16 else 1,
-        "seats": [
-            {"name": printable(name), "group": printable(group), "code": code, **_keys(handout.sheets[code])}
-            for name, group, code in seated
-        ],
         "questions": [
             {"stem": texts(question.stem), "key": texts(_typeset_key(question, options))}
             for question, options in zip(handout.questions, first_sheet.options, strict=True)
@@ -152,19 +154,40 @@ def _key(handout: Handout, common: Mapping[str, object]) -> bytes:
         "misconceptions": [
             (labels[misconception.id], texts(misconception.name), texts(misconception.hint)) for misconception in used
         ],
-        "sheets": [
-            {
-                "title": f"Version {sheet.version}" if handout.settings.versions else names[code][0],
-                "code": code,
-                "items": [
-                    [*map(described, options, typeset)]
-                    for options, typeset in zip(sheet.options, _typeset(handout, sheet), strict=True)
-                ],
-            }
-            for code, sheet in handout.sheets.items()
-        ],
     }
-    return pdf("key.typ", data, texts, {})
+    seats = [
+        {
+            "name": names.of_student(seat),
+            "group": names.of_class(seat),
+            "code": seat.sheet,
+            **_keys(handout.sheets[seat.sheet]),
+        }
+        for seat in handout.seats or [Seat("", "Everyone", "", handout.code)]
+    ]
+    sheets = [
+        {
+            "title": f"Version {sheet.version}" if handout.settings.versions else owners[code],
+            "code": code,
+            "items": [
+                [*map(described, options, typeset)]
+                for options, typeset in zip(sheet.options, _typeset(handout, sheet), strict=True)
+            ],
+        }
+        for code, sheet in handout.sheets.items()
+    ]
+    parts = _key_parts(seats, sheets, len(handout.questions))
+    return joined(parts, lambda part, first_page: pdf("key.typ", data | part | {"first_page": first_page}, texts, {}))
+
+
+def _key_parts(seats: Sequence[object], sheets: Sequence[object], questions: int) -> list[dict[str, object]]:
+    """The rows of students, then the questions, then the sheets. The questions share a part with their neighbours."""
+    *early_seats, last_seats = in_batches(seats, questions_each=1)
+    first_sheets, *later_sheets = in_batches(sheets, questions_each=questions)
+    return [
+        *({"seats": batch, "has_questions": False, "sheets": []} for batch in early_seats),
+        {"seats": last_seats, "has_questions": True, "sheets": first_sheets},
+        *({"seats": [], "has_questions": False, "sheets": batch} for batch in later_sheets),
+    ]
 
 
 def _typeset_key(question: Question, options: Sequence[Option]) -> TypesetOption | str:

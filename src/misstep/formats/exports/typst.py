@@ -18,6 +18,7 @@ from misstep.reports.options import TypesetOption
 from misstep.reports.text_segments import Blank, Formula, Tabular, TextSegment, text_segments
 
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
+_CACHE_LIFETIME = 10  # compilations
 
 
 class Texts:
@@ -61,36 +62,68 @@ def evaluate(template: str, data: Mapping[str, object], texts: Texts, files: Map
 
 def can_print(picture: Picture) -> bool:
     """Whether Typst can read a picture: a sound PNG, JPEG, GIF, WebP or SVG."""
+    return _compiles({"main.typ": b'#image(read("picture", encoding: none))', "picture": picture.data})
+
+
+def can_print_text(text: str) -> bool:
+    """Whether this computer's fonts have every character of a text."""
+    source = b'#import "print.typ": *\n#show: house-style\n#data.text #strong(data.text)'
+    return _compiles(_sources({"title": "", "paper": "a4", "text": text}, Texts()) | {"main.typ": source})
+
+
+def _compiles(files: Mapping[str, bytes]) -> bool:
     try:
-        with _compiler({"main.typ": b'#image(read("picture", encoding: none))', "picture": picture.data}) as compiler:
+        with _compiler(files) as compiler:
             _as_pdf(compiler)
     except typst.TypstError:
         return False
     return True
 
 
+def _sources(data: Mapping[str, object], texts: Texts) -> dict[str, bytes]:
+    """Our templates, and the data that fills them."""
+    templates = {file.name: file.read_bytes() for file in Path(__file__).parent.glob("*.typ")}
+    return templates | {"data.json": json.dumps({**data, "texts": texts.as_data(), "colours": COLOURS}).encode()}
+
+
 @contextmanager
 def _filled(
     template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]
 ) -> Iterator[typst.Compiler]:
-    sources = {file.name: file.read_bytes() for file in Path(__file__).parent.glob("*.typ")}
-    filling = json.dumps({**data, "texts": texts.as_data(), "colours": COLOURS}).encode()
+    sources = _sources(data, texts)
     try:
-        with _compiler({**sources, "main.typ": sources[template], **files, "data.json": filling}) as compiler:
+        with _compiler({**sources, "main.typ": sources[template], **files}) as compiler:
             yield compiler
     except typst.TypstError as error:
         if missing := re.search(r'the text `"(.+?)"` (could not be displayed|contains)', error.message):
             raise InputError(_font_advice(missing[1])) from error
         raise InputError(f"The quiz cannot be typeset ({error.message}). Simplify its longest formula.") from error
+    _empty_cache()
+
+
+def _empty_cache() -> None:
+    """Frees the memory of the last document.
+
+    Typst caches every layout, and drops it only once later compilations have not used it. The library has no call for
+    this, so empty documents are compiled.
+    """
+    for _ in range(_CACHE_LIFETIME + 1):
+        typst.Compiler(b"", font_paths=_fonts()).compile()
 
 
 @contextmanager
 def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
-    with TemporaryDirectory() as name:  # Typst can read nothing outside its root, whatever an SVG links to
-        root = Path(name)
-        for file, content in files.items():
-            (root / file).write_bytes(content)
-        yield typst.Compiler(root / "main.typ", root=root, font_paths=_fonts())
+    try:
+        with TemporaryDirectory() as name:  # Typst can read nothing outside its root, whatever an SVG links to
+            root = Path(name)
+            for file, content in files.items():
+                (root / file).write_bytes(content)
+            yield typst.Compiler(root / "main.typ", root=root, font_paths=_fonts())
+    except OSError as error:
+        raise InputError(
+            f"The quiz cannot be typeset, since its temporary files cannot be written ({error.strerror or error}). "
+            "Free some disk space, and export again."
+        ) from error
 
 
 def _as_pdf(compiler: typst.Compiler) -> bytes:
@@ -108,14 +141,17 @@ def _fonts() -> typst.Fonts:
 def _font_advice(text: str) -> str:
     if escaped := re.match(r"\\u\{(\w+)\}", text):
         text = chr(int(escaped[1], 16))
-    script = unicodedata.name(text[0], "").partition(" ")[0]
-    if script in _EAST_ASIAN:
-        font = "Noto Sans CJK"
-    elif unicodedata.category(text[0])[0] in "LM":
-        font = f"Noto Sans {script.title()}"
-    else:
-        font = "Noto Sans Symbols 2 or Noto Emoji"
     return (
-        f"No font on this computer can print {text!r} (U+{ord(text[0]):04X}), which is in a name or a question. "
-        f"Install the font {font}, or take the character out, and export again."
+        f"No font on this computer can print {text!r} (U+{ord(text[0]):04X}), which is in the title or a question. "
+        f"Install the font {font_for(text[0])}, or take the character out, and export again."
     )
+
+
+def font_for(character: str) -> str:
+    """The name of a free font that should have a character."""
+    script = unicodedata.name(character, "").partition(" ")[0]
+    if script in _EAST_ASIAN:
+        return "Noto Sans CJK"
+    if unicodedata.category(character)[0] in "LM":
+        return f"Noto Sans {script.title()}"
+    return "Noto Sans Symbols 2 or Noto Emoji"
