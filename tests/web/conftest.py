@@ -15,8 +15,10 @@ URL = "http://127.0.0.1:8000"
 
 
 @pytest.fixture
-def site(tmp_path):
-    site = open_site(tmp_path / "data", url=URL, database=None, settings=Settings())
+def site(request, tmp_path):
+    """A test that uses `database_url` runs on each kind of database."""
+    database = request.getfixturevalue("database_url") if "database_url" in request.fixturenames else None
+    site = open_site(tmp_path / "data", url=URL, database=database, settings=Settings())
     with closing(site.database):
         yield site
 

@@ -97,8 +97,9 @@ def test_a_choice_that_fits_no_answer_is_refused(teacher, draft, doubt, scores):
     assert scores() == {"Student 02": (1, 1)}
 
 
-def test_clearing_a_student_deletes_their_pictures(teacher, site, draft, doubt, scores):
+def test_clearing_a_student_deletes_their_pictures(teacher, site, draft, doubt, scores, tmp_path):
     teacher.post(f"{draft}/links", clear="Student 02")
+    assert not holds_a_picture(tmp_path)
     with site.database.reading() as tx:
         assert (tx.execute(select(schema.doubts)).all(), scores()) == ([], {})
 
@@ -112,12 +113,41 @@ def test_deleting_a_student_deletes_their_pictures_and_their_paper_is_then_nobod
     assert scores() == {}
 
 
-def test_a_typed_letter_settles_a_doubt(teacher, draft, papers, doubt, scores):
+def test_the_grid_tells_a_doubt_from_a_blank_and_can_settle_it_as_one(teacher, draft, papers, doubt, scores, tmp_path):
+    assert teacher.get(f"{draft}/enter").text.count('class="unread" selected') == 1
+    first = papers.keys("Student 02")[0]
+    row = {"student-0": "Student 02", "sheet-0": doubt["sheet"], "shown-0": f"{first} ?", "was-0": "1", "marked-0": "1"}
+    address = f"{draft}/enter?layout={papers.handout.number}"
+    teacher.post(address, **row, **{"cell-0-0": "-", "cell-0-1": "?"})
+    assert (scores(), holds_a_picture(tmp_path)) == ({"Student 02": (0, 1)}, True)
+    teacher.post(address, **row, **{"cell-0-0": first, "cell-0-1": "-"})
+    assert (scores(), holds_a_picture(tmp_path)) == ({"Student 02": (0, 2)}, False)
+
+
+@pytest.mark.usefixtures("database_url")
+def test_a_picture_is_stored_until_its_doubt_is_settled_or_its_student_deleted(
+    site, teacher, group, draft, papers, scan, doubt, scores
+):
+    def pictures():
+        with site.database.reading() as tx:
+            return {row.student_id: row.picture[: len(JPEG)] for row in tx.execute(select(schema.doubts))}
+
+    scan(*[papers.marked("Student 03", letters={0: "AB"})] * 2)
+    assert pictures() == {"Student 02": JPEG, "Student 03": JPEG}
+    assert teacher.get(f"{draft}/scans").text.count("data:image/jpeg") == 2
+    teacher.post(f"{draft}/scans/settle", letter="-", **doubt)
+    assert pictures() == {"Student 03": JPEG}
+    erase_student(site.database, group.rpartition("/")[2], "Student 03")
+    assert (pictures(), scores()) == ({}, {"Student 02": (1, 2)})
+
+
+def test_a_typed_letter_settles_a_doubt(teacher, draft, papers, doubt, scores, tmp_path):
     teacher.post(
         f"{draft}/answers", files={"file": ("late.csv", f"student,Q2\nStudent 02,{papers.keys('Student 02')[1]}")}
     )
     assert scores() == {"Student 02": (2, 2)}
     assert "Marks to check" not in teacher.get(f"{draft}/scans").text
+    assert not holds_a_picture(tmp_path)
 
 
 def test_a_scan_never_replaces_answers_given_online(stranger, links, papers, scan, scores):

@@ -1,6 +1,6 @@
 """The marking grid's rows: what each one shows, and what the teacher has changed in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,12 +11,12 @@ from misstep.store.scripts import PaperEntry, SavedAnswer, Sitting, script_of
 from misstep.web.limits import LONGEST_ANSWER
 from misstep.web.request_context import Form
 
-BLANK, WRITTEN = NO_LETTER, "="
+BLANK, WRITTEN, UNREAD = NO_LETTER, "=", "?"
 
 
 @dataclass(frozen=True, slots=True)
 class StudentRow:
-    """A student's line. A cell is a letter, `BLANK`, or `WRITTEN` and then their answer."""
+    """A student's line. A cell is a letter, `BLANK`, `UNREAD`, or `WRITTEN` and then their answer."""
 
     seat: Seat
     sheet: Sheet
@@ -24,15 +24,21 @@ class StudentRow:
     cells: list[str]
 
     @classmethod
-    def of(cls, seat: Seat, handout: Handout, sitting: Sitting, answers: Mapping[int, SavedAnswer]) -> Self | None:
-        """None for a student who has answered online, or on another layout."""
+    def of(
+        cls, seat: Seat, handout: Handout, sitting: Sitting, answers: Mapping[int, SavedAnswer], unread: Collection[int]
+    ) -> Self | None:
+        """None for a student who has answered online, or on another layout.
+
+        `unread` has the places that a scan left in doubt, or that are on a missing page.
+        """
         if sitting.online or (sitting.handed_in and sitting.handout != handout.number):
             return None
         if not sitting.handed_in:
             return cls(seat, handout.sheets[seat.sheet], False, handout.sheets[seat.sheet].key_letters)
         sheet = handout.sheets[sitting.sheet]
         responses = script_of(sitting, handout, answers).responses
-        return cls(seat, sheet, True, list(map(_cell, responses, sheet.options)))
+        cells = map(_cell, responses, sheet.options)
+        return cls(seat, sheet, True, [UNREAD if place in unread else cell for place, cell in enumerate(cells)])
 
     @property
     def shown(self) -> str:
@@ -72,6 +78,8 @@ class SentRow:
 
     def entry(self, *, is_stored: bool) -> PaperEntry:
         """A new paper has all its cells. One that is stored gets only the changes, as another tab may have saved it."""
+        if not is_stored and UNREAD in self.cells:
+            raise ConflictError("A scanned paper has been cleared since this page was loaded. Reload the page.")
         places = self.changed if is_stored else range(len(self.cells))
         responses = {place: _response(self.cells[place], self.sheet.options[place]) for place in places}
         return PaperEntry(self.student, self.sheet.code, responses)

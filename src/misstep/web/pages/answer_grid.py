@@ -13,7 +13,7 @@ from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.handout import Handout
 from misstep.records import InputError, Notice, Receipt
 from misstep.scanning import is_scan
-from misstep.store import classes, quizzes, scripts
+from misstep.store import classes, doubts, quizzes, scripts
 from misstep.store.scripts import Sitting
 from misstep.web.grid_rows import SentRow, StudentRow
 from misstep.web.limits import LONGEST_ANSWER
@@ -40,6 +40,7 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
         handout = quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).get(layout)
         rows = [SentRow.of(form, number, handout) for number in range(ROWS) if form.exact(f"student-{number}")]
         refused = _save(tx, quiz_id, layout, [row for row in rows if not row.is_untouched])
+    context.site.database.scrub()  # A typed letter deletes the picture of its doubt.
     context.site.worker.queue_for_model(quiz.class_id)
     # Without JavaScript, typing in a row does not tick it.
     unticked = [row for row in rows if form["no-script"] and row.changed and not (row.is_ticked or row.was_ticked)]
@@ -76,6 +77,7 @@ def upload(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
             ]
     except InputError as error:
         return grid(quiz_id, context.with_error("file", error), layout)
+    context.site.database.scrub()
     context.site.worker.queue_for_model(quiz.class_id)
     return _page(quiz_id, context, layout, 1, receipt=answer_file.receipt, refused=dict.fromkeys(refused, _ONLINE))
 
@@ -132,6 +134,7 @@ def _page(
     with context.site.database.reading() as tx:
         quiz, handouts = quizzes.find(tx, quiz_id), quizzes.handouts_of(tx, quiz_id)
         sittings, answers = scripts.sittings_of(tx, quiz_id), scripts.answers_of(tx, quiz_id)
+        unread = doubts.read(tx, quiz_id)
         names = {student.id: student.name for student in classes.students_of(tx, quiz.class_id)}
     likely = [handouts[layout]] if layout in handouts else _likeliest(handouts, sittings)
     handout, in_use = quiz.as_it_stands(likely[0]), _entered_on(sittings) | {likely[0].number}
@@ -139,7 +142,10 @@ def _page(
     pages = max(1, -(-len(handout.seats) // ROWS))
     page = min(max(page, 1), pages)
     seats = handout.seats[(page - 1) * ROWS : page * ROWS]
-    rows = [StudentRow.of(seat, handout, sittings[seat.student], answers[seat.student]) for seat in seats]
+    rows = [
+        StudentRow.of(seat, handout, sittings[seat.student], answers[seat.student], unread[seat.student])
+        for seat in seats
+    ]
     return context.page(
         "enter.html",
         school_class=school_class,

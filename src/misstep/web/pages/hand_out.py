@@ -80,6 +80,8 @@ def change_links(quiz_id: str, context: Teacher) -> Response:
             scripts.hand_back(tx, quiz_id, context.form.exact("hand-back"))
         elif context.form.exact("renew"):
             scripts.renew_link(tx, quiz_id, context.form.exact("renew"))
+    if context.form.exact("clear"):
+        context.site.database.scrub()
     if do == "close":
         context.site.worker.queue_for_model(quiz.class_id)
     return redirect(f"/quizzes/{quiz_id}" + {"close": "/results", "withdraw": ""}.get(do, "/hand-out"))

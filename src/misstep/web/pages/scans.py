@@ -67,7 +67,7 @@ def add_scans(quiz_id: str, context: Teacher) -> Response:
 def settle(quiz_id: str, context: Teacher) -> Response:
     quiz, form = context.quiz(quiz_id)[0], context.form
     with context.site.database.writing() as tx:
-        scans.settle(tx, quiz_id, form["student"], form["sheet"], form.number("place"), form["letter"])
+        scans.settle(tx, quiz_id, form.exact("student"), form["sheet"], form.number("place"), form["letter"])
     context.site.database.scrub()
     context.site.worker.queue_for_model(quiz.class_id)
     if "text/html" in context.request.headers.get("accept", ""):
