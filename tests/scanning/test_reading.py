@@ -186,3 +186,5 @@ def test_long_options_on_letter_paper_with_room_for_working_are_read():
     papers = Papers(handout.printed(packed.page_maps), packed.documents[0].data)
     pages = [read(papers, papers.marked(*page, hand=replace(PEN, choose=marks.ring))) for page in papers.pages]
     assert [letter for page in pages for letter in page.answers.values()] == handout.sheets[handout.code].key_letters
+    unmarked = [read(papers, picture) for _, picture in papers.pages.values()]
+    assert [answer for page in unmarked for answer in page.answers.values()] == ["", ""]

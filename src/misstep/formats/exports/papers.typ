@@ -36,7 +36,11 @@
   },
 )
 
-#let item(number, question, options, across) = block(breakable: question.long, below: 6mm, {
+// Room for working puts a question's options nearer to the next question than to their own, so a line parts them.
+// It lies below the area that is read, where it would be taken for writing.
+#let ending = if data.room_for_working { (inset: (bottom: 7mm), stroke: (bottom: rule), below: 4mm) } else { (below: 6mm) }
+
+#let item(number, question, options, across) = block(breakable: question.long, ..ending, {
   landmark(top + left, "question", "start")
   grid(
     columns: (1fr,),
@@ -47,7 +51,7 @@
       for file in question.pictures { picture(file) }
       for description in question.missing { block(text(fill: quiet, emph[Picture: #description])) }
     }), "text"),
-    ..if data.room_for_working { (block(height: 28mm, breakable: false),) },
+    ..if data.room_for_working { (block(height: 22mm, breakable: false),) },
     pad(left: indent, option-grid(options, across)),
   )
 })
