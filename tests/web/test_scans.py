@@ -13,7 +13,7 @@ from scanned_class import as_file, printed_in_the_app
 from sqlalchemy import select
 
 from misstep.formats.sources import Upload
-from misstep.store import classes, quizzes, schema, scripts
+from misstep.store import classes, quizzes, schema, scripts, student_changes
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_student
 
@@ -148,6 +148,15 @@ def test_a_typed_letter_settles_a_doubt(teacher, draft, papers, doubt, scores, t
     assert scores() == {"Student 02": (2, 2)}
     assert "Marks to check" not in teacher.get(f"{draft}/scans").text
     assert not holds_a_picture(tmp_path)
+
+
+def test_papers_and_doubts_follow_a_student_who_is_renamed_or_merged(site, group, papers, scan, doubt, scores):
+    class_id = group.rpartition("/")[2]
+    with site.database.writing() as tx:
+        student_changes.rename(tx, class_id, "Student 01", "Ada")
+        student_changes.merge(tx, class_id, "Student 03", "Student 02", standing={})
+    assert "data:image/jpeg" in scan(papers.marked("Student 01")).text
+    assert scores() == {"Ada": (2, 2), "Student 03": (1, 1)}
 
 
 def test_a_scan_never_replaces_answers_given_online(stranger, links, papers, scan, scores):
