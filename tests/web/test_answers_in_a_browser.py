@@ -262,3 +262,30 @@ def test_letters_are_marked_against_what_was_handed_out(grid, teacher, draft):
     look(grid, "55-grid-of-slides")
     save(grid)
     assert scores(teacher, draft) == {"01": "2", "02": "2", "03": "2"}
+
+
+def test_a_latecomer_is_marked_by_a_corrected_key(grid, teacher, draft):
+    follow(grid, "Results")
+    grid.locator("#q2").get_by_text("Correct the key").click()
+    grid.locator("#q2").get_by_label("The right answer").fill("32")
+    with grid.expect_navigation():
+        press(grid.locator("#q2"), "Mark again")
+    follow(grid, "Review")
+    expect(grid.locator("#q2 b.right")).to_have_text("32")
+    look(grid, "56-review-after-a-correction")
+    follow(grid, "Enter answers")
+    grid.wait_for_load_state()
+    type_from(grid, "01", "Space")
+    save(grid)
+    assert scores(teacher, draft) == {"01": "2"}
+
+
+def test_an_uploaded_row_with_one_answer_adds_to_those_that_were_typed(grid, teacher, draft):
+    address, key = grid.url, grid.get_by_label("Student 01, question 2").input_value()
+    type_from(grid, "01", "Space", "-")
+    save(grid)
+    grid.goto(address)
+    row = f"student,1,2\nStudent 01,,{key}".encode()
+    grid.locator("[type=file]").set_input_files({"name": "late.csv", "mimeType": "text/csv", "buffer": row})
+    expect(grid.get_by_text("These answers are saved")).to_be_visible()
+    assert scores(teacher, draft) == {"01": "2"}

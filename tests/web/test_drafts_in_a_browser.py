@@ -1,8 +1,11 @@
 """Editing and publishing a draft loses nothing that the teacher has done, and no click counts twice."""
 
+from io import BytesIO
+
 import pytest
 from browsing import DESK, PHONE, follow, look, needs_a_browser, option, press
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 pytestmark = needs_a_browser
 
@@ -57,13 +60,19 @@ def test_decisions_follow_an_edit_and_the_old_text_can_be_added_again(page, teac
     expect(edit(page, 2, "Work out 2/3 + 1/4?").get_by_role("alert")).to_contain_text("already has that question")
 
 
-def test_new_numbers_get_a_new_key_or_the_teacher_is_asked(page):
+def test_new_numbers_get_a_new_key_or_the_teacher_is_asked(page, teacher):
     coat = "A coat costs £60. It is reduced by 25%. What is the sale price?"
     wages = "Jo has £60. She saves for 3 weeks, then buys the usual ticket. What is left?"
     compose(page, f"{coat} | £45", f"{wages} | £17")
+    about = {"question": page.locator("[name=question]").first.input_value(), "field": "text"}
+    teacher.post(f"{page.url}/options", **about, text="£60").raise_for_status()
+    page.reload()
+    page.locator("[name=wrong-1]").evaluate("(field) => (field.value = '£60.00')")
     question = edit(page, 1, coat.replace("£60", "£80"))
     expect(question.get_by_role("status")).to_contain_text("worked out again")
     expect(question.locator("b.right")).to_have_text("£60")
+    expect(question.locator(".decided")).to_contain_text("now a right answer")
+    expect(question.locator(".option > summary > b", has_text="£60")).to_have_count(0)
 
     question = edit(page, 2, wages.replace("£60", "£80"))
     expect(question.get_by_role("alert")).to_contain_text("cannot work out its key")
@@ -102,6 +111,13 @@ def test_publishing_asks_about_an_edit_that_is_not_saved(page):
     expect(page.get_by_label("Question", exact=True)).to_be_focused()
     assert page.url == address
 
+    page.get_by_label("Question", exact=True).fill("")
+    press(page, "Save question")
+    expect(page.get_by_role("alert")).to_contain_text("Type the question")
+    page.wait_for_load_state()
+    press(page, "Publish")
+    expect(page.get_by_label("Question", exact=True)).to_be_focused()
+
 
 def test_an_older_tab_overwrites_no_edit_and_no_setting(page):
     compose(page, "Work out 2/3 + 1/4")
@@ -120,7 +136,7 @@ def test_an_older_tab_overwrites_no_edit_and_no_setting(page):
     expect(oldest.locator("[name=stem-1]")).to_have_value("Work out 2/3 + 1/5")
 
 
-def test_a_banks_feedback_options_and_table_reach_the_student(page, window):
+def test_a_banks_feedback_options_and_table_reach_the_student(page, window, teacher):
     table = "<table><tr><td>a</td><td>b</td></tr><tr><td>2/3</td><td>1/4</td></tr></table>"
     bank = f"[html]{table}Add them. {{=11/12#Well done. ~1/9#Use twelfths. ~2/9 ~4/9 ####See page 12.}}"
     page.get_by_label("Upload").check()
@@ -142,6 +158,10 @@ def test_a_banks_feedback_options_and_table_reach_the_student(page, window):
     press(phone, "Hand in")
     expect(phone.locator(".example")).to_contain_text(["Use twelfths, not ninths.See page 12."])
     look(phone, "64-teachers-feedback")
+
+    files = teacher.post(page.url.replace("/hand-out", "/files"), format="pdf").url.path
+    paper = PdfReader(BytesIO(teacher.get(f"{files}?file=0").content)).pages[0].extract_text()
+    assert ("Add them" in paper, "|" in paper) == (True, False)
 
 
 def click_twice(page, name):
@@ -194,7 +214,7 @@ def test_long_names_and_answers_scroll_no_page_sideways(window, server, teacher)
     paths = ["/", draft, links[name], links["Bo"]]
     paths += [group + path for path in ("", "/quizzes", "/students", "/progress", "/marks", "/files", "/settings")]
     paths += [f"{group}/{path}" for path in ("compose", f"student?id={name}", f"marks?student={name}")]
-    paths += [quiz + path for path in ("", "/hand-out", "/slips", "/close", "/enter", "/marks", "/results")]
+    paths += [quiz + path for path in ("", "/hand-out", "/slips", "/close", "/scans", "/enter", "/marks", "/results")]
     paths += [f"{quiz}/marks?student={name}", teacher.post(f"{quiz}/files", format="gift").url.path]
     paths += [teacher.drop(group, {f"{title}.csv": f"student,question,response\n{name}x,1 + 1,{wrong}"}).url.path]
     page, too_wide = window(DESK), []
