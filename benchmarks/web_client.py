@@ -55,6 +55,11 @@ class Teacher:
         return {unescape(name): path for path, name in matches}
 
 
+def said(page):
+    """A page's text, on one line."""
+    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
+
+
 def hidden(page, name):
     """The value of a page's first hidden field of that name."""
     return unescape(re.search(f'type="hidden" name="{name}" value="([^"]*)"', page.text)[1])

@@ -1,12 +1,15 @@
 """Fixtures that run a test on SQLite, and on the PostgreSQL server that MISSTEP_TEST_DATABASE names."""
 
 import os
+import shutil
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from sqlalchemy import create_engine, make_url
 
 SERVER = os.environ.get("MISSTEP_TEST_DATABASE")
+RELEASED = Path(__file__).parent / "store/released"
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -24,3 +27,15 @@ def database_url(request, tmp_path):
         yield url.set(database=name).render_as_string(hide_password=False)
         server.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
     engine.dispose()
+
+
+def fill_as_released(database_url):
+    """Make an empty database the one that the first release wrote."""
+    url = make_url(database_url)
+    if url.get_backend_name() == "sqlite":
+        shutil.copy(RELEASED / "misstep.sqlite", url.database)
+    else:
+        engine = create_engine(url.set(drivername="postgresql+psycopg"))
+        with engine.begin() as connection:
+            connection.connection.execute((RELEASED / "postgresql.sql").read_text(encoding="utf-8"))
+        engine.dispose()

@@ -1,13 +1,12 @@
 """What the first release stored must open whole. The expected values are those of the week that it was given."""
 
-import shutil
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, make_url, select
+from databases import RELEASED, fill_as_released
+from sqlalchemy import select
 
 from misstep.formats.sources import Upload
 from misstep.records import Verdict
@@ -18,19 +17,10 @@ from misstep.store.database import Database
 from misstep.store.history import history_of
 from misstep.web.api import schemas
 
-RELEASED = Path(__file__).parent / "released"
-
 
 @pytest.fixture
 def upgraded(database_url):
-    url = make_url(database_url)
-    if url.get_backend_name() == "sqlite":
-        shutil.copy(RELEASED / "misstep.sqlite", url.database)
-    else:
-        engine = create_engine(url.set(drivername="postgresql+psycopg"))
-        with engine.begin() as connection:
-            connection.connection.execute((RELEASED / "postgresql.sql").read_text(encoding="utf-8"))
-        engine.dispose()
+    fill_as_released(database_url)
     with closing(Database(database_url)) as database:
         yield database
 

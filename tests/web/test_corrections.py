@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
-from web_client import hidden, options
+from web_client import hidden, options, said
 
 from misstep.formats.grid import read_grids
 from misstep.formats.questions import read_questions
@@ -15,10 +15,6 @@ from misstep.formats.sources import Upload
 from misstep.store import quizzes
 
 STEMS = ["Work out 2/3 + 1/4", "Work out 5 + 3 × 4", "Work out 0.4 × 0.2", "Work out 7 × 8"]
-
-
-def said(page):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
 
 
 def scores(teacher, quiz):

@@ -1,16 +1,11 @@
 import re
 from dataclasses import replace
-from html import unescape
 
 import pytest
-from web_client import options
+from web_client import options, said
 
 from misstep import pipeline
 from misstep.web.pages import hand_marks
-
-
-def said(page):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
 
 
 def type_answers(phone, link, *texts):

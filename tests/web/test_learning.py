@@ -2,20 +2,15 @@
 
 import re
 from datetime import date
-from html import unescape
 
 import pytest
 from made_up_responses import PAIRS, sums
-from web_client import options
+from web_client import options, said
 
 from misstep.reports.wording import day
 
 LATER = [(1, 2, 2, 7), (2, 3, 1, 5), (1, 4, 1, 3), (3, 5, 1, 4)]
 STUDENT = "Student 01"
-
-
-def said(page):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
 
 
 def table(rows):

@@ -4,17 +4,13 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from web_client import hidden, options
+from web_client import hidden, options, said
 
 import misstep
 from misstep.api.demo import DEMO
 from misstep.formats.exports import FORMATS
 from misstep.formats.exports.handout_store import read_handouts
 from misstep.store import quizzes
-
-
-def said(page):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
 
 
 def students(platform, group):

@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64decode
 from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -139,6 +140,22 @@ def test_a_picture_is_stored_until_its_doubt_is_settled_or_its_student_deleted(
     assert pictures() == {"Student 03": JPEG}
     erase_student(site.database, group.rpartition("/")[2], "Student 03")
     assert (pictures(), scores()) == ({}, {"Student 02": (1, 2)})
+
+
+def test_a_deleted_students_name_goes_from_the_name_of_a_classmates_scan(teacher, group, papers, scan):
+    teacher.post(f"{group}/student/rename?id=Student 03", name="Zebedee Quill")
+    scan(papers.marked("Student 02", letters={1: "AB"}), name="with Quill.jpg")
+    teacher.post(f"{group}/erase", student="Zebedee Quill", sure="on").raise_for_status()
+    rows = ZipFile(BytesIO(teacher.get(f"{group}/export").content)).read("class.json")
+    assert (b"with [deleted].jpg" in rows, b"Quill" in rows) == (True, False)
+
+
+def test_a_paper_is_still_read_after_its_student_is_renamed_or_merged(teacher, group, papers, scan, scores):
+    teacher.post(f"{group}/student/rename?id=Student 01", name="Ann Lee")
+    teacher.post(f"{group}/students", names="Bo Rao")
+    teacher.post(f"{group}/student/merge?id=Bo Rao&other=Student 02")
+    scan(papers.marked("Student 01"), papers.marked("Student 02"))
+    assert set(scores()) == {"Ann Lee", "Bo Rao"}
 
 
 def test_a_typed_letter_settles_a_doubt(teacher, draft, papers, doubt, scores, tmp_path):

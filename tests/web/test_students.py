@@ -2,14 +2,13 @@
 
 import json
 import re
-from html import unescape
 from io import BytesIO
 from urllib.parse import quote, urlencode
 from zipfile import ZipFile
 
 import polars as pl
 import pytest
-from web_client import options, radios
+from web_client import options, radios, said
 
 from misstep.store import classes, quizzes
 
@@ -26,10 +25,6 @@ def sheet(*rows, columns="Name", stems=(HALF,)):
 
 def canvas(name, id_, response, stem=QUARTER):
     return f"name,id,submitted,103: {stem},1.0\n{name},{id_},2026-09-14 14:00:00 UTC,{response},0.0"
-
-
-def said(page):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
 
 
 class Class:

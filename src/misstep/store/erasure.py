@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from misstep.store import classes, imports, quizzes
 from misstep.store import schema as s
@@ -14,7 +14,7 @@ from misstep.store.redaction import Redactor
 def erase_student(database: Database, class_id: str, student: str) -> None:
     """Delete a student's name, responses, links, sheets, hand marks and the decisions about them.
 
-    Their name also goes from the names of files, batches and quizzes.
+    Their name also goes from the names of files, scans, batches and quizzes.
     """
     with database.writing() as tx:
         classes.new_revision(tx, class_id)
@@ -59,5 +59,8 @@ def _redact_names(tx: Connection, class_id: str, redactor: Redactor) -> None:
         tx.execute(s.imports.delete().where(*stored))
     for quiz in quizzes.listed(tx, class_id):
         quizzes.update(tx, quiz.id, title=redactor.title(quiz.title))
+        for source in set(tx.scalars(select(s.doubts.c.source).filter_by(quiz_id=quiz.id))):
+            from_scan = s.doubts.update().filter_by(quiz_id=quiz.id, source=source)
+            tx.execute(from_scan.values(source=redactor.file_name(source)))
     name = redactor.title(classes.find(tx, class_id).name)
     tx.execute(s.classes.update().filter_by(id=class_id).values(name=name))

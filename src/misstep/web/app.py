@@ -13,7 +13,8 @@ from misstep.records import InputError
 from misstep.store.database import ConflictError, MissingError
 from misstep.web.api import routes as api
 from misstep.web.guard import Guard
-from misstep.web.http_responses import error_response, in_app, static_files
+from misstep.web.http_responses import error_response, static_files, wants_a_page
+from misstep.web.limits import MOST_FILES
 from misstep.web.pages import (
     add_results,
     answer_grid,
@@ -32,6 +33,7 @@ from misstep.web.pages import (
     student_records,
     students,
 )
+from misstep.web.remedies import in_app
 from misstep.web.repeated_forms import ReleaseForms, RepeatedFormError
 from misstep.web.request_context import SignedOutError, redirect, teacher
 from misstep.web.site import Site
@@ -95,16 +97,28 @@ async def _static(name: str) -> Response:
 async def _handle_error(request: Request, error: Exception) -> Response:
     match error:
         case SignedOutError():
-            return redirect("/sign-in?" + urlencode({"then": request.url.path} if request.method == "GET" else {}))
+            address = f"{request.url.path}?{request.url.query}".removesuffix("?")
+            return redirect("/sign-in?" + urlencode({"then": address} if request.method == "GET" else {}))
         case RepeatedFormError():
             return redirect(error.address)
         case InputError():
             status = {MissingError: 404, ConflictError: 409}.get(type(error), 422)
             return error_response(request, status, in_app(error))
+        case RequestValidationError() if wants_a_page(request):
+            return error_response(request, 422, "Part of this address is missing or mistyped.")
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:10])
             return error_response(request, 422, " ".join(faults).encode(errors="replace").decode())
         case HTTPException():
-            message = "There is nothing at this address." if error.status_code == 404 else error.detail
+            message = _in_plain_words(error) if wants_a_page(request) or error.status_code == 404 else error.detail
             return error_response(request, error.status_code, message, error.headers)
     return error_response(request, 500, "Misstep met a fault of its own. The server's log has it.")
+
+
+def _in_plain_words(error: HTTPException) -> str:
+    """The framework's own refusals say only what HTTP calls them, or what its parser met."""
+    return {
+        400: f"That form could not be read. Go back, choose at most {MOST_FILES} files, and send it again.",
+        404: "There is nothing at this address.",
+        405: "This address is where a form is sent, so it has no page of its own.",
+    }.get(error.status_code, error.detail)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
-from http import HTTPStatus
 from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import quote
@@ -18,33 +17,23 @@ from misstep.quizzes.checks import fillers
 from misstep.quizzes.feedback import teachers_feedback
 from misstep.quizzes.handout import LETTERS
 from misstep.reading.keys import worked_out_note
-from misstep.records import NO_FEEDBACK, Receipt
+from misstep.records import NO_FEEDBACK
 from misstep.records.run import Outcome
 from misstep.reports.pages import STYLESHEET, environment
 from misstep.reports.plain import plain
 from misstep.store.database import digest_of
 from misstep.web.limits import LARGEST_UPLOAD, LONGEST_REPLY
+from misstep.web.remedies import in_app, receipt_in_app
 
 HERE = Path(__file__).parent
 
-# Messages from the file readers name command-line options. Each is replaced by the matching control on the page.
-_REMEDIES = {
-    r"(name it|name the column) with --column (\w+)=HEADER": "choose it under Columns",
-    r"Correct --column \w+=": "Choose it again under Columns",
-    r"Pass --date-order dmy or --date-order mdy": "Choose the order of dates",
-    r"Pass --decimal comma or --decimal point": "Choose the decimal mark",
-    r"pass --decimal comma": "choose the comma as the decimal mark",
-    r",? or name its --encoding": "",
-    r"([Pp])ass the questions with --bank": r"\1ut a file of the questions beside it",
-    r"Pass --bank": "Put a file of the questions beside it",
-    r"(?<=\. )--bank": "A file of the questions",
-    r"with --bank": "in a file of the questions",
-    r"Use --topic": "Choose a topic",
-    r"Use --like": "Choose an earlier quiz",
-    r"The run found": "This class has shown",
-    r"a --roster": "a class list",
-    r"quizzes were handed out from this folder": "layouts of this quiz were prepared",
-    r", or pass --sheet with the code on any one of the \w+": ", or choose above what the students answered from",
+_TITLES = {
+    403: "Nothing was changed",
+    404: "Nothing here",
+    409: "That has changed",
+    413: "That is too large",
+    429: "Wait a moment",
+    500: "Something went wrong",
 }
 
 
@@ -55,7 +44,7 @@ def _pages() -> Environment:
         fillers=fillers,
         plain=plain,
         in_app=in_app,
-        receipt_in_app=_receipt_in_app,
+        receipt_in_app=receipt_in_app,
         without_routine_checks=_without_routine_checks,
     )
     pages.globals.update(
@@ -80,13 +69,16 @@ def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     return HTMLResponse(_pages().get_template(template).render(values), status)
 
 
+def wants_a_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/")
+
+
 def error_response(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     """A refusal that names its cause: a page for a browser, and JSON for anything else."""
-    path = request.scope["path"]
-    if path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
+    if not wants_a_page(request):
         return JSONResponse({"detail": message}, status, headers)
-    title = {404: "Nothing here", 409: "That has changed", 500: "Something went wrong"}.get(status)
-    response = page("error.html", status, title=title or HTTPStatus(status).phrase, message=message, path=path)
+    title = _TITLES.get(status, "That did not work")
+    response = page("error.html", status, title=title, message=message, path=request.scope["path"])
     response.headers.update(headers or {})
     return response
 
@@ -116,19 +108,3 @@ def _static_address(name: str) -> str:
 
 def _student_page(class_id: str) -> Callable[[str], str]:
     return lambda student: f"/classes/{class_id}/student?id={quote(student, safe='')}"
-
-
-def _receipt_in_app(receipt: Receipt) -> Receipt:
-    left_out, notes = (
-        tuple(replace(notice, reason=in_app(notice.reason)) for notice in notices)
-        for notices in (receipt.left_out, receipt.notes)
-    )
-    return replace(receipt, left_out=left_out, notes=notes)
-
-
-def in_app(message: object) -> str:
-    """A file reader's message, with the page's controls in place of command-line options."""
-    text = str(message)
-    for option, control in _REMEDIES.items():
-        text = re.sub(option, control, text)
-    return text

@@ -20,6 +20,7 @@ from misstep.store.quizzes import StoredQuiz
 from misstep.web import http_responses
 from misstep.web.keys import equal_in_constant_time
 from misstep.web.limits import MOST_FIELDS, MOST_FILES
+from misstep.web.remedies import in_app
 from misstep.web.site import CurrentSite, Site
 from misstep.web.snapshot import ClassSnapshot
 
@@ -103,7 +104,7 @@ class RequestContext:
             return jobs.current(tx, class_id)
 
     def with_error(self, name: str, error: object) -> Self:
-        return replace(self, errors={**self.errors, name: http_responses.in_app(error)})
+        return replace(self, errors={**self.errors, name: in_app(error)})
 
     def typed(self, name: str, usual: object = "") -> object:
         """What was typed in a field, or else its `usual` value."""

@@ -88,8 +88,9 @@ def post_responses(class_id: str, batch: schemas.Batch, site: CurrentSite) -> sc
     history = history_of_batch(batch)
     digest = digest_of(batch.model_dump(mode="json"))
     id_, (receipt,) = batch.batch_id or digest, history.receipts
+    name = f"API batch {batch.batch_id or 'with no id'}"
     with site.database.writing() as tx:
-        added = imports.add(tx, class_id, history, id_=id_, digest=digest, name=f"API batch {id_}")
+        added = imports.add(tx, class_id, history, id_=id_, digest=digest, name=name)
     if added:
         site.worker.queue_for_model(class_id)
     return schemas.Receipt.model_validate({**asdict(receipt), "batch_id": id_, "repeated": not added})

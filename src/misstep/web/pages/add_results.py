@@ -14,6 +14,7 @@ from misstep.store import batches, classes, imports
 from misstep.store.history import history_of_quizzes
 from misstep.web.import_preview import ANSWER_FIELDS, ImportPreview, import_id
 from misstep.web.limits import LARGEST_UPLOAD, MOST_FILES
+from misstep.web.remedies import on_receipt, receipt_in_app
 from misstep.web.request_context import Form, RequestContext, Teacher, redirect
 from misstep.web.upload_reading import read_upload
 from misstep.web.uploads import KINDS, PendingUpload
@@ -56,7 +57,7 @@ def receipt(class_id: str, upload_id: str, context: Teacher) -> Response:
     try:
         found, error = _found_in(upload, context), ""
     except InputError as fault:
-        found, error = {}, str(fault)
+        found, error = {}, on_receipt(fault)
     return context.page(
         "receipt.html",
         school_class=context.school_class(class_id),
@@ -90,7 +91,7 @@ def decide(class_id: str, upload_id: str, context: Teacher) -> Response:
             if not _is_added(tx, class_id, upload_id):
                 _add(tx, ImportPreview(tx, upload, read_files), context.form)
     except InputError as error:
-        return receipt(class_id, upload_id, context.with_error("do", error))
+        return receipt(class_id, upload_id, context.with_error("do", on_receipt(error)))
     uploads.clear(class_id, upload_id)
     context.site.worker.queue_for_model(class_id)
     return added if upload.of_kind("results") else redirect(f"/classes/{class_id}/students?said=added")
@@ -111,11 +112,12 @@ def _found_in(upload: PendingUpload, context: RequestContext) -> dict[str, objec
         from_quizzes = history_of_quizzes(tx, upload.class_id)
     before, after = (combined([history, from_quizzes]).responses.height for history in preview.histories())
     histories = [new.history for new in preview.imports]
+    receipts = [*(receipt for history in histories for receipt in history.receipts), *bank_receipts]
     largest = max(histories, key=lambda history: history.responses.height)
     rows = largest.responses.gather_every(max(1, largest.responses.height // ROWS_SHOWN)).head(ROWS_SHOWN)
     return {
         "preview": preview,
-        "receipts": [*(receipt for history in histories for receipt in history.receipts), *bank_receipts],
+        "receipts": [receipt_in_app(receipt, on_receipt) for receipt in receipts],
         "read": sum(history.responses.height for history in histories),
         "new": max(0, after - before),
         "sample": [

@@ -51,7 +51,7 @@ def _signed_in(site: Site, then: str) -> Response:
     session = secrets.token_urlsafe(32)
     with site.database.writing() as tx:
         sessions.start(tx, site.keys.sign("session", session))
-    response = redirect(then if re.fullmatch(r"(/[\w.-]+)+", then, re.ASCII) else "/")
+    response = redirect(then if re.fullmatch(r"(/[\w.-]+)+(\?[!-~]*)?", then, re.ASCII) else "/")
     lasts = int(sessions.LIFETIME.total_seconds())
     response.set_cookie(site.cookie, session, lasts, secure=site.is_secure, httponly=True, samesite="lax")
     return response
