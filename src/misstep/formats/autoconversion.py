@@ -50,7 +50,13 @@ def as_typed(text: str, question: RawQuestion, options: ReadOptions, import_log:
 
 
 def with_texts_as_typed(question: RawQuestion, options: ReadOptions, import_log: ImportLog) -> RawQuestion:
-    """The question with its key and options as they were typed, or with a fault if one cannot be recovered."""
+    """The question with its key and options as they were typed, or with a fault if one cannot be recovered.
+
+    An answer that earned full marks is forgotten if it cannot be recovered, so that it does not become the key.
+    """
+    if any(map(_AUTOCONVERTED.match, question.accepted)):
+        accepted = (as_typed(text, question, options, import_log) for text in question.accepted)
+        question = question._replace(accepted=tuple(filter(None, accepted)))
     typed = {
         text: as_typed(text, question, options, import_log)
         for text in (question.key, *question.options)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ TOP_ROWS = 30
 """The header must be among this many rows at the top of a sheet."""
 _SAMPLE_SIZE = 2**16
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+_CODE_FENCE = re.compile(r"\A\s*?^```\w*[ \r]*$|^```\s*\Z", re.MULTILINE)
+_BLANK_OR_DASHES = re.compile(r"[\s\-–—]*")
 
 
 class GridRow(NamedTuple):
@@ -112,7 +115,7 @@ def _from_file(file: File, options: ReadOptions) -> list[Grid]:
 
 
 def _from_rows(name: str, rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
-    kept = [(number, row) for number, row in rows if any(map(str.strip, row))]
+    kept = [(number, row) for number, row in rows if not _BLANK_OR_DASHES.fullmatch("".join(row))]
     width = max((len(row) for _, row in kept), default=0)
     check_size(name, len(kept), width)
     columns = {str(index): [row[index] if index < len(row) else "" for _, row in kept] for index in range(width)}
@@ -131,9 +134,15 @@ def _for_streaming(file: File, options: ReadOptions) -> tuple[Path | bytes, str,
     return file if isinstance(file, Path) else file.data, text_of(Upload(file.name, head), AUTOMATIC), encoding
 
 
+def _for_parsing(file: File, options: ReadOptions) -> tuple[None, str, str]:
+    """No stream, a small file's text without the code fence that a chatbot puts round a table, and its encoding."""
+    text, encoding = decode(file, options)
+    return None, _CODE_FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), text), encoding
+
+
 def _from_csv(file: File, options: ReadOptions) -> Grid:
     is_streamed = size_of(file) > STREAM_ABOVE_BYTES
-    stream, text, encoding = _for_streaming(file, options) if is_streamed else (None, *decode(file, options))
+    stream, text, encoding = _for_streaming(file, options) if is_streamed else _for_parsing(file, options)
     separator = separator_of(text, options)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=stream is None)
     rows: list[list[str]] = []
@@ -158,7 +167,7 @@ def _from_json(file: File, options: ReadOptions) -> Grid:
     is_streamed = size_of(file) > STREAM_ABOVE_BYTES and suffix_of(file) != ".json"
     if not is_streamed and size_of(file) > MAX_PARSED:
         raise InputError(f"{file.name}: larger than {MAX_PARSED >> 20} MB. Save it as JSON Lines, CSV or Parquet.")
-    stream, text, encoding = _for_streaming(file, options) if is_streamed else (None, *decode(file, options))
+    stream, text, encoding = _for_streaming(file, options) if is_streamed else _for_parsing(file, options)
     lines = [text] if text.lstrip().startswith("[") else text.split("\n")
     records: list[object] = []
     for number, line in enumerate(lines, 1):
@@ -166,7 +175,8 @@ def _from_json(file: File, options: ReadOptions) -> Grid:
             value = json.loads(line.strip() or "{}", parse_float=str, parse_int=str, parse_constant=lambda _: None)
         except (ValueError, RecursionError) as error:
             number += getattr(error, "lineno", 1) - 1
-            raise InputError(f"{file.name}, line {number}: not JSON. Write one object on each line.") from error
+            advice = "Check its commas and quotation marks, and write one list of objects or one object on each line."
+            raise InputError(f"{file.name}, line {number}: not JSON. {advice}") from error
         records += value if isinstance(value, list) else [value]
     grid = _from_records(file.name, records)
     if stream is not None and grid.top:

@@ -67,6 +67,7 @@ def read_new(table: AttemptTable) -> SheetResults | None:
 
     def response(row: GridRow, start: int) -> RawResponse:
         id_, kind, text, earned = row.cells[start : start + 4]
+        kind = kind.casefold()
         question = _question(id_, stems[start], hidden_options=kind in _CHOICE_TYPES)
         if kind not in _CHOICE_TYPES + _WRITTEN_TYPES:
             question = question._replace(fault=unsupported(kind))

@@ -28,8 +28,10 @@ def read(table: HeadedTable, options: ReadOptions) -> SheetResults:
     """The results, with responses as letters. A bank with the same question ids turns those into options."""
     folded_header = [fold(cell) for cell in table.header]
     roles = {**table.roles, **{role: folded_header.index(name) for role, name in _HEADERS.items()}}
-    as_letters = pl.col(str(roles["answer"]), str(roles["response"])).str.strip_chars().replace(_LETTERS_BY_NUMBER)
-    grid = replace(table.grid, cells=table.grid.cells.with_columns(as_letters))
+    # pandas writes 2 as 2.0 in any column that has a gap.
+    whole_numbers = pl.col(*(str(roles[role]) for role in _HEADERS)).str.strip_chars().str.strip_suffix(".0")
+    as_letters = pl.col(str(roles["answer"]), str(roles["response"])).replace(_LETTERS_BY_NUMBER)
+    grid = replace(table.grid, cells=table.grid.cells.with_columns(whole_numbers).with_columns(as_letters))
     results = response_table.read(replace(table, grid=grid, roles=roles), options)
     letters = tuple(_LETTERS_BY_NUMBER.values())
     questions = [question._replace(options=letters) for question in results.questions]

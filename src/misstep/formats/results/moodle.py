@@ -46,6 +46,8 @@ def _tries_by_attempt(rows: Sequence[GridRow], columns: MoodleColumns, who: Mapp
 
     def continues(tries: list[GridRow], row: GridRow) -> bool:
         merged = _merged(tries)
+        if not any(_cell(merged, column) for column in who.values()):  # A row with no name is no one's first try.
+            return False
         if _cell(merged, outcome) and (_cell(row, outcome) or _cell(row, who.get("email"))):
             return False
         return all(len({_cell(merged, column), _cell(row, column)} - {""}) < 2 for column in shared)
