@@ -96,6 +96,26 @@ def test_answers_given_with_the_connection_cut_survive_a_reload(window, network,
     expect(laptop.get_by_label("What did you get?").last).to_have_value("170")
 
 
+def test_answers_that_wait_on_a_device_outlast_a_new_name_and_a_new_link(window, network, teacher, group, draft, links):
+    context = window(PHONE).context
+    for number, (name, link) in enumerate(list(links.items())[:2], 1):
+        phone = context.new_page()
+        phone.goto(network.url + link)
+        status(phone).to_contain_text("0 of 2")
+        network.cut()
+        answer(phone, 1, "11/12")
+        status(phone).to_contain_text("kept on this device")
+        phone.close()
+        if number == 1:
+            teacher.post(f"{group}/student/rename?id={name}", name=(name := "Ann Lee")).raise_for_status()
+        else:
+            teacher.post(f"{draft}/links", renew=name).raise_for_status()
+        network.is_up = True
+        phone = context.new_page()
+        phone.goto(network.url + teacher.links(draft)[name])
+        status(phone).to_have_text("1 of 2 answered · Saved")
+
+
 def test_handing_in_with_the_connection_cut_goes_through_later(window, network, links):
     phone = window(PHONE)
     phone.goto(network.url + links["Student 01"])

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import polars as pl
 import pytest
-from web_client import options, radios, said
+from web_client import hidden, options, radios, said
 
 from misstep.store import classes, quizzes
 
@@ -227,6 +227,14 @@ def test_a_new_name_is_on_every_page_and_paper_and_the_old_one_still_matches(sev
         assert "Ann Lee" not in teacher.get(page).text
     with site.database.reading() as tx:
         assert [seat.name for seat in quizzes.handouts_of(tx, quiz.rpartition("/")[2])[1].seats] == ["Ash Li"]
+
+
+def test_a_grid_that_was_open_during_a_renaming_says_which_row_was_not_saved(teacher, group, draft, links):
+    page = teacher.get(f"{draft}/enter")
+    row = {name: hidden(page, name) for name in ("student-0", "sheet-0", "shown-0")}
+    teacher.post(f"{group}/student/rename?id=Student 01", name="Ann Lee")
+    saved = teacher.post(f"{draft}/enter?layout=1", **row, marked__0="on", cell__0__0="A", cell__0__1="A")
+    assert "Student 01 has been renamed, merged or deleted" in said(saved)
 
 
 def test_two_students_are_merged_and_split_again(seven_b, teacher, stranger):

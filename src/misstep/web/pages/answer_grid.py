@@ -24,6 +24,7 @@ router = APIRouter(prefix="/quizzes/{quiz_id}")
 ROWS = 50
 _ONLINE = "answered through their link, and those answers were kept."
 _OTHER_SHEET = "has been marked on another sheet since this page was loaded, and those answers were kept."
+_GONE = "has been renamed, merged or deleted since this page was loaded. If they are listed below, type it again."
 _NOT_TICKED = "has changes, but is not ticked. Tick the row and save again, or save as it is to leave it out."
 
 
@@ -86,10 +87,11 @@ def _save(tx: Connection, quiz_id: str, layout: int, rows: Iterable[SentRow]) ->
     """Save what has changed. Returns the reason for each student whose row is not saved."""
     sittings, entries, refused = scripts.sittings_of(tx, quiz_id), [], {}
     for row in rows:
-        # A student who has been deleted since the page was loaded has no sitting.
-        if not (row.is_ticked or row.was_ticked) or (sitting := sittings.get(row.student)) is None:
+        if not (row.is_ticked or row.was_ticked):
             continue
-        if sitting.online:
+        if (sitting := sittings.get(row.student)) is None:
+            refused[row.student] = _GONE
+        elif sitting.online:
             refused[row.student] = _ONLINE
         elif sitting.handed_in and (sitting.handout, sitting.sheet) != (layout, row.sheet.code):
             refused[row.student] = _OTHER_SHEET

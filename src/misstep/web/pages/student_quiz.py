@@ -154,12 +154,13 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
         saved = scripts.answers_of(tx, quiz.id, student_id=sitting.student_id)[sitting.student_id]
         script = scripts.script_of(sitting, handout, saved)
         result = scripts.mark(tx, quiz, handout, [script])[0] if sitting.handed_in else None
-    # Answers wait on the device under this name. It is not the link, which is a password and may be replaced.
+    # Answers wait on the device under two hashes, since a link may be replaced and renaming may change an id.
+    hashes = (digest_of([quiz.id, sitting.sheet, whose]) for whose in (sitting.student_id, sitting.link))
     about = {
         "title": quiz.title,
         "name": name,
         "link": sitting.link,
-        "device_key": digest_of([quiz.id, sitting.student_id, sitting.sheet]),
+        "device_key": ":".join(hashes),
     }
     if result:
         feedback = [_feedback(mark, handout, site.settings.seed) for mark in result.marks]

@@ -7,9 +7,18 @@ const TIMEOUT_MS = 15000;
 const SHORT_TIMEOUT_MS = 3000;
 const PAUSE_IN_TYPING_MS = 600;
 
+// The key has a part that outlasts a new link, and a part that outlasts a new name. Either finds earlier answers.
+function earlierOutbox() {
+  try {
+    return Object.keys(localStorage).find((name) => deviceKey.split(":").some((part) => name.includes(part)));
+  } catch {
+    return undefined;
+  }
+}
+
 // What is waiting to be sent: answers by question number, and when Hand in was pressed. A device's tabs share it.
 const outbox = {
-  name: `misstep:${deviceKey}`,
+  name: earlierOutbox() ?? `misstep:${deviceKey}`,
   inMemory: null, // Used only if the browser refuses to store it.
   read() {
     try {
