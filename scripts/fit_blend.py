@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from misstep.distractors import blend, ranker
-from misstep.distractors.candidates import ranked_by_rules
+from misstep.distractors.candidates import ranked
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.evaluation.splits import is_studied
@@ -35,7 +35,7 @@ def example(question: Question, names: list[str]) -> tuple[np.ndarray, np.ndarra
     """The features of a question's options, [options, features], and whether the teacher chose each, [options]."""
     problem = read_problem(replace(question, distractors=()))
     turns = list(worked_turns(problem))
-    features = blend.features_of(problem, with_turns(problem, ranked_by_rules(problem), turns), turns) if turns else {}
+    features = blend.features_of(problem, with_turns(problem, ranked(problem), turns), turns) if turns else {}
     teachers = set(map(problem.marker.identity, question.distractors))
     rows = [[own[name] for name in names] for own in features.values()]
     return np.array(rows), np.array([identity in teachers for identity in features])

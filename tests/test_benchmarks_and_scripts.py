@@ -11,6 +11,7 @@ import urllib.request
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from huggingface_hub.constants import HF_HOME
@@ -19,6 +20,7 @@ from model_server import ModelServer
 from scripted_class import WORDED, WRITTEN, ScriptedClass
 
 import misstep
+from misstep.reading.learned.weights import load_weights
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("benchmarks", "scripts", "fuzz")
@@ -35,6 +37,7 @@ HELPERS = {
     "benchmarks/simulated_papers.py",
     "benchmarks/simulated_pictures.py",
     "benchmarks/web_client.py",
+    *(file.relative_to(ROOT).as_posix() for file in (ROOT / "scripts" / "fitting").glob("*.py")),
 }
 """Modules that the programs import, and that do nothing when run."""
 
@@ -80,14 +83,14 @@ WRITES = {
     "scripts/fit_odds.py log.csv --out odds.json": lambda text: (
         json.loads(text)["odds"]["adds_tops_and_bottoms"] > 2 * json.loads(text)["odds"]["multiplies_instead_of_adding"]
     ),
-    "scripts/fit_ranker.py bank.csv --model-written bank.csv --out weights.json": lambda text: (
-        json.loads(text)["rule: adds_tops_and_bottoms"] > 0 > json.loads(text)["rule: changes_only_the_denominator"]
+    "scripts/fit_ranker.py bank.csv --model-written written --out weights.json": lambda text: (
+        json.loads(text)["labels"]["adds_tops_and_bottoms"] > 0
     ),
     "scripts/make_catalogue.py catalogue.md": lambda text: "`adds_tops_and_bottoms`" in text,
     "scripts/make_commands.py commands.md": lambda text: "## misstep study start" in text,
 }
 
-TESTED_ALONE = {"benchmarks/small_model.py", "scripts/make_demo.py"}
+TESTED_ALONE = {"benchmarks/small_model.py", "scripts/fit_reader.py", "scripts/make_demo.py"}
 
 
 @pytest.fixture
@@ -112,6 +115,9 @@ def folder(tmp_path):
         wrong = {"distractor_1": str(n * 20), "distractor_2": str(n * 9), "distractor_3": str(n + 20)}
         bank.append({"question_id": f"w{n}", "question": f"{n} + {n} × 10", "answer": str(n * 11), **wrong})
     pl.DataFrame(bank).with_columns(stands_alone=1).write_csv(tmp_path / "bank.csv")
+    (tmp_path / "written").mkdir()
+    written = [f"2/{n} + 1/{n + 2} | {3 * n + 4}/{n * (n + 2)} | 3/{2 * n + 2}\n" for n in range(3, 23, 2)]
+    (tmp_path / "written" / "sums.txt").write_text("".join(written))
     plan = "question: 1/3 + 1/4\nanswer = #1/#2 + #3/#4\n80% answer = #1/(#2 * #4) // Multiplies.\n"
     (tmp_path / "plans.txt").write_text(f"{plan}70% answer = (#1 + #3)/#4 // Keeps the second denominator.")
     examples = [{"Question": "1/2 + 1/3", "Correct Answer": "5/6", "Incorrect Answer": text} for text in ("2/5", "913")]
@@ -165,6 +171,14 @@ def test_a_script_writes_the_file_that_it_is_given(command, folder):
     run(command, folder)
     text = (folder / command.split()[-1]).read_text(encoding="utf-8")
     assert WRITES[command](text), text
+
+
+def test_the_reader_can_be_fitted_again(tmp_path):
+    printed = run("scripts/fit_reader.py --every 25 --out .", tmp_path)
+    assert re.search(r"Read as stories, held out:.*model-written stories, \d+ questions: [1-9]", printed, re.DOTALL)
+    for name in ("kinds", "stories"):
+        with np.load(tmp_path / f"{name}.npz") as fitted:
+            assert set(fitted) == set(load_weights(name))
 
 
 def test_the_demo_class_can_be_made_again(tmp_path):

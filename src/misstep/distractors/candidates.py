@@ -1,25 +1,30 @@
 """The wrong answers to a new question: the ends of its paths, then near misses, each scored by the ranker."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from misstep.distractors import ranker
 from misstep.distractors.blend import blended
+from misstep.distractors.features import Look, Way, look_of, way_of_a_near_miss, way_of_a_path, way_of_a_turn
 from misstep.distractors.form_edits import Edit
 from misstep.distractors.near_misses import near_misses, of_an_angle, of_an_order, of_another_option, of_shares
+from misstep.distractors.ranker import Route
 from misstep.distractors.validity import OptionCheck
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.paths import as_path, as_reasoning, listing_of
-from misstep.engine.plans.turns import with_turns, worked_turns
+from misstep.engine.plans.turns import LIBRARY, WorkedTurn, with_turns, worked_turns
 from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, Term, number
 from misstep.maths import terms as t
 from misstep.problems import RIGHT, Problem
 from misstep.problems.key import Kind
 from misstep.problems.right_answers import Unknown
+from misstep.reading.numbers import numbers_in
 from misstep.records import Path, Reasoning
 from misstep.records.reasoning import NEAR_MISS, TRUSTED
 
@@ -28,36 +33,56 @@ NEAR_MISS_WEIGHT = 1e-5
 MOST_NEAR_MISSES = 50
 OPTIONS_EDITED = 3
 """Near misses are also made from this many of the likeliest wrong answers."""
+CLASSIC_ODDS, CLASSIC_TURN = 0.3, 0.6
+"""A rule with these odds, or a turn with this likelihood, may give an answer that the story does not allow."""
 
 
 class Derivation(NamedTuple):
-    """One way to a wrong option, with what the ranker knows about it. A near miss has no path."""
+    """One way to a wrong option, with what the ranker knows about it. Only the rules' ways have a path."""
 
     option: Term
-    features: ranker.Features
+    route: Route
     path: Path | None = None
 
 
 @names_the_question_on_error
 def foresee(problem: Problem) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
-    turns = list(worked_turns(problem))
-    reasoning = with_turns(problem, ranked_by_rules(problem), turns)
+    turns = believable_turns(problem)
+    if not problem.question.plan:
+        return ranked(problem, turns)
+    reasoning = with_turns(problem, ranked(problem), turns)
     return blended(problem, reasoning, turns) if turns else reasoning
 
 
-def ranked_by_rules(problem: Problem) -> Reasoning:
-    """The rules' paths and the near misses, each with the ranker's prior."""
-    right, derivations = derive_options(problem)
+def believable_turns(problem: Problem) -> list[WorkedTurn]:
+    """The plan's turns. Those of the library were not written for these numbers, so their answers are checked too."""
+    turns = list(worked_turns(problem))
+    if problem.question.plan or not turns:
+        return turns
+    check = OptionCheck(problem)
+    return [
+        worked
+        for worked in turns
+        if check.allows(worked.result) and (worked.turn.likelihood >= CLASSIC_TURN or check.is_possible(worked.result))
+    ]
+
+
+def ranked(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> Reasoning:
+    """The rules' paths, the near misses and these turns of the library's plan, each with the ranker's prior."""
+    right, derivations = derive_options(problem, turns)
     scale = sum(path.weight for path in right) or 1.0
     paths: list[Path] = []
-    edits: dict[Term, float] = {}
-    for option, features, path in derivations:
-        chance = scale * math.exp(ranker.score(features))
+    edits: dict[Term, float] = defaultdict(float)
+    by_turns: dict[Hashable, float] = defaultdict(float)
+    for option, route, path in derivations:
+        chance = scale * math.exp(ranker.score(route))
         if path:
             paths.append(_without_a_guess_at_working(path)._replace(teacher_prior=chance / path.weight))
+        elif route.way.turn:
+            by_turns[problem.marker.identity(option)] += chance
         else:
-            edits[option] = edits.get(option, 0) + chance
+            edits[option] += chance
     for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
         paths.append(
             Path(
@@ -70,31 +95,58 @@ def ranked_by_rules(problem: Problem) -> Reasoning:
                 teacher_prior=edits[option] / NEAR_MISS_WEIGHT,
             )
         )
-    return as_reasoning(problem, right + paths)
+    reasoning = as_reasoning(problem, right + paths)
+    return _with_chances(with_turns(problem, reasoning, turns), by_turns) if turns else reasoning
 
 
-def derive_options(problem: Problem) -> tuple[list[Path], list[Derivation]]:
+def derive_options(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> tuple[list[Path], list[Derivation]]:
     """The paths to the key, and every way to an option that may be offered."""
     if problem.fault:
         return [], []
     looks = _Looks(problem)
-    right, derivations = [], []
+    right: list[Path] = []
+    derivations = [
+        Derivation(worked.result, Route(way_of_a_turn(worked.turn, problem), look))
+        for worked in turns
+        if (look := looks.of(worked.result))
+    ]
     for reading in problem.readings:
         ends = listing_of(reading).ends
-        topic = next((move.fork.method.topic for move in reversed(ends[0].moves[:2]) if not move.fork.method.minor), "")
         for end in ends:
             path = as_path(problem, reading, end, "listing")
             if path.identity == RIGHT:
                 right.append(path)
             elif path.misconceptions and (look := looks.of(option := problem.notation.shaped(end.result))):
-                features = ranker.of_a_path(path.misconceptions, path.weight / ends[0].weight, topic, looks.style)
-                derivations.append(Derivation(option, features | look, path))
+                way = way_of_a_path(end, ends[0], path.weight / ends[0].weight, problem)
+                if not look.impossible or _is_classic(way):
+                    derivations.append(Derivation(option, Route(way, look, path.misconceptions), path))
+    way = way_of_a_near_miss(problem)
     with suppress(MathsError):
         for kind, edited in _edits(problem, [derivation.option for derivation in derivations]):
-            if looks.check.allows_edit(edited, kind) and (look := looks.of(option := problem.notation.shaped(edited))):
-                features = ranker.of_a_near_miss(kind, problem.key.value, looks.style, signed=looks.has_negatives)
-                derivations.append(Derivation(option, features | look | ranker.of_an_edits_look(look)))
+            look = looks.check.allows_edit(edited, kind) and looks.of(option := problem.notation.shaped(edited))
+            if look and not look.impossible:
+                derivations.append(Derivation(option, Route(way, look, (kind,))))
     return right, derivations
+
+
+def _is_classic(way: Way) -> bool:
+    """Whether a path is just one common mistake, made at the question's main step."""
+    is_alone = bool(way.at_the_main_step) and not way.further_mistakes
+    return is_alone and not way.guessed_path and way.rarity <= -math.log(CLASSIC_ODDS)
+
+
+def _with_chances(reasoning: Reasoning, by_turns: Mapping[Hashable, float]) -> Reasoning:
+    """The reasoning with the turns' chances, each given to the turn's own path or to the rule that took its place."""
+    paths = [path._replace(teacher_prior=0.0) if path.found_by == LIBRARY else path for path in reasoning.paths]
+    for identity, chance in by_turns.items():
+        reaching = [index for index, path in enumerate(paths) if path.identity == identity]
+        if reaching:
+            index = max(reaching, key=lambda index: (paths[index].found_by == LIBRARY, paths[index].weight))
+            paths[index] = paths[index]._replace(
+                teacher_prior=paths[index].teacher_prior + chance / paths[index].weight
+            )
+    paths = [path for path in paths if path.teacher_prior]
+    return replace(reasoning, paths=tuple(sorted(paths, key=lambda path: -path.weight * path.teacher_prior)))
 
 
 def _without_a_guess_at_working(path: Path) -> Path:
@@ -106,27 +158,22 @@ class _Looks:
     """How each option of one question looks to the ranker."""
 
     def __init__(self, problem: Problem) -> None:
-        self.check, self._key = OptionCheck(problem), problem.key.value
+        self.check, self._problem = OptionCheck(problem), problem
         self._amounts = {amount for term in _written_numbers(problem) if (amount := number(term)) is not None}
         self._total = _total_shared_out(problem)
-        self._features: dict[Term, ranker.Features | None] = {}
-        self.has_negatives = any(amount < 0 for amount in (*self._amounts, number(self._key) or 0))
-        if problem.is_understood:
-            self.style = "story" if problem.instruction.is_story else "read"
-        else:
-            self.style = "searched" if problem.readings else "unread"
+        self._looks: dict[Term, Look | None] = {}
 
-    def of(self, option: Term) -> ranker.Features | None:
-        """An option's features, or None if it may not be offered."""
-        if option not in self._features:
-            is_allowed = self.check.allows(option)
-            look = ranker.of_the_look(option, self._key, self._amounts, self.style) if is_allowed else None
-            if look and self.check.is_a_count and not isinstance(option, t.Whole):
-                look["part of a count"] = 1.0
-            if look and self._total is not None and _total(option) == self._total:
-                look["keeps the total"] = 1.0
-            self._features[option] = look
-        return self._features[option]
+    def of(self, option: Term) -> Look | None:
+        """An option's look, or None if it may not be offered."""
+        if option not in self._looks:
+            self._looks[option] = self._look(option) if self.check.allows(option) else None
+        return self._looks[option]
+
+    def _look(self, option: Term) -> Look:
+        return look_of(option, self._problem, self._amounts)._replace(
+            impossible=not self.check.is_possible(option),
+            keeps_the_total=self._total is not None and _total(option) == self._total,
+        )
 
 
 def _edits(problem: Problem, reached: list[Term]) -> Iterator[Edit]:
@@ -175,16 +222,4 @@ def _quantities(problem: Problem) -> list[Term]:
 
 
 def _written_numbers(problem: Problem) -> list[Term]:
-    return [term for piece in problem.instruction.mathematics for term in _numbers_in(piece)]
-
-
-def _numbers_in(term: Term) -> Iterator[Term]:
-    """Each number in a term, with the sign that stands before it."""
-    if t.is_number(term):
-        yield term
-        return
-    for place, part in enumerate(term.parts):
-        numbers = list(_numbers_in(part))
-        if isinstance(term, t.Sub) and place and numbers and t.letters(term):
-            numbers[0] = -numbers[0]
-        yield from numbers
+    return [term for piece in problem.instruction.mathematics for term, _ in numbers_in(piece)]

@@ -6,8 +6,8 @@ from misstep.engine.polynomials import is_collected
 from misstep.engine.tree import result_of
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
-from misstep.maths.units import TEMPERATURES
-from misstep.maths.values import holds
+from misstep.maths.units import CURRENCIES, TEMPERATURES
+from misstep.maths.values import holds, runs_past
 from misstep.problems import Problem
 from misstep.problems.instruction import Subject
 from misstep.problems.key import Kind
@@ -27,11 +27,37 @@ class OptionCheck:
             [Subject.MEASURE, Subject.PROBABILITY, Subject.COUNT]
         )
         self.is_a_count = isinstance(self._key, t.Whole) and Subject.COUNT in subjects
+        is_a_part = self._amount is not None and 0 < self._amount < 1 and unit is None
+        is_a_fraction_in_a_story = problem.instruction.is_story and isinstance(self._key, t.Frac)
+        self._is_a_share = is_a_part and (Subject.PROBABILITY in subjects or is_a_fraction_in_a_story)
+        self._is_signed = (unit is not None and unit.kind in TEMPERATURES) or any(
+            t.letters(given.term) or (number(given.term) or 0) < 0
+            for given in problem.instruction.givens
+            if not given.spare
+        )
         self._key_is_a_calculation = not t.letters(self._key) and result_of(self._key) not in (self._key, None)
 
     def allows(self, option: Term) -> bool:
         """Whether an option is surely wrong, and is something that a student could answer."""
         return self._is_believable(option) and self._problem.is_safe_to_offer(self._problem.marker.identity(option))
+
+    def is_possible(self, option: Term) -> bool:
+        """Whether a story allows an answer: a count is whole, a chance or a share lies within 0 and 1, and so on."""
+        amount, right = number(option), self._amount
+        if amount is None or right is None or right <= 0:
+            return True
+        if self._is_a_share and amount > 1:
+            return False
+        if not (self._problem.instruction.is_story or self.is_a_count or self._is_a_share):
+            return True
+        if amount <= 0:
+            return self._is_signed
+        if not isinstance(self._key, t.Whole):
+            return True
+        unit = self._problem.key.unit
+        is_money = any(given.unit and given.unit.name in CURRENCIES for given in self._problem.instruction.givens)
+        places = 2 if is_money and not self.is_a_count else 1 if unit and not unit.is_noun else not self.is_a_count
+        return isinstance(option, t.Num) and not runs_past(amount, places)
 
     def allows_edit(self, edited: Term, kind: str) -> bool:
         """The further test for an edit of the key, which has no reasoning to make it believable."""
@@ -40,8 +66,6 @@ class OptionCheck:
             return True
         if amount == right:  # An edit that keeps the value, as 4² does for 2⁴, may be as good as the key.
             return kind == "another form"
-        if Subject.PROBABILITY in self._problem.instruction.subjects and 0 < right <= 1 < amount:
-            return False
         is_open_and_whole = not self._problem.has_one_answer and isinstance(self._key, t.Whole)
         if (self.is_a_count or is_open_and_whole) and amount.denominator > 1:
             return False

@@ -63,10 +63,12 @@ class RuleFunction:
 
     def accepts_anywhere(self, operand: Term) -> bool:
         """Whether at least one parameter can take this operand."""
-        return any(
-            _fits(type(operand), annotation) and _converter(type(operand), annotation)(operand) is not None
-            for annotation in self._annotations
-        )
+        return any(self.accepts_at(place, operand) for place in range(len(self.names)))
+
+    def accepts_at(self, place: int, operand: Term) -> bool:
+        """Whether one parameter can take this operand."""
+        annotation = self._annotations[place]
+        return _fits(type(operand), annotation) and _converter(type(operand), annotation)(operand) is not None
 
     def __call__(self, node: Term) -> tuple[Term, ...]:
         """The distinct terms that the rule rewrites a node to. There are none if it does not apply.

@@ -69,9 +69,7 @@ class Method:
     apply: RuleFunction
     shape: Callable[..., str] | None = None
     minor: bool = False
-    cues: str = ""
     written: Callable[..., Term] | None = None
-    loose: bool = False
     rules: list[Rule] = field(default_factory=list)
 
     def __call__(self, *operands: Operand) -> Term:
@@ -121,24 +119,20 @@ ANY_TASK = Method(
 def method(
     *on: type[Term] | str,
     concept: str,
-    cues: str = "",
     shape: Callable[..., str] | None = None,
     written: Callable[..., Term] | None = None,
     minor: bool = False,
     quoting: bool = False,
-    loose: bool = False,
 ) -> Callable[[Rewrite], Method]:
     """Register the right way to do the operations `on`, or, with none, a task named after the function.
 
-    The function's docstring is the sentence that working shows for the step.
+    The function's docstring is the sentence that working shows for the step. A stem is read as a task only once the
+    reader has been fitted to example wordings of it.
 
-    - `cues` are the entries of the vocabulary that a stem must have for the task to be tried on it. `a|b` means either
-      entry, and `a?` an optional one.
     - `shape` names the case that the operands make, such as unequal denominators. Evidence counts most within a case.
     - `written` builds what working shows in place of the task while it is still to be done.
     - A `minor` step is routine, and gets no sentence in working.
     - A `quoting` task receives its operands as they are written, without their being worked out first.
-    - The cues of a `loose` task may mean something else, so it never supplies a key or contradicts one.
     """
 
     def register(function: Rewrite) -> Method:
@@ -150,9 +144,7 @@ def method(
             apply=RuleFunction(function),
             shape=shape,
             minor=minor,
-            cues=cues,
             written=written,
-            loose=loose,
         )
         heads = [operation if isinstance(operation, str) else operation.HEAD for operation in on]
         for head in heads or [new_method.name]:

@@ -41,7 +41,7 @@ def decimal_comma_words() -> frozenset[str]:
     """Words that show a stem to be in a language which writes one and a half as 1,5."""
     words: dict[bool, set[str]] = {True: set(), False: set()}
     for language in languages():
-        entries = [language["words"]["filler"], *language["cues"].values()]
+        entries = [language["words"]["filler"], language["words"].get("typical", ""), *language["cues"].values()]
         phrases = (phrase for entry in entries for phrase in split_phrases(entry))
         words[language.get("decimal_comma", False)].update(phrase for phrase in phrases if len(phrase) > 4)
     return frozenset(words[True] - words[False])

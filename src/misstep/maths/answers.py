@@ -85,7 +85,8 @@ def _without_unit(spelt: str, letter_units: str, like: Unit | None) -> tuple[str
     if money := _MONEY.fullmatch(spelt):
         return money["before"] + money["after"], unit_named(money["unit"])
     if measure := _MEASURE.fullmatch(spelt):
-        unit = unit_named(measure["unit"], like)
+        # The "in" of a stem is a word, but after an answer's number it can only be inches.
+        unit = unit_named(re.sub(r"^(sq\w* |cu\w* )?in\b\.?(?! ?[a-z])", r"\1inch", measure["unit"]), like)
         if _is_a_unit(measure["unit"], unit, letter_units):
             return measure["amount"], unit
     return spelt, None

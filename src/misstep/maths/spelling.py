@@ -68,7 +68,8 @@ _EVERYWHERE: list[_Rewrite] = [
     (r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)", lambda found: found[0].replace(",", "")),
     (r"(?<![\d.])(?<!\d )[1-9]\d{0,2}(?: \d{3})+(?![\d/])", lambda found: found[0].replace(" ", "")),
     (r"(?<!over )\b(\d+) and (?=\d+ over \d)|^(\d+) and (?=\d+/\d+$)", r"\1\2 "),
-    (r"(?<=\w) over (?=-?\w)", "/"),
+    # It is no fraction in "hours over 40" or "£90 over 9 months".
+    (r"(?:(?<=pi)|(?<![a-z]{2}))(?<=\w) over (?=-?\w)(?!\w+ (?:second|minute|hour|day|week|month|year))", "/"),
 ]
 _COMPILED = [[(re.compile(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _EVERYWHERE)]
 _BARE_NUMBER = re.compile(r"-?\d*\.?\d+(?:/\d+)?", re.ASCII)

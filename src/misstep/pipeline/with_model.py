@@ -99,7 +99,6 @@ def _one_search_for_each_shape(unexplained: Mapping[Question, list[str]]) -> dic
     """Of each shape that has a trusted plan, the question with the most unexplained responses."""
     chosen: dict[str, Question] = {}
     for question in sorted(unexplained, key=lambda question: -len(unexplained[question])):
-        plan = read_problem(question).plan
-        if plan and plan.is_trusted:
+        if question.plan and read_problem(question).has_a_trusted_plan:
             chosen.setdefault(shape_code(question), question)
     return {question: unexplained[question] for question in chosen.values()}

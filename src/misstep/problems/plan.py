@@ -42,6 +42,7 @@ class Plan:
     turns: tuple[Turn, ...] = ()
     seen: tuple[str, ...] = ()
     concept: str = ""
+    name: str = ""  # in the library
     is_open: bool = False
     is_for_these_numbers: bool = True
     is_trusted: bool = False

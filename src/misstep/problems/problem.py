@@ -22,8 +22,8 @@ class Reading(NamedTuple):
     """A term that a stem may be asking for.
 
     `weight` ranks it among its reader's other readings. `confidence` is the trust that it earns by reaching the key.
-    A `literal` reading accounts for every word of the stem, so it can supply a missing key or contradict a given one,
-    unless it is `loose`: of a task whose words may mean something else.
+    A `literal` reading accounts for every word of the stem, so it can supply a missing key or contradict a given one.
+    `plan` is the plan that the term was made from, if there is one.
     """
 
     term: Term
@@ -31,7 +31,17 @@ class Reading(NamedTuple):
     weight: float = 1.0
     confidence: float = 1.0
     literal: bool = False
-    loose: bool = False
+    plan: Plan | None = None
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it can support a diagnosis."""
+        return self.confidence >= TRUSTED
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it was found by a fitted model."""
+        return self.reader in ("vocabulary", "library", "quantities")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,7 +74,11 @@ class Problem:
     @property
     def is_understood(self) -> bool:
         """Whether its best reading can support a diagnosis."""
-        return bool(self.readings) and self.readings[0].confidence >= TRUSTED
+        return bool(self.readings) and self.readings[0].is_trusted
+
+    @property
+    def has_a_trusted_plan(self) -> bool:
+        return self.plan is not None and self.plan.is_trusted
 
     def confidence_in(self, reading: Reading) -> float:
         """The trust in one of its readings. None is trusted unless the best one is."""

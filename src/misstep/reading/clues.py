@@ -1,31 +1,34 @@
 """What a stem offers its readers: its mathematics, its quantities and its cue words."""
 
-import math
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from misstep.language.vocabulary import FILLER, look_up
+from misstep.language.vocabulary import FILLER, Mention, look_up
 from misstep.maths.terms import Percent, Rel, Term, is_number, letters
-from misstep.reading.cues import cues_in
-from misstep.reading.mentions import NEAR, Quantity, quantities_in
+from misstep.reading.learned.text import Text
+from misstep.reading.mentions import NEAR, Cues, Quantity, quantities_in
 from misstep.reading.operators import with_operators
 from misstep.reading.tokens import Table, Token, read_stem
 from misstep.reading.wording import Wording
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clues:
-    """`tokens` have their spoken operators ("3 times 4") made into mathematics. `cues` gives each cue's places."""
+    """`tokens` have their spoken operators ("3 times 4") made into mathematics. `cues` gives each cue's places.
+
+    `meaningful` are the places of the tokens that ask for something, which leaves out punctuation and filler.
+    """
 
     tokens: tuple[Token, ...]
     tables: tuple[Table, ...]
     quantities: tuple[Quantity, ...]
-    cues: dict[str, list[range]]
+    cues: Cues
     steps: tuple[tuple[str, range], ...]
     has_decimal_commas: bool
-    _unaccounted: frozenset[int]
+    meaningful: frozenset[int]
 
     @classmethod
     def of(cls, stem: str, key: str = "") -> "Clues":
@@ -34,8 +37,8 @@ class Clues:
         found = list(look_up([token.text for token in tokens]))
         filler = {place for each in found if each.meaning == FILLER for place in each.places}
         marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…")}
-        unaccounted = frozenset(range(len(tokens))) - filler - marks
-        cues = cues_in(tokens, found)
+        meaningful = frozenset(range(len(tokens))) - filler - marks
+        cues = _cues_in(tokens, found)
         steps = tuple((meaning.name, places) for meaning, places in found if meaning.section == "steps")
         return cls(
             tokens,
@@ -44,12 +47,16 @@ class Clues:
             cues,
             steps,
             read.has_decimal_commas,
-            unaccounted,
+            meaningful,
         )
 
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.tokens)
+
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.tokens)
 
     @property
     def terms(self) -> list[Term]:
@@ -60,6 +67,14 @@ class Clues:
     def numbers(self) -> list[Quantity]:
         """The quantities that are plain numbers or percentages."""
         return [each for each in self.quantities if is_number(each.term) or isinstance(each.term, Percent)]
+
+    def telling_places(self, operands: Collection[int]) -> list[int]:
+        """The places of these operands and of the meaningful tokens, in order.
+
+        Any word between two operands counts too, since "the sum of 1 to 10" is not "the sum of 1 and 10".
+        """
+        between = {place + 1 for place in operands if place + 2 in operands and self.text.word(place + 1).isalpha()}
+        return sorted({*self.meaningful, *operands, *between})
 
     def number_after(self, places: range) -> Quantity | None:
         """The first number that closely follows a phrase."""
@@ -83,13 +98,6 @@ class Clues:
         """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
         return not any(map(self.cues.keys().isdisjoint, _required(cues)))
 
-    def distance(self, quantity: Quantity, cue: str) -> float:
-        """How far a quantity stands from a cue. A word before it is nearer than a word after: "radius 5, height 8"."""
-        start, stop = quantity.places.start, quantity.places.stop
-        before = [start - each.stop + 1 for each in self.cues.get(cue, ()) if each.start < stop]
-        after = [3 * (each.start - stop) + 1.5 for each in self.cues.get(cue, ()) if each.start >= stop]
-        return max(min(before + after, default=math.inf), 0)
-
     def accounted_for(self, used: Iterable[Term | Quantity], cues: str = "") -> bool:
         """Whether these operands and cues, with words that ask for nothing, make up the whole stem."""
         covered = {place for cue in re.findall(r"\w+", cues) for each in self.cues.get(cue, ()) for place in each}
@@ -98,13 +106,18 @@ class Clues:
                 covered.update(each.places)
             else:
                 covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
-        return self._unaccounted <= covered and not self.tables
+        return self.meaningful <= covered and not self.tables
 
-    @cached_property
-    def has_a_twist(self) -> bool:
-        """Whether the stem asks for more than its words would in any order, as "the square of the square of 3" does."""
-        words = [text for place in self._unaccounted if (text := self.tokens[place].text).isalpha()]
-        return self.has("twist") or len(set(words)) < len(words)
+
+def _cues_in(tokens: Sequence[Token], found: Sequence[Mention]) -> Cues:
+    cues: Cues = defaultdict(list)
+    for meaning, places in found:
+        if meaning.section == "cues":
+            cues[meaning.name].append(places)
+    for place, token in enumerate(tokens):
+        if token.unit and token.text:
+            cues["unit"].append(range(place, place + 1))
+    return dict(cues)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -34,7 +34,7 @@ def read_instruction(clues: Clues) -> Instruction:
     } - {None}
     unit = asked_units.pop() if len(asked_units) == 1 else None
     lone_letters = (token.term for token in clues.tokens if token.text and token.term is not None)
-    picks = wording.has("which")
+    picks = _picks(wording)
     return Instruction(
         forms=frozenset(forms),
         subjects=frozenset(subject for subject in Subject if wording.has(subject)) | _subjects_shown(clues),
@@ -96,6 +96,16 @@ def _pieces(instruction: Instruction) -> Iterator[Term]:
     """The stem's expressions, with each side of an equation as one."""
     for piece in instruction.mathematics:
         yield from t.links(piece) if piece.head == "=" else [piece]
+
+
+def _picks(wording: Wording) -> bool:
+    """Whether the stem asks "which". In "It costs £84, which is twice as much. Find…", the word asks nothing."""
+    words = [word.text for word in wording.words]
+    for places in wording.matches("which"):
+        end = next((place for place in range(places.stop, len(words)) if words[place] in (".", "?")), len(words))
+        if words[places.start] != "," or end + 1 >= len(words) or words[end] == "?":
+            return True
+    return False
 
 
 def _is_open(wording: Wording) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from misstep.language.files import section
 from misstep.language.numbers import spoken_numbers
@@ -12,6 +12,7 @@ from misstep.language.vocabulary import Mention
 from misstep.maths import MathsError, TooLarge, number
 from misstep.maths.grammar import parse_spelt
 from misstep.maths.terms import (
+    Either,
     Items,
     Mul,
     Num,
@@ -28,12 +29,14 @@ from misstep.maths.terms import (
     letters,
 )
 from misstep.maths.units import UNITS, Unit
-from misstep.reading.cues import Cues
 from misstep.reading.tokens import Table, Token, read_stem
 
 MAX_QUANTITIES = 200
 NEAR = 4
 """How many words away a word may stand from the quantity that it names."""
+
+Cues: TypeAlias = dict[str, list[range]]
+"""The places of each cue that a stem has."""
 
 
 class Quantity(NamedTuple):
@@ -85,7 +88,7 @@ def _written(tokens: Sequence[Token]) -> Iterator[Quantity]:
 
 def _operands(term: Term) -> Iterator[Term]:
     """A list gives its members, and `r = 7`, `|A| = n` or `P(1, 2)` gives its value."""
-    if isinstance(term, Items):
+    if isinstance(term, Items) or (isinstance(term, Either) and all(map(is_number, term.parts))):  # -4 and -9
         for part in term.parts:
             yield from _operands(part)
     elif (isinstance(term, Mul) and isinstance(term.left, Sym) and isinstance(term.right, Point)) or (

@@ -29,9 +29,15 @@ EVERYDAY_NUMBERS = frozenset(
 
 
 def with_plan(problem: Problem) -> Problem:
-    """The problem with its question's plan, if that can be used, and with whatever the teacher should know of it."""
-    if not problem.question.plan or problem.fault:
+    """The problem with its question's plan, if that can be used, and with whatever the teacher should know of it.
+
+    A question with no plan of its own gets the library's, if that is how it was read.
+    """
+    if problem.fault:
         return problem
+    if not problem.question.plan:
+        plan = problem.readings[0].plan if problem.readings else None
+        return replace(problem, plan=replace(plan, is_trusted=problem.is_understood)) if plan else problem
     try:
         letters = {*problem.instruction.unknowns, *(letter.name for letter in t.letters(problem.key.term))}
         plan = parse_plan(problem.question.plan, numbers_in(problem.question.stem), letters)
@@ -44,8 +50,8 @@ def with_plan(problem: Problem) -> Problem:
         if not reaches_the_key:
             return _with_a_doubted_key(problem, plan, result)
         plan = replace(plan, is_trusted=_is_built_from_the_stem(plan, problem))
-        keeps_its_readings = not plan.is_trusted or (problem.is_understood and not _is_a_coincidence(problem, plan))
-        readings = problem.readings if keeps_its_readings else (_reading(plan, problem),)
+        keeps_its_readings = not plan.is_trusted or _is_read_as_well_by_rules(problem, plan)
+        readings = problem.readings if keeps_its_readings else (reading_of_a_plan(plan, problem),)
     except (PlanError, MathsError) as error:
         return replace(problem, plan_fault=str(error), remarks=(f"Its plan cannot be used, because {error}.",))
     seen = ", ".join(f"{name.replace('_', ' ')} = {show(plan.givens[name])}" for name in plan.seen)
@@ -71,7 +77,12 @@ def _with_a_doubted_key(problem: Problem, plan: Plan, result: Term) -> Problem:
 
 
 def _is_literal(problem: Problem) -> bool:
-    return any(reading.literal and not reading.loose for reading in problem.readings)
+    return any(reading.literal for reading in problem.readings)
+
+
+def _is_read_as_well_by_rules(problem: Problem, plan: Plan) -> bool:
+    is_read_by_rules = problem.is_understood and problem.readings[0].reader not in ("library", "quantities")
+    return is_read_by_rules and not _is_a_coincidence(problem, plan)
 
 
 def _is_a_coincidence(problem: Problem, plan: Plan) -> bool:
@@ -108,7 +119,7 @@ def _is_built_from_the_stem(plan: Plan, problem: Problem) -> bool:
     return bool(used & plan.givens.keys()) or (not has_figures and is_a_calculation)
 
 
-def _reading(plan: Plan, problem: Problem) -> Reading:
+def reading_of_a_plan(plan: Plan, problem: Problem) -> Reading:
     """The plan as one calculation, so that the rules can go wrong inside its steps where they are able to do them."""
     written = {node for piece in problem.instruction.mathematics for node in piece.walk()}
 
@@ -123,5 +134,5 @@ def _reading(plan: Plan, problem: Problem) -> Reading:
     tasks = [word_problem(calculation) if problem.instruction.is_story else work_out(calculation)] * is_arithmetic
     for task in [*tasks, by_formula(calculation)]:
         if (result := result_of(task)) is not None and problem.marker.reaches(result):
-            return Reading(task, "plan", confidence=CONFIDENCE)
-    return Reading(by_formula(t.Word(problem.question.key)), "plan", confidence=CONFIDENCE)
+            return Reading(task, "plan", confidence=CONFIDENCE, plan=plan)
+    return Reading(by_formula(t.Word(problem.question.key)), "plan", confidence=CONFIDENCE, plan=plan)

@@ -52,9 +52,14 @@ def _with_a_key(question: Question) -> Problem:
 
 
 def _read(question: Question, clues: Clues, written_key: str) -> Problem:
-    problem = with_plan(with_readings(_unread(question, read_instruction(clues), written_key), clues))
+    problem = with_plan(with_readings(unread_problem(question, clues, written_key), clues))
     problem = replace(problem, choices=choices_in(problem, clues))
     return replace(problem, right_answers=right_answers_of(problem, clues))
+
+
+def unread_problem(question: Question, clues: Clues, written_key: str) -> Problem:
+    """The problem with its instruction and its key, before any reader has looked at it."""
+    return _unread(question, read_instruction(clues), written_key)
 
 
 def _unread(question: Question, instruction: Instruction, written_key: str) -> Problem:
@@ -65,7 +70,7 @@ def _unread(question: Question, instruction: Instruction, written_key: str) -> P
 def _without_a_key(question: Question) -> Problem:
     """A key is worked out only where every way of taking the stem gives the same one."""
     stems = [Clues.of(stem) for stem, _ in spellings_of(question.stem, "")]
-    keys = list(dict.fromkeys(worked_out_key(_unread(question, read_instruction(clues), ""), clues) for clues in stems))
+    keys = list(dict.fromkeys(worked_out_key(unread_problem(question, clues, ""), clues) for clues in stems))
     if None in keys or not keys[0]:
         return _unusable(question, NO_KEY)
     if len(keys) > 1:

@@ -1,5 +1,6 @@
 """Checking the readers' offers against the key: which readings reach it, and whether the stem contradicts it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -25,7 +26,11 @@ MAX_READINGS = 3
 MOST_OTHERS = 4
 LEAST_SHARE = 0.15
 """A reading with less than this share of the best one's weight is dropped."""
-RIVAL_SHARE = 0.6
+LIKELY_TASK = 0.005
+"""A task with less weight than this is not searched for a part or a line of working that gives the key."""
+LIKELY_ANSWER = 0.5
+"""Where the key cannot be confirmed, the result of a learned reading with this probability is never offered."""
+RIVAL_SHARE = 0.1
 """A literal reading with this share of the best one's weight is its rival, and must come to the same result."""
 
 Worked = tuple[Reading, Term]
@@ -34,24 +39,41 @@ Worked = tuple[Reading, Term]
 
 def with_readings(problem: Problem, clues: Clues) -> Problem:
     """The problem with the readings that reach its key, or with the fault that its stem contradicts the key."""
+    guesses: list[Reading] = []
     missed: list[Worked] = []
     for worked in worked_readings(problem, clues):
-        if reaching := _reaching(worked, problem):
-            ruled_out = sorted((pair for pair in worked if pair[0] not in reaching), key=lambda pair: -pair[0].weight)
+        reaching, ruled_out = _split_by_the_key(worked, problem)
+        if trusted := [reading for reading in reaching if reading.is_trusted]:
             others = tuple(result for reading, result in ruled_out if reading.confidence < 1)[:MOST_OTHERS]
             # A key may be reached only by passing over a word, as 40 is for "a triangle with base 8 and height 5".
-            withheld = () if any(reading.literal for reading in reaching) else _outranking(ruled_out, reaching)
-            return replace(problem, readings=_weighed(reaching), withheld=withheld, other_results=others)
-        missed += worked
-    readings = _readings_of_a_part(problem, clues, missed)
+            withheld = () if any(reading.literal for reading in trusted) else _outranking(ruled_out, trusted)
+            return replace(problem, readings=_weighed(trusted), withheld=withheld, other_results=others)
+        guesses += reaching
+        missed += ruled_out
+    parts = _readings_of_a_part(problem, clues, _likely_tasks(missed))
     literal = literal_reading(missed)
-    if literal and not readings and _can_be_contradicted(problem, clues, literal[1]):
+    if literal and not parts and _can_be_contradicted(problem, clues, literal[1]):
         shown, key = show(as_a_key(literal[1])), problem.question.key
         return replace(problem, fault=f"The question works out to {shown}, but its key is {key}. Correct one of them.")
-    for guessed in () if readings else key_led_readings(clues, problem, [reading for reading, _ in missed]):
-        if readings := _reaching([(guess, result) for guess in guessed if (result := result_of(guess.term))], problem):
+    return _with_key_led_readings(problem, clues, [*guesses, *parts], missed)
+
+
+def _with_key_led_readings(problem: Problem, clues: Clues, reached: list[Reading], missed: list[Worked]) -> Problem:
+    """The problem with the surest of the readings that have reached the key so far, or that start from it."""
+    for offered in key_led_readings(clues, problem, [reading for reading, _ in _likely_tasks(missed)]):
+        if any(reading.is_trusted for reading in reached):
             break
-    return replace(problem, readings=_weighed(readings), withheld=_likeliest_answers(missed))
+        worked = [(reading, result) for reading in offered if (result := result_of(reading.term))]
+        reaching, ruled_out = _split_by_the_key(worked, problem)
+        reached = [*reached, *reaching]
+        missed = [*missed, *(pair for pair in ruled_out if pair[0].reader == "quantities")]
+    if trusted := [reading for reading in reached if reading.is_trusted]:
+        return replace(problem, readings=_weighed(trusted), withheld=_sure_results(missed))
+    # Weights compare only one reader's readings.
+    reader = max(reached, key=lambda reading: reading.confidence).reader if reached else ""
+    readings = _weighed(reading for reading in reached if reading.reader == reader)
+    likely = (result for reading, result in missed if reading.is_learned and reading.weight >= LIKELY_ANSWER)
+    return replace(problem, readings=readings, withheld=(*_sure_results(missed), *likely))
 
 
 def worked_readings(problem: Problem, clues: Clues) -> Iterator[list[Worked]]:
@@ -63,7 +85,7 @@ def worked_readings(problem: Problem, clues: Clues) -> Iterator[list[Worked]]:
 
 def literal_reading(worked: list[Worked]) -> Worked | None:
     """The reading that accounts for the whole stem, if no rival of like weight comes to something else."""
-    literal = [pair for pair in worked if pair[0].literal and not pair[0].loose]
+    literal = [pair for pair in worked if pair[0].literal]
     literal = [pair for pair in literal if pair[0].reader != "vocabulary"] or literal
     heaviest = max((reading.weight for reading, _ in literal), default=0)
     rivals = [pair for pair in literal if pair[0].weight >= RIVAL_SHARE * heaviest]
@@ -96,14 +118,13 @@ def _outranking(ruled_out: list[Worked], reaching: list[Reading]) -> tuple[Term,
     return tuple(result for reading, result in ruled_out if reading.literal and reading.weight > heaviest)
 
 
-def _likeliest_answers(missed: list[Worked]) -> tuple[Term, ...]:
-    """What the right answer might be, if the key is mistaken."""
-    heaviest = max((reading.weight for reading, _ in missed if reading.reader == "vocabulary"), default=0)
-    return tuple(
-        result
-        for reading, result in missed
-        if reading.literal or reading.confidence == 1 or (reading.weight == heaviest >= 1)
-    )
+def _likely_tasks(missed: list[Worked]) -> list[Worked]:
+    return [pair for pair in missed if pair[0].reader != "library" and pair[0].weight >= LIKELY_TASK]
+
+
+def _sure_results(missed: list[Worked]) -> tuple[Term, ...]:
+    """What the stem's own mathematics comes to, which may be the right answer if the key is mistaken."""
+    return tuple(result for reading, result in missed if reading.literal or reading.confidence == 1)
 
 
 def _result(reading: Reading) -> Term | None:
@@ -134,27 +155,36 @@ def _has_a_false_root(task: Term, result: Term) -> bool:
     return False
 
 
-def _reaching(worked: Iterable[Worked], problem: Problem) -> list[Reading]:
-    """Where many answers could be right, only a stem's one piece of mathematics can show that others are wrong."""
+def _split_by_the_key(worked: list[Worked], problem: Problem) -> tuple[list[Reading], list[Worked]]:
+    """The readings that reach the key, and the others, heaviest first.
+
+    Where many answers could be right, only a stem's one piece of mathematics can show that others are wrong.
+    """
     instruction, least_confidence = problem.instruction, 0.0
     if instruction.may_have_many_answers:
-        if sum(number(piece) is None for piece in instruction.mathematics) > 1:
-            return []
         least_confidence = 1 if instruction.is_open or instruction.needs_options else TRUSTED
-    return [
-        reading
-        for reading, result in worked
-        if reading.confidence >= least_confidence and problem.marker.reaches(result)
-    ]
+        if sum(number(piece) is None for piece in instruction.mathematics) > 1:
+            least_confidence = math.inf
+    reaching, ruled_out = [], []
+    for reading, result in sorted(worked, key=lambda pair: -pair[0].weight):
+        if reading.confidence >= least_confidence and problem.marker.reaches(result):
+            reaching.append(reading)
+        else:
+            ruled_out.append((reading, result))
+    return reaching, ruled_out
 
 
 def _weighed(readings: Iterable[Reading]) -> tuple[Reading, ...]:
-    """The best few. Of those that give one task the same operands in other orders, only the first counts."""
+    """The best few. Of those that give one task the same operands in other orders, only the first counts.
+
+    A problem has one plan at most, so a plan's reading stands alone.
+    """
     distinct: dict[tuple[str, frozenset[Term]], Reading] = {}
     for reading in sorted(readings, key=lambda reading: -reading.weight):
         distinct.setdefault((reading.term.head, frozenset(reading.term.parts)), reading)
     best = list(distinct.values())[:MAX_READINGS]
     best = [reading for reading in best if reading.weight >= LEAST_SHARE * best[0].weight]
+    best = best[:1] if best and best[0].plan else [reading for reading in best if not reading.plan]
     return tuple(reading._replace(weight=reading.weight / sum(reading.weight for reading in best)) for reading in best)
 
 

@@ -108,7 +108,7 @@ def _may_have_other_answers(problem: Problem, clues: Clues) -> bool:
     has_several_blanks = any(sum(map(t.is_blank, statement.walk())) > 1 for statement in statements)
     satisfies = statement_in(wording, key)
     is_within_an_inequality = satisfies is not None and satisfies.operands[0].head != "="
-    is_unread = all(reading.reader == "quantities" for reading in problem.readings)
+    is_unread = all(reading.is_learned and not reading.is_trusted for reading in problem.readings)
     is_a_bare_pair = key.kind is Kind.LIST and isinstance(key.term, t.Either) and key.subject is None
     is_described = wording.has("describes") or (is_a_bare_pair and instruction.is_ordered is None and not key.unit)
     is_underdetermined = has_several_blanks or is_one_solution_of_many(wording, key)
@@ -194,7 +194,7 @@ def _doubts(problem: Problem, clues: Clues) -> Iterator[Condition]:
     if key is None:
         return
     # A question may be about an equation without asking for its solution, as one on a class's midpoint is.
-    is_about_it = any(reading.reader == "vocabulary" for reading in problem.readings)
+    is_about_it = any(reading.is_learned and reading.is_trusted for reading in problem.readings)
     if (
         not is_about_it
         and not clues.has("lower|upper|how_many")

@@ -186,7 +186,7 @@ def _is_mathematics(letters: re.Match[str], latex: bool, units: str) -> bool:
 
 def _mathematics(text: str) -> Iterator[Token]:
     for piece in _PUNCTUATION.split(text.strip()):
-        core = piece.strip(" ,=").removesuffix("-")  # a 200-page book
+        core = piece.strip(" ,=").rstrip("-/")  # a 200-page book, $3/kg
         core = core.strip("+ ") if "…" in text else core  # 1 + 2 + 3 + … + 9
         if core.count("(") != core.count(")"):
             core = core.strip("() ,=")

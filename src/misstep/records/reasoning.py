@@ -95,6 +95,10 @@ class Reasoning:
     identities: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
 
     @property
+    def is_read_by_a_plan(self) -> bool:
+        return self.reader in ("plan", "library")
+
+    @property
     def trusted(self) -> bool:
         """Whether the question was read well enough to support a diagnosis."""
         return any(path.confidence >= TRUSTED for path in self.paths)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from misstep.engine.plans.syntax import parse_plan
 from misstep.maths import Term
+from misstep.maths.terms import Sym, letters
 from misstep.problems.plan import Plan
 from misstep.records import Misconception, Question
 
@@ -22,7 +23,7 @@ _KIND = re.compile(r"(?m)^kind (\w+)\n((?:.+\n)+)")
 _MISTAKE = re.compile(r"(?m)^mistake (\w+) // (.+?) // (.+)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """One kind of question. Its text is parsed only when it is first needed."""
 
@@ -44,18 +45,37 @@ class Entry:
         pairs = (line.rpartition(" => ") for line in self._lines("example"))
         return [Question(stem.strip(), key.strip()) for stem, _, key in pairs]
 
-    def plan(self, numbers: Sequence[Term]) -> Plan:
-        """The plan, with a number for each of its givens."""
-        return replace(self._unbound_plan, givens=dict(zip(self.givens, numbers, strict=True)))
+    def plan(self, numbers: Sequence[Term], letter: Sym | None = None, *, with_turns: bool = True) -> Plan:
+        """The plan, with a number for each of its givens. Algebra in one letter is written in `letter` instead.
 
-    @cached_property
-    def _unbound_plan(self) -> Plan:
-        givens = [f"given {name} = #{position}" for position, name in enumerate(self.givens, 1)]
-        others = [line for line in self.text.splitlines() if not re.match("(given|example) (?!=)", line)]
-        return parse_plan("\n".join([*givens, *others]), ["1"] * len(givens), LETTERS)
+        Reading the turns takes most of the time, and they are not needed to see whether the plan reaches a key.
+        """
+        plan = replace(_parsed(self, with_turns), givens=dict(zip(self.givens, numbers, strict=True)))
+        return _in_letter(plan, letter) if letter else plan
 
     def _lines(self, keyword: str) -> Iterator[str]:
         return (match[1] for match in re.finditer(rf"(?m)^{keyword} (?!=)(.+)", self.text))
+
+
+@cache
+def _parsed(entry: Entry, with_turns: bool) -> Plan:
+    givens = [f"given {name} = #{position}" for position, name in enumerate(entry.givens, 1)]
+    lines = (line for line in entry.text.splitlines() if not re.match("(given|example) (?!=)", line))
+    others = (line for line in lines if with_turns or not line[0].isdigit())
+    return replace(parse_plan("\n".join([*givens, *others]), ["1"] * len(givens), LETTERS), name=entry.name)
+
+
+def _in_letter(plan: Plan, letter: Sym) -> Plan:
+    own = {symbol for step in plan.steps for symbol in letters(step.formula) if symbol.name in LETTERS}
+    if len(own) != 1:
+        return plan
+
+    def renamed(formula: Term) -> Term:
+        return formula.rewrite(lambda node: letter if node in own else node)
+
+    steps = (step._replace(formula=renamed(step.formula)) for step in plan.steps)
+    turns = (turn._replace(changes=tuple((name, renamed(new)) for name, new in turn.changes)) for turn in plan.turns)
+    return replace(plan, steps=tuple(steps), turns=tuple(turns))
 
 
 @cache

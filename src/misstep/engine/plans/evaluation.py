@@ -12,7 +12,7 @@ from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import NOTATIONS, list_paths, result_of
 from misstep.maths import MathsError, Term, TooLarge, number, value
 from misstep.maths import terms as t
-from misstep.maths.values import is_rational, simplest
+from misstep.maths.values import is_rational, numeric_value, simplest
 from misstep.problems.plan import ANSWER, Plan, Turn
 
 MOST_NODES = 2_000
@@ -71,6 +71,12 @@ def evaluate(term: Term, *, prefers_decimals: bool) -> Term:
     return tidy(_evaluated(term, prefers_decimals))
 
 
+def with_e_worked_out(term: Term) -> Term:
+    """A term whose only letter is e, as a number. Any other term is left as it is."""
+    amount = numeric_value(term) if t.letters(term) == (t.E,) else None
+    return term if amount is None else t.as_term(amount)
+
+
 def _needed(formulas: Mapping[str, Term], changes: Mapping[str, Term]) -> list[str]:
     needed = {ANSWER}
     for name in reversed(list(formulas)):
@@ -115,7 +121,7 @@ def _evaluated(term: Term, prefers_decimals: bool) -> Term:
 def _applied(call: Term) -> Term:
     try:
         operands = (member for part in call.parts for member in (part.parts if isinstance(part, t.Items) else [part]))
-        return t.as_term(HELPERS[call.head](*operands))
+        return t.as_term(HELPERS[call.head](*(operands if call.head in FORMS else map(with_e_worked_out, operands))))
     except (TypeError, ValueError, ZeroDivisionError) as error:  # The formula is a stranger's, and may be anything.
         raise (
             error if isinstance(error, MathsError) else MathsError(f"{call.head} cannot take those operands")

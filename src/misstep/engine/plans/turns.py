@@ -7,7 +7,8 @@ from fractions import Fraction
 from hashlib import blake2b
 from typing import NamedTuple
 
-from misstep.engine.plans.evaluation import Line, run
+from misstep.engine.library import mistakes
+from misstep.engine.plans.evaluation import Line, run, with_e_worked_out
 from misstep.engine.plans.helpers import FORMS, ROUNDINGS
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
@@ -19,7 +20,8 @@ from misstep.problems.plan import Plan, Turn
 from misstep.problems.written_options import as_option
 from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
 
-FOUND_BY = "model plan"
+FOUND_BY, LIBRARY = "model plan", "library"
+"""The values of `Path.found_by` for a turn of a question's own plan, and of the library's."""
 CONTEXT = ("plan", "")
 
 CONFIDENCE = 0.85
@@ -35,10 +37,11 @@ UNLABELLED = 0.1
 
 
 class WorkedTurn(NamedTuple):
-    """A turn with its lines of working, and its answer as an option."""
+    """A turn with its lines of working, and its answer as a term and as an option."""
 
     turn: Turn
     lines: list[Line]
+    result: Term
     answer: str
     identity: Hashable
 
@@ -58,7 +61,9 @@ def work_turn(problem: Problem, turn: Turn) -> WorkedTurn | None:
         answer = as_option(problem, result.text) if isinstance(result, t.Word) else _as_option(problem, result)
     except MathsError:
         return None
-    return WorkedTurn(turn, lines, answer, problem.marker.identity(answer)) if answer else None
+    if not answer:
+        return None
+    return WorkedTurn(turn, lines, problem.notation.shaped(result), answer, problem.marker.identity(answer))
 
 
 def prefers_decimals(problem: Problem) -> bool:
@@ -71,6 +76,8 @@ def prefers_decimals(problem: Problem) -> bool:
 def in_the_keys_terms(problem: Problem, plan: Plan, result: Term) -> Term:
     """A plan may work in hundredths or in per cent, and on a clock of 12 hours or 24. Its right answer shows which."""
     key = problem.key.value
+    if isinstance(key, t.Num) and t.letters(result) == (t.E,):
+        return with_e_worked_out(result)
     if key.head == result.head == "clock" and (right_time := run(plan)[-1].result).head == "clock":
         hours, minutes = result.parts
         is_half_a_day_early = value(key.parts[0] - right_time.parts[0]) == 12
@@ -92,7 +99,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
     if plan is None:
         return reasoning
     right_weight = max((path.weight for path in reasoning.paths if path.identity == RIGHT), default=1.0)
-    odds = ODDS if reasoning.reader == "plan" else ODDS_BESIDE_RULES
+    odds = ODDS if reasoning.is_read_by_a_plan else ODDS_BESIDE_RULES
     new_turns = [worked for worked in turns if not _is_taken_by_a_rule(worked, reasoning, right_weight * odds)]
     labels = [_misconception_of(worked, plan, reasoning, odds) if plan.is_trusted else None for worked in new_turns]
     misconceptions = {label.id: label for label in labels if label}
@@ -104,7 +111,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
         path._replace(choices=(*path.choices, *choices(CORRECT))) if path.identity == RIGHT else path
         for path in reasoning.paths
     ]
-    if reasoning.reader == "plan":  # The plan's own steps say more than its arithmetic does.
+    if reasoning.is_read_by_a_plan:  # The plan's own steps say more than its arithmetic does.
         steps = working(plan, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
         is_right = [path.identity == RIGHT and not path.misconceptions for path in paths]
         paths = [path._replace(steps=steps) if right else path for path, right in zip(paths, is_right, strict=True)]
@@ -116,7 +123,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
                 weight=right_weight * odds * worked.turn.likelihood * (1 if label else UNLABELLED),
                 steps=working(plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
                 confidence=0.0 if label is None else UNCHECKED_LABEL if label.id in RULES else CONFIDENCE,
-                found_by=FOUND_BY,
+                found_by=FOUND_BY if problem.question.plan else LIBRARY,
                 identity=worked.identity,
             )
         )
@@ -161,7 +168,7 @@ def _is_taken_by_a_rule(worked: WorkedTurn, reasoning: Reasoning, full_weight: f
     return any(
         path.misconceptions == (worked.turn.label,)
         or (
-            reasoning.reader != "plan"
+            not reasoning.is_read_by_a_plan
             and len(path.misconceptions) == 1
             and path.weight >= full_weight * worked.turn.likelihood
         )
@@ -174,7 +181,8 @@ def _misconception_of(worked: WorkedTurn, plan: Plan, reasoning: Reasoning, odds
     """What a turn's label stands for. A rule that runs on this question, and gives other answers, disowns the turn."""
     label = worked.turn.label
     if label not in RULES:
-        named = misconception_named(label, plan.concept or reasoning.question.concept or "other")
+        concept = plan.concept or reasoning.question.concept or "other"
+        named = mistakes().get(label) or misconception_named(label, concept)
         return replace(named, odds=odds * worked.turn.likelihood)
     # A rule of multi-step problems names a kind of mistake that can be made in more ways than it lists.
     is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step"

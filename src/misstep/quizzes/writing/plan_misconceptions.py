@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, zip_longest
 
 from misstep.engine.paths import reason
-from misstep.engine.plans.turns import FOUND_BY
+from misstep.engine.plans.turns import FOUND_BY, LIBRARY
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
@@ -17,12 +17,17 @@ QUESTIONS_TRIED = 3
 """For each misconception, at most this many of the questions that showed it are tried."""
 
 
+def has_a_plan(question: Question) -> bool:
+    """Whether it has a plan of its own, or is read by one from the library."""
+    return bool(question.plan or read_problem(question).plan)
+
+
 def revealed_by_plan(question: Question) -> list[Misconception]:
     """The misconceptions whose turns give a wrong answer to a question, likeliest first."""
-    if not question.plan:
+    if not has_a_plan(question):
         return []
     reasoning = reason(read_problem(question))
-    ids = (id_ for path in reasoning.paths if path.found_by == FOUND_BY for id_ in path.misconceptions)
+    ids = (id_ for path in reasoning.paths if path.found_by in (FOUND_BY, LIBRARY) for id_ in path.misconceptions)
     return [reasoning.misconceptions[id_] for id_ in dict.fromkeys(ids)]
 
 
@@ -56,7 +61,7 @@ def variants_testing(
 
 
 def _pool_for(id_: str, questions: Sequence[Question], seed: int) -> VariantPool | None:
-    for question in [question for question in questions if question.plan][:QUESTIONS_TRIED]:
+    for question in islice(filter(has_a_plan, questions), QUESTIONS_TRIED):
         try:
             template = template_of(read_problem(question))
         except CannotVaryError:

@@ -7,7 +7,7 @@ from misstep.engine.plans.evaluation import inlined, run
 from misstep.engine.plans.shapes import numbers_in
 from misstep.engine.plans.syntax import PlanError, names_in, parse_plan
 from misstep.engine.plans.turns import in_the_keys_terms, prefers_decimals, worked_turns
-from misstep.maths import Term, number
+from misstep.maths import Term, number, parse
 from misstep.maths import terms as t
 from misstep.problems import Problem
 from misstep.problems.plan import Plan
@@ -23,11 +23,10 @@ from misstep.records import Question
 
 def template_of(problem: Problem) -> Template:
     """A template from the rules' reading if they can vary the question, and otherwise from its trusted plan."""
-    has_trusted_plan = problem.plan is not None and problem.plan.is_trusted
-    if has_trusted_plan and problem.readings and problem.readings[0].reader == "plan":
+    if problem.has_a_trusted_plan and problem.readings and problem.readings[0].plan:
         return PlanTemplate(problem)
     template = Template(problem)
-    if template.why_fixed and has_trusted_plan and not (from_plan := PlanTemplate(problem)).why_fixed:
+    if template.why_fixed and problem.has_a_trusted_plan and not (from_plan := PlanTemplate(problem)).why_fixed:
         return from_plan
     return template
 
@@ -87,7 +86,8 @@ class PlanTemplate(Template):
         if (key := self._key_style.write(result, loosely=loosely)) is None:
             return None
         problem = read_problem(Question(stem, key, concept=self.question.concept, plan=self._carried_plan))
-        if not (problem.is_understood and problem.plan and problem.plan.is_trusted and problem.has_one_answer):
+        is_read_alike = problem.plan is not None and problem.plan.steps == self._plan.steps
+        if not (is_read_alike and problem.is_understood and problem.has_a_trusted_plan and problem.has_one_answer):
             return None
         if not self._is_rounded_alike(problem, result):
             return None
@@ -117,6 +117,13 @@ class PlanTemplate(Template):
 
     def _bound_to(self, numbers: Sequence[str]) -> Plan:
         """The plan's steps, on other numbers. Its turns are left out, since reading them takes time."""
+        if not self.question.plan:  # The library's givens are values, and each changes wherever it stands.
+            changes = dict(zip(map(parse, numbers_in(self.question.stem)), map(parse, numbers), strict=True))
+            changes |= {-old: -new for old, new in changes.items()}
+            givens = {
+                name: given.rewrite(lambda node: changes.get(node, node)) for name, given in self._plan.givens.items()
+            }
+            return replace(self._plan, givens=givens, turns=())
         steps = "\n".join(line for line in self.question.plan.splitlines() if not line.strip()[:1].isdigit())
         letters = {letter.name for step in self._plan.steps for letter in t.letters(step.formula)}
         return parse_plan(steps, numbers, letters)

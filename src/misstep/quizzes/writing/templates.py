@@ -43,8 +43,7 @@ class Template:
             self.why_fixed = ""
         except CannotVaryError as reason:
             self._slots, self.why_fixed = (), str(reason)
-        has_trusted_plan = problem.plan is not None and problem.plan.is_trusted
-        self._carried_plan = plan_for(self.question, self.question.plan) if has_trusted_plan else ""
+        self._carried_plan = plan_for(self.question, self.question.plan) if problem.has_a_trusted_plan else ""
         self._result_can_cancel = isinstance(self.solution.result, t.Ratio | t.Frac)
         self._features = features_of(self._reading.term, result_can_cancel=self._result_can_cancel)
         self._result_is_in_stem = self.solution.result in [slot.number for slot in self._slots]
@@ -82,7 +81,7 @@ class Template:
         if problem.fault or not 0 < len(problem.readings) <= len(self._problem.readings):
             return False
         reading = problem.readings[0]
-        is_as_sure = reading.confidence >= self._reading.confidence and reading.literal >= self._reading.literal
+        is_as_sure = reading.is_trusted and reading.literal >= self._reading.literal
         return reading.term == solution.term and is_as_sure
 
     def key_for(self, stem: str) -> str | None:

@@ -13,7 +13,7 @@ from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.examples import example_of, rules_of
-from misstep.quizzes.writing.plan_misconceptions import revealed_by_plan, variants_testing
+from misstep.quizzes.writing.plan_misconceptions import has_a_plan, revealed_by_plan, variants_testing
 from misstep.quizzes.writing.plan_templates import PlanTemplate, template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
@@ -120,7 +120,7 @@ def following_up(run: "Run", *, count: int | None = None, seed: int = 0, plans: 
     quiz = _as_quiz(picks, weights, count)
     tested = {misconception.id for revealed in quiz.reveals.values() for misconception in revealed}
     missed = [run.misconceptions[id_] for id_ in others if id_ not in tested]
-    has_plan = {id_: any(question.plan for question in questions) for id_, questions in others.items()}
+    has_plan = {id_: any(map(has_a_plan, questions)) for id_, questions in others.items()}
     return replace(
         quiz,
         untested=(*quiz.untested, *(other for other in missed if has_plan[other.id])),

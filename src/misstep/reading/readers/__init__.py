@@ -13,11 +13,11 @@ from misstep.reading.readers.commands import command_readings
 from misstep.reading.readers.comparisons import comparison_readings
 from misstep.reading.readers.discrete import discrete_readings
 from misstep.reading.readers.higher import higher_readings
+from misstep.reading.readers.kinds import backward_readings, kind_readings, matcher_of
 from misstep.reading.readers.measures import measure_readings
-from misstep.reading.readers.quantities import quantity_readings
 from misstep.reading.readers.series import series_readings
 from misstep.reading.readers.solving import solving_readings
-from misstep.reading.readers.tasks import backward_readings, task_readings
+from misstep.reading.readers.stories import story_readings
 from misstep.reading.readers.written import expression_readings, written_readings
 
 __all__ = ["key_led_readings", "trusted_readings"]
@@ -34,7 +34,8 @@ def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
         *series_readings(clues, problem),
     ]
     yield [*written_readings(clues, problem), *higher_readings(clues, problem)]
-    yield [*measure_readings(clues, problem), *task_readings(clues, problem), *chain_readings(clues, problem)]
+    matcher = matcher_of(clues, problem)
+    yield [*measure_readings(clues, problem), *kind_readings(matcher), *chain_readings(clues, problem)]
     yield [*command_readings(clues), *expression_readings(clues, problem)]
 
 
@@ -43,7 +44,8 @@ def key_led_readings(clues: Clues, problem: Problem, missed: Iterable[Reading]) 
     yield identity_readings(clues, problem)
     yield step_readings(clues, problem)
     if not problem.instruction.may_have_many_answers:
-        yield backward_readings(clues, problem)
+        matcher = matcher_of(clues, problem)
+        yield backward_readings(matcher)
         yield read_off_readings(clues, problem)
-        yield chain(midway_readings(missed, problem), quantity_readings(clues, problem))
+        yield chain(story_readings(matcher), midway_readings(missed, problem))
         yield expression_readings(clues, problem, uncued=True)

@@ -241,7 +241,7 @@ def _lowest_common_multiple(first: Term, second: Term) -> Term | None:
     return product(math.lcm(*map(int, numbers)), sorted(powers.items())) if powers else None
 
 
-@method(concept="taking out a common factor", cues="highest_common_factor")
+@method(concept="taking out a common factor")
 def common_factor_of(first: Term, second: Term) -> Term | None:
     """Take the highest common factor of the numbers, and the lower power of each letter."""
     return _highest_common_factor(first, second)
@@ -304,7 +304,7 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
     )
 
 
-@method(concept="common factors and multiples", cues="lowest_common_multiple")
+@method(concept="common factors and multiples")
 def common_multiple_of(first: Term, second: Term) -> Term | None:
     """Take the lowest common multiple of the numbers, and the higher power of each letter."""
     return _lowest_common_multiple(first, second)

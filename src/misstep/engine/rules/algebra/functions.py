@@ -172,7 +172,7 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
     return worked_out(_applied(outer, amount) * _applied(inner, amount))
 
 
-@method(concept="inverse functions", cues="inverse_function", quoting=True, loose=True)
+@method(concept="inverse functions", quoting=True)
 def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
     if not is_name(function.left) or len(unknowns := variables(function.right)) != 1:

@@ -215,13 +215,13 @@ def writes_the_sign_the_wrong_way_round(inequality: Rel) -> Term | None:
     return None if isinstance(inequality.left, Rel) else Rel(inequality.left, MIRROR[inequality.head], inequality.right)
 
 
-@method(concept="bounds", cues="interval", loose=True)
+@method(concept="bounds")
 def error_interval_for(letter: Sym, number: Num, nearest: Fraction) -> Term:
     """Go half a step each way. The upper bound itself would round up."""
     return write_inequality(Rel(Rel(lower_bound(number, nearest), "≤", letter), "<", upper_bound(number, nearest)))
 
 
-@method(concept="bounds", cues="interval truncate", loose=True)
+@method(concept="bounds")
 def truncation_interval(letter: Sym, number: Num) -> Term:
     """Go from the number up to the next step, which is not included."""
     return write_inequality(Rel(Rel(number, "≤", letter), "<", bound_of_truncated(number)))

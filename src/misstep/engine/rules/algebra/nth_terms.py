@@ -16,7 +16,7 @@ TOPIC = "sequences"
 N = Sym("n")
 
 
-@method(concept="the nth term", cues="nth sequence?")
+@method(concept="the nth term")
 def nth_term(*terms: Number) -> Term:
     """Multiply n by the difference, and adjust to fit the first term."""
     return polynomial(N, as_decimal(common_difference(terms)), moved_by(terms[0], -common_difference(terms)))
@@ -71,7 +71,7 @@ def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
     return polynomial(N, as_decimal(step), moved_by(terms[0], -step))
 
 
-@method(concept="the nth term", cues="nth sequence?")
+@method(concept="the nth term")
 def quadratic_nth_term(*terms: Number) -> Term | None:
     """Halve the second difference for the n² term, and find the rule of what is left."""
     second_differences = differences(differences([value(term) for term in terms]))
@@ -101,7 +101,7 @@ def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
     yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
 
 
-@method(concept="the nth term", cues="sequence", quoting=True, loose=True)
+@method(concept="the nth term", quoting=True)
 def first_terms(rule: Term, many: int) -> Term | None:
     """Put in 1, 2, 3 and so on."""
     return _terms_from(rule, 1, many) if letters(rule) == (N,) and 1 < many <= 8 else None
@@ -128,7 +128,7 @@ def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term
     yield Items(*(as_decimal(step + constant * place) for place in range(many)))
 
 
-@method(concept="geometric sequences", cues="nth sequence?")
+@method(concept="geometric sequences")
 def geometric_nth_term(*terms: int) -> Term | None:
     """The terms are the powers of the first."""
     are_powers = all(term == terms[0] ** position for position, term in enumerate(terms, start=1))

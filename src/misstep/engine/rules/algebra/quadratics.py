@@ -137,7 +137,7 @@ def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
     return -b / a / 2, c - b * b / a / 4
 
 
-@method(concept="graphs of quadratics", cues="turning_point")
+@method(concept="graphs of quadratics")
 def turning_point(curve: Rel) -> Term:
     """Find where the squared bracket is zero."""
     return Point(*_vertex(curve))
@@ -160,7 +160,7 @@ def formula_parts(expression: Term) -> Term:
     return Items(Neg(b), b**2, 4 * a * c, b**2 - 4 * a * c, 2 * a)
 
 
-@method(concept="the quadratic formula", cues="discriminant", quoting=True)
+@method(concept="the quadratic formula", quoting=True)
 def discriminant(equation: Term) -> Term:
     """Work out b² − 4ac."""
     a, b, c = map(as_decimal, quadratic_in(_one_side(equation))[1:])
@@ -174,7 +174,7 @@ def _one_side(equation: Term) -> Term:
     return equation.right if len(letters(equation)) > 1 else equation.left - equation.right
 
 
-@method(concept="quadratic equations", cues="how_many solve", quoting=True, loose=True)
+@method(concept="quadratic equations", quoting=True)
 def count_solutions(equation: Term) -> int:
     """Look at the sign of the discriminant."""
     _, a, b, c = quadratic_in(_one_side(equation))
@@ -194,7 +194,7 @@ def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
     return 0, 1, 2
 
 
-@method(concept="graphs of quadratics", cues="symmetry", loose=True)
+@method(concept="graphs of quadratics")
 def line_of_symmetry(curve: Rel) -> Term:
     """Take the vertical line through the turning point."""
     x, _ = _vertex(curve)
@@ -214,7 +214,7 @@ def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
     yield from (Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x))
 
 
-@method(concept="graphs of quadratics", cues="intercept x_axis", quoting=True, loose=True)
+@method(concept="graphs of quadratics", quoting=True)
 def crossing_points(curve: Rel) -> Term:
     """Solve for where the curve is zero."""
     return on_the_x_axis(solve_quadratic(_one_side(curve)))
@@ -262,7 +262,7 @@ def gives_the_coefficients_as_roots(expression: Term) -> Term | None:
     return _either(b, c) if a == 1 and b and c else None
 
 
-@method(concept="graphs of quadratics", cues="intercept", quoting=True, loose=True)
+@method(concept="graphs of quadratics", quoting=True)
 def curve_intercept(curve: Rel) -> Term:
     """Put x = 0 into the equation."""
     letter = quadratic_in(curve.right)[0]
@@ -285,7 +285,7 @@ def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
     yield from (Point(0, b), Point(c, 0), Point(0, -c))
 
 
-@method(concept="completing the square", cues="complete_square|square", quoting=True, loose=True)
+@method(concept="completing the square", quoting=True)
 def missing_square(expression: Add | Sub) -> Term | None:
     """Halve the coefficient of x, and square it."""
     _, a, b, c = quadratic_in(expression)

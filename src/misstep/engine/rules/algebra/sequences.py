@@ -35,7 +35,7 @@ def moved_by(term: Term, step: Fraction) -> Term:
     return term + as_decimal(step) if step >= 0 else term - as_decimal(-step)
 
 
-@method(concept="continuing a sequence", cues="sequence|next next?")
+@method(concept="continuing a sequence")
 def next_term(*terms: Number) -> Term | None:
     """Find the rule from one term to the next, and use it again."""
     values = [value(term) for term in terms]
@@ -76,19 +76,19 @@ def gives_the_difference(*terms: Number) -> Iterator[Term]:
     yield from (as_decimal(common_difference(terms)), as_decimal(abs(common_difference(terms))))
 
 
-@method(concept="the nth term", cues="sequence", loose=True)
+@method(concept="the nth term")
 def term_from_rule(position: int, first: Number, difference: Number) -> Term | None:
     """Add the difference once for each step after the first term."""
     return first + difference * (position - 1) if position > 2 else None
 
 
-@method(concept="the nth term", cues="sequence down")
+@method(concept="the nth term")
 def term_counting_down(position: int, first: Number, down: Number) -> Term:
     """Counting down adds a negative difference."""
     return term_from_rule(position, first, -down)
 
 
-@method(concept="the nth term", cues="sequence", loose=True)
+@method(concept="the nth term")
 def later_term(position: int, *terms: Number) -> Term | None:
     """Find the first term and the difference."""
     return term_from_rule(position, terms[0], as_decimal(common_difference(terms))) if position > len(terms) else None
@@ -116,7 +116,7 @@ def takes_the_sequence_as_a_times_table(position: int, first: Number, difference
     yield from (difference * position, first * position)
 
 
-@method(concept="continuing a sequence", cues="sequence|missing")
+@method(concept="continuing a sequence")
 def missing_term(*terms: Term) -> Term | None:
     """Find the difference from the terms that are given, and step to the gap."""
     known = [(place, term) for place, term in enumerate(terms) if is_number(term)]
@@ -128,7 +128,7 @@ def missing_term(*terms: Term) -> Term | None:
     return moved_by(terms[nearest], steps.pop() * (blank - nearest))
 
 
-@method(concept="geometric sequences", cues="sequence product")
+@method(concept="geometric sequences")
 def geometric_term(position: int, first: Number, product: Number) -> Term | None:
     """Multiply once for each step after the first term."""
     return first * product ** (position - 1) if 2 < position < 30 else None
@@ -146,7 +146,7 @@ def multiplies_once_too_often(position: int, first: Number, factor: Number) -> T
     return first * factor**position
 
 
-@method(concept="continuing a sequence", cues="common sequence?", loose=True)
+@method(concept="continuing a sequence")
 def common_step(*terms: Number) -> Term | None:
     """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
     values = [value(term) for term in terms]
@@ -174,7 +174,7 @@ def gives_another_feature_of_the_sequence(*terms: Number) -> Iterator[Term]:
         yield as_decimal(first / second)
 
 
-@method(concept="continuing a sequence", cues="fibonacci", loose=True)
+@method(concept="continuing a sequence")
 def fibonacci_term(first: Number, second: Number, position: int) -> Term | None:
     """Add the last two terms, again and again."""
     return _fibonacci(first, second, position) if 2 < position < 20 else None

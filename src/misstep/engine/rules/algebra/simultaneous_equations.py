@@ -109,13 +109,13 @@ def _combined(first: Rel, second: Rel, *operations: type[Add | Sub]) -> Term:
     return Rel(Mul(a, x) + Mul(b, y), "=", c)
 
 
-@method(concept="simultaneous equations", cues="sum equation")
+@method(concept="simultaneous equations")
 def add_equations(first: Rel, second: Rel) -> Term:
     """Add the equations column by column."""
     return _combined(first, second, Add, Add, Add)
 
 
-@method(concept="simultaneous equations", cues="difference equation")
+@method(concept="simultaneous equations")
 def subtract_equations(first: Rel, second: Rel) -> Term:
     """Subtract the equations column by column."""
     return _combined(first, second, Sub, Sub, Sub)
@@ -137,7 +137,7 @@ def mixes_the_operations_between_columns(op: Op, first: Rel, second: Rel) -> Ite
         yield _combined(first, second, *operations)
 
 
-@method(concept="simultaneous equations", cues="product equation", quoting=True, loose=True)
+@method(concept="simultaneous equations", quoting=True)
 def scale_equation(equation: Rel, factor: Number) -> Term:
     """Multiply every term on both sides."""
     return equation.with_parts(*(simplify(factor * side) for side in equation.parts))

@@ -29,7 +29,7 @@ def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:
     return terms.get(_X_TERM, Fraction(0)), -terms[_Y_TERM], terms.get(_CONSTANT, Fraction(0))
 
 
-@method(concept="equations of lines", cues="gradient")
+@method(concept="equations of lines")
 def gradient_of(line: Rel) -> Fraction | None:
     """Make y the subject, and read the coefficient of x."""
     if _coefficients(line).keys() - {_X_TERM, _Y_TERM, _CONSTANT}:
@@ -38,14 +38,14 @@ def gradient_of(line: Rel) -> Fraction | None:
     return a / b
 
 
-@method(concept="equations of lines", cues="intercept")
+@method(concept="equations of lines")
 def intercept_of(line: Rel) -> Fraction:
     """Put x equal to 0."""
     _, b, c = _line(line)
     return c / b
 
 
-@method(concept="equations of lines", cues="intercept")
+@method(concept="equations of lines")
 def crossing_point(line: Rel) -> Term:
     """Put x equal to 0."""
     return Point(0, intercept_of(line))
@@ -90,13 +90,13 @@ def _gradient(line: Term) -> Term:
     return gradient_of(line) if isinstance(line, Rel) else line
 
 
-@method(concept="parallel and perpendicular lines", cues="parallel gradient")
+@method(concept="parallel and perpendicular lines")
 def parallel_gradient(gradient: Number | Rel) -> Term:
     """Parallel lines have equal gradients."""
     return _gradient(gradient)
 
 
-@method(concept="parallel and perpendicular lines", cues="perpendicular gradient")
+@method(concept="parallel and perpendicular lines")
 def perpendicular_gradient(gradient: Number | Rel) -> Term:
     """Take the negative reciprocal."""
     return (
@@ -119,13 +119,13 @@ def mixes_up_related_gradients(gradient: Number) -> Iterator[Fraction]:
         yield from (-slope, 1 / slope, -1 / slope, slope)
 
 
-@method(concept="equations of lines", cues="intercept x_axis")
+@method(concept="equations of lines")
 def root_of(line: Rel) -> Term:
     """Put y equal to 0."""
     return Call("solve", line.rewrite(lambda node: as_term(0) if node == Y else node), X)
 
 
-@method(concept="equations of lines", cues="intercept x_axis")
+@method(concept="equations of lines")
 def root_point(line: Rel) -> Term:
     """Put y equal to 0."""
     return Point(root_of(line), 0)
@@ -142,32 +142,32 @@ def finds_the_other_intercept(line: Rel) -> Iterator[Term]:
     yield from (Point(0, intercept_of(line)), Point(intercept_of(line), 0), Point(0, root_of(line)))
 
 
-@method(concept="equations of lines", cues="gradient equation|line")
+@method(concept="equations of lines")
 def line_with(gradient: Number, intercept: Number) -> Term:
     """Write y = mx + c."""
     return polynomial(X, gradient, intercept)
 
 
-@method(concept="equations of lines", cues="gradient equation|line")
+@method(concept="equations of lines")
 def line_through(gradient: Number, point: Point) -> Term:
     """Substitute the point to find the intercept."""
     x, y = x_and_y(point)
     return line_with(gradient, y - gradient * x if value(x) else y)
 
 
-@method(concept="equations of lines", cues="line")
+@method(concept="equations of lines")
 def line_between(a: Point, b: Point) -> Term:
     """Find the gradient first."""
     return line_through(gradient_between(a, b), a)
 
 
-@method(concept="parallel and perpendicular lines", cues="parallel")
+@method(concept="parallel and perpendicular lines")
 def parallel_through(line: Rel, point: Point) -> Term:
     """Keep the gradient."""
     return line_through(parallel_gradient(gradient_of(line)), point)
 
 
-@method(concept="parallel and perpendicular lines", cues="perpendicular")
+@method(concept="parallel and perpendicular lines")
 def perpendicular_through(line: Rel, point: Point) -> Term:
     """Take the negative reciprocal of the gradient."""
     return line_through(perpendicular_gradient(gradient_of(line)), point)
@@ -204,7 +204,7 @@ def _is_squared_distance(term: Term) -> bool:
     return False
 
 
-@method(concept="equations of circles", cues="circle radius")
+@method(concept="equations of circles")
 def radius_of(circle: Rel) -> Term | None:
     """Take the square root of the constant."""
     if not isinstance(circle.left, Add) or not all(map(_is_squared_distance, circle.left.parts)):
@@ -223,27 +223,27 @@ def reads_the_radius_without_a_root(circle: Rel) -> Term:
     return circle.right
 
 
-@method(concept="horizontal and vertical lines", cues="horizontal")
+@method(concept="horizontal and vertical lines")
 def horizontal_through(point: Point) -> Term:
     """Every point has the same y."""
     _, y = x_and_y(point)
     return Rel(Y, "=", y)
 
 
-@method(concept="horizontal and vertical lines", cues="vertical")
+@method(concept="horizontal and vertical lines")
 def vertical_through(point: Point) -> Term:
     """Every point has the same x."""
     x, _ = x_and_y(point)
     return Rel(X, "=", x)
 
 
-@method(concept="horizontal and vertical lines", cues="x_axis equation")
+@method(concept="horizontal and vertical lines")
 def x_axis() -> Term:
     """It is horizontal, through the origin."""
     return horizontal_through(Point(0, 0))
 
 
-@method(concept="horizontal and vertical lines", cues="y_axis equation")
+@method(concept="horizontal and vertical lines")
 def y_axis() -> Term:
     """It is vertical, through the origin."""
     return vertical_through(Point(0, 0))
@@ -261,7 +261,7 @@ def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
     return (Rel(letter, "=", coordinate) for letter in (X, Y) for coordinate in point.parts)
 
 
-@method(concept="equations of circles", cues="circle equation radius", loose=True)
+@method(concept="equations of circles")
 def circle_with(radius: Number) -> Term:
     """The squares of the coordinates add to the square of the radius."""
     return Rel(X**2 + Y**2, "=", radius**2)
@@ -282,7 +282,7 @@ def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
     yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))
 
 
-@method(concept="horizontal and vertical lines", cues="line", loose=True)
+@method(concept="horizontal and vertical lines")
 def upright_between(a: Point, b: Point) -> Term | None:
     """Find the coordinate that stays the same."""
     (x1, y1), (x2, y2) = x_and_y(a), x_and_y(b)
@@ -291,7 +291,7 @@ def upright_between(a: Point, b: Point) -> Term | None:
     return horizontal_through(a) if y1 == y2 else None
 
 
-@method(concept="equations of circles", cues="circle centre", quoting=True, loose=True)
+@method(concept="equations of circles", quoting=True)
 def centre_of(circle: Rel) -> Term | None:
     """Find what makes each bracket zero."""
     squares = circle.left.parts
@@ -311,13 +311,13 @@ def _moved(curve: Rel, across: Term, up: Term) -> Term:
     return Call("simplify", moved + up) if is_collected(moved) else moved + up
 
 
-@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
+@method(concept="transforming graphs", quoting=True)
 def graph_moved_up(curve: Rel, up: Number) -> Term:
     """Add to the whole function."""
     return _moved(curve, ZERO, up)
 
 
-@method(concept="transforming graphs", cues="translate", quoting=True, loose=True)
+@method(concept="transforming graphs", quoting=True)
 def graph_moved_across(curve: Rel, across: Number) -> Term:
     """Take the distance from x, inside the function."""
     return _moved(curve, across, ZERO)

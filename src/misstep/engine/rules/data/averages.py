@@ -37,25 +37,25 @@ def _summaries(values: Sequence[Term]) -> dict[str, Term | None]:
     }
 
 
-@method(concept="the mean", cues="mean")
+@method(concept="the mean")
 def mean(*values: Amount) -> Term | None:
     """Add the values, and divide by how many there are."""
     return total(values) / len(values) if len(values) > 1 else None
 
 
-@method(concept="the median", cues="median")
+@method(concept="the median")
 def median(*values: Number) -> Term | None:
     """Put the values in order, and take the middle."""
     return _summaries(values)["median"] if len(values) > 2 else None
 
 
-@method(concept="the mode", cues="mode")
+@method(concept="the mode")
 def mode(*values: Number) -> Term | None:
     """Take the value that occurs most often."""
     return _commonest(values) if len(values) > 2 else None
 
 
-@method(concept="the range", cues="range")
+@method(concept="the range")
 def range_of(*values: Number) -> Term | None:
     """Take the smallest value from the largest."""
     return _summaries(values)["range_of"] if len(values) > 1 else None
@@ -152,7 +152,7 @@ def orders_without_the_signs(*values: Number) -> Term:
     return as_decimal(max(sizes) - min(sizes)) if min(map(value, values)) < 0 else Call("range_of", *values)
 
 
-@method(concept="the mean", cues="mean other", loose=True)
+@method(concept="the mean")
 def missing_value(mean: Number, *known: Number) -> Term:
     """Find the total that the mean needs, and take away the known values."""
     return mean * (len(known) + 1) - total(known)
@@ -182,25 +182,25 @@ def _written_out(rows: Sequence[Point]) -> list[Term]:
     return [row.parts[0] for row, count in zip(rows, counts, strict=True) for _ in range(int(count))]
 
 
-@method(concept="frequency tables", cues="mean")
+@method(concept="frequency tables")
 def table_mean(*rows: Point) -> Term:
     """Multiply each value by its frequency, add, and divide by the total frequency."""
     return total(row.parts[0] * row.parts[1] for row in rows) / len(_written_out(rows))
 
 
-@method(concept="frequency tables", cues="median")
+@method(concept="frequency tables")
 def table_median(*rows: Point) -> Term:
     """Count through the frequencies to the middle."""
     return _middle(sorted(_written_out(rows), key=value))
 
 
-@method(concept="frequency tables", cues="mode")
+@method(concept="frequency tables")
 def table_mode(*rows: Point) -> Term | None:
     """Take the value with the highest frequency."""
     return _commonest(_written_out(rows))
 
 
-@method(concept="frequency tables", cues="range")
+@method(concept="frequency tables")
 def table_range(*rows: Point) -> Term:
     """Take the smallest value from the largest."""
     return max(_written_out(rows), key=value) - min(_written_out(rows), key=value)
@@ -245,7 +245,7 @@ def divides_by_the_number_of_rows(*rows: Point) -> Fraction:
     return value(total(row.parts[0] * row.parts[1] for row in rows)) / len(rows)
 
 
-@method(concept="the range", cues="interquartile range?")
+@method(concept="the range")
 def interquartile_range(*values: Number) -> Term | None:
     """Take the median of the lower half from that of the upper half."""
     ordered, half = sorted(values, key=value), len(values) // 2
@@ -265,13 +265,13 @@ def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
     yield from (ordered[-1] - ordered[0], _middle(ordered), _middle(ordered[-(len(values) // 2) :]))
 
 
-@method(concept="frequency tables", cues="frequency|how_many", loose=True)
+@method(concept="frequency tables")
 def table_count(*rows: Point) -> int:
     """Add the frequencies."""
     return len(_written_out(rows))
 
 
-@method(concept="frequency tables", cues="frequency|how_many sum", loose=True)
+@method(concept="frequency tables")
 def table_total(*rows: Point) -> Term:
     """Multiply each value by its frequency, and add."""
     return as_decimal(sum(map(value, _written_out(rows)), Fraction(0)))

@@ -9,7 +9,7 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Div, Rel, Sub, Term
 
 
-@method(concept="pie charts", cues="pie", loose=True)
+@method(concept="pie charts")
 def pie_angle(part: Amount, whole: Amount) -> Term:
     """Take the same fraction of 360°."""
     return part * 360 / whole
@@ -33,13 +33,13 @@ def _ends(interval: Rel) -> tuple[Term, Term]:
     return interval.left.left, interval.right
 
 
-@method(concept="grouped data", cues="midpoint", loose=True)
+@method(concept="grouped data")
 def class_midpoint(interval: Rel) -> Term:
     """Add the two ends, and halve."""
     return total(_ends(interval)) / 2
 
 
-@method(concept="grouped data", cues="width", loose=True)
+@method(concept="grouped data")
 def class_width(interval: Rel) -> Term:
     """Take the lower end from the upper."""
     return Sub(*reversed(_ends(interval)))
@@ -61,7 +61,7 @@ def confuses_the_measures_of_a_class(interval: Rel) -> Iterator[Term]:
     yield from (high - low, (high - low) / 2, (low + high) / 2, high)
 
 
-@method(concept="the median", cues="median position", loose=True)
+@method(concept="the median")
 def median_position(many: int) -> Term:
     """Add one to the number of values, and halve."""
     return Add(many, 1) / 2

@@ -21,19 +21,19 @@ def _is_chance(*numbers: Term) -> bool:
     return all(0 < value(number) < 1 for number in numbers)
 
 
-@method(concept="probability of an event", cues="probability", loose=True)
+@method(concept="probability of an event")
 def chance(wanted: int, outcomes: int) -> Term | None:
     """Write the outcomes wanted over all the outcomes."""
     return Frac(wanted, outcomes) if 0 < wanted < outcomes else None
 
 
-@method(concept="probability of an event", cues="probability", loose=True)
+@method(concept="probability of an event")
 def chance_among(wanted: int, others: int) -> Term:
     """Count all the outcomes first."""
     return chance(wanted, Whole(wanted) + others)
 
 
-@method(concept="probability of an event", cues="probability", loose=True)
+@method(concept="probability of an event")
 def chance_among_three(wanted: int, second: int, third: int) -> Term:
     """Count all the outcomes first."""
     return chance(wanted, total([wanted, second, third]))
@@ -69,7 +69,7 @@ def takes_outcomes_as_equally_likely(wanted: int, outcomes: int) -> Iterator[Ter
     return (Frac(1, count) for count in (2, wanted, outcomes) if count > 1)
 
 
-@method(concept="complementary events", cues="probability complement", loose=True)
+@method(concept="complementary events")
 def chance_of_not(chance: Number | Percent) -> Term | None:
     """Take the probability from 1."""
     if not _is_chance(chance):
@@ -77,7 +77,7 @@ def chance_of_not(chance: Number | Percent) -> Term | None:
     return Percent(100 - chance.rate) if isinstance(chance, Percent) else Sub(1, chance)
 
 
-@method(concept="complementary events", cues="probability")
+@method(concept="complementary events")
 def remaining_chance(*chances: Number) -> Term | None:
     """Take the known probabilities from 1."""
     return chance_of_not(total(chances)) if len(chances) > 1 and _is_chance(*chances) else None
@@ -98,19 +98,19 @@ def does_not_take_the_complement(chance: Number | Percent) -> Term:
     return chance
 
 
-@method(concept="combined events", cues="probability")
+@method(concept="combined events")
 def chance_of_both(first: Number, second: Number) -> Term | None:
     """Multiply the probabilities."""
     return first * second if _is_chance(first, second) else None
 
 
-@method(concept="combined events", cues="probability")
+@method(concept="combined events")
 def chance_of_twice(chance: Number) -> Term:
     """Use the same probability both times."""
     return chance_of_both(chance, chance)
 
 
-@method(concept="combined events", cues="probability union")
+@method(concept="combined events")
 def chance_of_either(first: Number, second: Number) -> Term | None:
     """Add the probabilities."""
     return first + second if _is_chance(first, second) else None
@@ -128,7 +128,7 @@ def swaps_and_with_or(op: Op, first: Number, second: Number) -> Term:
     return first + second if head_of(op) == chance_of_both.name else first * second
 
 
-@method(concept="expected frequency", cues="probability expect")
+@method(concept="expected frequency")
 def expected_count(chance: Number, trials: int) -> Term | None:
     """Multiply the probability by the number of trials."""
     return as_decimal(value(chance) * trials) if _is_chance(chance) else None
@@ -146,7 +146,7 @@ def expects_another_share_of_the_trials(chance: Number, trials: int) -> Iterator
     return (as_decimal(share * trials) for share in (Fraction(1, 2), 1 - value(chance)))
 
 
-@method(concept="the rest of a whole", cues="rest", loose=True)
+@method(concept="the rest of a whole")
 def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
     """Take the known parts from the whole."""
     if not _is_chance(total(shares)):
@@ -155,7 +155,7 @@ def rest_of_the_whole(*shares: Frac | Dec | Percent) -> Term | None:
     return Percent(100 - total(rates)) if len(rates) == len(shares) else 1 - total(shares)
 
 
-@method(concept="the rest of a whole", cues="percentage", loose=True)
+@method(concept="the rest of a whole")
 def other_percentage(*shares: Percent) -> Term:
     """Take the known percentages from 100."""
     return rest_of_the_whole(*shares)
@@ -176,13 +176,13 @@ def gives_the_part_already_taken(*shares: Frac | Dec | Percent) -> Term:
     return total(shares)
 
 
-@method(concept="probability of an event", cues="probability dice greater", loose=True)
+@method(concept="probability of an event")
 def chance_above(greater: int) -> Term | None:
     """Count the faces above the number."""
     return chance(6 - greater, 6) if 0 < greater < 6 else None
 
 
-@method(concept="probability of an event", cues="probability dice less", loose=True)
+@method(concept="probability of an event")
 def chance_below(less: int) -> Term | None:
     """Count the faces below the number."""
     return chance(less - 1, 6) if 1 < less <= 6 else None

@@ -36,7 +36,7 @@ def adds_instead_of_a_factorial(n: int) -> int:
     return n * (n + 1) // 2
 
 
-@method(concept="permutations", cues="arrange")
+@method(concept="permutations")
 def arrangements(n: int) -> Term:
     """Each place has one choice fewer than the last."""
     return factorial(n)
@@ -98,21 +98,21 @@ def _check_choice(n: int, r: int) -> None:
         raise MathsError("there are too few to choose from")
 
 
-@method(concept="permutations", cues="arrange|injective|choose")
+@method(concept="permutations")
 def permutations(n: int, r: int) -> int:
     """Multiply the choices for each place."""
     _check_choice(n, r)
     return math.perm(n, r)
 
 
-@method(concept="combinations", cues="choose")
+@method(concept="combinations")
 def combinations(n: int, r: int) -> Term:
     """Count the ordered choices, and divide by the orders of each."""
     _check_choice(n, r)
     return Whole(math.comb(n, r))
 
 
-@method(concept="counting with repetition", cues="strings")
+@method(concept="counting with repetition")
 def strings(symbols: int, length: int) -> Term:
     """Every place has all the choices."""
     return Pow(symbols, length)
@@ -150,13 +150,13 @@ def multiplies_the_two_numbers(n: int, r: int) -> int:
     return n * r
 
 
-@method(concept="the pigeonhole principle", cues="pigeonhole")
+@method(concept="the pigeonhole principle")
 def enough_to_force(holes: int, wanted: int) -> Term | None:
     """Fill every hole to one short, then add one more."""
     return Mul(holes, wanted - 1) + 1 if min(holes, wanted) > 1 else None
 
 
-@method(concept="the pigeonhole principle", cues="pigeonhole")
+@method(concept="the pigeonhole principle")
 def fullest_hole(things: int, holes: int) -> Term | None:
     """Share as evenly as possible, and round up."""
     return Call("groups_needed", things, holes) if things > holes > 1 else None
@@ -188,7 +188,7 @@ def _digits_in_base(number: int, base: int) -> str:
     return digits
 
 
-@method(concept="number bases", cues="number_base")
+@method(concept="number bases")
 def to_base(number: int, number_base: int) -> Term | None:
     """Divide by the base again and again, and read the remainders from last to first."""
     return _numeral(_digits_in_base(number, number_base)) if number_base != 10 else None
@@ -227,7 +227,7 @@ def _value_in_base(digits: str, base: int) -> int:
     return int(digits, base)
 
 
-@method(concept="number bases", cues="number_base")
+@method(concept="number bases")
 def from_base(numeral: Whole | Word, number_base: int) -> int:
     """Multiply each digit by its power of the base, and add."""
     return _value_in_base(str(numeral[1]), number_base)

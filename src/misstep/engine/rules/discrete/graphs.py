@@ -14,25 +14,25 @@ def edges_from_ends(ends: Term) -> Term:
     return ends / 2
 
 
-@method(concept="the handshake lemma", cues="degree edges")
+@method(concept="the handshake lemma")
 def edges_from_degrees(*degrees: int) -> Term:
     """Add the degrees, which counts the ends of the edges."""
     return edges_from_ends(total(degrees))
 
 
-@method(concept="the handshake lemma", cues="degree edges")
+@method(concept="the handshake lemma")
 def edges_when_regular(vertices: Count, degree: Count) -> Term:
     """Count the ends of the edges."""
     return edges_from_ends(vertices * degree)
 
 
-@method(concept="the handshake lemma", cues="handshakes")
+@method(concept="the handshake lemma")
 def complete_graph_edges(vertices: Count) -> Term:
     """Every vertex meets all the others."""
     return edges_from_ends(vertices * (vertices - 1))
 
 
-@method(concept="the handshake lemma", cues="degree edges")
+@method(concept="the handshake lemma")
 def degree_sum(edges: Count) -> Term:
     """Every edge adds two to the degrees."""
     return Mul(2, edges)
@@ -68,13 +68,13 @@ def joins_each_vertex_to_itself(vertices: Count) -> Iterator[Term]:
     yield from (edges_from_ends(vertices**2), edges_from_ends(vertices * (vertices + 1)))
 
 
-@method(concept="trees", cues="tree edges")
+@method(concept="trees")
 def tree_edges(vertices: Count) -> Term:
     """A tree has one edge fewer than it has vertices."""
     return vertices - 1
 
 
-@method(concept="trees", cues="tree vertices")
+@method(concept="trees")
 def tree_vertices(edges: Count) -> Term:
     """A tree has one vertex more than it has edges."""
     return edges + 1
@@ -102,19 +102,19 @@ def _euler(name: str, a: Term, b: Term, constant: int) -> Term:
     return b + constant - a if constant else b - a
 
 
-@method(concept="Euler's formula", cues="faces vertices edges")
+@method(concept="Euler's formula")
 def euler_faces(vertices: Count, edges: Count) -> Term:
     """Use V − E + F = 2."""
     return _euler("euler_faces", vertices, edges, 2)
 
 
-@method(concept="Euler's formula", cues="faces vertices edges")
+@method(concept="Euler's formula")
 def euler_vertices(faces: Count, edges: Count) -> Term:
     """Use V − E + F = 2."""
     return _euler("euler_vertices", faces, edges, 2)
 
 
-@method(concept="Euler's formula", cues="faces vertices edges")
+@method(concept="Euler's formula")
 def euler_edges(vertices: Count, faces: Count) -> Term:
     """Use V − E + F = 2."""
     return _euler("euler_edges", vertices, faces, 2)

@@ -22,13 +22,13 @@ def size_of(collection: Term) -> Term:
     return Whole(len(set(collection.parts))) if isinstance(collection, Set) else collection
 
 
-@method(concept="set operations", cues="union")
+@method(concept="set operations")
 def union_of(a: Set, b: Set) -> Term:
     """Take the members of either set."""
     return Call("union", a, b)
 
 
-@method(concept="set operations", cues="intersection")
+@method(concept="set operations")
 def intersection_of(a: Set, b: Set) -> Term:
     """Take the members of both sets."""
     return Call("intersection", a, b)
@@ -40,13 +40,13 @@ def count_members(members: Set) -> Term:
     return size_of(members)
 
 
-@method(concept="counting overlapping sets", cues="intersection|union")
+@method(concept="counting overlapping sets")
 def size_of_union(first: int, second: int, intersection: int) -> Term:
     """Add the two sizes, and take away the overlap once."""
     return Whole(first) + second - intersection
 
 
-@method(concept="counting overlapping sets", cues="neither")
+@method(concept="counting overlapping sets")
 def size_of_neither(whole: int, first: int, second: int, intersection: int) -> Term:
     """Take the union from the whole."""
     return whole - size_of_union(first, second, intersection)
@@ -109,31 +109,31 @@ def leaves_out_the_empty_case(things: Term) -> Term:
     return Pow(2, things) - 1
 
 
-@method(concept="power sets", cues="subsets")
+@method(concept="power sets")
 def subsets(elements: Size) -> Term:
     """Each element is in a subset or not."""
     return two_ways_each(size_of(elements))
 
 
-@method(concept="power sets", cues="subsets proper", loose=True)
+@method(concept="power sets")
 def proper_subsets(elements: Size) -> Term:
     """Count all the subsets but one."""
     return subsets(elements) - 1
 
 
-@method(concept="truth tables", cues="truth_table")
+@method(concept="truth tables")
 def truth_table_rows(variables: Count) -> Term:
     """Each variable is true or false."""
     return two_ways_each(variables)
 
 
-@method(concept="truth tables", cues="boolean")
+@method(concept="truth tables")
 def boolean_functions(variables: Count) -> Term:
     """Each row of the truth table is true or false."""
     return Pow(2, truth_table_rows(variables))
 
 
-@method(concept="ordered pairs", cues="pairs")
+@method(concept="ordered pairs")
 def ordered_pairs(first: Size, second: Size) -> Term:
     """Multiply the sizes of the two sets."""
     return size_of(first) * size_of(second)
@@ -160,25 +160,25 @@ def counts_pairs_as_functions(first: Size, second: Size) -> Term:
     return size_of(second) ** size_of(first)
 
 
-@method(concept="counting relations", cues="relations")
+@method(concept="counting relations")
 def relations(first: Size, second: Size) -> Term:
     """A relation is any subset of the ordered pairs."""
     return Pow(2, ordered_pairs(first, second))
 
 
-@method(concept="counting relations", cues="relations")
+@method(concept="counting relations")
 def relations_on(elements: Size) -> Term:
     """Pair the set with itself."""
     return relations(elements, elements)
 
 
-@method(concept="counting relations", cues="relations reflexive")
+@method(concept="counting relations")
 def reflexive_relations(elements: Size) -> Term:
     """Only the pairs off the diagonal are free."""
     return Pow(2, size_of(elements) * (size_of(elements) - 1))
 
 
-@method(concept="counting relations", cues="relations symmetric")
+@method(concept="counting relations")
 def symmetric_relations(elements: Size) -> Term:
     """Only the pairs on or above the diagonal are free."""
     return Pow(2, size_of(elements) * (size_of(elements) + 1) / 2)
@@ -196,7 +196,7 @@ def ignores_the_condition_on_a_relation(elements: Size) -> Term:
     return relations_on(elements)
 
 
-@method(concept="counting functions", cues="functions")
+@method(concept="counting functions")
 def functions(first: Size, second: Size) -> Term:
     """Choose an image for each element of the first set."""
     return size_of(second) ** size_of(first)

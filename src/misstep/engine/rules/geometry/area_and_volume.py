@@ -12,13 +12,13 @@ from misstep.maths.values import is_rational
 _RECTANGLE = "Find the {} of a rectangle with length 8 cm and width 3 cm"
 
 
-@method(concept="area and perimeter", cues="area")
+@method(concept="area and perimeter")
 def rectangle_area(length: Amount, width: Amount) -> Term:
     """Multiply the length by the width."""
     return length * width
 
 
-@method(concept="area and perimeter", cues="perimeter")
+@method(concept="area and perimeter")
 def rectangle_perimeter(length: Amount, width: Amount) -> Term:
     """Add all four sides."""
     return (length + width) * 2
@@ -54,19 +54,19 @@ def adds_only_the_labelled_sides(length: Amount, width: Amount) -> Term:
     return length + width
 
 
-@method(concept="area and perimeter", cues="area square")
+@method(concept="area and perimeter")
 def square_area(side: Amount) -> Term:
     """Multiply the side by itself."""
     return rectangle_area(side, side)
 
 
-@method(concept="area and perimeter", cues="perimeter square")
+@method(concept="area and perimeter")
 def square_perimeter(side: Amount) -> Term:
     """Add all four sides."""
     return rectangle_perimeter(side, side)
 
 
-@method(concept="area and perimeter", cues="area square", loose=True)
+@method(concept="area and perimeter")
 def square_side(area: Amount) -> Term:
     """Take the square root of the area."""
     return Root(area, 2)
@@ -87,7 +87,7 @@ def quarters_the_area(area: Amount) -> Term:
     return area / 4
 
 
-@method(concept="area and perimeter", cues="perimeter")
+@method(concept="area and perimeter")
 def missing_side(perimeter: Amount, side: Amount) -> Term:
     """Halve the perimeter, and take away the known side."""
     return perimeter / 2 - side
@@ -108,13 +108,13 @@ def treats_the_perimeter_as_an_area(perimeter: Amount, side: Amount) -> Iterator
     yield from (perimeter / side, perimeter - side, perimeter - side * 2)
 
 
-@method(concept="area of triangles and trapezia", cues="area triangle")
+@method(concept="area of triangles and trapezia")
 def triangle_area(base: Amount, height: Amount) -> Term:
     """Multiply the base by the height, and halve."""
     return base * height / 2
 
 
-@method(concept="area of triangles and trapezia", cues="area trapezium")
+@method(concept="area of triangles and trapezia")
 def trapezium_area(a: Amount, b: Amount, height: Amount) -> Term:
     """Multiply the mean of the parallel sides by the height."""
     return (a + b) * height / 2
@@ -156,25 +156,25 @@ def multiplies_the_parallel_sides(a: Amount, b: Amount, height: Amount) -> Itera
     yield from (a * b * height / 2, a * b * height)
 
 
-@method(concept="volume", cues="volume")
+@method(concept="volume")
 def cuboid_volume(length: Amount, width: Amount, height: Amount) -> Term:
     """Multiply the three dimensions."""
     return length * width * height
 
 
-@method(concept="volume", cues="surface")
+@method(concept="volume")
 def cuboid_surface(length: Amount, width: Amount, height: Amount) -> Term:
     """Add the areas of all six faces."""
     return (length * width + length * height + width * height) * 2
 
 
-@method(concept="volume", cues="volume cube")
+@method(concept="volume")
 def cube_volume(side: Amount) -> Term:
     """Cube the side."""
     return side**3
 
 
-@method(concept="volume", cues="surface cube")
+@method(concept="volume")
 def cube_surface(side: Amount) -> Term:
     """Add the areas of all six faces."""
     return cuboid_surface(side, side, side)
@@ -201,7 +201,7 @@ def adds_the_dimensions(a: Amount, b: Amount, c: Amount) -> Term:
     return a + b + c
 
 
-@method(concept="area and perimeter", cues="area")
+@method(concept="area and perimeter")
 def side_from_area(area: Amount, side: Amount) -> Term:
     """Divide the area by the known side."""
     return area / side
@@ -219,7 +219,7 @@ def treats_the_area_as_a_perimeter(area: Amount, side: Amount) -> Iterator[Term]
     yield from (area / 2 - side, area - side)
 
 
-@method(concept="area of triangles and trapezia", cues="area triangle")
+@method(concept="area of triangles and trapezia")
 def height_from_area(area: Amount, base: Amount) -> Term:
     """Double the area, and divide by the base."""
     return side_from_area(area * 2, base)
@@ -234,31 +234,31 @@ def does_not_double_a_triangles_area(area: Amount, base: Amount) -> Iterator[Ter
     yield from (area / base, area / base / 2)
 
 
-@method(concept="area and perimeter", cues="area perimeter square")
+@method(concept="area and perimeter")
 def area_from_perimeter(perimeter: Amount) -> Term:
     """Find the side first."""
     return square_area(perimeter / 4)
 
 
-@method(concept="area and perimeter", cues="area perimeter square")
+@method(concept="area and perimeter")
 def perimeter_from_area(area: Amount) -> Term:
     """Find the side first."""
     return square_perimeter(square_side(area))
 
 
-@method(concept="volume", cues="volume cube", loose=True)
+@method(concept="volume")
 def cube_side(volume: Amount) -> Term:
     """Take the cube root of the volume."""
     return Root(volume, 3)
 
 
-@method(concept="area and perimeter", cues="perimeter polygon")
+@method(concept="area and perimeter")
 def polygon_perimeter(polygon: int, length: Amount) -> Term:
     """Multiply the side by the number of sides."""
     return word_problem(length * polygon)
 
 
-@method(concept="area and perimeter", cues="perimeter square", loose=True)
+@method(concept="area and perimeter")
 def square_side_from_perimeter(perimeter: Amount) -> Term:
     """Share the perimeter among the four sides."""
     return perimeter / 4
@@ -289,7 +289,7 @@ def measures_a_cubes_faces_or_edges(side: Amount) -> Iterator[Term]:
     yield from (side**2 * 6, side**2, side * 12)
 
 
-@method(concept="area and perimeter", cues="perimeter", loose=True)
+@method(concept="area and perimeter")
 def perimeter_of(*sides: Amount) -> Term | None:
     """Add all the sides."""
     return total(sides) if len(sides) > 2 else None

@@ -10,25 +10,25 @@ from misstep.maths.terms import PI, Term
 TOPIC = "area and volume"
 
 
-@method(concept="circles", cues="area circle")
+@method(concept="circles")
 def circle_area(radius: Amount) -> Term:
     """Multiply π by the square of the radius."""
     return radius**2 * PI
 
 
-@method(concept="circles", cues="circumference circle|radius")
+@method(concept="circles")
 def circumference(radius: Amount) -> Term:
     """Multiply π by the diameter."""
     return radius * 2 * PI
 
 
-@method(concept="circles", cues="area circle diameter")
+@method(concept="circles")
 def circle_area_across(diameter: Amount) -> Term:
     """Halve the diameter to get the radius."""
     return circle_area(diameter / 2)
 
 
-@method(concept="circles", cues="circumference diameter")
+@method(concept="circles")
 def circumference_across(diameter: Amount) -> Term:
     """Halve the diameter to get the radius."""
     return circumference(diameter / 2)
@@ -64,7 +64,7 @@ def squares_the_diameter(radius: Amount) -> Term:
     return (radius * 2) ** 2 * PI
 
 
-@method(concept="volume", cues="volume cylinder")
+@method(concept="volume")
 def cylinder_volume(radius: Amount, height: Amount) -> Term:
     """Multiply the area of the circle by the height."""
     return radius**2 * height * PI
@@ -81,31 +81,31 @@ def does_not_square_a_cylinders_radius(radius: Amount, height: Amount) -> Iterat
     yield from (radius * 2 * height * PI, radius * height * PI)
 
 
-@method(concept="circles", cues="radius diameter")
+@method(concept="circles")
 def radius_from(diameter: Amount) -> Term:
     """Halve the diameter."""
     return work_out(diameter / 2)
 
 
-@method(concept="circles", cues="radius diameter")
+@method(concept="circles")
 def diameter_from(radius: Amount) -> Term:
     """Double the radius."""
     return work_out(radius * 2)
 
 
-@method(concept="circles", cues="area semicircle")
+@method(concept="circles")
 def semicircle_area(radius: Amount) -> Term:
     """Halve the area of the whole circle."""
     return circle_area(radius) / 2
 
 
-@method(concept="circles", cues="area sector", loose=True)
+@method(concept="circles")
 def sector_area(radius: Amount, angle: Amount) -> Term:
     """Take the angle's share of the whole circle's area."""
     return circle_area(radius) / (360 / angle)
 
 
-@method(concept="circles", cues="arc", loose=True)
+@method(concept="circles")
 def arc_length(radius: Amount, angle: Amount) -> Term:
     """Take the angle's share of the circumference."""
     return circumference(radius) / (360 / angle)

@@ -44,7 +44,7 @@ def scales_one_component(factor: Number, vector: Point) -> Term:
     return Point(factor * vector.parts[0], *vector.parts[1:])
 
 
-@method(concept="midpoints", cues="midpoint")
+@method(concept="midpoints")
 def midpoint(a: Point | Number, b: Point | Number) -> Term:
     """Find the mean of each coordinate."""
     if isinstance(a, Point) and isinstance(b, Point):
@@ -73,13 +73,13 @@ def adds_without_halving(a: Point, b: Point) -> Term:
     return a + b
 
 
-@method(concept="distance between points", cues="distance")
+@method(concept="distance between points")
 def distance_between(a: Point, b: Point) -> Term:
     """Use the differences across and up as the sides of a right-angled triangle."""
     return hypotenuse(*(Call("abs", second - first) for first, second in _pairs(a, b)))
 
 
-@method(concept="gradients", cues="gradient")
+@method(concept="gradients")
 def gradient_between(a: Point, b: Point) -> Term:
     """Divide the change in y by the change in x."""
     (x1, x2), (y1, y2) = _pairs(a, b)
@@ -109,7 +109,7 @@ def subtracts_in_opposite_orders(a: Point, b: Point) -> Fraction:
     return value((y2 - y1) / (x1 - x2))
 
 
-@method(concept="vectors", cues="vector|translate", loose=True)
+@method(concept="vectors")
 def vector_between(start: Point, end: Point) -> Term:
     """Take the start from the end."""
     return work_out(end - start)
@@ -126,7 +126,7 @@ def gives_the_vector_the_other_way(start: Point, end: Point) -> Iterator[Term]:
     yield from (start - end, Point(*reversed(end.parts)) - Point(*reversed(start.parts)))
 
 
-@method(concept="vectors", cues="vector", loose=True)
+@method(concept="vectors")
 def column_vector(across: Number, up: Number) -> Term:
     """Write across above up, with left and down negative."""
     return Point(across, up)
@@ -143,13 +143,13 @@ def mixes_up_the_parts_of_a_vector(across: Number, up: Number) -> Iterator[Term]
     yield from (Point(up, across), Point(-across, up), Point(across, -up))
 
 
-@method(concept="vectors", cues="magnitude", loose=True)
+@method(concept="vectors")
 def magnitude_of(vector: Point) -> Term:
     """Use Pythagoras' theorem on the components."""
     return distance_between(Point(0, 0), vector)
 
 
-@method(concept="midpoints", cues="midpoint", loose=True)
+@method(concept="midpoints")
 def other_end(midpoint: Point, end: Point) -> Term:
     """Go from the end to the midpoint, and as far again."""
     return midpoint + (midpoint - end)

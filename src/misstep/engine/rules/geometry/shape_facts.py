@@ -39,19 +39,19 @@ def _bearing(direction: str) -> int:
     return 45 * _COMPASS.index(direction)
 
 
-@method(concept="solids", cues="faces")
+@method(concept="solids")
 def faces_of(solid: str) -> int:
     """Count the flat surfaces."""
     return _faces_edges_vertices(solid)[0]
 
 
-@method(concept="solids", cues="edges")
+@method(concept="solids")
 def edges_of(solid: str) -> int:
     """Count the lines where two faces meet."""
     return _faces_edges_vertices(solid)[1]
 
 
-@method(concept="solids", cues="vertices")
+@method(concept="solids")
 def vertices_of(solid: str) -> int:
     """Count the corners."""
     return _faces_edges_vertices(solid)[2]
@@ -72,13 +72,13 @@ def confuses_faces_edges_and_vertices(solid: str) -> tuple[int, ...]:
     return _faces_edges_vertices(solid)
 
 
-@method(concept="symmetry", cues="symmetry", loose=True)
+@method(concept="symmetry")
 def lines_of_symmetry(shape: str) -> int | None:
     """Count the folds that make the halves match."""
     return _SYMMETRIES[shape][0] if shape in _SYMMETRIES else None
 
 
-@method(concept="symmetry", cues="symmetry rotational", loose=True)
+@method(concept="symmetry")
 def rotational_order(shape: str) -> int | None:
     """Count how often the shape fits itself in one turn."""
     return _SYMMETRIES[shape][1] if shape in _SYMMETRIES else None
@@ -99,7 +99,7 @@ def gives_a_shape_the_symmetry_of_another(shape: str) -> Iterator[int]:
     yield from (*_SYMMETRIES[shape], 3 if "triangle" in shape else 4)
 
 
-@method(concept="naming polygons", cues="side polygon", loose=True)
+@method(concept="naming polygons")
 def sides_of(polygon: int) -> int | None:
     """Recall what the polygon's name means."""
     return polygon if 3 < polygon <= 12 else None
@@ -114,7 +114,7 @@ def confuses_the_names_of_polygons(polygon: int) -> tuple[int, ...]:
     return polygon - 1, polygon + 1
 
 
-@method(concept="compass directions", cues="bearing", loose=True)
+@method(concept="compass directions")
 def compass_bearing(direction: str) -> int:
     """Turn clockwise from north."""
     return _bearing(direction)
@@ -130,7 +130,7 @@ def measures_a_bearing_from_elsewhere(direction: str) -> Iterator[int]:
     return (angle % 360 for angle in (-bearing, bearing + 180, bearing - 90))
 
 
-@method(concept="compass directions", cues="turn|clockwise", loose=True)
+@method(concept="compass directions")
 def turn_between(start: str, end: str) -> int:
     """Count the turn round the compass."""
     return (_bearing(end) - _bearing(start)) % 360

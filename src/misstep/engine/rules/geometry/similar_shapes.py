@@ -8,13 +8,13 @@ from misstep.maths import value
 from misstep.maths.terms import Ratio, Term, as_term
 
 
-@method(concept="similar areas and volumes", cues="enlarge area", loose=True)
+@method(concept="similar areas and volumes")
 def enlarged_area(area: Amount, factor: Amount) -> Term:
     """Multiply by the square of the scale factor."""
     return area * factor**2
 
 
-@method(concept="similar areas and volumes", cues="enlarge volume", loose=True)
+@method(concept="similar areas and volumes")
 def enlarged_volume(volume: Amount, factor: Amount) -> Term:
     """Multiply by the cube of the scale factor."""
     return volume * factor**3
@@ -34,13 +34,13 @@ def scales_an_area_as_a_length(size: Amount, factor: Amount) -> Iterator[Term]:
     yield from (size * factor, size * factor**2, size * factor**3)
 
 
-@method(concept="similar areas and volumes", cues="enlarge area ratio", loose=True)
+@method(concept="similar areas and volumes")
 def ratio_of_areas(lengths: Ratio) -> Term:
     """Square each part."""
     return Ratio(*(part**2 for part in lengths.parts))
 
 
-@method(concept="similar areas and volumes", cues="enlarge volume ratio", loose=True)
+@method(concept="similar areas and volumes")
 def ratio_of_volumes(lengths: Ratio) -> Term:
     """Cube each part."""
     return Ratio(*(part**3 for part in lengths.parts))

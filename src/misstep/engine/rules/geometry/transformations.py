@@ -11,7 +11,7 @@ from misstep.maths.terms import Point, Rel, Sym, Term, is_number
 TOPIC = "coordinates"
 
 
-@method(concept="transformations", cues="translate", loose=True)
+@method(concept="transformations")
 def translate(point: Point, vector: Point) -> Term:
     """Add the vector."""
     return point + vector
@@ -28,7 +28,7 @@ def swaps_across_and_up(point: Point, vector: Point) -> Term:
     return point + Point(*reversed(vector.parts))
 
 
-@method(concept="transformations", cues="translate")
+@method(concept="transformations")
 def move_by(point: Point, across: Number, up: Number) -> Term:
     """Right and up are positive."""
     return translate(point, Point(across, up))
@@ -36,32 +36,32 @@ def move_by(point: Point, across: Number, up: Number) -> Term:
 
 # The reader makes "3 left" into -3, which `move_by` takes. These three serve stems in which the direction stands too
 # far from its number for that, as in "3 units to the left".
-@method(concept="transformations", cues="translate left")
+@method(concept="transformations")
 def move_left(point: Point, left: Number, up: Number) -> Term:
     """Left is negative."""
     return translate(point, Point(-left, up))
 
 
-@method(concept="transformations", cues="translate down")
+@method(concept="transformations")
 def move_down(point: Point, across: Number, down: Number) -> Term:
     """Down is negative."""
     return translate(point, Point(across, -down))
 
 
-@method(concept="transformations", cues="translate left down")
+@method(concept="transformations")
 def move_left_and_down(point: Point, left: Number, down: Number) -> Term:
     """Left and down are negative."""
     return translate(point, Point(-left, -down))
 
 
-@method(concept="transformations", cues="reflect x_axis")
+@method(concept="transformations")
 def reflect_in_x(point: Point) -> Term:
     """Change the sign of y."""
     x, y = x_and_y(point)
     return Point(x, -y)
 
 
-@method(concept="transformations", cues="reflect y_axis")
+@method(concept="transformations")
 def reflect_in_y(point: Point) -> Term:
     """Change the sign of x."""
     x, y = x_and_y(point)
@@ -90,13 +90,13 @@ def _turned(point: Point, quarters: int) -> Point:
     return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
 
 
-@method(concept="transformations", cues="rotate", loose=True)
+@method(concept="transformations")
 def rotate(point: Point, angle: int) -> Term | None:
     """Turn the point anticlockwise about the origin."""
     return None if angle % 90 else _turned(point, angle // 90)
 
 
-@method(concept="transformations", cues="rotate clockwise", loose=True)
+@method(concept="transformations")
 def rotate_clockwise(point: Point, angle: int) -> Term | None:
     """Turn the point clockwise about the origin."""
     return None if angle % 90 else rotate(point, 360 - angle)
@@ -118,7 +118,7 @@ def turns_the_wrong_way_or_reflects(point: Point, angle: int) -> Iterator[Term]:
     yield from (_turned(point, 1), _turned(point, 2), _turned(point, 3), Point(-x, y), Point(y, x))
 
 
-@method(concept="transformations", cues="reflect", loose=True)
+@method(concept="transformations")
 def reflect_in(point: Point, line: Rel) -> Term | None:
     """Go as far past the mirror line as the point is from it."""
     return _mirrored(point, line)
@@ -144,7 +144,7 @@ def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
     return filter(None, (_mirrored(point, mirror) for mirror in (other, Rel(X, "=", 0), Rel(Y, "=", 0))))
 
 
-@method(concept="transformations", cues="enlarge", loose=True)
+@method(concept="transformations")
 def enlarge(point: Point, factor: Number) -> Term:
     """Multiply each coordinate by the scale factor."""
     return factor * point

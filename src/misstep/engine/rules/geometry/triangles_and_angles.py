@@ -22,19 +22,19 @@ def missing_angle(whole: int, known: Number) -> Term | None:
     return whole - known if whole > value(known) else None
 
 
-@method(concept="angle facts", cues="angle straight|triangle|exterior", loose=True)
+@method(concept="angle facts")
 def rest_of_180(*angles: Number) -> Term:
     """Angles on a straight line, or in a triangle, add to 180°."""
     return missing_angle(180, total(angles))
 
 
-@method(concept="angle facts", cues="angle point|quadrilateral", loose=True)
+@method(concept="angle facts")
 def rest_of_360(*angles: Number) -> Term:
     """Angles round a point, or in a quadrilateral, add to 360°."""
     return missing_angle(360, total(angles))
 
 
-@method(concept="angle facts", cues="right_angle", loose=True)
+@method(concept="angle facts")
 def rest_of_90(*angles: Number) -> Term:
     """Angles in a right angle add to 90°."""
     return missing_angle(90, total(angles))
@@ -61,13 +61,13 @@ def gives_the_known_angles(whole: int, known: Number) -> Term:
     return known
 
 
-@method(concept="angle facts", cues="isosceles")
+@method(concept="angle facts")
 def base_angle(apex: Number) -> Term:
     """Share what is left of 180° between the two equal angles."""
     return missing_angle(180, apex) / 2
 
 
-@method(concept="angle facts", cues="isosceles")
+@method(concept="angle facts")
 def apex_angle(base: Number) -> Term:
     """Take both equal angles from 180°."""
     return missing_angle(180, base * 2)
@@ -85,7 +85,7 @@ def picks_the_wrong_equal_angles(angle: Number) -> Iterator[Term]:
     yield from (missing_angle(180, angle) / 2, missing_angle(180, angle * 2))
 
 
-@method(concept="angle facts", cues="turn angle")
+@method(concept="angle facts")
 def degrees_in(turns: Frac) -> Term:
     """Find that fraction of 360°."""
     return 360 / turns.bottom * turns.top
@@ -100,19 +100,19 @@ def takes_another_size_for_a_turn(turns: Frac) -> Iterator[Term]:
     return (whole / turns.bottom * turns.top for whole in (100, 180))
 
 
-@method(concept="angles of polygons", cues="angle polygon")
+@method(concept="angles of polygons")
 def interior_sum(side: int) -> Term | None:
     """Count the triangles that the polygon splits into, and multiply by 180°."""
     return Whole(side - 2) * 180 if side > 2 else None
 
 
-@method(concept="angles of polygons", cues="angle polygon")
+@method(concept="angles of polygons")
 def interior_angle(side: int) -> Term:
     """Share the sum of the angles equally."""
     return interior_sum(side) / side
 
 
-@method(concept="angles of polygons", cues="exterior")
+@method(concept="angles of polygons")
 def exterior_angle(side: int) -> Term | None:
     """Share 360° equally."""
     return Div(360, side) if side > 2 else None
@@ -140,13 +140,13 @@ def swaps_interior_and_exterior(op: Op, sides: int) -> Term:
     return turn if head_of(op) == interior_angle.name else 180 - turn
 
 
-@method(concept="Pythagoras' theorem", cues="right_triangle")
+@method(concept="Pythagoras' theorem")
 def hypotenuse(a: Number, b: Number) -> Term:
     """Add the squares of the shorter sides, and take the root."""
     return Root(a**2 + b**2, 2)
 
 
-@method(concept="Pythagoras' theorem", cues="right_triangle")
+@method(concept="Pythagoras' theorem")
 def shorter_side(hypotenuse: Number, side: Number) -> Term | None:
     """Take the square of the known side from that of the hypotenuse, and take the root."""
     return Root(hypotenuse**2 - side**2, 2) if value(hypotenuse) > value(side) else None
@@ -176,7 +176,7 @@ def always_adds_the_squares(a: Number, b: Number) -> Term:
     return Root(a**2 + b**2, 2)
 
 
-@method(concept="bearings", cues="bearing")
+@method(concept="bearings")
 def back_bearing(bearing: int) -> Term:
     """Turn through half a circle."""
     return Sub(bearing, 180) if bearing >= 180 else Add(bearing, 180)
@@ -194,13 +194,13 @@ def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
     return (whole - bearing for whole in (360, 180) if whole > bearing)
 
 
-@method(concept="angle facts", cues="angle angle_sum straight|triangle", loose=True)
+@method(concept="angle facts")
 def half_turn() -> Term:
     """The angles make half a turn."""
     return angle_total(180)
 
 
-@method(concept="angle facts", cues="angle angle_sum point|quadrilateral|exterior", loose=True)
+@method(concept="angle facts")
 def full_turn() -> Term:
     """The angles make a full turn."""
     return angle_total(360)

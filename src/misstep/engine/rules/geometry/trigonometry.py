@@ -20,19 +20,19 @@ def _written(name: str) -> Callable[[Term], Term]:
     return lambda angle: Call(name, Call("degrees", angle))
 
 
-@method(concept=CONCEPT, cues="sine", written=_written("sin"))
+@method(concept=CONCEPT, written=_written("sin"))
 def sine(angle: int) -> Term | None:
     """Recall the sine from a half-square or a half equilateral triangle."""
     return _SINES.get(angle)
 
 
-@method(concept=CONCEPT, cues="cosine", written=_written("cos"))
+@method(concept=CONCEPT, written=_written("cos"))
 def cosine(angle: int) -> Term | None:
     """Recall the cosine from a half-square or a half equilateral triangle."""
     return _SINES.get(90 - angle)
 
 
-@method(concept=CONCEPT, cues="tangent", written=_written("tan"))
+@method(concept=CONCEPT, written=_written("tan"))
 def tangent(angle: int) -> Term | None:
     """Recall the tangent from a half-square or a half equilateral triangle."""
     return _TANGENTS.get(angle)

@@ -13,25 +13,25 @@ from misstep.maths.terms import Num, Rel, Term, as_decimal, point_at
 TOPIC = "rounding"
 
 
-@method(concept="bounds", cues="lower round|places")
+@method(concept="bounds")
 def lower_bound(number: Num, nearest: Fraction) -> Term:
     """Go half a step down."""
     return as_decimal(value(number) - _step(number, nearest) / 2)
 
 
-@method(concept="bounds", cues="upper round|places")
+@method(concept="bounds")
 def upper_bound(number: Num, nearest: Fraction) -> Term:
     """Go half a step up."""
     return as_decimal(value(number) + _step(number, nearest) / 2)
 
 
-@method(concept="bounds", cues="upper round integers")
+@method(concept="bounds")
 def largest_whole_number(number: Num, nearest: Fraction) -> Term:
     """Stop one short of the upper bound."""
     return upper_bound(number, nearest) - 1
 
 
-@method(concept="bounds", cues="interval")
+@method(concept="bounds")
 def error_interval(number: Num, nearest: Fraction) -> Term:
     """Go half a step each way."""
     return Rel(Rel(lower_bound(number, nearest), "≤", X), "<", upper_bound(number, nearest))
@@ -72,19 +72,19 @@ def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
     return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
 
 
-@method(concept="bounds", cues="lower figures", loose=True)
+@method(concept="bounds")
 def lower_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
     return lower_bound(number, last_figure(value(number), figures))
 
 
-@method(concept="bounds", cues="upper figures", loose=True)
+@method(concept="bounds")
 def upper_bound_of_figures(number: Num, figures: int) -> Term:
     """Find what the last significant figure is worth."""
     return upper_bound(number, last_figure(value(number), figures))
 
 
-@method(concept="bounds", cues="upper truncate", loose=True)
+@method(concept="bounds")
 def bound_of_truncated(number: Num) -> Term:
     """Go up a whole step in the last place."""
     return point_at(number.digits + 1, number.places)

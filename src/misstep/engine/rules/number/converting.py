@@ -18,7 +18,7 @@ def whole_parts(term: Term) -> list[int]:
     return [int(value(part) * scale) for part in term.parts]
 
 
-@method(concept="converting mixed numbers", cues="mixed", written=as_given)
+@method(concept="converting mixed numbers", written=as_given)
 def as_mixed_number(number: Frac | Dec) -> Term | None:
     """Take out the wholes, and keep the rest as a fraction."""
     if isinstance(number, Dec):
@@ -47,7 +47,7 @@ def puts_the_remainder_over_the_numerator(fraction: Frac) -> Term:
     return Mixed(top // bottom, Frac(top % bottom, top))
 
 
-@method(concept="fractions and decimals", cues="fraction", written=as_given)
+@method(concept="fractions and decimals", written=as_given)
 def as_fraction(number: Num | Percent) -> Term:
     """Write it over a power of ten, and simplify."""
     return as_term(value(number))
@@ -73,7 +73,7 @@ def uses_the_wrong_power_of_ten(number: Num | Percent) -> Iterator[Fraction]:
     yield from (value(number) * 10, value(number) / 10)
 
 
-@method(concept="fractions and decimals", cues="decimal", written=as_given)
+@method(concept="fractions and decimals", written=as_given)
 def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
     """Divide."""
     if isinstance(number, Mixed):
@@ -81,7 +81,7 @@ def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
     return as_decimal(value(number))
 
 
-@method(concept="percentages as numbers", cues="percentage", written=as_given)
+@method(concept="percentages as numbers", written=as_given)
 def as_percentage(number: Number) -> Term:
     """Find how many hundredths it makes."""
     return Percent(as_decimal(value(number) * 100))

@@ -36,13 +36,13 @@ def factors_of(number: int) -> list[int]:
     return sorted(factors)
 
 
-@method(concept="common factors and multiples", cues="highest_common_factor")
+@method(concept="common factors and multiples")
 def highest_common_factor(*numbers: int) -> int | None:
     """Find the largest number that divides them all."""
     return math.gcd(*numbers) if len(numbers) > 1 else None
 
 
-@method(concept="common factors and multiples", cues="lowest_common_multiple")
+@method(concept="common factors and multiples")
 def lowest_common_multiple(*numbers: int) -> int | None:
     """Find the smallest number that they all divide."""
     return math.lcm(*numbers) if len(numbers) > 1 else None
@@ -81,13 +81,13 @@ def multiplies_for_a_common_multiple(*numbers: int) -> int:
     return math.prod(numbers)
 
 
-@method(concept="factors", cues="factor")
+@method(concept="factors")
 def count_factors(number: int) -> int | None:
     """List the factors in pairs, and count them."""
     return len(factors_of(number)) if number > 1 else None
 
 
-@method(concept="factors", cues="factor")
+@method(concept="factors")
 def list_factors(number: int) -> Term | None:
     """List the factors in pairs."""
     return Items(*factors_of(number)) if number > 1 else None
@@ -106,7 +106,7 @@ def forgets_one_and_the_number(op: Op, number: int) -> Iterator[Term]:
         yield as_term(len(kept)) if head_of(op) == count_factors.name else Items(*kept)
 
 
-@method(concept="primes", cues="prime next")
+@method(concept="primes")
 def next_prime(number: int) -> int:
     """Try each number in turn for a factor."""
     return next(candidate for candidate in count(max(number, 1) + 1) if len(prime_factors_of(candidate)) == 1)
@@ -128,13 +128,13 @@ def modulo(number: int, modulus: int) -> int | None:
     return number % modulus if modulus > 0 else None
 
 
-@method(concept="modular arithmetic", cues="remainder", quoting=True)
+@method(concept="modular arithmetic", quoting=True)
 def remainder_of(division: Term) -> Term | None:
     """Divide, and keep what is left."""
     return modulo(*division.parts) if division.head in ("÷", "/") else None
 
 
-@method(concept="modular arithmetic", cues="remainder")
+@method(concept="modular arithmetic")
 def remainder_when(number: int, modulus: int) -> Term:
     """Divide, and keep what is left."""
     return modulo(number, modulus)
@@ -158,7 +158,7 @@ def counts_to_the_next_multiple(number: int, modulus: int) -> int:
     return -number % modulus
 
 
-@method(concept="reciprocals", cues="reciprocal")
+@method(concept="reciprocals")
 def reciprocal(number: Number) -> Term:
     """Find what multiplies it to make 1."""
     return as_term(value(1 / number))
@@ -182,61 +182,61 @@ def negates_the_reciprocal(number: Number) -> Term:
     return as_term(-1 / value(number))
 
 
-@method(concept="naming operations", cues="sum")
+@method(concept="naming operations")
 def sum_of(a: Number, b: Number) -> Term:
     """Add."""
     return work_out(a + b)
 
 
-@method(concept="naming operations", cues="difference")
+@method(concept="naming operations")
 def difference_of(a: Number, b: Number) -> Term:
     """Subtract."""
     return work_out(a - b)
 
 
-@method(concept="naming operations", cues="product")
+@method(concept="naming operations")
 def product_of(a: Number, b: Number) -> Term:
     """Multiply."""
     return work_out(a * b)
 
 
-@method(concept="naming operations", cues="quotient")
+@method(concept="naming operations")
 def quotient_of(a: Number, b: Number) -> Term:
     """Divide."""
     return work_out(a / b)
 
 
-@method(concept="naming operations", cues="square")
+@method(concept="naming operations")
 def square_of(number: Number) -> Term:
     """Multiply the number by itself."""
     return number**2
 
 
-@method(concept="naming operations", cues="cube")
+@method(concept="naming operations")
 def cube_of(number: Number) -> Term:
     """Use the number as a factor three times."""
     return number**3
 
 
-@method(concept="naming operations", cues="square_root")
+@method(concept="naming operations")
 def square_root_of(number: Number) -> Term:
     """Find the number whose square this is."""
     return Root(number, 2)
 
 
-@method(concept="naming operations", cues="cube_root")
+@method(concept="naming operations")
 def cube_root_of(number: Number) -> Term:
     """Find the number whose cube this is."""
     return Root(number, 3)
 
 
-@method(concept="multiples", cues="multiple")
+@method(concept="multiples")
 def nth_multiple(position: int, multiple: int) -> Term:
     """Count that far along the times table."""
     return work_out(as_term(position) * multiple)
 
 
-@method(concept="common factors and multiples", cues="lowest_common_multiple")
+@method(concept="common factors and multiples")
 def lowest_common_denominator(*fractions: Frac) -> Term:
     """Find the lowest common multiple of the denominators."""
     return lowest_common_multiple(*(fraction.bottom for fraction in fractions))
@@ -254,7 +254,7 @@ def moves_the_point_for_a_reciprocal(number: Num) -> Iterator[Term]:
         yield Dec(number.digits, len(digits_of(number)))
 
 
-@method(concept="multiples", cues="multiple", loose=True)
+@method(concept="multiples")
 def first_multiples(many: int, multiple: int) -> Term | None:
     """Count up in steps of the number, starting from the number."""
     return _times_table(multiple, 1, many) if 1 < many < 11 else None
@@ -294,7 +294,7 @@ def lists_multiples_for_factors(*numbers: int) -> Iterator[Term]:
     yield Items(*factors_of(numbers[-1])) if len(numbers) > 1 else _times_table(numbers[-1], 1, 4)
 
 
-@method(concept="factors", cues="factor sum")
+@method(concept="factors")
 def sum_of_factors(number: int) -> Term:
     """List the factors, and add them."""
     return add_up(list_factors(number))

@@ -100,7 +100,7 @@ def _factorised(factors: list[int]) -> Term:
     return reduce(Mul, powers)
 
 
-@method(concept="prime factors", cues="prime_factors")
+@method(concept="prime factors")
 def prime_factors(number: int) -> Term | None:
     """Divide by primes until 1 is left."""
     return _factorised(prime_factors_of(number)) if number > 3 else None

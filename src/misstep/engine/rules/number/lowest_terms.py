@@ -23,7 +23,7 @@ from misstep.maths.terms import Div, Frac, Mixed, Num, Ratio, Remainder, Term, W
 TOPIC = "converting"
 
 
-@method(concept="simplifying fractions", cues="simplify", written=as_given)
+@method(concept="simplifying fractions", written=as_given)
 def simplify_fraction(number: Number) -> Term:
     """Divide the numerator and the denominator by their highest common factor."""
     if isinstance(number, Mixed):
@@ -31,7 +31,7 @@ def simplify_fraction(number: Number) -> Term:
     return as_term(value(number))
 
 
-@method(concept="simplifying ratios", cues="ratio|simplify", loose=True)
+@method(concept="simplifying ratios")
 def simplify_ratio(*parts: Fraction) -> Term | None:
     """Divide every part by the highest common factor."""
     return _lowest(*parts) if len(parts) > 1 else None
@@ -112,7 +112,7 @@ def simplifies_a_ratio_part_way(*parts: int) -> Iterator[Term]:
     return (Ratio(*(part // factor for part in parts)) for factor in factors_of(math.gcd(*parts))[1:-1][:2])
 
 
-@method(concept="converting mixed numbers", cues="improper", written=as_given)
+@method(concept="converting mixed numbers", written=as_given)
 def as_improper_fraction(number: Mixed) -> Term:
     """Count the wholes in pieces too."""
     return simplify_fraction(improper(number)) if math.gcd(*whole_parts(number.fraction)) > 1 else improper(number)
@@ -154,7 +154,7 @@ def leaves_a_full_group_over(number: int, divisor: int) -> Term:
     return Remainder(number // divisor - 1, number % divisor + divisor)
 
 
-@method(concept="dividing whole numbers", cues="remainder", quoting=True)
+@method(concept="dividing whole numbers", quoting=True)
 def remainder_as_a_decimal(division: Div) -> Term:
     """Share the remainder out too."""
     return as_decimal(value(division) % 1)

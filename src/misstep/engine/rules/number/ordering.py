@@ -49,13 +49,13 @@ def _sorted(op: Op, numbers: Sequence[Sortable], key: Callable[[Sortable], Fract
     return ordered[0]
 
 
-@method(concept="ordering numbers", cues="ascending")
+@method(concept="ordering numbers")
 def smallest_first(op: Op, *numbers: Number | Percent | Word) -> Term | None:
     """Compare the numbers by their place on a number line."""
     return _sorted(op, numbers, _size) if len(numbers) > 2 else None
 
 
-@method(concept="ordering numbers", cues="descending ascending?")
+@method(concept="ordering numbers")
 def largest_first(op: Op, *numbers: Number | Percent | Word) -> Term | None:
     """Compare the numbers by their place on a number line."""
     return _sorted(op, numbers, _size) if len(numbers) > 2 else None

@@ -20,13 +20,13 @@ def _direction(op: Op) -> type[Add | Sub]:
     return Add if "increase" in head_of(op) else Sub
 
 
-@method(concept="percentage change", cues="increase")
+@method(concept="percentage change")
 def increase_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and add it on."""
     return amount + _share_of(share, amount)
 
 
-@method(concept="percentage change", cues="decrease")
+@method(concept="percentage change")
 def decrease_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and take it off."""
     return amount - _share_of(share, amount)
@@ -41,25 +41,25 @@ def changes_in_the_wrong_direction(amount: Number, share: Percent | Frac) -> Ite
     return (operation(amount, _share_of(share, amount)) for operation in (Add, Sub))
 
 
-@method(concept="percentage multipliers", cues="multiplier increase")
+@method(concept="percentage multipliers")
 def multiplier_to_increase(share: Percent) -> Term:
     """Add the percentage to one whole."""
     return 1 + as_decimal_number(share)
 
 
-@method(concept="percentage multipliers", cues="multiplier decrease")
+@method(concept="percentage multipliers")
 def multiplier_to_decrease(share: Percent) -> Term:
     """Take the percentage from one whole."""
     return 1 - as_decimal_number(share)
 
 
-@method(concept="reverse percentages", cues="increase original", loose=True)
+@method(concept="reverse percentages")
 def before_increase(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
     return as_decimal(value(amount / (1 + share)))
 
 
-@method(concept="reverse percentages", cues="decrease original", loose=True)
+@method(concept="reverse percentages")
 def before_decrease(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
     return as_decimal(value(amount / (1 - share)))
@@ -86,7 +86,7 @@ def applies_the_change_again(op: Op, amount: Number, share: Percent) -> Term:
     return _direction(op)(amount, percent_of(share, amount))
 
 
-@method(concept="percentage change", cues="percentage increase|decrease|change")
+@method(concept="percentage change")
 def percentage_change(original: Number, new: Number) -> Term:
     """Write the change over the original, and convert."""
     return as_percentage(Frac(as_decimal(abs(value(new - original))), original))
@@ -113,13 +113,13 @@ def gives_the_new_amount_as_a_percentage(original: Number, new: Number) -> Term:
     return Percent(as_decimal(value(new / original) * 100))
 
 
-@method(concept="interest", cues="interest")
+@method(concept="interest")
 def compound_amount(amount: Number, share: Percent, years: int) -> Term | None:
     """Apply the multiplier once for each year."""
     return as_decimal(value(amount * (1 + share) ** years)) if 1 < years <= 100 else None
 
 
-@method(concept="interest", cues="interest")
+@method(concept="interest")
 def simple_interest(amount: Number, share: Percent, years: int) -> Term:
     """Find one year's interest, and multiply by the years."""
     return percent_of(share, amount) * years
@@ -161,7 +161,7 @@ def takes_the_change_for_the_multiplier(share: Percent) -> Iterator[Term]:
     return (as_decimal(value(multiplier)) for multiplier in (share, 1 + share, 1 - share))
 
 
-@method(concept="percentage multipliers", cues="multiplier percentage", loose=True)
+@method(concept="percentage multipliers")
 def change_from_multiplier(multiplier: Dec) -> Term:
     """Find how far the multiplier is from 1."""
     return as_percentage(as_decimal(abs(value(multiplier) - 1)))
@@ -182,7 +182,7 @@ def takes_the_multiplier_for_the_change(multiplier: Dec) -> Term:
     return as_percentage(multiplier)
 
 
-@method(concept="interest", cues="decrease year", loose=True)
+@method(concept="interest")
 def depreciated_amount(amount: Number, share: Percent, years: int) -> Term | None:
     """Take the percentage off each year's amount in turn."""
     return compound_amount(amount, -share, years) if 1 < years <= 100 else None

@@ -18,7 +18,7 @@ from misstep.maths import value
 from misstep.maths.terms import Add, Frac, Num, Percent, Sub, Term, as_decimal
 
 
-@method(concept="fractions of amounts", cues="of")
+@method(concept="fractions of amounts")
 def fraction_of(fraction: Frac, amount: Number) -> Term:
     """Divide by the denominator, and multiply by the numerator."""
     return amount * fraction if isinstance(amount, Frac) else as_decimal(value(amount / fraction.bottom)) * fraction.top
@@ -72,7 +72,7 @@ def finds_what_is_left_of_the_amount(fraction: Frac, amount: Num) -> Term:
     return as_decimal(value(amount - amount * fraction))
 
 
-@method(concept="percentages of amounts", cues="of|percentage|levy")
+@method(concept="percentages of amounts")
 def percent_of(share: Percent, amount: Number) -> Term:
     """Find that many hundredths of the amount."""
     return as_decimal(value(share * amount))
@@ -126,7 +126,7 @@ def combines_the_percentage_with_the_amount(share: Percent, amount: Number) -> I
     return (as_decimal(value(operation(amount, share.rate))) for operation in (Sub, Add))
 
 
-@method(concept="reverse percentages", cues="of unknown")
+@method(concept="reverse percentages")
 def whole_from_part(share: Percent | Frac, part: Number) -> Term:
     """Scale the part up to the whole."""
     return as_decimal(value(part / share))
@@ -143,13 +143,13 @@ def takes_the_part_for_the_whole(share: Percent | Frac, part: Number) -> Term:
     return as_decimal(value(part * share))
 
 
-@method(concept="one amount as a share of another", cues="percentage")
+@method(concept="one amount as a share of another")
 def percentage_of_whole(part: Number, out_of: Number) -> Term:
     """Write the part over the whole, and convert."""
     return as_percentage(Frac(part, out_of))
 
 
-@method(concept="one amount as a share of another", cues="fraction", loose=True)
+@method(concept="one amount as a share of another")
 def fraction_of_whole(part: Number, out_of: Number) -> Term:
     """Write the part over the whole."""
     return simplify_fraction(Frac(part, out_of))

@@ -14,7 +14,7 @@ from misstep.maths import value
 from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 
 
-@method(concept="place value", cues="digit")
+@method(concept="place value")
 def digit_value(digit: int, number: Num) -> Term | None:
     """Multiply the digit by the value of its column."""
     is_there = 0 < digit < 10 and str(digit) in digits_of(number)
@@ -45,7 +45,7 @@ def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
     return (point_at(digit, _places_to(digit, number) + step) for step in (1, -1))
 
 
-@method(concept="writing numbers", cues="in_digits", loose=True)
+@method(concept="writing numbers")
 def in_digits(number: Num) -> Term:
     """Give every column a digit, with zeros where it is empty."""
     return number
@@ -85,7 +85,7 @@ def _digit_at(digits: str, position: int) -> list[int]:
     return [int(digit) for digit in digits[position - 1 : position] if position > 0]
 
 
-@method(concept="significant figures", cues="nth_figure ordinal?")
+@method(concept="significant figures")
 def significant_digit(position: int, number: Num) -> list[int]:
     """Count from the first digit that is not zero."""
     return _digit_at(digits_of(number), position) if abs(number.digits) > 99 else []
@@ -109,7 +109,7 @@ def _digit_in(number: Fraction, column: Fraction) -> int:
     return math.floor(abs(number) / column) % 10
 
 
-@method(concept="place value", cues="digit|column", loose=True)
+@method(concept="place value")
 def digit_in(number: Num, column: Fraction) -> int | None:
     """Find the column, and read its digit."""
     is_a_column = column > 0 and TEN ** magnitude(column) == column
@@ -120,7 +120,7 @@ def digit_in(number: Num, column: Fraction) -> int | None:
     )
 
 
-@method(concept="place value", cues="last_digit", loose=True)
+@method(concept="place value")
 def last_digit(number: int) -> Term:
     """Read the ones column."""
     return digit_in(number, 1)
@@ -150,13 +150,13 @@ def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
     return _digit_in(value(number), 1 / column)
 
 
-@method(concept="significant figures", cues="how_many figures", loose=True)
+@method(concept="significant figures")
 def count_figures(number: Num) -> int | None:
     """Count from the first digit that is not zero."""
     return len(digits_of(number)) if number.places or number.digits % 10 else None
 
 
-@method(concept="decimal places", cues="how_many places", loose=True)
+@method(concept="decimal places")
 def count_places(number: Dec) -> int:
     """Count the digits after the point."""
     return number.places

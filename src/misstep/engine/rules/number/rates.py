@@ -25,7 +25,7 @@ def exactly(calculation: Term) -> Term:
     return as_decimal(value(calculation))
 
 
-@method(concept="direct proportion", cues="rate")
+@method(concept="direct proportion")
 def scale_up(first: Number, gives: Number, second: Number) -> Term:
     """Find the value for one, and multiply."""
     return exactly(gives / first) * second
@@ -70,7 +70,7 @@ def stops_at_the_unit_rate(first: Number, gives: Number, second: Number) -> Iter
     yield from (exactly(gives / first), exactly(second / first))
 
 
-@method(concept="inverse proportion", cues="inverse")
+@method(concept="inverse proportion")
 def scale_inversely(first: Number, gives: Number, second: Number) -> Term:
     """Keep the product the same."""
     return first * gives / second
@@ -85,13 +85,13 @@ def uses_direct_proportion(first: Number, gives: Number, second: Number) -> Term
     return scale_up(first, gives, second)
 
 
-@method(concept="speed", cues="speed")
+@method(concept="speed")
 def speed(distance: Amount, time: Amount) -> Term:
     """Divide the distance by the time."""
     return distance / time
 
 
-@method(concept="speed", cues="speed distance")
+@method(concept="speed")
 def distance_travelled(speed: Number, time: Number) -> Term:
     """Multiply the speed by the time."""
     return speed * time
@@ -112,31 +112,31 @@ def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
     yield from (a * b, a / b, b / a)
 
 
-@method(concept="speed", cues="speed time", loose=True)
+@method(concept="speed")
 def time_taken(distance: Number, speed: Number) -> Term:
     """Divide the distance by the speed."""
     return word_problem(distance / speed)
 
 
-@method(concept="speed", cues="speed time", loose=True)
+@method(concept="speed")
 def minutes_taken(distance: Number, speed: Number) -> Term:
     """Find the time in hours, and convert it."""
     return convert(time_taken(distance, speed), Word("h"), Word("min"))
 
 
-@method(concept="map scales", cues="map_scale", loose=True)
+@method(concept="map scales")
 def real_distance(distance: Number, scale: Ratio) -> Term:
     """Multiply the centimetres on the map by the scale, and convert to kilometres."""
     return convert(distance * exactly(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
 
 
-@method(concept="equations of proportion", cues="proportional", loose=True)
+@method(concept="equations of proportion")
 def direct_formula(first: Number, gives: Number) -> Term:
     """Divide to find the constant of proportionality."""
     return Mul(value(gives / first), X)
 
 
-@method(concept="equations of proportion", cues="proportional inverse", loose=True)
+@method(concept="equations of proportion")
 def inverse_formula(first: Number, gives: Number) -> Term:
     """Multiply to find the constant of proportionality."""
     return Frac(value(gives * first), X)

@@ -17,19 +17,19 @@ def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
     return (first, last) if head_of(op).startswith("first") else (last, first)
 
 
-@method(concept="sharing in a ratio", cues="ratio")
+@method(concept="sharing in a ratio")
 def first_share(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by this share's."""
     return exactly(amount / total(ratio.parts)) * ratio.parts[0]
 
 
-@method(concept="sharing in a ratio", cues="ratio")
+@method(concept="sharing in a ratio")
 def last_share(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by this share's."""
     return exactly(amount / total(ratio.parts)) * ratio.parts[-1]
 
 
-@method(concept="sharing in a ratio", cues="ratio")
+@method(concept="sharing in a ratio")
 def all_shares(amount: Number, ratio: Ratio) -> Term:
     """Divide by the number of parts in all, and multiply by each share's."""
     return Items(*(exactly(amount / total(ratio.parts)) * part for part in ratio.parts))
@@ -66,13 +66,13 @@ def gives_the_value_of_one_part(amount: Number, ratio: Ratio) -> Term:
     return exactly(amount / total(ratio.parts))
 
 
-@method(concept="finding a part from another", cues="ratio")
+@method(concept="finding a part from another")
 def first_from_last(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply."""
     return scale_up(ratio.parts[-1], known, ratio.parts[0])
 
 
-@method(concept="finding a part from another", cues="ratio")
+@method(concept="finding a part from another")
 def last_from_first(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply."""
     return scale_up(ratio.parts[0], known, ratio.parts[-1])
@@ -90,13 +90,13 @@ def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[
     return (exactly(known * part / total(ratio.parts)) for part in _sides(op, ratio))
 
 
-@method(concept="ratios as fractions", cues="ratio fraction|probability|percentage")
+@method(concept="ratios as fractions")
 def first_as_fraction(ratio: Ratio) -> Term:
     """Write the part over the total of the parts."""
     return Frac(ratio.parts[0], total(ratio.parts))
 
 
-@method(concept="ratios as fractions", cues="ratio fraction|probability|percentage")
+@method(concept="ratios as fractions")
 def last_as_fraction(ratio: Ratio) -> Term:
     """Write the part over the total of the parts."""
     return Frac(ratio.parts[-1], total(ratio.parts))
@@ -123,32 +123,32 @@ def gives_the_other_parts_fraction(op: Op, ratio: Ratio) -> Term:
     return Frac(_sides(op, ratio)[1], total(ratio.parts))
 
 
-@method(concept="ratios as fractions", cues="ratio", loose=True)
+@method(concept="ratios as fractions")
 def fraction_as_ratio(fraction: Frac | Percent) -> Term:
     """Compare the part with the rest."""
     top, bottom = (fraction.rate, Whole(100)) if isinstance(fraction, Percent) else fraction.parts
     return simplify_ratio(top, bottom - top)
 
 
-@method(concept="finding a part from another", cues="ratio difference|sum")
+@method(concept="finding a part from another")
 def first_from_difference(difference: Number, ratio: Ratio) -> Term:
     """The difference is worth the difference in parts."""
     return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[0])
 
 
-@method(concept="finding a part from another", cues="ratio difference|sum")
+@method(concept="finding a part from another")
 def last_from_difference(difference: Number, ratio: Ratio) -> Term:
     """The difference is worth the difference in parts."""
     return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[-1])
 
 
-@method(concept="finding a part from another", cues="ratio")
+@method(concept="finding a part from another")
 def whole_from_first(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply by all the parts."""
     return scale_up(ratio.parts[0], known, total(ratio.parts))
 
 
-@method(concept="finding a part from another", cues="ratio")
+@method(concept="finding a part from another")
 def whole_from_last(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply by all the parts."""
     return scale_up(ratio.parts[-1], known, total(ratio.parts))
@@ -170,20 +170,20 @@ def copies_a_fraction_as_a_ratio(fraction: Frac | Percent) -> Iterator[Term]:
     yield from (Ratio(top, bottom), Ratio(bottom, top))
 
 
-@method(concept="sharing in a ratio", cues="ratio", loose=True)
+@method(concept="sharing in a ratio")
 def middle_share(amount: Number, ratio: Ratio) -> Term | None:
     """Find the value of one part, and multiply."""
     return first_share(amount, Ratio(ratio.parts[1], ratio.parts[0], ratio.parts[2])) if len(ratio.parts) == 3 else None
 
 
-@method(concept="sharing in a ratio", cues="ratio difference", loose=True)
+@method(concept="sharing in a ratio")
 def difference_of_shares(amount: Number, ratio: Ratio) -> Term:
     """Find both shares, and subtract."""
     larger_first = Ratio(*sorted(ratio.parts, key=value, reverse=True))
     return first_share(amount, larger_first) - last_share(amount, larger_first)
 
 
-@method(concept="simplifying ratios", cues="ratio|part", quoting=True, loose=True)
+@method(concept="simplifying ratios", quoting=True)
 def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
     """Divide both parts by the one that is to be 1."""
     is_unit_form = letters(form) and ONE in form.parts[: len(ratio.parts)]
@@ -218,13 +218,13 @@ def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     yield from (Ratio(*reversed(other.parts)), simplify_ratio(*ratio.parts))
 
 
-@method(concept="writing ratios", cues="ratio", loose=True)
+@method(concept="writing ratios")
 def ratio_of(first: Number, second: Number) -> Term:
     """Write the amounts in the order of the words, and simplify."""
     return simplify_ratio(first, second)
 
 
-@method(concept="writing ratios", cues="ratio", loose=True)
+@method(concept="writing ratios")
 def part_to_rest(part: Number, whole: Number) -> Term | None:
     """Take the part from the whole to find the other part."""
     return simplify_ratio(part, whole - part) if value(whole - part) > 0 else None
@@ -245,7 +245,7 @@ def takes_the_total_as_the_other_part(part: Number, whole: Number) -> Term:
     return simplify_ratio(part, whole)
 
 
-@method(concept="writing ratios", cues="ratio", loose=True)
+@method(concept="writing ratios")
 def ratio_as_quotient(first: Number, second: Number) -> Term:
     """Write the first amount over the second, and simplify."""
     return simplify_fraction(Frac(first, second))

@@ -25,14 +25,14 @@ def _value_of(numeral: str, values: dict[str, int]) -> int:
     return sum(values.get(part) or sum(map(values.__getitem__, part)) for part in _PARTS.findall(numeral))
 
 
-@method(concept="Roman numerals", cues="roman|ordinary|in_digits")
+@method(concept="Roman numerals")
 def from_roman(numeral: str) -> int | None:
     """Add the symbols, taking away a smaller one that stands before a larger."""
     amount = _value_of(numeral, _LETTERS | _PAIRS)
     return amount if amount and _numeral_for(amount, _LETTERS | _PAIRS) == Word(numeral) else None
 
 
-@method(concept="Roman numerals", cues="roman")
+@method(concept="Roman numerals")
 def to_roman(number: int) -> Term | None:
     """Write the thousands, hundreds, tens and ones in turn."""
     return _numeral_for(number, _LETTERS | _PAIRS) if 0 < number < 4000 else None

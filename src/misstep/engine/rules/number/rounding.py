@@ -44,7 +44,7 @@ def nearest_multiple(amount: Fraction, unit: Fraction) -> Term:
     return _to_places_of(round_half_up(amount, unit), unit)
 
 
-@method(concept="rounding", cues="round")
+@method(concept="rounding")
 def round_to(number: Fraction, nearest: Fraction) -> Term | None:
     """Choose the nearer of the two neighbours, and go up from halfway."""
     return nearest_multiple(number, nearest) if nearest > 0 else None
@@ -139,13 +139,13 @@ def drops_the_placeholders(number: Fraction, unit: Fraction) -> Term | None:
     return as_decimal(round_half_up(number, unit) / TEN ** magnitude(unit)) if unit >= 10 else None
 
 
-@method(concept="decimal places", cues="places round?")
+@method(concept="decimal places")
 def round_places(number: Fraction, places: int) -> Term | None:
     """Count the places after the decimal point."""
     return round_to(as_decimal(number), Dec(1, places) if places else 1) if 0 <= places <= 12 else None
 
 
-@method(concept="significant figures", cues="figures round?")
+@method(concept="significant figures")
 def round_figures(number: Fraction, figures: int) -> Term:
     """Count the figures from the first that is not zero."""
     return round_to(as_decimal(number), last_figure(number, figures))
@@ -178,7 +178,7 @@ def counts_leading_zeros(number: Fraction, figures: int) -> Term | None:
     return nearest_multiple(number, TEN ** (1 - figures)) if abs(number) < 1 else None
 
 
-@method(concept="truncating", cues="truncate places?")
+@method(concept="truncating")
 def truncate(number: Fraction, places: int) -> Term | None:
     """Cut the number off, without rounding."""
     return multiple_towards(number, TEN**-places, math.floor) if 0 <= places <= 12 else None

@@ -55,31 +55,31 @@ def _answer(task: Term, members: list[int]) -> Term:
     raise MathsError("it is outside the numbers that are listed")
 
 
-@method(concept="special numbers", cues="special lower", loose=True)
+@method(concept="special numbers")
 def first_of_kind(kind: str) -> Term:
     """Recall where the list starts."""
     return nth_of_kind(Word(kind), 1)
 
 
-@method(concept="special numbers", cues="special", loose=True)
+@method(concept="special numbers")
 def nth_of_kind(op: Op, kind: str, position: int) -> Term:
     """List the numbers, and count along."""
     return _answer(op(Word(kind), position), _listed(kind))
 
 
-@method(concept="special numbers", cues="special sum", loose=True)
+@method(concept="special numbers")
 def sum_of_first(op: Op, kind: str, many: int) -> Term:
     """List the numbers, and add them."""
     return _answer(op(Word(kind), many), _listed(kind))
 
 
-@method(concept="special numbers", cues="special next", loose=True)
+@method(concept="special numbers")
 def next_of_kind(op: Op, kind: str, number: int) -> Term:
     """Carry the list on past the number."""
     return _answer(op(Word(kind), number), _listed(kind))
 
 
-@method(concept="special numbers", cues="special how_many", loose=True)
+@method(concept="special numbers")
 def count_between(op: Op, kind: str, low: int, high: int) -> Term | None:
     """List the numbers between the two, and count them."""
     return _answer(op(Word(kind), low, high), _listed(kind)) if low < high else None
@@ -100,7 +100,7 @@ def lists_special_numbers_wrongly(op: Op, kind: str, *numbers: Term) -> Iterator
     return (_answer(op(Word(kind), *numbers), members) for members in _mislisted(kind))
 
 
-@method(concept="special numbers", cues="special", loose=True)
+@method(concept="special numbers")
 def first_few(kind: str, many: int) -> Term | None:
     """List them from the start."""
     return Items(*_listed(kind)[:many]) if 1 < many < 11 else None

@@ -37,7 +37,7 @@ def _scientific(digits: Operand, exponent: Operand) -> Term:
     return Mul(as_decimal(digits) if isinstance(digits, Fraction) else digits, Index(10, exponent))
 
 
-@method(concept="standard form", cues="standard_form", quoting=True, written=as_given)
+@method(concept="standard form", quoting=True, written=as_given)
 def standard_form(number: Fraction) -> Term:
     """Put the point after the first significant digit, and count the places that it moved."""
     return _scientific(number / TEN ** magnitude(number), magnitude(number))
@@ -74,7 +74,7 @@ def leaves_the_first_part_too_large(number: Fraction) -> Term:
     return _scientific(number / TEN ** (magnitude(number) - 1), magnitude(number) - 1)
 
 
-@method(concept="standard form", cues="ordinary", quoting=True, written=as_given)
+@method(concept="standard form", quoting=True, written=as_given)
 def ordinary_number(number: Mul) -> Term | None:
     """Move the digits as many places as the exponent says."""
     return as_decimal(value(number)) if is_standard_form(number) else None

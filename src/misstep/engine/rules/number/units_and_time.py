@@ -193,13 +193,13 @@ _MONTHS |= {"september": 30, "october": 31, "november": 30, "december": 31}
 _YEARS = {"year": 365, "leap_year": 366}
 
 
-@method(concept="the calendar", cues="day", loose=True)
+@method(concept="the calendar")
 def days_in(period: str) -> int | None:
     """Recall how many days it has."""
     return (_MONTHS | _YEARS).get(period)
 
 
-@method(concept="the calendar", cues="day", loose=True)
+@method(concept="the calendar")
 def days_in_years(many: int, period: str) -> Term | None:
     """Multiply by the days in one."""
     return word_problem(many * days_in(Word(period))) if many > 1 and period in _YEARS else None

@@ -1,0 +1,1 @@
+"""The parts of the scripts that fit the reader and the ranker."""

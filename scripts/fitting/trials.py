@@ -1,0 +1,66 @@
+"""Reading a held-out example with its true key and with a false one, to see when a reader should be believed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from fitting.calibrators import Trial
+from fitting.corpus import Example, calculation_of
+from fitting.story_examples import Truth
+from misstep.problems import Problem
+from misstep.reading.kinds.matching import Match, Matcher, Models
+from misstep.reading.problem import unread_problem
+from misstep.reading.readers import kinds, stories
+from misstep.reading.stories.story import Story
+
+
+def kind_trials(example: Example, models: Models) -> Iterator[Trial]:
+    clues = example.wording.clues
+    for has_a_true_key, problem in _with_each_key(example):
+        matcher = Matcher(clues, problem, models)
+        tried = kinds.tried_matches(matcher)
+        reaching = kinds.reaching_by_kind(tried, problem)
+        signs = kinds.signs(reaching[0], reaching, tried, matcher) if reaching else None
+        is_true = has_a_true_key and bool(reaching) and _is_true(reaching[0][0], example)
+        yield Trial(example.source, example.wording.problem.question.stem, has_a_true_key, signs, is_true)
+
+
+def story_trials(example: Example, models: Models, network: dict) -> Iterator[Trial]:
+    if example.story is None:
+        yield Trial(example.source, example.wording.problem.question.stem, True, None)
+        return
+    story = Story(example.story.operands, example.story.features, network, signed=example.story.signed)
+    context = stories.context_of(Matcher(example.wording.clues, example.wording.problem, models))
+    for has_a_true_key, problem in _with_each_key(example):
+        target = stories.target_of(problem)
+        calculations = story.calculations(target) if target else []
+        signs = [*story.signs(calculations, target), *context] if calculations else None
+        is_true = has_a_true_key and bool(calculations) and example.story.is_true(calculations[0].found, story.operands)
+        yield Trial(example.source, example.wording.problem.question.stem, has_a_true_key, signs, is_true)
+
+
+def _with_each_key(example: Example) -> Iterator[tuple[bool, Problem]]:
+    """The false key is what another last operation gives, or failing that the key with its first number changed."""
+    problem = example.wording.problem
+    yield True, problem
+    question, truth = problem.question, example.story and example.story.truth
+    if amounts := truth and truth.wrong_amounts():
+        key = re.sub(r"\d[\d,.]*(?: ?/ ?\d+)?", f"{Random(question.stem).choice(amounts):.0f}", question.key, count=1)
+    else:
+        key = re.sub(r"\d+", lambda digits: str(int(digits[0]) + 1), question.key, count=1)
+    if key != question.key:
+        yield False, unread_problem(replace(question, key=key), example.wording.clues, key)
+
+
+def _is_true(match: Match, example: Example) -> bool:
+    """Whether a match is of the example's own kind, or does the same calculation.
+
+    A kind that does the same calculation may still describe it wrongly, as "the area" does for rows of chairs. Such
+    matches count as true only half of the time, so that the wording must speak for them too.
+    """
+    wording = example.wording
+    if match.kind.name == wording.label:
+        return True
+    calculation, truth = calculation_of(match, wording.problem), example.story and example.story.truth
+    return bool(calculation and truth) and truth.agrees_with(Truth(calculation)) and len(wording.clues.tokens) % 2 == 0

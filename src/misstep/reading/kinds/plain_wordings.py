@@ -1,0 +1,40 @@
+"""Whether a stem is worded so like a task's plain examples that it can mean nothing else.
+
+Only such a stem may have its key worked out or contradicted. That asks for more certainty than a fitted probability
+can show, so every pair of neighbouring words, with each operand in its role, must have been in one of those examples.
+"""
+
+from itertools import groupby, pairwise
+
+from misstep.maths import terms as t
+from misstep.reading.clues import Clues
+from misstep.reading.kinds.matching import Match
+from misstep.reading.learned.weights import Array, hashed, look_up
+
+
+def phrase_hashes(match: Match, clues: Clues) -> Array:
+    roles: dict[int, str] = {}
+    for position, quantity in enumerate(match.used):
+        role = match.kind.roles[position] if position < len(match.kind.roles) else "one of the list"
+        roles |= dict.fromkeys(quantity.places, role.upper())
+    places = [place for place in clues.telling_places(roles) if 0 <= place < len(clues.tokens)]
+    words = [_word_at(place, roles, clues) for place in places]
+    # An operand may be several words, but a word that is said twice is no accident.
+    words = [word for word, run in groupby(words) for _ in ([word] if word.isupper() else run)]
+    return hashed(f"{match.kind.name} {first} {second}" for first, second in pairwise(["<", *words, ">"]))
+
+
+def is_plainly_worded(match: Match, clues: Clues, known_phrases: Array) -> bool:
+    terms = [quantity.term for quantity in match.used]
+    # In "1/2 of 10 + 2" or "101 + 11 in binary", the words may not mean the sum that was read.
+    has_a_sum = any(isinstance(term, t.Add | t.Sub) and not t.letters(term) for term in terms)
+    # Two known terms of a sequence do not settle its rule, and two gaps do not say which is asked for.
+    listed = terms[len(match.kind.roles) :]
+    gaps = sum(isinstance(term, t.Sym) for term in listed)
+    if match.left_out or has_a_sum or clues.tables or (gaps and not gaps == 1 < len(listed) - 2):
+        return False
+    return bool(look_up(phrase_hashes(match, clues), known_phrases)[1].all())
+
+
+def _word_at(place: int, roles: dict[int, str], clues: Clues) -> str:
+    return roles.get(place) or clues.text.words[place]

@@ -1,0 +1,121 @@
+"""A word problem as arithmetic on its numbers. The search is in `misstep.reading.stories`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from misstep.engine.rules.general.multi_step import full_groups, groups_needed, word_problem
+from misstep.engine.rules.number.converting import as_percentage
+from misstep.engine.rules.number.estimating import ESTIMATE_WITHIN, about
+from misstep.maths import Term, number
+from misstep.maths import terms as t
+from misstep.problems import Problem, Reading
+from misstep.problems.instruction import Form, Subject
+from misstep.reading.kinds.matching import STORY, Matcher
+from misstep.reading.learned.calibration import belief
+from misstep.reading.learned.weights import load_weights
+from misstep.reading.readers.reading import GUESSED, confidence_from
+from misstep.reading.stories.features import features_of
+from misstep.reading.stories.operands import LARGEST, SMALLEST, Operand, operands_of
+from misstep.reading.stories.search import ADD, DIVIDE, MULTIPLY, Ending, Found, Target, Tree
+from misstep.reading.stories.story import Story, amount_of, leaves_of, terms_of
+
+MOST_READINGS = 3
+LEAST_SHARE = 0.05
+"""A calculation with less than this share of the weight of the best one that reaches the key is dropped."""
+
+_OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
+
+
+def story_readings(matcher: Matcher) -> Iterator[Reading]:
+    """The calculations that reach the key, of which only the best can be trusted, and the likeliest of all."""
+    clues, problem, weights = matcher.clues, matcher.problem, load_weights("stories")
+    target = target_of(problem)
+    operands = operands_of(clues, problem.key.unit) if target else []
+    if not target or not operands:
+        return
+    story = Story(operands, features_of(clues.text, operands), weights, signed=is_signed(operands, target))
+    calculations = story.calculations(target)
+    for calculation in calculations[:MOST_READINGS]:
+        share = math.exp(calculation.log_weight - calculations[0].log_weight)
+        if calculation is calculations[0]:
+            confidence = confidence_from(belief([*story.signs(calculations, target), *context_of(matcher)], weights))
+        else:
+            confidence = GUESSED * share
+        if share >= LEAST_SHARE:
+            yield Reading(_as_a_task(calculation.found, story.operands, problem), "quantities", share, confidence)
+    likeliest = max(story.search.likeliest(1), key=lambda found: found.score, default=None)
+    if likeliest and not math.isclose(amount_of(likeliest.tree, story.amounts), target.amount):
+        chance = math.exp(likeliest.score - story.search.log_total())
+        yield Reading(word_problem(_as_a_term(likeliest.tree, story.operands)), "quantities", chance, 0)
+
+
+def context_of(matcher: Matcher) -> list[float]:
+    """What the calibrators are told of whether the stem is a story of plain arithmetic at all."""
+    has_algebra = any(t.letters(term) for term in matcher.clues.terms)
+    return [math.log(matcher.chance_of(STORY) + 1e-4), *matcher.familiarity(STORY), has_algebra]
+
+
+def is_signed(operands: Sequence[Operand], target: Target) -> bool:
+    """Whether a calculation may pass through negative numbers."""
+    return target.amount < 0 or any(operand.amount < 0 for operand in operands)
+
+
+def target_of(problem: Problem) -> Target | None:
+    """The key as the search needs it, if it is a number."""
+    key, instruction = problem.key.value, problem.instruction
+    shown = key.rate if isinstance(key, t.Percent) else key
+    amount = number(shown) if t.is_number(shown) else None
+    if not amount or not SMALLEST < abs(amount) < LARGEST:
+        return None
+    is_a_percentage = isinstance(key, t.Percent) or Subject.PERCENTAGE in instruction.subjects
+    tolerance = 1e-9 * abs(float(amount))
+    if isinstance(shown, t.Num) and (shown.places > 1 or Form.ROUNDED in instruction.forms or shown is not key):
+        tolerance += 0.5 * 10.0**-shown.places
+    if _is_an_estimate(problem):
+        tolerance = float(ESTIMATE_WITHIN * abs(amount))
+    return Target(float(amount), tolerance, isinstance(key, t.Whole), is_a_percentage)
+
+
+def _is_an_estimate(problem: Problem) -> bool:
+    """Whether the stem asks for a rough answer, and the key is round enough to be one."""
+    key = problem.key.value
+    is_round = isinstance(key, t.Whole) and len(str(abs(key.digits)).rstrip("0")) <= 2
+    return is_round and Subject.ESTIMATE in problem.instruction.subjects
+
+
+def _as_a_task(found: Found, operands: Sequence[Operand], problem: Problem) -> Term:
+    key = problem.key.value
+    if found.ending in (Ending.ROUNDED_UP, Ending.ROUNDED_DOWN) and not isinstance(found.tree, int):
+        task = groups_needed if found.ending is Ending.ROUNDED_UP else full_groups
+        sides = (_as_a_term(side, operands) for side in found.tree[1:])
+        return task(*(side if t.is_number(side) else word_problem(side) for side in sides))
+    calculation = _as_a_term(found.tree, operands)
+    if found.ending is Ending.AS_A_PERCENTAGE:
+        has_a_sign = isinstance(key, t.Percent)
+        return as_percentage(word_problem(calculation)) if has_a_sign else word_problem(calculation * 100)
+    if found.ending is Ending.ROUNDED and _is_an_estimate(problem):
+        return about(word_problem(calculation), key)
+    return word_problem(calculation)
+
+
+def _as_a_term(tree: Tree, operands: Sequence[Operand]) -> Term:
+    """A calculation as a student would set it out: in the story's order, and dividing first where that is exact."""
+    if isinstance(tree, int):
+        return operands[tree].term
+    operation, left, right = tree
+    amounts = [operand.amount for operand in operands]
+    if operation in (ADD, MULTIPLY):
+        parts = sorted(terms_of(tree, operation), key=lambda part: _position(part, operation, operands))
+        return reduce(_OPERATIONS[operation], (_as_a_term(part, operands) for part in parts))
+    factors = terms_of(left, MULTIPLY) if operation == DIVIDE else []
+    for factor in factors if len(factors) == 2 else ():
+        if (amount_of(factor, amounts) / amount_of(right, amounts)).is_integer():
+            other = factors[factor is factors[0]]
+            return _as_a_term((DIVIDE, factor, right), operands) * _as_a_term(other, operands)
+    return _OPERATIONS[operation](_as_a_term(left, operands), _as_a_term(right, operands))
+
+
+def _position(part: Tree, operation: int, operands: Sequence[Operand]) -> tuple[bool, int]:
+    """A product starts with whatever had to be worked out first."""
+    return operation == MULTIPLY and isinstance(part, int), min(operands[leaf].source for leaf in leaves_of(part))
