@@ -1,7 +1,7 @@
 """Calling a rule's function on a node, by matching the node's operands to the function's annotations."""
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import call, itemgetter
@@ -32,20 +32,21 @@ class RuleFunction:
     """The function of a method or a misconception, wrapped so that it can be called on any node.
 
     `names` are the parameters that take operands. If `repeats` is true, the last of them takes one operand or more.
+    A function that is made from a formula has no parameters of its own, so they are `declared`, each with its type.
     """
 
-    def __init__(self, function: Rewrite) -> None:
+    def __init__(self, function: Rewrite, declared: Mapping[str, Any] | None = None) -> None:
         code = function.__code__
-        self._function = function
-        self.repeats = bool(code.co_flags & inspect.CO_VARARGS)
-        parameters = code.co_varnames[: code.co_argcount + self.repeats]
+        self._function, self._declared = function, declared
+        self.repeats = declared is None and bool(code.co_flags & inspect.CO_VARARGS)
+        parameters = code.co_varnames[: code.co_argcount + self.repeats] if declared is None else tuple(declared)
         self._takes_op = parameters[:1] == ("op",)
         self.names = parameters[1:] if self._takes_op else parameters
         self._converters = lru_cache(maxsize=256)(self._converters_for)
 
     @cached_property
     def _annotations(self) -> list[Any]:
-        annotations = inspect.get_annotations(self._function, eval_str=True)
+        annotations = self._declared or inspect.get_annotations(self._function, eval_str=True)
         return [annotations.get(name, Term) for name in self.names]
 
     def _converters_for(self, *types: type[Term]) -> list[_Converter] | None:

@@ -16,7 +16,7 @@ misconception is tried only on operands that its method has accepted, so it need
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -146,13 +146,10 @@ def method(
             minor=minor,
             written=written,
         )
-        heads = [operation if isinstance(operation, str) else operation.HEAD for operation in on]
-        for head in heads or [new_method.name]:
-            METHODS.setdefault(head, []).append(new_method)
-            if quoting:
-                QUOTING.add(head)
-        _clear_caches()
-        return new_method
+        heads = [operation if isinstance(operation, str) else operation.HEAD for operation in on] or [new_method.name]
+        if quoting:
+            QUOTING.update(heads)
+        return add_method(new_method, heads=heads)
 
     return register
 
@@ -183,28 +180,43 @@ def misconception(
             raise InputError(f"{function.__module__}: there is already a misconception {id_}. Choose another name.")
         sentence, *hint_paragraphs = _paragraphs(function)
         hint = " ".join(hint_paragraphs).removeprefix("Reteach: ")
-        RULES[id_] = rule = Rule(
-            misconception=Misconception(
-                id=id_,
-                name=sentence,
-                concept=concept or methods[0].concept,
-                family=family,
-                hint=hint[:1].upper() + hint[1:],
-                slip=slip,
-                odds=_FITTED_ODDS.get(id_, odds),
-            ),
-            topic=methods[0].topic,
-            example=example,
-            example_key=key,
-            apply=RuleFunction(function),
-            prior_odds=odds,
+        about = Misconception(
+            id=id_,
+            name=sentence,
+            concept=concept or methods[0].concept,
+            family=family,
+            hint=hint[:1].upper() + hint[1:],
+            slip=slip,
+            odds=odds,
         )
-        for target in methods:
-            target.rules.append(rule)
-        _clear_caches()
-        return rule
+        return add_rule(about, RuleFunction(function), methods, example=example, key=key)
 
     return register
+
+
+def add_method(new_method: Method, *, heads: Sequence[str]) -> Method:
+    for head in heads:
+        METHODS.setdefault(head, []).append(new_method)
+    _clear_caches()
+    return new_method
+
+
+def add_rule(
+    about: Misconception, apply: RuleFunction, methods: Sequence[Method], *, example: tuple[str, str], key: str
+) -> Rule:
+    """Offer a misconception on some methods. Its odds give way to fitted ones, where there are any."""
+    RULES[about.id] = rule = Rule(
+        misconception=replace(about, odds=_FITTED_ODDS.get(about.id, about.odds)),
+        topic=methods[0].topic,
+        example=example,
+        example_key=key,
+        apply=apply,
+        prior_odds=about.odds,
+    )
+    for target in methods:
+        target.rules.append(rule)
+    _clear_caches()
+    return rule
 
 
 @lru_cache(maxsize=1 << 15)

@@ -62,6 +62,11 @@ def parse_plan(text: str, numbers: Sequence[str], letters: Collection[str]) -> P
     )
 
 
+def parse_formula(text: str, names: Collection[str], letters: Collection[str]) -> Term:
+    """One formula in some names, ready for `with_values`."""
+    return _PlanReader((), letters).formula(text, names)
+
+
 def with_likelihood_at_most(turn: str, most: int) -> str:
     """A turn's line, with its percentage capped."""
     return re.sub(r"^\d{1,3}", lambda match: str(min(int(match[0]), most)), turn)
@@ -138,11 +143,11 @@ class _PlanReader:
         if quoted := _QUOTED.fullmatch(match[2].strip()):
             return match[1], t.Word(_printable(quoted[1]))
         try:
-            return match[1], self._formula(match[2], known)
+            return match[1], self.formula(match[2], known)
         except MathsError:
             raise PlanError(f'the formula "{match[2][:60]}" cannot be read') from None
 
-    def _formula(self, text: str, known: Collection[str]) -> Term:
+    def formula(self, text: str, known: Collection[str]) -> Term:
         """The grammar knows only single letters, so each name is parsed as a symbol that no question uses."""
         symbols: dict[str, str] = {}
         text = _INFINITY.sub("∞", text)

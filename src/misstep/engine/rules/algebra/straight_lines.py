@@ -6,7 +6,7 @@ from fractions import Fraction
 from misstep.engine.polynomials import ZERO, Powers, X, Y, is_collected, monomials, polynomial
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified
-from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
+from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between, x_and_y
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Call, Point, Pow, Rel, Root, Sub, Sym, Term, Whole, as_term, letters
@@ -237,18 +237,6 @@ def vertical_through(point: Point) -> Term:
     return Rel(X, "=", x)
 
 
-@method(concept="horizontal and vertical lines")
-def x_axis() -> Term:
-    """It is horizontal, through the origin."""
-    return horizontal_through(Point(0, 0))
-
-
-@method(concept="horizontal and vertical lines")
-def y_axis() -> Term:
-    """It is vertical, through the origin."""
-    return vertical_through(Point(0, 0))
-
-
 _LEVEL = "Find the equation of the horizontal line through (3, 5)"
 
 
@@ -259,27 +247,6 @@ def names_a_line_after_its_axis(point: Point) -> Iterator[Term]:
     Reteach: list three points on the line, and see which coordinate stays the same.
     """
     return (Rel(letter, "=", coordinate) for letter in (X, Y) for coordinate in point.parts)
-
-
-@method(concept="equations of circles")
-def circle_with(radius: Number) -> Term:
-    """The squares of the coordinates add to the square of the radius."""
-    return Rel(X**2 + Y**2, "=", radius**2)
-
-
-@misconception(
-    circle_with,
-    ("Write the equation of the circle about the origin with radius 6", "x² + y² = 6"),
-    key="x² + y² = 36",
-    odds=1.0,
-    family=ONE_PART_ONLY,
-)
-def leaves_a_square_out_of_a_circle(radius: Number) -> Iterator[Term]:
-    """Squares only one side of a circle's equation.
-
-    Reteach: draw the right-angled triangle from the centre to a point on the circle.
-    """
-    yield from (Rel(X**2 + Y**2, "=", radius), Rel(X + Y, "=", radius**2))
 
 
 @method(concept="horizontal and vertical lines")

@@ -3,28 +3,10 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import total
-from misstep.engine.registry import Amount, method, misconception
-from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, OFF_BY_ONE
+from misstep.engine.registry import method, misconception
+from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Div, Rel, Sub, Term
-
-
-@method(concept="pie charts")
-def pie_angle(part: Amount, whole: Amount) -> Term:
-    """Take the same fraction of 360°."""
-    return part * 360 / whole
-
-
-_PIE = "In a survey of 60 people, 15 chose tea. What angle shows tea on a pie chart?"
-
-
-@misconception(pie_angle, (_PIE, "25°"), key="90°", odds=0.9, family=BORROWED_PROCEDURE)
-def draws_a_percentage_as_an_angle(part: Amount, whole: Amount) -> Iterator[Term]:
-    """Uses the frequency, or its percentage, as the angle of a sector.
-
-    Reteach: check that the angles will add to 360°.
-    """
-    yield from (part * 100 / whole, part)
 
 
 def _ends(interval: Rel) -> tuple[Term, Term]:

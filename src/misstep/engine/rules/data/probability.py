@@ -105,12 +105,6 @@ def chance_of_both(first: Number, second: Number) -> Term | None:
 
 
 @method(concept="combined events")
-def chance_of_twice(chance: Number) -> Term:
-    """Use the same probability both times."""
-    return chance_of_both(chance, chance)
-
-
-@method(concept="combined events")
 def chance_of_either(first: Number, second: Number) -> Term | None:
     """Add the probabilities."""
     return first + second if _is_chance(first, second) else None

@@ -21,18 +21,6 @@ def edges_from_degrees(*degrees: int) -> Term:
 
 
 @method(concept="the handshake lemma")
-def edges_when_regular(vertices: Count, degree: Count) -> Term:
-    """Count the ends of the edges."""
-    return edges_from_ends(vertices * degree)
-
-
-@method(concept="the handshake lemma")
-def complete_graph_edges(vertices: Count) -> Term:
-    """Every vertex meets all the others."""
-    return edges_from_ends(vertices * (vertices - 1))
-
-
-@method(concept="the handshake lemma")
 def degree_sum(edges: Count) -> Term:
     """Every edge adds two to the degrees."""
     return Mul(2, edges)
@@ -57,42 +45,6 @@ def uses_the_handshake_lemma_backwards(count: Term) -> Iterator[Term]:
     Reteach: there are more ends than edges.
     """
     yield from (Mul(2, count), count / 2)
-
-
-@misconception(complete_graph_edges, (_PARTY, "18"), key="15", odds=0.3, family=OFF_BY_ONE)
-def joins_each_vertex_to_itself(vertices: Count) -> Iterator[Term]:
-    """Counts each vertex as meeting itself.
-
-    Reteach: nobody shakes their own hand.
-    """
-    yield from (edges_from_ends(vertices**2), edges_from_ends(vertices * (vertices + 1)))
-
-
-@method(concept="trees")
-def tree_edges(vertices: Count) -> Term:
-    """A tree has one edge fewer than it has vertices."""
-    return vertices - 1
-
-
-@method(concept="trees")
-def tree_vertices(edges: Count) -> Term:
-    """A tree has one vertex more than it has edges."""
-    return edges + 1
-
-
-@misconception(
-    (tree_edges, tree_vertices),
-    ("How many edges does a tree with 9 vertices have?", "9"),
-    key="8",
-    odds=0.9,
-    family=OFF_BY_ONE,
-)
-def miscounts_a_tree(count: Count) -> Iterator[Term]:
-    """Gives a tree as many edges as vertices, or more.
-
-    Reteach: grow a tree from one vertex. Each new vertex brings one edge.
-    """
-    yield from (count, count + 1, count - 1)
 
 
 def _euler(name: str, a: Term, b: Term, constant: int) -> Term:

@@ -121,18 +121,6 @@ def proper_subsets(elements: Size) -> Term:
     return subsets(elements) - 1
 
 
-@method(concept="truth tables")
-def truth_table_rows(variables: Count) -> Term:
-    """Each variable is true or false."""
-    return two_ways_each(variables)
-
-
-@method(concept="truth tables")
-def boolean_functions(variables: Count) -> Term:
-    """Each row of the truth table is true or false."""
-    return Pow(2, truth_table_rows(variables))
-
-
 @method(concept="ordered pairs")
 def ordered_pairs(first: Size, second: Size) -> Term:
     """Multiply the sizes of the two sets."""

@@ -127,23 +127,6 @@ def gives_the_vector_the_other_way(start: Point, end: Point) -> Iterator[Term]:
 
 
 @method(concept="vectors")
-def column_vector(across: Number, up: Number) -> Term:
-    """Write across above up, with left and down negative."""
-    return Point(across, up)
-
-
-@misconception(
-    column_vector, ("Write 4 right and 2 down as a column vector", "(-2, 4)"), key="(4, -2)", odds=1.5, family=SIGNS
-)
-def mixes_up_the_parts_of_a_vector(across: Number, up: Number) -> Iterator[Term]:
-    """Swaps a vector's parts, or gives a direction the wrong sign.
-
-    Reteach: a vector follows the axes: right and up are positive.
-    """
-    yield from (Point(up, across), Point(-across, up), Point(across, -up))
-
-
-@method(concept="vectors")
 def magnitude_of(vector: Point) -> Term:
     """Use Pythagoras' theorem on the components."""
     return distance_between(Point(0, 0), vector)

@@ -2,36 +2,10 @@
 
 from collections.abc import Iterator
 
-from misstep.engine.registry import Amount, method, misconception
+from misstep.engine.registry import method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE
 from misstep.maths import value
 from misstep.maths.terms import Ratio, Term, as_term
-
-
-@method(concept="similar areas and volumes")
-def enlarged_area(area: Amount, factor: Amount) -> Term:
-    """Multiply by the square of the scale factor."""
-    return area * factor**2
-
-
-@method(concept="similar areas and volumes")
-def enlarged_volume(volume: Amount, factor: Amount) -> Term:
-    """Multiply by the cube of the scale factor."""
-    return volume * factor**3
-
-
-_ENLARGED = "A shape of area 5 cm² is enlarged by scale factor 4. What is its new area?"
-
-
-@misconception(
-    (enlarged_area, enlarged_volume), (_ENLARGED, "20 cm²"), key="80 cm²", odds=1.2, family=BORROWED_PROCEDURE
-)
-def scales_an_area_as_a_length(size: Amount, factor: Amount) -> Iterator[Term]:
-    """Scales an area or a volume by the factor for lengths, or by the wrong power of it.
-
-    Reteach: double the sides of a square, and count how many of the old one fit.
-    """
-    yield from (size * factor, size * factor**2, size * factor**3)
 
 
 @method(concept="similar areas and volumes")

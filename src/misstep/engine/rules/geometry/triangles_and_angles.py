@@ -62,30 +62,6 @@ def gives_the_known_angles(whole: int, known: Number) -> Term:
 
 
 @method(concept="angle facts")
-def base_angle(apex: Number) -> Term:
-    """Share what is left of 180° between the two equal angles."""
-    return missing_angle(180, apex) / 2
-
-
-@method(concept="angle facts")
-def apex_angle(base: Number) -> Term:
-    """Take both equal angles from 180°."""
-    return missing_angle(180, base * 2)
-
-
-_ISOSCELES = "An isosceles triangle has base angles of 50°. Find the third angle."
-
-
-@misconception((base_angle, apex_angle), (_ISOSCELES, "65°"), key="80°", odds=0.5, family=CONFUSED_TERMS)
-def picks_the_wrong_equal_angles(angle: Number) -> Iterator[Term]:
-    """Mistakes which two angles of an isosceles triangle are equal.
-
-    Reteach: the equal angles are opposite the equal sides.
-    """
-    yield from (missing_angle(180, angle) / 2, missing_angle(180, angle * 2))
-
-
-@method(concept="angle facts")
 def degrees_in(turns: Frac) -> Term:
     """Find that fraction of 360°."""
     return 360 / turns.bottom * turns.top
@@ -192,18 +168,6 @@ def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
     Reteach: draw north at both points, and measure clockwise from the second.
     """
     return (whole - bearing for whole in (360, 180) if whole > bearing)
-
-
-@method(concept="angle facts")
-def half_turn() -> Term:
-    """The angles make half a turn."""
-    return angle_total(180)
-
-
-@method(concept="angle facts")
-def full_turn() -> Term:
-    """The angles make a full turn."""
-    return angle_total(360)
 
 
 @method(concept="angle facts", minor=True)

@@ -9,7 +9,7 @@ from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import TooLarge, value
-from misstep.maths.terms import Dec, Frac, Items, Num, Root, Term, Whole, as_term
+from misstep.maths.terms import Dec, Frac, Items, Num, Term, Whole, as_term
 
 MAX_FACTORISED = 10**10
 
@@ -180,54 +180,6 @@ def negates_the_reciprocal(number: Number) -> Term:
     Reteach: a number times its reciprocal is positive 1, so their signs match.
     """
     return as_term(-1 / value(number))
-
-
-@method(concept="naming operations")
-def sum_of(a: Number, b: Number) -> Term:
-    """Add."""
-    return work_out(a + b)
-
-
-@method(concept="naming operations")
-def difference_of(a: Number, b: Number) -> Term:
-    """Subtract."""
-    return work_out(a - b)
-
-
-@method(concept="naming operations")
-def product_of(a: Number, b: Number) -> Term:
-    """Multiply."""
-    return work_out(a * b)
-
-
-@method(concept="naming operations")
-def quotient_of(a: Number, b: Number) -> Term:
-    """Divide."""
-    return work_out(a / b)
-
-
-@method(concept="naming operations")
-def square_of(number: Number) -> Term:
-    """Multiply the number by itself."""
-    return number**2
-
-
-@method(concept="naming operations")
-def cube_of(number: Number) -> Term:
-    """Use the number as a factor three times."""
-    return number**3
-
-
-@method(concept="naming operations")
-def square_root_of(number: Number) -> Term:
-    """Find the number whose square this is."""
-    return Root(number, 2)
-
-
-@method(concept="naming operations")
-def cube_root_of(number: Number) -> Term:
-    """Find the number whose cube this is."""
-    return Root(number, 3)
 
 
 @method(concept="multiples")

@@ -12,10 +12,9 @@ from misstep.engine.rules.families import (
     STOPS_EARLY,
     WRONG_OPERATION,
 )
-from misstep.engine.rules.general.multi_step import word_problem
 from misstep.engine.rules.number.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Frac, Mul, Ratio, Term, Word, as_decimal
+from misstep.maths.terms import Call, Frac, Mul, Ratio, Term, Word, as_decimal
 
 TOPIC = "ratio and rates"
 
@@ -70,21 +69,6 @@ def stops_at_the_unit_rate(first: Number, gives: Number, second: Number) -> Iter
     yield from (exactly(gives / first), exactly(second / first))
 
 
-@method(concept="inverse proportion")
-def scale_inversely(first: Number, gives: Number, second: Number) -> Term:
-    """Keep the product the same."""
-    return first * gives / second
-
-
-@misconception(scale_inversely, ("3 workers take 8 days. How many days do 6 workers take?", "16"), key="4", odds=0.9)
-def uses_direct_proportion(first: Number, gives: Number, second: Number) -> Term:
-    """Uses direct proportion where one quantity falls as the other rises.
-
-    Reteach: ask whether more workers take more time or less.
-    """
-    return scale_up(first, gives, second)
-
-
 @method(concept="speed")
 def speed(distance: Amount, time: Amount) -> Term:
     """Divide the distance by the time."""
@@ -113,15 +97,9 @@ def rearranges_speed_wrongly(a: Number, b: Number) -> Iterator[Term]:
 
 
 @method(concept="speed")
-def time_taken(distance: Number, speed: Number) -> Term:
-    """Divide the distance by the speed."""
-    return word_problem(distance / speed)
-
-
-@method(concept="speed")
 def minutes_taken(distance: Number, speed: Number) -> Term:
     """Find the time in hours, and convert it."""
-    return convert(time_taken(distance, speed), Word("h"), Word("min"))
+    return convert(Call("time_taken", distance, speed), Word("h"), Word("min"))
 
 
 @method(concept="map scales")

@@ -219,12 +219,6 @@ def divides_by_the_other_part(ratio: Ratio, form: Ratio) -> Iterator[Term]:
 
 
 @method(concept="writing ratios")
-def ratio_of(first: Number, second: Number) -> Term:
-    """Write the amounts in the order of the words, and simplify."""
-    return simplify_ratio(first, second)
-
-
-@method(concept="writing ratios")
 def part_to_rest(part: Number, whole: Number) -> Term | None:
     """Take the part from the whole to find the other part."""
     return simplify_ratio(part, whole - part) if value(whole - part) > 0 else None
