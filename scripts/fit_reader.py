@@ -5,8 +5,8 @@
 It always uses the library's examples and the model-written wordings and stories in `training/`. A table of `--stories`
 has the columns question, answer and calculation, as one made from GSM8K's worked solutions does. `--questions` are
 tables with no labels, such as a textbook's exercises. Only half of each is used, chosen by a hash of the id, so that
-the other half can measure the result. Those questions, and the ones in `training/questions/`, are labelled by the reader
-as it is now, wherever it is sure of them.
+the other half can measure the result. Those questions, and the ones in `training/questions/`, are labelled by a first
+fit, wherever it is sure of them.
 
 Each model is also fitted without one fold, or without each of several in turn. What it makes of those folds is what
 the calibrators are fitted to, and is printed as the held-out result.
@@ -21,14 +21,17 @@ from fitting import story_network
 from fitting.calibrators import Trial, fit_calibrators, report
 from fitting.corpus import FOLDS, Corpus, read_corpus
 from fitting.kind_models import fit_kinds, fit_roles, plain_phrases
+from fitting.self_labelling import label_of
 from fitting.trials import kind_trials, story_trials
 
 from misstep.reading.kinds.matching import Models
 from misstep.reading.learned import weights
 from misstep.reading.learned.linear import SparseLinear
+from misstep.records import Question
 
 TRAINING = Path(__file__).parents[1] / "training"
 EPOCHS, EPOCHS_WITH_SEARCH = 5, 2
+LABELLED_AT_ONCE = 500
 EMBEDDING_STEP = 1 / 64
 """Embeddings are rounded to a multiple of this, so that they compress well."""
 
@@ -36,13 +39,35 @@ corpus: Corpus
 """It is a global so that forked workers have it without its being pickled."""
 
 
+def models_of(weights: dict) -> Models:
+    return Models(SparseLinear(weights, "kinds"), SparseLinear(weights, "roles"))
+
+
+def kind_weights(fold: int | None) -> dict:
+    wordings = [example.wording for example in corpus.training_set(fold)]
+    return fit_kinds(wordings) | fit_roles(wordings) | plain_phrases(wordings)
+
+
+def labels_from(weights: dict, questions: list[Question]) -> list[str | None]:
+    models = models_of(weights)
+    return [label_of(question, models) for question in questions]
+
+
+def label_the_unlabelled() -> None:
+    first_fit, questions = kind_weights(None), corpus.unlabelled
+    parts = [
+        (first_fit, questions[start : start + LABELLED_AT_ONCE]) for start in range(0, len(questions), LABELLED_AT_ONCE)
+    ]
+    with get_context("fork").Pool() as pool:
+        corpus.add_labels([label for labels in pool.starmap(labels_from, parts) for label in labels])
+
+
 def run_kinds(fold: int | None) -> dict | list[Trial]:
     """With no fold, the final weights. With one, the trials on it of weights that were fitted without it."""
-    wordings = [example.wording for example in corpus.training_set(fold)]
-    kinds = fit_kinds(wordings) | fit_roles(wordings) | plain_phrases(wordings)
+    kinds = kind_weights(fold)
     if fold is None:
         return kinds
-    models = Models(SparseLinear(kinds, "kinds"), SparseLinear(kinds, "roles"))
+    models = models_of(kinds)
     return [trial for example in corpus.held_out(fold) for trial in kind_trials(example, models)]
 
 
@@ -91,6 +116,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=weights.FOLDER, help="by default, where Misstep keeps its weights")
     arguments = parser.parse_args()
     corpus = read_corpus(TRAINING, arguments.stories, arguments.questions, arguments.every)
+    label_the_unlabelled()
     for name, run in (("kinds", run_kinds), ("stories", run_stories)):
         if arguments.only not in (name, None):
             continue

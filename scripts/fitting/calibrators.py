@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from misstep.reading.learned.calibration import belief
 from misstep.reading.readers.reading import confidence_from
 from misstep.records.reasoning import TRUSTED
 
 PARTS = 4
+NETWORKS, WIDTH, PENALTY = 4, 24, 0.3
 
 
 class Trial(NamedTuple):
@@ -56,8 +57,17 @@ def report(trials: list[Trial]) -> str:
 
 
 def _classifier(name: str, trials: list[Trial], labels: list[bool]) -> dict[str, np.ndarray]:
+    """Several small networks, joined into one that gives the mean of their log-odds."""
     signs = np.array([trial.signs for trial in trials], float)
     mean, deviation = signs.mean(axis=0), signs.std(axis=0) + 0.01
-    fitted = LogisticRegression(C=0.3, max_iter=500).fit((signs - mean) / deviation, labels)
-    slopes = fitted.coef_[0] / deviation
-    return {f"{name} calibrator": np.append(slopes, fitted.intercept_[0] - mean @ slopes)}
+    hidden, output, bias = [], [], 0.0
+    for seed in range(NETWORKS):
+        network = MLPClassifier(
+            [WIDTH], alpha=PENALTY, learning_rate_init=0.005, n_iter_no_change=5, tol=1e-3, random_state=seed
+        )
+        network.fit((signs - mean) / deviation, labels)
+        slopes = network.coefs_[0] / deviation[:, None]
+        hidden.append(np.vstack([slopes, network.intercepts_[0] - mean @ slopes]))
+        output.append(network.coefs_[1][:, 0] / NETWORKS)
+        bias += network.intercepts_[1][0] / NETWORKS
+    return {f"{name} calibrator, hidden": np.hstack(hidden), f"{name} calibrator, output": np.hstack([*output, bias])}

@@ -38,6 +38,8 @@ def wording_of(label: str, question: Question, *, is_plain: bool = False) -> Wor
         return None
     problem, kind = unread_problem(question, clues, question.key), kind_named(label)
     matches = list(islice(_reaching(kind, clues, problem), MOST_MATCHES)) if kind else []
+    # -2x = -6 reaches the key 2x = 6, but is not what the example teaches.
+    matches = [match for match in matches if kind.result(match.used, problem) == problem.key.value] or matches
     return Wording(label, clues, problem, matches, is_plain) if matches or not kind else None
 
 

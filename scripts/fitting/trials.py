@@ -14,16 +14,21 @@ from misstep.reading.problem import unread_problem
 from misstep.reading.readers import kinds, stories
 from misstep.reading.stories.story import Story
 
+UNKNOWN_KINDS = "kinds that were hidden"
+
 
 def kind_trials(example: Example, models: Models) -> Iterator[Trial]:
-    clues = example.wording.clues
-    for has_a_true_key, problem in _with_each_key(example):
-        matcher = Matcher(clues, problem, models)
+    """Teachers also set kinds that Misstep does not know, so an example is read once more with its own kind hidden."""
+    wording = example.wording
+    cases = [(example.source, has_a_true_key, problem, "") for has_a_true_key, problem in _with_each_key(example)]
+    cases += [(UNKNOWN_KINDS, True, wording.problem, wording.label)] if wording.matches else []
+    for source, has_a_true_key, problem, hidden in cases:
+        matcher = Matcher(wording.clues, problem, models, hidden=hidden)
         tried = kinds.tried_matches(matcher)
         reaching = kinds.reaching_by_kind(tried, problem)
         signs = kinds.signs(reaching[0], reaching, tried, matcher) if reaching else None
         is_true = has_a_true_key and bool(reaching) and _is_true(reaching[0][0], example)
-        yield Trial(example.source, example.wording.problem.question.stem, has_a_true_key, signs, is_true)
+        yield Trial(source, wording.problem.question.stem, has_a_true_key, signs, is_true)
 
 
 def story_trials(example: Example, models: Models, network: dict) -> Iterator[Trial]:

@@ -72,7 +72,7 @@ def test_a_missing_key_is_worked_out(stem, key):
     "stem",
     [
         "A square has area 36. Find its side.",
-        "A triangle has area 32 and base 4. Find its height.",
+        "A triangle has area 32 and side 4. Find its perimeter.",
         "3 more than a number is 10. What is the number?",
         "Twice the mean of 2, 3, 7",
     ],
@@ -144,11 +144,11 @@ def test_a_near_miss_is_labelled_and_no_probability_among_them_passes_one():
     assert all(0 <= number(parse(each.text)) <= 1 for each in outcome.group)
 
 
-def test_a_search_over_quantities_supports_no_diagnosis():
+def test_arithmetic_that_only_happens_to_reach_the_key_supports_no_diagnosis():
     rows = [
         {
             "student": "1",
-            "question": f"A crate holds {n} tins of {n + 2} pears and {n + 9} go bad.",
+            "question": f"A knot has genus {n}, braid index {n + 2} and {n + 9} crossings. Find its signature.",
             "answer": str(key),
             "response": str(wrong),
         }

@@ -40,7 +40,7 @@ def outcome_of(stem, key):
     return misstep.generate([Question(stem, str(key))]).outcomes[0]
 
 
-@pytest.mark.parametrize(("stem", "calculate"), STORIES, ids=lambda case: str(case)[:30])
+@pytest.mark.parametrize(("stem", "calculate"), STORIES, ids=[stem[:30] for stem, _ in STORIES])
 @pytest.mark.parametrize("numbers", [(37, 14, 9, 11), (58, 23, 17, 6)])
 def test_a_story_is_read_as_its_own_calculation(stem, calculate, numbers):
     numbers = numbers[: stem.count("{}")]

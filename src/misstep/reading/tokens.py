@@ -116,6 +116,7 @@ def _letter_units(text: str, context: str) -> str:
         for letter in letters
         if re.search(rf"(mathrm|text) ?\{{[~ ]*{letter} ?\}}", text)
         or (re.search(rf"\d {letter}(?: [a-z]{{2}}|[.,?])", text) and letter != "p" and not is_algebra)
+        or any(map(known_unit, re.findall(rf"\d {letter}/([a-z]{{2,}})", text)))  # 8 g/cm³
         or (re.search(any_phrase("unit_hints", letter), context) and not is_algebra)
     )
 

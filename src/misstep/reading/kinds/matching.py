@@ -54,18 +54,23 @@ class Match(NamedTuple):
 
 
 class Familiarity(NamedTuple):
-    """How much of a stem was in one kind's examples: of its words, of its phrases, and of all, weighed by rarity."""
+    """How much of a stem was in one kind's examples: of its words, of its phrases, and of all, weighed by rarity.
+
+    `telling_word` is the rarity of the rarest word that was in them, and `strange_word` of the rarest that was not.
+    """
 
     words: float
     phrases: float
     overall: float
+    telling_word: float
+    strange_word: float
 
 
 class Matcher:
-    """The models' view of one stem."""
+    """The models' view of one stem. Fitting has one kind `hidden`, to learn how an unknown kind looks."""
 
-    def __init__(self, clues: Clues, problem: Problem, models: Models) -> None:
-        self.clues, self.problem, self._models = clues, problem, models
+    def __init__(self, clues: Clues, problem: Problem, models: Models, *, hidden: str = "") -> None:
+        self.clues, self.problem, self._models, self._hidden = clues, problem, models, hidden
         self._features = features_of(clues)
         hashes = hashed(self._features.every)
         self._hits = models.kinds.hits(hashes)
@@ -73,10 +78,20 @@ class Matcher:
         self._role_scores: dict[tuple[Quantity, int], Array] = {}
 
     @cached_property
-    def _chances(self) -> Array:
+    def _scores(self) -> Array:
         hits = self._hits
         scores = np.bincount(hits.label, hits.weight * self._strengths[hits.feature], len(self._models.kinds.labels))
-        return np.asarray(np.exp(scores - np.logaddexp.reduce(scores)))
+        if self._hidden in self._models.kinds.column_of:
+            scores[self._models.kinds.column_of[self._hidden]] = -np.inf
+        return scores
+
+    @cached_property
+    def _chances(self) -> Array:
+        return np.asarray(np.exp(self._scores - np.logaddexp.reduce(self._scores)))
+
+    def score_of(self, label: str) -> float:
+        """How much the stem speaks for a label. Unlike its chance, this is low where no label fits."""
+        return float(self._scores[self._models.kinds.column_of[label]])
 
     def chance_of(self, label: str) -> float:
         return float(self._chances[self._models.kinds.column_of[label]])
@@ -89,10 +104,13 @@ class Matcher:
         is_seen = np.zeros(len(self._strengths))
         is_seen[self._hits.feature[self._hits.label == self._models.kinds.column_of[label]]] = 1
         words, phrases = len(self._features.words), len(self._features.phrases)
+        rarity = self._strengths[:words] / self._strengths.min()
         return Familiarity(
             words=float(is_seen[:words].sum() / max(words, 1)),
             phrases=float(is_seen[words : words + phrases].mean()),
             overall=float(is_seen @ self._strengths**2),
+            telling_word=float((rarity * is_seen[:words]).max(initial=0)),
+            strange_word=float((rarity * (1 - is_seen[:words])).max(initial=0)),
         )
 
     def likeliest_kinds(self, least_chance: float) -> Iterator[tuple[Kind, float]]:

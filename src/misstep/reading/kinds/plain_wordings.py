@@ -1,15 +1,17 @@
 """Whether a stem is worded so like a task's plain examples that it can mean nothing else.
 
 Only such a stem may have its key worked out or contradicted. That asks for more certainty than a fitted probability
-can show, so every pair of neighbouring words, with each operand in its role, must have been in one of those examples.
+can show, so every run of three words, with each operand in its role, must have been in one of those examples.
 """
 
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from misstep.maths import terms as t
 from misstep.reading.clues import Clues
 from misstep.reading.kinds.matching import Match
 from misstep.reading.learned.weights import Array, hashed, look_up
+
+PHRASE = 3
 
 
 def phrase_hashes(match: Match, clues: Clues) -> Array:
@@ -21,7 +23,10 @@ def phrase_hashes(match: Match, clues: Clues) -> Array:
     words = [_word_at(place, roles, clues) for place in places]
     # An operand may be several words, but a word that is said twice is no accident.
     words = [word for word, run in groupby(words) for _ in ([word] if word.isupper() else run)]
-    return hashed(f"{match.kind.name} {first} {second}" for first, second in pairwise(["<", *words, ">"]))
+    words = ["<", *words, ">"]
+    return hashed(
+        " ".join([match.kind.name, *words[start : start + PHRASE]]) for start in range(len(words) - PHRASE + 1)
+    )
 
 
 def is_plainly_worded(match: Match, clues: Clues, known_phrases: Array) -> bool:

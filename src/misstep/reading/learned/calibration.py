@@ -31,6 +31,7 @@ def significant_figures(amount: Fraction | float) -> int:
 
 
 def _probability(signs: Sequence[float], weights: Weights, name: str) -> float:
-    """A logistic regression. Its last weight is the intercept."""
-    log_odds = np.append(signs, 1) @ weights[f"{name} calibrator"]
+    """A network with one hidden layer. The last weights of each layer are its biases."""
+    hidden = np.maximum(np.append(signs, 1) @ weights[f"{name} calibrator, hidden"], 0)
+    log_odds = np.append(hidden, 1) @ weights[f"{name} calibrator, output"]
     return float(0.5 + 0.5 * np.tanh(log_odds / 2))

@@ -104,6 +104,7 @@ def signs(matches: list[Match], reaching: list[list[Match]], tried: Sequence[Tri
     missing = [match.chance for match, _ in tried if id(match) not in reached]
     return [
         math.log(best.kind_chance),
+        matcher.score_of(best.kind.name),
         math.log(best.kind_chance / matcher.highest_chance),
         math.log(sum(match.fit for match in matches)),
         math.log(_chance(matches) / sum(map(_chance, reaching))),
@@ -118,6 +119,9 @@ def signs(matches: list[Match], reaching: list[list[Match]], tried: Sequence[Tri
         math.log(len(matcher.clues.tokens)),
         5 if key is None else significant_figures(key),
         any(quantity.term == matcher.problem.key.value for quantity in best.pool),
+        len(best.used) == 1,
+        len(best.used) > 2,
+        len(reaching),
     ]
 
 
