@@ -71,6 +71,7 @@ PRINTS = {
     "benchmarks/changing_students.py --classes 1 --weeks 1": r"Drops it.*options not listed, weekly",
     "benchmarks/versions.py log.csv --quiz 3 --seeds 1": r"30 wrong answers from 6 students.*--all-personal +100.0",
     "benchmarks/web_speed.py --students 2": r"2 students at once: 20 answers and no error.*Feedback",
+    "scripts/measure_reader.py bank.csv": r"12 questions\n  understood: 100.0%\n  understood with a false key: 0.0%",
     "fuzz/mathematics.py all -seed=1 -runs=60 -len_control=0": r"Done 60 runs",
     "fuzz/readers.py all corpus -seed=1 -runs=20": r"Done 20 runs",
 }

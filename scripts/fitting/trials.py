@@ -13,6 +13,7 @@ from misstep.reading.kinds.matching import Match, Matcher, Models
 from misstep.reading.problem import unread_problem
 from misstep.reading.readers import kinds, stories
 from misstep.reading.stories.story import Story
+from misstep.records import Question
 
 UNKNOWN_KINDS = "kinds that were hidden"
 
@@ -45,17 +46,19 @@ def story_trials(example: Example, models: Models, network: dict) -> Iterator[Tr
         yield Trial(example.source, example.wording.problem.question.stem, has_a_true_key, signs, is_true)
 
 
+def false_key(question: Question, truth: Truth | None) -> str:
+    """What another last operation gives, or failing that the key with its first number changed."""
+    if amounts := truth and truth.wrong_amounts():
+        return re.sub(r"\d[\d,.]*(?: ?/ ?\d+)?", f"{Random(question.stem).choice(amounts):.0f}", question.key, count=1)
+    return re.sub(r"\d+", lambda digits: str(int(digits[0]) + 1), question.key, count=1)
+
+
 def _with_each_key(example: Example) -> Iterator[tuple[bool, Problem]]:
-    """The false key is what another last operation gives, or failing that the key with its first number changed."""
+    """The example with its true key, and with a false one."""
     problem = example.wording.problem
     yield True, problem
-    question, truth = problem.question, example.story and example.story.truth
-    if amounts := truth and truth.wrong_amounts():
-        key = re.sub(r"\d[\d,.]*(?: ?/ ?\d+)?", f"{Random(question.stem).choice(amounts):.0f}", question.key, count=1)
-    else:
-        key = re.sub(r"\d+", lambda digits: str(int(digits[0]) + 1), question.key, count=1)
-    if key != question.key:
-        yield False, unread_problem(replace(question, key=key), example.wording.clues, key)
+    if (key := false_key(problem.question, example.story and example.story.truth)) != problem.question.key:
+        yield False, unread_problem(replace(problem.question, key=key), example.wording.clues, key)
 
 
 def _is_true(match: Match, example: Example) -> bool:

@@ -1,6 +1,6 @@
 """Where a run gets each question's paths: from the engine, or from a memo of earlier runs.
 
-This module is outside `pipeline` and imports neither Polars nor NumPy, so that a worker process starts quickly.
+This module is outside `pipeline` and does not import Polars, so that a worker process starts quickly.
 """
 
 from collections.abc import Callable, Hashable, Sequence

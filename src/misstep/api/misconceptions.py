@@ -1,10 +1,12 @@
-"""`misconceptions`: the catalogue of rules, the user's own included."""
+"""`misconceptions`: the catalogue of the rules, the user's own included, and of the library's mistakes."""
 
 from dataclasses import dataclass
 
 from misstep.engine.extensions import load_extensions
+from misstep.engine.library import mistakes
 from misstep.engine.registry import METHODS, RULES, Rule
 from misstep.reading import read_problem
+from misstep.reading.library_examples import example_of
 from misstep.records import Misconception, Question
 
 
@@ -23,8 +25,18 @@ def misconceptions(search: str = "") -> list[CatalogueEntry]:
     """The misconceptions, by topic, whose id, sentence, concept or topic has every word of `search`."""
     load_extensions()
     words = search.casefold().split()
-    matching = [rule for rule in RULES.values() if all(word in _searchable_text(rule) for word in words)]
-    return [_entry(rule) for rule in sorted(matching, key=lambda rule: rule.topic)]
+
+    def matches(about: Misconception, topic: str) -> bool:
+        text = f"{about.id} {about.name} {about.concept} {about.family} {topic}".casefold()
+        return all(word in text for word in words)
+
+    of_rules = [_entry(rule) for rule in RULES.values() if matches(rule.misconception, rule.topic)]
+    of_the_library = [
+        CatalogueEntry(about, about.concept, *example)
+        for about in mistakes().values()
+        if matches(about, about.concept) and (example := example_of(about.id))
+    ]
+    return sorted([*of_rules, *of_the_library], key=lambda entry: entry.topic)
 
 
 def methods() -> list[tuple[str, str]]:
@@ -39,11 +51,6 @@ def methods() -> list[tuple[str, str]]:
 
 def _operands(names: tuple[str, ...], repeats: bool) -> str:
     return ", ".join(names) + ", …" * repeats
-
-
-def _searchable_text(rule: Rule) -> str:
-    about = rule.misconception
-    return f"{about.id} {about.name} {about.concept} {about.family} {rule.topic}".casefold()
 
 
 def _entry(rule: Rule) -> CatalogueEntry:

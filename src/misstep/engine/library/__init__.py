@@ -40,6 +40,11 @@ class Entry:
     def topic(self) -> str:
         return next(self._lines("topic"))
 
+    @cached_property
+    def labels(self) -> list[str]:
+        """The ids of its turns' misconceptions."""
+        return re.findall(r"(?m)^\d.*// (\w+)$", self.text)
+
     @property
     def examples(self) -> list[Question]:
         pairs = (line.rpartition(" => ") for line in self._lines("example"))
@@ -90,11 +95,7 @@ def entries_in(text: str, area: str) -> list[Entry]:
 @cache
 def mistakes() -> Mapping[str, Misconception]:
     """The misconceptions that the library declares. Each has the topic of the first plan that uses it."""
-    topics = {
-        label: entry.topic
-        for entry in reversed(list(entries().values()))
-        for label in re.findall(r"(?m)^\d.*// (\w+)$", entry.text)
-    }
+    topics = {label: entry.topic for entry in reversed(list(entries().values())) for label in entry.labels}
     return {
         id_: Misconception(id_, sentence, topics.get(id_, ""), hint=hint)
         for text in _texts().values()
