@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from misstep.reading.learned.calibration import belief
@@ -10,7 +11,8 @@ from misstep.reading.readers.reading import confidence_from
 from misstep.records.reasoning import TRUSTED
 
 PARTS = 4
-NETWORKS, WIDTH, PENALTY = 4, 24, 0.3
+NETWORKS, WIDTH, PENALTY = 4, 24, 0.5
+SHARE_OF_THE_LINEAR = 0.4
 
 
 class Trial(NamedTuple):
@@ -57,17 +59,23 @@ def report(trials: list[Trial]) -> str:
 
 
 def _classifier(name: str, trials: list[Trial], labels: list[bool]) -> dict[str, np.ndarray]:
-    """Several small networks, joined into one that gives the mean of their log-odds."""
+    """A logistic regression and several small networks, joined into one network that averages their log-odds."""
     signs = np.array([trial.signs for trial in trials], float)
     mean, deviation = signs.mean(axis=0), signs.std(axis=0) + 0.01
-    hidden, output, bias = [], [], 0.0
+    scaled = (signs - mean) / deviation
+    linear = LogisticRegression(C=0.3, max_iter=500).fit(scaled, labels)
+    # Two hidden units make a straight line, since x = max(x, 0) - max(-x, 0).
+    both_ways = np.array([1, -1])
+    layers = [(linear.coef_.T * both_ways, linear.intercept_ * both_ways, both_ways * SHARE_OF_THE_LINEAR)]
+    bias, share = 0.0, (1 - SHARE_OF_THE_LINEAR) / NETWORKS
     for seed in range(NETWORKS):
-        network = MLPClassifier(
-            [WIDTH], alpha=PENALTY, learning_rate_init=0.005, n_iter_no_change=5, tol=1e-3, random_state=seed
-        )
-        network.fit((signs - mean) / deviation, labels)
-        slopes = network.coefs_[0] / deviation[:, None]
-        hidden.append(np.vstack([slopes, network.intercepts_[0] - mean @ slopes]))
-        output.append(network.coefs_[1][:, 0] / NETWORKS)
-        bias += network.intercepts_[1][0] / NETWORKS
-    return {f"{name} calibrator, hidden": np.hstack(hidden), f"{name} calibrator, output": np.hstack([*output, bias])}
+        network = MLPClassifier([WIDTH], alpha=PENALTY, learning_rate_init=0.005, tol=1e-3, random_state=seed)
+        network.fit(scaled, labels)
+        layers.append((network.coefs_[0], network.intercepts_[0], network.coefs_[1][:, 0] * share))
+        bias += network.intercepts_[1][0] * share
+    slopes, intercepts, outputs = (np.hstack(arrays) for arrays in zip(*layers, strict=True))
+    slopes = slopes / deviation[:, None]
+    return {
+        f"{name} calibrator, hidden": np.vstack([slopes, intercepts - mean @ slopes]),
+        f"{name} calibrator, output": np.append(outputs, bias),
+    }
