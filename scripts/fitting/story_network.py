@@ -22,7 +22,7 @@ from misstep.reading.stories.features import RELATIONS
 from misstep.reading.stories.network import OPERATIONS, scores_of
 from misstep.reading.stories.operands import CONSTANTS, Operand
 from misstep.reading.stories.search import Ending, Found, Tree, pair_weight, tidiness
-from misstep.reading.stories.story import Story, amount_of, cancels, leaves_of
+from misstep.reading.stories.story import Story, amount_of, cancels, leaves_of, size_of
 
 WIDTH, PAIR_WIDTH = 64, 64
 LEAST_COUNT = 15
@@ -97,7 +97,7 @@ def find_true_way(example: StoryExample, weights: Weights) -> None:
     needed = example.truth.numbers - {operand.amount for operand in example.operands if operand.quantity}
     kept = [n for n, operand in enumerate(example.operands) if operand.quantity or operand.amount in needed]
     ways = [candidate.found for candidate in _candidates(example, kept, weights) if candidate.is_true]
-    example.true_way = min([*ways, *filter(None, [example.true_way])], key=_size, default=None)
+    example.true_way = min([*ways, *filter(None, [example.true_way])], key=size_of, default=None)
 
 
 def fit(examples: list[StoryExample], start: Weights, epochs: int, *, with_search: bool = False) -> Weights:
@@ -222,9 +222,9 @@ def _batch(
 
 def _with_the_true_way(example: StoryExample, candidates: list[Candidate]) -> list[Candidate]:
     """The true way comes first. A long way round is not one to learn, even if it comes to the same thing."""
-    longest = _size(example.true_way) + 1
+    longest = size_of(example.true_way) + 1
     others = (
-        candidate._replace(is_true=candidate.is_true and _size(candidate.found) <= longest)
+        candidate._replace(is_true=candidate.is_true and size_of(candidate.found) <= longest)
         for candidate in candidates
         if candidate.found != example.true_way
     )
@@ -266,10 +266,6 @@ def _parts(found: Found, operands: list[Operand], columns: list) -> list[tuple[i
 @cache
 def _tidiness(amount: float) -> int:
     return int(tidiness(np.array(amount)))
-
-
-def _size(found: Found) -> int:
-    return len(list(leaves_of(found.tree)))
 
 
 def _renumbered(found: Found, indices: list[int] | dict[int, int]) -> Found:

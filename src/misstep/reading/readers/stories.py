@@ -23,6 +23,8 @@ from misstep.reading.stories.story import Story, amount_of, leaves_of, terms_of
 MOST_READINGS = 3
 LEAST_SHARE = 0.05
 """A calculation with less than this share of the weight of the best one that reaches the key is dropped."""
+LEAST_FAMILIAR = 0.4
+"""A stem is not vouched for if less than this share of its words was in any story. The calibrators have seen none."""
 
 _OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
 
@@ -38,7 +40,7 @@ def story_readings(matcher: Matcher) -> Iterator[Reading]:
     calculations = story.calculations(target)
     for calculation in calculations[:MOST_READINGS]:
         share = math.exp(calculation.log_weight - calculations[0].log_weight)
-        if calculation is calculations[0]:
+        if calculation is calculations[0] and matcher.familiarity(STORY).words >= LEAST_FAMILIAR:
             confidence = confidence_from(belief([*story.signs(calculations, target), *context_of(matcher)], weights))
         else:
             confidence = GUESSED * share

@@ -31,7 +31,7 @@ _OPERATORS = (operator.add, operator.sub, operator.mul, operator.truediv)
 
 
 class Calculation(NamedTuple):
-    """The best-scored way of writing a calculation, and the logarithm of the weight of all its ways together."""
+    """The shortest way of writing a calculation, and the logarithm of the weight of all its ways together."""
 
     found: Found
     log_weight: float
@@ -65,7 +65,9 @@ class Story:
         for found in islice(self.search.reaching(target), MOST_COMPARED):
             if not cancels(found.tree):
                 ways.setdefault((f"{amount_of(found.tree, moved):.9g}", found.ending), []).append(found)
-        calculations = (Calculation(same[0], _log_sum([way.score for way in same])) for same in ways.values())
+        calculations = (
+            Calculation(min(same, key=size_of), _log_sum([way.score for way in same])) for same in ways.values()
+        )
         return sorted(calculations, key=lambda calculation: -calculation.log_weight)
 
     def signs(self, calculations: Sequence[Calculation], target: Target) -> list[float]:
@@ -104,7 +106,7 @@ class Story:
             math.log(len(calculations)),
             self._known_share,
             *self._signs_of_the_parts(best.found.tree),
-            min(len(list(leaves_of(other.found.tree))) for other in calculations) - len(used),
+            min(size_of(other.found) for other in calculations) - len(used),
             len(sources) / self._sources,
             sum(max(use, 0) for use, _ in unused),
             self._sources <= 3,
@@ -138,6 +140,10 @@ def leaves_of(tree: Tree) -> Iterator[int]:
         yield tree
     else:
         yield from (*leaves_of(tree[1]), *leaves_of(tree[2]))
+
+
+def size_of(found: Found) -> int:
+    return len(list(leaves_of(found.tree)))
 
 
 def terms_of(tree: Tree, operation: int) -> list[Tree]:
