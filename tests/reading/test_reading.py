@@ -30,7 +30,7 @@ def offered(stem, key, count=60, **fields):
         ("Round 2.5 to the nearest whole number", "3", "vocabulary"),
         ("Write 43 in hexadecimal", "2B", "vocabulary"),
         ("Find the area of a circle of radius 7", "153.94", "vocabulary"),
-        ("3/4 of an hour is how many minutes?", "45", "vocabulary"),
+        ("3/4 of an hour is how many minutes?", "45", "quantities"),
         ("What fraction of 1 hour is 20 minutes?", "1/3", "vocabulary"),
         ("3/4 of □ = 12", "16", "vocabulary"),
         ("Twenty percent of what number is 30?", "150", "vocabulary"),

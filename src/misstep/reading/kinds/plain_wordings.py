@@ -4,7 +4,7 @@ Only such a stem may have its key worked out or contradicted. That asks for more
 can show, so every run of three words, with each operand in its role, must have been in one of those examples.
 """
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from misstep.maths import terms as t
 from misstep.reading.clues import Clues
@@ -38,7 +38,16 @@ def is_plainly_worded(match: Match, clues: Clues, known_phrases: Array) -> bool:
     gaps = sum(isinstance(term, t.Sym) for term in listed)
     if match.left_out or has_a_sum or clues.tables or (gaps and not gaps == 1 < len(listed) - 2):
         return False
+    if _has_a_word_inside_its_list(match, clues):
+        return False
     return bool(look_up(phrase_hashes(match, clues), known_phrases)[1].all())
+
+
+def _has_a_word_inside_its_list(match: Match, clues: Clues) -> bool:
+    """Only the last two of a list are joined by a word. So the 3 of "these 3 values: 10, 14, 19" is not one of them."""
+    listed = [quantity.places for quantity in match.used[len(match.kind.roles) : -1]]
+    between = (place for before, after in pairwise(listed) for place in range(before.stop, after.start))
+    return any(clues.text.word(place).isalpha() for place in between)
 
 
 def _word_at(place: int, roles: dict[int, str], clues: Clues) -> str:

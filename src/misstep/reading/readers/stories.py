@@ -23,8 +23,8 @@ from misstep.reading.stories.story import Story, amount_of, leaves_of, terms_of
 MOST_READINGS = 3
 LEAST_SHARE = 0.05
 """A calculation with less than this share of the weight of the best one that reaches the key is dropped."""
-LEAST_FAMILIAR = 0.4
-"""A stem is not vouched for if less than this share of its words was in any story. The calibrators have seen none."""
+LEAST_FAMILIAR, MOSTLY_FAMILIAR = 0.4, 0.7
+"""Shares of a stem's words that were in any story. The calibrators have seen few stems below them."""
 
 _OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
 
@@ -40,7 +40,7 @@ def story_readings(matcher: Matcher) -> Iterator[Reading]:
     calculations = story.calculations(target)
     for calculation in calculations[:MOST_READINGS]:
         share = math.exp(calculation.log_weight - calculations[0].log_weight)
-        if calculation is calculations[0] and matcher.familiarity(STORY).words >= LEAST_FAMILIAR:
+        if calculation is calculations[0] and _is_like_a_story(matcher):
             confidence = confidence_from(belief([*story.signs(calculations, target), *context_of(matcher)], weights))
         else:
             confidence = GUESSED * share
@@ -77,6 +77,11 @@ def target_of(problem: Problem) -> Target | None:
     if _is_an_estimate(problem):
         tolerance = float(ESTIMATE_WITHIN * abs(amount))
     return Target(float(amount), tolerance, isinstance(key, t.Whole), is_a_percentage)
+
+
+def _is_like_a_story(matcher: Matcher) -> bool:
+    """A stem with many strange words may ask for anything, such as a chromatic number that happens to be 14 - 9."""
+    return matcher.familiarity(STORY).words >= (LEAST_FAMILIAR if matcher.chance_of(STORY) > 0.5 else MOSTLY_FAMILIAR)
 
 
 def _is_an_estimate(problem: Problem) -> bool:
