@@ -1,14 +1,15 @@
 """The time and memory of `misstep mark` on simulated scans and photos, as a whole process.
 
-    python benchmarks/scan_speed.py [--pages 60 600] [--only copier]
+    python benchmarks/scan_speed.py [--pages 60 600] [--only copier] [--distinct 60]
 
-The floor is a process that only decodes the same pictures, on one core.
+The floor is a process that only decodes the same pictures, on one core. With `--distinct`, only so many pictures are
+simulated, and they are repeated to fill the pile. Each copy is still decoded and read.
 """
 
 import argparse
 import shutil
 import tempfile
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
 from process_cost import MISSTEP, cost
@@ -26,11 +27,11 @@ for file in sys.argv[1:]:
 """
 
 
-def measure(pages: int, devices: list[str], folder: Path) -> None:
-    handout, papers = print_quiz(folder / "quiz", students=(pages + 1) // 2, questions=18)
+def measure(pages: int, distinct: int, devices: list[str], folder: Path) -> None:
+    handout, papers = print_quiz(folder / "quiz", students=(distinct + 1) // 2, questions=18)
     for device in devices:
         marked = marked_pages(handout, papers, copier if device == "copier" else phone, USUAL, seed=0)
-        pictures = [upload.data for _, upload, _ in islice(marked, pages)]
+        pictures = list(islice(cycle(upload.data for _, upload, _ in islice(marked, distinct)), pages))
         contents = {"scans.pdf": as_pdf(pictures)} if device == "copier" else {}
         contents = contents or {f"{number}.jpg": picture for number, picture in enumerate(pictures)}
         for name, data in contents.items():
@@ -46,11 +47,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[60, 600])
     parser.add_argument("--only", choices=["copier", "phone"])
+    parser.add_argument("--distinct", type=int)
     options = parser.parse_args()
+    devices = [options.only] if options.only else ["copier", "phone"]
     print("| Simulated | Pages | Wall (s) | CPU (s) | Memory (MB) | CPU against decoding alone |\n" + "|---" * 6 + "|")
     for pages in options.pages:
         with tempfile.TemporaryDirectory() as folder:
-            measure(pages, [options.only] if options.only else ["copier", "phone"], Path(folder))
+            measure(pages, min(pages, options.distinct or pages), devices, Path(folder))
 
 
 if __name__ == "__main__":
