@@ -1,7 +1,7 @@
 import pytest
 
 from misstep.engine.paths import reason
-from misstep.engine.registry import RULES
+from misstep.engine.registry import RULES, tasks
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -19,3 +19,10 @@ def test_each_misconception_gives_the_wrong_answer_of_its_example(rule):
     ], own[:5]
     assert rule.misconception.name.endswith(".")
     assert rule.misconception.hint
+
+
+def test_tasks_that_share_a_name_take_the_same_operands():
+    """The reader knows a task by its name alone."""
+    operands = {}
+    for task in tasks():
+        assert operands.setdefault(task.name, task.apply.names) == task.apply.names, task.name

@@ -12,6 +12,7 @@ from misstep.engine.tree import State
 from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.problems import Problem
+from misstep.problems.forms import power_of_ten
 from misstep.problems.plan import Turn
 
 
@@ -53,6 +54,10 @@ class Look(NamedTuple):
     within_ten_times: float = 0
     far: float = 0
     near_in_a_story: float = 0
+    far_in_a_story: float = 0
+    above_the_story: float = 0  # larger than any of its numbers, where the key is not
+    below_the_story: float = 0  # no larger than its largest number, where the key is
+    a_given_in_a_story: float = 0
     near_a_single_digit: float = 0
     extra_digits: float = 0
     same_digits: float = 0
@@ -107,11 +112,13 @@ def look_of(option: Term, problem: Problem, given: Collection[Fraction]) -> Look
         zero=amount == 0,
         algebra=amount is None,
     )
-    if not amount or not right:
+    # Beside a key such as 5.2 × 10^-4, an option is judged by its parts, and not by its size.
+    if not amount or not right or power_of_ten(key) is not None:
         return look
     ratio, digits, key_digits = abs(amount / right), _digits(option), _digits(key)
     distance = min(abs(math.log10(ratio.numerator) - math.log10(ratio.denominator)), 6)
     is_opposite, has_negatives = (amount < 0) != (right < 0), min(right, *given, 0) < 0
+    is_a_story, largest = problem.instruction.is_story, max(given, default=right)
     return look._replace(
         larger=amount > right,
         opposite_sign=is_opposite and not has_negatives,
@@ -121,7 +128,11 @@ def look_of(option: Term, problem: Problem, given: Collection[Fraction]) -> Look
         within_double=0.1 <= distance < 0.35,
         within_ten_times=0.35 <= distance < 0.95,
         far=max(distance - 1.05, 0),
-        near_in_a_story=distance < 0.35 and problem.instruction.is_story,
+        near_in_a_story=is_a_story and distance < 0.35,
+        far_in_a_story=is_a_story and distance >= 0.95,
+        above_the_story=is_a_story and right <= largest < amount,
+        below_the_story=is_a_story and amount <= largest < right,
+        a_given_in_a_story=is_a_story and amount in given,
         near_a_single_digit=distance < 0.35 and isinstance(key, t.Whole) and abs(right) < 10,
         extra_digits=min(max(len(digits) - len(key_digits), 0), 5),
         same_digits=digits == key_digits,

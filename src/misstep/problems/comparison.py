@@ -12,7 +12,7 @@ from misstep.maths.units import CURRENCIES, UNITS, Unit
 from misstep.maths.values import is_rational, numeric_value, round_half_up, runs_past
 from misstep.problems.forms import is_in_form, is_worked_out
 from misstep.problems.identities import RIGHT, WrongForm, identity_for, unsure
-from misstep.problems.instruction import Form, Instruction
+from misstep.problems.instruction import Form, Instruction, with_pi_as
 from misstep.problems.key import Key, Kind, subject_of
 from misstep.problems.right_answers import Antiderivatives, AnyThatMeets, GeneralSolution, RightAnswers, Unknown
 from misstep.problems.shapes import as_a_whole, in_shape_of
@@ -46,6 +46,10 @@ class Comparison:
 
     def reaches(self, result: Term) -> bool:
         """Whether a worked result is the key, in any form, or is what the key was rounded from."""
+        approximated = with_pi_as(self._instruction.value_for_pi, result)
+        return self._reaches(result) or (approximated != result and self._reaches(approximated))
+
+    def _reaches(self, result: Term) -> bool:
         shaped = self._with_remainder_as_a_fraction(in_shape_of(self._key, result))
         if self._has_the_keys_value(shaped) or self._judge(shaped, result) is Verdict.RIGHT:
             return True

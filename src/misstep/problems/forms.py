@@ -33,7 +33,7 @@ def is_worked_out(term: Term) -> bool:
         return is_worked_out(term.parts[0])
     if isinstance(term, t.Frac | t.Mixed):
         return all(isinstance(part, t.Num) or t.is_number(part) for part in term.parts)
-    return isinstance(term, t.Num | t.Remainder) or term.head == "recurring" or _power_of_ten(term) is not None
+    return isinstance(term, t.Num | t.Remainder) or term.head == "recurring" or power_of_ten(term) is not None
 
 
 def is_a_product(term: Term) -> bool:
@@ -110,7 +110,7 @@ def _is_a_simple_multiple(first: Term, second: Term) -> bool:
 def _has_an_undone_product(term: Term) -> bool:
     """Whether two numbers, two roots or two powers of one letter are still to be multiplied, or a power to be taken."""
     for node in term.walk():
-        if isinstance(node, t.Mul) and _power_of_ten(node) is None:
+        if isinstance(node, t.Mul) and power_of_ten(node) is None:
             bases = [_base_of(factor) for factor in _factors(node)]
             if any(bases.count(base) > 1 for base in bases if not isinstance(base, t.Add | t.Sub)):
                 return True
@@ -181,7 +181,7 @@ def _is_exact(term: Term) -> bool:
     return not any(isinstance(node, t.Dec) for node in term.walk())
 
 
-def _power_of_ten(term: Term) -> Term | None:
+def power_of_ten(term: Term) -> Term | None:
     """The exponent of a number such as 4.5 × 10³, or of a bare power of ten."""
     match term:
         case t.Mul(t.Num(), t.Pow(t.Whole(10), t.Whole() as exponent) | t.Index(t.Whole(10), t.Whole() as exponent)):
@@ -212,7 +212,7 @@ def _has_the_same_powers(response: Term, key: Term) -> bool:
 
 
 def _is_in_standard_form(response: Term, key: Term) -> bool:
-    return _power_of_ten(response) == _power_of_ten(key) or (_power_of_ten(key) is None and not is_worked_out(key))
+    return power_of_ten(response) == power_of_ten(key) or (power_of_ten(key) is None and not is_worked_out(key))
 
 
 def _is_as_factorised(response: Term, key: Term) -> bool:

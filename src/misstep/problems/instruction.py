@@ -1,10 +1,12 @@
 """What a stem says about its answer. `misstep.reading` fills this in, and nothing reads the stem's words again."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from misstep.maths import Term
+from misstep.maths import Term, number
+from misstep.maths.terms import PI, Dec, Frac
 from misstep.maths.units import Unit
 
 
@@ -87,3 +89,13 @@ class Instruction:
     @property
     def may_have_many_answers(self) -> bool:
         return self.is_open or self.picks
+
+    @property
+    def value_for_pi(self) -> Term | None:
+        """The 3.14 or 22/7 that a stem gives, which stands for π in any result."""
+        written = (given.term for given in self.givens if isinstance(given.term, Dec | Frac))
+        return next((term for term in written if abs((number(term) or 0) - math.pi) < 0.002), None)
+
+
+def with_pi_as(value: Term | None, result: Term) -> Term:
+    return result.rewrite(lambda node: value if node == PI else node) if value else result

@@ -144,7 +144,9 @@ class Marker:
         assert key is not None
         if time is None:
             words = as_words(text)
-            is_a_mistaken_time = re.fullmatch(r"[\d:. ]+(?:[ap]m)?", words.term[1])  # 14:95 is one, and so is 1:2.
+            if past_the_hour := re.fullmatch(r"(\d\d?):(\d+)(?:[ap]m)?", words.term[1]):  # 7:80 pm is 19:80.
+                return "mistaken time", int(past_the_hour[1]) % 12, past_the_hour[2]
+            is_a_mistaken_time = re.fullmatch(r"[\d:. ]+(?:[ap]m)?", words.term[1])
             return words.fingerprint if is_a_mistaken_time else unsure(words.fingerprint)
         if Form.TWENTY_FOUR_HOUR_CLOCK in forms and not key.has_am_or_pm:
             is_equal, is_in_form = time.minutes == key.minutes, not time.has_am_or_pm

@@ -13,7 +13,8 @@ from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
-from misstep.maths.values import is_rational, number, numeric_value, round_half_up
+from misstep.maths.values import is_rational, number, numeric_value, round_half_up, value
+from misstep.problems.instruction import with_pi_as
 from misstep.problems.key import Key, Kind
 from misstep.problems.shapes import members_of
 from misstep.problems.words import spelt_like
@@ -25,13 +26,16 @@ _UNIT = re.compile(
     re.DOTALL,
 )
 _RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
+_WHOLE_EXPONENT = re.compile(r"\^(\(-\d+\)|\d+(?![\d.]))")
+_RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), re.compile("[⁰¹²³⁴-⁹]")
 _COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 
 
 class Notation:
     """The habits of one key: its delimiters, unit, `x =`, decimal places, thousands and signs."""
 
-    def __init__(self, key: Key, *, has_decimal_commas: bool) -> None:
+    def __init__(self, key: Key, *, has_decimal_commas: bool, value_for_pi: Term | None = None) -> None:
+        self._value_for_pi = value_for_pi if t.is_number(key.value) else None
         self._key_record, self._has_decimal_commas = key, has_decimal_commas
         self._key, self._text = key.value, key.text
         self._shaped: dict[Term, Term] = {}
@@ -47,7 +51,8 @@ class Notation:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets the notation without the options that it remembers."""
-        return partial(Notation, has_decimal_commas=self._has_decimal_commas), (self._key_record,)
+        habits = {"has_decimal_commas": self._has_decimal_commas, "value_for_pi": self._value_for_pi}
+        return partial(Notation, **habits), (self._key_record,)
 
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
@@ -87,6 +92,7 @@ class Notation:
             text = self._named(term)
         if self._has_decimal_commas and not re.search(r"\d\.\d", self._text):
             text = re.sub(r"(?<=\d)\.(?=\d)", "{,}" if self._latex else ",", text)
+        text = text if self._latex else self._with_the_keys_exponents(text)
         if "−" in self._text:
             text = text.replace("-", "−")
         if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
@@ -105,6 +111,8 @@ class Notation:
 
     def _shape(self, term: Term) -> Term:
         key, term = self._key, self._key_record.bare(term)
+        if (approximated := with_pi_as(self._value_for_pi, term)) != term and is_rational(approximated):
+            term = t.as_term(value(approximated))
         term = term.rewrite(_as_algebra) if t.letters(term) else term
         amount = numeric_value(term) if isinstance(key, t.Dec) else number(term)
         if isinstance(key, t.Point) and isinstance(term, t.Either) and all(part.head == "=" for part in term.parts):
@@ -174,6 +182,14 @@ class Notation:
         return re.sub(
             r"(?<![\d.,}])(?=\d)", lambda _: self._before, text, count=max(len(_CURRENCY.findall(self._text)), 1)
         )
+
+    def _with_the_keys_exponents(self, text: str) -> str:
+        """With whole exponents raised beside a key such as x², and with no brackets beside one such as 10^-4."""
+        if _RAISED_DIGIT.search(self._text.removesuffix(self._after)):
+            return _WHOLE_EXPONENT.sub(lambda found: found[1].strip("()").translate(_RAISED), text)
+        if re.search(r"\^[-−]", self._text):
+            return _WHOLE_EXPONENT.sub(lambda found: "^" + found[1].strip("()"), text)
+        return text
 
     def _spelt_out_recurring(self, decimal: Term) -> str | None:
         """As 0.1666…, beside a key that trails off or says "recurring"."""

@@ -130,4 +130,5 @@ class Problem:
 
     @cached_property
     def notation(self) -> Notation:
-        return Notation(self.key, has_decimal_commas=self.instruction.has_decimal_commas)
+        stated = self.instruction
+        return Notation(self.key, has_decimal_commas=stated.has_decimal_commas, value_for_pi=stated.value_for_pi)

@@ -93,7 +93,9 @@ def test_a_turn_that_is_right_or_has_no_value_is_dropped_alone(formula):
 
 @pytest.mark.parametrize("steps", ["answer = 163", "answer = #1 + 156", 'answer = "163"', "seen n = 163\nanswer = n"])
 def test_a_plan_that_copies_the_key_gives_no_working_and_no_diagnosis(steps):
-    outcome = outcome_of("Kiste 7 steht in Reihe 24. Wie lautet ihre Nummer?", "163", f"{steps}\n70% answer = #1 * #2 // stops_early")
+    outcome = outcome_of(
+        "Kiste 7 steht in Reihe 24. Wie lautet ihre Nummer?", "163", f"{steps}\n70% answer = #1 * #2 // stops_early"
+    )
     assert not outcome.understood
     assert not any(distractor.steps or distractor.misconception for distractor in outcome.offered)
 

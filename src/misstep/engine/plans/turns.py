@@ -19,6 +19,7 @@ from misstep.problems import RIGHT, Problem
 from misstep.problems.plan import Plan, Turn
 from misstep.problems.written_options import as_option
 from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
+from misstep.records.reasoning import TRUSTED
 
 FOUND_BY, LIBRARY = "model plan", "library"
 """The values of `Path.found_by` for a turn of a question's own plan, and of the library's."""
@@ -173,19 +174,22 @@ def _is_taken_by_a_rule(worked: WorkedTurn, reasoning: Reasoning, full_weight: f
             and path.weight >= full_weight * worked.turn.likelihood
         )
         for path in reasoning.paths
-        if path.identity == worked.identity and path.confidence >= CONFIDENCE
+        if path.identity == worked.identity and path.confidence >= TRUSTED
     )
 
 
 def _misconception_of(worked: WorkedTurn, plan: Plan, reasoning: Reasoning, odds: float) -> Misconception | None:
-    """What a turn's label stands for. A rule that runs on this question, and gives other answers, disowns the turn."""
+    """What a turn's label stands for. A rule that runs on this question, and gives other answers, disowns the turn.
+
+    The library's turns are not disowned. Their labels were checked on their own examples.
+    """
     label = worked.turn.label
     if label not in RULES:
         concept = plan.concept or reasoning.question.concept or "other"
         named = mistakes().get(label) or misconception_named(label, concept)
         return replace(named, odds=odds * worked.turn.likelihood)
     # A rule of multi-step problems names a kind of mistake that can be made in more ways than it lists.
-    is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step"
+    is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step" and not plan.name
     return None if is_disowned else RULES[label].misconception
 
 

@@ -82,6 +82,15 @@ def of_a_quantity(clues: Clues, quantity: Quantity, among: Sequence[Quantity]) -
     yield from (f"before {word}" for word in text.things(range(last + 1, last + WINDOW + 1))[:1])
     clause, asked = set(text.things(text.clause(start))), text.things(text.question)
     yield f"clause has what is asked {[word in clause for word in (*asked[:1], *asked[-1:])]}"
+    if counted := _counted(clues, quantity):
+        is_shared = any(other is not quantity and _counted(clues, other) == counted for other in written)
+        yield f"counts what another does {is_shared}, and what is asked {counted in asked[:1]}"
+
+
+def _counted(clues: Clues, quantity: Quantity) -> str:
+    """The unit of a quantity, or the thing that is named just after it."""
+    last = quantity.places.stop - 1
+    return next(iter(clues.text.things(range(last, last + 2))), "") if not quantity.spare else ""
 
 
 def _sort(quantity: Quantity) -> str:

@@ -28,7 +28,7 @@ def _from_first_terms(clues: Clues) -> Iterator[Term]:
         if is_a_series or clues.wording.has("sum_of_terms"):
             yield from _sums(terms, positions, clues)
         elif clues.wording.has("term_of_a_sequence"):
-            yield from (series.geometric_term(terms, position) for position in positions)
+            yield from (series.term_of_a_geometric_list(terms, position) for position in positions)
 
 
 def _positions(clues: Clues) -> list[Term]:

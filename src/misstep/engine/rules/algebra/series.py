@@ -21,7 +21,7 @@ def _first_and_step(terms: Term, between: type[Div | Sub]) -> tuple[Term, Term]:
 
 
 @method(concept="geometric sequences")
-def geometric_term(terms: Items, position: int) -> Term:
+def term_of_a_geometric_list(terms: Items, position: int) -> Term:
     """Multiply the first term by the common ratio, one time fewer than the position."""
     first, ratio = _first_and_step(terms, Div)
     return first * ratio ** (position - 1)
@@ -30,7 +30,7 @@ def geometric_term(terms: Items, position: int) -> Term:
 _TERM = "Find the 8th term of 3, 6, 12, ..."
 
 
-@misconception(geometric_term, (_TERM, "768"), key="384", odds=0.6, family=OFF_BY_ONE)
+@misconception(term_of_a_geometric_list, (_TERM, "768"), key="384", odds=0.6, family=OFF_BY_ONE)
 def multiplies_by_the_ratio_once_too_often(terms: Items, position: int) -> Term:
     """Uses the position itself as the power of the common ratio.
 
@@ -40,7 +40,7 @@ def multiplies_by_the_ratio_once_too_often(terms: Items, position: int) -> Term:
     return first * ratio**position
 
 
-@misconception(geometric_term, (_TERM, "24"), key="384", odds=0.3, family=ADDITIVE)
+@misconception(term_of_a_geometric_list, (_TERM, "24"), key="384", odds=0.3, family=ADDITIVE)
 def takes_a_geometric_sequence_as_arithmetic(terms: Items, position: int) -> Term:
     """Adds the first difference again and again, where the terms are multiplied.
 

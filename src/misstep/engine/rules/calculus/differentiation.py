@@ -115,6 +115,15 @@ def does_not_multiply_by_the_power(expression: Term, x: Sym) -> Term:
     return tidied(expression / x)
 
 
+@misconception(differentiate_a_power, (_CUBIC, "12x² - 5x"), key=_CUBIC_KEY, odds=0.5, family=ONE_PART_ONLY)
+def keeps_the_letter_of_a_linear_term(expression: Term, x: Sym) -> Term | None:
+    """Leaves a term such as 5x as it is when differentiating.
+
+    Reteach: write 5x as 5x¹, and follow the same two steps.
+    """
+    return expression if single_power(expression, x)[1] == 1 else None
+
+
 @misconception(differentiate_a_power, (_CUBIC, "x⁴ - 5x²/2"), key=_CUBIC_KEY, odds=0.12, family=REVERSED)
 def integrates_instead_of_differentiating(expression: Term, x: Sym) -> Term:
     """Raises the power and divides by it, as if integrating.

@@ -142,6 +142,22 @@ def last_from_difference(difference: Number, ratio: Ratio) -> Term:
     return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[-1])
 
 
+@misconception(
+    (first_from_difference, last_from_difference),
+    ("Kay and Lee share money in the ratio 3 : 7. Lee gets £20 more than Kay. How much does Kay get?", "£6"),
+    key="£15",
+    odds=0.8,
+    family=CONFUSED_TERMS,
+)
+def takes_a_difference_as_a_share(op: Op, difference: Number, ratio: Ratio) -> Iterator[Term]:
+    """Takes a difference between shares as one of the shares, or as the total.
+
+    Reteach: draw the bars one above the other, and label the overhang.
+    """
+    wanted, other = _sides(op, ratio)
+    yield from (exactly(difference / parts) * wanted for parts in (other, total(ratio.parts)))
+
+
 @method(concept="finding a part from another")
 def whole_from_first(known: Number, ratio: Ratio) -> Term:
     """Find what one part is worth, and multiply by all the parts."""
