@@ -59,3 +59,20 @@ def test_a_share_or_a_chance_lies_between_nothing_and_the_whole(stem, key):
     texts = [option.text for option in options_of(Question(stem, key))]
     assert len(texts) == 3
     assert all(0 < Fraction(text) <= 1 for text in texts), texts
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "option"),
+    [
+        ("Expand (x + 5)²", "x² + 10x + 25", "x² + 25"),
+        ("Write 0.00052 in standard form.", "5.2 × 10^-4", "5.2 × 10^-3"),
+        ("Write 0.00052 in standard form.", "5.2 × 10⁻⁴", "5.2 × 10⁴"),
+        ("Find the area of a circle of radius 6 cm. Use 3.14 for π.", "113.04 cm²", "37.68 cm²"),
+        ("Find the area of a circle of radius 7. Take π = 22/7.", "154", "44"),
+        ("Find the perimeter of a square of side 3x cm", "12x cm", "6x cm"),
+        ("A film starts at 6:45 pm and lasts 35 minutes. What time does it end?", "7:20 pm", "6:80 pm"),
+    ],
+)
+def test_an_option_is_written_as_the_question_and_its_key_are(stem, key, option):
+    (outcome,) = misstep.generate([Question(stem, key)]).outcomes
+    assert option in [distractor.text for distractor in outcome.group]

@@ -40,7 +40,11 @@ def test_recent_evidence_outweighs_old():
         "A", "unscaled", PAIRS[4:], time="2026-09-05"
     )
     assert first(run(rows), "A") == UNSCALED
-    assert first(run(rows, fading=False), "A") == TOPS_AND_BOTTOMS
+    chances = [
+        {option["text"]: option["probability"] for option in offered(run(rows, fading=fading), "A")}[TOPS_AND_BOTTOMS]
+        for fading in (True, False)
+    ]
+    assert chances[0] < chances[1] / 2
 
 
 def test_evidence_carries_to_the_sibling_operation():

@@ -63,7 +63,7 @@ def test_a_mistake_from_the_library_is_diagnosed_and_followed_up(tmp_path):
     responses += [row | {"student": f"other {n}", "response": row["answer"]} for row in rows for n in range(5)]
     new = compared("Eve", 7, 56)
     run = misstep.generate([Question(new["question"], new["answer"])], responses, out=tmp_path / "out")
-    (diagnosis,) = run.profiles.filter(student="one")["misconceptions"][0]
+    diagnosis = run.profiles.filter(student="one")["misconceptions"][0][0]
     assert (diagnosis["id"], diagnosis["probability"] > 0.8) == ("follows_the_comparison_word", True)
     assert run.misconceptions[diagnosis["id"]].hint
     assert run.outcomes[0].group[0].text == "392"

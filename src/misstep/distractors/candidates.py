@@ -123,8 +123,9 @@ def derive_options(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> tuple[
     way = way_of_a_near_miss(problem)
     with suppress(MathsError):
         for kind, edited in _edits(problem, [derivation.option for derivation in derivations]):
-            look = looks.check.allows_edit(edited, kind) and looks.of(option := problem.notation.shaped(edited))
-            if look and not look.impossible:
+            if not looks.check.allows_edit(edited, kind):
+                continue
+            if (look := looks.of(option := problem.notation.shaped(edited))) and not look.impossible:
                 derivations.append(Derivation(option, Route(way, look, (kind,))))
     return right, derivations
 

@@ -117,7 +117,7 @@ def look_of(option: Term, problem: Problem, given: Collection[Fraction]) -> Look
         return look
     ratio, digits, key_digits = abs(amount / right), _digits(option), _digits(key)
     distance = min(abs(math.log10(ratio.numerator) - math.log10(ratio.denominator)), 6)
-    is_opposite, has_negatives = (amount < 0) != (right < 0), min(right, *given, 0) < 0
+    is_opposite, has_negatives = (amount < 0) != (right < 0), min([right, *given]) < 0
     is_a_story, largest = problem.instruction.is_story, max(given, default=right)
     return look._replace(
         larger=amount > right,

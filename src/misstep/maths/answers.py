@@ -20,6 +20,7 @@ _MONEY = re.compile(rf"(?P<before>(?:\S ?= ?)?-?) ?(?P<unit>[{CURRENCIES}]) ?(?P
 _POWER = r"(?: ?\^ ?[{(]? ?-?[123] ?[})]?)"
 _UNIT = rf"(?:[°¢{CURRENCIES}]|[^\W\d_π])(?:[^\W\d_]|[ ./'-]|{_POWER})*"
 _MEASURE = re.compile(rf"(?P<amount>.*?(?:[\d}})π]|[a-z](?= ))) ?(?P<unit>{_UNIT})")
+_ALGEBRAIC_MEASURE = re.compile(rf"(?P<amount>.*\d[a-z]{_POWER}?) (?P<unit>[a-z]{{2,}}{_POWER}?)")  # 12x cm
 _PART = r"(\d{1,9}) ?([A-Za-z]+),? ?(?:and )?"
 _MIXED_MEASURE = re.compile(rf"(?:{_PART})?{_PART}(\d{{1,9}}(?:\.\d{{1,9}})?) ?([A-Za-z]*)", re.ASCII)
 _FEET_AND_INCHES = re.compile(r"""^(\d+) ?['′’] ?(\d+) ?(?:["″”]|''|)$""")
@@ -89,6 +90,8 @@ def _without_unit(spelt: str, letter_units: str, like: Unit | None) -> tuple[str
         unit = unit_named(re.sub(r"^(sq\w* |cu\w* )?in\b\.?(?! ?[a-z])", r"\1inch", measure["unit"]), like)
         if _is_a_unit(measure["unit"], unit, letter_units):
             return measure["amount"], unit
+    if (measure := _ALGEBRAIC_MEASURE.fullmatch(spelt)) and not (unit := unit_named(measure["unit"], like)).is_noun:
+        return measure["amount"], unit
     return spelt, None
 
 

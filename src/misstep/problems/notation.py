@@ -25,6 +25,7 @@ _UNIT = re.compile(
     rf"(?:\s|\\[),;: ]|~)*(?:\^?\{{?\\(?:circ|degree)|\\mathrm|\\text|[°¢{CURRENCIES}]|[^\W\d_π]).*",
     re.DOTALL,
 )
+_UNIT_AFTER_ALGEBRA = re.compile(r" [a-z]{2,}(?:[²³]|\^?[23])?$")
 _RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
 _WHOLE_EXPONENT = re.compile(r"\^(\(-\d+\)|\d+(?![\d.]))")
 _RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), re.compile("[⁰¹²³⁴-⁹]")
@@ -47,12 +48,14 @@ class Notation:
         inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key.text))
         currency = _CURRENCY.search(inner) if key.unit else None
         unit = _UNIT.search(inner) if key.unit and not currency else None
+        if unit and t.letters(key.value):
+            unit = _UNIT_AFTER_ALGEBRA.search(inner) or unit
         self._before, self._after = currency[0] if currency else "", unit[0].rstrip() if unit else ""
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets the notation without the options that it remembers."""
-        habits = {"has_decimal_commas": self._has_decimal_commas, "value_for_pi": self._value_for_pi}
-        return partial(Notation, **habits), (self._key_record,)
+        made = partial(Notation, has_decimal_commas=self._has_decimal_commas, value_for_pi=self._value_for_pi)
+        return made, (self._key_record,)
 
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
