@@ -36,8 +36,8 @@ def test_without_personal_rates_everyone_gets_the_same():
 
 
 def test_recent_evidence_outweighs_old():
-    rows = sums("A", "tops and bottoms", PAIRS[:4], time="2026-01-05") + sums(
-        "A", "unscaled", PAIRS[4:], time="2026-09-05"
+    rows = sums("A", "tops and bottoms", PAIRS[:3], time="2026-01-05") + sums(
+        "A", "unscaled", PAIRS[3:], time="2026-09-05"
     )
     assert first(run(rows), "A") == UNSCALED
     chances = [

@@ -56,7 +56,8 @@ class PlanTemplate(Template):
         if self._plan.seen or self.question.expression:
             raise CannotVaryError("its plan may rest on a diagram that shows the old numbers")
         formula = inlined(self._bound_to(markers(stem)))
-        if t.is_number(formula) or any(isinstance(node, t.Word) for node in formula.walk()):
+        is_stated = t.is_number(formula) and set(formula.parts).isdisjoint(map(parse, markers(stem)))
+        if is_stated or any(isinstance(node, t.Word) for node in formula.walk()):
             raise CannotVaryError("its plan states the answer, and does not work it out")
         self._result, self._plan_features = self._worked_out(stem)
         key_style = KeyStyle(problem, self._result)

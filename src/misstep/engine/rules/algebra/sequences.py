@@ -134,7 +134,7 @@ def geometric_term(position: int, first: Number, product: Number) -> Term | None
     return first * product ** (position - 1) if 2 < position < 30 else None
 
 
-_DOUBLING = "A sequence starts at 3, and the rule is multiply by 2. What is the 5th term?"
+_DOUBLING = "A geometric sequence has first term 3 and common ratio 2. What is the 5th term?"
 
 
 @misconception(geometric_term, (_DOUBLING, "96"), key="48", odds=0.7, family=OFF_BY_ONE)

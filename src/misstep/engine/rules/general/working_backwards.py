@@ -18,10 +18,10 @@ def work_backwards(formula: Call, result: Term) -> Term:
     return size_found(solve(Rel(formula, "=", result), UNKNOWN))
 
 
-_HEIGHT = "A cuboid has volume 120 cm³, length 6 cm and width 4 cm. Find its height."
+_HEIGHT = "A trapezium has area 40 cm² and parallel sides 6 cm and 10 cm. Find its height."
 
 
-@misconception(work_backwards, (_HEIGHT, "2880 cm"), key="5 cm", odds=0.15, family=REVERSED)
+@misconception(work_backwards, (_HEIGHT, "320 cm"), key="5 cm", odds=0.15, family=REVERSED)
 def uses_the_formula_forwards(formula: Call, result: Term) -> Term:
     """Puts a result into its formula, when the formula should be undone.
 
