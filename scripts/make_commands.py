@@ -3,18 +3,18 @@
 import sys
 from pathlib import Path
 
-from typer.testing import CliRunner
+from click import Group
+from click.testing import CliRunner
 
 from misstep.cli import app
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
 
-def names(typer):
+def names(group):
     """The words of every command, those in groups too."""
-    yield from ([command.name or command.callback.__name__] for command in typer.registered_commands)
-    for group in typer.registered_groups:
-        yield from ([group.name, *words] for words in names(group.typer_instance))
+    for name, command in group.commands.items():
+        yield from ([name, *words] for words in names(command)) if isinstance(command, Group) else [[name]]
 
 
 def page():

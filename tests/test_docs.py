@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 from misstep.cli import app
 
@@ -38,7 +37,7 @@ def test_commands_in_examples_use_real_options(page):
     for line in re.findall(
         r"^ *misstep ([a-z].*)", page.read_text(encoding="utf-8").replace("\\\n", " "), re.MULTILINE
     ):
-        words, command = shlex.split(line, comments=True), get_command(app)
+        words, command = shlex.split(line, comments=True), app
         while words and hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         options = {name for parameter in command.params for name in parameter.opts} | {"--help"}

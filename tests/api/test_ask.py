@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from model_server import ModelServer
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

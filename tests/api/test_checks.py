@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from made_up_class import made_up_run
-from typer.testing import CliRunner
 
 from misstep import pipeline
 from misstep.cli import app

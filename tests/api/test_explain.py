@@ -1,8 +1,8 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from model_server import ModelServer
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

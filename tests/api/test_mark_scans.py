@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scanned_class import Papers, as_file
 from simulated_papers import print_quiz
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

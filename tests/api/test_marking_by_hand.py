@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from python_calamine import CalamineWorkbook
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

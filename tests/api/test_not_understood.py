@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from made_up_class import made_up_run
-from typer.testing import CliRunner
 
 import misstep
 from misstep import Question

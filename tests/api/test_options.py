@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import misstep
 from misstep.cli import app

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from model_server import ModelServer, Raw, completion
 from scripted_class import UNREADABLE, WORDED, WRITTEN, ScriptedClass
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

@@ -4,12 +4,12 @@ import json
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_responses import NEW, PAIRS, offered, run, sums
 from model_server import ModelServer
 from scripted_class import UNREADABLE, ScriptedClass
-from typer.testing import CliRunner
 
 import misstep
 from misstep.cli import app

@@ -8,9 +8,8 @@ import logging
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from misstep.cli.ask import ask
 from misstep.cli.curate import curate
@@ -23,30 +22,18 @@ from misstep.cli.misconceptions import misconceptions
 from misstep.cli.options import options
 from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
+from misstep.cli.signatures import Group, command
 from misstep.cli.study import study
 from misstep.records import InputError
 
 _RULES = "A Python file of your own misconceptions. Give it again for more files."
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"misstep {version('misstep')}")
-        raise typer.Exit
-
-
-@app.callback()
-def misstep(
-    context: typer.Context,
-    rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_RULES)] = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group("misstep", cls=Group)
+@click.option("--rules", type=click.Path(path_type=Path), multiple=True, metavar="FILE", help=_RULES)
+@click.version_option(package_name="misstep", message="misstep %(version)s")
+@click.pass_context
+def app(context: click.Context, rules: tuple[Path, ...]) -> None:
     """Write each student their own wrong options, from the mistakes in their past answers."""
     # The output of `explain` may be JSON, so its warnings stay on standard error.
     if context.invoked_subcommand != "explain":
@@ -55,10 +42,10 @@ def misstep(
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-for command in (demo, quiz, ask, generate, options, export, mark, explain, misconceptions, serve, curate, evaluate):
-    # A question to explain may start with a minus sign. Without `short_help`, Typer cuts a summary to one line.
-    app.command(short_help=command.__doc__, context_settings={"ignore_unknown_options": command is explain})(command)
-app.add_typer(study, name="study")
+for verb in (demo, quiz, ask, generate, options, export, mark, explain, misconceptions, serve, curate, evaluate):
+    # A question to explain may start with a minus sign.
+    app.add_command(command(verb, ignore_unknown_options=verb is explain))
+app.add_command(study)
 
 
 def main() -> None:

@@ -4,14 +4,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument
 from misstep.cli.terminal import say
 
 
-@shared.grouped
 def ask(
     *,
     questions: Annotated[Path, Argument(help="Next week's questions.")],

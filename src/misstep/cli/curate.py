@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import say, show_notices, show_receipts, show_table
 
 
-@shared.grouped
 def curate(
     *,
     responses: Annotated[list[Path], Argument(help="The raw log.")],

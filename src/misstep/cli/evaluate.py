@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, confirm
+from click import confirm
 
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts, show_table
 from misstep.records import InputError, Notice
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 _METHOD = "A method, or one of the families main, baselines, controls, ablations, prototype and sweeps. Default: all."
 
 
-@shared.grouped
 def evaluate(
     *,
     out: shared.Out,

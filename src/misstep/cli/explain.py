@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import say
 from misstep.records import Explained, Question, Verdict
 
@@ -18,7 +17,6 @@ _VERDICTS = {
 }
 
 
-@shared.grouped
 def explain(
     *,
     question: Annotated[str, Argument(help="The question, as students saw it.")],

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
-
 import misstep
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import say, show_notices
 from misstep.records import InputError
 

@@ -5,10 +5,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument
 from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 from misstep.parallel import without_collecting
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from misstep.records.run import Run
 
 
-@shared.grouped
 def generate(
     *,
     questions: Annotated[Path, Argument(help="Next week's questions.")],

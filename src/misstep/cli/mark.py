@@ -4,10 +4,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts, show_table
 from misstep.records import InputError, Notice
 
@@ -29,7 +28,6 @@ _ANSWERS = (
 _RIGHT = "Mark by hand: 3=18 is everyone who answered 18 to question 3, and 3@ID is one student."
 
 
-@shared.grouped
 def mark(
     *,
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder that the quiz was exported from.")],
@@ -42,7 +40,7 @@ def mark(
     right: Annotated[list[str] | None, Option(metavar="N=ANSWER", help=_RIGHT)] = None,
     wrong: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="As --right, but mark it wrong.")] = None,
     automatic: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="Undo --right or --wrong.")] = None,
-    date: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="When the quiz was sat.")] = None,
+    date: Annotated[datetime | None, Option(metavar="YYYY-MM-DD", help="When the quiz was sat.")] = None,
 ) -> None:
     """Mark each student against their own sheet, and write their responses for the next `generate`."""
     if malformed := [text for text in key or () if "=" not in text]:

@@ -5,9 +5,8 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Annotated
 
-from typer import Argument, Option
-
 import misstep
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import say
 
 

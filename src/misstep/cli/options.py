@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 import misstep
+from misstep.cli.signatures import Argument, Option
 from misstep.cli.terminal import say, show_table
 
 if TYPE_CHECKING:

@@ -1,14 +1,10 @@
 """Options that several commands take, each defined once."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, is_dataclass
-from functools import wraps
-from inspect import Parameter, Signature, signature
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
-from typer import Option
-
+from misstep.cli.signatures import Option
 from misstep.formats.read_options import ReadOptions, day_from
 from misstep.records import InputError, ModelSettings, SearchSettings
 
@@ -102,24 +98,3 @@ class Model:
         given = asdict(self)
         name = given.pop("model")
         return None if name is None else ModelSettings(name=name, cache=cache, **given)
-
-
-def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take each dataclass above as one parameter. Typer sees an option for each of its fields."""
-    parameters = signature(command).parameters
-    classes: dict[str, Any] = {
-        name: parameter.annotation for name, parameter in parameters.items() if is_dataclass(parameter.annotation)
-    }
-    fields = {name: signature(kind).parameters for name, kind in classes.items()}
-    options = [
-        option for name, parameter in parameters.items() for option in fields.get(name, {name: parameter}).values()
-    ]
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        instances = {name: classes[name](**{field: given.pop(field) for field in fields[name]}) for name in fields}
-        command(**given, **instances)
-
-    vars(run)["__signature__"] = Signature([option.replace(kind=Parameter.KEYWORD_ONLY) for option in options])
-    run.__annotations__ = {option.name: option.annotation for option in options}
-    return run

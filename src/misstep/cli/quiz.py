@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Option
 from misstep.cli.terminal import progress_bars, say, show_notices
 
 MOST_SHOWN = 20
 
 
-@shared.grouped
 def quiz(
     *,
     out: Annotated[Path, Option(metavar="FILE", help="The table to write: .csv, or .xlsx to edit in a spreadsheet.")],

@@ -7,21 +7,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Option
 from misstep.cli.terminal import say
 
 
-@shared.grouped
 def serve(
     *,
     port: Annotated[int, Option(metavar="N", help="The port to listen on. 0 takes any free one.")] = 8000,
     data: Annotated[Path | None, Option(metavar="DIR", help="Where classes and keys are kept.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Print the link, and open nothing.")] = False,
     host: Annotated[str, Option(metavar="ADDRESS", help="Listen beyond this computer.")] = "127.0.0.1",
-    url: Annotated[str | None, Option("--url", metavar="URL", help="The address that people will use.")] = None,
+    url: Annotated[str | None, Option(metavar="URL", help="The address that people will use.")] = None,
     database: Annotated[
         str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
     ] = None,

@@ -3,19 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
-
 import misstep
 from misstep.cli import parameters as shared
+from misstep.cli.signatures import Argument, Group, Option, command
 from misstep.cli.terminal import progress_bars, say, show_notices, show_receipts, show_table
-
-study = Typer(no_args_is_help=True, rich_markup_mode=None, help="Try personal distractors against a control group.")
 
 _RATES = {"error_rate": "Error rate, %", "abstain_rate": "Abstain rate, %", "personal_rate": "Personal rate, %"}
 
 
-@study.command()
-@shared.grouped
 def start(
     *,
     questions: Annotated[Path, Argument(help="The quiz, with your own distractors.")],
@@ -56,7 +51,6 @@ def start(
     say(f"\nMark each group's folder with `misstep mark`, then run: misstep study measure {out}")
 
 
-@study.command()
 def measure(folder: Annotated[Path, Argument(help="The folder that `study start` wrote.")]) -> None:
     """Compare the two groups, once both are marked."""
     from misstep.reports.wording import with_interval
@@ -72,3 +66,6 @@ def measure(folder: Annotated[Path, Argument(help="The folder that `study start`
     show_table(rows)
     say("\nBrackets hold 95% intervals, from resampling the matched pairs.")
     show_notices(findings.notices, "Check ")
+
+
+study = Group("study", [command(start), command(measure)], help="Try personal distractors against a control group.")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import misstep
 from misstep import InputError, Question, Upload
