@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from misstep.engine.operands import Rewrite, RuleFunction
-from misstep.maths.terms import Add, Atom, Call, Frac, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
+from misstep.maths.terms import Add, Atom, Call, Frac, Items, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
 Op: TypeAlias = Callable[..., Term]
@@ -87,11 +87,17 @@ class Fork(dict[Rule, tuple[Term, ...]]):
         self.rules = [*method.rules, *ANY_TASK.rules] if has_plan else method.rules
 
     def __missing__(self, rule: Rule) -> tuple[Term, ...]:
-        results = rule.apply(self.term if rule in self.method.rules else Call("plan", self.right))
+        results = self.apply(rule)
         if self.right in results or self.term in results:
             results = tuple(result for result in results if result not in (self.right, self.term))
         self[rule] = results
         return results
+
+    def apply(self, rule: Rule | None) -> tuple[Term, ...]:
+        """Run a misconception afresh, or the method if there is none."""
+        if rule is None:
+            return self.method.apply(self.term)
+        return rule.apply(self.term if rule in self.method.rules else Call("plan", self.right))
 
     @property
     def context(self) -> tuple[str, str]:
@@ -256,6 +262,11 @@ def _clear_caches() -> None:
 def as_given(first: Term, *_: Term) -> Term:
     """Pass this as `written` for a task that working shows as its first operand alone."""
     return first
+
+
+def as_listed(*operands: Term) -> Term:
+    """Pass this as `written` for a task that working shows as the list of its operands."""
+    return Items(*operands)
 
 
 def head_of(op: Op) -> str:

@@ -9,6 +9,7 @@ from itertools import count
 from operator import attrgetter
 from typing import NamedTuple, cast
 
+from misstep.engine.notes import taking_notes
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
 from misstep.maths import number
@@ -165,7 +166,8 @@ def finish(state: State, *, approximate: bool = False) -> State:
 @lru_cache(maxsize=1 << 14)
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made, or None if it comes to no answer."""
-    end = finish(State(term), approximate=True)
+    with taking_notes():  # A rule may call this, and the notes of the rules that run here are not its own.
+        end = finish(State(term), approximate=True)
     return end.result if end.answered else None
 
 

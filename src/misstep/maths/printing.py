@@ -10,7 +10,7 @@ from misstep.maths.logic import read_formula
 from misstep.maths.terms import Term
 
 _LIST, _STATEMENT, _SUM, _PRODUCT, _SIGNED, _CHAIN, _POWER, _ATOM = range(8)
-_INFIX = {"union": "∪", "intersection": "∩", "without": "∖", "symmetric_difference": "⊕", "modulo": "mod"}
+INFIX = {"union": "∪", "intersection": "∩", "without": "∖", "symmetric_difference": "⊕", "modulo": "mod", "of": "of"}
 _LATEX = {
     **{"×": r"\times", "÷": r"\div", "<": r"\lt", ">": r"\gt", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq"},
     **{
@@ -28,6 +28,7 @@ _LATEX = {
         "∖": r"\setminus",
         "⊕": r"\oplus",
         "mod": r"\bmod",
+        "of": r"\text{ of }",
         "%": r"\%",
         "{": r"\{",
         "}": r"\}",
@@ -99,7 +100,7 @@ class _Printer:
             case t.Frac(top, bottom):
                 return self._fraction(top, bottom)
             case t.Mixed(whole, fraction):
-                if not (isinstance(whole, t.Whole) and all(isinstance(each, t.Whole) for each in fraction.parts)):
+                if not (fraction.parts and all(isinstance(each, t.Whole) for each in (whole, *fraction.parts))):
                     return f"{self.text(whole, _PRODUCT)} + {self.text(fraction, _PRODUCT)}", _SUM
                 text = f"{self.text(whole, _SIGNED)} {self.text(fraction, _CHAIN)}"
                 return text, _SIGNED if text.startswith("-") else _CHAIN
@@ -148,8 +149,8 @@ class _Printer:
                 return self._bracketed(self._listed(term)), _ATOM
             case t.Set():
                 return f"{self._sign('{')}{self._listed(term)}{self._sign('}')}", _ATOM
-        if term.head in _INFIX and len(term.parts) == 2:
-            return f" {self._sign(_INFIX[term.head])} ".join(self.text(part, _CHAIN) for part in term.parts), _SUM
+        if term.head in INFIX and len(term.parts) == 2:
+            return f" {self._sign(INFIX[term.head])} ".join(self.text(part, _CHAIN) for part in term.parts), _SUM
         if term.head == "recurring" and term.parts and isinstance(period := term.parts[-1], t.Whole):
             digits = list(self.text(term.parts[0]))
             for place in {-1, -min(max(period.digits, 1), len(digits))}:
@@ -227,7 +228,8 @@ def _side_by_side(left: Term, right: Term) -> bool:
     """Whether a product is written with no sign, as 3x, 2√5 and x(x + 1) are."""
     match right:
         case t.Sym(name):
-            return name not in t.BLANKS and not (isinstance(left, t.Sym) and left.name in t.BLANKS)
+            is_repeated = right == (left.right if isinstance(left, t.Mul) else left)
+            return not (is_repeated or name in t.BLANKS or (isinstance(left, t.Sym) and left.name in t.BLANKS))
         case t.Root():
             return not isinstance(left, t.Root)
         case t.Add() | t.Sub():

@@ -6,7 +6,8 @@ import pytest
 
 import misstep
 from misstep.engine.plans import syntax
-from misstep.engine.plans.turns import worked_turns, working
+from misstep.engine.plans.turns import worked_turns
+from misstep.engine.working.plans import plan_working
 from misstep.reading import read_problem
 from misstep.records import Question, Verdict
 
@@ -164,9 +165,9 @@ def test_a_plan_reads_a_decimal_comma_and_a_constant_in_the_other_case():
     assert price.plan.is_trusted and integral.plan.is_trusted
 
 
-def test_working_shows_whole_parts_and_remainders_as_on_paper():
+def test_working_puts_values_in_place_of_whole_parts_and_remainders():
     plan = "answer = #1\n90% answer = floor(#1/100)*60 + mod(#1, 100) // Counts 100 minutes to the hour."
     problem = planned("Rechne 110 um.", "110", plan)
     (worked,) = worked_turns(problem)
-    (step,) = working(problem.plan, worked.lines, worked.answer)
-    assert r"\lfloor" in step.text and r"\bmod" in step.text and step.text.endswith(r"= 70\)")
+    (step,) = plan_working(problem, worked.lines, worked.answer)
+    assert step.text.endswith(r"\(1 \times 60 + 10 = 70\)")

@@ -1,6 +1,5 @@
 """A plan's turns as paths, with their working, so that they join the rules' paths in options and in evidence."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -9,16 +8,14 @@ from typing import NamedTuple
 
 from misstep.engine.library import mistakes
 from misstep.engine.plans.evaluation import Line, run, with_e_worked_out
-from misstep.engine.plans.helpers import FORMS, ROUNDINGS
-from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
-from misstep.maths import MathsError, Term, fingerprint, number, show, value
+from misstep.engine.working.plans import plan_working
+from misstep.maths import MathsError, Term, fingerprint, number, value
 from misstep.maths import terms as t
-from misstep.maths.values import is_rational
 from misstep.problems import RIGHT, Problem
 from misstep.problems.plan import Plan, Turn
 from misstep.problems.written_options import as_option
-from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
+from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning
 from misstep.records.reasoning import TRUSTED
 
 FOUND_BY, LIBRARY = "model plan", "library"
@@ -113,7 +110,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
         for path in reasoning.paths
     ]
     if reasoning.is_read_by_a_plan:  # The plan's own steps say more than its arithmetic does.
-        steps = working(plan, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
+        steps = plan_working(problem, run(plan, prefers_decimals=prefers_decimals(problem)), problem.question.key)
         is_right = [path.identity == RIGHT and not path.misconceptions for path in paths]
         paths = [path._replace(steps=steps) if right else path for path, right in zip(paths, is_right, strict=True)]
     for worked, label in zip(new_turns, labels, strict=True):
@@ -122,7 +119,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
                 answer=worked.answer,
                 choices=choices(label.id) if label else (),
                 weight=right_weight * odds * worked.turn.likelihood * (1 if label else UNLABELLED),
-                steps=working(plan, worked.lines, worked.answer, label) if plan.is_trusted else (),
+                steps=plan_working(problem, worked.lines, worked.answer, label) if plan.is_trusted else (),
                 confidence=0.0 if label is None else UNCHECKED_LABEL if label.id in RULES else CONFIDENCE,
                 found_by=FOUND_BY if problem.question.plan else LIBRARY,
                 identity=worked.identity,
@@ -130,23 +127,6 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
         )
     paths.sort(key=lambda path: -path.weight * path.teacher_prior)
     return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
-
-
-def working(plan: Plan, lines: Sequence[Line], answer: str, label: Misconception | None = None) -> tuple[Step, ...]:
-    """A plan's lines as a teacher would read them. The last one's result is the answer as it is shown."""
-    descriptions = {step.name: step.description for step in plan.steps}
-    steps = []
-    for line in lines:
-        is_last, mistake = line is lines[-1], label.name if label else "Goes wrong at this step"
-        sentence = mistake if line.is_changed else descriptions.get(line.name, "")
-        # Only the last step is known to be in the key's unit.
-        result = answer if is_last else show(line.result) if t.is_number(line.result) else ""
-        if line.calculation == line.result and not (sentence or is_last or line.is_changed):
-            continue
-        shown = answer if isinstance(line.result, t.Word) else rf"\({_as_an_equation(line)}\)"
-        text = f"{sentence[0].upper()}{sentence[1:].rstrip('.:')}: {shown}" if sentence else shown
-        steps.append(Step(text, result, label.id if label and line.is_changed else None))
-    return tuple(steps)
 
 
 def misconception_named(sentence: str, concept: str) -> Misconception:
@@ -191,31 +171,3 @@ def _misconception_of(worked: WorkedTurn, plan: Plan, reasoning: Reasoning, odds
     # A rule of multi-step problems names a kind of mistake that can be made in more ways than it lists.
     is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step" and not plan.name
     return None if is_disowned else RULES[label].misconception
-
-
-def _as_an_equation(line: Line) -> str:
-    """A line in LaTeX, as its calculation and its result. What is rounded is only about equal."""
-    calculation, sign = line.calculation, "="
-    if isinstance(calculation, t.Call) and calculation.head in ROUNDINGS and calculation.parts:
-        calculation, sign = calculation.parts[0], r"\to"
-    calculation = calculation.rewrite(_as_on_paper)
-    result = _as_on_paper(line.result)
-    if sign == "=" and (result != line.result or number(calculation) not in (None, number(result))):
-        sign = r"\approx"
-    left, right = (show(tidy(term), latex=True) for term in (calculation, result))
-    is_program_text = re.search(r"\\text\{(?!(?:gcd|lcm|min|max| or | and | remainder )\})", left)
-    if left == right or is_program_text:
-        return right
-    return " ".join([left, r"\to" if isinstance(result, t.Rel | t.Items) else sign, right])
-
-
-def _as_on_paper(node: Term) -> Term:
-    if isinstance(node, t.Call) and node.head in FORMS and node.head != "time":
-        return t.as_term(FORMS[node.head](*node.parts))
-    if isinstance(node, t.Call) and node.head == "mod":
-        return t.Call("modulo", *node.parts)
-    if isinstance(node, t.Call) and node.head in ("sind", "cosd", "tand"):
-        return t.Call(node.head[:-1], t.Call("degrees", *node.parts))
-    if t.is_number(node) and not is_rational(node) and number(node):
-        return t.as_term(ROUNDINGS["sig"](node, t.Whole(4)))
-    return node
