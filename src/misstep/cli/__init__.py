@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from misstep.cli.ask import ask
+from misstep.cli.backup import backup, restore
 from misstep.cli.curate import curate
 from misstep.cli.evaluate import evaluate
 from misstep.cli.explain import explain
@@ -42,7 +43,8 @@ def app(context: click.Context, rules: tuple[Path, ...]) -> None:
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-for verb in (demo, quiz, ask, generate, options, export, mark, explain, misconceptions, serve, curate, evaluate):
+_FOR_TEACHERS = (demo, quiz, ask, generate, options, export, mark, explain, misconceptions)
+for verb in (*_FOR_TEACHERS, serve, backup, restore, curate, evaluate):
     # A question to explain may start with a minus sign.
     app.add_command(command(verb, ignore_unknown_options=verb is explain))
 app.add_command(study)

@@ -29,6 +29,11 @@ Seed = Annotated[int, Option(metavar="N", help="Fixes every random draw.")]
 Method = Annotated[Literal["auto", "paper"], Option(help="The cheapest thing that works, or the published procedure.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither reuse nor save the model's replies.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Estimate the model's calls and tokens, and send none.")]
+Data = Annotated[Path | None, Option(metavar="DIR", help="Where classes and keys are kept.")]
+Database = Annotated[
+    str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
+]
+KeepBackups = Annotated[int | None, Option(metavar="DAYS", help="Delete all but this many days' backups.")]
 
 _PAPER = SearchSettings()
 _DEFAULT_MODEL = ModelSettings(name="defaults")

@@ -16,13 +16,13 @@ from misstep.cli.terminal import say
 def serve(
     *,
     port: Annotated[int, Option(metavar="N", help="The port to listen on. 0 takes any free one.")] = 8000,
-    data: Annotated[Path | None, Option(metavar="DIR", help="Where classes and keys are kept.")] = None,
+    data: shared.Data = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Print the link, and open nothing.")] = False,
     host: Annotated[str, Option(metavar="ADDRESS", help="Listen beyond this computer.")] = "127.0.0.1",
     url: Annotated[str | None, Option(metavar="URL", help="The address that people will use.")] = None,
-    database: Annotated[
-        str | None, Option(metavar="URL", envvar="MISSTEP_DATABASE", help="PostgreSQL, in place of SQLite.")
-    ] = None,
+    database: shared.Database = None,
+    backups: Annotated[Path | None, Option(metavar="DIR", help="Write a backup in this folder every night.")] = None,
+    keep_backups: shared.KeepBackups = None,
     seed: shared.Seed = 0,
     model: shared.Model,
 ) -> None:
@@ -36,6 +36,8 @@ def serve(
         host=host,
         url=url,
         database=database,
+        backups=backups,
+        keep_backups=keep_backups,
         seed=seed,
         model=model.settings(),
         base_url=model.base_url,

@@ -26,8 +26,9 @@ SOURCES = {
 
 
 def count(number: int, noun: str) -> str:
-    """`1 student`, `1,200 students`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """`1 student`, `1,200 students`, `2 classes`, `3 quizzes`."""
+    ending = "zes" if noun.endswith("quiz") else "es" if noun.endswith("ss") else "s"
+    return f"{number:,} {noun}{ending * (number != 1)}"
 
 
 def question_numbers(numbers: Sequence[int]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -20,6 +21,7 @@ from misstep.records import InputError
 from misstep.records.errors import missing_extra
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATING = threading.Lock()  # Alembic keeps the migration that is under way in a global.
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # an answer is on the disk before it is acknowledged
@@ -37,16 +39,21 @@ class ConflictError(InputError):
 
 
 class Database:
-    """Connections for any number of threads. `place` is a SQLite file, or a URL."""
+    """Connections for any number of threads. `place` is a SQLite file, or a URL. Messages call it `name`.
 
-    def __init__(self, place: Path | str) -> None:
+    Without `upgrade`, its tables are left as they are, and may not be those that `schema` describes.
+    """
+
+    def __init__(self, place: Path | str, *, upgrade: bool = True, name: str = "") -> None:
         url = URL.create("sqlite", database=str(place)) if isinstance(place, Path) else _address(place)
-        self._is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(url) if self._is_sqlite else _postgresql(url)
+        self.name = name or url.render_as_string(hide_password=True).partition("?")[0]
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         # SQLite allows one writer, and makes the others sleep and retry. Waiting for a lock is quicker.
-        self._write_lock = threading.Lock() if self._is_sqlite else nullcontext()
+        self._write_lock = threading.Lock() if self.is_sqlite else nullcontext()
         try:
-            self._migrate(url.render_as_string(hide_password=True).partition("?")[0])
+            if upgrade:
+                self._upgrade()
         except InputError:
             self.close()
             raise
@@ -55,7 +62,7 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """A transaction that sees one moment's data."""
         with self.engine.connect() as connection:
-            if not self._is_sqlite:
+            if not self.is_sqlite:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
@@ -67,25 +74,36 @@ class Database:
 
     def scrub(self) -> None:
         """After a deletion, clear the copies of old rows from SQLite's log."""
-        if self._is_sqlite:
+        if self.is_sqlite:
             with self._write_lock, self.engine.connect() as connection:
                 connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def _migrate(self, name: str) -> None:
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    def _upgrade(self) -> None:
         try:
-            with self.writing() as connection:
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-        except CommandError as error:
-            raise InputError(f"{name}: a newer Misstep wrote this database. Upgrade Misstep to open it.") from error
+            with self.writing() as tx:
+                migrate(tx, "head", self.name)
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            raise InputError(f"{name}: cannot be opened ({cause}). Check it, or restore a backup.") from error
+            raise InputError(f"{self.name}: cannot be opened ({cause}). Check it, or restore a backup.") from error
+
+
+def migrate(tx: Connection, revision: str, name: str) -> None:
+    """Bring a database's tables up to a revision. Messages call the database `name`."""
+    config = Config(attributes={"connection": tx})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        with _MIGRATING:
+            command.upgrade(config, revision)
+    except CommandError as error:
+        raise InputError(f"{name}: a newer Misstep wrote this database. Upgrade Misstep to open it.") from error
+
+
+def revision_of(tx: Connection) -> str | None:
+    """The revision of a database's tables, or None if it has none."""
+    return MigrationContext.configure(tx).get_current_revision()
 
 
 def _address(text: str) -> URL:

@@ -61,7 +61,9 @@ def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         site.worker.start()
+        site.nightly.start()
         yield
+        site.nightly.stop()
         site.worker.stop()
 
     # FastAPI's pages of documentation are turned off, since they load scripts from another host.

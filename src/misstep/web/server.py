@@ -82,6 +82,8 @@ def serve(
     host: str = "127.0.0.1",
     url: str | None = None,
     database: str | None = None,
+    backups: str | os.PathLike[str] | None = None,
+    keep_backups: int | None = None,
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
     seed: int = 0,
@@ -90,27 +92,52 @@ def serve(
 
     `data` is the folder for the keys and, unless `database` gives a URL, the database. Port 0 is any free one. To be
     reached from other computers, give the `host` to listen on, or the `url` of a proxy in front of it, or both.
+
+    A backup is written every night in the folder `backups`. With `keep_backups`, only so many days' backups stay.
     """
     settings = settings_from({"model": model, "base_url": base_url, "seed": seed})
     if url is not None and not re.fullmatch(r"https?://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:\d{1,5})?/?", url):
         raise InputError("--url must be a web address with no path, such as https://misstep.school.example.")
     if url is None and host in ("", "0.0.0.0", "::"):
         raise InputError("Add --url with the address that people will use, such as http://192.168.1.20:8000.")
-    folder = user_data_path("misstep") if data is None else Path(data)
+    if keep_backups is not None and backups is None:
+        raise InputError("--keep-backups needs --backups, with the folder to write them in.")
+    folder = data_folder(data)
     with _listening(host, port) as listening:
         own = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
-        site = open_site(folder, url=(url or own).rstrip("/").lower(), database=database, settings=settings)
+        site = open_site(
+            folder,
+            url=(url or own).rstrip("/").lower(),
+            database=database,
+            settings=settings,
+            backups=None if backups is None else Path(backups),
+            keep_backups=keep_backups,
+        )
         server = Server(site, listening, folder)
     if browser:  # some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[server.invitation], daemon=True).start()
     return server
 
 
-def open_site(folder: Path, *, url: str, database: str | None, settings: Settings) -> "Site":
+def data_folder(data: str | os.PathLike[str] | None) -> Path:
+    return user_data_path("misstep") if data is None else Path(data)
+
+
+def open_site(
+    folder: Path,
+    *,
+    url: str,
+    database: str | None,
+    settings: Settings,
+    backups: Path | None = None,
+    keep_backups: int | None = None,
+) -> "Site":
     """Open a data folder, making it if this is the first start."""
     try:
         from misstep.store.database import Database
+        from misstep.web.backups import BackupFolder
         from misstep.web.keys import Keys
+        from misstep.web.nightly import Nightly
         from misstep.web.site import Site
         from misstep.web.worker import Worker
     except ModuleNotFoundError as error:
@@ -125,8 +152,12 @@ def open_site(folder: Path, *, url: str, database: str | None, settings: Setting
             (folder / DATABASE_FILE).touch(mode=0o600)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another --data.") from error
+    backup_folder = BackupFolder(backups, folder, keep_backups) if backups else None
+    if backup_folder:
+        backup_folder.check_writable()
     opened = Database(database or folder / DATABASE_FILE)
-    return Site(database=opened, keys=keys, url=url, settings=settings, worker=Worker(opened, settings))
+    worker, nightly = Worker(opened, settings), Nightly(opened, backup_folder)
+    return Site(database=opened, keys=keys, url=url, settings=settings, worker=worker, nightly=nightly)
 
 
 def _check(model: ModelSettings) -> None:

@@ -10,6 +10,7 @@ from misstep.records import Settings
 from misstep.store.database import Database
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
+from misstep.web.nightly import Nightly
 from misstep.web.repeated_forms import SentForms
 from misstep.web.uploads import PendingUploads
 from misstep.web.worker import Worker
@@ -26,6 +27,7 @@ class Site:
     url: str
     settings: Settings
     worker: Worker
+    nightly: Nightly
     uploads: PendingUploads = field(default_factory=PendingUploads)
     sent_forms: SentForms = field(default_factory=SentForms)
     # A whole school may share one address.

@@ -1,0 +1,56 @@
+"""The thread that does a server's nightly work."""
+
+import logging
+import threading
+from datetime import datetime, time, timedelta
+
+from misstep.records import InputError
+from misstep.store.database import Database
+from misstep.web.backups import BackupFolder
+
+HOUR = 2
+_LOOK_EVERY = 600
+_log = logging.getLogger("misstep")
+
+
+class Nightly:
+    """Work is due at `HOUR` o'clock. A server that was off then, or whose work failed, does it as soon as it can."""
+
+    def __init__(self, database: Database, backups: BackupFolder | None) -> None:
+        self.backups = backups
+        self.backup_failure = ""
+        """Why the latest attempt at a backup failed, if it did."""
+        self._database = database
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="nightly", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Work that is cut short leaves nothing half done, and is due again at the next start."""
+        self._stopping.set()
+        self._thread.join(timeout=1)
+
+    def do_what_is_due(self, now: datetime) -> None:
+        due = datetime.combine((now - timedelta(hours=HOUR)).date(), time(HOUR))
+        if self.backups and not any(due <= written <= now for written in self.backups.listed().values()):
+            self.back_up(now)
+
+    def back_up(self, now: datetime) -> None:
+        """Write a backup, if the server has a folder for them. A failure is logged, and kept in `backup_failure`."""
+        try:
+            if self.backups:
+                self.backups.write(self._database, now)
+            self.backup_failure = ""
+        except InputError as error:
+            self.backup_failure = str(error)
+            _log.error("%s", error)
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self.do_what_is_due(datetime.now())
+            except Exception:  # The database may be unreachable for a moment, and the work must go on afterwards.
+                _log.exception("The nightly work failed.")
+            self._stopping.wait(_LOOK_EVERY)
