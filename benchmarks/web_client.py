@@ -10,11 +10,12 @@ import httpx2
 
 
 class Teacher:
-    """Signs in through a client, and sends each form with its session's token."""
+    """Sends each form with its session's token. The client is signed in already, or with the `credentials`."""
 
-    def __init__(self, client, secret):
+    def __init__(self, client, **credentials):
         self.client = client
-        client.post("/sign-in", data={"secret": secret})
+        if credentials:
+            client.post("/sign-in", data=credentials)
         self.csrf = hidden(self.get("/"), "csrf")
 
     def get(self, address):
@@ -94,4 +95,4 @@ def running(folder, *arguments):
 
 
 def signed_in(client, folder):
-    return Teacher(client, (folder / "teacher-secret").read_text())
+    return Teacher(client, secret=(folder / "teacher-secret").read_text())

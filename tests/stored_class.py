@@ -11,6 +11,7 @@ from misstep.records import Question, Settings
 from misstep.records.decisions import Edit
 from misstep.store import classes, decisions, imports, jobs, quizzes, scripts, sessions
 from misstep.store.scripts import SavedAnswer
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 ANSWERS = [
     {"student": student, "name": name, "question": stem, "answer": key, "response": response, "time": "2026-09-14"}
@@ -29,7 +30,7 @@ def fill(database, class_id="7b"):
     history = read_history([ANSWERS])
     handout = lay_out(pipeline.run(QUESTIONS, history, Settings()), LayoutSettings(none_of_the_above=True))
     with database.writing() as tx:
-        classes.create(tx, "7B", id_=class_id)
+        classes.create(tx, "7B", owner=FIRST_ADMINISTRATOR, id_=class_id)
         imports.add(tx, class_id, history, id_="first", digest="first", name="homework.csv")
         decisions.reject(tx, class_id, "zq9", "adds_tops_and_bottoms", name="Adds tops and bottoms.")
         decisions.set_edits(tx, class_id, QUESTIONS[1], [Edit("12", "")])
@@ -40,5 +41,5 @@ def fill(database, class_id="7b"):
         scripts.enter(tx, quiz, 1, [Script("7", sittings["7"].sheet, ("11/12", ""), datetime(2026, 9, 21))])
         scripts.save(tx, sittings["zq9"], {1: SavedAnswer("None of the above", "98765")})
         jobs.add(tx, class_id, {"questions": []})
-        sessions.start(tx, class_id)
+        sessions.start(tx, class_id, FIRST_ADMINISTRATOR)
     return quiz

@@ -13,6 +13,7 @@ from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_student
 from misstep.store.history import history_of
 from misstep.store.scripts import SavedAnswer
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 RIGHT, WRONG = Verdict.RIGHT, Verdict.WRONG
 
@@ -126,7 +127,7 @@ def test_an_archive_carries_the_marks_back_into_the_app_and_into_generate(databa
     set_mark(database, None, "papaya", RIGHT)
     with database.writing() as tx:
         zipped = write_archive(tx, classes.find(tx, "7b"))
-        restored = restore_archive(tx, Upload("7B.zip", zipped))
+        restored = restore_archive(tx, Upload("7B.zip", zipped), owner=FIRST_ADMINISTRATOR)
     table = Upload("responses.csv", ZipFile(BytesIO(zipped)).read("responses.csv"))
     assert evidence(database, restored.id) == verdicts(read_history([table])) == evidence(database)
     assert len(stored_marks(database)) == 6

@@ -15,6 +15,7 @@ from misstep.store import answer_review, classes, decisions, quizzes, schema, sc
 from misstep.store.class_archive import restore_archive
 from misstep.store.database import Database
 from misstep.store.history import history_of
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.api import schemas
 
 
@@ -54,5 +55,5 @@ def test_a_released_database_is_upgraded_and_takes_hand_marks(upgraded):
 
 def test_a_released_class_archive_is_restored_and_takes_hand_marks(database):
     with database.writing() as tx:
-        restore_archive(tx, Upload("7B.zip", (RELEASED / "class.zip").read_bytes()))
+        restore_archive(tx, Upload("7B.zip", (RELEASED / "class.zip").read_bytes()), owner=FIRST_ADMINISTRATOR)
     check_class(database)

@@ -21,6 +21,7 @@ from misstep.store.erasure import erase_class, erase_student
 from misstep.store.history import history_of
 from misstep.store.schema import metadata
 from misstep.store.scripts import SavedAnswer
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 
 def stored(database, class_id="7b"):
@@ -36,7 +37,7 @@ def given(history):
 
 def add(database, history, id_, digest=""):
     with database.writing() as tx:
-        classes.create(tx, "7B", id_="7b")
+        classes.create(tx, "7B", owner=FIRST_ADMINISTRATOR, id_="7b")
         return imports.add(tx, "7b", history, id_=id_, digest=digest or id_, name=id_)
 
 
@@ -155,10 +156,10 @@ def test_deleting_a_student_leaves_no_trace_of_them(database, tmp_path):
 
 def test_deleting_a_class_empties_its_rows_and_no_others(database):
     fill(database, "other")
-    before = everything(database) | {"sessions": ""}
+    before = everything(database) | {"sessions": "", "teachers": ""}
     fill(database)
     erase_class(database, "7b")
-    assert everything(database) | {"sessions": ""} == before
+    assert everything(database) | {"sessions": "", "teachers": ""} == before
 
 
 def test_a_class_exports_whole_in_files_that_the_commands_read(database):
@@ -171,7 +172,8 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
 
     text = archive.read("class.json").decode()
     rows = {name: len(table) for name, table in json.loads(text).items() if isinstance(table, list)}
-    assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", "sessions"}
+    accounts = {"teachers", "class_teachers", "sessions", "account_links", "api_tokens"}
+    assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", *accounts}
     assert (rows["responses"], rows["handouts"], rows["answers"], rows["rejections"], rows["edits"]) == (6, 1, 4, 1, 1)
     assert not any(sitting.link in text for sitting in sittings.values())
 
@@ -193,7 +195,7 @@ def test_a_class_that_was_taken_away_comes_back_whole_with_new_links(database, e
     if erased:
         erase_class(database, "7b")
     with database.writing() as tx:
-        group = restore_archive(tx, file)
+        group = restore_archive(tx, file, owner=FIRST_ADMINISTRATOR)
         (again,) = quizzes.listed(tx, group.id)
         assert links.isdisjoint(sitting.link for sitting in scripts.sittings_of(tx, again.id).values())
     assert (group.id == "7b") == erased
@@ -228,12 +230,12 @@ def test_a_damaged_class_is_refused_and_leaves_nothing(database, damage):
         archive.writestr("class.json", json.dumps(whole(taken(database)) | damage))
     before = everything(database)
     with pytest.raises(InputError, match=r"damaged|newer Misstep"), database.writing() as tx:
-        restore_archive(tx, Upload("7B.zip", data.getvalue()))
+        restore_archive(tx, Upload("7B.zip", data.getvalue()), owner=FIRST_ADMINISTRATOR)
     assert everything(database) == before
 
 
 def test_text_stays_text(database):
     with database.writing() as tx:
-        group = classes.create(tx, "'; DROP TABLE classes; -- 计算 \0")
-        assert classes.listed(tx) == [(group, 0)]
+        group = classes.create(tx, "'; DROP TABLE classes; -- 计算 \0", owner=FIRST_ADMINISTRATOR)
+        assert classes.listed(tx, FIRST_ADMINISTRATOR) == [(group, 0)]
     assert group.name == "'; DROP TABLE classes; -- 计算 \ufffd"

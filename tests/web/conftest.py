@@ -3,6 +3,7 @@ from contextlib import closing
 import httpx2
 import pytest
 from browsing import browser, server, window  # noqa: F401 (fixtures)
+from colleagues import Staff
 from databases import database_url  # noqa: F401 (a fixture)
 from fastapi.testclient import TestClient
 from web_client import signed_in
@@ -26,6 +27,11 @@ def site(request, tmp_path):
 @pytest.fixture
 def app(site):
     return create_app(site)
+
+
+@pytest.fixture
+def staff(app):
+    return Staff(app)
 
 
 @pytest.fixture

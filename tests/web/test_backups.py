@@ -21,6 +21,7 @@ from misstep.cli import app as command_line
 from misstep.records import InputError, Settings
 from misstep.store import classes, schema, students
 from misstep.store.database import Database, revision_of
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.app import create_app
 from misstep.web.backups import BackupFolder, back_up, restore
 from misstep.web.nightly import Nightly
@@ -89,7 +90,8 @@ def test_a_running_server_is_backed_up_and_its_links_work_after_a_restore(tmp_pa
 def test_a_backup_holds_one_moment_while_others_write(database_url, site, folder, tmp_path):
     def add_a_class():
         with site.database.writing() as tx:
-            students.add_typed(tx, classes.create(tx, "A class").id, ["Student 01", "Student 02"])
+            group = classes.create(tx, "A class", owner=FIRST_ADMINISTRATOR)
+            students.add_typed(tx, group.id, ["Student 01", "Student 02"])
 
     def write_in_between(*_):
         if threading.current_thread() is threading.main_thread():

@@ -7,6 +7,7 @@ import pytest
 
 from misstep.formats.sources import Upload
 from misstep.store.class_archive import restore_archive
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 STEM = "Ein Verein hat {} Frauen und {} Männer. Auf wie viele Arten kann er eine Dreiergruppe auswählen?"
 EDGES = "Ein vollständiger Graph hat 4 rote und 3 blaue Knoten. Wie viele Kanten hat er?"
@@ -164,7 +165,7 @@ def test_a_published_quiz_takes_no_plans(teacher, planned):
 def test_a_class_archive_keeps_its_plans(teacher, platform, site, club, planned):
     archive = Upload("class.zip", platform.get(f"/api{club}/export").content)
     with site.database.writing() as tx:
-        restored = restore_archive(tx, archive)
+        restored = restore_archive(tx, archive, owner=FIRST_ADMINISTRATOR)
     assert MISTAKE in said(teacher.get(f"/classes/{restored.id}"))
 
 

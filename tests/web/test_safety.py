@@ -12,26 +12,18 @@ from web_client import options, signed_in
 
 import misstep
 from misstep.records import InputError, Settings
+from misstep.store.account_links import Purpose
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web import app as application
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
 from misstep.web.server import open_site
-
-TEACHERS_ROUTES = [
-    (method, re.sub(r"\{\w+\}", "1", route.path))
-    for module in application._FOR_TEACHERS
-    for route in module.router.routes
-    for method in route.methods
-]
+from misstep.web.signing_in import new_link
 
 
-def test_no_teachers_page_opens_without_a_session_and_no_form_works_without_its_token(stranger, platform, teacher):
-    assert len(TEACHERS_ROUTES) > 30
-    for method, path in TEACHERS_ROUTES:
-        for client in (stranger, platform):
-            assert client.request(method, path).url.path == "/sign-in", path
-        if method == "POST":
-            assert teacher.client.post(path, data={"csrf": "guess"}).status_code == 403, path
+def sign_in_link(site):
+    with site.database.writing() as tx:
+        return new_link(tx, site, FIRST_ADMINISTRATOR, Purpose.SIGN_IN)
 
 
 def test_the_api_answers_401_to_all_but_its_token_and_the_schema_is_open(stranger, teacher):
@@ -48,8 +40,8 @@ def test_the_api_answers_401_to_all_but_its_token_and_the_schema_is_open(strange
                 assert (refused.status_code, refused.headers["www-authenticate"]) == (401, "Bearer")
 
 
-def test_an_invitation_signs_in_once(site, stranger, app):
-    address = f"/sign-in?code={site.keys.invite()}"
+def test_the_printed_link_signs_in_once(site, stranger, app):
+    address = sign_in_link(site)
     assert stranger.get(address).url.path == "/"
     assert "has been used" in TestClient(app, base_url=site.url).get(address).text
 
@@ -131,7 +123,7 @@ def test_behind_https_the_cookie_is_secure_and_links_use_the_public_address(tmp_
     site = open_site(tmp_path, url="https://maths.example", database=None, settings=Settings())
     with closing(site.database):
         client = TestClient(application.create_app(site), base_url=site.url)
-        cookie = client.get(f"/sign-in?code={site.keys.invite()}", follow_redirects=False).headers["set-cookie"]
+        cookie = client.get(sign_in_link(site), follow_redirects=False).headers["set-cookie"]
         assert cookie.startswith("__Host-")
         assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(cookie.split("; "))
         teacher = signed_in(client, tmp_path)

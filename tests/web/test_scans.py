@@ -17,6 +17,7 @@ from misstep.formats.sources import Upload
 from misstep.store import classes, quizzes, schema, scripts, student_changes
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_student
+from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 JPEG = b"\xff\xd8\xff\xe0\x00\x10JFIF"
 
@@ -185,7 +186,7 @@ def test_a_scan_never_replaces_answers_given_online(stranger, links, papers, sca
 def test_an_archive_keeps_doubts_and_page_maps_but_no_pictures(site, group, papers, doubt, teacher):
     with site.database.writing() as tx:
         archive = write_archive(tx, classes.find(tx, group.rpartition("/")[2]))
-        (quiz,) = quizzes.listed(tx, restore_archive(tx, Upload("class.zip", archive)).id)
+        (quiz,) = quizzes.listed(tx, restore_archive(tx, Upload("class.zip", archive), owner=FIRST_ADMINISTRATOR).id)
     assert "Its picture was not kept" in teacher.get(f"/quizzes/{quiz.id}/scans").text
     photo = as_file("photo.jpg", papers.marked("Student 01"))
     assert (

@@ -70,7 +70,7 @@ def write_archive(tx: Connection, school_class: SchoolClass) -> bytes:
     return zipped.getvalue()
 
 
-def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
+def restore_archive(tx: Connection, file: Upload, *, owner: str) -> SchoolClass:
     """The class that `write_archive` wrote, as a new class with new links. It keeps its id unless that is taken."""
     archive = Archive(file)
     if ROWS_FILE not in archive.names:
@@ -91,9 +91,9 @@ def restore_archive(tx: Connection, file: Upload) -> SchoolClass:
             content[s.doubts.name] = []
         if content["format_version"] <= 5:
             _add_appearances(content)
-        taken = {school_class.id for school_class, _ in classes.listed(tx)}
-        id_ = content["id"] if re.fullmatch(classes.ID, content["id"]) and content["id"] not in taken else None
-        class_id = classes.create(tx, content["name"], id_=id_, simulated=content["simulated"]).id
+        is_free = re.fullmatch(classes.ID, content["id"]) and not classes.exists(tx, content["id"])
+        id_ = content["id"] if is_free else None
+        class_id = classes.create(tx, content["name"], owner=owner, id_=id_, simulated=content["simulated"]).id
         _insert_rows(tx, class_id, content)
         restored = classes.find(tx, class_id)
         plans.planned_history(tx, restored)  # This reads every row and marks every script, so any damage shows now.

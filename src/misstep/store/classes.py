@@ -5,18 +5,18 @@ from datetime import datetime
 
 import polars as pl
 from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import IntegrityError
 
 from misstep.formats.import_log import quoted
 from misstep.formats.roster import RosterStudent
 from misstep.records import InputError
 from misstep.records.history import STUDENTS
 from misstep.store import schema as s
-from misstep.store.database import MissingError, new_id, upsert
+from misstep.store.database import ConflictError, MissingError, new_id
 
 LONGEST_NAME = 200
 ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
 """What a class's id may be, since it stands in addresses."""
-_NO_CLASS = "There is no such class. It may have been deleted."
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,40 +38,52 @@ def checked_name(name: str) -> str:
     return name
 
 
-def create(tx: Connection, name: str, *, id_: str | None = None, simulated: bool = False) -> SchoolClass:
-    """A new class. If `id_` is taken, that class as it is."""
+def create(tx: Connection, name: str, *, owner: str, id_: str | None = None, simulated: bool = False) -> SchoolClass:
+    """A new class of the teacher `owner`. If `id_` is taken by a class that is open to them, that class as it is."""
     id_ = id_ or new_id()
     row = {"id": id_, "name": checked_name(name), "simulated": simulated, "revision": new_id()}
-    upsert(tx, s.classes, [row | {"created": datetime.now()}])
+    try:
+        with tx.begin_nested():
+            tx.execute(s.classes.insert().values(**row, created=datetime.now()))
+    except IntegrityError:
+        if not tx.execute(select(s.class_teachers).filter_by(class_id=id_, teacher_id=owner)).first():
+            raise ConflictError("This id is in use on this server. Choose another.") from None
+    else:
+        tx.execute(s.class_teachers.insert().values(class_id=id_, teacher_id=owner, is_owner=True))
     return find(tx, id_)
+
+
+def exists(tx: Connection, id_: str) -> bool:
+    return tx.scalar(select(s.classes.c.id).filter_by(id=id_)) is not None
 
 
 def find(tx: Connection, id_: str) -> SchoolClass:
     if (row := tx.execute(select(s.classes).filter_by(id=id_)).first()) is None:
-        raise MissingError(_NO_CLASS)
+        raise no_class()
     return SchoolClass(*row)
 
 
-def listed(tx: Connection) -> list[tuple[SchoolClass, int]]:
-    """Every class by name, with its number of students."""
-    sizes = dict(tx.execute(select(s.students.c.class_id, func.count()).group_by("class_id")).all())
-    school_classes = sorted(
-        (SchoolClass(*row) for row in tx.execute(select(s.classes))),
-        key=lambda school_class: school_class.name.casefold(),
+def listed(tx: Connection, teacher_id: str) -> list[tuple[SchoolClass, int]]:
+    """A teacher's own classes and those shared with them, by name, each with its number of students."""
+    size = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
+    rows = tx.execute(
+        select(size, s.classes)
+        .join_from(s.classes, s.class_teachers)
+        .where(s.class_teachers.c.teacher_id == teacher_id)
     )
-    return [(school_class, sizes.get(school_class.id, 0)) for school_class in school_classes]
+    return sorted(((SchoolClass(*row), size) for size, *row in rows), key=lambda pair: pair[0].name.casefold())
 
 
 def new_revision(tx: Connection, class_id: str) -> None:
     """Give a class a new revision. A write calls this first, which also makes other writers to the class wait."""
     if not tx.execute(s.classes.update().filter_by(id=class_id).values(revision=new_id())).rowcount:
-        raise MissingError(_NO_CLASS)
+        raise no_class()
 
 
 def lock(tx: Connection, class_id: str) -> None:
     """Make other writers to a class wait until this transaction ends. The revision stays as it is."""
     if not tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first():
-        raise MissingError(_NO_CLASS)
+        raise no_class()
 
 
 def rename(tx: Connection, class_id: str, name: str) -> None:
@@ -95,6 +107,10 @@ def student(tx: Connection, class_id: str, student_id: str) -> RosterStudent:
     if (row := tx.execute(select(s.students).filter_by(class_id=class_id, id=student_id)).first()) is None:
         raise no_student(student_id)
     return RosterStudent(row.id, row.name, row.teaching_group, tuple(row.aliases))
+
+
+def no_class() -> MissingError:
+    return MissingError("There is no such class among yours. It may have been deleted, or not be shared with you.")
 
 
 def no_student(student_id: str) -> MissingError:

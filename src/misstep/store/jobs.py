@@ -31,27 +31,32 @@ class Job:
     message: str
     result: dict[str, Any] | None
     created: datetime
+    teacher_id: str | None
 
 
-def add(tx: Connection, class_id: str | None, request: dict[str, Any]) -> Job:
-    """Queue a job, unless the same one is waiting."""
+def add(tx: Connection, class_id: str | None, request: dict[str, Any], *, teacher_id: str | None = None) -> Job:
+    """Queue a job for a class, or else for a teacher, unless the same one is waiting."""
     if class_id is not None:
         classes.lock(tx, class_id)
-    digest, now = digest_of([class_id, request]), datetime.now()
+    digest, now = digest_of([class_id, teacher_id, request]), datetime.now()
     if row := tx.execute(select(s.jobs).filter_by(digest=digest, state="waiting")).first():
         return Job(*row)
     if tx.execute(select(func.count()).where(_UNFINISHED)).scalar_one() >= MOST_WAITING:
         raise ConflictError(f"{MOST_WAITING} jobs are waiting for the model. Try again when some have finished.")
     tx.execute(s.jobs.delete().where(~_UNFINISHED, s.jobs.c.created < now - KEPT_FOR))
-    job = Job(new_id(), class_id, digest, request, "waiting", "", 0, 0, "", None, now)
+    job = Job(new_id(), class_id, digest, request, "waiting", "", 0, 0, "", None, now, teacher_id)
     tx.execute(s.jobs.insert().values({name: getattr(job, name) for name in s.jobs.c.keys()}))  # noqa: SIM118
     return job
 
 
 def find(tx: Connection, id_: str) -> Job:
     if (row := tx.execute(select(s.jobs).filter_by(id=id_)).first()) is None:
-        raise MissingError(f"There is no such job. Finished jobs are kept for {KEPT_FOR.days} days.")
+        raise no_job()
     return Job(*row)
+
+
+def no_job() -> MissingError:
+    return MissingError(f"There is no such job. Finished jobs are kept for {KEPT_FOR.days} days.")
 
 
 def oldest_unfinished(tx: Connection, **only: str) -> Job | None:

@@ -72,8 +72,20 @@ def create(tx: Connection, class_id: str, title: str, questions: Sequence[Questi
 
 def find(tx: Connection, id_: str) -> StoredQuiz:
     if (row := tx.execute(select(s.quizzes).filter_by(id=id_)).first()) is None:
-        raise MissingError("There is no such quiz. It may have been deleted.")
+        raise no_quiz()
     return _quiz(row)
+
+
+def class_of(tx: Connection, id_: str) -> str:
+    """The id of a quiz's class."""
+    class_id: str | None = tx.scalar(select(s.quizzes.c.class_id).filter_by(id=id_))
+    if class_id is None:
+        raise no_quiz()
+    return class_id
+
+
+def no_quiz() -> MissingError:
+    return MissingError("There is no such quiz in your classes. It may have been deleted.")
 
 
 def locked(tx: Connection, id_: str, *, draft: bool | None = None) -> StoredQuiz:

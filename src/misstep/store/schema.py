@@ -53,6 +53,11 @@ def _class_id(*, primary_key: bool = True) -> Column[str]:
     return Column("class_id", SafeText, link, primary_key=primary_key, nullable=False, index=not primary_key)
 
 
+def _teacher_id(*, nullable: bool = False, **options: Any) -> Column[str]:
+    link = ForeignKey("teachers.id", ondelete="CASCADE")
+    return Column("teacher_id", SafeText, link, nullable=nullable, **options)
+
+
 def _deleted_with(table: str, **columns: str) -> ForeignKeyConstraint:
     """Rows are deleted with the row of `table` that they refer to."""
     return ForeignKeyConstraint(list(columns), [f"{table}.{name}" for name in columns.values()], ondelete="CASCADE")
@@ -246,5 +251,47 @@ jobs = Table(
     _required("message"),
     Column("result", JSON),
     _required("created", DateTime),
+    _teacher_id(nullable=True),  # Set only for a job that has no class.
 )
-sessions = Table("sessions", metadata, _key("digest"), _required("expires", DateTime))
+
+teachers = Table(
+    "teachers",
+    metadata,
+    _key("id"),
+    _required("name"),
+    Column("email", SafeText, unique=True),  # Only the first administrator can be without one.
+    _required("is_administrator", Boolean),
+    Column("password_hash", SafeText),
+    Column("issuer", SafeText),
+    Column("subject", SafeText),
+    Column("last_signed_in", DateTime),
+    _required("created", DateTime),
+)
+class_teachers = Table(
+    "class_teachers",
+    metadata,
+    _class_id(),
+    _teacher_id(primary_key=True, index=True),
+    _required("is_owner", Boolean),
+)
+sessions = Table("sessions", metadata, _key("digest"), _required("expires", DateTime), _teacher_id())
+account_links = Table(
+    "account_links",
+    metadata,
+    _key("digest"),
+    _teacher_id(),
+    _required("purpose"),
+    _required("expires", DateTime),
+)
+api_tokens = Table(
+    "api_tokens",
+    metadata,
+    _key("id"),
+    _teacher_id(),
+    _required("name"),
+    _required("scope"),
+    Column("class_id", SafeText, ForeignKey("classes.id", ondelete="CASCADE")),  # Null for all the teacher's classes.
+    _required("digest", unique=True),
+    _required("created", DateTime),
+    Column("revoked", DateTime),
+)

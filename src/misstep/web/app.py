@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from misstep.records import InputError
 from misstep.store.database import ConflictError, MissingError
+from misstep.web.access import ANYONE, SignedOutError, refuse_without_rule
 from misstep.web.api import routes as api
 from misstep.web.guard import Guard
 from misstep.web.http_responses import error_response, static_files, wants_a_page
@@ -35,10 +36,12 @@ from misstep.web.pages import (
 )
 from misstep.web.remedies import in_app
 from misstep.web.repeated_forms import ReleaseForms, RepeatedFormError
-from misstep.web.request_context import SignedOutError, redirect, teacher
+from misstep.web.request_context import redirect
 from misstep.web.site import Site
 
-_FOR_TEACHERS = (
+_PAGES = (
+    sign_in,
+    student_quiz,
     classes,
     students,
     student_records,
@@ -74,26 +77,26 @@ def create_app(site: Site) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(refuse_without_rule)],
     )
     app.state.site = site
     app.add_middleware(ReleaseForms, forms=site.sent_forms)
     app.add_middleware(Guard, site=site)
     app.include_router(api.router)
-    for module in (sign_in, student_quiz):
+    for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)
-    for module in _FOR_TEACHERS:
-        app.include_router(module.router, include_in_schema=False, dependencies=[Depends(teacher)])
-    app.add_api_route("/static/{name}", _static, include_in_schema=False)
+    app.add_api_route("/static/{static_file}", _static, include_in_schema=False, dependencies=[ANYONE])
     for kind in (SignedOutError, RepeatedFormError, InputError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _handle_error)
     return app
 
 
-async def _static(name: str) -> Response:
-    if name not in static_files():
+async def _static(static_file: str) -> Response:
+    if static_file not in static_files():
         raise HTTPException(404)
     cache_forever = {"Cache-Control": "public, max-age=31536000, immutable"}  # The address has the file's hash.
-    return Response(static_files()[name], media_type=_MEDIA_TYPES[name.rpartition(".")[2]], headers=cache_forever)
+    media_type = _MEDIA_TYPES[static_file.rpartition(".")[2]]
+    return Response(static_files()[static_file], media_type=media_type, headers=cache_forever)
 
 
 async def _handle_error(request: Request, error: Exception) -> Response:

@@ -110,7 +110,8 @@ def restore(file: Path, data: Path, database_url: str | None) -> int:
             classes = _checked_classes(copied, str(file))
             with closing(Database(copied, name=str(file))) as copy:
                 with copy.writing() as tx:
-                    tx.execute(s.sessions.delete())  # Some of them may have been ended since.
+                    for table in (s.sessions, s.account_links):
+                        tx.execute(table.delete())  # Some of them may have been ended or used since.
                 if database_url:
                     with closing(Database(database_url, upgrade=False)) as database:
                         load_copy(copy, database)

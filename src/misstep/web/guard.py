@@ -2,14 +2,16 @@
 
 from urllib.parse import urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from misstep.web.access import bearer_token
 from misstep.web.http_responses import error_response
-from misstep.web.keys import TOKEN_FILE, equal_in_constant_time
+from misstep.web.keys import TOKEN_FILE
 from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_SCAN, LARGEST_UPLOAD, MB
 from misstep.web.site import LOOPBACK, Site
 
@@ -45,10 +47,10 @@ class Guard:
 
         largest = _largest_body(scope["path"])
         # The middleware enforces the limit on a body that has no Content-Length.
-        answer = self._refusal(Request(scope), largest) or RequestBodyLimitMiddleware(self._app, largest)
+        answer = await self._refusal(Request(scope), largest) or RequestBodyLimitMiddleware(self._app, largest)
         return await answer(scope, receive, send_with_headers)
 
-    def _refusal(self, request: Request, largest: int) -> Response | None:
+    async def _refusal(self, request: Request, largest: int) -> Response | None:
         site, headers = self._site, request.headers
         _, section, rest = [*request.scope["path"].split("/", 2), "", ""][:3]
         if _name_in(f"//{headers.get('host', '')}") not in (*LOOPBACK, site.host):
@@ -59,10 +61,11 @@ class Guard:
         if wait := wait or (section.lower() == "q" and site.by_link.wait(rest.partition("/")[0][:64].lower())):
             return too_often(request, wait)
         if section == "api":
-            scheme, _, token = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not equal_in_constant_time(token.strip(), site.keys.token):
+            request.state.token = await run_in_threadpool(bearer_token, request, site)
+            if request.state.token is None:
                 advice = (
-                    f"Send the header `Authorization: Bearer TOKEN`, with the token in the server's {TOKEN_FILE} file."
+                    "Send the header `Authorization: Bearer TOKEN`, with a token from the app's page For platforms "
+                    f"or the server's {TOKEN_FILE} file. A token that has been revoked no longer works."
                 )
                 return error_response(request, 401, advice, {"WWW-Authenticate": "Bearer"})
         elif request.method not in ("GET", "HEAD") and not self._is_same_origin(request):

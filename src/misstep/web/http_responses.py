@@ -28,7 +28,7 @@ from misstep.web.remedies import in_app, receipt_in_app
 HERE = Path(__file__).parent
 
 _TITLES = {
-    403: "Nothing was changed",
+    403: "That is not allowed",
     404: "Nothing here",
     409: "That has changed",
     413: "That is too large",

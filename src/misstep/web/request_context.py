@@ -1,32 +1,29 @@
 """A signed-in teacher's request: what they sent, what was wrong with it, and the page that answers it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
 from fastapi import Depends, HTTPException, Request
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from misstep.formats.sources import Upload
 from misstep.records import InputError, Question
-from misstep.store import classes, jobs, quizzes, sessions
+from misstep.store import classes, jobs, quizzes
 from misstep.store.classes import SchoolClass
 from misstep.store.database import digest_of, new_id
 from misstep.store.jobs import Job
 from misstep.store.quizzes import StoredQuiz
+from misstep.store.teachers import Account
 from misstep.web import http_responses
+from misstep.web.access import Caller, Rule
 from misstep.web.keys import equal_in_constant_time
 from misstep.web.limits import MOST_FIELDS, MOST_FILES
 from misstep.web.remedies import in_app
 from misstep.web.site import CurrentSite, Site
 from misstep.web.snapshot import ClassSnapshot
-
-
-class SignedOutError(Exception):
-    """The page needs the teacher's session."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +69,14 @@ def _clean(text: str) -> str:
 
 @dataclass(frozen=True)
 class RequestContext:
-    """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed."""
+    """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed.
+
+    The methods that take an id refuse one that is not open to the teacher, so it may come from a form.
+    """
 
     site: Site
     request: Request
+    caller: Caller
     session: str
     form: Form
     errors: dict[str, str] = field(default_factory=dict)
@@ -83,24 +84,33 @@ class RequestContext:
     """Each of the page's forms carries this, which tells a second click from the same form on a new page."""
 
     @property
+    def teacher(self) -> Account:
+        return self.caller.teacher
+
+    @property
     def csrf(self) -> str:
         return self.site.keys.sign("form", self.session)
 
     def school_class(self, class_id: str) -> SchoolClass:
         with self.site.database.reading() as tx:
+            self.caller.check_class(tx, class_id)
             return classes.find(tx, class_id)
 
     def quiz(self, quiz_id: str) -> tuple[StoredQuiz, SchoolClass]:
         with self.site.database.reading() as tx:
+            self.caller.check_quiz(tx, quiz_id)
             quiz = quizzes.find(tx, quiz_id)
             return quiz, classes.find(tx, quiz.class_id)
 
     def snapshot(self, class_id: str, questions: Sequence[Question] = ()) -> ClassSnapshot:
+        with self.site.database.reading() as tx:
+            self.caller.check_class(tx, class_id)
         return ClassSnapshot.of(self.site.database, self.site.settings, class_id, questions)
 
     def job(self, class_id: str) -> Job | None:
         """What the model is doing for a class, or last did."""
         with self.site.database.reading() as tx:
+            self.caller.check_class(tx, class_id)
             return jobs.current(tx, class_id)
 
     def with_error(self, name: str, error: object) -> Self:
@@ -119,25 +129,30 @@ def redirect(address: str) -> RedirectResponse:
     return RedirectResponse(address, 303)
 
 
-async def teacher(request: Request, site: CurrentSite) -> RequestContext:
-    """A signed-in teacher's request. Its form is read only after the session is checked, and must carry its token."""
-    session = request.cookies.get(site.cookie, "")
+def _context_under(rule: Rule) -> Callable[..., Awaitable[RequestContext]]:
+    async def context_of(
+        request: Request, site: CurrentSite, caller: Annotated[Caller, Depends(rule)]
+    ) -> RequestContext:
+        """The form is read only after the rule has let the teacher in, and must carry their session's token."""
+        session = request.cookies[site.cookie]
+        if request.method in ("GET", "HEAD"):
+            return RequestContext(site, request, caller, session, Form())
+        context = RequestContext(site, request, caller, session, await form_of(request))
+        if not equal_in_constant_time(context.form["csrf"], context.csrf):
+            raise HTTPException(
+                403, "This form is from an earlier session. Go back, reload the page and send it again."
+            )
+        if context.form["page-id"]:
+            await site.sent_forms.claim(request, digest_of([str(request.url), context.form.digest]))
+        return context
 
-    def is_signed_in() -> bool:
-        with site.database.reading() as tx:
-            return sessions.is_open(tx, site.keys.sign("session", session))
-
-    if not session or not await run_in_threadpool(is_signed_in):
-        raise SignedOutError
-    if request.method != "POST":
-        return RequestContext(site, request, session, Form())
-    context = RequestContext(site, request, session, await form_of(request))
-    if not equal_in_constant_time(context.form["csrf"], context.csrf):
-        raise HTTPException(403, "This form is from an earlier session. Go back, reload the page and send it again.")
-    if context.form["page-id"]:
-        await site.sent_forms.claim(request, digest_of([str(request.url), context.form.digest]))
-    return context
+    return context_of
 
 
-Teacher = Annotated[RequestContext, Depends(teacher)]
+Teacher = Annotated[RequestContext, Depends(_context_under(Rule("session")))]
+"""Any teacher who is signed in. The class or quiz in the path must be theirs, or shared with them."""
+Owner = Annotated[RequestContext, Depends(_context_under(Rule("session", owner_only=True)))]
+"""The teacher who owns the class or quiz in the path."""
+Administrator = Annotated[RequestContext, Depends(_context_under(Rule("session", administrator_only=True)))]
+"""An administrator. They have no more access to classes than any other teacher."""
 Posted = Annotated[Form, Depends(form_of)]

@@ -24,15 +24,19 @@ DATABASE_FILE = "misstep.sqlite"
 
 
 class Server:
-    """A running app. `invitation` is an address that signs the teacher in, once."""
+    """A running app. `invitation` is an address that signs the first administrator in, once."""
 
     def __init__(self, site: "Site", listening: socket.socket, folder: Path) -> None:
         import uvicorn
 
+        from misstep.store.account_links import Purpose
+        from misstep.store.teachers import FIRST_ADMINISTRATOR
         from misstep.web.app import create_app
+        from misstep.web.signing_in import new_link
 
         self.url, self.folder, self.token = site.url, folder, site.keys.token
-        self.invitation = f"{site.url}/sign-in?code={site.keys.invite()}"
+        with site.database.writing() as tx:
+            self.invitation = new_link(tx, site, FIRST_ADMINISTRATOR, Purpose.SIGN_IN)
         # Addresses hold students' links and ids, so requests are not logged.
         config = uvicorn.Config(
             create_app(site),
@@ -134,9 +138,10 @@ def open_site(
 ) -> "Site":
     """Open a data folder, making it if this is the first start."""
     try:
+        from misstep.store import api_tokens
         from misstep.store.database import Database
         from misstep.web.backups import BackupFolder
-        from misstep.web.keys import Keys
+        from misstep.web.keys import TOKEN_FILE, Keys
         from misstep.web.nightly import Nightly
         from misstep.web.site import Site
         from misstep.web.worker import Worker
@@ -156,6 +161,8 @@ def open_site(
     if backup_folder:
         backup_folder.check_writable()
     opened = Database(database or folder / DATABASE_FILE)
+    with opened.writing() as tx:
+        api_tokens.adopt_from_file(tx, keys.token, name=f"The server’s {TOKEN_FILE} file")
     worker, nightly = Worker(opened, settings), Nightly(opened, backup_folder)
     return Site(database=opened, keys=keys, url=url, settings=settings, worker=worker, nightly=nightly)
 

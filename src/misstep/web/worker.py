@@ -48,8 +48,8 @@ class Worker:
         """Queue the work on a class's history and some new questions."""
         return self._add(class_id, {"questions": [*map(question_to_json, questions)]})
 
-    def explain(self, question: Question, response: str) -> Job:
-        return self._add(None, {"questions": [question_to_json(question)], "response": response})
+    def explain(self, question: Question, response: str, teacher_id: str) -> Job:
+        return self._add(None, {"questions": [question_to_json(question)], "response": response}, teacher_id)
 
     def queue_for_model(self, class_id: str, questions: Sequence[Question] = ()) -> None:
         """After a change that is already saved, queue whatever a model could add. With no model, do nothing."""
@@ -59,9 +59,9 @@ class Worker:
         except ConflictError as error:
             _log.warning("%s", error)
 
-    def _add(self, class_id: str | None, request: dict[str, Any]) -> Job:
+    def _add(self, class_id: str | None, request: dict[str, Any], teacher_id: str | None = None) -> Job:
         with self._database.writing() as tx:
-            job = jobs.add(tx, class_id, request)
+            job = jobs.add(tx, class_id, request, teacher_id=teacher_id)
         self._wake.set()
         return job
 
@@ -90,7 +90,7 @@ class Worker:
             _log.exception("Job %s failed.", job.id)
             ending = {"state": "failed", "message": "Misstep met a fault of its own. The server's log has it."}
         with self._database.writing() as tx:
-            if job.class_id and job.class_id in {school_class.id for school_class, _ in classes.listed(tx)}:
+            if job.class_id and classes.exists(tx, job.class_id):
                 classes.new_revision(tx, job.class_id)  # there are new replies to read
             jobs.update(tx, job.id, **ending)
 

@@ -1,1 +1,1 @@
-"""The JSON API for platforms. `Guard` has checked the bearer token before any of this runs."""
+"""The JSON API for platforms. Each operation declares the token that it needs, as `misstep.web.access` describes."""

@@ -12,11 +12,11 @@ from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.progress import BEFORE, SINCE
 from misstep.reports.summary import cleared_list, heat_maps
 from misstep.reports.unexplained import left_over
-from misstep.store import answer_review, classes, imports, quizzes
+from misstep.store import answer_review, classes, imports, quizzes, sharing
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
 from misstep.web.http_responses import download
-from misstep.web.request_context import Teacher, redirect
+from misstep.web.request_context import Owner, Teacher, redirect
 
 router = APIRouter()
 
@@ -24,14 +24,14 @@ router = APIRouter()
 @router.get("/")
 def home(context: Teacher) -> Response:
     with context.site.database.reading() as tx:
-        return context.page("home.html", school_classes=classes.listed(tx))
+        return context.page("home.html", school_classes=context.caller.classes(tx))
 
 
 @router.post("/classes")
 def create(context: Teacher) -> Response:
     try:
         with context.site.database.writing() as tx:
-            school_class = classes.create(tx, context.form["name"])
+            school_class = classes.create(tx, context.form["name"], owner=context.teacher.id)
     except InputError as error:
         return home(context.with_error("name", error))
     return redirect(f"/classes/{school_class.id}")
@@ -43,7 +43,7 @@ def upload(context: Teacher) -> Response:
         if not (files := context.form.files.get("file")):
             raise InputError("Choose the class’s zip file.")
         with context.site.database.writing() as tx:
-            school_class = restore_archive(tx, files[0])
+            school_class = restore_archive(tx, files[0], owner=context.teacher.id)
     except InputError as error:
         return home(context.with_error("file", error))
     context.site.worker.queue_for_model(school_class.id)
@@ -52,13 +52,15 @@ def upload(context: Teacher) -> Response:
 
 @router.post("/demo")
 def demo(context: Teacher) -> Response:
+    """Open the teacher's own demo class, making it if they have none."""
     answers = DEMO / "simulated_responses.csv"
     history, (questions, _) = read_history([answers]), read_questions(DEMO / "questions.csv")
     with context.site.database.writing() as tx:
-        school_class = classes.create(tx, "Demo class", id_="demo", simulated=True)
-        if school_class.simulated and imports.add(
-            tx, school_class.id, history, id_="demo", digest="demo", name=answers.name
-        ):
+        school_class = next((own for own in sharing.owned_by(tx, context.teacher.id) if own.simulated), None)
+        if school_class is None:
+            id_ = None if classes.exists(tx, "demo") else "demo"
+            school_class = classes.create(tx, "Demo class", owner=context.teacher.id, id_=id_, simulated=True)
+        if imports.add(tx, school_class.id, history, id_="demo", digest="demo", name=answers.name):
             quizzes.create(tx, school_class.id, "Next week’s quiz", questions)
     return redirect(f"/classes/{school_class.id}")
 
@@ -143,7 +145,7 @@ def export(class_id: str, context: Teacher) -> Response:
 
 
 @router.post("/classes/{class_id}/delete")
-def delete(class_id: str, context: Teacher) -> Response:
+def delete(class_id: str, context: Owner) -> Response:
     name = context.school_class(class_id).name
     if context.form["confirm"].casefold() != name.casefold():
         return settings(class_id, context.with_error("confirm", f"Type the class’s name, {name}, to delete it."))

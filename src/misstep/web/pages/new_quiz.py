@@ -66,6 +66,7 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
             raise InputError(f"Some of this needs checking, or will be left out. {listed} Send it again to go on.")
         with context.site.database.writing() as tx:
             if quiz:
+                context.caller.check_quiz(tx, quiz)
                 before = quizzes.locked(tx, quiz).questions
                 quizzes.set_questions(tx, quiz, (*before, *questions))
             draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Literal
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
@@ -15,10 +14,12 @@ from misstep.records import InputError, Picture
 from misstep.reports.wording import count, sentence
 from misstep.scanning import Pile
 from misstep.store import quizzes, scans
+from misstep.store.account_links import Purpose
 from misstep.store.quizzes import StoredQuiz
 from misstep.web.http_responses import qr_code
 from misstep.web.limits import LARGEST_SCAN
 from misstep.web.request_context import RequestContext, Teacher, redirect
+from misstep.web.signing_in import new_link
 from misstep.web.site import Site
 
 router = APIRouter(prefix="/quizzes/{quiz_id}/scans")
@@ -78,8 +79,9 @@ def settle(quiz_id: str, context: Teacher) -> Response:
 @router.post("/phone")
 def invite_phone(quiz_id: str, context: Teacher) -> Response:
     """Show a QR code that signs one phone in, and brings it to this page."""
-    query = urlencode({"code": context.site.keys.invite(), "then": f"/quizzes/{quiz_id}/scans"})
-    return _page(quiz_id, context, invitation=qr_code(f"{context.site.url}/sign-in?{query}"))
+    with context.site.database.writing() as tx:
+        link = new_link(tx, context.site, context.teacher.id, Purpose.SIGN_IN, then=f"/quizzes/{quiz_id}/scans")
+    return _page(quiz_id, context, invitation=qr_code(link))
 
 
 def _read(site: Site, quiz: StoredQuiz, pile: Pile) -> Iterator[list[PageReport]]:

@@ -19,6 +19,7 @@ from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.scripts import SavedAnswer, Sitting
+from misstep.web.access import ANYONE
 from misstep.web.http_responses import page
 from misstep.web.limits import LONGEST_ANSWER
 from misstep.web.request_context import Form, Posted, redirect
@@ -61,17 +62,17 @@ class Feedback:
         return [*filter(None, [*own, mark.question.feedback.general])]
 
 
-@router.get("/Q/{link}")
+@router.get("/Q/{link}", dependencies=[ANYONE])
 def in_capitals(link: str, site: CurrentSite) -> Response:
     return redirect(f"/q/{_sitting_of(link, site)[0].link}")
 
 
-@router.get("/q/{link}")
+@router.get("/q/{link}", dependencies=[ANYONE])
 def quiz_page(link: str, site: CurrentSite) -> Response:
     return _page(link, site, {}, {})
 
 
-@router.get("/q/{link}/answers")
+@router.get("/q/{link}/answers", dependencies=[ANYONE])
 def saved_answers(link: str, site: CurrentSite) -> dict[str, object]:
     """What is stored, for a page that may be out of date: a letter and any written answer, by question number."""
     with site.database.reading() as tx:
@@ -83,7 +84,7 @@ def saved_answers(link: str, site: CurrentSite) -> dict[str, object]:
     return {"open": is_open, "answers": answers, "clock": scripts.clock()}
 
 
-@router.post("/q/{link}/answers", status_code=204)
+@router.post("/q/{link}/answers", status_code=204, dependencies=[ANYONE])
 def save(link: str, site: CurrentSite, form: Posted) -> None:
     """Save answers as they are given. They are on the disk before this returns."""
     sitting, handout = _sitting_of(link, site)
@@ -95,7 +96,7 @@ def save(link: str, site: CurrentSite, form: Posted) -> None:
         scripts.save(tx, sitting, answers, given)
 
 
-@router.post("/q/{link}")
+@router.post("/q/{link}", dependencies=[ANYONE])
 def hand_in(link: str, site: CurrentSite, form: Posted) -> Response:
     """Save or hand in whatever the form has changed. A browser without JavaScript saves this way too."""
     sitting, handout = _sitting_of(link, site)
