@@ -145,7 +145,7 @@ def _tidy_node(term: Term) -> Term:
         case Mul(left, right) if not (is_number(left) and is_number(right)) and not isinstance(right, Index):
             if right in (ZERO, ONE):
                 return left if right == ONE else ZERO
-            return {ZERO: ZERO, ONE: right, -ONE: -right}.get(left, term)
+            return ZERO if left == ZERO else right if left == ONE else -right if left == -ONE else term
         case Div(top, bottom) | Frac(top, bottom) if letters(term):
             return top if bottom == ONE else Frac(top, bottom)
         case Add(left, right) | Sub(left, right) if not (is_number(left) and is_number(right)):

@@ -40,6 +40,12 @@ def _meanings() -> dict[tuple[str, ...], list[Meaning]]:
 
 
 @cache
+def _first_words() -> frozenset[str]:
+    """The words with which a phrase of several words can start."""
+    return frozenset(phrase[0] for phrase in _meanings() if len(phrase) > 1)
+
+
+@cache
 def _unspaced_words() -> re.Pattern[str]:
     words = {word for language in languages() for word in _UNSPACED.findall(repr(language))}
     return re.compile("|".join([*sorted(words, key=lambda word: (-len(word), word)), "."]))
@@ -56,7 +62,8 @@ def look_up(words: Sequence[str]) -> Iterator[Mention]:
     """Every phrase among the words, longest first at each place. Phrases may overlap."""
     meanings = _meanings()
     for start, word in enumerate(words):
-        for end in range(min(start + LONGEST_PHRASE, len(words)), start, -1) if word else ():
+        longest = LONGEST_PHRASE if word in _first_words() else 1
+        for end in range(min(start + longest, len(words)), start, -1) if word else ():
             *before, last = words[start:end]
             for meaning in meanings.get((*before, last)) or meanings.get((*before, last.removesuffix("s"))) or ():
                 yield Mention(meaning, range(start, end))

@@ -96,6 +96,8 @@ def _of_an_expression(term: Term, trials: tuple[_Trial, ...]) -> Hashable:
 
 def _at_negative_numbers(term: Term) -> Hashable | None:
     """An expression's values on both sides of zero, if its absolute value signs make a difference there."""
+    if not any(node.head == "abs" for node in term.walk()):
+        return None
     unsigned = term.rewrite(lambda node: node.parts[0] if node.head == "abs" and t.letters(node) else node)
     if unsigned == term or is_complex(term):
         return None
@@ -138,16 +140,15 @@ def _sample_or_none(term: Term, trial: _Trial) -> Fraction | None:
 
 def _values_of_letters(term: Term, trial: _Trial) -> dict[str, Fraction]:
     """Euler's number is as arbitrary as any other, so it serves for e whether that is the constant or a letter."""
-    scale, draw = trial
     return {
-        letter.name: EULERS_NUMBER if letter == t.E else scale * _arbitrary(letter.name, draw)
-        for letter in t.letters(term)
+        letter.name: EULERS_NUMBER if letter == t.E else _arbitrary(letter.name, trial) for letter in t.letters(term)
     }
 
 
 @lru_cache(maxsize=1 << 10)
-def _arbitrary(name: str, draw: int) -> Fraction:
-    return Fraction(random.Random(f"{name} {draw}").randrange(50_100, 99_900), 10_007)
+def _arbitrary(name: str, trial: _Trial) -> Fraction:
+    scale, draw = trial
+    return scale * Fraction(random.Random(f"{name} {draw}").randrange(50_100, 99_900), 10_007)
 
 
 def _complex_sample(term: Term, trial: _Trial) -> tuple[Fraction, Fraction]:

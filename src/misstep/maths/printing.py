@@ -83,7 +83,7 @@ class _Printer:
             case t.Num():
                 return self._number(term), _SIGNED if term.digits < 0 else _ATOM
             case t.Sym(name):
-                return re.sub(r"_(.{2,})", r"_{\1}", self._sign(name)), _ATOM
+                return re.sub(r"_(.{2,})", r"_{\1}", name) if "_" in name else self._sign(name), _ATOM
             case t.Word(text):
                 return self._words(text), _ATOM
             case t.Add(left, right) | t.Sub(left, right):

@@ -77,7 +77,8 @@ _BARE_NUMBER = re.compile(r"-?\d*\.?\d+(?:/\d+)?", re.ASCII)
 
 def _apply(table: int, text: str) -> str:
     for pattern, new in _COMPILED[table]:
-        text = pattern.sub(new, text)
+        if pattern.search(text):  # Few apply, and a search is quicker than a substitution that changes nothing.
+            text = pattern.sub(new, text)
     return text
 
 

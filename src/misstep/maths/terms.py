@@ -7,7 +7,7 @@ calculate nothing: `Whole(2) + 3` is the sum 2 + 3, still to be done.
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from operator import itemgetter
+from operator import is_, itemgetter
 from typing import Any, ClassVar, Self, TypeAlias
 
 
@@ -56,11 +56,15 @@ class Term(tuple[Any, ...]):
         waiting: list[Term] = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += node.parts[::-1]
+            if node.parts:
+                waiting += node[:0:-1]
 
     def rewrite(self, change: Callable[["Term"], "Term"]) -> "Term":
         """Apply `change` to every node, from the leaves up."""
-        return change(self.with_parts(*[part.rewrite(change) for part in self.parts]) if self.parts else self)
+        if not (parts := self.parts):
+            return change(self)
+        changed = [part.rewrite(change) if part.parts else change(part) for part in parts]
+        return change(self if all(map(is_, changed, parts)) else self.with_parts(*changed))
 
     def __add__(self, other: Operand) -> "Term":  # type: ignore[override]
         return Add(self, other)

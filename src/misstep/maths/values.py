@@ -144,6 +144,11 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator == 1:
         _check_size((_bits(base) - 1) * abs(exponent))
         return base**exponent.numerator
+    return _fractional_power(base, exponent)
+
+
+@lru_cache(maxsize=1 << 10)
+def _fractional_power(base: Fraction, exponent: Fraction) -> Fraction:
     if base < 0:
         if exponent.denominator % 2 == 0:
             raise MathsError("it takes an even root of a negative number")
@@ -151,8 +156,8 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if base == 0:
         return base if exponent > 0 else 1 / base
     _check_size(Fraction(abs(math.log2(base.numerator) - math.log2(base.denominator))) * abs(exponent))
-    decimals = (_CARRIED.divide(each.numerator, each.denominator) for each in (base, exponent))
-    return simplest(Fraction(_CARRIED.power(*decimals)))
+    size, power = (_CARRIED.divide(each.numerator, each.denominator) for each in (base, exponent))
+    return simplest(Fraction(_CARRIED.sqrt(size) if 2 * exponent == 1 else _CARRIED.power(size, power)))
 
 
 def _function(name: str, *arguments: Fraction) -> Fraction:

@@ -96,9 +96,9 @@ class Comparison:
             return fingerprint(term) == fingerprint(self._key.term)
         if fingerprint(term) == self._key_fingerprint:
             return True
-        return (
-            not t.is_number(term) and fingerprint(term.rewrite(_without_bars_in_a_logarithm)) == self._key_fingerprint
-        )
+        if t.is_number(term) or not any(node.head == "abs" for node in term.walk()):
+            return False
+        return fingerprint(term.rewrite(_without_bars_in_a_logarithm)) == self._key_fingerprint
 
     def _identify_by_form(self, term: Term, written: Answer) -> Hashable:
         """The identity of an answer that has the key's value."""

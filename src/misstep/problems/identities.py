@@ -38,4 +38,4 @@ def verdict_of(identity: Hashable) -> Verdict:
     """The verdict on every answer with this identity."""
     if isinstance(identity, Unjudged):
         return identity.verdict
-    return Verdict.RIGHT if identity == RIGHT else Verdict.WRONG
+    return Verdict.RIGHT if isinstance(identity, str) and identity == RIGHT else Verdict.WRONG

@@ -29,6 +29,7 @@ _UNIT_AFTER_ALGEBRA = re.compile(r" [a-z]{2,}(?:[²³]|\^?[23])?$")
 _RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
 _WHOLE_EXPONENT = re.compile(r"\^(\(-\d+\)|\d+(?![\d.]))")
 _RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), re.compile("[⁰¹²³⁴-⁹]")
+_COUNTED_UNIT = re.compile(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b")
 _COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 
 
@@ -51,6 +52,9 @@ class Notation:
         if unit and t.letters(key.value):
             unit = _UNIT_AFTER_ALGEBRA.search(inner) or unit
         self._before, self._after = currency[0] if currency else "", unit[0].rstrip() if unit else ""
+        self._is_ordinal = bool(ORDINAL.fullmatch(key.text))
+        self._bar = re.search(r" over | out of |(?<=\d) in (?=\d)", key.text)
+        self._has_tight_signs = not re.search(r" [-+=:<>≤≥] ", key.text) and bool(re.search(r"\w[-+=:<>≤≥]", key.text))
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets the notation without the options that it remembers."""
@@ -79,7 +83,7 @@ class Notation:
             return self._compound(amount)
         if (amount := number(term)) is not None and (spelt := spelt_like(self._text, amount)):
             return spelt
-        if ORDINAL.fullmatch(self._text) and isinstance(term, t.Num):
+        if self._is_ordinal and isinstance(term, t.Num):
             last = term.digits % 10 if term.digits // 10 % 10 != 1 and not term.places else 0
             return show(term) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
         if term.head == "clock":
@@ -98,9 +102,9 @@ class Notation:
         text = text if self._latex else self._with_the_keys_exponents(text)
         if "−" in self._text:
             text = text.replace("-", "−")
-        if bar := re.search(r" over | out of |(?<=\d) in (?=\d)", self._text):
+        if self._bar:
             text = re.sub(r"(?<=\d) (?=\d+/)", " and ", text)
-            text = text.replace("/", bar[0])
+            text = text.replace("/", self._bar[0])
         if isinstance(term, t.Word) and self._key_record.unit:  # A measure that is given as text has its own unit.
             return rf"\({text}\)" if self._delimited else text
         text = _agreeing(text + self._after)
@@ -178,10 +182,12 @@ class Notation:
         if isinstance(term, t.Point | t.Items) and (column := _COLUMN.fullmatch(self._text)):
             rows = r" \\ ".join(show(part, latex=True) for part in term.parts)
             text = column[1].removeprefix(r"\(").lstrip() + rows + column[2].rstrip()
-        if not re.search(r" [-+=:<>≤≥] ", self._text) and re.search(r"\w[-+=:<>≤≥]", self._text):
+        if self._has_tight_signs:
             text = re.sub(r" ([-+=:<>≤≥]) ", r"\1", text)
         if self._text.startswith("."):
             text = text.removeprefix("0") if text.startswith("0.") else text
+        if not self._before:
+            return text
         return re.sub(
             r"(?<![\d.,}])(?=\d)", lambda _: self._before, text, count=max(len(_CURRENCY.findall(self._text)), 1)
         )
@@ -261,7 +267,7 @@ def _agreeing(text: str) -> str:
         is_regular = name in UNITS and name not in ("inch", "foot", "feet", "pence", "penny", "century", "stone")
         return found[1] + name + "s" * (found["amount"] != "1") if is_regular else found[0]
 
-    return re.sub(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b", agreed, text)
+    return _COUNTED_UNIT.sub(agreed, text)
 
 
 def as_mixed(fraction: t.Frac) -> Term:

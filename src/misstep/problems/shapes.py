@@ -12,7 +12,7 @@ _AXES = ("i", "j", "k")
 
 def in_shape_of(key: Key, term: Term) -> Term:
     """A term as the same type of thing as the key, where it can be one. Any label or working before it is left off."""
-    if not t.is_number(term) and key.text == key.text.lower():
+    if key.text == key.text.lower() and any(letter.name != letter.name.lower() for letter in t.letters(term)):
         term = term.rewrite(lambda node: t.Sym(node.name.lower()) if isinstance(node, t.Sym) else node)
     match key.kind:
         case Kind.LIST:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from misstep.language.files import any_phrase, section
 from misstep.language.numbers import name_of, whole_spoken_numbers
@@ -15,6 +15,7 @@ from misstep.records import Verdict
 MISSPELLING = 0.82
 """How alike two words must be for one to be a possible misspelling of the other."""
 
+_LETTER = re.compile(r"[^\W\d_]")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[a-z]+)?|[-+×÷/<>≤≥=≠]")
 
 
@@ -58,9 +59,7 @@ def with_figures(text: str) -> str:
 
 def spelt_like(key: str, amount: Fraction) -> str | None:
     """An amount in the manner of a key such as "twenty-one" or "2.5 million". A long name is left in digits."""
-    scales = "|".join(str(name_of(10**power)) for power in (2, 3, 6, 9))
-    match = re.fullmatch(rf"(?i)(?:(minus|negative) )?(?:([\d.]+)|([a-z]+?(?:[- ][a-z]+?)??)) ?({scales})?\.?", key)
-    if not match or not (match[1] or match[3] or match[4]) or not with_figures(match[3] or "0").isdigit():
+    if not (match := _as_a_spelt_number(key)):
         return None
     size = abs(amount) / int(with_figures(match[4] or "1"))
     name = name_of(int(size)) if match[3] and size.denominator == 1 and size < 100 else None
@@ -69,9 +68,19 @@ def spelt_like(key: str, amount: Fraction) -> str | None:
     return text.capitalize() if key[0].isupper() else text
 
 
+@lru_cache(maxsize=1 << 8)
+def _as_a_spelt_number(key: str) -> re.Match[str] | None:
+    """The key's sign, digits, name and scale, if it is a number that has a word in it."""
+    scales = "|".join(str(name_of(10**power)) for power in (2, 3, 6, 9))
+    match = re.fullmatch(rf"(?i)(?:(minus|negative) )?(?:([\d.]+)|([a-z]+?(?:[- ][a-z]+?)??)) ?({scales})?\.?", key)
+    has_a_word = match and (match[1] or match[3] or match[4])
+    return match if match and has_a_word and with_figures(match[3] or "0").isdigit() else None
+
+
+@lru_cache(maxsize=1 << 10)
 def with_signs(text: str) -> str:
     """Text with its spoken signs and operations as symbols, so "x is less than minus 3" becomes "x < -3"."""
-    for pattern, sign in _spoken_signs():
+    for pattern, sign in _spoken_signs() if _LETTER.search(text) else ():
         text = pattern.sub(sign, text)
     return text
 
@@ -128,7 +137,9 @@ def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict
 
 def _change_in(text: str, stem_words: Collection[str]) -> Fraction | None:
     """The signed size of a percentage change, such as "15% decrease" or "down by 15%"."""
-    rest, falls = re.subn(rf"{any_phrase('answers', 'makes_negative')}|^-(?=\d)", "", with_signs(respell(text)))
+    if "%" not in (spelt := with_signs(respell(text))):
+        return None
+    rest, falls = re.subn(rf"{any_phrase('answers', 'makes_negative')}|^-(?=\d)", "", spelt)
     rest, rises = re.subn(rf"{any_phrase('answers', 'makes_positive')}|^\+(?=\d)", "", rest)
     words = _with_synonyms(rest)
     has_other_words = any(
@@ -136,7 +147,7 @@ def _change_in(text: str, stem_words: Collection[str]) -> Fraction | None:
     )
     if falls + rises != 1 or len(amounts := _numbers_in(words)) != 1 or has_other_words or _is_negated(text):
         return None
-    return (-amounts[0] if falls else amounts[0]) if "%" in rest else None
+    return -amounts[0] if falls else amounts[0]
 
 
 def _judge_yes_or_no(response: str, right: str, stem_words: Collection[str]) -> Verdict:
@@ -149,13 +160,14 @@ def _judge_yes_or_no(response: str, right: str, stem_words: Collection[str]) -> 
     return Verdict.UNSURE
 
 
+@lru_cache(maxsize=1 << 10)
 def _with_synonyms(text: str) -> list[str]:
     """The words of an answer that carry its meaning, with one name, marked by #, for each set of synonyms."""
     text = with_signs(with_figures(respell(text).casefold().replace("’", "'")))
     text = re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", text)
     text = re.sub(rf"(?<=\d) {any_phrase('answers', 'range')} (?=\d)", "-", text)
     for name, pattern in _synonyms():
-        text = pattern.sub(f" synonym{name} ", text) if name not in ("yes", "no") else text
+        text = pattern.sub(f" synonym{name} ", text)
     words = [word for word in _TOKEN.findall(text) if word not in _empty_words()] or _TOKEN.findall(text)
     if len(words) == 1:  # Only an answer of one word is a plain yes or no.
         words = [next((f"#{name}" for name in ("yes", "no") if words[0] in section("synonyms")[name]), words[0])]
@@ -164,7 +176,9 @@ def _with_synonyms(text: str) -> list[str]:
 
 @cache
 def _synonyms() -> list[tuple[str, re.Pattern[str]]]:
-    return [(name, re.compile(any_phrase("synonyms", name))) for name in section("synonyms")]
+    return [
+        (name, re.compile(any_phrase("synonyms", name))) for name in section("synonyms") if name not in ("yes", "no")
+    ]
 
 
 @cache

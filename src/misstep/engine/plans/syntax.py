@@ -79,7 +79,7 @@ def names_in(formula: Term) -> list[str]:
 
 def with_values(formula: Term, values: Mapping[str, Term]) -> Term:
     """A formula with a term in place of each of its names."""
-    return formula.rewrite(lambda node: values[node.name[1:]] if names_in(node) and isinstance(node, t.Sym) else node)
+    return formula.rewrite(lambda node: values[node.name[1:]] if isinstance(node, t.Sym) and names_in(node) else node)
 
 
 class _PlanReader:
