@@ -61,6 +61,8 @@ class Task:
 class LibraryPlan:
     """A plan of the library. Its `roles` are its givens, each of which takes one number."""
 
+    takes_letters = False
+
     def __init__(self, entry: Entry) -> None:
         self.entry, self.name, self.roles = entry, entry.name, entry.givens
 

@@ -1,9 +1,9 @@
 """The likeliest kinds of a stem, each with the likeliest ways to fill its roles."""
 
-import heapq
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +76,7 @@ class Matcher:
         self._hits = models.kinds.hits(hashes)
         self._strengths = strengths(np.bincount(self._hits.feature, minlength=len(hashes)), len(models.kinds.labels))
         self._role_scores: dict[tuple[Quantity, int], Array] = {}
+        self._pools: dict[object, list[Sequence[Quantity]]] = {}
 
     @cached_property
     def _scores(self) -> Array:
@@ -119,41 +120,56 @@ class Matcher:
             if chance >= least_chance and (kind := kind_named(self._models.kinds.labels[column])):
                 yield kind, chance
 
+    def pools(self, kind: Kind) -> list[Sequence[Quantity]]:
+        """The quantities that a kind may use. Most kinds may use the same ones."""
+        sort = type(kind), kind.takes_letters
+        if sort not in self._pools:
+            self._pools[sort] = kind.pools(self.clues, self.problem)
+        return self._pools[sort]
+
     def matches(self, kind: Kind, chance: float, most: int = MOST_FILLINGS) -> list[Match]:
         """The ways to fill a kind's roles, likeliest first."""
-        pools = kind.pools(self.clues, self.problem)
         fillings = [
             (weight * UNUSED ** len(left_out(used, pool)) * (IN_ORDER if _is_in_order(used) else 1), used, pool)
-            for pool in pools
+            for pool in self.pools(kind)
             for weight, used in self.fillings(kind, pool, most)
         ]
         total = sum(weight for weight, _, _ in fillings)
-        best = heapq.nlargest(most, fillings, key=lambda filling: filling[0])
+        best = sorted(fillings, key=itemgetter(0), reverse=True)[:most]
         return [Match(kind, used, chance, weight / total, pool) for weight, used, pool in best]
 
     def fillings(self, kind: Kind, pool: Sequence[Quantity], most: int) -> Iterator[tuple[float, tuple[Quantity, ...]]]:
         """A beam search that fills one role after another."""
         for listed in kind.lists(pool, self.clues):
             free = sorted((given for given in pool if given not in listed), key=lambda given: given.spare)
-            beam: list[tuple[float, tuple[Quantity, ...]]] = [(0.0, ())]
+            beam: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]  # each with its indices into `free`
             for place, role in enumerate(kind.roles):
-                able = [given for given in free if kind.accepts(place, given)][:MOST_QUANTITIES]
-                scores = [self.role_score(given, pool, labels_of(kind, role)) for given in able]
-                longer = (
-                    (so_far + score, (*used, given))
+                able = [index for index, given in enumerate(free) if kind.accepts(place, given)][:MOST_QUANTITIES]
+                scores = self._scores_in_role([free[index] for index in able], pool, labels_of(kind, role))
+                options = list(zip(able, scores, (_overlapping(index, free) for index in able), strict=True))
+                longer = [
+                    (so_far + score, (*used, index))
                     for so_far, used in beam
-                    for given, score in zip(able, scores, strict=True)
-                    if not any(_overlap(given, other) for other in used)
-                )
-                beam = heapq.nlargest(most, longer, key=lambda filling: filling[0])
-            yield from ((math.exp(score), (*used, *listed)) for score, used in beam)
+                    for index, score, overlapping in options
+                    if overlapping.isdisjoint(used)
+                ]
+                beam = sorted(longer, key=itemgetter(0), reverse=True)[:most]
+            yield from ((math.exp(score), (*map(free.__getitem__, used), *listed)) for score, used in beam)
 
     def role_score(self, quantity: Quantity, pool: Sequence[Quantity], labels: Sequence[str]) -> float:
+        return self._scores_in_role([quantity], pool, labels)[0]
+
+    def _scores_in_role(self, able: list[Quantity], pool: Sequence[Quantity], labels: Sequence[str]) -> list[float]:
+        column_of = self._models.roles.column_of
+        columns = [column_of[label] for label in labels if label in column_of]
+        return [sum(map(self._scores_by_label(quantity, pool).item, columns)) for quantity in able]
+
+    def _scores_by_label(self, quantity: Quantity, pool: Sequence[Quantity]) -> Array:
         roles = self._models.roles
         if (scores := self._role_scores.get((quantity, len(pool)))) is None:
             hits = roles.hits(hashed(of_a_quantity(self.clues, quantity, pool)))
             scores = self._role_scores[quantity, len(pool)] = np.bincount(hits.label, hits.weight, len(roles.labels))
-        return sum(scores.item(roles.column_of[label]) for label in labels if label in roles.column_of)
+        return scores
 
 
 def labels_of(kind: Kind, role: str) -> tuple[str, ...]:
@@ -172,7 +188,12 @@ def _is_in_order(used: Sequence[Quantity]) -> bool:
     return places == sorted(places)
 
 
-def _overlap(first: Quantity, second: Quantity) -> bool:
-    """Whether one word is being used twice, as "third" might be for 3 and for 1/3."""
-    share_a_word = first.places.start < second.places.stop and second.places.start < first.places.stop
-    return first is second or (first.spare and second.spare and share_a_word)
+def _overlapping(index: int, quantities: Sequence[Quantity]) -> set[int]:
+    """The quantities that would use this one's word a second time, as "third" might be used for 3 and for 1/3."""
+    own = quantities[index].places
+    spares = enumerate(quantities) if quantities[index].spare else ()
+    return {index} | {
+        other
+        for other, given in spares
+        if given.spare and own.start < given.places.stop and given.places.start < own.stop
+    }

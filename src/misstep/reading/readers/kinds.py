@@ -24,6 +24,8 @@ from misstep.reading.readers.reading import GUESSED, confidence_from
 
 LEAST_CHANCE = 2e-4
 """A match with less probability than this, before the key is looked at, is not tried."""
+LEAST_CHANCE_IF_OPEN = 0.005
+"""The same for a question with many right answers. Its key confirms no match, so only the likely ones are of use."""
 MOST_TRIED = 40
 MOST_KINDS_READ = 3
 LEAST_CHANCE_BACKWARDS = 0.02
@@ -53,7 +55,9 @@ def _models() -> Models:
 def kind_readings(matcher: Matcher) -> Iterator[Reading]:
     """The tasks and plans that the stem may set. A plan that misses the key is given as its result alone."""
     problem, weights = matcher.problem, load_weights("kinds")
-    tried = tried_matches(matcher)
+    instruction = problem.instruction
+    is_open = instruction.may_have_many_answers and (instruction.is_open or instruction.needs_options)
+    tried = tried_matches(matcher, LEAST_CHANCE_IF_OPEN if is_open else LEAST_CHANCE)
     reaching = reaching_by_kind(tried, problem)[:MOST_KINDS_READ]
     confidences = {
         matches[0].kind: confidence_from(belief(signs(matches, reaching, tried, matcher), weights))
@@ -73,15 +77,15 @@ def kind_readings(matcher: Matcher) -> Iterator[Reading]:
             yield Reading(result, "library", match.chance, GUESSED)
 
 
-def tried_matches(matcher: Matcher) -> list[Tried]:
+def tried_matches(matcher: Matcher, least_chance: float = LEAST_CHANCE) -> list[Tried]:
     """The likeliest matches that come to a result, best first."""
     has_a_key = bool(matcher.problem.question.key)
     matches = [
         match
-        for kind, chance in matcher.likeliest_kinds(LEAST_CHANCE)
+        for kind, chance in matcher.likeliest_kinds(least_chance)
         if has_a_key or isinstance(kind, Task)
         for match in matcher.matches(kind, chance)
-        if match.chance >= LEAST_CHANCE
+        if match.chance >= least_chance
     ]
     best = heapq.nlargest(MOST_TRIED, matches, key=lambda match: match.chance)
     results = (match.kind.result(match.used, matcher.problem) for match in best)
@@ -132,7 +136,7 @@ def backward_readings(matcher: Matcher) -> Iterator[Reading]:
     for task, chance in matcher.likeliest_kinds(LEAST_CHANCE_BACKWARDS) if t.is_number(key.term) else ():
         if not (isinstance(task, Task) and task.is_formula):
             continue
-        pool = task.pools(matcher.clues, problem)[0]
+        pool = matcher.pools(task)[0]
         for _, used in matcher.fillings(task, [key, *pool], MOST_TRIED):
             result = task.result(used, problem) if key in used else None
             for given in left_out(used, pool) if result is not None else ():
@@ -148,5 +152,5 @@ def _chance(matches: list[Match]) -> float:
 
 def _is_in_the_asked_unit(match: Match, matcher: Matcher) -> bool:
     """Where the stem mixes units and the key has none, the answer's unit is in doubt."""
-    pools = match.kind.pools(matcher.clues, matcher.problem)
+    pools = matcher.pools(match.kind)
     return match.pool == pools[0] and (len(pools) == 1 or matcher.problem.key.unit is not None)
