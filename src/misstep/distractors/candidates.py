@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from misstep.distractors import ranker
 from misstep.distractors.blend import blended
-from misstep.distractors.features import Look, Way, look_of, way_of_a_near_miss, way_of_a_path, way_of_a_turn
+from misstep.distractors.features import Look, Setting, Way, way_of_a_near_miss, way_of_a_path, way_of_a_turn
 from misstep.distractors.form_edits import Edit
 from misstep.distractors.near_misses import near_misses, of_an_angle, of_an_order, of_another_option, of_shares
 from misstep.distractors.ranker import Route
@@ -116,10 +116,10 @@ def derive_options(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> tuple[
             path = as_path(problem, reading, end, "listing")
             if path.identity == RIGHT:
                 right.append(path)
-            elif path.misconceptions and (look := looks.of(option := problem.notation.shaped(end.result))):
+            elif (labels := path.misconceptions) and (look := looks.of(option := problem.notation.shaped(end.result))):
                 way = way_of_a_path(end, ends[0], path.weight / ends[0].weight, problem)
                 if not look.impossible or _is_classic(way):
-                    derivations.append(Derivation(option, Route(way, look, path.misconceptions), path))
+                    derivations.append(Derivation(option, Route(way, look, labels), path))
     way = way_of_a_near_miss(problem)
     with suppress(MathsError):
         for kind, edited in _edits(problem, [derivation.option for derivation in derivations]):
@@ -159,8 +159,9 @@ class _Looks:
     """How each option of one question looks to the ranker."""
 
     def __init__(self, problem: Problem) -> None:
-        self.check, self._problem = OptionCheck(problem), problem
-        self._amounts = {amount for term in _written_numbers(problem) if (amount := number(term)) is not None}
+        self.check = OptionCheck(problem)
+        amounts = {amount for term in _written_numbers(problem) if (amount := number(term)) is not None}
+        self._setting = Setting(problem, amounts)
         self._total = _total_shared_out(problem)
         self._looks: dict[Term, Look | None] = {}
 
@@ -171,7 +172,8 @@ class _Looks:
         return self._looks[option]
 
     def _look(self, option: Term) -> Look:
-        return look_of(option, self._problem, self._amounts)._replace(
+        return self._setting.look_of(
+            option,
             impossible=not self.check.is_possible(option),
             keeps_the_total=self._total is not None and _total(option) == self._total,
         )

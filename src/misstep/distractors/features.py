@@ -99,48 +99,64 @@ def way_of_a_near_miss(problem: Problem) -> Way:
     return Way(near_miss=1, near_miss_in_a_story=problem.instruction.is_story, near_miss_beside_a_guess=is_a_guess)
 
 
-def look_of(option: Term, problem: Problem, given: Collection[Fraction]) -> Look:
-    """How an option sits beside the key and the numbers `given` in the stem."""
-    key = problem.key.value
-    amount, right = number(option), number(key)
-    has_odd_parts = isinstance(option, t.Frac) and (option.bottom == t.Whole(1) or t.Dec in map(type, option.parts))
-    look = Look(
-        another_kind=_kind(option) != _kind(key),
-        whole_for_a_part=isinstance(option, t.Whole) and _kind(key) in ("decimal", "fraction"),
-        untidy_fraction=has_odd_parts or (t.is_number(option) and amount is None),
-        in_the_stem=amount in given,
-        zero=amount == 0,
-        algebra=amount is None,
-    )
-    # Beside a key such as 5.2 × 10^-4, an option is judged by its parts, and not by its size.
-    if not amount or not right or power_of_ten(key) is not None:
-        return look
-    ratio, digits, key_digits = abs(amount / right), _digits(option), _digits(key)
-    distance = min(abs(math.log10(ratio.numerator) - math.log10(ratio.denominator)), 6)
-    is_opposite, has_negatives = (amount < 0) != (right < 0), min([right, *given]) < 0
-    is_a_story, largest = problem.instruction.is_story, max(given, default=right)
-    return look._replace(
-        larger=amount > right,
-        opposite_sign=is_opposite and not has_negatives,
-        opposite_sign_among_negatives=is_opposite and has_negatives,
-        very_near=distance < 0.01,
-        near=0.01 <= distance < 0.1,
-        within_double=0.1 <= distance < 0.35,
-        within_ten_times=0.35 <= distance < 0.95,
-        far=max(distance - 1.05, 0),
-        near_in_a_story=is_a_story and distance < 0.35,
-        far_in_a_story=is_a_story and distance >= 0.95,
-        above_the_story=is_a_story and right <= largest < amount,
-        below_the_story=is_a_story and amount <= largest < right,
-        a_given_in_a_story=is_a_story and amount in given,
-        near_a_single_digit=distance < 0.35 and isinstance(key, t.Whole) and abs(right) < 10,
-        extra_digits=min(max(len(digits) - len(key_digits), 0), 5),
-        same_digits=digits == key_digits,
-        same_digits_as_a_decimal=digits == key_digits and (isinstance(key, t.Dec) or right % 100 == 0),
-        same_denominator=amount.denominator == right.denominator > 1,
-        as_round=right % 5 == 0 and amount % 5 == 0,
-        less_round=right % 5 == 0 and amount % 5 != 0,
-    )
+class Setting:
+    """What the options of one question are seen beside: its key, and the numbers that are `given` in its stem."""
+
+    def __init__(self, problem: Problem, given: Collection[Fraction]) -> None:
+        self._key, self._given, self._is_a_story = problem.key.value, given, problem.instruction.is_story
+        self._key_kind, self._key_digits = _kind(self._key), _digits(self._key)
+        # Beside a key such as 5.2 × 10^-4, an option is judged by its parts, and not by its size.
+        self._right = right = number(self._key) if power_of_ten(self._key) is None else None
+        if right:
+            self._has_negatives, self._largest = min([right, *given]) < 0, max(given, default=right)
+            self._is_a_single_digit = isinstance(self._key, t.Whole) and abs(right) < 10
+
+    def look_of(self, option: Term, *, impossible: bool, keeps_the_total: bool) -> Look:
+        amount = number(option)
+        is_given = amount in self._given
+        has_odd_parts = isinstance(option, t.Frac) and (option.bottom == t.Whole(1) or t.Dec in map(type, option.parts))
+        return Look(
+            another_kind=_kind(option) != self._key_kind,
+            whole_for_a_part=isinstance(option, t.Whole) and self._key_kind in ("decimal", "fraction"),
+            untidy_fraction=has_odd_parts or (t.is_number(option) and amount is None),
+            impossible=impossible,
+            keeps_the_total=keeps_the_total,
+            in_the_stem=is_given,
+            zero=amount is not None and not amount,
+            algebra=amount is None,
+            **(self._by_size(option, amount, self._right, is_given=is_given) if amount and self._right else {}),
+        )
+
+    def _by_size(self, option: Term, amount: Fraction, right: Fraction, *, is_given: bool) -> dict[str, float]:
+        ratio, digits, is_a_story = amount / right, _digits(option), self._is_a_story
+        distance = min(abs(math.log10(abs(ratio.numerator)) - math.log10(ratio.denominator)), 6)
+        is_opposite, has_the_keys_digits = ratio.numerator < 0, digits == self._key_digits
+        return {
+            "larger": amount > right,
+            "opposite_sign": is_opposite and not self._has_negatives,
+            "opposite_sign_among_negatives": is_opposite and self._has_negatives,
+            "very_near": distance < 0.01,
+            "near": 0.01 <= distance < 0.1,
+            "within_double": 0.1 <= distance < 0.35,
+            "within_ten_times": 0.35 <= distance < 0.95,
+            "far": max(distance - 1.05, 0),
+            "near_in_a_story": is_a_story and distance < 0.35,
+            "far_in_a_story": is_a_story and distance >= 0.95,
+            "above_the_story": is_a_story and right <= self._largest < amount,
+            "below_the_story": is_a_story and amount <= self._largest < right,
+            "a_given_in_a_story": is_a_story and is_given,
+            "near_a_single_digit": distance < 0.35 and self._is_a_single_digit,
+            "extra_digits": min(max(len(digits) - len(self._key_digits), 0), 5),
+            "same_digits": has_the_keys_digits,
+            "same_digits_as_a_decimal": has_the_keys_digits and (isinstance(self._key, t.Dec) or right % 100 == 0),
+            "same_denominator": amount.denominator == right.denominator > 1,
+            "as_round": _is_round(right) and _is_round(amount),
+            "less_round": _is_round(right) and not _is_round(amount),
+        }
+
+
+def _is_round(amount: Fraction) -> bool:
+    return amount.denominator == 1 and amount.numerator % 5 == 0
 
 
 def _kind(term: Term) -> str:

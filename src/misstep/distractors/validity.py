@@ -36,6 +36,8 @@ class OptionCheck:
             if not given.spare
         )
         self._key_is_a_calculation = not t.letters(self._key) and result_of(self._key) not in (self._key, None)
+        self._most_digits = 2 * _digit_count(self._key) + MOST_EXTRA_DIGITS
+        self._key_is_collected = is_collected(self._key)
 
     def allows(self, option: Term) -> bool:
         """Whether an option is surely wrong, and is something that a student could answer."""
@@ -44,12 +46,11 @@ class OptionCheck:
     def is_possible(self, option: Term) -> bool:
         """Whether a story allows an answer: a count is whole, a chance or a share lies within 0 and 1, and so on."""
         amount, right = number(option), self._amount
-        if amount is None or right is None or right <= 0:
+        is_constrained = self._problem.instruction.is_story or self.is_a_count or self._is_a_share
+        if not is_constrained or amount is None or right is None or right <= 0:
             return True
         if self._is_a_share and amount > 1:
             return False
-        if not (self._problem.instruction.is_story or self.is_a_count or self._is_a_share):
-            return True
         if amount <= 0:
             return self._is_signed
         if not isinstance(self._key, t.Whole):
@@ -71,7 +72,7 @@ class OptionCheck:
             return False
         if is_open_and_whole and amount <= 0 < right:
             return False
-        has_an_end = not isinstance(self._key, t.Num) or isinstance(t.as_decimal(amount), t.Num)
+        has_an_end = not isinstance(self._key, t.Num) or not runs_past(amount, amount.denominator.bit_length())
         return has_an_end and amount.denominator <= max(10_000, 100 * right.denominator)
 
     def _is_believable(self, option: Term) -> bool:
@@ -86,13 +87,13 @@ class OptionCheck:
         if isinstance(option, t.Rel) and not t.letters(option) and holds(option, {}):
             return False
         amount = number(option)
-        if amount is None or self._amount is None or amount > 0 or self._amount < 0 or not self._is_a_size:
+        if not self._is_a_size or amount is None or self._amount is None or amount > 0 or self._amount < 0:
             return True
         return amount == 0 and (self._problem.key.unit is None or bool(self._problem.readings))
 
     def _is_like_the_key(self, option: Term) -> bool:
         key = self._key
-        if _digit_count(option) > 2 * _digit_count(key) + MOST_EXTRA_DIGITS:
+        if _digit_count(option) > self._most_digits:
             return False
         if isinstance(key, t.Point) and not isinstance(option, t.Point):
             return False
@@ -100,7 +101,7 @@ class OptionCheck:
             return not self._key_is_a_calculation or isinstance(key, t.Pow | t.Root)
         if (t.is_number(key) or t.PI in key.parts) and _surds_and_pis(option) > 1:
             return False
-        is_uncollected = is_collected(key) and isinstance(option, t.Add | t.Sub) and not is_collected(option)
+        is_uncollected = self._key_is_collected and isinstance(option, t.Add | t.Sub) and not is_collected(option)
         return bool(t.letters(option)) == bool(t.letters(key)) and not is_uncollected
 
     def _has_the_right_members(self, option: Term) -> bool:
