@@ -5,6 +5,7 @@ Chances are whole numbers of billionths. Rounding errors then decide no tie, and
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,7 @@ def paths_of(candidates: Sequence[Candidate]) -> list[tuple[int, Path]]:
 
 
 class PersonalRanking:
-    """Ranks one question's candidates for a batch of students. It holds only arrays, so it is cheap to send."""
+    """Ranks one question's candidates for a batch of students. It holds no working, so it is cheap to send."""
 
     def __init__(self, candidates: Sequence[Candidate], class_prototype: ClassPrototype, *, is_lettered: bool) -> None:
         forks, self._typical = class_prototype.evidence.forks, class_prototype.typical()
@@ -75,6 +76,7 @@ class PersonalRanking:
         candidate_of_path = np.array([index for index, _ in indexed_paths], np.intp)
 
         # Each of these is [candidates].
+        self._printed = [candidate.printed for candidate in candidates]
         self._first_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)))
         self._last_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)), side="right") - 1
         self._letters = np.array([letter_index(option.text) for option in candidates], np.intp) if is_lettered else None
@@ -113,13 +115,12 @@ class PersonalRanking:
         """Each student's best `count` distractors, and the students' tally."""
         path_chances, own_answers = self._path_chances(prototypes), self._own_answers(prototypes)
         chances = self._candidate_chances(path_chances, prototypes, own_answers)
-        best = _top_columns(chances, count)
+        best, was_offered = self._best_that_may_be_shown(chances, count)
         path, rows = self._best_paths(path_chances, best), np.arange(len(best))[:, None]
         is_personal = (self._path_takes[path] & prototypes.has_shown[:, None]).any(axis=2)
         if own_answers is not None:
             is_personal |= own_answers[rows, best] > 0
         source = np.where(is_personal, SOURCES.index(Source.STUDENT), self._sources[path])
-        was_offered = np.bincount(best.ravel(), minlength=chances.shape[1]) > 0
         tally = Tally(chances.sum(axis=0), was_offered, student_count=len(chances))
         return Ranked(path, _as_probability(chances[rows, best]), source), tally
 
@@ -137,13 +138,16 @@ class PersonalRanking:
         else:
             chances = self._candidate_chances(path_chances, self._typical, own_answers=None)[0]
         order = np.argsort(-chances, kind="stable")
-        is_offered = (np.arange(len(order)) < count) | (tally.was_offered | self._is_teachers)[order]
+        may_be_shown = (candidate for candidate in order if self._printed[candidate].reads_as_meant())
+        is_offered = tally.was_offered | self._is_teachers
+        is_offered[list(islice(may_be_shown, count))] = True
+        spares = islice((candidate for candidate in may_be_shown if not is_offered[candidate]), SPARES)
 
         def ranked(candidates: Ints) -> Ranked:
             path = self._best_paths(path_chances, candidates[None])
             return Ranked(path, _as_probability(chances[candidates[None]]), self._sources[path])
 
-        return ranked(order[is_offered]), ranked(order[~is_offered][:SPARES])
+        return ranked(order[is_offered[order]]), ranked(np.fromiter(spares, np.intp))
 
     def as_lists(self, ranked: Ranked) -> pl.Series:
         """For each student, a list of `DISTRACTOR` records."""
@@ -158,6 +162,17 @@ class PersonalRanking:
         if not ranked.path.size:
             return pl.Series([[]] * len(ranked.path), dtype=pl.List(records.dtype))
         return records.reshape(ranked.path.shape).arr.to_list()
+
+    def _best_that_may_be_shown(self, chances: Ints, count: int) -> tuple[Ints, Flags]:
+        """Each student's best candidates [students, distractors], and whether anyone has each [candidates]."""
+        misprinted: list[int] = []
+        while True:
+            best = _top_columns(chances, count, without=misprinted)
+            is_used = np.bincount(best.ravel(), minlength=chances.shape[1]) > 0
+            failed = [index for index in np.flatnonzero(is_used).tolist() if not self._printed[index].reads_as_meant()]
+            if not failed:
+                return best, is_used
+            misprinted += failed
 
     def _path_chances(self, prototypes: Prototypes) -> Floats:
         """[students, paths], not normalised."""
@@ -248,10 +263,11 @@ def _source(candidate: Candidate, path: Path, *, class_has_shown: bool) -> Sourc
     return Source.MODEL if path.found_by.startswith("model") else Source.PRIOR
 
 
-def _top_columns(chances: Ints, count: int) -> Ints:
+def _top_columns(chances: Ints, count: int, *, without: list[int]) -> Ints:
     """The columns of each row's `count` largest chances, largest first. In a tie, the earlier column wins."""
     remaining, rows = chances.copy(), np.arange(len(chances))
-    top = np.empty((len(chances), min(count, chances.shape[1])), np.intp)
+    remaining[:, without] = -1
+    top = np.empty((len(chances), min(count, chances.shape[1] - len(without))), np.intp)
     for rank in range(top.shape[1]):
         top[:, rank] = remaining.argmax(axis=1)
         remaining[rows, top[:, rank]] = -1

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from misstep.maths import number
-from misstep.problems import RIGHT, Problem
-from misstep.problems.words import abstains
+from misstep.problems import RIGHT, Problem, verdict_of
 from misstep.prototypes.matching import CachedMarker
 from misstep.reading import read_problem
-from misstep.records import Path, Reasoning
+from misstep.records import Path, Reasoning, Verdict
 from misstep.records.reasoning import TRUSTED
 
 MOST_CANDIDATES = 100
 """This many come from paths, and as many again from classmates."""
 MOST_PATHS = 8
+MARKED_AT_ONCE = 8
+"""The texts of this many of the likeliest candidates are marked at once. Any other is marked before it is shown."""
 
 STRAY = 0.9
 """How much of the first sighting of a written answer that no path reaches is put down to chance."""
@@ -29,15 +30,31 @@ class PastAnswer(NamedTuple):
     weight: float
 
 
+class Printed(NamedTuple):
+    """A candidate as students would see it, and the identity of the answer that it is meant to be."""
+
+    text: str
+    identity: Hashable
+    marker: CachedMarker
+
+    def reads_as_meant(self) -> bool:
+        """Whether the text is marked as that answer. Only then may it be shown."""
+        return self.marker.identity(self.text) == self.identity
+
+
 @dataclass
 class Candidate:
     """A wrong answer, with the paths to it, likeliest first, and the class's `answers` that were this one."""
 
-    text: str
+    printed: Printed
     paths: list[Path] = field(default_factory=list)
     teachers: bool = False
     given: float = 0.0
     answers: list[int] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.printed.text
 
 
 def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoed: Iterable[str]) -> list[Candidate]:
@@ -47,22 +64,28 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoe
     question, marker = reasoning.question, CachedMarker(reasoning)
     candidates: dict[Hashable, Candidate] = {}
     for text in question.distractors:
-        candidates.setdefault(marker.identity(text), Candidate(text, teachers=True))
+        identity = marker.identity(text)
+        candidates.setdefault(identity, Candidate(Printed(text, identity, marker), teachers=True))
     for path in reasoning.paths:
         identity = marker.identity_of(path)
-        # The printed text is what students see, so it is marked again as they would read it.
-        if identity in candidates or (len(candidates) < MOST_CANDIDATES and marker.identity(path.answer) == identity):
-            paths = candidates.setdefault(identity, Candidate(path.answer)).paths
-            paths += [path][: MOST_PATHS - len(paths)]
+        if (candidate := candidates.get(identity)) is None:
+            printed, can_wait = Printed(path.answer, identity, marker), len(candidates) >= MARKED_AT_ONCE
+            if len(candidates) < MOST_CANDIDATES and ((can_wait and identity != RIGHT) or printed.reads_as_meant()):
+                candidates[identity] = Candidate(printed, [path])
+        elif len(candidate.paths) < MOST_PATHS:
+            candidate.paths.append(path)
     # Only where the key is known to be right can a classmate's written answer be trusted to be wrong.
     is_settled = RIGHT in candidates and any(path.confidence >= TRUSTED for path in candidates[RIGHT].paths)
     for answer, response, chosen, weight in classmates:
         identity, problem = marker.identity(response), read_problem(question)
+        if identity in candidates and not candidates[identity].printed.reads_as_meant():
+            del candidates[identity]
         if identity not in candidates and len(candidates) < 2 * MOST_CANDIDATES and problem.is_safe_to_offer(identity):
             if chosen and not question.distractors:
-                candidates[identity] = Candidate(response)
+                candidates[identity] = Candidate(Printed(response, identity, marker))
             elif is_settled and (rewritten := _in_the_keys_notation(response, problem)):
-                candidates[identity] = Candidate(rewritten, given=0 if chosen else -STRAY * min(weight, 1))
+                given = 0 if chosen else -STRAY * min(weight, 1)
+                candidates[identity] = Candidate(Printed(rewritten, identity, marker), given=given)
         if identity in candidates:
             candidates[identity].given += weight
             candidates[identity].answers.append(answer)
@@ -70,18 +93,20 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoe
     return [
         candidate
         for identity, candidate in candidates.items()
-        if identity not in barred and not abstains(candidate.text)
+        if identity not in barred and verdict_of(identity) is not Verdict.ABSTAINED
     ]
 
 
 def marked_ahead(reasoning: Reasoning) -> Reasoning:
-    """The same reasoning, with the marking done that `candidates_for` will need. Any process can do this part."""
-    marker = CachedMarker(reasoning)
+    """The same reasoning, with the likeliest options marked, and with the marker for the rest."""
+    identify = read_problem(reasoning.question).marker.identity
     firsts: dict[Hashable, str] = {}
     for path in reasoning.paths:
-        firsts.setdefault(marker.identity_of(path), path.answer)
-    texts = [*reasoning.question.distractors, *[*firsts.values()][:MOST_CANDIDATES]]
-    return replace(reasoning, identities={text: marker.identity(text) for text in texts})
+        firsts.setdefault(path.identity, path.answer)
+        if len(firsts) == MARKED_AT_ONCE:
+            break
+    texts = [*reasoning.question.distractors, *firsts.values()]
+    return replace(reasoning, identities={text: identify(text) for text in texts}, identify=identify)
 
 
 def _in_the_keys_notation(response: str, problem: Problem) -> str | None:

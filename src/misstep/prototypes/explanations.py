@@ -1,5 +1,6 @@
 """Explaining one response, from a student about whom nothing else is known."""
 
+from misstep.problems import RIGHT
 from misstep.prototypes.matching import SIMPLIFIED, Match, Matcher, guess_likelihood
 from misstep.records import Explanation, Path, Reasoning, Step
 from misstep.records.reasoning import TRUSTED
@@ -11,7 +12,7 @@ BELIEVABLE = 0.08
 def explanations_of(reasoning: Reasoning, response: str) -> list[tuple[Path, Explanation]]:
     """The believable paths to a wrong response, best first. Paths with the same misconceptions count as one."""
     matcher = Matcher(reasoning)
-    if matcher.marker.is_right(response):
+    if matcher.identity(response) == RIGHT:
         return []
     rivals: dict[frozenset[str], list[Match]] = {}
     for match in matcher.matches(response, written=True, only_trusted=False):

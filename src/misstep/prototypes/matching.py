@@ -1,11 +1,10 @@
 """Which paths could lie behind a response, and how likely a guess is to have produced it."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import NamedTuple
 
 from misstep.maths import respell
-from misstep.problems import RIGHT, Marker
+from misstep.problems import RIGHT
 from misstep.reading import read_problem
 from misstep.records import Path, Reasoning, Step
 from misstep.records.reasoning import TRUSTED
@@ -51,17 +50,16 @@ def guess_likelihood(options: int) -> float:
 
 
 class CachedMarker:
-    """Marks answers to one question. It reads the question only for an answer that the reasoning has not marked."""
+    """Marks answers to one question. It reads the question only if the reasoning cannot mark an answer."""
 
     def __init__(self, reasoning: Reasoning) -> None:
-        self._question, self._identities = reasoning.question, reasoning.identities
-
-    @cached_property
-    def marker(self) -> Marker:
-        return read_problem(self._question).marker
+        self._question, self._identities, self._identify = reasoning.question, reasoning.identities, reasoning.identify
 
     def identity(self, text: str) -> Hashable:
-        return self._identities[text] if text in self._identities else self.marker.identity(text)
+        if text in self._identities:
+            return self._identities[text]
+        self._identify = self._identify or read_problem(self._question).marker.identity
+        return self._identify(text)
 
     def identity_of(self, path: Path) -> Hashable:
         return self.identity(path.answer) if path.identity is None else path.identity

@@ -1,6 +1,6 @@
 """The records of reasoning: misconceptions, steps, paths, and the distractors and explanations made from them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -80,7 +80,7 @@ class Reasoning:
 
     `reader`, `reading`, `note`, `calculation` and `check` are as in `Outcome`. A question with a `fault`, such as a key
     that its stem contradicts, gets no distractors and gives no evidence. `identities` caches the marker's identities
-    for some answers, so that another process need not read the question again.
+    for some answers, and `identify` gives that of any other, so that another process need not read the question again.
     """
 
     question: Question
@@ -93,6 +93,7 @@ class Reasoning:
     calculation: str | None = None
     check: tuple[str, ...] = ()
     identities: Mapping[str, Hashable] = field(default_factory=dict, compare=False)
+    identify: Callable[[str], Hashable] | None = field(default=None, compare=False)
 
     @property
     def is_read_by_a_plan(self) -> bool:

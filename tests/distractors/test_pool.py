@@ -1,0 +1,29 @@
+"""An option is shown only if its printed text is marked as the wrong answer that it was meant to be."""
+
+from dataclasses import replace
+
+import pytest
+from made_up_responses import NEW, offered, sums
+
+from misstep import pipeline
+from misstep.distractors.candidates import foresee
+from misstep.distractors.pool import MARKED_AT_ONCE, marked_ahead
+from misstep.formats.history import read_history
+from misstep.problems import RIGHT
+from misstep.reading import read_problem
+from misstep.records import Settings
+
+
+@pytest.mark.parametrize("place", [0, MARKED_AT_ONCE + 2], ids=["marked at once", "marked when it is shown"])
+def test_an_option_that_is_printed_as_a_right_answer_is_shown_to_nobody(place):
+    reasoning = foresee(read_problem(NEW))
+    meant = list(dict.fromkeys(path.identity for path in reasoning.paths if path.identity != RIGHT))[place]
+    paths = tuple(path._replace(answer="1 1/28") if path.identity == meant else path for path in reasoning.paths)
+
+    def memo(key, make):
+        return marked_ahead(replace(reasoning, paths=paths)) if key[0] == "new" else make()
+
+    run = pipeline.run([NEW], read_history([sums("A", "unscaled")]), Settings(distractors=30), memo=memo)
+    texts = [option["text"] for option in offered(run, "A")]
+    assert len(texts) == 30
+    assert "1 1/28" not in [*texts, *(option.text for option in (*run.outcomes[0].offered, *run.outcomes[0].spare))]
