@@ -82,7 +82,7 @@ def test_a_teachers_option_that_is_right_is_dropped_and_the_teacher_is_told(key,
 @pytest.mark.parametrize(
     ("stem", "key", "look"),
     [
-        ("Solve e^x = 5", "ln 5", r"(1/|-)?ln\([\d.]+\)"),
+        ("Solve e^x = 5", "ln 5", r"-?([1-9]/(?!ln\(1\)))?ln\([\d.]+\)"),
         ("A block of 3 cm³ has a mass of 24 g. Find its density.", "8 g/cm³", r"[\d./]+ g/cm³"),
     ],
 )

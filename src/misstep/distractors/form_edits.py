@@ -146,6 +146,8 @@ def is_well_formed(term: Term) -> bool:
             return False
         if isinstance(node, t.Frac) and is_number(node.bottom) and value(node.bottom) <= 1:
             return False
+        if isinstance(node, t.Frac) and any(number(part) == 0 for part in node.parts):
+            return False
         if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(each) or 0) < 0 for each in node.parts):
             return False
         if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
