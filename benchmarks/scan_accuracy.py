@@ -13,9 +13,9 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-from simulated_marks import HELD_OUT, ROUGH, USUAL, Hand, Styles, Truth
+import simulated_pictures as devices
+from simulated_marks import AWKWARD, HELD_OUT, ROUGH, USUAL, Hand, Styles, Truth
 from simulated_papers import print_quiz, printed_pages
-from simulated_pictures import Device, copier, held_out_copier, held_out_phone, phone, rough_copier, rough_phone
 
 from misstep.formats.sources import Upload
 from misstep.quizzes.doubts import Doubt
@@ -24,17 +24,19 @@ from misstep.quizzes.scanned_pages import PrintedPage, ScannedPage
 from misstep.scanning import Pile
 
 CONDITIONS = {
-    "copier": (copier, USUAL),
-    "phone": (phone, USUAL),
-    "rough-copier": (rough_copier, ROUGH),
-    "rough-phone": (rough_phone, ROUGH),
-    "held-out-copier": (held_out_copier, HELD_OUT),
-    "held-out-phone": (held_out_phone, HELD_OUT),
+    "copier": (devices.copier, USUAL),
+    "phone": (devices.phone, USUAL),
+    "rough-copier": (devices.rough_copier, ROUGH),
+    "rough-phone": (devices.rough_phone, ROUGH),
+    "awkward-copier": (devices.awkward_copier, AWKWARD),
+    "awkward-phone": (devices.awkward_phone, AWKWARD),
+    "held-out-copier": (devices.held_out_copier, HELD_OUT),
+    "held-out-phone": (devices.held_out_phone, HELD_OUT),
 }
 
 
 def marked_pages(
-    handout: Handout, papers: Path, device: Device, styles: Styles, seed: int
+    handout: Handout, papers: Path, device: devices.Device, styles: Styles, seed: int
 ) -> Iterator[tuple[PrintedPage, Upload, dict[int, Truth]]]:
     """Pictures without end. Each page is marked by a new hand."""
     numbers = count()

@@ -1,6 +1,6 @@
 """Simulated pen and pencil strokes on a printed page. They are drawn from formulas, and are not real handwriting.
 
-The `USUAL` and `ROUGH` styles were used in developing the reader. The `HELD_OUT` ones were not, and must not be.
+The `HELD_OUT` styles were not used in developing the reader, and must not be. All the others were.
 """
 
 from collections.abc import Callable
@@ -138,6 +138,50 @@ def wavy_line(random: Generator) -> Strokes:
     return [_turned(random, [(x, 2 * (-1) ** n) for n, x in enumerate(np.linspace(-5, 8, 14))], 0.15)]
 
 
+def bar(random: Generator) -> Strokes:
+    return [_turned(random, [(-2.8, -0.3), (2.8, 0), (-2.6, 0.3)], 0.25) * random.uniform(0.8, 1.2)]
+
+
+def hasty_fill(random: Generator) -> Strokes:
+    angles = np.cumsum(random.uniform(2, 4.2, random.integers(14, 30)))
+    radii = random.uniform(2.4, 3.4) * random.uniform(0.75, 1.1, len(angles))
+    return [np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])]
+
+
+def outlined_fill(random: Generator) -> Strokes:
+    radius = random.uniform(2.4, 3.4)
+    return _loops(random, radius, radius, 1.1) + _zigzag(random, radius, random.uniform(0.6, 1.2))
+
+
+def oval(random: Generator) -> Strokes:
+    return [_turned(random, line * (random.uniform(1.2, 1.5), 1), 0.5) for line in _loops(random, 3.1, 3.5, 1.1, 0)]
+
+
+def joined_cross(random: Generator) -> Strokes:
+    points = [(-1, -1), (1, 1), (1.3, 0.4), (1.3, -0.4), (1, -1), (-1, 1)]
+    return [_turned(random, points, 0.25) * random.uniform(1.7, 2.8)]
+
+
+def retraced_tick(random: Generator) -> Strokes:
+    (line,) = tick(random)
+    return [line + random.normal(0, 0.3, line.shape) for _ in range(random.integers(2, 4))]
+
+
+def vee(random: Generator) -> Strokes:
+    return [_turned(random, [(-2, -2.2), (0, 2), (2.2, -2.6)], 0.3) * random.uniform(0.8, 1.4)]
+
+
+def grid(random: Generator) -> Strokes:
+    lines = [[(-4.8, y), (4.8, y)] for y in (-1.5, 1.5)] + [[(x + 0.8, -4.5), (x - 0.8, 4.5)] for x in (-1.5, 1.5)]
+    return [_turned(random, line, 0.2) for line in lines]
+
+
+def figure_of_eight(random: Generator) -> Strokes:
+    angles = np.linspace(0, 2 * np.pi * random.uniform(2, 3), 70)
+    points = np.column_stack([np.sin(angles), 0.5 * np.sin(2 * angles)]) * np.linspace(4, 6, len(angles))[:, None]
+    return [_turned(random, points, 0.8)]
+
+
 class Styles(NamedTuple):
     """Ways to choose a letter, and ways to take one back."""
 
@@ -149,7 +193,8 @@ USUAL = Styles((fill, tick, cross, ring), (scribble, large_cross))
 ROUGH = Styles(
     (spiral, slash, left_handed_tick, double_ring, blob, square, traced_circle), (struck_through, looped_scribble)
 )
-HELD_OUT = Styles((hatching, overfill, asterisk, hooked_tick, small_ring, half_fill, plus), (long_stroke, wavy_line))
+AWKWARD = Styles((hatching, overfill, asterisk, hooked_tick, small_ring, half_fill, plus), (long_stroke, wavy_line))
+HELD_OUT = Styles((bar, hasty_fill, outlined_fill, oval, joined_cross, retraced_tick, vee), (grid, figure_of_eight))
 
 KINDS = {"plain": 0.945, "blank": 0.02, "rubbed out": 0.015, "changed": 0.015, "double": 0.003, "cancelled": 0.002}
 """How often each thing happens to a question. These shares are assumed, not observed."""

@@ -1,6 +1,6 @@
 """Simulated copiers and phones. Each turns a page of lightness from 0 to 1 into the bytes of a picture.
 
-The plain and the `rough_` ones were used in developing the reader. The `held_out_` ones were not, and must not be.
+The `held_out_` ones were not used in developing the reader, and must not be. All the others were.
 """
 
 from collections.abc import Callable
@@ -75,7 +75,7 @@ def rough_phone(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(photo, ".jpg", 55 if fault == "chat app" else 85)
 
 
-def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
+def awkward_copier(page: np.ndarray, random: Generator) -> bytes:
     """One of: a copy of a copy, a page stretched to fit other paper, a fax, thin paper, or punched and dog-eared."""
     fault = random.choice(["copy of a copy", "stretched", "fax", "thin paper", "filed"])
     height, width = page.shape
@@ -96,7 +96,7 @@ def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(_noisy(scan, random, 0.01), ".jpg", 35)
 
 
-def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
+def awkward_phone(page: np.ndarray, random: Generator) -> bytes:
     """One of: crumpled paper, a dim room, one end out of focus, a scanning app's clean-up, or too far away."""
     fault = random.choice(["crumpled", "dim", "out of focus", "scanning app", "far away"])
     if fault == "crumpled":
@@ -116,6 +116,54 @@ def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
         small = cv2.resize(photo, None, fx=0.62, fy=0.62, interpolation=cv2.INTER_AREA)
         photo = cv2.copyMakeBorder(small, 400, 400, 300, 300, cv2.BORDER_REPLICATE)
     return _encoded(_noisy(photo, random, 0.008), ".jpg", 80)
+
+
+def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
+    """One of: bands from a worn drum, a lifted edge, the darkest setting, recycled paper, or the setting for text."""
+    fault = random.choice(["bands", "lifted edge", "darkest", "recycled", "text setting"])
+    height, width = page.shape
+    if fault == "bands":
+        phase = np.arange(height, dtype=np.float32)[:, None] / (random.uniform(25, 70) * PIXELS_PER_MM) % 1
+        strength = 0.12 + 0.04 * _field(page.shape, random, 3)
+        page = page * (1 - strength * (phase < random.uniform(0.05, 0.2)))
+    if fault == "lifted edge":
+        lift = np.exp(-np.arange(width, dtype=np.float32) / (random.uniform(15, 35) * PIXELS_PER_MM))
+        page = (page + (_blurred(page, 2.5) - page) * lift) * (1 - 0.55 * lift)
+    if fault == "darkest":
+        page = _blurred(_shown_through(page, random), 0.9) ** random.uniform(1.8, 2.6)
+    if fault == "recycled":
+        flecks = _blurred((random.random(page.shape, np.float32) < 0.0006).astype(np.float32), 1)
+        page = page * (0.85 + 0.015 * _field(page.shape, random, 120)) * np.maximum(1 - 3 * flecks, 0)
+    scan = _blurred(_fed(page, random, random.choice([150, 200])), 0.6)
+    if fault == "text setting":
+        scan = (scan + 1.5 * (scan - _blurred(scan, 1.5)) - 0.15) / 0.75
+    return _encoded(_noisy(scan, random, 0.012), ".jpg", random.integers(35, 70))
+
+
+def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
+    """One of: a lamp's flicker, the shadows of fingers, raised local contrast, night mode, or a plastic sleeve."""
+    fault = random.choice(["flicker", "fingers", "local contrast", "night mode", "sleeve"])
+    photo = _lit(_photographed(_shown_through(page, random), random, tilt=0.09, curl=1.5), random)
+    if fault == "flicker":
+        rows = np.arange(len(photo), dtype=np.float32)[:, None]
+        photo *= 1 - random.uniform(0.1, 0.25) * np.sin(rows / random.uniform(15, 60)) ** 2
+    if fault == "fingers":
+        shadow = np.zeros_like(photo)
+        palm, heading = random.uniform(0.2, 0.8, 2) * photo.shape[::-1], random.uniform(0, 7)
+        for angle in heading + np.linspace(-0.5, 0.5, 4):
+            tip = palm + random.uniform(450, 700) * np.array([np.cos(angle), np.sin(angle)])
+            cv2.line(shadow, palm.astype(int), tip.astype(int), 1, int(random.integers(50, 110)))
+        photo *= 1 - random.uniform(0.2, 0.45) * cv2.blur(shadow, (int(random.integers(8, 40)),) * 2)
+    if fault == "sleeve":
+        sheen = np.maximum(1 - 5 * abs(_field(photo.shape, random, 5)), 0)
+        photo += (1 - photo) * (0.1 + 0.35 * sheen)
+    photo = _noisy(_blurred(photo, random.uniform(0.7, 1.2)), random, 0.01)
+    if fault == "local contrast":
+        photo = cv2.createCLAHE(random.uniform(1.5, 3), (8, 8)).apply(_as_bytes(photo)) / np.float32(255)
+    if fault == "night mode":
+        photo = cv2.medianBlur(_noisy(photo, random, 0.05), 3)
+        photo += photo - _blurred(photo, 4)
+    return _encoded(photo, ".jpg", 80)
 
 
 def as_pdf(pictures: list[bytes]) -> bytes:
