@@ -90,3 +90,8 @@ def test_a_letter_that_the_question_lacks_is_refused():
 def test_answers_on_another_sheet_are_never_mixed_in():
     with pytest.raises(InputError, match="another sheet"):
         with_page(replace(with_page(None, page("A", "B")), sheet=HANDOUT.seats[1].sheet), page("A", "B"))
+
+
+def test_an_unmarked_page_of_another_sheet_gives_way_to_a_marked_one():
+    spare = replace(with_page(None, page("", "")), sheet=HANDOUT.seats[1].sheet)
+    assert with_page(spare, page("A", "B")) == with_page(None, page("A", "B"))

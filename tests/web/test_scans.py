@@ -177,6 +177,25 @@ def test_papers_and_doubts_follow_a_student_who_is_renamed_or_merged(site, group
     assert scores() == {"Ada": (2, 2), "Student 03": (1, 1)}
 
 
+@pytest.mark.parametrize(("written", "spare"), [("Student 01", "Student 02"), ("Student 02", "Student 01")])
+def test_either_paper_of_a_merged_student_is_read(site, teacher, group, papers, scan, scores, written, spare):
+    teacher.post(f"{group}/student/merge?id=Student 01&other=Student 02")
+    erase_student(site.database, group.rpartition("/")[2], "Student 03")  # This drops the sheets that nobody holds.
+    scan(papers.pages[spare, 1][1], papers.marked(written))
+    assert scores() == {"Student 01": (2, 2)}
+    assert "another sheet" in scan(papers.marked(spare, letters={0: ""})).text
+    assert scores() == {"Student 01": (2, 2)}
+
+
+def test_a_split_takes_back_the_paper_that_a_merge_gave(site, group, draft, papers, scan, scores):
+    class_id, quiz_id = (path.rpartition("/")[2] for path in (group, draft))
+    with site.database.writing() as tx:
+        student_changes.merge(tx, class_id, "Student 01", "Student 02", standing={})
+        student_changes.split(tx, class_id, "Student 01", numbers=(), quiz_ids=[quiz_id], name="Ada")
+    assert "not that of a student" in scan(papers.marked("Student 02")).text
+    assert scores() == {}
+
+
 def test_a_scan_never_replaces_answers_given_online(stranger, links, papers, scan, scores):
     stranger.post(links["Student 01"], data={"q1": papers.keys("Student 01")[0]})
     assert "answered through their link" in scan(papers.marked("Student 01")).text

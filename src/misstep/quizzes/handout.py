@@ -52,6 +52,7 @@ class Seat:
     """A student and the code of their sheet. `held` has their misconceptions' chances when the quiz was laid out.
 
     `paper` stands for the student in the code on their pages. It is set when their paper is first printed.
+    `merged_papers` has the sheet and the `paper` of each student who has since been merged into this one.
     """
 
     student: str
@@ -60,6 +61,12 @@ class Seat:
     sheet: str
     held: Mapping[str, float | None] = field(default_factory=dict)
     paper: str = ""
+    merged_papers: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def papers(self) -> tuple[tuple[str, str], ...]:
+        """The sheet and the `paper` of each paper that this student may hand in."""
+        return (self.sheet, self.paper), *self.merged_papers
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,7 +129,7 @@ class Handout:
     def only_for(self, students: Container[str]) -> "Handout":
         """The handout without any other student, or their personal sheet."""
         seats = tuple(seat for seat in self.seats if seat.student in students)
-        codes = set(self.sheets) if self.settings.versions else {seat.sheet for seat in seats}
+        codes = set(self.sheets) if self.settings.versions else {code for seat in seats for code, _ in seat.papers}
         sheets = {code: sheet for code, sheet in self.sheets.items() if code in codes}
         page_maps = tuple(page_map for page_map in self.page_maps if page_map.sheet in codes)
         return replace(self, seats=seats, sheets=sheets, page_maps=page_maps)

@@ -80,7 +80,8 @@ class PageFinder:
         self._seats = defaultdict(list)
         for handout in handouts:
             for seat in handout.seats:
-                self._seats[seat.sheet, seat.paper].append(seat)
+                for sheet, paper in seat.papers:
+                    self._seats[sheet, paper].append(replace(seat, sheet=sheet, paper=paper))
         self._has_old_papers = any("pdf" in handout.formats and not handout.page_maps for handout in handouts)
 
     def find(self, code: PageCode) -> PrintedPage | str:

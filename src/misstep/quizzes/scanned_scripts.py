@@ -73,15 +73,19 @@ def with_page(earlier: Script | None, scanned: ScannedPage, *, is_repeat: bool =
     But if the page `is_repeat`, having already come in this batch, then neither copy outranks the other.
     """
     handout, seat = scanned.page.handout, scanned.page.seat
+    is_unmarked = not any(scanned.answers.values())
     if earlier and earlier.sheet != seat.sheet:
-        raise InputError(f"{seat.name} was marked before on another sheet, {earlier.sheet}. Those answers were kept.")
+        if is_unmarked or any(earlier.responses) or any(doubt != NOT_SCANNED for doubt in earlier.doubts.values()):
+            raise InputError(
+                f"{seat.name} was marked before on another sheet, {earlier.sheet}. Those answers were kept."
+            )
+        earlier = None  # Only unmarked pages of the other sheet have come, so that one was a spare.
     places = range(len(handout.questions))
     script = earlier or Script(seat.student, seat.sheet, ("",) * len(places), doubts=dict.fromkeys(places, NOT_SCANNED))
     before = {place: _answer_in(script, handout, place) for place in scanned.answers}
     # A page with no marks may be a spare copy, or may have been scanned before the student reached it.
     has_letters = any(answer and isinstance(answer, str) for answer in scanned.answers.values())
     replaces_unmarked = not any(before.values()) and (has_letters or is_repeat)
-    is_unmarked = not any(scanned.answers.values())
 
     for place, new in scanned.answers.items():
         old = before[place]

@@ -61,6 +61,16 @@ def relabel_seats(tx: Connection, class_id: str, students: Collection[RosterStud
         _change_seats(tx, quiz.id, lambda seats: tuple(_seat_of(by_id.get(seat.student), seat) for seat in seats))
 
 
+def forget_merged_papers(tx: Connection, class_id: str, student: str) -> None:
+    """Stop reading the papers that a student took over in a merge. After a split, they may be another child's."""
+
+    def forgotten(seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+        return tuple(replace(seat, merged_papers=()) if seat.student == student else seat for seat in seats)
+
+    for quiz_id in quizzes_given_to(tx, class_id, student):
+        _change_seats(tx, quiz_id, forgotten)
+
+
 def quizzes_given_to(tx: Connection, class_id: str, student: str) -> list[str]:
     return list(tx.scalars(select(s.scripts.c.quiz_id).filter_by(class_id=class_id, student_id=student)))
 
@@ -77,12 +87,19 @@ def _delete_sitting(tx: Connection, quiz_id: str, student: str) -> None:
 
 
 def _join_seats(tx: Connection, quiz_id: str, preferred: list[str], taker: RosterStudent) -> None:
-    """In each layout, give the taker the seat of the first of two students who has one, and remove the other seat."""
+    """In each layout, give the taker the seat of the first of two students who has one, and remove the other seat.
+
+    The student may have written on either paper, so the seat that stays takes over the other's.
+    """
 
     def joined(seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
-        kept = next((seat for student in preferred for seat in seats if seat.student == student), None)
-        remaining = (seat for seat in seats if seat is kept or seat.student not in preferred)
-        return tuple(_seat_of(taker, seat) if seat is kept else seat for seat in remaining)
+        theirs = [seat for student in preferred for seat in seats if seat.student == student]
+        if not theirs:
+            return seats
+        _, *others = (paper for seat in theirs for paper in seat.papers)
+        printed = tuple((sheet, paper) for sheet, paper in others if paper)
+        kept = replace(_seat_of(taker, theirs[0]), merged_papers=printed)
+        return tuple(kept if seat is theirs[0] else seat for seat in seats if seat not in theirs[1:])
 
     _change_seats(tx, quiz_id, joined)
 

@@ -101,6 +101,7 @@ def split(
     # The new student is stored under a stand-in id, and `refresh` gives them their own once the rows have moved.
     newcomer = replace(record, id=new_id(), aliases=())
     students.insert(tx, class_id, [newcomer])
+    reassignment.forget_merged_papers(tx, class_id, student)
     reassignment.move_appearances(tx, class_id, numbers, student, newcomer.id)
     for quiz_id in quiz_ids:
         reassignment.move_sitting(tx, quiz_id, student, newcomer)
