@@ -201,10 +201,14 @@ KINDS = {"plain": 0.945, "blank": 0.02, "rubbed out": 0.015, "changed": 0.015, "
 
 
 class Truth(NamedTuple):
-    """What a student meant: a letter, an empty text for a blank, or None where only the teacher can say."""
+    """What a student meant: a letter, an empty text for a blank, or None where only the teacher can say.
+
+    It `is_doubtful` if two letters are marked, a mark is crossed out, or there is writing but no mark.
+    """
 
     meant: str | None
     kind: str
+    is_doubtful: bool
 
 
 @dataclass(frozen=True)
@@ -254,17 +258,19 @@ class Hand:
             self.draw(page, random, self.cancel(random), area.bubbles[earlier])
         if kind not in ("blank", "cancelled"):
             self.draw(page, random, self.choose(random), area.bubbles[final])
-        if random.random() < 0.25:
-            self._scrawl(page, random, area)
-        return Truth({"blank": "", "cancelled": "", "double": None}.get(kind, LETTERS[final]), kind)
+        has_working = random.random() < 0.25 and self._scrawl(page, random, area)
+        is_doubtful = kind in ("changed", "double", "cancelled") or (kind == "blank" and has_working)
+        return Truth({"blank": "", "cancelled": "", "double": None}.get(kind, LETTERS[final]), kind, is_doubtful)
 
-    def _scrawl(self, page: np.ndarray, random: Generator, area: AnswerArea) -> None:
-        """A few characters, anywhere in the area where their middles are 7 mm or more from every letter."""
+    def _scrawl(self, page: np.ndarray, random: Generator, area: AnswerArea) -> bool:
+        """Write a few characters, with their middles 7 mm or more from every letter. Returns whether any fitted."""
         left, top, right, bottom = area.bounds
         start = random.uniform((left + 4, top + 3), (right - 30, bottom - 3))
-        for centre in start + np.outer(range(random.integers(2, 8)), (3.2, 0)):
-            if np.linalg.norm(np.subtract(area.bubbles, centre), axis=1).min() >= 7:
-                self.draw(page, random, [random.uniform((-1.2, -2), (1.2, 2), (4, 2))], centre)
+        row = start + np.outer(range(random.integers(2, 8)), (3.2, 0))
+        centres = [centre for centre in row if np.linalg.norm(np.subtract(area.bubbles, centre), axis=1).min() >= 7]
+        for centre in centres:
+            self.draw(page, random, [random.uniform((-1.2, -2), (1.2, 2), (4, 2))], centre)
+        return bool(centres)
 
 
 def _shaken(random: Generator, stroke: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ def test_two_pages_side_by_side_are_both_read(papers):
     assert {page.page.seat.student: page.answers[0] for page in results} == {"s01": "A", "s02": "B"}
 
 
-@pytest.mark.parametrize(("across", "down"), [(0, 24), (0, 42), (-40, -26), (5, 28)])
+@pytest.mark.parametrize(("across", "down"), [(0, 24), (0, 42), (-40, -26), (5, 28), (0, 26), (-43, 0)])
 @pytest.mark.parametrize("codes_on_top", [True, False])
 def test_a_page_that_peeps_out_of_a_pile_is_not_given_the_marks_on_top(papers, across, down, codes_on_top):
     under, top = papers.marked("s01"), papers.marked("s02")
@@ -151,6 +151,31 @@ def test_a_streak_down_the_letters_marks_none_of_them(papers):
     x = round((papers.pages["s01", 1][0].areas[0].bubbles[1][0] + 1.5) * MM)
     picture[:, x : x + 3] *= 0.4
     assert read(papers, picture).answers == papers.keys("s01") | {0: ""}
+
+
+@pytest.mark.parametrize("slope", [0.15, 0.6])
+def test_a_narrow_band_of_shadow_marks_no_letter_and_hides_no_mark(papers, slope):
+    picture = papers.marked("s01", letters={0: "", 1: "B"}, hand=replace(PEN, choose=marks.cross))
+    shadow, reach = np.zeros_like(picture), np.array([slope, 1]) * 60
+    for area in papers.pages["s01", 1][0].areas[:2]:
+        start, end = (((area.bubbles[1] + way * reach) * MM).astype(int) for way in (-1, 1))
+        cv2.line(shadow, start, end, 0.25, 4 * MM)
+    picture *= 1 - cv2.GaussianBlur(shadow, (0, 0), MM)
+    assert read(papers, picture).answers == papers.keys("s01") | {0: "", 1: "B"}
+
+
+def test_the_edge_of_a_shadow_neither_marks_nor_hides_a_letter(papers):
+    picture = cv2.GaussianBlur(papers.marked("s01", letters={0: ""}), (0, 0), 1.5)
+    x = papers.pages["s01", 1][0].areas[0].bubbles[1][0] * MM
+    picture *= np.interp(np.arange(picture.shape[1]), (x + MM, x + 3 * MM), (0.9, 0.45))
+    assert read(papers, picture).answers == papers.keys("s01") | {0: ""}
+
+
+def test_fills_that_run_over_their_circles_are_read_unless_crossed_out(papers):
+    picture = draw(
+        papers, papers.marked("s01", hand=replace(PEN, choose=marks.overfill), letters={0: "B"}), marks.large_cross, 1
+    )
+    assert read(papers, picture).answers == papers.keys("s01") | {0: Doubt(DoubtReason.ALTERED, "B")}
 
 
 def test_a_blurred_photo_is_to_be_taken_again(papers):

@@ -1,6 +1,6 @@
 """Reading the letters that students marked on paper, from scans and photos. It needs the `scan` extra.
 
-    pictures ─► qr_codes ─► darkness ─► perspective ─► flattening ─► ink ─► answers
+    pictures ─► qr_codes ─► darkness ─► perspective ─► flattening ─► shading ─► ink ─► answers
 
 `reader.py` takes one picture through those steps. No model is asked, and no picture leaves the computer.
 """

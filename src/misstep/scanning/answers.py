@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
-from statistics import median
+from statistics import median, quantiles
 
 from misstep.quizzes.doubts import Doubt, DoubtReason
 from misstep.quizzes.handout import LETTERS
@@ -16,9 +16,10 @@ _LIGHT_MARK = 0.17
 _RIVAL_SHARE = 0.22  # A trace that is fainter than this share of a clear mark is what a rubber left behind.
 
 _SHORTEST_MARK, _LONGEST_MARK = 2.5, 17.0  # millimetres
-_MOST_OUTSIDE_A_FILL = 1.5  # square millimetres
+_MOST_OUTSIDE_A_FILL = 0.9  # square millimetres
 _MOST_OUTSIDE_ANY_MARK = 14.0
-_MOST_LARGER = 1.4
+_SOLID = 0.55  # of the inside of a circle
+_MOST_LARGER, _MOST_LARGER_FILL, _MOST_LONGER = 1.4, 1.65, 1.8  # times the student's other marks
 _FEWEST_FOR_A_HABIT = 3
 
 
@@ -27,22 +28,23 @@ def read_answers(ink: PageInk, areas: Sequence[AnswerArea]) -> dict[int, str | D
 
     Each question is read alone. Its mark is then compared with the student's other marks on the page.
     """
-    answers = {area.place: _answer(ink, area) for area in areas}
     darkest = {place: max(bubbles, key=attrgetter("level")) for place, bubbles in ink.bubbles.items()}
+    usual = median(bubble.level for bubble in darkest.values())
+    answers = {area.place: _answer(ink, area, usual) for area in areas}
     chosen = {place: darkest[place] for place, answer in answers.items() if answer and isinstance(answer, str)}
     altered = _crossed_out(chosen)
     has_faint = any(isinstance(answer, Doubt) and answer.reason is DoubtReason.FAINT for answer in answers.values())
     if has_faint or any(bubble.level < _LIGHT_MARK for bubble in chosen.values()):
         # Where one mark barely shows, another may not show at all, and one that shows well may be scribbled out.
         answers = {place: answer or Doubt(DoubtReason.FAINT) for place, answer in answers.items()}
-        usual = median(bubble.level for bubble in darkest.values())
         altered |= {place for place, bubble in chosen.items() if bubble.level > 2 * usual}
     return answers | {place: Doubt(DoubtReason.ALTERED, str(answers[place])) for place in altered}
 
 
-def _answer(ink: PageInk, area: AnswerArea) -> str | Doubt:
+def _answer(ink: PageInk, area: AnswerArea, usual: float) -> str | Doubt:
+    """`usual` is the level of the student's marks on this page."""
     bubbles = ink.bubbles[area.place]
-    trace = max(_FAINTEST_TRACE, 0.03 + 1.7 * ink.noise)
+    trace = _faintest_trace(ink, bubbles)
     darkest = max(bubble.level for bubble in bubbles)
     rival = max(trace, _RIVAL_SHARE * darkest)
     marked = [option for option, bubble in enumerate(bubbles) if bubble.level > rival]
@@ -51,8 +53,10 @@ def _answer(ink: PageInk, area: AnswerArea) -> str | Doubt:
         return _doubt(DoubtReason.HIDDEN, marked)
     if not marked:
         beside = [option for option, bubble in enumerate(bubbles) if bubble.near_level > trace]
-        has_writing = beside or ink.writing_level(area) > 1.5 * trace
-        return _doubt(DoubtReason.UNCLEAR, beside) if has_writing else ""
+        if beside or ink.writing_level(area) > max(1.5 * trace, _RIVAL_SHARE * usual):
+            return _doubt(DoubtReason.UNCLEAR, beside)
+        could_be_lost_in_grain = trace > max(_FAINTEST_MARK, 0.5 * usual)
+        return Doubt(DoubtReason.FAINT) if could_be_lost_in_grain else ""
     if len(marked) > 1:
         is_altered = any(_looks_crossed_out(bubbles[option]) for option in marked)
         return _doubt(DoubtReason.ALTERED if is_altered else DoubtReason.DOUBLE, marked)
@@ -69,25 +73,47 @@ def _answer(ink: PageInk, area: AnswerArea) -> str | Doubt:
     return LETTERS[option]
 
 
+def _faintest_trace(ink: PageInk, bubbles: Sequence[BubbleInk]) -> float:
+    """The level above which darkness at a question is ink. Grain alone reaches about eight times its own mean."""
+    return max(_FAINTEST_TRACE, 0.03 + 1.7 * ink.noise, 0.02 + 10 * max(bubble.grain for bubble in bubbles))
+
+
 def _crossed_out(chosen: Mapping[int, BubbleInk]) -> set[int]:
     """The places of the marks that seem to have been taken back, though no other letter was marked."""
-    places = {place for place, bubble in chosen.items() if _looks_crossed_out(bubble)}
     if len(chosen) < _FEWEST_FOR_A_HABIT:
-        return places
-    if len(places) > len(chosen) / 2:  # This is how the student marks.
-        usual = median(chosen[place].area for place in places)
-        places = {place for place in places if chosen[place].area > _MOST_LARGER * usual}
-    # A tick with a cross over it has no telling shape, but it is larger than any of the student's other marks.
-    *_, second, largest = sorted(chosen, key=lambda place: chosen[place].area)
-    is_larger = chosen[largest].area > _MOST_LARGER * chosen[second].area
-    return places | {largest} if is_larger and chosen[largest].area_outside > _MOST_OUTSIDE_A_FILL else places
+        return {place for place, bubble in chosen.items() if _looks_crossed_out(bubble)}
+    return {
+        place
+        for place, bubble in chosen.items()
+        if _breaks_habit(bubble, [other for other in chosen.values() if other is not bubble])
+    }
+
+
+def _breaks_habit(bubble: BubbleInk, others: Sequence[BubbleInk]) -> bool:
+    """Whether a mark runs out of its circle in a way that the student's other marks do not."""
+    if bubble.area_outside <= _MOST_OUTSIDE_A_FILL:
+        return False
+    _, usual_area, large_area = quantiles((other.area for other in others), method="inclusive")
+    if bubble.area_sticking_out <= _MOST_OUTSIDE_A_FILL and bubble.share_filled > _SOLID:
+        return bubble.area > _MOST_LARGER_FILL * usual_area
+    # A tick with a cross over it has no telling shape, but it is larger or longer than the others.
+    usual_radius = median(other.radius for other in others)
+    if bubble.area > _MOST_LARGER * large_area or bubble.radius > _MOST_LONGER * usual_radius:
+        return True
+    if not _looks_crossed_out(bubble):
+        return False
+    if bubble.area > _MOST_LARGER * usual_area:
+        return True
+    if bubble.is_ringed_and_struck and sum(other.is_ringed_and_struck for other in others) < len(others) / 2:
+        return bubble.area_sticking_out > _MOST_OUTSIDE_A_FILL
+    return bubble.area_sticking_out > _MOST_OUTSIDE_A_FILL + 2 * median(other.area_sticking_out for other in others)
 
 
 def _looks_crossed_out(bubble: BubbleInk) -> bool:
     """A fill with strokes that run out of it, a scribble that is larger than the circle, or a ring struck through."""
     if bubble.is_ringed_and_struck:
         return True
-    if bubble.share_filled > 0.55:
+    if bubble.share_filled > _SOLID:
         return bubble.area_outside > _MOST_OUTSIDE_A_FILL
     return bubble.share_filled > 0.25 and bubble.area_outside > _MOST_OUTSIDE_ANY_MARK
 

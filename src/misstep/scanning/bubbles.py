@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from misstep.quizzes.handout import LETTERS
 from misstep.quizzes.page_maps import BUBBLE_RADIUS
+from misstep.scanning.pictures import Pixel
 
 Patch: TypeAlias = NDArray[np.float32]
 """Darkness from 0 to 1, [rows, columns], at `PIXELS_PER_MM`."""
-Pixel = TypeVar("Pixel", bound=np.generic)
 
 PIXELS_PER_MM = 6
 HALF = 22
@@ -24,6 +24,7 @@ _SIDE = 2 * HALF + 1
 _OVERSAMPLING = 4
 _BLURS = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 2.5)  # standard deviations, in pixels
 _SECTORS = 16
+_FARTHEST_OFF = 8  # pixels
 
 
 def polar(half: int, sectors: int) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
@@ -104,6 +105,16 @@ class BubblePrint:
     def is_visible(self, patch: Patch) -> bool:
         """Whether the circle is there, marked or not. Glare, a thumb or a bad alignment takes part of it away."""
         return bool(np.sum(_circle_sectors(patch) < 0.25 * self._usual_sectors) <= 2)
+
+    def located(self, page: Patch, centre: Sequence[int], option: int) -> Sequence[int]:
+        """Where a bubble is. A marked one does not help to flatten the page, so a crease can leave it a little off."""
+        if self.is_visible(patch_at(page, centre)):
+            return centre
+        model = self._weight * printed(option, self.blur)
+        # Ink that is darker than the print is no better a match for it.
+        window = np.minimum(patch_at(page, centre, HALF + _FARTHEST_OFF), model.max() / 2)
+        x, y = cv2.minMaxLoc(cv2.matchTemplate(window, model, cv2.TM_CCORR))[3]
+        return centre[0] + x - _FARTHEST_OFF, centre[1] + y - _FARTHEST_OFF
 
 
 def _slope(model: Patch, seen: Patch) -> float:

@@ -6,31 +6,30 @@ import numpy as np
 from misstep.scanning.pictures import Grey
 
 _WIDEST_MARK = 11  # millimetres. Anything dark that is wider is a shadow, a thumb or the desk.
+_SMOOTHING = 5  # pixels
 _BANDS = 60
 
 
 def darkness_of(picture: Grey, pixels_per_mm: float) -> Grey:
     """How much darker each pixel is than the paper round it, from 0 for paper to 255 for black."""
     side = round(_WIDEST_MARK * pixels_per_mm) | 1
-    # A closing follows the sharp edge of a shadow, which a blur would smear into a dark band.
-    paper = cv2.morphologyEx(cv2.blur(picture, (5, 5)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    # A median and a closing both follow the sharp edge of a shadow, which a blur would smear into a dark line.
+    paper = cv2.morphologyEx(cv2.medianBlur(picture, _SMOOTHING), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
     darkness = np.asarray(255 - cv2.divide(picture, np.maximum(paper, 1), scale=255), np.uint8)
     return _without_streaks(darkness)
 
 
 def _without_streaks(darkness: Grey) -> Grey:
     """Dirt on a copier's glass draws a line along the whole of a row or a column, as no print or handwriting does."""
-    height, width = darkness.shape
-    columns = _streaks(np.asarray(cv2.resize(darkness[::2], (width, _BANDS), interpolation=cv2.INTER_AREA)))
-    rows = _streaks(
-        np.asarray(cv2.resize(darkness[:, ::2], (_BANDS, height), interpolation=cv2.INTER_AREA), np.uint8).T
-    )
+    columns, rows = _streaks(darkness), _streaks(np.asarray(cv2.transpose(darkness)))
     return np.asarray(cv2.subtract(darkness, np.maximum(columns[None, :], rows[:, None])))
 
 
-def _streaks(bands: Grey) -> Grey:
-    """For each column, the darkness that runs through nearly all the bands, with a margin where it stands out."""
-    through = np.percentile(bands, 20, axis=0)
+def _streaks(darkness: Grey) -> Grey:
+    """For each column, the darkness that runs through nearly all of it, with a margin where it stands out."""
+    bands = np.array_split(darkness[::2], min(_BANDS, len(darkness[::2])))
+    means = np.vstack([cv2.reduce(band, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F) for band in bands])
+    through = np.rint(np.sort(means, axis=0)[len(bands) // 5])
     usual = np.median(through)
     excess = np.maximum(through - usual, 0)
     widened = np.max([excess, np.roll(excess, 1) / 2, np.roll(excess, -1) / 2], axis=0)

@@ -11,20 +11,24 @@ from numpy.typing import NDArray
 from misstep.quizzes.page_maps import AnswerArea, Box, Point, qr_boxes
 from misstep.scanning.bubbles import PIXELS_PER_MM, BubblePrint, Patch, patch_at, polar
 from misstep.scanning.flattening import to_pixels
-from misstep.scanning.pictures import Grey
+from misstep.scanning.pictures import Grey, reduced
+from misstep.scanning.shading import without_shading
 
 _REACH = 40  # pixels from a bubble's centre within which ink is measured
+_SURROUNDINGS = 3 * _REACH  # A mark that runs farther than this is too long in any case.
 _SECTORS = 24
 _RADII, _SECTOR = polar(_REACH, _SECTORS)
 _CENTRE = _RADII < 1.7
 _INSIDE = _RADII < 2.5
 _TOUCHING = _RADII < 3.2
 _NEAR = _RADII < 4.6
+_RINGING = _RADII < 5.5
 _WELL_OUTSIDE, _FARTHEST = 3.8, 6.6
 _OUTSIDE = (_RADII > _WELL_OUTSIDE) & (_RADII < _FARTHEST)
 _ROUND = (_RADII > 1.8) & (_RADII < _FARTHEST)
 
 _SMALLEST_STROKE = 0.6  # square millimetres. Anything less is a speck, or the dot of a resting pen.
+_RIM = 0.8  # millimetres by which the edge of a round fill may wander
 _RING_SHARE = 0.6  # A ring may be open, and may run through the print beside it.
 _ROUND_TEXT = (-0.9, -1.0, 1.2, 1.5)  # Letters overhang their boxes, most of all below.
 _WIDEST_GAP = 7  # pixels. The print that is taken away leaves such gaps in a stroke that crosses it.
@@ -32,11 +36,15 @@ _WIDEST_GAP = 7  # pixels. The print that is taken away leaves such gaps in a st
 
 @dataclass(frozen=True)
 class BubbleInk:
-    """The ink at one bubble. A *level* is the darkness, from 0 to 1, that enough ink reaches to be a stroke."""
+    """The ink at one bubble. A *level* is the darkness, from 0 to 1, that enough ink reaches to be a stroke.
+
+    `grain` is the mean darkness of the bare paper nearby. A camera's grain is coarsest where the light is poorest.
+    """
 
     centre: Sequence[int]
     ink: Patch
     is_visible: bool
+    grain: float
 
     @cached_property
     def inside_level(self) -> float:
@@ -51,37 +59,69 @@ class BubbleInk:
     @cached_property
     def level(self) -> float:
         """Of a mark of any kind. The print hides much of a tick, so the part of it that lies outside counts too."""
-        return max(self.inside_level, min(self.near_level, 2 * self.inside_level), self._ring_level(_ROUND))
+        return max(self.inside_level, min(self.near_level, 2 * self.inside_level), self._round_level)
 
-    @property
+    @cached_property
     def is_ring(self) -> bool:
-        return self._ring_level(_ROUND) > 0.5 * self.level
+        return self._round_level > 0.5 * self.level
 
-    @property
+    @cached_property
     def is_ringed_and_struck(self) -> bool:
         """Whether there is both a ring and a stroke through the letter."""
         return min(self._ring_level(_OUTSIDE), _level(self.ink[_CENTRE], _SMALLEST_STROKE / 2)) > 0.4 * self.level
 
-    @property
+    @cached_property
     def share_filled(self) -> float:
         """How much of the inside is inked. The letter hides some, so a solid fill gives about three quarters."""
         return float(np.mean(self.ink[_INSIDE] > 0.3 * self.level))
 
     @property
     def area(self) -> float:
-        """The square millimetres of ink."""
-        return float(np.sum(self._is_inked)) / PIXELS_PER_MM**2
+        """The square millimetres of ink in the mark."""
+        return len(self._distances) / PIXELS_PER_MM**2
+
+    @cached_property
+    def radius(self) -> float:
+        """The millimetres from the middle of the mark within which nearly all of it lies."""
+        return _quantile(self._distances, 0.97) if self.area else 0
 
     @property
     def area_outside(self) -> float:
         """The square millimetres of ink that would lie well outside the circle, even if the mark were centred."""
-        rows, columns = np.nonzero(self._is_inked)
-        distances = np.hypot(rows - rows.mean(), columns - columns.mean()) / PIXELS_PER_MM
-        return float(np.sum((distances > _WELL_OUTSIDE) & _OUTSIDE[rows, columns])) / PIXELS_PER_MM**2
+        return self._area_beyond(_WELL_OUTSIDE)
+
+    @cached_property
+    def area_sticking_out(self) -> float:
+        """The part of `area_outside` that is not just the rim of a large, round fill."""
+        return self._area_beyond(np.clip(np.sqrt(self.area / np.pi) + _RIM, _WELL_OUTSIDE, _WELL_OUTSIDE + _RIM))
+
+    def _area_beyond(self, radius: float) -> float:
+        return float(np.sum((self._distances > radius) & _OUTSIDE[self._is_inked])) / PIXELS_PER_MM**2
+
+    @cached_property
+    def _distances(self) -> NDArray[np.float64]:
+        """For each pixel of the mark, its millimetres from the mark's middle."""
+        pixels = np.argwhere(self._is_inked)
+        middle = pixels.sum(axis=0) / max(len(pixels), 1)
+        return np.asarray(np.linalg.norm(pixels - middle, axis=1) / PIXELS_PER_MM)
 
     @cached_property
     def _is_inked(self) -> NDArray[np.bool_]:
-        return (self.ink > 0.35 * self.level) & (_RADII < _FARTHEST)
+        """The mark, without any working that is written beside it."""
+        strokes = _strokes((self.ink > 0.35 * self.level) & (_RADII < _FARTHEST))
+        return self.own_ink(strokes, (_REACH, _REACH))
+
+    def own_ink(self, strokes: NDArray[np.int32], centre: Sequence[int]) -> NDArray[np.bool_]:
+        """Which pixels of some numbered strokes make up this bubble's mark. It lies at `centre` among them."""
+        is_wide_ring = self.is_ring and self._ring_level(_ROUND & _TOUCHING) < 0.5 * self.level
+        is_own = np.zeros(strokes.max() + 1, bool)
+        is_own[patch_at(strokes, centre, _REACH)[_RINGING if is_wide_ring else _TOUCHING]] = True
+        is_own[0] = False
+        return is_own.take(strokes)
+
+    @cached_property
+    def _round_level(self) -> float:
+        return self._ring_level(_ROUND)
 
     def _ring_level(self, zone: NDArray[np.bool_]) -> float:
         darkest = np.zeros(_SECTORS, np.float32)
@@ -107,9 +147,12 @@ class PageInk:
     def __init__(self, darkness: Grey, areas: Sequence[AnswerArea], size: Point) -> None:
         self._ink = _above_paper(darkness, size)
         centres = {area.place: to_pixels(area.bubbles) for area in areas}
+        self.print = BubblePrint([patch_at(self._ink, centre) for row in centres.values() for centre in row])
+        for row in centres.values():
+            row[:] = [self.print.located(self._ink, centre, option) for option, centre in enumerate(row)]
         everywhere = np.vstack(list(centres.values()))
-        self.print = BubblePrint([patch_at(self._ink, centre) for centre in everywhere])
         is_visible = {tuple(centre): self.print.is_visible(patch_at(self._ink, centre)) for centre in everywhere}
+        coarse = reduced(self._ink, PIXELS_PER_MM)
         for area in areas:
             for option, centre in enumerate(centres[area.place]):
                 patch = patch_at(self._ink, centre)
@@ -117,35 +160,35 @@ class PageInk:
             for box in area.texts:
                 self._ink[slices(np.add(box, _ROUND_TEXT))] = 0
         self._ink = np.asarray(cv2.GaussianBlur(np.maximum(self._ink, 0), (3, 3), 0.6), np.float32)
-        self.bubbles = {
-            place: [BubbleInk(centre, patch_at(self._ink, centre, _REACH), is_visible[tuple(centre)]) for centre in row]
-            for place, row in centres.items()
-        }
+
+        def ink_at(centre: Sequence[int]) -> BubbleInk:
+            patch = patch_at(self._ink, centre, _REACH)
+            return BubbleInk(centre, patch, is_visible[tuple(centre)], _grain(coarse, centre))
+
+        self.bubbles = {place: list(map(ink_at, row)) for place, row in centres.items()}
         self.noise = float(np.percentile([bubble.near_level for row in self.bubbles.values() for bubble in row], 40))
 
     def mark_at(self, area: AnswerArea, option: int, level: float) -> Mark:
         """The mark at an option, taking as ink whatever is darker than `level`."""
         bubbles = self.bubbles[area.place]
-        centres = np.array([bubble.centre for bubble in bubbles])
-        left, top = np.maximum(centres.min(axis=0) - 3 * _REACH, 0)
-        right, bottom = centres.max(axis=0) + 3 * _REACH
-        is_ink = self._ink[top:bottom, left:right] > level
-        joined = cv2.dilate(is_ink.view(np.uint8), np.ones((_WIDEST_GAP, _WIDEST_GAP), np.uint8))
-        count, labels = cv2.connectedComponents(joined)
-        strokes = np.asarray(labels, np.int32) * is_ink  # Each pixel of ink has its stroke's number, and paper has 0.
-        nearby = [patch_at(strokes, centre - (left, top), _REACH) for centre in centres]
-        is_own = np.zeros(count, bool)
-        is_own[nearby[option][_RADII < 5.5 if bubbles[option].is_ring else _TOUCHING]] = True
-        is_own[0] = False
-        extent = cv2.boundingRect(is_own[strokes].view(np.uint8))[2:]
-        others = [(other, patch, is_own[patch]) for other, patch in enumerate(nearby) if other != option]
+        x, y = bubbles[option].centre
+        left, top = max(x - _SURROUNDINGS, 0), max(y - _SURROUNDINGS, 0)
+        window = np.s_[top : y + _SURROUNDINGS, left : x + _SURROUNDINGS]
+        strokes = _strokes(self._ink[window] > level)
+        is_own = np.zeros(self._ink.shape, bool)
+        is_own[window] = bubbles[option].own_ink(strokes, (x - left, y - top))
+        others = [
+            (other, bubble.ink > level, patch_at(is_own, bubble.centre, _REACH))
+            for other, bubble in enumerate(bubbles)
+            if other != option
+        ]
         return Mark(
-            span=max(extent) / PIXELS_PER_MM,
+            span=max(cv2.boundingRect(is_own[window].astype(np.uint8))[2:]) / PIXELS_PER_MM,
             touches=[other for other, _, own in others if own[_TOUCHING].any()],
             stray_near=[
                 other
-                for other, patch, own in others
-                if np.sum((patch > 0) & ~own & _NEAR) > 2 * _SMALLEST_STROKE * PIXELS_PER_MM**2
+                for other, is_ink, own in others
+                if np.sum(is_ink & ~own & _NEAR) > 2 * _SMALLEST_STROKE * PIXELS_PER_MM**2
             ],
         )
 
@@ -161,11 +204,26 @@ def slices(box: Box | NDArray[np.float64]) -> tuple[slice, slice]:
 
 
 def _above_paper(darkness: Grey, size: Point) -> Patch:
-    """Darkness on a scale where the paper nearby is 0, soft shadows included, and the page's own black is 1."""
-    small = cv2.resize(darkness, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    paper = cv2.resize(cv2.medianBlur(small, 21), darkness.shape[::-1])
+    """Darkness on a scale where the paper nearby is 0, shading included, and the page's own black is 1."""
     black = max(128, *(float(np.percentile(darkness[slices(box)], 95)) for box in qr_boxes(size)))
-    return np.asarray(cv2.subtract(darkness, paper), np.float32) / np.float32(black)
+    return without_shading(darkness) * np.float32(1 / black)
+
+
+def _strokes(is_ink: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Each pixel of ink has its stroke's number, and paper has 0."""
+    joined = cv2.dilate(is_ink.view(np.uint8), np.ones((_WIDEST_GAP, _WIDEST_GAP), np.uint8))
+    return np.asarray(cv2.connectedComponents(joined)[1], np.int32) * is_ink
+
+
+def _grain(millimetres: Patch, centre: Sequence[int]) -> float:
+    """From the mean darkness of each square millimetre. Most of those round a bubble are bare, whatever its mark."""
+    around = patch_at(millimetres, [pixel // PIXELS_PER_MM for pixel in centre], _REACH // PIXELS_PER_MM + 1)
+    return _quantile(around, 0.35)
+
+
+def _quantile(values: NDArray[np.floating], share: float) -> float:
+    """On arrays as small as these, `np.quantile` takes many times longer."""
+    return float(np.sort(values, axis=None)[int(share * values.size)])
 
 
 def _level(ink: Patch, square_mm: float) -> float:

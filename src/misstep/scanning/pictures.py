@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from io import BytesIO
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ from misstep.records import InputError
 
 Grey: TypeAlias = NDArray[np.uint8]
 """A picture, [rows, columns]."""
+Pixel = TypeVar("Pixel", bound=np.generic)
 
 MOST_PAGES = 1000
 MOST_PIXELS = 80_000_000
@@ -76,7 +77,16 @@ def shrunk(picture: Grey, scale: float) -> Grey:
     if scale >= 1:
         return picture
     height, width = (max(1, round(side * scale)) for side in picture.shape)
-    return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA))
+    # Interpolating is several times quicker than averaging, and skips no pixel when the scale is near 1.
+    interpolation = cv2.INTER_LINEAR if scale > 0.75 else cv2.INTER_AREA
+    return np.asarray(cv2.resize(picture, (width, height), interpolation=interpolation))
+
+
+def reduced(picture: NDArray[Pixel], times: int) -> NDArray[Pixel]:
+    """The picture so many times smaller. Averaging whole blocks of pixels is far quicker than `shrunk`."""
+    height, width = (max(1, side // times) for side in picture.shape)
+    whole_blocks = np.asarray(picture[: height * times, : width * times])
+    return np.asarray(cv2.resize(whole_blocks, (width, height), interpolation=cv2.INTER_AREA), picture.dtype)
 
 
 def _is_pdf(file: File) -> bool:

@@ -15,7 +15,7 @@ from misstep.scanning.darkness import darkness_of
 from misstep.scanning.flattening import Flattening, flatten
 from misstep.scanning.ink import PageInk, slices
 from misstep.scanning.perspective import Placement, black_squares, likely_placements, scale_of
-from misstep.scanning.pictures import Grey, Picture, shrunk
+from misstep.scanning.pictures import Grey, Picture, reduced, shrunk
 from misstep.scanning.qr_codes import Points, find_codes
 
 _LONG_SIDE = 2100  # pixels, which is about 180 dpi for a page that fills the picture
@@ -74,12 +74,12 @@ def _read_pages(
         elif scale_of(codes[code]) < _COARSEST:
             read = "is too small to read. Take it again from closer, or scan it at 150 dpi or more."
         else:
-            read = _read_page(grey, darkness, in_view, page, source)
+            read = _read_page(grey, darkness, in_view, page, source, has_both_codes=len(codes[code]) > 1)
         yield Skipped(source, f"{page.name} {read}") if isinstance(read, str) else read
 
 
 def _read_page(
-    grey: Grey, darkness: Grey, placements: Sequence[Placement], page: PrintedPage, source: str
+    grey: Grey, darkness: Grey, placements: Sequence[Placement], page: PrintedPage, source: str, *, has_both_codes: bool
 ) -> ScannedPage | str:
     """The page's answers, or the end of a sentence that says why there are none."""
     if not page.areas:
@@ -94,6 +94,9 @@ def _read_page(
     hidden = sum(isinstance(answer, Doubt) and answer.reason is DoubtReason.HIDDEN for answer in answers.values())
     if hidden > len(answers) / 2 and hidden > 1:
         return "is mostly covered, in glare or out of the picture. Take it again."
+    if hidden and not has_both_codes:
+        # A page on top whose own codes cannot be read may line up with this one, but for a row or a column.
+        return "is partly covered, or lies under another page. Take it again by itself, with both QR codes in view."
     pictures = {area.place: _crop(grey, flattening, area) for area in page.areas}
     return ScannedPage(page, source, answers, pictures)
 
@@ -121,7 +124,7 @@ def _crop(grey: Grey, flattening: Flattening, area: AnswerArea) -> bytes:
 
 def _rough_darkness(grey: Grey) -> tuple[Grey, float]:
     """The darkness of a small copy, and its pixels per millimetre if a page nearly fills it."""
-    small = shrunk(grey, 700 / max(grey.shape))
+    small = reduced(grey, max(1, round(max(grey.shape) / 700)))
     scale = max(small.shape) / 330
     return darkness_of(small, scale), scale
 
