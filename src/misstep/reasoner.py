@@ -4,6 +4,7 @@ This module is outside `pipeline` and does not import Polars, so that a worker p
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from threading import Lock
 from typing import Protocol, TypeVar, cast
 
@@ -13,6 +14,7 @@ from misstep.distractors.candidates import foresee
 from misstep.distractors.pool import marked_ahead
 from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
+from misstep.engine.patterns.paths import Pattern, with_patterns
 from misstep.engine.registry import METHODS, RULES
 from misstep.reading import read_problem
 from misstep.records import Question, Reasoning, Settings
@@ -32,14 +34,20 @@ class Memo(Protocol):
 class Reasoner:
     """Gives the paths through any question. It never calls a model."""
 
-    def __init__(self, settings: Settings, memo: Memo | None = None) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, memo: Memo | None = None, patterns: tuple[Pattern, ...] = ()) -> None:
+        self.settings, self._patterns = settings, patterns
         self.stays_in_process = memo is not None
         self._memo = memo or _lru_memo(RECENT_RESULTS)
 
     def __reduce__(self) -> tuple[object, ...]:
         # A batch never asks about a question twice, so a copy in a worker remembers nothing.
-        return Reasoner, (self.settings, _no_memo)
+        return Reasoner, (self.settings, _no_memo, self._patterns)
+
+    def knowing(self, patterns: Sequence[Pattern]) -> "Reasoner":
+        """A reasoner that also gives the paths of these patterns. It shares this one's memo."""
+        reasoner = copy(self)
+        reasoner._patterns = tuple(patterns)
+        return reasoner
 
     def past_paths(self, question: Question, responses: Sequence[str]) -> Reasoning:
         """The paths to a past question's distinct responses, by the method that the settings name."""
@@ -49,16 +57,24 @@ class Reasoner:
                 return reason_by_search(read_problem(question), responses, self.settings)
             return reason(read_problem(question), responses, self.settings, only_to_responses=True)
 
-        return self.remembered(("past", question, *responses), by_engine)
+        return self._with_patterns(self._by_settings(("past", question, *responses), by_engine))
 
     def new_paths(self, question: Question) -> Reasoning:
         """All the paths through a new question that could give a distractor."""
         key = "new", question, question.key_place
-        return self._memo(key, lambda: marked_ahead(foresee(read_problem(question))))
+        return self._with_patterns(self._memo(key, lambda: marked_ahead(foresee(read_problem(question)))))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""
+        return self._by_settings((key, self._patterns), make)
+
+    def _by_settings(self, key: Hashable, make: Callable[[], T]) -> T:
         return self._memo((key, self.settings.method, self.settings.seed, self.settings.search), make)
+
+    def _with_patterns(self, reasoning: Reasoning) -> Reasoning:
+        if not self._patterns:
+            return reasoning
+        return with_patterns(read_problem(reasoning.question), reasoning, self._patterns)
 
 
 def known_rules(_: None = None) -> Hashable:

@@ -178,7 +178,7 @@ def misconception(
     decided afresh at every step, whereas a student who holds any other misconception applies it throughout a question.
     """
     targets = [of] if isinstance(of, Method | str) else of
-    methods = [_method_named(target) if isinstance(target, str) else target for target in targets]
+    methods = [method_named(target) if isinstance(target, str) else target for target in targets]
 
     def register(function: Rewrite) -> Rule:
         id_ = function.__name__
@@ -279,7 +279,8 @@ def tasks() -> list[Method]:
     return [task for head, methods in METHODS.items() for task in methods if task.name == head and not task.minor]
 
 
-def _method_named(name: str) -> Method:
+def method_named(name: str) -> Method:
+    """The method whose function has this name."""
     for candidate in chain.from_iterable(METHODS.values()):
         if candidate.name == name:
             return candidate

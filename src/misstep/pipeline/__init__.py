@@ -14,6 +14,7 @@ from misstep.pipeline.classroom import Classroom
 from misstep.pipeline.log import Log
 from misstep.pipeline.new_questions import gather_candidates
 from misstep.pipeline.papers_method import run_papers_method
+from misstep.pipeline.patterns import discover_patterns
 from misstep.pipeline.planning import Inputs, plan_message
 from misstep.pipeline.screening import screen
 from misstep.pipeline.with_model import NO_MODEL, ModelUse, estimate, with_model
@@ -39,9 +40,10 @@ def build_classroom(
     past_paths = reconstruct_reasoning(log, reasoner, progress)
     screening = screen(log, past_paths)
     log = log.keeping(screening.is_evidence, progress)
+    reasoner, past_paths = discover_patterns(log, past_paths, reasoner)
     new_paths = possible_paths(questions, reasoner, progress, log.cluster)
     prototype = ClassPrototype.of(
-        log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.total_over_sample
+        log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.sample
     )
     new_questions = gather_candidates(new_paths, log, prototype, settings, screening.with_vetoes(decisions, questions))
     return Classroom(log, reasoner, prototype, new_questions, settings, screening, past_paths.faults, model_use)

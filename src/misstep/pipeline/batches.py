@@ -78,12 +78,13 @@ def _match_batch(reasoner: Reasoner, batch: tuple[Sequence[Question], pl.DataFra
     questions, answers = batch
     with without_collecting():
         return Matches.concatenate(
-            _match_question(reasoner, questions[index], own_answers)
+            match_question(reasoner, questions[index], own_answers)
             for index, own_answers in answers_by_question(answers)
         )
 
 
-def _match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer, ...]) -> Matches:
+def match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer, ...]) -> Matches:
+    """The paths that reach one question's distinct answers."""
     responses = list(dict.fromkeys(response for response, _ in answers))
     return reasoner.remembered(
         ("matches", question, answers), lambda: Matches.of(reasoner.past_paths(question, responses), answers)

@@ -180,12 +180,11 @@ class Log:
         row = self.students["student"].index_of(student_id)
         return everyone._replace(rows=np.array([self.students.height if row is None else row])).timeline(self.answers)
 
-    def total_over_sample(self, measure: Callable[[Timeline], Ints]) -> Ints:
-        """The sum of a measure over the `SAMPLE_SIZE` students whose ids come first, however they are partitioned."""
+    @cached_property
+    def sample(self) -> list[Timeline]:
+        """The responses of the `SAMPLE_SIZE` students whose ids come first, with a timeline for each partition."""
         last_id = self.students["student"].head(SAMPLE_SIZE).last()
-        work = partial(_measure_up_to, measure, str(last_id), self.answers)
-        total: Ints = np.sum(list((self.cluster or in_process)(work, self.batches)), axis=0)
-        return total
+        return list((self.cluster or in_process)(partial(_timeline_up_to, str(last_id), self.answers), self.batches))
 
     def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
         """The id of the `student` of each response that is among some answers, beside the answer's other columns."""
@@ -197,8 +196,12 @@ class Log:
 
     def answers_to(self, question_index: int) -> dict[str, int]:
         """The same responses, each with one of its rows in `answers`."""
-        start, end = self._first_answers[question_index : question_index + 2].tolist()
-        return {response: row for row, response in enumerate(self.answers["response"].slice(start, end - start), start)}
+        rows = self.rows_of(question_index)
+        return {response: row for row, response in enumerate(self.answers["response"][rows], rows.start)}
+
+    def rows_of(self, question_index: int) -> slice:
+        """The rows of `answers` that answer one question."""
+        return slice(*self._first_answers[question_index : question_index + 2].tolist())
 
     @cached_property
     def _first_answers(self) -> Ints:
@@ -206,11 +209,9 @@ class Log:
         return np.searchsorted(self.answers["question"].to_numpy(), np.arange(len(self.questions) + 1))
 
 
-def _measure_up_to(
-    measure: Callable[[Timeline], Ints], last_id: str, answers: pl.DataFrame, batch: StudentBatch
-) -> Ints:
+def _timeline_up_to(last_id: str, answers: pl.DataFrame, batch: StudentBatch) -> Timeline:
     is_sampled = (batch.student_ids() <= last_id).to_numpy()
-    return measure(batch._replace(rows=batch.rows[is_sampled]).timeline(answers))
+    return batch._replace(rows=batch.rows[is_sampled]).timeline(answers)
 
 
 def _merged_questions(summaries: Sequence[_Summary]) -> tuple[Sequence[Question], list[pl.Series]]:

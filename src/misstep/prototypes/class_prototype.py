@@ -1,13 +1,13 @@
 """The prototype of a whole class, and from it the prototypes and profiles of any batch of its students."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.prototypes.arrays import Flags, Floats, Ints
+from misstep.prototypes.arrays import Flags, Floats
 from misstep.prototypes.diagnosis import LEAST_SIGHTINGS, Diagnoser, Diagnoses
 from misstep.prototypes.evidence import Evidence
 from misstep.prototypes.guessing import Guessing
@@ -54,12 +54,12 @@ class ClassPrototype:
         new: Sequence[Reasoning],
         settings: PrototypeSettings,
         rejected: frozenset[tuple[str, str]],
-        total_over_sample: Callable[[Callable[[Timeline], Ints]], Ints],
+        sample: Sequence[Timeline],
     ) -> "ClassPrototype":
         """From the past `questions`, their distinct `answers` and the paths that match those.
 
         `rejected` has a student's id and a misconception's id for each diagnosis that the teacher has rejected.
-        `total_over_sample` adds up a function of timelines over a sample of the students.
+        `sample` has the responses of some of the students.
         """
         evidence = Evidence.of(answers, matches, new, settings)
         built_in = Prior.of(evidence, CLASS_PRIOR if settings.class_prior else FIXED_PRIOR)
@@ -73,7 +73,8 @@ class ClassPrototype:
             question=first_copies(questions).gather(answers["question"]).to_numpy().astype(np.intp),
             can_change=settings.fading,
         )
-        diagnoser = replace(diagnoser, guessing=diagnoser.guessing.given_repeats(*total_over_sample(diagnoser.repeats)))
+        chances, repeats = np.sum([*map(diagnoser.repeats, sample)], axis=0)
+        diagnoser = replace(diagnoser, guessing=diagnoser.guessing.given_repeats(chances, repeats))
         needs_letters = settings.habits and any(is_letter(reasoning.question.key) for reasoning in new)
         return cls(
             evidence=evidence,

@@ -1,7 +1,7 @@
 """The reasoning behind past questions, reduced to arrays. Only the paths that match a response are kept."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -54,6 +54,22 @@ class Matches:
             distinct_choices=list(index_of),
             misconceptions=reasoning.misconceptions,
             faults=faults([reasoning], "past question"),
+        )
+
+    def of_answers(self, rows: slice) -> "Matches":
+        """The matches of some consecutive answers, without the faults of their questions."""
+        first = self.match_counts[: rows.start].sum()
+        matches = slice(first, first + self.match_counts[rows].sum())
+        used, choices_index = np.unique(self.choices_index[matches], return_inverse=True)
+        return replace(
+            self,
+            verdicts=self.verdicts[rows],
+            is_explainable=self.is_explainable[rows],
+            match_counts=self.match_counts[rows],
+            weights=self.weights[matches],
+            choices_index=choices_index,
+            distinct_choices=[self.distinct_choices[index] for index in used],
+            faults=(),
         )
 
     @classmethod

@@ -17,6 +17,8 @@ UNCONFIRMED = "Misstep could not confirm how it is worked out. Check the key, an
 """The reason to check a question that is not understood."""
 NEAR_MISS = "near miss"
 """The value of `Path.found_by` for an edit of the key, which has no reasoning behind it."""
+PATTERN_PREFIX = "pattern_"
+"""How the id of an unnamed pattern starts. A pattern is found in a student's answers, and is not in the catalogue."""
 
 
 @dataclass(frozen=True, slots=True)

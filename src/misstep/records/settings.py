@@ -92,6 +92,7 @@ class PrototypeSettings:
     classmates: bool = True  # If off, earlier answers to the same question are not used.
     habits: bool = True  # If off, a student's ability and favourite letters do not affect how letters are ranked.
     fading: bool = True  # If off, students never change, so old evidence counts as much as new.
+    patterns: bool = True  # If off, no procedure is looked for outside the catalogue.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,128 @@
+"""Patterns: changed procedures that some student follows. Each is an unnamed misconception, with paths of its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from misstep.engine.patterns.procedures import Change, Followed, Procedure, follow
+from misstep.engine.registry import RULES, Fork, method_named
+from misstep.engine.tree import State, finish, part_at, replaced
+from misstep.engine.working import Working
+from misstep.maths import show
+from misstep.maths.terms import Call
+from misstep.problems import Problem
+from misstep.records import CORRECT, Choice, Misconception, Path, Reasoning, Step
+from misstep.records.reasoning import PATTERN_PREFIX, TRUSTED
+
+ODDS = 0.02
+"""How often students in general follow a pattern that has been found in their class, relative to the right method."""
+FOUND_BY = "pattern"
+HINT = "Ask the student to talk through one of these answers. Misstep found the pattern by search, and may be wrong."
+
+_READING_METHODS = ("work_out", "word_problem")
+_WHEN = {"+": "when adding, ", "-": "when subtracting, ", "×": "when multiplying, ", "÷": "when dividing, "}
+
+
+class Scope(NamedTuple):
+    """The questions of one topic, or only those that start with one `operation`."""
+
+    topic: str
+    operation: str = ""
+
+
+class Pattern(NamedTuple):
+    procedure: Procedure
+    scope: Scope
+
+    @property
+    def id(self) -> str:
+        """The same pattern always has the same id, so a teacher's rejection of it lasts."""
+        rules, change = self.procedure
+        return PATTERN_PREFIX + blake2b(repr((*rules, *change, *self.scope)).encode(), digest_size=4).hexdigest()
+
+    @property
+    def misconception(self) -> Misconception:
+        rules, change = self.procedure
+        known = [RULES[id_].misconception.name.removesuffix(".") for id_ in rules]
+        parts = [*(f"{name[0].lower()}{name[1:]}" for name in known), _in_words(change)]
+        name = f"Unnamed pattern: {_WHEN.get(self.scope.operation, '')}{'; '.join(parts)}."
+        return Misconception(self.id, name, concept=self.scope.topic, hint=HINT, odds=ODDS)
+
+
+@lru_cache(maxsize=1 << 10)
+def scopes_of(problem: Problem) -> tuple[Scope, ...]:
+    """The scopes that a question is in, narrowest first. One that is not understood is in none."""
+    if fork := _first_fork(problem):
+        return Scope(fork.method.topic, fork.term.head), Scope(fork.method.topic)
+    return ()
+
+
+def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pattern]) -> Reasoning:
+    """The same reasoning, with a path for each pattern that leads to a wrong answer here.
+
+    The patterns make one more fork. Every reasoned path passes it, so that other answers count against them.
+    """
+    followed = {
+        pattern: way
+        for pattern in patterns
+        if pattern.scope in scopes_of(problem) and (way := follow(problem, pattern.procedure))
+    }
+    if not followed or not (fork := _first_fork(problem)):
+        return reasoning
+    misconceptions = {pattern.id: pattern.misconception for pattern in followed}
+    passed = Choice(fork.context, tuple(sorted(misconceptions)), CORRECT)
+    paths = [
+        path._replace(choices=(*path.choices, passed)) if path.confidence >= TRUSTED else path
+        for path in reasoning.paths
+    ]
+    reading = problem.readings[0]
+    paths += (
+        Path(
+            answer=problem.notation(way.end.result),
+            choices=(passed._replace(taken=pattern.id),),
+            weight=ODDS * reading.weight,
+            steps=tuple(_steps(problem, pattern, way)),
+            confidence=problem.confidence_in(reading),
+            found_by=FOUND_BY,
+            identity=way.identity,
+        )
+        for pattern, way in followed.items()
+    )
+    paths.sort(key=lambda path: -path.weight * path.teacher_prior)
+    return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
+
+
+def _first_fork(problem: Problem) -> Fork | None:
+    """The right method's first step, once the question has been read."""
+    if problem.fault or not problem.is_understood:
+        return None
+    moves = finish(State(problem.readings[0].term), approximate=True).moves
+    return next((move.fork for move in moves if move.fork.method.name not in _READING_METHODS), None)
+
+
+def _in_words(change: Change) -> str:
+    if not change.method:
+        return f"with the result, {change.edit}"
+    places = ("numerator", "denominator") if change.is_in_a_fraction else ("first part", "second part")
+    part = f"in the {places[change.part - 1]}, " if change.part else ""
+    if change.method in _READING_METHODS:
+        return part + change.edit
+    return f"at the step “{method_named(change.method).sentence.removesuffix('.')}”, {part}{change.edit}"
+
+
+def _steps(problem: Problem, pattern: Pattern, way: Followed) -> Iterator[Step]:
+    """The working up to the change, the change, and the rest. Each wrong step is put down to the pattern."""
+
+    def own(step: Step) -> Step:
+        return replace(step, misconception=pattern.id) if step.misconception else step
+
+    write, changed_term = problem.notation, replaced(way.before.term, way.place, way.changed)
+    yield from map(own, Working(problem.readings[0].term, way.before.moves, write, is_whole=False))
+    edit, sides = pattern.procedure.change.edit, (part_at(way.before.term, way.place), way.changed)
+    has_task = any(isinstance(node, Call) for side in sides for node in side.walk())
+    line = "." if has_task else ": " + " → ".join(rf"\({show(side, latex=True)}\)" for side in sides)
+    rest = [*map(own, Working(changed_term, way.end.moves, write))]
+    yield Step(f"{edit[0].upper()}{edit[1:]}{line}", "" if rest else write(way.end.result), pattern.id)
+    yield from rest

@@ -1,0 +1,139 @@
+"""Following a changed procedure through a question, and searching for the procedures that reach each wrong answer."""
+
+import math
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from misstep.engine.paths import approximate_listings
+from misstep.engine.patterns.edits import OF_A_CALCULATION, OF_AN_ANSWER
+from misstep.engine.registry import RULES, Place
+from misstep.engine.tree import Move, State, children, part_at, replaced
+from misstep.maths import MathsError, Term
+from misstep.maths.terms import Frac
+from misstep.problems import Problem
+
+MOST_KNOWN_PROCEDURES = 10
+"""Changes are made to this many of a question's likeliest procedures, the right one among them."""
+MOST_TRIED = 800
+"""How many changed procedures are tried on one question."""
+MOST_MOVES = 60
+"""A longer path is not changed, and a change that makes it longer is abandoned."""
+
+
+class Change(NamedTuple):
+    """An edit to what one method's step sets up, or to the answer if there is no `method`."""
+
+    edit: str
+    method: str = ""
+    part: int = 0  # 0 for all that the step sets up, or else the index of one operand
+    is_in_a_fraction: bool = False
+
+
+class Procedure(NamedTuple):
+    """Taking some of the catalogue's misconceptions wherever they apply, and making one change where it first can."""
+
+    rules: tuple[str, ...]
+    change: Change
+
+
+class Followed(NamedTuple):
+    """A procedure's way through one question. The change turns `before.term` into `changed`, at `place`."""
+
+    before: State
+    place: Place
+    changed: Term
+    end: State
+    identity: Hashable
+
+
+@lru_cache(maxsize=64)
+def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
+    """The changed procedures that reach each wrong answer, by its identity. Those from likelier paths come first.
+
+    An answer that one of the catalogue's misconceptions gives by itself has none, as they would only restate it.
+    """
+    ends = approximate_listings(problem)[problem.readings[0]].ends
+    known = {_identity(problem, end) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
+    found: dict[Hashable, list[Procedure]] = {}
+    for _, procedure in zip(range(MOST_TRIED), _neighbours(problem), strict=False):
+        if (followed := _follow(problem, procedure)) and followed.identity not in known:
+            found.setdefault(followed.identity, []).append(procedure)
+    return found
+
+
+@lru_cache(maxsize=1 << 13)
+def follow(problem: Problem, procedure: Procedure) -> Followed | None:
+    """None unless the change alters the answer, and to one that is shown to be wrong."""
+    return _follow(problem, procedure)
+
+
+def _follow(problem: Problem, procedure: Procedure) -> Followed | None:
+    states = _states(problem.readings[0].term, procedure.rules)
+    with suppress(MathsError):
+        if not states[-1].answered or not (made := _first_made(procedure.change, states)):
+            return None
+        before, place, changed = made
+        start = State(replaced(before.term, place, changed), held=before.held)
+        end = _worked_on(start)[-1]
+        if end.answered and (identity := _identity(problem, end)) != _identity(problem, states[-1]):
+            return Followed(before, place, changed, end, identity) if problem.is_safe_to_offer(identity) else None
+    return None
+
+
+def _identity(problem: Problem, end: State) -> Hashable:
+    return problem.marker.identity(problem.notation.shaped(end.result))
+
+
+def _has_a_slip(end: State) -> bool:
+    return any(move.rule and move.rule.misconception.slip for move in end.moves)
+
+
+@lru_cache(maxsize=1 << 10)
+def _states(term: Term, rules: tuple[str, ...]) -> list[State]:
+    return _worked_on(State(term, held=frozenset(RULES[id_] for id_ in rules)))
+
+
+def _worked_on(state: State) -> list[State]:
+    """This state and each one after it, with no new mistake."""
+    states = [state]
+    while len(states) <= MOST_MOVES and (following := children(states[-1], math.inf, approximate=True)):
+        states.append(following[0])
+    return states
+
+
+def _first_made(change: Change, states: list[State]) -> tuple[State, Place, Term] | None:
+    """The first state of a path at which a change can be made, its place there, and what stands there afterwards."""
+    if not change.method:
+        changed = OF_AN_ANSWER[change.edit](states[-1].result)
+        return None if changed is None else (states[-1], (), changed)
+    for state in states[1:]:
+        move = state.moves[-1]
+        if change._replace(edit="") in _sites(move):
+            place = (*move.place, change.part) if change.part else move.place
+            node = part_at(state.term, place)
+            if (changed := OF_A_CALCULATION[change.edit](node)) not in (None, node):
+                return state, place, changed
+    return None
+
+
+def _sites(move: Move) -> Iterator[Change]:
+    """The parts of a move that can be changed, each as a change with no edit. Routine arithmetic has none."""
+    method = move.fork.method
+    if move.result.parts and (not method.minor or not move.place):
+        yield Change("", method.name)
+        for part, operand in enumerate(move.result.parts[:2], start=1):
+            if operand.parts:
+                yield Change("", method.name, part, isinstance(move.result, Frac))
+
+
+def _neighbours(problem: Problem) -> Iterator[Procedure]:
+    """Each change to each of the question's likeliest procedures. Paths with slips are no procedures."""
+    reading = problem.readings[0]
+    ends = sorted(approximate_listings(problem)[reading].ends, key=lambda end: -end.weight)
+    known = dict.fromkeys([(), *(tuple(sorted(rule.id for rule in end.held)) for end in ends)])
+    for rules in [*known][:MOST_KNOWN_PROCEDURES]:
+        sites = dict.fromkeys(site for move in _states(reading.term, rules)[-1].moves for site in _sites(move))
+        yield from (Procedure(rules, site._replace(edit=edit)) for site in sites for edit in OF_A_CALCULATION)
+        yield from (Procedure(rules, Change(edit)) for edit in OF_AN_ANSWER)
