@@ -16,8 +16,10 @@ from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_into_matr
 from misstep.prototypes.class_prototype import ClassPrototype, Prototypes
 from misstep.prototypes.diagnosis import LEAST_SIGHTINGS
 from misstep.prototypes.forks import Forks
-from misstep.prototypes.letters import letter_index
-from misstep.records import Path, Source
+from misstep.prototypes.form_habits import has_forms
+from misstep.prototypes.forms import kind_of
+from misstep.prototypes.letters import is_letter, letter_index
+from misstep.records import Path, Reasoning, Source
 from misstep.records.reasoning import NEAR_MISS
 
 TEACHERS_OPTIONS_WEIGHT = 0.5
@@ -69,7 +71,8 @@ def paths_of(candidates: Sequence[Candidate]) -> list[tuple[int, Path]]:
 class PersonalRanking:
     """Ranks one question's candidates for a batch of students. It holds no working, so it is cheap to send."""
 
-    def __init__(self, candidates: Sequence[Candidate], class_prototype: ClassPrototype, *, is_lettered: bool) -> None:
+    def __init__(self, candidates: Sequence[Candidate], class_prototype: ClassPrototype, reasoning: Reasoning) -> None:
+        key = reasoning.question.key
         forks, self._typical = class_prototype.evidence.forks, class_prototype.typical()
         indexed_paths = paths_of(candidates)
         paths = [path for _, path in indexed_paths]
@@ -79,13 +82,14 @@ class PersonalRanking:
         self._printed = [candidate.printed for candidate in candidates]
         self._first_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)))
         self._last_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)), side="right") - 1
-        self._letters = np.array([letter_index(option.text) for option in candidates], np.intp) if is_lettered else None
+        self._letters = np.array([letter_index(option.text) for option in candidates], np.intp) if is_letter(key) else None
 
         # The log's answers to this same question, sorted, and the candidate that each one equals.
         pairs = sorted((answer, index) for index, candidate in enumerate(candidates) for answer in candidate.answers)
         self._past_answers, self._candidate_of_past_answer = np.array(pairs, np.intp).reshape(-1, 2).T
 
         self._columns, self._exponents = _columns_and_exponents(paths, forks)
+        self._kind, self._has_forms = kind_of(reasoning), has_forms([path.answer for path in paths], key)
         self._path_takes = _misconceptions_taken(paths, forks)  # [paths, misconceptions]
         class_has_shown = self._path_takes @ (class_prototype.sightings >= LEAST_SIGHTINGS)
         class_mistakes = class_prototype.sightings @ self._path_takes.any(axis=0)
@@ -176,7 +180,10 @@ class PersonalRanking:
 
     def _path_chances(self, prototypes: Prototypes) -> Floats:
         """[students, paths], not normalised."""
-        chances: Floats = np.exp(prototypes.log_lifts[:, self._columns] @ self._exponents)
+        log_lifts = prototypes.log_lifts[:, self._columns] @ self._exponents
+        if prototypes.form_log_lifts and self._kind in prototypes.form_log_lifts:
+            log_lifts += prototypes.form_log_lifts[self._kind] @ self._has_forms
+        chances: Floats = np.exp(log_lifts)
         chances *= self._path_weights
         return chances
 

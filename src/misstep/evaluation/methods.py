@@ -43,6 +43,8 @@ _PARTS = {
     "classmates": "classmates’ answers to the question",
     "habits": "ability and favourite letters",
     "fading": "students who change",
+    "forms": "habits of form",
+    "patterns": "unnamed patterns",
 }
 
 

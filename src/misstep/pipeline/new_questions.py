@@ -11,7 +11,6 @@ from misstep.distractors.personal_ranking import SOURCES, PersonalRanking, Ranke
 from misstep.distractors.pool import PastAnswer, candidates_for
 from misstep.pipeline.log import Log
 from misstep.prototypes.class_prototype import ClassPrototype
-from misstep.prototypes.letters import is_letter
 from misstep.prototypes.responses import asks_the_same
 from misstep.records import Decisions, Distractor, Path, Question, Reasoning, Settings
 from misstep.records.reasoning import UNCONFIRMED
@@ -76,7 +75,7 @@ def gather_candidates(
         question = reasoning.question
         classmates = _answers_to(copies, log.answers) if copies and settings.prototype.classmates else []
         candidates = candidates_for(reasoning, classmates, decisions.vetoed_for(question.id))
-        ranking = PersonalRanking(candidates, prototype, is_lettered=is_letter(question.key))
+        ranking = PersonalRanking(candidates, prototype, reasoning)
         new_questions.append(NewQuestion(reasoning, ranking, [path for _, path in paths_of(candidates)]))
     return new_questions
 

@@ -1,6 +1,6 @@
 """The prototype of a whole class, and from it the prototypes and profiles of any batch of its students."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ import polars as pl
 from misstep.prototypes.arrays import Flags, Floats
 from misstep.prototypes.diagnosis import LEAST_SIGHTINGS, Diagnoser, Diagnoses
 from misstep.prototypes.evidence import Evidence
+from misstep.prototypes.form_habits import ClassForms
+from misstep.prototypes.forms import QuestionKind, kind_of
 from misstep.prototypes.guessing import Guessing
 from misstep.prototypes.letters import LetterChoices, LetterHabits, is_letter
 from misstep.prototypes.matches import Matches
@@ -26,10 +28,11 @@ class Prototypes(NamedTuple):
 
     log_lifts: Floats  # [students, columns]
     explained_share: Floats  # [students]
-    has_shown: Flags  # [students, misconceptions]
+    has_shown: Flags  # [students, misconceptions]: they have shown it, or one that is kindred to it
     rejected: Flags | None = None  # [students, misconceptions]
     responses: Responses | None = None
     letter_habits: LetterHabits | None = None
+    form_log_lifts: Mapping[QuestionKind, Floats] | None = None  # each is [students, forms]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,7 @@ class ClassPrototype:
     _prior: Prior
     _diagnoser: Diagnoser
     _letter_choices: LetterChoices | None
+    _forms: ClassForms | None
     _profile_writer: ProfileWriter
     _rejected: frozenset[tuple[str, str]]
     _is_personal: bool
@@ -82,6 +86,7 @@ class ClassPrototype:
             _prior=prior,
             _diagnoser=diagnoser,
             _letter_choices=LetterChoices.of(questions, answers) if needs_letters else None,
+            _forms=ClassForms.of(questions, answers, matches, map(kind_of, new)) if settings.forms else None,
             _profile_writer=ProfileWriter.of(
                 questions, answers, evidence.forks.misconceptions, trials, evidence.is_wrong
             ),
@@ -129,6 +134,9 @@ class ClassPrototype:
         has_shown = rates.sightings >= LEAST_SIGHTINGS
         is_cleared = diagnoses.was_diagnosed & (diagnoses.probability_now < SUSPECTED)
         has_shown[diagnoses.student[is_cleared], diagnoses.misconception[is_cleared]] = False
+        if rejected is not None:
+            has_shown &= ~rejected
+        has_shown = has_shown @ self.evidence.forks.is_kindred
         return Prototypes(
             log_lifts=rates.log_lifts,
             explained_share=rates.explained_share,
@@ -136,6 +144,7 @@ class ClassPrototype:
             rejected=rejected,
             responses=responses,
             letter_habits=self._letter_choices.habits(*responses) if self._letter_choices else None,
+            form_log_lifts=self._forms.log_lifts(responses) if self._forms else None,
         )
 
     def _without_doubt(self, responses: Responses, diagnoses: Diagnoses) -> Responses:

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from misstep.prototypes.arrays import Flags, Floats, Ints
+from misstep.prototypes.kindred import kin_of
 from misstep.records import CORRECT, Choice, Misconception, PrototypeSettings
 
 OTHER_OPERATION = 0.3
@@ -34,6 +35,7 @@ class Forks:
 
     misconceptions: tuple[Misconception, ...]
     misconception_of_cell: Ints  # [cells], sorted
+    is_kindred: Flags  # [misconceptions, misconceptions]: each is kindred to itself
     is_slip: Flags  # [misconceptions]
     built_in_rates: Floats  # [menus, cells]
     transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for the other
@@ -54,14 +56,18 @@ class Forks:
         same_family = _pairwise_equal([by_id[id_].family or id_ for id_, _ in cells])
         same_operation = _pairwise_equal([context[:1] for _, context in cells])
         same_shape = _pairwise_equal([context[1:] for _, context in cells])
+        is_kindred = _pairwise_equal([kin_of(id_) if settings.families else id_ for id_ in ids])
+        misconception_of_cell = np.array([ids[id_] for id_, _ in cells], np.intp)
+        same_kin = is_kindred[misconception_of_cell][:, misconception_of_cell]
         transfer = (
-            np.where(same_misconception, 1.0, SAME_FAMILY * settings.families * same_family)
+            np.where(same_kin, 1.0, SAME_FAMILY * settings.families * same_family)
             * np.where(same_operation, 1.0, OTHER_OPERATION * settings.back_off)
-            * np.where(same_shape, 1.0, OTHER_SHAPE * settings.back_off)
+            * np.where(same_shape & (same_misconception | ~same_kin), 1.0, OTHER_SHAPE * settings.back_off)
         )
         return cls(
             misconceptions=tuple(by_id[id_] for id_ in ids),
-            misconception_of_cell=np.array([ids[id_] for id_, _ in cells], np.intp),
+            misconception_of_cell=misconception_of_cell,
+            is_kindred=is_kindred,
             is_slip=np.array([by_id[id_].slip for id_ in ids], np.bool_),
             built_in_rates=odds / (1 + odds.sum(axis=1, keepdims=True)),
             transfer=transfer,

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from misstep.problems import verdict_of
 from misstep.prototypes.arrays import Flags, Floats, Ints
 from misstep.prototypes.forks import Choices
+from misstep.prototypes.forms import NO_FORMS, NO_KIND, forms_of, kind_of
 from misstep.prototypes.matching import Matcher
 from misstep.prototypes.responses import Answer
 from misstep.records import Misconception, Notice, Question, Reasoning, Verdict
 from misstep.records.receipt import faults
 
 VERDICTS = list(Verdict)
+_BY_ANSWER = ("verdicts", "is_explainable", "question_kinds", "forms", "match_counts")
+"""The fields of `Matches` that have a row for each answer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +27,8 @@ class Matches:
 
     verdicts: NDArray[np.uint8]  # [answers]: an index into `VERDICTS`. Every answer to a faulty question is void.
     is_explainable: Flags  # [answers]: its question has a trusted reading
+    question_kinds: NDArray[np.uint32]  # [answers, 2]: the `QuestionKind` of its question
+    forms: NDArray[np.uint8]  # [answers, facets]
     match_counts: Ints  # [answers]: how many of the matches belong to each answer, in order
     weights: Floats  # [matches]
     choices_index: Ints  # [matches]: an index into `distinct_choices`
@@ -35,19 +40,23 @@ class Matches:
     def of(cls, reasoning: Reasoning, answers: Iterable[Answer]) -> "Matches":
         """Match one question's distinct answers to its paths."""
         matcher = Matcher(reasoning)
-        verdicts, match_counts, weights, choices_index = [], [], [], []
+        kind, key = kind_of(reasoning), reasoning.question.key
+        verdicts, forms, match_counts, weights, choices_index = [], [], [], [], []
         index_of: dict[Choices, int] = {}
         for response, options in answers:
             verdict = Verdict.VOID if reasoning.fault else verdict_of(matcher.identity(response))
             is_evidence = verdict in (Verdict.RIGHT, Verdict.WRONG)
             matches = matcher.matches(response, written=not options) if is_evidence else []
             verdicts.append(VERDICTS.index(verdict))
+            forms.append(NO_FORMS if kind == NO_KIND else forms_of(response, key))
             match_counts.append(len(matches))
             weights += [path.weight * path.confidence * fit for path, fit in matches]
             choices_index += [index_of.setdefault(path.choices, len(index_of)) for path, _ in matches]
         return cls(
             verdicts=np.array(verdicts, np.uint8),
             is_explainable=np.full(len(verdicts), reasoning.trusted),
+            question_kinds=np.full((len(verdicts), len(kind)), kind, np.uint32),
+            forms=np.array(forms, np.uint8).reshape(-1, len(NO_FORMS)),
             match_counts=np.array(match_counts, np.intp),
             weights=np.array(weights),
             choices_index=np.array(choices_index, np.intp),
@@ -63,9 +72,7 @@ class Matches:
         used, choices_index = np.unique(self.choices_index[matches], return_inverse=True)
         return replace(
             self,
-            verdicts=self.verdicts[rows],
-            is_explainable=self.is_explainable[rows],
-            match_counts=self.match_counts[rows],
+            **{name: getattr(self, name)[rows] for name in _BY_ANSWER},
             weights=self.weights[matches],
             choices_index=choices_index,
             distinct_choices=[self.distinct_choices[index] for index in used],
@@ -81,16 +88,12 @@ class Matches:
         arrays = []
         for part in chain([_EMPTY], parts):
             renumbered = np.array([index_of.setdefault(path, len(index_of)) for path in part.distinct_choices], np.intp)
-            arrays.append(
-                (part.verdicts, part.is_explainable, part.match_counts, part.weights, renumbered[part.choices_index])
-            )
+            arrays.append([*(getattr(part, name) for name in _BY_ANSWER), part.weights, renumbered[part.choices_index]])
             misconceptions.update(part.misconceptions)
             notices += part.faults
-        verdicts, is_explainable, match_counts, weights, choices_index = map(np.concatenate, zip(*arrays, strict=True))
+        *by_answer, weights, choices_index = map(np.concatenate, zip(*arrays, strict=True))
         return cls(
-            verdicts=verdicts,
-            is_explainable=is_explainable,
-            match_counts=match_counts,
+            **dict(zip(_BY_ANSWER, by_answer, strict=True)),
             weights=weights,
             choices_index=choices_index,
             distinct_choices=list(index_of),

@@ -87,11 +87,12 @@ class PrototypeSettings:
     personal: bool = True  # If off, every student's options are ranked by the class's rates.
     class_prior: bool = True  # If off, a student's rates start from the built-in odds.
     back_off: bool = True  # If off, evidence counts only in its own context.
-    families: bool = True  # If off, evidence for a misconception does not count for others of its family.
+    families: bool = True  # If off, evidence for a misconception does not count for kindred ones, or for its family.
     guessing: bool = True  # If off, a response that a path reaches is never put down to a guess.
     classmates: bool = True  # If off, earlier answers to the same question are not used.
     habits: bool = True  # If off, a student's ability and favourite letters do not affect how letters are ranked.
     fading: bool = True  # If off, students never change, so old evidence counts as much as new.
+    forms: bool = True  # If off, how a student's answers tend to look does not affect the ranking.
     patterns: bool = True  # If off, no procedure is looked for outside the catalogue.
 
 

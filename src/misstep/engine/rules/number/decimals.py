@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import zip_longest
 
 from misstep.engine.registry import Op, method, misconception
-from misstep.engine.rules.digits import side_by_side, split_at_the_point
+from misstep.engine.rules.digits import digits_of, side_by_side, split_at_the_point
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
@@ -191,6 +192,39 @@ def multiplies_each_side_of_the_point(a: Dec, b: Dec) -> Term:
     Reteach: draw the grid, where all four products can be seen.
     """
     return _each_side_of_the_point(Mul, a, b)
+
+
+def _products_in_line(a: Num, b: Num, *, empty_place: str) -> Term:
+    """Each column's product, with the points lined up and this digit in each empty decimal place."""
+    places = max(a.places, b.places)
+    rows = (digits_of(number).zfill(number.places + 1) + empty_place * (places - number.places) for number in (a, b))
+    columns = zip_longest(*map(reversed, rows), fillvalue="1")
+    return point_at(sum(int(x) * int(y) * 10**place for place, (x, y) in enumerate(columns)), places)
+
+
+@method(concept="multiplying decimals", shape=_places_case, written=Mul, minor=True)
+def columns_in_line(a: Num, b: Num) -> Term:
+    """Multiply the digits in each column."""
+    return _products_in_line(a, b, empty_place="0")
+
+
+@misconception(multiply_decimals, ("2.4 × 1.21", "2.8"), odds=0.04, family=SEPARATE_PARTS)
+def multiplies_digits_in_line(a: Num, b: Num) -> Term | None:
+    """Lines up the decimal points and multiplies the two digits in each column, as in column addition.
+
+    Reteach: draw the grid, where every digit meets every digit of the other number.
+    """
+    is_long = min(a.digits, b.digits) > 10
+    return columns_in_line(a, b) if is_long else None
+
+
+@misconception(columns_in_line, ("2.4 × 1.21", "2.81"), odds=0.7)
+def brings_down_a_digit_when_multiplying(a: Num, b: Num) -> Term:
+    """Copies down a digit that has nothing in line with it when multiplying, as in column addition.
+
+    Reteach: in a product, every digit is multiplied by the whole of the other number.
+    """
+    return _products_in_line(a, b, empty_place="1")
 
 
 @method(Div, concept="dividing decimals", shape=_places_case)

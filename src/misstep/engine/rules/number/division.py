@@ -21,12 +21,11 @@ def divide(a: int, b: int) -> Term | None:
 
 @method(concept="dividing whole numbers", shape=_remainder_case, minor=True, written=Div)
 def part_quotient(a: int, b: int) -> Term | None:
-    """Divide, as far as one decimal place if it would never end."""
+    """Divide, as far as one decimal place."""
     if not b:
         return None
     # Children who divide numerators or denominators do not nest one fraction in another.
-    exact = as_decimal(Fraction(a, b))
-    return exact if isinstance(exact, Num) else Dec(10 * a // b, 1)
+    return as_decimal(Fraction(10 * a // b, 10))
 
 
 @misconception(part_quotient, ("7/9 ÷ 2/9", "3/9"), odds=1.5, family=REMAINDERS)

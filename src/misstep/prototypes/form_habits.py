@@ -1,0 +1,79 @@
+"""Habits of form: the looks of answer that a student gives more often than their class does, right or wrong."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from misstep.prototypes.arrays import Floats, Ints, sum_into_matrix, sum_rows_by_index
+from misstep.prototypes.forks import OTHER_OPERATION
+from misstep.prototypes.forms import FACETS, FORM_COUNT, NO_KIND, QuestionKind, forms_of
+from misstep.prototypes.matches import Matches
+from misstep.prototypes.responses import Responses
+from misstep.records import Question
+
+FORM_PRIOR = 1.5
+"""That a student gives each form as often as their class does is worth this many sightings of it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassForms:
+    """The forms of a class's answers to the past questions that bear on some new question."""
+
+    _new_kinds: Sequence[QuestionKind]
+    _transfer: Floats  # [new kinds, past kinds]: how much an answer to one counts for the other
+    _kind: Ints  # [answers]: its past kind, or -1 if it bears on no new question
+    _forms: Ints  # [answers, facets]
+    _question: Ints  # [answers]: a row of `_shares`
+    _shares: Floats  # [questions, forms]: the share of the question's answers that have the form
+
+    @classmethod
+    def of(
+        cls, questions: Sequence[Question], answers: pl.DataFrame, matches: Matches, new: Iterable[QuestionKind]
+    ) -> "ClassForms":
+        """The key counts as one more answer, so that a student with no classmates is compared with it."""
+        new_kinds = sorted(set(new) - {NO_KIND})
+        tasks, cases = np.array(new_kinds, np.int64).reshape(-1, 2).T
+        rows = np.flatnonzero(np.isin(matches.question_kinds[:, 0], tasks))
+        kind, question = np.full((2, answers.height), -1)
+        past_kinds, kind[rows] = np.unique(matches.question_kinds[rows], axis=0, return_inverse=True)
+        indices, question[rows] = np.unique(answers["question"].to_numpy()[rows], return_inverse=True)
+
+        key_forms = np.array([forms_of(questions[index].key, questions[index].key) for index in indices], np.intp)
+        counts = _counts(question[rows], matches.forms[rows], answers["weight"].to_numpy()[rows], len(indices))
+        counts += _counts(np.arange(len(indices)), key_forms, np.ones(len(indices)), len(indices))
+        is_same_task, is_same_case = tasks[:, None] == past_kinds[:, 0], cases[:, None] == past_kinds[:, 1]
+        return cls(
+            _new_kinds=new_kinds,
+            _transfer=is_same_task * np.where(is_same_case, 1, OTHER_OPERATION),
+            _kind=kind,
+            _forms=matches.forms,
+            _question=question,
+            _shares=len(FACETS) * counts / counts.sum(axis=1, keepdims=True),
+        )
+
+    def log_lifts(self, responses: Responses) -> dict[QuestionKind, Floats]:
+        """For each new kind of question, [students, forms]: how much likelier than the class a student is to give it."""
+        bears = self._kind[responses.answer] >= 0
+        answer, weight = responses.answer[bears], responses.weight[bears]
+        shape = responses.student_count, self._transfer.shape[1], FORM_COUNT
+        group, group_count = responses.student[bears] * shape[1] + self._kind[answer], shape[0] * shape[1]
+        seen = _counts(group, self._forms[answer], weight, group_count)
+        expected = sum_rows_by_index(group, self._shares[self._question[answer]] * weight[:, None], group_count)
+        seen, expected = (self._transfer @ counts.reshape(shape) for counts in (seen, expected))
+        log_lifts = np.log((FORM_PRIOR + seen) / (FORM_PRIOR + expected))  # [students, new kinds, forms]
+        log_lifts[:, :, 0] = 0
+        return {kind: log_lifts[:, index] for index, kind in enumerate(self._new_kinds)}
+
+
+def has_forms(answers: Sequence[str], key: str) -> Floats:
+    """[forms, answers]: 1 where the answer has the form."""
+    forms = np.array([forms_of(answer, key) for answer in answers], np.intp)
+    return _counts(np.arange(len(answers)), forms, np.ones(len(answers)), len(answers)).T
+
+
+def _counts(group: Ints, forms: Ints, weight: Floats, group_count: int) -> Floats:
+    """[groups, forms], from the `forms` [items, facets] of some items, with each one's group and weight."""
+    groups, weights = np.repeat(group, len(FACETS)), np.repeat(weight, len(FACETS))
+    return sum_into_matrix(groups, forms.ravel(), weights, (group_count, FORM_COUNT))
