@@ -25,6 +25,7 @@ sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 from fit_odds import fit
 
 FOLDS = 3
+DEFAULTS = Settings()
 
 
 def use_odds(odds: dict[str, float]) -> None:
@@ -39,10 +40,10 @@ def without(history: History, hidden: pl.Expr) -> History:
     return replace(history, responses=history.responses.filter(~hidden))
 
 
-def hits_on(history: History, index: int, scored: pl.Expr) -> list[Hit]:
+def hits_on(history: History, index: int, scored: pl.Expr, settings: Settings = DEFAULTS) -> list[Hit]:
     """Hide one question, and score the distractors for it on those of its responses that are `scored`."""
     hidden, students = pl.col("question") == index, history.students["student"]
-    run = pipeline.run([history.questions[index]], without(history, hidden), Settings())
+    run = pipeline.run([history.questions[index]], without(history, hidden), settings)
     responses = history.responses.filter(hidden & scored)
     return list(hits(run, zip(students.gather(responses["student"]), responses["response"], strict=True)))
 

@@ -30,8 +30,6 @@ OWN_ANSWER_WEIGHT = 1.0
 """The weight of the student's own recent response to the same question, where everything else weighs 1."""
 TEACHER_PRIOR_HALVED_AFTER = 3.0
 """After this many mistakes by the class, the prior from teachers' distractors has half its weight."""
-SHARPNESS = 1.2
-"""The power to which each path's chance is raised. Treating choices as independent overrates the many rare paths."""
 SPARES = 6
 """How many distractors are kept in reserve, to take the place of those that a teacher strikes out."""
 
@@ -235,7 +233,7 @@ def _columns_and_exponents(paths: Sequence[Path], forks: Forks) -> tuple[Ints, F
     used_columns, column = np.unique(columns_of_path.values, return_inverse=True)
     shape = len(paths), len(used_columns)
     counts = sum_into_matrix(columns_of_path.row_of_value, column, np.ones(len(column)), shape)
-    return used_columns, counts.T * SHARPNESS
+    return used_columns, counts.T
 
 
 def _misconceptions_taken(paths: Sequence[Path], forks: Forks) -> Flags:
@@ -255,8 +253,7 @@ def _misconception_named(path: Path, forks: Forks) -> str | None:
 def _path_weights(paths: Sequence[Path], forks: Forks, class_mistakes: Floats) -> Floats:
     """[paths]: each path's weight before any student's lifts are applied."""
     power = TEACHER_PRIOR_HALVED_AFTER / (TEACHER_PRIOR_HALVED_AFTER + class_mistakes)
-    weights = np.array([path.weight * path.teacher_prior**power * forks.family_bonus(path.choices) for path in paths])
-    return weights**SHARPNESS
+    return np.array([path.weight * path.teacher_prior**power * forks.family_bonus(path.choices) for path in paths])
 
 
 def _source(candidate: Candidate, path: Path, *, class_has_shown: bool) -> Source:

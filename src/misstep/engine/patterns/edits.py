@@ -9,14 +9,23 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeAlias
 
+from misstep.engine.registry import METHODS
 from misstep.maths import Term, number
-from misstep.maths.terms import Add, Binary, Div, Frac, Mul, Num, Sub, Whole, as_decimal, as_term, point_at
+from misstep.maths.terms import Add, Binary, Call, Div, Frac, Mul, Num, Sub, Whole, as_decimal, as_term, point_at
 
 Edit: TypeAlias = Callable[[Term], Term | None]
+_OPERATIONS = (Add, Sub, Mul, Div)
 
 
 def _of_an_operation(change: Callable[[Term], Term | None]) -> Edit:
-    return lambda term: change(term) if isinstance(term, Add | Sub | Mul | Div) else None
+    return lambda term: change(term) if _is_an_operation(term) else None
+
+
+def _is_an_operation(term: Term) -> bool:
+    """Whether it is one of the four operations, or a task that a student would write as one."""
+    if isinstance(term, Call):
+        return any(method.written in _OPERATIONS for method in METHODS.get(term.head, ()))
+    return isinstance(term, _OPERATIONS)
 
 
 def _of_a_fraction(change: Callable[[Term, Term], Term]) -> Edit:

@@ -6,7 +6,7 @@ from misstep.engine.registry import method, misconception
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
 from misstep.maths import value
-from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
+from misstep.maths.terms import Dec, Div, Term, as_decimal
 
 
 def _remainder_case(a: Term, b: Term) -> str:
