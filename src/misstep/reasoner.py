@@ -14,7 +14,7 @@ from misstep.distractors.candidates import foresee
 from misstep.distractors.pool import marked_ahead
 from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
-from misstep.engine.patterns.paths import Pattern, with_patterns
+from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.registry import METHODS, RULES
 from misstep.reading import read_problem
 from misstep.records import Question, Reasoning, Settings
@@ -49,6 +49,10 @@ class Reasoner:
         reasoner._patterns = tuple(patterns)
         return reasoner
 
+    def has_patterns_for(self, question: Question) -> bool:
+        """Whether a question is in the scope of any of this reasoner's patterns."""
+        return any(pattern.scope in scopes_of(read_problem(question)) for pattern in self._patterns)
+
     def past_paths(self, question: Question, responses: Sequence[str]) -> Reasoning:
         """The paths to a past question's distinct responses, by the method that the settings name."""
 
@@ -72,7 +76,7 @@ class Reasoner:
         return self._memo((key, self.settings.method, self.settings.seed, self.settings.search), make)
 
     def _with_patterns(self, reasoning: Reasoning) -> Reasoning:
-        if not self._patterns:
+        if not self.has_patterns_for(reasoning.question):
             return reasoning
         return with_patterns(read_problem(reasoning.question), reasoning, self._patterns)
 

@@ -80,7 +80,9 @@ class PersonalRanking:
         self._printed = [candidate.printed for candidate in candidates]
         self._first_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)))
         self._last_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)), side="right") - 1
-        self._letters = np.array([letter_index(option.text) for option in candidates], np.intp) if is_letter(key) else None
+        self._letters = (
+            np.array([letter_index(option.text) for option in candidates], np.intp) if is_letter(key) else None
+        )
 
         # The log's answers to this same question, sorted, and the candidate that each one equals.
         pairs = sorted((answer, index) for index, candidate in enumerate(candidates) for answer in candidate.answers)

@@ -1,10 +1,11 @@
-"""Looking for students' own procedures where the catalogue misses their answers, at a cost that no log can raise."""
+"""Looking for students' own procedures where the catalogue misses their answers. The work does not grow with a log."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,75 +21,89 @@ from misstep.records import Verdict
 
 MISSED = 0.005
 """The catalogue misses a written wrong answer if it gives it a lower chance than this."""
-QUESTIONS_SEARCHED = 40
-QUESTIONS_CHECKED = 200
+MOST_STUDENTS = 200
+QUESTIONS_SEARCHED = 30
+QUESTIONS_CHECKED = 150
 """Changes are searched for on so many questions, and a pattern is checked against the answers to so many."""
 
-Responses = list[tuple[int, int]]
-"""One student's responses, each a lesson and a row of the log's answers."""
+
+class _Response(NamedTuple):
+    lesson: int  # numbered from 0 for each student
+    answer: int  # a row of the log's answers
+    question: int
 
 
 def discover_patterns(log: Log, past_paths: Matches, reasoner: Reasoner) -> tuple[Reasoner, Matches]:
-    """A reasoner that knows the patterns of a sample of the students, and the past paths with theirs among them."""
-    options, question_of = log.answers["options"].to_numpy(), log.answers["question"].to_numpy()
-    chance = sum_by_index(Ragged.consecutive(past_paths.match_counts).row_of_value, past_paths.weights, len(options))
-    chance = np.where(options > 0, np.maximum(chance, 1 / np.maximum(options, 1)), chance)
-    is_wrong = past_paths.verdicts == VERDICTS.index(Verdict.WRONG)
-    is_missed = is_wrong & past_paths.is_explainable & (chance < MISSED)
-    if not (is_missed.any() and reasoner.settings.prototype.patterns and reasoner.settings.method == "auto"):
+    """A reasoner that knows the patterns in the log's sample of students, and the past paths with theirs among them."""
+    settings, chance = reasoner.settings, _chances(log, past_paths)
+    is_wrong = (past_paths.verdicts == VERDICTS.index(Verdict.WRONG)) & past_paths.is_explainable
+    is_missed = is_wrong & (chance < MISSED)
+    if not (settings.method == "auto" and settings.prototype.patterns and is_missed.any()):
         return reasoner, past_paths
 
-    # The order depends on the responses alone, and so on no student's id or partition.
-    students = sorted(
-        (own for timeline in log.sample for own in _by_student(timeline)),
-        key=lambda own: (-sum(is_missed[answer] for _, answer in own), own),
-    )
-    searched = _first_distinct(
-        (question_of[answer] for own in students for _, answer in reversed(own) if is_missed[answer]),
-        QUESTIONS_SEARCHED,
-    )
-    is_searched = is_missed & np.isin(question_of, searched)
-    students = [own for own in students if any(is_searched[answer] for _, answer in own)]
-    counts = Counter(question_of[answer] for own in students for _, answer in reversed(own))
-    checked = _first_distinct([*searched, *(index for index, _ in counts.most_common())], QUESTIONS_CHECKED)
-
-    attempts = _attempts(log, students, np.isin(question_of, checked), chance, is_searched)
-    if not (patterns := find_patterns(attempts)):
+    students = _least_explained(log, is_wrong, is_missed)
+    latest_first = [response for own in students for response in reversed(own)]
+    searched = [*dict.fromkeys(each.question for each in latest_first if is_missed[each.answer])][:QUESTIONS_SEARCHED]
+    commonest_first = Counter(each.question for each in latest_first).most_common()
+    checked = sorted([*dict.fromkeys([*searched, *(index for index, _ in commonest_first)])][:QUESTIONS_CHECKED])
+    is_searched = is_missed & log.answers["question"].is_in(searched).to_numpy()
+    if not (patterns := find_patterns(_attempts(log, students, set(checked), chance, is_searched))):
         return reasoner, past_paths
     reasoner = reasoner.knowing(patterns)
-    return reasoner, _rematched(log, past_paths, reasoner, checked)
+    return reasoner, _matched_again(log, past_paths, reasoner, checked)
 
 
-def _by_student(timeline: Timeline) -> Iterator[Responses]:
-    """Each student's lessons are numbered from 0."""
-    rows = zip(timeline.responses.student.tolist(), timeline.lesson.tolist(), timeline.responses.answer.tolist(), strict=True)
+def _chances(log: Log, past_paths: Matches) -> Floats:
+    """[answers]: the chance of each under the built-in odds. A chosen answer has at least its share of the options."""
+    options, answer = log.answers["options"].to_numpy(), Ragged.consecutive(past_paths.match_counts).row_of_value
+    by_paths = sum_by_index(answer, past_paths.weights, len(options))
+    chances: Floats = np.maximum(by_paths, (options > 0) / np.maximum(options, 1))
+    return chances
+
+
+def _least_explained(log: Log, is_wrong: Flags, is_missed: Flags) -> list[list[_Response]]:
+    """The responses of the students who could have a pattern, those with the most missed answers first.
+
+    The order depends on the responses alone, and so on no student's id or partition.
+    """
+    ranked = []
+    for timeline in log.sample:
+        for own in _by_student(timeline, log):
+            answers = [response.answer for response in own]
+            if is_missed[answers].any() and is_wrong[answers].sum() > 1:
+                ranked.append((-is_missed[answers].sum(), own))
+    return [own for _, own in sorted(ranked)[:MOST_STUDENTS]]
+
+
+def _by_student(timeline: Timeline, log: Log) -> Iterator[list[_Response]]:
+    student, answer, _, _ = timeline.responses
+    rows = np.column_stack([student, timeline.lesson, answer, log.answers["question"].to_numpy()[answer]]).tolist()
     for _, group in groupby(rows, key=itemgetter(0)):
-        own = list(group)
-        yield [(lesson - own[0][1], answer) for _, lesson, answer in own]
-
-
-def _first_distinct(indices, count: int) -> list[int]:
-    return [*map(int, dict.fromkeys(indices))][:count]
+        own = [_Response(*row[1:]) for row in group]
+        yield [response._replace(lesson=response.lesson - own[0].lesson) for response in own]
 
 
 def _attempts(
-    log: Log, students: Sequence[Responses], is_checked: Flags, chance: Floats, is_searched: Flags
+    log: Log, students: Sequence[Sequence[_Response]], checked: set[int], chance: Floats, is_searched: Flags
 ) -> Iterator[list[Attempt]]:
-    attempt_at: dict[int, Attempt] = {}
-    for row, index, response in log.answers.with_row_index().filter(is_checked).select("index", "question", "response").iter_rows():
-        problem = read_problem(log.questions[index])
-        attempt_at[row] = Attempt(0, problem, problem.marker.identity(response), chance[row], bool(is_searched[row]))
-    for own in students:
-        yield [attempt_at[answer]._replace(lesson=lesson) for lesson, answer in own if answer in attempt_at]
+    """Each student's responses to the `checked` questions. `chance` and `is_searched` are [answers]."""
+    problems, texts = {index: read_problem(log.questions[index]) for index in checked}, log.answers["response"]
+
+    def attempt(lesson: int, answer: int, question: int) -> Attempt:
+        identity = problems[question].marker.identity(texts[answer])
+        return Attempt(lesson, problems[question], identity, float(chance[answer]), bool(is_searched[answer]))
+
+    return ([attempt(*response) for response in own if response.question in checked] for own in students)
 
 
-def _rematched(log: Log, past_paths: Matches, reasoner: Reasoner, indices: Sequence[int]) -> Matches:
-    """The past paths, with these questions' answers matched again."""
+def _matched_again(log: Log, past_paths: Matches, reasoner: Reasoner, indices: Sequence[int]) -> Matches:
+    """The past paths, with those of these questions found afresh where a pattern applies. `indices` are sorted."""
     parts, done = [], 0
-    for index in sorted(indices):
-        rows = log.rows_of(index)
-        ((_, answers),) = answers_by_question(log.answers[rows])
-        parts += [past_paths.of_answers(slice(done, rows.start)), match_question(reasoner, log.questions[index], answers)]
-        done = rows.stop
+    for index in indices:
+        if reasoner.has_patterns_for(question := log.questions[index]):
+            rows = log.rows_of(index)
+            ((_, answers),) = answers_by_question(log.answers[rows])
+            parts += [past_paths.of_answers(slice(done, rows.start)), match_question(reasoner, question, answers)]
+            done = rows.stop
     parts.append(past_paths.of_answers(slice(done, log.answers.height)))
     return replace(Matches.concatenate(parts), faults=past_paths.faults)

@@ -54,7 +54,7 @@ class ClassForms:
         )
 
     def log_lifts(self, responses: Responses) -> dict[QuestionKind, Floats]:
-        """For each new kind of question, [students, forms]: how much likelier than the class a student is to give it."""
+        """For each new kind of question, [students, forms]: the log of a student's rate of a form over the class's."""
         bears = self._kind[responses.answer] >= 0
         answer, weight = responses.answer[bears], responses.weight[bears]
         shape = responses.student_count, self._transfer.shape[1], FORM_COUNT

@@ -37,6 +37,10 @@ class Misconception:
     slip: bool = False
     odds: float = 0.1
 
+    @property
+    def is_a_pattern(self) -> bool:
+        return self.id.startswith(PATTERN_PREFIX)
+
 
 @dataclass(frozen=True, slots=True)
 class Step:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeAlias
 
 from misstep.engine.registry import METHODS
+from misstep.engine.rules.digits import digits_of, side_by_side
 from misstep.maths import Term, number
 from misstep.maths.terms import Add, Binary, Call, Div, Frac, Mul, Num, Sub, Whole, as_decimal, as_term, point_at
 
@@ -53,8 +54,25 @@ def _by_size(term: Term) -> list[Term]:
     return [part for _, part in sorted(sizes, key=lambda pair: pair[0])] if len(sizes) == len(term.parts) else []
 
 
+def _side_by_side(term: Term) -> Term | None:
+    first, second = term.parts
+    is_whole = isinstance(first, Whole) and isinstance(second, Whole)
+    return Whole(side_by_side(first[1], second[1])) if is_whole else None
+
+
+def _within_each_fraction(term: Term) -> Term | None:
+    first, second = term.parts
+    if not (isinstance(first, Frac) and isinstance(second, Frac)):
+        return None
+    return Frac(term.with_parts(*first.parts), term.with_parts(*second.parts))
+
+
 def _cut_to_one_place(term: Term) -> Term | None:
     return None if (amount := number(term)) is None else point_at(math.trunc(10 * amount), 1)
+
+
+def _reversed(term: Term) -> Term | None:
+    return Whole(int(digits_of(term)[::-1])) if isinstance(term, Whole) and term.digits > 0 else None
 
 
 def _with_places(places: int, term: Term) -> Term | None:
@@ -62,7 +80,7 @@ def _with_places(places: int, term: Term) -> Term | None:
 
 
 def _with_whole_digits(count: int, term: Term) -> Term | None:
-    return point_at(term.digits, len(str(abs(term.digits))) - count) if isinstance(term, Num) else None
+    return point_at(term.digits, len(digits_of(term)) - count) if isinstance(term, Num) else None
 
 
 _OF_A_FRACTION: dict[str, Edit] = {
@@ -82,10 +100,12 @@ OF_A_CALCULATION: dict[str, Edit] = {
     "copies the second number": _of_an_operation(lambda term: term.parts[1]),
     "copies the smaller number": _of_an_operation(lambda term: next(iter(_by_size(term)), None)),
     "copies the larger number": _of_an_operation(lambda term: next(reversed(_by_size(term)), None)),
+    "writes the two numbers side by side": _of_an_operation(_side_by_side),
+    "works with the two numbers of each fraction": _of_an_operation(_within_each_fraction),
     **_OF_A_FRACTION,
 }
 
-OF_AN_ANSWER: dict[str, Edit] = {
+_OF_AN_ANSWER: dict[str, Edit] = {
     **_OF_A_FRACTION,
     "writes it as a decimal, cut short after one place": _cut_to_one_place,
     "keeps only its whole part": lambda term: None if (amount := number(term)) is None else Whole(math.trunc(amount)),
@@ -96,6 +116,7 @@ OF_AN_ANSWER: dict[str, Edit] = {
     "halves it": _of_a_value(lambda amount: amount / 2),
     "makes it ten times as large": _of_a_value(lambda amount: amount * 10),
     "makes it ten times as small": _of_a_value(lambda amount: amount / 10),
+    "writes its digits in reverse order": _reversed,
     "leaves out the decimal point": partial(_with_places, 0),
     "always puts one digit after the decimal point": partial(_with_places, 1),
     "always puts two digits after the decimal point": partial(_with_places, 2),
@@ -103,3 +124,18 @@ OF_AN_ANSWER: dict[str, Edit] = {
     "always puts the decimal point before the first digit": partial(_with_whole_digits, 0),
     "always puts the decimal point after the first digit": partial(_with_whole_digits, 1),
 }
+
+_OF_A_DENOMINATOR: dict[str, Callable[[list[int]], int]] = {
+    "makes its denominator the sum of those in the question": sum,
+    "makes its denominator the product of those in the question": math.prod,
+    "makes its denominator the larger of those in the question": max,
+}
+ANSWER_EDITS = (*_OF_AN_ANSWER, *_OF_A_DENOMINATOR)
+
+
+def edited_answer(edit: str, answer: Term, asked: Term) -> Term | None:
+    """The answer to what was `asked`, after one of `ANSWER_EDITS`."""
+    if edit in _OF_AN_ANSWER:
+        return _OF_AN_ANSWER[edit](answer)
+    given = [node.bottom.digits for node in asked.walk() if isinstance(node, Frac) and isinstance(node.bottom, Whole)]
+    return Frac(answer.top, _OF_A_DENOMINATOR[edit](given)) if isinstance(answer, Frac) and given else None

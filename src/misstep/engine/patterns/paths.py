@@ -6,8 +6,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-from misstep.engine.patterns.procedures import Change, Followed, Procedure, follow
-from misstep.engine.registry import RULES, Fork, method_named
+from misstep.engine.patterns.procedures import Followed, Procedure, follow
+from misstep.engine.registry import RULES, method_named
 from misstep.engine.tree import State, finish, part_at, replaced
 from misstep.engine.working import Working
 from misstep.maths import show
@@ -32,9 +32,17 @@ class Scope(NamedTuple):
     operation: str = ""
 
 
+class _FirstStep(NamedTuple):
+    topic: str
+    context: tuple[str, str]
+
+
 class Pattern(NamedTuple):
+    """One that `is_tentative` is treated as a slip: it may suggest an option, but is never diagnosed."""
+
     procedure: Procedure
     scope: Scope
+    is_tentative: bool = False
 
     @property
     def id(self) -> str:
@@ -44,19 +52,15 @@ class Pattern(NamedTuple):
 
     @property
     def misconception(self) -> Misconception:
-        rules, change = self.procedure
-        known = [RULES[id_].misconception.name.removesuffix(".") for id_ in rules]
-        parts = [*(f"{name[0].lower()}{name[1:]}" for name in known), _in_words(change)]
-        name = f"Unnamed pattern: {_WHEN.get(self.scope.operation, '')}{'; '.join(parts)}."
-        return Misconception(self.id, name, concept=self.scope.topic, hint=HINT, odds=ODDS)
+        name = f"Unnamed pattern: {_WHEN.get(self.scope.operation, '')}{_in_words(self.procedure)}."
+        return Misconception(self.id, name, concept=self.scope.topic, hint=HINT, slip=self.is_tentative, odds=ODDS)
 
 
 @lru_cache(maxsize=1 << 10)
 def scopes_of(problem: Problem) -> tuple[Scope, ...]:
     """The scopes that a question is in, narrowest first. One that is not understood is in none."""
-    if fork := _first_fork(problem):
-        return Scope(fork.method.topic, fork.term.head), Scope(fork.method.topic)
-    return ()
+    first = _first_step(problem)
+    return (Scope(first.topic, operation=first.context[0]), Scope(first.topic)) if first else ()
 
 
 def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pattern]) -> Reasoning:
@@ -69,10 +73,10 @@ def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pat
         for pattern in patterns
         if pattern.scope in scopes_of(problem) and (way := follow(problem, pattern.procedure))
     }
-    if not followed or not (fork := _first_fork(problem)):
+    if not followed or not (first := _first_step(problem)):
         return reasoning
     misconceptions = {pattern.id: pattern.misconception for pattern in followed}
-    passed = Choice(fork.context, tuple(sorted(misconceptions)), CORRECT)
+    passed = Choice(first.context, tuple(sorted(misconceptions)), CORRECT)
     paths = [
         path._replace(choices=(*path.choices, passed)) if path.confidence >= TRUSTED else path
         for path in reasoning.paths
@@ -94,22 +98,30 @@ def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pat
     return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
 
 
-def _first_fork(problem: Problem) -> Fork | None:
+@lru_cache(maxsize=1 << 10)
+def _first_step(problem: Problem) -> _FirstStep | None:
     """The right method's first step, once the question has been read."""
     if problem.fault or not problem.is_understood:
         return None
-    moves = finish(State(problem.readings[0].term), approximate=True).moves
-    return next((move.fork for move in moves if move.fork.method.name not in _READING_METHODS), None)
+    forks = (move.fork for move in finish(State(problem.readings[0].term), approximate=True).moves)
+    steps = (_FirstStep(fork.method.topic, fork.context) for fork in forks if fork.method.name not in _READING_METHODS)
+    return next(steps, None)
 
 
-def _in_words(change: Change) -> str:
-    if not change.method:
-        return f"with the result, {change.edit}"
-    places = ("numerator", "denominator") if change.is_in_a_fraction else ("first part", "second part")
-    part = f"in the {places[change.part - 1]}, " if change.part else ""
-    if change.method in _READING_METHODS:
-        return part + change.edit
-    return f"at the step “{method_named(change.method).sentence.removesuffix('.')}”, {part}{change.edit}"
+def _in_words(procedure: Procedure) -> str:
+    """The procedure's misconceptions and its change, as clauses. A change to one of those comes straight after it."""
+    rules, change = procedure
+    names = (RULES[id_].misconception.name for id_ in sorted(rules, key=change.step.__eq__))
+    clauses = [name[0].lower() + name[1:].removesuffix(".") for name in names]
+    parts = ("numerator", "denominator") if change.is_in_a_fraction else ("first part", "second part")
+    words = change.edit + (f" in the {parts[change.part - 1]}" if change.part else "")
+    if not change.step:
+        words = f"works out the answer, then {words}"
+    elif change.step in rules:
+        words = f"but {words}"
+    elif not (method := method_named(change.step)).minor and method.name not in _READING_METHODS:
+        words += f", at the step “{method.sentence.removesuffix('.')}”"
+    return "; ".join([*clauses, words])
 
 
 def _steps(problem: Problem, pattern: Pattern, way: Followed) -> Iterator[Step]:

@@ -4,15 +4,17 @@ import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from misstep.engine.paths import approximate_listings
-from misstep.engine.patterns.edits import OF_A_CALCULATION, OF_AN_ANSWER
+from misstep.engine.paths import listing_of
+from misstep.engine.patterns.edits import ANSWER_EDITS, OF_A_CALCULATION, edited_answer
 from misstep.engine.registry import RULES, Place
 from misstep.engine.tree import Move, State, children, part_at, replaced
 from misstep.maths import MathsError, Term
 from misstep.maths.terms import Frac
 from misstep.problems import Problem
+from misstep.records import InputError
 
 MOST_KNOWN_PROCEDURES = 10
 """Changes are made to this many of a question's likeliest procedures, the right one among them."""
@@ -23,10 +25,10 @@ MOST_MOVES = 60
 
 
 class Change(NamedTuple):
-    """An edit to what one method's step sets up, or to the answer if there is no `method`."""
+    """An edit to what one step sets up, or to the answer if there is no `step`."""
 
     edit: str
-    method: str = ""
+    step: str = ""  # the name of a method, or the id of one of the procedure's rules
     part: int = 0  # 0 for all that the step sets up, or else the index of one operand
     is_in_a_fraction: bool = False
 
@@ -39,7 +41,7 @@ class Procedure(NamedTuple):
 
 
 class Followed(NamedTuple):
-    """A procedure's way through one question. The change turns `before.term` into `changed`, at `place`."""
+    """A procedure's way through one question. The change puts `changed` at `place` in the term that it had `before`."""
 
     before: State
     place: Place
@@ -54,10 +56,10 @@ def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
 
     An answer that one of the catalogue's misconceptions gives by itself has none, as they would only restate it.
     """
-    ends = approximate_listings(problem)[problem.readings[0]].ends
+    ends = listing_of(problem.readings[0], approximate=True).ends
     known = {_identity(problem, end) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
     found: dict[Hashable, list[Procedure]] = {}
-    for _, procedure in zip(range(MOST_TRIED), _neighbours(problem), strict=False):
+    for procedure in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
         if (followed := _follow(problem, procedure)) and followed.identity not in known:
             found.setdefault(followed.identity, []).append(procedure)
     return found
@@ -70,8 +72,9 @@ def follow(problem: Problem, procedure: Procedure) -> Followed | None:
 
 
 def _follow(problem: Problem, procedure: Procedure) -> Followed | None:
-    states = _states(problem.readings[0].term, procedure.rules)
-    with suppress(MathsError):
+    # A change can hand a user's own rule operands that it was never meant for, and that must not stop the run.
+    with suppress(MathsError, InputError):
+        states = _states(problem.readings[0].term, procedure.rules)
         if not states[-1].answered or not (made := _first_made(procedure.change, states)):
             return None
         before, place, changed = made
@@ -105,8 +108,8 @@ def _worked_on(state: State) -> list[State]:
 
 def _first_made(change: Change, states: list[State]) -> tuple[State, Place, Term] | None:
     """The first state of a path at which a change can be made, its place there, and what stands there afterwards."""
-    if not change.method:
-        changed = OF_AN_ANSWER[change.edit](states[-1].result)
+    if not change.step:
+        changed = edited_answer(change.edit, states[-1].result, asked=states[0].term)
         return None if changed is None else (states[-1], (), changed)
     for state in states[1:]:
         move = state.moves[-1]
@@ -120,20 +123,19 @@ def _first_made(change: Change, states: list[State]) -> tuple[State, Place, Term
 
 def _sites(move: Move) -> Iterator[Change]:
     """The parts of a move that can be changed, each as a change with no edit. Routine arithmetic has none."""
-    method = move.fork.method
-    if move.result.parts and (not method.minor or not move.place):
-        yield Change("", method.name)
+    step = move.rule.id if move.rule else move.fork.method.name
+    if move.result.parts and not (move.fork.method.minor and move.place):
+        yield Change("", step)
         for part, operand in enumerate(move.result.parts[:2], start=1):
             if operand.parts:
-                yield Change("", method.name, part, isinstance(move.result, Frac))
+                yield Change("", step, part, isinstance(move.result, Frac))
 
 
-def _neighbours(problem: Problem) -> Iterator[Procedure]:
-    """Each change to each of the question's likeliest procedures. Paths with slips are no procedures."""
-    reading = problem.readings[0]
-    ends = sorted(approximate_listings(problem)[reading].ends, key=lambda end: -end.weight)
+def _neighbours(term: Term, ends: list[State]) -> Iterator[Procedure]:
+    """Each change to each of the likeliest procedures for a term, given the `ends` of its paths."""
+    ends = sorted(ends, key=lambda end: -end.weight)
     known = dict.fromkeys([(), *(tuple(sorted(rule.id for rule in end.held)) for end in ends)])
     for rules in [*known][:MOST_KNOWN_PROCEDURES]:
-        sites = dict.fromkeys(site for move in _states(reading.term, rules)[-1].moves for site in _sites(move))
+        sites = dict.fromkeys(site for move in _states(term, rules)[-1].moves for site in _sites(move))
+        yield from (Procedure(rules, Change(edit)) for edit in ANSWER_EDITS)
         yield from (Procedure(rules, site._replace(edit=edit)) for site in sites for edit in OF_A_CALCULATION)
-        yield from (Procedure(rules, Change(edit)) for edit in OF_AN_ANSWER)
