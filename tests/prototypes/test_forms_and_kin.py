@@ -16,7 +16,12 @@ PRODUCTS = [(12, 14), (23, 13), (31, 12), (16, 21), (42, 11), (13, 15)]
 def products(student, places, pairs=PRODUCTS):
     """Responses to products such as 1.2 × 1.4, with the right digits and this many decimal places."""
     return [
-        {"student": student, "question": f"{a / 10} × {b / 10}", "answer": f"{a * b / 100}", "response": f"{a * b / 10**places}"}
+        {
+            "student": student,
+            "question": f"{a / 10} × {b / 10}",
+            "answer": f"{a * b / 100}",
+            "response": f"{a * b / 10**places}",
+        }
         for a, b in pairs
     ]
 
@@ -33,7 +38,10 @@ def test_a_habit_of_form_is_learnt_from_right_answers():
 
 
 def test_a_habit_of_form_is_learnt_from_wrong_answers_that_nothing_explains():
-    strays = [row | {"response": str(whole)} for row, whole in zip(products("A", 2), (731, 588, 907, 119, 846, 653), strict=True)]
+    strays = [
+        row | {"response": str(whole)}
+        for row, whole in zip(products("A", 2), (731, 588, 907, 119, 846, 653), strict=True)
+    ]
     question = Question("2.4 × 1.2", "2.88", "new")
     assert chance_of("288", run(strays, [question]), "A") > chance_of("288", run(strays, [question], forms=False), "A")
 
@@ -70,14 +78,21 @@ def test_a_mistake_with_numbers_is_expected_in_algebra_but_not_diagnosed_there()
 
 def test_a_mistake_in_algebra_is_expected_with_numbers():
     rows = [
-        {"student": "A", "question": f"Simplify {a}/x + {b}/y", "answer": f"({b}x + {a}y)/(xy)", "response": f"{a + b}/(xy)"}
+        {
+            "student": "A",
+            "question": f"Simplify {a}/x + {b}/y",
+            "answer": f"({b}x + {a}y)/(xy)",
+            "response": f"{a + b}/(xy)",
+        }
         for a, b in [(2, 3), (4, 5), (3, 7), (5, 2)]
     ]
     assert first(run(rows), "A") == "5/28" != first(run(rows, families=False), "A")
 
 
 def test_a_rejected_diagnosis_says_nothing_of_its_kin():
-    result = run(sums("A", "unscaled"), [ALGEBRA], Decisions(rejected=frozenset({("A", "changes_only_the_denominator")})))
+    result = run(
+        sums("A", "unscaled"), [ALGEBRA], Decisions(rejected=frozenset({("A", "changes_only_the_denominator")}))
+    )
     assert "student" not in {each["source"] for each in offered(result, "A")}
 
 

@@ -27,7 +27,9 @@ def with_fractions(sign, procedure):
 
 
 def rows_of(student, answers, **more):
-    return [{"student": student, "question": stem, "answer": key, "response": given, **more} for stem, key, given in answers]
+    return [
+        {"student": student, "question": stem, "answer": key, "response": given, **more} for stem, key, given in answers
+    ]
 
 
 def patterns_of(result, student):
