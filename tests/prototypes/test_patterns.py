@@ -78,9 +78,9 @@ def test_a_patterns_evidence_has_working_that_ends_on_the_students_answer():
 
 
 def test_two_answers_are_too_few_to_show_a_pattern_and_leave_the_shared_answers_listed():
-    result = run(rows_of("A", WITHIN_EACH[:2]) + rows_of("B", WITHIN_EACH[:2]))
+    result = run(rows_of("A", WITHIN_EACH[1:3]) + rows_of("B", WITHIN_EACH[1:3]))
     assert not patterns_of(result, "A")
-    assert {shared.response for shared in result.unexplained.shared_answers} == {"5/5", "8/9"}
+    assert {shared.response for shared in result.unexplained.shared_answers} == {"8/9", "11/7"}
     assert WITHIN_EACH_OF_NEW in [each["text"] for each in offered(result, "A")]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from misstep.prototypes.arrays import Floats, Ints, sum_into_matrix, sum_rows_by_index
 from misstep.prototypes.forks import OTHER_OPERATION
@@ -24,7 +25,7 @@ class ClassForms:
     _new_kinds: Sequence[QuestionKind]
     _transfer: Floats  # [new kinds, past kinds]: how much an answer to one counts for the other
     _kind: Ints  # [answers]: its past kind, or -1 if it bears on no new question
-    _forms: Ints  # [answers, facets]
+    _forms: NDArray[np.uint8]  # [answers, facets]
     _question: Ints  # [answers]: a row of `_shares`
     _shares: Floats  # [questions, forms]: the share of the question's answers that have the form
 
@@ -40,7 +41,7 @@ class ClassForms:
         past_kinds, kind[rows] = np.unique(matches.question_kinds[rows], axis=0, return_inverse=True)
         indices, question[rows] = np.unique(answers["question"].to_numpy()[rows], return_inverse=True)
 
-        key_forms = np.array([forms_of(questions[index].key, questions[index].key) for index in indices], np.intp)
+        key_forms = np.array([forms_of(questions[index].key, questions[index].key) for index in indices], np.uint8)
         counts = _counts(question[rows], matches.forms[rows], answers["weight"].to_numpy()[rows], len(indices))
         counts += _counts(np.arange(len(indices)), key_forms, np.ones(len(indices)), len(indices))
         is_same_task, is_same_case = tasks[:, None] == past_kinds[:, 0], cases[:, None] == past_kinds[:, 1]
@@ -69,11 +70,11 @@ class ClassForms:
 
 def has_forms(answers: Sequence[str], key: str) -> Floats:
     """[forms, answers]: 1 where the answer has the form."""
-    forms = np.array([forms_of(answer, key) for answer in answers], np.intp)
+    forms = np.array([forms_of(answer, key) for answer in answers], np.uint8)
     return _counts(np.arange(len(answers)), forms, np.ones(len(answers)), len(answers)).T
 
 
-def _counts(group: Ints, forms: Ints, weight: Floats, group_count: int) -> Floats:
+def _counts(group: Ints, forms: NDArray[np.uint8], weight: Floats, group_count: int) -> Floats:
     """[groups, forms], from the `forms` [items, facets] of some items, with each one's group and weight."""
     groups, weights = np.repeat(group, len(FACETS)), np.repeat(weight, len(FACETS))
     return sum_into_matrix(groups, forms.ravel(), weights, (group_count, FORM_COUNT))

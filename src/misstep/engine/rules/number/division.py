@@ -6,7 +6,7 @@ from misstep.engine.registry import method, misconception
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
 from misstep.maths import value
-from misstep.maths.terms import Dec, Div, Term, as_decimal
+from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
 
 
 def _remainder_case(a: Term, b: Term) -> str:
@@ -21,11 +21,12 @@ def divide(a: int, b: int) -> Term | None:
 
 @method(concept="dividing whole numbers", shape=_remainder_case, minor=True, written=Div)
 def part_quotient(a: int, b: int) -> Term | None:
-    """Divide, as far as one decimal place."""
+    """Divide, as far as one decimal place if it would never end."""
     if not b:
         return None
     # Children who divide numerators or denominators do not nest one fraction in another.
-    return as_decimal(Fraction(10 * a // b, 10))
+    exact = as_decimal(Fraction(a, b))
+    return exact if isinstance(exact, Num) else Dec(10 * a // b, 1)
 
 
 @misconception(part_quotient, ("7/9 ÷ 2/9", "3/9"), odds=1.5, family=REMAINDERS)
