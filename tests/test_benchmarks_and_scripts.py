@@ -49,6 +49,7 @@ PRINTS = {
     "benchmarks/explained_answers.py log.csv": r"Explained: 100.0% of 30 .*Agreement: 100.0% of the 20 ",
     "benchmarks/input_limits.py 'XML levels'": r"XML levels \| done \|.*\| refused \|",
     "benchmarks/log_import.py 200": r"\| CSV \| 2,000 .*\| Parquet \| 200,000 ",
+    "benchmarks/missing_rules.py log.csv --rules 1": r"adds_tops_and_bottoms +20 +[\d.]+ +[\d.]+\nAll +20 ",
     "benchmarks/model_cost.py --subject school --students 1 --past 3 --new 1": r"paper ÷ auto: \d.*ten times",
     "benchmarks/plans.py checked bank.csv --plans plans.txt": r"checked: 8 of 12.*no plan came: 4 of 12",
     "benchmarks/plans.py explained scripted.csv --model scripted --base-url {url}": (

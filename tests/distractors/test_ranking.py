@@ -40,11 +40,12 @@ def test_recent_evidence_outweighs_old():
         "A", "unscaled", PAIRS[3:], time="2026-09-05"
     )
     assert first(run(rows), "A") == UNSCALED
-    chances = [
-        {option["text"]: option["probability"] for option in offered(run(rows, fading=fading), "A")}[TOPS_AND_BOTTOMS]
-        for fading in (True, False)
-    ]
-    assert chances[0] < chances[1] / 2
+
+    def odds_of_the_old_mistake(*, fading):
+        chances = {option["text"]: option["probability"] for option in offered(run(rows, fading=fading), "A")}
+        return chances[TOPS_AND_BOTTOMS] / chances[UNSCALED]
+
+    assert odds_of_the_old_mistake(fading=True) < odds_of_the_old_mistake(fading=False) / 2
 
 
 def test_evidence_carries_to_the_sibling_operation():

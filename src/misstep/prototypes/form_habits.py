@@ -77,4 +77,4 @@ def has_forms(answers: Sequence[str], key: str) -> Floats:
 def _counts(group: Ints, forms: NDArray[np.uint8], weight: Floats, group_count: int) -> Floats:
     """[groups, forms], from the `forms` [items, facets] of some items, with each one's group and weight."""
     groups, weights = np.repeat(group, len(FACETS)), np.repeat(weight, len(FACETS))
-    return sum_into_matrix(groups, forms.ravel(), weights, (group_count, FORM_COUNT))
+    return sum_into_matrix(groups, forms.ravel().astype(np.intp), weights, (group_count, FORM_COUNT))
