@@ -42,8 +42,13 @@ def test_a_habit_of_form_is_learnt_from_wrong_answers_that_nothing_explains():
         row | {"response": str(whole)}
         for row, whole in zip(products("A", 2), (731, 588, 907, 119, 846, 653), strict=True)
     ]
-    question = Question("2.4 × 1.2", "2.88", "new")
-    assert chance_of("288", run(strays, [question]), "A") > chance_of("288", run(strays, [question], forms=False), "A")
+    rows, question = strays + products("B", 1), Question("2.4 × 1.2", "2.88", "new")
+    assert chance_of("288", run(rows, [question]), "A") > chance_of("288", run(rows, [question], forms=False), "A")
+
+
+def test_being_wrong_where_classmates_are_right_is_no_habit_of_form():
+    rows = sums("A", "tops and bottoms") + [row for n in range(8) for row in sums(f"B{n}", "right")]
+    assert offered(run(rows), "A") == offered(run(rows, forms=False), "A")
 
 
 def test_the_form_of_decimals_says_nothing_of_fractions():

@@ -86,7 +86,7 @@ class ClassPrototype:
             _prior=prior,
             _diagnoser=diagnoser,
             _letter_choices=LetterChoices.of(questions, answers) if needs_letters else None,
-            _forms=ClassForms.of(questions, answers, matches, map(kind_of, new)) if settings.forms else None,
+            _forms=ClassForms.of(answers, matches, evidence.is_wrong, map(kind_of, new)) if settings.forms else None,
             _profile_writer=ProfileWriter.of(
                 questions, answers, evidence.forks.misconceptions, trials, evidence.is_wrong
             ),

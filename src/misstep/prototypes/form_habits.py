@@ -7,12 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from misstep.prototypes.arrays import Floats, Ints, sum_into_matrix, sum_rows_by_index
+from misstep.prototypes.arrays import Flags, Floats, Ints, sum_into_matrix, sum_rows_by_index
 from misstep.prototypes.forks import OTHER_OPERATION
 from misstep.prototypes.forms import FACETS, FORM_COUNT, NO_KIND, QuestionKind, forms_of
 from misstep.prototypes.matches import Matches
 from misstep.prototypes.responses import Responses
-from misstep.records import Question
 
 FORM_PRIOR = 1.5
 """That a student gives each form as often as their class does is worth this many sightings of it."""
@@ -26,14 +25,12 @@ class ClassForms:
     _transfer: Floats  # [new kinds, past kinds]: how much an answer to one counts for the other
     _kind: Ints  # [answers]: its past kind, or -1 if it bears on no new question
     _forms: NDArray[np.uint8]  # [answers, facets]
-    _question: Ints  # [answers]: a row of `_shares`
-    _shares: Floats  # [questions, forms]: the share of the question's answers that have the form
+    _peers: Ints  # [answers]: the row of `_shares` that it is compared with
+    _shares: Floats  # [2 × questions, forms]: the share with the form, of each question's answers and of its wrong ones
 
     @classmethod
-    def of(
-        cls, questions: Sequence[Question], answers: pl.DataFrame, matches: Matches, new: Iterable[QuestionKind]
-    ) -> "ClassForms":
-        """The key counts as one more answer, so that a student with no classmates is compared with it."""
+    def of(cls, answers: pl.DataFrame, matches: Matches, is_wrong: Flags, new: Iterable[QuestionKind]) -> "ClassForms":
+        """A wrong answer is compared with wrong ones only. Otherwise all mistakes unlike the key would seem habits."""
         new_kinds = sorted(set(new) - {NO_KIND})
         tasks, cases = np.array(new_kinds, np.int64).reshape(-1, 2).T
         rows = np.flatnonzero(np.isin(matches.question_kinds[:, 0], tasks))
@@ -41,17 +38,18 @@ class ClassForms:
         past_kinds, kind[rows] = np.unique(matches.question_kinds[rows], axis=0, return_inverse=True)
         indices, question[rows] = np.unique(answers["question"].to_numpy()[rows], return_inverse=True)
 
-        key_forms = np.array([forms_of(questions[index].key, questions[index].key) for index in indices], np.uint8)
-        counts = _counts(question[rows], matches.forms[rows], answers["weight"].to_numpy()[rows], len(indices))
-        counts += _counts(np.arange(len(indices)), key_forms, np.ones(len(indices)), len(indices))
+        weight = answers["weight"].to_numpy()
+        counts = np.vstack(
+            [_counts(question[rows], matches.forms[rows], w[rows], len(indices)) for w in (weight, weight * is_wrong)]
+        )
         is_same_task, is_same_case = tasks[:, None] == past_kinds[:, 0], cases[:, None] == past_kinds[:, 1]
         return cls(
             _new_kinds=new_kinds,
             _transfer=is_same_task * np.where(is_same_case, 1, OTHER_OPERATION),
             _kind=kind,
             _forms=matches.forms,
-            _question=question,
-            _shares=len(FACETS) * counts / counts.sum(axis=1, keepdims=True),
+            _peers=question + len(indices) * is_wrong,
+            _shares=len(FACETS) * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9),
         )
 
     def log_lifts(self, responses: Responses) -> dict[QuestionKind, Floats]:
@@ -61,7 +59,7 @@ class ClassForms:
         shape = responses.student_count, self._transfer.shape[1], FORM_COUNT
         group, group_count = responses.student[bears] * shape[1] + self._kind[answer], shape[0] * shape[1]
         seen = _counts(group, self._forms[answer], weight, group_count)
-        expected = sum_rows_by_index(group, self._shares[self._question[answer]] * weight[:, None], group_count)
+        expected = sum_rows_by_index(group, self._shares[self._peers[answer]] * weight[:, None], group_count)
         seen, expected = (self._transfer @ counts.reshape(shape) for counts in (seen, expected))
         log_lifts = np.log((FORM_PRIOR + seen) / (FORM_PRIOR + expected))  # [students, new kinds, forms]
         log_lifts[:, :, 0] = 0
