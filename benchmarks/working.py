@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 import misstep
-from misstep.api.explain import worked_solution
 from misstep.evaluation.splits import is_studied
+from misstep.quizzes.feedback import worked_solution
 from misstep.reading import read_problem
 
 SCHOOL_FUNCTIONS = "sin|cos|tan|sec|csc|cot|arcsin|arccos|arctan|log|ln|exp|left|right|pi|theta|HCF|LCM"

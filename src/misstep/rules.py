@@ -1,5 +1,7 @@
 """All that is needed to write a misconception of your own."""
 
+from misstep.engine.advice import advise
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Amount, Number, Op, method, misconception
 from misstep.engine.rules import families
 from misstep.maths import MathsError, value
@@ -43,8 +45,11 @@ __all__ = [
     "Sym",
     "Term",
     "Whole",
+    "advise",
+    "calculated",
     "families",
     "method",
     "misconception",
+    "noted",
     "value",
 ]

@@ -9,11 +9,11 @@ from made_up_class import made_up_run
 
 import misstep
 from misstep import Question
-from misstep.api.explain import worked_solution
 from misstep.api.generate import save
 from misstep.cli import app
 from misstep.engine.paths import reason
 from misstep.quizzes.checks import check_notices
+from misstep.quizzes.feedback import worked_solution
 from misstep.reading import read_problem
 from misstep.records import Source
 

@@ -230,7 +230,7 @@ def answer_on_a_phone(page, link):
     press(page, "Hand in")
     expect(page.get_by_role("status")).to_contain_text("1 out of 4")
     expect(first.locator(".errs")).to_contain_text("denominator")
-    expect(third).to_contain_text("One way to get your answer")
+    expect(third).to_contain_text("What you may have done")
     look(page, "13-student-feedback")
 
 

@@ -176,7 +176,7 @@ def test_a_published_quiz_stays_as_it_was_while_prototypes_move_on(teacher, stra
     before, page = held(platform, group, "Student 02"), stranger.get(links["Student 03"]).text
     feedback = said(hand_in(stranger, links["Student 02"], "3/7", "17"))
     assert "1 out of 2" in feedback
-    assert "One way to get your answer" in feedback
+    assert "What you may have done" in feedback
     assert held(platform, group, "Student 02")["adds_tops_and_bottoms"] > before.get("adds_tops_and_bottoms", 0)
     assert stranger.get(links["Student 03"]).text == page
     assert "1 out of 2" in said(stranger.post(links["Student 02"], data={"q1": "A", "q2": "A", "do": "hand-in"}))

@@ -11,7 +11,7 @@ from misstep.engine.paths import reason
 from misstep.problems import Problem
 from misstep.prototypes.explanations import explanations_of
 from misstep.reading import read_problem
-from misstep.records import Explained, InputError, Question, Settings, Step, Verdict
+from misstep.records import Explained, InputError, Question, Settings, Verdict
 from misstep.records.reasoning import TRUSTED
 
 if TYPE_CHECKING:
@@ -60,16 +60,6 @@ def explain(
     if html is not None:
         _draw(explained, Path(html))
     return explained
-
-
-def worked_solution(question: Question) -> tuple[Step, ...]:
-    """Right working that ends in the key. It is empty if the question cannot be read with confidence."""
-    problem = read_problem(question)
-    for path in () if problem.fault else reason(problem).paths:
-        is_sound = path.confidence >= TRUSTED and not path.misconceptions
-        if is_sound and problem.marker.verdict(path.answer) is Verdict.RIGHT:
-            return tuple(path.steps)
-    return ()
 
 
 def _planned(question: Question, plans: "Sources") -> Question:

@@ -1,7 +1,55 @@
-"""Which of the teacher's own feedback a student is shown."""
+"""What a student is told about an answer: the teacher's own feedback, the likely mistake, and a way that works."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from misstep.engine.advice import advice_on
+from misstep.engine.paths import reason
+from misstep.engine.working.endings import ending_on
+from misstep.prototypes.explanations import explanations_of
+from misstep.quizzes.handout import Option
+from misstep.quizzes.marks import Mark
 from misstep.reading import read_problem
-from misstep.records import Question
+from misstep.records import Misconception, Question, Settings, Step, Verdict
+from misstep.records.reasoning import TRUSTED
+
+LEAST_CHANCE_SHOWN = 0.5
+"""The explanation of a typed answer is shown to its student only if it is at least this likely."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """One way to a wrong answer, in words for the student. `why` says why it does not work."""
+
+    misconceptions: tuple[Misconception, ...] = ()
+    steps: tuple[Step, ...] = ()
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StudentFeedback:
+    """All that a student reads about one marked answer. `solution` is right working that ends on the key."""
+
+    from_teacher: tuple[str, ...] = ()
+    mistake: Mistake = Mistake()
+    solution: tuple[Step, ...] = ()
+
+
+def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed: int = 0) -> StudentFeedback:
+    """The feedback for a mark. `misconceptions` has those of its options. No model is asked on a student's behalf."""
+    if mark.verdict in (Verdict.UNSURE, Verdict.VOID):
+        return StudentFeedback()
+    question, is_right = mark.question, mark.verdict is Verdict.RIGHT
+    own = teachers_feedback(question, mark.response, is_right=is_right)
+    from_teacher = tuple(filter(None, [*own, question.feedback.general]))
+    if is_right:
+        return StudentFeedback(from_teacher)
+    mistake = Mistake()
+    if mark.verdict is Verdict.WRONG:
+        chosen = mark.chosen
+        mistake = mistake_behind(chosen, misconceptions) if chosen else _typed_mistake(question, mark.response, seed)
+    return StudentFeedback(from_teacher, mistake, worked_solution(question))
 
 
 def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> list[str]:
@@ -12,3 +60,48 @@ def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> lis
     identity = read_problem(question).marker.identity
     own = [text for written, text in feedback.by_answer if answer and identity(written) == identity(answer)]
     return list(dict.fromkeys(filter(None, [*own, feedback.if_wrong])))
+
+
+def mistake_behind(option: Option, misconceptions: Mapping[str, Misconception]) -> Mistake:
+    """The mistake that an option was made from. It is empty for an option with no reasoning behind it."""
+    return _in_students_words([misconceptions[id_] for id_ in option.misconceptions], option.steps)
+
+
+@lru_cache(maxsize=512)
+def worked_solution(question: Question) -> tuple[Step, ...]:
+    """Right working that ends on the key. It is empty if the question cannot be read with confidence."""
+    problem = read_problem(question)
+    for path in () if problem.fault else reason(problem, only_to_responses=True).paths:
+        is_sound = path.confidence >= TRUSTED and not path.misconceptions
+        if is_sound and problem.marker.verdict(path.answer) is Verdict.RIGHT:
+            return ending_on(path.steps, problem.question.key, problem.marker)
+    return ()
+
+
+def _typed_mistake(question: Question, response: str, seed: int) -> Mistake:
+    problem = read_problem(question)
+    if problem.is_understood and problem.marker.verdict(response) is Verdict.WRONG:
+        reasoning = reason(problem, [response], Settings(seed=seed))
+        for _, explanation in explanations_of(reasoning, response)[:1]:
+            if (explanation.probability or 0) >= LEAST_CHANCE_SHOWN:
+                return _in_students_words(explanation.misconceptions, explanation.steps)
+    return Mistake()
+
+
+def _in_students_words(misconceptions: Sequence[Misconception], steps: Sequence[Step]) -> Mistake:
+    """The steps with the student's sentence wherever they have the teacher's, and the reasons that go with them.
+
+    A reason starts with what was done, unless it is the only one and the steps have just said that.
+    """
+    reasons = []
+    for misconception in misconceptions:
+        name = misconception.name.rstrip(".")
+        did, why = advice_on(misconception.id) or (f"{name}.", "")
+        steps = [_reworded(step, name, did.rstrip(".")) for step in steps]
+        is_said = any(step.text.startswith(did.rstrip(".")) for step in steps)
+        reasons += [why] if is_said and (len(misconceptions) == 1 or not why) else [did, why]
+    return Mistake(tuple(misconceptions), tuple(steps), " ".join(filter(None, reasons)))
+
+
+def _reworded(step: Step, old: str, new: str) -> Step:
+    return replace(step, text=new + step.text.removeprefix(old)) if step.text.startswith(old) else step

@@ -147,11 +147,9 @@ class Handout:
             if letter_for(OptionRole.KEY, options):
                 yield number, question, options
 
-    def mistake(self, option: Option, *, beside_working: bool = False) -> str:
-        """The names of an option's misconceptions. With `beside_working`, those that its steps give are left out."""
-        said = " ".join(step.text for step in option.steps) if beside_working else ""
-        names = (self.misconceptions[id_].name.rstrip(".") for id_ in option.misconceptions)
-        return " ".join(f"{name}." for name in names if name not in said)
+    def mistake(self, option: Option) -> str:
+        """The names of an option's misconceptions, for the teacher."""
+        return " ".join(f"{self.misconceptions[id_].name.rstrip('.')}." for id_ in option.misconceptions)
 
 
 def lettered(options: Iterable[Option]) -> dict[str, Option]:

@@ -10,7 +10,7 @@ from mimetypes import guess_extension
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from misstep.formats.results.stripped_markup import normalised
-from misstep.quizzes.feedback import teachers_feedback
+from misstep.quizzes.feedback import mistake_behind, teachers_feedback
 from misstep.quizzes.handout import Handout, Option, OptionRole, Sheet
 from misstep.records import Picture, Question
 from misstep.reports.options import typeset_options
@@ -116,10 +116,7 @@ def question_id(handout: Handout, sheet: Sheet, question: Question) -> str:
 
 
 def feedback(handout: Handout, question: Question, option: Option) -> str:
-    """What a student is told after choosing an option: the teacher's own feedback, then the working.
-
-    Misstep's words speak of the answer, and never of the student.
-    """
+    """What a student is told after choosing an option: the teacher's own feedback, the working, and why it fails."""
     own = "\n".join(teachers_feedback(question, option.text, is_right=option.role is OptionRole.KEY))
     if option.role is OptionRole.KEY:
         return own or "Correct."
@@ -127,10 +124,11 @@ def feedback(handout: Handout, question: Question, option: Option) -> str:
         return own or "One of the other options is right. Work it through again, then compare your answer with each."
     if _BEFORE_WORKING in own:  # The bank is one that Misstep exported.
         return own
-    working = [_BEFORE_WORKING, *(step.text for step in option.steps)] if option.steps else []
-    unsaid = handout.mistake(option, beside_working=True)
-    mistake = [f"The mistake: {unsaid}"] if unsaid else []
-    return "\n".join([own, *working, *mistake]).strip() or "Not quite. Work it through again, and check each step."
+    mistake = mistake_behind(option, handout.misconceptions)
+    steps = (f"{'✗ ' * bool(step.misconception)}{step.text}" for step in mistake.steps)
+    working = [_BEFORE_WORKING, *steps] if mistake.steps else []
+    why = f"{'Why that does not work' if working else 'What may have gone wrong'}: {mistake.why}" if mistake.why else ""
+    return "\n".join([own, *working, why]).strip() or "Not quite. Work it through again, and check each step."
 
 
 def add(parent: Element, path: str, text: str | None = None, /, **attributes: str) -> Element:

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from misstep.api.explain import explain, worked_solution
 from misstep.problems.words import abstains
-from misstep.quizzes.feedback import teachers_feedback
+from misstep.quizzes.feedback import StudentFeedback, feedback_on
 from misstep.quizzes.handout import Handout, Option, lettered
 from misstep.quizzes.marks import Mark
-from misstep.records import InputError, Picture, Step, Verdict
+from misstep.records import InputError, Picture
 from misstep.store import classes, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.database import ConflictError, digest_of
@@ -27,9 +26,6 @@ from misstep.web.site import CurrentSite, Site
 
 router = APIRouter()
 
-LEAST_CHANCE_SHOWN = 0.5
-"""The explanation of a typed answer is shown to its student only if it is at least this likely."""
-
 
 @dataclass(frozen=True, slots=True)
 class ShownQuestion:
@@ -41,25 +37,6 @@ class ShownQuestion:
     answer: SavedAnswer
     saved: tuple[str, str]  # The letter and the written answer that are stored.
     is_void: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Feedback:
-    """`steps` lead to the student's answer, and `solution` to the key. `mistake` names any error that steps do not."""
-
-    mark: Mark
-    steps: tuple[Step, ...] = ()
-    mistake: str = ""
-    solution: tuple[Step, ...] = ()
-
-    @property
-    def from_teacher(self) -> list[str]:
-        """The teacher's own feedback, once the answer has a mark."""
-        mark = self.mark
-        if mark.verdict in (Verdict.UNSURE, Verdict.VOID):
-            return []
-        own = teachers_feedback(mark.question, mark.response, is_right=mark.verdict is Verdict.RIGHT)
-        return [*filter(None, [*own, mark.question.feedback.general])]
 
 
 @router.get("/Q/{link}", dependencies=[ANYONE])
@@ -164,7 +141,7 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
         "device_key": ":".join(hashes),
     }
     if result:
-        feedback = [_feedback(mark, handout, site.settings.seed) for mark in result.marks]
+        feedback = [(mark, _feedback(mark, handout, site.settings.seed)) for mark in result.marks]
         return page("feedback.html", result=result, all_feedback=feedback, **about)
     asked = [
         ShownQuestion(
@@ -184,22 +161,5 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
     return page("answer.html", 422 if errors else 200, **about, **values)
 
 
-def _feedback(mark: Mark, handout: Handout, seed: int) -> Feedback:
-    if mark.verdict in (Verdict.RIGHT, Verdict.UNSURE, Verdict.VOID):
-        return Feedback(mark)
-    solution = SMALL.get(("solution", mark.question), lambda: worked_solution(mark.question))
-    if mark.verdict is not Verdict.WRONG:
-        return Feedback(mark, solution=solution)
-    if option := mark.chosen:
-        return Feedback(mark, option.steps, handout.mistake(option, beside_working=True), solution)
-    steps = SMALL.get(("working", mark.question, mark.response, seed), lambda: _working(mark, seed))
-    return Feedback(mark, steps, solution=solution)
-
-
-def _working(mark: Mark, seed: int) -> tuple[Step, ...]:
-    """The likely way to an answer that was typed. No model is asked on a student's behalf."""
-    with suppress(InputError):
-        for explanation in explain(mark.question, response=mark.response, seed=seed).explanations[:1]:
-            if (explanation.probability or 0) >= LEAST_CHANCE_SHOWN:
-                return explanation.steps
-    return ()
+def _feedback(mark: Mark, handout: Handout, seed: int) -> StudentFeedback:
+    return SMALL.get(("feedback", mark, seed), lambda: feedback_on(mark, handout.misconceptions, seed=seed))
