@@ -4,14 +4,15 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from random import Random
 
 from misstep.engine.calculation import plain_calculation
 from misstep.engine.errors import names_the_question_on_error
+from misstep.engine.outcomes import is_mistaken, outcomes_of
+from misstep.engine.polynomials import tidy
 from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.registry import RULES
-from misstep.engine.tree import Listing, State, finish, list_paths, retraced
+from misstep.engine.tree import EXACT_NOTATIONS, Listing, State, finish, list_paths, retraced, stuck_heads
 from misstep.engine.tree_search import search_for
 from misstep.engine.working import Working
 from misstep.maths import Term, show
@@ -20,8 +21,8 @@ from misstep.maths.values import roughly
 from misstep.problems import RIGHT, Marker, Problem, Reading, verdict_of
 from misstep.records import Path, Question, Reasoning, Settings, Verdict
 
-FLOOR = 4e-4
-"""The weight of the rarest path that is listed, as a share of the correct path's weight."""
+FLOOR = 2.5e-4
+"""The odds of the rarest path that is listed."""
 BUDGET = 2_500
 """How many moves are spent on listing one reading."""
 ROUNDING = 0.11
@@ -65,9 +66,9 @@ def reason_by_search(problem: Problem, responses: Sequence[str], settings: Setti
     return as_reasoning(problem, [correct_path, *_searched_paths(problem, reading, responses, settings)])
 
 
-def listing_of(reading: Reading, *, approximate: bool = False) -> Listing:
+def listing_of(reading: Reading) -> Listing:
     """The ends of a reading's paths, the correct one first."""
-    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, approximate=approximate)
+    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET)
 
 
 def seeded_random(settings: Settings, question: Question, response: str) -> Random:
@@ -84,7 +85,7 @@ def as_path(problem: Problem, reading: Reading, end: State, found_by: str) -> Pa
         steps=Working(reading.term, end.moves, problem.notation),
         confidence=problem.confidence_in(reading),
         found_by=found_by,
-        identity=_identity(problem, end),
+        identity=_identity(problem, end.result, is_mistaken=bool(end.held)),
     )
 
 
@@ -104,29 +105,28 @@ def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
     )
 
 
-def _identity(problem: Problem, end: State) -> Hashable:
-    if not end.held and problem.marker.reaches(end.result):
+def _identity(problem: Problem, result: Term, *, is_mistaken: bool) -> Hashable:
+    if not is_mistaken and problem.marker.reaches(result):
         return RIGHT
-    return problem.marker.identity(problem.notation.shaped(end.result))
+    return problem.marker.identity(problem.notation.shaped(result))
 
 
 def _listing_to(identities: Mapping[str, Hashable], problem: Problem, reading: Reading) -> Listing:
-    """The correct end, and the ends that match a response. The tree is listed approximately, and these made exact."""
-    listing = approximate_listings(problem)[reading]
+    """The correct end, and the ends that match a response. Only these are followed move by move."""
+    outcomes = outcomes_of(reading.term, FLOOR / reading.weight)
+    if outcomes is None:
+        return listing_of(reading)
     wanted, is_far = set(identities.values()), _far_from(problem.marker, identities)
-    matching_ends = [
-        end
-        for end in listing.ends
-        if not (end.held and is_far(end.term)) and (end is listing.ends[0] or _identity(problem, end) in wanted)
+    correct_route = next(iter(outcomes.values()))[0]
+    routes = [
+        route
+        for result, routes in outcomes.items()
+        if not is_far(result) and stuck_heads(result) <= EXACT_NOTATIONS
+        for route in routes
+        if route != correct_route and _identity(problem, tidy(result), is_mistaken=is_mistaken(route)) in wanted
     ]
-    exact_ends = (retraced(reading.term, end.moves, listing.floor) for end in matching_ends)
-    return listing._replace(ends=[end for end in exact_ends if end])
-
-
-@lru_cache(maxsize=256)
-def approximate_listings(problem: Problem) -> dict[Reading, Listing]:
-    """They are remembered because a server asks about the same problems whenever new responses arrive."""
-    return {reading: listing_of(reading, approximate=True) for reading in problem.readings}
+    ends = (retraced(reading.term, route) for route in [correct_route, *routes])
+    return Listing([end for end in ends if end.answered], complete=True)
 
 
 def _far_from(marker: Marker, identities: Mapping[str, Hashable]) -> Callable[[Term], bool]:

@@ -49,6 +49,7 @@ class Rule:
     example_key: str  # given only where the stem alone does not settle it
     apply: RuleFunction
     prior_odds: float
+    methods: tuple["Method", ...]
 
     @property
     def id(self) -> str:
@@ -79,12 +80,15 @@ class Method:
 class Fork(dict[Rule, tuple[Term, ...]]):
     """Every way to rewrite one node: `right`, and `fork[rule]` for each rule's wrong results, worked out on demand."""
 
-    __slots__ = ("method", "right", "rules", "term")
+    __slots__ = ("_applicable", "_context", "method", "methods", "right", "rules", "term")
 
     def __init__(self, method: Method, term: Term, right: Term) -> None:
         self.method, self.term, self.right = method, term, right
         has_plan = isinstance(term, Call) and not method.minor
+        self.methods = (method, ANY_TASK) if has_plan else (method,)
         self.rules = [*method.rules, *ANY_TASK.rules] if has_plan else method.rules
+        self._context: tuple[str, str] | None = None
+        self._applicable: list[Rule] | None = None
 
     def __missing__(self, rule: Rule) -> tuple[Term, ...]:
         results = self.apply(rule)
@@ -102,12 +106,21 @@ class Fork(dict[Rule, tuple[Term, ...]]):
     @property
     def context(self) -> tuple[str, str]:
         """The operation, and the case that its operands make."""
-        return self.term.head, self.method.shape(*self.term.parts) if self.method.shape else ""
+        if self._context is None:
+            self._context = self.term.head, self.method.shape(*self.term.parts) if self.method.shape else ""
+        return self._context
+
+    @property
+    def applicable(self) -> list[Rule]:
+        """The rules that give a wrong result here."""
+        if self._applicable is None:
+            self._applicable = [rule for rule in self.rules if self[rule]]
+        return self._applicable
 
     @property
     def wrong(self) -> list[tuple[Rule, tuple[Term, ...]]]:
         """The rules that apply here, each with its wrong results."""
-        return [(rule, self[rule]) for rule in self.rules if self[rule]]
+        return [(rule, self[rule]) for rule in self.applicable]
 
 
 METHODS: dict[str, list[Method]] = {}
@@ -218,6 +231,7 @@ def add_rule(
         example_key=key,
         apply=apply,
         prior_odds=about.odds,
+        methods=tuple(methods),
     )
     for target in methods:
         target.rules.append(rule)
@@ -225,7 +239,7 @@ def add_rule(
     return rule
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def next_fork(term: Term) -> tuple[Place, Fork] | None:
     """The first node, innermost and leftmost, that is still to be worked out."""
     if isinstance(term, Atom):
@@ -239,6 +253,7 @@ def next_fork(term: Term) -> tuple[Place, Fork] | None:
     return None if fork is None else ((), fork)
 
 
+@lru_cache(maxsize=1 << 15)
 def fork_at(term: Term) -> Fork | None:
     """What can be done with a node whose operands are finished. None means that it is finished too."""
     for candidate in _methods_for(term.head, *map(type, term.parts)):
@@ -253,10 +268,13 @@ def _methods_for(head: str, *types: type[Term]) -> list[Method]:
     return [candidate for candidate in METHODS.get(head, []) if candidate.apply.accepts_types(types)]
 
 
+CACHE_CLEARERS: list[Callable[[], None]] = [next_fork.cache_clear, fork_at.cache_clear, _methods_for.cache_clear]
+"""Adding a method or a misconception makes earlier look-ups out of date, so each of these is called then."""
+
+
 def _clear_caches() -> None:
-    """Adding a method or a misconception makes earlier look-ups out of date."""
-    next_fork.cache_clear()
-    _methods_for.cache_clear()
+    for clear in CACHE_CLEARERS:
+        clear()
 
 
 def as_given(first: Term, *_: Term) -> Term:

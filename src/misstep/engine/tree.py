@@ -2,12 +2,11 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from operator import attrgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from misstep.engine.notes import taking_notes
 from misstep.engine.polynomials import tidy
@@ -26,10 +25,6 @@ EXACT_NOTATIONS = {*FUNCTIONS, "abs", "degrees", "union"}
 """Calls that an answer may keep, as ln 2 does, once one of the final steps has found that they go no further."""
 _FINAL_STEPS = ("tidy_up", "restate_a_power", "take_roots_with_bars", "as_intervals")
 
-_id_of = attrgetter("id")
-# A listing makes millions of named tuples, and this builds one twice as quickly as calling its class does.
-_new = tuple.__new__
-
 
 class Move(NamedTuple):
     """One rewrite: the node at `place` became `result`. `rule` is None for a correct move."""
@@ -45,10 +40,14 @@ class State(NamedTuple):
 
     A student who holds a misconception applies it throughout a path. So a rule that was taken is `held`, and is taken
     again without a choice. A rule that was passed over is `declined`, and is not offered again for the same operation.
+
+    `weight` is the chance of the path so far. `odds` is the product of its new mistakes' odds, which is roughly its
+    weight as a share of the correct path's, and can be found without trying the rules that it did not take.
     """
 
     term: Term
     weight: float = 1.0
+    odds: float = 1.0
     choices: tuple[Choice, ...] = ()
     held: frozenset[Rule] = frozenset()
     declined: frozenset[tuple[Rule, str]] = frozenset()
@@ -66,13 +65,17 @@ class State(NamedTuple):
     @property
     def answered(self) -> bool:
         """Whether the path came to an answer, rather than to a task that nothing can do."""
-        term = self.term
-        if next_fork(term) is not None:
+        if not self.finished:
             return False
-        stuck = set() if is_number(term) else {node.head for node in term.walk() if _is_stuck(node)}
+        stuck = stuck_heads(self.term)
         return not stuck or (
             stuck <= EXACT_NOTATIONS and any(move.fork.term.head in _FINAL_STEPS for move in self.moves)
         )
+
+
+def stuck_heads(term: Term) -> set[str]:
+    """The operations in a finished term that could not be done."""
+    return set() if is_number(term) else {node.head for node in term.walk() if _is_stuck(node)}
 
 
 def _is_stuck(node: Term) -> bool:
@@ -94,72 +97,103 @@ def replaced(term: Term, place: Place, new: Term) -> Term:
     """The term with `new` in place of one of its nodes."""
     if not place:
         return new
-    node, index = list(term), place[0]
-    node[index] = replaced(term[index], place[1:], new) if len(place) > 1 else new
-    return _new(type(term), node)
+    index = place[0]
+    return term.with_part(index, replaced(term[index], place[1:], new))
 
 
-def children(state: State, floor: float = 0.0, *, approximate: bool = False) -> list[State]:
-    """The states one move on: first the one that makes no new mistake, then those of weight `floor` or more.
+def held_rule_at(fork: Fork, held: frozenset[Rule]) -> Rule | None:
+    """The rule that a student takes at a fork without a choice, if they hold one that applies there."""
+    return next((rule for rule in fork.rules if rule in held and fork[rule]), None) if held else None
 
-    An `approximate` expansion does not try the rules that are too rare to reach the floor, and records no choices. It
-    is quicker, but its weights are a little too high, because those rules take no share of them.
-    """
+
+def odds_of(fork: Fork, rule: Rule, index: int, *, is_held: bool) -> float:
+    """What one of a rule's results multiplies a path's odds by. A held rule's first result is no new mistake."""
+    if is_held:
+        return 1 / len(fork[rule]) if index else 1.0
+    odds = rule.misconception.odds
+    return odds / (1 + odds) / len(fork[rule])
+
+
+def holding(held: frozenset[Rule], rule: Rule | None) -> frozenset[Rule]:
+    """The rules that a student holds after taking this one."""
+    return held if rule is None or rule.misconception.slip else held | {rule}
+
+
+class _Branching:
+    """What is on offer at a state's next fork."""
+
+    __slots__ = ("_declined", "_ids", "_place", "_state", "_weight", "fork", "held_rule", "offered")
+
+    def __init__(self, state: State, place: Place, fork: Fork) -> None:
+        self._state, self._place, self.fork = state, place, fork
+        self.held_rule = held_rule_at(fork, state.held)
+        operation, declined = fork.term.head, state.declined
+        self.offered = [] if self.held_rule else [rule for rule in fork.applicable if (rule, operation) not in declined]
+        self._weight, self._declined, self._ids = state.weight, declined, ()
+        if self.offered:
+            self._weight /= 1 + sum([rule.misconception.odds for rule in self.offered])
+            self._declined |= {(rule, operation) for rule in self.offered if not rule.misconception.slip}
+            self._ids = tuple([rule.misconception.id for rule in self.offered])
+
+    def child(self, rule: Rule | None, index: int = 0) -> State:
+        """The state after one of a rule's results, or after the correct move if `rule` is None."""
+        state, fork, weight, odds = self._state, self.fork, self._weight, self._state.odds
+        result, choices = fork.right, state.choices
+        if rule:
+            result, is_held = fork[rule][index], rule is self.held_rule
+            weight *= (1 if is_held else rule.misconception.odds) / len(fork[rule])
+            odds *= odds_of(fork, rule, index, is_held=is_held)
+        if self._ids:
+            choices = (*choices, Choice(fork.context, self._ids, rule.id if rule else CORRECT))
+        term, moves = replaced(state.term, self._place, result), (*state.moves, Move(self._place, fork, rule, result))
+        return State(term, weight, odds, choices, holding(state.held, rule), self._declined, moves)
+
+
+def children(state: State, floor: float = 0.0) -> list[State]:
+    """The states one move on: first the one that makes no new mistake, then those whose odds are `floor` or more."""
     if (located := next_fork(state.term)) is None or len(state.moves) >= MAX_MOVES:
         return []
-    fork, weight, held, declined = located[1], state.weight, state.held, state.declined
-    operation = fork.term[0]
-    least_odds = floor / weight if approximate else 0.0
-    offered, total_odds = [], 0.0
-    for rule in fork.rules:
-        if rule in held:
-            if results := fork[rule]:
-                weight /= len(results)
-                return _states_after(
-                    state, located, rule, results if weight >= floor else results[:1], weight, declined
-                )
-        elif rule.misconception.odds >= least_odds and (rule, operation) not in declined and fork[rule]:
-            offered.append(rule)
-            total_odds += rule.misconception.odds
-    weight /= 1 + total_odds
-    for rule in offered:
-        if not rule.misconception.slip:
-            declined |= {(rule, operation)}
-    offer = (fork.context, tuple(map(_id_of, offered))) if offered and not approximate else None
-    states = _states_after(state, located, None, (fork.right,), weight, declined, offer)
-    for rule in offered:
-        if (share := weight * rule.misconception.odds / len(fork[rule])) >= floor:
-            states += _states_after(state, located, rule, fork[rule], share, declined, offer)
+    branching = _Branching(state, *located)
+    fork, held_rule = branching.fork, branching.held_rule
+    states = [branching.child(held_rule)]
+    for rule in [held_rule] if held_rule else branching.offered:
+        for index in range(rule is held_rule, len(fork[rule])):
+            if state.odds * odds_of(fork, rule, index, is_held=rule is held_rule) < floor:
+                break
+            states.append(branching.child(rule, index))
     return states
 
 
-def _states_after(
-    state: State,
-    located: tuple[Place, Fork],
-    rule: Rule | None,
-    results: Sequence[Term],
-    weight: float,
-    declined: frozenset[tuple[Rule, str]],
-    offer: tuple[tuple[str, str], tuple[str, ...]] | None = None,
-) -> list[State]:
-    """A state for each result of taking `rule` at a fork, or of the correct move if `rule` is None.
-
-    `offer` is the fork's context and the ids of the rules on offer. If it is given, the move is recorded as a choice.
-    """
-    choices = (*state.choices, Choice(*offer, rule.id if rule else CORRECT)) if offer else state.choices
-    held = state.held | {rule} if rule and not rule.misconception.slip else state.held
-    place, fork = located
-    states = []
-    for result in results:
-        moves = (*state.moves, _new(Move, (place, fork, rule, result)))
-        states.append(_new(State, (replaced(state.term, place, result), weight, choices, held, declined, moves)))
-    return states
-
-
-def finish(state: State, *, approximate: bool = False) -> State:
+def finish(state: State) -> State:
     """Work on to the end, making no new mistake."""
-    while following := children(state, math.inf, approximate=approximate):
+    while following := children(state, math.inf):
         state = following[0]
+    return state
+
+
+def worked_on(state: State) -> Iterator[State]:
+    """This state and each one after it on the way that `finish` takes, but with no weights or choices.
+
+    It is several times quicker, because it tries only the rules that are held.
+    """
+    yield state
+    while (located := next_fork(state.term)) and len(state.moves) < MAX_MOVES:
+        place, fork = located
+        rule = held_rule_at(fork, state.held)
+        move = Move(place, fork, rule, fork[rule][0] if rule else fork.right)
+        yield (state := State(replaced(state.term, place, move.result), held=state.held, moves=(*state.moves, move)))
+
+
+Route: TypeAlias = tuple[tuple[str, int] | None, ...]
+"""A path in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
+
+
+def retraced(term: Term, route: Route) -> State:
+    """The end of a route, with its weight and its choices."""
+    state = State(term)
+    for wrong_move in route:
+        branching = _Branching(state, *cast("tuple[Place, Fork]", next_fork(state.term)))
+        state = branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)
     return state
 
 
@@ -167,19 +201,16 @@ def finish(state: State, *, approximate: bool = False) -> State:
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made, or None if it comes to no answer."""
     with taking_notes():  # A rule may call this, and the notes of the rules that run here are not its own.
-        end = finish(State(term), approximate=True)
+        *_, end = worked_on(State(term))
     return end.result if end.answered else None
 
 
 @dataclass(frozen=True, slots=True)
 class PackedMoves:
-    """A path's moves in a form that can be pickled. Iterating replays them from `start`.
-
-    A correct move is packed as None, and a wrong one as the id of its rule and the index of its result.
-    """
+    """A path's moves in a form that can be pickled. Iterating replays them from `start`."""
 
     start: Term
-    packed: tuple[tuple[str, int] | None, ...]
+    packed: Route
 
     @classmethod
     def of(cls, start: Term, moves: Iterable[Move]) -> "PackedMoves":
@@ -200,42 +231,24 @@ class PackedMoves:
 
 
 class Listing(NamedTuple):
-    """The ends of a tree's paths. It is `complete` if the budget was enough for every path that weighs `floor`."""
+    """The ends of a tree's paths. It is `complete` if the budget was enough for every path above the floor."""
 
     ends: list[State]
     complete: bool
-    floor: float
 
 
-def list_paths(term: Term, *, floor: float, budget: int, approximate: bool = False) -> Listing:
-    """The paths that weigh at least `floor` times the correct one, likeliest first, as far as `budget` moves go.
-
-    An `approximate` listing costs far less, and has all the same ends with a few more. `retraced` makes one exact.
-    """
+def list_paths(term: Term, *, floor: float, budget: int) -> Listing:
+    """The paths whose odds are at least `floor`, likeliest first, as far as `budget` moves go."""
     tie_breaker = count()
     waiting = [(-1.0, next(tie_breaker), State(term))]
-    floor *= finish(State(term)).weight
     ends = []
     while waiting and budget > 0:
         state = heapq.heappop(waiting)[2]
-        while branches := children(state, floor, approximate=approximate):
+        while branches := children(state, floor):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:
                 heapq.heappush(waiting, (-branch.weight, next(tie_breaker), branch))
         if state.answered:
             ends.append(state)
-    return Listing(ends, complete=not waiting, floor=floor)
-
-
-def retraced(term: Term, moves: Sequence[Move], floor: float) -> State | None:
-    """The end of an approximate path with its true weight and choices, or None if an exact listing leaves it out."""
-    state = State(term)
-    for move in moves:
-        for child in children(state, floor if move.rule else math.inf):
-            if child.moves[-1].rule is move.rule and child.moves[-1].result == move.result:
-                state = child
-                break
-        else:
-            return None
-    return state
+    return Listing(ends, complete=not waiting)

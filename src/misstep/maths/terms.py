@@ -51,6 +51,10 @@ class Term(tuple[Any, ...]):
         """The same kind of node over other parts."""
         return tuple.__new__(type(self), (self[0], *map(as_term, parts)))
 
+    def with_part(self, index: int, part: "Term") -> Self:
+        """The same node with one part changed. Index 1 is the first part."""
+        return tuple.__new__(type(self), (*self[:index], part, *self[index + 1 :]))
+
     def walk(self) -> Iterator["Term"]:
         """This term and all below it, in reading order."""
         waiting: list[Term] = [self]
