@@ -17,6 +17,7 @@ from misstep.engine.paths import reason, reason_by_search
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.registry import METHODS, RULES
 from misstep.reading import read_problem
+from misstep.reading.variants import read_variant
 from misstep.records import Question, Reasoning, Settings
 
 T = TypeVar("T")
@@ -59,7 +60,7 @@ class Reasoner:
         def by_engine() -> Reasoning:
             if self.settings.method == "paper":
                 return reason_by_search(read_problem(question), responses, self.settings)
-            return reason(read_problem(question), responses, self.settings, only_to_responses=True)
+            return reason(read_variant(question), responses, self.settings, only_to_responses=True)
 
         return self._with_patterns(self._by_settings(("past", question, *responses), by_engine))
 

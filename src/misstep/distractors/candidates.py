@@ -16,7 +16,7 @@ from misstep.distractors.near_misses import near_misses, of_an_angle, of_an_orde
 from misstep.distractors.ranker import Route
 from misstep.distractors.validity import OptionCheck
 from misstep.engine.errors import names_the_question_on_error
-from misstep.engine.paths import as_path, as_reasoning, listing_of
+from misstep.engine.paths import as_path, as_reasoning, described, listing_of
 from misstep.engine.plans.turns import LIBRARY, WorkedTurn, with_turns, worked_turns
 from misstep.engine.tree import State, finish
 from misstep.maths import MathsError, Term, number
@@ -95,7 +95,7 @@ def ranked(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> Reasoning:
                 teacher_prior=edits[option] / NEAR_MISS_WEIGHT,
             )
         )
-    reasoning = as_reasoning(problem, right + paths)
+    reasoning = described(problem, as_reasoning(problem, right + paths))
     return _with_chances(with_turns(problem, reasoning, turns), by_turns) if turns else reasoning
 
 

@@ -80,8 +80,12 @@ class RuleFunction:
         operands = node.parts
         try:
             converters = self._converters(*map(type, operands))
-            if converters is None or None in (arguments := [*map(call, converters, operands)]):
+            if converters is None:
                 return ()
+            arguments = [*map(call, converters, operands)]
+            for argument in arguments:
+                if argument is None:
+                    return ()
             result = self._function(node.with_parts, *arguments) if self._takes_op else self._function(*arguments)
             if result is None:
                 return ()
@@ -126,12 +130,18 @@ def _converter(term_type: type[Term], annotation: Any) -> _Converter:
     if annotation is int:
         return lambda term: term[1] if abs(term[1]) < _TOO_LARGE else None
     if annotation is Fraction:
-        return lambda term: None if _is_too_long(term) else number(term)
+        return _if_it_has_a_value
     if issubclass(term_type, Num | Frac | Mixed) and annotation is not Term:
         return _if_plain_number
     return lambda term: term
 
 
+@lru_cache(maxsize=1 << 12)
+def _if_it_has_a_value(term: Term) -> Fraction | None:
+    return None if _is_too_long(term) else number(term)
+
+
+@lru_cache(maxsize=1 << 12)
 def _if_plain_number(term: Term) -> Term | None:
     """The term if it is a number. A fraction of letters is not, nor is a mixed number with no fraction in it."""
     if isinstance(term, Mixed) and not isinstance(term.fraction, Frac):

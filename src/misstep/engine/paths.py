@@ -9,8 +9,8 @@ from random import Random
 from misstep.engine.calculation import plain_calculation
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.outcomes import is_mistaken, outcomes_of
-from misstep.engine.polynomials import tidy
 from misstep.engine.plans.turns import with_turns, worked_turns
+from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
 from misstep.engine.tree import EXACT_NOTATIONS, Listing, State, finish, list_paths, retraced, stuck_heads
 from misstep.engine.tree_search import search_for
@@ -97,9 +97,16 @@ def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
         tuple(sorted(paths, key=lambda path: -path.weight * path.teacher_prior)),
         {id_: RULES[id_].misconception for id_ in sorted(offered_ids)},
         reader=problem.readings[0].reader if problem.readings else "unread",
-        reading=show(problem.readings[0].term) if problem.readings else "",
         fault=problem.fault,
         note=problem.note,
+    )
+
+
+def described(problem: Problem, reasoning: Reasoning) -> Reasoning:
+    """The reasoning with what a teacher is told of a new question: how it was read, and what to check."""
+    return replace(
+        reasoning,
+        reading=show(problem.readings[0].term) if problem.readings else "",
         calculation=plain_calculation(problem.readings[0].term) if problem.is_understood else None,
         check=problem.checks,
     )
@@ -125,7 +132,7 @@ def _listing_to(identities: Mapping[str, Hashable], problem: Problem, reading: R
         for route in routes
         if route != correct_route and _identity(problem, tidy(result), is_mistaken=is_mistaken(route)) in wanted
     ]
-    ends = (retraced(reading.term, route) for route in [correct_route, *routes])
+    ends = retraced(reading.term, [correct_route, *routes])
     return Listing([end for end in ends if end.answered], complete=True)
 
 

@@ -41,8 +41,8 @@ class State(NamedTuple):
     A student who holds a misconception applies it throughout a path. So a rule that was taken is `held`, and is taken
     again without a choice. A rule that was passed over is `declined`, and is not offered again for the same operation.
 
-    `weight` is the chance of the path so far. `odds` is the product of its new mistakes' odds, which is roughly its
-    weight as a share of the correct path's, and can be found without trying the rules that it did not take.
+    `weight` is the chance of the path so far. `odds` is roughly that weight as a share of the correct path's, and
+    depends only on the rules that were taken, so that a rare path can be ruled out without trying any others.
     """
 
     term: Term
@@ -107,7 +107,7 @@ def held_rule_at(fork: Fork, held: frozenset[Rule]) -> Rule | None:
 
 
 def odds_of(fork: Fork, rule: Rule, index: int, *, is_held: bool) -> float:
-    """What one of a rule's results multiplies a path's odds by. A held rule's first result is no new mistake."""
+    """What one of a rule's results multiplies a path's odds by. It is below 1 for any new mistake, however common."""
     if is_held:
         return 1 / len(fork[rule]) if index else 1.0
     odds = rule.misconception.odds
@@ -188,13 +188,17 @@ Route: TypeAlias = tuple[tuple[str, int] | None, ...]
 """A path in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
 
 
-def retraced(term: Term, route: Route) -> State:
-    """The end of a route, with its weight and its choices."""
-    state = State(term)
-    for wrong_move in route:
-        branching = _Branching(state, *cast("tuple[Place, Fork]", next_fork(state.term)))
-        state = branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)
-    return state
+def retraced(term: Term, routes: Iterable[Route]) -> Iterator[State]:
+    """The end of each route, with its weight and its choices. Routes share the states on their common beginnings."""
+    states: dict[Route, State] = {(): State(term)}
+    for route in routes:
+        done = next(length for length in range(len(route), -1, -1) if route[:length] in states)
+        state = states[route[:done]]
+        for length, wrong_move in enumerate(route[done:], start=done + 1):
+            branching = _Branching(state, *cast("tuple[Place, Fork]", next_fork(state.term)))
+            state = branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)
+            states[route[:length]] = state
+        yield state
 
 
 @lru_cache(maxsize=1 << 14)

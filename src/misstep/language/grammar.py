@@ -14,8 +14,8 @@ A full stop, a comma and a colon stand for themselves. A rule matches if its pat
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from misstep.language.files import languages
 
@@ -44,13 +44,18 @@ class Sentences:
         self._text = "".join(f"{word} " for word in words)
 
     def has(self, rule: str) -> bool:
-        return _compiled(rule).search(self._text) is not None
+        return bool(_matches(rule, self._text))
 
-    def matches(self, rule: str) -> Iterator[range]:
+    def matches(self, rule: str) -> Sequence[range]:
         """The places of the words in each match of a rule, from the left."""
-        for match in _compiled(rule).finditer(self._text):
-            start = self._text.count(" ", 0, match.start())
-            yield range(start, start + match[0].count(" "))
+        return _matches(rule, self._text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _matches(rule: str, text: str) -> tuple[range, ...]:
+    """They are remembered because the variants of a question have the same words."""
+    starts = ((text.count(" ", 0, match.start()), match[0]) for match in _compiled(rule).finditer(text))
+    return tuple(range(start, start + words.count(" ")) for start, words in starts)
 
 
 @cache

@@ -11,7 +11,7 @@ from misstep.maths.terms import Percent, Rel, Term, is_number, letters
 from misstep.reading.learned.text import Text
 from misstep.reading.mentions import NEAR, Cues, Quantity, quantities_in
 from misstep.reading.operators import with_operators
-from misstep.reading.tokens import Table, Token, read_stem
+from misstep.reading.tokens import Stem, Table, Token, read_stem
 from misstep.reading.wording import Wording
 
 
@@ -32,7 +32,10 @@ class Clues:
 
     @classmethod
     def of(cls, stem: str, key: str = "") -> "Clues":
-        read = read_stem(stem, key)
+        return cls.of_tokens(read_stem(stem, key))
+
+    @classmethod
+    def of_tokens(cls, read: Stem) -> "Clues":
         tokens = with_operators(read)
         found = list(look_up([token.text for token in tokens]))
         filler = {place for each in found if each.meaning == FILLER for place in each.places}

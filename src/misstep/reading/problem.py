@@ -52,8 +52,13 @@ def _with_a_key(question: Question) -> Problem:
 
 
 def _read(question: Question, clues: Clues, written_key: str) -> Problem:
-    problem = with_plan(with_readings(unread_problem(question, clues, written_key), clues))
-    problem = replace(problem, choices=choices_in(problem, clues))
+    return with_right_answers(with_plan(with_readings(unread_problem(question, clues, written_key), clues)), clues)
+
+
+def with_right_answers(problem: Problem, clues: Clues) -> Problem:
+    """A problem that has its readings, with the values that it lists to choose from and its set of right answers."""
+    if choices := choices_in(problem, clues):
+        problem = replace(problem, choices=choices)
     return replace(problem, right_answers=right_answers_of(problem, clues))
 
 

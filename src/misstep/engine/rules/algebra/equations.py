@@ -1,6 +1,7 @@
 """Equations, inequalities and rearranging, one inverse operation at a time."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from misstep.engine.polynomials import ONE, addends, is_negative, monomials, product, total
 from misstep.engine.registry import as_given, method, misconception
@@ -15,6 +16,7 @@ from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Pow, Rel, Root, Sub
 INVERSES: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Frac: Mul, Pow: Root, Root: Pow}
 
 
+@lru_cache(maxsize=1 << 10)
 def _count(letter: Sym, term: Term) -> int:
     return list(term.walk()).count(letter)
 
