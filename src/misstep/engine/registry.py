@@ -49,7 +49,6 @@ class Rule:
     example_key: str  # given only where the stem alone does not settle it
     apply: RuleFunction
     prior_odds: float
-    methods: tuple["Method", ...]
 
     @property
     def id(self) -> str:
@@ -231,7 +230,6 @@ def add_rule(
         example_key=key,
         apply=apply,
         prior_odds=about.odds,
-        methods=tuple(methods),
     )
     for target in methods:
         target.rules.append(rule)

@@ -129,7 +129,8 @@ class _Branching:
         self.held_rule = held_rule_at(fork, state.held)
         operation, declined = fork.term.head, state.declined
         self.offered = [] if self.held_rule else [rule for rule in fork.applicable if (rule, operation) not in declined]
-        self._weight, self._declined, self._ids = state.weight, declined, ()
+        self._weight, self._declined = state.weight, declined
+        self._ids: tuple[str, ...] = ()
         if self.offered:
             self._weight /= 1 + sum([rule.misconception.odds for rule in self.offered])
             self._declined |= {(rule, operation) for rule in self.offered if not rule.misconception.slip}

@@ -7,7 +7,7 @@ and the set of right answers are still made afresh for each variant, since marki
 """
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -30,8 +30,9 @@ MOST_DISAGREEMENTS = 3
 """Each disagreement discards the model. After this many, the shape is always read in full."""
 
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
-_ODD_NUMERAL = re.compile(r"(?<![\d.])0(?!\.\d*[1-9])|\d(?:[,'’ ]|\\,|\{,\})\d{3}|\d,\d|\d{13}")
-"""A zero, a leading zero, a separator or great length may change how the text around a numeral is taken."""
+_ODD_NUMERAL = re.compile(r"(?<![\d.])(?:0(?!\.\d*[1-9])|1(?![\d/]|\.\d))|\d(?:[,'’ ]|\\,|\{,\})\d{3}|\d,\d|\d{13}")
+"""A zero, a leading zero, a separator or great length may change how the text around a numeral is taken. A lone 1 lets
+readings that ignore it reach the key."""
 
 
 @dataclass(frozen=True)
@@ -120,5 +121,5 @@ def _changed(term: Term, changes: Mapping[Term, Term]) -> Term:
     return term.rewrite(lambda node: changes.get(node, node))
 
 
-def _essentials(problem: Problem) -> tuple[Hashable, ...]:
+def _essentials(problem: Problem) -> tuple[object, ...]:
     return problem.instruction, problem.key, problem.readings, problem.right_answers, problem.withheld, problem.fault
