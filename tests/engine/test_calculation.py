@@ -2,13 +2,13 @@
 
 import pytest
 
-from misstep.engine.paths import reason
+from misstep.distractors.candidates import foresee
 from misstep.reading import read_problem
 from misstep.records import Question
 
 
 def calculation(stem, key):
-    return reason(read_problem(Question(stem, key))).calculation
+    return foresee(read_problem(Question(stem, key))).calculation
 
 
 @pytest.mark.parametrize(
