@@ -29,7 +29,7 @@ def test_a_key_is_worked_out_again_as_the_old_one_was(question, old, new, key):
     [
         (Question(COAT, "£45"), "reduced", "increased"),
         (Question(COAT, "£44"), "£60", "£80"),
-        (Question(SNAIL, "12 m"), "4 nights", "6 nights"),
+        (Question("Ana's puzzle uses 7, 6 and 4. What does she get?", "38"), "7", "8"),
         (Question(SNAIL, "12 m", plan=SNAILS_PLAN), "slips", "climbs"),
         (Question("What is the capital of France?", "Paris"), "France", "Spain"),
         (Question("Find the shaded area, if AB is 4.", "12", expression="3 * 4"), "4", "5"),

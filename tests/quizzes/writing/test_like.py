@@ -99,7 +99,7 @@ def test_an_expression_changes_with_its_stem():
     ("question", "reason"),
     [
         (Question("Who wrote Hamlet?", "Shakespeare"), "not sure what it asks"),
-        (Question("Ana has 7 bags of 6 plums and eats 4.", "38"), "not sure what it asks"),
+        (Question("Ana's puzzle uses 7, 6 and 4. What does she get?", "38"), "not sure what it asks"),
         (Question("2/3 + 1/4", "3/7"), "works out to 11/12"),
         (Question("0.2 = 1/5 = ?%", "20%"), "plays no part"),
         (Question("Simplify x × x", "x²"), "no number in figures"),

@@ -58,7 +58,7 @@ def test_unused_numbers_and_the_precision_stay():
     [
         ("What is the name of a polygon with 7 sides?", "heptagon", 'answer = "heptagon"', "states the answer"),
         ("Tom hat 3 Äpfel und Ida 9. Wie viele hat Ida?", "9", "answer = #2", "states the answer"),
-        ("Wie geht es weiter? 3, 7, 11, 15", "19", "answer = #4 + #2 - #1", "no number in figures"),
+        ("Wie geht es weiter? 3, 7, 11, 15", "23", "answer = #4 + #3 - #1", "no number in figures"),
         (
             "Ungekürzt: 9 rote und 6 blaue Kugeln, dazu 3 rote. Anteil rot?",
             "12/18",
