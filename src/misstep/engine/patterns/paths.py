@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from misstep.engine.patterns.procedures import Followed, Procedure, follow
 from misstep.engine.registry import RULES, method_named
-from misstep.engine.tree import State, finish, part_at, replaced
+from misstep.engine.tree import State, part_at, replaced, worked_on
 from misstep.engine.working import Working
 from misstep.maths import show
 from misstep.maths.terms import Call
@@ -103,7 +103,7 @@ def _first_step(problem: Problem) -> _FirstStep | None:
     """The right method's first step, once the question has been read."""
     if problem.fault or not problem.is_understood:
         return None
-    forks = (move.fork for move in finish(State(problem.readings[0].term), approximate=True).moves)
+    forks = (state.moves[-1].fork for state in worked_on(State(problem.readings[0].term)) if state.moves)
     steps = (_FirstStep(fork.method.topic, fork.context) for fork in forks if fork.method.name not in _READING_METHODS)
     return next(steps, None)
 

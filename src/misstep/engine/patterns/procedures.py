@@ -1,6 +1,5 @@
 """Following a changed procedure through a question, and searching for the procedures that reach each wrong answer."""
 
-import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from misstep.engine.paths import listing_of
 from misstep.engine.patterns.edits import ANSWER_EDITS, OF_A_CALCULATION, edited_answer
 from misstep.engine.registry import RULES, Place
-from misstep.engine.tree import Move, State, children, part_at, replaced
+from misstep.engine.tree import Move, State, part_at, replaced, worked_on
 from misstep.maths import MathsError, Term
 from misstep.maths.terms import Frac
 from misstep.problems import Problem
@@ -56,7 +55,7 @@ def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
 
     An answer that one of the catalogue's misconceptions gives by itself has none, as they would only restate it.
     """
-    ends = listing_of(problem.readings[0], approximate=True).ends
+    ends = listing_of(problem.readings[0]).ends
     known = {_identity(problem, end) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
     found: dict[Hashable, list[Procedure]] = {}
     for procedure in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
@@ -99,11 +98,7 @@ def _states(term: Term, rules: tuple[str, ...]) -> list[State]:
 
 
 def _worked_on(state: State) -> list[State]:
-    """This state and each one after it, with no new mistake."""
-    states = [state]
-    while len(states) <= MOST_MOVES and (following := children(states[-1], math.inf, approximate=True)):
-        states.append(following[0])
-    return states
+    return [*islice(worked_on(state), MOST_MOVES + 1)]
 
 
 def _first_made(change: Change, states: list[State]) -> tuple[State, Place, Term] | None:
