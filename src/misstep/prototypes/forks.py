@@ -38,7 +38,7 @@ class Forks:
     is_kindred: Flags  # [misconceptions, misconceptions]: each is kindred to itself
     is_slip: Flags  # [misconceptions]
     built_in_rates: Floats  # [menus, cells]
-    transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for the other
+    transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for another
     _menus: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
     _cells: Mapping[tuple[str, tuple[str, ...]], int]
 
@@ -64,6 +64,7 @@ class Forks:
             * np.where(same_operation, 1.0, OTHER_OPERATION * settings.back_off)
             * np.where(same_shape & (same_misconception | ~same_kin), 1.0, OTHER_SHAPE * settings.back_off)
         )
+        np.fill_diagonal(transfer, 0)
         return cls(
             misconceptions=tuple(by_id[id_] for id_ in ids),
             misconception_of_cell=misconception_of_cell,

@@ -11,16 +11,18 @@ from misstep.prototypes.arrays import Flags, Floats, sum_by_index
 from misstep.prototypes.evidence import Attribution, Evidence
 from misstep.prototypes.responses import Responses
 
-STUDENT_PRIOR = 0.5
+STUDENT_PRIOR = 0.3
 CLASS_PRIOR = 3.0
 """The strength of each prior. It is worth this many sightings, times the square root of the misconception's rate.
 
 If it grew in plain proportion to the rate, one sighting of a rare misconception would make it a habit.
 """
+BACK_OFF_FACTOR = 2.0
+"""Beside the sightings in a context itself, what other contexts suggest is worth this many times the prior."""
 FIXED_PRIOR = 1e15
 """A strength that no evidence can move."""
 SLIP_PRIOR_FACTOR = 5.0
-"""A slip's prior is this many times stronger, because slips say little about the student."""
+"""A slip's prior is this many times stronger, because slips say little about the student. A pattern's never is."""
 
 EXPLAINED_SHARE = 0.8
 """The share of written wrong responses that some path reaches, before any are seen."""
@@ -51,7 +53,7 @@ class Prior:
     log_lifts: Floats  # [1, columns]
     explained_share: float
     pseudo_counts: Floats  # [cells]: how many sightings the prior is worth
-    expected: Floats  # [menus, cells]: the sightings expected from meeting a menu once, transferred ones included
+    transferred: Floats  # [menus, cells]: the sightings expected to transfer from other cells, on meeting a menu once
     mean_rates: Floats  # [misconceptions]: averaged over the menus, by how often the class met each
     attribution: Attribution
 
@@ -64,14 +66,15 @@ class Prior:
         rates = forks.built_in_rates * cell_lifts * wrong_step_lifts.T
         odds = np.array([misconception.odds for misconception in forks.misconceptions])[forks.misconception_of_cell]
         cell_rates = np.minimum(cell_lifts[0] * odds / (1 + odds), 1)
-        slip_factors = np.where(forks.is_slip[forks.misconception_of_cell], SLIP_PRIOR_FACTOR, 1)
+        is_slip = np.array([each.slip and not each.is_a_pattern for each in forks.misconceptions], np.bool_)
+        slip_factors = np.where(is_slip[forks.misconception_of_cell], SLIP_PRIOR_FACTOR, 1)
         met = np.ones(len(rates)) if class_rates is None else class_rates.met[0]
         return cls(
             rates=rates,
             log_lifts=log_lifts,
             explained_share=EXPLAINED_SHARE if class_rates is None else float(class_rates.explained_share[0]),
             pseudo_counts=strength * np.sqrt(cell_rates) * slip_factors,
-            expected=rates @ forks.transfer,
+            transferred=rates @ forks.transfer,
             mean_rates=met @ forks.sum_by_misconception(rates) / np.maximum(met @ forks.offered, 1e-9),
             attribution=evidence.attribute(log_lifts[0]),
         )
@@ -80,14 +83,17 @@ class Prior:
 def estimate_rates(evidence: Evidence, responses: Responses, prior: Prior, rejected: Flags | None = None) -> Rates:
     """Multiply each of the prior's rates by how much more often than expected the student took it.
 
+    Related cells give a first estimate. It is the prior for the cell's own sightings, so enough of those overrule it.
     Responses are attributed to paths by the prior. The student's own rates would let a guesser's luck feed on itself.
     `rejected` [students, misconceptions] has the diagnoses that the teacher has rejected.
     """
     forks = evidence.forks
     taken, met = forks.taken_and_met(evidence.counts(responses, prior.attribution))
     rejected_cells = None if rejected is None else rejected[:, forks.misconception_of_cell]
-    seen = (taken if rejected_cells is None else taken * ~rejected_cells) @ forks.transfer
-    lifts = (prior.pseudo_counts + seen) / (prior.pseudo_counts + met @ prior.expected)
+    seen = taken if rejected_cells is None else taken * ~rejected_cells
+    lifts_elsewhere = (prior.pseudo_counts + seen @ forks.transfer) / (prior.pseudo_counts + met @ prior.transferred)
+    strength = BACK_OFF_FACTOR * prior.pseudo_counts
+    lifts = (strength * lifts_elsewhere + seen) / (strength + met @ prior.rates)
     if rejected_cells is not None:
         lifts = np.where(rejected_cells, REJECTED_LIFT, lifts)
     return Rates(
