@@ -32,3 +32,7 @@ def test_a_users_advice_takes_the_place_of_the_built_in(monkeypatch: pytest.Monk
     assert advice_on("a_rule_of_ours") is None
     advise("forgets_to_carry", did="You dropped a ten.", why="Regroup it.")
     assert advice_on("forgets_to_carry") == ("You dropped a ten.", "Regroup it.")
+
+
+def test_a_student_with_an_unnamed_pattern_is_spoken_to_and_not_read_its_description():
+    assert advice_on("pattern_0a1b2c3d").did.startswith("You may have ")

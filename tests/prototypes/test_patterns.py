@@ -11,6 +11,7 @@ from made_up_responses import NEW, first, held, offered, run, sums
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.patterns.procedures import procedures_by_answer
 from misstep.engine.registry import RULES
+from misstep.quizzes.writing.writer import following_up
 from misstep.reading import read_problem
 from misstep.records import Decisions, Question, Reasoning, Verdict
 
@@ -104,6 +105,16 @@ def test_a_teacher_can_reject_a_pattern():
     result = run(rows, [NEW], Decisions(rejected=frozenset({("A", found["id"])})))
     assert not patterns_of(result, "A")
     assert first(result, "A") != WITHIN_EACH_OF_NEW
+
+
+def test_a_follow_up_quiz_tests_each_pattern_with_new_numbers():
+    other = with_fractions("×", lambda a, b, c, d: f"{a * d + b * c}")
+    result = run(rows_of("A", WITHIN_EACH[:4]) + rows_of("B", other[:4]))
+    quiz = following_up(result, count=4)
+    revealed = {misconception.id for misconceptions in quiz.reveals.values() for misconception in misconceptions}
+    assert {found["id"] for student in "AB" for found in patterns_of(result, student)} == revealed
+    assert (len(revealed), len(quiz.questions), quiz.left_out) == (2, 4, ())
+    assert not {question.stem for question in quiz.questions} & {stem for stem, _, _ in WITHIN_EACH[:4] + other[:4]}
 
 
 def test_patterns_can_be_switched_off():

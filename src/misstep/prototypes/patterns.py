@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from misstep.engine.patterns.paths import Pattern, scopes_of
-from misstep.engine.patterns.procedures import follow, procedures_by_answer
+from misstep.engine.patterns.procedures import procedures_by_answer
 from misstep.engine.registry import RULES
 from misstep.problems import RIGHT, Problem
 
@@ -85,7 +85,7 @@ def _candidates(attempts: Iterable[Attempt]) -> Iterator[Pattern]:
 
 def _reproduces(pattern: Pattern, attempt: Attempt) -> bool | None:
     """None if the attempt does not test the pattern."""
-    followed = pattern.scope in scopes_of(attempt.problem) and follow(attempt.problem, pattern.procedure)
+    followed = pattern.way_through(attempt.problem)
     return followed.identity == attempt.identity if followed else None
 
 

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from misstep.records.reasoning import PATTERN_PREFIX
+
 _LINE = re.compile(r"(?m)^(\w+) // (.+?) // (.+)")
 
 
@@ -20,10 +22,16 @@ class Advice(NamedTuple):
 
 
 _ADDED: dict[str, Advice] = {}
+_ON_A_PATTERN = Advice(
+    did="You may have used a method of your own.",
+    why="It does not give the right answer here. Compare it with the way that works, and find where they first differ.",
+)
 
 
 def advice_on(misconception: str) -> Advice | None:
     """The advice for a misconception's id. One that a model or a teacher's plan named has none."""
+    if misconception.startswith(PATTERN_PREFIX):
+        return _ON_A_PATTERN
     return _ADDED.get(misconception) or built_in_advice().get(misconception)
 
 

@@ -1,12 +1,13 @@
 """Patterns: changed procedures that some student follows. Each is an unnamed misconception, with paths of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 
-from misstep.engine.patterns.procedures import Followed, Procedure, follow
+from misstep.engine.patterns.procedures import Followed, Procedure, follow, procedures_by_answer
 from misstep.engine.registry import RULES, method_named
 from misstep.engine.tree import State, part_at, replaced, worked_on
 from misstep.engine.working import Working
@@ -55,6 +56,21 @@ class Pattern(NamedTuple):
         name = f"Unnamed pattern: {_WHEN.get(self.scope.operation, '')}{_in_words(self.procedure)}."
         return Misconception(self.id, name, concept=self.scope.topic, hint=HINT, slip=self.is_tentative, odds=ODDS)
 
+    def way_through(self, problem: Problem) -> Followed | None:
+        """None unless the question is in the pattern's scope, and the pattern gives a wrong answer to it."""
+        return follow(problem, self.procedure) if self.scope in scopes_of(problem) else None
+
+
+def pattern_with_id(id_: str, problems: Iterable[Problem]) -> Pattern | None:
+    """A saved run keeps only a pattern's id and words, so it is searched for again on some questions that showed it."""
+    patterns = (
+        Pattern(procedure, scope)
+        for problem in problems
+        for scope in scopes_of(problem)
+        for procedure in chain.from_iterable(procedures_by_answer(problem).values())
+    )
+    return next((pattern for pattern in patterns if pattern.id == id_), None)
+
 
 @lru_cache(maxsize=1 << 10)
 def scopes_of(problem: Problem) -> tuple[Scope, ...]:
@@ -68,11 +84,7 @@ def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pat
 
     The patterns make one more fork. Every reasoned path passes it, so that other answers count against them.
     """
-    followed = {
-        pattern: way
-        for pattern in patterns
-        if pattern.scope in scopes_of(problem) and (way := follow(problem, pattern.procedure))
-    }
+    followed = {pattern: way for pattern in patterns if (way := pattern.way_through(problem))}
     if not followed or not (first := _first_step(problem)):
         return reasoning
     misconceptions = {pattern.id: pattern.misconception for pattern in followed}

@@ -1,10 +1,11 @@
-"""The misconceptions that only a plan's turns act out, and questions that test them."""
+"""Questions that test the misconceptions which no rule acts out: plans' turns, and unnamed patterns."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 
 from misstep.engine.paths import reason
+from misstep.engine.patterns.paths import Pattern, pattern_with_id
 from misstep.engine.plans.turns import FOUND_BY, LIBRARY
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.plan_templates import template_of
@@ -12,6 +13,7 @@ from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.variant_pool import VariantPool
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question
+from misstep.records.reasoning import PATTERN_PREFIX
 
 QUESTIONS_TRIED = 3
 """For each misconception, at most this many of the questions that showed it are tried."""
@@ -22,17 +24,33 @@ def has_a_plan(question: Question) -> bool:
     return bool(question.plan or read_problem(question).plan)
 
 
-def revealed_by_plan(question: Question) -> list[Misconception]:
-    """The misconceptions whose turns give a wrong answer to a question, likeliest first."""
+def patterns_among(evidence: Mapping[str, Sequence[Question]]) -> list[Pattern]:
+    """The unnamed patterns among some misconceptions, from the questions that showed each, by its id."""
+    patterns = (
+        pattern_with_id(id_, map(read_problem, questions[:QUESTIONS_TRIED]))
+        for id_, questions in evidence.items()
+        if id_.startswith(PATTERN_PREFIX)
+    )
+    return [pattern for pattern in patterns if pattern]
+
+
+def revealed_without_rules(question: Question, patterns: Sequence[Pattern]) -> list[Misconception]:
+    """The misconceptions whose turns give a wrong answer to a question, likeliest first, then the patterns that do."""
+    by_patterns = [pattern.misconception for pattern in patterns if pattern.way_through(read_problem(question))]
     if not has_a_plan(question):
-        return []
+        return by_patterns
     reasoning = reason(read_problem(question))
     ids = (id_ for path in reasoning.paths if path.found_by in (FOUND_BY, LIBRARY) for id_ in path.misconceptions)
-    return [reasoning.misconceptions[id_] for id_ in dict.fromkeys(ids)]
+    return [reasoning.misconceptions[id_] for id_ in dict.fromkeys(ids)] + by_patterns
 
 
 def variants_testing(
-    evidence: Mapping[str, Sequence[Question]], *, count: int, seed: int, old_stems: Collection[str]
+    evidence: Mapping[str, Sequence[Question]],
+    patterns: Sequence[Pattern],
+    *,
+    count: int,
+    seed: int,
+    old_stems: Collection[str],
 ) -> list[tuple[VariantPool, AnalysedQuestion]]:
     """Up to `count` variants of the questions that showed some misconceptions, which are given by id, weightiest first.
 
@@ -42,34 +60,38 @@ def variants_testing(
     targets: dict[VariantPool, str] = {}
     covered: set[str] = set()
     for id_, questions in evidence.items():
-        if id_ not in covered and len(pools) < count and (pool := _pool_for(id_, questions, seed)):
+        if id_ not in covered and len(pools) < count and (pool := _pool_for(id_, questions, patterns, seed)):
             pools.append(pool)
             targets[pool] = id_
-            covered |= _revealed_ids(pool.template.question)
+            covered |= _revealed_ids(pool.template.question, patterns)
     seen, by_pool = set(old_stems), []
     for pool in pools:
         pool.fill(math.ceil(count / len(pools)), seen)
         seen |= {variant.question.stem for variant in pool.variants}
-        usable = (
-            (pool, variant)
-            for variant in sorted(pool.variants, key=pool.preference, reverse=True)
-            if pool.template.reads_back(variant.question, variant.solution)
-            and targets[pool] in _revealed_ids(variant.question)
-        )
-        by_pool.append(usable)
+        by_pool.append(_variants_revealing(targets[pool], pool, patterns))
     return list(islice((pick for picks in zip_longest(*by_pool) for pick in picks if pick), count))
 
 
-def _pool_for(id_: str, questions: Sequence[Question], seed: int) -> VariantPool | None:
-    for question in islice(filter(has_a_plan, questions), QUESTIONS_TRIED):
+def _variants_revealing(
+    id_: str, pool: VariantPool, patterns: Sequence[Pattern]
+) -> Iterator[tuple[VariantPool, AnalysedQuestion]]:
+    for variant in sorted(pool.variants, key=pool.preference, reverse=True):
+        is_sound = pool.template.reads_back(variant.question, variant.solution)
+        if is_sound and id_ in _revealed_ids(variant.question, patterns):
+            yield pool, variant
+
+
+def _pool_for(id_: str, questions: Sequence[Question], patterns: Sequence[Pattern], seed: int) -> VariantPool | None:
+    usable = questions if id_.startswith(PATTERN_PREFIX) else filter(has_a_plan, questions)
+    for question in islice(usable, QUESTIONS_TRIED):
         try:
             template = template_of(read_problem(question))
         except CannotVaryError:
             continue
-        if not template.why_fixed and id_ in _revealed_ids(question):
+        if not template.why_fixed and id_ in _revealed_ids(question, patterns):
             return VariantPool(template, seed)
     return None
 
 
-def _revealed_ids(question: Question) -> set[str]:
-    return {misconception.id for misconception in revealed_by_plan(question)}
+def _revealed_ids(question: Question, patterns: Sequence[Pattern]) -> set[str]:
+    return {misconception.id for misconception in revealed_without_rules(question, patterns)}

@@ -8,12 +8,18 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from misstep.engine.patterns.paths import Pattern
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.examples import example_of, rules_of
-from misstep.quizzes.writing.plan_misconceptions import has_a_plan, revealed_by_plan, variants_testing
+from misstep.quizzes.writing.plan_misconceptions import (
+    has_a_plan,
+    patterns_among,
+    revealed_without_rules,
+    variants_testing,
+)
 from misstep.quizzes.writing.plan_templates import PlanTemplate, template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
@@ -110,21 +116,24 @@ def following_up(run: "Run", *, count: int | None = None, seed: int = 0, plans: 
     # The misconceptions that no rule acts out get their share of the questions, by weight.
     others = {id_: evidence[id_] for id_ in weights_by_id if id_ not in RULES}
     share = round(count * sum(weights_by_id[id_] for id_ in others) / (sum(weights_by_id.values()) or 1))
-    picks = [_Pick(*pick) for pick in variants_testing(others, count=max(share, 1), seed=seed, old_stems=old_stems)]
+    patterns = patterns_among(others)
+    variants = variants_testing(others, patterns, count=max(share, 1), seed=seed, old_stems=old_stems)
+    picks = [_Pick(*pick) for pick in variants]
     if not (weights or picks):
         raise InputError(f"The run's misconceptions cannot be followed up: {_UNTESTABLE} Use --like.")
     if weights and len(picks) < count:
         old_stems |= {pick.variant.question.stem for pick in picks}
         pools = _follow_up_pools(weights, evidence, seed)
         picks = [*_choose(pools, weights, count - len(picks), old_stems=old_stems), *picks]
-    quiz = _as_quiz(picks, weights, count)
+    quiz = _as_quiz(picks, weights, count, patterns)
     tested = {misconception.id for revealed in quiz.reveals.values() for misconception in revealed}
     missed = [run.misconceptions[id_] for id_ in others if id_ not in tested]
-    has_plan = {id_: any(map(has_a_plan, questions)) for id_, questions in others.items()}
+    testable = {id_ for id_, questions in others.items() if any(map(has_a_plan, questions))}
+    testable |= {pattern.id for pattern in patterns}
     return replace(
         quiz,
-        untested=(*quiz.untested, *(other for other in missed if has_plan[other.id])),
-        left_out=tuple(Notice(f'"{other.name}"', _UNTESTABLE) for other in missed if not has_plan[other.id]),
+        untested=(*quiz.untested, *(other for other in missed if other.id in testable)),
+        left_out=tuple(Notice(f'"{other.name}"', _UNTESTABLE) for other in missed if other.id not in testable),
     )
 
 
@@ -274,13 +283,15 @@ def _in_pool_order(picks: Sequence[_Pick], pools: Sequence[VariantPool]) -> list
     return sorted(picks, key=positions.__getitem__)
 
 
-def _as_quiz(picks: Sequence[_Pick], weights: Mapping[Rule, float], count: int) -> WrittenQuiz:
+def _as_quiz(
+    picks: Sequence[_Pick], weights: Mapping[Rule, float], count: int, patterns: Sequence[Pattern] = ()
+) -> WrittenQuiz:
     if not picks:
         raise InputError("No question could be written for these misconceptions. Check that their examples are read.")
     reveals = {}
     for _, variant in picks:
         rules = sorted((rule for rule in variant.revealed if rule in weights), key=lambda rule: -weights[rule])
-        revealed = (*revealed_by_plan(variant.question), *(rule.misconception for rule in rules))
+        revealed = (*revealed_without_rules(variant.question, patterns), *(rule.misconception for rule in rules))
         reveals[variant.question.id] = tuple(dict.fromkeys(revealed))
     tested = {misconception for misconceptions in reveals.values() for misconception in misconceptions}
     shortfall = Notice("the quiz", f"only {len(picks)} different questions were found, of the {count} asked for.")
