@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import simulated_pictures as devices
-from simulated_marks import AWKWARD, HELD_OUT, ROUGH, USUAL, Hand, Styles, Truth
+from simulated_marks import AWKWARD, HASTY, HELD_OUT, ROUGH, USUAL, Hand, Styles, Truth
 from simulated_papers import print_quiz, printed_pages
 
 from misstep.formats.sources import Upload
@@ -33,6 +33,8 @@ CONDITIONS = {
     "rough-phone": (devices.rough_phone, ROUGH),
     "awkward-copier": (devices.awkward_copier, AWKWARD),
     "awkward-phone": (devices.awkward_phone, AWKWARD),
+    "patchy-copier": (devices.patchy_copier, HASTY),
+    "patchy-phone": (devices.patchy_phone, HASTY),
     "held-out-copier": (devices.held_out_copier, HELD_OUT),
     "held-out-phone": (devices.held_out_phone, HELD_OUT),
 }
@@ -76,7 +78,8 @@ def measure(handout: Handout, papers: Path, condition: str, options: argparse.Na
 
     device, styles = CONDITIONS[condition]
     device = cached(device, options.cache) if options.cache else device
-    for page, upload, truths in marked_pages(handout, papers, device, styles, options.seed):
+    seed = zlib.crc32(f"{condition} {options.seed}".encode())  # No two conditions share their marks.
+    for page, upload, truths in marked_pages(handout, papers, device, styles, seed):
         if tally["answers"] >= options.answers or tally["refused"] > options.answers:
             break
         ((result, *_),) = Pile([upload]).read([handout])

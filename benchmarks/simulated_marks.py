@@ -182,6 +182,47 @@ def figure_of_eight(random: Generator) -> Strokes:
     return [_turned(random, points, 0.8)]
 
 
+def block(random: Generator) -> Strokes:
+    across = np.linspace(-2.3, 2.3, random.integers(9, 18))
+    return [_turned(random, [(x, (-1) ** n * random.uniform(1.8, 2.6)) for n, x in enumerate(across)], 0.6)]
+
+
+def flicked_fill(random: Generator) -> Strokes:
+    (line,) = spiral(random)
+    return [np.vstack([line, _turned(random, line[-1] * random.uniform(1, 1.7), 0.6)])]
+
+
+def star(random: Generator) -> Strokes:
+    angles = np.arange(6) * 0.8 * np.pi + random.normal(0, 0.1, 6)
+    return [np.column_stack([np.sin(angles), -np.cos(angles)]) * random.uniform(2.3, 3.3)]
+
+
+def backslash(random: Generator) -> Strokes:
+    return [_turned(random, [(-2, -2.6), (0.2, -0.2), (1.8, 2.6)], 0.3) * random.uniform(0.9, 1.4)]
+
+
+def lopsided_cross(random: Generator) -> Strokes:
+    return [line * random.uniform(0.7, 1.3, (2, 1)) for line in cross(random, 1.8, 2.8)]
+
+
+def swoosh(random: Generator) -> Strokes:
+    return _loops(random, random.uniform(3, 3.6), random.uniform(4, 5), random.uniform(0.8, 1.35), 0.2)
+
+
+def curly_tick(random: Generator) -> Strokes:
+    points = [(-1.8, -0.8), (-1.2, 1), (-0.4, 1.7), (-1.2, 1.7), (-0.6, 0.4), (1, -1.5), (3, -2.8)]
+    return [_turned(random, points, 0.3) * random.uniform(0.9, 1.5)]
+
+
+def zed(random: Generator) -> Strokes:
+    return [_turned(random, [(-4.5, -3), (4.5, -3), (-4.5, 0), (4.5, 0), (-4.5, 3), (4.5, 3)], 0.5)]
+
+
+def coil(random: Generator) -> Strokes:
+    angles = np.linspace(0, 2 * np.pi * random.uniform(4, 6), 80)
+    return [_turned(random, np.column_stack([np.linspace(-4, 4, 80) + 1.5 * np.cos(angles), 3 * np.sin(angles)]), 0.4)]
+
+
 class Styles(NamedTuple):
     """Ways to choose a letter, and ways to take one back."""
 
@@ -194,7 +235,8 @@ ROUGH = Styles(
     (spiral, slash, left_handed_tick, double_ring, blob, square, traced_circle), (struck_through, looped_scribble)
 )
 AWKWARD = Styles((hatching, overfill, asterisk, hooked_tick, small_ring, half_fill, plus), (long_stroke, wavy_line))
-HELD_OUT = Styles((bar, hasty_fill, outlined_fill, oval, joined_cross, retraced_tick, vee), (grid, figure_of_eight))
+HASTY = Styles((bar, hasty_fill, outlined_fill, oval, joined_cross, retraced_tick, vee), (grid, figure_of_eight))
+HELD_OUT = Styles((block, flicked_fill, star, backslash, lopsided_cross, swoosh, curly_tick), (zed, coil))
 
 KINDS = {"plain": 0.945, "blank": 0.02, "rubbed out": 0.015, "changed": 0.015, "double": 0.003, "cancelled": 0.002}
 """How often each thing happens to a question. These shares are assumed, not observed."""

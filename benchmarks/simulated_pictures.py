@@ -118,7 +118,7 @@ def awkward_phone(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(_noisy(photo, random, 0.008), ".jpg", 80)
 
 
-def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
+def patchy_copier(page: np.ndarray, random: Generator) -> bytes:
     """One of: bands from a worn drum, a lifted edge, the darkest setting, recycled paper, or the setting for text."""
     fault = random.choice(["bands", "lifted edge", "darkest", "recycled", "text setting"])
     height, width = page.shape
@@ -140,7 +140,7 @@ def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
     return _encoded(_noisy(scan, random, 0.012), ".jpg", random.integers(35, 70))
 
 
-def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
+def patchy_phone(page: np.ndarray, random: Generator) -> bytes:
     """One of: a lamp's flicker, the shadows of fingers, raised local contrast, night mode, or a plastic sleeve."""
     fault = random.choice(["flicker", "fingers", "local contrast", "night mode", "sleeve"])
     photo = _lit(_photographed(_shown_through(page, random), random, tilt=0.09, curl=1.5), random)
@@ -163,6 +163,53 @@ def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
     if fault == "night mode":
         photo = cv2.medianBlur(_noisy(photo, random, 0.05), 3)
         photo += photo - _blurred(photo, 4)
+    return _encoded(photo, ".jpg", 80)
+
+
+def held_out_copier(page: np.ndarray, random: Generator) -> bytes:
+    """One of: a drum's ghost, a light setting, paper once folded in four, a halftone screen, or a compact PDF."""
+    fault = random.choice(["ghost", "light setting", "folded", "halftone", "compact"])
+    page = _shown_through(page, random)
+    if fault == "ghost":
+        earlier = np.roll(page, round(random.uniform(60, 100) * PIXELS_PER_MM), axis=0)
+        page = page * (1 - np.float32(random.uniform(0.04, 0.12)) * (1 - _blurred(earlier, 1)))
+    if fault == "folded":
+        for lines in (page, page.T):
+            away = (np.arange(len(lines)) - len(lines) * random.uniform(0.45, 0.55))[:, None] / PIXELS_PER_MM
+            lines *= 1 - random.uniform(0.1, 0.3) * np.exp(-abs(away) / np.where(away > 0, 3, 0.3))
+    scan = _blurred(_fed(page, random, random.choice([150, 200])), 0.6)
+    if fault == "light setting":
+        scan = np.minimum(scan * random.uniform(1.05, 1.2), 1) ** random.uniform(0.6, 0.85)
+    if fault == "halftone":
+        down, across = (np.cos(np.arange(side, dtype=np.float32) * np.pi / 2) for side in scan.shape)
+        return _encoded(scan > 0.5 + 0.4 * np.outer(down, across), ".png")
+    if fault == "compact":
+        background = cv2.resize(cv2.resize(scan, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scan.shape[::-1])
+        scan = np.where(scan < 0.55, np.float32(0.15), background)
+    return _encoded(_noisy(scan, random, 0.01), ".jpg", random.integers(35, 75))
+
+
+def held_out_phone(page: np.ndarray, random: Generator) -> bytes:
+    """One of: the phone's own shadow, sun through blinds, too long an exposure, stained paper, or a digital zoom."""
+    fault = random.choice(["own shadow", "blinds", "overexposed", "stained", "zoom"])
+    page = _shown_through(page, random)
+    if fault == "stained":
+        page *= 1 - random.uniform(0.08, 0.25) * np.clip(3 * (_field(page.shape, random, 18) - 1.2), 0, 1)
+    photo = _lit(_photographed(page, random, tilt=0.09, curl=1.5), random)
+    if fault in ("own shadow", "blinds"):
+        shadow, angle = np.zeros_like(photo), random.uniform(0, 180)
+        centre, slat = random.uniform(0.2, 0.8, 2) * photo.shape[::-1], random.uniform(60, 200)
+        step = 2 * slat * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        slats = [(centre + n * step, (slat, 6000)) for n in range(-4, 5)]
+        for middle, size in slats if fault == "blinds" else [(centre, (600, 1200))]:
+            cv2.fillPoly(shadow, [cv2.boxPoints((tuple(middle), size, angle)).astype(np.int32)], 1)
+        photo *= 1 - random.uniform(0.25, 0.5) * cv2.blur(shadow, (int(random.integers(10, 60)),) * 2)
+    photo = _noisy(_blurred(photo, random.uniform(0.7, 1.2)), random, 0.012)
+    if fault == "overexposed":
+        photo *= random.uniform(1.05, 1.25) / np.percentile(photo[::16, ::16], 75)
+    if fault == "zoom":
+        small = cv2.resize(photo, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
+        photo = cv2.resize(small + 0.7 * (small - _blurred(small, 1.5)), photo.shape[::-1])
     return _encoded(photo, ".jpg", 80)
 
 

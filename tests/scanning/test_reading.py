@@ -155,13 +155,42 @@ def test_a_streak_down_the_letters_marks_none_of_them(papers):
 
 @pytest.mark.parametrize("slope", [0.15, 0.6])
 def test_a_narrow_band_of_shadow_marks_no_letter_and_hides_no_mark(papers, slope):
-    picture = papers.marked("s01", letters={0: "", 1: "B"}, hand=replace(PEN, choose=marks.cross))
+    picture = papers.marked("s01", letters={0: "D", 1: "B"}, hand=replace(PEN, choose=marks.cross))
     shadow, reach = np.zeros_like(picture), np.array([slope, 1]) * 60
     for area in papers.pages["s01", 1][0].areas[:2]:
         start, end = (((area.bubbles[1] + way * reach) * MM).astype(int) for way in (-1, 1))
         cv2.line(shadow, start, end, 0.25, 4 * MM)
     picture *= 1 - cv2.GaussianBlur(shadow, (0, 0), MM)
-    assert read(papers, picture).answers == papers.keys("s01") | {0: "", 1: "B"}
+    assert read(papers, picture).answers == papers.keys("s01") | {0: "D", 1: "B"}
+
+
+@pytest.mark.parametrize("lightness", [0.8, 0.5, 0.3, 0.1])
+def test_a_broad_stroke_over_a_whole_option_is_a_doubt(papers, lightness):
+    picture = papers.marked("s01", letters={0: ""})
+    x, y = np.multiply(papers.pages["s01", 1][0].areas[0].bubbles[1], MM).astype(int)
+    picture[y - 2 * MM : y + 2 * MM, x - 3 * MM : x + 20 * MM] *= lightness
+    assert isinstance(read(papers, picture).answers[0], Doubt)
+
+
+def test_a_fill_that_touches_a_deep_shadow_is_read(papers):
+    picture = papers.marked("s01", letters={0: "A"}, hand=replace(PEN, darkness=0.35))
+    x = papers.pages["s01", 1][0].areas[0].bubbles[0][0]
+    picture[:, : round((x - 2) * MM)] *= 0.5
+    assert read(papers, picture).answers[0] == "A"
+
+
+def test_specks_beside_a_blank_are_not_writing(papers):
+    picture = papers.marked("s01", letters={0: ""})
+    left, top, right, _ = np.multiply(papers.pages["s01", 1][0].areas[0].bounds, MM).astype(int)
+    for x in range((left + right) // 2, right, 4 * MM):
+        cv2.circle(picture, (x, top + 4 * MM), 2, 0.3, -1)
+    assert read(papers, picture).answers[0] == ""
+
+
+def test_a_tick_that_is_longer_than_the_others_is_read(papers):
+    tick = np.array([(-1.7, 0), (-0.5, 1.5), (2.6, -2.8)])
+    picture = papers.marked("s01", letters={0: ""}, hand=replace(PEN, choose=lambda _: [tick]))
+    assert read(papers, draw(papers, picture, lambda _: [1.6 * tick], 1)).answers[0] == "B"
 
 
 def test_the_edge_of_a_shadow_neither_marks_nor_hides_a_letter(papers):

@@ -1,12 +1,13 @@
 """Deciding what the ink at each question means. Anything but one plain mark, or clean paper, goes to the teacher."""
 
+from cmath import phase
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from statistics import median, quantiles
 
 from misstep.quizzes.doubts import Doubt, DoubtReason
 from misstep.quizzes.handout import LETTERS
-from misstep.quizzes.page_maps import AnswerArea
+from misstep.quizzes.page_maps import BUBBLE_RADIUS, AnswerArea
 from misstep.scanning.ink import BubbleInk, PageInk
 
 # Levels are darkness, from 0 for paper to 1 for black.
@@ -20,6 +21,9 @@ _MOST_OUTSIDE_A_FILL = 0.9  # square millimetres
 _MOST_OUTSIDE_ANY_MARK = 14.0
 _SOLID = 0.55  # of the inside of a circle
 _MOST_LARGER, _MOST_LARGER_FILL, _MOST_LONGER = 1.4, 1.65, 1.8  # times the student's other marks
+_MOST_LARGER_TICK = 3.0
+_TAIL_START = 3.8  # millimetres from the centre
+_WIDEST_TAIL_ANGLE = 0.6  # radians
 _FEWEST_FOR_A_HABIT = 3
 
 
@@ -52,8 +56,9 @@ def _answer(ink: PageInk, area: AnswerArea, usual: float) -> str | Doubt:
     if not all(bubble.is_visible for bubble in bubbles):
         return _doubt(DoubtReason.HIDDEN, marked)
     if not marked:
-        beside = [option for option, bubble in enumerate(bubbles) if bubble.near_level > trace]
-        if beside or ink.writing_level(area) > max(1.5 * trace, _RIVAL_SHARE * usual):
+        # What was taken for a shadow could be a highlighter's stroke, so it does not pass as a blank.
+        beside = [option for option, bubble in enumerate(bubbles) if max(bubble.near_level, bubble.shading) > trace]
+        if beside or ink.has_writing(area, max(1.5 * trace, _RIVAL_SHARE * usual)):
             return _doubt(DoubtReason.UNCLEAR, beside)
         could_be_lost_in_grain = trace > max(_FAINTEST_MARK, 0.5 * usual)
         return Doubt(DoubtReason.FAINT) if could_be_lost_in_grain else ""
@@ -96,6 +101,8 @@ def _breaks_habit(bubble: BubbleInk, others: Sequence[BubbleInk]) -> bool:
     _, usual_area, large_area = quantiles((other.area for other in others), method="inclusive")
     if bubble.area_sticking_out <= _MOST_OUTSIDE_A_FILL and bubble.share_filled > _SOLID:
         return bubble.area > _MOST_LARGER_FILL * usual_area
+    if _has_usual_tail(bubble, others):
+        return bubble.area > _MOST_LARGER_TICK * usual_area
     # A tick with a cross over it has no telling shape, but it is larger or longer than the others.
     usual_radius = median(other.radius for other in others)
     if bubble.area > _MOST_LARGER * large_area or bubble.radius > _MOST_LONGER * usual_radius:
@@ -107,6 +114,13 @@ def _breaks_habit(bubble: BubbleInk, others: Sequence[BubbleInk]) -> bool:
     if bubble.is_ringed_and_struck and sum(other.is_ringed_and_struck for other in others) < len(others) / 2:
         return bubble.area_sticking_out > _MOST_OUTSIDE_A_FILL
     return bubble.area_sticking_out > _MOST_OUTSIDE_A_FILL + 2 * median(other.area_sticking_out for other in others)
+
+
+def _has_usual_tail(bubble: BubbleInk, others: Sequence[BubbleInk]) -> bool:
+    """Whether a mark leaves its circle on one side only, as a tick does, and on the same side as the others."""
+    tail = bubble.direction_beyond(_TAIL_START)
+    usual = sum(other.direction_beyond(BUBBLE_RADIUS) for other in others) / len(others)
+    return abs(tail) > 0.9 and abs(usual) > 0.5 and abs(phase(tail / usual)) < _WIDEST_TAIL_ANGLE
 
 
 def _looks_crossed_out(bubble: BubbleInk) -> bool:

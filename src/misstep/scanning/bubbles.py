@@ -44,6 +44,11 @@ def patch_at(page: NDArray[Pixel], centre: Sequence[int], half: int = HALF) -> N
     return page[y - half : y + half + 1, x - half : x + half + 1]
 
 
+def quantile(values: NDArray[np.number], share: float) -> float:
+    """On arrays as small as a patch, `np.quantile` takes many times longer."""
+    return float(np.sort(values, axis=None)[int(share * values.size)])
+
+
 @cache
 def printed(option: int, blur: float) -> Patch:
     """The bubble of a question's first, second or later option."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misstep.quizzes.page_maps import AnswerArea, Box, Point, qr_boxes
-from misstep.scanning.bubbles import PIXELS_PER_MM, BubblePrint, Patch, patch_at, polar
+from misstep.scanning.bubbles import PIXELS_PER_MM, BubblePrint, Patch, patch_at, polar, quantile
 from misstep.scanning.flattening import to_pixels
 from misstep.scanning.pictures import Grey, reduced
 from misstep.scanning.shading import without_shading
@@ -18,6 +18,7 @@ _REACH = 40  # pixels from a bubble's centre within which ink is measured
 _SURROUNDINGS = 3 * _REACH  # A mark that runs farther than this is too long in any case.
 _SECTORS = 24
 _RADII, _SECTOR = polar(_REACH, _SECTORS)
+_DIRECTIONS = np.exp(2j * np.pi * _SECTOR / _SECTORS)
 _CENTRE = _RADII < 1.7
 _INSIDE = _RADII < 2.5
 _TOUCHING = _RADII < 3.2
@@ -39,12 +40,14 @@ class BubbleInk:
     """The ink at one bubble. A *level* is the darkness, from 0 to 1, that enough ink reaches to be a stroke.
 
     `grain` is the mean darkness of the bare paper nearby. A camera's grain is coarsest where the light is poorest.
+    `shading` is the darkness inside the circle that was taken for a narrow shadow, and is not in `ink`.
     """
 
     centre: Sequence[int]
     ink: Patch
     is_visible: bool
     grain: float
+    shading: float
 
     @cached_property
     def inside_level(self) -> float:
@@ -83,7 +86,7 @@ class BubbleInk:
     @cached_property
     def radius(self) -> float:
         """The millimetres from the middle of the mark within which nearly all of it lies."""
-        return _quantile(self._distances, 0.97) if self.area else 0
+        return quantile(self._distances, 0.97) if self.area else 0
 
     @property
     def area_outside(self) -> float:
@@ -94,6 +97,11 @@ class BubbleInk:
     def area_sticking_out(self) -> float:
         """The part of `area_outside` that is not just the rim of a large, round fill."""
         return self._area_beyond(np.clip(np.sqrt(self.area / np.pi) + _RIM, _WELL_OUTSIDE, _WELL_OUTSIDE + _RIM))
+
+    def direction_beyond(self, radius: float) -> complex:
+        """The mean direction of the mark's ink past a radius. Its length is near 1 if all of that lies one way."""
+        directions = _DIRECTIONS[self._is_inked & (radius < _RADII)]
+        return complex(directions.mean()) if len(directions) else 0
 
     def _area_beyond(self, radius: float) -> float:
         return float(np.sum((self._distances > radius) & _OUTSIDE[self._is_inked])) / PIXELS_PER_MM**2
@@ -144,9 +152,11 @@ class Mark:
 class PageInk:
     """The ink on a flat page. `noise` is the level that the grain of the picture, or print on the back, can reach."""
 
-    def __init__(self, darkness: Grey, areas: Sequence[AnswerArea], size: Point) -> None:
-        self._ink = _above_paper(darkness, size)
+    def __init__(self, darkness: Grey, paper: Grey, areas: Sequence[AnswerArea], size: Point) -> None:
         centres = {area.place: to_pixels(area.bubbles) for area in areas}
+        even = without_shading(darkness, paper, np.vstack(list(centres.values())))
+        black = max(128, *(float(np.percentile(darkness[slices(box)], 95)) for box in qr_boxes(size)))
+        self._ink: Patch = even * np.float32(1 / black)
         self.print = BubblePrint([patch_at(self._ink, centre) for row in centres.values() for centre in row])
         for row in centres.values():
             row[:] = [self.print.located(self._ink, centre, option) for option, centre in enumerate(row)]
@@ -163,7 +173,14 @@ class PageInk:
 
         def ink_at(centre: Sequence[int]) -> BubbleInk:
             patch = patch_at(self._ink, centre, _REACH)
-            return BubbleInk(centre, patch, is_visible[tuple(centre)], _grain(coarse, centre))
+            shading = cv2.subtract(patch_at(darkness, centre, _REACH), patch_at(even, centre, _REACH))
+            return BubbleInk(
+                centre,
+                patch,
+                is_visible=is_visible[tuple(centre)],
+                grain=_grain(coarse, centre),
+                shading=quantile(shading[_INSIDE] / black, 0.7),
+            )
 
         self.bubbles = {place: list(map(ink_at, row)) for place, row in centres.items()}
         self.noise = float(np.percentile([bubble.near_level for row in self.bubbles.values() for bubble in row], 40))
@@ -192,21 +209,17 @@ class PageInk:
             ],
         )
 
-    def writing_level(self, area: AnswerArea) -> float:
-        """The level of anything that is written in a question's area."""
-        return _level(self._ink[slices(area.bounds)].ravel(), 4 * _SMALLEST_STROKE)
+    def has_writing(self, area: AnswerArea, level: float) -> bool:
+        """Whether a question's area has strokes that are darker than `level`. Specks do not add up to one."""
+        is_ink = self._ink[slices(area.bounds)] > level
+        sizes = cv2.connectedComponentsWithStats(is_ink.view(np.uint8))[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
+        return bool(sizes[sizes > _SMALLEST_STROKE].sum() > 2 * _SMALLEST_STROKE)
 
 
 def slices(box: Box | NDArray[np.float64]) -> tuple[slice, slice]:
     """The rows and columns of the flat page that a box covers."""
     left, top, right, bottom = (max(0, round(side * PIXELS_PER_MM)) for side in box)
     return slice(top, bottom), slice(left, right)
-
-
-def _above_paper(darkness: Grey, size: Point) -> Patch:
-    """Darkness on a scale where the paper nearby is 0, shading included, and the page's own black is 1."""
-    black = max(128, *(float(np.percentile(darkness[slices(box)], 95)) for box in qr_boxes(size)))
-    return without_shading(darkness) * np.float32(1 / black)
 
 
 def _strokes(is_ink: NDArray[np.bool_]) -> NDArray[np.int32]:
@@ -218,12 +231,7 @@ def _strokes(is_ink: NDArray[np.bool_]) -> NDArray[np.int32]:
 def _grain(millimetres: Patch, centre: Sequence[int]) -> float:
     """From the mean darkness of each square millimetre. Most of those round a bubble are bare, whatever its mark."""
     around = patch_at(millimetres, [pixel // PIXELS_PER_MM for pixel in centre], _REACH // PIXELS_PER_MM + 1)
-    return _quantile(around, 0.35)
-
-
-def _quantile(values: NDArray[np.floating], share: float) -> float:
-    """On arrays as small as these, `np.quantile` takes many times longer."""
-    return float(np.sort(values, axis=None)[int(share * values.size)])
+    return quantile(around, 0.35)
 
 
 def _level(ink: Patch, square_mm: float) -> float:

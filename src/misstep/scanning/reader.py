@@ -11,7 +11,7 @@ from misstep.quizzes.scanned_pages import PageFinder, PictureResult, PrintedPage
 from misstep.records import InputError
 from misstep.scanning.answers import read_answers
 from misstep.scanning.bubbles import PIXELS_PER_MM
-from misstep.scanning.darkness import darkness_of
+from misstep.scanning.darkness import darkness_of, paper_of
 from misstep.scanning.flattening import Flattening, flatten
 from misstep.scanning.ink import PageInk, slices
 from misstep.scanning.perspective import Placement, black_squares, likely_placements, scale_of
@@ -55,7 +55,8 @@ def _read_pages(
         factor = 1.1 * PIXELS_PER_MM / scale
         grey, scale = shrunk(grey, factor), scale * factor
         codes = {code: [corners * factor for corners in places] for code, places in codes.items()}
-    darkness = darkness_of(grey, scale)
+    paper = paper_of(grey, scale)
+    darkness = darkness_of(grey, paper)
     squares = black_squares(darkness, scale)
     pages = {code: finder.find(code) for code in codes}
     placements = {
@@ -74,12 +75,19 @@ def _read_pages(
         elif scale_of(codes[code]) < _COARSEST:
             read = "is too small to read. Take it again from closer, or scan it at 150 dpi or more."
         else:
-            read = _read_page(grey, darkness, in_view, page, source, has_both_codes=len(codes[code]) > 1)
+            read = _read_page(grey, paper, darkness, in_view, page, source, has_both_codes=len(codes[code]) > 1)
         yield Skipped(source, f"{page.name} {read}") if isinstance(read, str) else read
 
 
 def _read_page(
-    grey: Grey, darkness: Grey, placements: Sequence[Placement], page: PrintedPage, source: str, *, has_both_codes: bool
+    grey: Grey,
+    paper: Grey,
+    darkness: Grey,
+    placements: Sequence[Placement],
+    page: PrintedPage,
+    source: str,
+    *,
+    has_both_codes: bool,
 ) -> ScannedPage | str:
     """The page's answers, or the end of a sentence that says why there are none."""
     if not page.areas:
@@ -87,7 +95,7 @@ def _read_page(
     flattening = _best_flattening(darkness, placements, page)
     if flattening is None:
         return "cannot be lined up. Take it again, flat and sharp, with all four corners in view."
-    ink = PageInk(flattening.apply(darkness), page.areas, page.size)
+    ink = PageInk(flattening.apply(darkness), flattening.apply(paper), page.areas, page.size)
     if ink.print.blur > _BLURRIEST:
         return "is too blurred to read. Take it again."
     answers = read_answers(ink, page.areas)
@@ -126,7 +134,7 @@ def _rough_darkness(grey: Grey) -> tuple[Grey, float]:
     """The darkness of a small copy, and its pixels per millimetre if a page nearly fills it."""
     small = reduced(grey, max(1, round(max(grey.shape) / 700)))
     scale = max(small.shape) / 330
-    return darkness_of(small, scale), scale
+    return darkness_of(small, paper_of(small, scale)), scale
 
 
 def _is_blank(grey: Grey) -> bool:
