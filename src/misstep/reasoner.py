@@ -4,7 +4,6 @@ This module is outside `pipeline` and does not import Polars, so that a worker p
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from copy import copy
 from threading import Lock
 from typing import Protocol, TypeVar, cast
 
@@ -46,8 +45,8 @@ class Reasoner:
 
     def knowing(self, patterns: Sequence[Pattern]) -> "Reasoner":
         """A reasoner that also gives the paths of these patterns. It shares this one's memo."""
-        reasoner = copy(self)
-        reasoner._patterns = tuple(patterns)
+        reasoner = Reasoner(self.settings, self._memo, tuple(patterns))
+        reasoner.stays_in_process = self.stays_in_process
         return reasoner
 
     def has_patterns_for(self, question: Question) -> bool:

@@ -88,16 +88,18 @@ class PersonalRanking:
         pairs = sorted((answer, index) for index, candidate in enumerate(candidates) for answer in candidate.answers)
         self._past_answers, self._candidate_of_past_answer = np.array(pairs, np.intp).reshape(-1, 2).T
 
-        self._columns, self._exponents = _columns_and_exponents(paths, forks)
+        choices = forks.numbered([path.choices for path in paths])
+        taken = forks.misconceptions_of(choices)
+        self._columns, self._exponents = _columns_and_exponents(forks.columns_of(choices))
         self._kind, self._has_forms = kind_of(reasoning), has_forms([path.answer for path in paths], key)
-        self._path_takes = _misconceptions_taken(paths, forks)  # [paths, misconceptions]
+        self._path_takes = _misconceptions_taken(taken, forks)  # [paths, misconceptions]
         class_has_shown = self._path_takes @ (class_prototype.sightings >= LEAST_SIGHTINGS)
-        class_mistakes = class_prototype.sightings @ self._path_takes.any(axis=0)
+        class_mistakes = float(class_prototype.sightings @ self._path_takes.any(axis=0))
 
         # Each of these is [paths].
         self.texts = pl.Series([candidates[index].text for index in candidate_of_path], dtype=pl.String)
-        self.misconception_ids = pl.Series([_misconception_named(path, forks) for path in paths], dtype=pl.String)
-        self._path_weights = _path_weights(paths, forks, class_mistakes)
+        self.misconception_ids = pl.Series(_misconceptions_named(taken, forks), dtype=pl.String)
+        self._path_weights = _path_weights(paths, class_mistakes) * forks.family_bonuses(taken)
         sources = (
             _source(candidates[index], path, class_has_shown=has_shown)
             for (index, path), has_shown in zip(indexed_paths, class_has_shown, strict=True)
@@ -229,33 +231,32 @@ class PersonalRanking:
         return best
 
 
-def _columns_and_exponents(paths: Sequence[Path], forks: Forks) -> tuple[Ints, Floats]:
+def _columns_and_exponents(columns_of_path: Ragged) -> tuple[Ints, Floats]:
     """The columns that these paths use, and [used columns, paths]: the power of each column's lift in each path."""
-    columns_of_path = Ragged.of([forks.columns_of(path.choices) for path in paths])
     used_columns, column = np.unique(columns_of_path.values, return_inverse=True)
-    shape = len(paths), len(used_columns)
+    shape = len(columns_of_path), len(used_columns)
     counts = sum_into_matrix(columns_of_path.row_of_value, column, np.ones(len(column)), shape)
     return used_columns, counts.T
 
 
-def _misconceptions_taken(paths: Sequence[Path], forks: Forks) -> Flags:
+def _misconceptions_taken(taken: Ragged, forks: Forks) -> Flags:
     """[paths, misconceptions]: whether the path takes the misconception. Slips are left out."""
-    taken = Ragged.of([forks.misconceptions_of(path.choices) for path in paths])
-    takes = np.zeros((len(paths), len(forks.misconceptions)), np.bool_)
+    takes = np.zeros((len(taken), len(forks.misconceptions)), np.bool_)
     takes[taken.row_of_value, taken.values] = ~forks.is_slip[taken.values]
     return takes
 
 
-def _misconception_named(path: Path, forks: Forks) -> str | None:
-    """The id of a path's first misconception, or of its first slip if it has only slips."""
-    taken = forks.misconceptions_of(path.choices)
-    return forks.misconceptions[min(taken, key=forks.is_slip.item)].id if taken else None
+def _misconceptions_named(taken: Ragged, forks: Forks) -> list[str | None]:
+    """The id of each path's first misconception, or of its first slip if it has only slips."""
+    slips_last = taken.values[np.lexsort((forks.is_slip[taken.values], taken.row_of_value))].tolist()
+    rows = zip(taken.starts.tolist(), taken.lengths.tolist(), strict=True)
+    return [forks.misconceptions[slips_last[start]].id if length else None for start, length in rows]
 
 
-def _path_weights(paths: Sequence[Path], forks: Forks, class_mistakes: Floats) -> Floats:
+def _path_weights(paths: Sequence[Path], class_mistakes: float) -> Floats:
     """[paths]: each path's weight before any student's lifts are applied."""
     power = TEACHER_PRIOR_HALVED_AFTER / (TEACHER_PRIOR_HALVED_AFTER + class_mistakes)
-    return np.array([path.weight * path.teacher_prior**power * forks.family_bonus(path.choices) for path in paths])
+    return np.array([path.weight * path.teacher_prior**power for path in paths])
 
 
 def _source(candidate: Candidate, path: Path, *, class_has_shown: bool) -> Source:

@@ -5,9 +5,9 @@ as it does in a listing, because only a task's own method knows which results a 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -22,12 +22,38 @@ from misstep.records import Branch, SearchSettings, Step
 from misstep.search import Finish, Propose, Request, Search, SearchReply, drive, search
 
 
-class SearchStep(NamedTuple):
-    """One choice, and the working up to the next choice. `result` is the last thing that was worked out."""
+class SearchStep:
+    """One choice, and the working up to the next. What follows is worked out once, for all of a question's searches."""
 
-    before: State
-    after: State
-    result: str
+    def __init__(self, problem: Problem, before: State, after: State) -> None:
+        self._problem, self.before, self.after = problem, before, after
+        self._taken: dict[int, SearchStep] = {}
+
+    @cached_property
+    def result(self) -> str:
+        """The last thing that was worked out."""
+        reached = tidy(self.after.term if self.is_final else self.after.moves[-1].result)
+        return self._problem.notation(reached) if State(reached).answered else ""
+
+    @cached_property
+    def is_final(self) -> bool:
+        return self.after.finished
+
+    @cached_property
+    def branches(self) -> list[State]:
+        """The states just past the next choice, the right one first. It is empty if nothing is left to do."""
+        at_the_choice = _at_next_choice(self.after)
+        return children(at_the_choice) or ([] if at_the_choice == self.after else [at_the_choice])
+
+    def taking(self, branch: int) -> "SearchStep":
+        if branch not in self._taken:
+            self._taken[branch] = SearchStep(self._problem, self.after, _at_next_choice(self.branches[branch]))
+        return self._taken[branch]
+
+    @cached_property
+    def rest(self) -> "SearchStep":
+        """The working from here to the end, with no new mistake."""
+        return SearchStep(self._problem, self.after, finish(self.after))
 
 
 class SearchOutcome(NamedTuple):
@@ -40,34 +66,39 @@ class SearchOutcome(NamedTuple):
 
 def search_for(problem: Problem, term: Term, response: str, settings: SearchSettings, random: Random) -> SearchOutcome:
     """Run the paper's search for the reasoning behind one response."""
-    replies = _EngineReplies(problem, State(term), random, may_stop_early=settings.terminals)
+    replies = _EngineReplies(problem, _start(problem, term), random, may_stop_early=settings.terminals)
     wanted = problem.marker.identity(response)
     searching: Search[SearchStep] = search(
         lambda result: bool(result) and problem.marker.identity(result) == wanted,
         settings=replace(settings, terminals=False),
         random=random,
-        is_final=lambda step: step.after.finished,
+        is_final=lambda step: step.is_final,
     )
     result = drive(searching, replies.answer)
     end = result.best.steps[-1].after if result.best else None
     return SearchOutcome(end, partial(result.branch, replies.show), result.expansions)
 
 
+@lru_cache(maxsize=32)
+def _start(problem: Problem, term: Term) -> SearchStep:
+    return SearchStep(problem, State(term), State(term))
+
+
 @dataclass(frozen=True)
 class _EngineReplies:
     problem: Problem
-    start: State
+    start: SearchStep
     random: Random
     may_stop_early: bool
 
     def answer(self, request: Request[SearchStep]) -> SearchReply[SearchStep]:
-        state = request.path[-1].after if request.path else self.start
+        last = request.path[-1] if request.path else self.start
         if isinstance(request, Propose):
-            return list(self._propose(state, request.breadth))
+            return self._propose(last, request.breadth)
         if isinstance(request, Finish):
-            return [] if state.finished else [self._step(state, finish(state))]
+            return [] if last.is_final else [last.rest]
         # Plausibility is linear in the logarithm of the weight: 1 for a certain path, and 0 at one in a million.
-        return max(0.0, 1 + math.log10(request.path[-1].after.weight) / 6)
+        return max(0.0, 1 + math.log10(last.after.weight) / 6)
 
     def show(self, step: SearchStep) -> Step:
         lines = Working(
@@ -76,17 +107,15 @@ class _EngineReplies:
         misconception = next((line.misconception for line in lines if line.misconception), None)
         return Step(" ".join(line.text for line in lines), step.result, misconception)
 
-    def _propose(self, state: State, breadth: int) -> Iterator[SearchStep]:
+    def _propose(self, last: SearchStep, breadth: int) -> list[SearchStep]:
         """The right step, and a random sample of wrong ones, drawn in proportion to their weights."""
-        right, *wrong = children(_at_next_choice(state)) or [_at_next_choice(state)]
-        wrong = [child for child in wrong if self.may_stop_early or stops_early not in child.held]
-        wrong.sort(key=lambda child: self.random.expovariate(child.weight))
-        if right != state:
-            yield from (self._step(state, _at_next_choice(child)) for child in [right, *wrong[: breadth - 1]])
-
-    def _step(self, before: State, after: State) -> SearchStep:
-        reached = tidy(after.term if after.finished else after.moves[-1].result)
-        return SearchStep(before, after, self.problem.notation(reached) if State(reached).answered else "")
+        if not (branches := last.branches):
+            return []
+        wrong = [
+            index for index in range(1, len(branches)) if self.may_stop_early or stops_early not in branches[index].held
+        ]
+        wrong.sort(key=lambda index: self.random.expovariate(branches[index].weight))
+        return [last.taking(index) for index in [0, *wrong[: breadth - 1]]]
 
 
 def _at_next_choice(state: State) -> State:

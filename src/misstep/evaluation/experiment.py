@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from misstep.evaluation.methods import SWEEPS, ComparedMethod, OwnMethod, Recipe, catalogue, chosen
-from misstep.evaluation.predictions import RecipeResult
+from misstep.evaluation.predictions import CachedPipeline, RecipeResult
 from misstep.evaluation.runner import Ratings, Runner
 from misstep.evaluation.scorer import CasePredictions, Scorer
 from misstep.evaluation.splits import Split
@@ -34,7 +34,8 @@ class Experiment:
     """A comparison of methods on hidden responses, on hidden distractors, or on both."""
 
     def __init__(self, splits: Sequence[Split], design: Design, progress: Progress = silent) -> None:
-        self._design, self._progress, self._runner = design, progress, Runner(design.repeats, progress)
+        self._design, self._progress = design, progress
+        self._runner = Runner(design.repeats, progress, CachedPipeline(with_working=design.judge is not None))
         self._scorers = [Scorer(split, design.settings.seed) for split in splits]
         sweeps = {**SWEEPS, **(design.sweeps or {})}
         names = [*design.names, *(["sweeps"] if design.names and design.sweeps else [])]

@@ -1,22 +1,21 @@
 """Predictions for a fold, by the methods that need no model."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-import polars as pl
-
+from misstep.distractors.personal_ranking import Ranked
 from misstep.evaluation.histories import with_correct
 from misstep.evaluation.methods import OwnMethod
 from misstep.evaluation.seeds import seeded_hash
 from misstep.evaluation.splits import GROUP, Fold, Pair
-from misstep.pipeline import build_classroom
+from misstep.pipeline import build_classroom, reconstruct
 from misstep.pipeline.log import Log
+from misstep.pipeline.new_questions import NewQuestion
 from misstep.reasoner import Reasoner
 from misstep.records import Notice, Settings, Step, Usage
-from misstep.records.run import Run
 
 T = TypeVar("T")
 
@@ -57,9 +56,11 @@ class CachedPipeline:
     """The pipeline's two stages with no model. Work that folds and recipes have in common is done once.
 
     Each result is cached under all of its inputs, so a fold never gets one that depends on its hidden answers.
+    Predictions come `with_working` only if a judge is to read it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, with_working: bool = False) -> None:
+        self._with_working = with_working
         self._cache: dict[Hashable, Any] = {}
 
     def reasoner(self, settings: Settings) -> Reasoner:
@@ -68,9 +69,17 @@ class CachedPipeline:
     def rank(self, fold: Fold, reasoner: Reasoner) -> Predictions:
         """The distractors for the fold's wanted pairs, for the class, and for the students of `panel`."""
         settings = replace(reasoner.settings, distractors=TOP)
-        fading = settings.prototype.fading
+        fading, patterns = settings.prototype.fading, settings.prototype.patterns
         log = self._once((fold, fading), partial(Log.of, fold.history, fading=fading))
-        return _predictions(build_classroom(fold.questions, log, reasoner, settings).run(), fold)
+        past = reasoner.remembered((fold, fading, patterns), partial(reconstruct, log, reasoner))
+        rows = self._once((fold, "rows", settings.seed), partial(_wanted_rows, fold, settings.seed))
+        predictions: Predictions = {}
+        for new, for_students, for_class in build_classroom(fold.questions, past, settings).rankings():
+            offered = new.distractors(for_class) if self._with_working else ()
+            working, id_ = {option.text: option.steps for option in offered}, new.reasoning.question.id
+            predictions.update(_predictions(new, for_class, {Pair(GROUP, id_): 0}, working))
+            predictions.update(_predictions(new, for_students, rows[id_], working))
+        return predictions
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._cache:
@@ -83,35 +92,26 @@ def panel(fold: Fold, seed: int) -> list[str]:
     return sorted(fold.history.students["student"], key=lambda student: seeded_hash(seed, student))[:PANEL_SIZE]
 
 
-def _predictions(run: Run, fold: Fold) -> Predictions:
-    working = {
-        (outcome.question.id, distractor.text): distractor.steps
-        for outcome in run.outcomes
-        for distractor in outcome.offered
-    }
+def _wanted_rows(fold: Fold, seed: int) -> dict[str, dict[Pair, int]]:
+    """For each question's id, the pairs that need a prediction, each with its student's row."""
+    row_of = {student: row for row, student in enumerate(fold.history.students["student"])}
+    in_the_panel = (Pair(student, question.id) for student in panel(fold, seed) for question in fold.questions)
+    rows: dict[str, dict[Pair, int]] = defaultdict(dict)
+    for pair in (*fold.wanted, *in_the_panel):
+        if pair.student != GROUP:
+            rows[pair.question][pair] = row_of[pair.student]
+    return rows
 
-    def prediction(question_id: str, texts: Sequence[str], probability: float | None) -> Prediction:
-        return Prediction(tuple(texts), probability, working[question_id, texts[0]]) if texts else Prediction()
 
-    predictions: Predictions = {}
-    for outcome in run.outcomes:
-        texts = [distractor.text for distractor in outcome.group]
-        probability = outcome.group[0].probability if outcome.group else None
-        predictions[Pair(GROUP, outcome.question.id)] = prediction(outcome.question.id, texts, probability)
-    lines = run.personal
-    if fold.history.students.height > PANEL_SIZE:
-        wanted = pl.DataFrame(fold.wanted, dict.fromkeys(("student", "question_id"), pl.String), orient="row")
-        lines = pl.concat(
-            [
-                lines.join(wanted, on=wanted.columns, how="semi"),
-                lines.filter(pl.col("student").is_in(panel(fold, run.settings.seed))),
-            ]
-        )
-    for student, question_id, distractors in lines.iter_rows():
-        texts = [distractor["text"] for distractor in distractors]
-        probability = distractors[0]["probability"] if distractors else None
-        predictions[Pair(student, question_id)] = prediction(question_id, texts, probability)
-    return predictions
+def _predictions(
+    new: NewQuestion, ranked: Ranked, rows: Mapping[Pair, int], working: Mapping[str, tuple[Step, ...]]
+) -> Iterator[tuple[Pair, Prediction]]:
+    """Each pair with the prediction in its row of `ranked`. `working` has the steps to each distractor."""
+    text_of_path, wanted = new.ranking.texts.to_list(), list(rows.values())
+    by_row = (array[wanted, :TOP].tolist() for array in (ranked.path, ranked.probability))
+    for pair, paths, probabilities in zip(rows, *by_row, strict=True):
+        texts = tuple(map(text_of_path.__getitem__, paths))
+        yield pair, Prediction(texts, probabilities[0], working.get(texts[0], ())) if texts else Prediction()
 
 
 def by_function(function: OwnMethod, folds: Sequence[Fold]) -> RecipeResult:

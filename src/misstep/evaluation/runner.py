@@ -21,9 +21,9 @@ class Runner:
 
     repeats: int = 1
     progress: Progress = silent
+    pipeline: CachedPipeline = field(default_factory=CachedPipeline)
     sent: Usage = field(default_factory=Usage)
     judging: RecipeResult = field(default_factory=RecipeResult)
-    _pipeline: CachedPipeline = field(default_factory=CachedPipeline)
 
     def run(self, recipe: Recipe, folds: Sequence[Fold]) -> RecipeResult:
         """A recipe's predictions for every fold. A recipe is repeated only if it asks a model."""
@@ -33,9 +33,9 @@ class Runner:
         elif recipe.settings.model:
             result = self._run_with_model(recipe, recipe.settings.model, folds)
         else:
-            reasoner = self._pipeline.reasoner(recipe.settings)
+            reasoner = self.pipeline.reasoner(recipe.settings)
             with without_collecting():
-                result = RecipeResult([[self._pipeline.rank(fold, reasoner) for fold in folds]])
+                result = RecipeResult([[self.pipeline.rank(fold, reasoner) for fold in folds]])
         result.seconds = time.perf_counter() - started
         return result
 
@@ -45,7 +45,7 @@ class Runner:
             return Usage()
         from misstep.evaluation.model_methods import estimate
 
-        return sum([estimate(recipe, _with_history_limit(recipe, folds), self._pipeline)] * self.repeats, Usage())
+        return sum([estimate(recipe, _with_history_limit(recipe, folds), self.pipeline)] * self.repeats, Usage())
 
     def judge(self, model: ModelSettings, predictions: Sequence[tuple[Question, Prediction]]) -> Ratings:
         """The judge's ratings. A prediction whose rating was lost is left out."""
@@ -63,7 +63,7 @@ class Runner:
             seeded = replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + repeat))
             this_repeat = replace(self._capped(model), repeat=model.repeat + repeat)
             result.repeats.append(
-                run_and_record(partial(predict, seeded, folds, self._pipeline), this_repeat, result, self.progress)
+                run_and_record(partial(predict, seeded, folds, self.pipeline), this_repeat, result, self.progress)
             )
             self.sent = sent_before + result.sent
         return result

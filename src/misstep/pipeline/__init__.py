@@ -1,11 +1,12 @@
 """The two stages: reconstruct each student's reasoning into a prototype, then predict their next wrong answers.
 
-Every run goes through `build_classroom`, whether it is for one class or a platform's log. The one exception is the
-paper's method with a model in every role, which has no paths or rates. Nothing here reads or writes a file.
+Every run goes through `reconstruct` and `build_classroom`, whether it is for one class or a platform's log. The one
+exception is the paper's method with a model in every role, which has no paths or rates. Nothing here touches a file.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from misstep.engine.plans.texts import Plans
 from misstep.parallel import Workers
@@ -16,31 +17,46 @@ from misstep.pipeline.new_questions import gather_candidates
 from misstep.pipeline.papers_method import run_papers_method
 from misstep.pipeline.patterns import discover_patterns
 from misstep.pipeline.planning import Inputs, plan_message
-from misstep.pipeline.screening import screen
+from misstep.pipeline.screening import Screening, screen
 from misstep.pipeline.with_model import NO_MODEL, ModelUse, estimate, with_model
 from misstep.prototypes.class_prototype import ClassPrototype
+from misstep.prototypes.matches import Matches
 from misstep.reasoner import Memo, Reasoner
 from misstep.records import UNDECIDED, Decisions, InputError, Progress, Question, Settings, silent
 from misstep.records.history import History
 from misstep.records.run import Run
 
-__all__ = ["build_classroom", "estimate", "plan_message", "prepare", "run", "run_on"]
+__all__ = ["build_classroom", "estimate", "plan_message", "prepare", "reconstruct", "run", "run_on"]
+
+
+class Reconstruction(NamedTuple):
+    """A log's evidence, the paths behind its answers, and a reasoner that knows its students' own patterns."""
+
+    log: Log
+    paths: Matches
+    screening: Screening
+    reasoner: Reasoner
+
+
+def reconstruct(log: Log, reasoner: Reasoner, progress: Progress = silent) -> Reconstruction:
+    """The first half of the paper's Figure 2: the reasoning behind the past responses."""
+    paths = reconstruct_reasoning(log, reasoner, progress)
+    screening = screen(log, paths)
+    log = log.keeping(screening.is_evidence, progress)
+    reasoner, paths = discover_patterns(log, paths, reasoner)
+    return Reconstruction(log, paths, screening, reasoner)
 
 
 def build_classroom(
     questions: Sequence[Question],
-    log: Log,
-    reasoner: Reasoner,
+    past: Reconstruction,
     settings: Settings,
     decisions: Decisions = UNDECIDED,
     progress: Progress = silent,
     model_use: ModelUse = NO_MODEL,
 ) -> Classroom:
-    """The paper's Figure 2, as far as it is the same for every student. The classroom then ranks for each of them."""
-    past_paths = reconstruct_reasoning(log, reasoner, progress)
-    screening = screen(log, past_paths)
-    log = log.keeping(screening.is_evidence, progress)
-    reasoner, past_paths = discover_patterns(log, past_paths, reasoner)
+    """The second half, as far as it is the same for every student. The classroom then ranks for each of them."""
+    log, past_paths, screening, reasoner = past
     new_paths = possible_paths(questions, reasoner, progress, log.cluster)
     prototype = ClassPrototype.of(
         log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.sample
@@ -64,7 +80,7 @@ def prepare(
     reasoner = Reasoner(settings, memo)
     (questions, history), model_use = with_model(Inputs(questions, history), reasoner, bank, progress)
     log = Log.of(history, fading=settings.prototype.fading)
-    return build_classroom(questions, log, reasoner, settings, decisions, progress, model_use)
+    return build_classroom(questions, reconstruct(log, reasoner, progress), settings, decisions, progress, model_use)
 
 
 def run(
@@ -96,7 +112,8 @@ def run_on(
         questions = Inputs(questions, History()).with_plans(plans).questions
         readers = [partial(_read_with_plans, reader, plans) for reader in readers]
     log = Log.read(readers, cluster, progress, fading=settings.prototype.fading)
-    return build_classroom(questions, log, Reasoner(settings), settings, progress=progress).run(progress)
+    past = reconstruct(log, Reasoner(settings), progress)
+    return build_classroom(questions, past, settings, progress=progress).run(progress)
 
 
 def _read_with_plans(read: Callable[[], History], plans: Plans) -> History:

@@ -1,14 +1,14 @@
 """Ranking the new questions for each student. Students are taken a batch at a time, so memory stays bounded."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.distractors.personal_ranking import PersonalRanking, Tally
+from misstep.distractors.personal_ranking import PersonalRanking, Ranked, Tally
 from misstep.engine.plans.texts import write_plans
 from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log, StudentBatch
@@ -63,6 +63,14 @@ class Classroom:
         prototypes = self._prototype.prototypes(pl.Series([student]), self._log.timeline_of(student))
         ranked, _ = new.ranking.rank(prototypes, self._settings.distractors)
         return new.distractors(ranked)
+
+    def rankings(self) -> Iterator[tuple[NewQuestion, Ranked, Ranked]]:
+        """Each new question, with its ranking for the students and for the class, as in `run` but with no tables."""
+        count = self._settings.distractors
+        prototypes = self._prototype.prototypes(self._log.students["student"], self._log.timeline)
+        for new in self._new_questions:
+            for_students, tally = new.ranking.rank(prototypes, count)
+            yield new, for_students, new.ranking.rank_for_class([tally], count)[0]
 
     def run(self, progress: Progress = silent) -> Run:
         """Every student's profile and distractors, and the class's distractors."""

@@ -186,6 +186,12 @@ class Log:
         last_id = self.students["student"].head(SAMPLE_SIZE).last()
         return list((self.cluster or in_process)(partial(_timeline_up_to, str(last_id), self.answers), self.batches))
 
+    @cached_property
+    def timeline(self) -> Timeline:
+        """Everyone's responses, from a log with one partition."""
+        (everyone,) = self.batches
+        return self.sample[0] if self.students.height <= SAMPLE_SIZE else everyone.timeline(self.answers)
+
     def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
         """The id of the `student` of each response that is among some answers, beside the answer's other columns."""
         return pl.concat((self.cluster or in_process)(partial(StudentBatch.who_gave, answers=answers), self.batches))

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from misstep.pipeline.log import Log
@@ -66,6 +67,9 @@ class Screening:
 
 def screen(log: Log, past_paths: Matches) -> Screening:
     """A response is evidence if it is right or wrong, and its question's key is not doubted."""
+    is_marked = np.isin(past_paths.verdicts, [VERDICTS.index(Verdict.RIGHT), VERDICTS.index(Verdict.WRONG)])
+    if past_paths.is_explainable.all() and VERDICTS.index(Verdict.UNSURE) not in past_paths.verdicts:
+        return Screening(is_evidence=is_marked, notices=(), _doubts_by_stem={})
     # From here, copies of a question under different ids or with different options count as one question.
     answers = log.answers.with_columns(
         first_copy=first_copies(log.questions).gather(log.answers["question"]),
@@ -73,7 +77,7 @@ def screen(log: Log, past_paths: Matches) -> Screening:
         key_is_confirmed=past_paths.is_explainable,
     )
     doubts, unsure = _doubted_keys(log.questions, answers), _unsure_reasons(answers)
-    is_evidence = _has_verdict(Verdict.RIGHT, Verdict.WRONG) & ~pl.col("first_copy").is_in(list(doubts))
+    is_evidence = is_marked & ~answers["first_copy"].is_in(list(doubts)).to_numpy()
 
     notices = [
         Notice(_name(doubt.question), f"{doubt.reason} Its answers are not used as evidence.")
@@ -83,9 +87,7 @@ def screen(log: Log, past_paths: Matches) -> Screening:
     doubts_by_stem = defaultdict(list)
     for doubt in doubts.values():
         doubts_by_stem[doubt.question.stem].append(doubt)
-    return Screening(
-        is_evidence=answers.select(is_evidence).to_series().to_numpy(), notices=notices, _doubts_by_stem=doubts_by_stem
-    )
+    return Screening(is_evidence=is_evidence, notices=notices, _doubts_by_stem=doubts_by_stem)
 
 
 def _doubted_keys(questions: Sequence[Question], answers: pl.DataFrame) -> dict[int, DoubtedKey]:

@@ -57,6 +57,12 @@ class Ragged:
         lengths = np.bincount(row, minlength=len(self))
         return Ragged(values, lengths, np.cumsum(lengths) - lengths)
 
+    def expanded(self, table: "Ragged") -> "Ragged":
+        """The same rows, with each value replaced by the whole of that row of `table`."""
+        index, values = table.gather(self.values)
+        lengths = np.bincount(self.row_of_value[index], minlength=len(self))
+        return Ragged(values, lengths, np.cumsum(lengths) - lengths)
+
     def gather(self, rows: Ints) -> tuple[Ints, Ints]:
         """All the values of the given rows. Returns each value's index in `rows`, and the values."""
         lengths = self.lengths[rows]

@@ -74,7 +74,7 @@ class ClassPrototype:
             trials=trials,
             guessing=Guessing.of(evidence, answers, prior, among_answers=settings.guessing),
             class_rates=prior.mean_rates,
-            question=first_copies(questions).gather(answers["question"]).to_numpy().astype(np.intp),
+            question=first_copies(questions).to_numpy()[answers["question"].to_numpy()].astype(np.intp),
             can_change=settings.fading,
         )
         chances, repeats = np.sum([*map(diagnoser.repeats, sample)], axis=0)

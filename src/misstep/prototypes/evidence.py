@@ -15,7 +15,8 @@ from misstep.prototypes.matching import guess_likelihood, guess_rate
 from misstep.prototypes.responses import Responses
 from misstep.records import PrototypeSettings, Reasoning, Verdict
 
-_OPTION_COUNTS = range(256)
+# Each is indexed by the number of options.
+_GUESS_LIKELIHOODS, _GUESS_RATES = (np.array([*map(each, range(256))]) for each in (guess_likelihood, guess_rate))
 
 
 class Attribution(NamedTuple):
@@ -55,21 +56,21 @@ class Evidence:
         forks = Forks.of([*past_choices, *new_choices], misconceptions, settings)
 
         options = answers["options"].to_numpy()
-        guess_likelihoods = np.array([*map(guess_likelihood, _OPTION_COUNTS)]) * (1 if settings.guessing else 1e-9)
-        family_bonuses = np.array([*map(forks.family_bonus, past_choices)])
+        past_paths = forks.numbered(past_choices)
+        taken = forks.misconceptions_of(past_paths)
         return cls(
             forks=forks,
             is_wrong=matches.verdicts == VERDICTS.index(Verdict.WRONG),
             is_explainable=matches.is_explainable,
             is_written=options == 0,
-            guess_likelihood=guess_likelihoods[options],
-            guess_rate=np.array([*map(guess_rate, _OPTION_COUNTS)])[options],
+            guess_likelihood=_GUESS_LIKELIHOODS[options] * (1 if settings.guessing else 1e-9),
+            guess_rate=_GUESS_RATES[options],
             matches_of_answer=Ragged.consecutive(matches.match_counts),
-            _match_weights=matches.weights * family_bonuses[matches.choices_index],
+            _match_weights=matches.weights * forks.family_bonuses(taken)[matches.choices_index],
             choices_of_match=matches.choices_index,
-            _columns_of_choices=Ragged.of([*map(forks.columns_of, past_choices)]),
-            offers_of_choices=Ragged.of([*map(forks.offers_of, past_choices)]),
-            misconceptions_of_choices=Ragged.of([*map(forks.misconceptions_of, past_choices)]),
+            _columns_of_choices=forks.columns_of(past_paths),
+            offers_of_choices=forks.offers_of(past_paths),
+            misconceptions_of_choices=taken,
         )
 
     def is_explained(self, attribution: Attribution) -> Flags:

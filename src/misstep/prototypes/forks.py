@@ -8,11 +8,12 @@ one for all the wrong steps of each menu together.
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from misstep.prototypes.arrays import Flags, Floats, Ints
+from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged, sum_into_matrix
 from misstep.prototypes.kindred import kin_of
 from misstep.records import CORRECT, Choice, Misconception, PrototypeSettings
 
@@ -39,26 +40,38 @@ class Forks:
     is_slip: Flags  # [misconceptions]
     built_in_rates: Floats  # [menus, cells]
     transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for another
-    _menus: Mapping[tuple[tuple[str, ...], tuple[str, ...]], int]
-    _cells: Mapping[tuple[str, tuple[str, ...]], int]
+    _family: Ints  # [misconceptions]: a number for its family, or 0 if it has none
+    _choices: Mapping[Choice, int]  # each one's row in the three fields below
+    _columns_of_choice: Ragged
+    _misconceptions_of_choice: Ragged
+    _offers_of_choice: Ragged
 
     @classmethod
     def of(cls, paths: Iterable[Choices], by_id: Mapping[str, Misconception], settings: PrototypeSettings) -> "Forks":
         """The forks on these paths. `by_id` must have every misconception that they offer."""
-        menus = _numbered({(choice.context, choice.offered) for choices in paths for choice in choices})
+        choices = _numbered(set(chain.from_iterable(paths)))
+        menus = _numbered({(context, offered) for context, offered, _ in choices})
         cells = _numbered({(id_, context) for context, offered in menus for id_ in offered})
         ids = _numbered({id_ for id_, _ in cells})
-        odds = np.zeros((len(menus), len(cells)))
-        for (context, offered), menu in menus.items():
-            odds[menu, [cells[id_, context] for id_ in offered]] = [by_id[id_].odds for id_ in offered]
-
-        same_misconception = _pairwise_equal([id_ for id_, _ in cells])
-        same_family = _pairwise_equal([by_id[id_].family or id_ for id_, _ in cells])
-        same_operation = _pairwise_equal([context[:1] for _, context in cells])
-        same_shape = _pairwise_equal([context[1:] for _, context in cells])
-        is_kindred = _pairwise_equal([kin_of(id_) if settings.families else id_ for id_ in ids])
+        misconceptions = tuple(by_id[id_] for id_ in ids)
         misconception_of_cell = np.array([ids[id_] for id_, _ in cells], np.intp)
-        same_kin = is_kindred[misconception_of_cell][:, misconception_of_cell]
+        cells_of_menu = Ragged.of([[cells[id_, context] for id_ in offered] for context, offered in menus])
+        odds = np.zeros((len(menus), len(cells)))
+        odds[cells_of_menu.row_of_value, cells_of_menu.values] = 1
+        odds *= np.array([misconception.odds for misconception in misconceptions])[misconception_of_cell]
+
+        def columns_of(context: tuple[str, ...], offered: tuple[str, ...], taken: str) -> list[int]:
+            right_step = len(cells) + menus[context, offered]
+            return [right_step] if taken == CORRECT else [cells[taken, context], right_step + len(menus)]
+
+        kin = _codes([kin_of(id_) if settings.families else id_ for id_ in ids])
+        family = _codes(["", *(misconception.family for misconception in misconceptions)])[1:]
+        same_misconception, same_kin, same_family = (
+            _pairwise_equal(codes[misconception_of_cell]) for codes in (np.arange(len(ids)), kin, family)
+        )
+        same_family &= family[misconception_of_cell] > 0
+        same_operation = _pairwise_equal(_codes([context[:1] for _, context in cells]))
+        same_shape = _pairwise_equal(_codes([context[1:] for _, context in cells]))
         transfer = (
             np.where(same_kin, 1.0, SAME_FAMILY * settings.families * same_family)
             * np.where(same_operation, 1.0, OTHER_OPERATION * settings.back_off)
@@ -66,54 +79,56 @@ class Forks:
         )
         np.fill_diagonal(transfer, 0)
         return cls(
-            misconceptions=tuple(by_id[id_] for id_ in ids),
+            misconceptions=misconceptions,
             misconception_of_cell=misconception_of_cell,
-            is_kindred=is_kindred,
-            is_slip=np.array([by_id[id_].slip for id_ in ids], np.bool_),
+            is_kindred=_pairwise_equal(kin),
+            is_slip=np.array([misconception.slip for misconception in misconceptions], np.bool_),
             built_in_rates=odds / (1 + odds.sum(axis=1, keepdims=True)),
             transfer=transfer,
-            _menus=menus,
-            _cells=cells,
+            _family=family,
+            _choices=choices,
+            _columns_of_choice=Ragged.of([columns_of(*choice) for choice in choices]),
+            _misconceptions_of_choice=Ragged.of([[] if taken == CORRECT else [ids[taken]] for _, _, taken in choices]),
+            _offers_of_choice=Ragged.of([[ids[id_] for id_ in offered] for _, offered, _ in choices]),
         )
 
     @property
     def column_count(self) -> int:
-        return len(self._cells) + 2 * len(self._menus)
+        menu_count, cell_count = self.built_in_rates.shape
+        return int(cell_count + 2 * menu_count)
 
     @cached_property
     def offered(self) -> Floats:
         """[menus, misconceptions]: 1 where the menu offers the misconception, and otherwise 0."""
         return self.sum_by_misconception((self.built_in_rates > 0).astype(np.float64))
 
-    def columns_of(self, choices: Choices) -> list[int]:
-        """The columns in which a path is counted. A wrong step counts in its cell and in its menu's wrong steps."""
-        columns = []
-        for context, offered, taken in choices:
-            right_step = len(self._cells) + self._menus[context, offered]
-            wrong_steps = right_step + len(self._menus)
-            columns += [right_step] if taken == CORRECT else [self._cells[taken, context], wrong_steps]
-        return columns
+    def numbered(self, paths: Sequence[Choices]) -> Ragged:
+        """A row for each path, with the numbers of its choices. The next three methods take such rows."""
+        return Ragged.of([[*map(self._choices.__getitem__, choices)] for choices in paths])
 
-    def misconceptions_of(self, choices: Choices) -> list[int]:
-        """The indices of the misconceptions that a path takes."""
-        cells = (self._cells[taken, context] for context, _, taken in choices if taken != CORRECT)
-        return [int(self.misconception_of_cell[cell]) for cell in cells]
+    def columns_of(self, paths: Ragged) -> Ragged:
+        """The columns in which each path is counted. A wrong step counts in its cell and in its menu's wrong steps."""
+        return paths.expanded(self._columns_of_choice)
 
-    def offers_of(self, choices: Choices) -> list[int]:
-        """The indices of the misconceptions that a path is offered, once for each fork that offers them."""
-        cells = [self._cells[id_, context] for context, offered, _ in choices for id_ in offered]
-        indices: list[int] = self.misconception_of_cell[cells].tolist()
-        return indices
+    def misconceptions_of(self, paths: Ragged) -> Ragged:
+        """The misconceptions that each path takes."""
+        return paths.expanded(self._misconceptions_of_choice)
 
-    def family_bonus(self, choices: Choices) -> float:
-        """The factor by which a path is likelier than it would be if its choices were independent."""
-        taken = (self.misconceptions[index] for index in self.misconceptions_of(choices))
-        families = [misconception.family for misconception in taken if misconception.family]
-        return float(FAMILY_BONUS ** (len(families) - len(set(families))))
+    def offers_of(self, paths: Ragged) -> Ragged:
+        """The misconceptions that each path is offered, once for each fork that offers them."""
+        return paths.expanded(self._offers_of_choice)
+
+    def family_bonuses(self, taken: Ragged) -> Floats:
+        """[paths]: how much likelier each is than if its choices were independent, from the misconceptions it takes."""
+        row, family = taken.row_of_value, self._family[taken.values]
+        counts = sum_into_matrix(row, family, np.ones(len(row)), (len(taken), self._family.max(initial=0) + 1))
+        bonuses: Floats = FAMILY_BONUS ** np.maximum(counts[:, 1:] - 1, 0).sum(axis=1)
+        return bonuses
 
     def blocks(self, table: Floats) -> list[Floats]:
         """Split [rows, columns] into cells [rows, cells], right steps [rows, menus] and wrong steps [rows, menus]."""
-        return np.split(table, [len(self._cells), len(self._cells) + len(self._menus)], axis=1)
+        menu_count, cell_count = self.built_in_rates.shape
+        return np.split(table, [cell_count, cell_count + menu_count], axis=1)
 
     def taken_and_met(self, counts: Floats) -> tuple[Floats, Floats]:
         """From counts [rows, columns], how often cells were taken [rows, cells] and menus were met [rows, menus]."""
@@ -123,16 +138,20 @@ class Forks:
     def sum_by_misconception(self, by_cell: Floats) -> Floats:
         """Add up [rows, cells] into [rows, misconceptions]."""
         first_cells = np.searchsorted(self.misconception_of_cell, np.arange(len(self.misconceptions)))
-        return np.add.reduceat(by_cell, first_cells, axis=1) if self._cells else by_cell
+        return np.add.reduceat(by_cell, first_cells, axis=1) if self.misconceptions else by_cell
 
 
 def _numbered(items: set[Sortable]) -> dict[Sortable, int]:
     return {item: index for index, item in enumerate(sorted(items))}
 
 
-def _pairwise_equal(labels: Sequence[Hashable]) -> Flags:
-    """[labels, labels]: whether the two labels are equal."""
+def _codes(labels: Sequence[Hashable]) -> Ints:
+    """A number for each label, counting from 0. Equal labels share one."""
     code_of: dict[Hashable, int] = {}
-    codes = np.array([code_of.setdefault(label, len(code_of)) for label in labels], np.intp)
+    return np.array([code_of.setdefault(label, len(code_of)) for label in labels], np.intp)
+
+
+def _pairwise_equal(codes: Ints) -> Flags:
+    """[codes, codes]: whether the two are equal."""
     equal: Flags = codes[:, None] == codes
     return equal

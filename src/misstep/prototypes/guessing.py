@@ -82,22 +82,24 @@ def _among_common_answers(answers: pl.DataFrame) -> tuple[Floats, Floats]:
     A guesser takes each of a few common answers about equally often. So if the third commonest answer has a tenth of
     the responses, there is room for at most three tenths of the class to be guessing.
     """
-    given = pl.col("given")
-    third_commonest = given.sort(descending=True).get(FEWEST_OPTIONS - 1, null_on_oob=True).fill_null(0)
-    is_option = (given > 1) & (given.rank("min", descending=True) <= MOST_OPTIONS)
-    guessed = pl.min_horizontal(given, third_commonest) * is_option
-    has_options = (given.sum() >= LEAST_CLASS) & (third_commonest > 1)
-    ratio = pl.when(has_options & is_option).then(guessed / guessed.sum() / (given / given.sum()))
-    texts = (
-        answers.group_by("question", "response")
-        .agg(given=pl.col("weight").sum())
-        .with_columns(
-            ratio=ratio.otherwise(UNLISTED_RATIO).over("question"),
-            room=pl.when(has_options)
-            .then(FEWEST_OPTIONS * third_commonest / given.sum())
-            .otherwise(0)
-            .over("question"),
-        )
-    )
-    table = answers.select("question", "response").join(texts, on=["question", "response"], maintain_order="left")
-    return table["ratio"].to_numpy(), table["room"].to_numpy()
+    # The answers are sorted, and one text may be several of them, if it was both written and chosen.
+    questions, responses, is_first = answers["question"].to_numpy(), answers["response"], np.ones(answers.height, bool)
+    is_first[1:] = (questions[1:] != questions[:-1]) | (responses[1:] != responses[:-1]).to_numpy()
+    text, question = np.cumsum(is_first) - 1, questions[is_first].astype(np.intp)
+    given = sum_by_index(text, answers["weight"].to_numpy(), len(question))  # [texts], as is all that follows
+    counts, commonest_first = np.bincount(question), given[np.lexsort((-given, question))]
+
+    def commonest(rank: int) -> Floats:
+        place = (np.cumsum(counts) - counts)[question] + rank - 1
+        return np.where(counts[question] >= rank, commonest_first.take(place, mode="clip"), 0)
+
+    def total(amounts: Floats) -> Floats:
+        return sum_by_index(question, amounts, len(counts))[question]
+
+    third_commonest, is_option = commonest(FEWEST_OPTIONS), (given > 1) & (given >= commonest(MOST_OPTIONS))
+    guessed = np.minimum(given, third_commonest) * is_option
+    has_options = (total(given) >= LEAST_CLASS) & (third_commonest > 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = np.where(has_options & is_option, guessed / total(guessed) / (given / total(given)), UNLISTED_RATIO)
+        room = np.where(has_options, FEWEST_OPTIONS * third_commonest / total(given), 0)
+    return ratio[text], room[text]

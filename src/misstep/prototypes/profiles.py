@@ -58,7 +58,7 @@ class ProfileWriter:
     ) -> "ProfileWriter":
         return cls(
             _text_table(questions, question_id="id", question="stem", answer="key"),
-            answers.select("question", "response"),
+            pl.DataFrame([answers["question"], answers["response"]]),
             _text_table(misconceptions, id="id", name="name", concept="concept"),
             trials,
             is_wrong,

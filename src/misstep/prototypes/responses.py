@@ -129,7 +129,7 @@ def distinct_answers(weighted: pl.DataFrame) -> pl.DataFrame:
 
 def answers_by_question(answers: pl.DataFrame) -> Iterator[tuple[int, tuple[Answer, ...]]]:
     """The index of each question that has been answered, with its distinct answers."""
-    for index, rows in groupby(answers.select(ANSWER).iter_rows(), key=itemgetter(0)):
+    for index, rows in groupby(zip(*(answers[name].to_list() for name in ANSWER), strict=True), key=itemgetter(0)):
         yield index, tuple(row[1:] for row in rows)
 
 

@@ -1,7 +1,7 @@
 """Patterns: changed procedures that some student follows. Each is an unnamed misconception, with paths of its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from misstep.engine.patterns.procedures import Followed, Procedure, follow, procedures_by_answer
 from misstep.engine.registry import RULES, method_named
 from misstep.engine.tree import State, part_at, replaced, worked_on
-from misstep.engine.working import Working
+from misstep.engine.working import LazySteps, Working
 from misstep.maths import show
 from misstep.maths.terms import Call
 from misstep.problems import Problem
@@ -99,7 +99,7 @@ def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pat
             answer=problem.notation(way.end.result),
             choices=(passed._replace(taken=pattern.id),),
             weight=ODDS * reading.weight,
-            steps=tuple(_steps(problem, pattern, way)),
+            steps=_PatternSteps(problem, pattern, way),
             confidence=problem.confidence_in(reading),
             found_by=FOUND_BY,
             identity=way.identity,
@@ -136,17 +136,28 @@ def _in_words(procedure: Procedure) -> str:
     return "; ".join([*clauses, words])
 
 
-def _steps(problem: Problem, pattern: Pattern, way: Followed) -> Iterator[Step]:
+@dataclass(eq=False)
+class _PatternSteps(LazySteps):
     """The working up to the change, the change, and the rest. Each wrong step is put down to the pattern."""
 
-    def own(step: Step) -> Step:
-        return replace(step, misconception=pattern.id) if step.misconception else step
+    problem: Problem
+    pattern: Pattern
+    way: Followed
 
-    write, changed_term = problem.notation, replaced(way.before.term, way.place, way.changed)
-    yield from map(own, Working(problem.readings[0].term, way.before.moves, write, is_whole=False))
-    edit, sides = pattern.procedure.change.edit, (part_at(way.before.term, way.place), way.changed)
-    has_task = any(isinstance(node, Call) for side in sides for node in side.walk())
-    line = "." if has_task else ": " + " → ".join(rf"\({show(side, latex=True)}\)" for side in sides)
-    rest = [*map(own, Working(changed_term, way.end.moves, write))]
-    yield Step(f"{edit[0].upper()}{edit[1:]}{line}", "" if rest else write(way.end.result), pattern.id)
-    yield from rest
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (tuple(self),)
+
+    def write(self) -> Iterator[Step]:
+        problem, pattern, way = self.problem, self.pattern, self.way
+
+        def own(step: Step) -> Step:
+            return replace(step, misconception=pattern.id) if step.misconception else step
+
+        write, changed_term = problem.notation, replaced(way.before.term, way.place, way.changed)
+        yield from map(own, Working(problem.readings[0].term, way.before.moves, write, is_whole=False))
+        edit, sides = pattern.procedure.change.edit, (part_at(way.before.term, way.place), way.changed)
+        has_task = any(isinstance(node, Call) for side in sides for node in side.walk())
+        line = "." if has_task else ": " + " → ".join(rf"\({show(side, latex=True)}\)" for side in sides)
+        rest = [*map(own, Working(changed_term, way.end.moves, write))]
+        yield Step(f"{edit[0].upper()}{edit[1:]}{line}", "" if rest else write(way.end.result), pattern.id)
+        yield from rest

@@ -49,6 +49,14 @@ class Followed(NamedTuple):
     identity: Hashable
 
 
+class _Unchanged(NamedTuple):
+    """The way through a term with some rules held. `sites` has the states just after each part that can be changed."""
+
+    term: Term
+    end: State
+    sites: dict[Change, list[State]]
+
+
 @lru_cache(maxsize=64)
 def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
     """The changed procedures that reach each wrong answer, by its identity. Those from likelier paths come first.
@@ -73,13 +81,13 @@ def follow(problem: Problem, procedure: Procedure) -> Followed | None:
 def _follow(problem: Problem, procedure: Procedure) -> Followed | None:
     # A change can hand a user's own rule operands that it was never meant for, and that must not stop the run.
     with suppress(MathsError, InputError):
-        states = _states(problem.readings[0].term, procedure.rules)
-        if not states[-1].answered or not (made := _first_made(procedure.change, states)):
+        unchanged = _unchanged(problem.readings[0].term, procedure.rules)
+        if not unchanged.end.answered or not (made := _first_made(procedure.change, unchanged)):
             return None
         before, place, changed = made
         start = State(replaced(before.term, place, changed), held=before.held)
         end = _worked_on(start)[-1]
-        if end.answered and (identity := _identity(problem, end)) != _identity(problem, states[-1]):
+        if end.answered and (identity := _identity(problem, end)) != _identity(problem, unchanged.end):
             return Followed(before, place, changed, end, identity) if problem.is_safe_to_offer(identity) else None
     return None
 
@@ -93,26 +101,30 @@ def _has_a_slip(end: State) -> bool:
 
 
 @lru_cache(maxsize=1 << 10)
-def _states(term: Term, rules: tuple[str, ...]) -> list[State]:
-    return _worked_on(State(term, held=frozenset(RULES[id_] for id_ in rules)))
+def _unchanged(term: Term, rules: tuple[str, ...]) -> _Unchanged:
+    states = _worked_on(State(term, held=frozenset(RULES[id_] for id_ in rules)))
+    sites: dict[Change, list[State]] = {}
+    for state in states[1:]:
+        for site in _sites(state.moves[-1]):
+            sites.setdefault(site, []).append(state)
+    return _Unchanged(term, states[-1], sites)
 
 
 def _worked_on(state: State) -> list[State]:
     return [*islice(worked_on(state), MOST_MOVES + 1)]
 
 
-def _first_made(change: Change, states: list[State]) -> tuple[State, Place, Term] | None:
+def _first_made(change: Change, unchanged: _Unchanged) -> tuple[State, Place, Term] | None:
     """The first state of a path at which a change can be made, its place there, and what stands there afterwards."""
     if not change.step:
-        changed = edited_answer(change.edit, states[-1].result, asked=states[0].term)
-        return None if changed is None else (states[-1], (), changed)
-    for state in states[1:]:
+        changed = edited_answer(change.edit, unchanged.end.result, asked=unchanged.term)
+        return None if changed is None else (unchanged.end, (), changed)
+    for state in unchanged.sites.get(change._replace(edit=""), ()):
         move = state.moves[-1]
-        if change._replace(edit="") in _sites(move):
-            place = (*move.place, change.part) if change.part else move.place
-            node = part_at(state.term, place)
-            if (changed := OF_A_CALCULATION[change.edit](node)) not in (None, node):
-                return state, place, changed
+        place = (*move.place, change.part) if change.part else move.place
+        node = part_at(state.term, place)
+        if (changed := OF_A_CALCULATION[change.edit](node)) not in (None, node):
+            return state, place, changed
     return None
 
 
@@ -131,6 +143,6 @@ def _neighbours(term: Term, ends: list[State]) -> Iterator[Procedure]:
     ends = sorted(ends, key=lambda end: -end.weight)
     known = dict.fromkeys([(), *(tuple(sorted(rule.id for rule in end.held)) for end in ends)])
     for rules in [*known][:MOST_KNOWN_PROCEDURES]:
-        sites = dict.fromkeys(site for move in _states(term, rules)[-1].moves for site in _sites(move))
+        sites = _unchanged(term, rules).sites
         yield from (Procedure(rules, Change(edit)) for edit in ANSWER_EDITS)
         yield from (Procedure(rules, site._replace(edit=edit)) for site in sites for edit in OF_A_CALCULATION)
