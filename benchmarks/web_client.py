@@ -25,6 +25,14 @@ class Teacher:
         data = {name.replace("__", "-"): value for name, value in fields.items()} | {"csrf": self.csrf}
         return self.client.post(address, data=data, files=files, follow_redirects=True, headers={"Accept": "text/html"})
 
+    def invite(self, name, email):
+        """The link that a new teacher is sent."""
+        return shown_once(self.post("/teachers", name=name, email=email).raise_for_status())
+
+    def account_of(self, name):
+        """The address of the administrators' page about a teacher."""
+        return re.search(f'href="(/teachers/\\w+)">{name}<', self.get("/teachers").text)[1]
+
     def new_class(self, name="7B", **files):
         """The class's address. Each of `files` is the text of a CSV of results."""
         address = self.post("/classes", name=name).url.path
@@ -64,6 +72,11 @@ def said(page):
 def hidden(page, name):
     """The value of a page's first hidden field of that name."""
     return unescape(re.search(f'type="hidden" name="{name}" value="([^"]*)"', page.text)[1])
+
+
+def shown_once(page):
+    """The link or token that has just been made."""
+    return unescape(re.search(r'id="shown-once" value="([^"]*)"', page.text)[1])
 
 
 def radios(page, *labels):

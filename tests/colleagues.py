@@ -24,13 +24,16 @@ class Staff:
 
     def signed_in(self, teacher_id):
         """A teacher in a new browser."""
-        site, client = self.app.state.site, self.client()
-        with site.database.writing() as tx:
-            link = new_link(tx, site, teacher_id, Purpose.SIGN_IN)
-        client.get(link)
+        client = self.client()
+        client.get(self.sign_in_link(teacher_id))
         teacher = Teacher(client)
         teacher.id = teacher_id
         return teacher
+
+    def sign_in_link(self, teacher_id):
+        site = self.app.state.site
+        with site.database.writing() as tx:
+            return new_link(tx, site, teacher_id, Purpose.SIGN_IN)
 
     def platform(self, teacher, scope="full", class_id=None):
         """A client with a new token of the teacher's."""

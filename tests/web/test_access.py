@@ -25,9 +25,19 @@ OPEN = {
     "GET /static/{static_file}",
     "GET /sign-in",
     "POST /sign-in",
+    "GET /sign-in/oidc",
+    "GET /sign-in/oidc/callback",
+    "GET /join",
+    "POST /join",
 }
 FOR_STUDENTS = {"GET /Q/{link}", "GET /q/{link}", "POST /q/{link}", "GET /q/{link}/answers", "POST /q/{link}/answers"}
-FOR_OWNERS = {"POST /classes/{class_id}/delete", "DELETE /api/classes/{class_id}"}
+FOR_OWNERS = {
+    "POST /classes/{class_id}/share",
+    "POST /classes/{class_id}/stop-sharing",
+    "POST /classes/{class_id}/hand-over",
+    "POST /classes/{class_id}/delete",
+    "DELETE /api/classes/{class_id}",
+}
 FOR_ADMINISTRATORS = ("/teachers",)
 """The beginnings of their addresses."""
 SCOPES = ["read", "write", "full"]
@@ -42,7 +52,7 @@ NARROWER_SCOPES = {
     "POST /api/classes/{class_id}/responses": "write",
     "POST /api/jobs": "write",
 }
-ENDS_THE_SESSION = {"POST /sign-out"}
+ENDS_THE_SESSION = {"POST /sign-out", "POST /account/sign-out"}
 
 CLASS_NAME, STUDENT, CLASSMATE, TITLE, WORD = "Zebra set", "Quillon", "Xanthe", "Walrus test", "marmosets"
 SECRETS = (CLASS_NAME, STUDENT, CLASSMATE, TITLE, WORD)

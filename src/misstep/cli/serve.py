@@ -23,6 +23,13 @@ def serve(
     database: shared.Database = None,
     backups: Annotated[Path | None, Option(metavar="DIR", help="Write a backup in this folder every night.")] = None,
     keep_backups: shared.KeepBackups = None,
+    oidc_issuer: Annotated[
+        str | None, Option(metavar="URL", envvar="MISSTEP_OIDC_ISSUER", help="The school's OpenID Connect provider.")
+    ] = None,
+    oidc_client_id: Annotated[
+        str | None,
+        Option(metavar="ID", envvar="MISSTEP_OIDC_CLIENT_ID", help="Misstep's client ID with that provider."),
+    ] = None,
     seed: shared.Seed = 0,
     model: shared.Model,
 ) -> None:
@@ -38,6 +45,8 @@ def serve(
         database=database,
         backups=backups,
         keep_backups=keep_backups,
+        oidc_issuer=oidc_issuer,
+        oidc_client_id=oidc_client_id,
         seed=seed,
         model=model.settings(),
         base_url=model.base_url,

@@ -16,6 +16,10 @@ FIRST_ADMINISTRATOR = "admin"
 LONGEST_EMAIL = 254
 
 
+class EmailError(InputError):
+    """An email address cannot be given to an account."""
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     """A teacher. `issuer` and `subject` are who they were to the school's provider when they first used it."""
@@ -56,9 +60,9 @@ def checked_email(tx: Connection, email: str, *, of: str | None = None) -> str:
     """An address as it is stored. It is refused if it is malformed, or if any account has it but the one `of`."""
     email = normalised_email(email)
     if len(email) > LONGEST_EMAIL or not email.isprintable() or not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", email):
-        raise InputError("Type one email address, such as name@school.example.")
+        raise EmailError("Type one email address, such as name@school.example.")
     if (other := by_email(tx, email)) and other.id != of:
-        raise InputError(f"{other.name} already has this address. Type another.")
+        raise EmailError(f"{other.name} already has this address. Type another.")
     return email
 
 

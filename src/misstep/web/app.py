@@ -23,16 +23,21 @@ from misstep.web.pages import (
     hand_marks,
     hand_out,
     new_quiz,
+    own_account,
     plans,
+    platforms,
+    provider_sign_in,
     publishing,
     question_editor,
     results,
     review,
     scans,
+    sharing,
     sign_in,
     student_quiz,
     student_records,
     students,
+    teachers,
 )
 from misstep.web.remedies import in_app
 from misstep.web.repeated_forms import ReleaseForms, RepeatedFormError
@@ -41,8 +46,13 @@ from misstep.web.site import Site
 
 _PAGES = (
     sign_in,
+    provider_sign_in,
+    own_account,
+    teachers,
+    platforms,
     student_quiz,
     classes,
+    sharing,
     students,
     student_records,
     add_results,

@@ -22,7 +22,7 @@ from misstep.records.run import Outcome
 from misstep.reports.pages import STYLESHEET, environment
 from misstep.reports.plain import plain
 from misstep.store.database import digest_of
-from misstep.web.limits import LARGEST_UPLOAD, LONGEST_REPLY
+from misstep.web.limits import LARGEST_UPLOAD, LONGEST_REPLY, SHORTEST_PASSWORD
 from misstep.web.remedies import in_app, receipt_in_app
 
 HERE = Path(__file__).parent
@@ -55,6 +55,7 @@ def _pages() -> Environment:
         NO_FEEDBACK=NO_FEEDBACK,
         LARGEST_UPLOAD=LARGEST_UPLOAD,
         LONGEST_REPLY=LONGEST_REPLY,
+        SHORTEST_PASSWORD=SHORTEST_PASSWORD,
     )
     return pages
 

@@ -67,19 +67,29 @@ def _clean(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)
 
 
-@dataclass(frozen=True)
-class RequestContext:
-    """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed.
+@dataclass(frozen=True, kw_only=True)
+class FormState:
+    """`errors` has a message for each field that was refused. A page then shows the `form` as it was typed."""
 
-    The methods that take an id refuse one that is not open to the teacher, so it may come from a form.
-    """
+    form: Form = field(default_factory=Form)
+    errors: dict[str, str] = field(default_factory=dict)
+
+    def with_error(self, name: str, error: object) -> Self:
+        return replace(self, errors={**self.errors, name: in_app(error)})
+
+    def typed(self, name: str, usual: object = "") -> object:
+        """What was typed in a field, or else its `usual` value."""
+        return self.form.texts.get(name, usual)
+
+
+@dataclass(frozen=True)
+class RequestContext(FormState):
+    """The methods that take an id refuse one that is not open to the teacher, so it may come from a form."""
 
     site: Site
     request: Request
     caller: Caller
     session: str
-    form: Form
-    errors: dict[str, str] = field(default_factory=dict)
     page_id: str = field(default_factory=new_id)
     """Each of the page's forms carries this, which tells a second click from the same form on a new page."""
 
@@ -113,12 +123,13 @@ class RequestContext:
             self.caller.check_class(tx, class_id)
             return jobs.current(tx, class_id)
 
-    def with_error(self, name: str, error: object) -> Self:
-        return replace(self, errors={**self.errors, name: in_app(error)})
+    def show_once(self, address: str, text: str) -> RedirectResponse:
+        """Go to a page that has a new link or token as its `shown_once`."""
+        return redirect(f"{address}?made={self.site.shown_once.hold(self.session, text)}")
 
-    def typed(self, name: str, usual: object = "") -> object:
-        """What was typed in a field, or else its `usual` value."""
-        return self.form.texts.get(name, usual)
+    @property
+    def shown_once(self) -> str | None:
+        return self.site.shown_once.get(self.session, self.request.query_params.get("made", ""))
 
     def page(self, template: str, /, **values: object) -> HTMLResponse:
         return http_responses.page(template, 422 if self.errors else 200, context=self, **values)
@@ -136,8 +147,8 @@ def _context_under(rule: Rule) -> Callable[..., Awaitable[RequestContext]]:
         """The form is read only after the rule has let the teacher in, and must carry their session's token."""
         session = request.cookies[site.cookie]
         if request.method in ("GET", "HEAD"):
-            return RequestContext(site, request, caller, session, Form())
-        context = RequestContext(site, request, caller, session, await form_of(request))
+            return RequestContext(site, request, caller, session)
+        context = RequestContext(site, request, caller, session, form=await form_of(request))
         if not equal_in_constant_time(context.form["csrf"], context.csrf):
             raise HTTPException(
                 403, "This form is from an earlier session. Go back, reload the page and send it again."

@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from misstep.api.settings import settings_from
 from misstep.records import InputError, ModelSettings, Settings
 from misstep.records.errors import missing_extra
+from misstep.web.oidc import SECRET_VARIABLE, Provider
 
 if TYPE_CHECKING:
     from misstep.web.site import Site
@@ -88,6 +89,9 @@ def serve(
     database: str | None = None,
     backups: str | os.PathLike[str] | None = None,
     keep_backups: int | None = None,
+    oidc_issuer: str | None = None,
+    oidc_client_id: str | None = None,
+    oidc_client_secret: str | None = None,
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
     seed: int = 0,
@@ -98,6 +102,9 @@ def serve(
     reached from other computers, give the `host` to listen on, or the `url` of a proxy in front of it, or both.
 
     A backup is written every night in the folder `backups`. With `keep_backups`, only so many days' backups stay.
+
+    The `oidc_` options let invited teachers sign in through the school's OpenID Connect provider. The secret can be
+    left to the environment variable MISSTEP_OIDC_CLIENT_SECRET.
     """
     settings = settings_from({"model": model, "base_url": base_url, "seed": seed})
     if url is not None and not re.fullmatch(r"https?://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:\d{1,5})?/?", url):
@@ -106,6 +113,10 @@ def serve(
         raise InputError("Add --url with the address that people will use, such as http://192.168.1.20:8000.")
     if keep_backups is not None and backups is None:
         raise InputError("--keep-backups needs --backups, with the folder to write them in.")
+    provider = None
+    if oidc_issuer or oidc_client_id or oidc_client_secret:
+        secret = oidc_client_secret or os.environ.get(SECRET_VARIABLE, "")
+        provider = Provider(issuer=oidc_issuer or "", client_id=oidc_client_id or "", client_secret=secret)
     folder = data_folder(data)
     with _listening(host, port) as listening:
         own = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
@@ -116,6 +127,7 @@ def serve(
             settings=settings,
             backups=None if backups is None else Path(backups),
             keep_backups=keep_backups,
+            provider=provider,
         )
         server = Server(site, listening, folder)
     if browser:  # some browsers do not return until they are closed
@@ -135,6 +147,7 @@ def open_site(
     settings: Settings,
     backups: Path | None = None,
     keep_backups: int | None = None,
+    provider: Provider | None = None,
 ) -> "Site":
     """Open a data folder, making it if this is the first start."""
     try:
@@ -164,7 +177,9 @@ def open_site(
     with opened.writing() as tx:
         api_tokens.adopt_from_file(tx, keys.token, name=f"The server’s {TOKEN_FILE} file")
     worker, nightly = Worker(opened, settings), Nightly(opened, backup_folder)
-    return Site(database=opened, keys=keys, url=url, settings=settings, worker=worker, nightly=nightly)
+    return Site(
+        database=opened, keys=keys, url=url, settings=settings, worker=worker, nightly=nightly, provider=provider
+    )
 
 
 def _check(model: ModelSettings) -> None:

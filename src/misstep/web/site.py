@@ -11,7 +11,9 @@ from misstep.store.database import Database
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
 from misstep.web.nightly import Nightly
+from misstep.web.oidc import Provider
 from misstep.web.repeated_forms import SentForms
+from misstep.web.shown_once import ShownOnce
 from misstep.web.uploads import PendingUploads
 from misstep.web.worker import Worker
 
@@ -28,12 +30,17 @@ class Site:
     settings: Settings
     worker: Worker
     nightly: Nightly
+    provider: Provider | None = None
+    shown_once: ShownOnce = field(default_factory=ShownOnce)
     uploads: PendingUploads = field(default_factory=PendingUploads)
     sent_forms: SentForms = field(default_factory=SentForms)
     # A whole school may share one address.
     by_address: RateLimit = field(default_factory=lambda: RateLimit(requests=6000, seconds=15))
     by_link: RateLimit = field(default_factory=lambda: RateLimit(requests=200, seconds=50))
     sign_ins: RateLimit = field(default_factory=lambda: RateLimit(requests=10, seconds=60))
+    passwords_by_address: RateLimit = field(default_factory=lambda: RateLimit(requests=60, seconds=60))
+    passwords_by_account: RateLimit = field(default_factory=lambda: RateLimit(requests=10, seconds=300))
+    provider_calls: RateLimit = field(default_factory=lambda: RateLimit(requests=120, seconds=60))
 
     @property
     def host(self) -> str:

@@ -12,7 +12,7 @@ from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.progress import BEFORE, SINCE
 from misstep.reports.summary import cleared_list, heat_maps
 from misstep.reports.unexplained import left_over
-from misstep.store import answer_review, classes, imports, quizzes, sharing
+from misstep.store import answer_review, classes, imports, quizzes, sharing, teachers
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
 from misstep.web.http_responses import download
@@ -24,7 +24,7 @@ router = APIRouter()
 @router.get("/")
 def home(context: Teacher) -> Response:
     with context.site.database.reading() as tx:
-        return context.page("home.html", school_classes=context.caller.classes(tx))
+        return context.page("home.html", school_classes=context.caller.classes(tx), owners=sharing.owners(tx))
 
 
 @router.post("/classes")
@@ -63,11 +63,6 @@ def demo(context: Teacher) -> Response:
         if imports.add(tx, school_class.id, history, id_="demo", digest="demo", name=answers.name):
             quizzes.create(tx, school_class.id, "Next week’s quiz", questions)
     return redirect(f"/classes/{school_class.id}")
-
-
-@router.get("/platforms")
-def platforms(context: Teacher) -> Response:
-    return context.page("platforms.html")
 
 
 @router.get("/classes/{class_id}")
@@ -124,7 +119,19 @@ def ask_the_model(class_id: str, context: Teacher) -> Response:
 
 @router.get("/classes/{class_id}/settings")
 def settings(class_id: str, context: Teacher) -> Response:
-    return context.page("settings.html", school_class=context.school_class(class_id))
+    with context.site.database.reading() as tx:
+        school_class, owner = classes.find(tx, class_id), sharing.owners(tx)[class_id]
+        colleagues = sharing.colleagues_of(tx, class_id)
+        others = [teacher for teacher in teachers.listed(tx) if teacher != owner]
+    return context.page(
+        "settings.html",
+        school_class=school_class,
+        owner=owner,
+        is_owner=owner.id == context.teacher.id,
+        colleagues=colleagues,
+        others={teacher.id: teacher.label for teacher in others},
+        unshared={teacher.id: teacher.label for teacher in others if teacher not in colleagues},
+    )
 
 
 @router.post("/classes/{class_id}/rename")
