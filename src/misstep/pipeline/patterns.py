@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from misstep.parallel import without_collecting
 from misstep.pipeline.batches import match_question
 from misstep.pipeline.log import Log
 from misstep.prototypes.arrays import Flags, Floats, Ragged, sum_by_index
@@ -47,7 +48,9 @@ def discover_patterns(log: Log, past_paths: Matches, reasoner: Reasoner) -> tupl
     commonest_first = Counter(each.question for each in latest_first).most_common()
     checked = sorted([*dict.fromkeys([*searched, *(index for index, _ in commonest_first)])][:QUESTIONS_CHECKED])
     is_searched = is_missed & log.answers["question"].is_in(searched).to_numpy()
-    if not (patterns := find_patterns(_attempts(log, students, set(checked), chance, is_searched))):
+    with without_collecting():
+        patterns = find_patterns(_attempts(log, students, set(checked), chance, is_searched))
+    if not patterns:
         return reasoner, past_paths
     reasoner = reasoner.knowing(patterns)
     return reasoner, _matched_again(log, past_paths, reasoner, checked)

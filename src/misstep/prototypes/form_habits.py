@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from misstep.prototypes.arrays import Flags, Floats, Ints, sum_into_matrix, sum_rows_by_index
+from misstep.prototypes.arrays import Flags, Floats, Ints, sum_by_index, sum_into_matrix
 from misstep.prototypes.forks import OTHER_OPERATION
 from misstep.prototypes.forms import FACETS, FORM_COUNT, NO_KIND, QuestionKind, forms_of
 from misstep.prototypes.matches import Matches
@@ -56,14 +56,17 @@ class ClassForms:
         """For each new kind of question, [students, forms]: the log of a student's rate of a form over the class's."""
         bears = self._kind[responses.answer] >= 0
         answer, weight = responses.answer[bears], responses.weight[bears]
-        shape = responses.student_count, self._transfer.shape[1], FORM_COUNT
-        group, group_count = responses.student[bears] * shape[1] + self._kind[answer], shape[0] * shape[1]
-        seen = _counts(group, self._forms[answer], weight, group_count)
-        expected = sum_rows_by_index(group, self._shares[self._peers[answer]] * weight[:, None], group_count)
-        seen, expected = (self._transfer @ counts.reshape(shape) for counts in (seen, expected))
-        log_lifts = np.log((FORM_PRIOR + seen) / (FORM_PRIOR + expected))  # [students, new kinds, forms]
+        kind_count, student_count = self._transfer.shape[1], responses.student_count
+        group, group_count = self._kind[answer] * student_count + responses.student[bears], kind_count * student_count
+        seen, peers = _counts(group, self._forms[answer], weight, group_count), self._peers[answer]
+        expected = np.stack([sum_by_index(group, shares[peers] * weight, group_count) for shares in self._shares.T], 1)
+        seen, expected = (
+            np.tensordot(self._transfer, counts.reshape(kind_count, student_count, FORM_COUNT), axes=1)
+            for counts in (seen, expected)
+        )
+        log_lifts = np.log((FORM_PRIOR + seen) / (FORM_PRIOR + expected))  # [new kinds, students, forms]
         log_lifts[:, :, 0] = 0
-        return {kind: log_lifts[:, index] for index, kind in enumerate(self._new_kinds)}
+        return dict(zip(self._new_kinds, log_lifts, strict=True))
 
 
 def has_forms(answers: Sequence[str], key: str) -> Floats:

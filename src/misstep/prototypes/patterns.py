@@ -68,7 +68,12 @@ def find_patterns(students: Iterable[Sequence[Attempt]]) -> list[Pattern]:
 
 def _likeliest(attempts: Sequence[Attempt], established: set[Pattern]) -> tuple[Pattern, Support] | None:
     """A classmate's pattern comes before any other, so that one habit does not get two descriptions."""
-    searched = [attempt for attempt in reversed(attempts) if attempt.is_searched][:MOST_ANSWERS_SEARCHED]
+    mistakes = Counter(scope for each in attempts if each.identity != RIGHT for scope in scopes_of(each.problem))
+    searched = [
+        attempt
+        for attempt in reversed(attempts)
+        if attempt.is_searched and any(mistakes[scope] >= TENTATIVE.questions for scope in scopes_of(attempt.problem))
+    ][:MOST_ANSWERS_SEARCHED]
     shared = [pattern for pattern in sorted(established) if any(_reproduces(pattern, each) for each in searched)]
     for candidates in (shared, dict.fromkeys(_candidates(searched))):
         supports = ((pattern, _support(pattern, attempts)) for pattern in candidates)

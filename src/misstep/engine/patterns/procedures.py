@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from misstep.engine.paths import listing_of
 from misstep.engine.patterns.edits import ANSWER_EDITS, OF_A_CALCULATION, edited_answer
+from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Place
 from misstep.engine.tree import Move, State, part_at, replaced, worked_on
 from misstep.maths import MathsError, Term
@@ -64,7 +65,7 @@ def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
     An answer that one of the catalogue's misconceptions gives by itself has none, as they would only restate it.
     """
     ends = listing_of(problem.readings[0]).ends
-    known = {_identity(problem, end) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
+    known = {_identity(problem, end.term) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
     found: dict[Hashable, list[Procedure]] = {}
     for procedure in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
         if (followed := _follow(problem, procedure)) and followed.identity not in known:
@@ -87,13 +88,14 @@ def _follow(problem: Problem, procedure: Procedure) -> Followed | None:
         before, place, changed = made
         start = State(replaced(before.term, place, changed), held=before.held)
         end = _worked_on(start)[-1]
-        if end.answered and (identity := _identity(problem, end)) != _identity(problem, unchanged.end):
+        if end.answered and (identity := _identity(problem, end.term)) != _identity(problem, unchanged.end.term):
             return Followed(before, place, changed, end, identity) if problem.is_safe_to_offer(identity) else None
     return None
 
 
-def _identity(problem: Problem, end: State) -> Hashable:
-    return problem.marker.identity(problem.notation.shaped(end.result))
+@lru_cache(maxsize=1 << 10)
+def _identity(problem: Problem, answer: Term) -> Hashable:
+    return problem.marker.identity(problem.notation.shaped(tidy(answer)))
 
 
 def _has_a_slip(end: State) -> bool:
