@@ -2,8 +2,9 @@
 
 import gc
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import Protocol, TypeVar, cast
@@ -16,6 +17,7 @@ Result = TypeVar("Result")
 
 MOST_THREADS = 8
 """Each thread holds a batch of students in memory."""
+QUEUED_FOR_A_PROCESS = 3
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
 
@@ -41,7 +43,7 @@ def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 
 @contextmanager
 def on_processes() -> Iterator[Workers]:
-    """A process for each core, for pure Python work. The processes never import the caller's script."""
+    """This process and one more for each other core, for pure Python work. They never import the caller's script."""
     from multiprocessing import current_process
 
     from loky import ProcessPoolExecutor, cpu_count
@@ -49,13 +51,31 @@ def on_processes() -> Iterator[Workers]:
     if cpu_count() < 2 or current_process().daemon:  # a worker of the caller's own pool may not start processes
         yield in_process
         return
-    pool = ProcessPoolExecutor(cpu_count(), env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    others = cpu_count() - 1
+    pool = ProcessPoolExecutor(others, env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
     try:
-        yield lambda work, items: pool.map(partial(_work_and_freeze, work), items)
+        yield partial(_map_beside, pool, QUEUED_FOR_A_PROCESS * others)
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
     pool.shutdown()
+
+
+def _map_beside(
+    pool: Executor, most_queued: int, work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
+    """The pool gets the first items. Whenever it has enough to do, this process does the next one itself."""
+    futures: deque[Future[Result]] = deque()
+    for item in items:
+        if sum(not future.done() for future in futures) < most_queued:
+            futures.append(pool.submit(_work_and_freeze, work, item))
+        else:
+            futures.append(Future())
+            futures[-1].set_result(work(item))
+        while futures and futures[0].done():
+            yield futures.popleft().result()
+    while futures:
+        yield futures.popleft().result()
 
 
 def _work_and_freeze(work: Callable[[Item], Result], item: Item) -> Result:
