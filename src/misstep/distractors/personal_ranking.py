@@ -5,6 +5,7 @@ Chances are whole numbers of billionths. Rounding errors then decide no tie, and
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -91,7 +92,7 @@ class PersonalRanking:
         choices = forks.numbered([path.choices for path in paths])
         taken = forks.misconceptions_of(choices)
         self._columns, self._exponents = _columns_and_exponents(forks.columns_of(choices))
-        self._kind, self._has_forms = kind_of(reasoning), has_forms([path.answer for path in paths], key)
+        self._kind, self._key, self._answers = kind_of(reasoning), key, [path.answer for path in paths]
         self._path_takes = _misconceptions_taken(taken, forks)  # [paths, misconceptions]
         class_has_shown = self._path_takes @ (class_prototype.sightings >= LEAST_SIGHTINGS)
         class_mistakes = float(class_prototype.sightings @ self._path_takes.any(axis=0))
@@ -179,6 +180,11 @@ class PersonalRanking:
             if not failed:
                 return best, is_used
             misprinted += failed
+
+    @cached_property
+    def _has_forms(self) -> Floats:
+        """[forms, paths]"""
+        return has_forms(self._answers, self._key)
 
     def _path_chances(self, prototypes: Prototypes) -> Floats:
         """[students, paths], not normalised."""

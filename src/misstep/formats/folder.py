@@ -6,7 +6,7 @@ without it will then take. A new field of `Run` itself must be added to `_summar
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -97,13 +97,14 @@ def read_run(folder: Path) -> Run:
 
 def _question_line(filler_of: Mapping[str, Filler], outcome: Outcome) -> Json:
     """The question, every field of its outcome that `_group_line` does not hold, and a word on any filler."""
-    rest = {name: value for name, value in asdict(outcome).items() if name not in ("question", "group", "note")}
+    names = (field.name for field in fields(outcome) if field.name not in ("question", "group", "note"))
+    rest: Json = {name: msgspec.to_builtins(getattr(outcome, name)) for name in names}
     return question_to_json(outcome.question) | rest | {"filler": str(filler_of[outcome.question.id])}
 
 
 def _group_line(outcome: Outcome) -> Json:
     note = {"note": outcome.note} if outcome.note else {}
-    return {"question_id": outcome.question.id, "distractors": list(map(asdict, outcome.group)), **note}
+    return {"question_id": outcome.question.id, "distractors": msgspec.to_builtins(outcome.group), **note}
 
 
 def _outcome_fields(question_line: Json, group_line: Json) -> Json:

@@ -1,10 +1,11 @@
 """Terms as they stand on a student's page, with nothing of the expression language showing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from misstep.engine.polynomials import tidy
-from misstep.engine.registry import METHODS
+from misstep.engine.registry import CACHE_CLEARERS, METHODS
 from misstep.engine.tree import EXACT_NOTATIONS, NOTATIONS
 from misstep.maths import Term, fingerprint, number, show
 from misstep.maths import terms as t
@@ -17,14 +18,19 @@ LEADS_TO = r"\) → \("
 """Joins two stages that are not equal. It stands outside the mathematics, so that a long line can break there."""
 
 
+@lru_cache(maxsize=1 << 12)
 def is_showable(term: Term) -> bool:
     """Whether a term is all in school notation, with no task's name in it."""
     return not any(isinstance(node, t.Call) and node.head not in SCHOOL_NOTATIONS for node in term.walk())
 
 
+@lru_cache(maxsize=1 << 12)
 def as_written(term: Term) -> Term:
     """The term with each task replaced by what a student would have on the page, where its method says what that is."""
     return term.rewrite(_node_as_written)
+
+
+CACHE_CLEARERS.append(as_written.cache_clear)
 
 
 def _node_as_written(node: Term) -> Term:
@@ -37,6 +43,7 @@ def _node_as_written(node: Term) -> Term:
     return node
 
 
+@lru_cache(maxsize=1 << 12)
 def latex(term: Term) -> str:
     return show(tidy(term), latex=True)
 
@@ -61,6 +68,7 @@ def chain(stages: Sequence[Term], *, is_right: bool) -> str:
     return rf"\({text}\)"
 
 
+@lru_cache(maxsize=1 << 12)
 def _are_equal(earlier: Term, later: Term, *, is_right: bool) -> bool:
     nodes = [*earlier.walk(), *later.walk()]
     if any(isinstance(node, t.Rel | t.Items | t.Either) for node in nodes):

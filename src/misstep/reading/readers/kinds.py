@@ -11,6 +11,7 @@ from misstep.engine.rules.general.working_backwards import UNKNOWN, work_backwar
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
 from misstep.problems import Problem, Reading
+from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.kinds.kind import LibraryPlan, Task
 from misstep.reading.kinds.matching import ANY_ROLE, STORY, Match, Matcher, Models, left_out
@@ -24,8 +25,8 @@ from misstep.reading.readers.reading import GUESSED, confidence_from
 
 LEAST_CHANCE = 2e-4
 """A match with less probability than this, before the key is looked at, is not tried."""
-LEAST_CHANCE_IF_OPEN = 0.005
-"""The same for a question with many right answers. Its key confirms no match, so only the likely ones are of use."""
+LEAST_CHANCE_UNCONFIRMED = 0.005
+"""The same where the key confirms little: it is one of many right answers, or is a word such as "Yes"."""
 MOST_TRIED = 40
 MOST_KINDS_READ = 3
 LEAST_CHANCE_BACKWARDS = 0.02
@@ -57,7 +58,8 @@ def kind_readings(matcher: Matcher) -> Iterator[Reading]:
     problem, weights = matcher.problem, load_weights("kinds")
     instruction = problem.instruction
     is_open = instruction.may_have_many_answers and (instruction.is_open or instruction.needs_options)
-    tried = tried_matches(matcher, LEAST_CHANCE_IF_OPEN if is_open else LEAST_CHANCE)
+    is_in_words = problem.key.kind is Kind.WORDS and not any(map(str.isdigit, problem.key.text))
+    tried = tried_matches(matcher, LEAST_CHANCE_UNCONFIRMED if is_open or is_in_words else LEAST_CHANCE)
     reaching = reaching_by_kind(tried, problem)[:MOST_KINDS_READ]
     confidences = {
         matches[0].kind: confidence_from(belief(signs(matches, reaching, tried, matcher), weights))
