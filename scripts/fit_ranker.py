@@ -57,6 +57,7 @@ class Example(NamedTuple):
 def example(question: Question, source: str, counts: tuple[float, ...]) -> Example:
     problem = read_problem(replace(question, distractors=()))
     _, derivations = derive_options(problem, believable_turns(problem))
+    derivations = [derivation for derivation in derivations if problem.is_surely_wrong(derivation.option)]
     options = {}
     option_of_route = [options.setdefault(problem.marker.identity(way.option), len(options)) for way in derivations]
     wanted = dict(zip(map(problem.marker.identity, question.distractors), counts, strict=False))

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar, cast
 
 from cachetools import LRUCache, cached
 
-from misstep.distractors.candidates import foresee
+from misstep.distractors.candidates import IN_FULL, Depth, foresee
 from misstep.distractors.pool import marked_ahead
 from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
@@ -63,10 +63,10 @@ class Reasoner:
 
         return self._with_patterns(self._by_settings(("past", question, *responses), by_engine))
 
-    def new_paths(self, question: Question) -> Reasoning:
+    def new_paths(self, question: Question, depth: Depth = IN_FULL) -> Reasoning:
         """All the paths through a new question that could give a distractor."""
-        key = "new", question, question.key_place
-        return self._with_patterns(self._memo(key, lambda: marked_ahead(foresee(read_problem(question)))))
+        key = "new", question, question.key_place, depth
+        return self._with_patterns(self._memo(key, lambda: marked_ahead(foresee(read_problem(question), depth))))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""

@@ -4,8 +4,11 @@ import pytest
 from made_up_responses import NEW, PAIRS, TOPS_AND_BOTTOMS, UNSCALED, first, held, offered, run, sums
 
 from misstep import pipeline
+from misstep.distractors.candidates import IN_BRIEF, IN_FULL, foresee
 from misstep.formats.history import read_history
-from misstep.records import Decisions, Question, Settings
+from misstep.reading import read_problem
+from misstep.records import CORRECT, Decisions, Question, Settings
+from misstep.records.history import History
 
 CLASS = sums("A", "tops and bottoms") + sums("B", "unscaled") + sums("C", "right")
 ASKED_BEFORE = {"question": NEW.stem, "answer": NEW.key}
@@ -108,3 +111,16 @@ def test_a_stranger_gets_the_classs_distractors():
     classroom = pipeline.prepare([NEW], read_history([sums("B", "unscaled")]), Settings())
     best = classroom.distractors("a stranger", "new")[0]
     assert (best.text, best.source) == (UNSCALED, "class")
+
+
+def test_with_no_responses_the_rare_compound_mistakes_are_left_out_and_the_best_options_stay():
+    few, many = (pipeline.run([NEW], History(), Settings(distractors=count)).outcomes[0] for count in (3, 30))
+    assert [option.text for option in few.group] == [option.text for option in many.group[:3]]
+
+    brief, full = (foresee(read_problem(NEW), depth).paths for depth in (IN_BRIEF, IN_FULL))
+    assert len(brief) < len(full) / 2
+    assert {path.choices for path in full if _mistakes_on(path) == 1} <= {path.choices for path in brief}
+
+
+def _mistakes_on(path):
+    return sum(choice.taken != CORRECT for choice in path.choices)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from misstep.distractors import ranker
@@ -30,11 +31,23 @@ from misstep.records.reasoning import NEAR_MISS, TRUSTED
 
 NEAR_MISS_WEIGHT = 1e-5
 """A near miss's weight as a student's answer. It is well below that of any path that is listed."""
-MOST_NEAR_MISSES = 50
 OPTIONS_EDITED = 3
 """Near misses are also made from this many of the likeliest wrong answers."""
 CLASSIC_ODDS, CLASSIC_TURN = 0.3, 0.6
 """A rule with these odds, or a turn with this likelihood, may give an answer that the story does not allow."""
+
+
+class Depth(NamedTuple):
+    """How far down the list of a question's options to go."""
+
+    compound_floor: float  # the odds of the rarest path with several mistakes
+    near_misses: int
+
+
+IN_FULL = Depth(compound_floor=0.0, near_misses=50)
+IN_BRIEF = Depth(compound_floor=5e-3, near_misses=20)
+"""It is enough for a few distractors where there are no past responses, as only evidence can lift a rare option."""
+FEW_DISTRACTORS = 6
 
 
 class Derivation(NamedTuple):
@@ -46,12 +59,12 @@ class Derivation(NamedTuple):
 
 
 @names_the_question_on_error
-def foresee(problem: Problem) -> Reasoning:
+def foresee(problem: Problem, depth: Depth = IN_FULL) -> Reasoning:
     """The paths through a new question, from which its distractors are drawn."""
     turns = believable_turns(problem)
     if not problem.question.plan:
-        return ranked(problem, turns)
-    reasoning = with_turns(problem, ranked(problem), turns)
+        return ranked(problem, turns, depth)
+    reasoning = with_turns(problem, ranked(problem, depth=depth), turns)
     return blended(problem, reasoning, turns) if turns else reasoning
 
 
@@ -68,9 +81,9 @@ def believable_turns(problem: Problem) -> list[WorkedTurn]:
     ]
 
 
-def ranked(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> Reasoning:
+def ranked(problem: Problem, turns: Sequence[WorkedTurn] = (), depth: Depth = IN_FULL) -> Reasoning:
     """The rules' paths, the near misses and these turns of the library's plan, each with the ranker's prior."""
-    right, derivations = derive_options(problem, turns)
+    right, derivations = derive_options(problem, turns, depth)
     scale = sum(path.weight for path in right) or 1.0
     paths: list[Path] = []
     edits: dict[Term, float] = defaultdict(float)
@@ -83,7 +96,8 @@ def ranked(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> Reasoning:
             by_turns[problem.marker.identity(option)] += chance
         else:
             edits[option] += chance
-    for option in sorted(edits, key=edits.__getitem__, reverse=True)[:MOST_NEAR_MISSES]:
+    likeliest_first = sorted(edits, key=edits.__getitem__, reverse=True)
+    for option in islice(filter(problem.is_surely_wrong, likeliest_first), depth.near_misses):
         paths.append(
             Path(
                 problem.notation(option),
@@ -99,8 +113,10 @@ def ranked(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> Reasoning:
     return _with_chances(with_turns(problem, reasoning, turns), by_turns) if turns else reasoning
 
 
-def derive_options(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> tuple[list[Path], list[Derivation]]:
-    """The paths to the key, and every way to an option that may be offered."""
+def derive_options(
+    problem: Problem, turns: Sequence[WorkedTurn] = (), depth: Depth = IN_FULL
+) -> tuple[list[Path], list[Derivation]]:
+    """The paths to the key, and every way to an option. A near miss has still to be shown to be wrong."""
     if problem.fault:
         return [], []
     looks = _Looks(problem)
@@ -108,17 +124,17 @@ def derive_options(problem: Problem, turns: Sequence[WorkedTurn] = ()) -> tuple[
     derivations = [
         Derivation(worked.result, Route(way_of_a_turn(worked.turn, problem), look))
         for worked in turns
-        if (look := looks.of(worked.result))
+        if (look := looks.of(worked.result)) and problem.is_surely_wrong(worked.result)
     ]
     for reading in problem.readings:
-        ends = listing_of(reading).ends
+        ends = listing_of(reading, depth.compound_floor).ends
         for end in ends:
             path = as_path(problem, reading, end, "listing")
             if path.identity == RIGHT:
                 right.append(path)
             elif (labels := path.misconceptions) and (look := looks.of(option := problem.notation.shaped(end.result))):
                 way = way_of_a_path(end, ends[0], path.weight / ends[0].weight, problem)
-                if not look.impossible or _is_classic(way):
+                if problem.is_safe_to_offer(path.identity) and (not look.impossible or _is_classic(way)):
                     derivations.append(Derivation(option, Route(way, look, labels), path))
     way = way_of_a_near_miss(problem)
     with suppress(MathsError):
@@ -166,9 +182,9 @@ class _Looks:
         self._looks: dict[Term, Look | None] = {}
 
     def of(self, option: Term) -> Look | None:
-        """An option's look, or None if it may not be offered."""
+        """An option's look, or None if no student would give it."""
         if option not in self._looks:
-            self._looks[option] = self._look(option) if self.check.allows(option) else None
+            self._looks[option] = self._look(option) if self.check.is_believable(option) else None
         return self._looks[option]
 
     def _look(self, option: Term) -> Look:

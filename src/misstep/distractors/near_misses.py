@@ -149,7 +149,8 @@ def of_another_option(option: Term) -> Iterator[Edit]:
             yield "another option inverted", as_term(1 / amount)
     elif not isinstance(option, t.Word):
         for kind, edits in (("form", of_the_form(option)), ("slot", of_each_slot(option, "slot"))):
-            yield from ((f"another option's {kind}", tidy(each)) for _, each in edits if is_well_formed(tidy(each)))
+            tidied = (tidy(each) for _, each in edits)
+            yield from ((f"another option's {kind}", each) for each in tidied if is_well_formed(each))
 
 
 def of_an_angle(key: Fraction) -> Iterator[Edit]:

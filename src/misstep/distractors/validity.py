@@ -41,7 +41,7 @@ class OptionCheck:
 
     def allows(self, option: Term) -> bool:
         """Whether an option is surely wrong, and is something that a student could answer."""
-        return self._is_believable(option) and self._problem.is_safe_to_offer(self._problem.marker.identity(option))
+        return self.is_believable(option) and self._problem.is_surely_wrong(option)
 
     def is_possible(self, option: Term) -> bool:
         """Whether a story allows an answer: a count is whole, a chance or a share lies within 0 and 1, and so on."""
@@ -75,7 +75,7 @@ class OptionCheck:
         has_an_end = not isinstance(self._key, t.Num) or not runs_past(amount, amount.denominator.bit_length())
         return has_an_end and amount.denominator <= max(10_000, 100 * right.denominator)
 
-    def _is_believable(self, option: Term) -> bool:
+    def is_believable(self, option: Term) -> bool:
         """An option is like the key, is no true statement, and is no negative length, price or count."""
         if self._problem.choices:
             return fingerprint(option) in map(fingerprint, self._problem.choices)

@@ -242,14 +242,18 @@ class Listing(NamedTuple):
     complete: bool
 
 
-def list_paths(term: Term, *, floor: float, budget: int) -> Listing:
-    """The paths whose odds are at least `floor`, likeliest first, as far as `budget` moves go."""
+def list_paths(term: Term, *, floor: float, budget: int, compound_floor: float = 0.0) -> Listing:
+    """The paths whose odds are at least `floor`, likeliest first, as far as `budget` moves go.
+
+    A path with several mistakes must also reach `compound_floor`.
+    """
     tie_breaker = count()
     waiting = [(-1.0, next(tie_breaker), State(term))]
     ends = []
     while waiting and budget > 0:
         state = heapq.heappop(waiting)[2]
-        while branches := children(state, floor):
+        least_odds = floor if state.odds == 1 else max(floor, compound_floor)
+        while branches := children(state, least_odds):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:

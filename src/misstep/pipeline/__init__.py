@@ -57,7 +57,7 @@ def build_classroom(
 ) -> Classroom:
     """The second half, as far as it is the same for every student. The classroom then ranks for each of them."""
     log, past_paths, screening, reasoner = past
-    new_paths = possible_paths(questions, reasoner, progress, log.cluster)
+    new_paths = possible_paths(questions, log, reasoner, settings.distractors, progress)
     prototype = ClassPrototype.of(
         log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.sample
     )

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import polars as pl
 
+from misstep.distractors.candidates import FEW_DISTRACTORS, IN_BRIEF, IN_FULL
 from misstep.parallel import Workers, in_process, map_batch, on_processes, with_progress, without_collecting
 from misstep.pipeline.log import Log
 from misstep.prototypes.matches import Matches
@@ -39,12 +40,14 @@ def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> M
 
 
 def possible_paths(
-    questions: Sequence[Question], reasoner: Reasoner, progress: Progress, cluster: Workers | None
+    questions: Sequence[Question], log: Log, reasoner: Reasoner, count: int, progress: Progress
 ) -> list[Reasoning]:
-    """The paths through each new question."""
+    """The paths through each new question, from which `count` distractors are to be drawn for the log's students."""
+    depth = IN_FULL if log.response_count or count > FEW_DISTRACTORS else IN_BRIEF
     batches = [questions[start : start + NEW_BATCH_SIZE] for start in range(0, len(questions), NEW_BATCH_SIZE)]
-    with _workers(reasoner, cluster, is_large=len(questions) >= NEW_WORTH_PROCESSES) as workers, without_collecting():
-        results = workers(partial(map_batch, reasoner.new_paths), batches)
+    is_large = len(questions) >= NEW_WORTH_PROCESSES
+    with _workers(reasoner, log.cluster, is_large=is_large) as workers, without_collecting():
+        results = workers(partial(map_batch, partial(reasoner.new_paths, depth=depth)), batches)
         results = with_progress(results, "Reasoning about new questions", len(batches), progress)
         return [reasoning for batch in results for reasoning in batch]
 

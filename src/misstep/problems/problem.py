@@ -120,6 +120,9 @@ class Problem:
             return identity.is_asked_for
         return verdict_of(identity) is Verdict.WRONG and identity not in self._withheld_identities
 
+    def is_surely_wrong(self, option: Term) -> bool:
+        return self.is_safe_to_offer(self.marker.identity(option))
+
     @cached_property
     def _withheld_identities(self) -> set[Hashable]:
         return set(map(self.marker.identity, self.withheld))
