@@ -22,7 +22,7 @@ import polars as pl
 folder, suffix = sys.argv[1:]
 inputs = [pl.read_csv(f"{folder}/{name}.csv", infer_schema=False) for name in ("questions", "responses")]
 wall, cpu = time.perf_counter(), time.process_time()
-tables = {name: pl.read_ipc(f"{folder}/{name}.arrow") for name in ("students", "personal", "profiles")}
+tables = {name: pl.read_ipc(f"{folder}/{name}.arrow") for name in ("students", "personal", "profiles", "mistakes")}
 print(time.perf_counter() - wall, time.process_time() - cpu)
 for name, table in tables.items():
     (table.write_parquet if suffix == "parquet" else table.write_ndjson)(f"{folder}/floor-{name}.{suffix}")
@@ -31,7 +31,7 @@ _TO_ARROW = """
 import pathlib, sys
 from misstep.formats.folder import read_run
 run = read_run(pathlib.Path(sys.argv[1], "out"))
-for name in ("students", "personal", "profiles"):
+for name in ("students", "personal", "profiles", "mistakes"):
     getattr(run, name).write_ipc(f"{sys.argv[1]}/{name}.arrow")
 """
 

@@ -33,7 +33,7 @@ def in_process(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 
 
 def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """For array arithmetic, which releases the GIL."""
+    """For array arithmetic and for files, which release the GIL."""
     if len(items) < 2:
         yield from map(work, items)
         return

@@ -1,7 +1,7 @@
 """`generate`: write personal distractors for new questions, from past answers."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from misstep.formats.plans import read_plan_files
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource, partitions
-from misstep.formats.staging import check_writable, locked
+from misstep.formats.staging import Content, check_writable, locked
 from misstep.parallel import on_cluster
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edited_run import with_edits
@@ -124,11 +124,11 @@ def save(
     with locked(folder):
         earlier = read_edits(folder).edits
         run, record = with_edits(run, earlier if edits is None else edits)
-        pages: dict[str, Callable[[], str]] = {"report.html": partial(class_report.render, run)}
+        pages: dict[str, Content] = {"report.html": lambda stream: stream.write(class_report.render(run).encode())}
         if run.plans:
-            pages["plans.txt"] = lambda: run.plans
+            pages["plans.txt"] = run.plans.encode()
         if earlier or record.edits:
-            pages[EDITS] = lambda: dump_edits(record).decode()
+            pages[EDITS] = dump_edits(record)
         write_run(run, folder, pages, parquet=parquet)
     return run
 

@@ -5,7 +5,7 @@ without it will then take. A new field of `Run` itself must be added to `_summar
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields, replace
 from functools import partial
 from pathlib import Path
@@ -33,7 +33,7 @@ _TABLES = {"students": STUDENTS, "personal": PERSONAL, "profiles": PROFILES, "mi
 _BATCH_BYTES = 4 * 2**20
 
 
-def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *, parquet: bool = False) -> None:
+def write_run(run: Run, folder: Path, pages: Mapping[str, Content], *, parquet: bool = False) -> None:
     """Write a run's files, and the `pages` beside them. An earlier run's tables are replaced, whatever their format."""
     suffix, other_suffix = ("parquet", "jsonl") if parquet else ("jsonl", "parquet")
     texts = {
@@ -41,9 +41,8 @@ def write_run(run: Run, folder: Path, pages: Mapping[str, Callable[[], str]], *,
         "group.jsonl": _as_lines(map(_group_line, run.outcomes)),
         "misconceptions.jsonl": _as_lines(map(asdict, run.misconceptions.values())),
         "run.json": json.dumps(_summary(run) | {"tables": suffix}, ensure_ascii=False, indent=2),
-        **{name: page() for name, page in pages.items()},
     }
-    files: dict[str, Content] = {name: text.encode() for name, text in texts.items()}
+    files = {**pages, **{name: text.encode() for name, text in texts.items()}}
     for name in _TABLES:
         table: pl.DataFrame = getattr(run, name)
         files[f"{name}.{suffix}"] = table.write_parquet if parquet else table.write_ndjson

@@ -16,6 +16,7 @@ from pathlib import Path
 import platformdirs
 
 from misstep.formats.staging import Change, Content, changing
+from misstep.parallel import on_threads
 
 CHECKSUMS = "misstep-files.json"
 """A run's folder holds its own checksums, so that it can move to another computer."""
@@ -53,13 +54,13 @@ def write_run_files(
         earlier = read_checksums(folder / CHECKSUMS)
         written = _add(change, files)
         checksums = {name: checksum for name, checksum in (earlier | written).items() if name not in (*state, *deleted)}
-        change.add(CHECKSUMS, _as_json(checksums))
+        change.add({CHECKSUMS: _as_json(checksums)})
         _commit(change, folder, written, earlier, own={*state, *own}, deleted=deleted)
 
 
 def _add(change: Change, files: Mapping[str, Content]) -> dict[str, str]:
     """Stage the files, and return their checksums."""
-    return {name: _checksum(change.add(name, content)) for name, content in files.items()}
+    return dict(zip(files, on_threads(_checksum, change.add(files)), strict=True))
 
 
 def _commit(

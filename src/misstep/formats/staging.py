@@ -17,6 +17,7 @@ from typing import BinaryIO, ParamSpec, TypeVar
 
 from filelock import FileLock, Timeout
 
+from misstep.parallel import on_threads
 from misstep.records import InputError
 
 Content = bytes | Callable[[BinaryIO], object]
@@ -91,16 +92,11 @@ class Change:
         self._folder = folder
         self._staged: dict[str, str] = {}
 
-    def add(self, name: str, content: Content) -> Path:
-        """Write a new file into the staging folder, and return where it is for now."""
-        self._staged[name] = f"{_STAGING}/new-{len(self._staged)}"
-        file = self._folder / self._staged[name]
-        with file.open("wb") as stream:
-            if isinstance(content, bytes):
-                _write_durably(stream, content)
-            else:
-                content(stream)
-        return file
+    def add(self, files: Mapping[str, Content]) -> list[Path]:
+        """Write new files into the staging folder, several at a time, and return where they are for now."""
+        for name in files:
+            self._staged[name] = f"{_STAGING}/new-{len(self._staged)}"
+        return list(on_threads(lambda name: _write(self._folder / self._staged[name], files[name]), list(files)))
 
     def commit(self, *, kept: Mapping[str, str], deleted: Sequence[str]) -> None:
         """Move the new files in. Each of the `kept` files gets its new name, and others in the way are deleted."""
@@ -114,8 +110,7 @@ class Change:
                 shutil.rmtree(leftover, ignore_errors=True)
         moves_out = [(name, kept.get(name, f"{_STAGING}/old-{number}")) for number, name in enumerate(leaving)]
         moves_in = [(staged, name) for name, staged in self._staged.items()]
-        with (draft := folder / _STAGING / "draft").open("wb") as stream:
-            _write_durably(stream, json.dumps(moves_out + moves_in).encode())
+        draft = _write(folder / _STAGING / "draft", json.dumps(moves_out + moves_in).encode())
         journal = draft.replace(draft.with_name(_JOURNAL))
         for source, target in moves_out + moves_in:
             try:
@@ -148,10 +143,16 @@ def check_writable(folder: Path) -> None:
         pass
 
 
-def _write_durably(stream: BinaryIO, data: bytes) -> None:
-    stream.write(data)
-    stream.flush()
-    os.fsync(stream.fileno())
+def _write(file: Path, content: Content) -> Path:
+    """Bytes are written through to the disk. What a function writes may be large, and can be made again."""
+    with file.open("wb") as stream:
+        if isinstance(content, bytes):
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        else:
+            content(stream)
+    return file
 
 
 def _roll_back(folder: Path) -> None:

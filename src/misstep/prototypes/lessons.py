@@ -28,14 +28,16 @@ def with_lessons(responses: pl.DataFrame) -> pl.DataFrame:
     else:
         return responses.with_columns(lesson=student)
 
-    moment = ["student", "place", "undated_batch"]
-    table = table.sort(moment).with_columns(moment=pl.any_horizontal(_changes(name) for name in moment).cum_sum())
-    is_paper = pl.len().over("moment") >= LEAST_PAPER
+    order = ["student", "place", "undated_batch"]
+    table = table.sort(order).with_columns(moment=pl.any_horizontal(_changes(name) for name in order).cum_sum())
+    moment = pl.col("moment")
+    starts_a_paper = _changes("moment") & moment.eq_missing(moment.shift(1 - LEAST_PAPER))
+    follows_a_paper = (moment.shift() == moment.shift(LEAST_PAPER)).fill_null(False)
     starts_lesson = (
         _changes("student")
         | _changes("undated_batch")
         | (pl.col("place").diff() > LONGEST_PAUSE)
-        | (_changes("moment") & is_paper & is_paper.shift())
+        | (starts_a_paper & follows_a_paper)
     )
     return table.select(*responses.columns, lesson=starts_lesson.cum_sum())
 

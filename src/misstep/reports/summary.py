@@ -93,10 +93,11 @@ def cleared_list(run: Run) -> list[Reteach]:
 
 
 def _by_misconception(run: Run, *, is_held: bool) -> list[dict[str, Any]]:
-    status = pl.col("status")
+    is_not_cleared = pl.col("status") != Status.CLEARED.value
     return (
         diagnosis_table(run, cleared=True)
         .drop("evidence", "lessons")
+        .filter(is_not_cleared.any().over("id") == is_held)
         .join(run.students.lazy().select("student", "name"), on="student")
         .sort("probability", "student", descending=[True, False], nulls_last=True)
         .with_columns(is_listed=pl.int_range(pl.len()).over("id", "status") < NAMES_LISTED)
@@ -105,10 +106,9 @@ def _by_misconception(run: Run, *, is_held: bool) -> list[dict[str, Any]]:
             pl.col("diagnosed").sum(),
             pl.col("last_tested").max(),
             holders=pl.struct(_HOLDER).filter("is_listed"),
-            held=status.ne(Status.CLEARED.value).sum(),
+            held=is_not_cleared.sum(),
             statuses=status_counts(),
         )
-        .filter((pl.col("held") > 0) == is_held)
         .sort("diagnosed", "held", "id", descending=[True, True, False])
         .collect()
         .to_dicts()
@@ -131,17 +131,19 @@ def reteach_list(run: Run) -> list[Reteach]:
 def _reteach(run: Run, row: dict[str, Any], evidence: Mapping[tuple[str, str], Mapping[str, str]]) -> Reteach:
     """One misconception of the list. Its example has working if any has, and the fewest other mistakes."""
     id_, holders = row["id"], tuple(Holder(**holder) for holder in row["holders"])
-    examples = [
-        (example_of(run, id_, evidence[holder.student, id_]), holder.name)
-        for holder in holders[:EXAMPLES_TRIED]
-        if (holder.student, id_) in evidence
-    ]
-    example, author = min(
-        examples,
-        key=lambda pair: (not pair[0].steps, len({step.misconception for step in pair[0].steps} - {None, id_})),
-        default=(None, ""),
-    )
+    examples = []
+    for holder in holders[:EXAMPLES_TRIED]:
+        if (holder.student, id_) in evidence:
+            examples.append((example_of(run, id_, evidence[holder.student, id_]), holder.name))
+            if not any(_flaws(examples[-1][0], id_)):
+                break
+    example, author = min(examples, key=lambda pair: _flaws(pair[0], id_), default=(None, ""))
     return Reteach(run.misconceptions[id_], row["statuses"], holders, row["last_tested"], example, author)
+
+
+def _flaws(example: Example, misconception: str) -> tuple[bool, int]:
+    """Whether an example lacks working, and how many other mistakes it has."""
+    return not example.steps, len({step.misconception for step in example.steps} - {None, misconception})
 
 
 def heat_maps(run: Run, misconceptions: Sequence[Misconception], students: pl.DataFrame | None = None) -> list[HeatMap]:
