@@ -29,11 +29,11 @@ from misstep.engine.registry import RULES
 from misstep.engine.simulation import simulated_response
 from misstep.problems import RIGHT
 from misstep.quizzes.writing.analysis import AnalysedQuestion, prerequisites
-from misstep.quizzes.writing.examples import topics
+from misstep.quizzes.writing.examples import rules_by_topic
 from misstep.quizzes.writing.review import review
 from misstep.quizzes.writing.templates import Template
 from misstep.quizzes.writing.uncertainty import Uncertainty, default_weight
-from misstep.quizzes.writing.writer import example_pools, on_topic
+from misstep.quizzes.writing.writer import example_pools, on_rules
 from misstep.reading import read_problem
 from misstep.records import Question
 from misstep.records.run import DIAGNOSED
@@ -86,10 +86,10 @@ def random_questions(rules, seed):
 def simulated(chosen_topics, students, seeds):
     totals = defaultdict(list)
     for topic in chosen_topics:
-        rules = topics()[topic]
+        rules = rules_by_topic()[topic]
         ids, needed = [rule.id for rule in rules], defaultdict(list)
         for seed in range(seeds):
-            quizzes = {"chosen": on_topic(topic, count=QUIZ_LENGTH, seed=seed).questions}
+            quizzes = {"chosen": on_rules(rules, count=QUIZ_LENGTH, seed=seed).questions}
             quizzes["random"] = random_questions(rules, seed)[: len(quizzes["chosen"])]
             for name, questions in quizzes.items():
                 quiz, random = [SimulatedQuestion(question, ids) for question in questions], Random(seed)
@@ -172,7 +172,7 @@ def main():
     parser.add_argument("measure", choices=["simulated", "children", "speed"])
     parser.add_argument("responses", type=Path, nargs="?")
     parser.add_argument("--students", type=int, default=40, help="for each topic and seed")
-    parser.add_argument("--topics", nargs="+", choices=topics(), default=list(topics()), metavar="TOPIC")
+    parser.add_argument("--topics", nargs="+", choices=rules_by_topic(), default=[*rules_by_topic()], metavar="TOPIC")
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--draws", type=int, default=5, help="random sets of four, for each hidden question")
     arguments = parser.parse_args()

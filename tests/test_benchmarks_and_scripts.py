@@ -55,6 +55,8 @@ PRINTS = {
     "benchmarks/plans.py explained scripted.csv --model scripted --base-url {url}": (
         r"by the rules: \d+ of .*with [1-9] plans.*after a search of \d calls"
     ),
+    "benchmarks/curriculum.py coverage --topics bearings": r"1 of 1 give 8 questions with 3 options",
+    "benchmarks/curriculum.py sample --quizzes 1": r"QUIZ 1: .*, for age 7",
     "benchmarks/question_choice.py children log.csv --draws 1": r"30 wrong answers\ntop1: chosen 100.0",
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
     "benchmarks/question_choice.py speed --topics rounding": r"slowest, rounding.*review of demo's 8 questions",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from misstep.api.quiz import quiz as quiz
     from misstep.api.study import measure_study as measure_study
     from misstep.api.study import start_study as start_study
+    from misstep.api.topics import topics as topics
     from misstep.formats.read_options import ReadOptions as ReadOptions
     from misstep.formats.sources import Upload as Upload
     from misstep.records import InputError as InputError
@@ -49,6 +50,7 @@ _HOMES = {
     "start_study": "api.study",
     "serve": "web.server",
     "quiz": "api.quiz",
+    "topics": "api.topics",
 }
 __all__ = list(_HOMES)
 

@@ -13,6 +13,7 @@ from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.writing import writer
+from misstep.quizzes.writing.topic_quiz import Difficulty, on_topic
 from misstep.quizzes.writing.writer import WrittenQuiz
 from misstep.records import InputError, Progress, silent
 from misstep.records.history import History
@@ -24,6 +25,8 @@ _WRITERS = {".csv": questions_csv, ".xlsx": questions_workbook}
 def quiz(
     *,
     topic: str | None = None,
+    age: int | None = None,
+    difficulty: Difficulty | None = None,
     like: InputSource | None = None,
     follow_up: str | os.PathLike[str] | Run | None = None,
     plans: Sources = None,
@@ -35,6 +38,8 @@ def quiz(
 ) -> WrittenQuiz:
     """Write questions on a `topic`, `like` some of your own, or to `follow_up` a run or its folder.
 
+    A `topic` is a name, your own words or a Common Core code, and `age` and `difficulty` narrow it.
+
     `count` is 10 by default, or one for each usable question of `like`. The result's `questions` can go straight to
     `generate`. With `out`, a .csv or .xlsx file, they are also written there. `plans` is a file of plans, or a
     list of files, as for `generate`. Bad input raises `InputError`.
@@ -43,10 +48,12 @@ def quiz(
         raise InputError("Give exactly one of --topic, --like and --follow-up.")
     if topic is not None and as_list(plans):
         raise InputError("Plans are for your own questions. Give --plans with --like or --follow-up.")
+    if topic is None and (age is not None or difficulty is not None):
+        raise InputError("--age and --difficulty choose among a topic's questions. Give them with --topic.")
     if out is not None:
         _check_out(Path(out), like)
     if topic is not None:
-        written = writer.on_topic(topic, count=count, seed=seed)
+        written = on_topic(topic, age=age, difficulty=difficulty, count=count, seed=seed)
     elif follow_up is not None:
         run = follow_up if isinstance(follow_up, Run) else read_run(Path(follow_up))
         given, _ = read_plan_files(as_list(plans), [outcome.question for outcome in run.outcomes], reading)

@@ -25,6 +25,7 @@ from misstep.cli.quiz import quiz
 from misstep.cli.serve import serve
 from misstep.cli.signatures import Group, command
 from misstep.cli.study import study
+from misstep.cli.topics import topics
 from misstep.records import InputError
 
 _RULES = "A Python file of your own misconceptions. Give it again for more files."
@@ -43,7 +44,7 @@ def app(context: click.Context, rules: tuple[Path, ...]) -> None:
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
 
 
-_FOR_TEACHERS = (demo, quiz, ask, generate, options, export, mark, explain, misconceptions)
+_FOR_TEACHERS = (demo, topics, quiz, ask, generate, options, export, mark, explain, misconceptions)
 for verb in (*_FOR_TEACHERS, serve, backup, restore, curate, evaluate):
     # A question to explain may start with a minus sign.
     app.add_command(command(verb, ignore_unknown_options=verb is explain))

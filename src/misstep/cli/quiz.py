@@ -1,7 +1,7 @@
 """`misstep quiz`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import misstep
 from misstep.cli import parameters as shared
@@ -14,7 +14,9 @@ MOST_SHOWN = 20
 def quiz(
     *,
     out: Annotated[Path, Option(metavar="FILE", help="The table to write: .csv, or .xlsx to edit in a spreadsheet.")],
-    topic: Annotated[str | None, Option(metavar="NAME", help="A topic or concept, such as fractions.")] = None,
+    topic: Annotated[str | None, Option(metavar="NAME", help="A topic in your words, or a Common Core code.")] = None,
+    age: Annotated[int | None, Option(metavar="N", help="The students' age, from 7 to 18, for a topic.")] = None,
+    difficulty: Annotated[Literal["easy", "medium", "hard"] | None, Option(help="By default, easy to hard.")] = None,
     like: Annotated[Path | None, Option(metavar="QUESTIONS", help="Your own questions, to give new numbers.")] = None,
     follow_up: Annotated[Path | None, Option(metavar="DIR", help="A folder that `generate` wrote.")] = None,
     plans: shared.Plans = None,
@@ -23,12 +25,15 @@ def quiz(
     files: shared.Files,
 ) -> None:
     """Write new questions, with numbers that tell misconceptions apart."""
+    from misstep.quizzes.writing.key_style import with_superscripts
     from misstep.reports import wording
     from misstep.reports.plain import plain
 
     with progress_bars() as progress:
         written = misstep.quiz(
             topic=topic,
+            age=age,
+            difficulty=difficulty,
             like=like,
             follow_up=follow_up,
             plans=plans,
@@ -38,8 +43,15 @@ def quiz(
             reading=files.reading(),
             progress=progress,
         )
+    for chosen in written.topics:
+        say(f"Topic: {chosen.name} ({chosen.ages_in_words})")
     for number, question in enumerate(written.questions[:MOST_SHOWN], 1):
-        say(f"{number:>3}. {' '.join(plain(question.stem).split())}   [{plain(question.key)}]")
+        first_line, *other_lines = plain(question.stem).splitlines() or [""]
+        say(f"{number:>3}. {first_line}   [{plain(question.key)}]")
+        for line in other_lines:
+            say(f"       {line}")
+        if options := written.options.get(question.id):
+            say(f"     wrong options: {'  |  '.join(with_superscripts(plain(option)) for option in options)}")
     if len(written.questions) > MOST_SHOWN:
         say(f"     … and {len(written.questions) - MOST_SHOWN:,} more.")
     revealed = wording.count(

@@ -7,7 +7,7 @@ from misstep.engine.tree import result_of
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
 from misstep.maths.units import CURRENCIES, TEMPERATURES
-from misstep.maths.values import holds, runs_past
+from misstep.maths.values import holds, is_empty_range, runs_past
 from misstep.problems import Problem
 from misstep.problems.instruction import Subject
 from misstep.problems.key import Kind
@@ -86,6 +86,8 @@ class OptionCheck:
             return False
         if isinstance(option, t.Rel) and not t.letters(option) and holds(option, {}):
             return False
+        if is_empty_range(option) or _is_every_number(option):
+            return False
         amount = number(option)
         if not self._is_a_size or amount is None or self._amount is None or amount > 0 or self._amount < 0:
             return True
@@ -118,6 +120,15 @@ class OptionCheck:
         members = _sorted_members(members_of(self._key, self._problem.key))
         listed = (piece.parts for piece in self._problem.instruction.mathematics if isinstance(piece, t.Items))
         return members if members in map(_sorted_members, listed) else None
+
+
+def _is_every_number(option: Term) -> bool:
+    """Whether an option is like `x < 3 or x > -9`, which rules nothing out."""
+    match option:
+        case t.Either(parts=(t.Rel() as below, t.Rel() as above)) if below.head in "<≤" and above.head in ">≥":
+            high, low = number(below.right), number(above.right)
+            return below.left == above.left and high is not None and low is not None and low < high
+    return False
 
 
 def _sorted_members(members: "tuple[Term, ...] | list[Term]") -> list[str]:

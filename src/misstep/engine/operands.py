@@ -38,6 +38,7 @@ class RuleFunction:
     def __init__(self, function: Rewrite, declared: Mapping[str, Any] | None = None) -> None:
         code = function.__code__
         self._function, self._declared = function, declared
+        self.module_name = function.__module__
         self.repeats = declared is None and bool(code.co_flags & inspect.CO_VARARGS)
         parameters = code.co_varnames[: code.co_argcount + self.repeats] if declared is None else tuple(declared)
         self._takes_op = parameters[:1] == ("op",)

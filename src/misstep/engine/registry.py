@@ -54,6 +54,10 @@ class Rule:
     def id(self) -> str:
         return self.misconception.id
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.apply.module_name.startswith("misstep.")
+
 
 @dataclass(frozen=True, eq=False)
 class Method:

@@ -103,6 +103,16 @@ def holds(statement: t.Rel, known: Mapping[str, Fraction]) -> bool:
     return _COMPARISONS[statement.head](first - second if abs(first - second) > _NEGLIGIBLE else 0, 0)
 
 
+def is_empty_range(term: Term) -> bool:
+    """Whether a term is a chain such as 9 < x ≤ 7, whose ends leave no room between them."""
+    if not (isinstance(term, t.Rel) and isinstance(term.left, t.Rel)):
+        return False
+    first, last, signs = number(term.left.left), number(term.right), {term.left.head, term.head}
+    if first is None or last is None:
+        return False
+    return (signs <= {"<", "≤"} and first >= last) or (signs <= {">", "≥"} and first <= last)
+
+
 def is_rational(term: Term) -> bool:
     """Whether a term's value is held exactly, with no π or surd behind it."""
     found = number(term)

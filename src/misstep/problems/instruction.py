@@ -53,6 +53,13 @@ class Subject(StrEnum):
     CIRCLE = auto()
 
 
+class Rounding(StrEnum):
+    """How a stem asks for its answer to be rounded. "To the nearest metre" is a number of places."""
+
+    PLACES = auto()
+    FIGURES = auto()
+
+
 class Given(NamedTuple):
     """A quantity in the stem. `role` is the word after it, which says what it counts. A `spare` one is only implied."""
 
@@ -89,6 +96,12 @@ class Instruction:
     @property
     def may_have_many_answers(self) -> bool:
         return self.is_open or self.picks
+
+    @property
+    def rounding(self) -> Rounding | None:
+        if Form.ROUNDED not in self.forms:
+            return None
+        return Rounding.PLACES if self.words.isdisjoint({"significant", "sig", "sf"}) else Rounding.FIGURES
 
     @property
     def value_for_pi(self) -> Term | None:

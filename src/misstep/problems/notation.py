@@ -1,5 +1,6 @@
 """Writing an answer the way the key is written, so that the key's look does not give it away."""
 
+import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -14,7 +15,7 @@ from misstep.maths.spelling import respell
 from misstep.maths.terms import Term
 from misstep.maths.units import CURRENCIES, UNITS
 from misstep.maths.values import is_rational, number, numeric_value, round_half_up, value
-from misstep.problems.instruction import with_pi_as
+from misstep.problems.instruction import Rounding, with_pi_as
 from misstep.problems.key import Key, Kind
 from misstep.problems.shapes import members_of
 from misstep.problems.words import spelt_like
@@ -30,13 +31,24 @@ _RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
 _WHOLE_EXPONENT = re.compile(r"\^(\(-\d+\)|\d+(?![\d.]))")
 _RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), re.compile("[⁰¹²³⁴-⁹]")
 _COUNTED_UNIT = re.compile(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b")
+_THREE_FIGURES = re.compile(r"\d{3} ?°")
 _COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 
 
 class Notation:
     """The habits of one key: its delimiters, unit, `x =`, decimal places, thousands and signs."""
 
-    def __init__(self, key: Key, *, has_decimal_commas: bool, value_for_pi: Term | None = None) -> None:
+    def __init__(
+        self,
+        key: Key,
+        *,
+        has_decimal_commas: bool,
+        value_for_pi: Term | None = None,
+        rounding: Rounding | None = None,
+        mentions_a_bearing: bool = False,
+    ) -> None:
+        self._rounding = rounding
+        self._is_a_bearing = mentions_a_bearing and bool(_THREE_FIGURES.fullmatch(key.text))
         self._value_for_pi = value_for_pi if t.is_number(key.value) else None
         self._key_record, self._has_decimal_commas = key, has_decimal_commas
         self._key, self._text = key.value, key.text
@@ -58,7 +70,13 @@ class Notation:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets the notation without the options that it remembers."""
-        made = partial(Notation, has_decimal_commas=self._has_decimal_commas, value_for_pi=self._value_for_pi)
+        made = partial(
+            Notation,
+            has_decimal_commas=self._has_decimal_commas,
+            value_for_pi=self._value_for_pi,
+            rounding=self._rounding,
+            mentions_a_bearing=self._is_a_bearing,
+        )
         return made, (self._key_record,)
 
     def __call__(self, term: Term) -> str:
@@ -131,9 +149,13 @@ class Notation:
         if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
             return term.with_parts(*(_decimal(each, first.places) for each in term.parts))
         if isinstance(key, t.Ratio) and isinstance(term, t.Items):
-            term = t.Ratio(*(_decimal(each, 1) for each in term.parts))
+            term = t.Ratio(*(each if self._before else _decimal(each, 1) for each in term.parts))
+        if isinstance(key, t.Frac) and t.PI in key.top.walk():
+            term = _with_pi_on_top(term)
         if self._before and isinstance(term, t.Ratio | t.Items | t.Either):
             return term.with_parts(*(self._as_money(each) for each in term.parts))
+        if self._rounding and isinstance(key, t.Num) and (rounded := _rounded_like(key, term, self._rounding)):
+            return rounded
         if amount is None or amount == number(key):
             return term
         if isinstance(key, t.Percent) and isinstance(key.rate, t.Num) and isinstance(term, t.Frac):
@@ -186,6 +208,8 @@ class Notation:
             text = re.sub(r" ([-+=:<>≤≥]) ", r"\1", text)
         if self._text.startswith("."):
             text = text.removeprefix("0") if text.startswith("0.") else text
+        if self._is_a_bearing and isinstance(term, t.Whole) and term.digits >= 0:
+            text = text.zfill(3)
         if not self._before:
             return text
         return re.sub(
@@ -249,6 +273,14 @@ def _as_algebra(node: Term) -> Term:
     return node
 
 
+def _with_pi_on_top(term: Term) -> Term:
+    """5π/12 in place of (5/12)π."""
+    match term:
+        case t.Mul(t.Frac(t.Whole(top), t.Whole(bottom)), t.PI):
+            return t.Frac(t.PI if top == 1 else t.Mul(top, t.PI), bottom)
+    return term
+
+
 def _plus_or_minus(roots: Term, write: Callable[[Term], str]) -> str | None:
     """Two numbers either side of a rational one, with `±` between the parts."""
     first, second = map(number, roots.parts) if len(roots.parts) == 2 else (None, None)
@@ -288,6 +320,18 @@ def _recurring(term: Term, amount: Fraction) -> Term:
                 if number(found := t.Call("recurring", t.Dec(int(amount * 10**places), places), period)) == amount:
                     return found
     return _decimal(term, 2)
+
+
+def _rounded_like(key: t.Num, term: Term, rounding: Rounding) -> Term | None:
+    """A number that would never end, to the key's precision. It is None for any other, or if nothing would be left."""
+    amount = numeric_value(term)
+    if not amount or (is_rational(term) and isinstance(t.as_decimal(amount), t.Num)):
+        return None
+    places = key.places
+    if rounding is Rounding.FIGURES:
+        places = len(str(abs(key.digits))) - 1 - math.floor(math.log10(abs(amount)))
+    digits = int(round_half_up(amount * Fraction(10) ** places))
+    return t.point_at(digits * 10 ** max(-places, 0), max(places, 0)) if digits else None
 
 
 def _decimal(term: Term, places: int, cut: Callable[[Fraction], Fraction | int] = round_half_up) -> Term:

@@ -134,4 +134,10 @@ class Problem:
     @cached_property
     def notation(self) -> Notation:
         stated = self.instruction
-        return Notation(self.key, has_decimal_commas=stated.has_decimal_commas, value_for_pi=stated.value_for_pi)
+        return Notation(
+            self.key,
+            has_decimal_commas=stated.has_decimal_commas,
+            value_for_pi=stated.value_for_pi,
+            rounding=stated.rounding,
+            mentions_a_bearing="bearing" in stated.words,
+        )

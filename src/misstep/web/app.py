@@ -38,6 +38,7 @@ from misstep.web.pages import (
     student_records,
     students,
     teachers,
+    topics,
 )
 from misstep.web.remedies import in_app
 from misstep.web.repeated_forms import ReleaseForms, RepeatedFormError
@@ -57,6 +58,7 @@ _PAGES = (
     student_records,
     add_results,
     new_quiz,
+    topics,
     review,
     question_editor,
     publishing,

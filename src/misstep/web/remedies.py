@@ -26,6 +26,7 @@ _ON_ANY_PAGE = {
     r"Pass --decimal comma or --decimal point": "Write decimals with a point, and thousands with no mark",
     r"pass --decimal comma": "write it with a point",
     r"Use --topic": "Choose a topic",
+    r"Run `misstep topics` to see them all": "Choose one from the list",
     r"Use --like": "Choose an earlier quiz",
     r"The run found": "This class has shown",
     r"The run's": "This class's",

@@ -1,8 +1,10 @@
 """The catalogue's topics, and each rule's example as a question that can go in a quiz."""
 
 import re
-from difflib import get_close_matches
+from collections import defaultdict
+from functools import lru_cache
 
+from misstep.engine.extensions import load_extensions
 from misstep.engine.registry import RULES, Rule
 from misstep.maths import Term, show
 from misstep.maths import terms as t
@@ -10,34 +12,29 @@ from misstep.problems.notation import as_mixed
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import with_superscripts
 from misstep.reading import read_problem
-from misstep.records import InputError, Question
+from misstep.records import Question
 from misstep.records.reasoning import TRUSTED
 
 
-def topics() -> dict[str, list[Rule]]:
-    """Each topic's rules, without those for slips. The topics are in alphabetical order."""
-    rules = [rule for rule in RULES.values() if not rule.misconception.slip]
-    return {name: [rule for rule in rules if rule.topic == name] for name in sorted({rule.topic for rule in rules})}
+def rules_by_topic() -> dict[str, list[Rule]]:
+    """Each of the catalogue's topics with its rules, apart from those for slips, in alphabetical order."""
+    load_extensions()
+    by_topic = defaultdict(list)
+    for rule in RULES.values():
+        if not rule.misconception.slip:
+            by_topic[rule.topic].append(rule)
+    return dict(sorted(by_topic.items()))
 
 
-def rules_of(topic: str) -> list[Rule]:
-    """The rules of a topic, or of a concept within one. An unknown name raises `InputError` with the nearest names."""
-    by_topic = topics()
-    by_name = {name: list(rules) for name, rules in by_topic.items()}
-    for rule in (rule for rules in by_topic.values() for rule in rules):
-        if rule.misconception.concept not in by_topic:
-            by_name.setdefault(rule.misconception.concept, []).append(rule)
-    names = {_normalised(name): name for name in by_name}
-    wanted = _normalised(topic[:100])
-    if wanted in names:
-        return by_name[names[wanted]]
-    misspelt = get_close_matches(wanted, names, n=4, cutoff=0.7)
-    overlapping = [name for name in names if len(wanted) > 2 and (wanted.removesuffix("s") in name or name in wanted)]
-    nearest = [names[name] for name in dict.fromkeys([*misspelt, *overlapping])][:6]
-    advice = f"The nearest are: {'; '.join(nearest)}." if nearest else f"The topics are: {'; '.join(by_topic)}."
-    raise InputError(f"There is no topic {topic[:100]!r}. {advice}")
+def rules_named(name: str) -> list[Rule]:
+    """The rules of one of the catalogue's topics, or else of a concept within one. An unknown name has none."""
+    wanted, by_topic = _normalised(name), rules_by_topic()
+    in_topic = [rule for topic, rules in by_topic.items() if _normalised(topic) == wanted for rule in rules]
+    rules = (rule for rules in by_topic.values() for rule in rules)
+    return in_topic or [rule for rule in rules if _normalised(rule.misconception.concept) == wanted]
 
 
+@lru_cache(maxsize=1024)
 def _normalised(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold().replace("&", " and "))).removeprefix("the ")
 
@@ -61,6 +58,16 @@ def example_of(rule: Rule) -> Question:
     if reading and (reading != problem.readings[0] or reading.confidence < TRUSTED):
         expression = show(reading.term)
     return Question(stem, with_superscripts(key), concept=rule.misconception.concept, expression=expression)
+
+
+def is_trivial(question: Question) -> bool:
+    """Whether a question only multiplies or divides by 0 or 1, or divides a number by itself."""
+    match read_problem(question).instruction.mathematics:
+        case [t.Mul(t.Whole(a), t.Whole(b))]:
+            return min(a, b) in (0, 1)
+        case [t.Div(t.Whole(a), t.Whole(b))]:
+            return a == 0 or b in (1, a)
+    return False
 
 
 def _has_several_unknowns(key: Term) -> bool:

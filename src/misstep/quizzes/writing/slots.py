@@ -16,6 +16,9 @@ NO_NUMBER = "it has no number in figures that could change"
 _INSTRUCTION_PARAMETERS = {"places", "figures", "nearest", "number_base"}
 """These parameters of a task say what to do, as in "to 2 decimal places", so their numbers stay."""
 
+_PRECISIONS = {"decimal", "significant"}
+"""A number before one of these words says how to round, so it stays even if the reading does not use it."""
+
 _UNIT_BOUNDARIES = {
     unit: boundaries
     for units, boundaries in {
@@ -100,6 +103,8 @@ def _candidate_slots(stem: str, reading: Reading) -> Iterator[Slot]:
         leaves = in_reading[number, in_exponent]
         is_square_or_cube = in_exponent and number.digits <= 3
         if is_square_or_cube and not (is_about_indices and leaves):  # The powers of x² and cm³ are part of the wording.
+            continue
+        if not leaves and all(occurrence.next_word in _PRECISIONS for occurrence in occurrences):
             continue
         if not leaves:
             raise CannotVaryError(f"its {show(number)} plays no part in how it was read, and might not fit new numbers")

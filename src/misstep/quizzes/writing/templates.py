@@ -1,7 +1,7 @@
 """A question whose numbers can be replaced, and the checks that new numbers must pass."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, pairwise
@@ -11,7 +11,7 @@ from misstep.engine.plans.shapes import numbers_in, shape_code
 from misstep.engine.tree import part_at, replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
-from misstep.maths.values import is_rational
+from misstep.maths.values import is_empty_range, is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.instruction import Subject
 from misstep.quizzes.writing.analysis import Solution
@@ -74,6 +74,10 @@ class Template:
             tries -= 1
             if tries == 0:
                 return
+
+    def keep(self, numbers: Collection[Fraction]) -> None:
+        """Leaves these numbers as they are in every variant."""
+        self._slots = tuple(slot for slot in self._slots if number(slot.number) not in numbers)
 
     def reads_back(self, question: Question, solution: Solution) -> bool:
         """Whether a variant's stem is read as the task that its key came from, and as surely as the original was."""
@@ -189,8 +193,9 @@ def _trusted_reading(problem: Problem) -> Reading:
 def features_of(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
     """The facts about a term that a variant must share, node by node.
 
-    They say which fractions are proper or cancel, which parts come out whole or negative, and which numbers form a
-    sequence. If the result is a fraction or a ratio, the operands of a task are treated as a quotient too.
+    They say which fractions are proper or cancel, which parts come out whole or negative, which ranges are empty, and
+    which numbers form a sequence.
+    If the result is a fraction or a ratio, the operands of a task are treated as a quotient too.
     """
     features: list[Hashable] = []
     for node in term.walk():
@@ -202,6 +207,8 @@ def features_of(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
             features.append((math.gcd(*denominators) == 1, math.lcm(*denominators) in denominators))
         if node.parts and (amount := number(node)) is not None:
             features.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
+        if isinstance(node, t.Rel):
+            features.append(is_empty_range(node))
         if isinstance(node, t.Root) and isinstance(node.radicand, t.Whole):
             has_square_factor = any(node.radicand.digits % (n * n) == 0 for n in range(2, 13))
             features.append(has_square_factor)

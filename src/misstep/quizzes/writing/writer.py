@@ -1,4 +1,4 @@
-"""Writes a quiz on a topic, like a teacher's own questions, or to follow up a run."""
+"""Writes a quiz on some rules, like a teacher's own questions, or to follow up a run."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,8 +12,9 @@ from misstep.engine.patterns.paths import Pattern
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import Plans, read_plans
 from misstep.engine.registry import RULES, Rule
+from misstep.quizzes.curriculum import Topic
 from misstep.quizzes.writing.analysis import AnalysedQuestion
-from misstep.quizzes.writing.examples import example_of, rules_of
+from misstep.quizzes.writing.examples import example_of, is_trivial
 from misstep.quizzes.writing.plan_misconceptions import (
     has_a_plan,
     patterns_among,
@@ -53,7 +54,8 @@ class WrittenQuiz:
 
     `reveals` gives, by question id, the misconceptions that a question would reveal. `untested` lists the
     misconceptions that were asked about and that no question reveals. `left_out` lists what could not be used, and
-    `notes` has anything else that the teacher should know.
+    `notes` has anything else that the teacher should know. A quiz on a topic has the curriculum's `topics` that it was
+    written from, and by question id the wrong `options` that a class with no history would get.
     """
 
     questions: tuple[Question, ...]
@@ -61,6 +63,8 @@ class WrittenQuiz:
     untested: tuple[Misconception, ...] = ()
     left_out: tuple[Notice, ...] = ()
     notes: tuple[Notice, ...] = ()
+    topics: tuple[Topic, ...] = ()
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 class _Pick(NamedTuple):
@@ -68,10 +72,9 @@ class _Pick(NamedTuple):
     variant: AnalysedQuestion
 
 
-def on_topic(topic: str, *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
-    """A diagnostic quiz made from the examples of a topic's rules. The most informative question comes first."""
-    count = _checked_count(count)
-    rules = rules_of(topic)
+def on_rules(rules: Sequence[Rule], *, count: int | None = None, seed: int = 0) -> WrittenQuiz:
+    """A diagnostic quiz made from the examples of some rules. The most informative question comes first."""
+    count = checked_count(count)
     weights = {rule: default_weight(rule) for rule in rules}
     return _as_quiz(_choose(example_pools(rules, seed), weights, count), weights, count)
 
@@ -84,7 +87,7 @@ def like(
     Without a `count`, each question is used once. With one, every question is used once before any is used twice.
     """
     pools, left_out = _teachers_pools(questions, seed, progress)
-    wanted = min(len(pools), MAX_COUNT) if count is None and pools else _checked_count(count)
+    wanted = min(len(pools), MAX_COUNT) if count is None and pools else checked_count(count)
     sample_size = min(len(pools), max(wanted + wanted // 4, MAX_COMPARED))
     sampled = set(Random(seed).sample(pools, sample_size))
     pools = [pool for pool in pools if pool in sampled]
@@ -105,7 +108,7 @@ def following_up(run: "Run", *, count: int | None = None, seed: int = 0, plans: 
 
     Where possible, each is worded like a question that showed the misconception. `plans` add to the run's own.
     """
-    count = _checked_count(count)
+    count = checked_count(count)
     weights_by_id, evidence = _findings(run, {**read_plans(run.plans), **(plans or {})})
     if not weights_by_id:
         raise InputError("The run found no misconception to follow up. Use --topic for a first diagnostic quiz.")
@@ -170,7 +173,8 @@ def _follow_up_pools(rules: Collection[Rule], evidence: Mapping[str, list[Questi
     pools: dict[str, VariantPool] = {}
     for rule in islice(rules, MAX_COMPARED):
         example = example_of(rule)
-        for question in (*evidence[rule.id][:3], example):
+        # A slip in dividing by 1 is made inside a harder question. "4 ÷ 1" by itself would test nothing.
+        for question in (*evidence[rule.id][:3], *[example] * (not is_trivial(example))):
             pool = pools.get(question.stem) or _pool(question, seed, rules)
             if pool is None or not pool.template.solution.is_affected_by(rule):
                 continue
@@ -294,18 +298,27 @@ def _as_quiz(
         revealed = (*revealed_without_rules(variant.question, patterns), *(rule.misconception for rule in rules))
         reveals[variant.question.id] = tuple(dict.fromkeys(revealed))
     tested = {misconception for misconceptions in reveals.values() for misconception in misconceptions}
-    shortfall = Notice("the quiz", f"only {len(picks)} different questions were found, of the {count} asked for.")
-    from_plans = [str(number) for number, pick in enumerate(picks, 1) if isinstance(pick.pool.template, PlanTemplate)]
-    check_keys = Notice(f"question{'s' * (len(from_plans) > 1)} {', '.join(from_plans)}", _CHECK_KEYS)
+    from_plans = [number for number, pick in enumerate(picks, 1) if isinstance(pick.pool.template, PlanTemplate)]
     return WrittenQuiz(
         questions=tuple(variant.question for _, variant in picks),
         reveals=reveals,
         untested=tuple(rule.misconception for rule in weights if rule.misconception not in tested),
-        notes=(*[shortfall] * (len(picks) < count), *[check_keys] * bool(from_plans)),
+        notes=(*shortfall(len(picks), count), *about_questions(from_plans, _CHECK_KEYS)),
     )
 
 
-def _checked_count(count: int | None) -> int:
+def shortfall(found: int, count: int) -> list[Notice]:
+    """A notice if fewer questions were found than were asked for."""
+    reason = f"only {found} different questions were found, of the {count} asked for."
+    return [Notice("the quiz", reason)] if found < count else []
+
+
+def about_questions(numbers: Sequence[int], reason: str) -> list[Notice]:
+    """One notice for the questions with these numbers, if there are any."""
+    return [Notice(f"question{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}", reason)] if numbers else []
+
+
+def checked_count(count: int | None) -> int:
     count = USUAL_COUNT if count is None else count
     within("count", count, 1, MAX_COUNT)
     return count

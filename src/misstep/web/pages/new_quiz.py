@@ -8,8 +8,9 @@ from misstep.engine.plans.shapes import shape_code
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
+from misstep.quizzes.curriculum import all_topics
 from misstep.quizzes.writing import writer
-from misstep.quizzes.writing.examples import topics
+from misstep.quizzes.writing.topic_quiz import on_topic
 from misstep.records import InputError, Notice, Question
 from misstep.store import answer_review, classes, plans, quizzes, scripts
 from misstep.store.cache import SMALL
@@ -38,7 +39,7 @@ def compose(class_id: str, context: Teacher, quiz: str = "") -> Response:
     with context.site.database.reading() as tx:
         school_class, earlier = classes.find(tx, class_id), quizzes.listed(tx, class_id)
     draft = next((stored for stored in earlier if stored.id == quiz), None)
-    values = {"earlier": earlier, "topics": topics(), "seed": secrets.randbelow(10**6)}
+    values = {"earlier": earlier, "topics": all_topics(), "seed": secrets.randbelow(10**6)}
     return context.page("compose.html", school_class=school_class, quiz=draft, **values)
 
 
@@ -114,7 +115,11 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
         counted = [question for question in earlier.current_questions if earlier.corrections.get(question.id, True)]
         return _like(context.snapshot(class_id, counted or earlier.questions).planned_questions(), count, seed)
     if kind == "topic":
-        return SMALL.get(("topic", name, count, seed), lambda: writer.on_topic(name, count=count, seed=seed))
+        difficulty = form["difficulty"] or None
+        return SMALL.get(
+            ("topic", name, difficulty, count, seed),
+            lambda: on_topic(name, difficulty=difficulty, count=count, seed=seed),
+        )
     snapshot = context.snapshot(class_id)
     key = "follow-up", snapshot.school_class.revision, count, seed
     return SMALL.get(key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))

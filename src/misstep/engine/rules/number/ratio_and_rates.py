@@ -263,7 +263,7 @@ def ratio_as_quotient(first: Number, second: Number) -> Term:
 
 @misconception(
     ratio_as_quotient,
-    ("Write the ratio of 14 cats to 35 dogs in simplest form", "5/2"),
+    ("Write the ratio of 14 cats to 35 dogs as a fraction in simplest form", "5/2"),
     key="2/5",
     odds=0.8,
     family=REVERSED,

@@ -1,0 +1,82 @@
+"""The questions that one of the curriculum's exercises can be asked as, best first."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, zip_longest
+from random import Random
+
+from misstep.engine.library import entries
+from misstep.maths import terms as t
+from misstep.maths import value
+from misstep.quizzes.curriculum import Exercise
+from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.key_style import with_superscripts
+from misstep.quizzes.writing.plan_templates import template_of
+from misstep.quizzes.writing.slots import CannotVaryError
+from misstep.quizzes.writing.templates import Template
+from misstep.reading import read_problem
+from misstep.records import Question
+
+COMPARED = 4
+"""Variants are made this many at a time, and the one that tells most misconceptions apart is asked first."""
+TRIES = 40
+"""So many sets of numbers are tried for each question that is needed."""
+
+
+def written_questions(exercise: Exercise) -> list[Question]:
+    """The exercise as it is written: its model question, or its examples from the library."""
+    if exercise.model:
+        return [exercise.model]
+    examples = entries()[exercise.kind].examples
+    chosen = (examples[number - 1] for number in exercise.examples)
+    return [Question(with_superscripts(example.stem), with_superscripts(example.key)) for example in chosen]
+
+
+def questions_for(exercise: Exercise, concept: str, random: Random, *, needed: int = 1) -> Iterator[Question]:
+    """A model question gets new numbers first. The library's stories get them last, since theirs are realistic."""
+    written = [replace(question, concept=concept) for question in written_questions(exercise)]
+    random.shuffle(written)
+    tries = TRIES * needed
+    if exercise.model and not exercise.is_fixed:
+        yield from _variants(written[0], exercise.kept, random, tries, loosely=False)
+    yield from written
+    if not exercise.is_fixed:
+        variants = (
+            _variants(question, exercise.kept, random, tries, loosely=not exercise.kind) for question in written
+        )
+        yield from (variant for in_turn in zip_longest(*variants) for variant in in_turn if variant)
+
+
+def _variants(
+    question: Question, kept: Collection[Fraction], random: Random, tries: int, *, loosely: bool
+) -> Iterator[Question]:
+    """The question with other numbers. Unless `loosely`, they are no harder and allow the same mistakes."""
+    with suppress(CannotVaryError):
+        template = template_of(read_problem(question))
+        template.keep(kept)
+        analysed = (
+            AnalysedQuestion.of(variant, solution)
+            for variant, solution in template.variants(random, tries, loosely=loosely)
+            if loosely or _is_as_hard(variant, solution, template)
+        )
+        while batch := list(islice(analysed, COMPARED)):
+            yield from _most_informative_first(batch, template)
+
+
+def _is_as_hard(variant: Question, solution: Solution, template: Template) -> bool:
+    has_the_same_pitfalls = set(solution.pitfalls) == set(template.solution.pitfalls)
+    return has_the_same_pitfalls and _key_length(variant) <= _key_length(template.question)
+
+
+def _most_informative_first(variants: Iterable[AnalysedQuestion], template: Template) -> Iterator[Question]:
+    for variant in sorted(variants, key=lambda variant: (len(variant.lucky), len(variant.confused))):
+        if template.reads_back(variant.question, variant.solution):
+            yield variant.question
+
+
+def _key_length(question: Question) -> int:
+    """How many digits the key's largest number has before its point."""
+    numbers = (node for node in read_problem(question).key.term.walk() if isinstance(node, t.Num))
+    return max((len(str(int(abs(value(node))))) for node in numbers), default=0)

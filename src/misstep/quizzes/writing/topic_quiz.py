@@ -1,0 +1,162 @@
+"""Writes a quiz on a topic of the curriculum, from easy to hard."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from random import Random
+from typing import Literal, get_args
+
+from misstep.engine.registry import Rule
+from misstep.quizzes.curriculum import Exercise, Topic
+from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, Search, names_of, search
+from misstep.quizzes.writing import writer
+from misstep.quizzes.writing.examples import rules_named
+from misstep.quizzes.writing.exercises import questions_for, written_questions
+from misstep.quizzes.writing.trial import Trial, tried
+from misstep.quizzes.writing.writer import WrittenQuiz
+from misstep.records import InputError, Notice, Question
+
+Difficulty = Literal["easy", "medium", "hard"]
+
+MAX_TRIALS = 5
+"""At most this many sets of numbers are tried for one place in a quiz, while its options have flaws."""
+MOST_SUGGESTED = 6
+
+_NEW_STORY_NUMBERS = "the library's stories ran out, so these have new numbers. Check that they are realistic."
+
+
+@dataclass(eq=False)
+class _Source:
+    """An exercise's questions: those that are still to be tried, those `waiting` after a trial, and those asked."""
+
+    exercise: Exercise
+    questions: Iterator[Question]
+    waiting: list[Trial] = field(default_factory=list)
+    asked: list[Trial] = field(default_factory=list)
+
+    @property
+    def wants_more(self) -> bool:
+        """A story from the library with a flaw is better than one with made-up numbers."""
+        most = len(self.exercise.examples) - len(self.asked) if self.exercise.kind else MAX_TRIALS
+        return not self.waiting or (len(self.waiting) < most and all(trial.flaws for trial in self.waiting))
+
+
+def on_topic(
+    name: str, *, age: int | None = None, difficulty: str | None = None, count: int | None = None, seed: int = 0
+) -> WrittenQuiz:
+    """A quiz on what `name` asks for: a topic of the curriculum, or else a topic or concept of the rules."""
+    count = writer.checked_count(count)
+    if difficulty not in (None, *get_args(Difficulty)):
+        raise InputError(f"There is no difficulty {difficulty!r}. Choose easy, medium or hard.")
+    found = search(name, age)
+    topics = found.best(Fit.OTHER_NAME)
+    if not topics and (rules := rules_named(name)):
+        return _on_rules(rules, count, seed, is_narrowed=bool(age or difficulty))
+    topics = topics or found.best(Fit.WITHIN_ITS_TEXT)
+    if not topics:
+        raise _unknown_topic(name, found)
+    quiz = on_topics(topics, difficulty=difficulty, count=count, seed=seed)
+    if found.years_from(topics[0]):
+        usual_ages = Notice("the quiz", f"this topic is usually taught at {topics[0].ages_in_words}.")
+        return replace(quiz, notes=(usual_ages, *quiz.notes))
+    return quiz
+
+
+def on_topics(topics: Sequence[Topic], *, difficulty: str | None = None, count: int, seed: int = 0) -> WrittenQuiz:
+    """A quiz from these topics' exercises. Any rules of the user's own on them get the last questions."""
+    rules = list(dict.fromkeys(rule for topic in topics for name in names_of(topic) for rule in rules_named(name)))
+    own_rules = [rule for rule in rules if not rule.is_built_in][: count // 2]
+    own = writer.on_rules(own_rules, count=len(own_rules), seed=seed) if own_rules else WrittenQuiz(questions=())
+
+    sources = _sources(topics, difficulty, count, seed)
+    _ask(sources, count - len(own.questions), Random(seed), seen={question.stem for question in own.questions})
+    asked = [(source.exercise, trial) for source in sources for trial in source.asked]
+    trials = {trial.question.id: trial for _, trial in asked} | (tried(own.questions) if own_rules else {})
+    reveals = {id_: trial.reveals for id_, trial in trials.items()} | dict(own.reveals)
+    tested = {misconception for misconceptions in reveals.values() for misconception in misconceptions}
+    varied_stories = [
+        number
+        for number, (exercise, trial) in enumerate(asked, 1)
+        if exercise.kind and trial.question.stem not in (written.stem for written in written_questions(exercise))
+    ]
+    return WrittenQuiz(
+        questions=tuple(trial.question for trial in trials.values()),
+        reveals=reveals,
+        untested=tuple(rule.misconception for rule in rules if rule.misconception not in tested),
+        notes=(*writer.shortfall(len(trials), count), *writer.about_questions(varied_stories, _NEW_STORY_NUMBERS)),
+        topics=tuple(topics),
+        options={id_: trial.options for id_, trial in trials.items()},
+    )
+
+
+def _sources(topics: Sequence[Topic], difficulty: str | None, count: int, seed: int) -> list[_Source]:
+    """The topics' exercises in one order, from easy to hard. A difficulty keeps half of them."""
+    ranked = sorted(
+        ((index + 0.5) / len(topic.exercises), position, index)
+        for position, topic in enumerate(topics)
+        for index in range(len(topic.exercises))
+    )
+    if difficulty:
+        kept = math.ceil(len(ranked) / 2)
+        start = (len(ranked) - kept) * get_args(Difficulty).index(difficulty) // 2
+        ranked = ranked[start : start + kept]
+    needed = math.ceil(count / len(ranked))
+    sources: dict[Exercise, _Source] = {}
+    for _, position, index in ranked:
+        topic, exercise = topics[position], topics[position].exercises[index]
+        questions = questions_for(exercise, topic.name, Random(repr((seed, topic.name, index))), needed=needed)
+        sources.setdefault(exercise, _Source(exercise, questions))
+    return list(sources.values())
+
+
+def _ask(sources: Sequence[_Source], count: int, random: Random, seen: set[str]) -> None:
+    """Takes up to `count` questions from the sources, with one from each before a second from any."""
+    available = list(sources)
+    while available and (missing := count - sum(len(source.asked) for source in sources)):
+        fewest = min(len(source.asked) for source in available)
+        due = _spread([source for source in available if len(source.asked) == fewest], missing, random)
+        _try_more(due, seen)
+        for source in due:
+            if source.waiting:
+                source.waiting.sort(key=lambda trial: trial.flaws)
+                source.asked.append(source.waiting.pop(0))
+            else:
+                available.remove(source)
+
+
+def _spread(sources: Sequence[_Source], count: int, random: Random) -> list[_Source]:
+    """At most `count` of the sources: one from each of that many equal stretches of their order."""
+    count = min(count, len(sources))
+    edges = (round(len(sources) * stretch / count) for stretch in range(count + 1))
+    return [random.choice(sources[start:end]) for start, end in pairwise(edges)]
+
+
+def _try_more(sources: Sequence[_Source], seen: set[str]) -> None:
+    """Tries each source's next questions, until it has one whose options are good enough or has tried enough."""
+    for _ in range(MAX_TRIALS):
+        drawn = {}
+        for source in sources:
+            unseen = (question for question in source.questions if question.stem not in seen)
+            if source.wants_more and (question := next(unseen, None)):
+                drawn[source] = question
+                seen.add(question.stem)
+        if not drawn:
+            return
+        trials = tried(list(drawn.values()))
+        for source, question in drawn.items():
+            if trials[question.id].is_usable:
+                source.waiting.append(trials[question.id])
+
+
+def _on_rules(rules: Sequence[Rule], count: int, seed: int, *, is_narrowed: bool) -> WrittenQuiz:
+    quiz = writer.on_rules(rules, count=count, seed=seed)
+    not_narrowed = Notice("the quiz", "this topic is outside the curriculum, so it has no ages and no difficulties.")
+    options = {id_: trial.options for id_, trial in tried(quiz.questions).items()}
+    return replace(quiz, options=options, notes=(*[not_narrowed] * is_narrowed, *quiz.notes))
+
+
+def _unknown_topic(name: str, found: Search) -> InputError:
+    nearest = "; ".join(topic.name for topic in found.nearest()[:MOST_SUGGESTED])
+    advice = f"The nearest are: {nearest}." if nearest else "Run `misstep topics` to see them all."
+    return InputError(f"There is no topic {name[:MAX_QUERY]!r}. {advice}")
