@@ -127,7 +127,8 @@ def test_unsure_answers_are_settled_by_keyboard(window, server, tmp_path):
     follow(page, "Question 1")
     look(page, "36-marks-of-a-question")
     follow(page, "Results")
-    assert page.locator(".marks tbody td:nth-child(2)").all_inner_texts() == ["2/2", "0/1 +1 unsure", "0/2", "2/2"]
+    scores = page.locator(".marks tbody td:nth-child(2)")
+    expect(scores).to_have_text(["2/2", "0/1 +1 unsure", "0/2", "2/2"], use_inner_text=True)
     look(page, "37-results-settled")
 
 
@@ -229,7 +230,7 @@ def answer_on_a_phone(page, link):
     look(page, "12-student-quiz")
     press(page, "Hand in")
     expect(page.get_by_role("status")).to_contain_text("1 out of 4")
-    expect(first.locator(".errs")).to_contain_text("denominator")
+    expect(first.locator(".errs")).to_contain_text("the tops and the bottoms")
     expect(third).to_contain_text("What you may have done")
     look(page, "13-student-feedback")
 

@@ -12,9 +12,10 @@ from misstep.formats.sources import Upload, suffix_of
 from misstep.formats.table import HeadedTable, tables_in
 from misstep.records import InputError
 from misstep.store.database import MissingError, new_id
+from misstep.web.limits import MB
 
 KINDS = {"results": "Students’ answers", "bank": "The questions", "roster": "A class list", "none": "Leave it out"}
-MOST_WAITING = 8
+MOST_WAITING_BYTES = 160 * MB
 WAITING_SECONDS = 3600
 _BANK_ENDINGS = (".xml", ".gift", ".aiken", ".zip", ".imscc")
 
@@ -49,11 +50,16 @@ def _likely_kind(file: Upload) -> str:
     return "bank" if suffix_of(file) in _BANK_ENDINGS else "results"
 
 
+def _size_of(upload: PendingUpload) -> int:
+    """A small upload counts as a megabyte, which also limits their number. The cache refuses one that overfills it."""
+    return min(max(sum(len(file.data) for file, _ in upload.files), MB), MOST_WAITING_BYTES)
+
+
 class PendingUploads:
-    """The last few uploads, each for an hour after it was last changed."""
+    """All teachers' latest uploads, each for an hour after it was last changed."""
 
     def __init__(self) -> None:
-        self._uploads: TTLCache[str, PendingUpload] = TTLCache(MOST_WAITING, WAITING_SECONDS)
+        self._uploads: TTLCache[str, PendingUpload] = TTLCache(MOST_WAITING_BYTES, WAITING_SECONDS, getsizeof=_size_of)
         self._lock = threading.Lock()
 
     def put(self, upload: PendingUpload) -> None:
