@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias, cast
 
-from misstep.engine.notes import taking_notes
+from misstep.engine.notes import without_notes
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
 from misstep.maths import number
@@ -205,7 +205,7 @@ def retraced(term: Term, routes: Iterable[Route]) -> Iterator[State]:
 @lru_cache(maxsize=1 << 14)
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made, or None if it comes to no answer."""
-    with taking_notes():  # A rule may call this, and the notes of the rules that run here are not its own.
+    with without_notes():  # A rule may call this, and the notes of the rules that run here are not its own.
         *_, end = worked_on(State(term))
     return end.result if end.answered else None
 

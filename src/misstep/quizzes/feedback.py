@@ -16,6 +16,10 @@ from misstep.records.reasoning import TRUSTED
 
 LEAST_CHANCE_SHOWN = 0.5
 """The explanation of a typed answer is shown to its student only if it is at least this likely."""
+LEAST_TRUST_IN_A_STORY = 0.85
+"""Many calculations reach a story's key by chance. A teacher can tell and a student cannot, so students need more."""
+_COMPARE = "Cover this working, and try the question again. Then compare, one line at a time."
+_TRY_AGAIN = "Work it through again, and check each step."
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class StudentFeedback:
     from_teacher: tuple[str, ...] = ()
     mistake: Mistake = Mistake()
     solution: tuple[Step, ...] = ()
+    prompt: str = ""  # what to do next, where nothing says what went wrong
 
 
 def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed: int = 0) -> StudentFeedback:
@@ -48,8 +53,14 @@ def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed
     mistake = Mistake()
     if mark.verdict is Verdict.WRONG:
         chosen = mark.chosen
-        mistake = mistake_behind(chosen, misconceptions) if chosen else _typed_mistake(question, mark.response, seed)
-    return StudentFeedback(from_teacher, mistake, worked_solution(question))
+        mistake = (
+            mistake_behind(question, chosen, misconceptions)
+            if chosen
+            else _typed_mistake(question, mark.response, seed)
+        )
+    solution = worked_solution(question)
+    prompt = "" if from_teacher or mistake.steps or mistake.why else _COMPARE if solution else _TRY_AGAIN
+    return StudentFeedback(from_teacher, mistake, solution, prompt)
 
 
 def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> list[str]:
@@ -62,8 +73,10 @@ def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> lis
     return list(dict.fromkeys(filter(None, [*own, feedback.if_wrong])))
 
 
-def mistake_behind(option: Option, misconceptions: Mapping[str, Misconception]) -> Mistake:
+def mistake_behind(question: Question, option: Option, misconceptions: Mapping[str, Misconception]) -> Mistake:
     """The mistake that an option was made from. It is empty for an option with no reasoning behind it."""
+    if _may_be_misread(question):
+        return Mistake()
     return _in_students_words([misconceptions[id_] for id_ in option.misconceptions], option.steps)
 
 
@@ -71,16 +84,21 @@ def mistake_behind(option: Option, misconceptions: Mapping[str, Misconception]) 
 def worked_solution(question: Question) -> tuple[Step, ...]:
     """Right working that ends on the key. It is empty if the question cannot be read with confidence."""
     problem = read_problem(question)
-    for path in () if problem.fault else reason(problem, only_to_responses=True).paths:
+    for path in () if problem.fault or _may_be_misread(question) else reason(problem, only_to_responses=True).paths:
         is_sound = path.confidence >= TRUSTED and not path.misconceptions
         if is_sound and problem.marker.verdict(path.answer) is Verdict.RIGHT:
             return ending_on(path.steps, problem.question.key, problem.marker)
     return ()
 
 
+def _may_be_misread(question: Question) -> bool:
+    best = read_problem(question).readings[:1]
+    return any(reading.reader == "quantities" and reading.confidence < LEAST_TRUST_IN_A_STORY for reading in best)
+
+
 def _typed_mistake(question: Question, response: str, seed: int) -> Mistake:
     problem = read_problem(question)
-    if problem.is_understood and problem.marker.verdict(response) is Verdict.WRONG:
+    if problem.is_understood and not _may_be_misread(question) and problem.marker.verdict(response) is Verdict.WRONG:
         reasoning = reason(problem, [response], Settings(seed=seed))
         for _, explanation in explanations_of(reasoning, response)[:1]:
             if (explanation.probability or 0) >= LEAST_CHANCE_SHOWN:
@@ -98,8 +116,9 @@ def _in_students_words(misconceptions: Sequence[Misconception], steps: Sequence[
         name = misconception.name.rstrip(".")
         did, why = advice_on(misconception.id) or (f"{name}.", "")
         steps = [_reworded(step, name, did.rstrip(".")) for step in steps]
-        is_said = any(step.text.startswith(did.rstrip(".")) for step in steps)
-        reasons += [why] if is_said and (len(misconceptions) == 1 or not why) else [did, why]
+        is_said = any(step.misconception == misconception.id for step in steps)
+        if why or not any(name in step.text for step in steps):
+            reasons += [why] if is_said and why and len(misconceptions) == 1 else [did, why]
     return Mistake(tuple(misconceptions), tuple(steps), " ".join(filter(None, reasons)))
 
 

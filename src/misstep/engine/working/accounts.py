@@ -36,9 +36,9 @@ def account_of(move: Move) -> Account:
     about_results = [note for note in notes if not note.is_a_step and note.result == result]
     own = [note for note in about_results if note.result is result] or about_results[:1]
     sentence = next((filled(note.sentence, note.operands) for note in own if note.sentence), "")
-    if is_showable(as_written(result)):
-        stages = _stages_to(own[0].result if own else result, origins)
-        return Account(sentence, stages[:-1], earlier_steps=earlier_steps)
+    stages = _stages_to(own[0].result if own else result, origins)[:-1]
+    if is_showable(as_written(result)) or id(own[0].result if own else result) in origins:
+        return Account(sentence, stages, earlier_steps=earlier_steps)
     operands = dict.fromkeys(node for node in result.walk() if id(node) in origins)
     return Account(sentence, (), tuple(_stages_to(operand, origins) for operand in operands), earlier_steps)
 

@@ -1,5 +1,6 @@
 """Making working end on the answer that it is shown beside, in the form in which that answer is written."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,19 +17,28 @@ def closed(
     steps: Sequence[Step], last_shown: Term | None, reached: Term, written: Term, answer: str
 ) -> tuple[Step, ...]:
     """Steps that come to `reached`, with a closing one unless they plainly end on `answer`, whose term is `written`."""
-    if last_shown is not None and latex(written) in (latex(last_shown), latex(_value_in(last_shown))):
+    is_shown = last_shown is not None and latex(written) in (latex(last_shown), latex(_value_in(last_shown)))
+    if last_shown is not None and is_shown and _says(latex(last_shown), answer):
         return (*steps[:-1], replace(steps[-1], result=answer))
-    return (*steps, Step(_rewriting(reached, written) or SO_THE_ANSWER_IS + answer, answer))
+    return (*steps, Step(_rewriting(reached, written) or SO_THE_ANSWER_IS + answer.strip(), answer))
 
 
 def ending_on(steps: Sequence[Step], answer: str, marker: Marker) -> tuple[Step, ...]:
     """Working for an answer that it reaches in another form, such as the key 7/3 where it comes to 56/24."""
-    if not steps or steps[-1].result == answer:
+    if not steps or steps[-1].result == answer or not steps[-1].result:
         return tuple(steps)
     reached, written = (marker.bare(marker.read(text).term) for text in (steps[-1].result, answer))
     if steps[-1].text.startswith(SO_THE_ANSWER_IS):
+        if len(steps) > 1 and steps[-2].text.endswith(rf" {latex(written)}\)"):
+            return closed(steps[:-1], written, written, written, answer)
         return closed(steps[:-1], None, reached, written, answer)
     return closed(steps, reached if is_showable(reached) else None, reached, written, answer)
+
+
+def _says(formula: str, answer: str) -> bool:
+    """Whether a formula has an answer's numbers and any equals sign. 15:58 does not plainly say 3:58 p.m."""
+    given, wanted = (set(re.findall(r"[0-9]+|=", re.sub(r"(?<=\d),(?=\d{3})", "", text))) for text in (formula, answer))
+    return wanted <= given
 
 
 def _value_in(shown: Term) -> Term:

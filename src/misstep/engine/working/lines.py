@@ -3,16 +3,18 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from misstep.engine.registry import Place
-from misstep.engine.tree import Move, part_at, replaced
-from misstep.engine.working.accounts import Stages, account_of
+from misstep.engine.tree import Move, replaced
+from misstep.engine.working.accounts import Stages
+from misstep.engine.working.moves import ShownMove, shown_moves
 from misstep.engine.working.notation import as_written, chain, is_showable, labelled, latex
-from misstep.maths import Term
+from misstep.maths import Term, fingerprint
 from misstep.maths import terms as t
 
 MOST_STAGES_BETWEEN = 4
-"""Routine arithmetic that needs more stages than this goes straight to its result."""
+"""Routine arithmetic that needs more stages than this shows only every other one. Algebra shows one at most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,68 +48,69 @@ class Line:
 
 def lines_of(term: Term, moves: Sequence[Move]) -> Iterator[Line]:
     """A line for each leading move. Routine arithmetic leads a line of its own where no other can show it."""
-    remaining = deque(moves)
+    remaining = deque(shown_moves(term, moves))
     while remaining:
         group = [remaining.popleft()]
-        while remaining and _is_set_up_by(remaining[0], group):
+        while remaining and _is_set_up_by(remaining[0], group[0]):
             group.append(remaining.popleft())
-        for sentence, stages in account_of(group[0]).earlier_steps:
+        for sentence, stages in group[0].account.earlier_steps:
             yield Line(None, sentence, (_shown(stages),), stages[-1])
-        yield _line(part_at(term, group[0].place), group)
-        for move in group:
-            term = replaced(term, move.place, move.result)
+        yield _line(group)
 
 
-def _is_set_up_by(move: Move, group: Sequence[Move]) -> bool:
-    lead = group[0]
-    if move.rule or not move.fork.method.minor or move.place[: len(lead.place)] != lead.place:
-        return False
-    return all(is_showable(as_written(made.result)) for made in (lead, move)) and not account_of(move).sentence
+def _is_set_up_by(move: ShownMove, lead: ShownMove) -> bool:
+    is_routine = not (move.misconception or move.account.sentence or move.account.earlier_steps)
+    return is_routine and move.is_within(lead) and all(is_showable(as_written(made.result)) for made in (lead, move))
 
 
-def _line(before: Term, group: Sequence[Move]) -> Line:
-    lead, account = group[0], account_of(group[0])
+def _line(group: Sequence[ShownMove]) -> Line:
+    lead, account = group[0], group[0].account
     between, after = _stages_between(group)
-    stages = _shown([before, *account.stages, lead.result, *between, after])
-    if lead.rule:
-        usual_sentence = lead.rule.misconception.name
-    else:
-        usual_sentence = "" if lead.fork.method.minor else lead.fork.method.sentence
+    stages = _shown([lead.before, *account.stages, lead.result, *between, after])
+    if not (lead.misconception or account.stages) and _shown([lead.before]) == _shown([after]):
+        stages = stages[:1]  # Dividing by 1 or taking away 0 is no step.
     return Line(
         place=lead.place,
-        sentence=account.sentence or usual_sentence,
+        sentence=account.sentence,
         calculations=tuple(filter(None, [*map(_shown, account.asides), stages])),
         result=after,
-        misconception=lead.rule.id if lead.rule else None,
-        only_restates=bool(stages) and not account.asides and stages == _shown([before]),
+        misconception=lead.misconception,
+        only_restates=bool(stages) and not account.asides and stages == _shown([lead.before]),
     )
 
 
-def _stages_between(group: Sequence[Move]) -> tuple[list[Term], Term]:
+def _stages_between(group: Sequence[ShownMove]) -> tuple[Stages, Term]:
     """The lead's result after each round of arithmetic, and at the end. A round uses no result from the same round."""
     term, depth = group[0].result, len(group[0].place)
     stages: list[Term] = []
     worked: list[Place] = []
-    for move in group[1:]:
+    for earlier, move in pairwise(group):
         place = move.place[depth:]
+        adds_on = isinstance(move.before, t.Add) and isinstance(earlier.before, t.Add) and earlier.is_within(move)
         uses_a_result = any(done[: len(place)] == place for done in worked)
-        if uses_a_result and isinstance(as_written(move.fork.term), t.Binary):
+        if uses_a_result and not adds_on and isinstance(as_written(move.before), t.Binary):
             stages.append(term)
             worked = []
-        stages += [replaced(term, place, stage) for stage in account_of(move).stages]
+        stages += [replaced(term, place, stage) for stage in move.account.stages]
         term = replaced(term, place, move.result)
         worked.append(place)
-    return (stages if len(_shown(stages)) <= MOST_STAGES_BETWEEN else []), term
+    shown = _shown(stages)
+    if isinstance(term, t.Items) or (t.letters(term) and not isinstance(as_written(term), t.Rel)):
+        return (shown if len(shown) < 2 else ()), term
+    return (shown if len(shown) <= MOST_STAGES_BETWEEN else shown[::-2][::-1]), term
 
 
 def _shown(stages: Sequence[Term]) -> Stages:
     """The stages that can be shown, each once. The value that an equation comes to keeps its letter."""
     shown: dict[str, Term] = {}
-    letter = None
+    latest: Term | None = None
     for stage in filter(is_showable, map(as_written, stages)):
-        if isinstance(stage, t.Rel):
-            letter = stage.left if stage.head == "=" and isinstance(stage.left, t.Sym) else None
-        is_a_value = not isinstance(stage, t.Rel | t.Either | t.Both | t.Word | t.Items | t.Point)
-        named = t.Rel(letter, "=", stage) if letter and is_a_value else stage
+        named = latest = latest.with_parts(latest.parts[0], stage) if latest and _solves(latest, stage) else stage
         shown.setdefault(latex(named), named)
     return tuple(shown.values())
+
+
+def _solves(equation: Term, found: Term) -> bool:
+    """Whether an equation says that a letter has this value."""
+    gives_a_letter = equation.head == "=" and isinstance(equation.parts[0], t.Sym)
+    return gives_a_letter and not isinstance(found, t.Rel) and fingerprint(equation.parts[1]) == fingerprint(found)

@@ -19,7 +19,7 @@ def merged(lines: Sequence[Line]) -> list[Line]:
             joined[-1] = _joined(joined[-1], line)
         else:
             joined.append(line)
-    return joined
+    return joined or [line for line in lines if line.sentence][-1:]
 
 
 def _handed_on(line: Line, later: list[Line]) -> list[Line]:
@@ -29,7 +29,8 @@ def _handed_on(line: Line, later: list[Line]) -> list[Line]:
     inside = list(takewhile(lambda other: _is_inside(other, line), later))
     finisher = next((other for other in inside if other.place == line.place), None)
     if finisher is None:
-        return [line, *later]
+        changes_nothing = line.only_restates and not (line.misconception or inside)
+        return later if changes_nothing else [line, *later]
     if line.misconception:
         has_more_to_show = line.calculations and not line.only_restates and line.last_shown != finisher.first_shown
         return [line, *later] if finisher.misconception or has_more_to_show else _labelling(finisher, line, later)

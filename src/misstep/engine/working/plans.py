@@ -1,12 +1,13 @@
 """A plan's formulas as working."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from misstep.engine.plans.evaluation import Line, evaluate
 from misstep.engine.plans.helpers import FORMS, ROUNDINGS
 from misstep.engine.working.endings import closed
 from misstep.engine.working.notation import LEADS_TO, as_written, equals_sign, is_showable, labelled, latex
-from misstep.maths import MathsError, Term, number, show
+from misstep.maths import MathsError, Term, number, show, value
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational
 from misstep.problems import Problem
@@ -27,16 +28,18 @@ def plan_working(
     descriptions = {step.name: step.description for step in problem.plan.steps}
     steps: list[Step] = []
     last_shown: Term | None = None
-    for line in lines:
+    for line in _with_bare_changes_passed_on(lines):
         sentence = (label.name if label else _UNNAMED_MISTAKE) if line.is_changed else descriptions.get(line.name, "")
         sentence = sentence[:1].upper() + sentence[1:]
         mistake = label.id if label and line.is_changed else None
         if isinstance(line.result, t.Word):
-            steps.append(Step(labelled(sentence, line.result.text if line is not lines[-1] else answer), "", mistake))
+            steps.append(
+                Step(labelled(sentence, line.result.text if line.name != lines[-1].name else answer), "", mistake)
+            )
             last_shown = line.result
             continue
         formula = _formula(line)
-        if not (sentence or formula != _alone(line.result) or (line is lines[-1] and not steps)):
+        if not (sentence or formula != _alone(line.result) or (line.name == lines[-1].name and not steps)):
             continue
         # Only the last step is known to be in the key's unit.
         steps.append(Step(labelled(sentence, formula), show(line.result) if t.is_number(line.result) else "", mistake))
@@ -44,6 +47,17 @@ def plan_working(
     reached = lines[-1].result
     written = reached if isinstance(reached, t.Word) else problem.marker.bare(problem.marker.read(answer).term)
     return closed(steps, last_shown, last_shown or reached, written, answer)
+
+
+def _with_bare_changes_passed_on(lines: Sequence[Line]) -> Iterator[Line]:
+    """The lines, but a change that only picks another number is shown by the calculation that uses the number."""
+    is_passed_on = False
+    for line, following in zip_longest(lines, lines[1:]):
+        is_changed = line.is_changed or is_passed_on
+        is_bare = t.is_number(line.calculation)
+        is_passed_on = is_changed and is_bare and following is not None and line.result in following.calculation.walk()
+        if not is_passed_on:
+            yield line._replace(is_changed=is_changed)
 
 
 def _formula(line: Line) -> str:
@@ -82,6 +96,12 @@ def _result_on_paper(result: Term) -> Term:
 def _on_paper(calculation: Term) -> Term:
     """A calculation in school notation. A function that has none is replaced by its value."""
     calculation = _in_school_notation(calculation)
+    if calculation.head == "abs" and isinstance(inside := calculation.parts[0], t.Add | t.Sub) and number(inside):
+        # Plans put bars round a difference only so that it cannot come out negative.
+        if value(inside) > 0:
+            return _on_paper(inside)
+        if isinstance(inside, t.Sub):
+            return _on_paper(inside.right - inside.left)
     if not is_showable(
         calculation.with_parts(*[t.Whole(1)] * len(calculation.parts)) if calculation.parts else calculation
     ):

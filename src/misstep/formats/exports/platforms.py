@@ -124,7 +124,7 @@ def feedback(handout: Handout, question: Question, option: Option) -> str:
         return own or "One of the other options is right. Work it through again, then compare your answer with each."
     if _BEFORE_WORKING in own:  # The bank is one that Misstep exported.
         return own
-    mistake = mistake_behind(option, handout.misconceptions)
+    mistake = mistake_behind(question, option, handout.misconceptions)
     steps = (f"{'✗ ' * bool(step.misconception)}{step.text}" for step in mistake.steps)
     working = [_BEFORE_WORKING, *steps] if mistake.steps else []
     why = f"{'Why that does not work' if working else 'What may have gone wrong'}: {mistake.why}" if mistake.why else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import calculated, calculated_fraction, noted
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.equations import INVERSES, solve
 from misstep.engine.rules.algebra.simplifying import simplify_if_algebraic
@@ -18,7 +19,6 @@ from misstep.maths.terms import (
     Sub,
     Sym,
     Term,
-    as_decimal,
     as_term,
     is_number,
     letters,
@@ -27,7 +27,11 @@ from misstep.maths.terms import (
 TOPIC = "equations"
 
 
-@method(concept="equivalent fractions", minor=True)
+@method(
+    concept="equivalent fractions",
+    minor=True,
+    written=lambda pattern, result: Rel(Add(*pattern.parts) if isinstance(pattern, Mul) else pattern, "=", result),
+)
 def fill_in(pattern: Term, result: Number) -> Term | None:
     """Write the result in the form given."""
     if isinstance(pattern, Mul):  # A mixed number with a blank in its fraction is read as a product.
@@ -46,7 +50,7 @@ def completes_a_fraction_by_adding(pattern: Term, result: Frac) -> Term | None:
     if not isinstance(pattern, Frac):
         return None
     known = 0 if is_number(pattern.top) else 1
-    return as_term(value(result.parts[1 - known] + pattern.parts[known] - result.parts[known]))
+    return calculated_fraction(result.parts[1 - known] + (pattern.parts[known] - result.parts[known]))
 
 
 @misconception(fill_in, ("2/3 = □/12", "2"), odds=0.4, family=ONE_PART_ONLY)
@@ -70,7 +74,10 @@ def misuses_the_scale_factor(pattern: Term, result: Frac) -> Iterator[Term]:
         return
     known = 0 if is_number(pattern.parts[0]) else 1
     if factor := value(pattern.parts[known] / result.parts[known]):
-        yield from (as_term(value(result.parts[1 - known]) / factor), as_term(max(factor, 1 / factor)))
+        other, scale = result.parts[1 - known], max(factor, 1 / factor)
+        wrong_way = other / scale if factor == scale else other * scale
+        yield calculated_fraction(wrong_way, "Scaled by {} in the wrong direction", scale)
+        yield noted(as_term(scale), "Gave the scale factor itself")
 
 
 @method(concept="the equals sign", minor=True, quoting=True, written=as_given)
@@ -105,10 +112,10 @@ def compensates_the_wrong_way(statement: Rel, blank: Sym) -> Iterator[Term]:
     guesses = [other + (new - old), other - (new - old), other]
     if isinstance(left, Mul | Div):
         guesses += [other * new / old, other * old / new]
-    yield from (as_decimal(value(guess)) for guess in guesses)
+    yield from map(calculated, guesses)
 
 
-@method(concept="doing the same to both sides", quoting=True)
+@method(concept="doing the same to both sides", quoting=True, written=as_given)
 def do_to_both_sides(statement: Rel, machine: Binary) -> Term:
     """Do the same to the whole of each side."""
     return statement.with_parts(*(_applied_to(machine, side) for side in statement.parts))

@@ -31,7 +31,7 @@ def _added(numbers: list[Term]) -> Term:
 
 @method(concept="collecting like terms", written=as_given)
 def collect(expression: Term) -> Term:
-    """Add the coefficients of like terms."""
+    """Collect the like terms."""
     return total(product(_added(numbers), powers) for powers, numbers in _like_terms(expression).items())
 
 

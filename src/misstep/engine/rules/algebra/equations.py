@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import ONE, addends, is_negative, monomials, product, total
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.collecting import collect
@@ -80,7 +81,7 @@ def solve(statement: Rel, letter: Sym) -> Term | None:
 @method(concept="solving equations", minor=True, written=as_given)
 def swap_sides(statement: Rel, letter: Sym) -> Term:
     """Bring the unknown to the left."""
-    return solve(statement.mirrored(), letter)
+    return noted(solve(statement.mirrored(), letter), "Swap the sides")
 
 
 @misconception(swap_sides, ("Solve 9 < x + 2", "x < 7"), odds=0.4, family=REVERSED, concept="inequalities")
@@ -97,10 +98,10 @@ def undo_adding(statement: Rel, letter: Sym) -> Term:
     """Do the inverse to both sides."""
     inner, other = _unknown_and_other(statement.left, letter)
     if isinstance(statement.left, Sub) and inner == statement.left.right:
-        return _solve_next(statement, -inner, statement.right - other, letter)
-    return _solve_next(
-        statement, inner, (Sub if isinstance(statement.left, Add) else Add)(statement.right, other), letter
-    )
+        inner = -inner
+    elif isinstance(statement.left, Sub):
+        return noted(_solve_next(statement, inner, statement.right + other, letter), "Add {} to both sides", other)
+    return noted(_solve_next(statement, inner, statement.right - other, letter), "Take {} from both sides", other)
 
 
 @misconception(undo_adding, ("Solve x + 3 = 10", "13"), odds=0.5, family=WRONG_OPERATION)
@@ -139,11 +140,16 @@ def undoes_in_the_wrong_order(statement: Rel, letter: Sym) -> Term | None:
     return _solve_next(statement, statement.left.with_parts(core, other), statement.right / factor, letter)
 
 
+def _about_turning(statement: Rel, factor: Term) -> str:
+    return ". It is negative, so turn the sign round" if statement.head in "<>≤≥" and is_negative(factor) else ""
+
+
 @method(concept="solving equations", written=as_given)
 def undo_multiplying(statement: Rel, letter: Sym) -> Term:
     """Divide both sides, and turn an inequality round if the divisor is negative."""
     inner, factor = _unknown_and_other(statement.left, letter)
-    return _solve_next(statement, inner, statement.right / factor, letter, flip=is_negative(factor))
+    divided = _solve_next(statement, inner, statement.right / factor, letter, flip=is_negative(factor))
+    return noted(divided, "Divide both sides by {}" + _about_turning(statement, factor), factor)
 
 
 @misconception(undo_multiplying, ("Solve -2x + 3 > 9", "x > -3"), odds=0.9, family=SIGNS, concept="inequalities")
@@ -225,8 +231,12 @@ def undo_dividing(statement: Rel, letter: Sym) -> Term | None:
     """Multiply both sides by the divisor."""
     top, bottom = _operands(statement.left)
     if _count(letter, top):
-        return _solve_next(statement, top, bottom * statement.right, letter, flip=is_negative(bottom))
-    return _solve_next(statement, bottom, top / statement.right, letter) if statement.head == "=" else None
+        multiplied = _solve_next(statement, top, bottom * statement.right, letter, flip=is_negative(bottom))
+        return noted(multiplied, "Multiply both sides by {}" + _about_turning(statement, bottom), bottom)
+    if statement.head != "=":
+        return None
+    swapped = _solve_next(statement, bottom, top / statement.right, letter)
+    return noted(swapped, "Multiply both sides by {}, and divide them by {}", bottom, statement.right)
 
 
 @misconception(undo_dividing, ("Solve x/4 = 8", "2"), odds=0.6, family=WRONG_OPERATION)
@@ -258,11 +268,13 @@ def undo_a_power(statement: Rel, letter: Sym) -> Term | None:
         return None
     inner, degree = statement.left.parts
     if isinstance(statement.left, Root):
-        return _solve_next(statement, inner, statement.right**degree, letter)
+        sentence = "Square both sides" if degree == t.Whole(2) else "Raise both sides to the power {}"
+        return noted(_solve_next(statement, inner, statement.right**degree, letter), sentence, degree)
     root = Root(statement.right, degree)
     if is_number(statement.right) and value(degree) % 2 == 0:
-        return t.Either(*(_solve_next(statement, inner, signed_root, letter) for signed_root in (root, -root)))
-    return _solve_next(statement, inner, root, letter)
+        both = t.Either(*(_solve_next(statement, inner, signed_root, letter) for signed_root in (root, -root)))
+        return noted(both, "Take the root of both sides. It can be positive or negative")
+    return noted(_solve_next(statement, inner, root, letter), "Take the root of both sides")
 
 
 @misconception(undo_a_power, ("Solve x² = 25", "5"), odds=0.7, family=STOPS_EARLY)
@@ -329,7 +341,7 @@ def _gathered(statement: Rel, letter: Sym, *, unknowns: type[Add | Sub], numbers
 
 @method(concept="unknowns on both sides", written=as_given)
 def gather(statement: Rel, letter: Sym) -> Term:
-    """Collect the unknowns on one side and the numbers on the other."""
+    """Collect the letter terms on one side and the rest on the other."""
     return _gathered(statement, letter, unknowns=Sub, numbers=Sub)
 
 

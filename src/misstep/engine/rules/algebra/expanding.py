@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import ONE, Monomial, Powers, monomials, product, total
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.collecting import collect
@@ -57,7 +58,11 @@ def _product_of(a: Monomial, b: Monomial) -> Term:
 @method(concept="multiplying terms", written=Mul)
 def multiply_terms(a: Term, b: Term) -> Term:
     """Multiply the numbers, and add the exponents of each letter."""
-    return _product_of(_single_term(a), _single_term(b))
+    x, y = _single_term(a), _single_term(b)
+    shares_a_letter = dict(x.powers).keys() & dict(y.powers).keys()
+    return (
+        _product_of(x, y) if shares_a_letter else noted(_product_of(x, y), "Multiply the numbers, and keep the letters")
+    )
 
 
 @misconception(multiply_terms, ("Simplify 3a × 4b", "7ab"), odds=0.4, family=WRONG_OPERATION)
@@ -199,10 +204,11 @@ def _raised(powers: Powers, exponent: Fraction) -> list[tuple[Sym, Fraction]]:
 
 @method(concept="powers of expressions", written=Pow)
 def raise_to(base: Term, exponent: Fraction) -> Term | None:
-    """Use the bracket as a factor that many times."""
+    """Write the bracket out that many times."""
     if len(terms := monomials(base)) == 1:
         coefficient, powers = terms[0]
-        return product(coefficient**exponent if coefficient != ONE else 1, _raised(powers, exponent))
+        raised = product(coefficient**exponent if coefficient != ONE else 1, _raised(powers, exponent))
+        return noted(raised, "Put the power on each part, multiplying any powers that are there")
     return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
 
 

@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import reduce
 from operator import and_
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import Monomial, coefficients, monomials, polynomial, product, total
-from misstep.engine.registry import Op, as_given, head_of, method, misconception
+from misstep.engine.registry import Op, as_given, as_listed, head_of, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
     BORROWED_PROCEDURE,
@@ -93,7 +94,7 @@ def take_out_a_factor(expression: Term) -> Term:
     """Take out the highest common factor."""
     terms = monomials(expression)
     outside, inside = _taken_out(terms, *_common_factor(terms))
-    return Mul(outside, factorise(inside))
+    return noted(Mul(outside, factorise(inside)), "Take out {}, which divides into every term", outside)
 
 
 @misconception(take_out_a_factor, ("Factorise 12x² + 18x", "6(2x² + 3x)"), odds=0.5, family=STOPS_EARLY)
@@ -153,7 +154,14 @@ def forces_two_brackets(expression: Term) -> Iterator[Term]:
 @method(concept="factorising quadratics", written=as_given)
 def factorise_quadratic(expression: Term) -> Term:
     """Find the pair with the right product and the right sum."""
-    return _brackets(*_linear_factors(expression))
+    letter, (a, p), (b, q) = _linear_factors(expression)
+    brackets = _brackets(letter, (a, p), (b, q))
+    if not a * q + b * p:
+        return noted(brackets, "This is one square take away another, so use their roots with + and with −")
+    if a * b == 1:
+        return noted(brackets, "{} and {} multiply to make {}, and add to make {}", p, q, p * q, p + q)
+    sentence = "Split the middle term into {} and {}, whose numbers multiply to make {}. Then factorise in pairs"
+    return noted(brackets, sentence, Mul(a * q, letter), Mul(b * p, letter), Mul(a * b, p * q))
 
 
 @misconception(factorise_quadratic, ("Factorise x² + 7x + 12", "(x + 2)(x + 6)"), odds=0.5, family=ONE_PART_ONLY)
@@ -241,7 +249,7 @@ def _lowest_common_multiple(first: Term, second: Term) -> Term | None:
     return product(math.lcm(*map(int, numbers)), sorted(powers.items())) if powers else None
 
 
-@method(concept="taking out a common factor")
+@method(concept="taking out a common factor", written=as_listed)
 def common_factor_of(first: Term, second: Term) -> Term | None:
     """Take the highest common factor of the numbers, and the lower power of each letter."""
     return _highest_common_factor(first, second)
@@ -304,7 +312,7 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
     )
 
 
-@method(concept="common factors and multiples")
+@method(concept="common factors and multiples", written=as_listed)
 def common_multiple_of(first: Term, second: Term) -> Term | None:
     """Take the lowest common multiple of the numbers, and the higher power of each letter."""
     return _lowest_common_multiple(first, second)

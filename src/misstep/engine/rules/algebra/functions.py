@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from misstep.engine.exact import at, variables
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.notes import noted
+from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.exact_answers import solve_exactly, tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
@@ -67,7 +68,7 @@ def _substituted(expression: Term, pairs: tuple[Term, ...], misread: Callable[[T
     return simplify(filled) if letters(filled) else work_out(filled)
 
 
-@method(concept="substitution", quoting=True)
+@method(concept="substitution", quoting=True, written=as_given)
 def substitute(expression: Term, *letters_and_values: Term) -> Term:
     """Put each value in place of its letter."""
     return _substituted(expression, letters_and_values, lambda node, values: None)
@@ -172,13 +173,16 @@ def multiplies_the_functions(outer: Term, inner: Term, amount: Term) -> Term:
     return worked_out(_applied(outer, amount) * _applied(inner, amount))
 
 
-@method(concept="inverse functions", quoting=True)
+@method(concept="inverse functions", quoting=True, written=as_given)
 def inverse_of(function: Rel) -> Term | None:
     """Undo the function's steps, the last one first."""
     if not is_name(function.left) or len(unknowns := variables(function.right)) != 1:
         return None
     equation = Rel(_applied(function.right, INPUT), "=", unknowns[0])
-    return _first_that_works(solve(equation, INPUT), tidy_up(isolate(equation, INPUT)), solve_exactly(equation, INPUT))
+    solving = _first_that_works(
+        solve(equation, INPUT), tidy_up(isolate(equation, INPUT)), solve_exactly(equation, INPUT)
+    )
+    return noted(solving, "Call the input {} and the output {}, then find the input", INPUT, unknowns[0])
 
 
 @misconception(

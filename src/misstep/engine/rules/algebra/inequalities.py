@@ -51,7 +51,7 @@ def _chain_parts(chain: Rel, letter: Sym) -> tuple[Term, Term, Term, Term]:
     return chain.left.left, as_decimal(a), as_decimal(b), chain.right
 
 
-@method(concept="inequalities")
+@method(concept="inequalities", written=as_given)
 def solve_between(chain: Rel, letter: Sym) -> Term:
     """Do the same to all three parts."""
     low, a, b, high = _chain_parts(chain, letter)
@@ -92,7 +92,7 @@ def _listed(chain: Rel, letter: Sym, *, with_low: bool, with_high: bool) -> Term
     return Items(*members)
 
 
-@method(concept="inequalities")
+@method(concept="inequalities", written=as_given)
 def integers_satisfying(chain: Rel, letter: Sym) -> Term:
     """List the integers, with an end only where it may be equal."""
     return _listed(chain, letter, with_low=chain.left.head == "≤", with_high=chain.head == "≤")
@@ -124,7 +124,7 @@ def _regions(statement: Rel, letter: Sym) -> tuple[Term, Term, Term]:
     return wanted, other, Rel(letter, sign, high)
 
 
-@method(concept="quadratic inequalities")
+@method(concept="quadratic inequalities", written=as_given)
 def solve_quadratic_inequality(statement: Rel, letter: Sym) -> Term:
     """Find the roots, and see from a sketch which side of them is wanted."""
     return _regions(statement, letter)[0]
@@ -155,7 +155,7 @@ def _nearest_integer(solution: Rel, *, strictly: bool) -> int:
     return math.ceil(bound) if rising else math.floor(bound)
 
 
-@method(concept="inequalities")
+@method(concept="inequalities", written=as_given)
 def end_integer(solution: Rel) -> int | None:
     """Take the first whole number on the right side of the boundary."""
     return _nearest_integer(solution, strictly=solution.head in "<>") if solution.head != "=" else None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import coefficients, polynomial
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.registry import Number, as_listed, method, misconception
 from misstep.engine.rules.algebra.functions import substitute
 from misstep.engine.rules.algebra.sequences import common_difference, differences, is_constant, moved_by
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, REVERSED, SIGNS, STOPS_EARLY
@@ -16,10 +17,13 @@ TOPIC = "sequences"
 N = Sym("n")
 
 
-@method(concept="the nth term")
+@method(concept="the nth term", written=as_listed)
 def nth_term(*terms: Number) -> Term:
     """Multiply n by the difference, and adjust to fit the first term."""
-    return polynomial(N, as_decimal(common_difference(terms)), moved_by(terms[0], -common_difference(terms)))
+    step = common_difference(terms)
+    sentence = "The terms change by {} each time, so start with {}. Then adjust it to fit the first term"
+    rule = polynomial(N, as_decimal(step), moved_by(terms[0], -step))
+    return noted(rule, sentence, as_decimal(step), as_decimal(step) * N)
 
 
 _NTH = "Find the nth term of the sequence 5, 8, 11, 14"
@@ -71,7 +75,7 @@ def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
     return polynomial(N, as_decimal(step), moved_by(terms[0], -step))
 
 
-@method(concept="the nth term")
+@method(concept="the nth term", written=as_listed)
 def quadratic_nth_term(*terms: Number) -> Term | None:
     """Halve the second difference for the n² term, and find the rule of what is left."""
     second_differences = differences(differences([value(term) for term in terms]))
@@ -128,7 +132,7 @@ def starts_a_sequence_in_the_wrong_place(rule: Term, many: int) -> Iterator[Term
     yield Items(*(as_decimal(step + constant * place) for place in range(many)))
 
 
-@method(concept="geometric sequences")
+@method(concept="geometric sequences", written=as_listed)
 def geometric_nth_term(*terms: int) -> Term | None:
     """The terms are the powers of the first."""
     are_powers = all(term == terms[0] ** position for position, term in enumerate(terms, start=1))

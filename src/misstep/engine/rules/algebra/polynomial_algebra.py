@@ -52,7 +52,7 @@ def divide_polynomials(op: Op, dividend: Term, divisor: Term) -> Term:
     return _long_division(op, divisor, *_rows(dividend, divisor)[1:])
 
 
-@method(concept="dividing polynomials")
+@method(concept="dividing polynomials", written=Frac)
 def polynomial_remainder(op: Op, dividend: Term, divisor: Term) -> Term:
     """Divide, and keep what is left over."""
     return _long_division(op, divisor, *_rows(dividend, divisor)[1:])

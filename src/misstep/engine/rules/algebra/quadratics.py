@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.polynomials import ZERO, coefficients, total
+from misstep.engine.notes import calculated, note_a_step, noted
+from misstep.engine.polynomials import ZERO, coefficients, polynomial, total
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.factorising import roots_of
 from misstep.engine.rules.algebra.simplifying import simplified
@@ -19,6 +20,7 @@ from misstep.maths.terms import (
     Mul,
     Neg,
     Point,
+    Pow,
     Rel,
     Root,
     Sub,
@@ -44,14 +46,25 @@ def _either(*roots: Fraction) -> Term:
     return Either(*roots) if len(set(roots)) > 1 else as_term(roots[0])
 
 
-@method(concept="quadratic equations", quoting=True)
+def _factorised(expression: Term) -> Term:
+    """The equation with its quadratic in brackets, which it must have."""
+    letter, *coefficients = quadratic_in(expression)
+    first, second = (polynomial(letter, root.denominator, -root.numerator) for root in roots_of(*coefficients))
+    return Rel(first * second, "=", 0)
+
+
+@method(concept="quadratic equations", quoting=True, written=lambda expression: Rel(expression, "=", 0))
 def solve_quadratic(expression: Term) -> Term:
     """Find where the expression is zero, by factorising or by the formula."""
-    _, a, b, c = quadratic_in(expression)
+    letter, a, b, c = quadratic_in(expression)
     try:
-        return _either(*roots_of(a, b, c))
+        roots = _either(*roots_of(a, b, c))
     except MathsError:
-        return Either(*(simplify_surds((Mul(sign, Root(b * b - 4 * a * c, 2)) - b) / (2 * a)) for sign in (1, -1)))
+        by_formula = Either(
+            *(simplify_surds((Mul(sign, Root(b * b - 4 * a * c, 2)) - b) / (2 * a)) for sign in (1, -1))
+        )
+        return noted(by_formula, "Use the quadratic formula, with a = {}, b = {} and c = {}", a, b, c)
+    return noted(roots, "Factorise, and find the {} that makes each factor zero", letter, by=_factorised(expression))
 
 
 _EQUATION = "Solve x² - 3x - 10 = 0"
@@ -64,7 +77,7 @@ def reads_roots_from_the_brackets(expression: Term) -> Term:
     Reteach: ask what makes each bracket zero.
     """
     _, a, b, c = quadratic_in(expression)
-    return _either(*roots_of(a, -b, c))
+    return noted(_either(*roots_of(a, -b, c)), by=_factorised(expression))
 
 
 @misconception(solve_quadratic, (_EQUATION, "5 or 2"), odds=0.45, family=SIGNS)
@@ -74,7 +87,7 @@ def gives_one_root_the_wrong_sign(expression: Term) -> Iterator[Term]:
     Reteach: substitute each root to check it.
     """
     first, second = roots_of(*quadratic_in(expression)[1:])
-    yield from (_either(first, -second), _either(-first, second))
+    return (noted(_either(*roots), by=_factorised(expression)) for roots in ((first, -second), (-first, second)))
 
 
 @misconception(solve_quadratic, (_EQUATION, "5"), odds=0.25, family=STOPS_EARLY)
@@ -84,7 +97,7 @@ def misses_a_root(expression: Term) -> Fraction:
     Reteach: sketch the parabola, and count where it crosses.
     """
     first, second = roots_of(*quadratic_in(expression)[1:])
-    return first or second
+    return noted(first or second, by=_factorised(expression))
 
 
 def _completed_square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
@@ -96,7 +109,9 @@ def _completed_square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction
 def complete_the_square(expression: Term) -> Term:
     """Halve the middle coefficient, and take away the square that this brings in."""
     letter, a, b, c = quadratic_in(expression)
-    return _completed_square(letter, a, b / a / 2, c - b * b / a / 4)
+    half, extra = b / a / 2, b * b / a / 4
+    sentence = "Put {} in the bracket. Multiplying out would bring in an extra {}, so take that away"
+    return noted(_completed_square(letter, a, half, c - extra), sentence, as_decimal(half), as_decimal(extra))
 
 
 _SQUARE = "Complete the square: x² + 6x + 1"
@@ -137,10 +152,16 @@ def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
     return -b / a / 2, c - b * b / a / 4
 
 
+def _read_from_the_square(result: Term, curve: Rel) -> Term:
+    """A result that is read from a curve, once that is written as a completed square."""
+    (letter, a, _, _), (x, y) = quadratic_in(curve.right), _vertex(curve)
+    return noted(result, by=Rel(curve.left, "=", _completed_square(letter, a, -x, y)))
+
+
 @method(concept="graphs of quadratics")
 def turning_point(curve: Rel) -> Term:
-    """Find where the squared bracket is zero."""
-    return Point(*_vertex(curve))
+    """With the square completed, the curve turns where the bracket is zero. Its height there is the number outside."""
+    return _read_from_the_square(Point(*_vertex(curve)), curve)
 
 
 @misconception(turning_point, ("Find the turning point of y = (x - 2)² + 5", "(-2, 5)"), odds=1.2, family=SIGNS)
@@ -150,7 +171,7 @@ def reads_the_turning_point_with_wrong_signs(curve: Rel) -> Iterator[Term]:
     Reteach: ask which x makes the bracket zero, and what y is then.
     """
     x, y = _vertex(curve)
-    yield from (Point(-x, y), Point(x, -y), Point(-x, -y))
+    return (_read_from_the_square(point, curve) for point in (Point(-x, y), Point(x, -y), Point(-x, -y)))
 
 
 @method(concept="the quadratic formula", quoting=True)
@@ -178,9 +199,15 @@ def _one_side(equation: Term) -> Term:
 def count_solutions(equation: Term) -> int:
     """Look at the sign of the discriminant."""
     _, a, b, c = quadratic_in(_one_side(equation))
+    found = calculated(Pow(b, 2) - Mul(4, a) * c)
+    note_a_step(found, "Work out the discriminant, b² − 4ac")
     if b * b == 4 * a * c:
-        return 1
-    return 2 if b * b > 4 * a * c else 0
+        return noted(1, "It is zero, so there is one solution")
+    return (
+        noted(2, "It is positive, so there are two solutions")
+        if b * b > 4 * a * c
+        else noted(0, "It is negative, so there are no real solutions")
+    )
 
 
 @misconception(
@@ -196,9 +223,9 @@ def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
 
 @method(concept="graphs of quadratics")
 def line_of_symmetry(curve: Rel) -> Term:
-    """Take the vertical line through the turning point."""
+    """With the square completed, the line of symmetry is where the bracket is zero."""
     x, _ = _vertex(curve)
-    return Rel(letters(curve.right)[0], "=", x)
+    return _read_from_the_square(Rel(letters(curve.right)[0], "=", x), curve)
 
 
 @misconception(
@@ -211,7 +238,8 @@ def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
     """
     letter = letters(curve.right)[0]
     x, y = _vertex(curve)
-    yield from (Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x))
+    lines = Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x)
+    return (_read_from_the_square(line, curve) for line in lines)
 
 
 @method(concept="graphs of quadratics", quoting=True)
@@ -248,8 +276,8 @@ def ignores_the_coefficient_in_a_bracket(expression: Term) -> Iterator[Term]:
     Reteach: set each bracket equal to zero, and solve it in full.
     """
     roots = roots_of(*quadratic_in(expression)[1:])
-    yield _either(*(Fraction(root.numerator) for root in roots))
-    yield _either(*(1 / root if root.denominator > 1 else root for root in roots))
+    yield noted(_either(*(Fraction(root.numerator) for root in roots)), by=_factorised(expression))
+    yield noted(_either(*(1 / root if root.denominator > 1 else root for root in roots)), by=_factorised(expression))
 
 
 @misconception(solve_quadratic, (_EQUATION, "-3 or -10"), odds=0.1, family=STOPS_EARLY)
@@ -262,7 +290,7 @@ def gives_the_coefficients_as_roots(expression: Term) -> Term | None:
     return _either(b, c) if a == 1 and b and c else None
 
 
-@method(concept="graphs of quadratics", quoting=True)
+@method(concept="graphs of quadratics", quoting=True, written=as_given)
 def curve_intercept(curve: Rel) -> Term:
     """Put x = 0 into the equation."""
     letter = quadratic_in(curve.right)[0]
@@ -292,7 +320,7 @@ def missing_square(expression: Add | Sub) -> Term | None:
     return word_problem((as_decimal(b) / 2) ** 2) if a == 1 and not c else None
 
 
-@method(concept="completing the square", quoting=True)
+@method(concept="completing the square", quoting=True, written=as_given)
 def make_a_square(expression: Add | Sub) -> Term | None:
     """Add the square of half the coefficient of x. The half goes in the bracket."""
     letter, a, b, c = quadratic_in(expression)

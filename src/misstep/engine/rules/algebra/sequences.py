@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.notes import calculated, noted
+from misstep.engine.registry import Number, as_listed, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, OFF_BY_ONE, REVERSED, STOPS_EARLY
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Sym, Term, as_decimal, is_number
+from misstep.maths.terms import Items, Sym, Term, as_decimal, is_number
 
 
 def differences(terms: Sequence[Fraction]) -> list[Fraction]:
@@ -41,12 +42,16 @@ def next_term(*terms: Number) -> Term | None:
     values = [value(term) for term in terms]
     gaps = differences(values)
     if len(set(gaps)) == 1:
-        return moved_by(terms[-1], gaps[-1])
+        way = "up" if gaps[-1] >= 0 else "down"
+        return noted(moved_by(terms[-1], gaps[-1]), "The terms go {} by {} each time", way, as_decimal(abs(gaps[-1])))
     if is_constant(_ratios(values)):
-        return terms[-1] * as_decimal(values[1] / values[0])
+        ratio = as_decimal(values[1] / values[0])
+        return noted(terms[-1] * ratio, "Each term is {} times the one before", ratio)
     if is_constant(differences(gaps)):
-        return moved_by(terms[-1], 2 * gaps[-1] - gaps[-2])
-    return terms[-1] + terms[-2] if len(gaps) > 2 and gaps[1:] == values[:-2] else None
+        gap, so_far = 2 * gaps[-1] - gaps[-2], Items(*map(as_decimal, gaps))
+        return noted(moved_by(terms[-1], gap), "The gaps go {}, so the next gap is {}", so_far, as_decimal(gap))
+    is_fibonacci = len(gaps) > 2 and gaps[1:] == values[:-2]
+    return noted(terms[-1] + terms[-2], "Each term is the two before it added together") if is_fibonacci else None
 
 
 @misconception(next_term, ("What is the next term of the sequence 3, 6, 12, 24", "36"), odds=0.7, family=ADDITIVE)
@@ -73,13 +78,17 @@ def gives_the_difference(*terms: Number) -> Iterator[Term]:
 
     Reteach: write the answer at the end of the sequence, and read it through.
     """
-    yield from (as_decimal(common_difference(terms)), as_decimal(abs(common_difference(terms))))
+    gap = terms[-1] - terms[-2]
+    is_rising = common_difference(terms) > 0
+    yield calculated(gap)
+    yield calculated(gap if is_rising else terms[-2] - terms[-1])
 
 
 @method(concept="the nth term")
 def term_from_rule(position: int, first: Number, difference: Number) -> Term | None:
     """Add the difference once for each step after the first term."""
-    return first + difference * (position - 1) if position > 2 else None
+    sentence = "Term {} is {} steps after the first term, so add the difference that many times"
+    return noted(first + difference * (position - 1), sentence, position, position - 1) if position > 2 else None
 
 
 @method(concept="the nth term")
@@ -90,8 +99,11 @@ def term_counting_down(position: int, first: Number, down: Number) -> Term:
 
 @method(concept="the nth term")
 def later_term(position: int, *terms: Number) -> Term | None:
-    """Find the first term and the difference."""
-    return term_from_rule(position, terms[0], as_decimal(common_difference(terms))) if position > len(terms) else None
+    """Find the difference between the terms."""
+    if position <= len(terms):
+        return None
+    difference = noted(as_decimal(common_difference(terms)), by=terms[1] - terms[0])
+    return term_from_rule(position, terms[0], difference)
 
 
 @misconception(
@@ -116,7 +128,7 @@ def takes_the_sequence_as_a_times_table(position: int, first: Number, difference
     yield from (difference * position, first * position)
 
 
-@method(concept="continuing a sequence")
+@method(concept="continuing a sequence", written=as_listed)
 def missing_term(*terms: Term) -> Term | None:
     """Find the difference from the terms that are given, and step to the gap."""
     known = [(place, term) for place, term in enumerate(terms) if is_number(term)]
@@ -146,13 +158,17 @@ def multiplies_once_too_often(position: int, first: Number, factor: Number) -> T
     return first * factor**position
 
 
-@method(concept="continuing a sequence")
+@method(concept="continuing a sequence", written=as_listed)
 def common_step(*terms: Number) -> Term | None:
     """Find what each term does to the one before: a difference, a factor, or a difference of differences."""
     values = [value(term) for term in terms]
-    for steps in (differences(values), _ratios(values), differences(differences(values))):
+    for steps, sentence in (
+        (differences(values), "Take each term from the next"),
+        (_ratios(values), "Divide each term by the one before"),
+        (differences(differences(values)), "Find the gaps between the terms, and then the gaps between those"),
+    ):
         if is_constant(steps):
-            return as_decimal(steps[0])
+            return noted(as_decimal(steps[0]), sentence)
     return None
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import is_taking_notes, note_a_step, noted
 from misstep.engine.polynomials import Powers, is_collected, monomials
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified, simplify
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Either, Matrix, Mul, Operand, Point, Rel, Sub, Sym, Term, as_term, letters
+from misstep.maths.terms import Add, Both, Either, Matrix, Mul, Operand, Point, Rel, Sub, Sym, Term, as_term, letters
 
 Row = tuple[Fraction, Fraction, Fraction]
 """The a, b and c of ax + by = c."""
@@ -47,11 +48,31 @@ def _solved(first: Row, second: Row) -> tuple[Fraction, Fraction]:
     return (c * e - b * f) / determinant, (a * f - c * d) / determinant
 
 
-@method(concept="simultaneous equations")
+def _note_the_elimination(unknowns: list[Sym], first: Row, second: Row) -> None:
+    """Have working show the second unknown being eliminated, and then found from the first."""
+    (x, y), (a, b, c), (_, e, _), (found, other) = unknowns, first, second, _solved(first, second)
+    if not (b and e):
+        return
+    scales = abs((e / b).numerator), (e / b).denominator
+    rows = [[scale * number for number in row] for scale, row in zip(scales, (first, second), strict=True)]
+    if scales != (1, 1):
+        scaled = Both(*(Rel(Mul(p, x) + Mul(q, y), "=", r) for p, q, r in rows))
+        note_a_step(scaled, "Multiply the equations by {} and {}, so that the {} terms are the same size", *scales, y)
+    sign, verb = (-1, "Subtract one equation from the other") if b * e > 0 else (1, "Add the equations")
+    left, _, right = (p + sign * q for p, q in zip(*rows, strict=True))
+    remaining = Rel(Mul(abs(left), x), "=", right if left > 0 else -right)
+    note_a_step(Rel(x, "=", found), "{}, to get rid of {}", verb, y, by=remaining)
+    put_back = Rel(Mul(a, found) + Mul(b, y), "=", c)
+    note_a_step(Rel(y, "=", other), "Put that into the first equation", by=put_back)
+
+
+@method(concept="simultaneous equations", written=Both)
 def solve_together(first: Rel, second: Rel) -> Term:
     """Eliminate one unknown, then substitute to find the other."""
     unknowns, *rows = _rows(first, second)
-    return _solution(unknowns, *_solved(*rows))
+    if is_taking_notes():
+        _note_the_elimination(unknowns, *rows)
+    return noted(_solution(unknowns, *_solved(*rows)), "Solve them together")
 
 
 _PAIR = "Solve 3x + 2y = 16 and x + 2y = 8"

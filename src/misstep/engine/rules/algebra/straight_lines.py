@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import ZERO, Powers, X, Y, is_collected, monomials, polynomial
-from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
 from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between, x_and_y
@@ -29,18 +30,18 @@ def _line(line: Rel) -> tuple[Fraction, Fraction, Fraction]:
     return terms.get(_X_TERM, Fraction(0)), -terms[_Y_TERM], terms.get(_CONSTANT, Fraction(0))
 
 
-@method(concept="equations of lines")
+@method(concept="equations of lines", written=as_given)
 def gradient_of(line: Rel) -> Fraction | None:
-    """Make y the subject, and read the coefficient of x."""
+    """Write it as y = mx + c. The gradient is the number that multiplies x."""
     if _coefficients(line).keys() - {_X_TERM, _Y_TERM, _CONSTANT}:
         return None
-    a, b, _ = _line(line)
-    return a / b
+    a, b, c = _line(line)
+    return noted(a / b, by=Rel(Y, "=", polynomial(X, a / b, c / b)))
 
 
-@method(concept="equations of lines")
+@method(concept="equations of lines", written=as_given)
 def intercept_of(line: Rel) -> Fraction:
-    """Put x equal to 0."""
+    """On the y-axis, x is 0. Put that in, and find y."""
     _, b, c = _line(line)
     return c / b
 
@@ -61,7 +62,8 @@ def swaps_gradient_and_intercept(line: Rel) -> Iterator[Fraction]:
     Reteach: the gradient is the number that multiplies x, wherever it stands.
     """
     a, b, c = _line(line)
-    yield from (a / b, c / b)
+    yield noted(a / b, "Gave the gradient instead of the intercept")
+    yield noted(c / b, "Gave the intercept instead of the gradient")
 
 
 @misconception(_READING_OFF, ("What is the gradient of 2y = 6x + 4?", "6"), odds=0.6, family=STOPS_EARLY)
@@ -72,7 +74,10 @@ def reads_off_before_rearranging(op: Op, line: Rel) -> Iterator[Fraction]:
     """
     a, b, c = _line(line)
     wanted = a if head_of(op) == gradient_of.name else c
-    yield from (abs(wanted), -wanted / b)
+    yield noted(
+        abs(wanted), "Copied the number without its sign" if b == 1 else "Copied the number before y was on its own"
+    )
+    yield noted(-wanted / b, "Gave the number the wrong sign")
 
 
 @misconception(
@@ -96,9 +101,9 @@ def parallel_gradient(gradient: Number | Rel) -> Term:
     return _gradient(gradient)
 
 
-@method(concept="parallel and perpendicular lines")
+@method(concept="parallel and perpendicular lines", written=as_given)
 def perpendicular_gradient(gradient: Number | Rel) -> Term:
-    """Take the negative reciprocal."""
+    """For a line at right angles, turn the gradient upside down and change its sign."""
     return (
         as_term(value(-1 / gradient)) if not isinstance(gradient, Rel) else perpendicular_gradient(_gradient(gradient))
     )
@@ -116,7 +121,10 @@ def mixes_up_related_gradients(gradient: Number) -> Iterator[Fraction]:
     Reteach: draw a gradient triangle, and slide it or turn it through a right angle.
     """
     if slope := value(gradient):
-        yield from (-slope, 1 / slope, -1 / slope, slope)
+        yield noted(-slope, "Changed the sign of the gradient", by=gradient)
+        yield noted(1 / slope, "Turned the gradient upside down", by=gradient)
+        yield noted(-1 / slope, "Turned the gradient upside down, and changed its sign", by=gradient)
+        yield noted(slope, "Kept the same gradient")
 
 
 @method(concept="equations of lines")
@@ -204,7 +212,7 @@ def _is_squared_distance(term: Term) -> bool:
     return False
 
 
-@method(concept="equations of circles")
+@method(concept="equations of circles", written=as_given)
 def radius_of(circle: Rel) -> Term | None:
     """Take the square root of the constant."""
     if not isinstance(circle.left, Add) or not all(map(_is_squared_distance, circle.left.parts)):
@@ -223,14 +231,14 @@ def reads_the_radius_without_a_root(circle: Rel) -> Term:
     return circle.right
 
 
-@method(concept="horizontal and vertical lines")
+@method(concept="horizontal and vertical lines", written=as_given)
 def horizontal_through(point: Point) -> Term:
     """Every point has the same y."""
     _, y = x_and_y(point)
     return Rel(Y, "=", y)
 
 
-@method(concept="horizontal and vertical lines")
+@method(concept="horizontal and vertical lines", written=as_given)
 def vertical_through(point: Point) -> Term:
     """Every point has the same x."""
     x, _ = x_and_y(point)

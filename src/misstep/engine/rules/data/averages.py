@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from statistics import multimode
 
+from misstep.engine.notes import calculated, calculated_fraction, note_a_step, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Amount, Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Point, Term, as_decimal
+from misstep.maths.terms import Call, Items, Point, Sub, Term, as_decimal
 
 MAX_FREQUENCY = 10_000
 
@@ -28,11 +29,11 @@ def _commonest(values: Sequence[Term]) -> Term | None:
 def _summaries(values: Sequence[Term]) -> dict[str, Term | None]:
     """The three averages and the range, each under the name of its method."""
     ordered = sorted(values, key=value)
-    mean_value = as_decimal(value(total(values)) / len(values))
+    commonest = _commonest(values)
     return {
-        "mean": mean_value,
-        "median": _middle(ordered),
-        "mode": _commonest(values),
+        "mean": calculated(total(values) / len(values)),
+        "median": noted(_middle(ordered), by=Items(*ordered)),
+        "mode": commonest and noted(commonest, by=Items(*ordered)),
         "range_of": ordered[-1] - ordered[0],
     }
 
@@ -46,19 +47,24 @@ def mean(*values: Amount) -> Term | None:
 @method(concept="the median")
 def median(*values: Number) -> Term | None:
     """Put the values in order, and take the middle."""
-    return _summaries(values)["median"] if len(values) > 2 else None
+    if len(values) <= 2:
+        return None
+    ordered = sorted(values, key=value)
+    middle = "take the middle one" if len(values) % 2 else "go halfway between the middle two"
+    return noted(_middle(ordered), "Put the values in order, and " + middle, by=Items(*ordered))
 
 
 @method(concept="the mode")
 def mode(*values: Number) -> Term | None:
     """Take the value that occurs most often."""
-    return _commonest(values) if len(values) > 2 else None
+    commonest = _commonest(values) if len(values) > 2 else None
+    return commonest and noted(commonest, by=Items(*values))
 
 
 @method(concept="the range")
 def range_of(*values: Number) -> Term | None:
     """Take the smallest value from the largest."""
-    return _summaries(values)["range_of"] if len(values) > 1 else None
+    return max(reversed(values), key=value) - min(values, key=value) if len(values) > 1 else None
 
 
 @misconception(
@@ -73,10 +79,10 @@ def confuses_the_averages(op: Op, *values: Number) -> Iterator[Term]:
 
     Reteach: find all four for one list, and say what each tells you.
     """
-    others = {name: summary for name, summary in _summaries(values).items() if name != head_of(op)}
-    return (
-        summary for name, summary in others.items() if summary is not None and (name != "range_of" or len(values) > 2)
-    )
+    asked = head_of(op)
+    for name, summary in _summaries(values).items():
+        if name != asked and summary is not None and (name != "range_of" or len(values) > 2):
+            yield noted(summary, "Found the {} instead of the {}", name.removesuffix("_of"), asked.removesuffix("_of"))
 
 
 @misconception(mean, ("Find the mean of 6, 0, 4, 2", "4"), odds=0.25, family=OFF_BY_ONE)
@@ -94,7 +100,7 @@ def takes_the_middle_without_ordering(*values: Number) -> Term:
 
     Reteach: line the values up by size first.
     """
-    return _middle(values)
+    return noted(_middle(values), by=Items(*values))
 
 
 @misconception(median, ("Find the median of 2, 4, 8, 9", "4"), odds=0.5, family=ONE_PART_ONLY)
@@ -103,7 +109,9 @@ def picks_one_of_the_middle_pair(*values: Number) -> Sequence[Term]:
 
     Reteach: the median lies halfway between them.
     """
-    return [] if len(values) % 2 else sorted(values, key=value)[len(values) // 2 - 1 :][:2]
+    ordered = sorted(values, key=value)
+    pair = [] if len(values) % 2 else ordered[len(values) // 2 - 1 :][:2]
+    return [noted(picked, by=Items(*ordered)) for picked in pair]
 
 
 @misconception(median, ("Find the median of 2, 3, 4, 10, 12", "7"), odds=0.2, family=CONFUSED_TERMS)
@@ -121,7 +129,8 @@ def gives_the_frequency_for_the_mode(*values: Number) -> int:
 
     Reteach: the mode is one of the values.
     """
-    return max(Counter(map(value, values)).values())
+    commonest, times = Counter(map(value, values)).most_common(1)[0]
+    return noted(times, "Counted how many times {} appears", as_decimal(commonest), by=Items(*values))
 
 
 @misconception(range_of, ("Find the range of 5, 12, 3, 9", "4"), odds=0.45, family=STOPS_EARLY)
@@ -130,7 +139,7 @@ def subtracts_the_ends_of_the_list(*values: Number) -> Term:
 
     Reteach: ring the largest and the smallest first.
     """
-    return as_decimal(abs(value(values[-1] - values[0])))
+    return calculated(Sub(*sorted((values[0], values[-1]), key=value, reverse=True)))
 
 
 @misconception(range_of, ("Find the range of 5, 12, 3, 9", "12"), odds=0.2, family=ONE_PART_ONLY)
@@ -139,7 +148,7 @@ def gives_the_largest_value(*values: Number) -> Term:
 
     Reteach: the range is a distance, from the smallest to the largest.
     """
-    return max(values, key=value)
+    return noted(max(values, key=value), by=Items(*values))
 
 
 @misconception(range_of, ("Find the range of 4, -6, 9", "5"), odds=0.3, family=SIGNS)
@@ -149,7 +158,11 @@ def orders_without_the_signs(*values: Number) -> Term:
     Reteach: plot the values on a number line.
     """
     sizes = [abs(value(term)) for term in values]
-    return as_decimal(max(sizes) - min(sizes)) if min(map(value, values)) < 0 else Call("range_of", *values)
+    return (
+        calculated(as_decimal(max(sizes)) - as_decimal(min(sizes)))
+        if min(map(value, values)) < 0
+        else Call("range_of", *values)
+    )
 
 
 @method(concept="the mean")
@@ -237,18 +250,19 @@ def ignores_the_frequencies(op: Op, *rows: Point) -> Term | None:
 
 
 @misconception(table_mean, (_TABLE, "35"), key="5.25", odds=0.5, family=WRONG_OPERATION)
-def divides_by_the_number_of_rows(*rows: Point) -> Fraction:
+def divides_by_the_number_of_rows(*rows: Point) -> Term:
     """Divides the total by the number of rows.
 
     Reteach: ask how many people or things the table counts.
     """
-    return value(total(row.parts[0] * row.parts[1] for row in rows)) / len(rows)
+    return calculated_fraction(total(row.parts[0] * row.parts[1] for row in rows) / len(rows))
 
 
 @method(concept="the range")
 def interquartile_range(*values: Number) -> Term | None:
     """Take the median of the lower half from that of the upper half."""
     ordered, half = sorted(values, key=value), len(values) // 2
+    note_a_step(Items(*ordered), "Put the values in order")
     return _middle(ordered[-half:]) - _middle(ordered[:half]) if half > 1 else None
 
 
@@ -268,13 +282,14 @@ def gives_another_summary_for_the_quartiles(*values: Number) -> Iterator[Term]:
 @method(concept="frequency tables")
 def table_count(*rows: Point) -> int:
     """Add the frequencies."""
-    return len(_written_out(rows))
+    return noted(len(_written_out(rows)), by=total(row.parts[1] for row in rows))
 
 
 @method(concept="frequency tables")
 def table_total(*rows: Point) -> Term:
     """Multiply each value by its frequency, and add."""
-    return as_decimal(sum(map(value, _written_out(rows)), Fraction(0)))
+    added = as_decimal(sum(map(value, _written_out(rows)), Fraction(0)))
+    return noted(added, by=total(row.parts[0] * row.parts[1] for row in rows))
 
 
 @misconception(

@@ -1,8 +1,8 @@
 """Probability."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
@@ -14,7 +14,7 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Dec, Frac, Percent, Sub, Term, Whole, as_decimal
+from misstep.maths.terms import Dec, Div, Frac, Percent, Sub, Term, Whole
 
 
 def _is_chance(*numbers: Term) -> bool:
@@ -24,7 +24,8 @@ def _is_chance(*numbers: Term) -> bool:
 @method(concept="probability of an event")
 def chance(wanted: int, outcomes: int) -> Term | None:
     """Write the outcomes wanted over all the outcomes."""
-    return Frac(wanted, outcomes) if 0 < wanted < outcomes else None
+    sentence = "Write the {} that you want over all {} outcomes"
+    return noted(Frac(wanted, outcomes), sentence, wanted, outcomes) if 0 < wanted < outcomes else None
 
 
 @method(concept="probability of an event")
@@ -48,7 +49,7 @@ def compares_wanted_with_unwanted(wanted: int, outcomes: int) -> Term:
 
     Reteach: the denominator counts everything that could happen.
     """
-    return Frac(wanted, outcomes - wanted)
+    return Frac(wanted, calculated(Sub(outcomes, wanted)))
 
 
 @misconception(chance, (_BAG, "5/8"), key="3/8", odds=0.3, family=REVERSED)
@@ -57,7 +58,7 @@ def gives_the_opposite_event(wanted: int, outcomes: int) -> Term:
 
     Reteach: list the outcomes, and ring those that are asked for.
     """
-    return Frac(outcomes - wanted, outcomes)
+    return Frac(calculated(Sub(outcomes, wanted)), outcomes)
 
 
 @misconception(chance, (_BAG, "1/2"), key="3/8", odds=0.4, family=ONE_PART_ONLY)
@@ -125,7 +126,7 @@ def swaps_and_with_or(op: Op, first: Number, second: Number) -> Term:
 @method(concept="expected frequency")
 def expected_count(chance: Number, trials: int) -> Term | None:
     """Multiply the probability by the number of trials."""
-    return as_decimal(value(chance) * trials) if _is_chance(chance) else None
+    return calculated(chance * trials) if _is_chance(chance) else None
 
 
 _SPINS = "The probability of red is 0.2. How many times would you expect red in 50 spins?"
@@ -137,7 +138,8 @@ def expects_another_share_of_the_trials(chance: Number, trials: int) -> Iterator
 
     Reteach: say the probability as "so many in every ten".
     """
-    return (as_decimal(share * trials) for share in (Fraction(1, 2), 1 - value(chance)))
+    yield calculated(Div(trials, 2), "Expected it half of the time")
+    yield calculated((1 - chance) * trials, "Used the chance that it does not happen")
 
 
 @method(concept="the rest of a whole")

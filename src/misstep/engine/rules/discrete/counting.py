@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
-from misstep.engine.registry import Op, head_of, method, misconception
+from misstep.engine.notes import calculated, noted
+from misstep.engine.registry import Op, as_given, head_of, method, misconception
 from misstep.engine.rules.families import (
     CONFUSED_TERMS,
     OFF_BY_ONE,
@@ -15,7 +16,7 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Mul, Pow, Term, Whole, Word
+from misstep.maths.terms import Call, Frac, Mul, Pow, Term, Whole, Word
 from misstep.maths.values import MAX_FACTORIAL
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -98,18 +99,23 @@ def _check_choice(n: int, r: int) -> None:
         raise MathsError("there are too few to choose from")
 
 
+def _falling(n: int, r: int) -> Term:
+    """The product of r numbers that count down from n, written out if it is short."""
+    return reduce(Mul, map(Whole, range(n, n - r, -1))) if 0 < r <= 8 else factorial(n) / factorial(n - r)
+
+
 @method(concept="permutations")
 def permutations(n: int, r: int) -> int:
     """Multiply the choices for each place."""
     _check_choice(n, r)
-    return math.perm(n, r)
+    return noted(math.perm(n, r), by=_falling(n, r))
 
 
 @method(concept="combinations")
 def combinations(n: int, r: int) -> Term:
     """Count the ordered choices, and divide by the orders of each."""
     _check_choice(n, r)
-    return Whole(math.comb(n, r))
+    return noted(Whole(math.comb(n, r)), by=Frac(_falling(n, r), _falling(r, r)))
 
 
 @method(concept="counting with repetition")
@@ -127,7 +133,8 @@ def mistakes_whether_order_matters(n: int, r: int) -> Iterator[int]:
 
     Reteach: ask whether swapping two of those chosen makes a different result.
     """
-    yield from (math.perm(n, r), math.comb(n, r))
+    yield noted(math.perm(n, r), "Counted each order separately", by=_falling(n, r))
+    yield noted(math.comb(n, r), "Counted all the orders as one", by=Frac(_falling(n, r), _falling(r, r)))
 
 
 @misconception((permutations, combinations, strings), (_COMMITTEE, "343"), key="35", odds=0.3, family=CONFUSED_TERMS)
@@ -147,7 +154,7 @@ def multiplies_the_two_numbers(n: int, r: int) -> int:
 
     Reteach: list a small case in full.
     """
-    return n * r
+    return noted(n * r, by=Mul(n, r))
 
 
 @method(concept="the pigeonhole principle")
@@ -166,12 +173,12 @@ _SOCKS = "A drawer has socks of 4 colours. How many must you take to be sure of 
 
 
 @misconception(enough_to_force, (_SOCKS, "12"), key="9", odds=0.6, family=OFF_BY_ONE)
-def fills_every_hole(holes: int, wanted: int) -> Iterator[int]:
+def fills_every_hole(holes: int, wanted: int) -> Iterator[Term]:
     """Fills every hole to the number wanted.
 
     Reteach: picture the worst luck. One hole reaching the number is enough.
     """
-    yield from (holes * wanted, holes * wanted + 1)
+    return map(calculated, (Mul(holes, wanted), Mul(holes, wanted) + 1))
 
 
 def _numeral(digits: str) -> Term:
@@ -188,7 +195,7 @@ def _digits_in_base(number: int, base: int) -> str:
     return digits
 
 
-@method(concept="number bases")
+@method(concept="number bases", written=as_given)
 def to_base(number: int, number_base: int) -> Term | None:
     """Divide by the base again and again, and read the remainders from last to first."""
     return _numeral(_digits_in_base(number, number_base)) if number_base != 10 else None

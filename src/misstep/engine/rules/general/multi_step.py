@@ -1,12 +1,14 @@
 """Mistakes that any task of several steps invites, whatever its topic."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.polynomials import ZERO, Monomial, addends, monomial, tidy
-from misstep.engine.registry import ANY_TASK, method, misconception
+from misstep.engine.registry import ANY_TASK, as_given, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.maths import number, show
 from misstep.maths import terms as t
@@ -28,8 +30,26 @@ def stops_early(plan: Term) -> Iterator[Term]:
 
 @method(concept="word problems", shape=lambda calculation: calculation.head, quoting=True)
 def word_problem(calculation: Term) -> Term:
-    """Turn the words into a calculation."""
+    """Write the calculation that the question describes."""
+    for node in calculation.walk() if is_taking_notes() else ():
+        match node:
+            case Mul(_, Add(t.Whole(1), t.Whole() as times) as lots) | Mul(
+                Add(t.Whole(1), t.Whole() as times) as lots, _
+            ):
+                sentence = "Write the calculation. In it, {} counts one lot of an amount and {} more lots of it"
+                return noted(calculation, sentence, lots, times)
     return calculation
+
+
+def _with_what_is_missing(shorter: Term, calculation: Term) -> Term:
+    """The shorter calculation, noted with the part of the whole one that it lacks."""
+
+    def numbers(term: Term) -> Counter[Term]:
+        return Counter(node for node in term.walk() if not node.parts)
+
+    missing = numbers(calculation) - numbers(shorter)
+    part = next((node for node in calculation.walk() if numbers(node) == missing and node != t.Whole(1)), None)
+    return noted(shorter, "Left out the {}", part) if part else shorter
 
 
 @misconception(word_problem, (_PROBLEM, "1"), key="19", odds=0.15, family=ONE_PART_ONLY)
@@ -44,9 +64,8 @@ def leaves_out_a_quantity(calculation: Term) -> Iterator[Term]:
 
     for index in (0, 1):
         for shorter in each_changed(calculation, partial(operand_alone, index=index)):
-            # Leaving out the last step is a different mistake: stopping early.
             if isinstance(shorter, _OPERATIONS) and shorter not in calculation.parts:
-                yield shorter
+                yield _with_what_is_missing(shorter, calculation) if is_taking_notes() else shorter
 
 
 @misconception(word_problem, (_PROBLEM, "4"), key="19", odds=0.08, family=PRIORITY)
@@ -65,16 +84,21 @@ def groups_the_steps_wrongly(calculation: Term) -> Iterator[Term]:
             )
 
 
-@method(concept="remainders in word problems")
+def _with_remainder(amount: Fraction, group: Fraction) -> Term | None:
+    groups, rest = divmod(amount, group)
+    return t.Remainder(groups, as_decimal(rest)) if rest else None
+
+
+@method(concept="remainders in word problems", written=Div)
 def full_groups(amount: Fraction, group: Fraction) -> int | None:
     """Divide, and count only the full groups."""
-    return math.floor(amount / group) if group else None
+    return noted(math.floor(amount / group), by=_with_remainder(amount, group)) if group else None
 
 
-@method(concept="remainders in word problems")
+@method(concept="remainders in word problems", written=Div)
 def groups_needed(amount: Fraction, group: Fraction) -> int | None:
     """Divide, and allow one more group for what is left."""
-    return math.ceil(amount / group) if group else None
+    return noted(math.ceil(amount / group), by=_with_remainder(amount, group)) if group else None
 
 
 _BUSES = "Each bus holds 40 people. How many buses are needed for 130 people?"
@@ -86,7 +110,9 @@ def rounds_against_the_story(amount: Fraction, group: Fraction) -> Iterator[int]
 
     Reteach: ask what happens to those left over.
     """
-    yield from (math.floor(amount / group), math.ceil(amount / group))
+    quotient = _with_remainder(amount, group)
+    yield noted(math.floor(amount / group), "Rounded down, and ignored what is left over", by=quotient)
+    yield noted(math.ceil(amount / group), "Rounded up, though what is left over is not enough", by=quotient)
 
 
 @misconception((full_groups, groups_needed), (_BUSES, "3.25"), key="4", odds=0.05, family=REMAINDERS)
@@ -120,10 +146,11 @@ def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
         yield label, result
 
 
-@method(concept="reading off a part of a result", minor=True)
+@method(concept="reading off a part of a result", minor=True, written=as_given)
 def part_of(result: Term, label: str) -> Term | None:
     """Read off the part that is asked for."""
-    return dict(slots(tidy(result))).get(label, ZERO if label.startswith("/") else None)
+    part = dict(slots(tidy(result))).get(label, ZERO if label.startswith("/") else None)
+    return part and noted(part, "Read off the part that is asked for")
 
 
 _BLANKS = "(x + 2)(x - 7) = x² + □x + △. What is the value of □?"
@@ -155,7 +182,7 @@ def terms_in(result: Term) -> list[tuple[str, Term]]:
     return [(_label_of(simple), simple.term) for simple in terms]
 
 
-@method(concept="reading off a part of a result", minor=True)
+@method(concept="reading off a part of a result", minor=True, written=as_given)
 def term_of(result: Term, label: str) -> Term | None:
     """Read off the term that is asked for."""
     terms = terms_in(tidy(result))

@@ -1,13 +1,13 @@
 """Coordinates and vectors."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
+from misstep.engine.notes import calculated_fraction
 from misstep.engine.registry import Number, Op, method, misconception
 from misstep.engine.rules.families import ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.geometry.triangles_and_angles import hypotenuse
 from misstep.engine.rules.number.order_of_operations import work_out
-from misstep.maths import MathsError, value
+from misstep.maths import MathsError
 from misstep.maths.terms import Add, Call, Mul, Point, Sub, Term
 
 
@@ -90,23 +90,23 @@ _GRADIENT = "Find the gradient between (1, 2) and (3, 10)"
 
 
 @misconception(gradient_between, (_GRADIENT, "1/4"), key="4", odds=0.6, family=REVERSED)
-def divides_run_by_rise(a: Point, b: Point) -> Fraction:
+def divides_run_by_rise(a: Point, b: Point) -> Term:
     """Divides the change in x by the change in y.
 
     Reteach: the gradient is how far up for one across.
     """
     (x1, x2), (y1, y2) = _pairs(a, b)
-    return value((x2 - x1) / (y2 - y1))
+    return calculated_fraction((x2 - x1) / (y2 - y1))
 
 
 @misconception(gradient_between, (_GRADIENT, "-4"), key="4", odds=0.45, family=SIGNS)
-def subtracts_in_opposite_orders(a: Point, b: Point) -> Fraction:
+def subtracts_in_opposite_orders(a: Point, b: Point) -> Term:
     """Subtracts the coordinates in one order on top and the other below.
 
     Reteach: sketch the line, and see whether it rises or falls.
     """
     (x1, x2), (y1, y2) = _pairs(a, b)
-    return value((y2 - y1) / (x1 - x2))
+    return calculated_fraction((y2 - y1) / (x1 - x2))
 
 
 @method(concept="vectors")

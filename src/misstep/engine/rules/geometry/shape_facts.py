@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import noted
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED
 from misstep.maths import MathsError
@@ -69,7 +70,8 @@ def confuses_faces_edges_and_vertices(solid: str) -> tuple[int, ...]:
 
     Reteach: handle a model, and touch each as it is named.
     """
-    return _faces_edges_vertices(solid)
+    counts = zip(_faces_edges_vertices(solid), ("faces", "edges", "vertices"), strict=True)
+    return tuple(noted(count, "Counted the {} instead", name) for count, name in counts)
 
 
 @method(concept="symmetry")

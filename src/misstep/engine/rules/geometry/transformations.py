@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import X, Y
-from misstep.engine.registry import Number, method, misconception
+from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, REVERSED
 from misstep.engine.rules.geometry.coordinates import x_and_y
 from misstep.maths.terms import Point, Rel, Sym, Term, is_number
@@ -54,16 +55,16 @@ def move_left_and_down(point: Point, left: Number, down: Number) -> Term:
     return translate(point, Point(-left, -down))
 
 
-@method(concept="transformations")
+@method(concept="transformations", written=as_given)
 def reflect_in_x(point: Point) -> Term:
-    """Change the sign of y."""
+    """The point moves to the other side of the x-axis, so change the sign of y."""
     x, y = x_and_y(point)
     return Point(x, -y)
 
 
-@method(concept="transformations")
+@method(concept="transformations", written=as_given)
 def reflect_in_y(point: Point) -> Term:
-    """Change the sign of x."""
+    """The point moves to the other side of the y-axis, so change the sign of x."""
     x, y = x_and_y(point)
     return Point(-x, y)
 
@@ -81,7 +82,8 @@ def reflects_in_another_line(point: Point) -> Iterator[Term]:
     Reteach: sketch the mirror line first, and fold along it.
     """
     x, y = x_and_y(point)
-    yield from (Point(-x, y), Point(x, -y), Point(-x, -y), Point(y, x))
+    images = {"the y-axis": Point(-x, y), "the x-axis": Point(x, -y), "both axes": Point(-x, -y), "y = x": Point(y, x)}
+    return (noted(image, "Reflected it in {}", line) for line, image in images.items())
 
 
 def _turned(point: Point, quarters: int) -> Point:
@@ -90,7 +92,7 @@ def _turned(point: Point, quarters: int) -> Point:
     return _turned(Point(-y, x), quarters % 4 - 1) if quarters % 4 else point
 
 
-@method(concept="transformations")
+@method(concept="transformations", written=as_given)
 def rotate(point: Point, angle: int) -> Term | None:
     """Turn the point anticlockwise about the origin."""
     return None if angle % 90 else _turned(point, angle // 90)
@@ -118,7 +120,7 @@ def turns_the_wrong_way_or_reflects(point: Point, angle: int) -> Iterator[Term]:
     yield from (_turned(point, 1), _turned(point, 2), _turned(point, 3), Point(-x, y), Point(y, x))
 
 
-@method(concept="transformations")
+@method(concept="transformations", written=as_given)
 def reflect_in(point: Point, line: Rel) -> Term | None:
     """Go as far past the mirror line as the point is from it."""
     return _mirrored(point, line)

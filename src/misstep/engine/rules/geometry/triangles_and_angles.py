@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
@@ -13,7 +14,7 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Add, Div, Frac, Root, Sub, Term, Whole
+from misstep.maths.terms import Add, Div, Frac, Mul, Root, Sub, Term, Whole
 
 
 @method(concept="angle facts", minor=True)
@@ -49,7 +50,8 @@ def uses_the_wrong_angle_total(whole: int, known: Number) -> Iterator[Term]:
 
     Reteach: tear off the angles, put them together, and see what they make.
     """
-    return (other - known for other in (90, 180, 360) if other > value(known))
+    sentence = "Took the angles from {}° instead of {}°"
+    return (noted(other - known, sentence, other, whole) for other in (90, 180, 360) if other > value(known))
 
 
 @misconception(missing_angle, (_TWO_ANGLES, "110°"), key="70°", odds=0.3, family=STOPS_EARLY)
@@ -79,7 +81,8 @@ def takes_another_size_for_a_turn(turns: Frac) -> Iterator[Term]:
 @method(concept="angles of polygons")
 def interior_sum(side: int) -> Term | None:
     """Count the triangles that the polygon splits into, and multiply by 180°."""
-    return Whole(side - 2) * 180 if side > 2 else None
+    sentence = "A shape with {} sides splits into {} triangles, and each has 180°"
+    return noted(Whole(side - 2) * 180, sentence, side, side - 2) if side > 2 else None
 
 
 @method(concept="angles of polygons")
@@ -98,12 +101,12 @@ _HEXAGON = "Find each interior angle of a regular polygon with 6 sides"
 
 
 @misconception(interior_sum, (_HEXAGON, "180°"), key="120°", odds=0.45, family=OFF_BY_ONE)
-def miscounts_the_triangles(sides: int) -> Iterator[int]:
+def miscounts_the_triangles(sides: int) -> Iterator[Term]:
     """Counts a triangle for every side of a polygon, or all but one.
 
     Reteach: draw the diagonals from one corner, and count.
     """
-    yield from (sides * 180, (sides - 1) * 180)
+    return (calculated(Mul(triangles, 180)) for triangles in (sides, sides - 1))
 
 
 @misconception((interior_angle, exterior_angle), (_HEXAGON, "60°"), key="120°", odds=0.6, family=CONFUSED_TERMS)
@@ -113,7 +116,9 @@ def swaps_interior_and_exterior(op: Op, sides: int) -> Term:
     Reteach: walk round the polygon. The turns are the exterior angles, and they make one full turn.
     """
     turn = Div(360, sides)
-    return turn if head_of(op) == interior_angle.name else 180 - turn
+    if head_of(op) == interior_angle.name:
+        return noted(turn, "Found the exterior angle instead")
+    return noted(180 - turn, "Found the interior angle instead")
 
 
 @method(concept="Pythagoras' theorem")
@@ -162,12 +167,12 @@ _BEARING = "The bearing of B from A is 070°. What is the bearing of A from B?"
 
 
 @misconception(back_bearing, (_BEARING, "290°"), key="250°", odds=1.0, family=CONFUSED_TERMS)
-def subtracts_for_a_back_bearing(bearing: int) -> Iterator[int]:
+def subtracts_for_a_back_bearing(bearing: int) -> Iterator[Term]:
     """Takes the bearing from 360° or from 180° to find the way back.
 
     Reteach: draw north at both points, and measure clockwise from the second.
     """
-    return (whole - bearing for whole in (360, 180) if whole > bearing)
+    return (calculated(Sub(whole, bearing)) for whole in (360, 180) if whole > bearing)
 
 
 @method(concept="angle facts", minor=True)

@@ -3,26 +3,33 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.polynomials import X
 from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REVERSED
 from misstep.engine.rules.number.rounding import TEN, last_figure
 from misstep.maths import value
-from misstep.maths.terms import Num, Rel, Term, as_decimal, point_at
+from misstep.maths.terms import Add, Num, Rel, Sub, Term, as_decimal, point_at
 
 TOPIC = "rounding"
+
+
+def _half_a_step(number: Num, nearest: Fraction, direction: type[Add | Sub]) -> Term:
+    step = _step(number, nearest)
+    sentence = "Numbers are rounded in steps of {}, so go half a step " + ("up" if direction is Add else "down")
+    return calculated(direction(number, as_decimal(step / 2)), sentence, as_decimal(step))
 
 
 @method(concept="bounds")
 def lower_bound(number: Num, nearest: Fraction) -> Term:
     """Go half a step down."""
-    return as_decimal(value(number) - _step(number, nearest) / 2)
+    return _half_a_step(number, nearest, Sub)
 
 
 @method(concept="bounds")
 def upper_bound(number: Num, nearest: Fraction) -> Term:
     """Go half a step up."""
-    return as_decimal(value(number) + _step(number, nearest) / 2)
+    return _half_a_step(number, nearest, Add)
 
 
 @method(concept="bounds")
@@ -51,7 +58,7 @@ def moves_a_whole_step_for_a_bound(op: Op, number: Num, accuracy: Fraction) -> T
 
     Reteach: mark the neighbouring rounded values, and the points halfway to them.
     """
-    return as_decimal(value(number) + _step(number, accuracy) * (-1 if head_of(op) == lower_bound.name else 1))
+    return calculated((Sub if head_of(op) == lower_bound.name else Add)(number, as_decimal(_step(number, accuracy))))
 
 
 @misconception((lower_bound, upper_bound), (_BOUND, "75"), key="65", odds=0.15, family=REVERSED)
@@ -60,7 +67,7 @@ def gives_the_other_bound(number: Num, accuracy: Fraction) -> Iterator[Term]:
 
     Reteach: draw the interval, and label both ends.
     """
-    return (as_decimal(value(number) + _step(number, accuracy) / side) for side in (2, -2))
+    return (calculated(direction(number, as_decimal(_step(number, accuracy) / 2))) for direction in (Add, Sub))
 
 
 @misconception(upper_bound, (_BOUND.replace("lower", "upper"), "74"), key="75", odds=0.4)
@@ -69,7 +76,7 @@ def stops_short_of_the_upper_bound(number: Num, accuracy: Fraction) -> Term:
 
     Reteach: 74.9 and 74.99 round down too. The bound is where that stops.
     """
-    return as_decimal(value(number) + _step(number, accuracy) * Fraction(2, 5))
+    return calculated(number + as_decimal(_step(number, accuracy) * Fraction(2, 5)))
 
 
 @method(concept="bounds")
@@ -87,7 +94,7 @@ def upper_bound_of_figures(number: Num, figures: int) -> Term:
 @method(concept="bounds")
 def bound_of_truncated(number: Num) -> Term:
     """Go up a whole step in the last place."""
-    return point_at(number.digits + 1, number.places)
+    return noted(point_at(number.digits + 1, number.places), by=number + point_at(1, number.places))
 
 
 @misconception(
@@ -113,5 +120,5 @@ def misjudges_the_lower_bound(number: Num, accuracy: Fraction) -> Iterator[Term]
     """
     step = _step(number, accuracy)
     yield from (
-        as_decimal(value(number) - distance) for distance in (step / 20, step / 2 - min(step / 10, Fraction(1)))
+        calculated(number - as_decimal(distance)) for distance in (step / 20, step / 2 - min(step / 10, Fraction(1)))
     )

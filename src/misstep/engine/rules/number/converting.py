@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
 from misstep.engine.rules.digits import side_by_side, split_at_the_point
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
-from misstep.maths.terms import Call, Dec, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
+from misstep.maths.terms import Call, Dec, Div, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
 from misstep.problems.notation import as_mixed
 
 
@@ -24,7 +25,12 @@ def as_mixed_number(number: Frac | Dec) -> Term | None:
     if isinstance(number, Dec):
         whole, rest = divmod(value(number), 1)
         return Mixed(whole, as_fraction(as_decimal(rest))) if whole > 0 else as_fraction(number)
-    return as_mixed(Frac(*whole_parts(number))) if value(number.bottom) else None
+    if not value(number.bottom):
+        return None
+    top, bottom = whole_parts(number)
+    return noted(
+        as_mixed(Frac(top, bottom)), "{} is {} with {} left over", Div(abs(top), bottom), *divmod(abs(top), bottom)
+    )
 
 
 @misconception(as_mixed_number, ("Write 17/5 as a mixed number", "2 3/5"), odds=0.3, family=REVERSED)
@@ -47,10 +53,15 @@ def puts_the_remainder_over_the_numerator(fraction: Frac) -> Term:
     return Mixed(top // bottom, Frac(top % bottom, top))
 
 
+def _over_a_power_of_ten(number: Num | Percent) -> Term | None:
+    shown, scale = (number.rate, 100) if isinstance(number, Percent) else (number, 1)
+    return Frac(shown.digits, 10**shown.places * scale) if isinstance(shown, Num) else None
+
+
 @method(concept="fractions and decimals", written=as_given)
 def as_fraction(number: Num | Percent) -> Term:
     """Write it over a power of ten, and simplify."""
-    return as_term(value(number))
+    return noted(as_term(value(number)), by=_over_a_power_of_ten(number))
 
 
 @misconception(as_fraction, ("Write 0.4 as a fraction", "1/4"), odds=0.45, family=SEPARATE_PARTS)
@@ -70,7 +81,10 @@ def uses_the_wrong_power_of_ten(number: Num | Percent) -> Iterator[Fraction]:
 
     Reteach: the last digit's column names the denominator, and per cent means hundredths.
     """
-    yield from (value(number) * 10, value(number) / 10)
+    written = _over_a_power_of_ten(number)
+    for scale in (Fraction(10), Fraction(1, 10)):
+        misread = written and Frac(written.parts[0], value(written.parts[1]) / scale)
+        yield noted(value(number) * scale, by=misread)
 
 
 @method(concept="fractions and decimals", written=as_given)
@@ -78,13 +92,15 @@ def as_decimal_number(number: Frac | Mixed | Percent) -> Term:
     """Divide."""
     if isinstance(number, Mixed):
         return number.whole + as_decimal_number(number.fraction) if value(number) > 0 else as_decimal(value(number))
-    return as_decimal(value(number))
+    if isinstance(number, Percent):
+        return calculated(number.rate / 100, "Per cent means out of 100, so divide by 100")
+    return calculated(number.top / number.bottom, "Divide the numerator by the denominator")
 
 
 @method(concept="percentages as numbers", written=as_given)
 def as_percentage(number: Number) -> Term:
-    """Find how many hundredths it makes."""
-    return Percent(as_decimal(value(number) * 100))
+    """Multiply by 100 to make a percentage."""
+    return noted(Percent(as_decimal(value(number) * 100)), by=number * Percent(100))
 
 
 def _as_asked(op: Op, amount: Fraction) -> Term:
@@ -128,7 +144,7 @@ def divides_denominator_by_numerator(op: Op, fraction: Frac) -> Term | None:
     """
     if not value(fraction):
         return None
-    return _as_asked(op, 1 / value(fraction))
+    return noted(_as_asked(op, 1 / value(fraction)), by=fraction.bottom / fraction.top)
 
 
 @misconception(as_percentage, ("Write 7/20 as a percentage", "14%"), odds=0.2)
@@ -146,7 +162,10 @@ def scales_by_ten_for_per_cent(op: Op, number: Num | Percent) -> Iterator[Term]:
 
     Reteach: per cent means hundredths, which is two places.
     """
-    return (_as_asked(op, value(number) * scale) for scale in (Fraction(10), Fraction(1, 10)))
+    one_place, three_places = (Fraction(10), Fraction(1, 10))[:: 1 if isinstance(number, Percent) else -1]
+    places = {one_place: "one place", three_places: "three places"}
+    for scale in (Fraction(10), Fraction(1, 10)):
+        yield noted(_as_asked(op, value(number) * scale), "Moved the digits {} instead of two", places[scale])
 
 
 @misconception(_TO_DIGITS, ("Write 6% as a decimal", "6"), odds=0.25, family=PLACE_VALUE)
@@ -189,8 +208,7 @@ def leaves_a_power_of_ten_below(number: Num | Percent) -> Term | None:
 
     Reteach: ask whether 2 or 5 goes into both parts.
     """
-    shown, scale = (number.rate, 100) if isinstance(number, Percent) else (number, 1)
-    return Frac(shown.digits, 10**shown.places * scale) if isinstance(shown, Num) else None
+    return _over_a_power_of_ten(number)
 
 
 @misconception(as_fraction, ("Write 0.35 as a fraction", "3/5"), odds=0.15, family=SEPARATE_PARTS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import zip_longest
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Op, method, misconception
 from misstep.engine.rules.digits import digits_of, side_by_side, split_at_the_point
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
@@ -30,15 +31,15 @@ def shift(digits: Fraction, places: int) -> Term | None:
     """Place the decimal point."""
     if abs(places) > MAX_BITS:
         return None
-    return (
-        point_at(digits.numerator, places) if digits.denominator == 1 else as_decimal(digits / Fraction(10) ** places)
-    )
+    is_whole = digits.denominator == 1
+    shifted = point_at(digits.numerator, places) if is_whole else as_decimal(digits / Fraction(10) ** places)
+    return noted(shifted, "Put the point back", by=as_decimal(digits))
 
 
 @method(concept="adding and subtracting decimals", shape=lambda _, a, b: _places_case(a, b), minor=True)
 def point_of_sum(total: int, a: Num, b: Num) -> Term:
     """Keep the decimal point in line."""
-    return point_at(total, max(a.places, b.places))
+    return noted(point_at(total, max(a.places, b.places)), "Put the point back in line", by=Whole(total))
 
 
 @misconception(point_of_sum, ("1.4 + 2.3", "0.37"), odds=0.04, family=BORROWED_PROCEDURE)
@@ -47,7 +48,7 @@ def counts_places_when_adding(total: int, a: Num, b: Num) -> Term:
 
     Reteach: tenths added to tenths are still tenths. Estimate first.
     """
-    return point_at(total, a.places + b.places)
+    return noted(point_at(total, a.places + b.places), by=Whole(total))
 
 
 @misconception(point_of_sum, ("1.45 + 2.3", "37.5"), odds=0.015, family=PLACE_VALUE)
@@ -56,13 +57,14 @@ def takes_the_point_from_the_shorter_number(total: int, a: Num, b: Num) -> Term:
 
     Reteach: write both numbers to the same number of places first.
     """
-    return point_at(total, min(a.places, b.places))
+    return noted(point_at(total, min(a.places, b.places)), by=Whole(total))
 
 
 @method(Add, Sub, concept="adding and subtracting decimals", shape=_places_case)
 def add_decimals(op: Op, a: Num, b: Num) -> Term:
     """Line up the decimal points."""
-    return point_of_sum(op(*(number.digits for number in _padded(a, b))), a, b)
+    rows = _padded(a, b)
+    return noted(point_of_sum(op(*(number.digits for number in rows)), a, b), by=op(*rows))
 
 
 def _in_rows(op: Op, a: Num, b: Num, *rows: int) -> Term:
@@ -120,7 +122,8 @@ def _each_side_of_the_point(op: Op, a: Num, b: Num) -> Term:
 @method(Mul, concept="multiplying decimals", shape=_places_case)
 def multiply_decimals(a: Num, b: Num) -> Term:
     """Multiply the digits, then count the decimal places of both numbers."""
-    return shift(Mul(a.digits, b.digits), a.places + b.places)
+    product, places = shift(Mul(a.digits, b.digits), a.places + b.places), a.places + b.places
+    return noted(product, "Multiply without the points, then put back {} decimal place{}", places, "s" * (places > 1))
 
 
 @method(concept="multiplying decimals", shape=_places_case, written=Mul, minor=True)
@@ -230,7 +233,10 @@ def brings_down_a_digit_when_multiplying(a: Num, b: Num) -> Term:
 @method(Div, concept="dividing decimals", shape=_places_case)
 def divide_decimals(a: Num, b: Num) -> Term:
     """Divide the digits, then place the point."""
-    return as_decimal(value(a / b))
+    if not b.places:
+        return noted(as_decimal(value(a / b)), "Divide, and keep the point in line")
+    scaled = point_at(a.digits, a.places - b.places) / b.digits
+    return calculated(scaled, "Multiply both numbers by {}, so that you divide by a whole number", 10**b.places)
 
 
 @misconception(divide_decimals, ("4.8 ÷ 0.2", "2.4"), odds=0.3, family=PLACE_VALUE)
@@ -239,7 +245,7 @@ def ignores_the_divisors_point(a: Num, b: Dec) -> Term:
 
     Reteach: write the division as a fraction, and scale the top and the bottom alike.
     """
-    return as_decimal(value(a) / b.digits)
+    return calculated(a / b.digits)
 
 
 @misconception(divide_decimals, ("4.8 ÷ 0.2", "0.24"), odds=0.15, family=BORROWED_PROCEDURE)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from misstep.engine.registry import method, misconception
+from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, STOPS_EARLY
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.rules.number.rounding import TEN, magnitude, multiple_towards, nearest_multiple
@@ -24,7 +24,7 @@ def _each_rounded(calculation: Term, rounded: Callable[[Fraction], Term]) -> Ter
     return work_out(calculation.rewrite(change))
 
 
-@method(concept="estimating", quoting=True)
+@method(concept="estimating", quoting=True, written=as_given)
 def estimate(calculation: Term) -> Term:
     """Round each number to one significant figure, then calculate."""
     return _each_rounded(calculation, lambda amount: nearest_multiple(amount, TEN ** magnitude(amount)))
@@ -50,7 +50,7 @@ def estimates_with_first_digits(calculation: Term) -> Term:
     return _each_rounded(calculation, lambda amount: multiple_towards(amount, TEN ** magnitude(amount), math.floor))
 
 
-@method(concept="estimating")
+@method(concept="estimating", written=as_given)
 def about(result: Fraction, key: Whole) -> Term:
     """Give a round number near the result."""
     return _estimate_like(result, key)

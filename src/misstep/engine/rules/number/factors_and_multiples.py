@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 from itertools import count
 
-from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.notes import calculated_fraction, is_taking_notes, note_a_step, noted
+from misstep.engine.registry import Number, Op, as_given, as_listed, head_of, method, misconception
 from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REMAINDERS, SIGNS, STOPS_EARLY
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import TooLarge, value
-from misstep.maths.terms import Dec, Frac, Items, Num, Term, Whole, as_term
+from misstep.maths.terms import Dec, Frac, Items, Mul, Num, Sub, Term, Whole, as_term
 
 MAX_FACTORISED = 10**10
+MOST_LISTED = 500
+"""Working lists the factors of numbers up to this size."""
 
 
 def prime_factors_of(number: int) -> list[int]:
@@ -36,16 +40,25 @@ def factors_of(number: int) -> list[int]:
     return sorted(factors)
 
 
-@method(concept="common factors and multiples")
+@method(concept="common factors and multiples", written=as_listed)
 def highest_common_factor(*numbers: int) -> int | None:
-    """Find the largest number that divides them all."""
-    return math.gcd(*numbers) if len(numbers) > 1 else None
+    """Take the largest number that is a factor of each."""
+    if len(numbers) < 2:
+        return None
+    for number in numbers if is_taking_notes() and 0 < min(numbers) <= max(numbers) <= MOST_LISTED else ():
+        note_a_step(Items(*factors_of(number)), "List the factors of {}", number)
+    return math.gcd(*numbers)
 
 
-@method(concept="common factors and multiples")
+@method(concept="common factors and multiples", written=as_listed)
 def lowest_common_multiple(*numbers: int) -> int | None:
-    """Find the smallest number that they all divide."""
-    return math.lcm(*numbers) if len(numbers) > 1 else None
+    """Take the smallest number that is a multiple of each."""
+    if len(numbers) < 2:
+        return None
+    lowest = math.lcm(*numbers)
+    for number in numbers if is_taking_notes() and 0 < lowest <= 15 * min(numbers) else ():
+        note_a_step(_times_table(number, 1, max(lowest // number, 3)), "List the multiples of {}", number)
+    return lowest
 
 
 _COMMON = (highest_common_factor, lowest_common_multiple)
@@ -57,7 +70,8 @@ def swaps_factors_and_multiples(*numbers: int) -> Iterator[int]:
 
     Reteach: factors fit inside a number, and multiples are its times table.
     """
-    yield from (math.gcd(*numbers), math.lcm(*numbers))
+    yield noted(math.gcd(*numbers), "Found the highest common factor instead")
+    yield noted(math.lcm(*numbers), "Found the lowest common multiple instead")
 
 
 @misconception(
@@ -78,16 +92,16 @@ def multiplies_for_a_common_multiple(*numbers: int) -> int:
 
     Reteach: list the multiples of the larger number until the smaller divides one.
     """
-    return math.prod(numbers)
+    return noted(math.prod(numbers), by=reduce(Mul, map(as_term, numbers)))
 
 
 @method(concept="factors")
 def count_factors(number: int) -> int | None:
     """List the factors in pairs, and count them."""
-    return len(factors_of(number)) if number > 1 else None
+    return noted(len(factors_of(number)), by=Items(*factors_of(number))) if number > 1 else None
 
 
-@method(concept="factors")
+@method(concept="factors", written=as_given)
 def list_factors(number: int) -> Term | None:
     """List the factors in pairs."""
     return Items(*factors_of(number)) if number > 1 else None
@@ -103,7 +117,7 @@ def forgets_one_and_the_number(op: Op, number: int) -> Iterator[Term]:
     """
     factors = factors_of(number)
     for kept in filter(None, (factors[1:-1], factors[1:], factors[:-1])):
-        yield as_term(len(kept)) if head_of(op) == count_factors.name else Items(*kept)
+        yield noted(as_term(len(kept)), by=Items(*kept)) if head_of(op) == count_factors.name else Items(*kept)
 
 
 @method(concept="primes")
@@ -125,7 +139,11 @@ def takes_odd_numbers_as_prime(number: int) -> Iterator[int]:
 @method("modulo", concept="modular arithmetic")
 def modulo(number: int, modulus: int) -> int | None:
     """Find what is left above the multiple below."""
-    return number % modulus if modulus > 0 else None
+    if modulus <= 0:
+        return None
+    return noted(
+        number % modulus, "Take away the multiple of {} below it", modulus, by=Sub(number, number - number % modulus)
+    )
 
 
 @method(concept="modular arithmetic", quoting=True)
@@ -158,10 +176,10 @@ def counts_to_the_next_multiple(number: int, modulus: int) -> int:
     return -number % modulus
 
 
-@method(concept="reciprocals")
+@method(concept="reciprocals", written=as_given)
 def reciprocal(number: Number) -> Term:
     """Find what multiplies it to make 1."""
-    return as_term(value(1 / number))
+    return calculated_fraction(1 / number, "Divide 1 by the number")
 
 
 @misconception(reciprocal, ("What is the reciprocal of 4?", "-4"), odds=0.4, family=CONFUSED_TERMS)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from misstep.engine.registry import Number, Op, method, misconception
+from misstep.engine.notes import noted
+from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
     COMMON_DENOMINATOR,
@@ -60,10 +61,11 @@ def settle_fraction(top: Number, bottom: Number) -> Term | None:
     return Frac(-top, -bottom) if bottom.digits < 0 else None
 
 
-@method(concept="equivalent fractions", minor=True)
+@method(concept="equivalent fractions", minor=True, written=as_given)
 def rename(fraction: Frac, denominator: int) -> Term:
     """Scale the numerator as the denominator was scaled."""
-    return Frac(fraction.top * value(denominator / fraction.bottom), denominator)
+    factor = value(denominator / fraction.bottom)
+    return noted(Frac(fraction.top * factor, denominator), by=Frac(fraction.top * factor, fraction.bottom * factor))
 
 
 @misconception(rename, ("2/3 + 1/4", "3/12"), odds=0.08, family=ONE_PART_ONLY)
@@ -87,7 +89,10 @@ def adds_to_make_an_equivalent_fraction(fraction: Frac, denominator: int) -> Ter
 @method(Add, Sub, concept="adding and subtracting fractions", shape=_denominators_case)
 def add_fractions(op: Op, a: Frac, b: Frac) -> Term:
     """Use a common denominator, and keep it."""
-    return Frac(op(a.top, b.top), a.bottom) if a.bottom == b.bottom else _over_a_common_denominator(op, a, b)
+    if a.bottom != b.bottom:
+        return noted(_over_a_common_denominator(op, a, b), "Give the fractions the same denominator")
+    verb = "Add" if head_of(op) == Add.HEAD else "Subtract"
+    return noted(Frac(op(a.top, b.top), a.bottom), "{} the numerators, and keep the denominator", verb)
 
 
 @misconception(add_fractions, ("2/3 + 1/4", "3/7"), odds=0.3, family=SEPARATE_PARTS)
@@ -166,7 +171,7 @@ def multiply_fractions(a: Frac, b: Frac) -> Term:
 
 @method(Div, concept="multiplying and dividing fractions", shape=_denominators_case)
 def divide_fractions(a: Frac, b: Frac) -> Term:
-    """Multiply by the reciprocal."""
+    """Turn the second fraction upside down, and multiply."""
     return a * _flipped(b)
 
 

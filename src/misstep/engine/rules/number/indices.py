@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
+from misstep.engine.notes import noted
 from misstep.engine.registry import Op, as_given, method, misconception
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
@@ -14,7 +15,7 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
-from misstep.maths.terms import Div, Frac, Index, Mul, Pow, Root, Term, Whole, is_number
+from misstep.maths.terms import Div, Frac, Index, Mul, Pow, Root, Term, Whole, as_term, is_number
 
 
 @method(concept="index laws", minor=True, quoting=True, written=as_given)
@@ -35,7 +36,9 @@ def combine_powers(op: Op, a: Index, b: Index) -> Term | None:
     """Add the exponents to multiply, and subtract them to divide."""
     if a.left != b.left:
         return _as_negative_power(op, a, b)
-    return Index(a.left, a.right + b.right if isinstance(op(a, b), Mul) else a.right - b.right)
+    if isinstance(op(a, b), Mul):
+        return noted(Index(a.left, a.right + b.right), "To multiply, keep the base and add the powers")
+    return noted(Index(a.left, a.right - b.right), "To divide, keep the base and subtract the powers")
 
 
 def _as_negative_power(op: Op, a: Index, b: Index) -> Term | None:
@@ -100,10 +103,13 @@ def _factorised(factors: list[int]) -> Term:
     return reduce(Mul, powers)
 
 
-@method(concept="prime factors")
+@method(concept="prime factors", written=as_given)
 def prime_factors(number: int) -> Term | None:
     """Divide by primes until 1 is left."""
-    return _factorised(prime_factors_of(number)) if number > 3 else None
+    if number <= 3:
+        return None
+    primes = prime_factors_of(number)
+    return noted(_factorised(primes), by=reduce(Mul, map(as_term, primes)))
 
 
 @misconception(prime_factors, ("Write 72 as a product of prime factors", "2^3 × 9"), odds=0.6, family=STOPS_EARLY)

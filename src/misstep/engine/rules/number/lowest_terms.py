@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import noted
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
@@ -18,7 +19,7 @@ from misstep.engine.rules.number.converting import whole_parts
 from misstep.engine.rules.number.factors_and_multiples import factors_of
 from misstep.engine.rules.number.mixed_numbers import improper
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Div, Frac, Mixed, Num, Ratio, Remainder, Term, Whole, Word, as_decimal, as_term
+from misstep.maths.terms import Div, Frac, Mixed, Num, Ratio, Remainder, Sub, Term, Whole, Word, as_decimal, as_term
 
 TOPIC = "converting"
 
@@ -28,13 +29,27 @@ def simplify_fraction(number: Number) -> Term:
     """Divide the numerator and the denominator by their highest common factor."""
     if isinstance(number, Mixed):
         return Mixed(number.whole, simplify_fraction(number.fraction))
-    return as_term(value(number))
+    lowest = as_term(value(number))
+    if not (isinstance(number, Frac) and all(isinstance(part, Whole) for part in number.parts)):
+        return noted(lowest, "Write it in its simplest form")
+    if (common := math.gcd(*whole_parts(number))) == 1:
+        return noted(lowest, "It is already in its simplest form")
+    divided = Frac(number.top / common, number.bottom / common)
+    return noted(lowest, "Divide the numerator and the denominator by {}", common, by=divided)
 
 
-@method(concept="simplifying ratios")
+@method(concept="simplifying ratios", written=lambda *parts: Ratio(*parts))
 def simplify_ratio(*parts: Fraction) -> Term | None:
     """Divide every part by the highest common factor."""
-    return _lowest(*parts) if len(parts) > 1 else None
+    if len(parts) < 2:
+        return None
+    lowest, whole = _lowest(*parts), whole_parts(Ratio(*parts))
+    if whole != list(parts):
+        return noted(
+            lowest, "Multiply every part by the same number to make them whole, then simplify", by=Ratio(*whole)
+        )
+    common = math.gcd(*whole)
+    return noted(lowest, "Divide every part by {}" if common > 1 else "The parts have no common factor", common)
 
 
 def _lowest(*parts: Fraction) -> Term:
@@ -51,7 +66,8 @@ def simplifies_only_part_way(fraction: Frac) -> Iterator[Term]:
     Reteach: after cancelling, ask again whether any number divides both.
     """
     top, bottom = whole_parts(fraction)
-    return (Frac(top // factor, bottom // factor) for factor in factors_of(math.gcd(top, bottom))[1:-1][:2])
+    for factor in factors_of(math.gcd(top, bottom))[1:-1][:2]:
+        yield noted(Frac(top // factor, bottom // factor), by=Frac(Div(top, factor), Div(bottom, factor)))
 
 
 @misconception(simplify_fraction, ("Simplify 12/18", "2/18"), odds=0.15, family=ONE_PART_ONLY)
@@ -62,7 +78,8 @@ def cancels_one_part_only(fraction: Frac) -> Iterator[Term]:
     """
     top, bottom = whole_parts(fraction)
     if (common := math.gcd(top, bottom)) > 1:
-        yield from (Frac(top // common, bottom), Frac(top, bottom // common))
+        yield noted(Frac(top // common, bottom), "Divided only the numerator by {}", common)
+        yield noted(Frac(top, bottom // common), "Divided only the denominator by {}", common)
 
 
 @misconception(simplify_fraction, ("Simplify 12/18", "1/7"), odds=0.06, family=ADDITIVE)
@@ -72,7 +89,9 @@ def subtracts_to_simplify(fraction: Frac) -> Term | None:
     Reteach: 2/3 and 1/2 are not equal. Only dividing keeps a fraction's size.
     """
     top, bottom = whole_parts(fraction)
-    return Frac(1, bottom - top + 1) if math.gcd(top, bottom) > 1 and 0 < top < bottom else None
+    if not (math.gcd(top, bottom) > 1 and 0 < top < bottom):
+        return None
+    return noted(Frac(1, bottom - top + 1), by=Frac(Sub(top, top - 1), Sub(bottom, top - 1)))
 
 
 @misconception(simplify_fraction, ("Simplify 4 2/6", "2 1/3"), odds=0.3, family=SEPARATE_PARTS)
@@ -91,7 +110,7 @@ def reverses_the_ratio(*parts: Fraction) -> Term:
 
     Reteach: head each part with its name, in the order of the question.
     """
-    return _lowest(*reversed(parts))
+    return noted(_lowest(*reversed(parts)), by=Ratio(*map(as_decimal, reversed(parts))))
 
 
 @misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "2 : 5"), odds=0.35)
@@ -100,7 +119,7 @@ def compares_a_part_with_the_whole(first: Fraction, second: Fraction) -> Term:
 
     Reteach: a fraction compares a part with the whole, and a ratio a part with a part.
     """
-    return _lowest(first, first + second)
+    return noted(_lowest(first, first + second), by=Ratio(as_decimal(first), as_decimal(first + second)))
 
 
 @misconception(simplify_ratio, ("Simplify the ratio 12 : 18", "6 : 9"), odds=0.3, family=STOPS_EARLY)
@@ -118,10 +137,15 @@ def as_improper_fraction(number: Mixed) -> Term:
     return simplify_fraction(improper(number)) if math.gcd(*whole_parts(number.fraction)) > 1 else improper(number)
 
 
-@method(concept="dividing whole numbers")
+@method(concept="dividing whole numbers", written=Div)
 def with_remainder(number: int, divisor: int) -> Term | None:
     """Count the full groups, and what is left."""
-    return Remainder(*divmod(number, divisor)) if divisor else None
+    if not divisor:
+        return None
+    groups, rest = divmod(number, divisor)
+    return noted(
+        Remainder(groups, rest), "{} groups of {} make {}, which leaves {}", groups, divisor, number - rest, rest
+    )
 
 
 @misconception(
@@ -154,7 +178,7 @@ def leaves_a_full_group_over(number: int, divisor: int) -> Term:
     return Remainder(number // divisor - 1, number % divisor + divisor)
 
 
-@method(concept="dividing whole numbers", quoting=True)
+@method(concept="dividing whole numbers", quoting=True, written=as_given)
 def remainder_as_a_decimal(division: Div) -> Term:
     """Share the remainder out too."""
     return as_decimal(value(division) % 1)

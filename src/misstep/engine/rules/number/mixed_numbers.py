@@ -1,5 +1,6 @@
 """Mixed numbers."""
 
+from misstep.engine.notes import noted
 from misstep.engine.registry import Number, Op, as_given, method, misconception
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import (
@@ -127,7 +128,9 @@ def mixed_arithmetic(op: Op, a: WholeOrFraction, b: WholeOrFraction) -> Term | N
     """Take wholes and fractions in turn where that is safe, and otherwise use improper fractions."""
     if not (isinstance(a, Mixed) or isinstance(b, Mixed)):
         return None
-    return _by_parts(op, a, b) if _goes_by_parts(op, a, b) else _as_improper(op, a, b)
+    if _goes_by_parts(op, a, b):
+        return noted(_by_parts(op, a, b), "Work with the whole numbers and the fractions separately")
+    return noted(_as_improper(op, a, b), "Change to improper fractions")
 
 
 @misconception(mixed_arithmetic, ("2 1/2 + 1 1/3", "9/5"), odds=0.35, slip=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import SIGNS, WRONG_OPERATION
 from misstep.maths import value
@@ -64,7 +65,12 @@ def add_signed(op: Op, a: Number, b: Number) -> Term | None:
         return None
     b_added = _added(op, b)
     alike = (value(a) < 0) == (value(b_added) < 0)
-    return _signed(size(a) + size(b) if alike else _gap(a, b), negative=value(op(a, b)) < 0)
+    result = _signed(size(a) + size(b) if alike else _gap(a, b), negative=value(op(a, b)) < 0)
+    if not is_taking_notes():
+        return result
+    way = "down" if value(b_added) < 0 else "up"
+    reason = f"{'Adding' if head_of(op) == Add.HEAD else 'Taking away'} a negative moves you {way}. " * (value(b) < 0)
+    return noted(result, reason + "Start at {}, and go {} {}", a, way, size(b))
 
 
 @misconception(add_signed, ("-9 + 4", "-13"), odds=0.25, family=SIGNS)
@@ -135,7 +141,9 @@ def multiply_signed(op: Op, a: Number, b: Number) -> Term | None:
     """Like signs give a positive, and unlike signs a negative."""
     if not _has_a_negative(a, b):
         return None
-    return _signed(op(size(a), size(b)), negative=(value(a) < 0) != (value(b) < 0))
+    signs_differ = (value(a) < 0) != (value(b) < 0)
+    sentence = "One negative makes the answer negative" if signs_differ else "Two negatives make the answer positive"
+    return noted(_signed(op(size(a), size(b)), negative=signs_differ), sentence)
 
 
 @misconception(multiply_signed, ("-3 × (-5)", "-15"), odds=0.35, family=SIGNS)

@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import reduce
 from typing import TypeVar
 
-from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.notes import is_taking_notes, note_a_step, noted
+from misstep.engine.registry import Number, Op, as_listed, head_of, method, misconception
 from misstep.engine.rules.digits import split_at_the_point
 from misstep.engine.rules.families import ADDITIVE, PLACE_VALUE, REVERSED, SEPARATE_PARTS, SIGNS
 from misstep.maths import MathsError, value
 from misstep.maths.answers import read_answer
-from misstep.maths.terms import Frac, Items, Num, Percent, Rel, Term, Word
+from misstep.maths.terms import Frac, Items, Num, Percent, Rel, Term, Word, as_decimal, is_number, point_at
 from misstep.maths.units import CURRENCIES, Unit
 
 Sortable = TypeVar("Sortable", bound=Term)
@@ -49,28 +50,50 @@ def _sorted(op: Op, numbers: Sequence[Sortable], key: Callable[[Sortable], Fract
     return ordered[0]
 
 
-@method(concept="ordering numbers")
+def _compared(op: Op, numbers: Sequence[Term]) -> Term:
+    """The right order or choice. Working first writes the numbers in a form that makes them easy to compare."""
+    result = _sorted(op, numbers, _size)
+    if not is_taking_notes() or not all(is_number(number) or isinstance(number, Percent) for number in numbers):
+        return result
+    amounts = [value(number) for number in numbers]
+    decimals = [decimal for amount in amounts if isinstance(decimal := as_decimal(amount), Num)]
+    if all(isinstance(number, Frac) for number in numbers) or len(decimals) < len(numbers):
+        common = math.lcm(*(amount.denominator for amount in amounts))
+        sentence, alike = (
+            "Give them the same denominator",
+            Items(*(Frac(amount * common, common) for amount in amounts)),
+        )
+    else:
+        places = max(decimal.places for decimal in decimals)
+        sentence = "Write them as decimals with the same number of places"
+        alike = Items(*(point_at(int(amount * 10**places), places) for amount in amounts))
+    if alike != Items(*numbers):
+        note_a_step(noted(alike, by=Items(*numbers)), sentence)
+    return result
+
+
+@method(concept="ordering numbers", written=as_listed)
 def smallest_first(op: Op, *numbers: Number | Percent | Word) -> Term | None:
-    """Compare the numbers by their place on a number line."""
-    return _sorted(op, numbers, _size) if len(numbers) > 2 else None
+    """Put them in order, starting with the smallest."""
+    return _compared(op, numbers) if len(numbers) > 2 else None
 
 
-@method(concept="ordering numbers")
+@method(concept="ordering numbers", written=as_listed)
 def largest_first(op: Op, *numbers: Number | Percent | Word) -> Term | None:
-    """Compare the numbers by their place on a number line."""
-    return _sorted(op, numbers, _size) if len(numbers) > 2 else None
+    """Put them in order, starting with the largest."""
+    return _compared(op, numbers) if len(numbers) > 2 else None
 
 
-@method(concept="ordering numbers", quoting=True)
+@method(concept="ordering numbers", quoting=True, written=as_listed)
 def pick_smallest(op: Op, *numbers: Term) -> Term:
-    """Take the one that is furthest to the left on a number line."""
-    return _sorted(op, numbers, _size)
+    """Take the smallest, which is furthest left on a number line."""
+    return _compared(op, numbers)
 
 
-@method(concept="ordering numbers", quoting=True)
+@method(concept="ordering numbers", quoting=True, written=as_listed)
 def pick_largest(op: Op, *numbers: Term) -> Term:
-    """Take the one that is furthest to the right on a number line."""
-    return _sorted(op, numbers, _size)
+    """Take the largest, which is furthest right on a number line."""
+    return _compared(op, numbers)
 
 
 @method(concept="ordering numbers", minor=True)

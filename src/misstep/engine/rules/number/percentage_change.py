@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.converting import as_decimal_number, as_percentage
@@ -23,13 +24,13 @@ def _direction(op: Op) -> type[Add | Sub]:
 @method(concept="percentage change")
 def increase_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and add it on."""
-    return amount + _share_of(share, amount)
+    return noted(amount + _share_of(share, amount), "Find {} of {}, and add it on.", share, amount)
 
 
 @method(concept="percentage change")
 def decrease_by(amount: Number, share: Percent | Frac) -> Term:
     """Find the percentage, and take it off."""
-    return amount - _share_of(share, amount)
+    return noted(amount - _share_of(share, amount), "Find {} of {}, and take it off.", share, amount)
 
 
 @misconception((increase_by, decrease_by), ("Increase 80 by 15%", "68"), odds=0.2, family=WRONG_OPERATION)
@@ -38,7 +39,8 @@ def changes_in_the_wrong_direction(amount: Number, share: Percent | Frac) -> Ite
 
     Reteach: decide first whether the answer is more or less than the start.
     """
-    return (operation(amount, _share_of(share, amount)) for operation in (Add, Sub))
+    yield noted(amount + _share_of(share, amount), "Added the change on instead of taking it off")
+    yield noted(amount - _share_of(share, amount), "Took the change off instead of adding it on")
 
 
 @method(concept="percentage multipliers")
@@ -56,13 +58,19 @@ def multiplier_to_decrease(share: Percent) -> Term:
 @method(concept="reverse percentages")
 def before_increase(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
-    return as_decimal(value(amount / (1 + share)))
+    multiplier = as_decimal(value(1 + share))
+    return calculated(
+        amount / multiplier, "A {} increase multiplies by {}, so divide by that to go back", share, multiplier
+    )
 
 
 @method(concept="reverse percentages")
 def before_decrease(amount: Number, share: Percent) -> Term:
     """Divide by the multiplier."""
-    return as_decimal(value(amount / (1 - share)))
+    multiplier = as_decimal(value(1 - share))
+    return calculated(
+        amount / multiplier, "A {} decrease multiplies by {}, so divide by that to go back", share, multiplier
+    )
 
 
 _SALE = "After a 20% discount a coat costs £48. What was the original price?"
@@ -89,7 +97,8 @@ def applies_the_change_again(op: Op, amount: Number, share: Percent) -> Term:
 @method(concept="percentage change")
 def percentage_change(original: Number, new: Number) -> Term:
     """Write the change over the original, and convert."""
-    return as_percentage(Frac(as_decimal(abs(value(new - original))), original))
+    change = calculated(max(original, new, key=value) - min(original, new, key=value))
+    return as_percentage(Frac(change, original))
 
 
 _RISE = "A price rises from 40 to 50. What is the percentage increase?"
@@ -101,7 +110,8 @@ def compares_with_the_new_amount(original: Number, new: Number) -> Term:
 
     Reteach: a change is measured against where it started.
     """
-    return Percent(as_decimal(abs(value((new - original) / new)) * 100))
+    share = Frac(as_decimal(abs(value(new - original))), new)
+    return noted(Percent(as_decimal(abs(value(share)) * 100)), by=share)
 
 
 @misconception(percentage_change, (_RISE, "125%"), key="25%", odds=0.35, family=STOPS_EARLY)
@@ -110,13 +120,15 @@ def gives_the_new_amount_as_a_percentage(original: Number, new: Number) -> Term:
 
     Reteach: the original is 100%. How far from that is the new amount?
     """
-    return Percent(as_decimal(value(new / original) * 100))
+    return noted(Percent(as_decimal(value(new / original) * 100)), by=Frac(new, original))
 
 
 @method(concept="interest")
 def compound_amount(amount: Number, share: Percent, years: int) -> Term | None:
     """Apply the multiplier once for each year."""
-    return as_decimal(value(amount * (1 + share) ** years)) if 1 < years <= 100 else None
+    multiplier = as_decimal(value(1 + share))
+    sentence = "Multiply by {} once for each of the {} years"
+    return calculated(amount * multiplier**years, sentence, multiplier, years) if 1 < years <= 100 else None
 
 
 @method(concept="interest")
@@ -158,13 +170,13 @@ def takes_the_change_for_the_multiplier(share: Percent) -> Iterator[Term]:
 
     Reteach: start from 100%, which is a multiplier of 1.
     """
-    return (as_decimal(value(multiplier)) for multiplier in (share, 1 + share, 1 - share))
+    return map(calculated, (share, Percent(100) + share, Percent(100) - share))
 
 
 @method(concept="percentage multipliers")
 def change_from_multiplier(multiplier: Dec) -> Term:
     """Find how far the multiplier is from 1."""
-    return as_percentage(as_decimal(abs(value(multiplier) - 1)))
+    return as_percentage(calculated(multiplier - 1 if value(multiplier) > 1 else 1 - multiplier))
 
 
 @misconception(

@@ -1,8 +1,8 @@
 """Fractions and percentages of amounts."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Number, Op, head_of, method, misconception
 from misstep.engine.rules.families import (
     ADDITIVE,
@@ -15,13 +15,15 @@ from misstep.engine.rules.families import (
 from misstep.engine.rules.number.converting import as_percentage
 from misstep.engine.rules.number.lowest_terms import simplify_fraction
 from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Num, Percent, Sub, Term, as_decimal
+from misstep.maths.terms import Add, Call, Frac, Num, Percent, Sub, Term, Whole, as_decimal
 
 
 @method(concept="fractions of amounts")
 def fraction_of(fraction: Frac, amount: Number) -> Term:
     """Divide by the denominator, and multiply by the numerator."""
-    return amount * fraction if isinstance(amount, Frac) else as_decimal(value(amount / fraction.bottom)) * fraction.top
+    if isinstance(amount, Frac):
+        return noted(amount * fraction, "To find a fraction of a fraction, multiply")
+    return calculated(amount / fraction.bottom) * fraction.top
 
 
 _THREE_QUARTERS = "What is 3/4 of 24?"
@@ -33,7 +35,7 @@ def finds_only_the_unit_fraction(fraction: Frac, amount: Number) -> Term:
 
     Reteach: draw a bar in quarters, and shade three of them.
     """
-    return as_decimal(value(amount / fraction.bottom))
+    return calculated(amount / fraction.bottom)
 
 
 @misconception(fraction_of, (_THREE_QUARTERS, "32"), odds=0.3, family=REVERSED)
@@ -42,7 +44,7 @@ def divides_by_the_numerator(fraction: Frac, amount: Number) -> Term:
 
     Reteach: the denominator says how many parts to cut. A part of 24 is less than 24.
     """
-    return as_decimal(value(amount / fraction))
+    return calculated(amount / fraction.top * fraction.bottom)
 
 
 @misconception(fraction_of, ("What is 1/6 of 24?", "18"), odds=0.1, family=ADDITIVE)
@@ -60,7 +62,7 @@ def multiplies_by_one_part_of_the_fraction(fraction: Frac, amount: Num) -> Itera
 
     Reteach: a proper fraction of an amount is less than the amount.
     """
-    return (as_decimal(value(amount * part)) for part in fraction.parts if value(part) > 1)
+    return (calculated(amount * part) for part in fraction.parts if value(part) > 1)
 
 
 @misconception(fraction_of, ("What is 3/5 of 40?", "16"), odds=0.15, family=REVERSED)
@@ -69,13 +71,20 @@ def finds_what_is_left_of_the_amount(fraction: Frac, amount: Num) -> Term:
 
     Reteach: shade the part that the question asks about.
     """
-    return as_decimal(value(amount - amount * fraction))
+    return calculated(amount - calculated(amount / fraction.bottom * fraction.top))
 
 
 @method(concept="percentages of amounts")
 def percent_of(share: Percent, amount: Number) -> Term:
-    """Find that many hundredths of the amount."""
-    return as_decimal(value(share * amount))
+    """Divide by 100 to find 1%, and multiply by the percentage."""
+    tens = value(share.rate) / 10
+    if tens == 1:
+        return calculated(amount / 10, "To find {}, divide by 10", share)
+    if tens.denominator == 1 and 1 < tens < 10:
+        return calculated(calculated(amount / 10) * tens, "Divide by 10 to find 10%, then multiply by {}", tens)
+    return calculated(
+        calculated(amount / 100) * share.rate, "Divide by 100 to find 1%, then multiply by {}", share.rate
+    )
 
 
 _TWENTY_PER_CENT = "What is 20% of 140?"
@@ -87,7 +96,7 @@ def takes_per_cent_as_tenths(share: Percent, amount: Number) -> Iterator[Term]:
 
     Reteach: find 10% and 1% first, and build from those.
     """
-    return (as_decimal(value(share * amount) * scale) for scale in (10, Fraction(1, 10)))
+    return (calculated(amount / whole * share.rate, "Divided by {} instead of 100", whole) for whole in (10, 1000))
 
 
 @misconception(percent_of, (_TWENTY_PER_CENT, "7"), odds=0.25, family=BORROWED_PROCEDURE)
@@ -96,7 +105,7 @@ def divides_by_the_percentage(share: Percent, amount: Number) -> Term:
 
     Reteach: 50% is not a fiftieth. Ask how many of that percentage make 100%.
     """
-    return as_decimal(value(amount / share.rate))
+    return calculated(amount / share.rate)
 
 
 @misconception(percent_of, (_TWENTY_PER_CENT, "20"), odds=0.3, family=ADDITIVE)
@@ -105,7 +114,7 @@ def takes_the_percentage_as_an_amount(share: Percent, amount: Number) -> Term:
 
     Reteach: compare 20% of £10 with 20% of £1,000.
     """
-    return share.rate
+    return noted(share.rate, by=Call("of", share, amount))
 
 
 @misconception(percent_of, (_TWENTY_PER_CENT, "14"), odds=0.15, family=STOPS_EARLY)
@@ -114,7 +123,7 @@ def stops_at_ten_per_cent(share: Percent, amount: Number) -> Term:
 
     Reteach: write the percentage beside each amount on the way.
     """
-    return as_decimal(value(amount) / 10)
+    return calculated(amount / 10)
 
 
 @misconception(percent_of, (_TWENTY_PER_CENT, "120"), odds=0.2, family=ADDITIVE)
@@ -123,13 +132,17 @@ def combines_the_percentage_with_the_amount(share: Percent, amount: Number) -> I
 
     Reteach: a percentage is a part of the amount. Mark it on a bar.
     """
-    return (as_decimal(value(operation(amount, share.rate))) for operation in (Sub, Add))
+    return (calculated(operation(amount, share.rate)) for operation in (Sub, Add))
 
 
 @method(concept="reverse percentages")
 def whole_from_part(share: Percent | Frac, part: Number) -> Term:
     """Scale the part up to the whole."""
-    return as_decimal(value(part / share))
+    parts, whole = (share.rate, Whole(100)) if isinstance(share, Percent) else share.parts
+    one = Percent(1) if isinstance(share, Percent) else Frac(1, whole)
+    return calculated(
+        calculated(part / parts) * whole, "Divide by {} to find {}, then multiply by {}", parts, one, whole
+    )
 
 
 @misconception(
@@ -140,7 +153,7 @@ def takes_the_part_for_the_whole(share: Percent | Frac, part: Number) -> Term:
 
     Reteach: draw a bar, and write the given amount on the part.
     """
-    return as_decimal(value(part * share))
+    return noted(as_decimal(value(part * share)), by=Call("of", share, part))
 
 
 @method(concept="one amount as a share of another")
@@ -173,4 +186,4 @@ def undoes_one_part_of_the_fraction(share: Frac, part: Number) -> Iterator[Term]
 
     Reteach: draw the bar, and write what each section is worth.
     """
-    yield from (as_decimal(value(guess)) for guess in (part / share.top, part * share.bottom, part / share.bottom))
+    return map(calculated, (part / share.top, part * share.bottom, part / share.bottom))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, as_given, method, misconception
 from misstep.engine.rules.digits import digits_of
@@ -14,11 +15,15 @@ from misstep.maths import value
 from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 
 
+def _in_column(digit: int, places: int) -> Term:
+    return noted(point_at(digit, places), by=digit * point_at(1, places))
+
+
 @method(concept="place value")
 def digit_value(digit: int, number: Num) -> Term | None:
     """Multiply the digit by the value of its column."""
     is_there = 0 < digit < 10 and str(digit) in digits_of(number)
-    return point_at(digit, _places_to(digit, number)) if is_there and abs(number.digits) > 10 else None
+    return _in_column(digit, _places_to(digit, number)) if is_there and abs(number.digits) > 10 else None
 
 
 def _places_to(digit: int, number: Num) -> int:
@@ -33,7 +38,7 @@ def gives_the_face_value(digit: int, number: Num) -> int:
 
     Reteach: build the number from place-value cards, and pull it apart.
     """
-    return digit
+    return noted(digit, by=number)
 
 
 @misconception(digit_value, ("What is the value of the digit 7 in 4735?", "70"), odds=0.6, family=PLACE_VALUE)
@@ -42,7 +47,7 @@ def takes_the_next_column(digit: int, number: Num) -> Iterator[Term]:
 
     Reteach: head the columns, starting from the ones.
     """
-    return (point_at(digit, _places_to(digit, number) + step) for step in (1, -1))
+    return (_in_column(digit, _places_to(digit, number) + step) for step in (1, -1))
 
 
 @method(concept="writing numbers")
@@ -85,7 +90,7 @@ def _digit_at(digits: str, position: int) -> list[int]:
     return [int(digit) for digit in digits[position - 1 : position] if position > 0]
 
 
-@method(concept="significant figures")
+@method(concept="significant figures", written=lambda _, number: number)
 def significant_digit(position: int, number: Num) -> list[int]:
     """Count from the first digit that is not zero."""
     return _digit_at(digits_of(number), position) if abs(number.digits) > 99 else []
@@ -109,7 +114,7 @@ def _digit_in(number: Fraction, column: Fraction) -> int:
     return math.floor(abs(number) / column) % 10
 
 
-@method(concept="place value")
+@method(concept="place value", written=as_given)
 def digit_in(number: Num, column: Fraction) -> int | None:
     """Find the column, and read its digit."""
     is_a_column = column > 0 and TEN ** magnitude(column) == column
@@ -150,13 +155,13 @@ def takes_tenths_for_tens(number: Dec, column: Fraction) -> int:
     return _digit_in(value(number), 1 / column)
 
 
-@method(concept="significant figures")
+@method(concept="significant figures", written=as_given)
 def count_figures(number: Num) -> int | None:
     """Count from the first digit that is not zero."""
     return len(digits_of(number)) if number.places or number.digits % 10 else None
 
 
-@method(concept="decimal places")
+@method(concept="decimal places", written=as_given)
 def count_places(number: Dec) -> int:
     """Count the digits after the point."""
     return number.places

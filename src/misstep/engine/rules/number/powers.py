@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.registry import Number, method, misconception
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import (
@@ -17,7 +19,22 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import value
-from misstep.maths.terms import Dec, Frac, Neg, Num, Pow, Root, Term, Whole, as_decimal, as_term, point_at
+from misstep.maths.terms import (
+    Add,
+    Dec,
+    Frac,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Root,
+    Term,
+    Whole,
+    as_decimal,
+    as_term,
+    point_at,
+)
 from misstep.maths.values import is_rational
 
 
@@ -35,10 +52,30 @@ def _exponent_case(_: Term, exponent: Term) -> str:
     return "positive" if amount else "zero"
 
 
+def _written_out(base: Term, exponent: Term) -> tuple[str, Term | None]:
+    """What a power means, in words and as a calculation."""
+    match exponent:
+        case Whole(0):
+            return "A power of 0 gives 1", None
+        case Whole(count) if 1 < count <= 6:
+            return "", reduce(Mul, [base] * count)
+        case _ if value(exponent) < 0:
+            return "A negative power means 1 divided by the positive power", 1 / base**-exponent
+        case Frac(top, Whole(degree)) if degree > 1:
+            root = Root(base, degree)
+            return "The bottom of the fraction is a root, and the top is a power", root if top == Whole(
+                1
+            ) else root**top
+    return "", None
+
+
 @method(Pow, concept="powers", shape=_exponent_case, minor=True)
 def power(base: Number, exponent: Number) -> Term | None:
     """Multiply the base by itself."""
-    return _written_like(base, value(base**exponent)) if is_rational(base**exponent) else None
+    if not is_rational(base**exponent):
+        return None
+    sentence, meaning = _written_out(base, exponent) if is_taking_notes() else ("", None)
+    return noted(_written_like(base, value(base**exponent)), sentence, by=meaning)
 
 
 @misconception(power, ("5^3", "15"), odds=0.3, family=WRONG_OPERATION)
@@ -47,7 +84,7 @@ def multiplies_base_by_exponent(base: Number, exponent: Number) -> Term:
 
     Reteach: write the power out in full: 5 × 5 × 5.
     """
-    return _written_like(base, value(base * exponent))
+    return noted(_written_like(base, value(base * exponent)), by=base * exponent)
 
 
 @misconception(power, ("5^3", "8"), odds=0.03, family=WRONG_OPERATION)
@@ -56,7 +93,7 @@ def adds_base_and_exponent(base: int, exponent: int) -> int | None:
 
     Reteach: the exponent counts the factors.
     """
-    return base + exponent if exponent > 1 else None
+    return noted(base + exponent, by=Add(base, exponent)) if exponent > 1 else None
 
 
 @misconception(power, ("5^3", "243"), odds=0.02, family=REVERSED)
@@ -65,7 +102,7 @@ def swaps_base_and_exponent(base: int, exponent: int) -> int | None:
 
     Reteach: the large figure is what is multiplied, and the small one says how many times.
     """
-    return int(exponent**base) if 1 < base < 10 and 1 < exponent < 20 else None
+    return noted(int(exponent**base), by=Pow(exponent, base)) if 1 < base < 10 and 1 < exponent < 20 else None
 
 
 @misconception(power, ("5^3", "25"), odds=0.05, family=OFF_BY_ONE)
@@ -75,7 +112,8 @@ def miscounts_the_factors(base: Number, exponent: int) -> Iterator[Term]:
     Reteach: write the factors out, and count them rather than the signs between them.
     """
     if exponent > 2:
-        yield from (_written_like(base, value(base ** (exponent + change))) for change in (-1, 1))
+        for miscounted in (base ** (exponent - 1), base ** (exponent + 1)):
+            yield noted(_written_like(base, value(miscounted)), by=miscounted)
 
 
 @misconception(power, ("1.2^2", "1.4"), odds=0.25, family=SEPARATE_PARTS)
@@ -176,7 +214,12 @@ def uses_half_of_a_fractional_power(base: Number, exponent: Frac) -> Iterator[Te
 @method(Root, concept="roots", minor=True)
 def root(radicand: Number, degree: int) -> Term | None:
     """Find the number whose power this is."""
-    return _written_like(radicand, value(Root(radicand, degree))) if is_rational(Root(radicand, degree)) else None
+    if not is_rational(Root(radicand, degree)):
+        return None
+    found = _written_like(radicand, value(Root(radicand, degree)))
+    if not (is_taking_notes() and 1 < degree <= 6):
+        return found
+    return noted(found, "Use the fact that {}", Rel(reduce(Mul, [found] * degree), "=", radicand))
 
 
 @misconception(root, ("√36", "18"), odds=0.45, family=WRONG_OPERATION)
@@ -185,7 +228,7 @@ def divides_to_find_a_root(radicand: Number, degree: int) -> Iterator[Term]:
 
     Reteach: check by multiplying the answer by itself.
     """
-    return (_written_like(radicand, value(radicand) / divisor) for divisor in (degree, 2))
+    return (noted(_written_like(radicand, value(radicand) / divisor), by=radicand / divisor) for divisor in (degree, 2))
 
 
 @misconception(root, ("√9", "81"), odds=0.08, family=REVERSED)
@@ -194,7 +237,7 @@ def powers_instead_of_rooting(radicand: Number, degree: int) -> Term:
 
     Reteach: a root goes from a square's area back to its side.
     """
-    return _written_like(radicand, value(radicand**degree))
+    return noted(_written_like(radicand, value(radicand**degree)), by=radicand**degree)
 
 
 @misconception(root, ("∛27", "81"), odds=0.1, family=WRONG_OPERATION)
@@ -203,7 +246,7 @@ def multiplies_by_the_root(radicand: Number, degree: int) -> Term:
 
     Reteach: the small number says which power is being undone.
     """
-    return _written_like(radicand, value(radicand) * degree)
+    return noted(_written_like(radicand, value(radicand) * degree), by=radicand * degree)
 
 
 @misconception(root, ("∛64", "8"), odds=0.25, family=CONFUSED_TERMS)

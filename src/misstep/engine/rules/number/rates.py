@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.polynomials import X
 from misstep.engine.registry import Amount, Number, method, misconception
 from misstep.engine.rules.families import (
@@ -14,20 +15,15 @@ from misstep.engine.rules.families import (
 )
 from misstep.engine.rules.number.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Call, Frac, Mul, Ratio, Term, Word, as_decimal
+from misstep.maths.terms import Call, Frac, Mul, Ratio, Term, Word
 
 TOPIC = "ratio and rates"
-
-
-def exactly(calculation: Term) -> Term:
-    """The result of a calculation, worked out at once so that no mistake can be made inside it."""
-    return as_decimal(value(calculation))
 
 
 @method(concept="direct proportion")
 def scale_up(first: Number, gives: Number, second: Number) -> Term:
     """Find the value for one, and multiply."""
-    return exactly(gives / first) * second
+    return noted(calculated(gives / first) * second, "Divide by {} to find one, then multiply by {}", first, second)
 
 
 _PENS = "4 pens cost 60p. At that rate, what do 6 pens cost?"
@@ -39,7 +35,7 @@ def adds_the_difference(first: Number, gives: Number, second: Number) -> Term:
 
     Reteach: try doubling one quantity, and ask what must happen to the other.
     """
-    return exactly(gives + second - first)
+    return calculated(gives + second - first)
 
 
 @misconception(scale_up, (_PENS, "40p"), key="90p", odds=0.25, family=REVERSED)
@@ -48,7 +44,7 @@ def scales_the_wrong_way(first: Number, gives: Number, second: Number) -> Term:
 
     Reteach: ask first whether the answer should be more or less.
     """
-    return exactly(gives * first / second)
+    return calculated(gives * first / second)
 
 
 @misconception(scale_up, (_PENS, "360p"), key="90p", odds=0.25, family=ONE_PART_ONLY)
@@ -57,7 +53,7 @@ def takes_the_amount_as_the_value_of_one(first: Number, gives: Number, second: N
 
     Reteach: put a row for 1 in the table.
     """
-    return exactly(gives * second)
+    return calculated(gives * second)
 
 
 @misconception(scale_up, (_PENS, "15p"), key="90p", odds=0.2, family=STOPS_EARLY)
@@ -66,7 +62,7 @@ def stops_at_the_unit_rate(first: Number, gives: Number, second: Number) -> Iter
 
     Reteach: label each result, and reread the question.
     """
-    yield from (exactly(gives / first), exactly(second / first))
+    yield from (calculated(gives / first), calculated(second / first))
 
 
 @method(concept="speed")
@@ -105,7 +101,7 @@ def minutes_taken(distance: Number, speed: Number) -> Term:
 @method(concept="map scales")
 def real_distance(distance: Number, scale: Ratio) -> Term:
     """Multiply the centimetres on the map by the scale, and convert to kilometres."""
-    return convert(distance * exactly(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
+    return convert(distance * calculated(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
 
 
 @method(concept="equations of proportion")

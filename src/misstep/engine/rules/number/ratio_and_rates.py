@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from misstep.engine.notes import calculated, calculated_fraction, noted
 from misstep.engine.polynomials import ONE, total
-from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
 from misstep.engine.rules.families import ADDITIVE, CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, STOPS_EARLY
 from misstep.engine.rules.number.lowest_terms import simplify_fraction, simplify_ratio
-from misstep.engine.rules.number.rates import exactly, scale_up
+from misstep.engine.rules.number.rates import scale_up
 from misstep.maths import value
-from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, as_term, letters
+from misstep.maths.terms import Frac, Items, Percent, Ratio, Term, Whole, letters
 
 
 def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
@@ -19,20 +20,20 @@ def _sides(op: Op, ratio: Ratio) -> tuple[Term, Term]:
 
 @method(concept="sharing in a ratio")
 def first_share(amount: Number, ratio: Ratio) -> Term:
-    """Divide by the number of parts in all, and multiply by this share's."""
-    return exactly(amount / total(ratio.parts)) * ratio.parts[0]
+    """Divide by the total of the parts, then multiply by the parts in this share."""
+    return calculated(amount / total(ratio.parts)) * ratio.parts[0]
 
 
 @method(concept="sharing in a ratio")
 def last_share(amount: Number, ratio: Ratio) -> Term:
-    """Divide by the number of parts in all, and multiply by this share's."""
-    return exactly(amount / total(ratio.parts)) * ratio.parts[-1]
+    """Divide by the total of the parts, then multiply by the parts in this share."""
+    return calculated(amount / total(ratio.parts)) * ratio.parts[-1]
 
 
 @method(concept="sharing in a ratio")
 def all_shares(amount: Number, ratio: Ratio) -> Term:
-    """Divide by the number of parts in all, and multiply by each share's."""
-    return Items(*(exactly(amount / total(ratio.parts)) * part for part in ratio.parts))
+    """Divide by the total of the parts, then multiply by the parts in each share."""
+    return Items(*(calculated(amount / total(ratio.parts)) * part for part in ratio.parts))
 
 
 _SHARING = "£60 is shared in the ratio 2 : 3. How much is the first share?"
@@ -44,8 +45,8 @@ def divides_by_each_part(op: Op, amount: Number, ratio: Ratio) -> Term:
 
     Reteach: draw a box for every part, and share the amount among all the boxes.
     """
-    shares = [exactly(amount / part) for part in ratio.parts]
-    return Items(*shares) if head_of(op) == all_shares.name else exactly(amount / _sides(op, ratio)[0])
+    shares = [calculated(amount / part) for part in ratio.parts]
+    return Items(*shares) if head_of(op) == all_shares.name else calculated(amount / _sides(op, ratio)[0])
 
 
 @misconception((first_share, last_share), (_SHARING, "£36"), key="£24", odds=0.4, family=REVERSED)
@@ -54,7 +55,7 @@ def gives_the_other_share(op: Op, amount: Number, ratio: Ratio) -> Term:
 
     Reteach: write the names above the parts, in the order of the question.
     """
-    return exactly(amount / total(ratio.parts)) * _sides(op, ratio)[1]
+    return calculated(amount / total(ratio.parts)) * _sides(op, ratio)[1]
 
 
 @misconception((first_share, last_share), (_SHARING, "£12"), key="£24", odds=0.3, family=STOPS_EARLY)
@@ -63,7 +64,7 @@ def gives_the_value_of_one_part(amount: Number, ratio: Ratio) -> Term:
 
     Reteach: count how many boxes of the bar belong to the share.
     """
-    return exactly(amount / total(ratio.parts))
+    return calculated(amount / total(ratio.parts))
 
 
 @method(concept="finding a part from another")
@@ -87,7 +88,7 @@ def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[
 
     Reteach: draw both bars, and write the known amount on its own bar.
     """
-    return (exactly(known * part / total(ratio.parts)) for part in _sides(op, ratio))
+    return (calculated(known / total(ratio.parts) * part) for part in _sides(op, ratio))
 
 
 @method(concept="ratios as fractions")
@@ -111,7 +112,7 @@ def writes_one_part_over_the_other(op: Op, ratio: Ratio) -> Term:
 
     Reteach: a fraction's denominator counts all the parts.
     """
-    return Frac(*_sides(op, ratio))
+    return noted(Frac(*_sides(op, ratio)), by=ratio)
 
 
 @misconception((first_as_fraction, last_as_fraction), (_SQUASH, "5/7"), key="2/7", odds=0.5, family=REVERSED)
@@ -123,7 +124,7 @@ def gives_the_other_parts_fraction(op: Op, ratio: Ratio) -> Term:
     return Frac(_sides(op, ratio)[1], total(ratio.parts))
 
 
-@method(concept="ratios as fractions")
+@method(concept="ratios as fractions", written=as_given)
 def fraction_as_ratio(fraction: Frac | Percent) -> Term:
     """Compare the part with the rest."""
     top, bottom = (fraction.rate, Whole(100)) if isinstance(fraction, Percent) else fraction.parts
@@ -132,13 +133,13 @@ def fraction_as_ratio(fraction: Frac | Percent) -> Term:
 
 @method(concept="finding a part from another")
 def first_from_difference(difference: Number, ratio: Ratio) -> Term:
-    """The difference is worth the difference in parts."""
+    """The difference between the shares matches the difference between their parts."""
     return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[0])
 
 
 @method(concept="finding a part from another")
 def last_from_difference(difference: Number, ratio: Ratio) -> Term:
-    """The difference is worth the difference in parts."""
+    """The difference between the shares matches the difference between their parts."""
     return scale_up(abs(value(ratio.parts[0] - ratio.parts[-1])), difference, ratio.parts[-1])
 
 
@@ -155,7 +156,7 @@ def takes_a_difference_as_a_share(op: Op, difference: Number, ratio: Ratio) -> I
     Reteach: draw the bars one above the other, and label the overhang.
     """
     wanted, other = _sides(op, ratio)
-    yield from (exactly(difference / parts) * wanted for parts in (other, total(ratio.parts)))
+    yield from (calculated(difference / parts) * wanted for parts in (other, total(ratio.parts)))
 
 
 @method(concept="finding a part from another")
@@ -199,7 +200,7 @@ def difference_of_shares(amount: Number, ratio: Ratio) -> Term:
     return first_share(amount, larger_first) - last_share(amount, larger_first)
 
 
-@method(concept="simplifying ratios", quoting=True)
+@method(concept="simplifying ratios", quoting=True, written=as_given)
 def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
     """Divide both parts by the one that is to be 1."""
     is_unit_form = letters(form) and ONE in form.parts[: len(ratio.parts)]
@@ -207,7 +208,7 @@ def unit_ratio(ratio: Ratio, form: Ratio) -> Term | None:
 
 
 def _scaled_to_one(ratio: Ratio, place: int) -> Term:
-    return Ratio(*(exactly(part / ratio.parts[place]) for part in ratio.parts))
+    return Ratio(*(calculated(part / ratio.parts[place]) for part in ratio.parts))
 
 
 _UNIT_FORM = "Write the ratio 4 : 10 in the form 1 : n"
@@ -220,7 +221,7 @@ def subtracts_to_make_a_unit_ratio(ratio: Ratio, form: Ratio) -> Iterator[Term]:
     Reteach: a ratio is kept only by multiplying or dividing.
     """
     place = form.parts.index(ONE)
-    yield Ratio(*(exactly(part - ratio.parts[place] + 1) for part in ratio.parts))
+    yield Ratio(*(calculated(part - ratio.parts[place] + 1) for part in ratio.parts))
     yield Ratio(*(ONE if index == place else part for index, part in enumerate(ratio.parts)))
 
 
@@ -273,4 +274,5 @@ def compares_the_wrong_pair(first: Number, second: Number) -> Iterator[Term]:
 
     Reteach: write the two words as a fraction before the numbers.
     """
-    yield from (as_term(value(second / first)), as_term(value(first / (first + second))))
+    yield calculated_fraction(Frac(second, first), "Wrote the amounts the wrong way round")
+    yield calculated_fraction(Frac(first, first + second), "Compared the first amount with the total")

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from misstep.engine.registry import Op, head_of, method, misconception
+from misstep.engine.notes import is_taking_notes, noted
+from misstep.engine.registry import Op, as_given, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALUE, REGROUPING, REVERSED, STOPS_EARLY
-from misstep.maths import MathsError
+from misstep.maths import MathsError, value
 from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
 from misstep.maths.values import round_half_up
 
@@ -44,10 +45,19 @@ def nearest_multiple(amount: Fraction, unit: Fraction) -> Term:
     return _to_places_of(round_half_up(amount, unit), unit)
 
 
-@method(concept="rounding")
+@method(concept="rounding", written=as_given)
 def round_to(number: Fraction, nearest: Fraction) -> Term | None:
     """Choose the nearer of the two neighbours, and go up from halfway."""
-    return nearest_multiple(number, nearest) if nearest > 0 else None
+    if nearest <= 0:
+        return None
+    rounded = nearest_multiple(number, nearest)
+    if not is_taking_notes() or not number % nearest:
+        return rounded
+    neighbours = sorted((multiple_towards(number, nearest, towards) for towards in (math.floor, math.ceil)), key=value)
+    choice = "It is exactly halfway, so it goes to {}" if number % nearest == nearest / 2 else "It is nearer to {}"
+    return noted(
+        rounded, "To the nearest {}, it is either {} or {}. " + choice, as_decimal(nearest), *neighbours, rounded
+    )
 
 
 @misconception(round_to, ("Round 4.67 to 1 decimal place", "4.6"), odds=0.7, family=STOPS_EARLY)
@@ -68,13 +78,18 @@ def always_rounds_up(number: Fraction, unit: Fraction) -> Term:
     return multiple_towards(number, unit, math.ceil)
 
 
+def _to_another_unit(number: Fraction, used: Fraction, asked: Fraction) -> Term:
+    sentence = "Rounded to the nearest {} instead of the nearest {}"
+    return noted(nearest_multiple(number, used), sentence, as_decimal(used), as_decimal(asked))
+
+
 @misconception(round_to, ("Round 4372 to the nearest 100", "4000"), odds=0.35, family=PLACE_VALUE)
 def rounds_one_place_too_far(number: Fraction, unit: Fraction) -> Term:
     """Rounds to the next larger place.
 
     Reteach: underline the digit that is kept before looking at the one after it.
     """
-    return nearest_multiple(number, TEN ** (magnitude(unit) + 1))
+    return _to_another_unit(number, TEN ** (magnitude(unit) + 1), unit)
 
 
 @misconception(round_to, ("Round 4372 to the nearest 100", "4370"), odds=0.3, family=PLACE_VALUE)
@@ -84,7 +99,7 @@ def rounds_one_place_too_soon(number: Fraction, unit: Fraction) -> Term:
     Reteach: count in the unit asked for. The answer must be one of those numbers.
     """
     power_of_ten = TEN ** magnitude(unit)
-    return nearest_multiple(number, power_of_ten / 10 if unit == power_of_ten else power_of_ten)
+    return _to_another_unit(number, power_of_ten / 10 if unit == power_of_ten else power_of_ten, unit)
 
 
 @misconception(round_to, ("Round 432 to the nearest 10", "420"), odds=0.06, family=OFF_BY_ONE)
@@ -127,7 +142,8 @@ def rounds_in_stages(number: Fraction, unit: Fraction) -> Term:
 
     Reteach: only the very next digit decides.
     """
-    return nearest_multiple(round_half_up(round_half_up(number, unit / 100), unit / 10), unit)
+    halfway_there = round_half_up(round_half_up(number, unit / 100), unit / 10)
+    return noted(nearest_multiple(halfway_there, unit), by=as_decimal(halfway_there))
 
 
 @misconception(round_to, ("Round 4372 to the nearest 100", "44"), odds=0.06, family=PLACE_VALUE)
@@ -136,10 +152,11 @@ def drops_the_placeholders(number: Fraction, unit: Fraction) -> Term | None:
 
     Reteach: a rounded number should be close to the one you started with.
     """
-    return as_decimal(round_half_up(number, unit) / TEN ** magnitude(unit)) if unit >= 10 else None
+    rounded = round_half_up(number, unit)
+    return noted(as_decimal(rounded / TEN ** magnitude(unit)), by=as_decimal(rounded)) if unit >= 10 else None
 
 
-@method(concept="decimal places")
+@method(concept="decimal places", written=as_given)
 def round_places(number: Fraction, places: int) -> Term | None:
     """Count the places after the decimal point."""
     return round_to(as_decimal(number), Dec(1, places) if places else 1) if 0 <= places <= 12 else None
@@ -148,7 +165,9 @@ def round_places(number: Fraction, places: int) -> Term | None:
 @method(concept="significant figures")
 def round_figures(number: Fraction, figures: int) -> Term:
     """Count the figures from the first that is not zero."""
-    return round_to(as_decimal(number), last_figure(number, figures))
+    unit = last_figure(number, figures)
+    sentence = "Count the figures from the first that is not zero. Figure number {} is in the column worth {}."
+    return noted(round_to(as_decimal(number), unit), sentence, figures, unit)
 
 
 @misconception(round_places, ("Round 46.372 to 2 decimal places", "46"), odds=0.12, family=CONFUSED_TERMS)
@@ -166,7 +185,7 @@ def counts_places_for_figures(number: Fraction, figures: int) -> Term:
 
     Reteach: significant figures are counted from the first digit that is not zero.
     """
-    return nearest_multiple(number, TEN**-figures)
+    return noted(nearest_multiple(number, TEN**-figures), by=as_decimal(number))
 
 
 @misconception(round_figures, ("Round 0.0472 to 2 significant figures", "0.0"), odds=0.5, family=PLACE_VALUE)
@@ -175,10 +194,10 @@ def counts_leading_zeros(number: Fraction, figures: int) -> Term | None:
 
     Reteach: those zeros only show the number's size, as changing its unit proves.
     """
-    return nearest_multiple(number, TEN ** (1 - figures)) if abs(number) < 1 else None
+    return noted(nearest_multiple(number, TEN ** (1 - figures)), by=as_decimal(number)) if abs(number) < 1 else None
 
 
-@method(concept="truncating")
+@method(concept="truncating", written=as_given)
 def truncate(number: Fraction, places: int) -> Term | None:
     """Cut the number off, without rounding."""
     return multiple_towards(number, TEN**-places, math.floor) if 0 <= places <= 12 else None
@@ -223,4 +242,5 @@ def drops_the_final_zero(op: Op, number: Fraction, count: int) -> Term | None:
     """
     unit = TEN ** (-count if head_of(op) == round_places.name else magnitude(number) + 1 - count)
     rounded = round_half_up(number, unit)
-    return as_decimal(rounded) if unit < 1 and rounded and rounded % (unit * 10) == 0 else None
+    ends_in_zero = unit < 1 and rounded and rounded % (unit * 10) == 0
+    return noted(as_decimal(rounded), by=as_decimal(number)) if ends_in_zero else None

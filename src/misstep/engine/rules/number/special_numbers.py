@@ -1,9 +1,11 @@
 """Primes, squares, cubes and triangular numbers, as lists to count along."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count, islice
 
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, method, misconception
 from misstep.engine.rules.families import OFF_BY_ONE
@@ -12,6 +14,7 @@ from misstep.maths import MathsError, value
 from misstep.maths.terms import Items, Term, Whole, Word
 
 MAX_LISTED = 200
+MOST_SHOWN = 15
 _MEMBERS: dict[str, Callable[[int], int]] = {
     "square": lambda n: n**2,
     "cube": lambda n: n**3,
@@ -38,6 +41,10 @@ def _mislisted(kind: str) -> Iterator[list[int]]:
         yield from ([2, *_listed("odd")[1:]], _listed("odd"))
 
 
+def _last_of(members: list[int]) -> Term:
+    return noted(Whole(members[-1]), by=Items(*members[-MOST_SHOWN:]))
+
+
 def _answer(task: Term, members: list[int]) -> Term:
     """What a task comes to, for someone who believes these to be the numbers of its kind."""
     first, last = (int(value(task.parts[place])) for place in (1, -1))
@@ -47,11 +54,12 @@ def _answer(task: Term, members: list[int]) -> Term:
         case "sum_of_first" if last <= len(members):
             return total(members[:last]) if 1 < last < 11 else Whole(sum(members[:last]))
         case "count_between":
-            return Whole(sum(first < member < last for member in members))
+            between = [member for member in members if first < member < last]
+            return noted(Whole(len(between)), by=Items(*between) if 0 < len(between) <= MOST_SHOWN else None)
         case "next_of_kind" if last < members[-1]:
-            return Whole(min(member for member in members if member > last))
+            return _last_of(members[: bisect_right(members, last) + 1])
         case "nth_of_kind" if last <= len(members):
-            return Whole(members[last - 1])
+            return _last_of(members[:last])
     raise MathsError("it is outside the numbers that are listed")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import (
@@ -16,7 +17,7 @@ from misstep.engine.rules.families import (
 )
 from misstep.engine.rules.number.rounding import TEN, magnitude
 from misstep.maths import value
-from misstep.maths.terms import Div, Frac, Index, Mul, Num, Operand, Pow, Term, Whole, as_decimal
+from misstep.maths.terms import Add, Div, Frac, Index, Mul, Num, Operand, Pow, Sub, Term, Whole, as_decimal
 
 TOPIC = "indices"
 
@@ -100,9 +101,15 @@ def moves_the_point_the_wrong_way(number: Mul) -> Term:
     return as_decimal(value(number.left / number.right))
 
 
-@method(concept="standard form", minor=True, quoting=True)
+@method(concept="standard form", minor=True, quoting=True, written=as_given)
 def calculate_in_standard_form(calculation: Term) -> Term:
     """Calculate, and write the result in standard form."""
+    if _combines_standard_forms(calculation) and isinstance(calculation, Mul | Div | Frac):
+        (a, first), (b, second) = (part.parts for part in calculation.parts)
+        verb, operation = ("Multiply", Mul) if isinstance(calculation, Mul) else ("Divide", Div)
+        powers = Index(10, (Add if operation is Mul else Sub)(first.parts[1], second.parts[1]))
+        sentence = "{} the first parts, and {} the powers of ten"
+        return noted(standard_form(calculated(operation(a, b) * powers)), sentence, verb, verb.lower())
     return standard_form(as_decimal(value(calculation)))
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.registry import Number, Op, head_of, method, misconception
+from misstep.engine.notes import calculated, noted
+from misstep.engine.polynomials import total
+from misstep.engine.registry import Number, Op, as_given, head_of, method, misconception
 from misstep.engine.rules.digits import split_at_the_point
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
@@ -16,10 +18,13 @@ from misstep.engine.rules.families import (
 )
 from misstep.engine.rules.general.multi_step import word_problem
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Dec, Term, Word, as_decimal
+from misstep.maths.terms import Call, Dec, Mul, Operand, Sub, Term, Word, as_decimal
 from misstep.maths.units import UNITS, known_unit
 
 _DAY = 24 * 60
+_UNIT_NAMES = {"h": "hour", "min": "minute", "s": "second", "l": "litre", "ft": "foot", "yd": "yard"}
+_UNIT_NAMES |= {"p": "penny", "£": "pound", "¢": "cent", "$": "dollar", "€": "euro", "°": "degree"}
+_PLURALS = {"inch": "inches", "foot": "feet", "century": "centuries", "penny": "pence"}
 
 
 def _factor(old: str, new: str) -> Fraction:
@@ -33,12 +38,28 @@ def _is_metric(factor: Fraction) -> bool:
     return str(max(factor, 1 / factor)).rstrip("0") == "1"
 
 
+def _scaled(amount: Term, factor: Fraction, sentence: str = "", *operands: "Operand | str") -> Term:
+    """The amount times a factor. One below 1 is shown as a division."""
+    calculation = amount * as_decimal(factor) if factor >= 1 else amount / as_decimal(1 / factor)
+    return calculated(calculation, sentence, *operands)
+
+
+def _named(unit: str, *, plural: bool = False) -> str:
+    """A unit as it stands in a sentence. A symbol has no plural."""
+    name = _UNIT_NAMES.get(unit, unit).replace("^2", "²").replace("^3", "³")
+    is_a_word = name.isalpha() and len(name) > 2
+    return _PLURALS.get(name, f"{name}s") if plural and is_a_word else name
+
+
 @method(
     concept="converting units", shape=lambda _, old, new: "metric" if _is_metric(_factor(old[1], new[1])) else "other"
 )
 def convert(amount: Number, old: str, new: str) -> Term:
     """Scale by how many of the one unit make the other."""
-    return as_decimal(value(amount) * _factor(old, new))
+    factor = _factor(old, new)
+    large, small, size, verb = (old, new, factor, "multiply") if factor >= 1 else (new, old, 1 / factor, "divide")
+    fact = _named(large), as_decimal(size), _named(small, plural=True)
+    return _scaled(amount, factor, "One {} is {} {}, so " + verb, *fact)
 
 
 @misconception(convert, ("Convert 3000 g to kg", "3000000"), odds=0.25, family=REVERSED)
@@ -47,7 +68,10 @@ def converts_the_wrong_way(amount: Number, old: str, new: str) -> Term:
 
     Reteach: it takes fewer of a larger unit to make the same amount.
     """
-    return as_decimal(value(amount) / _factor(old, new))
+    factor = _factor(old, new)
+    return _scaled(
+        amount, 1 / factor, "Divided instead of multiplying" if factor > 1 else "Multiplied instead of dividing"
+    )
 
 
 @misconception(convert, ("Convert 3000 g to kg", "30"), odds=0.9, family=PLACE_VALUE)
@@ -57,9 +81,9 @@ def uses_the_wrong_power_of_ten_to_convert(amount: Number, old: str, new: str) -
     Reteach: kilo means a thousand, centi a hundredth and milli a thousandth.
     """
     if _is_metric(factor := _factor(old, new)):
-        yield from (
-            as_decimal(value(amount) * Fraction(scale) ** (1 if factor > 1 else -1)) for scale in (10, 100, 1000)
-        )
+        for scale in map(Fraction, (10, 100, 1000)):
+            used = scale if factor > 1 else 1 / scale
+            yield _scaled(amount, used, "Converted with {} instead of {}", scale, max(factor, 1 / factor))
 
 
 @misconception(convert, ("Convert 3 m² to cm²", "300"), odds=0.9, family=BORROWED_PROCEDURE)
@@ -68,7 +92,7 @@ def converts_area_as_length(amount: Number, old: str, new: str) -> Term | None:
 
     Reteach: draw a square metre, and mark 100 cm along both sides.
     """
-    return as_decimal(value(amount) * _factor(old.split("^")[0], new.split("^")[0])) if "^" in old else None
+    return _scaled(amount, _factor(old.split("^")[0], new.split("^")[0])) if "^" in old else None
 
 
 @misconception(convert, ("Convert 3 hours to minutes", "300"), odds=0.45, family=BORROWED_PROCEDURE)
@@ -80,7 +104,13 @@ def takes_every_unit_as_decimal(amount: Number, old: str, new: str) -> Term | No
     if _is_metric(factor := _factor(old, new)):
         return None
     step = Fraction(100 if max(factor, 1 / factor) > 20 else 10)
-    return as_decimal(value(amount) * (step if factor > 1 else 1 / step))
+    return _scaled(
+        amount,
+        step if factor > 1 else 1 / step,
+        "Converted with {} instead of {}",
+        step,
+        as_decimal(max(factor, 1 / factor)),
+    )
 
 
 @misconception(convert, ("Convert 3 m to cm", "3"), odds=0.12, family=ONE_PART_ONLY)
@@ -89,7 +119,9 @@ def does_not_convert(amount: Number, old: str, new: str) -> Term:
 
     Reteach: write the unit beside every number, and make them match first.
     """
-    return amount
+    return noted(
+        amount, "Used the number of {} as the number of {}", _named(old, plural=True), _named(new, plural=True)
+    )
 
 
 def _minutes(time: Term) -> int:
@@ -106,16 +138,26 @@ def _direction(op: Op) -> int:
     return 1 if head_of(op) == time_after.name else -1
 
 
-@method(concept="time")
+def _counted(time: Term, minutes: Fraction, direction: int) -> Term:
+    """The time so many minutes later or earlier, noted as a jump to the hour and a jump beyond it."""
+    start, way = _minutes(time), "on" if direction > 0 else "back"
+    end, to_the_hour = _clock(start + direction * minutes), -direction * start % 60
+    if not 0 < to_the_hour < minutes:
+        return noted(end, "Count {} {} minutes", way, as_decimal(minutes))
+    hour, rest = _clock(start + direction * to_the_hour), as_decimal(minutes - to_the_hour)
+    return noted(end, "Count {} {} minutes to {}, and then the other {}", way, to_the_hour, hour, rest)
+
+
+@method(concept="time", written=as_given)
 def time_after(start: Call, minutes: Fraction) -> Term:
     """Count on to the hour, and then beyond it."""
-    return _clock(_minutes(start) + minutes)
+    return _counted(start, minutes, 1)
 
 
-@method(concept="time")
+@method(concept="time", written=as_given)
 def time_before(end: Call, minutes: Fraction) -> Term:
     """Count back to the hour, and then beyond it."""
-    return _clock(_minutes(end) - minutes)
+    return _counted(end, minutes, -1)
 
 
 _FILM = "A film starts at 14:40 and lasts 35 minutes. What time does it end?"
@@ -146,13 +188,21 @@ def counts_time_the_wrong_way(op: Op, time: Call, minutes: int) -> Term:
 
     Reteach: ask first whether the answer is earlier or later.
     """
-    return _clock(_minutes(time) - _direction(op) * minutes)
+    sentence = (
+        "Counted back {} minutes instead of on" if _direction(op) > 0 else "Counted on {} minutes instead of back"
+    )
+    return noted(_clock(_minutes(time) - _direction(op) * minutes), sentence, minutes)
 
 
 @method(concept="time")
 def time_between(start: Call, end: Call) -> int:
     """Count on from the start, in minutes."""
-    return (_minutes(end) - _minutes(start)) % _DAY
+    gap, to_the_hour = (_minutes(end) - _minutes(start)) % _DAY, -_minutes(start) % 60
+    hours, rest = divmod(gap - to_the_hour, 60)
+    if hours < 0:
+        return noted(gap, "Count on the minutes", by=end.parts[1] - start.parts[1])
+    jumps = total(filter(None, [to_the_hour, 60 * hours, rest]))
+    return noted(gap, "Count on from {} to {} in minutes, stopping at the hours", start, end, by=jumps)
 
 
 @misconception(
@@ -168,10 +218,10 @@ def subtracts_times_in_columns(start: Call, end: Call) -> int:
     Reteach: count on along a time line.
     """
     first, last = (int(value(time.parts[0] * 100 + time.parts[1])) for time in (start, end))
-    return (last - first) % 2400
+    return noted((last - first) % 2400, by=Sub(last if last >= first else last + 2400, first))
 
 
-@method(concept="time")
+@method(concept="time", written=as_given)
 def on_the_other_clock(time: Call) -> Term:
     """Afternoon hours are twelve more on the 24-hour clock."""
     return _clock(_minutes(time))
@@ -217,13 +267,13 @@ def misremembers_the_calendar(period: str) -> tuple[int, ...]:
 @misconception(
     time_between, ("How many minutes is it from 10:45 to 13:20?", "205"), key="155", odds=0.5, family=REGROUPING
 )
-def subtracts_the_smaller_minutes(start: Call, end: Call) -> Iterator[int]:
+def subtracts_the_smaller_minutes(start: Call, end: Call) -> Iterator[Term]:
     """Finds the gap in hours and the gap in minutes separately.
 
     Reteach: count on to the next hour, along a number line.
     """
     hours, minutes = (int(value(b - a)) for a, b in zip(start.parts, end.parts, strict=True))
-    yield from (hours % 24 * 60 + abs(minutes), hours % 24 * 60 + minutes % 60)
+    return (calculated(Mul(hours % 24, 60) + extra) for extra in (abs(minutes), minutes % 60))
 
 
 @misconception(convert, ("Convert 2.25 hours into minutes", "145"), key="135", odds=0.6, family=PLACE_VALUE)
@@ -234,9 +284,9 @@ def reads_a_decimal_as_smaller_units(amount: Dec, old: str, new: str) -> Iterato
     """
     whole, after = split_at_the_point(amount)
     if (factor := _factor(old, new)) > 1:
-        yield as_decimal(whole * factor + after)
+        yield calculated(Mul(whole, as_decimal(factor)) + after)
         if amount.places == 1 and factor == 60:  # 2.5 hours is also read as 2 hours 50 minutes.
-            yield as_decimal(whole * factor + after * 10)
+            yield calculated(Mul(whole, factor) + after * 10)
 
 
 @method(concept="converting units")
@@ -282,4 +332,6 @@ def converts_only_part_of_the_way(amount: Number, old: str, new: str) -> Iterato
     first, last = UNITS[old], UNITS[new]
     for unit in dict.fromkeys(UNITS.values()):
         if unit.kind == first.kind and (unit.size - first.size) * (unit.size - last.size) < 0:
-            yield as_decimal(value(amount) * _factor(old, unit.name))
+            yield _scaled(
+                amount, _factor(old, unit.name), "Converted only as far as {}", _named(unit.name, plural=True)
+            )

@@ -4,11 +4,14 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
+from misstep.engine.notes import calculated, is_taking_notes, noted
+from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
-from misstep.maths import MathsError
-from misstep.maths.terms import Add, Mul, Sub, Term, Whole
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Add, Items, Mul, Rel, Sub, Term, Whole
 
+MOST_COLUMNS_SHOWN = 5
 _ARITHMETIC = {Add.HEAD: operator.add, Sub.HEAD: operator.sub, Mul.HEAD: operator.mul}
 
 
@@ -28,6 +31,37 @@ def _by_column(a: int, b: int, work: Callable[[int, int], int]) -> int:
     return _written(work(x, y) for x, y in zip_longest(_digits(a), _digits(b), fillvalue=0))
 
 
+def _columns(a: int, b: int) -> list[tuple[int, int]]:
+    return list(zip_longest(_digits(a), _digits(b), fillvalue=0))
+
+
+def _shown_in_columns(result: int, facts: Iterable[Term], sentence: str = "") -> int:
+    """A result, noted with the number fact that was used in each column. The facts are made only for working."""
+    if not is_taking_notes() or len(listed := list(facts)) > MOST_COLUMNS_SHOWN:
+        return result
+    return noted(result, sentence, by=Items(*(Rel(fact, "=", value(fact)) for fact in listed)))
+
+
+def _sums(a: int, b: int, *, with_carries: bool) -> Iterator[Term]:
+    carry = 0
+    for x, y in _columns(a, b):
+        yield Add(x, y) + carry if carry else Add(x, y)
+        carry = (x + y + carry) // 10 * with_carries
+
+
+def _differences(b: int, result: int) -> Iterator[Term]:
+    """Each column's subtraction, with its top digit as it must have stood after exchanging to give this result."""
+    for below, digit in zip_longest(_digits(b), _digits(result), fillvalue=0):
+        yield Sub(below + digit, below)
+
+
+def _partial_products(a: int, b: int) -> Term:
+    """A product as a sum, with the shorter factor split by place value, or the longer if that is one digit."""
+    small, large = sorted((a, b))
+    split, kept = (small, large) if small > 10 else (large, small)
+    return total(Mul(kept, digit * 10**place) for place, digit in reversed(list(enumerate(_digits(split)))) if digit)
+
+
 def _in_columns(a: int, b: int) -> bool:
     """Whether a child would write a calculation out. Small numbers, as in most fractions, are worked in the head."""
     return max(a, b) > 20
@@ -37,9 +71,17 @@ def _size_case(a: Whole, b: Whole) -> str:
     return "columns" if _in_columns(a.digits, b.digits) else "facts"
 
 
+def _worked_product(node: Term) -> Term:
+    return calculated(node) if isinstance(node, Mul) else node
+
+
 @method(Add, concept="adding whole numbers", shape=_size_case, minor=True)
 def add(a: int, b: int) -> int:
     """Add."""
+    if is_taking_notes() and min(a, b) > 10 and _in_columns(a, b) and any(x + y > 9 for x, y in _columns(a, b)):
+        return _shown_in_columns(
+            a + b, _sums(a, b, with_carries=True), "Add in columns from the right, and carry each ten"
+        )
     return a + b
 
 
@@ -51,7 +93,8 @@ def forgets_to_carry(a: int, b: int) -> int | None:
     """
     top: int = 10 ** (len(str(max(a, b))) - 1)
     lower = _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
-    return (a // top + b // top) * top + lower if _in_columns(a, b) else None
+    result = (a // top + b // top) * top + lower
+    return _shown_in_columns(result, _sums(a, b, with_carries=False)) if _in_columns(a, b) else None
 
 
 @misconception(add, ("47 + 38", "715"), odds=0.015, family=REGROUPING)
@@ -60,7 +103,9 @@ def writes_whole_column_totals(a: int, b: int) -> int | None:
 
     Reteach: estimate first, and show that a column has room for one digit.
     """
-    return _by_column(a, b, lambda x, y: x + y) if _in_columns(a, b) else None
+    if not _in_columns(a, b):
+        return None
+    return _shown_in_columns(_by_column(a, b, operator.add), _sums(a, b, with_carries=False))
 
 
 @misconception(add, ("324 + 15", "474"), odds=0.008, family=PLACE_VALUE)
@@ -76,6 +121,9 @@ def lines_up_on_the_left(a: int, b: int) -> int | None:
 @method(Sub, concept="subtracting whole numbers", shape=_size_case, minor=True)
 def subtract(a: int, b: int) -> int:
     """Subtract."""
+    if is_taking_notes() and a > b > 10 and _in_columns(a, b) and any(x < y for x, y in _columns(a, b)):
+        sentence = "Subtract in columns from the right. Where the top digit is too small, exchange from the next column"
+        return _shown_in_columns(a - b, _differences(b, a - b), sentence)
     return a - b
 
 
@@ -103,7 +151,14 @@ def takes_smaller_digit_from_larger(a: int, b: int) -> int | None:
 
     Reteach: ask "can I take 8 from 2?", and exchange a ten with real objects.
     """
-    return _by_column(a, b, lambda x, y: abs(x - y)) if a > b and _in_columns(a, b) else None
+    if not (a > b and _in_columns(a, b)):
+        return None
+    result = _by_column(a, b, lambda x, y: abs(x - y))
+    return (
+        _shown_in_columns(result, (Sub(max(pair), min(pair)) for pair in _columns(a, b)))
+        if is_taking_notes()
+        else result
+    )
 
 
 @misconception(subtract, ("52 - 38", "24"), odds=0.07, family=REGROUPING)
@@ -112,7 +167,10 @@ def exchanges_without_paying_back(a: int, b: int) -> int | None:
 
     Reteach: cross out and rewrite the next column before subtracting.
     """
-    return _by_column(a, b, lambda x, y: (x - y) % 10) if a > b and _in_columns(a, b) else None
+    if not (a > b and _in_columns(a, b)):
+        return None
+    result = _by_column(a, b, lambda x, y: (x - y) % 10)
+    return _shown_in_columns(result, _differences(b, result))
 
 
 @misconception(subtract, ("403 - 127", "376"), odds=0.04, family=REGROUPING)
@@ -123,7 +181,7 @@ def misses_an_exchange(a: int, b: int) -> Iterator[int]:
     """
     lent = [10**place for place in range(1, len(str(a))) if a % 10**place < b % 10**place]
     if a > b and len(lent) > 1:
-        yield from (a - b + amount for amount in lent[:3])
+        yield from (_shown_in_columns(a - b + amount, _differences(b, a - b + amount)) for amount in lent[:3])
 
 
 @misconception(subtract, ("60 - 24", "40"), odds=0.015, family=REGROUPING)
@@ -138,6 +196,8 @@ def zero_minus_a_digit_is_zero(a: int, b: int) -> int | None:
 @method(Mul, concept="multiplying whole numbers", shape=_size_case, minor=True)
 def multiply(a: int, b: int) -> int:
     """Multiply."""
+    if is_taking_notes() and min(a, b) > 1 and max(a, b) > 12 and isinstance(parts := _partial_products(a, b), Add):
+        return noted(a * b, "Split one number up, and multiply each part", by=parts.rewrite(_worked_product))
     return a * b
 
 
@@ -148,7 +208,7 @@ def _is_long(a: int, b: int) -> bool:
 @method(concept="multiplying whole numbers", minor=True, written=Mul)
 def unshifted_rows(top: int, bottom: int) -> int:
     """Add the rows as they stand."""
-    return top * sum(_digits(bottom))
+    return noted(top * sum(_digits(bottom)), "Add the rows", by=total(Mul(top, digit) for digit in _digits(bottom)))
 
 
 @misconception(unshifted_rows, ("34 × 21", "147"), odds=0.25, slip=True)
@@ -157,7 +217,7 @@ def writes_the_other_factor_on_top(top: int, bottom: int) -> int:
 
     Reteach: either way up is sound, so long as each row is shifted.
     """
-    return bottom * sum(_digits(top))
+    return noted(bottom * sum(_digits(top)), by=total(Mul(bottom, digit) for digit in _digits(top)))
 
 
 @misconception(multiply, ("34 × 21", "102"), odds=0.1, family=BORROWED_PROCEDURE)
