@@ -4,6 +4,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from pypdf import PdfReader
 from web_client import hidden, options, said
 
 import misstep
@@ -181,6 +182,18 @@ def test_a_published_quiz_stays_as_it_was_while_prototypes_move_on(teacher, stra
     assert stranger.get(links["Student 03"]).text == page
     assert "1 out of 2" in said(stranger.post(links["Student 02"], data={"q1": "A", "q2": "A", "do": "hand-in"}))
     assert stranger.post(f"{links['Student 02']}/answers", data={"q1": "A"}).status_code == 409
+
+
+def test_results_group_the_students_and_print_their_slips(teacher, stranger, draft, links):
+    assert teacher.get(f"{draft}/feedback.pdf").status_code == 409
+    assert "the size of the pieces" in said(hand_in(stranger, links["Student 02"], "3/7", "17"))
+    assert "Student 02 · Q1" in said(teacher.get(f"{draft}/results"))
+    slips, groups = (teacher.get(f"{draft}/feedback.pdf?part={part}&paper=letter") for part in ("slips", "groups"))
+    slip, sheet = (PdfReader(BytesIO(file.content)).pages[0] for file in (slips, groups))
+    assert slip.mediabox.width == 612
+    assert all(words in slip.extract_text() for words in ("Student 02", "the size of the", "Now try these"))
+    assert "Groups for reteaching" in sheet.extract_text()
+    assert not stranger.get(f"{draft}/feedback.pdf").content.startswith(b"%PDF")
 
 
 def test_an_answer_that_is_too_long_is_kept_on_the_page_and_the_rest_is_saved(stranger, links):

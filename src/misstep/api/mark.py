@@ -4,9 +4,10 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
@@ -14,6 +15,7 @@ from misstep.api.generate import Sources, as_list
 from misstep.api.mark_scans import add_letters, add_scans, files_of_doubts, letters_typed_in, sort_sources, status_of
 from misstep.api.reassess import WITHOUT_PAST, reassessed
 from misstep.formats.exports.answers import AnswerFile, read_answers
+from misstep.formats.exports.documents import Pack, Style
 from misstep.formats.exports.doubts import scans_json
 from misstep.formats.exports.handout_store import (
     MARKED,
@@ -35,6 +37,7 @@ from misstep.quizzes.evidence import responses_table, with_findings
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.quizzes.marks import MarkedScript
+from misstep.quizzes.reteaching import Reteaching, reteaching
 from misstep.quizzes.scanned_scripts import ScanStatus
 from misstep.records import InputError, Notice, Progress, Receipt, Verdict
 from misstep.records.progress import silent
@@ -48,6 +51,8 @@ class Marked:
     `responses` holds every quiz marked in the folder, as does the file `responses.csv` in `folder`. `review` has, for
     each quiz just marked, its answers that are unsure or have been marked by hand. If any of those quizzes has been
     scanned, `scans` says whose papers were read, who is missing, and what is in doubt.
+
+    `reteaching` puts each student in a group. `printed` gives the purpose of each file that `slips` asked for.
     """
 
     results: tuple[MarkedScript, ...]
@@ -57,6 +62,8 @@ class Marked:
     folder: Path
     review: tuple[ReviewList, ...]
     scans: ScanStatus | None = None
+    reteaching: Reteaching = field(default_factory=Reteaching)
+    printed: Mapping[Path, str] = field(default_factory=dict)
 
 
 @holding_lock
@@ -72,6 +79,9 @@ def mark(
     wrong: Iterable[str] = (),
     automatic: Iterable[str] = (),
     date: datetime | None = None,
+    slips: bool = False,
+    title: str = "Quiz",
+    paper: Literal["a4", "letter"] = "a4",
     reading: ReadOptions = AUTOMATIC,
     progress: Progress = silent,
 ) -> Marked:
@@ -86,8 +96,12 @@ def mark(
 
     `void` and `keys` name questions by number or id. `right` and `wrong` set marks by hand, and `automatic` takes them
     back: `"3=18"` is everyone who answered 18 to question 3, and `"3@s07"` is one student. All are remembered.
+
+    With `slips`, marked/slips.pdf has feedback and practice for each student who missed a question, and
+    marked/groups.pdf has the teacher's groups, under a `title` and on a size of `paper`. Without, any earlier ones are
+    removed, since the marks may have changed.
     """
-    folder = Path(folder)
+    folder, style = Path(folder), Style(title=title, paper=paper)
     run, handouts = read_run(folder), read_handouts(folder)
     current = [outcome.question for outcome in run.outcomes]
     candidates = _handouts_with(sheet, handouts, folder)
@@ -135,16 +149,27 @@ def mark(
     )
     status = status_of(selected, books)
     scans = status if pictures or status.papers else None
+    groups = reteaching(quizzes, seed=run.settings.seed)
+    to_print = _slips(groups, style, run.settings.seed) if slips else Pack(())
+    notices += to_print.notices
     outputs = {
+        **{document.ending: document.data for document in to_print.documents},
         **{f"{code}.json": dump_mark_book(book) for code, book in books.items() if book != stored[code]},
         **({SCANS: scans_json(status, batch.skipped)} if scans or (folder / MARKED / SCANS).exists() else {}),
         **files_of_doubts(handouts, books, _command(folder, "")),
         "responses.csv": as_csv(responses),
         "scores.xlsx": scores_workbook(results),
-        "marks.html": render(quizzes, review, receipts, notices, scans).encode(),
+        "marks.html": render(quizzes, groups, review, receipts, notices, scans).encode(),
     }
     write_marked(folder, outputs)
-    return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review, scans)
+    printed = {folder / MARKED / document.ending: document.purpose for document in to_print.documents}
+    return Marked(results, responses, receipts, tuple(notices), folder / MARKED, review, scans, groups, printed)
+
+
+def _slips(groups: Reteaching, style: Style, seed: int) -> Pack:
+    from misstep.formats.exports import feedback_slips  # Typst is slow to load, and only printing needs it.
+
+    return feedback_slips.write(groups, style, seed=seed)
 
 
 def _handouts_with(sheet: str, handouts: list[Handout], folder: Path) -> list[Handout]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import misstep
 from misstep.cli import parameters as shared
@@ -25,6 +25,7 @@ _ANSWERS = (
     "Scans or photos of the papers, the answer sheet with its letters, or a platform's results. "
     "With none, earlier answers are marked again."
 )
+_SLIPS = "Also write a feedback slip for each student who missed a question, and groups for reteaching, to print."
 _RIGHT = "Mark by hand: 3=18 is everyone who answered 18 to question 3, and 3@ID is one student."
 
 
@@ -41,6 +42,9 @@ def mark(
     wrong: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="As --right, but mark it wrong.")] = None,
     automatic: Annotated[list[str] | None, Option(metavar="N=ANSWER", help="Undo --right or --wrong.")] = None,
     date: Annotated[datetime | None, Option(metavar="YYYY-MM-DD", help="When the quiz was sat.")] = None,
+    slips: Annotated[bool, Option("--slips", help=_SLIPS)] = False,
+    title: Annotated[str, Option(metavar="TEXT", help="The heading of the slips.")] = "Quiz",
+    paper: Annotated[Literal["a4", "letter"], Option(help="The paper size of the slips.")] = "a4",
 ) -> None:
     """Mark each student against their own sheet, and write their responses for the next `generate`."""
     if malformed := [text for text in key or () if "=" not in text]:
@@ -59,6 +63,9 @@ def mark(
             wrong=wrong or (),
             automatic=automatic or (),
             date=date,
+            slips=slips,
+            title=title,
+            paper=paper,
             progress=progress,
         )
     show_receipts(marked.receipts)
@@ -70,6 +77,10 @@ def mark(
     if marked.scans:
         _show_scans(marked.scans, marked.folder, marked.review[0].command)
     say(f"\nOpen {marked.folder / 'marks.html'}")
+    for path, purpose in marked.printed.items():
+        say(f"Wrote {path}: {purpose}.")
+    if marked.reteaching.groups and not slips:
+        say(f"To print feedback slips and groups for reteaching: {marked.review[0].command} --slips")
     say(f"Next time, add to generate: --responses {marked.folder / 'responses.csv'}")
 
 

@@ -45,22 +45,27 @@ def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed
     """The feedback for a mark. `misconceptions` has those of its options. No model is asked on a student's behalf."""
     if mark.verdict in (Verdict.UNSURE, Verdict.VOID):
         return StudentFeedback()
-    question, is_right = mark.question, mark.verdict is Verdict.RIGHT
-    own = teachers_feedback(question, mark.response, is_right=is_right)
-    from_teacher = tuple(filter(None, [*own, question.feedback.general]))
-    if is_right:
+    from_teacher = teachers_notes(mark)
+    if mark.verdict is Verdict.RIGHT:
         return StudentFeedback(from_teacher)
-    mistake = Mistake()
-    if mark.verdict is Verdict.WRONG:
-        chosen = mark.chosen
-        mistake = (
-            mistake_behind(question, chosen, misconceptions)
-            if chosen
-            else _typed_mistake(question, mark.response, seed)
-        )
-    solution = worked_solution(question)
+    mistake, solution = mistake_in(mark, misconceptions, seed=seed), worked_solution(mark.question)
     prompt = "" if from_teacher or mistake.steps or mistake.why else _COMPARE if solution else _TRY_AGAIN
     return StudentFeedback(from_teacher, mistake, solution, prompt)
+
+
+def teachers_notes(mark: Mark) -> tuple[str, ...]:
+    """The teacher's own feedback for a mark, and then that for everyone."""
+    own = teachers_feedback(mark.question, mark.response, is_right=mark.verdict is Verdict.RIGHT)
+    return tuple(filter(None, [*own, mark.question.feedback.general]))
+
+
+def mistake_in(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed: int = 0) -> Mistake:
+    """The likely mistake behind a wrong answer, whether it was chosen or typed. It is empty if none is known."""
+    if mark.verdict is not Verdict.WRONG:
+        return Mistake()
+    if mark.chosen:
+        return mistake_behind(mark.question, mark.chosen, misconceptions)
+    return _typed_mistake(mark.question, mark.response, seed)
 
 
 def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> list[str]:
@@ -99,7 +104,7 @@ def _may_be_misread(question: Question) -> bool:
 def _typed_mistake(question: Question, response: str, seed: int) -> Mistake:
     problem = read_problem(question)
     if problem.is_understood and not _may_be_misread(question) and problem.marker.verdict(response) is Verdict.WRONG:
-        reasoning = reason(problem, [response], Settings(seed=seed))
+        reasoning = reason(problem, [response], Settings(seed=seed), only_to_responses=True)
         for _, explanation in explanations_of(reasoning, response)[:1]:
             if (explanation.probability or 0) >= LEAST_CHANCE_SHOWN:
                 return _in_students_words(explanation.misconceptions, explanation.steps)

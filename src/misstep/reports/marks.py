@@ -7,6 +7,7 @@ from misstep.quizzes.answer_references import ReviewList
 from misstep.quizzes.evidence import class_findings
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.marks import MarkedScript
+from misstep.quizzes.reteaching import Reteaching
 from misstep.quizzes.scanned_scripts import ScanStatus
 from misstep.records import Notice, Picture, Receipt
 from misstep.reports.pages import environment
@@ -15,6 +16,7 @@ from misstep.reports.wording import NOT_FOR_COMPARING
 
 def render(
     quizzes: Sequence[tuple[Handout, Sequence[MarkedScript]]],
+    reteaching: Reteaching,
     review_lists: Sequence[ReviewList],
     receipts: Sequence[Receipt],
     notices: Sequence[Notice],
@@ -26,6 +28,7 @@ def render(
     return template.render(
         quizzes=quizzes,
         results=results,
+        reteaching=reteaching,
         review_lists=review_lists,
         class_findings=class_findings(results),
         receipts=receipts,

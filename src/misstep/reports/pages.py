@@ -1,6 +1,5 @@
 """The templates' environment: what every page of Misstep starts from."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
@@ -16,12 +15,16 @@ from misstep.records.run import DIAGNOSED
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.typeset import typeset
 from misstep.reports.wording import (
+    ASK_THEM,
+    HOW_GROUPED,
+    NO_KNOWN_CAUSE,
     SOURCES,
     count,
     day,
     how_personal,
     per_cent,
     question_numbers,
+    said_and_calculated,
     sentence,
     whole_per_cent,
 )
@@ -47,6 +50,7 @@ def environment(*folders: Path) -> Environment:
     pages.filters.update(status_words=status_words, status_look=status_look, question_numbers=question_numbers)
     pages.filters.update(how_personal=how_personal)
     pages.globals.update(Status=Status, DIAGNOSED=DIAGNOSED, SUSPECTED=SUSPECTED)
+    pages.globals.update(HOW_GROUPED=HOW_GROUPED, NO_KNOWN_CAUSE=NO_KNOWN_CAUSE, ASK_THEM=ASK_THEM)
     pages.filters["source"] = lambda source: SOURCES[Source(source)]
     return pages
 
@@ -74,8 +78,8 @@ def status_look(status: str) -> str:
 
 def step(text: str) -> Markup:
     """A step, typeset. Where it is words, a colon and a calculation, the calculation gets a line of its own."""
-    if said_and_calculated := re.fullmatch(r"(.+?): (\\\(.+\\\))", text):
-        return Markup('<span class="said">{}</span> {}').format(*map(typeset, said_and_calculated.groups()))
+    if len(parts := said_and_calculated(text)) > 1:
+        return Markup('<span class="said">{}</span> {}').format(*map(typeset, parts))
     return typeset(text)
 
 

@@ -1,5 +1,6 @@
 """How pages, print and workbooks put numbers and sources into words."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
@@ -11,6 +12,12 @@ if TYPE_CHECKING:
     from misstep.quizzes.handout import Handout
     from misstep.records.evaluation import Estimate
 
+HOW_GROUPED = (
+    "Each student is in one group: for a diagnosed mistake if they made one here, and otherwise for the one that they "
+    "made most often. A single wrong answer may be a guess, so ask before you act on it."
+)
+NO_KNOWN_CAUSE = "Missed questions with no known cause."
+ASK_THEM = "Ask each of them to talk you through one of these questions."
 NOT_FOR_COMPARING = (
     "Students had different options, chosen to draw out their own mistakes. "
     "Marks on personal quizzes are for diagnosis, not for comparing students."
@@ -80,3 +87,9 @@ def with_interval(figure: "Estimate | None", *, places: int = 1, signed: bool = 
         return "–"
     value, low, high = (f"{n:{'+' * signed}z.{places}f}" for n in (figure.value, figure.low, figure.high))
     return f"{value} [{low}, {high}]"
+
+
+def said_and_calculated(step: str) -> tuple[str, ...]:
+    """A step's words and its calculation, where it has both with a colon between. Otherwise it is one part."""
+    parts = re.fullmatch(r"(.+?): (\\\(.+\\\))", step)
+    return parts.groups() if parts else (step,)

@@ -84,14 +84,19 @@ def _stages_between(group: Sequence[ShownMove]) -> tuple[Stages, Term]:
     term, depth = group[0].result, len(group[0].place)
     stages: list[Term] = []
     worked: list[Place] = []
+    beside: Place = ()  # the place of the latest stage that a move noted
     for earlier, move in pairwise(group):
         place = move.place[depth:]
         adds_on = isinstance(move.before, t.Add) and isinstance(earlier.before, t.Add) and earlier.is_within(move)
         uses_a_result = any(done[: len(place)] == place for done in worked)
         if uses_a_result and not adds_on and isinstance(as_written(move.before), t.Binary):
             stages.append(term)
-            worked = []
-        stages += [replaced(term, place, stage) for stage in move.account.stages]
+            worked, beside = [], ()
+        if beside and len(move.account.stages) == 1 and beside[:-1] == place[:-1] and beside != place:
+            stages[-1] = replaced(stages[-1], place, move.account.stages[0])  # Both operands change in one stage.
+        else:
+            stages += [replaced(term, place, stage) for stage in move.account.stages]
+        beside = place if move.account.stages else beside
         term = replaced(term, place, move.result)
         worked.append(place)
     shown = _shown(stages)

@@ -62,10 +62,16 @@ def _in_a_sentence(operand: "t.Operand | str") -> str:
 
 def chain(stages: Sequence[Term], *, is_right: bool) -> str:
     """The stages of one calculation as a formula. An equals sign joins equal ones, and an arrow any others."""
-    text = latex(stages[0])
+    text = _stage(stages[0])
     for earlier, later in pairwise(stages):
-        text += (" = " if _are_equal(earlier, later, is_right=is_right) else LEADS_TO) + latex(later)
+        text += (" = " if _are_equal(earlier, later, is_right=is_right) else LEADS_TO) + _stage(later)
     return rf"\({text}\)"
+
+
+def _stage(term: Term) -> str:
+    """Statements in a list are separate formulas, since a comma between them could be taken for part of a number."""
+    is_several = isinstance(term, t.Items) and all(isinstance(part, t.Rel) for part in term.parts)
+    return r"\); \(".join(map(latex, term.parts)) if is_several else latex(term)
 
 
 @lru_cache(maxsize=1 << 12)

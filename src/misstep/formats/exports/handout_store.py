@@ -20,6 +20,8 @@ MARKED = "marked"
 SCANS = "scans.json"
 DOUBTS_PAGE = "doubts.html"
 DOUBTS_TABLE = "doubts.csv"
+SLIPS = "slips.pdf"
+GROUPS = "groups.pdf"
 
 
 def read_handouts(folder: Path) -> list[Handout]:
@@ -38,6 +40,7 @@ def write_marked(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write mark books and their reports, all or none. A table that has been edited is kept beside its new one.
 
     The table of doubts is there to be edited, and has just been read. It goes with their pictures once none is left.
+    Slips and groups go unless they are written again, so that none can be printed from marks that have since changed.
     """
     paths = {f"{MARKED}/{name}": data for name, data in files.items()}
     of_doubts = [f"{MARKED}/{DOUBTS_TABLE}", f"{MARKED}/{DOUBTS_PAGE}"]
@@ -46,7 +49,7 @@ def write_marked(folder: Path, files: Mapping[str, bytes]) -> None:
         paths,
         state=[path for path in paths if path.endswith(".json")],
         own=[f"{MARKED}/marks.html", *of_doubts],
-        deleted=[path for path in of_doubts if path not in paths],
+        deleted=[path for path in (*of_doubts, f"{MARKED}/{SLIPS}", f"{MARKED}/{GROUPS}") if path not in paths],
     )
 
 

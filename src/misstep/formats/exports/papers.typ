@@ -16,13 +16,6 @@
   landmark(bottom + right, name, "end")
 })
 
-#let picture(file) = layout(room => {
-  let source = read(file, encoding: none)
-  let natural = measure(image(source))
-  let scale = calc.min(1, room.width / natural.width, 70mm / natural.height)
-  image(source, width: natural.width * scale)
-})
-
 #let indent = 1.4em + 0.6em * str(data.questions.len()).len()
 
 // Each letter has clear paper round it, so that a ring or a tick touches neither the print nor another letter.

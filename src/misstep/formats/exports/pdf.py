@@ -1,6 +1,6 @@
 """Print: a named paper for each student and, as a file of its own, the teacher's key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from operator import attrgetter
 from textwrap import wrap
 
@@ -27,16 +27,14 @@ _UNEXPLAINED = {Source.TEACHER: "your option", Source.NEAR_MISS: "near miss", So
 
 def write(handout: Handout, style: Style) -> Pack:
     """The papers and the key. A picture that cannot be printed is listed, and its description stands in its place."""
-    pictures = {
-        name: picture.data for name, picture in distinct_pictures(handout.questions).items() if can_print(picture)
-    }
+    pictures = printable_pictures(handout.questions)
     notices = tuple(
         Notice(f"Question {number}", f"its picture ({picture.media_type}) cannot be printed. Save it as PNG or JPEG.")
         for number, question in enumerate(handout.questions, 1)
         for picture in question.pictures
         if file_name(picture) not in pictures
     )
-    common = {"title": printable(style.title), "paper": style.paper.replace("letter", "us-letter"), "letters": LETTERS}
+    common = shared_data(style) | {"letters": LETTERS}
     sides = "one side" if style.single_sided else "both sides"
     names = PrintedNames(handout.seats)
     papers, page_maps = _papers(handout, common, style, pictures, names)
@@ -50,19 +48,32 @@ def write(handout: Handout, style: Style) -> Pack:
     )
 
 
+def shared_data(style: Style) -> dict[str, object]:
+    """What every template needs."""
+    return {"title": printable(style.title), "paper": style.paper.replace("letter", "us-letter")}
+
+
+def printable_pictures(questions: Iterable[Question]) -> dict[str, bytes]:
+    """The questions' pictures that Typst can read, by file name."""
+    return {name: picture.data for name, picture in distinct_pictures(questions).items() if can_print(picture)}
+
+
+def stem_data(question: Question, texts: Texts, pictures: Container[str]) -> dict[str, object]:
+    """A stem, with the files of its pictures that can be printed and the descriptions of those that are `missing`."""
+    files = [(file_name(picture), picture) for picture in question.pictures]
+    return {
+        "stem": texts(question.stem),
+        "pictures": [name for name, _ in files if name in pictures],
+        "missing": [printable(picture.description) for name, picture in files if name not in pictures],
+    }
+
+
 def _papers(
     handout: Handout, common: Mapping[str, object], style: Style, pictures: dict[str, bytes], names: PrintedNames
 ) -> tuple[bytes, tuple[PageMap, ...]]:
     texts = Texts()
     questions = [
-        {
-            "stem": texts(question.stem),
-            "pictures": [file_name(picture) for picture in question.pictures if file_name(picture) in pictures],
-            "missing": [
-                printable(picture.description) for picture in question.pictures if file_name(picture) not in pictures
-            ],
-            "long": _may_pass_a_page(handout, number),
-        }
+        {**stem_data(question, texts, pictures), "long": _may_pass_a_page(handout, number)}
         for number, question in enumerate(handout.questions)
     ]
     sheets = {

@@ -1,4 +1,4 @@
-// What the papers and the key share. Users' text arrives as JSON and is only ever shown, never evaluated.
+// What the printed documents share. Users' text arrives as JSON and is only ever shown, never evaluated.
 
 #let data = json("data.json")
 #let quiet = luma(90)
@@ -75,6 +75,13 @@
 
 // Each distinct text is typeset once, and the rest of the data refers to it by its place.
 #let texts = data.texts.map(typeset)
+
+#let picture(file, tallest: 70mm) = layout(room => {
+  let source = read(file, encoding: none)
+  let natural = measure(image(source))
+  let scale = calc.min(1, room.width / natural.width, tallest / natural.height)
+  image(source, width: natural.width * scale)
+})
 
 #let code(value) = text(font: "DejaVu Sans Mono", size: 0.9em, tracking: 0.08em, value)
 

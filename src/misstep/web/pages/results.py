@@ -3,23 +3,28 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from misstep.formats.exports.documents import Style
+from misstep.formats.exports.feedback_slips import write as write_slips
 from misstep.formats.exports.marks import scores_workbook
 from misstep.quizzes.answer_groups import commonest_wrong
 from misstep.quizzes.corrections import with_key
 from misstep.quizzes.evidence import class_findings, with_findings
-from misstep.quizzes.marks import Mark
+from misstep.quizzes.handout import Handout
+from misstep.quizzes.marks import Mark, MarkedScript
+from misstep.quizzes.reteaching import reteaching
 from misstep.records import InputError, Question, Verdict
 from misstep.reports.wording import NOT_FOR_COMPARING
 from misstep.store import quizzes, scripts
 from misstep.store.database import ConflictError
 from misstep.web.http_responses import download
 from misstep.web.limits import LONGEST_ANSWER
-from misstep.web.request_context import Teacher, redirect
+from misstep.web.pages.hand_out import Paper
+from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
@@ -63,6 +68,7 @@ def results(quiz_id: str, context: Teacher) -> Response:
         QuestionSummary.of(question, [mark for mark in marks if mark.question.id == question.id])
         for question in next(iter(handouts.values())).questions
     ]
+    quizzes_marked = _with_findings(marked, quiz.class_id, context)
     return context.page(
         "results.html",
         school_class=context.school_class(quiz.class_id),
@@ -71,7 +77,8 @@ def results(quiz_id: str, context: Teacher) -> Response:
         results=everyone,
         seated=seated,
         by_question=by_question,
-        class_findings=class_findings(with_findings(everyone, context.snapshot(quiz.class_id).run())),
+        class_findings=class_findings(result for _, own in quizzes_marked for result in own),
+        reteaching=reteaching(quizzes_marked, seed=context.site.settings.seed),
         marks_page=lambda student: f"/quizzes/{quiz_id}/marks?{urlencode({'student': student})}",
         caution=NOT_FOR_COMPARING if any(handout.option_sets > 1 for handout, _ in marked) else "",
     )
@@ -85,6 +92,23 @@ def scores(quiz_id: str, context: Teacher) -> Response:
     return download(
         f"{quiz.title} scores.xlsx", scores_workbook(with_findings(everyone, context.snapshot(quiz.class_id).run()))
     )
+
+
+@router.get("/feedback.pdf")
+def feedback_slips(
+    quiz_id: str, context: Teacher, part: Literal["slips", "groups"] = "slips", paper: Paper = "a4"
+) -> Response:
+    """The students' feedback slips, or the teacher's groups for reteaching."""
+    with context.site.database.reading() as tx:
+        quiz = quizzes.find(tx, quiz_id)
+        marked = scripts.marked(tx, quiz)
+    seed = context.site.settings.seed
+    groups = reteaching(_with_findings(marked, quiz.class_id, context), seed=seed)
+    if not groups.groups:
+        raise ConflictError("Nobody has missed a question, so there is nothing to print. Go back to Results.")
+    slips, sheet = write_slips(groups, Style(title=quiz.title, paper=paper), seed=seed).documents
+    document = slips if part == "slips" else sheet
+    return download(f"{quiz.title} {document.ending}", document.data, document.media_type)
 
 
 @router.post("/correct")
@@ -106,3 +130,10 @@ def correct(quiz_id: str, context: Teacher) -> Response:
     except InputError as error:
         return results(quiz_id, context.with_error(f"key-{number}", error))
     return redirect(f"/quizzes/{quiz_id}/results#q{number}")
+
+
+def _with_findings(
+    marked: Sequence[tuple[Handout, Sequence[MarkedScript]]], class_id: str, context: RequestContext
+) -> list[tuple[Handout, list[MarkedScript]]]:
+    run = context.snapshot(class_id).run()
+    return [(handout, with_findings(own, run)) for handout, own in marked]

@@ -150,7 +150,9 @@ def slots(result: Term, label: str = "") -> Iterator[tuple[str, Term]]:
 def part_of(result: Term, label: str) -> Term | None:
     """Read off the part that is asked for."""
     part = dict(slots(tidy(result))).get(label, ZERO if label.startswith("/") else None)
-    return part and noted(part, "Read off the part that is asked for")
+    if part is None or part == result or isinstance(result, Call):
+        return part
+    return noted(part, "Read off the part that is asked for")
 
 
 _BLANKS = "(x + 2)(x - 7) = x² + □x + △. What is the value of □?"

@@ -9,9 +9,9 @@ from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Items, Mul, Rel, Sub, Term, Whole
+from misstep.maths.terms import Add, Items, Mul, Rel, Sub, Term, Whole, Word
 
-MOST_COLUMNS_SHOWN = 5
+_COLUMN_NAMES = ("ones", "tens", "hundreds", "thousands", "ten thousands")
 _ARITHMETIC = {Add.HEAD: operator.add, Sub.HEAD: operator.sub, Mul.HEAD: operator.mul}
 
 
@@ -37,9 +37,12 @@ def _columns(a: int, b: int) -> list[tuple[int, int]]:
 
 def _shown_in_columns(result: int, facts: Iterable[Term], sentence: str = "") -> int:
     """A result, noted with the number fact that was used in each column. The facts are made only for working."""
-    if not is_taking_notes() or len(listed := list(facts)) > MOST_COLUMNS_SHOWN:
+    if not is_taking_notes() or len(listed := list(facts)) > len(_COLUMN_NAMES):
         return result
-    return noted(result, sentence, by=Items(*(Rel(fact, "=", value(fact)) for fact in listed)))
+    columns = (
+        Rel(Word(name), ":", Rel(fact, "=", value(fact))) for name, fact in zip(_COLUMN_NAMES, listed, strict=False)
+    )
+    return noted(result, sentence, by=Items(*columns))
 
 
 def _sums(a: int, b: int, *, with_carries: bool) -> Iterator[Term]:
