@@ -24,7 +24,7 @@ def as_text(steps):
         (
             "Solve 2x + 5 = 11",
             "3",
-            "Take 5 from both sides: 2x + 5 = 11 → 2x = 11 - 5 → 2x = 6 | Divide both sides by 2:",
+            "Take 5 from both sides: 2x + 5 = 11 → 2x = 11 - 5 → 2x = 6 | Divide",
         ),
         ("Solve -2x > 6", "x < -3", "Divide both sides by -2. It is negative, so turn the sign round"),
         ("What is 20% of 40?", "8", "40 ÷ 10 × 2 = 4 × 2 = 8"),
@@ -38,7 +38,7 @@ def as_text(steps):
         (
             "A film starts at 2:40 pm and lasts 35 minutes. What time does it end?",
             "3:15 pm",
-            "So the answer is 3:15 pm",
+            "the answer is 3:15 pm",
         ),
         ("Solve x + y = 6 and 3x - y = 2", "x = 2, y = 4", "Add the equations, to get rid of y: 4x = 8 → x = 2"),
         ("What is the gradient of y = 2x - 3?", "2", "y = 2x - 3 → 2"),

@@ -72,8 +72,9 @@ def reteaching(quizzes: Sequence[tuple[Handout, Sequence[MarkedScript]]], *, see
     for result, misses in students:
         if misses:
             misconception, member = _placed(result, misses, class_counts)
-            misconceptions[misconception and misconception.id] = misconception
-            members[misconception and misconception.id].append(member)
+            id_ = misconception.id if misconception else None
+            misconceptions[id_] = misconception
+            members[id_].append(member)
     groups = [Group(misconceptions[id_], tuple(own)) for id_, own in members.items()]
     groups.sort(key=_urgency, reverse=True)
     return Reteaching(tuple(groups), tuple(result for result, misses in students if not misses and result.out_of))

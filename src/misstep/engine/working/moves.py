@@ -57,7 +57,8 @@ def _described(term: Term, moves: Sequence[Move]) -> Iterator[ShownMove]:
             usual_sentence = "" if method.minor else method.sentence
         account = account._replace(sentence=account.sentence or usual_sentence)
         has_spoken = has_spoken or bool(account.sentence)
-        yield ShownMove(move.place, part_at(term, move.place), move.result, account, move.rule and move.rule.id)
+        misconception = move.rule.id if move.rule else None
+        yield ShownMove(move.place, part_at(term, move.place), move.result, account, misconception)
         term = replaced(term, move.place, move.result)
 
 

@@ -16,7 +16,7 @@ from misstep.engine.rules.families import (
     WRONG_OPERATION,
 )
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Frac, Mul, Pow, Term, Whole, Word
+from misstep.maths.terms import Call, Frac, Mul, Pow, Term, Whole, Word, as_term
 from misstep.maths.values import MAX_FACTORIAL
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -101,7 +101,7 @@ def _check_choice(n: int, r: int) -> None:
 
 def _falling(n: int, r: int) -> Term:
     """The product of r numbers that count down from n, written out if it is short."""
-    return reduce(Mul, map(Whole, range(n, n - r, -1))) if 0 < r <= 8 else factorial(n) / factorial(n - r)
+    return reduce(Mul, map(as_term, range(n, n - r, -1))) if 0 < r <= 8 else factorial(n) / factorial(n - r)
 
 
 @method(concept="permutations")
