@@ -68,6 +68,7 @@ PRINTS = {
     "benchmarks/scan_accuracy.py --answers 1 --students 1": r"\| copier \| [1-9].*\| held-out-phone \| [1-9]",
     "benchmarks/scan_speed.py --pages 2": r"\| copier PDF \| 2 \| .*\| phone JPEGs \| 2 \| ",
     "benchmarks/search_or_listing.py log.csv": r"L = 50: .* search [1-9].* the question's expansions [1-9]",
+    "benchmarks/side_by_side.py . --bank bank.csv --tries 1": r"`generate` .* [\d.]+× \| [\d.]+× \|",
     "benchmarks/small_comparison.py scripted.csv --past q00 --hidden q01 q02 q03 --records 2 --iterations 1 "
     "--base-url {url} --out compared": r"\nauto .*\npaper .*\nsimilarity .*\ncot [^\n]* 0 failures\npaper explains ",
     "benchmarks/speed.py generate variants growth verbs --scale 0 --tries 1 --verbs explain": (
