@@ -144,7 +144,7 @@ def with_progress(results: Iterator[Result], stage: str, total: int, progress: P
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """Pause the garbage collector. Reasoning makes many tuples but few cycles, so it would take a third of the time."""
+    """Pause the garbage collector. Reasoning makes many tuples but few cycles, so it would take a sixth of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

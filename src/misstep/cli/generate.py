@@ -1,15 +1,12 @@
 """`misstep generate` and `misstep demo`."""
 
-import gc
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.signatures import Argument
-from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
-from misstep.parallel import without_collecting
+from misstep.cli.terminal import cost, main_work, progress_bars, say, show_notices, show_receipts
 
 if TYPE_CHECKING:
     from misstep.api.settings import Options
@@ -53,8 +50,7 @@ def generate(
         )
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
-    # A model's client creates reference cycles, so it needs the garbage collector. Other work is faster without it.
-    with progress_bars() as progress, nullcontext() if model.model else without_collecting():
+    with progress_bars() as progress, main_work(may_make_cycles=bool(model.model)):
         run = misstep.generate(
             questions,
             responses,
@@ -68,7 +64,6 @@ def generate(
             progress=progress,
             **options,
         )
-        gc.freeze()  # This skips a slow garbage collection when the process ends.
     _show_summary(run, out)
     if plans:
         _show_follow_up(run)
@@ -77,7 +72,9 @@ def generate(
 def demo(out: shared.Out = Path("misstep-demo")) -> None:
     """Try Misstep on a small simulated class."""
     say("This class is simulated: its students and their answers are made up.")
-    _show_summary(misstep.demo(out), out)
+    with main_work(may_make_cycles=False):
+        run = misstep.demo(out)
+    _show_summary(run, out)
 
 
 def _show_summary(run: "Run", out: Path) -> None:

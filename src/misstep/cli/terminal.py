@@ -1,13 +1,15 @@
 """What commands show while they work and when they are done."""
 
+import gc
 import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
+from misstep.parallel import without_collecting
 from misstep.records import Notice, Progress, Receipt, Usage
 
 if TYPE_CHECKING:
@@ -61,9 +63,20 @@ def cost(usage: Usage) -> str:
 
 
 @contextmanager
+def main_work(*, may_make_cycles: bool) -> Iterator[None]:
+    """The work of a command that ends soon after. Without the garbage collector, it takes a sixth less time.
+
+    A model's client makes reference cycles, and so may a user's own method. Those need the collector.
+    """
+    with nullcontext() if may_make_cycles else without_collecting():
+        yield
+        gc.freeze()  # This skips a slow collection when the process ends.
+
+
+@contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar for each stage of long work, on standard error."""
-    started, stages = time.monotonic(), {}
+    """A bar for each stage of long work, on standard error. If that is no terminal, a line names each stage."""
+    started, stages, announced = time.monotonic(), {}, set()
     with ExitStack() as stack:
 
         @cache
@@ -76,10 +89,13 @@ def progress_bars() -> Iterator[Progress]:
         def report(stage: str, done: int, total: int) -> None:
             if time.monotonic() - started < PROGRESS_DELAY:
                 return
+            if not sys.stderr.isatty():
+                if stage not in announced:
+                    announced.add(stage)
+                    print(f"{stage}…", file=sys.stderr)
+                return
             if stage not in stages:
                 stages[stage] = bars().add_task(stage)
-                if not sys.stderr.isatty():
-                    print(f"{stage}…", file=sys.stderr)
             bars().update(stages[stage], completed=done, total=total)
 
         yield report

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,7 +38,9 @@ class Scorer:
         self._markers = {
             question.id: read_problem(question).marker for question in {case.question for case in split.cases}
         }
-        self._truths = [self._identities(case, case.truths) for case in split.cases]
+        self._numbers: dict[Hashable, int] = {}
+        self._identities = cache(self._numbered_identities)
+        self._truths = [self._identities(case.question.id, case.truths) for case in split.cases]
         self._panel = panel(split.folds[0], seed)
 
     @property
@@ -126,10 +129,11 @@ class Scorer:
         """
         rates = []
         for case, predictions, truths in zip(self._cases, by_case, self._truths, strict=True):
-            offered = Counter(prediction.texts[:top] for prediction in predictions)
-            hits = sum(count * len(truths & self._identities(case, texts)) for texts, count in offered.items())
+            hits = sum(len(truths & self._identities(case.question.id, made.texts[:top])) for made in predictions)
             rates.append(hits / len(predictions) / min(len(truths), TOP))
         return np.array(rates)
 
-    def _identities(self, case: Case, texts: Sequence[str]) -> frozenset[Hashable]:
-        return frozenset(map(self._markers[case.question.id].identity, texts))
+    def _numbered_identities(self, question_id: str, texts: tuple[str, ...]) -> frozenset[int]:
+        """Each text's identity as a number, since those are quicker to compare than fractions."""
+        identities = map(self._markers[question_id].identity, texts)
+        return frozenset(self._numbers.setdefault(identity, len(self._numbers)) for identity in identities)

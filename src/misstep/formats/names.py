@@ -5,9 +5,10 @@ import unicodedata
 from enum import IntEnum
 from functools import cache
 from itertools import permutations
+from typing import TYPE_CHECKING
 
-from nicknames import NickNamer
-from rapidfuzz.distance import OSA
+if TYPE_CHECKING:
+    from nicknames import NickNamer
 
 _SHORTEST_WITH_A_TYPO = 4
 """Shorter words that differ by a letter, such as Tim and Tom, are different names."""
@@ -71,6 +72,8 @@ def share_a_word(first: str, second: str) -> bool:
 
 def _stands_for(first: str, second: str) -> bool:
     """Whether two words are the same but for shortening, a nickname or one slip of typing."""
+    from rapidfuzz.distance import OSA
+
     shorter, longer = sorted((first, second), key=len)
     if longer.startswith(shorter) or not _full_forms(first).isdisjoint(_full_forms(second)):
         return True
@@ -82,5 +85,7 @@ def _full_forms(word: str) -> set[str]:
 
 
 @cache
-def _nicknames() -> NickNamer:
+def _nicknames() -> "NickNamer":
+    from nicknames import NickNamer
+
     return NickNamer()

@@ -324,7 +324,7 @@ def as_term(operand: Operand) -> Term:
     if isinstance(operand, Term):
         return operand
     if operand.denominator == 1:
-        return tuple.__new__(Whole, (Whole.HEAD, operand.numerator))
+        return Whole(operand.numerator)
     return Frac(operand.numerator, operand.denominator)
 
 
