@@ -14,7 +14,7 @@ from misstep.evaluation.splits import is_studied
 from misstep.formats.questions import read_questions
 from misstep.problems import Problem
 from misstep.reading.kinds.kind import LibraryPlan
-from misstep.reading.kinds.matching import STORY, Match
+from misstep.reading.kinds.matching import STORY, KindMatch
 from misstep.reading.plans import reading_of_a_plan
 from misstep.reading.readers.stories import target_of
 from misstep.reading.stories.features import features_of
@@ -75,7 +75,7 @@ def read_corpus(training: Path, stories: list[Path], questions: list[Path], ever
     return Corpus(examples, [replace(question, distractors=()) for question in unlabelled[::every]])
 
 
-def calculation_of(match: Match, problem: Problem) -> str | None:
+def calculation_of(match: KindMatch, problem: Problem) -> str | None:
     if isinstance(match.kind, LibraryPlan):
         return plain_calculation(reading_of_a_plan(match.kind.plan(match.used, problem), problem).term)
     return plain_calculation(match.kind.term(match.used))

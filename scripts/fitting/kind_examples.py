@@ -11,7 +11,7 @@ from misstep.maths import MathsError
 from misstep.problems import Problem
 from misstep.reading.clues import Clues
 from misstep.reading.kinds.kind import MOST_QUANTITIES, Kind, kind_named
-from misstep.reading.kinds.matching import Match
+from misstep.reading.kinds.matching import KindMatch
 from misstep.reading.problem import unread_problem
 from misstep.records import Question
 
@@ -26,7 +26,7 @@ class Wording:
     label: str
     clues: Clues
     problem: Problem
-    matches: list[Match]
+    matches: list[KindMatch]
     is_plain: bool = False
 
 
@@ -56,7 +56,7 @@ def task_examples(folder: Path) -> Iterator[tuple[str, Question, bool]]:
                 yield name, Question(stem.strip(), key.strip()), keyword == "plain"
 
 
-def _reaching(kind: Kind, clues: Clues, problem: Problem) -> Iterator[Match]:
+def _reaching(kind: Kind, clues: Clues, problem: Problem) -> Iterator[KindMatch]:
     """The fillings that reach the key, and that leave out no more of the stem's figures than the first one does."""
     candidates = []
     for pool in kind.pools(clues, problem):
@@ -64,7 +64,7 @@ def _reaching(kind: Kind, clues: Clues, problem: Problem) -> Iterator[Match]:
             free = sorted((given for given in pool if given not in listed), key=lambda given: given.spare)
             for used in islice(permutations(free[:MOST_QUANTITIES], len(kind.roles)), MOST_ORDERS):
                 if all(kind.accepts(place, given) for place, given in enumerate(used)):
-                    candidates.append(Match(kind, (*used, *listed), 1, 1, pool))
+                    candidates.append(KindMatch(kind, (*used, *listed), 1, 1, pool))
     fewest_left_out = None
     for match in sorted(candidates, key=lambda match: len(match.left_out)):
         if fewest_left_out is not None and len(match.left_out) > fewest_left_out:

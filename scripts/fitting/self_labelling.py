@@ -4,7 +4,7 @@ from itertools import islice
 
 from fitting.kind_examples import wording_of
 from misstep.maths import MathsError
-from misstep.reading.kinds.matching import Matcher, Models
+from misstep.reading.kinds.matching import KindMatcher, Models
 from misstep.reading.readers.kinds import reaching_by_kind, tried_matches
 from misstep.reading.readings import worked_readings
 from misstep.records import Question
@@ -25,7 +25,7 @@ def label_of(question: Question, models: Models) -> str | None:
         for worked in islice(worked_readings(problem, clues), GROUPS_WITHOUT_WEIGHTS):
             if any(reading.is_trusted and problem.marker.reaches(result) for reading, result in worked):
                 return MATHEMATICS
-        reaching = reaching_by_kind(tried_matches(Matcher(clues, problem, models)), problem)
+        reaching = reaching_by_kind(tried_matches(KindMatcher(clues, problem, models)), problem)
     except MathsError:
         return None
     is_sure = reaching and sum(match.chance for match in reaching[0]) >= SURE and not reaching[0][0].left_out

@@ -9,7 +9,7 @@ from fitting.calibrators import Trial
 from fitting.corpus import Example, calculation_of
 from fitting.story_examples import Truth
 from misstep.problems import Problem
-from misstep.reading.kinds.matching import Match, Matcher, Models
+from misstep.reading.kinds.matching import KindMatch, KindMatcher, Models
 from misstep.reading.problem import unread_problem
 from misstep.reading.readers import kinds, stories
 from misstep.reading.stories.story import Story
@@ -24,7 +24,7 @@ def kind_trials(example: Example, models: Models) -> Iterator[Trial]:
     cases = [(example.source, has_a_true_key, problem, "") for has_a_true_key, problem in _with_each_key(example)]
     cases += [(UNKNOWN_KINDS, True, wording.problem, wording.label)] if wording.matches else []
     for source, has_a_true_key, problem, hidden in cases:
-        matcher = Matcher(wording.clues, problem, models, hidden=hidden)
+        matcher = KindMatcher(wording.clues, problem, models, hidden=hidden)
         tried = kinds.tried_matches(matcher)
         reaching = kinds.reaching_by_kind(tried, problem)
         signs = kinds.signs(reaching[0], reaching, tried, matcher) if reaching else None
@@ -37,7 +37,7 @@ def story_trials(example: Example, models: Models, network: dict) -> Iterator[Tr
         yield Trial(example.source, example.wording.problem.question.stem, True, None)
         return
     story = Story(example.story.operands, example.story.features, network, signed=example.story.signed)
-    context = stories.context_of(Matcher(example.wording.clues, example.wording.problem, models))
+    context = stories.context_of(KindMatcher(example.wording.clues, example.wording.problem, models))
     for has_a_true_key, problem in _with_each_key(example):
         target = stories.target_of(problem)
         calculations = story.calculations(target) if target else []
@@ -61,7 +61,7 @@ def _with_each_key(example: Example) -> Iterator[tuple[bool, Problem]]:
         yield False, unread_problem(replace(problem.question, key=key), example.wording.clues, key)
 
 
-def _is_true(match: Match, example: Example) -> bool:
+def _is_true(match: KindMatch, example: Example) -> bool:
     """Whether a match is of the example's own kind, or does the same calculation.
 
     A kind that does the same calculation may still describe it wrongly, as "the area" does for rows of chairs. Such

@@ -8,7 +8,7 @@ from misstep.formats.history import read_history
 from misstep.formats.names import are_alike
 from misstep.formats.roster import Roster, RosterStudent
 from misstep.formats.student_index import Appearance, StudentIndex
-from misstep.formats.student_matcher import Choice, Doubt, match_sheet
+from misstep.formats.student_matcher import MatchDoubt, NoMatch, match_sheet
 
 
 def row(name, id_="", address="", *, source="mark sheet", group=""):
@@ -29,7 +29,7 @@ def matched(*sheets, **options):
     ["Jon Smith", "J. Smith", "Smith, Jon", "Jonathan Smtih", "Jonathan P Smith", "Jonathan Smith-Rao", "Jonathan"],
 )
 def test_another_form_of_a_name_is_offered_and_not_assumed(name):
-    assert matched([row("Jonathan Smith")], [row(name)]) == [(name, Doubt.SIMILAR_NAME, "Jonathan Smith")]
+    assert matched([row("Jonathan Smith")], [row(name)]) == [(name, MatchDoubt.SIMILAR_NAME, "Jonathan Smith")]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,10 @@ def test_an_address_or_a_platforms_id_outlasts_a_name(name, known):
 def test_a_namesake_with_another_address_or_id_is_kept_apart_and_offered(first, second):
     (one,), (other,) = first.values(), second.values()
     sheets = [row("Sam Young", **first)], [row("Sam Young", **second)]
-    assert matched(*sheets) == [(other, Doubt.OTHER_ID, one)]
-    assert matched(*sheets, [row("Sam Young")]) == [("", Doubt.NAMESAKES, one, other)]
+    assert matched(*sheets) == [(other, MatchDoubt.OTHER_ID, one)]
+    assert matched(*sheets, [row("Sam Young")]) == [("", MatchDoubt.NAMESAKES, one, other)]
     assert matched(*sheets, [row("Sam Young"), row("Sam Young", **first)]) == [other, one]
-    assert matched(*sheets, choices={sheets[1][0]: one}) == [(one, Doubt.OTHER_ID, one)]
+    assert matched(*sheets, choices={sheets[1][0]: one}) == [(one, MatchDoubt.OTHER_ID, one)]
 
 
 def test_two_platforms_may_number_one_student_differently():
@@ -88,7 +88,7 @@ def test_a_reversed_name_is_doubted_unless_the_whole_sheet_is_reversed():
     known = [row("Grace Lewis"), row("Ann Lee")]
     assert matched(known, [row("Lewis Grace"), row("Ann Lee")])[0] == (
         "Grace Lewis",
-        Doubt.REORDERED_NAME,
+        MatchDoubt.REORDERED_NAME,
         "Grace Lewis",
     )
     assert matched(known, [row("Lewis Grace"), row("Lee Ann")]) == ["Grace Lewis", "Ann Lee"]
@@ -108,7 +108,7 @@ def test_ids_that_were_renumbered_give_way_to_names(seed, pattern):
 
 
 def test_a_leavers_number_does_not_pass_their_answers_to_a_newcomer():
-    assert matched([row("Beth Jones", "2")], [row("Amy Jones", "2")]) == [("Amy Jones", Doubt.OTHER_NAME, "2")]
+    assert matched([row("Beth Jones", "2")], [row("Amy Jones", "2")]) == [("Amy Jones", MatchDoubt.OTHER_NAME, "2")]
 
 
 def test_one_students_address_beside_anothers_name_needs_an_answer():
@@ -129,7 +129,7 @@ def test_namesakes_in_two_classes_are_two_students():
 
 
 def test_a_row_can_be_left_out():
-    assert matched([row("Ann Lee")], choices={row("Ann Lee"): Choice.LEFT_OUT}) == [""]
+    assert matched([row("Ann Lee")], choices={row("Ann Lee"): NoMatch.LEFT_OUT}) == [""]
 
 
 def test_a_name_that_is_one_namesakes_id_finds_them_both():

@@ -123,7 +123,9 @@ def status_of(handouts: Iterable[Handout], books: Mapping[str, MarkBook]) -> Sca
 
 def files_of_doubts(handouts: Sequence[Handout], books: Mapping[str, MarkBook], command: str) -> dict[str, bytes]:
     """The table and the page of all that is still open, in any of a folder's quizzes. `command` reads the table."""
-    unsettled = [one for one in handouts if any(script.doubts for script in books[one.code].scripts.values())]
+    unsettled = [
+        handout for handout in handouts if any(script.doubts for script in books[handout.code].scripts.values())
+    ]
     if not unsettled:
         return {}
     status = status_of(unsettled, books)

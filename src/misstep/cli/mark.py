@@ -118,7 +118,8 @@ def _show_scans(status: "ScanStatus", folder: Path, command: str) -> None:
     if status.doubts:
         say(f"\n{count(len(status.doubts), 'mark')} could not be read for certain, and will not count until settled:")
         show_notices(
-            Notice(f"{one.seat.name}, question {one.place + 1}", one.doubt.reason.sentence) for one in status.doubts
+            Notice(f"{pending.seat.name}, question {pending.place + 1}", pending.doubt.reason.sentence)
+            for pending in status.doubts
         )
         say(f"Look at {folder / DOUBTS_PAGE}, type the letters into {folder / DOUBTS_TABLE}, then run:\n  {command}")
 

@@ -38,7 +38,7 @@ _FORM_SLOT_CHANGES: dict[str, Callable[[t.Num], Term]] = {
 def of_each_slot(key: Term, label: str) -> Iterator[Edit]:
     """One number changed. The `label` is "part" within a fraction, and "slot" within any other form."""
     for kind, change in (_FORM_SLOT_CHANGES if label == "slot" else _SLOT_CHANGES).items():
-        yield from ((f"{label}: {kind}", each) for each in _changed_slots(key, change)[-MOST_SLOTS:])
+        yield from ((f"{label}: {kind}", edit) for edit in _changed_slots(key, change)[-MOST_SLOTS:])
 
 
 def with_a_given(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
@@ -50,11 +50,13 @@ def with_a_given(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
     def moving(step: Fraction, slot: t.Num) -> Term:
         return as_decimal(value(slot) + step)
 
-    for size in [abs(value(each)) for each in dict.fromkeys(quantities) if isinstance(each, t.Num)][:MOST_QUANTITIES]:
+    for size in [abs(value(given)) for given in dict.fromkeys(quantities) if isinstance(given, t.Num)][
+        :MOST_QUANTITIES
+    ]:
         edited = _changed_slots(key, partial(replacing, as_decimal(size)))
-        yield from (("slot: a given", each) for each in edited[-MOST_SLOTS:])
+        yield from (("slot: a given", edit) for edit in edited[-MOST_SLOTS:])
         for times in (1, -1, 2, -2) if isinstance(key, t.Point) else ():
-            yield from (("slot: moved by a given", each) for each in _changed_slots(key, partial(moving, times * size)))
+            yield from (("slot: moved by a given", edit) for edit in _changed_slots(key, partial(moving, times * size)))
 
 
 def _changed_slots(term: Term, change: Callable[[t.Num], Term]) -> list[Term]:
@@ -105,7 +107,7 @@ def of_the_form(key: Term) -> Iterator[Edit]:
     """A sign, an operation or an order changed, or a part left out."""
     for change in _NODE_CHANGES if key.parts else ():  # a lone letter may only be an option's label
         kind = change.__name__.replace("_", " ").strip()
-        yield from ((kind, each) for each in islice(t.each_changed(key, change), MOST_SLOTS))
+        yield from ((kind, edit) for edit in islice(t.each_changed(key, change), MOST_SLOTS))
     yield "every sign", key.rewrite(lambda node: _other_sign(node) or node)
     numbers = list(dict.fromkeys(node for node in key.walk() if isinstance(node, t.Num)))
     yield from (("two numbers swapped", _exchanged(key, *pair)) for pair in combinations(numbers[:MOST_QUANTITIES], 2))
@@ -118,12 +120,12 @@ def _exchanged(term: Term, first: Term, second: Term) -> Term:
 
 def _of_its_kind(key: Term) -> Iterator[Edit]:
     if isinstance(key, t.Point | t.Either) and all(map(is_number, key.parts)):
-        yield "all opposite", key.with_parts(*(-each for each in key.parts))
+        yield "all opposite", key.with_parts(*(-part for part in key.parts))
     if isinstance(key, t.Point | t.Either | t.Items) and all(map(is_number, key.parts)):
         for scale in map(Fraction, ("10", "1/10", "2", "1/2")):
-            yield "all scaled", key.with_parts(*(as_decimal(value(each) * scale) for each in key.parts))
+            yield "all scaled", key.with_parts(*(as_decimal(value(part) * scale) for part in key.parts))
         yield from (
-            ("all moved", key.with_parts(*(as_decimal(value(each) + n) for each in key.parts))) for n in (1, -1)
+            ("all moved", key.with_parts(*(as_decimal(value(part) + n) for part in key.parts))) for n in (1, -1)
         )
     match key:
         case t.Point(parts=(x, y)):
@@ -132,7 +134,7 @@ def _of_its_kind(key: Term) -> Iterator[Edit]:
             yield "an equation", t.Rel(left, "=", right)
             yield "turned and loosened", t.Rel(left, t.MIRROR[t.LOOSENED[key.head]], right)
         case t.Ratio(parts=(first, second)) if is_number(first) and is_number(second):
-            yield from (("part to whole", t.Ratio(each, as_decimal(value(first + second)))) for each in key.parts)
+            yield from (("part to whole", t.Ratio(part, as_decimal(value(first + second)))) for part in key.parts)
         case t.Add() | t.Sub() if t.letters(key):
             yield from (("a term left out", total(kept)) for kept in (addends(key)[:-1], addends(key)[::2]))
         case t.Set() | t.Items() if len(key.parts) > 2:
@@ -148,7 +150,7 @@ def is_well_formed(term: Term) -> bool:
             return False
         if isinstance(node, t.Frac) and any(number(part) == 0 for part in node.parts):
             return False
-        if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(each) or 0) < 0 for each in node.parts):
+        if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(part) or 0) < 0 for part in node.parts):
             return False
         if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
             return False

@@ -24,7 +24,7 @@ from misstep.maths.terms import Term, as_decimal, as_term, is_number
 def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
     """Edits of a key, and of the stem's `quantities` in its place. They may repeat, or equal the key."""
     if isinstance(key, t.Percent):
-        rates = [each.rate if isinstance(each, t.Percent) else each for each in quantities]
+        rates = [given.rate if isinstance(given, t.Percent) else given for given in quantities]
         yield from ((kind, t.Percent(each)) for kind, each in near_misses(key.rate, rates))
         yield "complement", t.Percent(as_decimal(100 - value(key.rate)))
     elif is_number(key) and (amount := number(key)) is not None:
@@ -33,11 +33,11 @@ def near_misses(key: Term, quantities: Sequence[Term]) -> Iterator[Edit]:
         yield from ((kind, written(each)) for kind, each in edits)
         if isinstance(key, t.Frac | t.Mixed):  # wrong only where the stem asks for a form
             yield from (("another form", t.Frac(amount.numerator * n, amount.denominator * n)) for n in (1, 2))
-        yield from (each for each in of_each_slot(key, "part") if key.parts and is_well_formed(each[1]))
+        yield from (miss for miss in of_each_slot(key, "part") if key.parts and is_well_formed(miss[1]))
     else:
         changes = (*of_each_slot(key, "slot"), *of_the_form(key), *with_a_given(key, quantities))
         edited = ((kind, tidy(each)) for kind, each in changes)
-        yield from (each for each in edited if is_well_formed(each[1]))
+        yield from (miss for miss in edited if is_well_formed(miss[1]))
 
 
 def of_an_order(key: t.Items) -> Iterator[Edit]:
@@ -97,7 +97,7 @@ def _of_the_value(amount: Fraction, key: Term) -> Iterator[tuple[str, Fraction]]
         yield "half as much again", amount * 3 / 2
     if amount.denominator == 1 and 1 < amount < 16:
         yield "square", amount**2
-        yield from (("a small number", Fraction(each)) for each in range(1, 11))
+        yield from (("a small number", Fraction(small)) for small in range(1, 11))
     if 0 < amount < 100 and amount.denominator == 1:
         yield "rest of a hundred", 100 - amount
     yield from (("triple", amount * 3), ("a third", amount / 3), ("one", Fraction(1)))
@@ -150,27 +150,27 @@ def of_another_option(option: Term) -> Iterator[Edit]:
     elif not isinstance(option, t.Word):
         for kind, edits in (("form", of_the_form(option)), ("slot", of_each_slot(option, "slot"))):
             tidied = (tidy(each) for _, each in edits)
-            yield from ((f"another option's {kind}", each) for each in tidied if is_well_formed(each))
+            yield from ((f"another option's {kind}", miss) for miss in tidied if is_well_formed(miss))
 
 
 def of_an_angle(key: Fraction) -> Iterator[Edit]:
     """The angles that come to mind."""
-    yield from (("a familiar angle", as_term(each)) for each in (90, 180, 360))
-    yield from (("a less familiar angle", as_term(each)) for each in (30, 45, 60, 100, 120, 135, 270, 540, 720))
-    yield from (("the rest of an angle", as_decimal(each - key)) for each in (90, 180, 360))
+    yield from (("a familiar angle", as_term(angle)) for angle in (90, 180, 360))
+    yield from (("a less familiar angle", as_term(angle)) for angle in (30, 45, 60, 100, 120, 135, 270, 540, 720))
+    yield from (("the rest of an angle", as_decimal(total - key)) for total in (90, 180, 360))
 
 
 def _from_the_stem(key: Fraction, quantities: Sequence[Term]) -> Iterator[tuple[str, Fraction]]:
     given = list(dict.fromkeys(filter(None, map(number, quantities))))[: 2 * MOST_QUANTITIES]
-    yield from (("a given number", each) for each in given)
-    for each in (amounts := given[:MOST_QUANTITIES]):
-        yield "its opposite", -each
-        yield from (("key plus a given", key + each), ("key minus a given", key - each))
-        yield from (("key times a given", key * each), ("key over a given", key / each))
-        yield "a given's reciprocal", 1 / each
-        yield from (("a given doubled", each * 2), ("a given halved", each / 2))
-        yield from (("a given times ten", each * 10), ("a tenth of a given", each / 10))
-        if key.denominator == 1 and 0 <= key < 10 and isinstance(shown := as_decimal(each), t.Num):
+    yield from (("a given number", amount) for amount in given)
+    for amount in (amounts := given[:MOST_QUANTITIES]):
+        yield "its opposite", -amount
+        yield from (("key plus a given", key + amount), ("key minus a given", key - amount))
+        yield from (("key times a given", key * amount), ("key over a given", key / amount))
+        yield "a given's reciprocal", 1 / amount
+        yield from (("a given doubled", amount * 2), ("a given halved", amount / 2))
+        yield from (("a given times ten", amount * 10), ("a tenth of a given", amount / 10))
+        if key.denominator == 1 and 0 <= key < 10 and isinstance(shown := as_decimal(amount), t.Num):
             yield from (("a digit of a given", Fraction(digit)) for digit in sorted(set(str(abs(shown.digits)))))
     for a, b in permutations(amounts, 2):
         yield from (("sum of givens", a + b), ("product of givens", a * b)) if a < b else ()

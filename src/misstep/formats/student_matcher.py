@@ -20,7 +20,7 @@ _SERIAL_NUMBER = re.compile(r"\D{0,2}\d{1,3}")
 """An id such as 7 or S07 may be only a place in a list, which changes when the list is sorted."""
 
 
-class Doubt(Enum):
+class MatchDoubt(Enum):
     """Why a match needs a look."""
 
     SIMILAR_NAME = "has a name like that of a student who is known."
@@ -34,10 +34,10 @@ class Doubt(Enum):
     @property
     def needs_an_answer(self) -> bool:
         """Whether no guess is safe."""
-        return self in (Doubt.NAMESAKES, Doubt.CONTRADICTION)
+        return self in (MatchDoubt.NAMESAKES, MatchDoubt.CONTRADICTION)
 
 
-class Choice(Enum):
+class NoMatch(Enum):
     """What a row may be, other than a known student."""
 
     NEW = auto()
@@ -45,7 +45,7 @@ class Choice(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class StudentMatch:
     """Who a row is taken to be. `student` is an id, or "" if the row is left out.
 
     `candidates` are the known students that it could be. `remembered` is the row without any id that proved unreliable.
@@ -55,48 +55,48 @@ class Match:
     is_new: bool
     remembered: Appearance
     candidates: tuple[str, ...] = ()
-    doubt: Doubt | None = None
+    doubt: MatchDoubt | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class _Guess:
-    student: str | Choice
+    student: str | NoMatch
     candidates: tuple[str, ...] = ()
-    doubt: Doubt | None = None
+    doubt: MatchDoubt | None = None
 
 
 def match_sheet(
     index: StudentIndex,
     appearances: Iterable[Appearance],
     *,
-    choices: Mapping[Appearance, str | Choice] | None = None,
+    choices: Mapping[Appearance, str | NoMatch] | None = None,
     offer_similar: bool = False,
-) -> dict[Appearance, Match]:
+) -> dict[Appearance, StudentMatch]:
     """Matches the distinct students of one sheet, in an order that depends only on content, and adds them to `index`.
 
     `choices` are a teacher's answers, which overrule the guesses. With `offer_similar`, a new student's match lists
     those who have a similar name.
     """
     sheet = _Sheet(index, set(appearances))
-    matches: dict[Appearance, Match] = {}
+    matches: dict[Appearance, StudentMatch] = {}
     for appearance in sorted(sheet.appearances, key=sheet.order):
         remembered = sheet.without_unreliable_id(appearance)
         guess = sheet.guess(remembered)
-        if offer_similar and guess == _Guess(Choice.NEW):
-            guess = _doubted(Choice.NEW, index.named_like(appearance.real_name), Doubt.SIMILAR_NAME)
+        if offer_similar and guess == _Guess(NoMatch.NEW):
+            guess = _doubted(NoMatch.NEW, index.named_like(appearance.real_name), MatchDoubt.SIMILAR_NAME)
         chosen = (choices or {}).get(appearance, guess.student)
         if isinstance(chosen, str) and chosen not in (guess.student, *guess.candidates):
             chosen = guess.student
-        student = index.unused_id(remembered) if chosen is Choice.NEW else chosen if isinstance(chosen, str) else ""
+        student = index.unused_id(remembered) if chosen is NoMatch.NEW else chosen if isinstance(chosen, str) else ""
         if student:
             index.add(student, remembered)
             sheet.rows_of[student].append(remembered)
-        matches[appearance] = Match(student, chosen is Choice.NEW, remembered, guess.candidates, guess.doubt)
+        matches[appearance] = StudentMatch(student, chosen is NoMatch.NEW, remembered, guess.candidates, guess.doubt)
     return {appearance: sheet.without_those_present(match) for appearance, match in matches.items()}
 
 
-def _doubted(student: str | Choice, candidates: Iterable[str], doubt: Doubt) -> _Guess:
-    offered = tuple(islice(candidates, None if doubt is Doubt.NAMESAKES else MOST_CANDIDATES))
+def _doubted(student: str | NoMatch, candidates: Iterable[str], doubt: MatchDoubt) -> _Guess:
+    offered = tuple(islice(candidates, None if doubt is MatchDoubt.NAMESAKES else MOST_CANDIDATES))
     return _Guess(student, offered, doubt if offered else None)
 
 
@@ -133,7 +133,7 @@ class _Sheet:
     def guess(self, appearance: Appearance) -> _Guess:
         return self._by_id(appearance) or self._by_name(appearance)
 
-    def without_those_present(self, match: Match) -> Match:
+    def without_those_present(self, match: StudentMatch) -> StudentMatch:
         """A new student is not offered anyone who has a row of their own in the sheet."""
         if not match.is_new or not match.doubt or match.doubt.needs_an_answer:
             return match
@@ -161,7 +161,7 @@ class _Sheet:
                 or holders
             )
         if len(holders) > 1:
-            return _doubted(Choice.LEFT_OUT, holders, Doubt.NAMESAKES)
+            return _doubted(NoMatch.LEFT_OUT, holders, MatchDoubt.NAMESAKES)
         (holder,) = holders
         name, own_names = appearance.real_name, self._index.names_of(holder)
         named, _ = self._index.named(name)
@@ -171,39 +171,39 @@ class _Sheet:
         if not name or not own_names or holder in named:
             return _Guess(holder)
         if named:
-            return None if is_serial else _doubted(Choice.NEW, [holder, *named], Doubt.CONTRADICTION)
+            return None if is_serial else _doubted(NoMatch.NEW, [holder, *named], MatchDoubt.CONTRADICTION)
         if self._has_other_id(holder, appearance):  # Twins may share a parent's address.
-            return _doubted(Choice.NEW, [holder], Doubt.OTHER_NAME)
+            return _doubted(NoMatch.NEW, [holder], MatchDoubt.OTHER_NAME)
         if "@" in id_ or any(are_alike(name, own) for own in own_names):
             return _Guess(holder)
         # A platform never gives an id to a second student, but a teacher's list may.
         if is_serial and (appearance.source in ("table", "mark sheet") or not share_a_word(name, own_names[0])):
-            return _doubted(Choice.NEW, [holder], Doubt.OTHER_NAME)
+            return _doubted(NoMatch.NEW, [holder], MatchDoubt.OTHER_NAME)
         if any(share_a_word(name, own) for own in own_names):
             return _Guess(holder)
-        return _doubted(holder, [holder], Doubt.OTHER_NAME)
+        return _doubted(holder, [holder], MatchDoubt.OTHER_NAME)
 
     def _by_name(self, appearance: Appearance) -> _Guess:
         named, closeness = self._index.named(appearance.name)
         if appearance.has_id and len(self._ids_by_name.get(_name_and_group(appearance), ())) > 1:
-            return _doubted(Choice.NEW, named, Doubt.OTHER_ID)
+            return _doubted(NoMatch.NEW, named, MatchDoubt.OTHER_ID)
         possible = [student for student in named if not self._is_contradicted(student, appearance)]
         if not possible:
-            return _doubted(Choice.NEW, named, Doubt.OTHER_ID)
+            return _doubted(NoMatch.NEW, named, MatchDoubt.OTHER_ID)
         if len(possible) > 1:
             possible = [student for student in possible if self._is_in_group(student, appearance.group)] or possible
         if len(possible) > 1 and self._lists_each_once:
             possible = [student for student in possible if student not in self.rows_of] or possible
         if len(possible) > 1:
             fallback = (
-                appearance.id if appearance.id in possible else Choice.NEW if appearance.has_id else Choice.LEFT_OUT
+                appearance.id if appearance.id in possible else NoMatch.NEW if appearance.has_id else NoMatch.LEFT_OUT
             )
-            return _doubted(fallback, possible, Doubt.NAMESAKES)
+            return _doubted(fallback, possible, MatchDoubt.NAMESAKES)
         (student,) = possible
         if self._lists_each_once and student in self.rows_of:
-            return _doubted(student, possible, Doubt.LISTED_TWICE)
+            return _doubted(student, possible, MatchDoubt.LISTED_TWICE)
         if closeness is Closeness.REORDERED and not self._is_surname_first:
-            return _doubted(student, possible, Doubt.REORDERED_NAME)
+            return _doubted(student, possible, MatchDoubt.REORDERED_NAME)
         return _Guess(student)
 
     def _is_contradicted(self, student: str, appearance: Appearance) -> bool:

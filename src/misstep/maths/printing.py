@@ -100,7 +100,7 @@ class _Printer:
             case t.Frac(top, bottom):
                 return self._fraction(top, bottom)
             case t.Mixed(whole, fraction):
-                if not (fraction.parts and all(isinstance(each, t.Whole) for each in (whole, *fraction.parts))):
+                if not (fraction.parts and all(isinstance(part, t.Whole) for part in (whole, *fraction.parts))):
                     return f"{self.text(whole, _PRODUCT)} + {self.text(fraction, _PRODUCT)}", _SUM
                 text = f"{self.text(whole, _SIGNED)} {self.text(fraction, _CHAIN)}"
                 return text, _SIGNED if text.startswith("-") else _CHAIN

@@ -166,7 +166,7 @@ def _fractional_power(base: Fraction, exponent: Fraction) -> Fraction:
     if base == 0:
         return base if exponent > 0 else 1 / base
     _check_size(Fraction(abs(math.log2(base.numerator) - math.log2(base.denominator))) * abs(exponent))
-    size, power = (_CARRIED.divide(each.numerator, each.denominator) for each in (base, exponent))
+    size, power = (_CARRIED.divide(amount.numerator, amount.denominator) for amount in (base, exponent))
     return simplest(Fraction(_CARRIED.sqrt(size) if 2 * exponent == 1 else _CARRIED.power(size, power)))
 
 

@@ -44,8 +44,10 @@ def discover_patterns(log: Log, past_paths: Matches, reasoner: Reasoner) -> tupl
 
     students = _least_explained(log, is_wrong, is_missed)
     latest_first = [response for own in students for response in reversed(own)]
-    searched = [*dict.fromkeys(each.question for each in latest_first if is_missed[each.answer])][:QUESTIONS_SEARCHED]
-    commonest_first = Counter(each.question for each in latest_first).most_common()
+    searched = [*dict.fromkeys(response.question for response in latest_first if is_missed[response.answer])][
+        :QUESTIONS_SEARCHED
+    ]
+    commonest_first = Counter(response.question for response in latest_first).most_common()
     checked = sorted([*dict.fromkeys([*searched, *(index for index, _ in commonest_first)])][:QUESTIONS_CHECKED])
     is_searched = is_missed & log.answers["question"].is_in(searched).to_numpy()
     with without_collecting():

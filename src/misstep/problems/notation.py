@@ -58,7 +58,7 @@ class Notation:
         self._latex = self._delimited or "\\" in key.text
         grouping = re.search(r"(?<![\d.])\d{1,3}(,|\{,\}|\\,| )\d{3}(?!\d)", key.text)
         self._thousands = grouping[1] if grouping and isinstance(self._key, t.Num) and not has_decimal_commas else ""
-        inner = "".join(rf"\({each.text}\)" if each.latex else each.text for each in segments(key.text))
+        inner = "".join(rf"\({segment.text}\)" if segment.latex else segment.text for segment in segments(key.text))
         currency = _CURRENCY.search(inner) if key.unit else None
         unit = _UNIT.search(inner) if key.unit and not currency else None
         if unit and t.letters(key.value):
@@ -147,13 +147,13 @@ class Notation:
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):
             return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
         if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
-            return term.with_parts(*(_decimal(each, first.places) for each in term.parts))
+            return term.with_parts(*(_decimal(part, first.places) for part in term.parts))
         if isinstance(key, t.Ratio) and isinstance(term, t.Items):
-            term = t.Ratio(*(each if self._before else _decimal(each, 1) for each in term.parts))
+            term = t.Ratio(*(part if self._before else _decimal(part, 1) for part in term.parts))
         if isinstance(key, t.Frac) and t.PI in key.top.walk():
             term = _with_pi_on_top(term)
         if self._before and isinstance(term, t.Ratio | t.Items | t.Either):
-            return term.with_parts(*(self._as_money(each) for each in term.parts))
+            return term.with_parts(*(self._as_money(part) for part in term.parts))
         if self._rounding and isinstance(key, t.Num) and (rounded := _rounded_like(key, term, self._rounding)):
             return rounded
         if amount is None or amount == number(key):

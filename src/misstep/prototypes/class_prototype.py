@@ -106,7 +106,7 @@ class ClassPrototype:
     def is_explained(self) -> Flags:
         """[answers]: whether some believable path reaches the answer. A tentative pattern's does not count."""
         forks, log_lifts = self.evidence.forks, self._prior.log_lifts[0].copy()
-        is_tentative = np.array([each.is_a_pattern and each.slip for each in forks.misconceptions], np.bool_)
+        is_tentative = np.array([mistake.is_a_pattern and mistake.slip for mistake in forks.misconceptions], np.bool_)
         log_lifts[np.flatnonzero(is_tentative[forks.misconception_of_cell])] = -np.inf
         return self.evidence.is_explained(self.evidence.attribute(log_lifts))
 

@@ -16,7 +16,7 @@ from misstep.prototypes.responses import Responses
 from misstep.records import PrototypeSettings, Reasoning, Verdict
 
 # Each is indexed by the number of options.
-_GUESS_LIKELIHOODS, _GUESS_RATES = (np.array([*map(each, range(256))]) for each in (guess_likelihood, guess_rate))
+_GUESS_LIKELIHOODS, _GUESS_RATES = (np.array([*map(chance, range(256))]) for chance in (guess_likelihood, guess_rate))
 
 
 class Attribution(NamedTuple):

@@ -62,7 +62,7 @@ class Guessing:
         """[responses, kinds]. Being mostly right is a sign of reasoning, even in a class that is mostly wrong."""
         answer, lesson, weight = timeline.responses.answer, timeline.lesson, timeline.weight_in_lesson
         is_right, log_ratios = self._is_right[answer], self._log_ratios[answer]
-        right, total = (sum_by_index(lesson, each, timeline.lesson_count) for each in (weight * is_right, weight))
+        right, total = (sum_by_index(lesson, amounts, timeline.lesson_count) for amounts in (weight * is_right, weight))
         is_consistent = is_right & ((right > 1) & (right >= CONSISTENT_SHARE * total))[lesson]
         return np.where(is_consistent[:, None], np.minimum(log_ratios, np.log(MOSTLY_RIGHT_RATIO)), log_ratios)
 

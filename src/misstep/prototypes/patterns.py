@@ -68,13 +68,15 @@ def find_patterns(students: Iterable[Sequence[Attempt]]) -> list[Pattern]:
 
 def _likeliest(attempts: Sequence[Attempt], established: set[Pattern]) -> tuple[Pattern, Support] | None:
     """A classmate's pattern comes before any other, so that one habit does not get two descriptions."""
-    mistakes = Counter(scope for each in attempts if each.identity != RIGHT for scope in scopes_of(each.problem))
+    mistakes = Counter(
+        scope for attempt in attempts if attempt.identity != RIGHT for scope in scopes_of(attempt.problem)
+    )
     searched = [
         attempt
         for attempt in reversed(attempts)
         if attempt.is_searched and any(mistakes[scope] >= TENTATIVE.questions for scope in scopes_of(attempt.problem))
     ][:MOST_ANSWERS_SEARCHED]
-    shared = [pattern for pattern in sorted(established) if any(_reproduces(pattern, each) for each in searched)]
+    shared = [pattern for pattern in sorted(established) if any(_reproduces(pattern, attempt) for attempt in searched)]
     for candidates in (shared, dict.fromkeys(_candidates(searched))):
         supports = ((pattern, _support(pattern, attempts)) for pattern in candidates)
         if supported := [(pattern, support) for pattern, support in supports if support.reaches(TENTATIVE)]:

@@ -66,7 +66,7 @@ class Prior:
         rates = forks.built_in_rates * cell_lifts * wrong_step_lifts.T
         odds = np.array([misconception.odds for misconception in forks.misconceptions])[forks.misconception_of_cell]
         cell_rates = np.minimum(cell_lifts[0] * odds / (1 + odds), 1)
-        is_slip = np.array([each.slip and not each.is_a_pattern for each in forks.misconceptions], np.bool_)
+        is_slip = np.array([mistake.slip and not mistake.is_a_pattern for mistake in forks.misconceptions], np.bool_)
         slip_factors = np.where(is_slip[forks.misconception_of_cell], SLIP_PRIOR_FACTOR, 1)
         met = np.ones(len(rates)) if class_rates is None else class_rates.met[0]
         return cls(

@@ -76,7 +76,9 @@ class PageFinder:
 
     def __init__(self, handouts: Sequence[Handout]) -> None:
         self._handouts = {sheet: handout for handout in handouts for sheet in handout.sheets}
-        self._maps = {(page_map.sheet, page_map.code): page_map for one in handouts for page_map in one.page_maps}
+        self._maps = {
+            (page_map.sheet, page_map.code): page_map for handout in handouts for page_map in handout.page_maps
+        }
         self._seats = defaultdict(list)
         for handout in handouts:
             for seat in handout.seats:

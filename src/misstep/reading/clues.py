@@ -38,7 +38,7 @@ class Clues:
     def of_tokens(cls, read: Stem) -> "Clues":
         tokens = with_operators(read)
         found = list(look_up([token.text for token in tokens]))
-        filler = {place for each in found if each.meaning == FILLER for place in each.places}
+        filler = {place for mention in found if mention.meaning == FILLER for place in mention.places}
         marks = {place for place, token in enumerate(tokens) if token.text in tuple(".,:;?!=()¿¡。…")}
         meaningful = frozenset(range(len(tokens))) - filler - marks
         cues = _cues_in(tokens, found)
@@ -69,7 +69,9 @@ class Clues:
     @property
     def numbers(self) -> list[Quantity]:
         """The quantities that are plain numbers or percentages."""
-        return [each for each in self.quantities if is_number(each.term) or isinstance(each.term, Percent)]
+        return [
+            quantity for quantity in self.quantities if is_number(quantity.term) or isinstance(quantity.term, Percent)
+        ]
 
     def telling_places(self, operands: Collection[int]) -> list[int]:
         """The places of these operands and of the meaningful tokens, in order.
@@ -81,7 +83,7 @@ class Clues:
 
     def number_after(self, places: range) -> Quantity | None:
         """The first number that closely follows a phrase."""
-        return next((each for each in self.numbers if 0 <= each.places.start - places.stop < NEAR), None)
+        return next((quantity for quantity in self.numbers if 0 <= quantity.places.start - places.stop < NEAR), None)
 
     def lone_letters(self, key: Term) -> list[Quantity]:
         """The key's letters, where they stand alone in the stem."""
@@ -94,8 +96,12 @@ class Clues:
 
     def unknowns(self, key: Term) -> list[Quantity]:
         """The key's lone letters, and the stem's expressions in them."""
-        expressions = [each for each in self.quantities if letters(each.term) and not isinstance(each.term, Rel)]
-        return self.lone_letters(key) + [each for each in expressions if set(letters(each.term)) <= set(letters(key))]
+        expressions = [
+            quantity for quantity in self.quantities if letters(quantity.term) and not isinstance(quantity.term, Rel)
+        ]
+        return self.lone_letters(key) + [
+            quantity for quantity in expressions if set(letters(quantity.term)) <= set(letters(key))
+        ]
 
     def has(self, cues: str) -> bool:
         """Whether every cue is there. `a b|c d?` asks for `a`, and for `b` or `c`; `d` may be there or not."""
@@ -103,12 +109,12 @@ class Clues:
 
     def accounted_for(self, used: Iterable[Term | Quantity], cues: str = "") -> bool:
         """Whether these operands and cues, with words that ask for nothing, make up the whole stem."""
-        covered = {place for cue in re.findall(r"\w+", cues) for each in self.cues.get(cue, ()) for place in each}
-        for each in used:
-            if isinstance(each, Quantity):
-                covered.update(each.places)
+        covered = {place for cue in re.findall(r"\w+", cues) for places in self.cues.get(cue, ()) for place in places}
+        for quantity in used:
+            if isinstance(quantity, Quantity):
+                covered.update(quantity.places)
             else:
-                covered.update(p for p, token in enumerate(self.tokens) if token.term in (each, *letters(each)))
+                covered.update(p for p, token in enumerate(self.tokens) if token.term in (quantity, *letters(quantity)))
         return self.meaningful <= covered and not self.tables
 
 
@@ -125,4 +131,4 @@ def _cues_in(tokens: Sequence[Token], found: Sequence[Mention]) -> Cues:
 
 @lru_cache(maxsize=1 << 12)
 def _required(cues: str) -> list[list[str]]:
-    return [each.split("|") for each in cues.split() if each[-1] != "?"]
+    return [cue.split("|") for cue in cues.split() if cue[-1] != "?"]

@@ -63,7 +63,7 @@ def quantities_in(
     ]
     if len(quantities) > MAX_QUANTITIES:
         raise TooLarge(f"it has more than {MAX_QUANTITIES} numbers")
-    return tuple(sorted(quantities, key=lambda each: each.places.start))
+    return tuple(sorted(quantities, key=lambda quantity: quantity.places.start))
 
 
 def _implied(tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
@@ -124,7 +124,7 @@ def _decimal_parts() -> list[str]:
 
 def _named(found: Sequence[Mention], tokens: Sequence[Token], cues: Cues) -> Iterator[Quantity]:
     """Things that facts are known about, Roman numerals, and the negative number of "3 down"."""
-    names = [each for each in found if each.meaning.section == "names"]
+    names = [mention for mention in found if mention.meaning.section == "names"]
     for (_, name), places in names:
         if not any(other.places != places and set(places) <= set(other.places) for other in names):
             yield Quantity(Word(name), None, places, spare=True)

@@ -22,9 +22,9 @@ def with_operators(stem: Stem) -> tuple[Token, ...]:
     """A stem's tokens, with "3 times 4" as one piece of mathematics."""
     tokens = _split(stem)
     operators: dict[int, Mention] = {}
-    for each in look_up([token.text for token in tokens]):
-        if each.meaning.section == "operators":
-            operators.setdefault(each.places.start, each)
+    for mention in look_up([token.text for token in tokens]):
+        if mention.meaning.section == "operators":
+            operators.setdefault(mention.places.start, mention)
     if len(operators) > MAX_DEPTH:
         raise TooLarge(f"it has more than {MAX_DEPTH} operations in words")
     merged: list[Token] = []
@@ -53,5 +53,5 @@ def _is_a_rate(tokens: Sequence[Token], place: int) -> bool:
     if isinstance(tokens[place].term, Percent):
         return bool(tokens[place - 2].unit)
     return bool(tokens[place].unit) and any(
-        each.text in ("per", "a", "an", "each", "for") for each in tokens[place + 1 :][:1]
+        token.text in ("per", "a", "an", "each", "for") for token in tokens[place + 1 :][:1]
     )

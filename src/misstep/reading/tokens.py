@@ -83,8 +83,8 @@ def read_stem(text: str, key: str = "") -> Stem:
     text = with_set_notation(text)
     has_commas = has_decimal_commas(text, key)
     text = with_points(text) if has_commas else text
-    tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", found), "&") for found in _TABULAR.findall(text)]
-    tables += [_rows([row.strip(" |") for row in found.splitlines()], "|") for found in _PIPE_TABLE.findall(text)]
+    tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", table), "&") for table in _TABULAR.findall(text)]
+    tables += [_rows([row.strip(" |") for row in table.splitlines()], "|") for table in _PIPE_TABLE.findall(text)]
     units = _letter_units(text, re.sub(r"\b([kcm]) ([gml])\b", r"\1\2", f"{text} {key}"))
     tokens: list[Token] = []
     for segment in segments(_with_formulas_joined(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text)))):
@@ -129,15 +129,15 @@ def _rows(lines: list[str], divider: str) -> Table:
 def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
     """Add a line's tokens. Whatever lies between its words is tried as mathematics."""
     done, currency = 0, None
-    for found in (*_LETTERS.finditer(text), None):
-        if found and (found.start() < done or _is_mathematics(found, latex, units)):
+    for letters in (*_LETTERS.finditer(text), None):
+        if letters and (letters.start() < done or _is_mathematics(letters, latex, units)):
             continue
-        for token in _mathematics(text[done : found.start() if found else None]):
+        for token in _mathematics(text[done : letters.start() if letters else None]):
             tokens.append(token._replace(unit=currency) if token.term is not None else token)
             currency = None
-        if found is None:
+        if letters is None:
             return
-        word, done = found[0].lower(), found.end()
+        word, done = letters[0].lower(), letters.end()
         if word in CURRENCIES and re.match(r" ?[\d.]", text[done:]):
             currency = unit_named(word)
             continue
@@ -146,7 +146,7 @@ def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
         may_be_unit = len(word) > 1 or word in f"{units}°¢€"
         unit = known_unit(f"{square} {word}{power[0] if power else ''}") if may_be_unit else None
         if unit is None:
-            tokens.append(Token(word, Sym(found[0]) if len(word) == 1 and word.isascii() else None))
+            tokens.append(Token(word, Sym(letters[0]) if len(word) == 1 and word.isascii() else None))
             continue
         done += power.end() if power else 0
         del tokens[len(tokens) - bool(square) :]

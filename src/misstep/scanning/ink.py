@@ -138,7 +138,7 @@ class BubbleInk:
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class InkMark:
     """All the ink that is joined to one bubble's. `span` is its width or height in millimetres, whichever is more.
 
     `touches` are the other options whose circles it meets. `stray_near` are those that have other ink beside them.
@@ -185,7 +185,7 @@ class PageInk:
         self.bubbles = {place: list(map(ink_at, row)) for place, row in centres.items()}
         self.noise = float(np.percentile([bubble.near_level for row in self.bubbles.values() for bubble in row], 40))
 
-    def mark_at(self, area: AnswerArea, option: int, level: float) -> Mark:
+    def mark_at(self, area: AnswerArea, option: int, level: float) -> InkMark:
         """The mark at an option, taking as ink whatever is darker than `level`."""
         bubbles = self.bubbles[area.place]
         x, y = bubbles[option].centre
@@ -199,7 +199,7 @@ class PageInk:
             for other, bubble in enumerate(bubbles)
             if other != option
         ]
-        return Mark(
+        return InkMark(
             span=max(cv2.boundingRect(is_own[window].astype(np.uint8))[2:]) / PIXELS_PER_MM,
             touches=[other for other, _, own in others if own[_TOUCHING].any()],
             stray_near=[

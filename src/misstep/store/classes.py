@@ -100,7 +100,9 @@ def students_of(tx: Connection, class_id: str) -> list[RosterStudent]:
 
 def student_table(tx: Connection, class_id: str) -> pl.DataFrame:
     """A class's students as a history has them."""
-    return pl.DataFrame([(one.id, one.name, one.group) for one in students_of(tx, class_id)], STUDENTS, orient="row")
+    return pl.DataFrame(
+        [(student.id, student.name, student.group) for student in students_of(tx, class_id)], STUDENTS, orient="row"
+    )
 
 
 def student(tx: Connection, class_id: str, student_id: str) -> RosterStudent:

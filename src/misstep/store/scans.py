@@ -49,7 +49,9 @@ def status(tx: Connection, quiz_id: str) -> ScanStatus:
     sittings, answers = scripts.sittings_of(tx, quiz_id).values(), scripts.answers_of(tx, quiz_id)
     open_doubts, layouts = doubts.read(tx, quiz_id, with_pictures=True), []
     for number, handout in quizzes.handouts_of(tx, quiz_id).items():
-        on_paper = {one.student_id: one for one in sittings if one.handout == number and not one.online}
+        on_paper = {
+            sitting.student_id: sitting for sitting in sittings if sitting.handout == number and not sitting.online
+        }
         handed_in = {
             student: replace(
                 scripts.script_of(sitting, handout, answers[student]), scanned=True, doubts=open_doubts[student]

@@ -1,6 +1,6 @@
 """The one place that decides who may do what.
 
-Every route declares one `Rule`, as a dependency. A page does so by the type of its context (`Teacher`, `Owner` or
+Every route declares one `AccessRule`, as a dependency. A page does so by the type of its context (`Teacher`, `Owner` or
 `Administrator`), an API call by the type of its caller (`ReadToken`, `WriteToken`, `FullToken` or `OwnersToken`), and
 an open route by `dependencies=[ANYONE]`. Whatever the path names, such as a `{class_id}`, is then checked for it.
 
@@ -93,7 +93,7 @@ _FOR_ADMINISTRATORS = "Only an administrator can do this."
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class AccessRule:
     """What a route asks of its caller. As a dependency, it refuses the request or gives the `Caller`."""
 
     credential: Literal["none", "session", "token"]
@@ -125,14 +125,14 @@ class Rule:
         return Caller(teachers.find(tx, token.teacher_id), token)
 
 
-ANYONE = Depends(Rule("none"))
-ReadToken = Annotated[Caller, Depends(Rule("token", Scope.READ))]
-WriteToken = Annotated[Caller, Depends(Rule("token", Scope.WRITE))]
-FullToken = Annotated[Caller, Depends(Rule("token", Scope.FULL))]
-OwnersToken = Annotated[Caller, Depends(Rule("token", Scope.FULL, owner_only=True))]
+ANYONE = Depends(AccessRule("none"))
+ReadToken = Annotated[Caller, Depends(AccessRule("token", Scope.READ))]
+WriteToken = Annotated[Caller, Depends(AccessRule("token", Scope.WRITE))]
+FullToken = Annotated[Caller, Depends(AccessRule("token", Scope.FULL))]
+OwnersToken = Annotated[Caller, Depends(AccessRule("token", Scope.FULL, owner_only=True))]
 
 
-def rule_of(route: APIRoute) -> Rule | None:
+def rule_of(route: APIRoute) -> AccessRule | None:
     """A route's rule. None if it has none or several, or if the rule would leave a part of its path unchecked."""
     rules = set(_rules_in(route.dependant))
     return rule if len(rules) == 1 and (rule := rules.pop()).covers(set(route.param_convertors)) else None
@@ -159,9 +159,9 @@ def _signed_in(tx: Connection, request: Request, site: Site) -> Caller:
     return Caller(teacher)
 
 
-def _rules_in(dependant: Dependant) -> Iterator[Rule]:
+def _rules_in(dependant: Dependant) -> Iterator[AccessRule]:
     for dependency in dependant.dependencies:
-        if isinstance(dependency.call, Rule):
+        if isinstance(dependency.call, AccessRule):
             yield dependency.call
         yield from _rules_in(dependency)
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from misstep.formats.import_log import quoted
 from misstep.formats.results.student_matching import RENUMBERED, matching_order
 from misstep.formats.student_index import Appearance, StudentIndex
-from misstep.formats.student_matcher import Choice, Match, match_sheet
+from misstep.formats.student_matcher import NoMatch, StudentMatch, match_sheet
 from misstep.records import Notice
 from misstep.records.history import STUDENTS, History
 from misstep.store import appearances, imports
@@ -27,7 +27,7 @@ from misstep.web.uploads import PendingUpload
 ANSWER_FIELDS = ("who-", "stands-")
 """The names of the receipt's fields that answer a question begin with one of these."""
 REPLACE = "replace"
-_CHOICES = {"new": Choice.NEW, "out": Choice.LEFT_OUT}
+_CHOICES = {"new": NoMatch.NEW, "out": NoMatch.LEFT_OUT}
 _STUDENT = "student:"
 
 
@@ -69,7 +69,7 @@ class ImportPreview:
         self._upload, self._index = upload, appearances.index_of(tx, upload.class_id)
         self._before = self._after = ImportedResponses.of(tx, upload.class_id)
         sheets = [(file, sheet) for file in files for sheet in file.sheets]
-        matches: dict[int, list[Match]] = {}
+        matches: dict[int, list[StudentMatch]] = {}
         for number in matching_order([sheet for _, sheet in sheets]):
             matches[number] = self._match(sheets[number][0].name, number, sheets[number][1])
         for number, file in enumerate(files, 1):
@@ -89,7 +89,7 @@ class ImportPreview:
         if self.replaced:
             imports.remove(tx, self._upload.class_id, *self.replaced)
 
-    def _match(self, file: str, number: int, sheet: Sequence[Appearance]) -> list[Match]:
+    def _match(self, file: str, number: int, sheet: Sequence[Appearance]) -> list[StudentMatch]:
         fields = {row: f"who-{digest_of([number, repr(row)])[:12]}" for row in sheet}
         answers = {row: answer for row in sheet if (answer := self._upload.answers.get(fields[row]))}
         choices = {row: _CHOICES.get(answer, unquote(answer.removeprefix(_STUDENT))) for row, answer in answers.items()}
@@ -110,7 +110,7 @@ class ImportPreview:
                 self.respelt[row.label] = name
         return [matches[row] for row in sheet]
 
-    def _plan(self, id_: str, file: ReadFile, matches: Sequence[Match]) -> None:
+    def _plan(self, id_: str, file: ReadFile, matches: Sequence[StudentMatch]) -> None:
         history = _history_of(file, matches, self._index)
         header = ImportHeader(id_, file.name, imports.layout_of(history))
         overlap = overlap_of_last(self._after.with_import(header, history)) if history.responses.height else None
@@ -142,7 +142,7 @@ def import_id(upload_id: str, file_number: int) -> str:
     return f"{upload_id}-{file_number}"
 
 
-def _history_of(file: ReadFile, matches: Sequence[Match], index: StudentIndex) -> History:
+def _history_of(file: ReadFile, matches: Sequence[StudentMatch], index: StudentIndex) -> History:
     """A file's history, with a row of `students` for each match that is not left out."""
     kept = [number for number, match in enumerate(matches) if match.student]
     students = [(matches[number].student, index.name_of(matches[number].student), "") for number in kept]

@@ -18,7 +18,7 @@ from misstep.store.jobs import Job
 from misstep.store.quizzes import StoredQuiz
 from misstep.store.teachers import Account
 from misstep.web import http_responses
-from misstep.web.access import Caller, Rule
+from misstep.web.access import AccessRule, Caller
 from misstep.web.keys import equal_in_constant_time
 from misstep.web.limits import MOST_FIELDS, MOST_FILES
 from misstep.web.remedies import in_app
@@ -140,7 +140,7 @@ def redirect(address: str) -> RedirectResponse:
     return RedirectResponse(address, 303)
 
 
-def _context_under(rule: Rule) -> Callable[..., Awaitable[RequestContext]]:
+def _context_under(rule: AccessRule) -> Callable[..., Awaitable[RequestContext]]:
     async def context_of(
         request: Request, site: CurrentSite, caller: Annotated[Caller, Depends(rule)]
     ) -> RequestContext:
@@ -160,10 +160,10 @@ def _context_under(rule: Rule) -> Callable[..., Awaitable[RequestContext]]:
     return context_of
 
 
-Teacher = Annotated[RequestContext, Depends(_context_under(Rule("session")))]
+Teacher = Annotated[RequestContext, Depends(_context_under(AccessRule("session")))]
 """Any teacher who is signed in. The class or quiz in the path must be theirs, or shared with them."""
-Owner = Annotated[RequestContext, Depends(_context_under(Rule("session", owner_only=True)))]
+Owner = Annotated[RequestContext, Depends(_context_under(AccessRule("session", owner_only=True)))]
 """The teacher who owns the class or quiz in the path."""
-Administrator = Annotated[RequestContext, Depends(_context_under(Rule("session", administrator_only=True)))]
+Administrator = Annotated[RequestContext, Depends(_context_under(AccessRule("session", administrator_only=True)))]
 """An administrator. They have no more access to classes than any other teacher."""
 Posted = Annotated[Form, Depends(form_of)]

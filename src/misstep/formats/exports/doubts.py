@@ -35,8 +35,15 @@ class TypedLetter(NamedTuple):
 def doubts_table(status: ScanStatus) -> bytes:
     """A row for each doubt, then for each question on a missing page. The `Letter` column is left empty."""
     rows = [
-        (one.seat.name, str(one.place + 1), None, one.doubt.reason.sentence, one.doubt.letters or None, _reference(one))
-        for one in (*status.doubts, *status.unscanned)
+        (
+            pending.seat.name,
+            str(pending.place + 1),
+            None,
+            pending.doubt.reason.sentence,
+            pending.doubt.letters or None,
+            _reference(pending),
+        )
+        for pending in (*status.doubts, *status.unscanned)
     ]
     return as_csv(pl.DataFrame(rows, dict.fromkeys(_COLUMNS, pl.String), orient="row"))
 
@@ -56,14 +63,14 @@ def scans_json(status: ScanStatus, skipped: Sequence[Skipped]) -> bytes:
         "incomplete": [{"student": seat.student, "questions": numbers} for seat, numbers in status.incomplete],
         "doubts": [
             {
-                "student": one.seat.student,
-                "name": one.seat.name,
-                "question": one.place + 1,
-                "reason": one.doubt.reason,
-                "letters": list(one.doubt.letters),
-                "source": one.doubt.source,
+                "student": pending.seat.student,
+                "name": pending.seat.name,
+                "question": pending.place + 1,
+                "reason": pending.doubt.reason,
+                "letters": list(pending.doubt.letters),
+                "source": pending.doubt.source,
             }
-            for one in status.doubts
+            for pending in status.doubts
         ],
         "skipped": [{"source": picture.source, "reason": picture.reason} for picture in skipped],
     }

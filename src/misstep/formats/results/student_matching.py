@@ -11,7 +11,7 @@ from misstep.formats.results.sheet_results import SheetResults, among
 from misstep.formats.results.student_columns import identities
 from misstep.formats.roster import Roster
 from misstep.formats.student_index import Appearance, StudentIndex
-from misstep.formats.student_matcher import Doubt, Match, match_sheet
+from misstep.formats.student_matcher import MatchDoubt, StudentMatch, match_sheet
 from misstep.records.history import STUDENTS
 
 RENUMBERED = "its ids do not agree with its names, as happens when a list is sorted, so the names were used."
@@ -70,7 +70,7 @@ def _has_only_ids(results: SheetResults) -> bool:
 
 
 def _with_matches(
-    results: SheetResults, rows: Sequence[Appearance | None], matches: Mapping[Appearance, Match]
+    results: SheetResults, rows: Sequence[Appearance | None], matches: Mapping[Appearance, StudentMatch]
 ) -> SheetResults:
     ids = pl.Series([matches[row].student if row else "" for row in rows], dtype=pl.String)
     results = replace(results, students=results.students.with_columns(id=ids))
@@ -80,10 +80,10 @@ def _with_matches(
     return results
 
 
-def _note_doubts(results: SheetResults, matches: Mapping[Appearance, Match]) -> None:
+def _note_doubts(results: SheetResults, matches: Mapping[Appearance, StudentMatch]) -> None:
     if any(match.remembered != appearance for appearance, match in matches.items()):
         results.import_log.note("", RENUMBERED)
-    doubted: dict[tuple[Doubt, bool], set[str]] = defaultdict(set)
+    doubted: dict[tuple[MatchDoubt, bool], set[str]] = defaultdict(set)
     for appearance, match in matches.items():
         if match.doubt and match.student:
             doubted[match.doubt, match.is_new].add(appearance.label)
@@ -94,7 +94,7 @@ def _note_doubts(results: SheetResults, matches: Mapping[Appearance, Match]) -> 
         results.import_log.note("", note)
 
 
-def _note_unlisted(results: SheetResults, matches: Mapping[Appearance, Match], roster: Roster) -> None:
+def _note_unlisted(results: SheetResults, matches: Mapping[Appearance, StudentMatch], roster: Roster) -> None:
     if unlisted := {
         row.label for row, match in matches.items() if match.student and match.student not in roster.students
     }:

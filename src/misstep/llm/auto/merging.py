@@ -91,7 +91,7 @@ def merge_concepts(found: Iterable[str]) -> dict[str, str]:
 def _known_as(name: str, concept: str, known: Sequence[Misconception]) -> Misconception | None:
     """A loose name, such as "misplaces the point", is near many rules, so its concept must fit too."""
     # An id is a second, terser wording, and often the nearer to a model's.
-    wordings = {wording: each for each in known for wording in (each.name, each.id.replace("_", " "))}
+    wordings = {wording: mistake for mistake in known for wording in (mistake.name, mistake.id.replace("_", " "))}
     for wording, cosine in _near(name, list(wordings), SAME_MISCONCEPTION, keep_others=True):
         if cosine >= VERBATIM or _falls_under(concept, wordings[wording].concept):
             return wordings[wording]

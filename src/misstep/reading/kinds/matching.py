@@ -34,7 +34,7 @@ class Models(NamedTuple):
     roles: SparseLinear
 
 
-class Match(NamedTuple):
+class KindMatch(NamedTuple):
     """A kind, with a quantity in each role. `fit` is the chance of that filling, if the kind is the right one."""
 
     kind: Kind
@@ -66,7 +66,7 @@ class Familiarity(NamedTuple):
     strange_word: float
 
 
-class Matcher:
+class KindMatcher:
     """The models' view of one stem. Fitting has one kind `hidden`, to learn how an unknown kind looks."""
 
     def __init__(self, clues: Clues, problem: Problem, models: Models, *, hidden: str = "") -> None:
@@ -127,7 +127,7 @@ class Matcher:
             self._pools[sort] = kind.pools(self.clues, self.problem)
         return self._pools[sort]
 
-    def matches(self, kind: Kind, chance: float, most: int = MOST_FILLINGS) -> list[Match]:
+    def matches(self, kind: Kind, chance: float, most: int = MOST_FILLINGS) -> list[KindMatch]:
         """The ways to fill a kind's roles, likeliest first."""
         fillings = [
             (weight * UNUSED ** len(left_out(used, pool)) * (IN_ORDER if _is_in_order(used) else 1), used, pool)
@@ -136,7 +136,7 @@ class Matcher:
         ]
         total = sum(weight for weight, _, _ in fillings)
         best = sorted(fillings, key=itemgetter(0), reverse=True)[:most]
-        return [Match(kind, used, chance, weight / total, pool) for weight, used, pool in best]
+        return [KindMatch(kind, used, chance, weight / total, pool) for weight, used, pool in best]
 
     def fillings(self, kind: Kind, pool: Sequence[Quantity], most: int) -> Iterator[tuple[float, tuple[Quantity, ...]]]:
         """A beam search that fills one role after another."""

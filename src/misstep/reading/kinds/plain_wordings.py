@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 
 from misstep.maths import terms as t
 from misstep.reading.clues import Clues
-from misstep.reading.kinds.matching import Match
+from misstep.reading.kinds.matching import KindMatch
 from misstep.reading.learned.weights import Array, hashed, look_up
 
 PHRASE = 3
 
 
-def phrase_hashes(match: Match, clues: Clues) -> Array:
+def phrase_hashes(match: KindMatch, clues: Clues) -> Array:
     roles: dict[int, str] = {}
     for position, quantity in enumerate(match.used):
         role = match.kind.roles[position] if position < len(match.kind.roles) else "one of the list"
@@ -29,7 +29,7 @@ def phrase_hashes(match: Match, clues: Clues) -> Array:
     )
 
 
-def is_plainly_worded(match: Match, clues: Clues, known_phrases: Array) -> bool:
+def is_plainly_worded(match: KindMatch, clues: Clues, known_phrases: Array) -> bool:
     terms = [quantity.term for quantity in match.used]
     # In "1/2 of 10 + 2" or "101 + 11 in binary", the words may not mean the sum that was read.
     has_a_sum = any(isinstance(term, t.Add | t.Sub) and not t.letters(term) for term in terms)
@@ -43,7 +43,7 @@ def is_plainly_worded(match: Match, clues: Clues, known_phrases: Array) -> bool:
     return bool(look_up(phrase_hashes(match, clues), known_phrases)[1].all())
 
 
-def _has_a_word_inside_its_list(match: Match, clues: Clues) -> bool:
+def _has_a_word_inside_its_list(match: KindMatch, clues: Clues) -> bool:
     """Only the last two of a list are joined by a word. So the 3 of "these 3 values: 10, 14, 19" is not one of them."""
     listed = [quantity.places for quantity in match.used[len(match.kind.roles) : -1]]
     between = (place for before, after in pairwise(listed) for place in range(before.stop, after.start))

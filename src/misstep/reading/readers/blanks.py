@@ -40,7 +40,7 @@ MOST_FOLLOWED = 4
 def part_readings(worked: Iterable[tuple[Reading, Term]], problem: Problem) -> Iterator[Reading]:
     """The key as one part of what a reading comes to."""
     key = problem.key.value
-    for reading, result in (each for each in worked if not is_number(each[1])):
+    for reading, result in (pair for pair in worked if not is_number(pair[1])):
         take, parts = (term_of, terms_in(result)) if letters(key) else (part_of, slots(result))
         for label, part in parts:
             task = take(reading.term, Word(label))
@@ -95,7 +95,7 @@ def step_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
 def midway_readings(missed: Iterable[Reading], problem: Problem) -> Iterator[Reading]:
     """The key as a result on the way through a task that the stem sets, as when it asks about one line of working."""
     key = fingerprint(problem.key.value)
-    for reading in sorted(missed, key=lambda each: -each.weight)[:MOST_FOLLOWED]:
+    for reading in sorted(missed, key=lambda reading: -reading.weight)[:MOST_FOLLOWED]:
         plans = [move.result for move in finish(State(reading.term)).moves if not move.fork.method.minor][
             :MOST_FOLLOWED
         ]

@@ -23,15 +23,15 @@ def chain_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     if not steps or not clues.has("machine|sequence") or len(steps) > MOST_STEPS:
         return
     machine, key = through(steps, INPUT), problem.key.value
-    others = [each for each in [*clues.numbers, *clues.unknowns(key)] if each not in operands][:MOST_OTHERS]
-    written = sum(not each.spare for each in others)
+    others = [given for given in [*clues.numbers, *clues.unknowns(key)] if given not in operands][:MOST_OTHERS]
+    written = sum(not given.spare for given in others)
 
     def reading(term: Term, *used: Quantity) -> Reading:
-        left_out = written - sum(not each.spare for each in used)
+        left_out = written - sum(not given.spare for given in used)
         return Reading(term, "vocabulary", 4 * 2 ** len(steps) * UNUSED**left_out, confidence_in_words(left_out))
 
-    for each in others:
-        yield from (reading(task(machine, each.term), each) for task in (output_of, input_of))
+    for given in others:
+        yield from (reading(task(machine, given.term), given) for task in (output_of, input_of))
     for first, second in permutations(others, 2):
         if clues.has("sequence") and not letters(first.term):
             yield reading(term_by_rule(machine, first.term, second.term), first, second)
@@ -50,7 +50,7 @@ def _steps(clues: Clues) -> tuple[list[Step], list[Quantity]]:
             continue
         if implied:
             steps.append((_OPERATIONS[sign], Whole(int(implied))))
-            operands += [each for each in clues.numbers if each.places.start in places]
+            operands += [given for given in clues.numbers if given.places.start in places]
         elif after := clues.number_after(places):
             steps.append((_OPERATIONS[sign], after.term))
             operands.append(after)

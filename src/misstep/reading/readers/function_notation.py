@@ -31,7 +31,9 @@ def function_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     """The tasks that the stem may be setting."""
     defined = functions_in(clues)
     sides = {side for piece in pieces_of(clues) for side in t.links(piece)}
-    named: Named = {each.name: each for each in defined if each.name and each.name * each.variable in sides}
+    named: Named = {
+        function.name: function for function in defined if function.name and function.name * function.variable in sides
+    }
     for piece in pieces_of(clues) if named else ():
         yield from _applications(piece, named)
     for function in defined:

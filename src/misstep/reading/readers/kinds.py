@@ -14,7 +14,7 @@ from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.kinds.kind import LibraryPlan, Task
-from misstep.reading.kinds.matching import ANY_ROLE, STORY, Match, Matcher, Models, left_out
+from misstep.reading.kinds.matching import ANY_ROLE, STORY, KindMatch, KindMatcher, Models, left_out
 from misstep.reading.kinds.plain_wordings import is_plainly_worded
 from misstep.reading.learned.calibration import belief, significant_figures
 from misstep.reading.learned.linear import SparseLinear
@@ -37,14 +37,14 @@ PLAIN = 0.99
 
 
 class Tried(NamedTuple):
-    match: Match
+    match: KindMatch
     result: Term
 
 
 @lru_cache(maxsize=4)
-def matcher_of(clues: Clues, problem: Problem) -> Matcher:
+def matcher_of(clues: Clues, problem: Problem) -> KindMatcher:
     """It is remembered because several readers use it in turn."""
-    return Matcher(clues, problem, _models())
+    return KindMatcher(clues, problem, _models())
 
 
 @cache
@@ -53,7 +53,7 @@ def _models() -> Models:
     return Models(SparseLinear(weights, "kinds"), SparseLinear(weights, "roles"))
 
 
-def kind_readings(matcher: Matcher) -> Iterator[Reading]:
+def kind_readings(matcher: KindMatcher) -> Iterator[Reading]:
     """The tasks and plans that the stem may set. A plan that misses the key is given as its result alone."""
     problem, weights = matcher.problem, load_weights("kinds")
     instruction = problem.instruction
@@ -79,7 +79,7 @@ def kind_readings(matcher: Matcher) -> Iterator[Reading]:
             yield Reading(result, "library", match.chance, GUESSED)
 
 
-def tried_matches(matcher: Matcher, least_chance: float = LEAST_CHANCE) -> list[Tried]:
+def tried_matches(matcher: KindMatcher, least_chance: float = LEAST_CHANCE) -> list[Tried]:
     """The likeliest matches that come to a result, best first."""
     has_a_key = bool(matcher.problem.question.key)
     matches = [
@@ -94,7 +94,7 @@ def tried_matches(matcher: Matcher, least_chance: float = LEAST_CHANCE) -> list[
     return [Tried(match, result) for match, result in zip(best, results, strict=True) if result is not None]
 
 
-def reaching_by_kind(tried: Sequence[Tried], problem: Problem) -> list[list[Match]]:
+def reaching_by_kind(tried: Sequence[Tried], problem: Problem) -> list[list[KindMatch]]:
     """The matches that reach the key, with a list for each kind, likeliest first."""
     by_kind = defaultdict(list)
     for match, result in tried if problem.question.key else ():
@@ -103,7 +103,9 @@ def reaching_by_kind(tried: Sequence[Tried], problem: Problem) -> list[list[Matc
     return sorted(by_kind.values(), key=_chance, reverse=True)
 
 
-def signs(matches: list[Match], reaching: list[list[Match]], tried: Sequence[Tried], matcher: Matcher) -> list[float]:
+def signs(
+    matches: list[KindMatch], reaching: list[list[KindMatch]], tried: Sequence[Tried], matcher: KindMatcher
+) -> list[float]:
     """What the calibrators are told of one kind's matches."""
     best, key = matches[0], number(matcher.problem.key.value)
     reached = {id(match) for others in reaching for match in others}
@@ -131,7 +133,7 @@ def signs(matches: list[Match], reaching: list[list[Match]], tried: Sequence[Tri
     ]
 
 
-def backward_readings(matcher: Matcher) -> Iterator[Reading]:
+def backward_readings(matcher: KindMatcher) -> Iterator[Reading]:
     """Formulae that give one of the stem's quantities when the key is put into them."""
     problem = matcher.problem
     key = Quantity(problem.key.value, None, range(-1, 0), spare=True)
@@ -148,11 +150,11 @@ def backward_readings(matcher: Matcher) -> Iterator[Reading]:
                     yield Reading(work_backwards(formula, given.term), "vocabulary", chance, confidence)
 
 
-def _chance(matches: list[Match]) -> float:
+def _chance(matches: list[KindMatch]) -> float:
     return sum(match.chance for match in matches)
 
 
-def _is_in_the_asked_unit(match: Match, matcher: Matcher) -> bool:
+def _is_in_the_asked_unit(match: KindMatch, matcher: KindMatcher) -> bool:
     """Where the stem mixes units and the key has none, the answer's unit is in doubt."""
     pools = matcher.pools(match.kind)
     return match.pool == pools[0] and (len(pools) == 1 or matcher.problem.key.unit is not None)

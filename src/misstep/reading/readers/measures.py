@@ -38,7 +38,7 @@ def _units(clues: Clues, problem: Problem) -> list[Unit]:
 
 def _joined(quantities: Sequence[Quantity], unit: Unit, clues: Clues) -> list[Quantity]:
     """Quantities in one unit, with "3 hours 20 minutes" as one."""
-    joined = [in_unit(each, unit) for each in quantities]
+    joined = [in_unit(quantity, unit) for quantity in quantities]
     for place, (first, second) in reversed(list(enumerate(pairwise(quantities)))):
         if not (first.unit and second.unit and first.unit.kind == second.unit.kind == unit.kind):
             continue
@@ -54,27 +54,27 @@ def in_one_unit(clues: Clues, problem: Problem) -> list[Sequence[Quantity]]:
     """The stem's quantities, once for each unit that they might have to be brought to."""
     units = _units(clues, problem)[:2] + [UNITS["hour"]] * clues.has("speed")
     converted = [_joined(clues.quantities, unit, clues) for unit in units]
-    changed = [each for each in converted if each != list(clues.quantities)]
+    changed = [pool for pool in converted if pool != list(clues.quantities)]
     return [*changed, clues.quantities]
 
 
 def measure_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     """A single measure in another unit, and sums with clock times."""
-    written = [each for each in clues.quantities if not each.spare and number(each.term) is not None]
+    written = [given for given in clues.quantities if not given.spare and number(given.term) is not None]
     # In "3 × 1 hour 20 minutes", the calculation belongs to more than the number beside it.
-    are_plain = len(written) == 1 or all(is_number(each.term) and value(each.term) >= 0 for each in written)
+    are_plain = len(written) == 1 or all(is_number(given.term) and value(given.term) >= 0 for given in written)
     named = {token.unit for token in clues.tokens if token.unit and (token.term is None or letters(token.term))}
     for unit in _units(clues, problem):
-        measures = [each for each in _joined(written, unit, clues) if each not in written]
-        for each in measures:
+        measures = [measure for measure in _joined(written, unit, clues) if measure not in written]
+        for measure in measures:
             alone = len(_joined(written, unit, clues)) == 1
             asked = problem.key.unit == unit or named == {unit}
             yield Reading(
-                each.term,
+                measure.term,
                 "mathematics",
                 1 if alone else 0.2,
                 1 if alone else 0.6,
-                asked and are_plain and clues.accounted_for([each, *filter(is_blank, clues.terms)], "unit"),
+                asked and are_plain and clues.accounted_for([measure, *filter(is_blank, clues.terms)], "unit"),
             )
         if problem.key.larger_unit and not measures and len(written) == 1 and written[0].unit == unit:
             yield Reading(in_two_units(written[0].term, problem.key.larger_unit.size / unit.size), "mathematics")
@@ -97,10 +97,10 @@ def _clock_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
         yield from (Reading(on_the_other_clock(time), "vocabulary", confidence=0.9) for time in times)
     for first, second in permutations(times[:3], 2):
         yield Reading(time_between(first, second), "vocabulary", confidence=0.9)
-    for each in _joined(clues.quantities, UNITS["minute"], clues) if problem.key.kind is Kind.TIME else ():
-        if each.unit == UNITS["minute"] and number(result_of(each.term) or each.term) != 24 * 60:
+    for duration in _joined(clues.quantities, UNITS["minute"], clues) if problem.key.kind is Kind.TIME else ():
+        if duration.unit == UNITS["minute"] and number(result_of(duration.term) or duration.term) != 24 * 60:
             yield from (
-                Reading(task(time, each.term), "vocabulary", confidence=0.9)
+                Reading(task(time, duration.term), "vocabulary", confidence=0.9)
                 for time in times
                 for task in (time_after, time_before)
             )

@@ -30,7 +30,9 @@ def solving_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     lists = (term.parts if isinstance(term, t.Items | t.Either | t.Both) else [term] for term in clues.terms)
     statements = [part for parts in lists for part in parts if isinstance(part, t.Rel)][:MOST_STATEMENTS]
     if wording.has("zeros_of"):
-        statements = [t.Rel(each.right, "=", 0) if is_name(each.left) else each for each in statements]
+        statements = [
+            t.Rel(statement.right, "=", 0) if is_name(statement.left) else statement for statement in statements
+        ]
     equations = [statement for statement in statements if statement.head == "="]
     inequalities = [
         statement for statement in statements if statement.head in t.LOOSENED and _has_one_unknown(statement)
@@ -43,10 +45,12 @@ def solving_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     for equation in filter(_has_one_unknown, equations):
         tasks += _equation_tasks(equation, wording, key)
     if len(inequalities) == 2 and (join := _joining_word(clues)):
-        solutions = [solution_sets.join_solutions(join(*(_solved(each, key) for each in inequalities)))]
+        solutions = [solution_sets.join_solutions(join(*(_solved(inequality, key) for inequality in inequalities)))]
     else:
         solutions = [
-            _solved(each, key) for each in inequalities if wants_intervals or _needs_more_than_inverses(each, key)
+            _solved(inequality, key)
+            for inequality in inequalities
+            if wants_intervals or _needs_more_than_inverses(inequality, key)
         ]
     tasks += map(as_intervals, solutions) if wants_intervals else solutions
     if isinstance(key, t.Word) and len(statements) == 1:
@@ -95,7 +99,7 @@ def _systems(equations: list[t.Rel], clues: Clues, key: Term) -> Iterator[Term]:
     if (
         len(equations) != len(unknowns)
         or len(unknowns) not in (2, 3)
-        or any(isinstance(each.left, t.Sym) and t.is_number(each.right) for each in equations)
+        or any(isinstance(equation.left, t.Sym) and t.is_number(equation.right) for equation in equations)
     ):
         return
     together = (solve_three if len(unknowns) == 3 else solve_together)(*equations)

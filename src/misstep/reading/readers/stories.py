@@ -11,7 +11,7 @@ from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.problems import Problem, Reading
 from misstep.problems.instruction import Form, Subject
-from misstep.reading.kinds.matching import STORY, Matcher
+from misstep.reading.kinds.matching import STORY, KindMatcher
 from misstep.reading.learned.calibration import belief
 from misstep.reading.learned.weights import load_weights
 from misstep.reading.readers.reading import GUESSED, confidence_from
@@ -29,7 +29,7 @@ LEAST_FAMILIAR, MOSTLY_FAMILIAR = 0.4, 0.7
 _OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
 
 
-def story_readings(matcher: Matcher) -> Iterator[Reading]:
+def story_readings(matcher: KindMatcher) -> Iterator[Reading]:
     """The calculations that reach the key, of which only the best can be trusted, and the likeliest of all."""
     clues, problem, weights = matcher.clues, matcher.problem, load_weights("stories")
     target = target_of(problem)
@@ -52,7 +52,7 @@ def story_readings(matcher: Matcher) -> Iterator[Reading]:
         yield Reading(word_problem(_as_a_term(likeliest.tree, story.operands)), "quantities", chance, 0)
 
 
-def context_of(matcher: Matcher) -> list[float]:
+def context_of(matcher: KindMatcher) -> list[float]:
     """What the calibrators are told of whether the stem is a story of plain arithmetic at all."""
     has_algebra = any(t.letters(term) for term in matcher.clues.terms)
     return [math.log(matcher.chance_of(STORY) + 1e-4), *matcher.familiarity(STORY), has_algebra]
@@ -79,7 +79,7 @@ def target_of(problem: Problem) -> Target | None:
     return Target(float(amount), tolerance, isinstance(key, t.Whole), is_a_percentage)
 
 
-def _is_like_a_story(matcher: Matcher) -> bool:
+def _is_like_a_story(matcher: KindMatcher) -> bool:
     """A stem with many strange words may ask for anything, such as a chromatic number that happens to be 14 - 9."""
     return matcher.familiarity(STORY).words >= (LEAST_FAMILIAR if matcher.chance_of(STORY) > 0.5 else MOSTLY_FAMILIAR)
 

@@ -30,7 +30,7 @@ def substitution_readings(terms: list[Term], clues: Clues) -> Iterator[Reading]:
         if isinstance(body, t.Items | t.Point) or functions.is_name(body):
             continue
         for values, trust in _assignments(body, formula, given, terms, clues):
-            pairs = [each for pair in values.items() for each in pair]
+            pairs = [term for pair in values.items() for term in pair]
             unknown = [letter for letter in letters(body) if letter not in values]
             literal = trust == 1 and clues.accounted_for(clues.terms, "substitute")
             if not unknown and not isinstance(body, t.Rel):
@@ -66,7 +66,7 @@ def _assignments(
             for term in terms
             if functions.is_name(term) and isinstance(term, t.Mul) and is_number(term.right)
         ]
-        amounts = applied or [each.term for each in clues.numbers][:4]
+        amounts = applied or [quantity.term for quantity in clues.numbers][:4]
         yield from (({letters(body)[0]: amount}, 1.0 if applied else 0.8) for amount in amounts)
 
 
@@ -90,5 +90,5 @@ def _from_an_equation(terms: list[Term], clues: Clues) -> Iterator[Reading]:
             term for term in terms if term.head == "=" and letters(term) == (letter,) and term.parts[0] != letter
         ):
             yield Reading(functions.with_solution(expression, letter, equations.solve(equation, letter)), "mathematics")
-        for each in clues.numbers[:4] if clues.has("sequence") else ():
-            yield Reading(equations.solve(t.Rel(expression, "=", each.term), letter), "mathematics", 0.5, 0.8)
+        for quantity in clues.numbers[:4] if clues.has("sequence") else ():
+            yield Reading(equations.solve(t.Rel(expression, "=", quantity.term), letter), "mathematics", 0.5, 0.8)

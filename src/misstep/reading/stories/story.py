@@ -62,9 +62,9 @@ class Story:
         """Those that reach the key, best first. Two are the same if they still agree when the story's numbers move."""
         moved = [_moved(operand) for operand in self.operands]
         ways: dict[tuple[str, Ending], list[Found]] = {}
-        for found in islice(self.search.reaching(target), MOST_COMPARED):
-            if not cancels(found.tree):
-                ways.setdefault((f"{amount_of(found.tree, moved):.9g}", found.ending), []).append(found)
+        for way in islice(self.search.reaching(target), MOST_COMPARED):
+            if not cancels(way.tree):
+                ways.setdefault((f"{amount_of(way.tree, moved):.9g}", way.ending), []).append(way)
         calculations = (
             Calculation(min(same, key=size_of), _log_sum([way.score for way in same])) for same in ways.values()
         )

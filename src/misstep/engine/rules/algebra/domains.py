@@ -90,7 +90,7 @@ def domain_of(body: Term, x: Sym, style: str) -> Term:
 
 
 def _with_signs(body: Term, x: Sym, style: str, signs: dict[str, str]) -> Term:
-    changed = [Rel(each.left, signs.get(each.head, each.head), ZERO) for each in _restrictions(body, x)]
+    changed = [Rel(limit.left, signs.get(limit.head, limit.head), ZERO) for limit in _restrictions(body, x)]
     return _region(changed, x, style)
 
 
@@ -128,7 +128,7 @@ def confuses_the_restrictions_on_a_domain(body: Term, x: Sym, style: str) -> Ter
 def vertical_asymptotes(body: Term, x: Sym) -> Term:
     """Cancel any common factor, and find where a denominator or the inside of a logarithm is zero."""
     restrictions = _restrictions(single_fraction(body), x)
-    return _where_zero([each.left for each in restrictions if each.head != "≥"], x)
+    return _where_zero([limit.left for limit in restrictions if limit.head != "≥"], x)
 
 
 _RESTRICTED = (domain_of, vertical_asymptotes)
@@ -190,7 +190,7 @@ def takes_a_hole_for_an_asymptote(body: Term, x: Sym) -> Term:
 
     Reteach: factorise and cancel first. A cancelled factor leaves only a hole.
     """
-    return _where_zero([each.left for each in _restrictions(body, x) if each.head == "≠"], x)
+    return _where_zero([limit.left for limit in _restrictions(body, x) if limit.head == "≠"], x)
 
 
 @method(concept=CONCEPT, quoting=True)
