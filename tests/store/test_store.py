@@ -173,7 +173,8 @@ def test_a_class_exports_whole_in_files_that_the_commands_read(database):
     text = archive.read("class.json").decode()
     rows = {name: len(table) for name, table in json.loads(text).items() if isinstance(table, list)}
     accounts = {"teachers", "class_teachers", "sessions", "account_links", "api_tokens"}
-    assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", *accounts}
+    school = {"library", "library_questions", "library_uses", "retention"}
+    assert rows.keys() == metadata.tables.keys() - {"classes", "jobs", *accounts, *school}
     assert (rows["responses"], rows["handouts"], rows["answers"], rows["rejections"], rows["edits"]) == (6, 1, 4, 1, 1)
     assert not any(sitting.link in text for sitting in sittings.values())
 

@@ -38,7 +38,7 @@ FOR_OWNERS = {
     "POST /classes/{class_id}/delete",
     "DELETE /api/classes/{class_id}",
 }
-FOR_ADMINISTRATORS = ("/teachers",)
+FOR_ADMINISTRATORS = ("/teachers", "/school")
 """The beginnings of their addresses."""
 SCOPES = ["read", "write", "full"]
 NARROWER_SCOPES = {
@@ -110,7 +110,10 @@ def things_of(teacher, staff, *, name, students, title, word):
     files = teacher.post(f"{quiz}/files", format="gift").url.path
     class_id = group.rpartition("/")[2]
     job = staff.platform(teacher).post("/api/jobs", json={"kind": "prepare", "class_id": class_id})
+    saved = teacher.post(f"{draft}/library")
     return {
+        "library_id": saved.url.path.rpartition("/")[2],
+        "question_id": re.search(r"/questions/(\w+)", saved.text)[1],
         "class_id": class_id,
         "quiz_id": quiz.rpartition("/")[2],
         "draft": draft.rpartition("/")[2],
@@ -237,6 +240,10 @@ def test_an_id_in_a_form_or_a_query_opens_nothing_of_anothers(routes, private, s
     usable = {"source": "paste", "text": "1 + 1", "count": "2", "seed": "1"}
     forms = [dict.fromkeys(FIELDS, private[name]) | usable for name in ("class_id", "draft")]
     forms.append(usable | {"source": "generate", "about": f"like:{private['quiz_id']}", "title": "Copy"})
+    picks = {f"pick-{private['library_id']}-{private['question_id']}": "on", f"class-{private['class_id']}": "on"}
+    forms += [picks, {"bank": private["library_id"], "over": private["library_id"], "do": "random", "count": "2"}]
+    for kind, name in {"quiz": "draft", "class": "class_id", "library": "library_id"}.items():
+        forms.append({"into": f"{kind}:{private[name]}", f"pick-{own['library_id']}-{own['question_id']}": "on"})
     assert {"quiz", "about"} <= FIELDS
     for route in routes:
         if not route.is_api and str(route) not in ENDS_THE_SESSION:

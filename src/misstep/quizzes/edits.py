@@ -9,7 +9,7 @@ import polars as pl
 from misstep.problems.fixed_options import is_closed
 from misstep.problems.words import abstains
 from misstep.reading import read_problem
-from misstep.records import Distractor, InputError, Source, Verdict
+from misstep.records import Distractor, InputError, Question, Source, Verdict
 from misstep.records.decisions import Edit
 from misstep.records.run import PERSONAL, Outcome, Run
 
@@ -47,6 +47,18 @@ def with_edit(edits: Sequence[Edit], edit: Edit, outcome: Outcome) -> tuple[Edit
     wanted = marker.identity(edit.after) if edit.after else None
     kept = [old for old in edits if old != edit and (old.after or marker.identity(old.before) != wanted)]
     return (*kept, edit) if edit.before != edit.after else tuple(kept)
+
+
+def overruled(question: Question, edits: Sequence[Edit], *, by: Sequence[Edit]) -> tuple[Edit, ...]:
+    """Two sets of edits as one. An edit is dropped if `by` names its option in any spelling, or takes its room."""
+    if not (edits and by):
+        return (*edits, *by)
+    identity = read_problem(question).marker.identity
+    named = {identity(text) for edit in by for text in edit if text}
+    kept = [edit for edit in edits if named.isdisjoint(identity(text) for text in edit if text)]
+    room = max(0, MOST_ADDED - sum(not edit.before for edit in by))
+    no_room = [edit for edit in kept if not edit.before][room:]
+    return (*(edit for edit in kept if edit not in no_room), *by)
 
 
 def edited(run: Run, edits: Mapping[str, Sequence[Edit]]) -> Run:

@@ -21,13 +21,18 @@ ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
 
 @dataclass(frozen=True, slots=True)
 class SchoolClass:
-    """A class. Its `revision` changes whenever the evidence or the teacher's decisions about it change."""
+    """A class. Its `revision` changes whenever the evidence or the teacher's decisions about it change.
+
+    Once it has `ended` with a school `year`, it is put away.
+    """
 
     id: str
     name: str
     simulated: bool
     revision: str
     created: datetime
+    year: str | None
+    ended: datetime | None
 
 
 def checked_name(name: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
+from misstep.quizzes.edits import overruled
 from misstep.records import Question
 from misstep.records.decisions import Edit
 from misstep.store import classes
@@ -55,8 +56,13 @@ def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence
 def carry_over(tx: Connection, class_id: str, old: Question, new: Question) -> None:
     """Give an edited question the edits of its earlier text. They overrule any that it has for the same options."""
     carried, own = (edits_of(tx, class_id, [question])[question.id] for question in (old, new))
-    named = {text for edit in carried for text in edit if text}
-    set_edits(tx, class_id, new, [*(edit for edit in own if named.isdisjoint(edit)), *carried])
+    set_edits(tx, class_id, new, overruled(new, own, by=carried))
+
+
+def adopt(tx: Connection, class_id: str, question: Question, edits: Sequence[Edit]) -> None:
+    """Give a question edits that were made elsewhere. Any that the class has for the same options overrule them."""
+    own = edits_of(tx, class_id, [question])[question.id]
+    set_edits(tx, class_id, question, overruled(question, edits, by=own))
 
 
 def _content_id(question: Question) -> str:

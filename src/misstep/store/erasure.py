@@ -1,5 +1,6 @@
 """Deleting a student or a class: from the tables, the stored layouts, the cache and the database's log."""
 
+from collections.abc import Set
 from dataclasses import replace
 
 from sqlalchemy import Connection, select
@@ -22,13 +23,7 @@ def erase_student(database: Database, class_id: str, student: str) -> None:
         tx.execute(s.students.delete().filter_by(class_id=class_id, id=student))
         _redact_names(tx, class_id, Redactor(record, classes.students_of(tx, class_id)))
         for quiz in quizzes.listed(tx, class_id):
-            in_use = {row.sheet for row in tx.execute(s.scripts.select().filter_by(quiz_id=quiz.id))}
-            for handout in quizzes.handouts_of(tx, quiz.id).values():
-                rest = handout.only_for({seat.student for seat in handout.seats} - {student})
-                # A classmate who was handed their paper by mistake still needs it to be marked.
-                sheets = {code: sheet for code, sheet in handout.sheets.items() if code in {*rest.sheets, *in_use}}
-                quizzes.write_layout(tx, quiz.id, replace(rest, sheets=sheets))
-            quizzes.update(tx, quiz.id)
+            remove_seats(tx, quiz.id, {student})
         imports.delete_unanswered(tx, class_id)
     forget()
     database.scrub()
@@ -41,6 +36,17 @@ def erase_class(database: Database, class_id: str) -> None:
         tx.execute(s.classes.delete().filter_by(id=class_id))
     forget()
     database.scrub()
+
+
+def remove_seats(tx: Connection, quiz_id: str, students: Set[str]) -> None:
+    """Take students whose scripts have been deleted out of a quiz's layouts, with their personal sheets."""
+    in_use = set(tx.scalars(select(s.scripts.c.sheet).filter_by(quiz_id=quiz_id)))
+    for handout in quizzes.handouts_of(tx, quiz_id).values():
+        rest = handout.only_for({seat.student for seat in handout.seats} - students)
+        # A classmate who was handed their paper by mistake still needs it to be marked.
+        sheets = {code: sheet for code, sheet in handout.sheets.items() if code in {*rest.sheets, *in_use}}
+        quizzes.write_layout(tx, quiz_id, replace(rest, sheets=sheets))
+    quizzes.update(tx, quiz_id)
 
 
 def _redact_names(tx: Connection, class_id: str, redactor: Redactor) -> None:

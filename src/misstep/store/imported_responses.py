@@ -19,7 +19,7 @@ from misstep.store import schema as s
 from misstep.store.batches import batches_of
 
 _NUMBER = pl.col("import_number")
-_ROWS = pl.Schema({**RESPONSES, BATCH: pl.UInt32(), "import_number": pl.UInt32()})
+_ROWS = pl.Schema({**RESPONSES, BATCH: pl.UInt32(), "import_number": pl.UInt32(), "row_id": pl.Int64()})
 
 
 class Stands(StrEnum):
@@ -63,10 +63,11 @@ class ImportedResponses:
         imports = tuple(ImportHeader(row.id, row.name, row.layout, Stands(row.stands)) for row in added)
         number_of = {header.id: number for number, header in enumerate(imports)}
         batch_of = {(batch.import_id, batch.place): batch.number for batch in batches_of(tx, class_id)}
-        stored = select(*s.responses.c["student_id", "question", "import_id", "batch", "response", "time", "options"])
+        about = s.responses.c["id", "student_id", "question", "import_id", "batch"]
+        stored = select(*about, *s.responses.c["response", "time", "options"]).filter_by(class_id=class_id)
         rows = [
-            (row_of[student], place_of[digest], *rest, batch_of[import_id, place], number_of[import_id])
-            for student, digest, import_id, place, *rest in tx.execute(stored.filter_by(class_id=class_id))
+            (row_of[student], place_of[digest], *rest, batch_of[import_id, place], number_of[import_id], id_)
+            for id_, student, digest, import_id, place, *rest in tx.execute(stored)
         ]
         return cls(students, tuple(places), pl.DataFrame(rows, _ROWS, orient="row"), imports)
 
@@ -78,6 +79,7 @@ class ImportedResponses:
             student=ids.search_sorted(history.students["student"]).gather(history.responses["student"]),
             question=pl.col("question") + len(self.questions),
             import_number=len(self.imports),
+            row_id=None,
         )
         old = self.rows.with_columns(student=ids.search_sorted(self.students["student"]).gather(self.rows["student"]))
         rows = pl.concat([old.cast(_ROWS), new.cast(_ROWS)])
@@ -89,7 +91,7 @@ class ImportedResponses:
 
     def history(self) -> History:
         """The responses that stand, each once."""
-        rows = self._standing(len(self.imports)).select(_ROWS.names())
+        rows = self._standing(len(self.imports)).select(_ROWS.names()).drop("row_id")
         numbers_by_layout = defaultdict(list)
         for number, header in enumerate(self.imports):
             numbers_by_layout[header.layout].append(number)
@@ -98,6 +100,10 @@ class ImportedResponses:
             for numbers in numbers_by_layout.values()
         ]
         return combined(by_layout, list(numbers_by_layout)) if by_layout else History(self.students)
+
+    def overruled(self) -> set[int]:
+        """The ids in the database of the responses that do not stand."""
+        return set(self.rows["row_id"]) - set(self._standing(len(self.imports))["row_id"])
 
     def beside_the_last(self) -> pl.DataFrame:
         """The earlier responses that stand, each beside the last import's from the same student, question and sitting.

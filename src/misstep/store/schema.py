@@ -71,6 +71,8 @@ classes = Table(
     _required("simulated", Boolean),
     _required("revision"),  # Random. It changes whenever the evidence or the decisions about it change.
     _required("created", DateTime),
+    Column("year", SafeText),  # The name of the school year with which it ended. Null while it is still going.
+    Column("ended", DateTime),
 )
 students = Table(
     "students",
@@ -236,6 +238,38 @@ hand_marks = Table(
     _deleted_with("quizzes", quiz_id="id"),
     _deleted_with("students", class_id="class_id", student_id="id"),
 )
+
+library = Table(
+    "library",
+    metadata,
+    _key("id"),
+    _teacher_id(index=True),
+    _required("title"),
+    _required("is_shared", Boolean),
+    _required("none_of_the_above", Boolean),
+    _required("changed", DateTime),
+)
+library_questions = Table(
+    "library_questions",
+    metadata,
+    _key("library_id"),
+    _key("id"),
+    _required("place", Integer),
+    _required("words"),  # What a search looks in. It comes before the content, so that SQLite reads no picture for it.
+    _required("edits", JSON),
+    _required("content", JSON),
+    _deleted_with("library", library_id="id"),
+    Index(None, "library_id", "place"),
+)
+library_uses = Table(
+    "library_uses",
+    metadata,
+    _key("quiz_id"),
+    _required("library_id", index=True),
+    _deleted_with("quizzes", quiz_id="id"),
+    _deleted_with("library", library_id="id"),
+)
+retention = Table("retention", metadata, _key("id"), _required("months", Integer), _required("chosen", DateTime))
 
 jobs = Table(
     "jobs",

@@ -5,7 +5,7 @@ from enum import Enum
 from sqlalchemy import Connection, select
 
 from misstep.records import InputError
-from misstep.store import classes, teachers
+from misstep.store import classes, library, teachers
 from misstep.store import schema as s
 from misstep.store.classes import SchoolClass
 from misstep.store.database import upsert
@@ -31,6 +31,10 @@ def owners(tx: Connection) -> dict[str, Account]:
         select(s.class_teachers.c.class_id, s.teachers).join(s.teachers).where(s.class_teachers.c.is_owner)
     )
     return {class_id: Account(*account) for class_id, *account in rows}
+
+
+def owner_of(tx: Connection, class_id: str) -> str:
+    return str(tx.scalar(select(s.class_teachers.c.teacher_id).filter_by(class_id=class_id, is_owner=True)))
 
 
 def owned_by(tx: Connection, teacher_id: str) -> list[SchoolClass]:
@@ -76,4 +80,5 @@ def remove_teacher(tx: Connection, teacher_id: str, *, successor: str) -> None:
         raise InputError("Choose another teacher to take their classes.")
     for school_class in owned_by(tx, teacher_id):
         hand_over(tx, school_class.id, successor)
+    library.hand_over(tx, teacher_id, successor)
     tx.execute(s.teachers.delete().filter_by(id=teacher_id))

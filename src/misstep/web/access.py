@@ -17,7 +17,7 @@ from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute
 from sqlalchemy import Connection
 
-from misstep.store import api_tokens, classes, jobs, quizzes, sessions, sharing, teachers
+from misstep.store import api_tokens, classes, jobs, library, quizzes, sessions, sharing, teachers
 from misstep.store.api_tokens import Scope, Token
 from misstep.store.classes import SchoolClass
 from misstep.store.sharing import Role
@@ -63,6 +63,10 @@ class Caller:
             raise quizzes.no_quiz()
         return role
 
+    def check_library(self, tx: Connection, library_id: str) -> Role:
+        is_own = library.owner_of(tx, library_id, seen_by=self.teacher.id) == self.teacher.id
+        return Role.OWNER if is_own else Role.COLLEAGUE
+
     def check_job(self, tx: Connection, job_id: str) -> None:
         job = jobs.find(tx, job_id)
         if not (self.role_in(tx, job.class_id) if job.class_id else job.teacher_id == self.teacher.id):
@@ -81,11 +85,18 @@ class Caller:
 PATH_CHECKS: dict[str, Callable[[Caller, Connection, str], Role | None]] = {
     "class_id": Caller.check_class,
     "quiz_id": Caller.check_quiz,
+    "library_id": Caller.check_library,
     "job_id": Caller.check_job,
     "teacher_id": Caller.check_teacher,
 }
 """For each parameter of a path, the check that the caller may see what it names. It gives their role there, if any."""
-PARTS = {"student": "class_id", "upload_id": "class_id", "number": "quiz_id", "format": "quiz_id"}
+PARTS = {
+    "student": "class_id",
+    "upload_id": "class_id",
+    "number": "quiz_id",
+    "format": "quiz_id",
+    "question_id": "library_id",
+}
 """Parameters that mean something only within another, which the path must also have."""
 OPEN_PARAMETERS = {"link", "static_file"}
 """What the path of an open route may name. A student's link is its own password."""

@@ -20,10 +20,14 @@ from misstep.web.pages import (
     add_results,
     answer_grid,
     classes,
+    department,
     hand_marks,
     hand_out,
+    library,
+    library_questions,
     new_quiz,
     own_account,
+    picking,
     plans,
     platforms,
     provider_sign_in,
@@ -32,6 +36,7 @@ from misstep.web.pages import (
     results,
     review,
     scans,
+    school,
     sharing,
     sign_in,
     student_quiz,
@@ -68,6 +73,11 @@ _PAGES = (
     answer_grid,
     hand_marks,
     results,
+    picking,  # Its address would otherwise be taken for that of a library quiz.
+    library,
+    library_questions,
+    department,
+    school,
 )
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -78,6 +88,7 @@ def create_app(site: Site) -> FastAPI:
         site.worker.start()
         site.nightly.start()
         yield
+        site.summaries.stop()
         site.nightly.stop()
         site.worker.stop()
 

@@ -96,7 +96,7 @@ def too_often(request: Request, wait: int) -> Response:
 def _largest_body(path: str) -> int:
     if path.startswith("/quizzes/") and path.endswith("/scans"):
         return LARGEST_SCAN
-    if path.startswith(("/classes/", "/quizzes/")):
+    if path.startswith(("/classes/", "/quizzes/", "/library/")):
         return LARGEST_UPLOAD
     return LARGEST_JSON if path.startswith("/api/") else LARGEST_FROM_ANYONE
 

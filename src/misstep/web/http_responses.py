@@ -22,6 +22,7 @@ from misstep.records.run import Outcome
 from misstep.reports.pages import STYLESHEET, environment
 from misstep.reports.plain import plain
 from misstep.store.database import digest_of
+from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.web.limits import LARGEST_UPLOAD, LONGEST_REPLY, SHORTEST_PASSWORD
 from misstep.web.remedies import in_app, receipt_in_app
 
@@ -56,6 +57,7 @@ def _pages() -> Environment:
         LARGEST_UPLOAD=LARGEST_UPLOAD,
         LONGEST_REPLY=LONGEST_REPLY,
         SHORTEST_PASSWORD=SHORTEST_PASSWORD,
+        MOST_QUESTIONS=MOST_QUESTIONS,
     )
     return pages
 

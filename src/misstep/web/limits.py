@@ -17,6 +17,8 @@ MOST_FILES = 20
 MOST_FIELDS = 10_000
 SHORTEST_PASSWORD = 12
 LONGEST_PASSWORD = 200
+MOST_QUESTIONS_ADDED = 50_000
+"""To a library quiz at one time. It may hold any number."""
 LONGEST_ANSWER = 200
 LONGEST_REPLY = 100_000
 """The characters in a chatbot's pasted reply."""

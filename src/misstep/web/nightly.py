@@ -1,16 +1,22 @@
-"""The thread that does a server's nightly work."""
+"""The thread that does a server's nightly work: a backup, and then deleting the answers that have expired."""
 
 import logging
 import threading
 from datetime import datetime, time, timedelta
 
 from misstep.records import InputError
+from misstep.store import retention
 from misstep.store.database import Database
 from misstep.web.backups import BackupFolder
 
 HOUR = 2
 _LOOK_EVERY = 600
 _log = logging.getLogger("misstep")
+
+
+def last_due(now: datetime) -> datetime:
+    """The latest time at which the work fell due."""
+    return datetime.combine((now - timedelta(hours=HOUR)).date(), time(HOUR))
 
 
 class Nightly:
@@ -21,6 +27,7 @@ class Nightly:
         self.backup_failure = ""
         """Why the latest attempt at a backup failed, if it did."""
         self._database = database
+        self._deleted_for: datetime | None = None
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="nightly", daemon=True)
 
@@ -33,9 +40,15 @@ class Nightly:
         self._thread.join(timeout=1)
 
     def do_what_is_due(self, now: datetime) -> None:
-        due = datetime.combine((now - timedelta(hours=HOUR)).date(), time(HOUR))
+        due = last_due(now)
         if self.backups and not any(due <= written <= now for written in self.backups.listed().values()):
             self.back_up(now)
+        with self._database.reading() as tx:
+            kept = retention.current(tx)
+        # A period that was chosen today waits for the night, so that a mistake can be put right.
+        if kept and kept.chosen < due and self._deleted_for != due:
+            retention.delete_expired(self._database, retention.cutoff(kept.months, due.date()))
+            self._deleted_for = due
 
     def back_up(self, now: datetime) -> None:
         """Write a backup, if the server has a folder for them. A failure is logged, and kept in `backup_failure`."""

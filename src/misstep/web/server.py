@@ -154,6 +154,7 @@ def open_site(
         from misstep.store import api_tokens
         from misstep.store.database import Database
         from misstep.web.backups import BackupFolder
+        from misstep.web.class_summaries import ClassSummaries
         from misstep.web.keys import TOKEN_FILE, Keys
         from misstep.web.nightly import Nightly
         from misstep.web.site import Site
@@ -176,9 +177,15 @@ def open_site(
     opened = Database(database or folder / DATABASE_FILE)
     with opened.writing() as tx:
         api_tokens.adopt_from_file(tx, keys.token, name=f"The server’s {TOKEN_FILE} file")
-    worker, nightly = Worker(opened, settings), Nightly(opened, backup_folder)
     return Site(
-        database=opened, keys=keys, url=url, settings=settings, worker=worker, nightly=nightly, provider=provider
+        database=opened,
+        keys=keys,
+        url=url,
+        settings=settings,
+        worker=Worker(opened, settings),
+        nightly=Nightly(opened, backup_folder),
+        summaries=ClassSummaries(opened, settings),
+        provider=provider,
     )
 
 

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 
 from misstep.records import Settings
 from misstep.store.database import Database
+from misstep.web.class_summaries import ClassSummaries
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
 from misstep.web.nightly import Nightly
@@ -30,6 +31,7 @@ class Site:
     settings: Settings
     worker: Worker
     nightly: Nightly
+    summaries: ClassSummaries
     provider: Provider | None = None
     shown_once: ShownOnce = field(default_factory=ShownOnce)
     uploads: PendingUploads = field(default_factory=PendingUploads)

@@ -97,6 +97,13 @@ class ClassSnapshot:
         return self.school_class.revision, self.questions, places, tuple(self.edits.values()), self.settings
 
 
+def run_for_no_class(question: Question, edits: Sequence[Edit], settings: Settings) -> Run:
+    """A question's options for students of whom nothing is known."""
+    by_id = {question.id: edits}
+    vetoed = Decisions(vetoed=vetoes(by_id))
+    return edited(pipeline.run([question], History(), without_calls(settings), silent, vetoed, REASONINGS.get), by_id)
+
+
 def without_calls(settings: Settings) -> Settings:
     """Settings under which the model's saved replies are read, and nothing is sent."""
     return replace(settings, model=replace(settings.model, max_calls=0)) if settings.model else settings

@@ -12,7 +12,7 @@ from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.progress import BEFORE, SINCE
 from misstep.reports.summary import cleared_list, heat_maps
 from misstep.reports.unexplained import left_over
-from misstep.store import answer_review, classes, imports, quizzes, sharing, teachers
+from misstep.store import answer_review, classes, imports, quizzes, school_years, sharing, teachers
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
 from misstep.web.http_responses import download
@@ -142,6 +142,14 @@ def rename(class_id: str, context: Teacher) -> Response:
     except InputError as error:
         return settings(class_id, context.with_error("name", error))
     return redirect(f"/classes/{class_id}/settings")
+
+
+@router.post("/classes/{class_id}/carry-on")
+def carry_on(class_id: str, context: Teacher) -> Response:
+    """Bring a class out of the school year with which it ended."""
+    with context.site.database.writing() as tx:
+        school_years.carry_on(tx, class_id)
+    return redirect(f"/classes/{class_id}")
 
 
 @router.get("/classes/{class_id}/export")

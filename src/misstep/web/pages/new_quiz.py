@@ -11,11 +11,11 @@ from misstep.formats.sources import Upload
 from misstep.quizzes.curriculum import all_topics
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.topic_quiz import on_topic
-from misstep.records import InputError, Notice, Question
+from misstep.records import InputError, Notice, Question, Receipt
 from misstep.store import answer_review, classes, plans, quizzes, scripts
 from misstep.store.cache import SMALL
 from misstep.store.quizzes import MOST_QUESTIONS
-from misstep.web.request_context import RequestContext, Teacher, redirect
+from misstep.web.request_context import Form, RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/classes/{class_id}")
 
@@ -87,21 +87,27 @@ def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, 
     if form["source"] == "generate":
         written = _generated(class_id, context)
         return written.questions, (*written.left_out, *written.notes)
-    if form["source"] == "upload":
-        if not (files := form.files.get("file")):
-            raise InputError("Choose a file of questions.")
-        questions, receipt = read_questions(files[0])
-    elif form["text"]:
-        pasted = Upload("Your questions", form["text"].encode())
-        questions, receipt = read_questions(pasted, options=ReadOptions(encoding="utf-8"))
-    else:
-        raise InputError("Type or paste a question on each line.")
+    questions, receipt = questions_in(form)
     if len(questions) > MOST_QUESTIONS:
-        raise InputError(f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}.")
+        raise InputError(
+            f"That is {len(questions):,} questions, and a quiz is limited to {MOST_QUESTIONS}. "
+            "Add them to the library as a bank, and pick from it."
+        )
     if form["vary"]:
         written = _like(_with_plans(class_id, questions, context), None, form.number("seed"))
         return written.questions, (*receipt.left_out, *written.left_out, *written.notes)
     return questions, receipt.left_out
+
+
+def questions_in(form: Form) -> tuple[tuple[Question, ...], Receipt]:
+    """The questions that were uploaded, or else typed."""
+    if form["source"] == "upload":
+        if not (files := form.files.get("file")):
+            raise InputError("Choose a file of questions.")
+        return read_questions(files[0])
+    if not form["text"]:
+        raise InputError("Type or paste a question on each line.")
+    return read_questions(Upload("Your questions", form["text"].encode()), options=ReadOptions(encoding="utf-8"))
 
 
 def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:

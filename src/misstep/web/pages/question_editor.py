@@ -16,7 +16,7 @@ from misstep.web.request_context import Form, Teacher, redirect
 router = APIRouter(prefix="/quizzes/{quiz_id}")
 
 _CHANGED = "This question has been changed or moved on another page, so nothing was saved. Reload the quiz’s page."
-_UNCONFIRMED = "The question has changed, and Misstep cannot work out its key. Type the new key, or tick the box."
+UNCONFIRMED = "The question has changed, and Misstep cannot work out its key. Type the new key, or tick the box."
 
 
 @router.post("/question")
@@ -30,8 +30,8 @@ def edit_question(quiz_id: str, context: Teacher) -> Response:
     try:
         if form["do"] != "remove":
             (planned,) = context.snapshot(quiz.class_id, [old]).questions
-            if (new := _edited(planned, form, number)) is None:
-                return review(quiz_id, context.with_error(f"key-{number}", _UNCONFIRMED))
+            if (new := edited_question(planned, form, number)) is None:
+                return review(quiz_id, context.with_error(f"key-{number}", UNCONFIRMED))
         with context.site.database.writing() as tx:
             questions = list(quizzes.locked(tx, quiz_id, draft=True).questions)
             if questions[place : place + 1] != [old]:
@@ -55,7 +55,7 @@ def edit_question(quiz_id: str, context: Teacher) -> Response:
     return redirect(f"/quizzes/{quiz_id}{'?' + urlencode({'edited': number} | query) if query else ''}#q{number}")
 
 
-def _edited(old: Question, form: Form, number: int) -> Question | None:
+def edited_question(old: Question, form: Form, number: int) -> Question | None:
     """The question as the form has it, or None if its key has to be confirmed."""
     stem, key, wrong = (form[f"{name}-{number}"] for name in ("stem", "key", "wrong"))
     if not (stem or old.pictures):

@@ -14,7 +14,7 @@ from misstep.quizzes.handout import Handout, LayoutSettings, Option, OptionRole,
 from misstep.reading import read_problem
 from misstep.records import InputError, Question, Verdict
 from misstep.records.decisions import Edit
-from misstep.store import decisions, quizzes
+from misstep.store import decisions, library_uses, quizzes
 from misstep.store.database import ConflictError, digest_of
 from misstep.store.quizzes import StoredQuiz
 from misstep.web.plan_receipt import plan_reports
@@ -50,6 +50,8 @@ class OfferedOption:
 @router.get("")
 def review(quiz_id: str, context: Teacher) -> Response:
     quiz, school_class = context.quiz(quiz_id)
+    with context.site.database.reading() as tx:
+        original = library_uses.original_of(tx, quiz_id, context.teacher.id)
     if quiz.published:
         with context.site.database.reading() as tx:
             shown = quiz.as_it_stands(next(iter(quizzes.handouts_of(tx, quiz_id).values())))
@@ -58,6 +60,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
             "review.html",
             school_class=school_class,
             quiz=quiz,
+            original=original,
             handout=shown,
             rows=rows,
             missing_keys=missing_keys(shown),
@@ -71,6 +74,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
         "review.html",
         school_class=school_class,
         quiz=quiz,
+        original=original,
         run=run,
         handout=handout,
         rows=[(outcome.question, outcome, offers.get(outcome.question.id, [])) for outcome in run.outcomes],
