@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from misstep.engine.plans.shapes import numbers_in, shape_code
+from misstep.engine.plans.shapes import shape_code
 from misstep.maths import MathsError
+from misstep.maths.stem_numbers import figures_in
 from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.reading import read_problem
@@ -45,7 +46,7 @@ def with_stem_and_key(question: Question, stem: str, key: str) -> Question:
 
 
 def has_same_numbers(first: Question, second: Question) -> bool:
-    return numbers_in(first.stem) == numbers_in(second.stem)
+    return figures_in(first.stem) == figures_in(second.stem)
 
 
 def _words(stem: str) -> list[str]:

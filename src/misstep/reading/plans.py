@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from misstep.engine.plans.evaluation import by_formula, inlined, run
-from misstep.engine.plans.shapes import numbers_in
 from misstep.engine.plans.syntax import PlanError, names_in, parse_plan
 from misstep.engine.plans.turns import CONFIDENCE, in_the_keys_terms, prefers_decimals
 from misstep.engine.rules.general.multi_step import word_problem
@@ -12,6 +11,7 @@ from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.tree import result_of
 from misstep.maths import MathsError, Term, number, show
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import figures_in
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.key import Kind
@@ -40,7 +40,7 @@ def with_plan(problem: Problem) -> Problem:
         return replace(problem, plan=replace(plan, is_trusted=problem.is_understood)) if plan else problem
     try:
         letters = {*problem.instruction.unknowns, *(letter.name for letter in t.letters(problem.key.term))}
-        plan = parse_plan(problem.question.plan, numbers_in(problem.question.stem), letters)
+        plan = parse_plan(problem.question.plan, figures_in(problem.question.stem), letters)
         if plan.is_open:
             return replace(problem, plan=replace(plan, turns=())) if not _is_literal(problem) else problem
         result = in_the_keys_terms(problem, plan, run(plan, prefers_decimals=prefers_decimals(problem))[-1].result)
@@ -90,7 +90,7 @@ def _is_a_coincidence(problem: Problem, plan: Plan) -> bool:
     if not problem.instruction.is_story or _is_literal(problem):
         return False
     read, needed = (_sizes_in(term) for term in (problem.readings[0].term, inlined(plan)))
-    return bool((needed & {Fraction(text) for text in numbers_in(problem.question.stem)}) - read - {1})
+    return bool((needed & {Fraction(text) for text in figures_in(problem.question.stem)}) - read - {1})
 
 
 def _sizes_in(term: Term) -> set[Fraction]:
@@ -114,7 +114,7 @@ def _is_built_from_the_stem(plan: Plan, problem: Problem) -> bool:
     used = {
         name for line in run(plan) for step in plan.steps if step.name == line.name for name in names_in(step.formula)
     }
-    has_figures = bool(numbers_in(problem.question.stem))
+    has_figures = bool(figures_in(problem.question.stem))
     is_a_calculation = not t.is_number(inlined(plan))
     return bool(used & plan.givens.keys()) or (not has_figures and is_a_calculation)
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
-from misstep.engine.plans.shapes import CODE_LENGTH, numbers_in, shape_code
+from misstep.engine.plans.shapes import CODE_LENGTH, shape_code
 from misstep.engine.plans.syntax import PLAN_LINE
 from misstep.engine.registry import RULES
+from misstep.maths.stem_numbers import figures_in
 from misstep.records import InputError, Question
 
 LONGEST_TEXT = 20_000_000
@@ -36,7 +37,7 @@ def read_plans(text: str, questions: Sequence[Question] = ()) -> dict[str, str]:
         code = heading[1].lower() if heading[1] else codes.get("".join(heading[2].split()))
         code = code or shape_code(Question(heading[2], ""))
         stem = heading[2] or stems.get(code, "")
-        if (numbers := numbers_in(stem)) and not any(line.startswith("numbers ") for line in lines):
+        if (numbers := figures_in(stem)) and not any(line.startswith("numbers ") for line in lines):
             lines.insert(0, f"numbers {', '.join(numbers)}")
         plans[code] = "\n".join(lines)
     return plans

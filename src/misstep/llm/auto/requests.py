@@ -10,10 +10,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from misstep.engine.paths import reason
-from misstep.engine.plans.shapes import numbers_in, shape_code
+from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import sentences_in
 from misstep.engine.registry import RULES
 from misstep.llm.similar_texts import TextIndex
+from misstep.maths.stem_numbers import figures_in
 from misstep.problems.fixed_options import is_closed
 from misstep.problems.key import Kind
 from misstep.reading import read_problem
@@ -118,7 +119,7 @@ def question_line(question: Question) -> str:
     parts += [f"diagram: {_quoted(text)}" for text in unseen if text]
     if question.pictures:
         parts.append("(with a picture)")
-    if numbers := numbers_in(question.stem):
+    if numbers := figures_in(question.stem):
         parts.append("numbers: " + " ".join(f"#{position}={number}" for position, number in enumerate(numbers, 1)))
     if problem.key.kind is not Kind.WORDS:
         parts.append(f"key: {_quoted(problem.question.key)}")

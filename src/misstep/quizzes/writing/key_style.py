@@ -10,8 +10,8 @@ from misstep.maths import terms as t
 from misstep.maths.values import is_rational, round_half_up
 from misstep.problems import Problem
 from misstep.problems.notation import as_mixed
+from misstep.quizzes.writing.new_numbers import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import CannotVaryError
-from misstep.quizzes.writing.stem_numbers import SUPERSCRIPTS
 
 MAX_GROWTH = 6
 """The largest number in a new key may be this many times larger or smaller than that in the old key."""

@@ -11,11 +11,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from misstep.engine.plans import shapes
 from misstep.maths import Term, value
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import StemNumber, figures_in, numbers_in
 from misstep.quizzes.writing.slots import NO_NUMBER, CannotVaryError, Slot, slot_of
-from misstep.quizzes.writing.stem_numbers import StemNumber, numbers_in
 
 MOST_NUMBERS = 16
 _FIRST_MARKER = 987_654_001
@@ -28,7 +27,7 @@ _LIST_SEPARATOR = re.compile(r"[^\w]*(?:[a-z]{1,2}\W*)?[,;&](?:\W|\band\b|\\q?qu
 
 def markers(stem: str) -> list[str]:
     """A number that no plan would write for each of the stem's. A plan that is bound to them shows where each goes."""
-    return [str(_FIRST_MARKER + position) for position in range(len(shapes.numbers_in(stem)))]
+    return [str(_FIRST_MARKER + position) for position in range(len(figures_in(stem)))]
 
 
 def plan_slots(stem: str, formula: Term) -> tuple[Slot, ...]:
@@ -36,7 +35,7 @@ def plan_slots(stem: str, formula: Term) -> tuple[Slot, ...]:
 
     Equal numbers change together, since a plan could have taken one for the other.
     """
-    amounts = [Fraction(text) for text in shapes.numbers_in(stem)]
+    amounts = [Fraction(text) for text in figures_in(stem)]
     if len(amounts) > MOST_NUMBERS:
         raise CannotVaryError(f"it has more than {MOST_NUMBERS} numbers")
     amount_of = dict(zip(map(Fraction, markers(stem)), amounts, strict=True))
@@ -72,7 +71,7 @@ def constants_in(formula: Term) -> set[Fraction]:
 
 def order_of(stem: str) -> list[tuple[bool, bool]]:
     """For each pair of a stem's numbers, whether the first is smaller and whether they are equal."""
-    return [(a < b, a == b) for a, b in combinations(map(Fraction, shapes.numbers_in(stem)), 2)]
+    return [(a < b, a == b) for a, b in combinations(map(Fraction, figures_in(stem)), 2)]
 
 
 def patterns_in(stem: str, constants: set[Fraction]) -> set[Hashable]:
@@ -80,7 +79,7 @@ def patterns_in(stem: str, constants: set[Fraction]) -> set[Hashable]:
 
     A plan may have worked out one of its `constants` from the stem, so each short way to reach one is a pattern too.
     """
-    amounts = [Fraction(text) for text in shapes.numbers_in(stem)]
+    amounts = [Fraction(text) for text in figures_in(stem)]
     patterns: set[Hashable] = {("total", sum(amounts))} if sum(amounts) in _WHOLES else set()
     gaps = [b - a for a, b in pairwise(amounts)]
     sequences = {"terms": amounts, "gaps": gaps}

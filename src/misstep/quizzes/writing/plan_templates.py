@@ -4,11 +4,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from misstep.engine.plans.evaluation import inlined, run
-from misstep.engine.plans.shapes import numbers_in
 from misstep.engine.plans.syntax import PlanError, names_in, parse_plan
 from misstep.engine.plans.turns import in_the_keys_terms, prefers_decimals, worked_turns
 from misstep.maths import Term, number, parse
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import figures_in
 from misstep.problems import Problem
 from misstep.problems.plan import Plan
 from misstep.quizzes.writing.analysis import Solution
@@ -105,7 +105,7 @@ class PlanTemplate(Template):
 
     def _worked_out(self, stem: str) -> tuple[Term, list[Hashable]]:
         """The plan's result for a stem, and the facts about its steps that a variant must share."""
-        plan = self._bound_to(numbers_in(stem))
+        plan = self._bound_to(figures_in(stem))
         lines = run(plan, prefers_decimals=prefers_decimals(self._problem))
         result = in_the_keys_terms(self._problem, self._plan, lines[-1].result)
         features = features_of(inlined(plan), result_can_cancel=False)
@@ -119,7 +119,7 @@ class PlanTemplate(Template):
     def _bound_to(self, numbers: Sequence[str]) -> Plan:
         """The plan's steps, on other numbers. Its turns are left out, since reading them takes time."""
         if not self.question.plan:  # The library's givens are values, and each changes wherever it stands.
-            changes = dict(zip(map(parse, numbers_in(self.question.stem)), map(parse, numbers), strict=True))
+            changes = dict(zip(map(parse, figures_in(self.question.stem)), map(parse, numbers), strict=True))
             changes |= {-old: -new for old, new in changes.items()}
             givens = {
                 name: given.rewrite(lambda node: changes.get(node, node)) for name, given in self._plan.givens.items()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from misstep.engine.registry import METHODS, Place
 from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import StemNumber, numbers_in
 from misstep.problems import Reading
-from misstep.quizzes.writing.stem_numbers import StemNumber, numbers_in
 
 NO_NUMBER = "it has no number in figures that could change"
 

@@ -7,18 +7,19 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
 
-from misstep.engine.plans.shapes import numbers_in, shape_code
+from misstep.engine.plans.shapes import shape_code
 from misstep.engine.tree import part_at, replaced, result_of
 from misstep.maths import MathsError, Term, fingerprint, number, show
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import figures_in
 from misstep.maths.values import is_empty_range, is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.instruction import Subject
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import KeyStyle
+from misstep.quizzes.writing.new_numbers import with_new_numbers
 from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
 from misstep.quizzes.writing.slots import CannotVaryError, Slot, parameter_names, slots_of
-from misstep.quizzes.writing.stem_numbers import with_new_numbers
 from misstep.reading import read_problem
 from misstep.reading.plan_text import plan_for
 from misstep.records import Question
@@ -90,7 +91,7 @@ class Template:
 
     def key_for(self, stem: str) -> str | None:
         """The key of this question with other numbers in its stem, if it can be worked out as the old key was."""
-        old, new = numbers_in(self.question.stem), numbers_in(stem)
+        old, new = figures_in(self.question.stem), figures_in(stem)
         if not self._slots or len(old) != len(new):
             return None
         changes = dict(zip(map(Fraction, old), new, strict=True))

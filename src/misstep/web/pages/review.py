@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from fastapi import APIRouter, Response
 
-from misstep.engine.plans.shapes import numbers_in
 from misstep.formats.question_json import question_to_json
+from misstep.maths.stem_numbers import figures_in
 from misstep.problems.fixed_options import is_closed
 from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.edits import with_edit
@@ -88,7 +88,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
         own_plans=[question.plan for question in snapshot.questions],
         pasted={name: _count_in_address(name, context) for name in ("kept", "past", "unused")},
         edited=_count_in_address("edited", context),
-        numbers_in=numbers_in,
+        figures_in=figures_in,
     )
 
 
