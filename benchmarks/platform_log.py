@@ -44,12 +44,12 @@ def _kinds(random: Random) -> list[tuple[str, object, object, object]]:
     ]
 
 
-def questions(count: int, seed: int = 0) -> pl.DataFrame:
+def questions(count: int, seed: int = 0, kinds: int = 10) -> pl.DataFrame:
     """Distinct questions, each with its `kind` and its `responses`: the key, the habits' answers, then strays."""
     random, seen = Random(seed), set()
 
     def drawn() -> Iterator[tuple[int, str, list[str]]]:
-        for kind in cycle(range(10)):
+        for kind in cycle(range(kinds)):
             while (made := _kinds(random)[kind])[0] in seen:
                 pass
             seen.add(made[0])
@@ -82,9 +82,16 @@ def log(students: int, answers: int, asked: pl.DataFrame, ids: int) -> pl.DataFr
 
 
 def write(
-    folder: Path, students: int, answers: int, distinct: int, ids: int | None = None, new: int = 10, seed: int = 0
+    folder: Path,
+    students: int,
+    answers: int,
+    distinct: int,
+    ids: int | None = None,
+    new: int = 10,
+    seed: int = 0,
+    kinds: int = 10,
 ) -> None:
-    """Write `responses.csv` and `questions.csv`."""
+    """Write `responses.csv` and `questions.csv`. With one of the `kinds`, every question adds two fractions."""
     folder.mkdir(parents=True, exist_ok=True)
-    log(students, answers, questions(distinct, seed), ids or distinct).write_csv(folder / "responses.csv")
-    questions(new, seed + 100).select("question", "answer").write_csv(folder / "questions.csv")
+    log(students, answers, questions(distinct, seed, kinds), ids or distinct).write_csv(folder / "responses.csv")
+    questions(new, seed + 100, kinds).select("question", "answer").write_csv(folder / "questions.csv")

@@ -74,6 +74,9 @@ def variants(folder: Path, arguments: Namespace) -> None:
     students, questions = scaled(100_000, arguments.scale), scaled(200_000, arguments.scale)
     platform_log.write(folder, students, answers := min(50, questions), questions, ids=math.ceil(questions / 100))
     beside_the_floor(f"{students:,} students × {answers} answers, {questions:,} variants", folder)
+    students, questions = scaled(20_000, arguments.scale), scaled(9_000, arguments.scale)
+    platform_log.write(folder, students, answers := min(50, questions), questions, ids=1, kinds=1)
+    beside_the_floor(f"{students:,} students × {answers} answers, {questions:,} variants of one sum", folder)
 
 
 def growth(folder: Path, arguments: Namespace) -> None:
