@@ -6,7 +6,7 @@ one for all the wrong steps of each menu together.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
@@ -49,7 +49,7 @@ class Forks:
     @classmethod
     def of(cls, paths: Iterable[Choices], by_id: Mapping[str, Misconception], settings: PrototypeSettings) -> "Forks":
         """The forks on these paths. `by_id` must have every misconception that they offer."""
-        choices = _numbered(set(chain.from_iterable(paths)))
+        choices = {choice: row for row, choice in enumerate(dict.fromkeys(chain.from_iterable(paths)))}
         menus = _numbered({(context, offered) for context, offered, _ in choices})
         cells = _numbered({(id_, context) for context, offered in menus for id_ in offered})
         ids = _numbered({id_ for id_, _ in cells})
@@ -60,9 +60,12 @@ class Forks:
         odds[cells_of_menu.row_of_value, cells_of_menu.values] = 1
         odds *= np.array([misconception.odds for misconception in misconceptions])[misconception_of_cell]
 
-        def columns_of(context: tuple[str, ...], offered: tuple[str, ...], taken: str) -> list[int]:
-            right_step = len(cells) + menus[context, offered]
-            return [right_step] if taken == CORRECT else [cells[taken, context], right_step + len(menus)]
+        menu_of_choice = [menus[context, offered] for context, offered, _ in choices]
+        columns = [
+            [len(cells) + menu] if taken == CORRECT else [cells[taken, context], len(cells) + len(menus) + menu]
+            for (context, _, taken), menu in zip(choices, menu_of_choice, strict=True)
+        ]
+        offers_of_menu = replace(cells_of_menu, values=misconception_of_cell[cells_of_menu.values])
 
         kin = _codes([kin_of(id_) if settings.families else id_ for id_ in ids])
         family = _codes(["", *(misconception.family for misconception in misconceptions)])[1:]
@@ -87,9 +90,9 @@ class Forks:
             transfer=transfer,
             _family=family,
             _choices=choices,
-            _columns_of_choice=Ragged.of([columns_of(*choice) for choice in choices]),
+            _columns_of_choice=Ragged.of(columns),
             _misconceptions_of_choice=Ragged.of([[] if taken == CORRECT else [ids[taken]] for _, _, taken in choices]),
-            _offers_of_choice=Ragged.of([[ids[id_] for id_ in offered] for _, offered, _ in choices]),
+            _offers_of_choice=Ragged.of([[menu] for menu in menu_of_choice]).expanded(offers_of_menu),
         )
 
     @property

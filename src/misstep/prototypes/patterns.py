@@ -68,9 +68,8 @@ def find_patterns(students: Iterable[Sequence[Attempt]]) -> list[Pattern]:
 
 def _likeliest(attempts: Sequence[Attempt], established: set[Pattern]) -> tuple[Pattern, Support] | None:
     """A classmate's pattern comes before any other, so that one habit does not get two descriptions."""
-    mistakes = Counter(
-        scope for attempt in attempts if attempt.identity != RIGHT for scope in scopes_of(attempt.problem)
-    )
+    wrong = [attempt for attempt in attempts if attempt.identity != RIGHT]
+    mistakes = Counter(scope for attempt in wrong for scope in scopes_of(attempt.problem))
     searched = [
         attempt
         for attempt in reversed(attempts)
@@ -78,7 +77,7 @@ def _likeliest(attempts: Sequence[Attempt], established: set[Pattern]) -> tuple[
     ][:MOST_ANSWERS_SEARCHED]
     shared = [pattern for pattern in sorted(established) if any(_reproduces(pattern, attempt) for attempt in searched)]
     for candidates in (shared, dict.fromkeys(_candidates(searched))):
-        supports = ((pattern, _support(pattern, attempts)) for pattern in candidates)
+        supports = ((pattern, _support(pattern, attempts, wrong)) for pattern in candidates)
         if supported := [(pattern, support) for pattern, support in supports if support.reaches(TENTATIVE)]:
             return max(supported, key=lambda pair: pair[1].log_odds)
     return None
@@ -96,10 +95,9 @@ def _reproduces(pattern: Pattern, attempt: Attempt) -> bool | None:
     return followed.identity == attempt.identity if followed else None
 
 
-def _support(pattern: Pattern, attempts: Sequence[Attempt]) -> Support:
+def _support(pattern: Pattern, attempts: Sequence[Attempt], wrong: Sequence[Attempt]) -> Support:
     """The odds are those of the best run of lessons, so that a pattern that was dropped is still found, and cleared."""
-    reproduced = (attempt for attempt in attempts if attempt.identity != RIGHT and _reproduces(pattern, attempt))
-    questions = len({attempt.problem.readings[0].term for attempt in reproduced})
+    questions = len({attempt.problem.readings[0].term for attempt in wrong if _reproduces(pattern, attempt)})
     if questions < TENTATIVE.questions:
         return Support(-math.inf, questions)
 
