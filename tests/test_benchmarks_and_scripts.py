@@ -57,6 +57,7 @@ PRINTS = {
     ),
     "benchmarks/curriculum.py coverage --topics bearings": r"1 of 1 give 8 questions with 3 options",
     "benchmarks/curriculum.py sample --quizzes 1": r"QUIZ 1: .*, for age 7",
+    "benchmarks/print_memory.py --students 2 --questions 1": r"\| 2 \| [\d.]+ \|",
     "benchmarks/question_choice.py children log.csv --draws 1": r"30 wrong answers\ntop1: chosen 100.0",
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
     "benchmarks/question_choice.py speed --topics rounding": r"slowest, rounding.*review of demo's 8 questions",

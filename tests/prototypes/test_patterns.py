@@ -8,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_responses import NEW, first, held, offered, run, sums
 
+from misstep import pipeline
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.patterns.procedures import procedures_by_answer
 from misstep.engine.registry import RULES
+from misstep.formats.history import read_history
 from misstep.quizzes.writing.writer import following_up
 from misstep.reading import read_problem
-from misstep.records import Decisions, Question, Reasoning, Verdict
+from misstep.records import Decisions, Question, Reasoning, Settings, Verdict
 
 PAIRS = [(2, 3, 1, 4), (3, 5, 2, 7), (5, 6, 2, 5), (3, 7, 2, 3), (4, 5, 2, 9), (5, 8, 3, 7), (2, 9, 3, 4), (6, 7, 1, 5)]
 NUMBERS = [(3, 4), (5, 2), (4, 7), (6, 5), (7, 3)]
@@ -147,3 +149,17 @@ def test_a_changed_procedure_ends_on_a_wrong_answer_in_any_topic(rule_id):
         for path in with_patterns(problem, Reasoning(problem.question), patterns).paths:
             assert path.steps[-1].result == path.answer
             assert problem.marker.verdict(path.answer) is not Verdict.RIGHT
+
+
+def test_a_class_with_a_pattern_keeps_the_reasoning_that_was_remembered():
+    remembered, asked_for = {}, []
+
+    def memo(key, make):
+        if key not in remembered:
+            remembered[key] = make()
+        asked_for.append(key[0])
+        return remembered[key]
+
+    result = pipeline.run([NEW], read_history([rows_of("A", WITHIN_EACH)]), Settings(), memo=memo)
+    assert patterns_of(result, "A")
+    assert "new" in asked_for
