@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from browsing import needs_a_browser
 from huggingface_hub.constants import HF_HOME
 from made_up_log import SUMS, log
 from model_server import ModelServer
@@ -98,7 +99,12 @@ WRITES = {
     "scripts/make_commands.py commands.md": lambda text: "## misstep study start" in text,
 }
 
-TESTED_ALONE = {"benchmarks/small_model.py", "scripts/fit_reader.py", "scripts/make_demo.py"}
+TESTED_ALONE = {
+    "benchmarks/small_model.py",
+    "scripts/fit_reader.py",
+    "scripts/make_demo.py",
+    "scripts/make_pictures.py",
+}
 
 
 @pytest.fixture
@@ -193,6 +199,13 @@ def test_the_demo_class_can_be_made_again(tmp_path):
     run("scripts/make_demo.py .", tmp_path)
     made = misstep.generate(tmp_path / "questions.csv", tmp_path / "simulated_responses.csv")
     assert (made.students.height, made.responses_read, len(made.outcomes)) == (24, 24 * 18, 8)
+
+
+@needs_a_browser
+def test_the_manuals_pictures_can_be_taken_again(tmp_path):
+    run("scripts/make_pictures.py .", tmp_path)
+    taken = {file.relative_to(tmp_path) for file in tmp_path.rglob("*.png")}
+    assert taken == {file.relative_to(ROOT / "docs") for file in (ROOT / "docs").rglob("*.png")}
 
 
 @pytest.mark.skipif(not shutil.which("llama-server") and not os.environ.get("CI"), reason="needs llama-server on PATH")
