@@ -27,6 +27,8 @@ _HEADER = 25  # millimetres
 _A4 = (210, 297)
 _TALLEST_CROP = 110  # millimetres
 
+cv2.setNumThreads(1)  # Pages are already read side by side, and OpenCV's own threads would add a tenth to the CPU.
+
 
 def read_picture(picture: Picture, finder: PageFinder) -> list[PictureResult]:
     """What became of each page in a picture. There is usually one, but a copier can put two on a side."""
