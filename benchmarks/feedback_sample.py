@@ -38,6 +38,7 @@ def as_shown(question, distractor, misconceptions):
     sections = {
         "What you may have done": [f"{'✗' if step.misconception else '→'} {step.text}" for step in mistake.steps],
         "Why that does not work" if mistake.steps else "What may have gone wrong": [mistake.why] * bool(mistake.why),
+        "Check your answer": [feedback.check] * bool(feedback.check),
         "A way that works": [f"→ {step.text}" for step in feedback.solution],
     }
     lines = [f"Question: {question.stem}", f"You answered: {option.text}", f"The answer is: {question.key}"]

@@ -54,6 +54,16 @@ def noted(result: _Result, sentence: str = "", *operands: "Operand | str", by: T
     return cast("_Result", own) if isinstance(result, Term) else result
 
 
+def what_changed(changed: Term, original: Term) -> tuple[Term, Term]:
+    """The smallest part of `changed` that holds all that differs, and the same part of the original."""
+    while changed.head == original.head and len(changed.parts) == len(original.parts):
+        differing = [pair for pair in zip(changed.parts, original.parts, strict=True) if pair[0] != pair[1]]
+        if len(differing) != 1:
+            break
+        changed, original = differing[0]
+    return changed, original
+
+
 def note_a_step(result: Operand, sentence: str, *operands: "Operand | str", by: Term | None = None) -> None:
     """Have working show a step that the rule takes on its way, such as factorising before it reads off the roots."""
     if (notes := _NOTES.get()) is not None:

@@ -6,18 +6,26 @@ from functools import lru_cache
 
 from misstep.engine.advice import advice_on
 from misstep.engine.paths import reason
+from misstep.engine.registry import RULES
 from misstep.engine.working.endings import ending_on
+from misstep.maths import Term
+from misstep.maths.terms import Binary
+from misstep.problems import RIGHT
 from misstep.prototypes.explanations import explanations_of
+from misstep.quizzes.answer_checks import check_of
 from misstep.quizzes.handout import Option
 from misstep.quizzes.marks import Mark
+from misstep.quizzes.story_working import story_working
 from misstep.reading import read_problem
-from misstep.records import Misconception, Question, Settings, Step, Verdict
+from misstep.records import Misconception, Question, Settings, Source, Step, Verdict
 from misstep.records.reasoning import TRUSTED
 
 LEAST_CHANCE_SHOWN = 0.5
 """The explanation of a typed answer is shown to its student only if it is at least this likely."""
 LEAST_TRUST_IN_A_STORY = 0.85
 """Many calculations reach a story's key by chance. A teacher can tell and a student cannot, so students need more."""
+MOST_STEPS_TO_A_MISTAKE = 6
+_FINE_ARITHMETIC = {"decimals", "fractions", "fractions with other numbers", "mixed numbers"}
 _COMPARE = "Cover this working, and try the question again. Then compare, one line at a time."
 _TRY_AGAIN = "Work it through again, and check each step."
 
@@ -38,7 +46,8 @@ class StudentFeedback:
     from_teacher: tuple[str, ...] = ()
     mistake: Mistake = Mistake()
     solution: tuple[Step, ...] = ()
-    prompt: str = ""  # what to do next, where nothing says what went wrong
+    check: str = ""  # how to see that the answer is wrong, where no mistake is known
+    prompt: str = ""  # what to do next, where nothing else says what went wrong
 
 
 def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed: int = 0) -> StudentFeedback:
@@ -49,8 +58,18 @@ def feedback_on(mark: Mark, misconceptions: Mapping[str, Misconception], *, seed
     if mark.verdict is Verdict.RIGHT:
         return StudentFeedback(from_teacher)
     mistake, solution = mistake_in(mark, misconceptions, seed=seed), worked_solution(mark.question)
-    prompt = "" if from_teacher or mistake.steps or mistake.why else _COMPARE if solution else _TRY_AGAIN
-    return StudentFeedback(from_teacher, mistake, solution, prompt)
+    check = "" if mistake.steps or mistake.why else check_on(mark)
+    is_explained = from_teacher or mistake.steps or mistake.why or check
+    return StudentFeedback(
+        from_teacher, mistake, solution, check, "" if is_explained else _COMPARE if solution else _TRY_AGAIN
+    )
+
+
+def check_on(mark: Mark) -> str:
+    """A check that a wrong answer fails, if there is a simple one."""
+    if mark.verdict is not Verdict.WRONG or _may_be_misread(mark.question):
+        return ""
+    return check_of(read_problem(mark.question), mark.response)
 
 
 def teachers_notes(mark: Mark) -> tuple[str, ...]:
@@ -79,8 +98,8 @@ def teachers_feedback(question: Question, answer: str, *, is_right: bool) -> lis
 
 
 def mistake_behind(question: Question, option: Option, misconceptions: Mapping[str, Misconception]) -> Mistake:
-    """The mistake that an option was made from. It is empty for an option with no reasoning behind it."""
-    if _may_be_misread(question):
+    """The mistake that an option was made from. It is empty for an option with no believable reasoning."""
+    if _may_be_misread(question) or (option.source is not Source.STUDENT and _is_far_fetched(question, option)):
         return Mistake()
     return _in_students_words([misconceptions[id_] for id_ in option.misconceptions], option.steps)
 
@@ -89,9 +108,11 @@ def mistake_behind(question: Question, option: Option, misconceptions: Mapping[s
 def worked_solution(question: Question) -> tuple[Step, ...]:
     """Right working that ends on the key. It is empty if the question cannot be read with confidence."""
     problem = read_problem(question)
+    if (story := _story_in(question)) and (steps := story_working(question.stem, story)):
+        return ending_on(steps, problem.question.key, problem.marker)
     for path in () if problem.fault or _may_be_misread(question) else reason(problem, only_to_responses=True).paths:
         is_sound = path.confidence >= TRUSTED and not path.misconceptions
-        if is_sound and problem.marker.verdict(path.answer) is Verdict.RIGHT:
+        if is_sound and path.identity == RIGHT:
             return ending_on(path.steps, problem.question.key, problem.marker)
     return ()
 
@@ -99,6 +120,27 @@ def worked_solution(question: Question) -> tuple[Step, ...]:
 def _may_be_misread(question: Question) -> bool:
     best = read_problem(question).readings[:1]
     return any(reading.reader == "quantities" and reading.confidence < LEAST_TRUST_IN_A_STORY for reading in best)
+
+
+def _story_in(question: Question) -> Term | None:
+    """The calculation of a story that has no plan, if it is trusted."""
+    problem = read_problem(question)
+    if problem.fault or not problem.is_understood or _may_be_misread(question):
+        return None
+    reading = problem.readings[0]
+    return reading.term.parts[0] if (reading.reader, reading.term.head) == ("quantities", "word_problem") else None
+
+
+def _is_far_fetched(question: Question, option: Option) -> bool:
+    """Whether an option needs two mistakes, long working, or a mistake deep in the arithmetic of a longer story.
+
+    It is still a good option, but a student who chooses it probably came another way, unless their past says otherwise.
+    """
+    topics = {RULES[id_].topic for id_ in option.misconceptions if id_ in RULES}
+    story = _story_in(question)
+    has_several_steps = story is not None and any(isinstance(part, Binary) for part in story.parts)
+    is_long = len(option.steps) > MOST_STEPS_TO_A_MISTAKE
+    return len(option.misconceptions) > 1 or is_long or (has_several_steps and bool(topics & _FINE_ARITHMETIC))
 
 
 def _typed_mistake(question: Question, response: str, seed: int) -> Mistake:

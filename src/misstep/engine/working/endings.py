@@ -50,6 +50,8 @@ def _rewriting(reached: Term, written: Term) -> str:
     amount, shown_amount = number(reached), number(written)
     if amount is None or shown_amount is None or latex(reached) == latex(written):
         return ""
+    if equals_sign(reached, written) == "=":
+        shown_amount = amount  # Two forms of a surd differ in their last carried digits.
     if abs(amount - shown_amount) > abs(amount) / 2 or (
         amount == shown_amount and isinstance(reached, t.Num) and isinstance(written, t.Num)
     ):

@@ -15,6 +15,8 @@ from misstep.maths import terms as t
 
 MOST_STAGES_BETWEEN = 4
 """Routine arithmetic that needs more stages than this shows only every other one. Algebra shows one at most."""
+MOST_NODES_BETWEEN = 45
+"""Algebra on the way to a result is left out if it is longer than this, as every product of two long brackets is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +68,10 @@ def _is_set_up_by(move: ShownMove, lead: ShownMove) -> bool:
 def _line(group: Sequence[ShownMove]) -> Line:
     lead, account = group[0], group[0].account
     between, after = _stages_between(group)
-    stages = _shown([lead.before, *account.stages, lead.result, *between, after])
-    if not (lead.misconception or account.stages) and _shown([lead.before]) == _shown([after]):
+    on_the_way = [stage for stage in (*account.stages, lead.result, *between) if lead.misconception or _is_short(stage)]
+    stages = _shown([lead.before, *on_the_way, after])
+    changes_nothing = is_showable(as_written(after)) and _shown([lead.before]) == _shown([lead.before, after])
+    if changes_nothing and not (lead.misconception or account.stages):
         stages = stages[:1]  # Dividing by 1 or taking away 0 is no step.
     return Line(
         place=lead.place,
@@ -77,6 +81,10 @@ def _line(group: Sequence[ShownMove]) -> Line:
         misconception=lead.misconception,
         only_restates=bool(stages) and not account.asides and stages == _shown([lead.before]),
     )
+
+
+def _is_short(stage: Term) -> bool:
+    return not t.letters(stage) or sum(1 for _ in stage.walk()) <= MOST_NODES_BETWEEN
 
 
 def _stages_between(group: Sequence[ShownMove]) -> tuple[Stages, Term]:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from misstep.engine.working.lines import Line
+from misstep.engine.working.notation import latex
+from misstep.maths import Term
 
 
 def merged(lines: Sequence[Line]) -> list[Line]:
@@ -36,9 +38,13 @@ def _handed_on(line: Line, later: list[Line]) -> list[Line]:
         return [line, *later] if finisher.misconception or has_more_to_show else _labelling(finisher, line, later)
     if not inside[0].sentence and (inside[0] is finisher or not line.calculations):
         return _labelling(inside[0], line, later)
-    is_repeated = line.only_restates and line.last_shown == inside[0].first_shown
+    is_repeated = line.only_restates and _look_alike(line.last_shown, inside[0].first_shown)
     is_not_followed = not line.calculations and finisher.misconception
     return later if is_repeated or is_not_followed else [line, *later]
+
+
+def _look_alike(first: Term | None, second: Term | None) -> bool:
+    return first is not None and second is not None and latex(first) == latex(second)
 
 
 def _is_inside(line: Line, outer: Line) -> bool:

@@ -37,6 +37,8 @@ def shown_moves(start: Term, moves: Sequence[Move]) -> list[ShownMove]:
     tasks = {lead.before.head for lead in leads if isinstance(lead.before, t.Call) and lead.account.sentence}
     calculations = sum(_is_arithmetic(lead.before) for lead in leads)
     is_in_full = not t.letters(start) and tasks <= _TASKS_OF_ARITHMETIC and calculations <= MOST_CALCULATIONS_IN_FULL
+    if any(lead.misconception and not _is_arithmetic(lead.before) for lead in leads):
+        is_in_full = False  # The point is the mistake, which is not in the arithmetic.
     has_mistakes = any(move.rule for move in moves)
     in_columns = is_in_full and calculations == 1 and not has_mistakes
     shortened = list(_shortened(described, is_in_full=is_in_full, in_columns=in_columns))

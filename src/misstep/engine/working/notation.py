@@ -11,6 +11,7 @@ from misstep.maths import Term, fingerprint, number, show
 from misstep.maths import terms as t
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS
 from misstep.maths.printing import INFIX
+from misstep.maths.values import rounded
 
 SCHOOL_NOTATIONS = {"factorial", *INFIX, *NOTATIONS, *EXACT_NOTATIONS, *CALCULUS_NOTATIONS}
 """The calls that are printed as they are written in school."""
@@ -92,7 +93,8 @@ def _as_a_product(node: Term) -> Term:
 
 def equals_sign(left: Term, right: Term) -> str:
     """The sign between a number and another way of writing it, which may be rounded."""
-    return "=" if number(left) in (None, number(right)) else r"\approx"
+    exact, written = number(left), number(right)
+    return "=" if exact is None or (written is not None and rounded(exact) == rounded(written)) else r"\approx"
 
 
 def labelled(sentence: str, formula: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from misstep.engine.plans.evaluation import Line, evaluate
+from misstep.engine.plans.evaluation import Line, evaluate, run
 from misstep.engine.plans.helpers import FORMS, ROUNDINGS
 from misstep.engine.working.endings import closed
 from misstep.engine.working.notation import LEADS_TO, as_written, equals_sign, is_showable, labelled, latex
@@ -38,7 +38,7 @@ def plan_working(
             )
             last_shown = line.result
             continue
-        formula = _formula(line)
+        formula = _slip_in(line, problem) or _formula(line)
         if not (sentence or formula != _alone(line.result) or (line.name == lines[-1].name and not steps)):
             continue
         # Only the last step is known to be in the key's unit.
@@ -58,6 +58,17 @@ def _with_bare_changes_passed_on(lines: Sequence[Line]) -> Iterator[Line]:
         is_passed_on = is_changed and is_bare and following is not None and line.result in following.calculation.walk()
         if not is_passed_on:
             yield line._replace(is_changed=is_changed)
+
+
+def _slip_in(line: Line, problem: Problem) -> str:
+    """A turn that adds a constant to a step stands for a slip in that step. Nobody wrote the constant down."""
+    assert problem.plan is not None
+    match line.calculation:
+        case t.Add(t.Binary() as intended, t.Num() as error) | t.Sub(t.Binary() as intended, t.Num() as error):
+            is_a_slip = line.is_changed and error not in problem.plan.givens.values() and isinstance(line.result, t.Num)
+            if is_a_slip and any(right.calculation == intended for right in run(problem.plan)):
+                return rf"\({latex(_on_paper(intended))}{LEADS_TO}{latex(_result_on_paper(line.result))}\)"
+    return ""
 
 
 def _formula(line: Line) -> str:

@@ -9,7 +9,7 @@ from misstep.formats.exports.pdf import printable_pictures, shared_data, stem_da
 from misstep.formats.exports.pdf_parts import in_batches, joined
 from misstep.formats.exports.printed_names import PrintedNames
 from misstep.formats.exports.typst import Texts, pdf
-from misstep.quizzes.feedback import teachers_notes, worked_solution
+from misstep.quizzes.feedback import check_on, teachers_notes, worked_solution
 from misstep.quizzes.reteaching import Group, Member, Miss, Reteaching
 from misstep.quizzes.writing.practice import practice_after
 from misstep.records import Question, Step
@@ -59,6 +59,7 @@ def _slips(batch: Sequence[tuple[Member, Sequence[Question]]], style: Style, nam
 
     def slip(member: Member, practice: Sequence[Question]) -> dict[str, object]:
         miss, *others = member.misses
+        check = "" if miss.mistake.steps or miss.mistake.why else check_on(miss.mark)
         return {
             "name": names.of_student(member.result.seat),
             "group": names.of_class(member.result.seat),
@@ -66,6 +67,7 @@ def _slips(batch: Sequence[tuple[Member, Sequence[Question]]], style: Style, nam
             **answers(miss),
             "steps": working(miss.mistake.steps),
             "why": texts(miss.mistake.why) if miss.mistake.why else None,
+            "check": texts(check) if check else None,
             "solution": working(worked_solution(miss.mark.question)),
             "from_teacher": [*map(texts, teachers_notes(miss.mark))],
             "practice": [texts(question.stem) for question in practice],

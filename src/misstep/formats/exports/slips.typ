@@ -39,6 +39,7 @@
   })
   let mistake = {
     if one.steps.len() > 0 { part[What you may have done][#working(one.steps)] }
+    if one.check != none { part[Check your answer][#texts.at(one.check)] }
     if one.why != none {
       part(if one.steps.len() > 0 [Why that does not work] else [What may have gone wrong], texts.at(one.why))
     }

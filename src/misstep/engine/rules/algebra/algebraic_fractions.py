@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.polynomials import ONE, Monomial, monomials, product, total
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.simplifying import simplify
@@ -15,9 +17,9 @@ from misstep.engine.rules.families import (
     STOPS_EARLY,
     WRONG_OPERATION,
 )
-from misstep.engine.symbolic import cancelled
-from misstep.maths import value
-from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number
+from misstep.engine.symbolic import cancelled, factorised
+from misstep.maths import MathsError, value
+from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number, letters
 
 
 def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, combine: Callable[[int, int], int]) -> Term:
@@ -40,8 +42,14 @@ def _single_terms(top: Term, bottom: Term) -> Iterator[tuple[Monomial, Monomial]
 def cancel(top: Term, bottom: Term) -> Term:
     """Cancel the factors that the top and the bottom share."""
     for a, b in _single_terms(top, bottom):
-        return _quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__)
-    return cancelled(top, bottom)
+        quotient = _quotient(a, b, value(a.coefficient / b.coefficient), int.__sub__)
+        return noted(quotient, "Divide the numbers, and subtract the powers of each letter")
+    lowest = cancelled(top, bottom)
+    if is_taking_notes() and lowest != Frac(top, bottom):
+        with suppress(MathsError):
+            in_factors = Frac(*(factorised(part) if letters(part) else part for part in (top, bottom)))
+            return noted(lowest, "Factorise the top and the bottom, and cancel what they share", by=in_factors)
+    return lowest
 
 
 _TERMS = "Simplify (12x^6)/(3x^2)"

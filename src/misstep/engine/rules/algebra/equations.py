@@ -101,7 +101,8 @@ def undo_adding(statement: Rel, letter: Sym) -> Term:
         inner = -inner
     elif isinstance(statement.left, Sub):
         return noted(_solve_next(statement, inner, statement.right + other, letter), "Add {} to both sides", other)
-    return noted(_solve_next(statement, inner, statement.right - other, letter), "Take {} from both sides", other)
+    sentence, amount = ("Add {} to both sides", -other) if is_negative(other) else ("Take {} from both sides", other)
+    return noted(_solve_next(statement, inner, statement.right - other, letter), sentence, amount)
 
 
 @misconception(undo_adding, ("Solve x + 3 = 10", "13"), odds=0.5, family=WRONG_OPERATION)

@@ -208,7 +208,10 @@ def raise_to(base: Term, exponent: Fraction) -> Term | None:
     if len(terms := monomials(base)) == 1:
         coefficient, powers = terms[0]
         raised = product(coefficient**exponent if coefficient != ONE else 1, _raised(powers, exponent))
-        return noted(raised, "Put the power on each part, multiplying any powers that are there")
+        sentence = (
+            "Put the power on each part, multiplying any powers that are there" if powers else "Work out the power"
+        )
+        return noted(raised, sentence)
     return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
 
 

@@ -6,11 +6,12 @@ from functools import reduce
 from typing import NamedTuple
 
 from misstep.engine.exact import real_value, tidied
+from misstep.engine.notes import noted
 from misstep.engine.polynomials import ONE, addends, is_negative, total
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, INVERTING, ONE_PART_ONLY, REVERSED, SIGNS, WRONG_OPERATION
 from misstep.maths import MathsError
-from misstep.maths.terms import Call, Div, E, Frac, Mul, Neg, Pow, Root, Term, Whole, is_number
+from misstep.maths.terms import Call, Div, E, Frac, Mul, Neg, Pow, Rel, Root, Term, Whole, is_number
 
 TEN = Whole(10)
 CONCEPT = "laws of logarithms"
@@ -41,8 +42,13 @@ def _of(log: Term, argument: Term) -> Term:
 @method(concept="evaluating logarithms", written=as_given)
 def evaluate_logarithm(log: Call) -> Term | None:
     """Find the power of the base that gives the number."""
-    exponent = tidied(logarithm(*argument_and_base(log)))
-    return exponent if is_number(exponent) else None
+    argument, base = argument_and_base(log)
+    exponent = tidied(logarithm(argument, base))
+    if not is_number(exponent):
+        return None
+    return noted(
+        exponent, "Find the power of {} that gives {}. Here {}", base, argument, Rel(base**exponent, "=", argument)
+    )
 
 
 _VALUE = "Evaluate log₂ 32."
@@ -54,7 +60,7 @@ def divides_by_the_base_for_a_logarithm(log: Call) -> Term:
 
     Reteach: read log₂ 32 as "2 to what power is 32?"
     """
-    return tidied(Frac(*argument_and_base(log)))
+    return noted(tidied(Frac(*argument_and_base(log))), by=Div(*argument_and_base(log)))
 
 
 @misconception(evaluate_logarithm, (_VALUE, "1/5"), key="5", odds=0.3, family=REVERSED)

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import zip_longest
 
+from misstep.engine.notes import is_taking_notes, note_a_step, noted
 from misstep.engine.polynomials import addends, coefficients, monomials, polynomial, product, total
 from misstep.engine.radicals import product_of, single_term
 from misstep.engine.registry import Op, head_of, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE, SIGNS, STOPS_EARLY
 from misstep.engine.symbolic import MAX_DEGREE
 from misstep.maths import MathsError
-from misstep.maths.terms import Frac, Pow, Sym, Term, as_term, letters
+from misstep.maths.terms import Frac, Pow, Rel, Sym, Term, as_term, letters
 
 TOPIC = "polynomials"
 MAX_BINOMIAL_POWER = 20
@@ -46,16 +47,45 @@ def _long_division(op: Op, divisor: Term, top: list[Fraction], bottom: list[Frac
     return whole + Frac(remainder, divisor) if any(rest) else whole
 
 
+def _note_the_rounds(letter: Sym, top: list[Fraction], bottom: list[Fraction]) -> None:
+    """Have working show what is left after each multiple of the divisor is taken away."""
+    quotient, _ = _quotient_and_rest(top, bottom)
+    rest = top
+    for place, coefficient in enumerate(quotient):
+        rest = [above - coefficient * below for above, below in zip_longest(rest, bottom, fillvalue=0)][1:]
+        if coefficient:
+            term = polynomial(letter, coefficient, *[0] * (len(quotient) - place - 1))
+            sentence = "The first terms divide to give {}. Take away {}, which leaves"
+            note_a_step(polynomial(letter, *rest), sentence, term, term * polynomial(letter, *bottom))
+
+
+def _by_substituting(remainder: Term, dividend: Term, divisor: Term, sentence: str, *, sign: int = 1) -> Term:
+    """A remainder, noted as the dividend's value at the root of a linear divisor, or with `sign` at its opposite."""
+    letter, _, (lead, *rest) = _rows(dividend, divisor)
+    if len(rest) != 1 or not lead:
+        return remainder
+    root = as_term(-sign * rest[0] / lead)
+    return noted(
+        remainder, sentence, Rel(letter, "=", root), by=dividend.rewrite(lambda node: root if node == letter else node)
+    )
+
+
 @method(concept="dividing polynomials", written=Frac)
 def divide_polynomials(op: Op, dividend: Term, divisor: Term) -> Term:
-    """Divide the leading terms, multiply back and subtract, until only a remainder is left."""
-    return _long_division(op, divisor, *_rows(dividend, divisor)[1:])
+    """Put the terms of the quotient together, with any remainder over the divisor."""
+    letter, top, bottom = _rows(dividend, divisor)
+    if is_taking_notes():
+        _note_the_rounds(letter, top, bottom)
+    return _long_division(op, divisor, top, bottom)
 
 
 @method(concept="dividing polynomials", written=Frac)
 def polynomial_remainder(op: Op, dividend: Term, divisor: Term) -> Term:
     """Divide, and keep what is left over."""
-    return _long_division(op, divisor, *_rows(dividend, divisor)[1:])
+    remainder = _long_division(op, divisor, *_rows(dividend, divisor)[1:])
+    return _by_substituting(
+        remainder, dividend, divisor, "To find the remainder, put in {}, which makes the divisor zero"
+    )
 
 
 _DIVISIONS = (divide_polynomials, polynomial_remainder)
@@ -69,7 +99,13 @@ def divides_with_the_wrong_sign(op: Op, dividend: Term, divisor: Term) -> Term:
     Reteach: put each product in brackets before subtracting. For x − 2, the value to use is 2.
     """
     _, top, (lead, *rest) = _rows(dividend, divisor)
-    return _long_division(op, divisor, top, [lead, *(-coefficient for coefficient in rest)])
+    result = _long_division(op, divisor, top, [lead, *(-coefficient for coefficient in rest)])
+    is_a_remainder = head_of(op) == polynomial_remainder.name
+    return (
+        _by_substituting(result, dividend, divisor, "Used {}, which has the wrong sign", sign=-1)
+        if is_a_remainder
+        else result
+    )
 
 
 @misconception(_DIVISIONS, (_REMAINDER, "5"), key="9", odds=0.5, family=PLACE_VALUE)

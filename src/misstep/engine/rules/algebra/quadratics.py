@@ -64,6 +64,8 @@ def solve_quadratic(expression: Term) -> Term:
             *(simplify_surds((Mul(sign, Root(b * b - 4 * a * c, 2)) - b) / (2 * a)) for sign in (1, -1))
         )
         return noted(by_formula, "Use the quadratic formula, with a = {}, b = {} and c = {}", a, b, c)
+    if isinstance(expression, Sub) and isinstance(expression.left, Mul) and expression.right == ZERO:
+        return noted(roots, "One of the factors must be zero. Find the {} that makes each one zero", letter)
     return noted(roots, "Factorise, and find the {} that makes each factor zero", letter, by=_factorised(expression))
 
 
@@ -315,7 +317,7 @@ def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
 
 @method(concept="completing the square", quoting=True)
 def missing_square(expression: Add | Sub) -> Term | None:
-    """Halve the coefficient of x, and square it."""
+    """Halve the number in front of the letter, and square it."""
     _, a, b, c = quadratic_in(expression)
     return word_problem((as_decimal(b) / 2) ** 2) if a == 1 and not c else None
 
@@ -324,7 +326,10 @@ def missing_square(expression: Add | Sub) -> Term | None:
 def make_a_square(expression: Add | Sub) -> Term | None:
     """Add the square of half the coefficient of x. The half goes in the bracket."""
     letter, a, b, c = quadratic_in(expression)
-    return (letter + as_term(b / 2)) ** 2 if a == 1 and not c else None
+    if a != 1 or c:
+        return None
+    sentence = "Half of {} is {}, which goes in the bracket. Add its square, {}"
+    return noted((letter + as_term(b / 2)) ** 2, sentence, b, b / 2, b * b / 4, by=expression + b * b / 4)
 
 
 @misconception(

@@ -1,9 +1,11 @@
 """Radicals with letters or of a higher degree."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.polynomials import ONE, addends, tidy, total
 from misstep.engine.radicals import in_radical_form, outside_and_inside, product_of, single_term
 from misstep.engine.registry import as_given, method, misconception
@@ -63,7 +65,15 @@ def simplify_radicals(expression: Term) -> Term:
 @method(concept="radicals", quoting=True, written=as_given)
 def take_roots(radical: Term) -> Term:
     """Take the root of each factor that is a perfect power, and leave the rest under the sign."""
-    return in_radical_form(radical)
+    simplest = in_radical_form(radical)
+    if is_taking_notes() and isinstance(radical, Root):
+        with suppress(MathsError):
+            powers, coefficient = single_term(radical)
+            outside, inside, degree = outside_and_inside(powers)
+            if degree == value(radical.degree) or degree == 1:
+                perfect = product_of(coefficient, outside) ** radical.degree
+                return noted(simplest, by=Root(perfect * inside if degree > 1 else perfect, radical.degree))
+    return simplest
 
 
 @method(concept="radicals", quoting=True, written=as_given)
@@ -243,7 +253,16 @@ def adds_part_of_a_product_of_radicals(product: Term) -> Iterator[Term]:
 @method(concept="radicals", quoting=True, written=Frac)
 def divide_radicals(top: Term, bottom: Term) -> Term:
     """Divide under one root, simplify, and clear any root from the denominator."""
-    return in_radical_form(top / bottom)
+    has_one_degree = isinstance(top, Root) and isinstance(bottom, Root) and top.degree == bottom.degree
+    if not has_one_degree:
+        return noted(in_radical_form(top / bottom), "Simplify, and clear any root from the denominator")
+    (above, degree), below = top.parts, bottom.parts[0]
+    quotient = in_radical_form(top / bottom)
+    with suppress(MathsError):
+        if is_taking_notes():
+            inside = noted(in_radical_form(above / below), by=Frac(above, below))
+            return noted(quotient, "Divide under one root, then take the root", by=Root(inside, degree))
+    return quotient
 
 
 _QUOTIENT = "Simplify √(75r³)/√(3r)"

@@ -286,15 +286,15 @@ def _moved(curve: Rel, across: Term, up: Term) -> Term:
     return Call("simplify", moved + up) if is_collected(moved) else moved + up
 
 
-@method(concept="transforming graphs", quoting=True)
+@method(concept="transforming graphs", quoting=True, written=as_given)
 def graph_moved_up(curve: Rel, up: Number) -> Term:
-    """Add to the whole function."""
+    """To move a graph up, add to the whole function. To move it down, subtract."""
     return _moved(curve, ZERO, up)
 
 
-@method(concept="transforming graphs", quoting=True)
+@method(concept="transforming graphs", quoting=True, written=as_given)
 def graph_moved_across(curve: Rel, across: Number) -> Term:
-    """Take the distance from x, inside the function."""
+    """To move a graph right, take the distance from x. To move it left, add it to x."""
     return _moved(curve, across, ZERO)
 
 

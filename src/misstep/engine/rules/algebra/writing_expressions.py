@@ -1,8 +1,9 @@
 """Putting words into algebra. The key is the expression, and each mistake is another way to write the words down."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
+from misstep.engine.notes import noted, what_changed
 from misstep.engine.polynomials import ONE, monomial, product
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.simplifying import simplify
@@ -28,8 +29,12 @@ def _tidied(expression: Term) -> Term:
 
 @method(concept="writing expressions", quoting=True)
 def write_expression(expression: Term) -> Term:
-    """Write each operation in the order that it is done."""
+    """Turn the words into symbols, one operation at a time."""
     return expression
+
+
+def _in_place_of(expression: Term, miswritten: Iterable[Term]) -> Iterator[Term]:
+    return (noted(term, "Wrote {} where the words mean {}", *what_changed(term, expression)) for term in miswritten)
 
 
 @misconception(write_expression, (_LESS, "5 - n"), key="n - 5", odds=0.7, family=REVERSED)
@@ -38,9 +43,11 @@ def writes_in_the_order_of_the_words(expression: Term) -> Iterator[Term]:
 
     Reteach: try the sentence with a number in place of the letter.
     """
-    return each_changed(
-        expression, lambda node: node.with_parts(*node.parts[::-1]) if isinstance(node, Sub | Div | Frac) else None
-    )
+
+    def swapped(node: Term) -> Term | None:
+        return node.with_parts(*node.parts[::-1]) if isinstance(node, Sub | Div | Frac) else None
+
+    return _in_place_of(expression, each_changed(expression, swapped))
 
 
 @misconception(write_expression, (_LESS, "n + 5"), key="n - 5", odds=0.7, family=WRONG_OPERATION)
@@ -60,7 +67,7 @@ def writes_another_operation(expression: Term) -> Iterator[Term]:
         return operation(*sorted(node.parts, key=lambda part: bool(letters(part)) == (operation is Mul)))
 
     for choice in (0, 1):
-        yield from map(_tidied, each_changed(expression, partial(changed, choice=choice)))
+        yield from _in_place_of(expression, map(_tidied, each_changed(expression, partial(changed, choice=choice))))
 
 
 @misconception(
@@ -100,7 +107,7 @@ def confuses_powers_with_multiples(expression: Term) -> Iterator[Term]:
                 return Pow(base, n)
         return None
 
-    return each_changed(expression, swapped)
+    return _in_place_of(expression, each_changed(expression, swapped))
 
 
 @misconception(
@@ -124,4 +131,6 @@ def attaches_the_numbers_to_the_wrong_things(expression: Term) -> Iterator[Term]
 
 
 def _with_node_replaced(expression: Term, old: Term, new: Term) -> Term:
-    return expression.rewrite(lambda node: new if node == old else node)
+    return noted(
+        expression.rewrite(lambda node: new if node == old else node), "Wrote {} where the words mean {}", new, old
+    )

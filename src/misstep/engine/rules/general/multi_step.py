@@ -1,12 +1,11 @@
 """Mistakes that any task of several steps invites, whatever its topic."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from misstep.engine.notes import is_taking_notes, noted
+from misstep.engine.notes import is_taking_notes, noted, what_changed
 from misstep.engine.polynomials import ZERO, Monomial, addends, monomial, tidy
 from misstep.engine.registry import ANY_TASK, as_given, method, misconception
 from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, PRIORITY, REMAINDERS, SIGNS, STOPS_EARLY
@@ -25,7 +24,10 @@ def stops_early(plan: Term) -> Iterator[Term]:
     Reteach: label each result with what it is, and reread the question before answering.
     """
     if isinstance(plan, _OPERATIONS) and (isinstance(plan, Pow) or not letters(plan)):
-        yield from (part for part in plan.parts if isinstance(part, (*_OPERATIONS, Call)))
+        is_plain = is_taking_notes() and not any(isinstance(node, Call) for node in plan.walk())
+        for part in plan.parts:
+            if isinstance(part, (*_OPERATIONS, Call)):
+                yield noted(part, "Gave only one part of {}", plan) if is_plain else part
 
 
 @method(concept="word problems", shape=lambda calculation: calculation.head, quoting=True)
@@ -42,14 +44,14 @@ def word_problem(calculation: Term) -> Term:
 
 
 def _with_what_is_missing(shorter: Term, calculation: Term) -> Term:
-    """The shorter calculation, noted with the part of the whole one that it lacks."""
-
-    def numbers(term: Term) -> Counter[Term]:
-        return Counter(node for node in term.walk() if not node.parts)
-
-    missing = numbers(calculation) - numbers(shorter)
-    part = next((node for node in calculation.walk() if numbers(node) == missing and node != t.Whole(1)), None)
-    return noted(shorter, "Left out the {}", part) if part else shorter
+    match what_changed(shorter, calculation):
+        case kept, Add(t.Whole(1), extra) if kept == extra:
+            return noted(shorter, "Found {} times the amount, but did not add on the amount itself", extra)
+        case kept, Sub(t.Whole(1), share) if kept == share:
+            return noted(shorter, "Found {} of the amount, but the question needs what is left", share)
+        case _, Add(t.Whole(1), share) | Sub(t.Whole(1), share):
+            return noted(shorter, "Left out the step with {}", share)
+    return noted(shorter, "Used just {} where the question needs {}", *what_changed(shorter, calculation))
 
 
 @misconception(word_problem, (_PROBLEM, "1"), key="19", odds=0.15, family=ONE_PART_ONLY)
@@ -74,14 +76,15 @@ def groups_the_steps_wrongly(calculation: Term) -> Iterator[Term]:
 
     Reteach: write each step on its own line, with a word for what it finds.
     """
-    if isinstance(calculation, t.Binary):
-        left, right = calculation.parts
-        if isinstance(left, t.Binary):
-            yield from (left.with_parts(a, calculation.with_parts(b, right)) for a, b in (left.parts, left.parts[::-1]))
-        if isinstance(right, t.Binary):
-            yield from (
-                right.with_parts(calculation.with_parts(left, a), b) for a, b in (right.parts, right.parts[::-1])
-            )
+    if not isinstance(calculation, t.Binary):
+        return
+    left, right = calculation.parts
+    regrouped: list[Term] = []
+    if isinstance(left, t.Binary):
+        regrouped += (left.with_parts(a, calculation.with_parts(b, right)) for a, b in (left.parts, left.parts[::-1]))
+    if isinstance(right, t.Binary):
+        regrouped += (right.with_parts(calculation.with_parts(left, a), b) for a, b in (right.parts, right.parts[::-1]))
+    yield from (noted(term, "Grouped the numbers differently from {}", calculation) for term in regrouped)
 
 
 def _with_remainder(amount: Fraction, group: Fraction) -> Term | None:
@@ -164,7 +167,8 @@ def reads_off_another_part(result: Term, label: str) -> Iterator[Term]:
 
     Reteach: write the result directly under the pattern, term beneath term.
     """
-    return (part for part_label, part in slots(tidy(result)) if part_label != label and part != t.Whole(1))
+    others = (part for part_label, part in slots(tidy(result)) if part_label != label and part != t.Whole(1))
+    return (noted(part, "Gave the {}, but the question asks for another part of the result", part) for part in others)
 
 
 @misconception(part_of, (_BLANKS, "5"), key="-5", odds=0.2, family=SIGNS)

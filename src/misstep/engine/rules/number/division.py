@@ -2,21 +2,37 @@
 
 from fractions import Fraction
 
+from misstep.engine.notes import calculated, is_taking_notes, noted
+from misstep.engine.polynomials import total
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.digits import side_by_side
 from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
 from misstep.maths import value
-from misstep.maths.terms import Dec, Div, Num, Term, as_decimal
+from misstep.maths.terms import Add, Dec, Div, Num, Rel, Term, as_decimal
 
 
 def _remainder_case(a: Term, b: Term) -> str:
     return "exact" if value(a / b).denominator == 1 else "left over"
 
 
+def _in_chunks(a: int, b: int) -> Term:
+    """An exact quotient as a sum, with a part of the number for each of its digits."""
+    digits = enumerate(reversed(str(a // b)))
+    chunks = [int(digit) * 10**place * b for place, digit in digits if digit != "0"]
+    return total(calculated(Div(chunk, b)) for chunk in reversed(chunks))
+
+
 @method(Div, concept="dividing whole numbers", shape=_remainder_case, minor=True)
 def divide(a: int, b: int) -> Term | None:
     """Divide."""
-    return as_decimal(Fraction(a, b)) if b else None
+    if not b:
+        return None
+    quotient = as_decimal(Fraction(a, b))
+    if not (is_taking_notes() and 1 < b < a < 10**6 and a % b == 0):
+        return quotient
+    if a // b > 12 and isinstance(chunks := _in_chunks(a, b), Add):
+        return noted(quotient, "Split {} into parts that are easy to divide by {}", a, b, by=chunks)
+    return noted(quotient, "Use the fact that {}", Rel(quotient * b, "=", a))
 
 
 @method(concept="dividing whole numbers", shape=_remainder_case, minor=True, written=Div)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from misstep.engine.notes import calculated, noted
+from misstep.engine.notes import calculated, calculated_fraction, note_a_step, noted
 from misstep.engine.polynomials import X
 from misstep.engine.registry import Amount, Number, method, misconception
 from misstep.engine.rules.families import (
@@ -107,13 +107,15 @@ def real_distance(distance: Number, scale: Ratio) -> Term:
 @method(concept="equations of proportion")
 def direct_formula(first: Number, gives: Number) -> Term:
     """Divide to find the constant of proportionality."""
-    return Mul(value(gives / first), X)
+    note_a_step(calculated_fraction(gives / first), "In y = kx, the constant k is y divided by x")
+    return noted(Mul(value(gives / first), X), "Put k into the formula")
 
 
 @method(concept="equations of proportion")
 def inverse_formula(first: Number, gives: Number) -> Term:
     """Multiply to find the constant of proportionality."""
-    return Frac(value(gives * first), X)
+    note_a_step(calculated_fraction(gives * first), "In y = k/x, the constant k is y times x")
+    return noted(Frac(value(gives * first), X), "Put k into the formula")
 
 
 @misconception(
@@ -129,4 +131,7 @@ def fits_the_wrong_kind_of_formula(first: Number, gives: Number) -> Iterator[Ter
     Reteach: double x, and ask what should happen to y.
     """
     if factor := value(gives / first):
-        yield from (Mul(factor, X), Frac(value(gives * first), X), X + value(gives - first), Mul(1 / factor, X))
+        yield noted(Mul(factor, X), "Used direct proportion", by=Mul(gives / first, X))
+        yield noted(Frac(value(gives * first), X), "Used inverse proportion", by=Frac(gives * first, X))
+        yield noted(X + value(gives - first), "Added the difference between y and x", by=X + (gives - first))
+        yield noted(Mul(1 / factor, X), "Divided x by y, and multiplied by x", by=Mul(first / gives, X))

@@ -88,7 +88,9 @@ def takes_a_part_for_the_total(op: Op, known: Number, ratio: Ratio) -> Iterator[
 
     Reteach: draw both bars, and write the known amount on its own bar.
     """
-    return (calculated(known / total(ratio.parts) * part) for part in _sides(op, ratio))
+    wanted, other = (known / total(ratio.parts) * part for part in _sides(op, ratio))
+    yield calculated(wanted)
+    yield calculated(other, "Shared out {} as if it were the total, and took the other share", known)
 
 
 @method(concept="ratios as fractions")

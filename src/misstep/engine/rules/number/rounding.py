@@ -51,8 +51,10 @@ def round_to(number: Fraction, nearest: Fraction) -> Term | None:
     if nearest <= 0:
         return None
     rounded = nearest_multiple(number, nearest)
-    if not is_taking_notes() or not number % nearest:
+    if not is_taking_notes():
         return rounded
+    if not number % nearest:
+        return noted(rounded, "It is already a multiple of {}, so it stays the same", as_decimal(nearest))
     neighbours = sorted((multiple_towards(number, nearest, towards) for towards in (math.floor, math.ceil)), key=value)
     choice = "It is exactly halfway, so it goes to {}" if number % nearest == nearest / 2 else "It is nearer to {}"
     return noted(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
+from misstep.engine.notes import is_taking_notes, note_a_step, noted
 from misstep.engine.radicals import in_radical_form, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
@@ -16,6 +17,9 @@ from misstep.maths.values import is_rational
 
 def has_surd(term: Term) -> bool:
     return any(isinstance(node, Root) and not is_rational(node) for node in term.walk())
+
+
+MOST_SPLIT_IN_WORKING = 10**6
 
 
 def _split(radicand: int) -> tuple[int, int]:
@@ -50,8 +54,20 @@ def _single_surd(term: Term) -> tuple[Fraction, int]:
 
 @method(concept="surds", quoting=True, written=as_given)
 def simplify_surds(expression: Term) -> Term:
-    """Take out square factors, collect like surds, and clear them from denominators."""
-    return _simplest(expression)
+    """Simplify the roots, and collect or cancel those that match."""
+    simplest = _simplest(expression)
+    for surd in dict.fromkeys(expression.walk() if is_taking_notes() else ()):
+        match surd:
+            case Root(Whole(radicand), Whole(2)) if 1 < radicand < MOST_SPLIT_IN_WORKING:
+                outside, inside = _split(radicand)
+                if outside > 1 and inside > 1:
+                    split = noted(Mul(outside, Root(inside, 2)), by=noted(Root(Mul(outside**2, inside), 2), by=surd))
+                    if surd == expression:
+                        return noted(
+                            simplest, "Take out the square factor {}", outside**2, by=Root(Mul(outside**2, inside), 2)
+                        )
+                    note_a_step(split, "Take out the square factor {}", outside**2)
+    return simplest
 
 
 @misconception(simplify_surds, ("Simplify √50", "25√2"), odds=0.5, family=STOPS_EARLY)

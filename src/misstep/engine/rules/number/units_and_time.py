@@ -18,7 +18,7 @@ from misstep.engine.rules.families import (
 )
 from misstep.engine.rules.general.multi_step import word_problem
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Call, Dec, Mul, Operand, Sub, Term, Word, as_decimal
+from misstep.maths.terms import Add, Call, Dec, Mul, Operand, Rel, Sub, Term, Word, as_decimal
 from misstep.maths.units import UNITS, known_unit
 
 _DAY = 24 * 60
@@ -221,10 +221,12 @@ def subtracts_times_in_columns(start: Call, end: Call) -> int:
     return noted((last - first) % 2400, by=Sub(last if last >= first else last + 2400, first))
 
 
-@method(concept="time", written=as_given)
+@method(concept="time")
 def on_the_other_clock(time: Call) -> Term:
     """Afternoon hours are twelve more on the 24-hour clock."""
-    return _clock(_minutes(time))
+    hour = _minutes(time) // 60
+    sentence = "After noon, the 24-hour clock is 12 ahead. {} in the afternoon or evening goes with {}"
+    return noted(_clock(_minutes(time)), sentence * (12 < hour < 24), hour - 12, Rel(Add(hour - 12, 12), "=", hour))
 
 
 @misconception(
