@@ -19,7 +19,7 @@ from statistics import median
 
 import misstep
 from misstep.cli import app
-from misstep.quizzes.curriculum import OLDEST, YOUNGEST
+from misstep.quizzes.curriculum import AGES
 from misstep.records import Source
 
 QUESTIONS, OPTIONS = 8, 3
@@ -48,7 +48,7 @@ def coverage(names, seed):
 
 def sample(count, seed):
     random, drawn = Random(seed), set()
-    for number, age in enumerate(islice(cycle(range(YOUNGEST, OLDEST + 1)), count), 1):
+    for number, age in enumerate(islice(cycle(AGES), count), 1):
         names = [topic.name for topic in misstep.topics(age=age)]
         name = random.choice([name for name in names if name not in drawn] or names)
         drawn.add(name)

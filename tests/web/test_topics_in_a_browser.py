@@ -25,7 +25,9 @@ def test_a_topic_is_found_and_becomes_a_quiz(window, server, group):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_label("What to ask about")).to_have_value("topic:equivalent fractions")
-    expect(page.locator("#preview")).to_contain_text("simplest form", timeout=30_000)
+    expect(page.locator("#preview")).to_contain_text("missing number", timeout=30_000)
+    expect(page.get_by_label("Age, for a topic")).to_have_value("9")
+    expect(page.locator("#preview")).not_to_contain_text("simplest form")
     look(page, "topic-quiz")
 
     page.get_by_label("Title").press("Enter")

@@ -13,6 +13,7 @@ from misstep.problems.instruction import Subject
 from misstep.problems.key import Kind
 from misstep.problems.shapes import members_of
 
+FULL_TURN = 360
 MOST_EXTRA_DIGITS = 9
 """How many digits an option may have beyond twice the key's."""
 
@@ -26,6 +27,7 @@ class OptionCheck:
         self._is_a_size = (unit is not None and unit.kind not in TEMPERATURES) or not subjects.isdisjoint(
             [Subject.MEASURE, Subject.PROBABILITY, Subject.COUNT]
         )
+        self._is_an_angle = unit is not None and unit.kind == "angle"
         self.is_a_count = isinstance(self._key, t.Whole) and Subject.COUNT in subjects
         is_a_part = self._amount is not None and 0 < self._amount < 1 and unit is None
         is_a_fraction_in_a_story = problem.instruction.is_story and isinstance(self._key, t.Frac)
@@ -53,6 +55,8 @@ class OptionCheck:
             return False
         if amount <= 0:
             return self._is_signed
+        if self._is_an_angle and right < FULL_TURN < amount:
+            return False
         if not isinstance(self._key, t.Whole):
             return True
         unit = self._problem.key.unit

@@ -5,6 +5,7 @@ import misstep
 from misstep.engine.library import entries
 from misstep.quizzes.curriculum.codes import read_code
 from misstep.quizzes.writing.exercises import written_questions
+from misstep.quizzes.writing.trial import numbers_of
 from misstep.reading import read_problem
 
 TOPICS = misstep.topics()
@@ -26,6 +27,13 @@ def test_every_kind_is_in_the_library_with_the_examples_that_are_named():
 def test_the_rules_reach_the_key_of_every_model_question(strand):
     models = (exercise.model for topic in TOPICS if topic.strand == strand for exercise in topic.exercises)
     assert [model.stem for model in models if model and not read_problem(model).is_understood] == []
+
+
+def test_no_story_gives_away_the_answer_to_another_of_its_topic():
+    for topic in TOPICS:
+        kinds = (exercise for exercise in topic.exercises if exercise.kind)
+        facts = [numbers for exercise in kinds for numbers in set(map(numbers_of, written_questions(exercise)))]
+        assert len(set(facts)) == len(facts), topic
 
 
 def test_sympy_agrees_with_every_key_of_bare_arithmetic():

@@ -129,3 +129,16 @@ def test_a_shortfall_is_noted():
     quiz = misstep.quiz(like=[Question("Work out 5!", "120")], count=30)
     assert len({variant.stem for variant in quiz.questions}) == len(quiz.questions) < 30
     assert "of the 30 asked for" in quiz.notes[-1].reason
+
+
+def test_a_story_that_is_read_by_chance_gets_no_wrong_key():
+    """The difference of these numbers is also their remainder, which the words "are left" suggest."""
+    eggs = Question("A farmer has 2350 eggs and sells 1475 of them. How many eggs are left?", "875")
+    for question in misstep.quiz(like=[eggs], count=12).questions:
+        had, sold = map(int, re.findall(r"\d+", question.stem))
+        assert int(question.key) == had - sold
+
+
+def test_a_sum_of_fractions_that_does_not_cancel_never_comes_to_cancel():
+    for question in misstep.quiz(like=[Question("Work out 3/10 + 4/10", "7/10")], count=12).questions:
+        assert question.stem.endswith("/" + question.key.partition("/")[2])

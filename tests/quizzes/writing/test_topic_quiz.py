@@ -76,6 +76,17 @@ def test_an_age_chooses_among_the_topics_of_one_name():
     assert [topic.name for topic in misstep.quiz(topic="fractions", age=7, count=1).topics] == ["first fractions"]
 
 
+def test_the_youngest_class_of_a_topic_is_spared_its_later_questions():
+    assert not any("midpoint" in stem for stem in stems("coordinates", age=10, count=8))
+    assert any("midpoint" in stem for stem in stems("coordinates", age=12, count=8))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_answer_comes_twice_where_other_numbers_avoid_it(seed):
+    keys = [question.key for question in misstep.quiz(topic="first fractions", count=8, seed=seed).questions]
+    assert len(set(keys)) == 8
+
+
 def test_a_topic_for_other_ages_is_given_with_a_note():
     (note,) = misstep.quiz(topic="logarithms", age=9, count=1).notes
     assert "usually taught at ages 16 to 18" in str(note)

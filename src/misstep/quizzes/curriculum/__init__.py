@@ -3,6 +3,7 @@
 The TOML files beside this one hold it, one for each strand. docs/curriculum.md describes their format.
 """
 
+import re
 import tomllib
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -12,6 +13,7 @@ from pathlib import Path
 from misstep.records import Question
 
 YOUNGEST, OLDEST = 7, 18
+AGES = range(YOUNGEST, OLDEST + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +22,7 @@ class Exercise:
 
     A kind is asked in one of its `examples`, which count from 1. A model question is asked with new numbers, unless it
     `is_fixed`, and those in `kept` never change. Its `parts` name the narrower topics that it belongs to, such as
-    "the median" within "averages".
+    "the median" within "averages". It is too hard for students below `from_age`.
     """
 
     kind: str = ""
@@ -29,6 +31,11 @@ class Exercise:
     is_fixed: bool = False
     kept: tuple[Fraction, ...] = ()
     parts: tuple[str, ...] = ()
+    from_age: int = YOUNGEST
+
+    @property
+    def gets_new_numbers(self) -> bool:
+        return self.model is not None and not self.is_fixed
 
     @property
     def text(self) -> str:
@@ -55,6 +62,11 @@ class Topic:
         exercises = (replace(exercise, parts=()) for exercise in self.exercises if name in exercise.parts)
         return replace(self, name=name, names=(), codes=(), exercises=tuple(exercises))
 
+    def for_age(self, age: int) -> "Topic":
+        """The topic without the exercises that are too hard at this age, unless all of them are."""
+        suited = tuple(exercise for exercise in self.exercises if exercise.from_age <= age)
+        return replace(self, exercises=suited or self.exercises)
+
     @property
     def ages_in_words(self) -> str:
         return f"ages {self.ages[0]} to {self.ages[-1]}" if len(self.ages) > 1 else f"age {self.ages[0]}"
@@ -79,6 +91,8 @@ def all_topics() -> tuple[Topic, ...]:
 
 
 def _exercise(line: str) -> Exercise:
+    if marked := re.fullmatch(r"(\d+)\+ (.*)", line):
+        return replace(_exercise(marked[2]), from_age=int(marked[1]))
     text, *parts = line.split(" // ")
     if text.startswith("kind "):
         _, kind, *examples = text.split()

@@ -21,6 +21,8 @@ from misstep.records import Question
 
 COMPARED = 4
 """Variants are made this many at a time, and the one that tells most misconceptions apart is asked first."""
+FEW = 3
+"""A model question gets harder numbers only if it must give more questions than this."""
 TRIES = 40
 """So many sets of numbers are tried for each question that is needed."""
 
@@ -39,10 +41,10 @@ def questions_for(exercise: Exercise, concept: str, random: Random, *, needed: i
     written = [replace(question, concept=concept) for question in written_questions(exercise)]
     random.shuffle(written)
     tries = TRIES * needed
-    if exercise.model and not exercise.is_fixed:
+    if exercise.gets_new_numbers:
         yield from _variants(written[0], exercise.kept, random, tries, loosely=False)
     yield from written
-    if not exercise.is_fixed:
+    if exercise.kind or (exercise.gets_new_numbers and needed > FEW):
         variants = (
             _variants(question, exercise.kept, random, tries, loosely=not exercise.kind) for question in written
         )

@@ -9,7 +9,7 @@ from random import Random
 
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.tree import part_at, replaced, result_of
-from misstep.maths import MathsError, Term, fingerprint, number, show
+from misstep.maths import MathsError, Term, fingerprint, number, show, value
 from misstep.maths import terms as t
 from misstep.maths.stem_numbers import figures_in
 from misstep.maths.values import is_empty_range, is_rational
@@ -70,7 +70,7 @@ class Template:
                 variant = self._variant(digits, loosely=loosely)
             except MathsError:
                 variant = None
-            if variant:
+            if variant and self._keeps_its_shortcuts(variant[0].stem, variant[0].key):
                 yield variant
             tries -= 1
             if tries == 0:
@@ -101,7 +101,17 @@ class Template:
             numbers.append(t.point_at(int(whole + decimals), len(decimals)))
         if self._stem_with(numbers) != stem or (result := self._result_with(numbers)) is None:
             return None
-        return self._key_style.write(result, loosely=True)
+        key = self._key_style.write(result, loosely=True)
+        return key if key and self._keeps_its_shortcuts(stem, key) else None
+
+    def _keeps_its_shortcuts(self, stem: str, key: str) -> bool:
+        """Whether a story of two numbers is still answered by each single operation that answered it before.
+
+        Its reading may have reached the old key by chance, as the remainder of 2350 ÷ 1475 equals their difference.
+        """
+        if self._reading.literal or self._reading.reader == "mathematics":
+            return True
+        return _shortcuts(stem, key) >= _shortcuts(self.question.stem, self.question.key)
 
     def _result_with(self, numbers: Sequence[t.Num]) -> Term | None:
         result = Solution(self._term_with(numbers)).result
@@ -183,6 +193,21 @@ class Template:
         return result
 
 
+def _shortcuts(stem: str, key: str) -> set[str]:
+    """The single operations on a stem's two numbers that give its key."""
+    numbers, answers = figures_in(stem), figures_in(key)
+    if len(numbers) != 2 or len(answers) != 1:
+        return set()
+    (smaller, larger), answer = sorted(map(Fraction, numbers)), Fraction(answers[0])
+    holds = {
+        "+": larger + smaller == answer,
+        "-": larger - smaller == answer,
+        "×": larger * smaller == answer,
+        "÷": larger == answer * smaller,
+    }
+    return {operation for operation in holds if holds[operation]}
+
+
 def _trusted_reading(problem: Problem) -> Reading:
     if problem.fault:
         raise CannotVaryError(problem.fault[0].lower() + problem.fault[1:].removesuffix("."))
@@ -194,9 +219,9 @@ def _trusted_reading(problem: Problem) -> Reading:
 def features_of(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
     """The facts about a term that a variant must share, node by node.
 
-    They say which fractions are proper or cancel, which parts come out whole or negative, which ranges are empty, and
-    which numbers form a sequence.
-    If the result is a fraction or a ratio, the operands of a task are treated as a quotient too.
+    They say which fractions are proper, which fractions and results cancel, which parts come out whole or negative,
+    which ranges are empty, and which numbers form a sequence. If the result is a fraction or a ratio, the operands of
+    a task are treated as a quotient too.
     """
     features: list[Hashable] = []
     for node in term.walk():
@@ -206,6 +231,9 @@ def features_of(term: Term, *, result_can_cancel: bool) -> list[Hashable]:
             features.append((math.gcd(*sizes) == 1, sizes[0] < sizes[-1], sizes[0] == sizes[-1]))
         if isinstance(node, t.Add | t.Sub) and len(denominators := _denominators(node)) == 2:
             features.append((math.gcd(*denominators) == 1, math.lcm(*denominators) in denominators))
+        if isinstance(node, t.Add | t.Sub | t.Mul) and is_rational(node) and (denominators := _denominators(node)):
+            uncancelled = math.prod(denominators) if isinstance(node, t.Mul) else math.lcm(*denominators)
+            features.append(value(node).denominator == uncancelled)
         if node.parts and (amount := number(node)) is not None:
             features.append((amount > 0, amount < 0, amount.denominator == 1, is_rational(node)))
         if isinstance(node, t.Rel):

@@ -21,6 +21,8 @@ Difficulty = Literal["easy", "medium", "hard"]
 
 MAX_TRIALS = 5
 """At most this many sets of numbers are tried for one place in a quiz, while its options have flaws."""
+MOST_COMPARED = 20
+"""In a longer quiz some answers are bound to come twice, so no more numbers are tried to avoid that."""
 MOST_SUGGESTED = 6
 
 _NEW_STORY_NUMBERS = "the library's stories ran out, so these have new numbers. Check that they are realistic."
@@ -34,6 +36,12 @@ class _Source:
     questions: Iterator[Question]
     waiting: list[Trial] = field(default_factory=list)
     asked: list[Trial] = field(default_factory=list)
+
+    @property
+    def turn(self) -> tuple[int, bool]:
+        """Sources are asked in this order. A story in the same words comes again only after the bare sums have."""
+        model = self.exercise.model
+        return len(self.asked), bool(self.asked and model and ". " in model.stem)
 
     @property
     def wants_more(self) -> bool:
@@ -56,6 +64,8 @@ def on_topic(
     topics = topics or found.best(Fit.WITHIN_ITS_TEXT)
     if not topics:
         raise _unknown_topic(name, found)
+    if found.ages:
+        topics = [topic.for_age(found.ages[-1]) for topic in topics]
     quiz = on_topics(topics, difficulty=difficulty, count=count, seed=seed)
     if found.years_from(topics[0]):
         usual_ages = Notice("the quiz", f"this topic is usually taught at {topics[0].ages_in_words}.")
@@ -114,15 +124,32 @@ def _ask(sources: Sequence[_Source], count: int, random: Random, seen: set[str])
     """Takes up to `count` questions from the sources, with one from each before a second from any."""
     available = list(sources)
     while available and (missing := count - sum(len(source.asked) for source in sources)):
-        fewest = min(len(source.asked) for source in available)
-        due = _spread([source for source in available if len(source.asked) == fewest], missing, random)
+        turn = min(source.turn for source in available)
+        due = _spread([source for source in available if source.turn == turn], missing, random)
         _try_more(due, seen)
-        for source in due:
+        # Those with the fewest questions to offer choose first, so that the others can avoid repeating them.
+        for source in sorted(due, key=lambda source: source.exercise.gets_new_numbers):
             if source.waiting:
-                source.waiting.sort(key=lambda trial: trial.flaws)
-                source.asked.append(source.waiting.pop(0))
+                source.asked.append(_take_best(source, [trial for other in sources for trial in other.asked], seen))
             else:
                 available.remove(source)
+
+
+def _take_best(source: _Source, asked: Sequence[Trial], seen: set[str]) -> Trial:
+    """The waiting question with the fewest flaws, among those that give no other's answer away, if there are any."""
+
+    def is_a_repeat(trial: Trial) -> bool:
+        return any(map(trial.repeats, asked))
+
+    can_try_again = source.exercise.gets_new_numbers and len(asked) < MOST_COMPARED
+    for _ in range(MAX_TRIALS if can_try_again else 0):
+        if not all(map(is_a_repeat, source.waiting)):
+            break
+        repeats, source.waiting = source.waiting, []
+        _try_more([source], seen)
+        source.waiting += repeats
+    source.waiting.sort(key=lambda trial: (is_a_repeat(trial), trial.flaws))
+    return source.waiting.pop(0)
 
 
 def _spread(sources: Sequence[_Source], count: int, random: Random) -> list[_Source]:

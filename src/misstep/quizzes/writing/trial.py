@@ -7,6 +7,7 @@ from typing import NamedTuple
 from misstep import pipeline
 from misstep.maths import Term, number, value
 from misstep.maths import terms as t
+from misstep.maths.stem_numbers import figures_in
 from misstep.problems import Problem
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Settings, Source
@@ -32,6 +33,15 @@ class Trial(NamedTuple):
     reveals: tuple[Misconception, ...]
     is_usable: bool
     flaws: int
+
+    def repeats(self, other: "Trial") -> bool:
+        """Whether the two have the same answer, or state one fact from either end, as 6 × 4 and 24 ÷ 4 do."""
+        return self.question.key == other.question.key or numbers_of(self.question) == numbers_of(other.question)
+
+
+def numbers_of(question: Question) -> frozenset[str]:
+    """The numbers in a question and its key."""
+    return frozenset(figures_in(f"{question.stem}\n{question.key}"))
 
 
 def tried(questions: Sequence[Question]) -> dict[str, Trial]:

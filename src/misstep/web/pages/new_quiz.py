@@ -8,7 +8,7 @@ from misstep.engine.plans.shapes import shape_code
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
-from misstep.quizzes.curriculum import all_topics
+from misstep.quizzes.curriculum import AGES, all_topics
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.topic_quiz import on_topic
 from misstep.records import InputError, Notice, Question, Receipt
@@ -39,7 +39,7 @@ def compose(class_id: str, context: Teacher, quiz: str = "") -> Response:
     with context.site.database.reading() as tx:
         school_class, earlier = classes.find(tx, class_id), quizzes.listed(tx, class_id)
     draft = next((stored for stored in earlier if stored.id == quiz), None)
-    values = {"earlier": earlier, "topics": all_topics(), "seed": secrets.randbelow(10**6)}
+    values = {"earlier": earlier, "topics": all_topics(), "ages": AGES, "seed": secrets.randbelow(10**6)}
     return context.page("compose.html", school_class=school_class, quiz=draft, **values)
 
 
@@ -121,10 +121,10 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
         counted = [question for question in earlier.current_questions if earlier.corrections.get(question.id, True)]
         return _like(context.snapshot(class_id, counted or earlier.questions).planned_questions(), count, seed)
     if kind == "topic":
-        difficulty = form["difficulty"] or None
+        age, difficulty = form.number("age") if form["age"] else None, form["difficulty"] or None
         return SMALL.get(
-            ("topic", name, difficulty, count, seed),
-            lambda: on_topic(name, difficulty=difficulty, count=count, seed=seed),
+            ("topic", name, age, difficulty, count, seed),
+            lambda: on_topic(name, age=age, difficulty=difficulty, count=count, seed=seed),
         )
     snapshot = context.snapshot(class_id)
     key = "follow-up", snapshot.school_class.revision, count, seed
