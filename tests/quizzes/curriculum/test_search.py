@@ -8,7 +8,7 @@ from misstep.quizzes.curriculum.search import Fit, names_of, search
 
 
 def chosen(words, age=None):
-    return [topic.name for topic in search(words, age).best(Fit.WITHIN_ITS_TEXT)]
+    return [topic.name for topic in search(words, age).best(Fit.HOLDS_A_NAME)]
 
 
 @pytest.mark.parametrize(
@@ -31,10 +31,18 @@ def chosen(words, age=None):
         ("GCSE ratio", "sharing in a ratio"),
         ("A level trig", "sine and cosine rules"),
         ("graph theory", "graph theory"),
+        ("least common multiple", "lowest common multiple"),
+        ("long multiplication 2 digit by 2 digit", "multiplication"),
+        ("BIDMAS with negatives", "order of operations"),
     ],
 )
 def test_a_teachers_words_find_their_topic(words, topic):
     assert chosen(words)[0] == topic
+
+
+@pytest.mark.parametrize("words", ["parametric equations", "differential equations", "line graphs"])
+def test_a_topic_that_is_missing_is_not_taken_for_another(words):
+    assert chosen(words) == []
 
 
 def test_graphs_are_those_on_axes():

@@ -117,6 +117,7 @@ def test_every_name_that_the_first_release_took_is_still_taken():
     ("options", "advice"),
     [
         ({"topic": "fractions of the moon"}, "nearest are: fractions"),
+        ({"topic": "year 8 scatter graphs"}, "need diagrams"),
         ({"topic": "zzz"}, "misstep topics"),
         ({"topic": ""}, "misstep topics"),
         ({"topic": "9.XY.A.1"}, "misstep topics"),

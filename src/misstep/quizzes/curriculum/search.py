@@ -15,10 +15,18 @@ from misstep.records.settings import within
 
 MAX_QUERY = 100
 """Only this many characters of a search are read."""
+MIDDLE_AGE = 12
 SAME_CLASS = 1
 """Topics that share a name go in one quiz if their teaching starts within this many years."""
 SHORTEST_CORRECTED = 5
 """A shorter word is never taken for a misspelling, since it is one letter away from too many others."""
+
+_NOT_COVERED = (
+    *("bar charts", "tally charts", "line graphs", "scatter graphs", "stem and leaf", "cumulative frequency"),
+    *("distance-time graphs", "telling the time", "number lines", "nets", "loci", "constructions", "congruence"),
+    *("plans and elevations", "proof", "differential equations", "hypothesis testing"),
+)
+"""Usual topics whose questions need diagrams or written reasoning. Their words must not find some other topic."""
 
 
 class Fit(IntEnum):
@@ -29,8 +37,9 @@ class Fit(IntEnum):
     WITHIN_OWN_NAME = 2
     WITHIN_OTHER_NAME = 3
     WITHIN_ITS_TEXT = 4  # each word is in one of its names or questions
-    SOME_WORDS = 5
-    ANY = 6  # the search has no words
+    HOLDS_A_NAME = 5  # the search has other words too, but the name in it is one that few topics could mean
+    SOME_WORDS = 6
+    ANY = 7  # the search has no words
 
 
 class Match(NamedTuple):
@@ -67,8 +76,8 @@ class Search(NamedTuple):
         first, *others = (match for match in named if self.years_from(match.topic) == fewest_years)
         equals = [first.topic, *(match.topic for match in others if match.fit == first.fit == Fit.OTHER_NAME)]
         # A name such as "statistics" is used at every age, but one quiz is for one class.
-        middle = equals[(len(equals) - 1) // 2]
-        return [topic for topic in equals if abs(topic.ages.start - middle.ages.start) <= SAME_CLASS]
+        start = min((topic.ages.start for topic in equals), key=lambda age: (abs(age - MIDDLE_AGE), -age))
+        return [topic for topic in equals if abs(topic.ages.start - start) <= SAME_CLASS]
 
     def nearest(self) -> list[Topic]:
         """The topics that have any of the words, whatever their ages."""
@@ -81,6 +90,8 @@ def search(query: str = "", age: int | None = None) -> Search:
     if age is not None:
         within("age", age, YOUNGEST, OLDEST)
         ages = range(age, age + 1)
+    if is_not_covered(words):
+        return Search([], ages)
     if code := read_code(words):
         return Search([Match(Fit.OTHER_NAME, 0, topic) for topic in all_topics() if _has_code(topic, code)], ages)
     if not (stems := frozenset(map(_corrected, stems_of(words)))):
@@ -112,7 +123,18 @@ def _match(topic: Topic, stems: frozenset[str]) -> Match | None:
     unnamed = stems.difference(*others)
     if unnamed <= _stems_in(exercise.text for exercise in topic.exercises) and unnamed != stems:
         return Match(Fit.WITHIN_ITS_TEXT, 2 * len(unnamed) + len(stems ^ own), topic)
+    if spare_words := [len(stems - name) for name in others if name <= stems and _is_distinctive(name)]:
+        return Match(Fit.HOLDS_A_NAME, min(spare_words), topic)
     return Match(Fit.SOME_WORDS, 2 * len(unnamed) + len(stems ^ own), topic) if unnamed != stems else None
+
+
+def _is_distinctive(name: frozenset[str]) -> bool:
+    """A word such as "equations" is in the names of many topics, so it says little about "parametric equations"."""
+    return len(name) > 1 or sum(name <= _stems_in(names_of(topic)) for topic in all_topics()) == 1
+
+
+def is_not_covered(query: str) -> bool:
+    return stems_of(split_ages(query[:MAX_QUERY])[0]) in map(stems_of, _NOT_COVERED)
 
 
 def _corrected(stem: str) -> str:

@@ -37,6 +37,8 @@ _SAME_MEANING = {
         "property": "properti",
         "indic": "index",
         "statistic": "stat",
+        "lowest": "least",
+        "highest": "greatest",
         "one": "1",
         "two": "2",
         "ten": "10",

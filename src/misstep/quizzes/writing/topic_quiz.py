@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from misstep.engine.registry import Rule
 from misstep.quizzes.curriculum import Exercise, Topic
-from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, Search, names_of, search
+from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, Search, is_not_covered, names_of, search
 from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.examples import rules_named
 from misstep.quizzes.writing.exercises import questions_for, written_questions
@@ -61,7 +61,7 @@ def on_topic(
     topics = found.best(Fit.OTHER_NAME)
     if not topics and (rules := rules_named(name)):
         return _on_rules(rules, count, seed, is_narrowed=bool(age or difficulty))
-    topics = topics or found.best(Fit.WITHIN_ITS_TEXT)
+    topics = topics or found.best(Fit.HOLDS_A_NAME)
     if not topics:
         raise _unknown_topic(name, found)
     if found.ages:
@@ -184,6 +184,11 @@ def _on_rules(rules: Sequence[Rule], count: int, seed: int, *, is_narrowed: bool
 
 
 def _unknown_topic(name: str, found: Search) -> InputError:
+    if is_not_covered(name):
+        return InputError(
+            f"Misstep writes no questions on {name[:MAX_QUERY]!r}, since they need diagrams or written reasoning. "
+            "Bring your own questions, or choose another topic."
+        )
     nearest = "; ".join(topic.name for topic in found.nearest()[:MOST_SUGGESTED])
     advice = f"The nearest are: {nearest}." if nearest else "Run `misstep topics` to see them all."
     return InputError(f"There is no topic {name[:MAX_QUERY]!r}. {advice}")
