@@ -25,7 +25,6 @@ def quiz(
     files: shared.Files,
 ) -> None:
     """Write new questions, with numbers that tell misconceptions apart."""
-    from misstep.quizzes.writing.key_style import with_superscripts
     from misstep.reports import wording
     from misstep.reports.plain import plain
 
@@ -46,12 +45,12 @@ def quiz(
     for chosen in written.topics:
         say(f"Topic: {chosen.name} ({chosen.ages_in_words})")
     for number, question in enumerate(written.questions[:MOST_SHOWN], 1):
-        first_line, *other_lines = plain(question.stem).splitlines() or [""]
-        say(f"{number:>3}. {first_line}   [{plain(question.key)}]")
+        first_line, *other_lines = _as_text(question.stem).splitlines() or [""]
+        say(f"{number:>3}. {first_line}   [{_as_text(question.key)}]")
         for line in other_lines:
             say(f"       {line}")
         if options := written.options.get(question.id):
-            say(f"     wrong options: {'  |  '.join(with_superscripts(plain(option)) for option in options)}")
+            say(f"     wrong options: {'  |  '.join(map(_as_text, options))}")
     if len(written.questions) > MOST_SHOWN:
         say(f"     … and {len(written.questions) - MOST_SHOWN:,} more.")
     revealed = wording.count(
@@ -63,3 +62,13 @@ def quiz(
     for notice in written.left_out:  # All are shown, since no file lists them.
         say(f"  left out: {notice}")
     show_notices(written.notes)
+
+
+def _as_text(text: str) -> str:
+    """Mathematics for a terminal, with each matrix on one line."""
+    from misstep.quizzes.writing.key_style import with_superscripts
+    from misstep.reports.formulas.to_plain import PlainWriter
+    from misstep.reports.plain import plain_segments
+    from misstep.reports.text_segments import text_segments
+
+    return with_superscripts(plain_segments(text_segments(text, latex_only=True), PlainWriter(is_strict=True)))

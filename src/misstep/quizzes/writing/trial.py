@@ -17,6 +17,8 @@ from misstep.records.run import Outcome
 OPTIONS = 3
 FAR = 100
 """An option that is more than this many times too large or too small is no temptation."""
+LARGEST_TABLE_FACT = 144
+"""Nobody multiplies two numbers by mistake if that takes more work than the right method."""
 FAR_IN_A_PART = 6
 """Nor is a ratio, a point or an expression with a number that is this many times any in the question or its key."""
 
@@ -82,6 +84,9 @@ def _oddness(option: Term, problem: Problem) -> int:
     if amount <= 0 < right and not any(map(_has_a_negative, in_view)):
         return 2
     if not abs(right) / FAR <= abs(amount) <= abs(right) * FAR:
+        return 2
+    given = [number(term) or 0 for piece in problem.instruction.mathematics for term in _numbers(piece)]
+    if len(given) == 2 and right < amount == given[0] * given[1] > LARGEST_TABLE_FACT:
         return 2
     return int(problem.instruction.is_story and option in in_view)
 
