@@ -37,6 +37,7 @@ HELPERS = {
     "benchmarks/simulated_marks.py",
     "benchmarks/simulated_papers.py",
     "benchmarks/simulated_pictures.py",
+    "benchmarks/simulated_school.py",
     "benchmarks/web_client.py",
     *(file.relative_to(ROOT).as_posix() for file in (ROOT / "scripts" / "fitting").glob("*.py")),
 }
@@ -69,6 +70,9 @@ PRINTS = {
     ),
     "benchmarks/scan_accuracy.py --answers 1 --students 1": r"\| copier \| [1-9].*\| held-out-phone \| [1-9]",
     "benchmarks/scan_speed.py --pages 2": r"\| copier PDF \| 2 \| .*\| phone JPEGs \| 2 \| ",
+    "benchmarks/school_speed.py --teachers 2 --classes 1 --weeks 3 --bank 70 --tries 1": (
+        r"1 classes worked out.*Feedback .*A search .*Across classes .* after a change"
+    ),
     "benchmarks/search_or_listing.py log.csv": r"L = 50: .* search [1-9].* the question's expansions [1-9]",
     "benchmarks/side_by_side.py . --bank bank.csv --tries 1": r"`generate` .* [\d.]+× \| [\d.]+× \|",
     "benchmarks/small_comparison.py scripted.csv --past q00 --hidden q01 q02 q03 --records 2 --iterations 1 "

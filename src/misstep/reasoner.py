@@ -5,7 +5,7 @@ This module is outside `pipeline` and does not import Polars, so that a worker p
 
 from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
-from typing import Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 from cachetools import LRUCache, cached
 
@@ -29,6 +29,12 @@ class Memo(Protocol):
     """Returns the value stored under `key`, and calls `make` if there is none. A server keeps one between its runs."""
 
     def __call__(self, key: Hashable, make: Callable[[], T], /) -> T: ...
+
+
+class Derived(NamedTuple):
+    """The key of a result that was drawn from paths and does not hold them, so that a memo can keep it for longer."""
+
+    key: Hashable
 
 
 class Reasoner:
@@ -61,7 +67,7 @@ class Reasoner:
                 return reason_by_search(read_problem(question), responses, self.settings)
             return reason(read_variant(question), responses, self.settings, only_to_responses=True)
 
-        return self._with_patterns(self._by_settings(("past", question, *responses), by_engine))
+        return self._with_patterns(self._memo(("past", question, *responses, self._how), by_engine))
 
     def new_paths(self, question: Question, depth: Depth = IN_FULL) -> Reasoning:
         """All the paths through a new question that could give a distractor."""
@@ -70,10 +76,11 @@ class Reasoner:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""
-        return self._by_settings((key, self._patterns), make)
+        return self._memo(Derived((key, self._patterns, *self._how)), make)
 
-    def _by_settings(self, key: Hashable, make: Callable[[], T]) -> T:
-        return self._memo((key, self.settings.method, self.settings.seed, self.settings.search), make)
+    @property
+    def _how(self) -> tuple[Hashable, ...]:
+        return self.settings.method, self.settings.seed, self.settings.search
 
     def _with_patterns(self, reasoning: Reasoning) -> Reasoning:
         if not self.has_patterns_for(reasoning.question):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from misstep.store.cache import Cache
+from misstep.store.cache import Cache, forget, latest
 
 
 def test_the_least_recently_used_value_goes_first():
@@ -41,3 +41,12 @@ def test_a_value_that_was_being_made_when_the_cache_was_cleared_is_not_kept():
 
     cache.get("key", make_while_a_student_is_erased)
     assert cache.get("key", lambda: "without") == "without"
+
+
+def test_a_classes_value_stays_until_it_has_a_new_revision_however_often_others_change():
+    latest("7A", "run", "first", lambda: "old")
+    for revision in range(1000):
+        assert latest("7B", "run", revision, lambda revision=revision: revision) == revision
+    assert [latest("7A", "run", revision, lambda: "new") for revision in ("first", "second")] == ["old", "new"]
+    forget()
+    assert latest("7A", "run", "second", lambda: "newer") == "newer"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from misstep.engine.plans.shapes import shape_code
@@ -72,10 +73,12 @@ def unexplained_responses(
     pairs = zip(history.questions, history.response_counts(), strict=True)
     with without_collecting():
         found = {
-            question: _unexplained(question, counts, reasoner)
+            question: reasoner.remembered(
+                ("unexplained", question, *counts.items()), partial(_unexplained, question, counts, reasoner)
+            )
             for question, counts in with_progress(pairs, "Reasoning", len(history.questions), progress)
         }
-    return {question: responses for question, responses in found.items() if responses}
+    return {question: list(responses) for question, responses in found.items() if responses}
 
 
 def with_merged_labels(inputs: Inputs, *, may_download: bool) -> Inputs:

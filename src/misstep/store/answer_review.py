@@ -21,7 +21,7 @@ from misstep.quizzes.answer_groups import (
 from misstep.quizzes.hand_marks import HandMark
 from misstep.records import Verdict
 from misstep.store import classes, hand_marks, quizzes, scripts
-from misstep.store.cache import SMALL
+from misstep.store.cache import latest
 from misstep.store.classes import SchoolClass
 from misstep.store.history import imported_answers_of
 from misstep.store.quizzes import StoredQuiz
@@ -35,7 +35,12 @@ def groups_for_review(tx: Connection, school_class: SchoolClass, quiz: StoredQui
 
 def count_unsure_imported(tx: Connection, school_class: SchoolClass) -> int:
     """How many imported responses are waiting for the teacher."""
-    return SMALL.get(("unsure", school_class.revision), lambda: count_unsure(groups_for_review(tx, school_class, None)))
+    return latest(
+        school_class.id,
+        "unsure",
+        school_class.revision,
+        lambda: count_unsure(groups_for_review(tx, school_class, None)),
+    )
 
 
 def quizzes_with_unsure(tx: Connection, school_class: SchoolClass) -> list[tuple[StoredQuiz, int]]:

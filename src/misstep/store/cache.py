@@ -30,14 +30,25 @@ class Cache:
         self._get = get
 
 
+MOST_CLASSES = 200
+_CLASSES = Cache(MOST_CLASSES)
 LARGE = Cache(48)
-"""For files, and for values that grow with a class's history."""
+"""For files and draft layouts."""
 SMALL = Cache(512)
-REASONINGS = Cache(4000)
-"""For each question's paths and their matches to its answers, which do not depend on any class's revision."""
+LAYOUTS = Cache(512)
+REASONINGS = Cache(2000)
+"""For each question's paths, which do not depend on any class's revision."""
+MATCHES = Cache(50_000)
+"""For the paths that match a question's answers. These are far smaller, so there is room for a school's."""
+
+
+def latest(class_id: str, name: Hashable, revision: Hashable, make: Callable[[], T]) -> T:
+    """A value of one class. It replaces that of any other revision, so a busy class pushes out no other."""
+    values: dict[Hashable, Cache] = _CLASSES.get(class_id, dict)
+    return (values.get(name) or values.setdefault(name, Cache(1))).get(revision, make)
 
 
 def forget() -> None:
     """Empty every cache."""
-    for cache in (LARGE, SMALL, REASONINGS):
+    for cache in (_CLASSES, LARGE, SMALL, LAYOUTS, REASONINGS, MATCHES):
         cache.clear()

@@ -79,6 +79,13 @@ def listed(tx: Connection, teacher_id: str) -> list[tuple[SchoolClass, int]]:
     return sorted(((SchoolClass(*row), size) for size, *row in rows), key=lambda pair: pair[0].name.casefold())
 
 
+def still_going(tx: Connection, *, most_students: int) -> list[SchoolClass]:
+    """Every teacher's classes that have some students and have not ended, newest first."""
+    size = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
+    query = select(s.classes).filter_by(year=None).where(size.between(1, most_students))
+    return [SchoolClass(*row) for row in tx.execute(query.order_by(s.classes.c.created.desc()))]
+
+
 def new_revision(tx: Connection, class_id: str) -> None:
     """Give a class a new revision. A write calls this first, which also makes other writers to the class wait."""
     if not tx.execute(s.classes.update().filter_by(id=class_id).values(revision=new_id())).rowcount:

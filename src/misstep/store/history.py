@@ -11,7 +11,7 @@ from misstep.quizzes.evidence import quiz_history
 from misstep.records.history import BATCH, RESPONSES, History
 from misstep.store import classes, hand_marks, quizzes, scripts
 from misstep.store.batches import Batch, batches_of
-from misstep.store.cache import LARGE
+from misstep.store.cache import latest
 from misstep.store.classes import SchoolClass
 from misstep.store.imported_answers import ImportedAnswers
 from misstep.store.imported_responses import ImportedResponses
@@ -24,13 +24,15 @@ def history_of(tx: Connection, school_class: SchoolClass) -> History:
         imported = imported_answers_of(tx, school_class).history()
         return _in_order(imported, history_of_quizzes(tx, school_class.id), batches_of(tx, school_class.id))
 
-    return LARGE.get(("history", school_class.revision), gather)
+    return latest(school_class.id, "history", school_class.revision, gather)
 
 
 def imported_answers_of(tx: Connection, school_class: SchoolClass) -> ImportedAnswers:
     """The responses that came in files or through the API."""
-    return LARGE.get(
-        ("imported", school_class.revision),
+    return latest(
+        school_class.id,
+        "imported",
+        school_class.revision,
         lambda: ImportedAnswers(
             ImportedResponses.of(tx, school_class.id).history(), hand_marks.read(tx, school_class.id, None)
         ),

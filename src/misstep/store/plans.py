@@ -11,7 +11,7 @@ from misstep.records import Question
 from misstep.records.history import History
 from misstep.store import classes
 from misstep.store import schema as s
-from misstep.store.cache import LARGE, SMALL
+from misstep.store.cache import latest
 from misstep.store.classes import SchoolClass
 from misstep.store.database import upsert
 from misstep.store.history import history_of
@@ -26,8 +26,8 @@ def save(tx: Connection, class_id: str, plans: Plans) -> None:
 
 
 def plans_of(tx: Connection, school_class: SchoolClass) -> Plans:
-    query = select(s.plans).filter_by(class_id=school_class.id)
-    return SMALL.get(("plans", school_class.revision), lambda: {row.shape: row.plan for row in tx.execute(query)})
+    query = select(*s.plans.c["shape", "plan"]).filter_by(class_id=school_class.id)
+    return latest(school_class.id, "plans", school_class.revision, lambda: dict(tx.execute(query).all()))
 
 
 def planned_questions(tx: Connection, school_class: SchoolClass, questions: Sequence[Question]) -> tuple[Question, ...]:
@@ -40,7 +40,9 @@ def planned_history(tx: Connection, school_class: SchoolClass) -> History:
     history = history_of(tx, school_class)
     if not plans_of(tx, school_class):
         return history
-    return LARGE.get(
-        ("planned history", school_class.revision),
+    return latest(
+        school_class.id,
+        "planned history",
+        school_class.revision,
         lambda: replace(history, questions=planned_questions(tx, school_class, history.questions)),
     )

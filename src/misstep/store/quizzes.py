@@ -16,7 +16,7 @@ from misstep.quizzes.handout import Handout
 from misstep.records import InputError, Question
 from misstep.store import classes, decisions
 from misstep.store import schema as s
-from misstep.store.cache import SMALL
+from misstep.store.cache import LAYOUTS, SMALL
 from misstep.store.database import ConflictError, MissingError, digest_of, new_id, upsert
 
 MOST_QUESTIONS = 60
@@ -105,6 +105,13 @@ def listed(tx: Connection, class_id: str) -> list[StoredQuiz]:
     return [*map(_quiz, rows)]
 
 
+def newest_drafts(tx: Connection, since: datetime) -> dict[str, tuple[str, str]]:
+    """The id and revision of each class's newest draft, by the class's id, where that was made since a moment."""
+    drafts = select(*s.quizzes.c["class_id", "id", "revision"]).filter_by(published=None)
+    rows = tx.execute(drafts.where(s.quizzes.c.created > since).order_by("created"))
+    return {class_id: (id_, revision) for class_id, id_, revision in rows}
+
+
 def update(tx: Connection, id_: str, **values: object) -> None:
     """Set columns, and give the quiz a new revision."""
     tx.execute(s.quizzes.update().filter_by(id=id_).values(revision=new_id(), **values))
@@ -166,7 +173,7 @@ def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
         stored = tx.execute(select(s.handouts.c.layout).filter_by(quiz_id=id_, number=number)).scalar_one()
         return load_handout(stored, f"Layout {number}")
 
-    return SMALL.get(("layout", digest), load)
+    return LAYOUTS.get(digest, load)
 
 
 def withdraw(tx: Connection, id_: str) -> None:

@@ -13,7 +13,7 @@ from misstep.quizzes.handout import Handout, Option, OptionRole
 from misstep.quizzes.marks import MarkedScript, Script, mark_scripts
 from misstep.store import classes, doubts, hand_marks, quizzes
 from misstep.store import schema as s
-from misstep.store.cache import SMALL
+from misstep.store.cache import latest
 from misstep.store.database import ConflictError, MissingError, upsert
 from misstep.store.quizzes import StoredQuiz
 
@@ -225,7 +225,7 @@ def marked(tx: Connection, quiz: StoredQuiz) -> list[tuple[Handout, list[MarkedS
                 layouts.append((handout, mark(tx, quiz, handout, scripts)))
         return layouts
 
-    return SMALL.get(("marks", quiz.revision), mark_layouts)
+    return latest(quiz.class_id, ("marks", quiz.id), quiz.revision, mark_layouts)
 
 
 def results_of(tx: Connection, quiz: StoredQuiz) -> list[MarkedScript]:

@@ -35,7 +35,7 @@ class ClassSummaries:
         self._database, self._settings = database, settings
         self._lock = threading.Lock()
         self._latest = LRUCache[_Key, Summary](_MOST_KEPT)
-        self._waiting: dict[_Key, Future[None]] = {}
+        self._waiting: dict[_Key, Future[Summary]] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="summaries")
 
     def latest(self, school_classes: Sequence[SchoolClass], *, patience: float = 0) -> dict[str, Summary]:
@@ -43,30 +43,32 @@ class ClassSummaries:
 
         That work is waited for, but for no more than `patience` seconds.
         """
-        revisions = {(one.id, one.created): one.revision for one in school_classes}
+        by_key = {(one.id, one.created): one for one in school_classes}
         with self._lock:
-            for key, revision in revisions.items():
-                is_current = key in self._latest and self._latest[key].revision == revision
+            for key, one in by_key.items():
+                is_current = key in self._latest and self._latest[key].revision == one.revision
                 if not is_current and key not in self._waiting:
-                    self._waiting[key] = self._thread.submit(self._work_out, key, revision)
-            under_way = [self._waiting[key] for key in revisions if key in self._waiting]
+                    self._waiting[key] = self._thread.submit(self.work_out, one)
+            under_way = [self._waiting[key] for key in by_key if key in self._waiting]
         wait(under_way, patience)
         with self._lock:
-            return {key[0]: self._latest[key] for key in revisions if key in self._latest}
+            return {one.id: self._latest[key] for key, one in by_key.items() if key in self._latest}
 
     def stop(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def _work_out(self, key: _Key, revision: str) -> None:
-        summary = Summary(revision, None)
+    def work_out(self, school_class: SchoolClass) -> Summary:
+        """Bring one class's summary up to date, in the caller's thread."""
+        key, summary = (school_class.id, school_class.created), Summary(school_class.revision, None)
         try:
-            snapshot = ClassSnapshot.of(self._database, self._settings, key[0])
-            if snapshot.school_class.created == key[1]:
+            snapshot = ClassSnapshot.of(self._database, self._settings, school_class.id)
+            if snapshot.school_class.created == school_class.created:
                 summary = Summary(snapshot.school_class.revision, class_counts(snapshot.run()))
         except MissingError:
             pass  # The class has been deleted meanwhile.
         except Exception:  # One class's fault must not keep the others from the page.
-            _log.exception("The misconceptions of the class %s could not be counted.", key[0])
+            _log.exception("The misconceptions of the class %s could not be counted.", school_class.id)
         with self._lock:
             self._latest[key] = summary
-            del self._waiting[key]
+            self._waiting.pop(key, None)
+        return summary

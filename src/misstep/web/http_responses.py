@@ -68,6 +68,12 @@ def _without_routine_checks(outcome: Outcome) -> Outcome:
     return replace(outcome, check=tuple(reason for reason in outcome.check if reason != routine))
 
 
+def load_templates() -> None:
+    """Load every page's template now, so that its first visitor does not wait for that."""
+    for name in _pages().list_templates(extensions=["html"]):
+        _pages().get_template(name)
+
+
 def page(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     return HTMLResponse(_pages().get_template(template).render(values), status)
 

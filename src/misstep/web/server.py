@@ -34,6 +34,7 @@ class Server:
         from misstep.store.teachers import FIRST_ADMINISTRATOR
         from misstep.web.app import create_app
         from misstep.web.signing_in import new_link
+        from misstep.web.warming import warming
 
         self.url, self.folder, self.token = site.url, folder, site.keys.token
         with site.database.writing() as tx:
@@ -52,7 +53,7 @@ class Server:
 
         def run() -> None:
             try:
-                with listening, closing(site.database):
+                with listening, closing(site.database), warming(site):
                     self._server.run([listening])
             finally:
                 self._ended.set()

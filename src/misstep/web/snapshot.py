@@ -1,9 +1,9 @@
 """The core's results for a stored class. This is the only place where the app runs the pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Self, TypeVar
 
 from misstep import pipeline
 from misstep.llm.auto.requests import PlanMessage
@@ -11,6 +11,7 @@ from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edits import edited, edited_for_one, vetoes
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
+from misstep.reasoner import Derived
 from misstep.records import Decisions, Distractor, Progress, Question, Settings, silent
 from misstep.records.decisions import Edit
 from misstep.records.history import History
@@ -18,9 +19,11 @@ from misstep.records.run import Outcome, Run
 from misstep.reports.progress import Trend, class_progress
 from misstep.reports.summary import Reteach, reteach_list
 from misstep.store import classes, decisions, plans
-from misstep.store.cache import LARGE, REASONINGS, SMALL
+from misstep.store.cache import LARGE, MATCHES, REASONINGS, SMALL, latest
 from misstep.store.classes import SchoolClass
 from misstep.store.database import Database
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,14 @@ class ClassSnapshot:
     def of(cls, database: Database, settings: Settings, class_id: str, questions: Sequence[Question] = ()) -> Self:
         with database.reading() as tx:
             school_class = classes.find(tx, class_id)
-            rejected = SMALL.get(("rejected", school_class.revision), lambda: decisions.rejected(tx, class_id))
+            rejected = latest(class_id, "rejected", school_class.revision, lambda: decisions.rejected(tx, class_id))
             edits = decisions.edits_of(tx, class_id, questions)
             planned = plans.planned_questions(tx, school_class, questions)
             return cls(school_class, plans.planned_history(tx, school_class), planned, rejected, edits, settings)
 
     def run_with_model(self, progress: Progress = silent) -> Run:
         """The run, asking the model if there is one. That is slow, so only background jobs call this."""
-        run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, REASONINGS.get)
+        run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, _memo)
         return replace(edited(run, self.edits), simulated=self.school_class.simulated)
 
     def run_without_calls(self) -> Run:
@@ -56,12 +59,12 @@ class ClassSnapshot:
 
     def run(self) -> Run:
         """`run_without_calls`, cached."""
-        return SMALL.get(("run", *self._key), self.run_without_calls)
+        return self._cached("run", self.run_without_calls)
 
     def distractors(self, student: str, outcome: Outcome) -> tuple[Distractor, ...]:
         """One student's distractors for one of the run's outcomes, each with the student's own working."""
         given = self.questions, self.history, without_calls(self.settings), self._decisions
-        classroom = SMALL.get(("classroom", *self._key), lambda: pipeline.prepare(*given, REASONINGS.get))
+        classroom = SMALL.get(("classroom", *self._key), lambda: pipeline.prepare(*given, _memo))
         id_ = outcome.question.id
         return edited_for_one(outcome, self.edits[id_], classroom.distractors(student, id_))
 
@@ -78,13 +81,19 @@ class ClassSnapshot:
         """The message that asks a chatbot for the plans that are missing or malformed."""
         inputs = Inputs(self.planned_questions(), self.history)
         key = "plan message", self.school_class.revision, inputs.questions
-        return SMALL.get(key, lambda: pipeline.plan_message(inputs, memo=REASONINGS.get))
+        return SMALL.get(key, lambda: pipeline.plan_message(inputs, memo=_memo))
 
     def reteach(self) -> list[Reteach]:
-        return SMALL.get(("reteach", *self._key), lambda: reteach_list(self.run()))
+        return self._cached("reteach", lambda: reteach_list(self.run()))
 
     def progress(self) -> tuple[list[date], list[Trend]]:
-        return SMALL.get(("progress", *self._key), lambda: class_progress(self.run(), self.history.responses["time"]))
+        return self._cached("progress", lambda: class_progress(self.run(), self.history.responses["time"]))
+
+    def _cached(self, name: str, make: Callable[[], T]) -> T:
+        """A class may be asked about any number of new questions, so only its values without any are kept for long."""
+        if self.questions:
+            return SMALL.get((name, *self._key), make)
+        return latest(self.school_class.id, name, self._key, make)
 
     @property
     def _decisions(self) -> Decisions:
@@ -101,7 +110,11 @@ def run_for_no_class(question: Question, edits: Sequence[Edit], settings: Settin
     """A question's options for students of whom nothing is known."""
     by_id = {question.id: edits}
     vetoed = Decisions(vetoed=vetoes(by_id))
-    return edited(pipeline.run([question], History(), without_calls(settings), silent, vetoed, REASONINGS.get), by_id)
+    return edited(pipeline.run([question], History(), without_calls(settings), silent, vetoed, _memo), by_id)
+
+
+def _memo(key: Hashable, make: Callable[[], T]) -> T:
+    return (MATCHES if isinstance(key, Derived) else REASONINGS).get(key, make)
 
 
 def without_calls(settings: Settings) -> Settings:

@@ -58,7 +58,7 @@ class _Unchanged(NamedTuple):
     sites: dict[Change, list[State]]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1 << 10)
 def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
     """The changed procedures that reach each wrong answer, by its identity. Those from likelier paths come first.
 
