@@ -1,8 +1,8 @@
-"""Whether chosen questions tell more than random ones, and how long choosing takes.
+"""Whether chosen questions tell more than random ones, and how long reviewing questions takes.
 
     python benchmarks/question_choice.py simulated [--students 40] [--seeds 2] [--topics TOPIC...]
     python benchmarks/question_choice.py children RESPONSES.csv [--draws 5]
-    python benchmarks/question_choice.py speed [--topics TOPIC...]
+    python benchmarks/question_choice.py speed
 
 `simulated`: made-up students each hold one misconception of a topic and slip on one answer in ten. They answer until a
 Bayesian reader is 80 % sure of the planted misconception. This tests the choosing, not accuracy on children.
@@ -150,15 +150,10 @@ def children(file, draws):
         print(f"{measure}: chosen {score:.1f}, random {score - gain:.1f}, gain {gain:.1f} ± {error:.1f}")
 
 
-def speed(chosen_topics):
+def speed():
     with tempfile.TemporaryDirectory() as folder:
         demo = cost(*MISSTEP, "demo", "--out", f"{folder}/demo", tries=2).cpu
-        out = f"{folder}/quiz.csv"
-        times = {topic: cost(*MISSTEP, "quiz", "--topic", topic, "--out", out).cpu for topic in chosen_topics}
-    slowest = max(times, key=times.get)
     print(f"demo, whole process: {demo:.2f} s")
-    for name, seconds in (("median topic", median(times.values())), (f"slowest, {slowest}", times[slowest])):
-        print(f"ten questions, {name}: {seconds:.2f} s, {seconds / demo:.2f} of demo")
     file = Path(misstep.__file__).with_name("demo_class") / "questions.csv"
     questions = [outcome.question for outcome in misstep.generate(file).outcomes]
     started = time.process_time()
@@ -181,7 +176,7 @@ def main():
     elif arguments.measure == "children":
         children(arguments.responses or parser.error("children needs RESPONSES.csv"), arguments.draws)
     else:
-        speed(arguments.topics)
+        speed()
 
 
 if __name__ == "__main__":

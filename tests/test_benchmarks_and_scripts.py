@@ -62,7 +62,7 @@ PRINTS = {
     "benchmarks/print_memory.py --students 2 --questions 1": r"\| 2 \| [\d.]+ \|",
     "benchmarks/question_choice.py children log.csv --draws 1": r"30 wrong answers\ntop1: chosen 100.0",
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
-    "benchmarks/question_choice.py speed --topics rounding": r"slowest, rounding.*review of demo's 8 questions",
+    "benchmarks/question_choice.py speed": r"review of demo's 8 questions",
     "benchmarks/feedback_sample.py bank.csv --count 2": r"2\.\nQuestion: .*A way that works",
     "benchmarks/working.py bank.csv": r"wrong options with working: .*program text 0.0%; ends elsewhere 0.0%",
     "benchmarks/recall.py bank.csv --examples examples.json": (

@@ -17,6 +17,7 @@ def chosen(words, age=None):
         ("Ratio", "ratio"),
         ("Pythagoras", "Pythagoras' theorem"),
         ("pythagorus theorem", "Pythagoras' theorem"),
+        ("pythag", "Pythagoras' theorem"),
         ("fractoins", "fractions"),
         ("BIDMAS", "order of operations"),
         ("percents", "percentages"),

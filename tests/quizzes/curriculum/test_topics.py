@@ -18,6 +18,13 @@ def test_every_topic_has_eight_questions_as_written_and_codes_that_can_be_read()
         assert all(read_code(code).number for code in topic.codes), topic
 
 
+def test_every_topic_has_enough_to_ask_its_youngest_class():
+    for topic in TOPICS:
+        exercises = topic.for_age(topic.ages[0]).exercises
+        written = sum(len(written_questions(exercise)) for exercise in exercises)
+        assert written >= 8 or sum(exercise.gets_new_numbers for exercise in exercises) >= 3, topic
+
+
 def test_every_kind_is_in_the_library_with_the_examples_that_are_named():
     for exercise in (exercise for topic in TOPICS for exercise in topic.exercises if exercise.kind):
         assert 1 <= min(exercise.examples) <= max(exercise.examples) <= len(entries()[exercise.kind].examples)

@@ -138,9 +138,11 @@ def is_not_covered(query: str) -> bool:
 
 
 def _corrected(stem: str) -> str:
-    """The stem, or the one in the topics' names that is a single slip of the keyboard away from it."""
+    """The stem, or the one in the topics' names that it is the start of or is one slip away from."""
     if len(stem) < SHORTEST_CORRECTED or stem in _known_stems():
         return stem
+    if completions := [known for known in _known_stems() if known.startswith(stem)]:
+        return min(completions, key=len)
     nearest = process.extractOne(stem, _known_stems(), scorer=OSA.distance, score_cutoff=1)
     return nearest[0] if nearest else stem
 
