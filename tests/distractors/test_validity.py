@@ -125,3 +125,21 @@ def test_the_key_is_not_the_only_share_that_adds_up(key):
 )
 def test_an_answer_that_says_the_same_in_another_way_is_not_wrong(stem, key, answer, verdict):
     assert read_problem(Question(stem, key)).marker.verdict(answer) == verdict
+
+
+@pytest.mark.parametrize(
+    ("stem", "key"),
+    [("Work out 1 1/2 × 2 1/3. Give a mixed number.", "3 1/2"), ("Calculate 3/4 + 1/2. Write a decimal.", "1.25")],
+)
+def test_a_sentence_that_only_names_the_form_leaves_a_calculation_its_options(stem, key):
+    assert len(options(stem, key)) >= 3
+
+
+def test_a_linear_sequence_gets_the_mistakes_of_linear_sequences():
+    assert "n + 4" in options("Find the nth term of 6, 10, 14, 18, ...", "4n + 2")
+
+
+def test_options_put_their_number_first_where_the_key_does():
+    offered = options("Expand and simplify 11 - 3(x - 2)", "17 - 3x", count=6)
+    assert "5 - 3x" in offered
+    assert not [text for text in offered if re.search(r"x \+ \d", text)]

@@ -139,6 +139,8 @@ class Notation:
         if (approximated := with_pi_as(self._value_for_pi, term)) != term and is_rational(approximated):
             term = t.as_term(value(approximated))
         term = term.rewrite(_as_algebra) if t.letters(term) else term
+        if isinstance(key, t.Add | t.Sub) and isinstance(key.left, t.Num) and t.letters(key.right):
+            term = _with_its_number_first(term)
         amount = numeric_value(term) if isinstance(key, t.Dec) else number(term)
         if isinstance(key, t.Point) and isinstance(term, t.Either) and all(part.head == "=" for part in term.parts):
             return t.Point(*members_of(term, self._key_record))
@@ -271,6 +273,21 @@ def _as_algebra(node: Term) -> Term:
         case t.Frac(t.Frac(top, t.Whole(a)), t.Whole(b)):
             return t.Frac(top, a * b)
     return node
+
+
+def _with_its_number_first(term: Term) -> Term:
+    """3 - 2x in place of -2x + 3. Nobody writes -3 + 2x, so 2x - 3 stays."""
+    if not (isinstance(term, t.Add | t.Sub) and isinstance(term.right, t.Num) and t.letters(term.left)):
+        return term
+    constant = term.right if isinstance(term, t.Add) else -term.right
+    match term.left:
+        case t.Add() | t.Sub():
+            return term
+        case t.Neg(positive):
+            return t.Sub(constant, positive)
+        case t.Mul(t.Num() as coefficient, rest) if coefficient.digits < 0:
+            return t.Sub(constant, t.Mul(-coefficient, rest))
+    return t.Add(constant, term.left) if isinstance(term, t.Add) else term
 
 
 def _with_pi_on_top(term: Term) -> Term:

@@ -114,7 +114,10 @@ def _is_open(wording: Wording) -> bool:
     if wording.has("modal") and not definite:
         return True
     last_definite = max(map(wording.sentence_of, definite), default=0)
-    return any(wording.sentence_of(places.stop - 1) >= last_definite for places in wording.matches("open"))
+    open_sentences = {wording.sentence_of(places.stop - 1) for places in wording.matches("open")}
+    if open_sentences and wording.has("calculate"):
+        open_sentences -= {wording.sentence_of(places.stop - 1) for places in wording.matches("bare_form")}
+    return any(sentence >= last_definite for sentence in open_sentences)
 
 
 def _subjects_shown(clues: Clues) -> frozenset[Subject]:

@@ -79,7 +79,11 @@ def takes_a_falling_difference_as_positive(*terms: Number) -> Term:
 def quadratic_nth_term(*terms: Number) -> Term | None:
     """Halve the second difference for the n² term, and find the rule of what is left."""
     second_differences = differences(differences([value(term) for term in terms]))
-    return _with_square(terms, second_differences[0] / 2) if is_constant(second_differences) else None
+    if not is_constant(second_differences):
+        return None
+    if second_differences[0] == 0:
+        return noted(nth_term(*terms), "The terms change by equal steps, so the rule has no n²")
+    return _with_square(terms, second_differences[0] / 2)
 
 
 def _with_square(terms: Sequence[Term], square: Fraction) -> Term:
@@ -101,6 +105,8 @@ def misuses_the_second_difference(*terms: Number) -> Iterator[Term]:
     Reteach: write the square numbers underneath, and find their second difference.
     """
     second = differences(differences([value(term) for term in terms]))[0]
+    if second == 0:
+        return
     yield polynomial(N, as_decimal(second), 0, as_decimal(value(terms[0]) - second))
     yield from (_with_square(terms, Fraction(0)), polynomial(N, as_decimal(second / 2), 0, terms[0]))
 
