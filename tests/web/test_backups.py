@@ -19,7 +19,7 @@ from web_client import options, running, said, signed_in
 import misstep
 from misstep.cli import app as command_line
 from misstep.records import InputError, Settings
-from misstep.store import classes, schema, students
+from misstep.store import classes, library_uses, quizzes, retention, schema, students
 from misstep.store.database import Database, revision_of
 from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.app import create_app
@@ -38,7 +38,10 @@ def folder(tmp_path):
 
 @pytest.fixture
 def backup(site, folder):
-    fill(site.database)
+    quiz_id = fill(site.database)
+    with site.database.writing() as tx:
+        library_uses.keep_for_owner(tx, quizzes.find(tx, quiz_id))
+        retention.choose(tx, 24, NIGHT)
     return folder.write(site.database, NIGHT).file
 
 
@@ -60,6 +63,7 @@ def test_every_row_comes_back_in_either_kind_of_database(database_url, second_da
     with closing(Database(url or tmp_path / "restored/misstep.sqlite")) as restored:
         assert rows_of(restored) == rows_of(site.database)
         assert len(rows_of(restored)["responses"]) == 6
+        assert len(rows_of(restored)["library_questions"]) == 2
         fill(restored, "8c")  # New rows get numbers that are not taken.
 
 
