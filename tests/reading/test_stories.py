@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import misstep
 from misstep.engine.calculation import plain_calculation
+from misstep.maths import show
 from misstep.reading import read_problem
 from misstep.reading.learned import weights
 from misstep.reading.stories.network import OPERATIONS, Scores
@@ -112,3 +113,9 @@ def test_the_search_finds_every_calculation_on_three_numbers(numbers, seed):
 
 def test_the_weights_are_small():
     assert sum(file.stat().st_size for file in weights.FOLDER.glob("*.npz")) < 5_000_000
+
+
+def test_an_unlikely_kind_that_fits_only_these_numbers_gives_way_to_the_story():
+    problem = read_problem(Question("A farmer has 3150 eggs and sells 1875 of them. How many eggs are left?", "1275"))
+    assert problem.is_understood
+    assert show(problem.readings[0].term) == "word_problem(3150 - 1875)"

@@ -15,6 +15,7 @@ from misstep.reading.readers.discrete import discrete_readings
 from misstep.reading.readers.higher import higher_readings
 from misstep.reading.readers.kinds import backward_readings, kind_readings, matcher_of
 from misstep.reading.readers.measures import measure_readings
+from misstep.reading.readers.rivals import unless_a_story_disagrees
 from misstep.reading.readers.series import series_readings
 from misstep.reading.readers.solving import solving_readings
 from misstep.reading.readers.stories import story_readings
@@ -35,7 +36,8 @@ def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
     ]
     yield [*written_readings(clues, problem), *higher_readings(clues, problem)]
     matcher = matcher_of(clues, problem)
-    yield [*measure_readings(clues, problem), *kind_readings(matcher), *chain_readings(clues, problem)]
+    kinds = unless_a_story_disagrees(kind_readings(matcher), matcher)
+    yield [*measure_readings(clues, problem), *kinds, *chain_readings(clues, problem)]
     yield [*command_readings(clues), *expression_readings(clues, problem)]
 
 
