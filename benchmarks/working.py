@@ -41,7 +41,7 @@ def ends_on(steps, answer, marker):
     last = steps[-1]
     if marker.identity(last.result) != marker.identity(answer):
         return False
-    if last.text.rstrip(".").endswith(answer):
+    if last.text.rstrip(".").endswith(answer.strip().rstrip(".")):
         return True
     formula = FORMULA.search(last.text)
     stage = formula[1].rpartition(r"\(")[2] if formula else ""

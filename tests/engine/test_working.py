@@ -41,6 +41,8 @@ def as_text(steps):
             "the answer is 3:15 pm",
         ),
         ("Solve x + y = 6 and 3x - y = 2", "x = 2, y = 4", "Add the equations, to get rid of y: 4x = 8 → x = 2"),
+        ("Simplify 5/(2 - √3)", "10 + 5√3", r"Multiply the top and the bottom by 2 + \sqrt3"),
+        ("Simplify 7/(2m + 6) + 4/(m² + 4m + 3)", "(7m + 15)/(2m² + 8m + 6)", "7(m + 1) + 4 × 2/2(m + 3)(m + 1)"),
         ("What is the gradient of y = 2x - 3?", "2", "y = 2x - 3 → 2"),
     ],
 )

@@ -72,7 +72,13 @@ def plainly(text):
         ("Solve -3x > 12", "x < -4", "x > 41", "Your answer leaves out x = -5, but that makes 15 > 12, which is true."),
         ("Expand 4(3x + 2)", "12x + 8", "71x", "Try x = 2. Your answer gives 142, but it should give 32."),
         ("Simplify √50", "5√2", "71", "Your answer comes to 71, but it needs to come to about 7.071."),
-        ("Work out 8 × 0", "0", "71", ""),
+        (
+            "Simplify (5m - 10)/(m² + 3m - 10)",
+            "5/(m + 5)",
+            "m",
+            "Try m = 3. Your answer gives 3, but it should give 0.625.",
+        ),
+        ("Work out 12 × 6 + 7", "79", "711", ""),
     ],
 )
 def test_an_unexplained_answer_gets_a_check_that_it_fails(stem, key, response, check):

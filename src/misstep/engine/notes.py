@@ -56,7 +56,7 @@ def noted(result: _Result, sentence: str = "", *operands: "Operand | str", by: T
 
 def what_changed(changed: Term, original: Term) -> tuple[Term, Term]:
     """The smallest part of `changed` that holds all that differs, and the same part of the original."""
-    while changed.head == original.head and len(changed.parts) == len(original.parts):
+    while changed.head == original.head and len(changed.parts) == len(original.parts) and changed not in original.parts:
         differing = [pair for pair in zip(changed.parts, original.parts, strict=True) if pair[0] != pair[1]]
         if len(differing) != 1:
             break

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 
+from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.polynomials import ONE, total
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
 from misstep.maths import MathsError, TooLarge, value
@@ -166,3 +167,21 @@ def in_exponent_form(term: Term) -> Term:
     top = product_of(coefficient.numerator, {base: exponent for base, exponent in powers if exponent > 0})
     bottom = product_of(coefficient.denominator, {base: -exponent for base, exponent in powers if exponent < 0})
     return top if bottom == ONE else Frac(top, bottom)
+
+
+def noted_conjugate(quotient: Term, top: Term, bottom: Term, multiplied_out: Callable[[Term], Term]) -> Term:
+    """A quotient, noted with its top and its bottom, a sum of two terms, each times the conjugate of that sum."""
+    if not (is_taking_notes() and isinstance(bottom, Add | Sub)):
+        return quotient
+    conjugate = (Sub if isinstance(bottom, Add) else Add)(*bottom.parts)
+    products = top * conjugate, bottom * conjugate
+    try:
+        expanded = noted(Frac(*map(multiplied_out, products)), by=Frac(*products))
+    except MathsError:
+        return quotient
+    return noted(
+        quotient,
+        "Multiply the top and the bottom by {}, which is the bottom with its middle sign changed",
+        conjugate,
+        by=expanded,
+    )

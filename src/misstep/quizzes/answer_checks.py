@@ -1,5 +1,6 @@
 """A check by which a student can see for themselves that their answer is wrong, where its cause is not known."""
 
+from collections import Counter
 from fractions import Fraction
 
 from misstep.engine.rules.algebra.equations import INVERSES
@@ -11,7 +12,7 @@ from misstep.maths import terms as t
 from misstep.maths.values import holds, is_rational
 from misstep.problems import Problem
 
-_TRIAL_VALUES = (2, 3, 5, 7)
+_FIRST_TRIALS = (2, 3, 5)
 _FURTHEST_TRIED = 50
 _PLACES_SHOWN = 3
 
@@ -28,8 +29,14 @@ def check_of(problem: Problem, response: str) -> str:
     task = problem.readings[0].term
     if task.head == "solve" and isinstance(answer, t.Rel) and isinstance(inequality := task.parts[0], t.Rel):
         return _with_a_counterexample(inequality, answer)
+    if (
+        isinstance(answer, t.Ratio | t.Items | t.Point)
+        and Counter(answer.parts) == Counter(right.parts)
+        and answer != right
+    ):
+        return "You have the right numbers, but in the wrong order. Check which one the question puts first."
     if t.letters(answer) or t.letters(right):
-        return _with_a_number_tried(answer, right)
+        return _with_a_number_tried(task, answer, right)
     amount, right_amount = number(answer), number(right)
     if amount is None or right_amount is None or amount == right_amount:
         return ""
@@ -44,13 +51,17 @@ def _without_its_letter(answer: Term) -> Term:
     return answer.parts[1] if answer.head == "=" and isinstance(answer.parts[0], t.Sym) else answer
 
 
-def _with_a_number_tried(answer: Term, right: Term) -> str:
-    values = dict(zip(t.letters(right + answer), map(t.as_term, _TRIAL_VALUES), strict=False))
-    own, wanted = (number(with_values(term, values)) for term in (answer, right))
-    if own is None or wanted is None or own == wanted or {t.E, t.I} & values.keys():
-        return ""
-    trial = t.Both(*(t.Rel(letter, "=", tried) for letter, tried in values.items()))
-    return _said("Try {}. Your answer gives {}, but it should give {}.", trial, own, wanted)
+def _with_a_number_tried(task: Term, answer: Term, right: Term) -> str:
+    """Both expressions at the first small numbers at which they differ, and at which the question has a value."""
+    unknowns = t.letters(right + answer)
+    divisors = [node.parts[1] for node in task.walk() if isinstance(node, t.Frac | t.Div)]
+    for first in _FIRST_TRIALS if not {t.E, t.I} & set(unknowns) else ():
+        values = {letter: t.as_term(first + place) for place, letter in enumerate(unknowns)}
+        own, wanted, *below = (number(with_values(term, values)) for term in (answer, right, *divisors))
+        if own is not None and wanted is not None and own != wanted and 0 not in below:
+            trial = t.Both(*(t.Rel(letter, "=", tried) for letter, tried in values.items()))
+            return _said("Try {}. Your answer gives {}, but it should give {}.", trial, own, wanted)
+    return ""
 
 
 def _with_a_counterexample(inequality: t.Rel, answer: t.Rel) -> str:
@@ -84,18 +95,22 @@ def _put_back(equation: Term, letter: t.Sym, answer: Term) -> str:
 
 
 def _undone(task: Term, answer: Term, right_amount: Fraction) -> str:
-    """The last calculation of the solution, worked backwards from the student's answer."""
+    """A question of one calculation, worked backwards from the student's answer, if that gives a simple number."""
     moves = finish(State(task)).moves
-    last = next((move.fork.term for move in moves if not move.place and _is_one_operation(move.fork.term)), None)
-    if last is None or number(last) != right_amount or not number(last.parts[1]):
+    only = next((move.fork.term for move in moves if _is_one_operation(move.fork.term)), None)
+    if only is None or number(only) != right_amount:
         return ""
-    start, operand = last.parts
-    back = INVERSES[type(last)](answer, operand)
-    if (reached := number(back)) is None or reached == number(start):
-        return ""
-    return _said(
-        "Work backwards from your answer: {} makes {}. It should take you back to {}.", back, reached, value(start)
-    )
+    for start, operand in (only.parts, only.parts[::-1]) if isinstance(only, t.Add | t.Mul) else (only.parts,):
+        back = INVERSES[type(only)](answer, operand)
+        reached = number(back)
+        if (
+            number(operand)
+            and reached is not None
+            and (isinstance(t.as_decimal(reached), t.Num) or isinstance(answer, t.Frac))
+        ):
+            sentence = "Work backwards from your answer: {} makes {}. It should take you back to {}."
+            return _said(sentence, back, reached, value(start))
+    return ""
 
 
 def _is_one_operation(term: Term) -> bool:

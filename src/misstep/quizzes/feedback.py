@@ -108,13 +108,15 @@ def mistake_behind(question: Question, option: Option, misconceptions: Mapping[s
 def worked_solution(question: Question) -> tuple[Step, ...]:
     """Right working that ends on the key. It is empty if the question cannot be read with confidence."""
     problem = read_problem(question)
-    if (story := _story_in(question)) and (steps := story_working(question.stem, story)):
-        return ending_on(steps, problem.question.key, problem.marker)
-    for path in () if problem.fault or _may_be_misread(question) else reason(problem, only_to_responses=True).paths:
-        is_sound = path.confidence >= TRUSTED and not path.misconceptions
-        if is_sound and path.identity == RIGHT:
-            return ending_on(path.steps, problem.question.key, problem.marker)
-    return ()
+    paths = () if problem.fault or _may_be_misread(question) else reason(problem, only_to_responses=True).paths
+    sound = (
+        path for path in paths if path.confidence >= TRUSTED and not path.misconceptions and path.identity == RIGHT
+    )
+    steps = next((path.steps for path in sound), ())
+    # For a story of one calculation, the engine may show how that is done, which says more than the story's words do.
+    if (story := _story_in(question)) and (_has_several_steps(story) or len(steps) < 2):
+        steps = story_working(question.stem, story) or steps
+    return ending_on(steps, problem.question.key, problem.marker)
 
 
 def _may_be_misread(question: Question) -> bool:
@@ -131,6 +133,10 @@ def _story_in(question: Question) -> Term | None:
     return reading.term.parts[0] if (reading.reader, reading.term.head) == ("quantities", "word_problem") else None
 
 
+def _has_several_steps(story: Term) -> bool:
+    return any(isinstance(part, Binary) for part in story.parts)
+
+
 def _is_far_fetched(question: Question, option: Option) -> bool:
     """Whether an option needs two mistakes, long working, or a mistake deep in the arithmetic of a longer story.
 
@@ -138,7 +144,7 @@ def _is_far_fetched(question: Question, option: Option) -> bool:
     """
     topics = {RULES[id_].topic for id_ in option.misconceptions if id_ in RULES}
     story = _story_in(question)
-    has_several_steps = story is not None and any(isinstance(part, Binary) for part in story.parts)
+    has_several_steps = story is not None and _has_several_steps(story)
     is_long = len(option.steps) > MOST_STEPS_TO_A_MISTAKE
     return len(option.misconceptions) > 1 or is_long or (has_several_steps and bool(topics & _FINE_ARITHMETIC))
 

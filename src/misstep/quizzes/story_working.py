@@ -14,10 +14,8 @@ MOST_WORDS = 3
 _QUANTITY = re.compile(r"(?<![\w./\\{])(?P<currency>[£$€]?)(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?![\w%/:}]|[.,]\d)")
 _WORDS_AFTER = re.compile(rf"(?: [a-z]+\b(?!['’-])){{1,{MOST_WORDS}}}")
 _JOINING_WORDS = "and|or|but|so|if|when|before|after|until|while|because|that|which|who|then"
-_NEW_CLAUSE = re.compile(rf" (?:{_JOINING_WORDS}|is|are|was|were|has|have|had|will)\b")
-_LOOSE_END = re.compile(
-    r"(?: (?:a|an|the|of|in|on|at|to|for|from|with|by|per|as|than|his|her|their|its|every|into|over))+$"
-)
+_NEW_CLAUSE = re.compile(rf" (?:{_JOINING_WORDS}|his|her|its|their|is|are|was|were|has|have|had|will)\b")
+_LOOSE_END = re.compile(r"(?: (?:a|an|the|each|of|in|on|at|to|for|from|with|by|per|as|than|every|into|over))+$")
 _ONE = t.Whole(1)
 
 
@@ -40,9 +38,7 @@ def story_working(stem: str, calculation: Term) -> tuple[Step, ...]:
     nodes = [node for node in calculation.walk() if not t.is_number(node) and not isinstance(node, t.Percent)]
     if not nodes or not all(isinstance(node, t.Add | t.Sub | t.Mul | t.Div) for node in nodes):
         return ()
-    is_on_fractions = len(nodes) == 1 and all(isinstance(part, t.Frac | t.Mixed) for part in calculation.parts)
-    if not is_on_fractions:  # The engine's own working shows how two fractions are combined.
-        worked_out(calculation.rewrite(_multiplied_out))
+    worked_out(calculation.rewrite(_multiplied_out))
     return tuple(steps.values())
 
 

@@ -1,6 +1,7 @@
 """Making working end on the answer that it is shown beside, in the form in which that answer is written."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,8 @@ def closed(
 ) -> tuple[Step, ...]:
     """Steps that come to `reached`, with a closing one unless they plainly end on `answer`, whose term is `written`."""
     is_shown = last_shown is not None and latex(written) in (latex(last_shown), latex(_value_in(last_shown)))
-    if last_shown is not None and is_shown and _says(latex(last_shown), answer):
+    # A time is always said again, since working keeps to the 24-hour clock.
+    if last_shown is not None and is_shown and written.head != "clock" and _says(latex(last_shown), answer):
         return (*steps[:-1], replace(steps[-1], result=answer))
     return (*steps, Step(_rewriting(reached, written) or SO_THE_ANSWER_IS + answer.strip(), answer))
 
@@ -36,8 +38,10 @@ def ending_on(steps: Sequence[Step], answer: str, marker: Marker) -> tuple[Step,
 
 
 def _says(formula: str, answer: str) -> bool:
-    """Whether a formula has an answer's numbers and any equals sign. 15:58 does not plainly say 3:58 p.m."""
-    given, wanted = (set(re.findall(r"[0-9]+|=", re.sub(r"(?<=\d),(?=\d{3})", "", text))) for text in (formula, answer))
+    """Whether a formula has an answer's numbers and any equals sign."""
+    given, wanted = (
+        Counter(re.findall(r"[0-9]+|=", re.sub(r"(?<=\d),(?=\d{3})", "", text))) for text in (formula, answer)
+    )
     return wanted <= given
 
 

@@ -68,8 +68,8 @@ def _is_set_up_by(move: ShownMove, lead: ShownMove) -> bool:
 def _line(group: Sequence[ShownMove]) -> Line:
     lead, account = group[0], group[0].account
     between, after = _stages_between(group)
-    on_the_way = [stage for stage in (*account.stages, lead.result, *between) if lead.misconception or _is_short(stage)]
-    stages = _shown([lead.before, *on_the_way, after])
+    on_the_way = [stage for stage in (lead.result, *between) if lead.misconception or _is_short(stage)]
+    stages = _shown([lead.before, *account.stages, *on_the_way, after])
     changes_nothing = is_showable(as_written(after)) and _shown([lead.before]) == _shown([lead.before, after])
     if changes_nothing and not (lead.misconception or account.stages):
         stages = stages[:1]  # Dividing by 1 or taking away 0 is no step.

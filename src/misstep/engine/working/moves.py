@@ -1,11 +1,13 @@
 """A path's moves as working shows them. Arithmetic that is not the point of the question is done in one go."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from misstep.engine.registry import Place
 from misstep.engine.tree import Move, part_at, replaced
+from misstep.engine.working import algebraic_fractions
 from misstep.engine.working.accounts import Account, account_of
 from misstep.engine.working.notation import as_written, is_showable
 from misstep.maths import Term, number
@@ -70,10 +72,11 @@ def _is_arithmetic(term: Term) -> bool:
 
 
 def _runs(moves: Sequence[ShownMove]) -> Iterator[Sequence[ShownMove]]:
-    """Each calculation on numbers together with the moves that carry it out, and each other move alone."""
+    """Each calculation on numbers or algebraic fractions together with the moves that carry it out, and each other move alone."""
     while moves:
         lead = moves[0]
-        run = list(takewhile(lambda move: move.is_within(lead), moves)) if _is_arithmetic(lead.before) else [lead]  # noqa: B023
+        is_a_calculation = _is_arithmetic(lead.before) or lead.before.head in algebraic_fractions.TASKS
+        run = list(takewhile(partial(ShownMove.is_within, other=lead), moves)) if is_a_calculation else [lead]
         yield run
         moves = moves[len(run) :]
 
@@ -94,9 +97,17 @@ def _shortened(moves: Sequence[ShownMove], *, is_in_full: bool, in_columns: bool
             on_digits = [(move.before, move.result) for move in rest if _is_arithmetic(move.before)]
             asides = () if lead.account.stages else tuple(on_digits)
             yield lead._replace(result=end, account=lead.account._replace(asides=asides))
+        elif account := _in_factors([lead, *rest]):
+            yield ShownMove(lead.place, lead.before, end, account)
         else:
             yield lead
             yield from _shortened(rest, is_in_full=is_in_full)
+
+
+def _in_factors(run: Sequence[ShownMove]) -> Account | None:
+    if run[0].before.head not in algebraic_fractions.TASKS or any(move.misconception for move in run):
+        return None
+    return algebraic_fractions.in_factors(run[0].before)
 
 
 def _with_whole_numbers(moves: Sequence[ShownMove]) -> list[ShownMove]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from misstep.engine.polynomials import ONE, monomials, total
-from misstep.engine.radicals import in_complex_form, in_radical_form, radicals
+from misstep.engine.radicals import in_complex_form, in_radical_form, noted_conjugate, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.quadratics import quadratic_in
 from misstep.engine.rules.algebra.radical_expressions import has_a_root
@@ -123,7 +123,7 @@ def loses_its_place_in_the_powers_of_i(exponent: int) -> Iterator[Term]:
 @method(concept="complex numbers", written=Frac)
 def divide_complex(top: Term, bottom: Term) -> Term:
     """Multiply the top and the bottom by the conjugate of the bottom."""
-    return in_complex_form(top / bottom)
+    return noted_conjugate(in_complex_form(top / bottom), top, bottom, in_complex_form)
 
 
 _QUOTIENT = "Divide (2 + 3i)/(1 - 2i)"

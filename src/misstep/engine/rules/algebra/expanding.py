@@ -224,7 +224,10 @@ def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
     first, *rest = (raise_to(inside.term, exponent) for inside in _bracket_terms(base))
     yield total([first, *rest])
     if value(_bracket_terms(base)[-1].coefficient) < 0 and exponent == 2:
-        yield total([first, *(times(-1, inside) for inside in rest)])
+        yield noted(
+            total([first, *(times(-1, inside) for inside in rest)]),
+            "Squared each term, and kept the minus between them",
+        )
 
 
 @misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)

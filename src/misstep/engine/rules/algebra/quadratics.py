@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from misstep.engine.notes import calculated, note_a_step, noted
+from misstep.engine.notes import calculated, is_taking_notes, note_a_step, noted
 from misstep.engine.polynomials import ZERO, coefficients, polynomial, total
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.factorising import roots_of
@@ -46,8 +46,10 @@ def _either(*roots: Fraction) -> Term:
     return Either(*roots) if len(set(roots)) > 1 else as_term(roots[0])
 
 
-def _factorised(expression: Term) -> Term:
-    """The equation with its quadratic in brackets, which it must have."""
+def _factorised(expression: Term) -> Term | None:
+    """The equation with its quadratic in brackets, which it must have. It is made only for working."""
+    if not is_taking_notes():
+        return None
     letter, *coefficients = quadratic_in(expression)
     first, second = (polynomial(letter, root.denominator, -root.numerator) for root in roots_of(*coefficients))
     return Rel(first * second, "=", 0)
@@ -156,6 +158,8 @@ def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
 
 def _read_from_the_square(result: Term, curve: Rel) -> Term:
     """A result that is read from a curve, once that is written as a completed square."""
+    if not is_taking_notes():
+        return result
     (letter, a, _, _), (x, y) = quadratic_in(curve.right), _vertex(curve)
     return noted(result, by=Rel(curve.left, "=", _completed_square(letter, a, -x, y)))
 

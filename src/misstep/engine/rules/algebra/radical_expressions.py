@@ -7,7 +7,7 @@ from functools import reduce
 
 from misstep.engine.notes import is_taking_notes, noted
 from misstep.engine.polynomials import ONE, addends, tidy, total
-from misstep.engine.radicals import in_radical_form, outside_and_inside, product_of, single_term
+from misstep.engine.radicals import in_radical_form, noted_conjugate, outside_and_inside, product_of, single_term
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import (
     BORROWED_PROCEDURE,
@@ -78,7 +78,7 @@ def take_roots(radical: Term) -> Term:
 
 @method(concept="radicals", quoting=True, written=as_given)
 def take_roots_with_bars(radical: Term) -> Term:
-    """Take the root of each perfect power. An even root is never negative, so an odd power needs bars."""
+    """Take the root of each perfect power. A root like this is never negative, but a letter might be, so use bars."""
     powers, coefficient = single_term(radical)
     outside, inside, degree = outside_and_inside(powers)
     barred = [Call("abs", product_of(1, {base: power})) for base, power in outside.items() if power % 2]
@@ -303,7 +303,9 @@ def conjugate_of(binomial: Add | Sub) -> Term:
 @method(concept="radicals", quoting=True, written=Frac)
 def use_the_conjugate(top: Term, bottom: Add | Sub) -> Term:
     """Multiply the top and the bottom by the conjugate of the bottom."""
-    return _over(top * conjugate_of(bottom), bottom * conjugate_of(bottom))
+    return noted_conjugate(
+        _over(top * conjugate_of(bottom), bottom * conjugate_of(bottom)), top, bottom, in_radical_form
+    )
 
 
 @misconception(

@@ -143,7 +143,10 @@ def mistakes_the_mirror_line(point: Point, line: Rel) -> Iterator[Term]:
     Reteach: plot three points of the line before reflecting.
     """
     other = Rel(Y if line.left == X else X, "=", line.right) if is_number(line.right) else Rel(Y, "=", -line.right)
-    return filter(None, (_mirrored(point, mirror) for mirror in (other, Rel(X, "=", 0), Rel(Y, "=", 0))))
+    images = ((mirror, _mirrored(point, mirror)) for mirror in (other, Rel(X, "=", 0), Rel(Y, "=", 0)))
+    return (
+        noted(image, "Reflected it in the line {} instead of {}", mirror, line) for mirror, image in images if image
+    )
 
 
 @method(concept="transformations")

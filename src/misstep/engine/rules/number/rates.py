@@ -15,7 +15,7 @@ from misstep.engine.rules.families import (
 )
 from misstep.engine.rules.number.units_and_time import convert
 from misstep.maths import value
-from misstep.maths.terms import Call, Frac, Mul, Ratio, Term, Word
+from misstep.maths.terms import Call, Frac, Mul, Ratio, Term, Word, as_decimal
 
 TOPIC = "ratio and rates"
 
@@ -101,7 +101,7 @@ def minutes_taken(distance: Number, speed: Number) -> Term:
 @method(concept="map scales")
 def real_distance(distance: Number, scale: Ratio) -> Term:
     """Multiply the centimetres on the map by the scale, and convert to kilometres."""
-    return convert(distance * calculated(scale.parts[-1] / scale.parts[0]), Word("cm"), Word("km"))
+    return convert(distance * as_decimal(value(scale.parts[-1] / scale.parts[0])), Word("cm"), Word("km"))
 
 
 @method(concept="equations of proportion")

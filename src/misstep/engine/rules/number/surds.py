@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from misstep.engine.notes import is_taking_notes, note_a_step, noted
-from misstep.engine.radicals import in_radical_form, radicals
+from misstep.engine.radicals import in_radical_form, noted_conjugate, radicals
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.families import BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, STOPS_EARLY, WRONG_OPERATION
 from misstep.engine.rules.number.factors_and_multiples import prime_factors_of
@@ -52,22 +52,38 @@ def _single_surd(term: Term) -> tuple[Fraction, int]:
     raise MathsError("it is not a single surd")
 
 
+def _with_a_square_out(surd: Term) -> tuple[Term, Term] | None:
+    """√12 as √(4 × 3) and as 2√3. It is None for any term but a surd that has a square factor."""
+    match surd:
+        case Root(Whole(radicand), Whole(2)) if 1 < radicand < MOST_SPLIT_IN_WORKING:
+            outside, inside = _split(radicand)
+            if outside > 1 and inside > 1:
+                return Root(Mul(outside**2, inside), 2), Mul(outside, Root(inside, 2))
+    return None
+
+
 @method(concept="surds", quoting=True, written=as_given)
 def simplify_surds(expression: Term) -> Term:
     """Simplify the roots, and collect or cancel those that match."""
     simplest = _simplest(expression)
-    for surd in dict.fromkeys(expression.walk() if is_taking_notes() else ()):
-        match surd:
-            case Root(Whole(radicand), Whole(2)) if 1 < radicand < MOST_SPLIT_IN_WORKING:
-                outside, inside = _split(radicand)
-                if outside > 1 and inside > 1:
-                    split = noted(Mul(outside, Root(inside, 2)), by=noted(Root(Mul(outside**2, inside), 2), by=surd))
-                    if surd == expression:
-                        return noted(
-                            simplest, "Take out the square factor {}", outside**2, by=Root(Mul(outside**2, inside), 2)
-                        )
-                    note_a_step(split, "Take out the square factor {}", outside**2)
-    return simplest
+    if not is_taking_notes():
+        return simplest
+    splits = {surd: _with_a_square_out(surd) for surd in expression.walk()}
+    for surd, split in splits.items():
+        if split and surd == expression:
+            return noted(simplest, "Take out the square factor", by=split[0])
+        if split:
+            note_a_step(noted(split[1], by=noted(split[0], by=surd)), "Take out the square factor")
+    simpler = expression.rewrite(lambda node: split[1] if (split := splits.get(node)) else node)
+    match simpler:
+        case Frac(top, Root() as bottom) | Div(top, Root() as bottom):
+            sentence = "Multiply the top and the bottom by {}, to clear the root from the bottom"
+            return noted(simplest, sentence, bottom, by=Frac(top * bottom, bottom * bottom))
+        case Frac(top, Add() | Sub() as bottom) | Div(top, Add() | Sub() as bottom) if has_surd(bottom):
+            return noted_conjugate(simplest, top, bottom, _simplest)
+        case Add() | Sub():
+            return noted(simplest, "Collect matching roots, as you would collect like terms", by=simpler)
+    return noted(simplest, by=simpler)
 
 
 @misconception(simplify_surds, ("Simplify √50", "25√2"), odds=0.5, family=STOPS_EARLY)

@@ -254,7 +254,10 @@ def drops_carries_when_multiplying(a: int, b: int) -> int | None:
     rows = (
         _written([*(digit * multiplier % 10 for digit in lower), top * multiplier]) for multiplier in _digits(small)
     )
-    return sum(row * 10**place for place, row in enumerate(rows)) if _in_columns(a, b) else None
+    if not _in_columns(a, b):
+        return None
+    result: int = sum(row * 10**place for place, row in enumerate(rows))
+    return _shown_in_columns(result, (Mul(digit, small) for digit in (*lower, top))) if small < 10 else result
 
 
 @misconception(multiply, ("7 × 0", "7"), odds=0.1)
