@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from misstep.engine.notes import taking_notes
+from misstep.engine.notes import Note, taking_notes
 from misstep.engine.tree import Move
 from misstep.engine.working.notation import as_written, filled, is_showable
 from misstep.maths import Term
@@ -35,12 +35,17 @@ def account_of(move: Move) -> Account:
     )
     about_results = [note for note in notes if not note.is_a_step and note.result == result]
     own = [note for note in about_results if note.result is result] or about_results[:1]
-    sentence = next((filled(note.sentence, note.operands) for note in own if note.sentence), "")
+    sentence = next((filled(note.sentence, note.operands) for note in own if _can_be_said(note)), "")
     stages = _stages_to(own[0].result if own else result, origins)[:-1]
     if is_showable(as_written(result)) or id(own[0].result if own else result) in origins:
         return Account(sentence, stages, earlier_steps=earlier_steps)
     operands = dict.fromkeys(node for node in result.walk() if id(node) in origins)
     return Account(sentence, (), tuple(_stages_to(operand, origins) for operand in operands), earlier_steps)
+
+
+def _can_be_said(note: Note) -> bool:
+    terms = (operand for operand in note.operands if isinstance(operand, Term))
+    return bool(note.sentence) and all(is_showable(as_written(term)) for term in terms)
 
 
 def _stages_to(result: Term, origins: Mapping[int, Term]) -> Stages:

@@ -38,9 +38,9 @@ def ending_on(steps: Sequence[Step], answer: str, marker: Marker) -> tuple[Step,
 
 
 def _says(formula: str, answer: str) -> bool:
-    """Whether a formula has an answer's numbers and any equals sign."""
+    """Whether a formula has an answer's numbers, and any = or ± that it has."""
     given, wanted = (
-        Counter(re.findall(r"[0-9]+|=", re.sub(r"(?<=\d),(?=\d{3})", "", text))) for text in (formula, answer)
+        Counter(re.findall(r"[0-9]+|=|±|\\pm", re.sub(r"(?<=\d),(?=\d{3})", "", text))) for text in (formula, answer)
     )
     return wanted <= given
 

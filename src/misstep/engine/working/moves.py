@@ -72,7 +72,7 @@ def _is_arithmetic(term: Term) -> bool:
 
 
 def _runs(moves: Sequence[ShownMove]) -> Iterator[Sequence[ShownMove]]:
-    """Each calculation on numbers or algebraic fractions together with the moves that carry it out, and each other move alone."""
+    """Each calculation with the moves that carry it out, and each other move alone."""
     while moves:
         lead = moves[0]
         is_a_calculation = _is_arithmetic(lead.before) or lead.before.head in algebraic_fractions.TASKS

@@ -74,7 +74,7 @@ def simplify_surds(expression: Term) -> Term:
             return noted(simplest, "Take out the square factor", by=split[0])
         if split:
             note_a_step(noted(split[1], by=noted(split[0], by=surd)), "Take out the square factor")
-    simpler = expression.rewrite(lambda node: split[1] if (split := splits.get(node)) else node)
+    simpler = expression.rewrite(lambda node: forms[1] if (forms := splits.get(node)) else node)
     match simpler:
         case Frac(top, Root() as bottom) | Div(top, Root() as bottom):
             sentence = "Multiply the top and the bottom by {}, to clear the root from the bottom"
