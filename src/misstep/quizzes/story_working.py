@@ -13,7 +13,7 @@ from misstep.records import Step
 MOST_WORDS = 3
 _QUANTITY = re.compile(r"(?<![\w./\\{])(?P<currency>[£$€]?)(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?![\w%/:}]|[.,]\d)")
 _WORDS_AFTER = re.compile(rf"(?: [a-z]+\b(?!['’-])){{1,{MOST_WORDS}}}")
-_JOINING_WORDS = "and|or|but|so|if|when|before|after|until|while|because|that|which|who|then"
+_JOINING_WORDS = "and|or|but|so|if|when|before|after|until|while|because|that|which|who|then|how|what|where"
 _NEW_CLAUSE = re.compile(rf" (?:{_JOINING_WORDS}|his|her|its|their|is|are|was|were|has|have|had|will)\b")
 _LOOSE_END = re.compile(r"(?: (?:a|an|the|each|of|in|on|at|to|for|from|with|by|per|as|than|every|into|over))+$")
 _ONE = t.Whole(1)
@@ -22,7 +22,9 @@ _ONE = t.Whole(1)
 def story_working(stem: str, calculation: Term) -> tuple[Step, ...]:
     """Steps that work a calculation out. There are none unless it has only the four operations, on numbers."""
     steps: dict[Term, Step] = {}
-    phrases = _phrases(stem)
+    # A number that is used twice may be the story's in one place and its "triple" in the other.
+    uses = Counter(value(node) for node in calculation.walk() if isinstance(node, t.Num))
+    phrases = {amount: phrase for amount, phrase in _phrases(stem).items() if uses[amount] == 1}
 
     def worked_out(term: Term) -> Term:
         if not isinstance(term, t.Binary):

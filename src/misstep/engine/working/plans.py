@@ -64,7 +64,7 @@ def _slip_in(line: Line, problem: Problem) -> str:
     """A turn that adds a constant to a step stands for a slip in that step. Nobody wrote the constant down."""
     assert problem.plan is not None
     match line.calculation:
-        case t.Add(t.Binary() as intended, t.Num() as error) | t.Sub(t.Binary() as intended, t.Num() as error):
+        case t.Add(intended, t.Num() as error) | t.Sub(intended, t.Num() as error) if intended.parts:
             is_a_slip = line.is_changed and error not in problem.plan.givens.values() and isinstance(line.result, t.Num)
             if is_a_slip and any(right.calculation == intended for right in run(problem.plan)):
                 return rf"\({latex(_on_paper(intended))}{LEADS_TO}{latex(_result_on_paper(line.result))}\)"

@@ -120,7 +120,8 @@ def writes_the_digits_side_by_side(op: Op, fraction: Frac) -> Iterator[Term]:
     top, bottom = map(abs, whole_parts(fraction))
     joined = side_by_side(top, bottom)
     if head_of(op) == as_percentage.name:
-        yield Percent(int(str(joined)[:2]) if joined > 100 else joined)
+        sentence = "Wrote the numbers side by side as {}, and kept the first two digits"
+        yield noted(Percent(int(str(joined)[:2])), sentence, joined) if joined > 100 else Percent(joined)
     else:
         yield as_decimal(Fraction(joined, 10 ** len(str(joined))))
         yield Dec(joined, len(str(bottom)))
