@@ -97,7 +97,7 @@ WRITES = {
         json.loads(text)["odds"]["adds_tops_and_bottoms"] > 2 * json.loads(text)["odds"]["multiplies_instead_of_adding"]
     ),
     "scripts/fit_ranker.py bank.csv --model-written written --out weights.json": lambda text: (
-        json.loads(text)["labels"]["adds_tops_and_bottoms"] > 0
+        json.loads(text)["look"]["same_denominator"] > 0.5
     ),
     "scripts/make_catalogue.py catalogue.md": lambda text: "`adds_tops_and_bottoms`" in text,
     "scripts/make_commands.py commands.md": lambda text: "## misstep study start" in text,

@@ -42,7 +42,7 @@ def sheet(folder, name):
 def test_a_released_layout_and_mark_book_open_whole(folder):
     (handout,), (layout,) = read_handouts(folder), (RELEASED / "layouts").iterdir()
     released, rewritten = json.loads(layout.read_bytes()), json.loads(dump_handout(handout))
-    assert [seat.pop("paper") for seat in rewritten["seats"]] == [""] * 3
+    assert [(seat.pop("paper"), seat.pop("merged_papers")) for seat in rewritten["seats"]] == [("", [])] * 3
     assert rewritten == released | {"format_version": 2, "edits": {}, "page_maps": []}
     marked = misstep.mark(folder)
     assert scores(marked) == {"Ann": (1, 2, 0), "Bo": (0, 1, 1), "Cy": (2, 2, 0)}

@@ -69,13 +69,15 @@ def test_a_past_question_that_the_rules_explain_gets_no_plan(server):
     assert made.questions[0]["question"] in request.prompt and made.responses[0]["question"] not in request.prompt
 
 
-def test_the_search_finds_a_turn_without_being_told_the_answer_and_keeps_it(made, server):
+def test_the_search_finds_a_turn_without_being_told_the_answer_and_keeps_it(server):
+    made = ScriptedClass(UNREADABLE[:1], students=3, past=3, new=1)
+    server.answer = made.answer
     for row in made.responses:
         row["response"] = row["distractor_2"]
     run = generate(made, server)
     assert [request.role for request in server.requests] == ["plan", "turns"]
     assert not any(f'"{row["response"]}"' in request.prompt for row in made.responses for request in server.requests)
-    assert firsts(run) == [str(3 * 11)] * 3  # 6 women and 5 men
+    assert firsts(run) == [str(3 * 13)] * 3  # 7 women and 6 men
     assert "10% answer = 3 * (#1 + #2)" in run.plans
 
 

@@ -157,7 +157,7 @@ def test_workbook_cells_stay_text():
     assert (quiz[1][1], quiz[1][6], sorted(quiz[1][7:])) == (
         "007",
         "Work out 2/5 + 1/7",
-        ["19/35", "2/35", "3/12", "3/7"],
+        ["19/35", "2/35", "3/35", "3/7"],
     )
 
 
