@@ -38,7 +38,9 @@ def _reaches_the_key(reading: Reading, matcher: KindMatcher) -> bool:
 def _disagree(first: Term, second: Term, matcher: KindMatcher) -> bool:
     """Whether two calculations come to different numbers when each of the stem's is scaled by a factor of its own."""
     written = (given.term for given in matcher.clues.numbers if not given.spare and isinstance(given.term, t.Num))
-    scaled = {old: t.point_at(old.digits * factor, old.places) for old, factor in zip(written, cycle(_FACTORS))}
+    scaled: dict[Term, Term] = {
+        old: t.point_at(old.digits * factor, old.places) for old, factor in zip(written, cycle(_FACTORS))
+    }
     results = [result_of(term.rewrite(lambda node: scaled.get(node, node))) for term in (first, second)]
     amounts = {number(result) if result else None for result in results}
     return len(amounts) == 2 and None not in amounts
