@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -78,7 +79,7 @@ def responses(
 
 def run_on(rows: list[dict[str, str]]) -> Run:
     new = Question(stem_of(NEW_SUM), options_of(*NEW_SUM)[0])
-    return pipeline.run([new], read_history([rows]), Settings(), memo=REASONINGS.get)
+    return pipeline.run([new], read_history([rows]), Settings(), memo=partial(REASONINGS.get, None))
 
 
 def show_changes(layout: str, classes: int) -> None:

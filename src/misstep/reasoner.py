@@ -37,6 +37,14 @@ class Derived(NamedTuple):
     key: Hashable
 
 
+class NewPaths(NamedTuple):
+    """The key of a new question's paths. They depend on nobody's answers, so a memo can give them to any class."""
+
+    question: Question
+    key_place: Hashable
+    depth: Depth
+
+
 class Reasoner:
     """Gives the paths through any question. It never calls a model."""
 
@@ -71,7 +79,7 @@ class Reasoner:
 
     def new_paths(self, question: Question, depth: Depth = IN_FULL) -> Reasoning:
         """All the paths through a new question that could give a distractor."""
-        key = "new", question, question.key_place, depth
+        key = NewPaths(question, question.key_place, depth)
         return self._with_patterns(self._memo(key, lambda: marked_ahead(foresee(read_problem(question), depth))))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:

@@ -133,7 +133,7 @@ def test_an_edit_follows_its_question_and_not_its_id(database):
 def test_the_cache_can_be_thrown_away(database):
     fill(database)
     before = stored(database)
-    forget()
+    forget("7b")
     assert stored(database) is not before
     assert given(stored(database)) == given(before)
 

@@ -107,6 +107,7 @@ def things_of(teacher, staff, *, name, students, title, word):
     for address in (draft, quiz):
         teacher.post(f"{address}/settings", title=title, none="on")
     links = teacher.publish(quiz)
+    staff.client().post(links[students[-1]], data={"q1": "A", "do": "hand-in"})  # A blank gives feedback to print.
     files = teacher.post(f"{quiz}/files", format="gift").url.path
     class_id = group.rpartition("/")[2]
     job = staff.platform(teacher).post("/api/jobs", json={"kind": "prepare", "class_id": class_id})

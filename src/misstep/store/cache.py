@@ -1,33 +1,51 @@
-"""Values derived from the database, kept in memory. Each key names a revision or a digest, so no value goes stale."""
+"""Values derived from the database, kept in memory. Each key names a revision or a digest, so no value goes stale.
+
+A value that comes from a class's students or answers is kept under that class's id. No other class is given it, and
+`forget` drops it when any of them are deleted.
+"""
 
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 T = TypeVar("T")
 
 
+class _Entry:
+    """One value. Threads that want it wait for one of them to make it."""
+
+    __slots__ = ("_lock", "_value")
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+
+    def get(self, make: Callable[[], T]) -> T:
+        with self._lock:
+            if not hasattr(self, "_value"):
+                self._value: Any = make()
+            return cast("T", self._value)
+
+
 class Cache:
-    """The `size` values that were used last. Threads that want the same value wait for one of them to make it."""
+    """The `size` values that were used last."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
-        self.clear()
+        self._entries = LRUCache[tuple[str | None, Hashable], _Entry](size)
+        self._lock = threading.Lock()
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """The value under `key`. If there is none, `make` is called for it."""
-        return cast("T", self._get(key, make))
+    def get(self, class_id: str | None, key: Hashable, make: Callable[[], T]) -> T:
+        """A class's value under `key`, or with no class, one for everyone. If there is none, `make` is called."""
+        with self._lock:
+            entry = self._entries.setdefault((class_id, key), _Entry())
+        return entry.get(make)
 
-    def clear(self) -> None:
-        """Start a new cache. A value that is still being made, perhaps from erased data, then goes into the old one."""
-
-        @cached(LRUCache[Hashable, Any](self._size), key=lambda key, make: key, condition=threading.Condition())
-        def get(key: Hashable, make: Callable[[], Any]) -> Any:
-            return make()
-
-        self._get = get
+    def forget(self, class_id: str) -> None:
+        """Drop a class's values, including any that are still being made, perhaps from erased data."""
+        with self._lock:
+            for key in [key for key in self._entries if key[0] == class_id]:
+                del self._entries[key]
 
 
 MOST_CLASSES = 200
@@ -40,15 +58,16 @@ REASONINGS = Cache(2000)
 """For each question's paths, which do not depend on any class's revision."""
 MATCHES = Cache(50_000)
 """For the paths that match a question's answers. These are far smaller, so there is room for a school's."""
+CACHES = (_CLASSES, LARGE, SMALL, LAYOUTS, REASONINGS, MATCHES)
 
 
 def latest(class_id: str, name: Hashable, revision: Hashable, make: Callable[[], T]) -> T:
     """A value of one class. It replaces that of any other revision, so a busy class pushes out no other."""
-    values: dict[Hashable, Cache] = _CLASSES.get(class_id, dict)
-    return (values.get(name) or values.setdefault(name, Cache(1))).get(revision, make)
+    values: dict[Hashable, Cache] = _CLASSES.get(class_id, "latest", dict)
+    return (values.get(name) or values.setdefault(name, Cache(1))).get(class_id, revision, make)
 
 
-def forget() -> None:
-    """Empty every cache."""
-    for cache in (_CLASSES, LARGE, SMALL, LAYOUTS, REASONINGS, MATCHES):
-        cache.clear()
+def forget(class_id: str) -> None:
+    """Drop all that is kept of a class."""
+    for cache in CACHES:
+        cache.forget(class_id)

@@ -25,7 +25,7 @@ def erase_student(database: Database, class_id: str, student: str) -> None:
         for quiz in quizzes.listed(tx, class_id):
             remove_seats(tx, quiz.id, {student})
         imports.delete_unanswered(tx, class_id)
-    forget()
+    forget(class_id)
     database.scrub()
 
 
@@ -34,7 +34,7 @@ def erase_class(database: Database, class_id: str) -> None:
     with database.writing() as tx:
         classes.new_revision(tx, class_id)
         tx.execute(s.classes.delete().filter_by(id=class_id))
-    forget()
+    forget(class_id)
     database.scrub()
 
 

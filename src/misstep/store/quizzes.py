@@ -58,7 +58,7 @@ class StoredQuiz:
         if not self.corrections:
             return handout
         key = "corrected", self.revision, handout.number
-        return SMALL.get(key, lambda: corrected_handout(handout, self.corrected(handout)))
+        return SMALL.get(self.class_id, key, lambda: corrected_handout(handout, self.corrected(handout)))
 
 
 def create(tx: Connection, class_id: str, title: str, questions: Sequence[Question]) -> StoredQuiz:
@@ -153,14 +153,13 @@ def write_layout(tx: Connection, id_: str, handout: Handout) -> None:
 
 def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
     """A quiz's layouts by number. The first is the one that was published."""
-    rows = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=id_).order_by("number")).all()
-    return {number: layout(tx, id_, number, digest) for number, digest in rows}
+    return {row.number: layout(tx, row.class_id, id_, row.number, row.digest) for row in _layout_keys(tx, id_)}
 
 
 def size_of(tx: Connection, quiz: StoredQuiz) -> int:
     """How many questions students get. Publishing leaves out any that have no wrong options."""
-    first = tx.execute(select(*s.handouts.c["number", "digest"]).filter_by(quiz_id=quiz.id).order_by("number")).first()
-    return len(layout(tx, quiz.id, first.number, first.digest).questions if first else quiz.questions)
+    first = next(iter(_layout_keys(tx, quiz.id)), None)
+    return len(layout(tx, quiz.class_id, quiz.id, first.number, first.digest).questions if first else quiz.questions)
 
 
 def linked_first(handouts: Iterable[Handout]) -> list[Handout]:
@@ -168,12 +167,12 @@ def linked_first(handouts: Iterable[Handout]) -> list[Handout]:
     return sorted(handouts, key=lambda handout: (handout.settings.versions is not None, handout.number))
 
 
-def layout(tx: Connection, id_: str, number: int, digest: str) -> Handout:
+def layout(tx: Connection, class_id: str, id_: str, number: int, digest: str) -> Handout:
     def load() -> Handout:
         stored = tx.execute(select(s.handouts.c.layout).filter_by(quiz_id=id_, number=number)).scalar_one()
         return load_handout(stored, f"Layout {number}")
 
-    return LAYOUTS.get(digest, load)
+    return LAYOUTS.get(class_id, digest, load)
 
 
 def withdraw(tx: Connection, id_: str) -> None:
@@ -202,6 +201,11 @@ def new_link() -> str:
 def is_same_question(first: Question, second: Question) -> bool:
     """Whether two questions would look the same to a student, and have the same key."""
     return replace(first, id="").id == replace(second, id="").id
+
+
+def _layout_keys(tx: Connection, id_: str) -> Sequence[Row[str, int, str]]:
+    keys = select(s.quizzes.c.class_id, s.handouts.c.number, s.handouts.c.digest).join_from(s.quizzes, s.handouts)
+    return tx.execute(keys.where(s.quizzes.c.id == id_).order_by("number")).all()
 
 
 def _as_json(questions: Sequence[Question]) -> list[dict[str, Any]]:

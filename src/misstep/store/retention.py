@@ -62,11 +62,12 @@ def delete_expired(database: Database, before: datetime) -> None:
     for class_id in ids:
         with database.writing() as tx:  # One class at a time, so that students who are answering wait only a moment.
             is_there = tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first()
-            if is_there and _delete_responses(tx, class_id, before) | _delete_scripts(tx, class_id, before):
-                _delete_traces(tx, class_id)
-                has_deleted = True
+            if not (is_there and _delete_responses(tx, class_id, before) | _delete_scripts(tx, class_id, before)):
+                continue
+            _delete_traces(tx, class_id)
+        forget(class_id)
+        has_deleted = True
     if has_deleted:
-        forget()
         database.scrub()
 
 

@@ -91,8 +91,8 @@ def erase(database: Database, name: str) -> list[str]:
             for quiz in reversed(quizzes.listed(tx, class_id)):
                 library_uses.keep_for_owner(tx, quiz)
             tx.execute(s.classes.delete().filter_by(id=class_id))
+        forget(class_id)
         deleted.append(class_id)
-    forget()
     database.scrub()
     return deleted
 

@@ -66,7 +66,7 @@ def by_link(tx: Connection, link: str) -> tuple[Sitting, Handout]:
     if (row := tx.execute(query.where(s.scripts.c.link.in_(spellings))).first()) is None:
         raise MissingError("This link does not lead to a quiz. Check that it is whole, or ask your teacher for it.")
     sitting = _sitting(row)
-    return sitting, quizzes.layout(tx, sitting.quiz_id, sitting.handout, row.digest)
+    return sitting, quizzes.layout(tx, sitting.class_id, sitting.quiz_id, sitting.handout, row.digest)
 
 
 def sittings_of(tx: Connection, quiz_id: str) -> dict[str, Sitting]:

@@ -11,7 +11,7 @@ from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edits import edited, edited_for_one, vetoes
 from misstep.quizzes.handout import Handout, LayoutSettings
 from misstep.quizzes.layout import lay_out
-from misstep.reasoner import Derived
+from misstep.reasoner import Derived, Memo, NewPaths
 from misstep.records import Decisions, Distractor, Progress, Question, Settings, silent
 from misstep.records.decisions import Edit
 from misstep.records.history import History
@@ -48,7 +48,7 @@ class ClassSnapshot:
 
     def run_with_model(self, progress: Progress = silent) -> Run:
         """The run, asking the model if there is one. That is slow, so only background jobs call this."""
-        run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, _memo)
+        run = pipeline.run(self.questions, self.history, self.settings, progress, self._decisions, self._memo)
         return replace(edited(run, self.edits), simulated=self.school_class.simulated)
 
     def run_without_calls(self) -> Run:
@@ -64,13 +64,14 @@ class ClassSnapshot:
     def distractors(self, student: str, outcome: Outcome) -> tuple[Distractor, ...]:
         """One student's distractors for one of the run's outcomes, each with the student's own working."""
         given = self.questions, self.history, without_calls(self.settings), self._decisions
-        classroom = SMALL.get(("classroom", *self._key), lambda: pipeline.prepare(*given, _memo))
+        classroom = SMALL.get(self._id, ("classroom", *self._key), lambda: pipeline.prepare(*given, self._memo))
         id_ = outcome.question.id
         return edited_for_one(outcome, self.edits[id_], classroom.distractors(student, id_))
 
     def handout(self, layout_settings: LayoutSettings) -> Handout:
         """The sheets that publishing would give."""
-        return LARGE.get(("draft", *self._key, layout_settings), lambda: lay_out(self.run(), layout_settings))
+        key = "draft", *self._key, layout_settings
+        return LARGE.get(self._id, key, lambda: lay_out(self.run(), layout_settings))
 
     def planned_questions(self) -> tuple[Question, ...]:
         """The new questions, each with the plan that the run used. A model or a past question may have supplied it."""
@@ -81,7 +82,7 @@ class ClassSnapshot:
         """The message that asks a chatbot for the plans that are missing or malformed."""
         inputs = Inputs(self.planned_questions(), self.history)
         key = "plan message", self.school_class.revision, inputs.questions
-        return SMALL.get(key, lambda: pipeline.plan_message(inputs, memo=_memo))
+        return SMALL.get(self._id, key, lambda: pipeline.plan_message(inputs, memo=self._memo))
 
     def reteach(self) -> list[Reteach]:
         return self._cached("reteach", lambda: reteach_list(self.run()))
@@ -92,8 +93,16 @@ class ClassSnapshot:
     def _cached(self, name: str, make: Callable[[], T]) -> T:
         """A class may be asked about any number of new questions, so only its values without any are kept for long."""
         if self.questions:
-            return SMALL.get((name, *self._key), make)
-        return latest(self.school_class.id, name, self._key, make)
+            return SMALL.get(self._id, (name, *self._key), make)
+        return latest(self._id, name, self._key, make)
+
+    @property
+    def _id(self) -> str:
+        return self.school_class.id
+
+    @property
+    def _memo(self) -> Memo:
+        return _memo_for(self._id)
 
     @property
     def _decisions(self) -> Decisions:
@@ -110,11 +119,17 @@ def run_for_no_class(question: Question, edits: Sequence[Edit], settings: Settin
     """A question's options for students of whom nothing is known."""
     by_id = {question.id: edits}
     vetoed = Decisions(vetoed=vetoes(by_id))
-    return edited(pipeline.run([question], History(), without_calls(settings), silent, vetoed, _memo), by_id)
+    return edited(pipeline.run([question], History(), without_calls(settings), silent, vetoed, _memo_for(None)), by_id)
 
 
-def _memo(key: Hashable, make: Callable[[], T]) -> T:
-    return (MATCHES if isinstance(key, Derived) else REASONINGS).get(key, make)
+def _memo_for(class_id: str | None) -> Memo:
+    """Classes share the paths through a new question, and nothing that comes from their answers."""
+
+    def memo(key: Hashable, make: Callable[[], T]) -> T:
+        cache = MATCHES if isinstance(key, Derived) else REASONINGS
+        return cache.get(None if isinstance(key, NewPaths) else class_id, key, make)
+
+    return memo
 
 
 def without_calls(settings: Settings) -> Settings:

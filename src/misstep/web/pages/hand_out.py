@@ -38,8 +38,9 @@ def hand_out(quiz_id: str, context: Teacher) -> Response:
 @router.get("/slips")
 def slips(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
+        class_id = quizzes.class_of(tx, quiz_id)
         links = sorted(context.site.link(sitting.link) for sitting in scripts.sittings_of(tx, quiz_id).values())
-    codes = LARGE.get(("slips", *links), lambda: {link: qr_code(link) for link in links})
+    codes = LARGE.get(class_id, ("slips", *links), lambda: {link: qr_code(link) for link in links})
     return _with_links("slips.html", quiz_id, context, code=lambda link: codes.get(link) or qr_code(link))
 
 
@@ -121,7 +122,8 @@ def files(
         raise MissingError("These files have not been prepared. Choose them on the quiz’s Hand out page.")
     handout = quiz.as_it_stands(handout)
     style = Style(title=quiz.title, paper=paper, single_sided=single_sided, room_for_working=room_for_working)
-    packed: Pack = LARGE.get(("pack", quiz.revision, number, format, style), lambda: pack(handout, format, style))
+    key = "pack", quiz.revision, number, format, style
+    packed: Pack = LARGE.get(quiz.class_id, key, lambda: pack(handout, format, style))
     if file is not None and 0 <= file < len(packed.documents):
         if packed.page_maps:  # They are stored before any paper can be printed.
             with context.site.database.writing() as tx:

@@ -123,12 +123,13 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
     if kind == "topic":
         age, difficulty = form.number("age") if form["age"] else None, form["difficulty"] or None
         return SMALL.get(
+            None,
             ("topic", name, age, difficulty, count, seed),
             lambda: on_topic(name, age=age, difficulty=difficulty, count=count, seed=seed),
         )
     snapshot = context.snapshot(class_id)
     key = "follow-up", snapshot.school_class.revision, count, seed
-    return SMALL.get(key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))
+    return SMALL.get(class_id, key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))
 
 
 def _with_plans(class_id: str, questions: tuple[Question, ...], context: RequestContext) -> tuple[Question, ...]:
@@ -138,4 +139,4 @@ def _with_plans(class_id: str, questions: tuple[Question, ...], context: Request
 
 
 def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writer.WrittenQuiz:
-    return SMALL.get(("like", questions, count, seed), lambda: writer.like(questions, count=count, seed=seed))
+    return SMALL.get(None, ("like", questions, count, seed), lambda: writer.like(questions, count=count, seed=seed))

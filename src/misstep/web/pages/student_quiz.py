@@ -141,7 +141,7 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
         "device_key": ":".join(hashes),
     }
     if result:
-        feedback = [(mark, _feedback(mark, handout, site.settings.seed)) for mark in result.marks]
+        feedback = [(mark, _feedback(quiz.class_id, mark, handout, site.settings.seed)) for mark in result.marks]
         return page("feedback.html", result=result, all_feedback=feedback, **about)
     asked = [
         ShownQuestion(
@@ -161,5 +161,5 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
     return page("answer.html", 422 if errors else 200, **about, **values)
 
 
-def _feedback(mark: Mark, handout: Handout, seed: int) -> StudentFeedback:
-    return SMALL.get(("feedback", mark, seed), lambda: feedback_on(mark, handout.misconceptions, seed=seed))
+def _feedback(class_id: str, mark: Mark, handout: Handout, seed: int) -> StudentFeedback:
+    return SMALL.get(class_id, ("feedback", mark, seed), lambda: feedback_on(mark, handout.misconceptions, seed=seed))
