@@ -1,6 +1,5 @@
 """Writing an answer the way the key is written, so that the key's look does not give it away."""
 
-import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -17,6 +16,15 @@ from misstep.maths.units import CURRENCIES, UNITS
 from misstep.maths.values import is_rational, number, numeric_value, round_half_up, value
 from misstep.problems.instruction import Rounding, with_pi_as
 from misstep.problems.key import Key, Kind
+from misstep.problems.rewriting import (
+    as_algebra,
+    as_mixed,
+    as_recurring,
+    as_short_decimal,
+    rounded_like,
+    with_its_number_first,
+    with_pi_on_top,
+)
 from misstep.problems.shapes import members_of
 from misstep.problems.words import spelt_like
 
@@ -138,40 +146,40 @@ class Notation:
         key, term = self._key, self._key_record.bare(term)
         if (approximated := with_pi_as(self._value_for_pi, term)) != term and is_rational(approximated):
             term = t.as_term(value(approximated))
-        term = term.rewrite(_as_algebra) if t.letters(term) else term
+        term = term.rewrite(as_algebra) if t.letters(term) else term
         if isinstance(key, t.Add | t.Sub) and isinstance(key.left, t.Num) and t.letters(key.right):
-            term = _with_its_number_first(term)
+            term = with_its_number_first(term)
         amount = numeric_value(term) if isinstance(key, t.Dec) else number(term)
         if isinstance(key, t.Point) and isinstance(term, t.Either) and all(part.head == "=" for part in term.parts):
             return t.Point(*members_of(term, self._key_record))
         if isinstance(key, t.Rel) and isinstance(term, t.Rel):
             return term.mirrored() if isinstance(key.right, t.Sym) and isinstance(term.left, t.Sym) else term
         if isinstance(key, t.Percent) and isinstance(term, t.Percent):
-            return t.Percent(_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
+            return t.Percent(as_short_decimal(term.rate, 1)) if isinstance(key.rate, t.Num) else term
         if isinstance(key, t.Either) and isinstance(term, t.Either) and isinstance(first := key.parts[0], t.Dec):
-            return term.with_parts(*(_decimal(part, first.places) for part in term.parts))
+            return term.with_parts(*(as_short_decimal(part, first.places) for part in term.parts))
         if isinstance(key, t.Ratio) and isinstance(term, t.Items):
-            term = t.Ratio(*(part if self._before else _decimal(part, 1) for part in term.parts))
+            term = t.Ratio(*(part if self._before else as_short_decimal(part, 1) for part in term.parts))
         if isinstance(key, t.Frac) and t.PI in key.top.walk():
-            term = _with_pi_on_top(term)
+            term = with_pi_on_top(term)
         if self._before and isinstance(term, t.Ratio | t.Items | t.Either):
             return term.with_parts(*(self._as_money(part) for part in term.parts))
-        if self._rounding and isinstance(key, t.Num) and (rounded := _rounded_like(key, term, self._rounding)):
+        if self._rounding and isinstance(key, t.Num) and (rounded := rounded_like(key, term, self._rounding)):
             return rounded
         if amount is None or amount == number(key):
             return term
         if isinstance(key, t.Percent) and isinstance(key.rate, t.Num) and isinstance(term, t.Frac):
-            return t.Percent(_decimal(t.as_term(amount * 100), 1))
+            return t.Percent(as_short_decimal(t.as_term(amount * 100), 1))
         if isinstance(key, t.Num) and self._before and is_rational(term):
             return self._as_money(term)
         if isinstance(key, t.Num) and isinstance(term, t.Dec) and not (key.places and key.digits % 10 == 0):
             return t.as_decimal(amount)
         if isinstance(key, t.Dec) and _RUNS_ON.search(self._text) and not isinstance(t.as_decimal(amount), t.Num):
-            return _decimal(term, key.places, cut=int)
+            return as_short_decimal(term, key.places, cut=int)
         if isinstance(key, t.Dec) or (isinstance(key, t.Whole) and self._key_record.unit):
-            return _decimal(term, max(key.places, 1))
+            return as_short_decimal(term, max(key.places, 1))
         if key.head == "recurring":
-            return _recurring(term, amount)
+            return as_recurring(term, amount)
         if isinstance(key, t.Whole) and isinstance(term, t.Frac) and amount.denominator == 1:
             return t.as_term(amount)
         if isinstance(key, t.Frac | t.Mixed) and is_rational(key) and isinstance(term, t.Dec):
@@ -247,7 +255,7 @@ class Notation:
         larger, smaller = self._key_record.larger_unit, self._key_record.unit
         assert larger and smaller
         amounts = iter(divmod(amount, larger.size / smaller.size))
-        text = re.sub(r"\d+(?:\.\d+)?", lambda _: show(_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
+        text = re.sub(r"\d+(?:\.\d+)?", lambda _: show(as_short_decimal(t.as_term(next(amounts, 0)), 1)), self._text)
         return _agreeing(text)
 
     def _clock(self, time: Term) -> str:
@@ -257,45 +265,6 @@ class Notation:
             suffix = half[0].replace(half[1], letter.upper() if half[1].isupper() else letter)
             return f"{(hours - 1) % 12 + 1}:{minutes:02} {suffix}"
         return f"{hours % 24:0{2 if re.search(r'[0-9]{2} ?:', self._text) else 1}}:{minutes:02}"
-
-
-def _as_algebra(node: Term) -> Term:
-    """A product with its one number in front, and a fraction with no fraction above it."""
-    match node:
-        case t.Mul(t.Whole(a), t.Mul(t.Whole(b), rest)) | t.Mul(t.Mul(t.Whole(a), rest), t.Whole(b)):
-            return t.Mul(a * b, rest)
-        case t.Mul(left, t.Num() as right) if t.letters(left):
-            return t.Mul(right, left)
-        case t.Mul(t.Mul(t.Num() as coefficient, rest), t.PI) if t.letters(rest):
-            return t.Mul(coefficient, t.Mul(t.PI, rest))
-        case t.Mul(left, t.PI) if t.letters(left):
-            return t.Mul(t.PI, left)
-        case t.Frac(t.Frac(top, t.Whole(a)), t.Whole(b)):
-            return t.Frac(top, a * b)
-    return node
-
-
-def _with_its_number_first(term: Term) -> Term:
-    """3 - 2x in place of -2x + 3. Nobody writes -3 + 2x, so 2x - 3 stays."""
-    if not (isinstance(term, t.Add | t.Sub) and isinstance(term.right, t.Num) and t.letters(term.left)):
-        return term
-    constant = term.right if isinstance(term, t.Add) else -term.right
-    match term.left:
-        case t.Add() | t.Sub():
-            return term
-        case t.Neg(positive):
-            return t.Sub(constant, positive)
-        case t.Mul(t.Num() as coefficient, rest) if coefficient.digits < 0:
-            return t.Sub(constant, t.Mul(-coefficient, rest))
-    return t.Add(constant, term.left) if isinstance(term, t.Add) else term
-
-
-def _with_pi_on_top(term: Term) -> Term:
-    """5π/12 in place of (5/12)π."""
-    match term:
-        case t.Mul(t.Frac(t.Whole(top), t.Whole(bottom)), t.PI):
-            return t.Frac(t.PI if top == 1 else t.Mul(top, t.PI), bottom)
-    return term
 
 
 def _plus_or_minus(roots: Term, write: Callable[[Term], str]) -> str | None:
@@ -317,47 +286,3 @@ def _agreeing(text: str) -> str:
         return found[1] + name + "s" * (found["amount"] != "1") if is_regular else found[0]
 
     return _COUNTED_UNIT.sub(agreed, text)
-
-
-def as_mixed(fraction: t.Frac) -> Term:
-    """An improper fraction as a mixed number, over the same denominator."""
-    match fraction:
-        case t.Frac(t.Whole(top), t.Whole(bottom)) if 0 < bottom <= abs(top):
-            whole, rest = divmod(abs(top), bottom)
-            mixed = t.Mixed(whole, t.Frac(rest, bottom)) if rest else t.Whole(whole)
-            return -mixed if top < 0 else mixed
-    return fraction
-
-
-def _recurring(term: Term, amount: Fraction) -> Term:
-    """A number as a recurring decimal, if it repeats soon enough to be written as one."""
-    if amount > 0 and not isinstance(t.as_decimal(amount), t.Num):
-        for places in range(1, 7):
-            for period in range(1, places + 1):
-                if number(found := t.Call("recurring", t.Dec(int(amount * 10**places), places), period)) == amount:
-                    return found
-    return _decimal(term, 2)
-
-
-def _rounded_like(key: t.Num, term: Term, rounding: Rounding) -> Term | None:
-    """A number that would never end, to the key's precision. It is None for any other, or if nothing would be left."""
-    amount = numeric_value(term)
-    if not amount or (is_rational(term) and isinstance(t.as_decimal(amount), t.Num)):
-        return None
-    places = key.places
-    if rounding is Rounding.FIGURES:
-        places = len(str(abs(key.digits))) - 1 - math.floor(math.log10(abs(amount)))
-    digits = int(round_half_up(amount * Fraction(10) ** places))
-    return t.point_at(digits * 10 ** max(-places, 0), max(places, 0)) if digits else None
-
-
-def _decimal(term: Term, places: int, cut: Callable[[Fraction], Fraction | int] = round_half_up) -> Term:
-    """A number as a decimal, `cut` to `places`, or to two significant figures, only if it would never end."""
-    amount = numeric_value(term)
-    if amount is None or isinstance(term, t.Num):
-        return term
-    if isinstance(exact := t.as_decimal(amount), t.Num) and is_rational(term):
-        return exact
-    while abs(amount) < Fraction(10, 10**places):
-        places += 1
-    return t.point_at(int(cut(amount * 10**places)), places)

@@ -8,7 +8,7 @@ from misstep.engine.extensions import load_extensions
 from misstep.engine.registry import RULES, Rule
 from misstep.maths import Term, show
 from misstep.maths import terms as t
-from misstep.problems.notation import as_mixed
+from misstep.problems.rewriting import as_mixed
 from misstep.quizzes.writing.analysis import Solution
 from misstep.quizzes.writing.key_style import with_superscripts
 from misstep.reading import read_problem

@@ -9,7 +9,7 @@ from misstep.maths import Term, number, value
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational, round_half_up
 from misstep.problems import Problem
-from misstep.problems.notation import as_mixed
+from misstep.problems.rewriting import as_mixed
 from misstep.quizzes.writing.new_numbers import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import CannotVaryError
 

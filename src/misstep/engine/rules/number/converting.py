@@ -10,7 +10,7 @@ from misstep.engine.rules.digits import side_by_side, split_at_the_point
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.terms import Call, Dec, Div, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
-from misstep.problems.notation import as_mixed
+from misstep.problems.rewriting import as_mixed
 
 
 def whole_parts(term: Term) -> list[int]:

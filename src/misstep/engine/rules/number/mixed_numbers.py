@@ -13,7 +13,7 @@ from misstep.engine.rules.families import (
 )
 from misstep.maths import value
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Sub, Term, Whole, as_term
-from misstep.problems.notation import as_mixed
+from misstep.problems.rewriting import as_mixed
 
 WholeOrFraction = Whole | Frac | Mixed
 
