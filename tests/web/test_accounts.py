@@ -130,6 +130,13 @@ def test_the_secret_lets_the_first_administrator_alone_choose_a_password(teacher
     assert 'href="/teachers"' in sign_in(staff).text
 
 
+def test_correcting_a_teachers_address_signs_out_whoever_came_by_the_old_one(ada, teacher):
+    teacher.post(f"{ada.page}/details", name="Ada King", email=EMAIL).raise_for_status()
+    assert is_signed_in(ada)
+    teacher.post(f"{ada.page}/details", name="Ada King", email="a.king@school.example").raise_for_status()
+    assert not is_signed_in(ada)
+
+
 def test_a_reset_shuts_everyone_out_until_its_link_is_used(ada, teacher, staff):
     group = ada.new_class()
     link = shown_once(teacher.post(f"{ada.page}/reset"))

@@ -4,6 +4,7 @@ import re
 import threading
 
 import pytest
+from sqlalchemy.exc import OperationalError
 from web_client import said
 
 from misstep.store import sharing
@@ -75,6 +76,17 @@ def test_a_class_that_cannot_be_counted_is_named(teacher, monkeypatch):
     new_class(teacher, "7A", adding_across=1, right=1)
     monkeypatch.setattr(class_summaries, "class_counts", lambda *_: 1 / 0)
     assert "a fault of its own in 7A, which is left out" in said(teacher.get("/department"))
+
+
+def test_a_class_is_counted_again_once_the_database_answers(teacher, monkeypatch):
+    def unreachable(*_):
+        raise OperationalError("SELECT", (), ConnectionError())
+
+    new_class(teacher, "7A", adding_across=1, right=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(class_summaries.ClassSnapshot, "of", unreachable)
+        teacher.get("/department")
+    assert "1 diagnosed" in said(teacher.get("/department"))
 
 
 def test_a_deleted_classes_counts_do_not_pass_to_another_with_its_id(teacher, platform, staff, monkeypatch):

@@ -81,6 +81,27 @@ def test_answers_are_deleted_only_once_a_period_is_confirmed_and_the_night_has_c
     assert "Ann" in said(teacher.get(f"{group}/students"))
 
 
+def test_real_answers_expire_even_in_the_demo_class(teacher, stranger, site):
+    demo = teacher.post("/demo").url.path
+    made_up = responses(site, demo)
+    teacher.add(demo, {"real.csv": f"{HEADER}Quillon,5 + 4,9,4321,"})
+    hand_in(stranger, teacher.publish(teacher.new_quiz(demo, "2/3 + 1/4"))["Quillon"], "8765")
+    with site.database.reading() as tx:
+        assert retention.count_expired(tx, night(1)) == 2
+    retention.delete_expired(site.database, night(1))
+    assert responses(site, demo) == made_up
+
+
+def test_the_response_in_a_finished_job_goes_after_a_week_though_no_other_job_is_added(platform, site):
+    job = platform.post("/api/jobs", json={"kind": "explain", "question": "5 + 4", "response": "4321"}).json()
+    while platform.get(f"/api/jobs/{job['id']}").json()["state"] != "done":
+        pass
+    site.nightly.do_what_is_due(night(6))
+    assert "'4321'" in everything(site)
+    site.nightly.do_what_is_due(night(9))
+    assert "'4321'" not in everything(site)
+
+
 @pytest.mark.parametrize("months", ["0", "241", "-1", "1.5", "a year"])
 def test_a_period_that_is_no_number_of_months_is_refused(teacher, months):
     assert teacher.post("/school/retention", months=months, confirmed=months).status_code == 422

@@ -7,6 +7,7 @@ from types import FunctionType, ModuleType
 import pytest
 
 from misstep import pipeline
+from misstep.records.run import Run
 from misstep.store import retention
 from misstep.store.cache import CACHES, forget
 from misstep.web.warming import Warmer
@@ -90,6 +91,19 @@ def test_a_deletion_costs_only_its_own_class(deleted, worked_out_again, teacher,
         platform.delete(f"/api{other}" + "/students/Student 04" * (deleted == "student")).raise_for_status()
     Warmer(site).look()
     assert runs == worked_out_again
+
+
+def test_a_draft_keeps_one_run_in_memory_however_often_its_class_changes(teacher, group, draft):
+    def runs_in_memory():
+        gc.collect()
+        return sum(type(value) is Run for value in gc.get_objects())
+
+    counts = []
+    for number in range(3):
+        teacher.add(group, {f"{number}.csv": RESULTS.replace("04", f"1{number}")})
+        teacher.get(draft).raise_for_status()
+        counts.append(runs_in_memory())
+    assert counts[-1] <= counts[0]
 
 
 def texts_in_caches():

@@ -41,6 +41,10 @@ class Cache:
             entry = self._entries.setdefault((class_id, key), _Entry())
         return entry.get(make)
 
+    def latest(self, class_id: str, name: Hashable, revision: Hashable, make: Callable[[], T]) -> T:
+        """As `get`, but the value replaces that of any other revision."""
+        return self.get(class_id, name, lambda: Cache(1)).get(class_id, revision, make)
+
     def forget(self, class_id: str) -> None:
         """Drop a class's values, including any that are still being made, perhaps from erased data."""
         with self._lock:
@@ -53,12 +57,14 @@ _CLASSES = Cache(MOST_CLASSES)
 LARGE = Cache(48)
 """For files and draft layouts."""
 SMALL = Cache(512)
+RUNS = Cache(300)
+"""For a class's results on some new questions. Each holds its prototypes, which are a few megabytes for 30 students."""
 LAYOUTS = Cache(512)
 REASONINGS = Cache(2000)
 """For each question's paths, which do not depend on any class's revision."""
 MATCHES = Cache(50_000)
 """For the paths that match a question's answers. These are far smaller, so there is room for a school's."""
-CACHES = (_CLASSES, LARGE, SMALL, LAYOUTS, REASONINGS, MATCHES)
+CACHES = (_CLASSES, LARGE, SMALL, RUNS, LAYOUTS, REASONINGS, MATCHES)
 
 
 def latest(class_id: str, name: Hashable, revision: Hashable, make: Callable[[], T]) -> T:

@@ -17,6 +17,8 @@ from misstep.store.database import ConflictError, MissingError, new_id
 LONGEST_NAME = 200
 ID = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
 """What a class's id may be, since it stands in addresses."""
+SIZE = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
+"""Each class's number of students, in a query of classes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +72,8 @@ def find(tx: Connection, id_: str) -> SchoolClass:
 
 def listed(tx: Connection, teacher_id: str) -> list[tuple[SchoolClass, int]]:
     """A teacher's own classes and those shared with them, by name, each with its number of students."""
-    size = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
     rows = tx.execute(
-        select(size, s.classes)
+        select(SIZE, s.classes)
         .join_from(s.classes, s.class_teachers)
         .where(s.class_teachers.c.teacher_id == teacher_id)
     )
@@ -81,8 +82,7 @@ def listed(tx: Connection, teacher_id: str) -> list[tuple[SchoolClass, int]]:
 
 def still_going(tx: Connection, *, most_students: int) -> list[SchoolClass]:
     """Every teacher's classes that have some students and have not ended, newest first."""
-    size = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
-    query = select(s.classes).filter_by(year=None).where(size.between(1, most_students))
+    query = select(s.classes).filter_by(year=None).where(SIZE.between(1, most_students))
     return [SchoolClass(*row) for row in tx.execute(query.order_by(s.classes.c.created.desc()))]
 
 

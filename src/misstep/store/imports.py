@@ -18,6 +18,9 @@ from misstep.store.database import ConflictError, MissingError, digest_of, upser
 from misstep.store.imported_answers import hand_marks_in
 from misstep.store.imported_responses import Stands
 
+DEMO = "demo"
+"""The id of the import that has a simulated class's made-up answers."""
+
 
 @dataclass(frozen=True, slots=True)
 class Import:

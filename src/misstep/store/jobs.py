@@ -43,10 +43,14 @@ def add(tx: Connection, class_id: str | None, request: dict[str, Any], *, teache
         return Job(*row)
     if tx.execute(select(func.count()).where(_UNFINISHED)).scalar_one() >= MOST_WAITING:
         raise ConflictError(f"{MOST_WAITING} jobs are waiting for the model. Try again when some have finished.")
-    tx.execute(s.jobs.delete().where(~_UNFINISHED, s.jobs.c.created < now - KEPT_FOR))
+    delete_old(tx, now)
     job = Job(new_id(), class_id, digest, request, "waiting", "", 0, 0, "", None, now, teacher_id)
     tx.execute(s.jobs.insert().values({name: getattr(job, name) for name in s.jobs.c.keys()}))  # noqa: SIM118
     return job
+
+
+def delete_old(tx: Connection, now: datetime) -> None:
+    tx.execute(s.jobs.delete().where(~_UNFINISHED, s.jobs.c.created < now - KEPT_FOR))
 
 
 def find(tx: Connection, id_: str) -> Job:

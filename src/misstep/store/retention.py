@@ -1,17 +1,18 @@
 """How long students' answers are kept, and deleting those that are older."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
 import polars as pl
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from misstep.records import InputError
 from misstep.store import classes, imports, library_uses, quizzes
 from misstep.store import schema as s
 from misstep.store.cache import forget
-from misstep.store.database import Database, upsert
+from misstep.store.database import Database, MissingError, upsert
 from misstep.store.erasure import remove_seats
 from misstep.store.imported_responses import ImportedResponses, Stands
 
@@ -46,8 +47,7 @@ def cutoff(months: int, today: date) -> datetime:
 
 def count_expired(tx: Connection, before: datetime) -> int:
     """How many answers `delete_expired` would delete."""
-    responses = select(func.count()).select_from(s.responses).where(_is_expired(before))
-    count = tx.execute(responses.where(s.responses.c.class_id.in_(_real_classes()))).scalar_one()
+    count = tx.execute(select(func.count()).select_from(s.responses).where(_is_expired(before))).scalar_one()
     return count + sum(script.answers for script in _begun_scripts(tx) if script.last < before)
 
 
@@ -57,18 +57,25 @@ def delete_expired(database: Database, before: datetime) -> None:
     A quiz that was published before then and has no answers left goes to its owner's library.
     """
     with database.reading() as tx:
-        ids = tx.scalars(_real_classes().order_by("id")).all()
+        ids = tx.scalars(select(s.classes.c.id).order_by("id")).all()
     has_deleted = False
     for class_id in ids:
-        with database.writing() as tx:  # One class at a time, so that students who are answering wait only a moment.
-            is_there = tx.execute(select(s.classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)).first()
-            if not (is_there and _delete_responses(tx, class_id, before) | _delete_scripts(tx, class_id, before)):
-                continue
-            _delete_traces(tx, class_id)
-        forget(class_id)
-        has_deleted = True
+        with suppress(MissingError):  # The class may have been deleted meanwhile.
+            has_deleted |= _delete_from_class(database, class_id, before)
     if has_deleted:
         database.scrub()
+
+
+def _delete_from_class(database: Database, class_id: str, before: datetime) -> bool:
+    """Each class has a transaction of its own, so that students who are answering wait only a moment."""
+    with database.writing() as tx:
+        classes.lock(tx, class_id)
+        had_responses, had_scripts = _delete_responses(tx, class_id, before), _delete_scripts(tx, class_id, before)
+        if not (had_responses or had_scripts):
+            return False
+        _delete_traces(tx, class_id)
+    forget(class_id)
+    return True
 
 
 def _checked(months: int) -> int:
@@ -77,17 +84,18 @@ def _checked(months: int) -> int:
     return months
 
 
-def _real_classes() -> Select[str]:
-    return select(s.classes.c.id).filter_by(simulated=False)
-
-
 def _is_expired(before: datetime) -> ColumnElement[bool]:
-    """A response is at least as old as its import, whatever date it has or lacks."""
+    """A response is at least as old as its import, whatever date it has or lacks.
+
+    The demo's made-up answers never expire. Any that a teacher has added to that class may be real, and do.
+    """
     response, added = s.responses.c, s.imports.c
+    simulated = select(s.classes.c.id).filter_by(simulated=True)
     in_old_import = exists().where(
         added.class_id == response.class_id, added.id == response.import_id, added.created < before
     )
-    return (response.time < before) | in_old_import
+    is_made_up = (response.import_id == imports.DEMO) & response.class_id.in_(simulated)
+    return ((response.time < before) | in_old_import) & ~is_made_up
 
 
 def _delete_responses(tx: Connection, class_id: str, before: datetime) -> bool:
@@ -124,7 +132,7 @@ def _begun_scripts(tx: Connection, class_id: str | None = None) -> list[_Script]
     query = (
         select(*about, func.count(s.answers.c.place), func.max(s.answers.c.given))
         .select_from(s.scripts.join(s.quizzes, quiz.id == script.quiz_id).outerjoin(s.answers))
-        .where(script.class_id == class_id if class_id else script.class_id.in_(_real_classes()))
+        .where(script.class_id == class_id if class_id else true())
         .where(script.online | script.handed_in.is_not(None))
         .group_by(*about)
     )

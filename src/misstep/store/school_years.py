@@ -49,8 +49,7 @@ def end(tx: Connection, name: str, *, made_by: date, now: datetime) -> int:
 
 def listed(tx: Connection) -> list[EndedYear]:
     """The years that have ended, latest first."""
-    size = select(func.count()).where(s.students.c.class_id == s.classes.c.id).scalar_subquery()
-    query = select(*s.classes.c["year", "ended"], size.label("size"), _is_in_use().label("is_in_use"))
+    query = select(*s.classes.c["year", "ended"], classes.SIZE.label("size"), _is_in_use().label("is_in_use"))
     ended = query.where(s.classes.c.year.is_not(None)).subquery()
     totals = func.max(ended.c.ended), func.count(), func.sum(ended.c.size), func.count().filter(ended.c.is_in_use)
     rows = tx.execute(select(ended.c.year, *totals).group_by(ended.c.year).order_by(totals[0].desc()))

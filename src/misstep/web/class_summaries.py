@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from cachetools import LRUCache
+from sqlalchemy.exc import OperationalError
 
 from misstep.records import Settings
 from misstep.reports.across_classes import ClassCounts, class_counts
@@ -16,6 +17,8 @@ from misstep.store.database import Database, MissingError
 from misstep.web.snapshot import ClassSnapshot
 
 _MOST_KEPT = 5000
+_NO_REVISION = ""
+"""A summary that has this is always out of date."""
 _log = logging.getLogger("misstep")
 
 _Key = tuple[str, datetime]
@@ -66,6 +69,9 @@ class ClassSummaries:
                 summary = Summary(snapshot.school_class.revision, class_counts(snapshot.run()))
         except MissingError:
             pass  # The class has been deleted meanwhile.
+        except OperationalError:
+            _log.exception("The class %s could not be read, and will be tried again.", school_class.id)
+            summary = Summary(_NO_REVISION, None)
         except Exception:  # One class's fault must not keep the others from the page.
             _log.exception("The misconceptions of the class %s could not be counted.", school_class.id)
         with self._lock:

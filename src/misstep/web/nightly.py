@@ -1,11 +1,11 @@
-"""The thread that does a server's nightly work: a backup, and then deleting the answers that have expired."""
+"""The thread that does a server's nightly work: a backup, and then deleting the jobs and answers that have expired."""
 
 import logging
 import threading
 from datetime import datetime, time, timedelta
 
 from misstep.records import InputError
-from misstep.store import retention
+from misstep.store import jobs, retention
 from misstep.store.database import Database
 from misstep.web.backups import BackupFolder
 
@@ -43,7 +43,8 @@ class Nightly:
         due = last_due(now)
         if self.backups and not any(due <= written <= now for written in self.backups.listed().values()):
             self.back_up(now)
-        with self._database.reading() as tx:
+        with self._database.writing() as tx:
+            jobs.delete_old(tx, now)
             kept = retention.current(tx)
         # A period that was chosen today waits for the night, so that a mistake can be put right.
         if kept and kept.chosen < due and self._deleted_for != due:

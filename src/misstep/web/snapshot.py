@@ -19,7 +19,7 @@ from misstep.records.run import Outcome, Run
 from misstep.reports.progress import Trend, class_progress
 from misstep.reports.summary import Reteach, reteach_list
 from misstep.store import classes, decisions, plans
-from misstep.store.cache import LARGE, MATCHES, REASONINGS, SMALL, latest
+from misstep.store.cache import LARGE, MATCHES, REASONINGS, RUNS, SMALL, latest
 from misstep.store.classes import SchoolClass
 from misstep.store.database import Database
 
@@ -64,7 +64,7 @@ class ClassSnapshot:
     def distractors(self, student: str, outcome: Outcome) -> tuple[Distractor, ...]:
         """One student's distractors for one of the run's outcomes, each with the student's own working."""
         given = self.questions, self.history, without_calls(self.settings), self._decisions
-        classroom = SMALL.get(self._id, ("classroom", *self._key), lambda: pipeline.prepare(*given, self._memo))
+        classroom = self._cached("classroom", lambda: pipeline.prepare(*given, self._memo))
         id_ = outcome.question.id
         return edited_for_one(outcome, self.edits[id_], classroom.distractors(student, id_))
 
@@ -93,7 +93,7 @@ class ClassSnapshot:
     def _cached(self, name: str, make: Callable[[], T]) -> T:
         """A class may be asked about any number of new questions, so only its values without any are kept for long."""
         if self.questions:
-            return SMALL.get(self._id, (name, *self._key), make)
+            return RUNS.latest(self._id, (name, self.questions), self._key, make)
         return latest(self._id, name, self._key, make)
 
     @property

@@ -60,7 +60,7 @@ def demo(context: Teacher) -> Response:
         if school_class is None:
             id_ = None if classes.exists(tx, "demo") else "demo"
             school_class = classes.create(tx, "Demo class", owner=context.teacher.id, id_=id_, simulated=True)
-        if imports.add(tx, school_class.id, history, id_="demo", digest="demo", name=answers.name):
+        if imports.add(tx, school_class.id, history, id_=imports.DEMO, digest="demo", name=answers.name):
             quizzes.create(tx, school_class.id, "Next week’s quiz", questions)
     return redirect(f"/classes/{school_class.id}")
 

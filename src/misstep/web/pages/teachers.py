@@ -65,7 +65,10 @@ def change_details(teacher_id: str, context: Administrator) -> Response:
             if teachers.normalised_email(form["email"]) != (teacher.email or ""):
                 email = teachers.checked_email(tx, form["email"], of=teacher_id)
                 teachers.update(tx, teacher_id, email=email, issuer=None, subject=None)
-                account_links.cancel(tx, teacher_id)  # They may have been sent to the wrong address.
+                # The old address may have been somebody else's, who was sent a link or has signed in with it.
+                account_links.cancel(tx, teacher_id)
+                if teacher_id != context.teacher.id:
+                    sessions.end_all(tx, teacher_id)
     except InputError as error:
         return account(teacher_id, context.with_error(_field_of(error), error))
     return redirect(f"/teachers/{teacher_id}?said=changed")
