@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from web_client import Teacher, hidden, said, shown_once, signed_in
 
 from misstep.records import Settings
-from misstep.store import schema
+from misstep.store import account_links, schema
 from misstep.web.app import create_app
 from misstep.web.server import open_site
 
@@ -189,6 +189,19 @@ def test_a_removed_teachers_classes_and_students_links_carry_on(database_url, ad
     assert not is_signed_in(ada)
     assert (sign_in(staff).status_code, platform.get("/api/classes").status_code) == (401, 401)
     assert ("Student 01" in said(ben.get(f"{group}/students")), stranger.get(link).status_code) == (True, 200)
+
+
+@pytest.mark.parametrize("form", ["remove", "details"])
+def test_a_former_administrator_cannot_use_a_reset_that_they_kept(teacher, staff, form):
+    deputy, ben = staff.add("deputy", is_administrator=True), staff.add("ben")
+    site = staff.app.state.site
+    deputy.post(f"/teachers/{ben.id}/reset").raise_for_status()
+    with site.database.writing() as tx:
+        assert ben.id in account_links.awaited(tx)
+    fields = {"name": "X", "email": "deputy@school.example", "confirm": "deputy@school.example", "successor": "admin"}
+    teacher.post(f"/teachers/{deputy.id}/{form}", **fields).raise_for_status()
+    with site.database.writing() as tx:
+        assert not account_links.awaited(tx)
 
 
 def test_there_is_always_an_administrator(teacher, staff):

@@ -219,7 +219,7 @@ def misconception(
 def add_method(new_method: Method, *, heads: Sequence[str]) -> Method:
     for head in heads:
         METHODS.setdefault(head, []).append(new_method)
-    _clear_caches()
+    clear_caches()
     return new_method
 
 
@@ -237,7 +237,7 @@ def add_rule(
     )
     for target in methods:
         target.rules.append(rule)
-    _clear_caches()
+    clear_caches()
     return rule
 
 
@@ -274,7 +274,7 @@ CACHE_CLEARERS: list[Callable[[], None]] = [next_fork.cache_clear, fork_at.cache
 """Adding a method or a misconception makes earlier look-ups out of date, so each of these is called then."""
 
 
-def _clear_caches() -> None:
+def clear_caches() -> None:
     for clear in CACHE_CLEARERS:
         clear()
 

@@ -53,5 +53,10 @@ def cancel(tx: Connection, teacher_id: str) -> None:
     tx.execute(s.account_links.delete().filter_by(teacher_id=teacher_id))
 
 
+def cancel_all_that_set_a_password(tx: Connection) -> None:
+    """An administrator who leaves the role may have kept any invitation or reset that they made."""
+    tx.execute(s.account_links.delete().where(s.account_links.c.purpose.in_(SETS_PASSWORD)))
+
+
 def _works_for(purposes: tuple[Purpose, ...]) -> ColumnElement[bool]:
     return s.account_links.c.purpose.in_(purposes) & (s.account_links.c.expires > datetime.now())

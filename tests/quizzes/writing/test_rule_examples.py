@@ -107,7 +107,7 @@ def own_rule():
 
     yield counts_only_between
     range_of.rules.remove(registry.RULES.pop("counts_only_between"))
-    registry.next_fork.cache_clear()
+    registry.clear_caches()
 
 
 def test_the_concept_of_a_new_rule_is_a_topic(own_rule):

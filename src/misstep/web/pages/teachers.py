@@ -62,6 +62,8 @@ def change_details(teacher_id: str, context: Administrator) -> Response:
             teacher = teachers.find(tx, teacher_id, lock=True)
             is_administrator = teacher.id == context.teacher.id or bool(form["administrator"])
             teachers.update(tx, teacher_id, name=checked_name(form["name"]), is_administrator=is_administrator)
+            if teacher.is_administrator and not is_administrator:
+                account_links.cancel_all_that_set_a_password(tx)
             if teachers.normalised_email(form["email"]) != (teacher.email or ""):
                 email = teachers.checked_email(tx, form["email"], of=teacher_id)
                 teachers.update(tx, teacher_id, email=email, issuer=None, subject=None)
@@ -117,9 +119,11 @@ def remove(teacher_id: str, context: Administrator) -> Response:
     _refuse_own(teacher_id, context)
     try:
         with context.site.database.writing() as tx:
-            email = teachers.find(tx, teacher_id).email
-            if teachers.normalised_email(context.form["confirm"]) != email:
-                raise InputError(f"Type their address, {email}, to remove them.")
+            teacher = teachers.find(tx, teacher_id)
+            if teachers.normalised_email(context.form["confirm"]) != teacher.email:
+                raise InputError(f"Type their address, {teacher.email}, to remove them.")
+            if teacher.is_administrator:
+                account_links.cancel_all_that_set_a_password(tx)
             sharing.remove_teacher(tx, teacher_id, successor=context.form["successor"])
     except InputError as error:
         return account(teacher_id, context.with_error("confirm", error))
