@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -101,3 +102,8 @@ def test_practice_questions_are_new_and_right_and_catch_the_same_mistake(seed):
 
 def test_a_question_with_no_numbers_to_change_has_no_practice():
     assert practice_after(misstep.Question("Name the capital of Peru.", "Lima"), "", frozenset(), 0) == ()
+
+
+def test_a_students_questions_are_listed_in_order_whichever_is_on_their_slip(marked):
+    (ava,) = marked.reteaching.groups[0].members
+    assert replace(ava, misses=ava.misses[::-1], shown=2).evidence == "Q1, Q2; persisting"

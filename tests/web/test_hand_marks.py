@@ -114,3 +114,10 @@ def test_reasons_to_check_a_question_are_on_the_preview_and_the_review(teacher, 
     for page in (preview, teacher.get(teacher.new_quiz(group, "2/3 + 1/4"))):
         assert ("Check before printing" in page.text, "so it was left out" in page.text) == (True, True)
         assert "<i>135p" not in page.text
+
+
+def test_a_student_with_an_unsure_answer_and_a_miss_is_told_of_both(stranger, links):
+    link = links["Student 02"]
+    letter = options(stranger.get(link), 1)["None of the above"]
+    page = stranger.post(link, data={"q1": letter, "own1": "banana", "do": "hand-in"})
+    assert "1 more answer to mark. Look at the ones you missed" in said(page)

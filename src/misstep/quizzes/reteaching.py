@@ -43,7 +43,7 @@ class Member:
     @property
     def evidence(self) -> str:
         """What the teacher has to go on, in a few words."""
-        numbers = ", ".join(f"Q{miss.number}" for miss in self.misses[: self.shown or None])
+        numbers = ", ".join(f"Q{n}" for n in sorted(miss.number for miss in self.misses[: self.shown or None]))
         return f"{numbers}; {self.status or 'may be a guess'}" if self.shown else numbers
 
 
