@@ -203,7 +203,7 @@ def hand_out(page):
     page.go_back()
     press(page, "Prepare the files")
     with page.expect_download() as papers:
-        follow(page, "Download Fractions and decimals.pdf")
+        follow(page, "Download Fractions and decimals, 7B Maths.pdf")
     assert "Student 01" in PdfReader(papers.value.path()).pages[0].extract_text()
     look(page, "11-downloads")
     return link

@@ -1,5 +1,7 @@
 """A department sets itself up with the keyboard alone. Each page is checked with axe-core."""
 
+import re
+
 from browsing import DESK, look, needs_a_browser
 from playwright.sync_api import expect
 
@@ -91,3 +93,33 @@ def test_a_teacher_is_invited_given_a_class_reset_and_removed(window, server, te
     expect(head.get_by_role("status")).to_contain_text("has been removed")
     head.goto(f"{group}/settings")
     expect(head.get_by_role("button", name="Delete class")).to_be_visible()
+
+
+def double_click(page, name):
+    """The second click comes when the server has acted on the first, but its reply has not arrived."""
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    slow = {"offline": False, "latency": 600, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", slow)
+    with page.expect_navigation():
+        button = page.get_by_role("button", name=name)
+        button.evaluate("button => { setTimeout(() => button.click(), 400); button.click(); }")
+    network.detach()
+
+
+def test_a_double_click_neither_signs_a_teacher_out_nor_ends_on_a_refusal(window, server, teacher):
+    invited = teacher.post("/teachers", name="Ada Okafor", email=EMAIL)
+    ada = window(DESK)
+    ada.goto(re.search(r'http://[^"]+/join[^"]+', invited.text)[0])
+    ada.get_by_label("New password").fill(PASSWORD)
+    double_click(ada, "Save and sign in")
+    ada.get_by_label("Class name").fill("7B")
+    use(ada, "button", "Create class")
+    use(ada, "link", "Settings")
+    ada.get_by_label("Type the class’s name").fill("7B")
+    double_click(ada, "Delete class")
+    use(ada, "link", "Account")
+    ada.locator("#current").fill(PASSWORD)
+    ada.get_by_label("New password").fill(f"another {PASSWORD}")
+    double_click(ada, "Save password")
+    expect(ada.get_by_role("status")).to_contain_text("Your password is saved")

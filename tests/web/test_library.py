@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from random import Random
+from urllib.parse import unquote
 
 import pytest
 from web_client import hidden, options, said
@@ -270,3 +271,23 @@ def test_the_list_is_searched_by_title_and_teacher(teacher, staff):
     assert titles("words=ratio") == ["Ratio again", "&lt;b&gt;Ratio&lt;/b&gt;"]
     assert titles("words=okafor") == titles("whose=shared") == ["&lt;b&gt;Ratio&lt;/b&gt;"]
     assert titles("whose=own") == ["Ratio again"]
+
+
+def test_the_classes_to_give_a_quiz_to_say_whose_they_are_and_which_have_it(teacher, staff):
+    colleague = staff.add("Raj")
+    own, theirs = colleague.new_class("7B"), teacher.new_class("7B")
+    teacher.post(f"{theirs}/share", colleague=colleague.id)
+    address = new(colleague, "2/3 + 1/4")
+    give(colleague, address, own)
+    labels = re.findall(r'name="class-(\w+)"> ([^<]*)', colleague.get(address).text)
+    assert dict(labels) == {id_of(own): "7B (has it already)", id_of(theirs): "7B, shared by Administrator"}
+
+
+def test_the_downloads_of_a_quiz_that_two_classes_have_are_named_for_each(teacher, group):
+    address = new(teacher, "2/3 + 1/4")
+    for name, school_class in (("7B", group), ("8C", teacher.new_class("8C"))):
+        quiz = give(teacher, address, school_class).url.path
+        teacher.publish(quiz)
+        files = teacher.post(f"{quiz}/files", format="gift").url.path
+        for download in (f"{quiz}/links.csv", f"{quiz}/scores.xlsx", f"{files}?file=0"):
+            assert f"''Fractions, {name}" in unquote(teacher.get(download).headers["content-disposition"])

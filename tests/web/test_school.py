@@ -216,6 +216,7 @@ def test_a_class_that_is_in_use_outlives_its_year(database_url, teacher):
     assert "3 classes have had results or a quiz since" in said(teacher.get("/school"))
     page = teacher.post("/school/years/delete", year="2026–27", number="1", confirm__1="2026–27")
     assert "the 4 classes that are still going" in said(page)
+    assert "classes have been deleted, except any that were in use" in said(page)
     assert [name for name, group in groups.items() if teacher.get(group).status_code == 404] == ["finished"]
 
 
@@ -228,3 +229,24 @@ def test_the_page_says_how_backups_stand(teacher, site, tmp_path):
     assert "The latest was written on" in said(teacher.post("/school/backup"))
     (folder.path / ".unfinished").touch()
     assert "The latest backup failed" in said(teacher.post("/school/backup"))
+
+
+def test_teachers_are_told_the_period_and_how_many_answers_of_a_file_are_too_old_for_it(teacher, staff):
+    colleague = staff.add("colleague")
+    group = colleague.new_class()
+    days = (TODAY - timedelta(days=400), TODAY - timedelta(days=300), "")
+    file = {"old.csv": HEADER + "\n".join(f"Ann,{n} + 4,{n + 4},20,{day}" for n, day in enumerate(days))}
+    assert "keep answers" not in said(colleague.drop(group, file)) + said(colleague.get(f"{group}/settings"))
+    teacher.post("/school/retention", months="12")
+    assert "1 answer would be deleted tonight" in said(colleague.drop(group, file))
+    assert "keep answers for 12 months" in said(colleague.get(f"{group}/settings"))
+
+
+def test_last_years_class_is_told_from_this_years_of_the_same_name(teacher, staff):
+    colleague = staff.add("colleague")
+    colleague.new_class("7B")
+    end_year(teacher)
+    colleague.new_class("7B")
+    for page in (colleague.get("/platforms"), teacher.get(f"/teachers/{colleague.id}")):
+        assert sorted(re.findall(r">(7B[^<]*)</option>", page.text)) == ["7B", "7B (2026–27)"]
+    assert 'href="/department"' in colleague.get("/").text

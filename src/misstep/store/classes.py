@@ -36,6 +36,11 @@ class SchoolClass:
     year: str | None
     ended: datetime | None
 
+    @property
+    def label(self) -> str:
+        """Its name in a list, where this year's 7B may stand beside last year's."""
+        return f"{self.name} ({self.year})" if self.year else self.name
+
 
 def checked_name(name: str) -> str:
     """A name or title on one line. One that is blank or too long is refused."""

@@ -19,6 +19,11 @@ def last_due(now: datetime) -> datetime:
     return datetime.combine((now - timedelta(hours=HOUR)).date(), time(HOUR))
 
 
+def next_cutoff(months: int, now: datetime) -> datetime:
+    """The coming night deletes the answers that were given before this moment."""
+    return retention.cutoff(months, last_due(now).date() + timedelta(days=1))
+
+
 class Nightly:
     """Work is due at `HOUR` o'clock. A server that was off then, or whose work failed, does it as soon as it can."""
 

@@ -112,6 +112,10 @@ class RequestContext(FormState):
             quiz = quizzes.find(tx, quiz_id)
             return quiz, classes.find(tx, quiz.class_id)
 
+    def file_stem(self, quiz: StoredQuiz) -> str:
+        """How the names of a quiz's downloads begin. Several classes may have quizzes of one title."""
+        return f"{quiz.title}, {self.school_class(quiz.class_id).name}"
+
     def snapshot(self, class_id: str, questions: Sequence[Question] = ()) -> ClassSnapshot:
         with self.site.database.reading() as tx:
             self.caller.check_class(tx, class_id)

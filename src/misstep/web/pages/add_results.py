@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -10,10 +11,12 @@ from sqlalchemy import Connection
 from misstep.formats.read_options import ReadOptions, day_from
 from misstep.formats.results.combining import combined
 from misstep.records import InputError
-from misstep.store import batches, classes, imports
+from misstep.records.history import History
+from misstep.store import batches, classes, imports, retention
 from misstep.store.history import history_of_quizzes
 from misstep.web.import_preview import ANSWER_FIELDS, ImportPreview, import_id
 from misstep.web.limits import LARGEST_UPLOAD, MOST_FILES
+from misstep.web.nightly import next_cutoff
 from misstep.web.remedies import on_receipt, receipt_in_app
 from misstep.web.request_context import Form, RequestContext, Teacher, redirect
 from misstep.web.upload_reading import read_upload
@@ -110,6 +113,7 @@ def _found_in(upload: PendingUpload, context: RequestContext) -> dict[str, objec
     with context.site.database.reading() as tx:
         preview = ImportPreview(tx, upload, read_files)
         from_quizzes = history_of_quizzes(tx, upload.class_id)
+        kept = retention.current(tx)
     before, after = (combined([history, from_quizzes]).responses.height for history in preview.histories())
     histories = [new.history for new in preview.imports]
     receipts = [*(receipt for history in histories for receipt in history.receipts), *bank_receipts]
@@ -120,10 +124,18 @@ def _found_in(upload: PendingUpload, context: RequestContext) -> dict[str, objec
         "receipts": [receipt_in_app(receipt, on_receipt) for receipt in receipts],
         "read": sum(history.responses.height for history in histories),
         "new": max(0, after - before),
+        "kept": kept,
+        "expired": _count_expired(histories, kept.months) if kept else 0,
         "sample": [
             (largest.students["name"][who], largest.questions[asked], given) for who, asked, given, *_ in rows.rows()
         ],
     }
+
+
+def _count_expired(histories: list[History], months: int) -> int:
+    """How many of these responses are too old for the school to keep."""
+    before = next_cutoff(months, datetime.now())
+    return sum(int((history.responses["time"] < before).sum()) for history in histories)
 
 
 def _is_added(tx: Connection, class_id: str, upload_id: str) -> bool:

@@ -12,7 +12,7 @@ from misstep.reports.class_report import MAP_ROWS, STUDENT_PAGES
 from misstep.reports.progress import BEFORE, SINCE
 from misstep.reports.summary import cleared_list, heat_maps
 from misstep.reports.unexplained import left_over
-from misstep.store import answer_review, classes, imports, quizzes, school_years, sharing, teachers
+from misstep.store import answer_review, classes, imports, quizzes, retention, school_years, sharing, teachers
 from misstep.store.class_archive import restore_archive, write_archive
 from misstep.store.erasure import erase_class
 from misstep.web.http_responses import download
@@ -123,12 +123,14 @@ def settings(class_id: str, context: Teacher) -> Response:
         school_class, owner = classes.find(tx, class_id), sharing.owners(tx)[class_id]
         colleagues = sharing.colleagues_of(tx, class_id)
         others = [teacher for teacher in teachers.listed(tx) if teacher != owner]
+        kept = retention.current(tx)
     return context.page(
         "settings.html",
         school_class=school_class,
         owner=owner,
         is_owner=owner.id == context.teacher.id,
         colleagues=colleagues,
+        kept=kept,
         others={teacher.id: teacher.label for teacher in others},
         unshared={teacher.id: teacher.label for teacher in others if teacher not in colleagues},
     )
@@ -166,4 +168,4 @@ def delete(class_id: str, context: Owner) -> Response:
         return settings(class_id, context.with_error("confirm", f"Type the class’s name, {name}, to delete it."))
     context.site.uploads.clear(class_id)
     erase_class(context.site.database, class_id)
-    return redirect("/")
+    return redirect("/?said=class-deleted")

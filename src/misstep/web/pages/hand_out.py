@@ -55,7 +55,7 @@ def links(quiz_id: str, context: Teacher) -> Response:
         if student.id in sittings
     ]
     table = pl.DataFrame(rows, dict.fromkeys(("student", "name", "link"), pl.String), orient="row")
-    return download(f"{quiz.title} links.csv", as_csv(table), "text/csv")
+    return download(f"{context.file_stem(quiz)} links.csv", as_csv(table), "text/csv")
 
 
 @router.get("/close")
@@ -129,7 +129,7 @@ def files(
             with context.site.database.writing() as tx:
                 scans.record_printing(tx, quiz_id, number, packed.page_maps)
         document = packed.documents[file]
-        return download(quiz.title + document.ending, document.data, document.media_type)
+        return download(context.file_stem(quiz) + document.ending, document.data, document.media_type)
     return context.page(
         "downloads.html",
         school_class=school_class,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter, Response
 
 from misstep.records import InputError, Notice
-from misstep.store import classes, library, library_questions, library_uses, scripts
+from misstep.store import classes, library, library_questions, library_uses, scripts, sharing
 from misstep.store.database import ConflictError
 from misstep.store.library_questions import Entry, Search
 from misstep.web.limits import MOST_QUESTIONS_ADDED
@@ -143,6 +143,7 @@ def _page(
             pages=pages,
             entries=Search(context.teacher.id, library_id=library_id).page(tx, pages.start, pages.size),
             school_classes=[school_class for school_class in taught.values() if not school_class.year],
+            owners=sharing.owners(tx),
             uses=[(use, taught[use.class_id], *scripts.turnout(tx, use.id)) for use in uses],
             added=added,
             repeated=repeated,

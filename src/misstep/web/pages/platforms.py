@@ -22,7 +22,7 @@ def platforms(context: Teacher) -> Response:
         return context.page(
             "platforms.html",
             tokens=api_tokens.listed(tx, context.teacher.id),
-            class_names={school_class.id: school_class.name for school_class, _ in context.caller.classes(tx)},
+            class_names={school_class.id: school_class.label for school_class, _ in context.caller.classes(tx)},
             scopes=_SCOPES,
             from_file=FROM_FILE,
         )

@@ -89,9 +89,8 @@ def scores(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
         everyone = scripts.results_of(tx, quiz)
-    return download(
-        f"{quiz.title} scores.xlsx", scores_workbook(with_findings(everyone, context.snapshot(quiz.class_id).run()))
-    )
+    workbook = scores_workbook(with_findings(everyone, context.snapshot(quiz.class_id).run()))
+    return download(f"{context.file_stem(quiz)} scores.xlsx", workbook)
 
 
 @router.get("/feedback.pdf")
@@ -108,7 +107,7 @@ def feedback_slips(
         raise ConflictError("Nobody has missed a question, so there is nothing to print. Go back to Results.")
     slips, sheet = write_slips(groups, Style(title=quiz.title, paper=paper), seed=seed).documents
     document = slips if part == "slips" else sheet
-    return download(f"{quiz.title} {document.ending}", document.data, document.media_type)
+    return download(f"{context.file_stem(quiz)} {document.ending}", document.data, document.media_type)
 
 
 @router.post("/correct")

@@ -3,13 +3,13 @@
 It gives numbers only, since an administrator may not open a colleague's class.
 """
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from fastapi import APIRouter, Response
 
 from misstep.records import InputError
 from misstep.store import retention, school_years
-from misstep.web.nightly import HOUR, last_due
+from misstep.web.nightly import HOUR, next_cutoff
 from misstep.web.request_context import Administrator, RequestContext, redirect
 
 router = APIRouter(prefix="/school")
@@ -33,7 +33,7 @@ def choose_retention(context: Administrator) -> Response:
     try:
         months = form.number("months") if form["months"] else None
         if months is not None:
-            before = retention.cutoff(months, last_due(now).date() + timedelta(days=1))
+            before = next_cutoff(months, now)
             with context.site.database.reading() as tx:
                 expired = retention.count_expired(tx, before)
             if expired and form["confirmed"] != str(months):
@@ -65,7 +65,7 @@ def end_year(context: Administrator) -> Response:
 def undo_year(context: Administrator) -> Response:
     with context.site.database.writing() as tx:
         school_years.undo(tx, context.form["year"])
-    return redirect("/school#years")
+    return redirect("/school?said=year-undone")
 
 
 @router.post("/years/delete")
@@ -75,7 +75,7 @@ def delete_year(context: Administrator) -> Response:
         return _page(context.with_error(field, f"Type the year’s name, {year}, to delete its classes."))
     for class_id in school_years.erase(context.site.database, year):
         context.site.uploads.clear(class_id)
-    return redirect("/school#years")
+    return redirect("/school?said=year-deleted")
 
 
 def _without_dashes(name: str) -> str:

@@ -47,7 +47,7 @@ def account(teacher_id: str, context: Administrator) -> Response:
             teacher=teachers.find(tx, teacher_id),
             others={other.id: other.label for other in teachers.listed(tx) if other.id != teacher_id},
             expires=account_links.awaited(tx).get(teacher_id),
-            owned={school_class.id: school_class.name for school_class in sharing.owned_by(tx, teacher_id)},
+            owned={school_class.id: school_class.label for school_class in sharing.owned_by(tx, teacher_id)},
             sessions=sessions.count(tx, teacher_id),
             tokens=len(api_tokens.listed(tx, teacher_id)),
         )
