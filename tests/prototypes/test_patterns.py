@@ -15,6 +15,7 @@ from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
 from misstep.quizzes.writing.writer import following_up
 from misstep.reading import read_problem
+from misstep.reasoner import NewPaths
 from misstep.records import Decisions, Question, Reasoning, Settings, Verdict
 
 PAIRS = [(2, 3, 1, 4), (3, 5, 2, 7), (5, 6, 2, 5), (3, 7, 2, 3), (4, 5, 2, 9), (5, 8, 3, 7), (2, 9, 3, 4), (6, 7, 1, 5)]
@@ -157,9 +158,9 @@ def test_a_class_with_a_pattern_keeps_the_reasoning_that_was_remembered():
     def memo(key, make):
         if key not in remembered:
             remembered[key] = make()
-        asked_for.append(key[0])
+        asked_for.append(type(key))
         return remembered[key]
 
     result = pipeline.run([NEW], read_history([rows_of("A", WITHIN_EACH)]), Settings(), memo=memo)
     assert patterns_of(result, "A")
-    assert "new" in asked_for
+    assert NewPaths in asked_for
