@@ -64,7 +64,7 @@ def first_quiz(page: Page, folder: Path) -> None:
     link = page.get_by_role("link", name="Open the quiz of Student 01").get_attribute("href")
     press(page, "Prepare the files")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download Quiz 1.pdf").click()
+        page.get_by_role("link", name="Download Quiz 1").first.click()
     paper = pypdfium2.PdfDocument(download.value.path())[0].render(scale=1.4).to_pil()
     save(paper.crop((0, 0, paper.width, paper.height * 2 // 5)), folder / "paper.png")
 
