@@ -35,7 +35,8 @@ class ClassForms:
         tasks, cases = np.array(new_kinds, np.int64).reshape(-1, 2).T
         rows = np.flatnonzero(np.isin(matches.question_kinds[:, 0], tasks))
         kind, question = np.full((2, answers.height), -1)
-        past_kinds, kind[rows] = np.unique(matches.question_kinds[rows], axis=0, return_inverse=True)
+        past_kinds, kind_of_row = np.unique(matches.question_kinds[rows], axis=0, return_inverse=True)
+        kind[rows] = kind_of_row.ravel()  # NumPy 2.0.0 gives a column.
         indices, question[rows] = np.unique(answers["question"].to_numpy()[rows], return_inverse=True)
 
         weight = answers["weight"].to_numpy()
