@@ -128,9 +128,9 @@ def _listing_to(identities: Mapping[str, Hashable], problem: Problem, reading: R
     correct_route = next(iter(outcomes.values()))[0]
     routes = [
         route
-        for result, routes in outcomes.items()
+        for result, routes_to_result in outcomes.items()
         if not is_far(result) and stuck_heads(result) <= EXACT_NOTATIONS
-        for route in routes
+        for route in routes_to_result
         if route != correct_route and _identity(problem, tidy(result), is_mistaken=is_mistaken(route)) in wanted
     ]
     ends = retraced(reading.term, [correct_route, *routes])

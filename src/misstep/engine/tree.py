@@ -114,11 +114,6 @@ def odds_of(fork: Fork, rule: Rule, index: int, *, is_held: bool) -> float:
     return odds / (1 + odds) / len(fork[rule])
 
 
-def holding(held: frozenset[Rule], rule: Rule | None) -> frozenset[Rule]:
-    """The rules that a student holds after taking this one."""
-    return held if rule is None or rule.misconception.slip else held | {rule}
-
-
 class _Branching:
     """What is on offer at a state's next fork."""
 
@@ -147,7 +142,8 @@ class _Branching:
         if self._ids:
             choices = (*choices, Choice(fork.context, self._ids, rule.id if rule else CORRECT))
         term, moves = replaced(state.term, self._place, result), (*state.moves, Move(self._place, fork, rule, result))
-        return State(term, weight, odds, choices, holding(state.held, rule), self._declined, moves)
+        held = state.held if rule is None or rule.misconception.slip else state.held | {rule}
+        return State(term, weight, odds, choices, held, self._declined, moves)
 
 
 def children(state: State, floor: float = 0.0) -> list[State]:
@@ -158,8 +154,9 @@ def children(state: State, floor: float = 0.0) -> list[State]:
     fork, held_rule = branching.fork, branching.held_rule
     states = [branching.child(held_rule)]
     for rule in [held_rule] if held_rule else branching.offered:
-        for index in range(rule is held_rule, len(fork[rule])):
-            if state.odds * odds_of(fork, rule, index, is_held=rule is held_rule) < floor:
+        is_held = rule is held_rule
+        for index in range(1 if is_held else 0, len(fork[rule])):  # A held rule's first result is already there.
+            if state.odds * odds_of(fork, rule, index, is_held=is_held) < floor:
                 break
             states.append(branching.child(rule, index))
     return states
