@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from made_up_responses import NEW, first, held, offered, run, sums
 
 from misstep import pipeline
+from misstep.engine.paths import reason
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
-from misstep.engine.patterns.procedures import procedures_by_answer
+from misstep.engine.patterns.procedures import follow, procedures_for, procedures_reaching
 from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
 from misstep.quizzes.writing.writer import following_up
@@ -146,10 +147,25 @@ def test_students_who_write_any_fraction_are_shown_no_pattern(seed):
 def test_a_changed_procedure_ends_on_a_wrong_answer_in_any_topic(rule_id):
     problem = read_problem(Question(RULES[rule_id].example[0], RULES[rule_id].example_key))
     for scope in scopes_of(problem)[:1]:
-        patterns = [Pattern(procedures[0], scope) for procedures in procedures_by_answer(problem).values()][::10]
+        patterns = [Pattern(procedure, scope) for procedure in procedures_for(problem)[::20]]
         for path in with_patterns(problem, Reasoning(problem.question), patterns).paths:
             assert path.steps[-1].result == path.answer
             assert problem.marker.verdict(path.answer) is not Verdict.RIGHT
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.sampled_from(sorted(RULES)))
+def test_ruling_procedures_out_by_size_loses_none_that_reaches_a_response(rule_id):
+    problem = read_problem(Question(RULES[rule_id].example[0], RULES[rule_id].example_key))
+    if not scopes_of(problem):
+        return
+    ways = {procedure: way for procedure in procedures_for(problem) if (way := follow(problem, procedure))}
+    alone = [path for path in reason(problem).paths if len(path.misconceptions) == 1]
+    for response in sorted({problem.notation(way.end.result) for way in ways.values()})[::3]:
+        identity = problem.marker.identity(response)
+        if all(path.identity != identity for path in alone):
+            reaching = [procedure for procedure, way in ways.items() if way.identity == identity]
+            assert list(procedures_reaching(problem, response)) == reaching
 
 
 def test_a_class_with_a_pattern_keeps_the_reasoning_that_was_remembered():

@@ -95,8 +95,10 @@ def _attempts(
     problems, texts = {index: read_problem(log.questions[index]) for index in checked}, log.answers["response"]
 
     def attempt(lesson: int, answer: int, question: int) -> Attempt:
-        identity = problems[question].marker.identity(texts[answer])
-        return Attempt(lesson, problems[question], identity, float(chance[answer]), bool(is_searched[answer]))
+        problem, text = problems[question], texts[answer]
+        return Attempt(
+            lesson, problem, text, problem.marker.identity(text), float(chance[answer]), bool(is_searched[answer])
+        )
 
     return ([attempt(*response) for response in own if response.question in checked] for own in students)
 

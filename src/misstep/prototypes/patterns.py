@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from misstep.engine.patterns.paths import Pattern, scopes_of
-from misstep.engine.patterns.procedures import procedures_by_answer
+from misstep.engine.patterns.procedures import procedures_reaching
 from misstep.engine.registry import RULES
 from misstep.problems import RIGHT, Problem
 
@@ -46,6 +46,7 @@ class Attempt(NamedTuple):
 
     lesson: int
     problem: Problem
+    response: str
     identity: Hashable
     chance: float  # of this response by the catalogue's paths, or by choosing among options
     is_searched: bool  # whether it is a wrong answer that the catalogue misses, whose procedures are to be looked up
@@ -85,7 +86,7 @@ def _likeliest(attempts: Sequence[Attempt], established: set[Pattern]) -> tuple[
 
 def _candidates(attempts: Iterable[Attempt]) -> Iterator[Pattern]:
     for attempt in attempts:
-        for procedure in procedures_by_answer(attempt.problem).get(attempt.identity, [])[:MOST_PROCEDURES]:
+        for procedure in islice(procedures_reaching(attempt.problem, attempt.response), MOST_PROCEDURES):
             yield from (Pattern(procedure, scope) for scope in scopes_of(attempt.problem))
 
 

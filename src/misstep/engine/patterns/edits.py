@@ -6,7 +6,7 @@ Each is known by the words that describe it to a teacher. An edit returns None f
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from misstep.engine.registry import METHODS
@@ -90,7 +90,7 @@ _OF_A_FRACTION: dict[str, Edit] = {
     "multiplies the numerator by the denominator": _of_a_fraction(Mul),
 }
 
-OF_A_CALCULATION: dict[str, Edit] = {
+_OF_A_CALCULATION: dict[str, Edit] = {
     "adds instead": _of_an_operation(partial(_with_operation, Add)),
     "subtracts instead": _of_an_operation(partial(_with_operation, Sub)),
     "multiplies instead": _of_an_operation(partial(_with_operation, Mul)),
@@ -131,6 +131,13 @@ _OF_A_DENOMINATOR: dict[str, Callable[[list[int]], int]] = {
     "makes its denominator the larger of those in the question": max,
 }
 ANSWER_EDITS = (*_OF_AN_ANSWER, *_OF_A_DENOMINATOR)
+CALCULATION_EDITS = tuple(_OF_A_CALCULATION)
+
+
+@lru_cache(maxsize=1 << 13)
+def edited_calculation(edit: str, calculation: Term) -> Term | None:
+    """A calculation after one of `CALCULATION_EDITS`."""
+    return _OF_A_CALCULATION[edit](calculation)
 
 
 def edited_answer(edit: str, answer: Term, asked: Term) -> Term | None:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain
 from typing import NamedTuple
 
-from misstep.engine.patterns.procedures import Followed, Procedure, follow, procedures_by_answer
+from misstep.engine.patterns.procedures import Followed, Procedure, follow, procedures_for
 from misstep.engine.registry import RULES, method_named
 from misstep.engine.tree import State, part_at, replaced, worked_on
 from misstep.engine.working import LazySteps, Working
@@ -67,7 +66,7 @@ def pattern_with_id(id_: str, problems: Iterable[Problem]) -> Pattern | None:
         Pattern(procedure, scope)
         for problem in problems
         for scope in scopes_of(problem)
-        for procedure in chain.from_iterable(procedures_by_answer(problem).values())
+        for procedure in procedures_for(problem)
     )
     return next((pattern for pattern in patterns if pattern.id == id_), None)
 

@@ -1,18 +1,20 @@
 """Following a changed procedure through a question, and searching for the procedures that reach each wrong answer."""
 
-from collections.abc import Hashable, Iterator
+import math
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from misstep.engine.paths import listing_of
-from misstep.engine.patterns.edits import ANSWER_EDITS, OF_A_CALCULATION, edited_answer
+from misstep.engine.patterns.edits import ANSWER_EDITS, CALCULATION_EDITS, edited_answer, edited_calculation
 from misstep.engine.polynomials import tidy
-from misstep.engine.registry import RULES, Place
-from misstep.engine.tree import Move, State, part_at, replaced, worked_on
+from misstep.engine.registry import RULES, Place, Rule
+from misstep.engine.tree import Move, State, replaced, worked_on
 from misstep.maths import MathsError, Term
-from misstep.maths.terms import Frac
+from misstep.maths.terms import Frac, Num
+from misstep.maths.values import roughly
 from misstep.problems import Problem
 from misstep.records import InputError
 
@@ -22,6 +24,13 @@ MOST_TRIED = 800
 """How many changed procedures are tried on one question."""
 MOST_MOVES = 60
 """A longer path is not changed, and a change that makes it longer is abandoned."""
+
+T = TypeVar("T")
+_Site: TypeAlias = tuple[str, int, bool]
+"""Where a change is made: the fields of a `Change` after its edit."""
+_ANSWER: _Site = ("", 0, False)
+# A change can hand a user's own rule operands that it was never meant for, and that must not stop the run.
+_REFUSALS = (MathsError, InputError)
 
 
 class Change(NamedTuple):
@@ -55,42 +64,92 @@ class _Unchanged(NamedTuple):
 
     term: Term
     end: State
-    sites: dict[Change, list[State]]
+    sites: dict[_Site, list[State]]
 
 
-@lru_cache(maxsize=1 << 10)
-def procedures_by_answer(problem: Problem) -> dict[Hashable, list[Procedure]]:
-    """The changed procedures that reach each wrong answer, by its identity. Those from likelier paths come first.
+class _Made(NamedTuple):
+    """A change that puts `changed` at `place` in the term that a path had `before`."""
+
+    before: State
+    place: Place
+    changed: Term
+
+    @property
+    def term(self) -> Term:
+        return replaced(self.before.term, self.place, self.changed)
+
+
+class _Neighbourhood(NamedTuple):
+    """The procedures that are tried on a question, likeliest first, and the answers that need no procedure.
+
+    Each comes with the size of its result, as `_size` gives it. Marking takes far longer, so it is left for the few
+    results that are of a response's size.
+    """
+
+    procedures: list[tuple[float, Procedure]]
+    catalogued: list[tuple[float, Term]]
+
+
+def procedures_reaching(problem: Problem, response: str) -> Iterator[Procedure]:
+    """The changed procedures that reach a wrong response. Those from likelier paths come first.
 
     An answer that one of the catalogue's misconceptions gives by itself has none, as they would only restate it.
     """
-    ends = listing_of(problem.readings[0]).ends
-    known = {_identity(problem, end.term) for end in ends if len(end.held) == 1 and not _has_a_slip(end)}
-    found: dict[Hashable, list[Procedure]] = {}
-    for procedure in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
-        if (followed := _follow(problem, procedure)) and followed.identity not in known:
-            found.setdefault(followed.identity, []).append(procedure)
-    return found
+    marker, neighbourhood = problem.marker, _neighbourhood(problem)
+    identity, answer = marker.identity(response), marker.read(response)
+    is_plain = not answer.unit and not math.isnan(roughly(marker.key.term))
+    size = roughly(answer.term) if is_plain else math.nan
+    if any(_identity(problem, term) == identity for term in _of_size(size, neighbourhood.catalogued)):
+        return
+    for procedure in _of_size(size, neighbourhood.procedures):
+        if (followed := follow(problem, procedure)) and followed.identity == identity:
+            yield procedure
+
+
+def procedures_for(problem: Problem) -> list[Procedure]:
+    """The changed procedures that are tried on a question."""
+    return [procedure for _, procedure in _neighbourhood(problem).procedures]
 
 
 @lru_cache(maxsize=1 << 13)
 def follow(problem: Problem, procedure: Procedure) -> Followed | None:
     """None unless the change alters the answer, and to one that is shown to be wrong."""
-    return _follow(problem, procedure)
-
-
-def _follow(problem: Problem, procedure: Procedure) -> Followed | None:
-    # A change can hand a user's own rule operands that it was never meant for, and that must not stop the run.
-    with suppress(MathsError, InputError):
-        unchanged = _unchanged(problem.readings[0].term, procedure.rules)
-        if not unchanged.end.answered or not (made := _first_made(procedure.change, unchanged)):
+    with suppress(*_REFUSALS):
+        unchanged, change = _unchanged(problem.readings[0].term, procedure.rules), procedure.change
+        site = change.step, change.part, change.is_in_a_fraction
+        if not unchanged.end.answered or not (made := _first_made(change.edit, site, unchanged)):
             return None
-        before, place, changed = made
-        start = State(replaced(before.term, place, changed), held=before.held)
-        end = _worked_on(start)[-1]
+        end = _end_of(made.term, made.before.held)
         if end.answered and (identity := _identity(problem, end.term)) != _identity(problem, unchanged.end.term):
-            return Followed(before, place, changed, end, identity) if problem.is_safe_to_offer(identity) else None
+            return Followed(*made, end, identity) if problem.is_safe_to_offer(identity) else None
     return None
+
+
+@lru_cache(maxsize=1 << 10)
+def _neighbourhood(problem: Problem) -> _Neighbourhood:
+    ends = listing_of(problem.readings[0]).ends
+    procedures = []
+    for rules, unchanged, site, edit in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
+        try:
+            if made := _first_made(edit, site, unchanged):
+                result = _end_of(made.term, made.before.held).term
+                procedures.append((_size(problem, result), Procedure(rules, Change(edit, *site))))
+        except _REFUSALS:
+            continue
+    catalogued = (end.term for end in ends if len(end.held) == 1 and not _has_a_slip(end))
+    return _Neighbourhood(procedures, [(_size(problem, term), term) for term in catalogued])
+
+
+def _size(problem: Problem, result: Term) -> float:
+    """The rough value of a result once it is written like the key, which may round a fraction. It may be NaN."""
+    is_rounded = isinstance(result, Frac) and isinstance(problem.key.term, Num)
+    return roughly(problem.notation.shaped(tidy(result)) if is_rounded else result)
+
+
+def _of_size(size: float, sized: Iterable[tuple[float, T]]) -> list[T]:
+    """Those that may have this size. Every comparison with NaN is false, so an unknown size rules nothing out."""
+    tolerance = 1e-9 * abs(size)
+    return [item for other, item in sized if not abs(other - size) > tolerance]
 
 
 @lru_cache(maxsize=1 << 10)
@@ -105,46 +164,51 @@ def _has_a_slip(end: State) -> bool:
 @lru_cache(maxsize=1 << 10)
 def _unchanged(term: Term, rules: tuple[str, ...]) -> _Unchanged:
     states = _worked_on(State(term, held=frozenset(RULES[id_] for id_ in rules)))
-    sites: dict[Change, list[State]] = {}
+    sites: dict[_Site, list[State]] = {}
     for state in states[1:]:
         for site in _sites(state.moves[-1]):
             sites.setdefault(site, []).append(state)
     return _Unchanged(term, states[-1], sites)
 
 
+@lru_cache(maxsize=1 << 13)
+def _end_of(term: Term, held: frozenset[Rule]) -> State:
+    return _worked_on(State(term, held=held))[-1]
+
+
 def _worked_on(state: State) -> list[State]:
     return [*islice(worked_on(state), MOST_MOVES + 1)]
 
 
-def _first_made(change: Change, unchanged: _Unchanged) -> tuple[State, Place, Term] | None:
-    """The first state of a path at which a change can be made, its place there, and what stands there afterwards."""
-    if not change.step:
-        changed = edited_answer(change.edit, unchanged.end.result, asked=unchanged.term)
-        return None if changed is None else (unchanged.end, (), changed)
-    for state in unchanged.sites.get(change._replace(edit=""), ()):
+def _first_made(edit: str, site: _Site, unchanged: _Unchanged) -> _Made | None:
+    """An edit, made at the first state of a path at which it can be."""
+    if site == _ANSWER:
+        changed = edited_answer(edit, unchanged.end.result, asked=unchanged.term)
+        return None if changed is None else _Made(unchanged.end, (), changed)
+    _, part, _ = site
+    for state in unchanged.sites.get(site, ()):
         move = state.moves[-1]
-        place = (*move.place, change.part) if change.part else move.place
-        node = part_at(state.term, place)
-        if (changed := OF_A_CALCULATION[change.edit](node)) not in (None, node):
-            return state, place, changed
+        node = move.result[part] if part else move.result
+        if (changed := edited_calculation(edit, node)) not in (None, node):
+            return _Made(state, (*move.place, part) if part else move.place, changed)
     return None
 
 
-def _sites(move: Move) -> Iterator[Change]:
-    """The parts of a move that can be changed, each as a change with no edit. Routine arithmetic has none."""
+def _sites(move: Move) -> Iterator[_Site]:
+    """The parts of a move that can be changed. Routine arithmetic has none."""
     step = move.rule.id if move.rule else move.fork.method.name
     if move.result.parts and not (move.fork.method.minor and move.place):
-        yield Change("", step)
+        yield step, 0, False
         for part, operand in enumerate(move.result.parts[:2], start=1):
             if operand.parts:
-                yield Change("", step, part, isinstance(move.result, Frac))
+                yield step, part, isinstance(move.result, Frac)
 
 
-def _neighbours(term: Term, ends: list[State]) -> Iterator[Procedure]:
-    """Each change to each of the likeliest procedures for a term, given the `ends` of its paths."""
+def _neighbours(term: Term, ends: list[State]) -> Iterator[tuple[tuple[str, ...], _Unchanged, _Site, str]]:
+    """Each edit at each site of the likeliest sets of rules for a term, given the `ends` of its paths."""
     ends = sorted(ends, key=lambda end: -end.weight)
     known = dict.fromkeys([(), *(tuple(sorted(rule.id for rule in end.held)) for end in ends)])
     for rules in [*known][:MOST_KNOWN_PROCEDURES]:
-        sites = _unchanged(term, rules).sites
-        yield from (Procedure(rules, Change(edit)) for edit in ANSWER_EDITS)
-        yield from (Procedure(rules, site._replace(edit=edit)) for site in sites for edit in OF_A_CALCULATION)
+        unchanged = _unchanged(term, rules)
+        yield from ((rules, unchanged, _ANSWER, edit) for edit in ANSWER_EDITS)
+        yield from ((rules, unchanged, site, edit) for site in unchanged.sites for edit in CALCULATION_EDITS)
