@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 MOST_THREADS = 8
 """Each thread holds a batch of students in memory."""
 QUEUED_FOR_A_PROCESS = 3
+COLLECTION_THRESHOLD = 1_000_000
+"""The garbage collector runs when there are this many more objects than after it last ran."""
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
 
@@ -54,19 +56,21 @@ def on_processes() -> Iterator[Workers]:
     others = cpu_count() - 1
     pool = ProcessPoolExecutor(others, env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
     try:
-        yield partial(_map_beside, pool, QUEUED_FOR_A_PROCESS * others)
+        yield partial(_map_beside, pool, others)
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
-    pool.shutdown()
+    pool.shutdown(wait=False)
 
 
 def _map_beside(
-    pool: Executor, most_queued: int, work: Callable[[Item], Result], items: Sequence[Item]
+    pool: Executor, processes: int, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> Iterator[Result]:
-    """The pool gets the first items. Whenever it has enough to do, this process does the next one itself."""
+    """The pool gets the first item. Whenever it has enough to do, this process does the next one itself."""
     futures: deque[Future[Result]] = deque()
-    for item in items:
+    for index, item in enumerate(items):
+        # The queue shortens towards the end, so that this process is not left waiting for it.
+        most_queued = processes * min(QUEUED_FOR_A_PROCESS, len(items) - index)
         if sum(not future.done() for future in futures) < most_queued:
             futures.append(pool.submit(_work_and_freeze, work, item))
         else:
@@ -79,8 +83,8 @@ def _map_beside(
 
 
 def _work_and_freeze(work: Callable[[Item], Result], item: Item) -> Result:
-    """A pool's process ends with the run, so the garbage collector need never look at what it has cached."""
-    with without_collecting():
+    """Loky collects garbage in its processes every second. Freezing what they have cached keeps that quick."""
+    with collecting_rarely():
         result = work(item)
         gc.freeze()
     return result
@@ -143,12 +147,15 @@ def with_progress(results: Iterator[Result], stage: str, total: int, progress: P
 
 
 @contextmanager
-def without_collecting() -> Iterator[None]:
-    """Pause the garbage collector. Reasoning makes many tuples but few cycles, so it would take a sixth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
+def collecting_rarely() -> Iterator[None]:
+    """Raise the garbage collector's threshold for a while.
+
+    Reasoning keeps many tuples and makes few cycles, so at Python's default the collector takes a fifth of the time.
+    """
+    threshold = gc.get_threshold()[0]
+    gc.set_threshold(COLLECTION_THRESHOLD)
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        if threshold != COLLECTION_THRESHOLD:  # Otherwise an outer block or another thread will put it back.
+            gc.set_threshold(threshold)

@@ -7,11 +7,13 @@ from made_up_responses import NEW, offered, sums
 
 from misstep import pipeline
 from misstep.distractors.candidates import foresee
-from misstep.distractors.pool import MARKED_AT_ONCE, marked_ahead
+from misstep.distractors.pool import MARKED_AT_ONCE, marked_ahead, written_ahead
 from misstep.formats.history import read_history
 from misstep.problems import RIGHT
 from misstep.reading import read_problem
-from misstep.records import Settings
+from misstep.reasoner import NewPaths
+from misstep.records import Question, Settings
+from misstep.records.history import History
 
 
 @pytest.mark.parametrize("place", [0, MARKED_AT_ONCE + 2], ids=["marked at once", "marked when it is shown"])
@@ -21,9 +23,26 @@ def test_an_option_that_is_printed_as_a_right_answer_is_shown_to_nobody(place):
     paths = tuple(path._replace(answer="1 1/28") if path.identity == meant else path for path in reasoning.paths)
 
     def memo(key, make):
-        return marked_ahead(replace(reasoning, paths=paths)) if key[0] == "new" else make()
+        return marked_ahead(replace(reasoning, paths=paths)) if isinstance(key, NewPaths) else make()
 
     run = pipeline.run([NEW], read_history([sums("A", "unscaled")]), Settings(distractors=30), memo=memo)
     texts = [option["text"] for option in offered(run, "A")]
     assert len(texts) == 30
     assert "1 1/28" not in [*texts, *(option.text for option in (*run.outcomes[0].offered, *run.outcomes[0].spare))]
+
+
+def test_working_that_is_written_ahead_is_the_working_that_would_have_been_shown():
+    question = Question("Work out 1/6 + 2/12", "1/3", distractors=("1/6", "0.25"))
+    ahead = written_ahead(foresee(read_problem(question)), count=4)
+
+    def outcome(reasoning):
+        def memo(key, make):
+            return reasoning if isinstance(key, NewPaths) else make()
+
+        return pipeline.run([question], History(), Settings(), memo=memo).outcomes[0]
+
+    plain = outcome(foresee(read_problem(question)))
+    assert outcome(ahead) == plain
+    written = {path.steps for path in ahead.paths if isinstance(path.steps, tuple)}
+    assert {option.steps for option in plain.offered} <= written
+    assert next(option for option in plain.offered if option.text == "1/6").steps[-1].result == "1/6"

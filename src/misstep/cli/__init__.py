@@ -3,6 +3,7 @@
 The verbs load on first use, so `--help` loads nothing heavy.
 """
 
+import gc
 import io
 import logging
 import os
@@ -26,6 +27,7 @@ from misstep.cli.serve import serve
 from misstep.cli.signatures import Group, command
 from misstep.cli.study import study
 from misstep.cli.topics import topics
+from misstep.parallel import COLLECTION_THRESHOLD
 from misstep.records import InputError
 
 _RULES = "A Python file of your own misconceptions. Give it again for more files."
@@ -55,6 +57,7 @@ def main() -> None:
     """Run the command line. Bad input exits with status 2 and one message."""
     # The matrices are small, and batches of students already use every core, so BLAS's own threads would only idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(COLLECTION_THRESHOLD)
     for stream in (sys.stdout, sys.stderr):
         # Windows redirects output in a code page that lacks signs such as ≥ and √, and the letters of many names.
         if isinstance(stream, io.TextIOWrapper):
@@ -64,3 +67,5 @@ def main() -> None:
     except InputError as error:
         print(f"misstep: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # This skips a slow, needless collection as the process ends.

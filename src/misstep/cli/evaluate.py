@@ -12,7 +12,7 @@ from click import confirm
 import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.signatures import Argument, Option
-from misstep.cli.terminal import cost, main_work, progress_bars, say, show_notices, show_receipts, show_table
+from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts, show_table
 from misstep.records import InputError, Notice
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def evaluate(
         return not dry_run and (not asks or confirm("Go on?", default=True))
 
     judge = replace(model, model=judge_model, base_url=judge_base_url or model.base_url, temperature=None)
-    with progress_bars() as progress, main_work(may_make_cycles=bool(model.model or judge_model or own)):
+    with progress_bars() as progress:
         evaluation = misstep.evaluate(
             responses,
             questions=questions,

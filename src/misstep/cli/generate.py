@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import misstep
 from misstep.cli import parameters as shared
 from misstep.cli.signatures import Argument
-from misstep.cli.terminal import cost, main_work, progress_bars, say, show_notices, show_receipts
+from misstep.cli.terminal import cost, progress_bars, say, show_notices, show_receipts
 
 if TYPE_CHECKING:
     from misstep.api.settings import Options
@@ -50,7 +50,7 @@ def generate(
         )
         say(f"With a cold cache, this run would take about {cost(usage)}. Nothing was sent or written.")
         return
-    with progress_bars() as progress, main_work(may_make_cycles=bool(model.model)):
+    with progress_bars() as progress:
         run = misstep.generate(
             questions,
             responses,
@@ -72,8 +72,7 @@ def generate(
 def demo(out: shared.Out = Path("misstep-demo")) -> None:
     """Try Misstep on a small simulated class."""
     say("This class is simulated: its students and their answers are made up.")
-    with main_work(may_make_cycles=False):
-        run = misstep.demo(out)
+    run = misstep.demo(out)
     _show_summary(run, out)
 
 

@@ -1,15 +1,13 @@
 """What commands show while they work and when they are done."""
 
-import gc
 import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from misstep.parallel import without_collecting
 from misstep.records import Notice, Progress, Receipt, Usage
 
 if TYPE_CHECKING:
@@ -60,17 +58,6 @@ def cost(usage: Usage) -> str:
 
     calls = count(usage.model_calls, "model call")
     return f"{calls}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
-
-
-@contextmanager
-def main_work(*, may_make_cycles: bool) -> Iterator[None]:
-    """The work of a command that ends soon after. Without the garbage collector, it takes a sixth less time.
-
-    A model's client makes reference cycles, and so may a user's own method. Those need the collector.
-    """
-    with nullcontext() if may_make_cycles else without_collecting():
-        yield
-        gc.freeze()  # This skips a slow collection when the process ends.
 
 
 @contextmanager

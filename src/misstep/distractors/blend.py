@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from misstep.engine.plans.turns import FOUND_BY, WorkedTurn
 from misstep.problems import RIGHT, Problem
-from misstep.records import Path, Reasoning
+from misstep.records import Reasoning
 from misstep.records.reasoning import NEAR_MISS
 
 WEIGHTS = files("misstep.distractors") / "blend_weights.json"
@@ -36,7 +36,7 @@ def features_of(
     by_rules: dict[Hashable, float] = defaultdict(float)
     for path in reasoning.paths:
         if path.identity != RIGHT:
-            by_rules[path.identity] += _chance(path) * (path.found_by != FOUND_BY)
+            by_rules[path.identity] += path.appeal * (path.found_by != FOUND_BY)
     likelihoods: dict[Hashable, float] = defaultdict(float)
     for worked in turns:
         likelihoods[worked.identity] = max(likelihoods[worked.identity], worked.turn.likelihood)
@@ -63,9 +63,9 @@ def blended(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTurn])
     }
     in_the_plan = {worked.identity for worked in turns}
     paths = [path for path in reasoning.paths if path.found_by != NEAR_MISS or path.identity not in in_the_plan]
-    total = sum(_chance(path) for path in reasoning.paths if path.identity in scores)
+    total = sum(path.appeal for path in reasoning.paths if path.identity in scores)
     # An option shows the working of its likeliest path, and a rule that only just reaches it is a coincidence.
-    chances = [PLANS_CLAIM * total if path.found_by == FOUND_BY else _chance(path) for path in paths]
+    chances = [PLANS_CLAIM * total if path.found_by == FOUND_BY else path.appeal for path in paths]
     by_option: dict[Hashable, float] = defaultdict(float)
     for path, chance in zip(paths, chances, strict=True):
         by_option[path.identity] += chance
@@ -74,8 +74,4 @@ def blended(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTurn])
         if path.identity in scores:
             blended_chance = scale * scores[path.identity] * chance / by_option[path.identity]
             paths[index] = path._replace(teacher_prior=blended_chance / path.weight)
-    return replace(reasoning, paths=tuple(sorted(paths, key=_chance, reverse=True)))
-
-
-def _chance(path: Path) -> float:
-    return path.weight * path.teacher_prior
+    return replace(reasoning, paths=tuple(sorted(paths, key=lambda path: -path.appeal)))

@@ -163,7 +163,7 @@ def _with_chances(reasoning: Reasoning, by_turns: Mapping[Hashable, float]) -> R
                 teacher_prior=paths[index].teacher_prior + chance / paths[index].weight
             )
     paths = [path for path in paths if path.teacher_prior]
-    return replace(reasoning, paths=tuple(sorted(paths, key=lambda path: -path.weight * path.teacher_prior)))
+    return replace(reasoning, paths=tuple(sorted(paths, key=lambda path: -path.appeal)))
 
 
 def _without_a_guess_at_working(path: Path) -> Path:

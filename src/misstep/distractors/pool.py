@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from misstep.engine.working.endings import ending_on
 from misstep.maths import number
 from misstep.problems import RIGHT, Problem, verdict_of
 from misstep.prototypes.matching import CachedMarker
 from misstep.reading import read_problem
-from misstep.records import Path, Reasoning, Verdict
+from misstep.records import Path, Question, Reasoning, Step, Verdict
 from misstep.records.reasoning import TRUSTED
 
 MOST_CANDIDATES = 100
@@ -107,6 +108,27 @@ def marked_ahead(reasoning: Reasoning) -> Reasoning:
             break
     texts = [*reasoning.question.distractors, *firsts.values()]
     return replace(reasoning, identities={text: identify(text) for text in texts}, identify=identify)
+
+
+def written_ahead(reasoning: Reasoning, count: int) -> Reasoning:
+    """The same reasoning, with the teacher's options and the likeliest `count` others ready to be shown."""
+    candidates = candidates_for(reasoning, classmates=(), vetoed=())
+    likeliest_first = sorted(candidates, key=lambda candidate: -sum(path.appeal for path in candidate.paths))
+    own = [candidate for candidate in likeliest_first if not candidate.teachers]
+    shown = [*(candidate for candidate in candidates if candidate.teachers), *own[:count]]
+    best_paths = [(candidate.paths[0], candidate.text) for candidate in shown if candidate.paths]
+    written = {id(path): path._replace(steps=working_to(text, path, reasoning.question)) for path, text in best_paths}
+    identities = {candidate.text: candidate.printed.marker.identity(candidate.text) for candidate in shown}
+    paths = tuple(written.get(id(path), path) for path in reasoning.paths)
+    return replace(reasoning, paths=paths, identities={**reasoning.identities, **identities})
+
+
+def working_to(text: str, path: Path, question: Question) -> tuple[Step, ...]:
+    """A path's steps, carried on to an option's text if that has the same value in another form, as 3/9 is for 6/18."""
+    steps = tuple(path.steps)
+    if not steps or path.answer == text or steps[-1].result != path.answer:
+        return steps
+    return ending_on(steps, text, read_problem(question).marker)
 
 
 def _in_the_keys_notation(response: str, problem: Problem) -> str | None:

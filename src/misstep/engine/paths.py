@@ -95,7 +95,7 @@ def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
     offered_ids = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
     return Reasoning(
         problem.question,
-        tuple(sorted(paths, key=lambda path: -path.weight * path.teacher_prior)),
+        tuple(sorted(paths, key=lambda path: -path.appeal)),
         {id_: RULES[id_].misconception for id_ in sorted(offered_ids)},
         reader=problem.readings[0].reader if problem.readings else "unread",
         fault=problem.fault,

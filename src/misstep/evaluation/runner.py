@@ -8,7 +8,7 @@ from functools import partial
 from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predictions import CachedPipeline, Prediction, RecipeResult, by_function
 from misstep.evaluation.splits import Fold, shortened
-from misstep.parallel import without_collecting
+from misstep.parallel import collecting_rarely
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
 
 Ratings = dict[tuple[Question, Prediction], tuple[int, int]]
@@ -34,7 +34,7 @@ class Runner:
             result = self._run_with_model(recipe, recipe.settings.model, folds)
         else:
             reasoner = self.pipeline.reasoner(recipe.settings)
-            with without_collecting():
+            with collecting_rarely():
                 result = RecipeResult([[self.pipeline.rank(fold, reasoner) for fold in folds]])
         result.seconds = time.perf_counter() - started
         return result

@@ -1,14 +1,26 @@
 """Reasoning about questions a batch at a time: in this process, on this machine's cores, or on a cluster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
+from operator import call
+from typing import Any
 
 import polars as pl
 
 from misstep.distractors.candidates import FEW_DISTRACTORS, IN_BRIEF, IN_FULL
-from misstep.parallel import Workers, in_process, map_batch, on_processes, with_progress, without_collecting
+from misstep.distractors.personal_ranking import SPARES
+from misstep.parallel import (
+    Item,
+    Result,
+    Workers,
+    collecting_rarely,
+    in_process,
+    map_batch,
+    on_processes,
+    with_progress,
+)
 from misstep.pipeline.log import Log
 from misstep.prototypes.matches import Matches
 from misstep.prototypes.responses import Answer, answers_by_question
@@ -46,15 +58,17 @@ def possible_paths(
     depth = IN_FULL if log.response_count or count > FEW_DISTRACTORS else IN_BRIEF
     batches = [questions[start : start + NEW_BATCH_SIZE] for start in range(0, len(questions), NEW_BATCH_SIZE)]
     is_large = len(questions) >= NEW_WORTH_PROCESSES
-    with _workers(reasoner, log.cluster, is_large=is_large) as workers, without_collecting():
-        results = workers(partial(map_batch, partial(reasoner.new_paths, depth=depth)), batches)
+    with _workers(reasoner, log.cluster, is_large=is_large) as workers, collecting_rarely():
+        # Working is quickest to write where the question was read, so a worker writes what is likely to be shown.
+        shown = 0 if workers is in_process else count + SPARES
+        results = workers(partial(map_batch, partial(reasoner.new_paths, depth=depth, shown=shown)), batches)
         results = with_progress(results, "Reasoning about new questions", len(batches), progress)
         return [reasoning for batch in results for reasoning in batch]
 
 
 def check_rules(cluster: Workers) -> None:
     """Refuse a cluster whose workers would reason differently from this process."""
-    if not _have_our_rules(cluster):
+    if list(cluster(known_rules, [None])) != [known_rules()]:
         raise InputError(
             "The cluster's workers have other rules. Give each the same version of Misstep, and any rules of your own."
         )
@@ -68,18 +82,23 @@ def _workers(reasoner: Reasoner, cluster: Workers | None, *, is_large: bool) -> 
         yield in_process
     else:
         with on_processes() as processes:
-            # A new process has the built-in rules, but none that the caller's script has registered.
-            yield processes if _have_our_rules(processes) else in_process
+            yield partial(_map_if_rules_agree, processes)
 
 
-def _have_our_rules(workers: Workers) -> bool:
-    return list(workers(known_rules, [None])) == [known_rules()]
+def _map_if_rules_agree(processes: Workers, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """A new process has the built-in rules, but none that the caller's script has registered.
+
+    Its first task is to name its rules. This process gets on with the work meanwhile, and starts again if they differ.
+    """
+    tasks: list[Callable[[], Any]] = [known_rules, *(partial(work, item) for item in items)]
+    results = processes(call, tasks)
+    return results if next(results) == known_rules() else in_process(work, items)
 
 
 def _match_batch(reasoner: Reasoner, batch: tuple[Sequence[Question], pl.DataFrame]) -> Matches:
     """A batch is some questions and their distinct answers, whose `question` column is an index into those."""
     questions, answers = batch
-    with without_collecting():
+    with collecting_rarely():
         return Matches.concatenate(
             match_question(reasoner, questions[index], own_answers)
             for index, own_answers in answers_by_question(answers)

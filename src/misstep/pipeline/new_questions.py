@@ -8,13 +8,11 @@ import polars as pl
 
 from misstep.distractors.overruling import with_right_answers_vetoed
 from misstep.distractors.personal_ranking import SOURCES, PersonalRanking, Ranked, Tally, paths_of
-from misstep.distractors.pool import PastAnswer, candidates_for
-from misstep.engine.working.endings import ending_on
+from misstep.distractors.pool import PastAnswer, candidates_for, working_to
 from misstep.pipeline.log import Log
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.responses import asks_the_same
-from misstep.reading import read_problem
-from misstep.records import Decisions, Distractor, Path, Question, Reasoning, Settings, Step
+from misstep.records import Decisions, Distractor, Path, Question, Reasoning, Settings
 from misstep.records.reasoning import UNCONFIRMED
 from misstep.records.run import Outcome
 
@@ -35,17 +33,10 @@ class NewQuestion:
                 probability=probability,
                 misconception=self.ranking.misconception_ids[path],
                 source=SOURCES[source],
-                steps=self._working(self.paths[path], self.ranking.texts[path]),
+                steps=working_to(self.ranking.texts[path], self.paths[path], self.reasoning.question),
             )
             for path, probability, source in zip(*(array[0].tolist() for array in ranked), strict=True)
         )
-
-    def _working(self, path: Path, text: str) -> tuple[Step, ...]:
-        """A path's steps, carried on to the option if that has the same value in another form, as 3/9 is for 6/18."""
-        steps = tuple(path.steps)
-        if not steps or path.answer == text or steps[-1].result != path.answer:
-            return steps
-        return ending_on(steps, text, read_problem(self.reasoning.question).marker)
 
     def outcome(self, tallies: Sequence[Tally], count: int) -> Outcome:
         """The class's best `count` distractors, from the tallies of all its students."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from misstep.parallel import without_collecting
+from misstep.parallel import collecting_rarely
 from misstep.pipeline.batches import match_question
 from misstep.pipeline.log import Log
 from misstep.prototypes.arrays import Flags, Floats, Ragged, sum_by_index
@@ -50,7 +50,7 @@ def discover_patterns(log: Log, past_paths: Matches, reasoner: Reasoner) -> tupl
     commonest_first = Counter(response.question for response in latest_first).most_common()
     checked = sorted([*dict.fromkeys([*searched, *(index for index, _ in commonest_first)])][:QUESTIONS_CHECKED])
     is_searched = is_missed & log.answers["question"].is_in(searched).to_numpy()
-    with without_collecting():
+    with collecting_rarely():
         patterns = find_patterns(_attempts(log, students, set(checked), chance, is_searched))
     if not patterns:
         return reasoner, past_paths

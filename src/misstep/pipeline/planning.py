@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import Plans
-from misstep.parallel import with_progress, without_collecting
+from misstep.parallel import collecting_rarely, with_progress
 from misstep.problems import RIGHT
 from misstep.reading import read_problem
 from misstep.reasoner import Memo, Reasoner
@@ -71,7 +71,7 @@ def unexplained_responses(
 ) -> dict[Question, list[str]]:
     """The wrong responses that no named mistake explains, for each past question that has any worth asking about."""
     pairs = zip(history.questions, history.response_counts(), strict=True)
-    with without_collecting():
+    with collecting_rarely():
         found = {
             question: reasoner.remembered(
                 ("unexplained", question, *counts.items()), partial(_unexplained, question, counts, reasoner)

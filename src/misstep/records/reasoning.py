@@ -75,6 +75,11 @@ class Path(NamedTuple):
     teacher_prior: float = 1.0  # how often teachers write its answer as an option, relative to its weight
 
     @property
+    def appeal(self) -> float:
+        """How likely a teacher is to offer its answer for this reason. A question's paths are sorted by this."""
+        return self.weight * self.teacher_prior
+
+    @property
     def misconceptions(self) -> tuple[str, ...]:
         """The ids of the misconceptions taken, in order, each once."""
         return tuple(dict.fromkeys(choice.taken for choice in self.choices if choice.taken != CORRECT))

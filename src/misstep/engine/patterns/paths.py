@@ -105,7 +105,7 @@ def with_patterns(problem: Problem, reasoning: Reasoning, patterns: Sequence[Pat
         )
         for pattern, way in followed.items()
     )
-    paths.sort(key=lambda path: -path.weight * path.teacher_prior)
+    paths.sort(key=lambda path: -path.appeal)
     return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
 
 

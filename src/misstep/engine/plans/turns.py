@@ -125,7 +125,7 @@ def with_turns(problem: Problem, reasoning: Reasoning, turns: Sequence[WorkedTur
                 identity=worked.identity,
             )
         )
-    paths.sort(key=lambda path: -path.weight * path.teacher_prior)
+    paths.sort(key=lambda path: -path.appeal)
     return replace(reasoning, paths=tuple(paths), misconceptions={**reasoning.misconceptions, **misconceptions})
 
 

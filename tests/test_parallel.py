@@ -1,0 +1,19 @@
+import gc
+
+from misstep.parallel import collecting_rarely, on_processes
+
+
+def test_the_collector_gets_its_threshold_back_even_if_blocks_overlap():
+    usual = gc.get_threshold()
+    first, second = collecting_rarely(), collecting_rarely()
+    first.__enter__()
+    second.__enter__()
+    assert gc.isenabled()
+    first.__exit__(None, None, None)
+    second.__exit__(None, None, None)
+    assert gc.get_threshold() == usual
+
+
+def test_processes_keep_the_order_of_the_items():
+    with on_processes() as workers:
+        assert list(workers(abs, range(0, -50, -1))) == list(range(50))
