@@ -33,3 +33,12 @@ misstep.export("week", format="pdf", out="quiz.pdf")
     command = [sys.executable, "-c", code, recorded / "questions.csv", recorded / "reply.txt"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert (tmp_path / "quiz.pdf").exists()
+
+
+def test_a_class_loads_only_what_it_uses(tmp_path):
+    code = "import sys; from misstep.cli import app; app(['demo'], standalone_mode=False); print(*sys.modules)"
+    said = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+    loaded = set(said.stdout.splitlines()[-1].split())
+    assert "misstep.reports.class_report" in loaded
+    assert not loaded & {"mpmath", "numpy.random", "rich", "sympy", "typst", "xlsxwriter"}
+    assert not loaded & {"misstep.cli.mark", "misstep.formats.exports", "misstep.llm", "misstep.quizzes.handout"}

@@ -11,8 +11,6 @@ from misstep import pipeline
 from misstep.api.settings import Options, settings_from
 from misstep.engine.plans.texts import with_unused
 from misstep.formats.banks import read_bank
-from misstep.formats.exports.handout_store import read_edits
-from misstep.formats.exports.stored import dump_edits
 from misstep.formats.file_dates import check_dated_files
 from misstep.formats.folder import EDITS, write_run
 from misstep.formats.history import read_history
@@ -21,6 +19,7 @@ from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import InputSource, partitions
 from misstep.formats.staging import Content, check_writable, locked
+from misstep.formats.stored_edits import dump_edits, read_edits
 from misstep.parallel import on_cluster
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edited_run import with_edits

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from misstep.api.generate import save
-from misstep.formats.exports.handout_store import read_edits, read_handouts
+from misstep.formats.exports.handout_store import read_handouts
 from misstep.formats.folder import read_run, suffix_of_tables
 from misstep.formats.staging import holding_lock
+from misstep.formats.stored_edits import read_edits
 from misstep.pipeline.stored_working import with_working
 from misstep.quizzes.checks import fillers
 from misstep.quizzes.edited_run import edit_key, without_edits

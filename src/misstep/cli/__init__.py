@@ -1,6 +1,6 @@
 """The command line: a thin shell over `misstep.api`, with a module for each command.
 
-The verbs load on first use, so `--help` loads nothing heavy.
+A command loads only when it is named, and its verb only when it runs, so `--help` loads nothing heavy.
 """
 
 import gc
@@ -8,32 +8,54 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from misstep.cli.ask import ask
-from misstep.cli.backup import backup, restore
-from misstep.cli.curate import curate
-from misstep.cli.evaluate import evaluate
-from misstep.cli.explain import explain
-from misstep.cli.export import export
-from misstep.cli.generate import demo, generate
-from misstep.cli.mark import mark
-from misstep.cli.misconceptions import misconceptions
-from misstep.cli.options import options
-from misstep.cli.quiz import quiz
-from misstep.cli.serve import serve
 from misstep.cli.signatures import Group, command
-from misstep.cli.study import study
-from misstep.cli.topics import topics
 from misstep.parallel import COLLECTION_THRESHOLD
 from misstep.records import InputError
 
 _RULES = "A Python file of your own misconceptions. Give it again for more files."
 
+_MODULE_OF_COMMAND = {
+    "demo": "generate",
+    "topics": "topics",
+    "quiz": "quiz",
+    "ask": "ask",
+    "generate": "generate",
+    "options": "options",
+    "export": "export",
+    "mark": "mark",
+    "explain": "explain",
+    "misconceptions": "misconceptions",
+    "serve": "serve",
+    "backup": "backup",
+    "restore": "backup",
+    "curate": "curate",
+    "evaluate": "evaluate",
+    "study": "study",
+}
 
-@click.group("misstep", cls=Group)
+
+class _Commands(Mapping[str, click.Command]):
+    """The commands by name, in the order of the help. Each is made when it is looked up."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        verb = getattr(import_module(f"{__name__}.{_MODULE_OF_COMMAND[name]}"), name)
+        # A question to explain may start with a minus sign.
+        return verb if isinstance(verb, click.Group) else command(verb, ignore_unknown_options=name == "explain")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULE_OF_COMMAND)
+
+    def __len__(self) -> int:
+        return len(_MODULE_OF_COMMAND)
+
+
+@click.group("misstep", cls=Group, commands=_Commands())
 @click.option("--rules", type=click.Path(path_type=Path), multiple=True, metavar="FILE", help=_RULES)
 @click.version_option(package_name="misstep", message="misstep %(version)s")
 @click.pass_context
@@ -44,13 +66,6 @@ def app(context: click.Context, rules: tuple[Path, ...]) -> None:
         logging.getLogger("misstep.formats.saving").handlers = [logging.StreamHandler(sys.stdout)]
     if rules:  # Worker processes inherit the environment.
         os.environ["MISSTEP_RULES"] = os.pathsep.join(str(file.resolve()) for file in rules)
-
-
-_FOR_TEACHERS = (demo, topics, quiz, ask, generate, options, export, mark, explain, misconceptions)
-for verb in (*_FOR_TEACHERS, serve, backup, restore, curate, evaluate):
-    # A question to explain may start with a minus sign.
-    app.add_command(command(verb, ignore_unknown_options=verb is explain))
-app.add_command(study)
 
 
 def main() -> None:

@@ -9,19 +9,20 @@ from decimal import Decimal
 
 import polars as pl
 
+from misstep.compiled import lazy_regex
 from misstep.formats.import_log import ImportLog, quoted
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.read_options import ReadOptions
 from misstep.records import InputError
 
 # A number has only one comma between its digits, since `2,3,5` is a list. Points may group its thousands.
-_COMMA_NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(\d{1,3}(?:\.\d{3})+|\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
-_COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,|\{,\})\d{3}")
-_POINT_NUMBER = re.compile(r"\d\.\d+(?![\d,])")
-_POINT_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?![\d.]\d|\d)")
-_E_NOTATION = re.compile(r"-?[1-9](?:\.[0-9]+)?[Ee][-+][0-9][0-9]")  # A spreadsheet saves 0.0000002 as 2E-07.
-_PAIR = re.compile(r"[(\[{]\s*[-−]?\d+,\d+\s*\\?[)\]}]")
-_OPERATOR = re.compile(r"[+×÷*·%€;]|\\times|\\div|\\cdot")
+_COMMA_NUMBER = lazy_regex(r"(?<![\d.])(?<!\d,)(\d{1,3}(?:\.\d{3})+|\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
+_COMMA_THOUSANDS = lazy_regex(r"[1-9]\d{0,2}(?:,|\{,\})\d{3}")
+_POINT_NUMBER = lazy_regex(r"\d\.\d+(?![\d,])")
+_POINT_THOUSANDS = lazy_regex(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?![\d.]\d|\d)")
+_E_NOTATION = lazy_regex(r"-?[1-9](?:\.[0-9]+)?[Ee][-+][0-9][0-9]")  # A spreadsheet saves 0.0000002 as 2E-07.
+_PAIR = lazy_regex(r"[(\[{]\s*[-−]?\d+,\d+\s*\\?[)\]}]")
+_OPERATOR = lazy_regex(r"[+×÷*·%€;]|\\times|\\div|\\cdot")
 
 
 def with_plain_numbers(

@@ -19,7 +19,7 @@ from misstep.formats.saving import CHECKSUMS, read_checksums, write_run_files
 from misstep.formats.staging import Content, holding_lock, locked
 from misstep.formats.stored_history import dump_history, load_history
 from misstep.quizzes.checks import Filler, fillers
-from misstep.quizzes.layout import MOST_STUDENTS
+from misstep.quizzes.limits import MOST_STUDENTS
 from misstep.reading import read_problem
 from misstep.records import InputError
 from misstep.records.history import STUDENTS

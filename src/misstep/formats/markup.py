@@ -9,18 +9,19 @@ from xml.etree.ElementTree import Element, SubElement
 
 import polars as pl
 
+from misstep.compiled import lazy_regex
 from misstep.formats.mathml import latex_of
 from misstep.formats.safe_xml import MAX_DEPTH
 
 _ATTRIBUTE = r"""\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|data-[\w-]+|alt|hidden|controls|nowrap)"""
-_NOT_A_TAG = re.compile(rf"<(?!/?(?:[abipqsu]|[a-z][\w:-]+)(?:{_ATTRIBUTE})*\s*/?>)", re.IGNORECASE)
+_NOT_A_TAG = lazy_regex(rf"<(?!/?(?:[abipqsu]|[a-z][\w:-]+)(?:{_ATTRIBUTE})*\s*/?>)", re.IGNORECASE)
 
 _VOID_TAGS = ("br", "img", "hr", "input", "meta", "link", "col", "wbr", "source", "mspace")
 _BLOCK_TAGS = ("p", "div", "br", "hr", "li", "tr", "table", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
 _SUPERSCRIPTS = dict(zip("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻", strict=True))
 _SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
-_TYPESET_FRACTION = re.compile(r"<sup>(\d+)</sup>\s*(?:/|⁄|&frasl;)\s*<sub>(\d+)</sub>")
-_DISPLAY_MATHS = re.compile(r"\$\$([^$]+)\$\$|(?<!\\)\\\[((?:(?!\\\[).)+?)\\\]", re.DOTALL)
+_TYPESET_FRACTION = lazy_regex(r"<sup>(\d+)</sup>\s*(?:/|⁄|&frasl;)\s*<sub>(\d+)</sub>")
+_DISPLAY_MATHS = lazy_regex(r"\$\$([^$]+)\$\$|(?<!\\)\\\[((?:(?!\\\[).)+?)\\\]", re.DOTALL)
 
 
 class Image(NamedTuple):

@@ -8,7 +8,6 @@ from misstep.engine.plans.texts import read_plans
 from misstep.formats.import_log import ImportLog
 from misstep.formats.read_options import AUTOMATIC, ReadOptions
 from misstep.formats.sources import File, InputSource, as_file, decode, head_of
-from misstep.llm.auto.requests import instructions
 from misstep.records import InputError, Notice, Question, Receipt
 
 
@@ -34,6 +33,8 @@ def read_plan_files(
 
 
 def _plans_in(file: File, questions: Sequence[Question], options: ReadOptions, import_log: ImportLog) -> dict[str, str]:
+    from misstep.llm.auto.requests import instructions
+
     if head_of(file, 5).startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF")):
         raise InputError(f"{file.name}: this is a document. Save the chatbot's reply as plain text (.txt).")
     text, encoding = decode(file, options)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from misstep.compiled import lazy_regex
 from misstep.formats.headers import distractor_columns, option_columns
 from misstep.formats.import_log import quoted
 from misstep.formats.markup import cells_as_plain
@@ -16,9 +17,9 @@ from misstep.records import NO_FEEDBACK, Feedback, Picture, Question
 LETTERS = "ABCDEFGH"
 LETTER = r"(?i)^(?:option )?\(?([A-H])[.)]?$"
 """This pattern matches an option's letter, written as `b`, `B.`, `(B)` or `Option B`."""
-LABEL = re.compile(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+(?![+×÷*/=]|[-−] )", re.IGNORECASE)
+LABEL = lazy_regex(r"(?:(?:Q|Question )\d+[.):]?|\(?\d+[a-z]?[.)]|•)\s+(?![+×÷*/=]|[-−] )", re.IGNORECASE)
 """This pattern matches the number or bullet before a stem, such as `3.` or `Q3:`."""
-_LETTER = re.compile(LETTER)
+_LETTER = lazy_regex(LETTER)
 
 
 class RawQuestion(NamedTuple):

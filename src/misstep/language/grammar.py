@@ -14,8 +14,9 @@ A full stop, a comma and a colon stand for themselves. A rule matches if its pat
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from misstep.language.files import languages
 
@@ -54,25 +55,58 @@ class Sentences:
 @lru_cache(maxsize=1 << 12)
 def _matches(rule: str, text: str) -> tuple[range, ...]:
     """They are remembered because the variants of a question have the same words."""
+    spaced = f" {text}"
+    if not any(cue in spaced for cue in _cues(rule)):
+        return ()
     starts = ((text.count(" ", 0, match.start()), match[0]) for match in _compiled(rule).finditer(text))
     return tuple(range(start, start + words.count(" ")) for start, words in starts)
 
 
 @cache
 def _compiled(rule: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^ ]){_expression(rule)}")
+    pairs = pairwise((*_tokens(rule), ""))
+    return re.compile("(?<![^ ])" + "".join(_translated(token, following) for token, following in pairs))
 
 
 @cache
-def _expression(rule: str) -> str:
+def _tokens(rule: str) -> tuple[str, ...]:
+    """A rule's patterns in every language as one choice in brackets, with the rules that it names written out."""
     patterns = [language["grammar"][rule] for language in languages() if rule in language["grammar"]]
     assert patterns, f"no language has the rule {rule}"
-    return "(?:" + "|".join("".join(map(_translated, _PATTERN_TOKEN.findall(text))) for text in patterns) + ")"
+    tokens: list[str] = []
+    for token in _PATTERN_TOKEN.findall(f"( {' | '.join(patterns)} )"):
+        tokens += _tokens(token[1:-1]) if token.startswith("<") else [token]
+    return tuple(tokens)
 
 
-def _translated(token: str) -> str:
+def _translated(token: str, following: str) -> str:
     if token in _SYMBOLS:
         return _SYMBOLS[token]
-    if token.startswith("<"):
-        return _expression(token[1:-1])
-    return f"(?:{re.escape(token[:-1])}[^ ]* )" if token.endswith("~") else f"(?:{re.escape(token)} )"
+    word = f"{re.escape(token[:-1])}[^ ]* " if token.endswith("~") else f"{re.escape(token)} "
+    return f"(?:{word})" if following in ("?", "*") else word
+
+
+@cache
+def _cues(rule: str) -> frozenset[str]:
+    """Texts of which every match of a rule contains one. Most rules are ruled out by these, and never compiled."""
+    return frozenset(_cues_in_brackets(iter(_tokens(rule))))
+
+
+def _cues_in_brackets(tokens: Iterator[str]) -> set[str]:
+    """The cues of the tokens up to a closing bracket. A part that needs no particular word has the empty cue."""
+    alternatives: list[list[set[str]]] = [[]]
+    while (token := next(tokens, ")")) != ")":
+        if token == "|":
+            alternatives.append([])
+        elif token in ("?", "*"):
+            alternatives[-1][-1] = {""}
+        elif token in ("(", "!("):
+            inside = _cues_in_brackets(tokens)
+            alternatives[-1].append(inside if token == "(" else {""})
+        elif token in _SYMBOLS:
+            alternatives[-1].append({""})
+        else:
+            alternatives[-1].append({f" {token[:-1]}" if token.endswith("~") else f" {token} "})
+    # Any part of a sequence would do. The one whose shortest cue is longest is likely to be the rarest.
+    rarest = (max(parts, key=lambda cues: min(map(len, cues)), default={""}) for parts in alternatives)
+    return set().union(*rarest)

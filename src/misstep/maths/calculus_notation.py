@@ -12,6 +12,7 @@ These calls only record what is written. A reader decides which task each one as
 
 import re
 
+from misstep.compiled import lazy_regex
 from misstep.maths.functions import NAME
 
 CALCULUS_NOTATIONS = ("integral", "limit", "sigma", "derivative")
@@ -28,35 +29,35 @@ _BOUND = rf"{_BRACED}|{_BRACKETED}|-?(?:\d+(?:\.\d+)?|[a-zπ∞])"
 _LETTER = r"(?P<letter>[a-zθ])"
 _SQUARED = r"\^(?:2|\{2\})"
 
-_MENTIONS_AN_OPERATOR = re.compile(r"[∫Σ∑]|\\int|\\sum|lim|d ?[/}^]")
-_INTEGRAL = re.compile(
+_MENTIONS_AN_OPERATOR = lazy_regex(r"[∫Σ∑]|\\int|\\sum|lim|d ?[/}^]")
+_INTEGRAL = lazy_regex(
     rf"(?:∫|\\int(?![a-z])) ?(?:_ ?(?P<low>{_BOUND}) ?\^ ?(?P<high>{_BOUND})|\^(?P<top>{_BOUND})_(?P<foot>{_BOUND}))?"
     rf"(?P<body>[^∫=]{{0,300}}?)d ?{_LETTER}(?![A-Za-z])"
 )
-_DIFFERENTIAL_ON_TOP = re.compile(
+_DIFFERENTIAL_ON_TOP = lazy_regex(
     rf"(?P<opening>(?:∫|\\int)[^∫=]{{0,60}}?\\frac)\{{ ?d ?{_LETTER} ?\}}(?P<bottom>{_BRACED})"
 )
-_LIMIT = re.compile(
+_LIMIT = lazy_regex(
     rf"\\?lim(?: as)? ?_? ?(?P<opening>[{{(])? ?{_LETTER} ?(?:→|->) ?"
     rf"(?P<target>(?(opening)(?:[^{{}}()]|{_BRACED}){{1,40}}?|[-+]?[\w.∞/]+))(?:\^\{{?[-+]\}}?)?"
     rf"(?(opening) ?[}})])(?: of)?{_EXPRESSION}"
 )
-_SIGMA = re.compile(
+_SIGMA = lazy_regex(
     rf"(?:[Σ∑]|\\sum) ?_? ?[{{(] ?{_LETTER} ?= ?(?P<low>-?\d+) ?(?:[}})] ?\^ ?(?P<high>{_BOUND})|to (?P<last>\w+)\))"
     rf"(?: of)?{_EXPRESSION}"
 )
-_DERIVATIVE_OF = re.compile(
+_DERIVATIVE_OF = lazy_regex(
     rf"(?:(?<![A-Za-z])d ?/ ?d|\\frac\{{ ?d ?\}}\{{ ?d ?){_LETTER}(?: ?\}})?(?: of)?{_EXPRESSION}"
 )
 
-_LEIBNIZ = re.compile(
+_LEIBNIZ = lazy_regex(
     rf"(?P<fraction>\\frac\{{ ?)?(?<![A-Za-z])d(?P<second>{_SQUARED})? ?(?P<name>[A-Za-z])"
     rf"(?(fraction) ?\}}\{{ ?| ?/ ?)d ?{_LETTER}(?(second){_SQUARED})(?(fraction) ?\}}|(?![A-Za-z]))"
 )
-_PRIMED = re.compile(
+_PRIMED = lazy_regex(
     r"(?<![\w'‘’])(?P<name>[a-z](?=[^(]{1,6}\()|[fy])(?:\^\{?)?(?P<primes>['′’]{1,3}|″)\}?(?![A-Za-z])"
 )
-_COMPOSED = re.compile(
+_COMPOSED = lazy_regex(
     rf"(?<![A-Za-z])(?P<opening>\()?(?P<outer>[a-z]) ?(?:[∘°◦]|(?(opening)o|(?!))) ?(?P<inner>[a-z])(?![A-Za-z])"
     rf"(?(opening)\)) ?(?P<argument>{_BRACKETED})?"
 )

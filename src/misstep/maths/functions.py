@@ -1,10 +1,10 @@
 """Trigonometric, hyperbolic and logarithmic functions: their names, their spellings and their values."""
 
-import re
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from misstep.compiled import lazy_regex
 from misstep.maths.terms import MathsError, TooLarge
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot")
@@ -24,9 +24,9 @@ _BARE_ARGUMENT = (
     rf" ?(?:\|[^|]+\||(?:{_NUMBER} ?)?π(?:/\d+)?|{_NUMBER}(?: ?°|(?: (?=[xθ]))?{_LETTER})?)"
     rf"|(?: |(?=[xθ])|(?<=[\d}}])){_LETTER}"
 )
-_MENTIONS_A_FUNCTION = re.compile(NAME)
+_MENTIONS_A_FUNCTION = lazy_regex(NAME)
 _REWRITES = [
-    (re.compile(pattern), replacement)
+    (lazy_regex(pattern), replacement)
     for pattern, replacement in [
         (rf"(?<=[xyθ])(?=(?:{NAME})[ (^_|\dxθ])", " "),
         (r"(?<![A-Za-z])log(?:arithm)?(?: to the)? base (\d+|[a-z]) of ", r"log_{\1} "),

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from misstep.compiled import lazy_regex
 from misstep.maths.terms import MathsError
 
 MAX_LENGTH = 200
@@ -32,8 +33,8 @@ _SPELLINGS = {
     ALL: r"\\forall",
     SOME: r"\\exists",
 }
-_TOKEN = re.compile(r"[∀∃] ?[a-z],?|[A-Z]\([a-z](?:, ?[a-z])*\)|\S")
-_RUN = re.compile(r"(?:[∀∃] ?[a-z]|[¬∧∨→↔(), ]|(?<![^\W\d_])[A-Za-z](?![^\W\d_])|[A-Z](?=\())+")
+_TOKEN = lazy_regex(r"[∀∃] ?[a-z],?|[A-Z]\([a-z](?:, ?[a-z])*\)|\S")
+_RUN = lazy_regex(r"(?:[∀∃] ?[a-z]|[¬∧∨→↔(), ]|(?<![^\W\d_])[A-Za-z](?![^\W\d_])|[A-Z](?=\())+")
 
 
 class Formula(NamedTuple):

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
+from misstep.compiled import lazy_regex
 from misstep.maths.calculus_notation import with_calculus_operators
 from misstep.maths.functions import with_bracketed_arguments
 from misstep.maths.latex import segments, without_layout
@@ -71,8 +72,8 @@ _EVERYWHERE: list[_Rewrite] = [
     # It is no fraction in "hours over 40" or "£90 over 9 months".
     (r"(?:(?<=pi)|(?<![a-z]{2}))(?<=\w) over (?=-?\w)(?!\w+ (?:second|minute|hour|day|week|month|year))", "/"),
 ]
-_COMPILED = [[(re.compile(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _EVERYWHERE)]
-_BARE_NUMBER = re.compile(r"-?\d*\.?\d+(?:/\d+)?", re.ASCII)
+_COMPILED = [[(lazy_regex(pattern, re.DOTALL), new) for pattern, new in table] for table in (_UNICODE, _EVERYWHERE)]
+_BARE_NUMBER = lazy_regex(r"-?\d*\.?\d+(?:/\d+)?", re.ASCII)
 
 
 def _apply(table: int, text: str) -> str:
@@ -98,9 +99,9 @@ def respell(text: str) -> str:
     return with_calculus_operators(text).strip()
 
 
-_WITH_A_COMMA = re.compile(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
+_WITH_A_COMMA = lazy_regex(r"(?<![\d.])(?<!\d,)(\d+)(?:,|\{,\})(\d+)(?!\d|[,.]\d)")
 _NO_THOUSANDS = r"(?:\d{1,20},(?:\d{1,2}|\d{4,20})|0,\d{3})"
-_CALCULATED_WITH = re.compile(
+_CALCULATED_WITH = lazy_regex(
     rf"(?<![\w(,.]){_NO_THOUSANDS} ?[-−+×÷*·:] ?\d|(?<![\w(])\d{{1,20}} ?[-−+×÷*·:] ?{_NO_THOUSANDS}(?![\w)]|,\d)"
 )
 

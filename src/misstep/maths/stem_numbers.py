@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from misstep.compiled import lazy_regex
 from misstep.maths.spelling import MEASURE_WITH_A_COMMA
 from misstep.maths.terms import Num, point_at
 
@@ -15,15 +16,15 @@ _IN_FIGURES = (
     r"|(?<=frac)\d|(?<=frac\d)\d"  # \frac34
     r"|\d+(?:\.\d+)?|(?<![\w.])\.\d+"
 )
-FIGURES = re.compile(_IN_FIGURES, re.ASCII)
+FIGURES = lazy_regex(_IN_FIGURES, re.ASCII)
 """A number in the ordinary figures 0 to 9."""
-_ANY_NUMBER = re.compile(rf"{_IN_FIGURES}|(?P<superscript>[⁰¹²³⁴-⁹]+)|[¼-¾⅐-⅞]")
-_EXPONENT = re.compile(r"\^\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\)|[-−]?[\d.]+)")
+_ANY_NUMBER = lazy_regex(rf"{_IN_FIGURES}|(?P<superscript>[⁰¹²³⁴-⁹]+)|[¼-¾⅐-⅞]")
+_EXPONENT = lazy_regex(r"\^\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\)|[-−]?[\d.]+)")
 # A subscript, the degree of a root, a length in LaTeX's layout and the hour of "4:05 pm" are not quantities.
-_NOT_A_QUANTITY = re.compile(
+_NOT_A_QUANTITY = lazy_regex(
     r"_\{?\d+|sqrt\s*\[\d+\]|\\[hv]space\*?\{[^{}]*\}|\d+(?=(?: ?: ?\d\d)? ?[ap]\.?m\b)", re.IGNORECASE
 )
-_NEXT_WORD = re.compile(r"(?:\s|\\\)|\\(?:mathrm|text)\s*\{|\\(?=%)|[~^{])*([°%]|\\circ|\\degree|[a-z]+)")
+_NEXT_WORD = lazy_regex(r"(?:\s|\\\)|\\(?:mathrm|text)\s*\{|\\(?=%)|[~^{])*([°%]|\\circ|\\degree|[a-z]+)")
 
 
 class StemNumber(NamedTuple):

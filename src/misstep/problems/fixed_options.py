@@ -3,10 +3,11 @@
 import re
 from string import ascii_uppercase
 
+from misstep.compiled import lazy_regex
 from misstep.problems.words import abstains, sums_up
 from misstep.records import Question
 
-_NAMES_LETTERS = re.compile(
+_NAMES_LETTERS = lazy_regex(
     r"\W*((both|either|neither|only|options?|answers?|choices?) )*"
     r"\(?[A-E]\)?((, ?|,? (and|or|nor|&) )\(?[A-E]\)?)+( only| are (both )?(correct|right|true))?\W*",
     re.IGNORECASE,

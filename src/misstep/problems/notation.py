@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
+from misstep.compiled import lazy_regex
 from misstep.maths import terms as t
 from misstep.maths.answers import ORDINAL, SEPARATOR
 from misstep.maths.equivalence import fingerprint
@@ -28,19 +29,19 @@ from misstep.problems.rewriting import (
 from misstep.problems.shapes import members_of
 from misstep.problems.words import spelt_like
 
-_CURRENCY = re.compile(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
-_UNIT = re.compile(
+_CURRENCY = lazy_regex(rf"(?:\\?[{CURRENCIES}]|\\pounds|\\euro) ?(?=-?[\d.])")
+_UNIT = lazy_regex(
     r"(?:(?<=[\d}π])|(?<=\\pi))(?!\s*(?:and|over|out of)\s)"
     rf"(?:\s|\\[),;: ]|~)*(?:\^?\{{?\\(?:circ|degree)|\\mathrm|\\text|[°¢{CURRENCIES}]|[^\W\d_π]).*",
     re.DOTALL,
 )
-_UNIT_AFTER_ALGEBRA = re.compile(r" [a-z]{2,}(?:[²³]|\^?[23])?$")
-_RUNS_ON = re.compile(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
-_WHOLE_EXPONENT = re.compile(r"\^(\(-\d+\)|\d+(?![\d.]))")
-_RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), re.compile("[⁰¹²³⁴-⁹]")
-_COUNTED_UNIT = re.compile(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b")
-_THREE_FIGURES = re.compile(r"\d{3} ?°")
-_COLUMN = re.compile(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
+_UNIT_AFTER_ALGEBRA = lazy_regex(r" [a-z]{2,}(?:[²³]|\^?[23])?$")
+_RUNS_ON = lazy_regex(r"(?<=\d) ?(?:\\l?dots|…|\.\.\.)")
+_WHOLE_EXPONENT = lazy_regex(r"\^(\(-\d+\)|\d+(?![\d.]))")
+_RAISED, _RAISED_DIGIT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"), lazy_regex("[⁰¹²³⁴-⁹]")
+_COUNTED_UNIT = lazy_regex(r"(?<![\d./])((?P<amount>\d[\d.,]*)(?: ?\\\))? )(?P<name>[a-z]{4,}|days?)\b")
+_THREE_FIGURES = lazy_regex(r"\d{3} ?°")
+_COLUMN = lazy_regex(r"(.*\\begin\{\w+\}(?:\{\w+\})?).*(\\end.*?)(\\\))?")
 
 
 class Notation:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from misstep.compiled import lazy_regex
 from misstep.language.files import any_phrase, section
 from misstep.maths import number, respell
 from misstep.maths import terms as t
@@ -24,13 +25,13 @@ from misstep.problems.words import singular, synonym_of
 
 Replacement = str | Callable[[re.Match[str]], str]
 
-_PLAIN_NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30}|/\d{1,30})?", re.ASCII)
-_EMOJI = re.compile("[\U0001f300-\U0001faff\ufe0f]")
-_BOUND_ON_SIZE = re.compile(r"\|([a-z])\| ?([<≤>≥]) ?([^<≤>≥]+)")
+_PLAIN_NUMBER = lazy_regex(r"-?\d{1,30}(?:\.\d{1,30}|/\d{1,30})?", re.ASCII)
+_EMOJI = lazy_regex("[\U0001f300-\U0001faff\ufe0f]")
+_BOUND_ON_SIZE = lazy_regex(r"\|([a-z])\| ?([<≤>≥]) ?([^<≤>≥]+)")
 
 # Beside a key that is one number, none of these can be a list or a product.
 _ONE_NUMBER: list[tuple[re.Pattern[str], Replacement]] = [
-    (re.compile(pattern), replacement)
+    (lazy_regex(pattern), replacement)
     for pattern, replacement in list[tuple[str, Replacement]](
         [
             (r"(?<![\d.,])\d{1,2}(?:,\d\d)+,\d{3}(?![\d,])", lambda match: match[0].replace(",", "")),  # 7,50,000

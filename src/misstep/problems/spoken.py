@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from misstep.compiled import lazy_regex
 from misstep.language.files import any_phrase, section
 from misstep.maths import respell
 from misstep.maths.functions import SPELLINGS
@@ -12,7 +13,7 @@ from misstep.maths.units import known_unit
 from misstep.problems.instruction import Instruction
 from misstep.problems.words import singular, with_figures, with_signs
 
-LABEL = re.compile(
+LABEL = lazy_regex(
     r"(?:d(?:\^\{?2\}?|²)?[a-z] ?/ ?d[a-z](?:\^\{?2\}?|²)?|\\d?frac ?\{ ?d[^=]{1,9}?\} ?\{ ?d[^=]{1,9}?\}"
     r"|[a-z]['′’]+(?:\([a-z]\))?|[fgh]{1,2}(?:\^ ?[{(]?-1[})]?|⁻¹)?\([\w-]+\)|P\([^()]*\)"
     r"|(?:[A-Za-z]\(){2,3}[a-z]\){2,3}|\([fgh] ?(?:[-+*/·∘o]|\\circ|\\cdot)? ?[fgh]\)\([\w-]+\)"
@@ -20,7 +21,7 @@ LABEL = re.compile(
 )
 """What names an answer without being part of it, as `dy/dx =`, `f(3) =`, `P(red) =`, `|v| =` and `AB =` do."""
 
-_WORD = re.compile(
+_WORD = lazy_regex(
     r"(?<![\\\w])(?:[^\W\d_π]{2,}(?:'[a-z]+)?|[Ia](?= [a-z]{2}))(?![\w(^])|^r(?= ?\d)"
     r"|(?:^|(?<=[a-z]{2} ))i(?= (?!or |and )[a-z]{2})"
 )

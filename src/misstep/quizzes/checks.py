@@ -1,14 +1,16 @@
 """What to look at before printing: the doubts about each question, and the filler among its options."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from misstep.problems.fixed_options import is_closed
-from misstep.quizzes.handout import Handout, OptionRole
-from misstep.quizzes.sheet_options import MOST_DISTRACTORS
+from misstep.quizzes.limits import MOST_DISTRACTORS
 from misstep.records import Notice, Source
 from misstep.records.receipt import question_name
 from misstep.records.run import Run
+
+if TYPE_CHECKING:
+    from misstep.quizzes.handout import Handout
 
 MOST_NAMED = 4
 MOST_QUESTIONS_NAMED = 30
@@ -41,7 +43,7 @@ class Filler(NamedTuple):
         return " ".join(sentences)
 
 
-def fillers(run: Run, handout: Handout | None = None) -> dict[str, Filler]:
+def fillers(run: Run, handout: "Handout | None" = None) -> dict[str, Filler]:
     """Each question's filler, by its id: on the sheets of a `handout`, or else in the class's and students' lists."""
     asked = min(run.settings.distractors, MOST_DISTRACTORS)
     places = {question.id: place for place, question in enumerate(handout.questions)} if handout else {}
@@ -58,7 +60,7 @@ def fillers(run: Run, handout: Handout | None = None) -> dict[str, Filler]:
     return by_id
 
 
-def check_notices(run: Run, handout: Handout | None = None) -> list[Notice]:
+def check_notices(run: Run, handout: "Handout | None" = None) -> list[Notice]:
     """A notice for each question that has something to check, with those that are not understood first.
 
     Questions that have nothing but near misses share one last notice, so that they do not drown the others. With a
@@ -80,11 +82,8 @@ def check_notices(run: Run, handout: Handout | None = None) -> list[Notice]:
     return [*notices, _filler_notice(sorted(only_filler))] if only_filler else notices
 
 
-def _on_sheets(handout: Handout, place: int, asked: int) -> Filler:
-    wrong = [
-        [option for option in sheet.options[place] if option.role in (OptionRole.PERSONAL, OptionRole.FREQUENT)]
-        for sheet in handout.sheets.values()
-    ]
+def _on_sheets(handout: "Handout", place: int, asked: int) -> Filler:
+    wrong = [[option for option in sheet.options[place] if option.is_distractor] for sheet in handout.sheets.values()]
     near_misses = (option.text for options in wrong for option in options if option.source is Source.NEAR_MISS)
     return Filler(tuple(sorted(set(near_misses))), min(map(len, wrong), default=0), asked)
 

@@ -32,6 +32,10 @@ class Option:
     steps: tuple[Step, ...] = ()
     source: Source | None = None
 
+    @property
+    def is_distractor(self) -> bool:
+        return self.role in (OptionRole.PERSONAL, OptionRole.FREQUENT)
+
 
 @dataclass(frozen=True, slots=True)
 class Sheet:

@@ -6,17 +6,14 @@ from dataclasses import replace
 from random import Random
 
 from misstep.quizzes.handout import Handout, LayoutSettings, OptionRole, Seat, Sheet
-from misstep.quizzes.sheet_options import MOST_DISTRACTORS, OptionChooser
+from misstep.quizzes.limits import MOST_DISTRACTORS, MOST_ITEMS, MOST_QUESTIONS, MOST_STUDENTS
+from misstep.quizzes.sheet_options import OptionChooser
 from misstep.quizzes.shuffle import OptionShuffler
 from misstep.quizzes.versions import Rankings, Version, chance, group_students
 from misstep.records import NO_FEEDBACK, Distractor, InputError, Notice, Question, Source
 from misstep.records.diagnoses import diagnosis_table
 from misstep.records.receipt import question_name
 from misstep.records.run import Outcome, Run
-
-MOST_STUDENTS = 5000
-MOST_QUESTIONS = 500
-MOST_ITEMS = 100_000  # students × questions
 
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # No vowels or digits, so a code is never a word, a date or a number.
 CODE_LENGTH = 5

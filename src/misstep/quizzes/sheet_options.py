@@ -7,12 +7,12 @@ from misstep.problems.fixed_options import in_teachers_order, is_closed, stays_i
 from misstep.problems.words import abstains
 from misstep.quizzes.edits import teachers_options
 from misstep.quizzes.handout import LETTERS, Option, OptionRole
+from misstep.quizzes.limits import MOST_DISTRACTORS
 from misstep.reading import read_problem
 from misstep.records import Distractor, Settings, Source, Verdict
 from misstep.records.run import Outcome
 
 NONE_OF_THE_ABOVE = "None of the above"
-MOST_DISTRACTORS = 7
 
 
 class OptionChooser:

@@ -2,11 +2,13 @@
 
 import re
 
+from misstep.compiled import lazy_regex
+
 COMPLEMENT = "c"
 """A complement is spelt as a power with this exponent."""
 LONGEST_RUN = 100
 
-_NAMES_A_SET = re.compile(r"(?:[A-Zξεℰ]|\\xi|\\mathcal\{E\}) ?(?:\\\()?= ?(?:\\\) ?)?(?:\\left)?\\?\{")
+_NAMES_A_SET = lazy_regex(r"(?:[A-Zξεℰ]|\\xi|\\mathcal\{E\}) ?(?:\\\()?= ?(?:\\\) ?)?(?:\\left)?\\?\{")
 
 
 def _run_written_out(run: re.Match[str]) -> str:
@@ -23,7 +25,7 @@ _SPELLINGS = [
     (r"(?<=[A-Z)c]) *(?:[Δ△∆]|\\(?:triangle|Delta|oplus|ominus)) *(?=[A-Z(])", " ⊕ "),
     (r"(?<=[A-Z)]) [Uu] (?=[A-Z]\b|\()", " ∪ "),
 ]
-_RUN = re.compile(r"(?<=\{) ?(\d{1,6}), ?(\d{1,6}),(?: ?\d+,)* ?(?:\.\.\.|…|\\[lc]?dots) ?,? ?(\d{1,6})(?!\d)")
+_RUN = lazy_regex(r"(?<=\{) ?(\d{1,6}), ?(\d{1,6}),(?: ?\d+,)* ?(?:\.\.\.|…|\\[lc]?dots) ?,? ?(\d{1,6})(?!\d)")
 
 
 def with_set_notation(stem: str) -> str:

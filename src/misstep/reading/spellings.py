@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from misstep.compiled import lazy_regex
 from misstep.language.files import any_phrase, decimal_comma_words
 from misstep.maths.spelling import MEASURE_WITH_A_COMMA, calculates_with_commas
 
 _AMBIGUITIES = [
-    (re.compile(pattern), replacement)
+    (lazy_regex(pattern), replacement)
     for pattern, replacement in [
         (r"(?<=[\w)]) +\(\d\d?\)\s*$", ""),  # These may be the marks for the question.
         (r"(?<=\d)·(?=\d)", "."),
@@ -28,7 +29,7 @@ _AMBIGUITIES = [
         (r"(?:\\\()?\b(\d+)(?:\\\))? choose (?:\\\()?(\d+)(?:\\\))?", r"C(\1, \2)"),
     ]
 ]
-_THOUSANDS_POINT = re.compile(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![\d.])")
+_THOUSANDS_POINT = lazy_regex(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![\d.])")
 
 
 def spellings_of(stem: str, key: str) -> Iterator[tuple[str, str]]:

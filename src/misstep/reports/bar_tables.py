@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-_RULE = re.compile(r"\s*\|?(?:\s*:?-{2,}:?\s*\|)+(?:\s*:?-{2,}:?)?\s*|\s*(?:\|\s*:?-+:?\s*)+\|\s*")
+from misstep.compiled import lazy_regex
+
+_RULE = lazy_regex(r"\s*\|?(?:\s*:?-{2,}:?\s*\|)+(?:\s*:?-{2,}:?)?\s*|\s*(?:\|\s*:?-+:?\s*)+\|\s*")
 # A bar in brackets or in LaTeX is mathematics, as in P(A | B) and {x | x > 0}.
 _BRACKETED = r"\\\(.{0,500}?\\\)|\([^()]*\)|\{[^{}]*\}"
-_ANY_BAR = re.compile(rf"{_BRACKETED}|(\|)")
-_SPACED_BAR = re.compile(rf"{_BRACKETED}|(?<!\S)(\|)(?!\S)")
-_OPERATOR_AT_AN_END = re.compile(r"^[=<>≤≥]|[=<>≤≥]$|^[+×÷−-] |. [+×÷−-]$")
+_ANY_BAR = lazy_regex(rf"{_BRACKETED}|(\|)")
+_SPACED_BAR = lazy_regex(rf"{_BRACKETED}|(?<!\S)(\|)(?!\S)")
+_OPERATOR_AT_AN_END = lazy_regex(r"^[=<>≤≥]|[=<>≤≥]$|^[+×÷−-] |. [+×÷−-]$")
 
 
 def split_at_tables(text: str) -> Iterator[str | list[list[str]]]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from misstep.formats.import_log import quoted
 from misstep.formats.roster import RosterStudent
 from misstep.formats.student_index import CLASS_LIST, Appearance
-from misstep.quizzes.layout import MOST_STUDENTS
+from misstep.quizzes.limits import MOST_STUDENTS
 from misstep.records import InputError
 from misstep.store import appearances, classes, reassignment
 from misstep.store import schema as s

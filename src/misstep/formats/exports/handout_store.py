@@ -1,16 +1,11 @@
-"""Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout.
+"""Where handouts and their answers are kept: `layouts/` and `marked/` in a run's folder, a file for each handout."""
 
-The teacher's changes to options are beside them, in `edits.json`.
-"""
-
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from misstep.formats.exports.stored import dump_handout, load_edits, load_handout, load_mark_book
-from misstep.formats.folder import EDITS
+from misstep.formats.exports.stored import dump_handout, load_handout, load_mark_book
 from misstep.formats.saving import write_run_files
-from misstep.quizzes.edited_run import FolderEdits
+from misstep.formats.versioned_json import read_stored
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.mark_book import MarkBook
 from misstep.records import InputError
@@ -26,7 +21,7 @@ GROUPS = "groups.pdf"
 
 def read_handouts(folder: Path) -> list[Handout]:
     """Everything that has been exported from a folder, oldest first."""
-    handouts = (load_handout(_read(file), str(file)) for file in sorted((folder / LAYOUTS).glob("[A-Z]*.json")))
+    handouts = (load_handout(read_stored(file), str(file)) for file in sorted((folder / LAYOUTS).glob("[A-Z]*.json")))
     return sorted(handouts, key=lambda handout: handout.number)
 
 
@@ -56,21 +51,8 @@ def write_marked(folder: Path, files: Mapping[str, bytes]) -> None:
 def read_mark_book(folder: Path, handout: Handout) -> MarkBook:
     """What has been marked of a handout so far."""
     file = folder / MARKED / f"{handout.code}.json"
-    book = load_mark_book(_read(file), str(file)) if file.exists() else MarkBook()
+    book = load_mark_book(read_stored(file), str(file)) if file.exists() else MarkBook()
     scripts = book.scripts.values()
     if any(script.sheet not in handout.sheets or len(script.responses) != len(handout.questions) for script in scripts):
         raise InputError(f"{file}: it does not fit the stored layout. Move it away, and mark the answers again.")
     return book
-
-
-def read_edits(folder: Path) -> FolderEdits:
-    """The changes that the teacher has made to options in a folder."""
-    file = folder / EDITS
-    return load_edits(_read(file), str(file)) if os.path.isfile(file) else FolderEdits()  # noqa: PTH113 (never raises)
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise InputError(f"{file}: cannot be opened ({error.strerror}). Check its permissions.") from error

@@ -1,24 +1,18 @@
-"""Handouts, mark books and edits as JSON, which later versions of Misstep must go on reading.
+"""Handouts and mark books as JSON, which later versions of Misstep must go on reading.
 
 Records are read by their type annotations, so a new field needs no code here. Give it a default, which files written
 without it will then take. If an older Misstep would lose something by ignoring the field, raise the format's version.
 """
 
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 
 from misstep.formats.question_json import question_from_json, question_to_json
-from misstep.quizzes.edited_run import FolderEdits
+from misstep.formats.versioned_json import dumped, parsed
 from misstep.quizzes.handout import Handout, Option
 from misstep.quizzes.mark_book import MarkBook
-from misstep.records import InputError
 
-EDITS_VERSION = 1
 HANDOUT_VERSION = 2  # Version 1 has no page maps.
 MARK_BOOK_VERSION = 3  # Version 1 has no hand marks, and version 2 has no doubts.
 
@@ -37,12 +31,12 @@ def dump_handout(handout: Handout) -> bytes:
     fields = msgspec.to_builtins(replace(handout, questions=(), sheets={}))
     fields["plan"] = fields.pop("settings")
     questions = [question_to_json(question) for question in handout.questions]
-    return _dump(fields | {"questions": questions, "sheets": sheets, "options": list(places)}, HANDOUT_VERSION)
+    return dumped(fields | {"questions": questions, "sheets": sheets, "options": list(places)}, HANDOUT_VERSION)
 
 
 def load_handout(data: bytes, name: str) -> Handout:
     """The inverse of `dump_handout`. Messages call the data `name`."""
-    with _parsed(data, name, HANDOUT_VERSION) as stored:
+    with parsed(data, name, HANDOUT_VERSION) as stored:
         options = msgspec.convert(stored["options"], list[Option])
         sheets = {
             sheet["code"]: sheet | {"options": [[options[place] for place in places] for places in sheet["options"]]}
@@ -57,40 +51,11 @@ def load_handout(data: bytes, name: str) -> Handout:
 def dump_mark_book(book: MarkBook) -> bytes:
     """A mark book as JSON."""
     scripts = [book.scripts[student] for student in sorted(book.scripts)]
-    return _dump(msgspec.to_builtins(book) | {"scripts": scripts}, MARK_BOOK_VERSION)
+    return dumped(msgspec.to_builtins(book) | {"scripts": scripts}, MARK_BOOK_VERSION)
 
 
 def load_mark_book(data: bytes, name: str) -> MarkBook:
     """The inverse of `dump_mark_book`. Messages call the data `name`."""
-    with _parsed(data, name, MARK_BOOK_VERSION) as stored:
+    with parsed(data, name, MARK_BOOK_VERSION) as stored:
         scripts = {script["student"]: script for script in stored["scripts"]}
         return msgspec.convert(stored | {"scripts": scripts}, MarkBook, str_keys=True)
-
-
-def dump_edits(edits: FolderEdits) -> bytes:
-    """A folder's edits as JSON."""
-    return _dump(msgspec.to_builtins(edits), EDITS_VERSION)
-
-
-def load_edits(data: bytes, name: str) -> FolderEdits:
-    """The inverse of `dump_edits`. Messages call the data `name`."""
-    with _parsed(data, name, EDITS_VERSION) as stored:
-        return msgspec.convert(stored, FolderEdits)
-
-
-def _dump(fields: Mapping[str, object], version: int) -> bytes:
-    return json.dumps(msgspec.to_builtins({"format_version": version, **fields})).encode() + b"\n"
-
-
-@contextmanager
-def _parsed(data: bytes, name: str, newest_version: int) -> Iterator[dict[str, Any]]:
-    """The data's JSON. If it cannot be parsed, or the block finds it damaged, the error says so to the user."""
-    try:
-        stored = json.loads(data)
-        is_newer = stored["format_version"] > newest_version
-        if not is_newer:
-            yield stored
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"{name}: it is damaged ({error!r}). Restore it from a copy, or move it away.") from error
-    if is_newer:
-        raise InputError(f"{name}: it was written by a newer Misstep. Upgrade Misstep to read it.")

@@ -1,9 +1,9 @@
 """Reads a teacher's own sheet, with a row for each student, a column for each question and a row for the keys."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from misstep.compiled import lazy_regex
 from misstep.formats.grid import GridRow
 from misstep.formats.headers import STUDENT_ROLES, fold
 from misstep.formats.import_log import quoted
@@ -22,8 +22,8 @@ from misstep.formats.results.sheet_rows import (
     rows_by_kind,
 )
 
-_MATHEMATICAL = re.compile(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|^\D*\d.*\?$")
-_LABELLED_STEM = re.compile(r"Q\d+\. \S")  # Misstep's own forms have such titles.
+_MATHEMATICAL = lazy_regex(r"[\w)²³%]\s*[+×÷*=<>^]\s*[-−(\w]|\d\s*[-−–/x:]\s*[-−(\d]|\\\(|[√¼-¾]|^\D*\d.*\?$")
+_LABELLED_STEM = lazy_regex(r"Q\d+\. \S")  # Misstep's own forms have such titles.
 _ABSENT = ("abs", "absent", "-", "–", "—", "n/a", "blank")
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 
+from misstep.compiled import lazy_regex
 from misstep.formats.autoconversion import is_a_date
 from misstep.formats.grid import GridRow
 from misstep.formats.headers import STUDENT_ROLES, find_roles, fold
@@ -21,9 +22,9 @@ class RowKind(Enum):
     HEADER = auto()  # A further row of the header, which says nothing new.
 
 
-NUMBERED = re.compile(r"(?:q|qu|qn|question|item|problem|#)?\s*\.?\s*(\d{1,3})\s*(\(?[a-z]\)?)?[.):]?", re.IGNORECASE)
+NUMBERED = lazy_regex(r"(?:q|qu|qn|question|item|problem|#)?\s*\.?\s*(\d{1,3})\s*(\(?[a-z]\)?)?[.):]?", re.IGNORECASE)
 """This pattern matches a question's number. Its groups are the number and the letter of its part, as in `Q3b`."""
-NOT_A_QUESTION = re.compile(r"(total|score|marks?|grade|percent(age)?|comments?|remarks?|notes?|feedback)(outof)?\d*|")
+NOT_A_QUESTION = lazy_regex(r"(total|score|marks?|grade|percent(age)?|comments?|remarks?|notes?|feedback)(outof)?\d*|")
 """This pattern matches the folded header of a column that holds no answers."""
 
 _LABELS = {
@@ -33,15 +34,15 @@ _LABELS = {
     RowKind.DATE: r"dates?(set|sat|taken|given|done|of(test|quiz))?|(test|quiz)date",
 }
 # A summary's label has at least one of the first of these words, and may have any of the second.
-_SUMMARY_WORDS = re.compile(
+_SUMMARY_WORDS = lazy_regex(
     r"%|#|totals?|sum|average|avg|mean|median|mode|maximum|minimum|highest|lowest|count|marks|points|pts|out"
     r"|percent(age)?|facility|difficulty|rate|accuracy|correct|incorrect|wrong|errors?|attempt(s|ed)|scores?|stdev"
 )
-_OTHER_SUMMARY_WORDS = re.compile(
+_OTHER_SUMMARY_WORDS = lazy_regex(
     r"class|group|overall|grand|of|no|num|number|max|min|mark|available|possible|per|question|q|students?|pupils?"
     r"|who|got|getting|it|right|success|answer(s|ed)|\d+"
 )
-_STEM = re.compile(r"\d.*[^\W\d_]{3}|[^\W\d_]{3}.*\d|[\w)]\s*[+×÷*]\s*[-−(\w]|\d [-−–x/] [-−(\d]|\\\(|[?=]$", re.DOTALL)
+_STEM = lazy_regex(r"\d.*[^\W\d_]{3}|[^\W\d_]{3}.*\d|[\w)]\s*[+×÷*]\s*[-−(\w]|\d [-−–x/] [-−(\d]|\\\(|[?=]$", re.DOTALL)
 _MOST_MARKS = 10
 
 RowsByKind = Mapping[RowKind, Sequence[GridRow]]

@@ -3,19 +3,20 @@
 import re
 import unicodedata
 
+from misstep.compiled import lazy_regex
 from misstep.formats.markup import parse_html
 from misstep.formats.raw_question import RawQuestion
 from misstep.formats.results.sheet_results import Stripping
 
 STRIPPED = "the export seems to have lost part of its mathematics. Pass the questions with --bank."
-_SIGNS_OF_STRIPPING = re.compile(
+_SIGNS_OF_STRIPPING = lazy_regex(
     r"(?<![A-Za-z])[a-z]\d|\)\d|\d ?[cmk]m\d"  # A power is no longer raised, as in x5.
     r"|(?i:work out|find|calculate|what is) \d+ of [£$€]?\d"  # A fraction has lost its bar, as in "34 of 8".
 )
 # Canvas deletes the entity for a sign such as <, which leaves the spaces on both sides of it.
-_LOST_SIGN = re.compile(r"(?<![A-Za-z])[a-z\d]  [-−]?[a-z\d](?![A-Za-z])")
+_LOST_SIGN = lazy_regex(r"(?<![A-Za-z])[a-z\d]  [-−]?[a-z\d](?![A-Za-z])")
 # The backslash before a comma or a brace goes too. Canvas adds one to each comma.
-_DELIMITERS_AND_SPACES = re.compile(r"\\[()\[\]]|\\(?=[,{}])|\$\$|[\s_]")
+_DELIMITERS_AND_SPACES = lazy_regex(r"\\[()\[\]]|\\(?=[,{}])|\$\$|[\s_]")
 
 
 def exported_spellings(text: str, markup: str, stripping: Stripping) -> set[str]:

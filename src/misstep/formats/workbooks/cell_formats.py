@@ -7,15 +7,16 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from misstep.compiled import lazy_regex
 from misstep.formats.cells import MONTHS, cell_text
 
 # These formats change how an answer reads: leading zeros, fixed decimals, percentages, money and fractions.
-_RELEVANT = re.compile(
+_RELEVANT = lazy_regex(
     r"0{2,20}|0\.0{1,20}|0(?:\.0{1,20})?%|[£$€]0(?:\.0{1,20})?|0(?:\.0{1,20})? ?[£$€]"
     r"|(?:# )?\?{1,5}/(?:\?{1,5}|[1-9]\d{0,4})"
 )
 # This matches the colours, padding, quotes and thousands marks in a format. Of `[$£-809]`, only the £ is kept.
-_DECORATION = re.compile(r"""\[\$(.)[^\]]*\]|\[[^\]]*\]|[_*].|#,##|[\\"]""")
+_DECORATION = lazy_regex(r"""\[\$(.)[^\]]*\]|\[[^\]]*\]|[_*].|#,##|[\\"]""")
 
 TWELVE_HOUR = "h:mm:ss AM/PM"
 MONTH_AND_YEAR = "mmm-yy"

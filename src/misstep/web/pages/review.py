@@ -161,7 +161,7 @@ def _offers(handout: Handout) -> list[list[OfferedOption]]:
     for seat, sheet in seats or [(None, sheet) for sheet in handout.sheets.values()]:
         for offers, options in zip(by_question, sheet.options, strict=True):
             for option in options:
-                if option.role in (OptionRole.PERSONAL, OptionRole.FREQUENT):
+                if option.is_distractor:
                     offer = offers.get(option.text) or offers.setdefault(option.text, OfferedOption(option))
                     offer.option = offer.option if offer.option.steps else option
                     if seat and option.role is OptionRole.PERSONAL:
