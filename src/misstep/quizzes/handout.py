@@ -142,8 +142,12 @@ class Handout:
         """The handout with all that is needed to read papers that were printed with these maps, if there are any."""
         if not page_maps:
             return self
+        return replace(self.with_paper_codes(), page_maps=tuple(dict.fromkeys((*self.page_maps, *page_maps))))
+
+    def with_paper_codes(self) -> "Handout":
+        """The handout with a code for each student's paper. One that has been printed stays as it is."""
         seats = (replace(seat, paper=seat.paper or paper_code(seat.student, seat.name)) for seat in self.seats)
-        return replace(self, seats=tuple(seats), page_maps=tuple(dict.fromkeys((*self.page_maps, *page_maps))))
+        return replace(self, seats=tuple(seats))
 
     def counted(self, sheet: Sheet) -> Iterator[tuple[int, Question, tuple[Option, ...]]]:
         """The number, question and options of each of a sheet's questions that has a right option."""

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import segno
 
-from misstep.formats.exports.pdf_parts import in_batches
 from misstep.formats.exports.typst import Texts, evaluate
 from misstep.quizzes import page_maps
 from misstep.quizzes.page_maps import AnswerArea, Box, PageCode, PageMap, Point
 
 PAGE_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+MARGINS = "margins.json"
+"""The file from which papers.typ takes each paper's name and codes."""
 
 _SIDE_MARGIN = 8.0
 _BELOW_OPTIONS = 4.0
@@ -63,15 +64,11 @@ def qr_codes(page_map: PageMap, paper: str) -> list[str]:
 
 
 def map_sheets(data: Mapping[str, Any], size: Point, texts: Texts, pictures: Mapping[str, bytes]) -> dict[str, PageMap]:
-    """The page map of each of the `sheets` in the data for papers.typ."""
-    maps = {}
-    for sheets in map(dict, in_batches(list(data["sheets"].items()), questions_each=len(data["questions"]))):
-        papers = [{"code": code} for code in sheets]
-        batch = {**data, "sheets": sheets, "papers": papers, "measuring": True, "single_sided": True}
-        landmarks = [_Landmark(*values) for values in evaluate("papers.typ", batch, texts, pictures, _LANDMARKS)]
-        for code, questions in zip(sheets, _questions_by_paper(landmarks), strict=True):
-            maps[code] = _page_map(code, size, questions)
-    return maps
+    """The page map of each of the `papers` in the data for papers.typ."""
+    files = {**pictures, MARGINS: b"null"}
+    landmarks = [_Landmark(*values) for values in evaluate("papers.typ", data, texts, files, _LANDMARKS)]
+    papers = zip(data["papers"], _questions_by_paper(landmarks), strict=True)
+    return {code: _page_map(code, size, questions) for code, questions in papers}
 
 
 def _questions_by_paper(landmarks: Sequence[_Landmark]) -> list[list[_Question]]:

@@ -1,14 +1,15 @@
 // The students' copies. Their data holds no key and no diagnosis.
 //
-// It is typeset twice. While `measuring`, it leaves landmarks from which page_mapping.py makes the page maps. Then it
-// is printed with each page's code. Whatever differs between the two, or between students, must stay in the margins.
+// It is typeset twice. First page_mapping.py makes the page maps from its landmarks. Then it is printed with each
+// page's code. Whatever differs between the two, or between students, must stay in the margins. Those have a file of
+// their own, which is read only as they are drawn, so that Typst can reuse its layout of the rest.
 
 #import "print.typ": *
 #import "bubble.typ": bubble
 #show: house-style
 #set page(margin: (top: 29mm, bottom: 28mm))
 
-#let landmark(corner, ..name) = if data.measuring { place(corner, [#metadata(name.pos())<landmark>]) }
+#let landmark(corner, ..name) = if data.landmarks { place(corner, [#metadata(name.pos())<landmark>]) }
 
 #let measured(body, name, ..options) = block(spacing: 0pt, ..options, {
   landmark(top + left, name, "start")
@@ -57,7 +58,7 @@
   if natural <= room.width { body } else { scale(room.width / natural * 100%, reflow: true, box(width: natural + 1pt, body)) }
 })
 
-#let margins(paper) = context {
+#let margins(paper) = {
   let number = counter(page).get().first()
   let side = data.corner_mark_side
   for (x, y) in data.corner_marks { at((x - side / 2, y - side / 2), square(size: side * 1mm, fill: black)) }
@@ -79,12 +80,15 @@
   ])
 }
 
-#for (place, paper) in data.papers.enumerate() {
+#for (place, sheet) in data.papers.enumerate() {
   if place > 0 { pagebreak(weak: true, to: if data.single_sided { none } else { "odd" }) }
-  set page(foreground: if not data.measuring { margins(paper) })
+  set page(foreground: context {
+    let papers = json("margins.json")
+    if papers != none { margins(papers.at(place)) }
+  })
   counter(page).update(1)
   landmark(top + left, "paper", "start")
-  for (number, (question, (options, across))) in data.questions.zip(data.sheets.at(paper.code)).enumerate(start: 1) {
+  for (number, (question, (options, across))) in data.questions.zip(data.sheets.at(sheet)).enumerate(start: 1) {
     item(number, question, options, across)
   }
 }

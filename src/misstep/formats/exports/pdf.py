@@ -1,15 +1,16 @@
 """Print: a named paper for each student and, as a file of its own, the teacher's key."""
 
+import json
 from collections.abc import Container, Iterable, Mapping, Sequence
 from operator import attrgetter
 from textwrap import wrap
 
 from misstep.formats.exports.documents import Document, Pack, Style
-from misstep.formats.exports.page_mapping import PAGE_SIZES, map_sheets, qr_codes, scanning_marks
+from misstep.formats.exports.page_mapping import MARGINS, PAGE_SIZES, map_sheets, qr_codes, scanning_marks
 from misstep.formats.exports.pdf_parts import in_batches, joined
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.printed_names import PrintedNames
-from misstep.formats.exports.typst import Texts, can_print, pdf
+from misstep.formats.exports.typst import Texts, can_print, empty_cache, pdf
 from misstep.quizzes.corrections import missing_keys
 from misstep.quizzes.handout import LETTERS, Handout, Option, OptionRole, Seat, Sheet
 from misstep.quizzes.page_maps import NO_STUDENT, PageMap
@@ -82,13 +83,23 @@ def _papers(
     }
     size = PAGE_SIZES[style.paper]
     data = {**common, **scanning_marks(size), "room_for_working": style.room_for_working}
-    data |= {"questions": questions, "sheets": sheets}
-    maps = map_sheets(data, size, texts, pictures)
-    page_maps = tuple(maps.values())
-    data |= {"measuring": False, "single_sided": style.single_sided}
+    data |= {"questions": questions, "single_sided": style.single_sided}
+    maps: dict[str, PageMap] = {}
+    seats = handout.with_paper_codes().seats or [Seat("", "", "", handout.code, paper=NO_STUDENT)]
+    # Where each student has a sheet of their own, a batch of papers is printed from the layout that measured it.
+    are_own = len({seat.sheet for seat in seats}) == len(seats)
+
+    def papers_data(codes: list[str], *, landmarks: bool) -> dict[str, object]:
+        return data | {"papers": codes, "sheets": {code: sheets[code] for code in codes}, "landmarks": landmarks}
+
+    def measure(codes: list[str]) -> None:
+        maps.update(map_sheets(papers_data(codes, landmarks=True), size, texts, pictures))
 
     def typeset(seats: Sequence[Seat], _first_page: int) -> bytes:
-        papers = [
+        codes = [seat.sheet for seat in seats]
+        if are_own:
+            measure(codes)
+        margins = [
             {
                 "name": names.of_student(seat),
                 "group": names.of_class(seat),
@@ -97,12 +108,15 @@ def _papers(
             }
             for seat in seats
         ]
-        own_sheets = {seat.sheet: sheets[seat.sheet] for seat in seats}
-        return pdf("papers.typ", data | {"papers": papers, "sheets": own_sheets}, texts, pictures)
+        files = pictures | {MARGINS: json.dumps(margins).encode()}
+        return pdf("papers.typ", papers_data(codes, landmarks=are_own), texts, files)
 
-    seats = handout.printed(page_maps).seats or [Seat("", "", "", handout.code, paper=NO_STUDENT)]
-    batches = in_batches(seats, questions_each=len(questions))
-    return joined(batches, typeset, on_new_sheets=not style.single_sided), page_maps
+    own_sheets = {seat.sheet for seat in seats} if are_own else set()
+    for codes in in_batches([code for code in sheets if code not in own_sheets], questions_each=len(questions)):
+        measure(list(codes))
+        empty_cache()
+    papers = joined(in_batches(seats, questions_each=len(questions)), typeset, on_new_sheets=not style.single_sided)
+    return papers, tuple(maps[code] for code in sheets)
 
 
 def _may_pass_a_page(handout: Handout, number: int) -> bool:

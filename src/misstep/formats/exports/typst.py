@@ -51,11 +51,16 @@ def _segment_data(segment: TextSegment) -> object:
 def pdf(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes]) -> bytes:
     """A template from this folder, filled in. A character that no installed font has is an error, not an empty box."""
     with _filled(template, data, texts, files) as compiler:
-        return _as_pdf(compiler)
+        made = _as_pdf(compiler)
+    empty_cache()
+    return made
 
 
 def evaluate(template: str, data: Mapping[str, object], texts: Texts, files: Mapping[str, bytes], code: str) -> Any:
-    """The value of some Typst code of our own, which can query the filled template."""
+    """The value of some Typst code of our own, which can query the filled template.
+
+    Typst keeps the layout, for a `pdf` of the same data to reuse. If none follows, call `empty_cache`.
+    """
     with _filled(template, data, texts, files) as compiler:
         return json.loads(compiler.eval(code, format="json"))
 
@@ -98,10 +103,9 @@ def _filled(
         if missing := re.search(r'the text `"(.+?)"` (could not be displayed|contains)', error.message):
             raise InputError(_font_advice(missing[1])) from error
         raise InputError(f"The quiz cannot be typeset ({error.message}). Simplify its longest formula.") from error
-    _empty_cache()
 
 
-def _empty_cache() -> None:
+def empty_cache() -> None:
     """Frees the memory of the last document.
 
     Typst caches every layout, and drops it only once later compilations have not used it. The library has no call for
