@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_responses import run
 
-from misstep.pipeline import classroom
+from misstep.pipeline import partition
 from misstep.records import Question
 
 OPERATIONS = {"+": add, "-": sub, "×": mul, "÷": truediv}
@@ -90,6 +90,6 @@ def test_the_other_new_questions_change_nothing(made, other):
 @quickly
 @given(classes(), st.integers(1, 3))
 def test_the_size_of_a_batch_changes_nothing(made, size):
-    with patch.object(classroom, "BATCH_SIZE", size):
+    with patch.multiple(partition, BATCH_STUDENTS=size, BATCH_RESPONSES=4 * size):
         in_small_batches = run(*made)
     assert contents(in_small_batches) == contents(run(*made))

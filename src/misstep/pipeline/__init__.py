@@ -62,7 +62,7 @@ def build_classroom(
         log.questions, log.answers, past_paths, new_paths, settings.prototype, decisions.rejected, log.sample
     )
     new_questions = gather_candidates(new_paths, log, prototype, settings, screening.with_vetoes(decisions, questions))
-    return Classroom(log, reasoner, prototype, new_questions, settings, screening, past_paths.faults, model_use)
+    return Classroom(log, reasoner, prototype, new_questions, settings, screening, past_paths, model_use)
 
 
 def prepare(

@@ -1,8 +1,7 @@
 """Ranking the new questions for each student. Students are taken a batch at a time, so memory stays bounded."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,19 +10,19 @@ import polars as pl
 from misstep.distractors.personal_ranking import PersonalRanking, Ranked, Tally
 from misstep.engine.plans.texts import write_plans
 from misstep.parallel import on_threads, with_progress
-from misstep.pipeline.log import Log, StudentBatch
+from misstep.pipeline.log import Log
 from misstep.pipeline.new_questions import NewQuestion
+from misstep.pipeline.partition import StudentBatch
+from misstep.pipeline.past_answers import PastAnswers
 from misstep.pipeline.screening import Screening
 from misstep.pipeline.unexplained import unexplained_in
 from misstep.pipeline.with_model import ModelUse
 from misstep.prototypes.class_prototype import ClassPrototype
-from misstep.prototypes.matching import Matcher
+from misstep.prototypes.matches import Matches
 from misstep.reasoner import Reasoner
-from misstep.records import Distractor, Notice, Progress, Question, Settings, Step, silent
+from misstep.records import Distractor, Progress, Settings, silent
 from misstep.records.receipt import faults
 from misstep.records.run import MISTAKES, PERSONAL, PROFILES, Run
-
-BATCH_SIZE = 2_000
 
 
 class _BatchResult(NamedTuple):
@@ -44,14 +43,15 @@ class Classroom:
         new_questions: Sequence[NewQuestion],
         settings: Settings,
         screening: Screening,
-        past_faults: Sequence[Notice],
+        past_paths: Matches,
         model_use: ModelUse,
     ) -> None:
-        self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
+        self._log, self._prototype, self._settings = log, prototype, settings
+        self._past_answers = PastAnswers(log, reasoner, prototype, past_paths.distinct_choices)
         self._new_questions, self._screening = new_questions, screening
         self._by_id = {new.reasoning.question.id: new for new in new_questions}
         new_faults = faults((new.reasoning for new in new_questions), "question", numbered=True)
-        self._notices = (*model_use.notices, *new_faults, *past_faults, *screening.notices)
+        self._notices = (*model_use.notices, *new_faults, *past_paths.faults, *screening.notices)
         self._model_use = model_use
 
     def distractors(self, student: str, question_id: str) -> tuple[Distractor, ...]:
@@ -76,9 +76,9 @@ class Classroom:
         """Every student's profile and distractors, and the class's distractors."""
         log, count = self._log, self._settings.distractors
         # A cluster's worker takes a whole partition, so that the file is read once.
-        tasks = log.batches if log.cluster else [batch for whole in log.batches for batch in whole.split(BATCH_SIZE)]
+        tasks = log.batches if log.cluster else [batch for whole in log.batches for batch in whole.split()]
         rankings = {question_id: new.ranking for question_id, new in self._by_id.items()}
-        work = partial(_rank_students, self._prototype, rankings, count, log.answers)
+        work = partial(_rank_students, self._prototype, rankings, count)
         finished = with_progress((log.cluster or on_threads)(work, tasks), "Ranking for students", len(tasks), progress)
         results = [result for task_results in finished for result in task_results]
 
@@ -101,8 +101,8 @@ class Classroom:
             profiles=profiles,
             mistakes=mistakes,
             misconceptions={misconception.id: misconception for misconception in misconceptions},
-            working=self._working,
-            showings=self._showings,
+            working=self._past_answers.working,
+            showings=self._past_answers.showings,
             unexplained=unexplained_in(log, self._prototype),
             history=log.history,
             responses_read=log.response_count,
@@ -113,41 +113,18 @@ class Classroom:
             plans=write_plans([*(new.reasoning.question for new in self._new_questions), *log.questions]),
         )
 
-    def _working(self, question_id: str, stem: str, response: str, misconception: str) -> tuple[Step, ...]:
-        """The steps behind a piece of evidence. Matches hold no steps, so the reasoner is asked for the paths again."""
-        for index in self._question_indices.get((question_id, stem), ()):
-            matcher = Matcher(self._reasoner.past_paths(self._log.questions[index], self._log.responses_to(index)))
-            if steps := matcher.working(response, misconception):
-                return steps
-        return ()
-
-    def _showings(self, question: Question, response: str) -> Mapping[str, str]:
-        for index in self._question_indices.get((question.id, question.stem), ()):
-            past, answer = self._log.questions[index], self._log.answers_to(index).get(response)
-            if answer is not None and (past.key, past.marked_by_hand) == (question.key, question.marked_by_hand):
-                return self._prototype.showings(answer)
-        return {}
-
-    @cached_property
-    def _question_indices(self) -> dict[tuple[str, str], list[int]]:
-        indices = defaultdict(list)
-        for index, question in enumerate(self._log.questions):
-            indices[question.id, question.stem].append(index)
-        return dict(indices)
-
 
 def _rank_students(
     class_prototype: ClassPrototype,
     rankings: Mapping[str, PersonalRanking],
     count: int,
-    answers: pl.DataFrame,
     students: StudentBatch,
 ) -> list[_BatchResult]:
     """Build these students' prototypes, and rank every new question under each."""
     results = []
-    for batch in students.split(BATCH_SIZE):
+    for batch in students.split():
         student_ids = batch.student_ids()
-        prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.timeline(answers))
+        prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.timeline())
         distractors, tallies = {}, {}
         for question_id, ranking in rankings.items():
             ranked, tallies[question_id] = ranking.rank(prototypes, count)

@@ -6,14 +6,14 @@ On a cluster, a partition is read by the worker that needs it, and only a summar
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from misstep.parallel import Workers, in_process, with_progress
+from misstep.pipeline.partition import Partition, StudentBatch, Summary
 from misstep.prototypes.arrays import Flags, Ints
-from misstep.prototypes.responses import ANSWER, Timeline, distinct_answers, with_weights
+from misstep.prototypes.responses import ANSWER, Timeline, first_copies
 from misstep.records import InputError, Progress, Question, Receipt, silent
 from misstep.records.history import History
 
@@ -21,100 +21,17 @@ SAMPLE_SIZE = 500
 """What is measured of a class's students one by one is measured on this many of them."""
 
 
-class _Summary(NamedTuple):
-    """What a partition holds, apart from who gave which answer."""
-
-    students: pl.DataFrame  # with a column `has_responses`, because a roster puts every student in every partition
-    questions: Sequence[Question]
-    answers: pl.DataFrame
-    response_count: int
-    receipts: tuple[Receipt, ...]
-
-
-@dataclass(frozen=True)
-class Partition:
-    """The whole history of some students. It is read on first use, and until then is small enough to send anywhere."""
-
-    read: Callable[[], History]
-    fading: bool
-    left_out: pl.DataFrame | None = None  # the `ANSWER` columns of the responses to drop
-
-    @cached_property
-    def history(self) -> History:
-        history = self.read()
-        if self.left_out is None:
-            return history
-        return replace(
-            history, responses=history.responses.join(self.left_out, on=ANSWER, how="anti", maintain_order="left")
-        )
-
-    @cached_property
-    def weighted_responses(self) -> pl.DataFrame:
-        """Sorted by student."""
-        table = with_weights(self.history.responses, self.history.questions, fading=self.fading)
-        return table if table["student"].is_sorted() else table.sort("student")
-
-    def answers(self) -> pl.DataFrame:
-        return distinct_answers(self.weighted_responses)
-
-    def summary(self) -> _Summary:
-        history = self.history
-        has_responses = np.zeros(history.students.height, np.bool_)
-        has_responses[self.weighted_responses["student"].unique().to_numpy()] = True
-        return _Summary(
-            students=history.students.with_columns(has_responses=pl.Series(has_responses)),
-            questions=history.questions,
-            answers=self.answers(),
-            response_count=history.responses.height,
-            receipts=history.receipts,
-        )
-
-
-class StudentBatch(NamedTuple):
-    """Some students of one partition."""
-
-    partition: Partition
-    rows: Ints  # in the partition's table of students: sorted, and skipping nobody who has responses there
-    question_indices: pl.Series  # for each of the partition's questions, its index in the whole log
-
-    def split(self, size: int) -> list["StudentBatch"]:
-        return [self._replace(rows=self.rows[start : start + size]) for start in range(0, len(self.rows), size)]
-
-    def without(self, answers: pl.DataFrame) -> "StudentBatch":
-        """The same students, without their responses that are among these answers of the whole log."""
-        return self._replace(partition=replace(self.partition, left_out=self._in_own_terms(answers).select(ANSWER)))
-
-    def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
-        """These answers of the whole log, with a row for each `student` of the partition who gave one."""
-        history = self.partition.history
-        given = history.responses.select("student", *ANSWER).join(self._in_own_terms(answers), on=ANSWER)
-        return given.drop(ANSWER).with_columns(student=history.students["student"].gather(given["student"]))
-
-    def _in_own_terms(self, answers: pl.DataFrame) -> pl.DataFrame:
-        """Those of the whole log's answers whose question the partition has, with its own index for that question."""
-        own_indices = self.question_indices.alias("question").to_frame().with_row_index("own_index")
-        return answers.join(own_indices, on="question").with_columns(question="own_index").drop("own_index")
-
-    def student_ids(self) -> pl.Series:
-        return self.partition.history.students["student"].gather(self.rows)
-
-    def timeline(self, answers: pl.DataFrame) -> Timeline:
-        """These students' responses, as rows of the whole log's distinct `answers`."""
-        table = self.partition.weighted_responses
-        bounds = [self.rows[0], self.rows[-1] + 1] if len(self.rows) else [0, 0]
-        start, end = table["student"].search_sorted(np.array(bounds, np.uint32), "left")
-        table = table.slice(start, end - start)
-        table = table.with_columns(question=self.question_indices.gather(table["question"]))
-        return Timeline.of(table, answers, self.rows)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Log:
-    """What all the partitions hold together. Everything is in the order of a history that was read whole."""
+    """What all the partitions hold together. Everything is in the order of a history that was read whole.
+
+    `answers` has each distinct answer once, sorted, with the `first_copy` of its question and three totals over its
+    responses: `weight`, `count` and `students`. In the last, a student with three tries adds a third for each try.
+    """
 
     students: pl.DataFrame
     questions: Sequence[Question]
-    answers: pl.DataFrame  # as `distinct_answers` gives them
+    answers: pl.DataFrame
     response_count: int
     receipts: tuple[Receipt, ...]
     batches: Sequence[StudentBatch]  # one for each partition, with each student in exactly one
@@ -138,16 +55,16 @@ class Log:
         partitions = [Partition(read, fading=fading) for read in readers]
         results = (cluster or in_process)(Partition.summary, partitions)
         summaries = list(with_progress(results, "Reading", len(partitions), progress))
-        questions, question_indices = _merged_questions(summaries)
+        questions, answers, answer_rows = _merged_answers(summaries)
         students = _merged_students(summaries)
         batches = [
-            StudentBatch(partition, students.filter(partition=number)["row"].to_numpy().astype(np.intp), indices)
-            for number, (partition, indices) in enumerate(zip(partitions, question_indices, strict=True))
+            StudentBatch(partition, students.filter(partition=number)["row"].to_numpy().astype(np.intp), rows)
+            for number, (partition, rows) in enumerate(zip(partitions, answer_rows, strict=True))
         ]
         return cls(
             students=students.drop("has_responses", "partition", "row"),
             questions=questions,
-            answers=_merged_answers([summary.answers for summary in summaries], question_indices),
+            answers=answers,
             response_count=sum(summary.response_count for summary in summaries),
             receipts=_merged_receipts(summaries),
             batches=batches,
@@ -157,7 +74,7 @@ class Log:
     @property
     def history(self) -> History | None:
         """All that was read, whether it is evidence or not. It is None if only a cluster's workers can read it."""
-        return None if self.cluster or len(self.batches) > 1 else self.batches[0].partition.read()
+        return None if self.cluster or len(self.batches) > 1 else self.batches[0].partition.history
 
     def keeping(self, is_kept: Flags, progress: Progress = silent) -> "Log":
         """The log with the responses of only some answers. The other answers keep their rows, with a weight of 0.
@@ -166,44 +83,45 @@ class Log:
         """
         if is_kept.all():
             return self
-        left_out = self.answers.filter(~is_kept)
-        batches = [batch.without(left_out) for batch in self.batches]
-        results = (self.cluster or in_process)(Partition.answers, [batch.partition for batch in batches])
-        tables = list(with_progress(results, "Weighing", len(batches), progress))
-        weights = _merged_answers(tables, [batch.question_indices for batch in batches]).select(*ANSWER, "weight")
-        answers = self.answers.drop("weight").join(weights, on=ANSWER, how="left", maintain_order="left")
-        return replace(self, answers=answers.with_columns(pl.col("weight").fill_null(0)), batches=batches)
+        batches = [batch._replace(is_kept=is_kept[batch.answer_rows]) for batch in self.batches]
+        results = (self.cluster or in_process)(StudentBatch.totals, batches)
+        weight = np.zeros(self.answers.height)
+        for totals, batch in zip(with_progress(results, "Weighing", len(batches), progress), batches, strict=True):
+            np.add.at(weight, batch.answer_rows, totals[0])
+        return replace(self, answers=self.answers.with_columns(weight=weight), batches=batches)
 
     def timeline_of(self, student_id: str) -> Timeline:
         """One student's responses, from a log with one partition. A student who is not in the log has none."""
         (everyone,) = self.batches
         row = self.students["student"].index_of(student_id)
-        return everyone._replace(rows=np.array([self.students.height if row is None else row])).timeline(self.answers)
+        return everyone._replace(rows=np.array([self.students.height if row is None else row])).timeline()
 
     @cached_property
     def sample(self) -> list[Timeline]:
         """The responses of the `SAMPLE_SIZE` students whose ids come first, with a timeline for each partition."""
         last_id = self.students["student"].head(SAMPLE_SIZE).last()
-        return list((self.cluster or in_process)(partial(_timeline_up_to, str(last_id), self.answers), self.batches))
+        return list((self.cluster or in_process)(partial(_timeline_up_to, str(last_id)), self.batches))
 
     @cached_property
     def timeline(self) -> Timeline:
         """Everyone's responses, from a log with one partition."""
         (everyone,) = self.batches
-        return self.sample[0] if self.students.height <= SAMPLE_SIZE else everyone.timeline(self.answers)
+        return self.sample[0] if self.students.height <= SAMPLE_SIZE else everyone.timeline()
 
-    def who_gave(self, answers: pl.DataFrame) -> pl.DataFrame:
-        """The id of the `student` of each response that is among some answers, beside the answer's other columns."""
+    def who_gave(self, answers: Ints) -> pl.DataFrame:
+        """The `student`'s id and the `answer` of each response that is among some rows of the distinct answers."""
         return pl.concat((self.cluster or in_process)(partial(StudentBatch.who_gave, answers=answers), self.batches))
 
     def responses_to(self, question_index: int) -> list[str]:
         """The distinct responses to one question, sorted."""
-        return list(self.answers_to(question_index))
+        return list(dict.fromkeys(self.answers["response"][self.rows_of(question_index)]))
 
-    def answers_to(self, question_index: int) -> dict[str, int]:
-        """The same responses, each with one of its rows in `answers`."""
+    def rows_of_response(self, question_index: int, response: str) -> list[int]:
+        """The rows of `answers` that give one response to one question, as it was written or as it was chosen."""
         rows = self.rows_of(question_index)
-        return {response: row for row, response in enumerate(self.answers["response"][rows], rows.start)}
+        return [
+            row for row, text in enumerate(self.answers["response"][rows].to_list(), rows.start) if text == response
+        ]
 
     def rows_of(self, question_index: int) -> slice:
         """The rows of `answers` that answer one question."""
@@ -215,34 +133,30 @@ class Log:
         return np.searchsorted(self.answers["question"].to_numpy(), np.arange(len(self.questions) + 1))
 
 
-def _timeline_up_to(last_id: str, answers: pl.DataFrame, batch: StudentBatch) -> Timeline:
+def _timeline_up_to(last_id: str, batch: StudentBatch) -> Timeline:
     is_sampled = (batch.student_ids() <= last_id).to_numpy()
-    return batch._replace(rows=batch.rows[is_sampled]).timeline(answers)
+    return batch._replace(rows=batch.rows[is_sampled]).timeline()
 
 
-def _merged_questions(summaries: Sequence[_Summary]) -> tuple[Sequence[Question], list[pl.Series]]:
-    """Each question once, and for each partition the indices of its questions among those."""
+def _merged_answers(summaries: Sequence[Summary]) -> tuple[Sequence[Question], pl.DataFrame, list[Ints]]:
+    """The whole log's questions and distinct answers, and for each partition the rows of its answers among those."""
     if len(summaries) == 1:  # They are distinct and sorted already, and sorting a great many again is slow.
-        questions = summaries[0].questions
-        return questions, [pl.int_range(len(questions), dtype=pl.UInt32, eager=True)]
+        return summaries[0].questions, summaries[0].answers, [np.arange(summaries[0].answers.height)]
     distinct = {question for summary in summaries for question in summary.questions}
     questions = sorted(distinct, key=lambda question: (question.id, question.stem, repr(question)))
     index_of = {question: index for index, question in enumerate(questions)}
-    return questions, [pl.Series([*map(index_of.get, summary.questions)], dtype=pl.UInt32) for summary in summaries]
+    tables = []
+    for summary in summaries:
+        indices = pl.Series([*map(index_of.get, summary.questions)], dtype=pl.UInt32)
+        tables.append(summary.answers.with_columns(question=indices.gather(summary.answers["question"])))
+    answers = pl.concat(tables).drop("first_copy").group_by(ANSWER).sum().sort(ANSWER)
+    numbered = answers.select(ANSWER).with_row_index()
+    rows = (table.join(numbered, on=ANSWER, maintain_order="left")["index"] for table in tables)
+    answers = answers.with_columns(first_copy=first_copies(questions).gather(answers["question"]))
+    return questions, answers, [own.to_numpy().astype(np.intp) for own in rows]
 
 
-def _merged_answers(tables: Sequence[pl.DataFrame], question_indices: Sequence[pl.Series]) -> pl.DataFrame:
-    """The distinct answers of the whole log, from those of each partition."""
-    if len(tables) == 1:
-        return tables[0]
-    renumbered = (
-        table.with_columns(question=indices.gather(table["question"]))
-        for table, indices in zip(tables, question_indices, strict=True)
-    )
-    return pl.concat(renumbered).group_by(ANSWER).sum().sort(ANSWER)
-
-
-def _merged_students(summaries: Sequence[_Summary]) -> pl.DataFrame:
+def _merged_students(summaries: Sequence[Summary]) -> pl.DataFrame:
     """Each student once, sorted, with the `partition` that has their responses and their `row` in it."""
     students = pl.concat(
         summary.students.with_row_index("row").with_columns(partition=number)
@@ -264,7 +178,7 @@ def _merged_students(summaries: Sequence[_Summary]) -> pl.DataFrame:
     return students.unique("student", keep="first", maintain_order=True)
 
 
-def _merged_receipts(summaries: Sequence[_Summary]) -> tuple[Receipt, ...]:
+def _merged_receipts(summaries: Sequence[Summary]) -> tuple[Receipt, ...]:
     """Every partition reads the same banks and roster. Their receipts are listed once, at the end."""
     shared = [receipt for receipt in summaries[0].receipts if all(receipt in other.receipts for other in summaries)]
     return (*(receipt for summary in summaries for receipt in summary.receipts if receipt not in shared), *shared)

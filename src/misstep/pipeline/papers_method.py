@@ -7,6 +7,7 @@ from misstep.distractors.overruling import overruled, with_right_answers_vetoed
 from misstep.pipeline.batches import reconstruct_reasoning
 from misstep.pipeline.log import Log
 from misstep.pipeline.screening import Screening, screen
+from misstep.prototypes.responses import ANSWER
 from misstep.reasoner import Reasoner
 from misstep.records import Decisions, ModelSettings, Progress, Question, Settings
 from misstep.records.history import History
@@ -41,5 +42,6 @@ def screened(history: History, progress: Progress) -> tuple[History, Screening]:
     """The history with only the responses that are evidence, as the engine judges them."""
     log = Log.of(history, fading=False)
     screening = screen(log, reconstruct_reasoning(log, Reasoner(Settings()), progress))
-    (everyone,) = log.keeping(screening.is_evidence).batches
-    return everyone.partition.history, screening
+    left_out = log.answers.filter(~screening.is_evidence)
+    responses = history.responses.join(left_out, on=ANSWER, how="anti", maintain_order="left")
+    return replace(history, responses=responses), screening

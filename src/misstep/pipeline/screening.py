@@ -14,7 +14,7 @@ import polars as pl
 from misstep.pipeline.log import Log
 from misstep.prototypes.arrays import Flags
 from misstep.prototypes.matches import VERDICTS, Matches
-from misstep.prototypes.responses import asks_the_same, first_copies
+from misstep.prototypes.responses import asks_the_same
 from misstep.reading import read_problem
 from misstep.records import Decisions, Notice, Question, Verdict
 from misstep.records.reasoning import TRUSTED
@@ -71,11 +71,7 @@ def screen(log: Log, past_paths: Matches) -> Screening:
     if past_paths.is_explainable.all() and VERDICTS.index(Verdict.UNSURE) not in past_paths.verdicts:
         return Screening(is_evidence=is_marked, notices=(), _doubts_by_stem={})
     # From here, copies of a question under different ids or with different options count as one question.
-    answers = log.answers.with_columns(
-        first_copy=first_copies(log.questions).gather(log.answers["question"]),
-        verdict=past_paths.verdicts,
-        key_is_confirmed=past_paths.is_explainable,
-    )
+    answers = log.answers.with_columns(verdict=past_paths.verdicts, key_is_confirmed=past_paths.is_explainable)
     doubts, unsure = _doubted_keys(log.questions, answers), _unsure_reasons(answers)
     is_evidence = is_marked & ~answers["first_copy"].is_in(list(doubts)).to_numpy()
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from misstep.pipeline.log import Log
 from misstep.prototypes.class_prototype import ClassPrototype
-from misstep.prototypes.responses import ANSWER, first_copies
-from misstep.reading import read_problem
+from misstep.prototypes.responses import ANSWER
+from misstep.reading.variants import read_variant
 from misstep.records.unexplained import SharedAnswer, Unexplained, UnreadQuestion
 
 LEAST_SHARERS = 2
@@ -24,7 +25,7 @@ def unexplained_in(log: Log, prototype: ClassPrototype) -> Unexplained:
     # Copies of a question under different ids or with different options count as one question.
     answers = (
         log.answers.with_columns(
-            first_copy=first_copies(log.questions).gather(log.answers["question"]),
+            answer=np.arange(log.answers.height),
             is_wrong=prototype.evidence.is_wrong,
             is_understood=prototype.evidence.is_explainable,
             is_explained=prototype.is_explained,
@@ -53,13 +54,13 @@ def _shared_answers(log: Log, unexplained: pl.DataFrame) -> tuple[SharedAnswer, 
     shared = sorted(_equal_answers(log, unexplained), key=lambda pair: -pair[0].count)[:MOST_LISTED]
     if not shared:
         return ()
-    places = pl.concat(rows.select(*ANSWER, place=place) for place, (_, rows) in enumerate(shared))
-    givers = log.who_gave(places).group_by("place").agg(pl.col("student").unique().sort().head(MOST_NAMED))
-    ids = dict(givers.iter_rows())
+    place_of = {row: place for place, (_, rows) in enumerate(shared) for row in rows}
+    givers = log.who_gave(np.array(list(place_of))).group_by(pl.col("answer").replace_strict(place_of))
+    ids = dict(givers.agg(pl.col("student").unique().sort().head(MOST_NAMED)).iter_rows())
     return tuple(replace(answer, students=tuple(ids[place])) for place, (answer, _) in enumerate(shared))
 
 
-def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[SharedAnswer, pl.DataFrame]]:
+def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[SharedAnswer, list[int]]]:
     """Each answer that enough students gave, under its commonest spelling, with the rows of all its spellings."""
     students = pl.col("students")
     searched = (
@@ -72,15 +73,16 @@ def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[Shared
     commonest_first = unexplained.join(searched, on="first_copy", how="semi").sort(
         "first_copy", "students", *ANSWER, descending=[False, True, False, False, False]
     )
-    for (index, answered), rows in commonest_first.group_by("first_copy", "answered", maintain_order=True):
-        question, rows = log.questions[index], rows.head(MOST_LISTED)
-        marker = read_problem(replace(question, marked_by_hand=None)).marker
+    by_question = commonest_first.group_by("first_copy", "answered", maintain_order=True)
+    columns = pl.col("answer", "response", "students").head(MOST_LISTED)
+    for index, answered, rows, responses, shares in by_question.agg(columns).iter_rows():
+        question = log.questions[index]
+        marker = read_variant(replace(question, marked_by_hand=None)).marker
         places: dict[Hashable, list[int]] = defaultdict(list)
-        for place, response in enumerate(rows["response"]):
+        for place, response in enumerate(responses):
             places[marker.identity(response)].append(place)
-        shares = rows["students"].to_list()
         for equal in places.values():
             if (count := round(sum(shares[place] for place in equal))) >= LEAST_SHARERS:
                 asked = {"question_id": question.id, "question": question.stem, "answer": question.key}
-                response = rows["response"][equal[0]]
-                yield SharedAnswer(**asked, response=response, count=count, answered=answered), rows[equal]
+                answer = SharedAnswer(**asked, response=responses[equal[0]], count=count, answered=answered)
+                yield answer, [rows[place] for place in equal]

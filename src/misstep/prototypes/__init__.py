@@ -9,4 +9,6 @@ Docstrings give each array's shape in these dimensions:
     misconceptions  those that any path is offered
     cells, menus, columns  as `forks` defines them
     trials, states, tests  as `trials` and `tracing` define them
+
+In the large arrays, a short dimension such as `states` comes first. NumPy is slow along a short last one.
 """

@@ -67,8 +67,26 @@ class Ragged:
         """All the values of the given rows. Returns each value's index in `rows`, and the values."""
         lengths = self.lengths[rows]
         index = np.repeat(np.arange(len(rows)), lengths)
-        offsets = self.starts[rows] - np.cumsum(lengths) + lengths
-        return index, self.values[np.arange(len(index)) + offsets[index]]
+        places = (self.starts[rows] - np.cumsum(lengths) + lengths).take(index)
+        places += np.arange(len(index))
+        return index, self.values.take(places)
+
+
+def starts_of_runs(*keys: NDArray[np.generic]) -> Flags:
+    """Whether each item is the first, or differs in some key from the one before it."""
+    is_start = np.zeros(len(keys[0]), np.bool_)
+    is_start[:1] = True
+    for key in keys:
+        is_start[1:] |= key[1:] != key[:-1]
+    return is_start
+
+
+def order_by(*keys: Ints) -> Ints:
+    """The stable order of some items by several keys. Packed into one, they sort far faster than by `lexsort`."""
+    if not len(keys[0]):
+        return keys[0]
+    offsets = [key - key.min() for key in keys]
+    return np.argsort(np.ravel_multi_index(offsets, [offset.max() + 1 for offset in offsets]), kind="stable")
 
 
 def sum_by_index(indices: Ints, amounts: Floats, size: int) -> Floats:
@@ -76,9 +94,9 @@ def sum_by_index(indices: Ints, amounts: Floats, size: int) -> Floats:
     return np.bincount(indices, amounts, size).astype(np.float64, copy=False)
 
 
-def sum_rows_by_index(indices: Ints, rows: Floats, size: int) -> Floats:
-    """A matrix of `size` rows, with each of `rows` added at its index."""
-    return np.stack([sum_by_index(indices, column, size) for column in rows.T], axis=1)
+def sum_columns_by_index(indices: Ints, columns: Floats, size: int) -> Floats:
+    """A matrix of `size` columns, with each of `columns` added at its index."""
+    return np.stack([sum_by_index(indices, row, size) for row in columns])
 
 
 def sum_into_matrix(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int, int]) -> Floats:

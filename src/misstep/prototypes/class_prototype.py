@@ -17,7 +17,7 @@ from misstep.prototypes.letters import LetterChoices, LetterHabits, is_letter
 from misstep.prototypes.matches import Matches
 from misstep.prototypes.profiles import Profiles, ProfileWriter
 from misstep.prototypes.rates import CLASS_PRIOR, FIXED_PRIOR, STUDENT_PRIOR, Prior, estimate_rates
-from misstep.prototypes.responses import Responses, Timeline, first_copies
+from misstep.prototypes.responses import Responses, Timeline
 from misstep.prototypes.trials import SHOWINGS, Trials
 from misstep.records import PrototypeSettings, Question, Reasoning
 from misstep.records.diagnoses import SUSPECTED, Showing
@@ -74,7 +74,7 @@ class ClassPrototype:
             trials=trials,
             guessing=Guessing.of(evidence, answers, prior, among_answers=settings.guessing),
             class_rates=prior.mean_rates,
-            question=first_copies(questions).to_numpy()[answers["question"].to_numpy()].astype(np.intp),
+            question=answers["first_copy"].to_numpy().astype(np.intp),
             can_change=settings.fading,
         )
         chances, repeats = np.sum([*map(diagnoser.repeats, sample)], axis=0)
@@ -139,7 +139,7 @@ class ClassPrototype:
         has_shown[diagnoses.student[is_cleared], diagnoses.misconception[is_cleared]] = False
         if rejected is not None:
             has_shown &= ~rejected
-        has_shown = has_shown @ self.evidence.forks.is_kindred
+        has_shown = self.evidence.forks.with_kindred(has_shown)
         return Prototypes(
             log_lifts=rates.log_lifts,
             explained_share=rates.explained_share,
@@ -153,8 +153,10 @@ class ClassPrototype:
     def _without_doubt(self, responses: Responses, diagnoses: Diagnoses) -> Responses:
         """A chosen option is largely put down to a guess. If it fits a diagnosis, that part is given back."""
         is_chosen = ~self.evidence.is_written[responses.answer]
+        if not is_chosen.any():
+            return responses
         habit_chance = self._diagnoser.habit_chances(diagnoses) * is_chosen
-        reasoned = np.maximum(self.evidence.reasoned_share(self._prior.attribution)[responses.answer], 1e-9)
+        reasoned = np.maximum(self._prior.attribution.reasoned_share[responses.answer], 1e-9)
         return responses._replace(weight=responses.weight * (1 + habit_chance * (1 / reasoned - 1)))
 
     def _rejected_for(self, student_ids: pl.Series) -> Flags | None:

@@ -24,6 +24,7 @@ class Attribution(NamedTuple):
 
     share: Floats  # [matches]: the probability that the answer came by this path
     likelihood: Floats  # [answers]: the chance of the answer by all its paths together
+    reasoned_share: Floats  # [answers]: the probability that it came by one of its paths, and not by a guess
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,11 +85,8 @@ class Evidence:
         chance = self._match_weights * lift_of_choices[self.choices_of_match]
         answer = self.matches_of_answer.row_of_value
         likelihood = sum_by_index(answer, chance, len(self.matches_of_answer))
-        return Attribution(share=chance / (likelihood + self.guess_likelihood)[answer], likelihood=likelihood)
-
-    def reasoned_share(self, attribution: Attribution) -> Floats:
-        """[answers]: the probability that the answer came by one of its paths, and not by a guess."""
-        return attribution.likelihood / (attribution.likelihood + self.guess_likelihood)
+        total = likelihood + self.guess_likelihood
+        return Attribution(share=chance / total[answer], likelihood=likelihood, reasoned_share=likelihood / total)
 
     def counts(self, responses: Responses, attribution: Attribution) -> Floats:
         """[students, columns]: how often each student went each way at the forks."""
@@ -101,12 +99,11 @@ class Evidence:
             student, choices = np.zeros(len(weight), np.intp), np.arange(len(weight))
         index, column = self._columns_of_choices.gather(choices)
         shape = responses.student_count, self.forks.column_count
-        return sum_into_matrix(student[index], column, weight[index], shape)
+        return sum_into_matrix(student.take(index), column, weight.take(index), shape)
 
     def sightings(self, responses: Responses, attribution: Attribution) -> Floats:
         """[students, misconceptions]: how often wrong responses took each. A right response is never a sighting."""
-        is_wrong = self.is_wrong[responses.answer]
-        student, answer, weight = responses.student[is_wrong], responses.answer[is_wrong], responses.weight[is_wrong]
+        student, answer, weight, _ = responses.among(self.is_wrong)
         response, match = self.matches_of_answer.gather(answer)
         index, misconception = self.misconceptions_of_choices.gather(self.choices_of_match[match])
         response, match = response[index], match[index]

@@ -36,10 +36,10 @@ class Forks:
 
     misconceptions: tuple[Misconception, ...]
     misconception_of_cell: Ints  # [cells], sorted
-    is_kindred: Flags  # [misconceptions, misconceptions]: each is kindred to itself
     is_slip: Flags  # [misconceptions]
     built_in_rates: Floats  # [menus, cells]
     transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for another
+    _kin: Ints  # [misconceptions]: a number that kindred ones share
     _family: Ints  # [misconceptions]: a number for its family, or 0 if it has none
     _choices: Mapping[Choice, int]  # each one's row in the three fields below
     _columns_of_choice: Ragged
@@ -84,10 +84,10 @@ class Forks:
         return cls(
             misconceptions=misconceptions,
             misconception_of_cell=misconception_of_cell,
-            is_kindred=_pairwise_equal(kin),
             is_slip=np.array([misconception.slip for misconception in misconceptions], np.bool_),
             built_in_rates=odds / (1 + odds.sum(axis=1, keepdims=True)),
             transfer=transfer,
+            _kin=kin,
             _family=family,
             _choices=choices,
             _columns_of_choice=Ragged.of(columns),
@@ -127,6 +127,13 @@ class Forks:
         counts = sum_into_matrix(row, family, np.ones(len(row)), (len(taken), self._family.max(initial=0) + 1))
         bonuses: Floats = FAMILY_BONUS ** np.maximum(counts[:, 1:] - 1, 0).sum(axis=1)
         return bonuses
+
+    def with_kindred(self, is_chosen: Flags) -> Flags:
+        """From [rows, misconceptions], the same with each misconception chosen wherever a kindred one is."""
+        rows, misconceptions = np.nonzero(is_chosen)
+        is_kin_chosen = np.zeros_like(is_chosen)
+        is_kin_chosen[rows, self._kin[misconceptions]] = True
+        return is_kin_chosen.take(self._kin, axis=1)
 
     def blocks(self, table: Floats) -> list[Floats]:
         """Split [rows, columns] into cells [rows, cells], right steps [rows, menus] and wrong steps [rows, menus]."""

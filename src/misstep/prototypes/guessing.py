@@ -43,28 +43,26 @@ UNLISTED_RATIO = 0.05
 class Guessing:
     """What each distinct answer says about the two kinds of guessing."""
 
-    prior_odds: Floats  # [answers, kinds]
-    _log_ratios: Floats  # [answers, kinds]: its likelihood from a guesser, against a typical student of the class
+    prior_odds: Floats  # [kinds, answers]
+    _log_ratios: Floats  # [kinds, answers]: its likelihood from a guesser, against a typical student of the class
     _is_right: Flags  # [answers]
 
     @classmethod
     def of(cls, evidence: Evidence, answers: pl.DataFrame, prior: Prior, *, among_answers: bool) -> "Guessing":
         blind = 1 / (evidence.guess_rate * (1 + prior.attribution.likelihood / evidence.guess_likelihood))
         ratio, room = _among_common_answers(answers)
-        ratios = np.stack([blind, np.where(evidence.is_written, ratio, blind)], axis=1)
-        odds = np.stack(
-            [BLIND_GUESSER_ODDS * evidence.guess_rate, CLASS_GUESSER_ODDS * room**2 * among_answers], axis=1
-        )
-        log_ratios = np.log(ratios) * evidence.is_explainable[:, None]
+        ratios = np.stack([blind, np.where(evidence.is_written, ratio, blind)])
+        odds = np.stack([BLIND_GUESSER_ODDS * evidence.guess_rate, CLASS_GUESSER_ODDS * room**2 * among_answers])
+        log_ratios = np.log(ratios) * evidence.is_explainable
         return cls(prior_odds=odds, _log_ratios=log_ratios, _is_right=~evidence.is_wrong)
 
     def log_ratios_of(self, timeline: Timeline) -> Floats:
-        """[responses, kinds]. Being mostly right is a sign of reasoning, even in a class that is mostly wrong."""
+        """[kinds, responses]. Being mostly right is a sign of reasoning, even in a class that is mostly wrong."""
         answer, lesson, weight = timeline.responses.answer, timeline.lesson, timeline.weight_in_lesson
-        is_right, log_ratios = self._is_right[answer], self._log_ratios[answer]
+        is_right, log_ratios = self._is_right[answer], self._log_ratios.take(answer, axis=1)
         right, total = (sum_by_index(lesson, amounts, timeline.lesson_count) for amounts in (weight * is_right, weight))
         is_consistent = is_right & ((right > 1) & (right >= CONSISTENT_SHARE * total))[lesson]
-        return np.where(is_consistent[:, None], np.minimum(log_ratios, np.log(MOSTLY_RIGHT_RATIO)), log_ratios)
+        return np.minimum(log_ratios, np.where(is_consistent, np.log(MOSTLY_RIGHT_RATIO), np.inf))
 
     def given_repeats(self, chances: int, repeats: int) -> "Guessing":
         """With odds that suit a class whose students had so many `chances` to repeat a mistake, and took so many.
@@ -73,7 +71,7 @@ class Guessing:
         """
         repeat_rate = (repeats + REPEAT_PRIOR * GUESSERS_REPEAT_RATE) / (chances + REPEAT_PRIOR)
         scatter = min((1 - repeat_rate) / (1 - GUESSERS_REPEAT_RATE), 1)
-        return replace(self, prior_odds=self.prior_odds * [1, scatter**2])
+        return replace(self, prior_odds=self.prior_odds * [[1], [scatter**2]])
 
 
 def _among_common_answers(answers: pl.DataFrame) -> tuple[Floats, Floats]:

@@ -3,43 +3,38 @@
 A student is taken to stay the same during a lesson, and may change between two.
 """
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
+import numpy as np
 import polars as pl
 
+from misstep.prototypes.arrays import Ints, starts_of_runs
 from misstep.records.history import BATCH
 
-LONGEST_PAUSE = timedelta(minutes=30)
+LONGEST_PAUSE = np.timedelta64(30, "m")
 """A longer pause between two of a student's responses starts a new lesson."""
 LEAST_PAPER = 3
 """So many responses with one time were handed in together. Two such papers are two lessons, however close they are."""
 
 
-def with_lessons(responses: pl.DataFrame) -> pl.DataFrame:
-    """A history's responses with the number of their `lesson`, which rises with the student and then with time.
+def lessons_of(responses: pl.DataFrame) -> tuple[Ints, Ints]:
+    """The rows of some responses by student and then by time, and the lesson of each of those rows, numbered from 0.
 
     The undated responses of one batch are one lesson. It comes after all that the student did in earlier batches.
     """
-    student, time = pl.col("student"), pl.col("time")
     if BATCH in responses.columns:
-        table = _with_undated_placed(responses)
-    elif responses["time"].count():
-        table = responses.with_columns(place=time.fill_null(datetime.min), undated_batch=pl.lit(0))
+        table = _with_undated_placed(responses).select("student", "place", "undated_batch")
     else:
-        return responses.with_columns(lesson=student)
+        table = pl.DataFrame({"student": responses["student"], "place": responses["time"].fill_null(datetime.min)})
+    order = table.select(pl.arg_sort_by(table.columns)).to_series().to_numpy().astype(np.intp)
+    student, place, *undated_batch = (column.to_numpy()[order] for column in table)
 
-    order = ["student", "place", "undated_batch"]
-    table = table.sort(order).with_columns(moment=pl.any_horizontal(_changes(name) for name in order).cum_sum())
-    moment = pl.col("moment")
-    starts_a_paper = _changes("moment") & moment.eq_missing(moment.shift(1 - LEAST_PAPER))
-    follows_a_paper = (moment.shift() == moment.shift(LEAST_PAPER)).fill_null(False)
-    starts_lesson = (
-        _changes("student")
-        | _changes("undated_batch")
-        | (pl.col("place").diff() > LONGEST_PAUSE)
-        | (starts_a_paper & follows_a_paper)
-    )
-    return table.select(*responses.columns, lesson=starts_lesson.cum_sum())
+    starts_lesson = starts_of_runs(student, *undated_batch)
+    moments = np.flatnonzero(starts_lesson | starts_of_runs(place))
+    is_paper = np.diff(moments, append=len(order)) >= LEAST_PAPER
+    starts_lesson[moments[1:][is_paper[1:] & is_paper[:-1]]] = True
+    starts_lesson[1:] |= np.diff(place) > LONGEST_PAUSE
+    return order, np.cumsum(starts_lesson) - 1
 
 
 def _with_undated_placed(responses: pl.DataFrame) -> pl.DataFrame:
@@ -47,11 +42,7 @@ def _with_undated_placed(responses: pl.DataFrame) -> pl.DataFrame:
     time, batch = pl.col("time"), pl.col(BATCH)
     ends = responses.group_by("student", BATCH).agg(time.max().fill_null(datetime.min)).sort("student", BATCH)
     earlier = ends.select("student", BATCH, end_of_earlier=time.cum_max().shift().over("student"))
-    return responses.join(earlier, on=["student", BATCH]).with_columns(
+    return responses.join(earlier, on=["student", BATCH], maintain_order="left").with_columns(
         place=pl.coalesce(time, "end_of_earlier", pl.lit(datetime.min)),
         undated_batch=pl.when(time.is_null()).then(batch + 1).otherwise(0),
     )
-
-
-def _changes(column: str) -> pl.Expr:
-    return pl.col(column).ne_missing(pl.col(column).shift())

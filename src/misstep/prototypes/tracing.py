@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from misstep.prototypes.arrays import Floats, Ints, Ragged
+from misstep.prototypes.arrays import Floats, Ints
 from misstep.prototypes.trials import HABIT_RATES
 
 DROP_CHANCE = 0.15
@@ -26,7 +26,7 @@ NEW_EFFORT_CHANCE = 0.1
 class Tests(NamedTuple):
     """Lessons that tested a misconception. Those of one student and misconception are consecutive, and in order."""
 
-    log_ratios: Floats  # [tests, states]: the log likelihood of the lesson's responses, if the student was reasoning
+    log_ratios: Floats  # [states, tests]: the log likelihood of the lesson's responses, if the student was reasoning
     guess_log_ratio: Floats  # [tests]: the same if they were guessing
     guess_prior: Floats  # [tests]
     hold_prior: Floats  # [tests]
@@ -41,53 +41,59 @@ class Trace(NamedTuple):
 
 def trace(tests: Tests, test_counts: Ints, *, can_change: bool) -> Trace:
     """Filter forwards through each pair's tests, then smooth backwards. `test_counts` is [pairs]."""
-    pairs = Ragged.consecutive(test_counts)
-    # The nth step takes the nth test of every pair that has one.
-    steps = [pairs.starts[test_counts > number] + number for number in range(test_counts.max(initial=0))]
+    # The nth step takes the nth test of every pair that has one. Pairs with most tests come first, so the pairs of
+    # each step are the first of those in the step before.
+    firsts = (np.cumsum(test_counts) - test_counts)[np.argsort(-test_counts, kind="stable")]
+    pair_counts = len(test_counts) - np.cumsum(np.bincount(test_counts))[:-1]
+    steps = [firsts[:pair_count] + number for number, pair_count in enumerate(pair_counts)]
     drop = DROP_CHANCE * can_change
     pick_up = (PICK_UP_CHANCE + PICK_UP_PER_PRIOR * tests.hold_prior) * can_change
     likelihoods = _likelihoods(tests)
+    efforts = np.stack([1 - tests.guess_prior, tests.guess_prior])[:, None]
 
-    belief = np.empty_like(likelihoods)  # [tests, reasoning or guessing, states]
-    for number, now in enumerate(steps):
-        effort = np.stack([1 - tests.guess_prior[now], tests.guess_prior[now]], axis=1)[:, :, None]
-        if number == 0:
-            expected = effort * _states(tests.hold_prior[now, None])
+    held = np.empty(len(pick_up))
+    belief = None  # [reasoning or guessing, states, pairs]
+    for now in steps:
+        effort = efforts.take(now, axis=2)
+        if belief is None:
+            expected = effort * _states(tests.hold_prior[now])
         else:
-            expected = _after_a_break(belief[now - 1], effort, pick_up[now, None], drop, can_change=can_change)
-        joint = expected * likelihoods[now]
-        belief[now] = joint / joint.sum(axis=(1, 2), keepdims=True)
-    held = np.clip(belief[:, :, 1:].sum(axis=(1, 2)), 1e-12, 1 - 1e-12)
+            expected = _after_a_break(belief[:, :, : len(now)], effort, pick_up[now], drop, can_change=can_change)
+        belief = expected * likelihoods.take(now, axis=2)
+        belief /= belief.sum(axis=(0, 1))
+        held[now] = belief[:, 1:].sum(axis=(0, 1))
+    held = np.clip(held, 1e-12, 1 - 1e-12)
 
     # The chances of having been in one condition from a test to the last: without the misconception, and with it.
-    stayed = np.stack([1 - held, held], axis=1)
+    before = np.roll(held, 1)
+    kept = np.stack([(1 - before) * (1 - pick_up), before * (1 - drop)])
+    kept_share = kept / (kept + np.stack([before * drop, (1 - before) * pick_up]))
+    stayed = np.stack([1 - held, held])
     for now in reversed(steps[1:]):
-        before = held[now - 1]
-        kept = np.stack([(1 - before) * (1 - pick_up[now]), before * (1 - drop)], axis=1)
-        arrived = np.stack([before * drop, (1 - before) * pick_up[now]], axis=1)
-        stayed[now - 1] = stayed[now] * kept / (kept + arrived)
-    return Trace(probability=held, unchanged=stayed.sum(axis=1))
+        stayed[:, now - 1] = stayed.take(now, axis=1) * kept_share.take(now, axis=1)
+    return Trace(probability=held, unchanged=stayed.sum(axis=0))
 
 
 def _likelihoods(tests: Tests) -> Floats:
-    """[tests, reasoning or guessing, states], scaled so that each test's largest is 1. None is quite 0."""
-    guessing = np.broadcast_to(tests.guess_log_ratio[:, None], tests.log_ratios.shape)
-    logarithms = np.stack([tests.log_ratios, guessing], axis=1)
-    likelihoods: Floats = np.exp(np.maximum(logarithms - logarithms.max(axis=(1, 2), keepdims=True), -200))
+    """[reasoning or guessing, states, tests], scaled so that each test's largest is 1. None is quite 0."""
+    largest = np.maximum(tests.log_ratios.max(axis=0), tests.guess_log_ratio)
+    likelihoods = np.empty((2, *tests.log_ratios.shape))
+    likelihoods[0] = np.exp(np.maximum(tests.log_ratios - largest, -200))
+    likelihoods[1] = np.exp(np.maximum(tests.guess_log_ratio - largest, -200))
     return likelihoods
 
 
 def _states(held: Floats) -> Floats:
-    """Adds an axis of states, over which the chance of holding is spread evenly."""
-    return np.stack([1 - held, *[held / len(HABIT_RATES)] * len(HABIT_RATES)], axis=-1)
+    """[states, pairs], with the chance of holding spread evenly over the rates."""
+    return np.stack([1 - held, *[held / len(HABIT_RATES)] * len(HABIT_RATES)])
 
 
 def _after_a_break(belief: Floats, effort: Floats, pick_up: Floats, drop: float, *, can_change: bool) -> Floats:
     """What is expected of the next lesson, from the belief at the end of the last."""
     new_effort, new_rate = NEW_EFFORT_CHANCE * can_change, NEW_RATE_CHANCE * can_change
-    belief = (1 - new_effort) * belief + new_effort * effort * belief.sum(axis=1, keepdims=True)
-    without, rates = belief[:, :, 0], belief[:, :, 1:]
-    held = rates.sum(axis=2)
+    belief = (1 - new_effort) * belief + new_effort * effort * belief.sum(axis=0)
+    without, rates = belief[:, :1], belief[:, 1:]
+    held = rates.sum(axis=1, keepdims=True)
     drawn_afresh = (without * pick_up + held * (1 - drop) * new_rate) / len(HABIT_RATES)
-    still_held = rates * (1 - drop) * (1 - new_rate) + drawn_afresh[:, :, None]
-    return np.concatenate([(without * (1 - pick_up) + held * drop)[:, :, None], still_held], axis=2)
+    still_held = rates * ((1 - drop) * (1 - new_rate)) + drawn_afresh
+    return np.concatenate([without * (1 - pick_up) + held * drop, still_held], axis=1)

@@ -34,47 +34,42 @@ class Trials:
     of_answer: Ragged
     misconception: Ints  # [trials]
     showing: Ints  # [trials]: an index into `SHOWINGS`
+    is_shown: Flags  # [trials]
     strength: Floats  # [trials]: the probability that the answer came by a path that takes the misconception
-    log_ratios: Floats  # [trials, states]: the answer's likelihood in each state, against that at the class's rate
+    log_ratios: Floats  # [states, trials]: the answer's likelihood in each state, against that at the class's rate
 
     @classmethod
     def of(cls, evidence: Evidence, prior: Prior) -> "Trials":
         answer, misconception, taken, passed_over = _taken_and_passed_over(evidence, prior)
-        class_rate, is_wrong = np.clip(prior.mean_rates[misconception], 1e-4, 0.95), evidence.is_wrong[answer]
+        class_rate, is_wrong = np.clip(prior.mean_rates, 1e-4, 0.95)[misconception], evidence.is_wrong[answer]
         is_shown = is_wrong & (taken >= LEAST_TAKEN)
         # A right answer says nothing about a misconception that would have reached it too.
         is_harmless = ~is_wrong & (taken >= class_rate / 2)
         is_explained = evidence.is_explained(prior.attribution)[answer]
-        is_trial = (is_shown | (passed_over >= LEAST_PASSED_OVER)) & ~is_harmless & is_explained
+        kept = np.flatnonzero((is_shown | (passed_over >= LEAST_PASSED_OVER)) & ~is_harmless & is_explained)
+
+        answer, is_shown, is_wrong = answer[kept], is_shown[kept], is_wrong[kept]
+        taken = taken[kept] * is_wrong
         showing = np.select(
             [is_shown, is_wrong],
             [SHOWINGS.index(Showing.SHOWN), SHOWINGS.index(Showing.OTHER)],
             SHOWINGS.index(Showing.RIGHT),
         )
-
-        answer, misconception = answer[is_trial], misconception[is_trial]
-        taken, passed_over = (taken * is_wrong)[is_trial], passed_over[is_trial]
         return cls(
             of_answer=Ragged.consecutive(np.bincount(answer, minlength=len(evidence.is_wrong))),
-            misconception=misconception,
-            showing=showing[is_trial],
-            strength=evidence.reasoned_share(prior.attribution)[answer] * taken,
-            log_ratios=_log_ratios(evidence, prior, answer, class_rate[is_trial], taken, passed_over),
+            misconception=misconception[kept],
+            showing=showing,
+            is_shown=is_shown,
+            strength=prior.attribution.reasoned_share[answer] * taken,
+            log_ratios=_log_ratios(evidence, prior, answer, class_rate[kept], taken, passed_over[kept]),
         )
-
-    @property
-    def is_shown(self) -> Flags:
-        """[trials]"""
-        is_shown: Flags = self.showing == SHOWINGS.index(Showing.SHOWN)
-        return is_shown
 
 
 def _log_ratios(
     evidence: Evidence, prior: Prior, answer: Ints, class_rate: Floats, taken: Floats, passed_over: Floats
 ) -> Floats:
-    """[trials, states], from arrays that are [trials]. A guess is equally likely in every state."""
-    rates = np.column_stack([LAPSE_RATE + class_rate / 4, np.tile(HABIT_RATES, (len(answer), 1))])
-    reasoned = evidence.reasoned_share(prior.attribution)[answer]
+    """[states, trials], from arrays that are [trials]. A guess is equally likely in every state."""
+    reasoned = prior.attribution.reasoned_share[answer]
     # An option stands for its mistake, however rare or long the path to it. A student who holds that mistake finds the
     # option, and one who chooses another option has seldom just guessed.
     is_chosen, is_shown = ~evidence.is_written[answer], taken >= LEAST_TAKEN
@@ -82,15 +77,18 @@ def _log_ratios(
     usual_rate = np.where(is_chosen & is_shown, option_rate, class_rate)
     reasoned = np.where(is_chosen & ~is_shown, np.maximum(reasoned, 1 - evidence.guess_rate[answer]), reasoned)
 
-    if_taken, if_passed_over = rates / usual_rate[:, None], (1 - rates) / (1 - class_rate[:, None])
-    taken, passed_over = taken[:, None], passed_over[:, None]
     # Where paths compete for an answer, this mixture is its likelihood for a student who holds the misconception. One
     # who does not may hold a rival, so the answer tells the states apart only by the power of its share.
-    mixture = 1 + taken * (if_taken - 1) + passed_over * (if_passed_over - 1)
-    powers = if_taken**taken * if_passed_over**passed_over
-    ratios = powers * (mixture / powers)[:, 1:].mean(axis=1, keepdims=True)
-    log_ratios: Floats = np.log(1 + reasoned[:, None] * (ratios - 1))
-    return log_ratios
+    ratios, scale = np.empty((1 + len(HABIT_RATES), len(answer))), np.zeros(len(answer))
+    for state, rate in enumerate([LAPSE_RATE + class_rate / 4, *HABIT_RATES]):
+        if_taken, if_passed_over = rate / usual_rate, (1 - rate) / (1 - class_rate)
+        ratios[state] = if_taken**taken * if_passed_over**passed_over
+        if state:
+            mixture = 1 + taken * (if_taken - 1) + passed_over * (if_passed_over - 1)
+            scale += mixture / ratios[state] / len(HABIT_RATES)
+    for state, powers in enumerate(ratios):
+        ratios[state] = np.log(1 + reasoned * (powers * scale - 1))
+    return ratios
 
 
 def _taken_and_passed_over(evidence: Evidence, prior: Prior) -> tuple[Ints, Ints, Floats, Floats]:
@@ -101,7 +99,7 @@ def _taken_and_passed_over(evidence: Evidence, prior: Prior) -> tuple[Ints, Ints
     """
     forks, attribution = evidence.forks, prior.attribution
     answer_of_match = evidence.matches_of_answer.row_of_value
-    share = attribution.share / np.maximum(evidence.reasoned_share(attribution)[answer_of_match], 1e-300)
+    share = attribution.share / np.maximum(attribution.reasoned_share[answer_of_match], 1e-300)
 
     taken, offered = evidence.misconceptions_of_choices, evidence.offers_of_choices
     is_traced = np.zeros(len(forks.misconceptions), np.bool_)

@@ -7,8 +7,9 @@ and the set of right answers are still made afresh for each variant, since marki
 """
 
 import re
+from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from misstep.engine.errors import names_the_question_on_error
@@ -66,6 +67,7 @@ class _Shape:
     model: _Model | None = None
     agreements: int = 0
     disagreements: int = 0
+    checked: deque[Question] = field(default_factory=lambda: deque(maxlen=32))  # One that recurs proves nothing new.
 
 
 @names_the_question_on_error
@@ -75,13 +77,14 @@ def read_variant(question: Question) -> Problem:
         return read_problem(question)
     shape = _shape(re.sub(r"[0-9]+", "0", question.stem), re.sub(r"[-\d./ ]+", "0", question.key))
     shape.variants += 1
-    if shape.variants <= READ_BEFORE_A_MODEL or shape.disagreements >= MOST_DISAGREEMENTS:
+    if shape.variants <= READ_BEFORE_A_MODEL or shape.disagreements >= MOST_DISAGREEMENTS or question in shape.checked:
         return read_problem(question)
 
     quickly = shape.model.read(question) if shape.model else None
     if quickly and shape.agreements >= AGREEMENTS_NEEDED:
         return quickly
     problem = read_problem(question)
+    shape.checked.append(question)
     if shape.model is None:
         shape.model = _model_of(problem)
     elif quickly and _essentials(quickly) == _essentials(problem):
