@@ -101,6 +101,7 @@ WRITES = {
     ),
     "scripts/make_catalogue.py catalogue.md": lambda text: "`adds_tops_and_bottoms`" in text,
     "scripts/make_commands.py commands.md": lambda text: "## misstep study start" in text,
+    "scripts/make_rule_index.py index.json": lambda text: "misstep.engine.rules.number.fractions" in text,
 }
 
 TESTED_ALONE = {

@@ -42,3 +42,4 @@ def test_a_class_loads_only_what_it_uses(tmp_path):
     assert "misstep.reports.class_report" in loaded
     assert not loaded & {"mpmath", "numpy.random", "rich", "sympy", "typst", "xlsxwriter"}
     assert not loaded & {"misstep.cli.mark", "misstep.formats.exports", "misstep.llm", "misstep.quizzes.handout"}
+    assert not loaded & {f"misstep.engine.rules.{area}" for area in ("calculus", "data", "discrete")}

@@ -39,6 +39,7 @@ class RuleFunction:
         code = function.__code__
         self._function, self._declared = function, declared
         self.module_name = function.__module__
+        self.is_built_in = self.module_name.startswith("misstep.")
         self.repeats = declared is None and bool(code.co_flags & inspect.CO_VARARGS)
         parameters = code.co_varnames[: code.co_argcount + self.repeats] if declared is None else tuple(declared)
         self._takes_op = parameters[:1] == ("op",)

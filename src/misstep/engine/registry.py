@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from misstep.engine.operands import Rewrite, RuleFunction
+from misstep.engine.rule_index import QUOTING_HEADS, MethodsByHead, RulesById
 from misstep.maths.terms import Add, Atom, Call, Frac, Items, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
@@ -56,7 +57,7 @@ class Rule:
 
     @property
     def is_built_in(self) -> bool:
-        return self.apply.module_name.startswith("misstep.")
+        return self.apply.is_built_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,10 +127,10 @@ class Fork(dict[Rule, tuple[Term, ...]]):
         return [(rule, self[rule]) for rule in self.applicable]
 
 
-METHODS: dict[str, list[Method]] = {}
+METHODS = MethodsByHead()
 """The methods for each head of a node, in the order in which they are tried."""
-RULES: dict[str, Rule] = {}
-QUOTING: set[str] = set()
+RULES = RulesById()
+QUOTING = set(QUOTING_HEADS)
 """Tasks that take their operands as written, not worked out."""
 
 ANY_TASK = Method(
@@ -198,7 +199,8 @@ def misconception(
 
     def register(function: Rewrite) -> Rule:
         id_ = function.__name__
-        if id_ in RULES:
+        apply = RuleFunction(function)
+        if id_ in (RULES.registered if apply.is_built_in else RULES):
             raise InputError(f"{function.__module__}: there is already a misconception {id_}. Choose another name.")
         sentence, *hint_paragraphs = _paragraphs(function)
         hint = " ".join(hint_paragraphs).removeprefix("Reteach: ")
@@ -211,15 +213,16 @@ def misconception(
             slip=slip,
             odds=odds,
         )
-        return add_rule(about, RuleFunction(function), methods, example=example, key=key)
+        return add_rule(about, apply, methods, example=example, key=key)
 
     return register
 
 
 def add_method(new_method: Method, *, heads: Sequence[str]) -> Method:
     for head in heads:
-        METHODS.setdefault(head, []).append(new_method)
-    clear_caches()
+        METHODS.registered.setdefault(head, []).append(new_method)
+    if not new_method.apply.is_built_in:
+        clear_caches()
     return new_method
 
 
@@ -227,7 +230,7 @@ def add_rule(
     about: Misconception, apply: RuleFunction, methods: Sequence[Method], *, example: tuple[str, str], key: str
 ) -> Rule:
     """Offer a misconception on some methods. Its odds give way to fitted ones, where there are any."""
-    RULES[about.id] = rule = Rule(
+    RULES.registered[about.id] = rule = Rule(
         misconception=replace(about, odds=_FITTED_ODDS.get(about.id, about.odds)),
         topic=methods[0].topic,
         example=example,
@@ -237,7 +240,8 @@ def add_rule(
     )
     for target in methods:
         target.rules.append(rule)
-    clear_caches()
+    if not rule.is_built_in:
+        clear_caches()
     return rule
 
 
@@ -271,7 +275,7 @@ def _methods_for(head: str, *types: type[Term]) -> list[Method]:
 
 
 CACHE_CLEARERS: list[Callable[[], None]] = [next_fork.cache_clear, fork_at.cache_clear, _methods_for.cache_clear]
-"""Adding a method or a misconception makes earlier look-ups out of date, so each of these is called then."""
+"""A user's own method or misconception makes earlier look-ups out of date, so each of these is called then."""
 
 
 def clear_caches() -> None:
@@ -296,12 +300,19 @@ def head_of(op: Op) -> str:
 
 def tasks() -> list[Method]:
     """The named tasks of the expression language, apart from those that are only a step within another."""
-    return [task for head, methods in METHODS.items() for task in methods if task.name == head and not task.minor]
+    return [task for head in METHODS for task in tasks_named(head)]
+
+
+def tasks_named(name: str) -> list[Method]:
+    """Those of the `tasks` that have this name. There is seldom more than one."""
+    return [task for task in METHODS.get(name, []) if task.name == name and not task.minor]
 
 
 def method_named(name: str) -> Method:
     """The method whose function has this name."""
-    for candidate in chain.from_iterable(METHODS.values()):
+    # Only the last of these lists needs every rule to be imported.
+    lists = chain([METHODS.get(name, []), *METHODS.registered.values()], METHODS.values())
+    for candidate in chain.from_iterable(lists):
         if candidate.name == name:
             return candidate
     raise InputError(f"There is no method {name!r}. `misstep misconceptions --methods` lists them.")

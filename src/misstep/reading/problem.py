@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.extensions import load_extensions
-from misstep.engine.registry import RULES
+from misstep.engine.registry import CACHE_CLEARERS
 from misstep.maths import MathsError, TooLarge
 from misstep.maths.grammar import MAX_DIGITS
 from misstep.problems import Problem
@@ -26,11 +26,11 @@ from misstep.records import Question
 def read_problem(question: Question) -> Problem:
     """What a question asks. Each question is read once, and remembered until a rule is added."""
     load_extensions()
-    return _remembered(question, question.key_place, len(RULES))
+    return _remembered(question, question.key_place)
 
 
 @lru_cache(maxsize=1 << 10)
-def _remembered(question: Question, key_place: int | None, rule_count: int) -> Problem:
+def _remembered(question: Question, key_place: int | None) -> Problem:
     question = replace(question, key=without_float_noise(question.key))
     try:
         if len(question.stem) > MAX_STEM:
@@ -39,6 +39,9 @@ def _remembered(question: Question, key_place: int | None, rule_count: int) -> P
     except MathsError as error:
         trouble = "cannot be read" if isinstance(error, TooLarge) else "has no answer"
         return _unusable(question, f"The question {trouble}: {error}.")
+
+
+CACHE_CLEARERS.append(_remembered.cache_clear)
 
 
 def _with_a_key(question: Question) -> Problem:

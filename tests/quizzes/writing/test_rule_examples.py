@@ -106,7 +106,7 @@ def own_rule():
         return max(values) - min(values) - 1
 
     yield counts_only_between
-    range_of.rules.remove(registry.RULES.pop("counts_only_between"))
+    range_of.rules.remove(registry.RULES.registered.pop("counts_only_between"))
     registry.clear_caches()
 
 

@@ -3,27 +3,25 @@
 The rules multiply everything out and then cancel. That gives each mistake a place, but is no way to do it by hand.
 """
 
-from misstep.engine.rules.algebra.algebraic_fractions import (
-    add_algebraic_fractions,
-    multiply_algebraic_fractions,
-    top_and_bottom,
-)
+from misstep.engine import rules
 from misstep.engine.symbolic import cancelled, factorised
 from misstep.engine.working.accounts import Account
 from misstep.maths import MathsError, Term
 from misstep.maths import terms as t
 
-TASKS = (add_algebraic_fractions.name, multiply_algebraic_fractions.name)
+TASKS = ("add_algebraic_fractions", "multiply_algebraic_fractions")
 
 
 def in_factors(task: Term) -> Account | None:
     """The stages of one of the `TASKS`, if factorising first is of any use."""
+    top_and_bottom = rules.algebraic_fractions.top_and_bottom
+    is_a_product = task.head == rules.algebraic_fractions.multiply_algebraic_fractions.name
     try:
         (a, b), (c, d) = map(top_and_bottom, task.parts)
-        parts = (a, b, c, d) if task.head == multiply_algebraic_fractions.name else (b, d)
+        parts = (a, b, c, d) if is_a_product else (b, d)
         if not any(isinstance(part, t.Add | t.Sub) and isinstance(_factors(part), t.Mul | t.Pow) for part in parts):
             return None
-        if task.head == multiply_algebraic_fractions.name:
+        if is_a_product:
             product = t.Frac(_factors(a) * _factors(c), _factors(b) * _factors(d))
             return Account("Factorise every top and bottom, and cancel what they share", (product,))
         first_lacks, second_lacks = map(_factors, top_and_bottom(cancelled(d, b)))

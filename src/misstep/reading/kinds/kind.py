@@ -1,6 +1,6 @@
 """What the reader needs of a kind of question, whether that is a task or a plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import groupby, pairwise
 from typing import TypeAlias
@@ -8,7 +8,7 @@ from typing import TypeAlias
 from misstep.engine.library import Entry, entries
 from misstep.engine.plans.evaluation import run
 from misstep.engine.plans.turns import in_the_keys_terms, prefers_decimals
-from misstep.engine.registry import QUOTING, Method, tasks
+from misstep.engine.registry import QUOTING, Method, tasks_named
 from misstep.engine.rules.general.working_backwards import UNKNOWN, in_algebra
 from misstep.engine.tree import result_of
 from misstep.maths import MathsError, Term
@@ -94,14 +94,9 @@ Kind: TypeAlias = Task | LibraryPlan
 @cache
 def kind_named(name: str) -> Kind | None:
     """It is None for a label that stands for no one kind, such as that of any other story."""
-    if name in _methods():
-        return Task(_methods()[name])
+    if methods := tasks_named(name):
+        return Task(methods[-1])
     return LibraryPlan(entries()[name]) if name in entries() else None
-
-
-@cache
-def _methods() -> Mapping[str, Method]:
-    return {method.name: method for method in tasks()}
 
 
 def _lists(pool: Sequence[Quantity], clues: Clues) -> list[tuple[Quantity, ...]]:

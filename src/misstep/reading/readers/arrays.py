@@ -4,15 +4,8 @@ import re
 from collections.abc import Iterator
 from types import UnionType
 
+from misstep.engine import rules
 from misstep.engine.polynomials import is_collected, monomials
-from misstep.engine.rules.algebra import matrices
-from misstep.engine.rules.algebra.vector_products import (
-    UNIT_VECTORS,
-    cross_product,
-    dot_product,
-    in_unit_vectors,
-    vector_length,
-)
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import MathsError, Term
 from misstep.maths import terms as t
@@ -22,8 +15,9 @@ from misstep.reading.readers.named_values import asked_terms, named_values, with
 from misstep.reading.wording import Wording
 
 _TRANSPOSED = t.Sym("T")
-_ON_A_MATRIX = {"determinant": matrices.determinant, "inverse": matrices.invert_matrix, "transpose": matrices.transpose}
-_ON_TWO_VECTORS = {"dot_product": dot_product, "cross_product": cross_product}
+_ON_A_MATRIX = {"determinant": "determinant", "inverse": "invert_matrix", "transpose": "transpose"}
+"""The task that each rule of the grammar asks for."""
+_ON_TWO_VECTORS = ("dot_product", "cross_product")
 
 
 def array_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
@@ -41,9 +35,12 @@ def array_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
             tasks += _matrix_tasks(operand.rewrite(_as_a_matrix_task), clues)
         else:
             tasks += _vector_tasks(operand, wording, has_unit_vectors=bool(axes))
-    tasks += [task(*operands) for rule, task in _ON_TWO_VECTORS.items() if len(operands) == 2 and wording.has(rule)]
-    uses_unit_vectors = bool(t.letters(key)) and set(t.letters(key)) <= set(UNIT_VECTORS)
-    return (Reading(in_unit_vectors(task) if uses_unit_vectors else task, "mathematics") for task in tasks)
+    tasks += [t.Call(task, *operands) for task in _ON_TWO_VECTORS if len(operands) == 2 and wording.has(task)]
+    uses_unit_vectors = bool(t.letters(key)) and set(t.letters(key)) <= set(rules.vector_products.UNIT_VECTORS)
+    return (
+        Reading(rules.vector_products.in_unit_vectors(task) if uses_unit_vectors else task, "mathematics")
+        for task in tasks
+    )
 
 
 def _has(term: Term, kind: type[Term] | UnionType) -> bool:
@@ -53,9 +50,13 @@ def _has(term: Term, kind: type[Term] | UnionType) -> bool:
 def _axes(clues: Clues) -> tuple[t.Sym, ...]:
     """The unit vectors that the stem's vectors are written with. Without j or k, the letter i is no vector."""
     used = {letter for term in clues.terms for letter in t.letters(term)}
-    if len(used & set(UNIT_VECTORS)) < 2:
+    if len(used & set(rules.vector_products.UNIT_VECTORS)) < 2:
         return ()
-    return UNIT_VECTORS if UNIT_VECTORS[2] in used else UNIT_VECTORS[:2]
+    return (
+        rules.vector_products.UNIT_VECTORS
+        if rules.vector_products.UNIT_VECTORS[2] in used
+        else rules.vector_products.UNIT_VECTORS[:2]
+    )
 
 
 def _as_a_vector(term: Term, axes: tuple[t.Sym, ...]) -> Term:
@@ -74,14 +75,14 @@ def _as_a_vector(term: Term, axes: tuple[t.Sym, ...]) -> Term:
 
 def _as_a_matrix_task(node: Term) -> Term:
     if isinstance(node, t.Pow) and node.right == _TRANSPOSED:
-        return matrices.transpose(node.left)
-    return matrices.determinant(*node.parts) if node.head == "abs" and _has(node, t.Matrix) else node
+        return rules.matrices.transpose(node.left)
+    return rules.matrices.determinant(*node.parts) if node.head == "abs" and _has(node, t.Matrix) else node
 
 
 def _matrix_tasks(operand: Term, clues: Clues) -> Iterator[Term]:
     if clues.wording.has("minor"):
-        yield from (matrices.minor_of(operand, *place) for place in _entries_named(clues))
-    if asked := [task(operand) for rule, task in _ON_A_MATRIX.items() if clues.wording.has(rule)]:
+        yield from (rules.matrices.minor_of(operand, *place) for place in _entries_named(clues))
+    if asked := [t.Call(task, operand) for rule, task in _ON_A_MATRIX.items() if clues.wording.has(rule)]:
         yield from asked
     elif not isinstance(operand, t.Matrix):
         yield work_out(operand)
@@ -99,11 +100,11 @@ def _entries_named(clues: Clues) -> Iterator[tuple[int, int]]:
 def _vector_tasks(operand: Term, wording: Wording, *, has_unit_vectors: bool) -> Iterator[Term]:
     """Other readers take plain sums and lengths of pairs, so those are offered only for vectors with i and j."""
     if isinstance(operand, t.Mul) and all(_has(part, t.Point) for part in operand.parts):
-        yield from (task(*operand.parts) for task in _ON_TWO_VECTORS.values())
+        yield from (t.Call(task, *operand.parts) for task in _ON_TWO_VECTORS)
     elif operand.head == "abs":
-        yield vector_length(*operand.parts)
+        yield rules.vector_products.vector_length(*operand.parts)
     elif wording.has("modulus"):
         if has_unit_vectors or len(operand.parts) != 2:
-            yield vector_length(operand)
+            yield rules.vector_products.vector_length(operand)
     elif has_unit_vectors and not isinstance(operand, t.Point):
         yield work_out(operand)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from misstep.engine import rules
 from misstep.engine.polynomials import ONE, ZERO, is_negative, monomial
-from misstep.engine.rules.algebra.balancing import do_to_both_sides
 from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.functions import INPUT, with_values
-from misstep.engine.rules.algebra.identities import compare_expansions, compare_powers
 from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.general.multi_step import part_of, slots, term_of, terms_in
 from misstep.engine.rules.general.working_backwards import in_algebra
@@ -69,9 +68,9 @@ def identity_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
             if letters(key):
                 yield Reading(in_algebra(solve(statement, unknown)), "mathematics")
             elif any(isinstance(node, Pow) and unknown in letters(node.right) for node in statement.walk()):
-                yield Reading(compare_powers(statement, unknown), "mathematics")
+                yield Reading(rules.identities.compare_powers(statement, unknown), "mathematics")
             elif letters(filled):
-                yield Reading(compare_expansions(statement, unknown), "mathematics")
+                yield Reading(rules.identities.compare_expansions(statement, unknown), "mathematics")
 
 
 def step_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
@@ -87,7 +86,7 @@ def step_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
                 machine = Div(INPUT, as_term(1 / value(change)))
             elif kind is Add and is_negative(change):
                 machine = Sub(INPUT, -change)
-            task = do_to_both_sides(equation, machine)
+            task = rules.balancing.do_to_both_sides(equation, machine)
             if (done := result_of(task)) is not None and fingerprint(done.parts[0]) == fingerprint(key.left):
                 yield Reading(task, "mathematics")
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
+from misstep.engine import rules
 from misstep.engine.exact import at, variables
 from misstep.engine.polynomials import X, Y, coefficients
 from misstep.engine.rules.algebra.exact_answers import tidy_up, value_at
 from misstep.engine.rules.algebra.simplifying import simplified
-from misstep.engine.rules.calculus import integration, tangents
-from misstep.engine.rules.calculus.differentiation import differentiate
-from misstep.engine.rules.calculus.limits_and_sums import add_the_terms, find_limit
 from misstep.maths import MathsError
 from misstep.maths import terms as t
 from misstep.maths.terms import Sym, Term
@@ -75,7 +73,7 @@ def _implicit_derivatives(clues: Clues) -> Iterator[Term]:
     for piece in pieces_of(clues):
         is_a_curve = piece.head == "=" and set(variables(piece)) == {X, Y} and piece.parts[0] != Y
         if is_a_curve and not _has_degree(Function(None, X, at(piece.parts[0] - piece.parts[1], Y, X + 1)), 1):
-            yield (slope := tangents.differentiate_implicitly(piece, X, Y))
+            yield (slope := rules.tangents.differentiate_implicitly(piece, X, Y))
             yield from (value_at(value_at(slope, X, place), Y, height) for place, height in given_points(clues))
 
 
@@ -83,10 +81,10 @@ def _derivative(function: Function, order: int, places: list[Term]) -> Iterator[
     """A first or a second derivative, as a function and at each place."""
     _, x, body = function
     if order == 1:
-        yield differentiate(body, x)
-        yield from (tangents.gradient_at(body, x, place) for place in places)
+        yield rules.differentiation.differentiate(body, x)
+        yield from (rules.tangents.gradient_at(body, x, place) for place in places)
     elif order == 2:
-        yield (second := tangents.differentiate_twice(body, x))
+        yield (second := rules.tangents.differentiate_twice(body, x))
         yield from (value_at(tidy_up(second), x, place) for place in places)
 
 
@@ -105,14 +103,14 @@ def _uses_of_derivatives(clues: Clues, functions: list[Function], key: Term) -> 
         _, x, body = function
         for place in given_values(clues):
             if wording.has("normal_line"):
-                yield tangents.normal_at(body, x, place)
-                yield tangents.normal_gradient(tangents.gradient_at(body, x, place))
+                yield rules.tangents.normal_at(body, x, place)
+                yield rules.tangents.normal_gradient(rules.tangents.gradient_at(body, x, place))
             elif wording.has("tangent_line"):
-                yield tangents.tangent_at(body, x, place)
+                yield rules.tangents.tangent_at(body, x, place)
         if wording.has("stationary_point") or (wording.has("turning_point") and not _has_degree(function, 2)):
-            places = tangents.stationary_places(body, x)
+            places = rules.tangents.stationary_places(body, x)
             has_points = any(isinstance(node, t.Point) for node in key.walk())
-            yield tangents.points_on(body, x, places) if has_points else places
+            yield rules.tangents.points_on(body, x, places) if has_points else places
 
 
 def _integrals(clues: Clues, functions: list[Function], key: Term) -> Iterator[Term]:
@@ -123,25 +121,27 @@ def _integrals(clues: Clues, functions: list[Function], key: Term) -> Iterator[T
         if piece.head == "=" and any(node.head == "derivative" for node in piece.parts[0].walk()):
             for letter in likely_variables(gradient := piece.parts[1]):
                 integrands.append((gradient, letter))
-                curve = tidy_up(integration.integrate(gradient, letter))
-                yield from (tidy_up(integration.curve_through(curve, letter, *point)) for point in given_points(clues))
+                curve = tidy_up(rules.integration.integrate(gradient, letter))
+                yield from (
+                    tidy_up(rules.integration.curve_through(curve, letter, *point)) for point in given_points(clues)
+                )
     for body, x, *limits in (operands for operands in integrands if len(operands) in (2, 4)):
-        antiderivative = tidy_up(integration.integrate(body, x))
+        antiderivative = tidy_up(rules.integration.integrate(body, x))
         for low, high in [limits] if limits else given_intervals(clues):
-            yield tidy_up(integration.between_limits(antiderivative, x, low, high))
+            yield tidy_up(rules.integration.between_limits(antiderivative, x, low, high))
         if not limits:
             constants = [letter for letter in variables(key) if letter != x and letter not in variables(body)]
-            yield integration.with_a_constant(antiderivative, constants[0]) if constants else antiderivative
+            yield rules.integration.with_a_constant(antiderivative, constants[0]) if constants else antiderivative
 
 
 def _limits_and_sums(clues: Clues, functions: list[Function]) -> Iterator[Term]:
-    yield from (add_the_terms(*notation.parts) for notation in _notations(clues, "sigma"))
+    yield from (rules.limits_and_sums.add_the_terms(*notation.parts) for notation in _notations(clues, "sigma"))
     for notation in _notations(clues, "limit"):
-        yield find_limit(*notation.parts)
+        yield rules.limits_and_sums.find_limit(*notation.parts)
         names = {function.name * function.variable: function.body for function in functions if function.name}
         if notation.parts[0] in names:
-            yield find_limit(names[notation.parts[0]], *notation.parts[1:])
+            yield rules.limits_and_sums.find_limit(names[notation.parts[0]], *notation.parts[1:])
     wording = clues.wording
     targets = [term for places in wording.matches("tends_to_a_value") for term in wording.operands(places)]
     for target in [t.INFINITY] if wording.has("tends_to_infinity") else targets:
-        yield from (find_limit(body, x, target) for _, x, body in functions)
+        yield from (rules.limits_and_sums.find_limit(body, x, target) for _, x, body in functions)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from misstep.engine.rules.algebra.function_machines import Step, input_of, output_of, term_by_rule, through
+from misstep.engine import rules
 from misstep.engine.rules.algebra.functions import INPUT
-from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.maths.terms import Add, Div, Mul, Pow, Rel, Root, Sub, Term, Whole, letters
 from misstep.problems import Problem, Reading
 from misstep.reading.clues import Clues
@@ -22,7 +21,7 @@ def chain_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     steps, operands = _steps(clues)
     if not steps or not clues.has("machine|sequence") or len(steps) > MOST_STEPS:
         return
-    machine, key = through(steps, INPUT), problem.key.value
+    machine, key = rules.function_machines.through(steps, INPUT), problem.key.value
     others = [given for given in [*clues.numbers, *clues.unknowns(key)] if given not in operands][:MOST_OTHERS]
     written = sum(not given.spare for given in others)
 
@@ -31,17 +30,26 @@ def chain_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
         return Reading(term, "vocabulary", 4 * 2 ** len(steps) * UNUSED**left_out, confidence_in_words(left_out))
 
     for given in others:
-        yield from (reading(task(machine, given.term), given) for task in (output_of, input_of))
+        yield from (
+            reading(task(machine, given.term), given)
+            for task in (rules.function_machines.output_of, rules.function_machines.input_of)
+        )
     for first, second in permutations(others, 2):
         if clues.has("sequence") and not letters(first.term):
-            yield reading(term_by_rule(machine, first.term, second.term), first, second)
+            yield reading(rules.function_machines.term_by_rule(machine, first.term, second.term), first, second)
         if letters(first.term) and isinstance(key, Rel):
-            yield reading(write_expression(Rel(through(steps, first.term), "=", second.term)), first, second)
+            yield reading(
+                rules.writing_expressions.write_expression(
+                    Rel(rules.function_machines.through(steps, first.term), "=", second.term)
+                ),
+                first,
+                second,
+            )
 
 
-def _steps(clues: Clues) -> tuple[list[Step], list[Quantity]]:
+def _steps(clues: Clues) -> tuple[list[rules.function_machines.Step], list[Quantity]]:
     """The stem's steps in order, and the quantities that they use."""
-    steps: list[Step] = []
+    steps: list[rules.function_machines.Step] = []
     operands: list[Quantity] = []
     done = 0
     for name, places in clues.steps:

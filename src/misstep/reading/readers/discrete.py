@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from misstep.engine.rules.discrete import counting, logic, set_operations
+from misstep.engine import rules
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import Term
 from misstep.maths import terms as t
@@ -13,19 +13,19 @@ from misstep.reading.readers.named_values import asked_terms, named_values
 from misstep.reading.set_notation import COMPLEMENT
 
 _ON_A_STATEMENT = {
-    "negate": logic.negate_statement,
-    "converse": logic.converse,
-    "inverse": logic.logical_inverse,
-    "contrapositive": logic.contrapositive,
+    "negate": "negate_statement",
+    "converse": "converse",
+    "inverse": "logical_inverse",
+    "contrapositive": "contrapositive",
 }
-_COUNTS = {t.Sym("C"): counting.combinations, t.Sym("P"): counting.permutations}
+_COUNTS = {t.Sym("C"): "combinations", t.Sym("P"): "permutations"}
 
 
 def discrete_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     tasks = [*_set_tasks(clues), *_arrangements(clues), *_logic_tasks(clues, problem.question.stem)]
     tasks += [work_out(counted) for term in clues.terms if (counted := term.rewrite(_as_a_count)) != term]
     if clues.wording.has("binomial_coefficient"):
-        tasks += [counting.combinations(*term.parts) for term in clues.terms if isinstance(term, t.Point)]
+        tasks += [rules.counting.combinations(*term.parts) for term in clues.terms if isinstance(term, t.Point)]
     return (Reading(task, "mathematics") for task in tasks)
 
 
@@ -34,16 +34,16 @@ def _as_a_count(node: Term) -> Term:
     match node:
         case t.Mul(name, t.Point(parts=(t.Whole(), t.Whole()) as numbers)):
             if name in _COUNTS:
-                return _COUNTS[name](*numbers)
+                return t.Call(_COUNTS[name], *numbers)
             if isinstance(name, t.Mul | t.Frac) and name.parts[1] in _COUNTS:
-                return name.with_parts(name.parts[0], _COUNTS[name.parts[1]](*numbers))
+                return name.with_parts(name.parts[0], t.Call(_COUNTS[name.parts[1]], *numbers))
     return node
 
 
 def _arrangements(clues: Clues) -> Iterator[Term]:
     if clues.wording.has("arrangements") and not clues.terms:
         for places in clues.wording.matches("letters_of_a_word"):
-            yield counting.arrange_letters(t.Word(clues.wording.words[places.stop - 1].text.upper()))
+            yield rules.counting.arrange_letters(t.Word(clues.wording.words[places.stop - 1].text.upper()))
 
 
 def _logic_tasks(clues: Clues, stem: str) -> Iterator[Term]:
@@ -51,11 +51,11 @@ def _logic_tasks(clues: Clues, stem: str) -> Iterator[Term]:
     for formula in formulas_in(stem)[-1:]:
         statement = t.Word(str(formula))
         if wording.has("count_of_rows"):
-            yield logic.count_rows(statement, int(not wording.has("is_false")))
-        elif asked := [task(statement) for rule, task in _ON_A_STATEMENT.items() if wording.has(rule)]:
+            yield rules.logic.count_rows(statement, int(not wording.has("is_false")))
+        elif asked := [t.Call(task, statement) for rule, task in _ON_A_STATEMENT.items() if wording.has(rule)]:
             yield from asked
         elif formula.head == NOT:
-            yield logic.negate_statement(t.Word(str(formula.parts[0])))
+            yield rules.logic.negate_statement(t.Word(str(formula.parts[0])))
 
 
 def _set_tasks(clues: Clues) -> Iterator[Term]:
@@ -82,11 +82,11 @@ def _on_sets(term: Term, sets: Mapping[Term, Term]) -> Term:
     match term:
         case t.Pow(operand, t.Sym(name)) if name == COMPLEMENT:
             universe = max(sets.values(), key=lambda members: len(members.parts))
-            return set_operations.set_complement(_on_sets(operand, sets), universe)
+            return rules.set_operations.set_complement(_on_sets(operand, sets), universe)
         case t.Mul(t.Sym("n"), operand):
             return t.Call("abs", _on_sets(operand, sets))
         case t.Sub() | t.Mul():
-            name = "without" if isinstance(term, t.Sub) else set_operations.cartesian_product.name
+            name = "without" if isinstance(term, t.Sub) else rules.set_operations.cartesian_product.name
             return t.Call(name, *(_on_sets(part, sets) for part in term.parts))
         case t.Call():
             return term.with_parts(*(_on_sets(part, sets) for part in term.parts))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
+from misstep.engine import rules
 from misstep.engine.exact import at, variables
 from misstep.engine.polynomials import X, Y
-from misstep.engine.rules.algebra import domains, equations, functions
-from misstep.engine.rules.algebra.combining_functions import average_rate, combine_functions
+from misstep.engine.rules.algebra import equations, functions
 from misstep.engine.rules.algebra.exact_answers import as_one_fraction, tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
-from misstep.engine.rules.algebra.rational_expressions import excluded_values
 from misstep.engine.tree import result_of
 from misstep.maths import terms as t
 from misstep.maths.terms import Sym, Term, is_number
@@ -64,7 +63,7 @@ def _applications(piece: Term, named: Named) -> Iterator[Term]:
             first in named and second in named
         ):
             bodies = [at(named[name].body, named[name].variable, X) for name in (first, second)]
-            yield combine_functions(combination.with_parts(*bodies), X, amount)
+            yield rules.combining_functions.combine_functions(combination.with_parts(*bodies), X, amount)
             if isinstance(combination, t.Mul):
                 yield functions.compose(named[first].body, named[second].body, amount)
         case t.Rel():
@@ -101,15 +100,21 @@ def _tasks_in_words(clues: Clues, function: Function, key: Term) -> Iterator[Ter
     if wording.has("inverse_function"):
         yield _inverse(function)
     if wording.has("average_rate"):
-        yield from (average_rate(body, x, start, end) for start, end in given_intervals(clues))
+        yield from (
+            rules.combining_functions.average_rate(body, x, start, end) for start, end in given_intervals(clues)
+        )
     if wording.has("difference_quotient"):
-        yield average_rate(body, x, x, x + _STEP)
+        yield rules.combining_functions.average_rate(body, x, x, x + _STEP)
     if wording.has("domain") or wording.has("excluded_value"):
         is_a_region = any(isinstance(node, t.Rel | t.Interval) for node in key.walk()) or key.head in ("point", "union")
         style = t.Word("inequalities" if variables(key) else "intervals")
-        yield tidy_up(domains.domain_of(body, x, style)) if is_a_region else excluded_values(body)
+        yield (
+            tidy_up(rules.domains.domain_of(body, x, style))
+            if is_a_region
+            else rules.rational_expressions.excluded_values(body)
+        )
     if wording.has("asymptote"):
-        vertical, horizontal = domains.vertical_asymptotes(body, x), domains.horizontal_asymptote(body, x)
+        vertical, horizontal = rules.domains.vertical_asymptotes(body, x), rules.domains.horizontal_asymptote(body, x)
         if wording.has("vertical") or not wording.has("horizontal"):
             yield tidy_up(vertical)
         if wording.has("horizontal") or not wording.has("vertical"):

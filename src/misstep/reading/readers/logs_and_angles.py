@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
+from misstep.engine import rules
 from misstep.engine.exact import variables
 from misstep.engine.rules.algebra import logarithms
 from misstep.engine.rules.algebra.exact_answers import tidy_up
 from misstep.engine.rules.algebra.exponential_equations import isolate
-from misstep.engine.rules.algebra.logarithm_forms import change_base, restate_a_power
 from misstep.engine.rules.algebra.logarithms import is_logarithm
-from misstep.engine.rules.geometry.trigonometry import exact_angle, exact_ratio
 from misstep.maths import terms as t
 from misstep.maths.functions import TRIGONOMETRIC
 from misstep.maths.terms import Term
@@ -20,7 +19,7 @@ def logarithm_and_angle_tasks(clues: Clues, key: Term) -> Iterator[Term]:
     """The tasks that the stem may be setting."""
     for piece in pieces_of(clues):
         if piece.head == "=" and clues.wording.has("other_form_of_a_power"):
-            yield restate_a_power(piece)
+            yield rules.logarithm_forms.restate_a_power(piece)
         if piece.head == "=" and isinstance(piece.parts[0], t.Sym) and is_constant(piece.parts[1]):
             piece = piece.parts[1]
         if piece.head == "=":
@@ -50,9 +49,9 @@ def _logarithm_tasks(expression: Term, key: Term) -> Iterator[Term]:
     elif not keys:
         yield logarithms.evaluate_logarithm(expression)
         if isinstance(key, t.Dec) and len(expression.parts) == 2:
-            yield change_base(expression, t.E)
+            yield rules.logarithm_forms.change_base(expression, t.E)
     elif (base := logarithms.argument_and_base(keys[0])[1]) != logarithms.argument_and_base(ours[0])[1]:
-        yield change_base(expression, base)
+        yield rules.logarithm_forms.change_base(expression, base)
     else:
         yield logarithms.expand_logarithm(expression)
 
@@ -63,8 +62,12 @@ def _exact_values(expression: Term) -> Iterator[Term]:
     def as_task(node: Term) -> Term:
         if node.head.removeprefix("arc") not in TRIGONOMETRIC:
             return node
-        return exact_ratio(node) if node.head in TRIGONOMETRIC else exact_angle(node, t.Word("radians"))
+        return (
+            rules.trigonometry.exact_ratio(node)
+            if node.head in TRIGONOMETRIC
+            else rules.trigonometry.exact_angle(node, t.Word("radians"))
+        )
 
     yield (task := expression.rewrite(as_task))
-    if task.head == exact_angle.name:
-        yield exact_angle(task.parts[0], t.Word("degrees"))
+    if task.head == rules.trigonometry.exact_angle.name:
+        yield rules.trigonometry.exact_angle(task.parts[0], t.Word("degrees"))

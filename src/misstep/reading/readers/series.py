@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
+from misstep.engine import rules
 from misstep.engine.polynomials import addends
-from misstep.engine.rules.algebra import series
-from misstep.engine.rules.algebra.nth_terms import N, first_terms
 from misstep.maths import Term
 from misstep.maths import terms as t
 from misstep.problems import Problem, Reading
@@ -28,7 +27,7 @@ def _from_first_terms(clues: Clues) -> Iterator[Term]:
         if is_a_series or clues.wording.has("sum_of_terms"):
             yield from _sums(terms, positions, clues)
         elif clues.wording.has("term_of_a_sequence"):
-            yield from (series.term_of_a_geometric_list(terms, position) for position in positions)
+            yield from (rules.series.term_of_a_geometric_list(terms, position) for position in positions)
 
 
 def _positions(clues: Clues) -> list[Term]:
@@ -41,15 +40,15 @@ def _positions(clues: Clues) -> list[Term]:
 def _sums(terms: Term, positions: list[Term], clues: Clues) -> Iterator[Term]:
     lasts = [term for places in clues.wording.matches("last_term") for term in clues.wording.operands(places)]
     if lasts:
-        yield series.sum_up_to(terms, lasts[0])
+        yield rules.series.sum_up_to(terms, lasts[0])
     elif not positions:
-        yield series.sum_to_infinity(terms)
+        yield rules.series.sum_to_infinity(terms)
     for count in () if lasts else positions:
-        yield from (series.arithmetic_sum(terms, count), series.geometric_sum(terms, count))
+        yield from (rules.series.arithmetic_sum(terms, count), rules.series.geometric_sum(terms, count))
 
 
 def _from_a_formula(clues: Clues, key: Term) -> Iterator[Term]:
     if isinstance(key, t.Items) and clues.wording.has("first_terms"):
         for formula in (term.parts[1] if term.head == "=" else term for term in clues.terms):
-            if t.letters(formula) == (N,) and formula.parts:
-                yield first_terms(formula, len(key.parts))
+            if t.letters(formula) == (rules.nth_terms.N,) and formula.parts:
+                yield rules.nth_terms.first_terms(formula, len(key.parts))

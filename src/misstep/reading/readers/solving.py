@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from misstep.engine.rules.algebra import solution_sets
-from misstep.engine.rules.algebra.complex_numbers import complex_roots
+from misstep.engine import rules
 from misstep.engine.rules.algebra.equations import solve
 from misstep.engine.rules.algebra.functions import is_name
-from misstep.engine.rules.algebra.inequalities import solve_between
-from misstep.engine.rules.algebra.nonlinear_equations import is_nonlinear, solve_nonlinear
 from misstep.engine.rules.algebra.quadratics import add_the_roots
-from misstep.engine.rules.algebra.sign_charts import as_intervals
-from misstep.engine.rules.algebra.simultaneous_equations import augmented_matrix, solve_three, solve_together
 from misstep.engine.tree import result_of
 from misstep.maths import Term
 from misstep.maths import terms as t
@@ -41,20 +36,22 @@ def solving_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
 
     tasks = list(_systems(equations, clues, key))
     if isinstance(key, t.Matrix) and len(equations) > 1:
-        tasks.append(augmented_matrix(*equations))
+        tasks.append(rules.simultaneous_equations.augmented_matrix(*equations))
     for equation in filter(_has_one_unknown, equations):
         tasks += _equation_tasks(equation, wording, key)
     if len(inequalities) == 2 and (join := _joining_word(clues)):
-        solutions = [solution_sets.join_solutions(join(*(_solved(inequality, key) for inequality in inequalities)))]
+        solutions = [
+            rules.solution_sets.join_solutions(join(*(_solved(inequality, key) for inequality in inequalities)))
+        ]
     else:
         solutions = [
             _solved(inequality, key)
             for inequality in inequalities
             if wants_intervals or _needs_more_than_inverses(inequality, key)
         ]
-    tasks += map(as_intervals, solutions) if wants_intervals else solutions
+    tasks += map(rules.sign_charts.as_intervals, solutions) if wants_intervals else solutions
     if isinstance(key, t.Word) and len(statements) == 1:
-        tasks.append(solution_sets.solve_when_the_unknown_cancels(*statements))
+        tasks.append(rules.solution_sets.solve_when_the_unknown_cancels(*statements))
     return (Reading(task, "mathematics") for task in tasks)
 
 
@@ -75,18 +72,20 @@ def _needs_more_than_inverses(statement: t.Rel, key: Term) -> bool:
     occurrences = sum(node in letters(statement) for node in statement.walk())
     has_bars = any(node.head == "abs" for node in statement.walk())
     is_undone = occurrences == 1 and statement.head == "=" and not has_bars and not isinstance(key, t.Word)
-    return not is_undone and not isinstance(statement.left, t.Rel) and is_nonlinear(statement)
+    return not is_undone and not isinstance(statement.left, t.Rel) and rules.nonlinear_equations.is_nonlinear(statement)
 
 
 def _solved(statement: t.Rel, key: Term) -> Term:
     if isinstance(statement.left, t.Rel):
-        return solve_between(statement, *letters(statement))
-    return (solve_nonlinear if _needs_more_than_inverses(statement, key) else solve)(statement, *letters(statement))
+        return rules.inequalities.solve_between(statement, *letters(statement))
+    return (rules.nonlinear_equations.solve_nonlinear if _needs_more_than_inverses(statement, key) else solve)(
+        statement, *letters(statement)
+    )
 
 
 def _equation_tasks(equation: t.Rel, wording: Wording, key: Term) -> Iterator[Term]:
     if is_complex(key):
-        yield complex_roots(equation.left - equation.right)
+        yield rules.complex_numbers.complex_roots(equation.left - equation.right)
     elif wording.has("sum_of_roots"):
         yield add_the_roots(_solved(equation, key))
     elif _needs_more_than_inverses(equation, key) or wording.has("zeros_of"):
@@ -102,17 +101,21 @@ def _systems(equations: list[t.Rel], clues: Clues, key: Term) -> Iterator[Term]:
         or any(isinstance(equation.left, t.Sym) and t.is_number(equation.right) for equation in equations)
     ):
         return
-    together = (solve_three if len(unknowns) == 3 else solve_together)(*equations)
+    together = (
+        rules.simultaneous_equations.solve_three if len(unknowns) == 3 else rules.simultaneous_equations.solve_together
+    )(*equations)
     if t.is_number(key):
         named = {token.term for token in clues.tokens if token.text and token.term in unknowns}
-        yield from (solution_sets.value_of_unknown(together, letter) for letter in named if letter and len(named) == 1)
+        yield from (
+            rules.solution_sets.value_of_unknown(together, letter) for letter in named if letter and len(named) == 1
+        )
     elif len(unknowns) == 3:
         yield together
     elif isinstance(key, t.Word):
-        yield solution_sets.solve_parallel_equations(*equations)
+        yield rules.solution_sets.solve_parallel_equations(*equations)
     elif result_of(together) is None:
         ways = (
-            solution_sets.solve_by_substitution(*pair, subject)
+            rules.solution_sets.solve_by_substitution(*pair, subject)
             for pair in (equations, equations[::-1])
             for subject in unknowns
         )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from misstep.engine import rules
 from misstep.engine.polynomials import X, Y
 from misstep.engine.rules.algebra import equations, functions
-from misstep.engine.rules.algebra.function_machines import term_by_rule
 from misstep.maths import number
 from misstep.maths import terms as t
 from misstep.maths.terms import Term, is_number, letters
@@ -77,7 +77,10 @@ def _iterations(terms: list[Term]) -> Iterator[Reading]:
     ]
     for rule in (term.parts[1] for term in named if len(letters(term.parts[1])) == 1):
         for first in (term.parts[1] for term in named if is_number(term.parts[1])):
-            yield from (Reading(term_by_rule(rule, first, position), "mathematics", 2, 0.9) for position in range(2, 6))
+            yield from (
+                Reading(rules.function_machines.term_by_rule(rule, first, position), "mathematics", 2, 0.9)
+                for position in range(2, 6)
+            )
 
 
 def _from_an_equation(terms: list[Term], clues: Clues) -> Iterator[Reading]:

@@ -3,20 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from misstep.engine.rules.algebra import (
-    balancing,
-    equations,
-    factorising,
-    identities,
-    inequalities,
-    quadratics,
-    simplifying,
-)
+from misstep.engine import rules
+from misstep.engine.rules.algebra import equations, factorising, quadratics, simplifying
 from misstep.engine.rules.algebra.functions import with_values
-from misstep.engine.rules.algebra.simultaneous_equations import solve_together
-from misstep.engine.rules.algebra.writing_expressions import write_expression
 from misstep.engine.rules.general import multi_step
-from misstep.engine.rules.geometry import trigonometry
 from misstep.engine.rules.number import converting, indices, lowest_terms, place_value, standard_form, surds
 from misstep.engine.rules.number.estimating import estimate
 from misstep.engine.rules.number.order_of_operations import work_out
@@ -31,7 +21,7 @@ from misstep.reading.readers.reading import GUESSED
 from misstep.reading.readers.substitutions import substitution_readings
 
 MOST_EQUATIONS = 6
-_RATIOS = {"sin": trigonometry.sine, "cos": trigonometry.cosine, "tan": trigonometry.tangent}
+_RATIOS = {"sin": "sine", "cos": "cosine", "tan": "tangent"}
 Offer = tuple[Term, str]
 """A task, and the cues that ask for it."""
 
@@ -58,7 +48,7 @@ def written_readings(clues: Clues, problem: Problem) -> Iterator[Reading]:
     for first, second in combinations(statements[:MOST_EQUATIONS], 2):
         if set(letters(first)) == set(letters(second)):
             literal = clues.accounted_for(clues.terms, "solve simultaneous") and len(terms) == 2 and not asks_for_one
-            yield Reading(solve_together(first, second), "mathematics", literal=literal)
+            yield Reading(rules.simultaneous_equations.solve_together(first, second), "mathematics", literal=literal)
     yield from substitution_readings(terms, clues)
 
 
@@ -86,7 +76,7 @@ def _is_fraction_to_fill(term: Term) -> bool:
 
 def _offers(term: Term, key: Term, clues: Clues, problem: Problem) -> Iterator[Offer]:
     if term.head in _RATIOS and term.parts[0].head == "degrees":
-        yield _RATIOS[term.head](*term.parts[0].parts), ""
+        yield t.Call(_RATIOS[term.head], *term.parts[0].parts), ""
     elif isinstance(term, t.Rel):
         yield from _statement_offers(term, key, clues, problem)
     elif letters(term):
@@ -111,18 +101,21 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, problem: Proble
     elif len(unknowns) == 1 and (
         statement.head != "=" and isinstance(key, t.Items | t.Set | t.Either) and not letters(key)
     ):
-        yield inequalities.integers_satisfying(statement, unknowns[0]), "integers"
+        yield rules.inequalities.integers_satisfying(statement, unknowns[0]), "integers"
     elif len(unknowns) == 1 and statement.head != "=" and is_number(key) and clues.has("lower|upper|how_many"):
         if isinstance(left, t.Rel):
-            yield inequalities.count_of(inequalities.integers_satisfying(statement, unknowns[0])), "how_many integers"
+            yield (
+                rules.inequalities.count_of(rules.inequalities.integers_satisfying(statement, unknowns[0])),
+                "how_many integers",
+            )
         else:
-            yield inequalities.end_integer(equations.solve(statement, unknowns[0])), "lower|upper integers"
+            yield rules.inequalities.end_integer(equations.solve(statement, unknowns[0])), "lower|upper integers"
     elif len(unknowns) == 1 and isinstance(left, t.Rel):
-        yield inequalities.solve_between(statement, unknowns[0]), "solve"
+        yield rules.inequalities.solve_between(statement, unknowns[0]), "solve"
     elif len(unknowns) == 1 and isinstance(left, t.Ratio) and isinstance(right, t.Ratio):
         yield from _equal_ratios(left, right)
     elif len(unknowns) == 1 and isinstance(right, t.Pow) and right.right == unknowns[0]:
-        yield multi_step.part_of(identities.as_power_of(left, right.left), t.Word("1")), ""
+        yield multi_step.part_of(rules.identities.as_power_of(left, right.left), t.Word("1")), ""
     elif (
         len(unknowns) == 1
         and not letters(left)
@@ -141,9 +134,9 @@ def _statement_offers(statement: t.Rel, key: Term, clues: Clues, problem: Proble
             yield quadratics.formula_parts(left - right), "formula"
         if _is_fraction_to_fill(right) and is_blank(unknowns[0]) and not letters(left):
             known = converting.as_fraction if isinstance(left, t.Percent) else work_out
-            yield balancing.fill_in(right, left if is_number(left) else known(left)), ""
+            yield rules.balancing.fill_in(right, left if is_number(left) else known(left)), ""
         elif is_blank(unknowns[0]) and isinstance(left, t.Binary) and not letters(left) and unknowns[0] in right.parts:
-            yield balancing.balance(statement, unknowns[0]), ""
+            yield rules.balancing.balance(statement, unknowns[0]), ""
         elif not (isinstance(left, t.Sym) and is_number(right)):
             yield (
                 equations.solve(statement, unknowns[0]),
@@ -180,7 +173,7 @@ def _algebra_offers(term: Term, model: Term) -> Iterator[Offer]:
         return
     offers = [(simplifying.simplify(term), "simplify|expand")]
     if isinstance(model, t.Pow) and isinstance(model.left, t.Sym) and not isinstance(model.right, t.Whole):
-        offers.insert(0, (identities.as_power_of(term, model.left), "index|simplify"))
+        offers.insert(0, (rules.identities.as_power_of(term, model.left), "index|simplify"))
     if isinstance(term, t.Add | t.Sub):
         bracketed = any(
             isinstance(node, t.Mul | t.Pow) and isinstance(part, t.Add | t.Sub)
@@ -221,7 +214,7 @@ def _conversion_offers(term: Term, key: Term) -> Iterator[Offer]:
         (isinstance(key, t.Mul), (indices.prime_factors(term), "prime_factors")),
     ]
     if isinstance(key, t.Pow):
-        yield identities.as_power_of(term, key.left), "index"
+        yield rules.identities.as_power_of(term, key.left), "index"
     if isinstance(key, t.Add) and show(key) == show(result_of(expanded := place_value.partition(term)) or term):
         yield expanded, "expand"
     if isinstance(term, t.Num | t.Percent):  # it is converted first, and only then simplified
@@ -245,7 +238,7 @@ def _calculation_offers(term: Term, key: Term, clues: Clues | None) -> Iterator[
     ):
         yield indices.count_the_factors(term), "index|simplify"
     elif isinstance(key, t.Pow) and key.left not in term.walk():
-        yield identities.as_power_of(term, key.left), "index|simplify"
+        yield rules.identities.as_power_of(term, key.left), "index|simplify"
     elif isinstance(key, t.Pow) or (clues and clues.has("index")):
         yield indices.single_power(term), "index|simplify"
     elif any(isinstance(node, t.Root) for node in term.walk()) and not isinstance(key, t.Dec) and surds.has_surd(term):
@@ -263,7 +256,11 @@ def expression_readings(clues: Clues, problem: Problem, *, uncued: bool = False)
     So may any stem that has the key's letters, though such an `uncued` reading supports no diagnosis.
     """
     key = problem.key.value
-    task = inequalities.write_inequality(key) if key.head in t.LOOSENED else write_expression(key)
+    task = (
+        rules.inequalities.write_inequality(key)
+        if key.head in t.LOOSENED
+        else rules.writing_expressions.write_expression(key)
+    )
     if isinstance(key, t.Either | t.Items | t.Point):
         return
     if letters(key) and key.parts and uncued and clues.unknowns(key):

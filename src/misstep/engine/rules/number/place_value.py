@@ -10,7 +10,9 @@ from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, as_given, method, misconception
 from misstep.engine.rules.digits import digits_of
 from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, ONE_PART_ONLY, PLACE_VALUE
+from misstep.engine.rules.number.division import divide
 from misstep.engine.rules.number.rounding import TEN, magnitude
+from misstep.engine.rules.number.whole_numbers import multiply
 from misstep.maths import value
 from misstep.maths.terms import Dec, Index, Num, Term, as_decimal, point_at
 
@@ -75,7 +77,7 @@ def miscounts_the_empty_columns(number: Num) -> Iterator[Term]:
         yield point_at(int(digits[: pair.start()] + pair[0][::-1] + digits[pair.end() :]), number.places)
 
 
-@misconception(("multiply", "divide"), ("300 × 40", "1200"), odds=0.3, family=PLACE_VALUE, concept="place value")
+@misconception((multiply, divide), ("300 × 40", "1200"), odds=0.3, family=PLACE_VALUE, concept="place value")
 def miscounts_the_zeros(op: Op, a: int, b: int) -> Iterator[Term]:
     """Gives a product or a quotient of round numbers one zero too few or too many.
 
