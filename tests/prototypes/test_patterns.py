@@ -14,7 +14,7 @@ from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.patterns.procedures import follow, procedures_for, procedures_reaching
 from misstep.engine.registry import RULES
 from misstep.formats.history import read_history
-from misstep.quizzes.writing.writer import following_up
+from misstep.quizzes.writing.follow_up import following_up
 from misstep.reading import read_problem
 from misstep.reasoner import NewPaths
 from misstep.records import Decisions, Question, Reasoning, Settings, Verdict

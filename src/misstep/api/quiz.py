@@ -13,8 +13,9 @@ from misstep.formats.saving import write_files
 from misstep.formats.sources import InputSource
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.writing import writer
+from misstep.quizzes.writing.follow_up import following_up
 from misstep.quizzes.writing.topic_quiz import Difficulty, on_topic
-from misstep.quizzes.writing.writer import WrittenQuiz
+from misstep.quizzes.writing.written_quiz import WrittenQuiz
 from misstep.records import InputError, Progress, silent
 from misstep.records.history import History
 from misstep.records.run import Run
@@ -57,7 +58,7 @@ def quiz(
     elif follow_up is not None:
         run = follow_up if isinstance(follow_up, Run) else read_run(Path(follow_up))
         given, _ = read_plan_files(as_list(plans), [outcome.question for outcome in run.outcomes], reading)
-        written = writer.following_up(run, count=count, seed=seed, plans=given)
+        written = following_up(run, count=count, seed=seed, plans=given)
     else:
         from misstep.formats.questions import read_questions
 

@@ -4,7 +4,7 @@ import polars as pl
 
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.exports.workbook import tables
-from misstep.quizzes.writing.writer import WrittenQuiz
+from misstep.quizzes.writing.written_quiz import WrittenQuiz
 from misstep.reports.plain import plain
 
 REVEALS_NAMED = 3

@@ -105,10 +105,9 @@ class AnalysedQuestion:
     @classmethod
     def of(cls, question: Question, solution: Solution, extra_rules: Iterable[Rule] = ()) -> "AnalysedQuestion":
         """Tries the question's own pitfalls, and any `extra_rules`, which may apply to its routine arithmetic."""
-        marker = read_problem(question).marker
-        shaped = read_problem(question).notation.shaped
+        problem = read_problem(question)
         answers = {
-            rule: {marker.identity(shaped(result)): result for result in results}
+            rule: {problem.marker.identity(problem.notation.shaped(result)): result for result in results}
             for rule in dict.fromkeys((*solution.pitfalls, *extra_rules))
             if (results := solution.results_with(rule))
         }

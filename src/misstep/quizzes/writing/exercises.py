@@ -8,14 +8,13 @@ from itertools import islice, zip_longest
 from random import Random
 
 from misstep.engine.library import entries
-from misstep.maths import terms as t
-from misstep.maths import value
 from misstep.quizzes.curriculum import Exercise
 from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
 from misstep.quizzes.writing.key_style import with_superscripts
 from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
+from misstep.quizzes.writing.term_numbers import sizes_in
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -80,5 +79,4 @@ def _most_informative_first(variants: Iterable[AnalysedQuestion], template: Temp
 
 def _key_length(question: Question) -> int:
     """How many digits the key's largest number has before its point."""
-    numbers = (node for node in read_problem(question).key.term.walk() if isinstance(node, t.Num))
-    return max((len(str(int(abs(value(node))))) for node in numbers), default=0)
+    return max((len(str(int(size))) for size in sizes_in(read_problem(question).key.term)), default=0)

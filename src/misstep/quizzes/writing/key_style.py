@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
 
-from misstep.maths import Term, number, value
+from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational, round_half_up
 from misstep.problems import Problem
 from misstep.problems.rewriting import as_mixed
 from misstep.quizzes.writing.new_numbers import SUPERSCRIPTS
 from misstep.quizzes.writing.slots import CannotVaryError
+from misstep.quizzes.writing.term_numbers import decimal_places, digits_in, sizes_in
 
 MAX_GROWTH = 6
 """The largest number in a new key may be this many times larger or smaller than that in the old key."""
@@ -30,7 +31,7 @@ class KeyStyle:
         self._is_rounded = number(result) not in (None, number(self._key))
         self._key_is_result = result == self._key  # The result of rounding to two places is 4.70, with its zero.
         self._old_result = self._styled(result)
-        self.digits = [abs(node.digits) for node in self._old_result.walk() if isinstance(node, t.Num)]
+        self.digits = digits_in(self._old_result)
         read_back = marker.bare(marker.read(self._text(self._old_result)).term)
         if _node_counts(read_back) != _node_counts(self._key):
             raise CannotVaryError("its key is not in the form that working it out gives")
@@ -38,7 +39,7 @@ class KeyStyle:
     def write(self, result: Term, *, loosely: bool = False) -> str | None:
         """The key for a result, or None if it is a different kind of answer or is much harder to reach."""
         new, old = self._styled(result), self._old_result
-        if _kind(new) != _kind(old) or _decimal_places(new) > max(_decimal_places(old), _decimal_places(self._key)):
+        if _kind(new) != _kind(old) or decimal_places(new) > max(decimal_places(old), decimal_places(self._key)):
             return None
         low, high = sorted((_largest_number(old), _largest_number(new)))
         both_are_small = low >= 1 and high <= 20
@@ -106,10 +107,5 @@ def _sign(node: Term) -> int:
     return min(max(node.digits, -1), 1) if isinstance(node, t.Num) else 0
 
 
-def _decimal_places(term: Term) -> int:
-    return max((node.places for node in term.walk() if isinstance(node, t.Num)), default=0)
-
-
 def _largest_number(term: Term) -> Fraction:
-    sizes = (abs(value(node)) for node in term.walk() if isinstance(node, t.Num))
-    return max(sizes, default=Fraction(0)) or Fraction(1)
+    return max(sizes_in(term), default=Fraction(0)) or Fraction(1)

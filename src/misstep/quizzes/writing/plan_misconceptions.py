@@ -8,9 +8,7 @@ from misstep.engine.paths import reason
 from misstep.engine.patterns.paths import Pattern, pattern_with_id
 from misstep.engine.plans.turns import FOUND_BY, LIBRARY
 from misstep.quizzes.writing.analysis import AnalysedQuestion
-from misstep.quizzes.writing.plan_templates import template_of
-from misstep.quizzes.writing.slots import CannotVaryError
-from misstep.quizzes.writing.variant_pool import VariantPool
+from misstep.quizzes.writing.variant_pool import VariantPool, pool_for
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question
 from misstep.records.reasoning import PATTERN_PREFIX
@@ -56,40 +54,38 @@ def variants_testing(
 
     Each such question is used once before any is used twice.
     """
-    pools: list[VariantPool] = []
     targets: dict[VariantPool, str] = {}
     covered: set[str] = set()
     for id_, questions in evidence.items():
-        if id_ not in covered and len(pools) < count and (pool := _pool_for(id_, questions, patterns, seed)):
-            pools.append(pool)
+        if len(targets) == count:
+            break
+        if id_ not in covered and (pool := _first_pool_revealing(id_, questions, patterns, seed)):
             targets[pool] = id_
             covered |= _revealed_ids(pool.template.question, patterns)
     seen, by_pool = set(old_stems), []
-    for pool in pools:
-        pool.fill(math.ceil(count / len(pools)), seen)
+    for pool, id_ in targets.items():
+        pool.fill(math.ceil(count / len(targets)), seen)
         seen |= {variant.question.stem for variant in pool.variants}
-        by_pool.append(_variants_revealing(targets[pool], pool, patterns))
+        by_pool.append(_variants_revealing(id_, pool, patterns))
     return list(islice((pick for picks in zip_longest(*by_pool) for pick in picks if pick), count))
 
 
 def _variants_revealing(
     id_: str, pool: VariantPool, patterns: Sequence[Pattern]
 ) -> Iterator[tuple[VariantPool, AnalysedQuestion]]:
-    for variant in sorted(pool.variants, key=pool.preference, reverse=True):
-        is_sound = pool.template.reads_back(variant.question, variant.solution)
-        if is_sound and id_ in _revealed_ids(variant.question, patterns):
+    for variant in pool.sound_variants():
+        if id_ in _revealed_ids(variant.question, patterns):
             yield pool, variant
 
 
-def _pool_for(id_: str, questions: Sequence[Question], patterns: Sequence[Pattern], seed: int) -> VariantPool | None:
+def _first_pool_revealing(
+    id_: str, questions: Sequence[Question], patterns: Sequence[Pattern], seed: int
+) -> VariantPool | None:
     usable = questions if id_.startswith(PATTERN_PREFIX) else filter(has_a_plan, questions)
     for question in islice(usable, QUESTIONS_TRIED):
-        try:
-            template = template_of(read_problem(question))
-        except CannotVaryError:
-            continue
-        if not template.why_fixed and id_ in _revealed_ids(question, patterns):
-            return VariantPool(template, seed)
+        pool = pool_for(question, seed)
+        if pool and not pool.template.why_fixed and id_ in _revealed_ids(question, patterns):
+            return pool
     return None
 
 

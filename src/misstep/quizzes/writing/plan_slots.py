@@ -15,6 +15,7 @@ from misstep.maths import Term, value
 from misstep.maths import terms as t
 from misstep.maths.stem_numbers import StemNumber, figures_in, numbers_in
 from misstep.quizzes.writing.slots import NO_NUMBER, CannotVaryError, Slot, slot_of
+from misstep.quizzes.writing.term_numbers import sizes_in
 
 MOST_NUMBERS = 16
 _FIRST_MARKER = 987_654_001
@@ -39,9 +40,9 @@ def plan_slots(stem: str, formula: Term) -> tuple[Slot, ...]:
     if len(amounts) > MOST_NUMBERS:
         raise CannotVaryError(f"it has more than {MOST_NUMBERS} numbers")
     amount_of = dict(zip(map(Fraction, markers(stem)), amounts, strict=True))
-    in_formula = set(_sizes(formula))
+    in_formula = set(sizes_in(formula))
     unused = {amount for marker, amount in amount_of.items() if marker not in in_formula}
-    instructions = {amount_of.get(size) for part in _instructions(formula) for size in _sizes(part)}
+    instructions = {amount_of.get(size) for part in _instructions(formula) for size in sizes_in(part)}
     # A constant that equals one of the stem's numbers may be that number, copied.
     fixed = {0, 1, *unused, *instructions, *constants_in(formula), *_in_lists_with(unused, stem)}
 
@@ -64,7 +65,7 @@ def constants_in(formula: Term) -> set[Fraction]:
     """The numbers that a plan brings in itself, apart from 0, 1, and the exponents of squares and cubes."""
     return {
         size
-        for size in _sizes(formula.rewrite(_without_square_or_cube))
+        for size in sizes_in(formula.rewrite(_without_square_or_cube))
         if not 0 <= size - _FIRST_MARKER < MOST_NUMBERS
     } - {0, 1}
 
@@ -106,10 +107,6 @@ def _short_results(amounts: Sequence[Fraction]) -> Iterator[tuple[Hashable, Frac
             results += [Fraction(math.gcd(int(a), int(b))), Fraction(math.lcm(int(a), int(b)))]
         for way, result in enumerate(results):
             yield (way, first, second), result
-
-
-def _sizes(term: Term) -> Iterator[Fraction]:
-    return (abs(value(node)) for node in term.walk() if isinstance(node, t.Num))
 
 
 def _instructions(formula: Term) -> Iterator[Term]:

@@ -5,10 +5,7 @@ from functools import lru_cache
 
 from misstep.engine.registry import RULES, Rule
 from misstep.quizzes.writing.examples import example_of
-from misstep.quizzes.writing.plan_templates import template_of
-from misstep.quizzes.writing.slots import CannotVaryError
-from misstep.quizzes.writing.variant_pool import VariantPool
-from misstep.reading import read_problem
+from misstep.quizzes.writing.variant_pool import pool_for
 from misstep.records import Question
 
 PRACTICE_QUESTIONS = 2
@@ -35,14 +32,7 @@ def practice_after(
 
 
 def _variants(source: Question, targets: Sequence[Rule], old_stems: frozenset[str], seed: int) -> Iterator[Question]:
-    try:
-        template = template_of(read_problem(source))
-    except CannotVaryError:
-        return
-    if template.why_fixed or not all(map(template.solution.is_affected_by, targets)):
-        return
-    pool = VariantPool(template, seed, targets=targets, extra_rules=targets)
-    pool.fill(PRACTICE_QUESTIONS, old_stems)
-    for variant in sorted(pool.variants, key=pool.preference, reverse=True):
-        if template.reads_back(variant.question, variant.solution):
-            yield variant.question
+    pool = pool_for(source, seed, targets=targets, extra_rules=targets)
+    if pool and not pool.template.why_fixed and all(map(pool.template.solution.is_affected_by, targets)):
+        pool.fill(PRACTICE_QUESTIONS, old_stems)
+        yield from (variant.question for variant in pool.sound_variants())

@@ -10,11 +10,11 @@ from typing import Literal, get_args
 from misstep.engine.registry import Rule
 from misstep.quizzes.curriculum import Exercise, Topic
 from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, Search, is_not_covered, names_of, search
-from misstep.quizzes.writing import writer
 from misstep.quizzes.writing.examples import rules_named
 from misstep.quizzes.writing.exercises import questions_for, written_questions
 from misstep.quizzes.writing.trial import Trial, tried
-from misstep.quizzes.writing.writer import WrittenQuiz
+from misstep.quizzes.writing.writer import on_rules
+from misstep.quizzes.writing.written_quiz import WrittenQuiz, about_questions, checked_count, shortfall
 from misstep.records import InputError, Notice, Question
 
 Difficulty = Literal["easy", "medium", "hard"]
@@ -26,6 +26,7 @@ MOST_COMPARED = 20
 MOST_SUGGESTED = 6
 
 _NEW_STORY_NUMBERS = "the library's stories ran out, so these have new numbers. Check that they are realistic."
+_NOT_NARROWED = Notice("the quiz", "this topic is outside the curriculum, so it has no ages and no difficulties.")
 
 
 @dataclass(eq=False)
@@ -54,13 +55,13 @@ def on_topic(
     name: str, *, age: int | None = None, difficulty: str | None = None, count: int | None = None, seed: int = 0
 ) -> WrittenQuiz:
     """A quiz on what `name` asks for: a topic of the curriculum, or else a topic or concept of the rules."""
-    count = writer.checked_count(count)
+    count = checked_count(count)
     if difficulty not in (None, *get_args(Difficulty)):
         raise InputError(f"There is no difficulty {difficulty!r}. Choose easy, medium or hard.")
     found = search(name, age)
     topics = found.best(Fit.OTHER_NAME)
     if not topics and (rules := rules_named(name)):
-        return _on_rules(rules, count, seed, is_narrowed=bool(age or difficulty))
+        return _outside_the_curriculum(rules, count, seed, is_narrowed=bool(age or difficulty))
     topics = topics or found.best(Fit.HOLDS_A_NAME)
     if not topics:
         raise _unknown_topic(name, found)
@@ -77,7 +78,7 @@ def on_topics(topics: Sequence[Topic], *, difficulty: str | None = None, count: 
     """A quiz from these topics' exercises. Any rules of the user's own on them get the last questions."""
     rules = list(dict.fromkeys(rule for topic in topics for name in names_of(topic) for rule in rules_named(name)))
     own_rules = [rule for rule in rules if not rule.is_built_in][: count // 2]
-    own = writer.on_rules(own_rules, count=len(own_rules), seed=seed) if own_rules else WrittenQuiz(questions=())
+    own = on_rules(own_rules, count=len(own_rules), seed=seed) if own_rules else WrittenQuiz(questions=())
 
     sources = _sources(topics, difficulty, count, seed)
     _ask(sources, count - len(own.questions), Random(seed), seen={question.stem for question in own.questions})
@@ -94,7 +95,7 @@ def on_topics(topics: Sequence[Topic], *, difficulty: str | None = None, count: 
         questions=tuple(trial.question for trial in trials.values()),
         reveals=reveals,
         untested=tuple(rule.misconception for rule in rules if rule.misconception not in tested),
-        notes=(*writer.shortfall(len(trials), count), *writer.about_questions(varied_stories, _NEW_STORY_NUMBERS)),
+        notes=(*shortfall(len(trials), count), *about_questions(varied_stories, _NEW_STORY_NUMBERS)),
         topics=tuple(topics),
         options={id_: trial.options for id_, trial in trials.items()},
     )
@@ -176,11 +177,11 @@ def _try_more(sources: Sequence[_Source], seen: set[str]) -> None:
                 source.waiting.append(trials[question.id])
 
 
-def _on_rules(rules: Sequence[Rule], count: int, seed: int, *, is_narrowed: bool) -> WrittenQuiz:
-    quiz = writer.on_rules(rules, count=count, seed=seed)
-    not_narrowed = Notice("the quiz", "this topic is outside the curriculum, so it has no ages and no difficulties.")
+def _outside_the_curriculum(rules: Sequence[Rule], count: int, seed: int, *, is_narrowed: bool) -> WrittenQuiz:
+    quiz = on_rules(rules, count=count, seed=seed)
+    notes = (_NOT_NARROWED, *quiz.notes) if is_narrowed else quiz.notes
     options = {id_: trial.options for id_, trial in tried(quiz.questions).items()}
-    return replace(quiz, options=options, notes=(*[not_narrowed] * is_narrowed, *quiz.notes))
+    return replace(quiz, options=options, notes=notes)
 
 
 def _unknown_topic(name: str, found: Search) -> InputError:

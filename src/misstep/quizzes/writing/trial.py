@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from misstep import pipeline
-from misstep.maths import Term, number, value
+from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.maths.stem_numbers import figures_in
 from misstep.problems import Problem
+from misstep.quizzes.writing.term_numbers import decimal_places, numbers_within, sizes_in
 from misstep.reading import read_problem
 from misstep.records import Misconception, Question, Settings, Source
 from misstep.records.history import History
@@ -74,33 +75,25 @@ def _oddness(option: Term, problem: Problem) -> int:
     """How easily a student could rule an option out by its looks alone, from 0 to 2."""
     key = problem.marker.bare(problem.marker.key.term)
     in_view = [key, *problem.instruction.mathematics]
-    if _places(option) > max(map(_places, in_view)) + bool(_places(key)):
+    if decimal_places(option) > max(map(decimal_places, in_view)) + bool(decimal_places(key)):
         return 2
     if _has_a_fraction(option) and not _has_a_fraction(key):
         return 2
     amount, right = number(option), number(key)
     if amount is None or not right:
-        return 2 * (_largest(option) > FAR_IN_A_PART * max(map(_largest, in_view)))
+        return 2 if _largest(option) > FAR_IN_A_PART * max(map(_largest, in_view)) else 0
     if amount <= 0 < right and not any(map(_has_a_negative, in_view)):
         return 2
     if not abs(right) / FAR <= abs(amount) <= abs(right) * FAR:
         return 2
-    given = [number(term) or 0 for piece in problem.instruction.mathematics for term in _numbers(piece)]
+    given = [number(term) or 0 for piece in problem.instruction.mathematics for term in numbers_within(piece)]
     if len(given) == 2 and right < amount == given[0] * given[1] > LARGEST_TABLE_FACT:
         return 2
     return int(problem.instruction.is_story and option in in_view)
 
 
-def _numbers(term: Term) -> list[t.Num]:
-    return [node for node in term.walk() if isinstance(node, t.Num)]
-
-
-def _places(term: Term) -> int:
-    return max((node.places for node in _numbers(term)), default=0)
-
-
 def _largest(term: Term) -> Fraction:
-    return max((abs(value(node)) for node in _numbers(term)), default=Fraction(1))
+    return max(sizes_in(term), default=Fraction(1))
 
 
 def _has_a_fraction(term: Term) -> bool:
@@ -108,4 +101,4 @@ def _has_a_fraction(term: Term) -> bool:
 
 
 def _has_a_negative(term: Term) -> bool:
-    return any(node.digits < 0 for node in _numbers(term)) or any(isinstance(node, t.Neg) for node in term.walk())
+    return any(isinstance(node, t.Neg) or (isinstance(node, t.Num) and node.digits < 0) for node in term.walk())

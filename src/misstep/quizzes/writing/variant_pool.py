@@ -1,13 +1,16 @@
 """The variants of one question that a quiz may choose from."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from random import Random
 
 from misstep.engine.registry import Rule
-from misstep.maths import terms as t
 from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.plan_templates import template_of
+from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
+from misstep.quizzes.writing.term_numbers import digits_in
+from misstep.reading import read_problem
 from misstep.records import Question
 
 SPARE_VARIANTS = 6
@@ -68,6 +71,12 @@ class VariantPool:
         fewest = min(len(variant.lucky) for variant in self.variants)
         return [variant for variant in self.variants if len(variant.lucky) == fewest]
 
+    def sound_variants(self) -> Iterator[AnalysedQuestion]:
+        """The variants whose stems are read as they were meant, in order of preference."""
+        for variant in sorted(self.variants, key=self.preference, reverse=True):
+            if self.template.reads_back(variant.question, variant.solution):
+                yield variant
+
     def preference(self, variant: AnalysedQuestion) -> float:
         """A factor of at most 1, which decides between variants that are about equally informative.
 
@@ -75,7 +84,7 @@ class VariantPool:
         numbers are far from the old ones in size.
         """
         # The rules may read a variant of a planned question in their own way, with more numbers or fewer.
-        changes = list(zip(_numbers(self.template.solution), _numbers(variant.solution), strict=False))
+        changes = list(zip(digits_in(self.template.solution.term), digits_in(variant.solution.term), strict=False))
         confusions = sum(len(rules) - 1 for _, rules in variant.confused)
         repeats = sum(old == new for old, new in changes)
         if variant.question.key == self.template.question.key:
@@ -95,5 +104,11 @@ class VariantPool:
         return set(solution.pitfalls) ^ set(self.template.solution.pitfalls)
 
 
-def _numbers(solution: Solution) -> list[int]:
-    return [abs(node.digits) for node in solution.term.walk() if isinstance(node, t.Num)]
+def pool_for(
+    question: Question, seed: int, *, targets: Iterable[Rule] = (), extra_rules: Iterable[Rule] = ()
+) -> VariantPool | None:
+    """A question's pool, or None if it has no trusted reading."""
+    try:
+        return VariantPool(template_of(read_problem(question)), seed, targets=targets, extra_rules=extra_rules)
+    except CannotVaryError:
+        return None

@@ -10,7 +10,9 @@ from misstep.formats.read_options import ReadOptions
 from misstep.formats.sources import Upload
 from misstep.quizzes.curriculum import AGES, all_topics
 from misstep.quizzes.writing import writer
+from misstep.quizzes.writing.follow_up import following_up
 from misstep.quizzes.writing.topic_quiz import on_topic
+from misstep.quizzes.writing.written_quiz import WrittenQuiz
 from misstep.records import InputError, Notice, Question, Receipt
 from misstep.store import answer_review, classes, plans, quizzes, scripts
 from misstep.store.cache import SMALL
@@ -110,7 +112,7 @@ def questions_in(form: Form) -> tuple[tuple[Question, ...], Receipt]:
     return read_questions(Upload("Your questions", form["text"].encode()), options=ReadOptions(encoding="utf-8"))
 
 
-def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
+def _generated(class_id: str, context: RequestContext) -> WrittenQuiz:
     """The generated quiz. It is cached, so that saving gives the same questions as the preview showed."""
     form = context.form
     count, seed, (kind, _, name) = form.number("count"), form.number("seed"), form["about"].partition(":")
@@ -129,7 +131,7 @@ def _generated(class_id: str, context: RequestContext) -> writer.WrittenQuiz:
         )
     snapshot = context.snapshot(class_id)
     key = "follow-up", snapshot.school_class.revision, count, seed
-    return SMALL.get(class_id, key, lambda: writer.following_up(snapshot.run(), count=count, seed=seed))
+    return SMALL.get(class_id, key, lambda: following_up(snapshot.run(), count=count, seed=seed))
 
 
 def _with_plans(class_id: str, questions: tuple[Question, ...], context: RequestContext) -> tuple[Question, ...]:
@@ -138,5 +140,5 @@ def _with_plans(class_id: str, questions: tuple[Question, ...], context: Request
     return tuple(question if question.plan else planned for question, planned in pairs)
 
 
-def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> writer.WrittenQuiz:
+def _like(questions: tuple[Question, ...], count: int | None, seed: int) -> WrittenQuiz:
     return SMALL.get(None, ("like", questions, count, seed), lambda: writer.like(questions, count=count, seed=seed))
