@@ -41,6 +41,28 @@ def test_a_teachers_words_find_their_topic(words, topic):
     assert chosen(words)[0] == topic
 
 
+@pytest.mark.parametrize(
+    ("words", "youngest", "oldest"),
+    [
+        ("fractions ages 11-14", 11, 14),
+        ("fractions for 9 to 10 year olds", 9, 10),
+        ("years 7 and 8 fractions", 11, 12),
+        ("Year 7/8 fractions", 11, 12),
+        ("year seven fractions", 11, 11),
+        ("sixth grade fractions", 11, 11),
+        ("fractions, grades 6–8", 11, 13),
+        ("11+ fractions", 10, 10),
+        ("KS3 year 9 fractions", 13, 13),
+        ("GCSE grade 7 fractions", 14, 15),
+        ("A level year 1 fractions", 17, 18),
+    ],
+)
+def test_ages_are_read_however_they_are_named_and_leave_only_the_topic(words, youngest, oldest):
+    found = search(words)
+    assert found.ages == range(youngest, oldest + 1)
+    assert found.matches == search("fractions").matches
+
+
 @pytest.mark.parametrize("words", ["parametric equations", "differential equations", "line graphs"])
 def test_a_topic_that_is_missing_is_not_taken_for_another(words):
     assert chosen(words) == []

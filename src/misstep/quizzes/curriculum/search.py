@@ -9,8 +9,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from misstep.quizzes.curriculum import OLDEST, YOUNGEST, Topic, all_topics
+from misstep.quizzes.curriculum.ages import split_ages
 from misstep.quizzes.curriculum.codes import Code, read_code
-from misstep.quizzes.curriculum.words import split_ages, stems_of
+from misstep.quizzes.curriculum.words import stems_of
 from misstep.records.settings import within
 
 MAX_QUERY = 100
