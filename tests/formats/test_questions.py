@@ -103,6 +103,11 @@ def test_a_typed_list_has_optional_numbers_and_keys(files):
     ]
 
 
+@pytest.mark.parametrize("ending", ["(answer: 12)", "(Answer: 12).", "[ans: 12]", "(answer: 12", "key: 12"])
+def test_a_key_after_its_question_is_read_whole_with_or_without_brackets(files, ending):
+    assert parts(files.text(f"Work out 3 × 4 {ending}", "list.txt")) == [("Work out 3 × 4", "12")]
+
+
 def test_a_text_file_may_be_a_table_or_hold_sets(files):
     assert parts(files.text("Question\tAnswer\n1+1\t2", "a.txt")) == [("1+1", "2")]
     assert parts(files.text("Find the mean of {1, 2, 3}\n(2) + 3", "a.txt")) == [

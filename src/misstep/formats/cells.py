@@ -28,7 +28,8 @@ def cell_text(value: object) -> str:
             return value.isoformat(" ")
         case timedelta():  # A spreadsheet takes 30:40 for thirty hours and forty minutes.
             minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+            sign = "-" if value.days < 0 else ""
+            return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return str(value)
 
 

@@ -15,7 +15,9 @@ def read_plan_files(
     sources: Sequence[InputSource], questions: Sequence[Question], options: ReadOptions = AUTOMATIC
 ) -> tuple[dict[str, str], list[Receipt]]:
     """The plans in some files, by their shapes' codes, and a receipt for each file. A later file's plan wins."""
-    codes = set(map(shape_code, questions if sources else ()))
+    if not sources:
+        return {}, []
+    codes = set(map(shape_code, questions))
     all_plans: dict[str, str] = {}
     receipts = []
     for source in sources:

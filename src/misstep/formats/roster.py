@@ -92,7 +92,9 @@ def _spellings(cell: str) -> list[str]:
     Commas separate them only if nothing else does. Even then the whole cell counts as one too, as it may be `Lee, Ann`.
     """
     parts = re.split(r"[;|\n]", cell)
-    return [part.strip() for part in (parts if len(parts) > 1 else {cell, *cell.split(",")})]
+    if len(parts) == 1 and "," in cell:
+        parts = [*cell.split(","), cell]
+    return [part.strip() for part in parts]
 
 
 def _merged(student: RosterStudent, earlier: RosterStudent, place: str, *, has_id: bool) -> RosterStudent:

@@ -38,6 +38,6 @@ def _fit(rows: list[list[str]], options: ReadOptions) -> tuple[int, bool, int]:
 
     A header of one cell fits every separator equally, so the comma, which comes first, is chosen.
     """
-    widths = Counter(map(len, rows))
-    fits = ((len(find_roles(row, options.columns)), len(row) > 1, widths[len(row)] * (len(row) > 1)) for row in rows)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    fits = ((len(find_roles(row, options.columns)), len(row) > 1, widths[len(row)]) for row in rows)
     return max(fits, default=(0, False, 0))

@@ -87,7 +87,12 @@ def match_sheet(
         chosen = (choices or {}).get(appearance, guess.student)
         if isinstance(chosen, str) and chosen not in (guess.student, *guess.candidates):
             chosen = guess.student
-        student = index.unused_id(remembered) if chosen is NoMatch.NEW else chosen if isinstance(chosen, str) else ""
+        if chosen is NoMatch.NEW:
+            student = index.unused_id(remembered)
+        elif chosen is NoMatch.LEFT_OUT:
+            student = ""
+        else:
+            student = chosen
         if student:
             index.add(student, remembered)
             sheet.rows_of[student].append(remembered)
@@ -111,14 +116,14 @@ class _Sheet:
         self._ids_by_name: dict[tuple[str, str], set[str]] = defaultdict(set)
         for appearance in appearances:
             if appearance.has_id and appearance.real_name:
-                self._ids_by_name[_name_and_group(appearance)].add(
-                    appearance.own_id or min(appearance.aliases).casefold()
-                )
+                id_ = appearance.own_id or min(appearance.aliases).casefold()
+                self._ids_by_name[_name_and_group(appearance)].add(id_)
         self._has_ids = {appearance for appearance in appearances if appearance.own_id and appearance.real_name}
         self._is_renumbered = self._shows_renumbering()
         self._id_sources = self._sources_with_these_ids()
-        closeness = Counter(found[1] for row in appearances if (found := index.named(row.real_name))[0])
-        self._is_surname_first = 2 * closeness[Closeness.REORDERED] > max(closeness.total(), 2)
+        matches = (index.named(row.real_name) for row in appearances)
+        counts = Counter(closeness for named, closeness in matches if named)
+        self._is_surname_first = 2 * counts[Closeness.REORDERED] > max(counts.total(), 2)
 
     def order(self, appearance: Appearance) -> tuple[object, ...]:
         """The rows that say most come first, so that they claim their students before a looser match can."""
@@ -195,10 +200,8 @@ class _Sheet:
         if len(possible) > 1 and self._lists_each_once:
             possible = [student for student in possible if student not in self.rows_of] or possible
         if len(possible) > 1:
-            fallback = (
-                appearance.id if appearance.id in possible else NoMatch.NEW if appearance.has_id else NoMatch.LEFT_OUT
-            )
-            return _doubted(fallback, possible, MatchDoubt.NAMESAKES)
+            unmatched = NoMatch.NEW if appearance.has_id else NoMatch.LEFT_OUT
+            return _doubted(appearance.id if appearance.id in possible else unmatched, possible, MatchDoubt.NAMESAKES)
         (student,) = possible
         if self._lists_each_once and student in self.rows_of:
             return _doubted(student, possible, MatchDoubt.LISTED_TWICE)
@@ -255,18 +258,14 @@ class _Sheet:
 
     def _shows_renumbering(self) -> bool:
         """Whether students have each other's ids. One such row is enough if the ids are small numbers."""
-        swapped = [
-            row.own_id
-            for row in self._has_ids
-            if (named := self._index.named(row.real_name)[0])
-            and (
-                holders := [
-                    student for student in self._index.with_id(row.own_id, row.source) if self._index.names_of(student)
-                ]
-            )
-            and not any(student in named for student in holders)
-        ]
+        swapped = [row.own_id for row in self._has_ids if self._has_anothers_id(row)]
         return len(swapped) > 1 or any(map(_SERIAL_NUMBER.fullmatch, swapped))
+
+    def _has_anothers_id(self, row: Appearance) -> bool:
+        """Whether a row has one known student's name, and the id of a student who is known by another name."""
+        named, _ = self._index.named(row.real_name)
+        holders = [student for student in self._index.with_id(row.own_id, row.source) if self._index.names_of(student)]
+        return bool(named and holders) and not any(student in named for student in holders)
 
 
 def _name_and_group(appearance: Appearance) -> tuple[str, str]:

@@ -93,7 +93,7 @@ def _stem_and_key(text: str) -> tuple[str, str]:
     if len(parts) == 2 and "".join(parts).count("|") % 2 == 0:
         stem, key = parts
         is_bracketed = re.search(r"\s[(\[](?:answer|ans|key):", text, re.IGNORECASE)
-        return stem.strip(), (key[:-1] if is_bracketed else key).strip()
+        return stem.strip(), (re.sub(r"[)\]]\.?$", "", key) if is_bracketed else key).strip()
     if split := _LONE_BAR.fullmatch(text) or _SUM_AND_RESULT.fullmatch(text):
         return split[1].strip(), split[2].strip()
     return text, ""
