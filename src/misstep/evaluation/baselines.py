@@ -12,6 +12,7 @@ from misstep.llm.client import Client, Reply, ReplyText, Role
 from misstep.llm.embeddings import similarity
 from misstep.llm.paper import Brief, PastResponse, Stages, concepts_of
 from misstep.records import Question, Settings
+from misstep.records.receipt import question_name
 
 LEVELS = 5
 MOST_CONCEPTS = 30
@@ -59,9 +60,9 @@ async def _in_one_call(
     facts = {"question": roles.stem(question), "key": question.key, "response": response}
     reply: WorkedSteps | None
     if name == "io":
-        reply = await client.ask(IO, facts, place=roles.place(question))
+        reply = await client.ask(IO, facts, place=question_name(question))
     else:
-        reply = await client.ask(COT, facts, place=roles.place(question))
+        reply = await client.ask(COT, facts, place=question_name(question))
     return reply.steps if reply else None
 
 

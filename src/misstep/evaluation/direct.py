@@ -11,6 +11,7 @@ from misstep.llm import roles
 from misstep.llm.client import Client, Reply, ReplyText, Role
 from misstep.llm.paper import PastResponse, records_of
 from misstep.records import Question
+from misstep.records.receipt import question_name
 
 QUESTIONS_IN_A_CALL = 10
 MOST_PAST_RESPONSES = 100
@@ -72,7 +73,7 @@ async def _ask(client: Client, batch: Batch) -> dict[int, list[str]]:
     ]
     questions = [_shown(number, question) for number, question in enumerate(batch.questions, 1)]
     facts = {"past": past, "questions": questions} if past else {"questions": questions}
-    reply = await client.ask(DIRECT, facts, place=f"the questions from {roles.place(batch.questions[0])}")
+    reply = await client.ask(DIRECT, facts, place=f"the questions from {question_name(batch.questions[0])}")
     return {answer.number: answer.distractors for answer in reply.questions} if reply else {}
 
 

@@ -19,6 +19,7 @@ from misstep.pipeline.model_cost import CHARACTERS_IN_A_TOKEN, auto_cost, cost, 
 from misstep.pipeline.planning import Inputs, unexplained_responses
 from misstep.pipeline.with_model import ask_model
 from misstep.records import ModelSettings, Progress, Question, Usage
+from misstep.records.receipt import question_name
 
 T = TypeVar("T")
 Judged = tuple[Question, Prediction]
@@ -70,7 +71,7 @@ async def judge(predictions: Iterable[Judged], client: Client) -> dict[Judged, t
         question, prediction = judged
         steps = [step.text for step in prediction.steps]
         facts = {"question": roles.stem(question), "key": question.key, "steps": steps, "answer": prediction.texts[0]}
-        return await client.ask(JUDGE, facts, place=roles.place(question))
+        return await client.ask(JUDGE, facts, place=question_name(question))
 
     answered = ((question, prediction) for question, prediction in predictions if prediction.texts)
     ratings = await client.each("Judging", rate, answered)

@@ -7,7 +7,6 @@ from pydantic import AfterValidator, Field
 
 from misstep.llm.client import Reply, ReplyText, Role
 from misstep.records import Question, Step
-from misstep.records.receipt import question_name
 
 
 def _not_blank(text: str) -> str:
@@ -96,8 +95,3 @@ def stem(question: Question) -> str:
 def working(lines: Sequence[Line]) -> list[dict[str, str]]:
     """Steps as a model is shown them."""
     return [{"work": line.work, "result": line.result} for line in lines]
-
-
-def place(question: Question) -> str:
-    """How a notice names a question."""
-    return question_name(question)

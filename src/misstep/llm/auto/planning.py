@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from misstep.engine.plans.shapes import shape_code, shape_digest
 from misstep.engine.plans.texts import read_plans
-from misstep.llm import roles
 from misstep.llm.auto.requests import PlanRequests, instructions
-from misstep.llm.client import Client, ModelCall, TooLongError
+from misstep.llm.client import Client, ModelCall, TooLongError, room_for
 from misstep.reading import read_problem
 from misstep.records import Question
+from misstep.records.receipt import question_name
 
 QUESTIONS_IN_A_CALL = 10
 LONGEST_STEMS = 20_000
@@ -88,10 +88,10 @@ async def _ask_once(client: Client, batch: Batch, prompt: str, *, may_split: boo
         role="plan",
         instructions=instructions("plan"),
         prompt=prompt,
-        max_tokens=100 + 3 * TOKENS_IN_A_PLAN * len(batch),
+        max_tokens=room_for(TOKENS_IN_A_PLAN * len(batch)),
         pictures=batch[0].pictures,
     )
-    place = roles.place(batch[0]) + (f" and {len(batch) - 1} more" if len(batch) > 1 else "")
+    place = question_name(batch[0]) + (f" and {len(batch) - 1} more" if len(batch) > 1 else "")
     text = await client.ask_for_text(call, place=place, may_split=may_split)
     if text is None:
         return None

@@ -12,13 +12,13 @@ from misstep.engine.paths import reason, seeded_random
 from misstep.engine.plans.evaluation import run
 from misstep.engine.plans.syntax import with_likelihood_at_most
 from misstep.engine.plans.turns import WorkedTurn, work_turn
-from misstep.llm import roles
 from misstep.llm.auto.requests import instructions, turns_prompt
-from misstep.llm.client import Client, ModelCall
+from misstep.llm.client import Client, ModelCall, room_for
 from misstep.problems import Problem
 from misstep.reading import read_problem
 from misstep.reading.plan_text import plan_for
 from misstep.records import Question, Settings
+from misstep.records.receipt import question_name
 from misstep.search import Finish, Propose, Request, Search, drive_async, search
 
 MOST_CALLS = 3
@@ -106,11 +106,11 @@ class _Searcher:
             role="turns",
             instructions=f"{instructions('plan')}\n{instructions('turns')}",
             prompt=turns_prompt(question, step, self._count, known),
-            max_tokens=100 + 3 * TOKENS_IN_A_TURN * self._count,
+            max_tokens=room_for(TOKENS_IN_A_TURN * self._count),
             pictures=question.pictures,
         )
         self.calls += 1
-        reply = await self.client.ask_for_text(call, place=roles.place(question)) or ""
+        reply = await self.client.ask_for_text(call, place=question_name(question)) or ""
         lines = plan_for(question, reply).splitlines()
         return [with_likelihood_at_most(line, MOST_LIKELY) for line in lines if line[0].isdigit()][: self._count]
 

@@ -7,20 +7,8 @@ from misstep.records.errors import missing_extra
 if not (find_spec("pydantic_ai") and find_spec("fastembed")):
     raise missing_extra("Using a model", "llm")
 
-from misstep.llm.client.calls import Completion, Exchange, ModelCall, Send, TooLongError
-from misstep.llm.client.client import Client, connect, wait
+from misstep.llm.client.calls import Completion, ModelCall, TooLongError, room_for
+from misstep.llm.client.client import Client, wait
 from misstep.llm.client.replies import Reply, ReplyText, Role
 
-__all__ = [
-    "Client",
-    "Completion",
-    "Exchange",
-    "ModelCall",
-    "Reply",
-    "ReplyText",
-    "Role",
-    "Send",
-    "TooLongError",
-    "connect",
-    "wait",
-]
+__all__ = ["Client", "Completion", "ModelCall", "Reply", "ReplyText", "Role", "TooLongError", "room_for", "wait"]

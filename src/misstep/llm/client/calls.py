@@ -25,6 +25,11 @@ class ModelCall:
         return self.role, self.instructions, self.prompt, self.schema, self.max_tokens, "", *pictures
 
 
+def room_for(usual_tokens: int) -> int:
+    """The `max_tokens` of a call whose reply is usually this long."""
+    return 100 + 3 * usual_tokens
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Completion:
     """A model's reply, well formed or not. `model` is the version that the provider says answered."""

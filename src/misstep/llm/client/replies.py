@@ -10,7 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from misstep.llm.client.calls import Completion, LostError, ModelCall, TooLongError
+from misstep.llm.client.calls import Completion, LostError, ModelCall, TooLongError, room_for
 
 LONGEST_TEXT = 1_000
 LONGEST_PROMPT = 60_000
@@ -83,7 +83,7 @@ class Role(Generic[R]):
             instructions=self.instructions,
             prompt=json.dumps(facts, ensure_ascii=False),
             schema=self.schema,
-            max_tokens=100 + 3 * self.tokens,
+            max_tokens=room_for(self.tokens),
         )
         return within_limits(call)
 

@@ -1,27 +1,13 @@
 """The published method, with a model in every role."""
 
-from misstep.llm.paper.method import (
-    Brief,
-    PaperResults,
-    PastResponse,
-    PrototypeEntry,
-    SimulatedAnswer,
-    Stages,
-    concepts_of,
-    records_of,
-    run_paper,
-)
-from misstep.llm.paper.reconstruction import Reconstruct, search_path, search_tree
+from misstep.llm.paper.method import Brief, PastResponse, Stages, concepts_of, records_of, run_paper
+from misstep.llm.paper.reconstruction import search_path, search_tree
 from misstep.llm.paper.results import as_run
-from misstep.llm.paper.verbs import explain_published, paper_inputs, run_published, vetted
+from misstep.llm.paper.verbs import explain_published, paper_inputs, run_published
 
 __all__ = [
     "Brief",
-    "PaperResults",
     "PastResponse",
-    "PrototypeEntry",
-    "Reconstruct",
-    "SimulatedAnswer",
     "Stages",
     "as_run",
     "concepts_of",
@@ -32,5 +18,4 @@ __all__ = [
     "run_published",
     "search_path",
     "search_tree",
-    "vetted",
 ]

@@ -15,6 +15,7 @@ from misstep.problems.written_options import as_option
 from misstep.reading import read_problem
 from misstep.records import Question, Settings, Step
 from misstep.records.history import History
+from misstep.records.receipt import question_name
 
 LEAST_COSINE = 0.5
 """The nearest stored concept is retrieved only if its cosine is at least this."""
@@ -117,7 +118,7 @@ def records_of(history: History) -> dict[str, list[PastResponse]]:
 
 async def concepts_of(client: Client, question: Question) -> list[str]:
     """The paper's Equation 1, from the stem alone."""
-    reply = await client.ask(roles.CONCEPTS, {"question": roles.stem(question)}, place=roles.place(question))
+    reply = await client.ask(roles.CONCEPTS, {"question": roles.stem(question)}, place=question_name(question))
     return list(dict.fromkeys(concept.casefold() for concept in reply.concepts))[:3] if reply else []
 
 
@@ -197,7 +198,7 @@ async def _predict(
 ) -> SimulatedAnswer | None:
     """The paper's Equation 5. A prediction that is right is rejected."""
     facts = {"question": roles.stem(question), "key": question.key, "student": student}
-    reply = await client.ask(roles.PREDICT, facts, place=roles.place(question))
+    reply = await client.ask(roles.PREDICT, facts, place=question_name(question))
     if reply is None or not (answer := as_option(read_problem(question), reply.steps[-1].result)):
         return None
     nearest = similarity([reply.mistake], [entry.misconception for entry in guides])

@@ -9,6 +9,7 @@ from misstep.llm.client import Client
 from misstep.llm.roles import Line, Next
 from misstep.reading import read_problem
 from misstep.records import Question, Settings
+from misstep.records.receipt import question_name
 from misstep.search import Finish, Propose, Request, SearchReply, SearchResult, drive_async, search
 
 MOST_TREES = 3
@@ -51,7 +52,7 @@ class _ModelReasoner:
     proposed: dict[tuple[Line, ...], list[Line]] = field(default_factory=dict)
 
     async def answer(self, request: Request[Line]) -> SearchReply[Line]:
-        place = roles.place(self.question)
+        place = question_name(self.question)
         facts = {"question": roles.stem(self.question), "steps": roles.working(request.path)}
         match request:
             case Propose(path, breadth):
@@ -73,7 +74,7 @@ class _ModelReasoner:
         }
         if tried := [line.step().text for line in earlier[1:]]:
             facts["tried"] = tried
-        expansion = await self.client.ask(roles.EXPAND, facts, place=roles.place(self.question))
+        expansion = await self.client.ask(roles.EXPAND, facts, place=question_name(self.question))
         if expansion is None:
             return []
         known = earlier or [expansion.correct]
