@@ -1,4 +1,6 @@
 import os
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,8 +14,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _own_user_folders(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's cache or data."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    home = Path(mkdtemp(dir=tmp_path_factory.getbasetemp()))  # `mktemp` would list every earlier test's folder first.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
 
 
 @pytest.fixture(autouse=True)

@@ -62,7 +62,7 @@ def test_no_form_meets_a_server_error(teacher, group, draft):
 
 
 @pytest.mark.parametrize(
-    "path", ["/files/9/pdf", "/files/1/odd", f"/files/{'9' * 30}/pdf", "/enter?page=x", "/marks?student=%00", "%00"]
+    "path", ["/files/9/pdf", "/files/1/odd", f"/files/{'9' * 30}/pdf", "/enter?layout=x", "/marks?student=%00", "%00"]
 )
 def test_an_odd_address_is_refused(teacher, draft, links, path):
     assert teacher.get(draft + path).status_code in (404, 422)

@@ -64,7 +64,7 @@ def test_a_refusal_is_in_plain_words(teacher, group, draft):
     too_many = [("files", (f"{number}.csv", "a")) for number in range(21)]
     refusals = [
         teacher.get(f"{group}/student"),
-        teacher.get(f"{draft}/enter?page=x"),
+        teacher.get(f"{draft}/enter?layout=x"),
         teacher.get(f"{group}/remove-import"),
         teacher.post(f"{group}/files", too_many),
         teacher.post(f"{draft}/links", do="close"),

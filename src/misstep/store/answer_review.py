@@ -67,9 +67,8 @@ def groups_of_student(
     """All of one student's answers, each as a group of one. A question that is void for everyone is left out."""
     if quiz is None:
         return [group_of_one(answer) for answer in imported_answers_of(tx, school_class).of_student(student)]
-    void = {question_id for question_id, key in quiz.corrections.items() if key is None}
     answers = (answer for answer in _quiz_answers(tx, quiz) if answer.student == student)
-    return [group_of_one(answer) for answer in answers if answer.question_id not in void]
+    return [group_of_one(answer) for answer in answers if not quiz.is_void(answer.question_id)]
 
 
 def set_marks(

@@ -53,6 +53,8 @@ class Cache:
 
 
 MOST_CLASSES = 200
+_MOST_VALUES_OF_A_CLASS = 5000
+"""A class has a dozen, and one more for the marks of each of its quizzes."""
 _CLASSES = Cache(MOST_CLASSES)
 LARGE = Cache(48)
 """For files and draft layouts."""
@@ -69,8 +71,8 @@ CACHES = (_CLASSES, LARGE, SMALL, RUNS, LAYOUTS, REASONINGS, MATCHES)
 
 def latest(class_id: str, name: Hashable, revision: Hashable, make: Callable[[], T]) -> T:
     """A value of one class. It replaces that of any other revision, so a busy class pushes out no other."""
-    values: dict[Hashable, Cache] = _CLASSES.get(class_id, "latest", dict)
-    return (values.get(name) or values.setdefault(name, Cache(1))).get(class_id, revision, make)
+    own_cache = _CLASSES.get(class_id, "values", lambda: Cache(_MOST_VALUES_OF_A_CLASS))
+    return own_cache.latest(class_id, name, revision, make)
 
 
 def forget(class_id: str) -> None:

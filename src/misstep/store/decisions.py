@@ -1,7 +1,6 @@
 """Where a teacher has overruled Misstep. An edit follows its question into any later quiz of the class."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
@@ -11,6 +10,7 @@ from misstep.records.decisions import Edit
 from misstep.store import classes
 from misstep.store import schema as s
 from misstep.store.database import upsert
+from misstep.store.question_ids import id_without_options
 
 
 def reject(tx: Connection, class_id: str, student: str, misconception: str, *, name: str) -> None:
@@ -35,7 +35,7 @@ def rejected(tx: Connection, class_id: str) -> dict[tuple[str, str], str]:
 
 def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> dict[str, tuple[Edit, ...]]:
     """Each question's edits in the order in which they were made, by its id."""
-    contents = [_content_id(question) for question in questions]
+    contents = [id_without_options(question) for question in questions]
     query = select(s.edits).filter_by(class_id=class_id).where(s.edits.c.question.in_(contents)).order_by("id")
     rows = tx.execute(query).all()
     return {
@@ -47,7 +47,7 @@ def edits_of(tx: Connection, class_id: str, questions: Sequence[Question]) -> di
 def set_edits(tx: Connection, class_id: str, question: Question, edits: Sequence[Edit]) -> None:
     """Replace a question's edits."""
     classes.lock(tx, class_id)
-    about = {"class_id": class_id, "question": _content_id(question)}
+    about = {"class_id": class_id, "question": id_without_options(question)}
     tx.execute(s.edits.delete().filter_by(**about))
     if edits:
         tx.execute(s.edits.insert(), [about | edit._asdict() for edit in edits])
@@ -63,8 +63,3 @@ def adopt(tx: Connection, class_id: str, question: Question, edits: Sequence[Edi
     """Give a question edits that were made elsewhere. Any that the class has for the same options overrule them."""
     own = edits_of(tx, class_id, [question])[question.id]
     set_edits(tx, class_id, question, overruled(question, edits, by=own))
-
-
-def _content_id(question: Question) -> str:
-    """Ids such as Q1 come round every week, so edits are stored under an id made from the content."""
-    return replace(question, id="", distractors=()).id

@@ -12,14 +12,9 @@ from misstep.quizzes.answer_groups import StudentAnswer
 from misstep.quizzes.hand_marks import HandMark, HandMarkIndex
 from misstep.quizzes.marks import Mark
 from misstep.reading import read_problem
-from misstep.records import Question, Verdict
+from misstep.records import Verdict
 from misstep.records.history import History
-from misstep.store.database import digest_of
-
-
-def imported_id(question: Question) -> str:
-    """What hand marks call an imported question. Ids such as Q1 come round every week, so its content counts too."""
-    return digest_of([question.id, replace(question, id="", distractors=()).id])
+from misstep.store.question_ids import imported_id
 
 
 def hand_marks_in(history: History) -> list[HandMark]:
@@ -88,9 +83,8 @@ class ImportedAnswers:
     def _ids_once_keyless(self) -> dict[str, str]:
         """Each question's id, by the id that it would have had before an import supplied its key."""
         pairs = zip(self._history.questions, self._ids, strict=True)
-        return {imported_id(replace(question, key="")): id_ for question, id_ in pairs} | {
-            id_: id_ for id_ in self._ids
-        }
+        by_keyless_id = {imported_id(replace(question, key="")): id_ for question, id_ in pairs}
+        return by_keyless_id | {id_: id_ for id_ in self._ids}
 
     def _following_key(self, hand_mark: HandMark) -> HandMark:
         return replace(hand_mark, question_id=self._ids_once_keyless.get(hand_mark.question_id, hand_mark.question_id))

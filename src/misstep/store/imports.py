@@ -114,12 +114,17 @@ def _insert_responses(tx: Connection, class_id: str, new: NewImport, *, first_ap
         {
             "class_id": class_id,
             "import_id": new.id,
-            "student_id": ids[row["student"]],
-            "appearance": first_appearance + row.pop("student"),
-            "question": asked[row.pop("question")]["digest"],
-            **row,
+            "student_id": ids[student],
+            "appearance": first_appearance + student,
+            "question": asked[question]["digest"],
+            **other_columns,
         }
-        for row in history.responses.iter_rows(named=True)
+        for student, question, other_columns in zip(
+            history.responses["student"],
+            history.responses["question"],
+            history.responses.drop("student", "question").iter_rows(named=True),
+            strict=True,
+        )
     ]
     if rows:
         tx.execute(s.responses.insert(), rows)

@@ -1,6 +1,6 @@
 """Work for the model. Jobs are stored, so that they survive a restart."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ KEPT_FOR = timedelta(days=7)
 _UNFINISHED = s.jobs.c.state.in_(("waiting", "running"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Job:
     """Neither `request` nor `result` ever names a student."""
 
@@ -24,12 +24,12 @@ class Job:
     class_id: str | None
     digest: str
     request: dict[str, Any]
-    state: State
-    stage: str
-    done: int
-    total: int
-    message: str
-    result: dict[str, Any] | None
+    state: State = "waiting"
+    stage: str = ""
+    done: int = 0
+    total: int = 0
+    message: str = ""
+    result: dict[str, Any] | None = None
     created: datetime
     teacher_id: str | None
 
@@ -40,12 +40,12 @@ def add(tx: Connection, class_id: str | None, request: dict[str, Any], *, teache
         classes.lock(tx, class_id)
     digest, now = digest_of([class_id, teacher_id, request]), datetime.now()
     if row := tx.execute(select(s.jobs).filter_by(digest=digest, state="waiting")).first():
-        return Job(*row)
+        return Job(**row._asdict())
     if tx.execute(select(func.count()).where(_UNFINISHED)).scalar_one() >= MOST_WAITING:
         raise ConflictError(f"{MOST_WAITING} jobs are waiting for the model. Try again when some have finished.")
     delete_old(tx, now)
-    job = Job(new_id(), class_id, digest, request, "waiting", "", 0, 0, "", None, now, teacher_id)
-    tx.execute(s.jobs.insert().values({name: getattr(job, name) for name in s.jobs.c.keys()}))  # noqa: SIM118
+    job = Job(id=new_id(), class_id=class_id, teacher_id=teacher_id, digest=digest, request=request, created=now)
+    tx.execute(s.jobs.insert().values(asdict(job)))
     return job
 
 
@@ -56,7 +56,7 @@ def delete_old(tx: Connection, now: datetime) -> None:
 def find(tx: Connection, id_: str) -> Job:
     if (row := tx.execute(select(s.jobs).filter_by(id=id_)).first()) is None:
         raise no_job()
-    return Job(*row)
+    return Job(**row._asdict())
 
 
 def no_job() -> MissingError:
@@ -66,13 +66,13 @@ def no_job() -> MissingError:
 def oldest_unfinished(tx: Connection, **only: str) -> Job | None:
     """The next job to work on. It may be marked as running already, if a restart cut it short."""
     row = tx.execute(select(s.jobs).filter_by(**only).where(_UNFINISHED).order_by("created").limit(1)).first()
-    return Job(*row) if row else None
+    return Job(**row._asdict()) if row else None
 
 
 def current(tx: Connection, class_id: str) -> Job | None:
     """A class's job that is under way, or else its last."""
     row = tx.execute(select(s.jobs).filter_by(class_id=class_id).order_by(s.jobs.c.created.desc()).limit(1)).first()
-    return oldest_unfinished(tx, class_id=class_id) or (Job(*row) if row else None)
+    return oldest_unfinished(tx, class_id=class_id) or (Job(**row._asdict()) if row else None)
 
 
 def update(tx: Connection, id_: str, **values: object) -> None:

@@ -3,7 +3,7 @@
 import random
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from sqlalchemy import Connection, Row, Select, func, select
@@ -15,6 +15,7 @@ from misstep.reports.plain import plain
 from misstep.store import library
 from misstep.store import schema as s
 from misstep.store.database import Database, MissingError
+from misstep.store.question_ids import content_id
 
 MOST_WORDS = 10
 """The words of a search that count."""
@@ -32,8 +33,7 @@ class Entry:
 
     @property
     def id(self) -> str:
-        """Questions that would look the same to a student, and have the same key, have the same id."""
-        return replace(self.question, id="").id
+        return content_id(self.question)
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> Self:
@@ -135,7 +135,8 @@ def _insert(tx: Connection, library_id: str, rows: Sequence[dict[str, object]]) 
     library.update(tx, library_id)
     last = tx.scalar(select(func.max(_TABLE.c.place)).filter_by(library_id=library_id)) or 0
     repeated = select(_TABLE.c.id).filter_by(library_id=library_id).where(_TABLE.c.id.in_([row["id"] for row in rows]))
-    seen, new = set(tx.scalars(repeated)), list[dict[str, object]]()
+    seen = set(tx.scalars(repeated))
+    new: list[dict[str, object]] = []
     for row in rows:
         if row["id"] not in seen:
             seen.add(row["id"])

@@ -37,7 +37,7 @@ def new_draft(tx: Connection, class_id: str, title: str, entries: Sequence[Entry
 
 
 def add_to_draft(tx: Connection, quiz_id: str, entries: Sequence[Entry]) -> StoredQuiz:
-    draft = quizzes.locked(tx, quiz_id, draft=True)
+    draft = quizzes.locked_draft(tx, quiz_id)
     quizzes.set_questions(tx, quiz_id, [*draft.questions, *(entry.question for entry in entries)])
     _bring_edits(tx, draft.class_id, entries)
     return quizzes.find(tx, quiz_id)
@@ -51,7 +51,7 @@ def entries_of(tx: Connection, quiz: StoredQuiz, planned: Sequence[Question] | N
     if planned is None:
         planned = plans.planned_questions(tx, classes.find(tx, quiz.class_id), quiz.current_questions)
     edits = decisions.edits_of(tx, quiz.class_id, planned)
-    return [Entry(question, edits[question.id]) for question in planned if quiz.corrections.get(question.id, True)]
+    return [Entry(question, edits[question.id]) for question in planned if not quiz.is_void(question.id)]
 
 
 def save(tx: Connection, quiz: StoredQuiz, entries: Sequence[Entry], teacher_id: str) -> str:

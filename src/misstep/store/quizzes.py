@@ -18,6 +18,7 @@ from misstep.store import classes, decisions
 from misstep.store import schema as s
 from misstep.store.cache import LAYOUTS, SMALL
 from misstep.store.database import ConflictError, MissingError, digest_of, new_id, upsert
+from misstep.store.question_ids import content_id
 
 MOST_QUESTIONS = 60
 
@@ -43,6 +44,9 @@ class StoredQuiz:
         return tuple(
             rekeyed(question, self.corrections.get(question.id) or question.key) for question in self.questions
         )
+
+    def is_void(self, question_id: str) -> bool:
+        return question_id in self.corrections and self.corrections[question_id] is None
 
     def corrected(self, handout: Handout) -> dict[int, Question | None]:
         """The corrections by place, as marking takes them."""
@@ -88,15 +92,26 @@ def no_quiz() -> MissingError:
     return MissingError("There is no such quiz in your classes. It may have been deleted.")
 
 
-def locked(tx: Connection, id_: str, *, draft: bool | None = None) -> StoredQuiz:
-    """A quiz, after locking its class. If `draft` is given, the quiz must be a draft or must not be."""
-    classes.lock(tx, find(tx, id_).class_id)
-    quiz = find(tx, id_)
-    if draft and quiz.published:
+def locked(tx: Connection, id_: str) -> StoredQuiz:
+    """A quiz as it stands once its class is locked."""
+    classes.lock(tx, class_of(tx, id_))
+    return find(tx, id_)
+
+
+def locked_draft(tx: Connection, id_: str) -> StoredQuiz:
+    if (quiz := locked(tx, id_)).published:
         raise ConflictError("This quiz has been published, so its questions and options are fixed.")
-    if draft is False and not quiz.published:
-        raise ConflictError("This quiz is still a draft. Publish it first.")
     return quiz
+
+
+def locked_published(tx: Connection, id_: str) -> StoredQuiz:
+    if not (quiz := locked(tx, id_)).published:
+        raise _still_a_draft()
+    return quiz
+
+
+def _still_a_draft() -> ConflictError:
+    return ConflictError("This quiz is still a draft. Publish it first.")
 
 
 def listed(tx: Connection, class_id: str) -> list[StoredQuiz]:
@@ -118,12 +133,13 @@ def update(tx: Connection, id_: str, **values: object) -> None:
 
 
 def set_questions(tx: Connection, id_: str, questions: Sequence[Question]) -> None:
-    update(tx, locked(tx, id_, draft=True).id, questions=_as_json(questions))
+    locked_draft(tx, id_)
+    update(tx, id_, questions=_as_json(questions))
 
 
 def correct(tx: Connection, id_: str, question_id: str, key: str | None) -> None:
     """Give a published question another key, or void it with None. Giving its original key undoes either."""
-    quiz = locked(tx, id_, draft=False)
+    quiz = locked_published(tx, id_)
     classes.new_revision(tx, quiz.class_id)
     update(tx, id_, corrections={**quiz.corrections, question_id: key})
     for old, new in zip(quiz.current_questions, find(tx, id_).current_questions, strict=True):
@@ -152,14 +168,20 @@ def write_layout(tx: Connection, id_: str, handout: Handout) -> None:
 
 
 def handouts_of(tx: Connection, id_: str) -> dict[int, Handout]:
-    """A quiz's layouts by number. The first is the one that was published."""
+    """A quiz's layouts by number."""
     return {row.number: layout(tx, row.class_id, id_, row.number, row.digest) for row in _layout_keys(tx, id_)}
+
+
+def published_layout(tx: Connection, id_: str) -> Handout:
+    """The layout with which a quiz was published. Any others have the same questions."""
+    if not (keys := _layout_keys(tx, id_)):
+        raise _still_a_draft()
+    return layout(tx, keys[0].class_id, id_, keys[0].number, keys[0].digest)
 
 
 def size_of(tx: Connection, quiz: StoredQuiz) -> int:
     """How many questions students get. Publishing leaves out any that have no wrong options."""
-    first = next(iter(_layout_keys(tx, quiz.id)), None)
-    return len(layout(tx, quiz.class_id, quiz.id, first.number, first.digest).questions if first else quiz.questions)
+    return len(published_layout(tx, quiz.id).questions if quiz.published else quiz.questions)
 
 
 def linked_first(handouts: Iterable[Handout]) -> list[Handout]:
@@ -177,7 +199,7 @@ def layout(tx: Connection, class_id: str, id_: str, number: int, digest: str) ->
 
 def withdraw(tx: Connection, id_: str) -> None:
     """Make a quiz that nobody has answered a draft again. Links and papers stop working, and corrected keys stay."""
-    quiz = locked(tx, id_, draft=False)
+    quiz = locked_published(tx, id_)
     scripts = tx.execute(select(s.scripts).filter_by(quiz_id=id_).with_for_update())  # Waits for answers being saved.
     is_handed_in = any(script.handed_in for script in scripts.all())
     if is_handed_in or tx.scalar(select(s.answers.c.place).filter_by(quiz_id=id_).limit(1)) is not None:
@@ -198,11 +220,6 @@ def new_link() -> str:
     return "".join(secrets.choice("23456789abcdefghjkmnpqrstuvwxyz") for _ in range(21))
 
 
-def is_same_question(first: Question, second: Question) -> bool:
-    """Whether two questions would look the same to a student, and have the same key."""
-    return replace(first, id="").id == replace(second, id="").id
-
-
 def _layout_keys(tx: Connection, id_: str) -> Sequence[Row[str, int, str]]:
     keys = select(s.quizzes.c.class_id, s.handouts.c.number, s.handouts.c.digest).join_from(s.quizzes, s.handouts)
     return tx.execute(keys.where(s.quizzes.c.id == id_).order_by("number")).all()
@@ -211,10 +228,12 @@ def _layout_keys(tx: Connection, id_: str) -> Sequence[Row[str, int, str]]:
 def _as_json(questions: Sequence[Question]) -> list[dict[str, Any]]:
     """The questions as JSON, without duplicates. If two share an id, the second gets one of its own."""
     kept: dict[str, Question] = {}
+    seen = set()
     for question in questions:
-        if not any(is_same_question(question, other) for other in kept.values()):
+        if content_id(question) not in seen:
+            seen.add(content_id(question))
             # An edited question keeps its id, so even an id that is made from the content may be taken.
-            made = (replace(question, id="", stem=question.stem + " " * n).id for n in count())
+            made = (content_id(replace(question, stem=question.stem + " " * spaces)) for spaces in count())
             id_ = next(id_ for id_ in chain([question.id], made) if id_ not in kept)
             kept[id_] = replace(question, id=id_)
     if not 0 < len(kept) <= MOST_QUESTIONS:

@@ -17,7 +17,7 @@ from misstep.store.scripts import PaperEntry
 
 def record_printing(tx: Connection, quiz_id: str, number: int, page_maps: Sequence[PageMap]) -> None:
     """Store with layout `number` what is needed to read the papers that are about to be printed from it."""
-    quizzes.locked(tx, quiz_id, draft=False)
+    quizzes.locked_published(tx, quiz_id)
     handout = quizzes.handouts_of(tx, quiz_id)[number]
     if (printed := handout.printed(page_maps)) != handout:
         quizzes.write_layout(tx, quiz_id, printed)
@@ -66,7 +66,7 @@ def status(tx: Connection, quiz_id: str) -> ScanStatus:
 
 def _paper_script(tx: Connection, quiz_id: str, student: str, name: str) -> tuple[Handout, Script] | None:
     """What a student has handed in on paper so far, with its layout. This locks the quiz."""
-    quizzes.locked(tx, quiz_id, draft=False)
+    quizzes.locked_published(tx, quiz_id)
     if (sitting := scripts.sittings_of(tx, quiz_id).get(student)) is None:
         raise ConflictError("That student is no longer on this quiz.")
     if sitting.online:

@@ -129,7 +129,7 @@ def hand_in(tx: Connection, sitting: Sitting, answers: Mapping[int, SavedAnswer]
 
 def hand_back(tx: Connection, quiz_id: str, student: str) -> None:
     """Let a student who has handed in online carry on from the answers that they gave."""
-    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    classes.new_revision(tx, quizzes.locked_published(tx, quiz_id).class_id)
     theirs = s.scripts.update().filter_by(quiz_id=quiz_id, student_id=student, online=True)
     tx.execute(theirs.values(handed_in=None))
     quizzes.update(tx, quiz_id)
@@ -137,7 +137,7 @@ def hand_back(tx: Connection, quiz_id: str, student: str) -> None:
 
 def set_closed(tx: Connection, quiz_id: str, *, closed: bool) -> None:
     """Close a quiz's links, or open them again. While it is closed, whatever has been begun counts as handed in."""
-    quiz = quizzes.locked(tx, quiz_id, draft=False)
+    quiz = quizzes.locked_published(tx, quiz_id)
     classes.new_revision(tx, quiz.class_id)
     tx.execute(select(s.scripts.c.link).filter_by(quiz_id=quiz_id).with_for_update())  # Waits for answers being saved.
     quizzes.update(tx, quiz_id, closed=(quiz.closed or _now()) if closed else None)
@@ -162,7 +162,7 @@ def enter_responses(tx: Connection, quiz_id: str, number: int, entries: Iterable
 
     Answers that a student gave through their link are never replaced. The ids of those students are returned.
     """
-    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    classes.new_revision(tx, quizzes.locked_published(tx, quiz_id).class_id)
     sittings, handout, refused = sittings_of(tx, quiz_id), quizzes.handouts_of(tx, quiz_id)[number], []
     for entry in entries:
         if (sitting := sittings.get(entry.student)) is None:
@@ -182,7 +182,7 @@ def clear(tx: Connection, quiz_id: str, student: str) -> None:
 
     Their link leads back to their own sheet, if they had been marked on another.
     """
-    classes.new_revision(tx, quizzes.locked(tx, quiz_id, draft=False).class_id)
+    classes.new_revision(tx, quizzes.locked_published(tx, quiz_id).class_id)
     own_sheets = (
         {"handout": handout.number, "sheet": seat.sheet}
         for handout in quizzes.linked_first(quizzes.handouts_of(tx, quiz_id).values())
@@ -257,9 +257,10 @@ def _write_paper(tx: Connection, quiz_id: str, entry: PaperEntry, handout: Hando
     doubts.delete(tx, quiz_id, entry.student, entry.responses)
     rows = []
     for place, text in entry.responses.items():
-        is_option = any(option.text == text for option in handout.sheets[entry.sheet].options[place])
-        answer = SavedAnswer(chosen=text) if is_option else SavedAnswer(written=text)
-        rows += [{**about, "place": place, **answer._asdict()}] if text else []
+        if text:
+            is_option = any(option.text == text for option in handout.sheets[entry.sheet].options[place])
+            answer = SavedAnswer(chosen=text) if is_option else SavedAnswer(written=text)
+            rows.append({**about, "place": place, **answer._asdict()})
     upsert(tx, s.answers, rows)
 
 

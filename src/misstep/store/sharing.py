@@ -22,7 +22,9 @@ class Role(Enum):
 def role_of(tx: Connection, class_id: str, teacher_id: str) -> Role | None:
     """None if the class is not open to this teacher, or does not exist."""
     is_owner = tx.scalar(select(s.class_teachers.c.is_owner).filter_by(class_id=class_id, teacher_id=teacher_id))
-    return None if is_owner is None else Role.OWNER if is_owner else Role.COLLEAGUE
+    if is_owner is None:
+        return None
+    return Role.OWNER if is_owner else Role.COLLEAGUE
 
 
 def owners(tx: Connection) -> dict[str, Account]:

@@ -25,7 +25,7 @@ class SharedQuiz:
 
 def rename(tx: Connection, class_id: str, student: str, name: str) -> str:
     """Give a student another name. Files that use an earlier one still find them."""
-    return _call(tx, class_id, student, Appearance(RENAMED, name=classes.checked_name(name)))
+    return _add_name(tx, class_id, student, Appearance(RENAMED, name=classes.checked_name(name)))
 
 
 def add_spelling(tx: Connection, class_id: str, student: str, spelling: str) -> str:
@@ -34,7 +34,7 @@ def add_spelling(tx: Connection, class_id: str, student: str, spelling: str) -> 
     index = appearances.index_of(tx, class_id, without=student)
     if holders := index.with_id(spelling, SPELLING):
         raise InputError(f"{quoted(spelling)} is {index.name_of(holders[0])}’s. If they are one student, merge them.")
-    return _call(tx, class_id, student, Appearance(SPELLING, aliases=(spelling,)))
+    return _add_name(tx, class_id, student, Appearance(SPELLING, aliases=(spelling,)))
 
 
 def forget_spelling(tx: Connection, class_id: str, student: str, number: int) -> str:
@@ -63,7 +63,8 @@ def merge(tx: Connection, class_id: str, kept: str, other: str, *, standing: Map
     A student sits a quiz once. For each quiz that both have answered, `standing` says whose answers stay, by quiz id.
     """
     classes.new_revision(tx, class_id)
-    record, _ = classes.student(tx, class_id, kept), classes.student(tx, class_id, other)
+    record = classes.student(tx, class_id, kept)
+    classes.student(tx, class_id, other)
     if kept == other:
         raise InputError("Choose two different students.")
     for shared in shared_quizzes(tx, class_id, kept, other):
@@ -86,10 +87,8 @@ def split(
     """Give some of a student's appearances and quizzes to a new student. With no `name`, they keep the files' own."""
     classes.new_revision(tx, class_id)
     record = classes.student(tx, class_id, student)
-    own, given = (
-        appearances.by_student(tx, class_id, [student])[student],
-        reassignment.quizzes_given_to(tx, class_id, student),
-    )
+    own = appearances.by_student(tx, class_id, [student])[student]
+    given = reassignment.quizzes_given_to(tx, class_id, student)
     moved = [row for row in own if row.number in numbers]
     if len(moved) < len(numbers) or not set(quiz_ids) <= set(given):
         raise ConflictError("This student’s files or quizzes have changed. Go back and reload the page.")
@@ -115,7 +114,7 @@ def split(
     return id_
 
 
-def _call(tx: Connection, class_id: str, student: str, appearance: Appearance) -> str:
+def _add_name(tx: Connection, class_id: str, student: str, appearance: Appearance) -> str:
     classes.new_revision(tx, class_id)
     classes.student(tx, class_id, student)
     appearances.add(tx, class_id, [(student, appearance)])

@@ -1,6 +1,7 @@
 """Adding students, and keeping each one's record in step with their appearances."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -38,11 +39,12 @@ def enrol(tx: Connection, class_id: str, named: Sequence[tuple[str, Appearance]]
     The caller must `refresh` those who were in the class before, once any responses are stored.
     """
     known = {student.id for student in classes.students_of(tx, class_id)}
-    seen: dict[str, list[Appearance]] = {student: [] for student, _ in named if student not in known}
+    newcomers: dict[str, list[Appearance]] = defaultdict(list)
     for student, appearance in named:
         _check_lengths(student, *appearance.spellings)
-        seen.get(student, []).append(appearance)
-    insert(tx, class_id, [_record(student, own) for student, own in seen.items()])
+        if student not in known:
+            newcomers[student].append(appearance)
+    insert(tx, class_id, [_record(student, own) for student, own in newcomers.items()])
     return appearances.add(tx, class_id, named, import_id)
 
 

@@ -86,7 +86,9 @@ def by_email(tx: Connection, email: str) -> Account | None:
 
 def listed(tx: Connection) -> list[Account]:
     """Every teacher, by name."""
-    return sorted((Account(*row) for row in tx.execute(select(s.teachers))), key=lambda one: one.label.casefold())
+    return sorted(
+        (Account(*row) for row in tx.execute(select(s.teachers))), key=lambda account: account.label.casefold()
+    )
 
 
 def update(tx: Connection, id_: str, **values: object) -> None:

@@ -165,7 +165,7 @@ def bearer_token(request: Request, site: Site) -> Token | None:
 
 
 def _signed_in(tx: Connection, request: Request, site: Site) -> Caller:
-    if (teacher := sessions.teacher_of(tx, site.keys.sign("session", request.cookies.get(site.cookie, "")))) is None:
+    if (teacher := sessions.teacher_of(tx, site.keys.session_digest(request.cookies.get(site.cookie, "")))) is None:
         raise SignedOutError
     return Caller(teacher)
 

@@ -46,16 +46,16 @@ class ClassSummaries:
 
         That work is waited for, but for no more than `patience` seconds.
         """
-        by_key = {(one.id, one.created): one for one in school_classes}
+        by_key = {(school_class.id, school_class.created): school_class for school_class in school_classes}
         with self._lock:
-            for key, one in by_key.items():
-                is_current = key in self._latest and self._latest[key].revision == one.revision
+            for key, school_class in by_key.items():
+                is_current = key in self._latest and self._latest[key].revision == school_class.revision
                 if not is_current and key not in self._waiting:
-                    self._waiting[key] = self._thread.submit(self.work_out, one)
+                    self._waiting[key] = self._thread.submit(self.work_out, school_class)
             under_way = [self._waiting[key] for key in by_key if key in self._waiting]
         wait(under_way, patience)
         with self._lock:
-            return {one.id: self._latest[key] for key, one in by_key.items() if key in self._latest}
+            return {school_class.id: self._latest[key] for key, school_class in by_key.items() if key in self._latest}
 
     def stop(self) -> None:
         self._thread.shutdown(cancel_futures=True)

@@ -26,6 +26,14 @@ class Keys:
         """A signature that only this server can make. A new secret ends every session and account link."""
         return hmac.new(self._secret.encode(), f"{purpose} {text}".encode(), "sha256").hexdigest()
 
+    def session_digest(self, cookie: str) -> str:
+        """What the database keeps of a session's cookie."""
+        return self.sign("session", cookie)
+
+    def link_digest(self, code: str) -> str:
+        """What the database keeps of an account link's code."""
+        return self.sign("link", code)
+
 
 def equal_in_constant_time(given: str, wanted: str) -> bool:
     """Whether two secrets are equal. The time taken does not reveal where they differ."""

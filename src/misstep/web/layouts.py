@@ -16,14 +16,14 @@ def seat_newcomers(context: RequestContext, quiz: StoredQuiz) -> None:
     """Give a link, and a seat on every layout, to each student who joined the class after publishing."""
     run = context.snapshot(quiz.class_id, quiz.current_questions).run()
     with context.site.database.writing() as tx:
-        _seat_everyone(tx, quizzes.locked(tx, quiz.id, draft=False), run)
+        _seat_everyone(tx, quizzes.locked_published(tx, quiz.id), run)
 
 
 def layout_for(context: RequestContext, quiz: StoredQuiz, versions: int | None, format: str) -> Handout:
     """The stored layout with so many versions, which is made if there is none. It records the `format`."""
     run = context.snapshot(quiz.class_id, quiz.current_questions).run()
     with context.site.database.writing() as tx:
-        quiz = quizzes.locked(tx, quiz.id, draft=False)
+        quiz = quizzes.locked_published(tx, quiz.id)
         _seat_everyone(tx, quiz, run)
         handout = _found_or_made(tx, quiz, run, versions)
         handout = replace(handout, formats=tuple(dict.fromkeys((*handout.formats, format))))

@@ -1,5 +1,6 @@
 """A long list, a page at a time."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Self
@@ -21,7 +22,7 @@ class Paging:
 
     @classmethod
     def of(cls, context: RequestContext, path: str, total: int, *, size: int = MOST_QUESTIONS, **query: str) -> Self:
-        asked, last = context.request.query_params.get("page", ""), max(1, -(-total // size))
+        asked, last = context.request.query_params.get("page", ""), max(1, math.ceil(total / size))
         number = min(int(asked), last) if re.fullmatch("[1-9][0-9]{0,8}", asked) else 1
         return cls(path, {name: value for name, value in query.items() if value}, size, number, last)
 

@@ -106,11 +106,10 @@ class RequestContext(FormState):
             self.caller.check_class(tx, class_id)
             return classes.find(tx, class_id)
 
-    def quiz(self, quiz_id: str) -> tuple[StoredQuiz, SchoolClass]:
+    def quiz(self, quiz_id: str) -> StoredQuiz:
         with self.site.database.reading() as tx:
             self.caller.check_quiz(tx, quiz_id)
-            quiz = quizzes.find(tx, quiz_id)
-            return quiz, classes.find(tx, quiz.class_id)
+            return quizzes.find(tx, quiz_id)
 
     def file_stem(self, quiz: StoredQuiz) -> str:
         """How the names of a quiz's downloads begin. Several classes may have quizzes of one title."""

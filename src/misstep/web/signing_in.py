@@ -16,7 +16,7 @@ from misstep.web.site import Site
 def signed_in(tx: Connection, site: Site, teacher_id: str, then: str = "/") -> Response:
     """Start a session, and send the browser on to `then` if that is a page of this site."""
     session = secrets.token_urlsafe(32)
-    sessions.start(tx, site.keys.sign("session", session), teacher_id)
+    sessions.start(tx, site.keys.session_digest(session), teacher_id)
     response = redirect(then if re.fullmatch(r"(/[\w.-]+)+(\?[!-~]*)?", then, re.ASCII) else "/")
     lasts = int(sessions.LIFETIME.total_seconds())
     response.set_cookie(site.cookie, session, lasts, secure=site.is_secure, httponly=True, samesite="lax")
@@ -32,10 +32,6 @@ def signed_out(site: Site) -> Response:
 def new_link(tx: Connection, site: Site, teacher_id: str, purpose: Purpose, **query: str) -> str:
     """An address that opens a teacher's account once. It can be passed around, as a password must not be."""
     code = secrets.token_urlsafe(24)
-    account_links.add(tx, link_digest(site, code), teacher_id, purpose)
+    account_links.add(tx, site.keys.link_digest(code), teacher_id, purpose)
     path = "/sign-in" if purpose is Purpose.SIGN_IN else "/join"
     return f"{site.url}{path}?{urlencode({'code': code, **query})}"
-
-
-def link_digest(site: Site, code: str) -> str:
-    return site.keys.sign("link", code)

@@ -60,7 +60,8 @@ class Site:
     @property
     def cookie(self) -> str:
         """The session cookie's name. Browsers share cookies between ports, so each data folder has its own."""
-        return f"{'__Host-' * self.is_secure}misstep-{self.keys.sign('cookie')[:8]}"
+        name = f"misstep-{self.keys.sign('cookie')[:8]}"
+        return f"__Host-{name}" if self.is_secure else name
 
     def link(self, code: str) -> str:
         """A student's address for a quiz."""

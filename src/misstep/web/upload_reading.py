@@ -56,7 +56,8 @@ def _class_list(file: Upload, options: ReadOptions) -> ReadFile:
 
 def _results_file(name: str, all_results: Sequence[SheetResults]) -> ReadFile:
     """Each distinct student of each sheet is given a number in place of an id, so that merging joins nobody."""
-    sheets, numbered, ids = [], [], list[str]()
+    sheets, numbered = [], []
+    ids: list[str] = []
     for results in all_results:
         rows = appearances_in(results)
         sheets.append(tuple(sorted(set(filter(None, rows)))))

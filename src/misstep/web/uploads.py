@@ -41,7 +41,7 @@ class PendingUpload:
         try:
             grids = [grid for file in self.of_kind("results")[:1] for grid in read_grids(file, self.options)]
         except InputError:
-            return None  # `read` reports the error.
+            return None  # `read_upload` reports the error.
         tables = (table for grid in grids for table in tables_in(grid, self.options))
         return max(tables, key=lambda table: (len(table.roles), sum(map(bool, table.header))), default=None)
 
@@ -76,10 +76,7 @@ class PendingUploads:
     def clear(self, class_id: str, id_: str | None = None) -> None:
         """Discard one upload, or all of a class's uploads."""
         with self._lock:
-            for upload_id in list(self._uploads):
-                if (
-                    id_ in (None, upload_id)
-                    and (upload := self._uploads.get(upload_id))
-                    and upload.class_id == class_id
-                ):
+            for upload_id in list(self._uploads) if id_ is None else [id_]:
+                upload = self._uploads.get(upload_id)
+                if upload and upload.class_id == class_id:
                     self._uploads.pop(upload_id, None)

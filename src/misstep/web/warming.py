@@ -37,13 +37,16 @@ class Warmer:
         with self._site.database.reading() as tx:
             going = classes.still_going(tx, most_students=MOST_STUDENTS)[:MOST_CLASSES]
             drafts = quizzes.newest_drafts(tx, since=datetime.now() - _REVIEWED_WITHIN)
-        last_seen, self._last_seen = self._last_seen, {one.revision for one in going}
-        settled = [one for one in going if last_seen is None or one.revision in last_seen]
-        for one in settled:
-            self._once(one.id, "warm", one.revision, partial(self._work_out, one))
-        for one in settled:
-            if draft := drafts.get(one.id):
-                self._once(one.id, "warm draft", (one.revision, draft), partial(self._review, draft[0]))
+        last_seen, self._last_seen = self._last_seen, {school_class.revision for school_class in going}
+        settled = [school_class for school_class in going if last_seen is None or school_class.revision in last_seen]
+        for school_class in settled:
+            self._once(school_class.id, "warm", school_class.revision, partial(self._work_out, school_class))
+        for school_class in settled:
+            if draft := drafts.get(school_class.id):
+                quiz_id, revision = draft
+                self._once(
+                    school_class.id, "warm draft", (school_class.revision, revision), partial(self._review, quiz_id)
+                )
 
     def run(self) -> None:
         load_templates()

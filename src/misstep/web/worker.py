@@ -71,7 +71,10 @@ class Worker:
             try:
                 with self._database.reading() as tx:
                     job = jobs.oldest_unfinished(tx)
-                self._do(job) if job else self._wake.wait()
+                if job:
+                    self._do(job)
+                else:
+                    self._wake.wait()
             except _StoppingError:
                 return
             except Exception:  # The database may be unreachable for a moment, and jobs must go on afterwards.
@@ -91,7 +94,7 @@ class Worker:
             ending = {"state": "failed", "message": "Misstep met a fault of its own. The server's log has it."}
         with self._database.writing() as tx:
             if job.class_id and classes.exists(tx, job.class_id):
-                classes.new_revision(tx, job.class_id)  # there are new replies to read
+                classes.new_revision(tx, job.class_id)  # There are new replies to read.
             jobs.update(tx, job.id, **ending)
 
     def _result(self, job: Job) -> dict[str, object]:
@@ -104,9 +107,8 @@ class Worker:
             return {"state": "done", "result": explained.to_json()}
         snapshot = ClassSnapshot.of(self._database, self._settings, job.class_id, questions)
         run = snapshot.run_with_model(self._progress(job))
-        if (
-            snapshot.run_without_calls().partial
-        ):  # a cap was reached or a call was lost, and the first notice says which
+        if snapshot.run_without_calls().partial:
+            # A cap was reached or a call was lost, and the first notice says which.
             return {"state": "failed", "message": "".join(map(str, run.notices[:1]))}
         return {"state": "done"}
 

@@ -17,6 +17,7 @@ from misstep.store import classes, doubts, quizzes, scripts
 from misstep.store.scripts import Sitting
 from misstep.web.grid_rows import SentRow, StudentRow
 from misstep.web.limits import LONGEST_ANSWER
+from misstep.web.paging import Paging
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter(prefix="/quizzes/{quiz_id}")
@@ -29,16 +30,17 @@ _NOT_TICKED = "has changes, but is not ticked. Tick the row and save again, or s
 
 
 @router.get("/enter")
-def grid(quiz_id: str, context: Teacher, layout: int = 0, page: int = 1) -> Response:
-    return _page(quiz_id, context, layout, page)
+def grid(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
+    return _page(quiz_id, context, layout)
 
 
 @router.post("/enter")
 def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Response:
     """A row counts only if it is ticked, so that an absent student is never marked all correct."""
-    form, (quiz, _) = context.form, context.quiz(quiz_id)
+    quiz, form = context.quiz(quiz_id), context.form
     with context.site.database.writing() as tx:
-        handout = quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).get(layout)
+        quizzes.locked_published(tx, quiz_id)
+        handout = quizzes.handouts_of(tx, quiz_id).get(layout)
         rows = [SentRow.of(form, number, handout) for number in range(ROWS) if form.exact(f"student-{number}")]
         refused = _save(tx, quiz_id, layout, [row for row in rows if not row.is_untouched])
     context.site.database.scrub()  # A typed letter deletes the picture of its doubt.
@@ -47,7 +49,7 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
     unticked = [row for row in rows if form["no-script"] and row.changed and not (row.is_ticked or row.was_ticked)]
     if refused or unticked:
         refused |= {row.student: _NOT_TICKED for row in unticked}
-        return _page(quiz_id, context, layout, page, refused=refused, unticked=unticked)
+        return _page(quiz_id, context, layout, refused=refused, unticked=unticked)
     if form["then"] == "next":
         return redirect(f"/quizzes/{quiz_id}/enter?{urlencode({'layout': layout, 'page': page + 1, 'said': 'saved'})}")
     return redirect(f"/quizzes/{quiz_id}/results?said=saved")
@@ -56,7 +58,7 @@ def save_grid(quiz_id: str, context: Teacher, layout: int, page: int = 1) -> Res
 @router.post("/answers")
 def upload(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
     """Add a file's answers to those that are stored. Letters with no sheet code are read against `layout`."""
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     with context.site.database.reading() as tx:
         stored = quizzes.handouts_of(tx, quiz_id)
         roster, sittings = Roster(classes.students_of(tx, quiz.class_id)), scripts.sittings_of(tx, quiz_id)
@@ -80,7 +82,7 @@ def upload(quiz_id: str, context: Teacher, layout: int = 0) -> Response:
         return grid(quiz_id, context.with_error("file", error), layout)
     context.site.database.scrub()
     context.site.worker.queue_for_model(quiz.class_id)
-    return _page(quiz_id, context, layout, 1, receipt=answer_file.receipt, refused=dict.fromkeys(refused, _ONLINE))
+    return _page(quiz_id, context, layout, receipt=answer_file.receipt, refused=dict.fromkeys(refused, _ONLINE))
 
 
 def _save(tx: Connection, quiz_id: str, layout: int, rows: Iterable[SentRow]) -> dict[str, str]:
@@ -124,13 +126,13 @@ def _page(
     quiz_id: str,
     context: RequestContext,
     layout: int,
-    page: int,
     *,
     receipt: Receipt | None = None,
     refused: Mapping[str, str] | None = None,
     unticked: Sequence[SentRow] = (),
 ) -> Response:
-    quiz, school_class = context.quiz(quiz_id)
+    quiz = context.quiz(quiz_id)
+    school_class = context.school_class(quiz.class_id)
     if not quiz.published:
         return redirect(f"/quizzes/{quiz_id}")
     with context.site.database.reading() as tx:
@@ -141,12 +143,10 @@ def _page(
     likely = [handouts[layout]] if layout in handouts else _likeliest(handouts, sittings)
     handout, in_use = quiz.as_it_stands(likely[0]), _entered_on(sittings) | {likely[0].number}
     # Online students are left out after paging, so that nobody moves to another page when one of them answers.
-    pages = max(1, -(-len(handout.seats) // ROWS))
-    page = min(max(page, 1), pages)
-    seats = handout.seats[(page - 1) * ROWS : page * ROWS]
+    pages = Paging.of(context, f"/quizzes/{quiz_id}/enter", len(handout.seats), size=ROWS, layout=str(handout.number))
     rows = [
         StudentRow.of(seat, handout, sittings[seat.student], answers[seat.student], unread[seat.student])
-        for seat in seats
+        for seat in handout.seats[pages.rows]
     ]
     return context.page(
         "enter.html",
@@ -158,7 +158,6 @@ def _page(
         rows=[row for row in rows if row],
         typed={row.student: row.cells for row in unticked},
         elsewhere=rows.count(None),
-        page=page,
         pages=pages,
         receipt=receipt,
         refused=[Notice(names.get(student, student), reason) for student, reason in (refused or {}).items()],

@@ -70,4 +70,5 @@ def _chosen(
 
 
 def _count_waiting(chosen: Sequence[SchoolClass], summaries: Mapping[str, Summary]) -> int:
-    return sum(one.id not in summaries or summaries[one.id].revision != one.revision for one in chosen)
+    counted = {id_: summary.revision for id_, summary in summaries.items()}
+    return sum(counted.get(school_class.id) != school_class.revision for school_class in chosen)

@@ -4,8 +4,7 @@ A quiz has one, and a class has one for its imported responses. It lists the uns
 request, all the answers to one question or by one student.
 """
 
-import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Annotated
 from urllib.parse import urlencode
@@ -19,6 +18,7 @@ from misstep.store import answer_review, classes, quizzes
 from misstep.store.classes import SchoolClass
 from misstep.store.database import ConflictError
 from misstep.store.quizzes import StoredQuiz
+from misstep.web.paging import Paging
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
 router = APIRouter()
@@ -35,7 +35,6 @@ class Selection:
 
     question: str = ""
     student: str = ""
-    page: int = 1
 
     def groups(self, tx: Connection, school_class: SchoolClass, quiz: StoredQuiz | None) -> list[AnswerGroup]:
         if self.student:
@@ -44,23 +43,19 @@ class Selection:
             return answer_review.groups_of_question(tx, school_class, quiz, self.question)
         return answer_review.groups_for_review(tx, school_class, quiz)
 
-    def query(self, **changes: object) -> str:
-        parameters = {"question": self.question, "student": self.student, "page": self.page} | changes
-        return urlencode({name: value for name, value in parameters.items() if value})
-
 
 Selected = Annotated[Selection, Depends()]
 
 
 @router.get("/quizzes/{quiz_id}/marks")
 def quiz_marks(quiz_id: str, context: Teacher, selection: Selected) -> Response:
-    quiz, school_class = context.quiz(quiz_id)
-    return _page(context, school_class.id, quiz_id, selection) if quiz.published else redirect(f"/quizzes/{quiz_id}")
+    quiz = context.quiz(quiz_id)
+    return _page(context, quiz.class_id, quiz_id, selection) if quiz.published else redirect(f"/quizzes/{quiz_id}")
 
 
 @router.post("/quizzes/{quiz_id}/marks")
 def save_quiz_marks(quiz_id: str, context: Teacher, selection: Selected) -> Response:
-    return _save(context, context.quiz(quiz_id)[0].class_id, quiz_id, selection)
+    return _save(context, context.quiz(quiz_id).class_id, quiz_id, selection)
 
 
 @router.get("/classes/{class_id}/marks")
@@ -79,10 +74,9 @@ def _page(context: RequestContext, class_id: str, quiz_id: str | None, selection
         student = classes.student(tx, class_id, selection.student) if selection.student else None
         groups = selection.groups(tx, school_class, quiz)
         unsure_quizzes = [] if quiz else answer_review.quizzes_with_unsure(tx, school_class)
-        handouts = quizzes.handouts_of(tx, quiz.id).values() if quiz else ()
-    pages = max(1, math.ceil(len(groups) / ROWS))
-    page = min(max(selection.page, 1), pages)
-    shown = groups[(page - 1) * ROWS : page * ROWS]
+        questions = quizzes.published_layout(tx, quiz.id).questions if quiz else ()
+    pages = Paging.of(context, _address(class_id, quiz_id), len(groups), size=ROWS, **asdict(selection))
+    shown = groups[pages.rows]
     if selection.student or selection.question:
         sections = {"": shown}
     else:
@@ -99,10 +93,9 @@ def _page(context: RequestContext, class_id: str, quiz_id: str | None, selection
         sections={heading: _by_question(listed) for heading, listed in sections.items() if listed},
         unsure=count_unsure(groups),
         unsure_quizzes=unsure_quizzes,
-        questions=next((handout.questions for handout in handouts), ()),
-        address=_address(class_id, quiz_id),
+        questions=questions,
+        address=pages.path,
         field=FIELD,
-        page=page,
         pages=pages,
     )
 
@@ -125,7 +118,8 @@ def _save(context: RequestContext, class_id: str, quiz_id: str | None, selection
             verdicts = [(groups[code], _CHOICES[choice]) for code, choice in changes.items()]
             answer_review.set_marks(tx, school_class, quiz, verdicts)
         context.site.worker.queue_for_model(class_id)
-    return redirect(f"{_address(class_id, quiz_id)}?{selection.query(said='marked' if changes else '')}")
+    query = {**context.request.query_params, "said": "marked" if changes else ""}
+    return redirect(f"{_address(class_id, quiz_id)}?{urlencode(query)}")
 
 
 def _by_question(groups: list[AnswerGroup]) -> list[list[AnswerGroup]]:

@@ -46,7 +46,7 @@ def slips(quiz_id: str, context: Teacher) -> Response:
 
 @router.get("/links.csv")
 def links(quiz_id: str, context: Teacher) -> Response:
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     with context.site.database.reading() as tx:
         students, sittings = classes.students_of(tx, quiz.class_id), scripts.sittings_of(tx, quiz_id)
     rows = [
@@ -67,7 +67,7 @@ def ask_before_closing(quiz_id: str, context: Teacher) -> Response:
 @router.post("/links")
 def change_links(quiz_id: str, context: Teacher) -> Response:
     """Close or reopen the links, replace, hand back or clear one, seat newcomers, or go back to the draft."""
-    quiz, do = context.quiz(quiz_id)[0], context.form["do"]
+    quiz, do = context.quiz(quiz_id), context.form["do"]
     if do == "newcomers":
         seat_newcomers(context, quiz)
     with context.site.database.writing() as tx:
@@ -91,10 +91,10 @@ def change_links(quiz_id: str, context: Teacher) -> Response:
 @router.post("/files")
 def prepare(quiz_id: str, context: Teacher) -> Response:
     """Store the layout that a format needs, so that no file can be downloaded before its layout is stored."""
-    quiz, form = context.quiz(quiz_id)[0], context.form
+    quiz, form = context.quiz(quiz_id), context.form
     try:
-        versions = form.number("versions") if form["versions"] else format_named(form["format"]).versions
-        format_named(form["format"])
+        usual_versions = format_named(form["format"]).versions
+        versions = form.number("versions") if form["versions"] else usual_versions
         handout = layout_for(context, quiz, versions, form["format"])
     except InputError as error:
         return hand_out(quiz_id, context.with_error("versions", error))
@@ -115,7 +115,8 @@ def files(
     file: int | None = None,
 ) -> Response:
     """The list of a format's files, or with `file`, one of them."""
-    quiz, school_class = context.quiz(quiz_id)
+    quiz = context.quiz(quiz_id)
+    school_class = context.school_class(quiz.class_id)
     with context.site.database.reading() as tx:
         handout = quizzes.handouts_of(tx, quiz_id).get(number)
     if handout is None or not handout.sheets or format not in handout.formats:
@@ -142,7 +143,8 @@ def files(
 
 
 def _with_links(template: str, quiz_id: str, context: RequestContext, **values: object) -> Response:
-    quiz, school_class = context.quiz(quiz_id)
+    quiz = context.quiz(quiz_id)
+    school_class = context.school_class(quiz.class_id)
     if not quiz.published:
         return redirect(f"/quizzes/{quiz_id}")
     with context.site.database.reading() as tx:

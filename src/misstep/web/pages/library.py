@@ -114,7 +114,7 @@ def delete(library_id: str, context: Owner) -> Response:
 @router.post("/quizzes/{quiz_id}/library")
 def save(quiz_id: str, context: Teacher) -> Response:
     """Save a class's quiz in the teacher's library: as a new quiz, or `over` its original if that is theirs."""
-    quiz, teacher_id = context.quiz(quiz_id)[0], context.teacher.id
+    quiz, teacher_id = context.quiz(quiz_id), context.teacher.id
     planned = context.snapshot(quiz.class_id, quiz.current_questions).planned_questions()
     with context.site.database.writing() as tx:
         if not (entries := library_uses.entries_of(tx, quiz, planned)):

@@ -58,7 +58,7 @@ def preview(class_id: str, context: Teacher) -> Response:
 
 @router.post("/compose")
 def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
-    field, before = "title", tuple[Question, ...]()
+    field = "title"  # A refusal is shown beside the field that is being read.
     try:
         title = "" if quiz else classes.checked_name(context.form["title"])
         field = _FIELDS.get(context.form["source"], "text")
@@ -70,17 +70,19 @@ def save(class_id: str, context: Teacher, quiz: str = "") -> Response:
         with context.site.database.writing() as tx:
             if quiz:
                 context.caller.check_quiz(tx, quiz)
-                before = quizzes.locked(tx, quiz).questions
-                quizzes.set_questions(tx, quiz, (*before, *questions))
-            draft = quizzes.find(tx, quiz) if quiz else quizzes.create(tx, class_id, title, questions)
+                asked = (*quizzes.locked(tx, quiz).questions, *questions)
+                quizzes.set_questions(tx, quiz, asked)
+                draft = quizzes.find(tx, quiz)
+            else:
+                asked, draft = questions, quizzes.create(tx, class_id, title, questions)
             if context.form["source"] != "generate":
                 brought = {shape_code(question): question.plan for question in questions if question.plan}
                 plans.save(tx, draft.class_id, brought)
     except InputError as error:
         return compose(class_id, context.with_error(field, error), quiz)
     context.site.worker.queue_for_model(draft.class_id, draft.questions)
-    has_repeats = len(draft.questions) < len(before) + len(questions)
-    return redirect(f"/quizzes/{draft.id}" + "?said=repeated" * has_repeats)
+    has_repeats = len(draft.questions) < len(asked)
+    return redirect(f"/quizzes/{draft.id}?said=repeated" if has_repeats else f"/quizzes/{draft.id}")
 
 
 def _questions(class_id: str, context: RequestContext) -> tuple[tuple[Question, ...], tuple[Notice, ...]]:
@@ -119,8 +121,8 @@ def _generated(class_id: str, context: RequestContext) -> WrittenQuiz:
     if not 1 <= count <= MOST_QUESTIONS:
         raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
     if kind == "like":
-        earlier = context.quiz(name)[0]
-        counted = [question for question in earlier.current_questions if earlier.corrections.get(question.id, True)]
+        earlier = context.quiz(name)
+        counted = [question for question in earlier.current_questions if not earlier.is_void(question.id)]
         return _like(context.snapshot(class_id, counted or earlier.questions).planned_questions(), count, seed)
     if kind == "topic":
         age, difficulty = form.number("age") if form["age"] else None, form["difficulty"] or None

@@ -4,6 +4,7 @@ The quiz is named by `into`: `quiz:ID` for a class's draft, `class:ID` for a new
 teacher's library quizzes, and nothing for a new one.
 """
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -13,6 +14,7 @@ from sqlalchemy import Connection
 from misstep.records import InputError
 from misstep.store import classes, library, library_questions, library_uses, quizzes
 from misstep.store.library_questions import Entry, Search
+from misstep.store.question_ids import content_id
 from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.store.sharing import Role
 from misstep.web.paging import Paging
@@ -20,6 +22,8 @@ from misstep.web.request_context import RequestContext, Teacher, redirect
 
 ADDRESS = "/library/questions"
 router = APIRouter(prefix=ADDRESS)
+
+_TICK_BOX = re.compile(r"pick-(?P<library_id>\w+)-(?P<question_id>\w+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +67,7 @@ def pick(context: Teacher, words: str = "", bank: str = "", into: str = "", page
     except InputError as error:
         return search(context.with_error("count" if at_random else "picked", error), words, bank, into)
     if into.startswith("quiz:"):
-        draft = context.quiz(into.removeprefix("quiz:"))[0]
+        draft = context.quiz(into.removeprefix("quiz:"))
         context.site.worker.queue_for_model(draft.class_id, draft.questions)
     query = {"words": words, "bank": bank, "into": into, "page": page, "said": "question-added"}
     return redirect(f"{ADDRESS}?{urlencode(query)}")
@@ -74,8 +78,8 @@ def _destination(tx: Connection, into: str, context: RequestContext) -> Destinat
     if kind == "quiz":
         context.caller.check_quiz(tx, id_)
         draft = quizzes.find(tx, id_)
-        label, ids = f"{draft.title}, for {classes.find(tx, draft.class_id).name}", map(Entry, draft.questions)
-        return Destination(kind, id_, label, f"/quizzes/{id_}", frozenset(entry.id for entry in ids))
+        label = f"{draft.title}, for {classes.find(tx, draft.class_id).name}"
+        return Destination(kind, id_, label, f"/quizzes/{id_}", frozenset(map(content_id, draft.questions)))
     if kind == "class":
         context.caller.check_class(tx, id_)
         return Destination(kind, id_, f"a new quiz for {classes.find(tx, id_).name}")
@@ -88,7 +92,7 @@ def _destination(tx: Connection, into: str, context: RequestContext) -> Destinat
 
 
 def _ticked(tx: Connection, context: RequestContext) -> list[Entry]:
-    ticked = [name.split("-", 2)[1:] for name in context.form.texts if name.startswith("pick-") and "-" in name[5:]]
+    ticked = [match.groups() for match in map(_TICK_BOX.fullmatch, context.form.texts) if match]
     if not 0 < len(ticked) <= MOST_QUESTIONS:
         raise InputError(f"Tick from 1 to {MOST_QUESTIONS} questions.")
     for library_id, _ in ticked:

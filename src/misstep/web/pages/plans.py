@@ -22,7 +22,7 @@ router = APIRouter(prefix="/quizzes/{quiz_id}")
 @router.post("/plans")
 def paste_reply(quiz_id: str, context: Teacher) -> Response:
     """Keep a reply's plans for this quiz's questions and for the class's past ones."""
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     past = context.snapshot(quiz.class_id).history.questions
     try:
         pasted = _plans_in_reply(context.form["reply"], [*quiz.questions, *past])
@@ -42,7 +42,7 @@ def paste_reply(quiz_id: str, context: Teacher) -> Response:
 @router.post("/plan")
 def edit_plan(quiz_id: str, context: Teacher) -> Response:
     """Write, correct or remove one question's plan."""
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     place, question = question_in_form(quiz, context)
     field = f"plan-{place + 1}"
     try:
@@ -81,6 +81,6 @@ def _checked_plan(question: Question, text: str) -> str:
 
 def _save(quiz: StoredQuiz, new_plans: dict[str, str], context: RequestContext) -> None:
     with context.site.database.writing() as tx:
-        quizzes.locked(tx, quiz.id, draft=True)
+        quizzes.locked_draft(tx, quiz.id)
         plans.save(tx, quiz.class_id, new_plans)
     context.site.worker.queue_for_model(quiz.class_id, quiz.questions)

@@ -21,7 +21,7 @@ def publish(quiz_id: str, context: Teacher) -> Response:
     form = context.form
     if "title" in form.texts and (refusal := _save_settings(quiz_id, context)):
         return refusal
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     if not quiz.published:
         handout = draft_handout(context.snapshot(quiz.class_id, quiz.questions), quiz)
         changed = context.with_error(

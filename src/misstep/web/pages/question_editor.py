@@ -10,6 +10,7 @@ from misstep.quizzes.question_edits import has_same_numbers, with_stem, with_ste
 from misstep.records import Feedback, InputError, Question
 from misstep.store import decisions, plans, quizzes
 from misstep.store.database import ConflictError
+from misstep.store.question_ids import content_id
 from misstep.web.pages.review import question_in_form, review, version_of
 from misstep.web.request_context import Form, Teacher, redirect
 
@@ -22,7 +23,7 @@ UNCONFIRMED = "The question has changed, and Misstep cannot work out its key. Ty
 @router.post("/question")
 def edit_question(quiz_id: str, context: Teacher) -> Response:
     """Change a question or remove it. The teacher's decisions about its options, and its plan, follow it."""
-    quiz, form = context.quiz(quiz_id)[0], context.form
+    quiz, form = context.quiz(quiz_id), context.form
     place, old = question_in_form(quiz, context)
     number, new = place + 1, None
     if form["version"] not in ("", version_of(place, old)):
@@ -33,15 +34,16 @@ def edit_question(quiz_id: str, context: Teacher) -> Response:
             if (new := edited_question(planned, form, number)) is None:
                 return review(quiz_id, context.with_error(f"key-{number}", UNCONFIRMED))
         with context.site.database.writing() as tx:
-            questions = list(quizzes.locked(tx, quiz_id, draft=True).questions)
+            questions = list(quizzes.locked_draft(tx, quiz_id).questions)
             if questions[place : place + 1] != [old]:
                 raise ConflictError(_CHANGED)
             del questions[place]
             if new:
-                if any(quizzes.is_same_question(new, other) for other in questions):
+                if content_id(new) in map(content_id, questions):
                     raise InputError("The quiz already has that question. Change this one, or remove it.")
                 is_new_shape = shape_code(new) != shape_code(old)
-                plans.save(tx, quiz.class_id, {shape_code(new): new.plan} if new.plan and is_new_shape else {})
+                if new.plan and is_new_shape:
+                    plans.save(tx, quiz.class_id, {shape_code(new): new.plan})
                 questions.insert(place, replace(new, plan="" if is_new_shape else old.plan))
                 decisions.carry_over(tx, quiz.class_id, old, new)
             quizzes.set_questions(tx, quiz_id, questions)
@@ -50,9 +52,15 @@ def edit_question(quiz_id: str, context: Teacher) -> Response:
     except InputError as error:
         return review(quiz_id, context.with_error(f"stem-{number}", error))
     context.site.worker.queue_for_model(quiz.class_id, questions)
-    notes = {"new-key": new.key != form[f"key-{number}"], "new-numbers": not has_same_numbers(old, new)} if new else {}
-    query = {name: "" for name, applies in notes.items() if applies}
-    return redirect(f"/quizzes/{quiz_id}{'?' + urlencode({'edited': number} | query) if query else ''}#q{number}")
+    notes = _notes_on_edit(old, new, typed_key=form[f"key-{number}"]) if new else []
+    query = "?" + urlencode({"edited": number, **dict.fromkeys(notes, "")}) if notes else ""
+    return redirect(f"/quizzes/{quiz_id}{query}#q{number}")
+
+
+def _notes_on_edit(old: Question, new: Question, *, typed_key: str) -> list[str]:
+    """The names of the notes that the review page is to show beside an edited question."""
+    applies = {"new-key": new.key != typed_key, "new-numbers": not has_same_numbers(old, new)}
+    return [name for name in applies if applies[name]]
 
 
 def edited_question(old: Question, form: Form, number: int) -> Question | None:

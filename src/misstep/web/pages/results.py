@@ -59,14 +59,15 @@ class QuestionSummary:
 def results(quiz_id: str, context: Teacher) -> Response:
     with context.site.database.reading() as tx:
         quiz = quizzes.find(tx, quiz_id)
+        if not quiz.published:
+            return redirect(f"/quizzes/{quiz_id}")
         marked, everyone = scripts.marked(tx, quiz), scripts.results_of(tx, quiz)
-        handouts, seated = quizzes.handouts_of(tx, quiz_id), scripts.turnout(tx, quiz_id)[1]
-    if not quiz.published:
-        return redirect(f"/quizzes/{quiz_id}")
+        questions = quizzes.published_layout(tx, quiz_id).questions
+        _, seated = scripts.turnout(tx, quiz_id)
     marks = [mark for result in everyone for mark in result.marks]
     by_question = [
         QuestionSummary.of(question, [mark for mark in marks if mark.question.id == question.id])
-        for question in next(iter(handouts.values())).questions
+        for question in questions
     ]
     quizzes_marked = _with_findings(marked, quiz.class_id, context)
     return context.page(
@@ -116,7 +117,8 @@ def correct(quiz_id: str, context: Teacher) -> Response:
     form, number = context.form, context.form.number("number")
     try:
         with context.site.database.writing() as tx:
-            handout = next(iter(quizzes.handouts_of(tx, quizzes.locked(tx, quiz_id, draft=False).id).values()))
+            quizzes.locked_published(tx, quiz_id)
+            handout = quizzes.published_layout(tx, quiz_id)
             if not 1 <= number <= len(handout.questions) or not handout.sheets:
                 raise ConflictError("The quiz has no such question. Reload the page.")
             key = None if form["do"] == "void" else form[f"key-{number}"]

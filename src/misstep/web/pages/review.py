@@ -37,24 +37,28 @@ class OfferedOption:
         """Whether any of those in `own` is thought to hold the misconception behind it."""
         return any(id_ in seat.held for seat, option in self.own for id_ in option.misconceptions[:1])
 
+    def rank(self) -> tuple[int, int, str]:
+        """Options that are the likeliest answer of most students come first."""
+        return -len(self.own), -len(self.others), self.option.text
+
     def by_misconception(self) -> dict[str, list[Seat]]:
         """The students in `own`, by their misconception. The one whose working is shown comes first."""
         seats_by_id: dict[str, list[Seat]] = {}
-        for seat, option in sorted(
-            self.own, key=lambda pair: pair[1].misconceptions[:1] != self.option.misconceptions[:1]
-        ):
+        shown = self.option.misconceptions[:1]
+        for seat, option in sorted(self.own, key=lambda pair: pair[1].misconceptions[:1] != shown):
             seats_by_id.setdefault("".join(option.misconceptions[:1]), []).append(seat)
         return {id_: sorted(seats, key=lambda seat: id_ not in seat.held) for id_, seats in seats_by_id.items()}
 
 
 @router.get("")
 def review(quiz_id: str, context: Teacher) -> Response:
-    quiz, school_class = context.quiz(quiz_id)
+    quiz = context.quiz(quiz_id)
+    school_class = context.school_class(quiz.class_id)
     with context.site.database.reading() as tx:
         original = library_uses.original_of(tx, quiz_id, context.teacher.id)
     if quiz.published:
         with context.site.database.reading() as tx:
-            shown = quiz.as_it_stands(next(iter(quizzes.handouts_of(tx, quiz_id).values())))
+            shown = quiz.as_it_stands(quizzes.published_layout(tx, quiz_id))
         rows = [(question, None, offers) for question, offers in zip(shown.questions, _offers(shown), strict=True)]
         return context.page(
             "review.html",
@@ -95,7 +99,7 @@ def review(quiz_id: str, context: Teacher) -> Response:
 @router.post("/options")
 def edit_option(quiz_id: str, context: Teacher) -> Response:
     """Add, reword or veto an option, or undo one of those."""
-    quiz, form = context.quiz(quiz_id)[0], context.form
+    quiz, form = context.quiz(quiz_id), context.form
     place, question = question_in_form(quiz, context)
     snapshot = context.snapshot(quiz.class_id, quiz.questions)
     edit = Edit(form["before"], "" if form["do"] == "veto" else " ".join(form[form["field"]].split()))
@@ -103,7 +107,7 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
         if not edit.after and not (edit.before and form["do"] in ("veto", "undo")):
             raise InputError("Type the wrong answer.")
         with context.site.database.writing() as tx:
-            quizzes.locked(tx, quiz_id, draft=True)
+            quizzes.locked_draft(tx, quiz_id)
             edits = decisions.edits_of(tx, quiz.class_id, [question])[question.id]
             if form["do"] == "undo":
                 edits = tuple(old for old in edits if old != edit)
@@ -119,7 +123,7 @@ def edit_option(quiz_id: str, context: Teacher) -> Response:
 
 @router.post("/delete")
 def delete(quiz_id: str, context: Teacher) -> Response:
-    quiz = context.quiz(quiz_id)[0]
+    quiz = context.quiz(quiz_id)
     if not context.form["sure"]:
         return review(quiz_id, context.with_error("sure", "Tick the box to delete this quiz."))
     with context.site.database.writing() as tx:
@@ -155,25 +159,21 @@ def question_in_form(quiz: StoredQuiz, context: RequestContext) -> tuple[int, Qu
 
 
 def _offers(handout: Handout) -> list[list[OfferedOption]]:
-    """Each question's wrong options. Those that are the likeliest answer of most students come first."""
+    """Each question's wrong options, by rank."""
     by_question: list[dict[str, OfferedOption]] = [{} for _ in handout.questions]
     seats: list[tuple[Seat | None, Sheet]] = [(seat, handout.sheets[seat.sheet]) for seat in handout.seats]
     for seat, sheet in seats or [(None, sheet) for sheet in handout.sheets.values()]:
         for offers, options in zip(by_question, sheet.options, strict=True):
             for option in options:
                 if option.is_distractor:
-                    offer = offers.get(option.text) or offers.setdefault(option.text, OfferedOption(option))
-                    offer.option = offer.option if offer.option.steps else option
+                    offer = offers.setdefault(option.text, OfferedOption(option))
+                    if not offer.option.steps:
+                        offer.option = option
                     if seat and option.role is OptionRole.PERSONAL:
                         offer.own.append((seat, option))
                     elif seat:
                         offer.others.append(seat)
-    return [
-        sorted(
-            offers_by_text.values(), key=lambda offered: (-len(offered.own), -len(offered.others), offered.option.text)
-        )
-        for offers_by_text in by_question
-    ]
+    return [sorted(offers.values(), key=OfferedOption.rank) for offers in by_question]
 
 
 def fingerprint(handout: Handout | None) -> str:

@@ -45,7 +45,7 @@ def scan_page(quiz_id: str, context: Teacher) -> Response:
 @router.post("")
 def add_scans(quiz_id: str, context: Teacher) -> Response:
     """Each page is saved as it is read. To show progress, scan.js asks for a line of JSON for each picture."""
-    quiz, wants_lines = context.quiz(quiz_id)[0], _LINES in context.request.headers.get("accept", "")
+    quiz, wants_lines = context.quiz(quiz_id), _LINES in context.request.headers.get("accept", "")
     try:
         if not (files := [file for field in ("scans", "photo") for file in context.form.files.get(field, ())]):
             raise InputError("Choose a scan or a photo.")
@@ -66,7 +66,7 @@ def add_scans(quiz_id: str, context: Teacher) -> Response:
 
 @router.post("/settle")
 def settle(quiz_id: str, context: Teacher) -> Response:
-    quiz, form = context.quiz(quiz_id)[0], context.form
+    quiz, form = context.quiz(quiz_id), context.form
     with context.site.database.writing() as tx:
         scans.settle(tx, quiz_id, form.exact("student"), form["sheet"], form.number("place"), form["letter"])
     context.site.database.scrub()
@@ -120,7 +120,8 @@ def _skipped(picture: Skipped) -> PageReport:
 def _page(
     quiz_id: str, context: RequestContext, *, reports: Sequence[PageReport] = (), invitation: str = ""
 ) -> Response:
-    quiz, school_class = context.quiz(quiz_id)
+    quiz = context.quiz(quiz_id)
+    school_class = context.school_class(quiz.class_id)
     if not quiz.published:
         return redirect(f"/quizzes/{quiz_id}")
     with context.site.database.reading() as tx:

@@ -12,7 +12,7 @@ from misstep.web.guard import address_of, too_often
 from misstep.web.http_responses import page
 from misstep.web.keys import SECRET_FILE
 from misstep.web.request_context import Form, FormState, Posted, Teacher, redirect
-from misstep.web.signing_in import link_digest, signed_in, signed_out
+from misstep.web.signing_in import signed_in, signed_out
 from misstep.web.site import CurrentSite, Site
 
 router = APIRouter()
@@ -22,7 +22,7 @@ router = APIRouter()
 def sign_in_page(request: Request, site: CurrentSite, code: str = "", then: str = "/") -> Response:
     if code:
         with site.database.writing() as tx:
-            if teacher_id := account_links.use(tx, link_digest(site, code), Purpose.SIGN_IN):
+            if teacher_id := account_links.use(tx, site.keys.link_digest(code), Purpose.SIGN_IN):
                 return signed_in(tx, site, teacher_id, then)
     if code and site.cookie in request.cookies:
         return redirect("/")
@@ -37,7 +37,7 @@ def sign_in(request: Request, site: CurrentSite, form: Posted) -> Response:
 @router.post("/sign-out")
 def sign_out(context: Teacher) -> Response:
     with context.site.database.writing() as tx:
-        sessions.end(tx, context.site.keys.sign("session", context.session))
+        sessions.end(tx, context.site.keys.session_digest(context.session))
     return signed_out(context.site)
 
 
@@ -56,7 +56,7 @@ def join(site: CurrentSite, form: Posted) -> Response:
     except InputError as error:
         return _join_form(site, form["code"], FormState(form=form).with_error("password", error))
     with site.database.writing() as tx:
-        if account_links.use(tx, link_digest(site, form["code"]), *SETS_PASSWORD):
+        if account_links.use(tx, site.keys.link_digest(form["code"]), *SETS_PASSWORD):
             teachers.update(tx, teacher.id, password_hash=password_hash)
             sessions.end_all(tx, teacher.id)
             return signed_in(tx, site, teacher.id)
@@ -111,7 +111,7 @@ def _refused(site: Site, form: Form, field: str, message: str) -> Response:
 
 def _holder_of(site: Site, code: str) -> teachers.Account | None:
     with site.database.reading() as tx:
-        teacher_id = account_links.teacher_of(tx, link_digest(site, code), *SETS_PASSWORD)
+        teacher_id = account_links.teacher_of(tx, site.keys.link_digest(code), *SETS_PASSWORD)
         return teachers.find(tx, teacher_id) if teacher_id else None
 
 

@@ -106,7 +106,7 @@ def _answers(form: Form, items: tuple[tuple[Option, ...], ...]) -> tuple[dict[in
     for place, options in enumerate(items):
         letter, written = form[f"q{place + 1}"], " ".join(form[f"own{place + 1}"].split())
         if option := lettered(options).get(letter):
-            answer = SavedAnswer(option.text, written * abstains(option.text))
+            answer = SavedAnswer(option.text, written if abstains(option.text) else "")
             if f"{letter} {answer.written}".strip() != form[f"was{place + 1}"]:
                 answers[place] = answer
             if len(answer.written) > LONGEST_ANSWER:
@@ -150,7 +150,7 @@ def _page(link: str, site: Site, typed: dict[int, SavedAnswer], errors: dict[int
             [(option.text, abstains(option.text)) for option in options],
             answer=(saved | typed).get(place, SavedAnswer()),
             saved=_as_fields(saved.get(place, SavedAnswer()), options),
-            is_void=quiz.corrections.get(question.id, question.key) is None,
+            is_void=quiz.is_void(question.id),
         )
         for place, (question, options) in enumerate(
             zip(handout.questions, handout.sheets[sitting.sheet].options, strict=True)

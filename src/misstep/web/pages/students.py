@@ -88,7 +88,7 @@ def reject(class_id: str, context: Teacher) -> Response:
     form = context.form
     if (misconception := context.snapshot(class_id).run().misconceptions.get(form["misconception"])) is None:
         raise InputError("That misconception has not been found in this class. Reload the page.")
-    quiz = context.quiz(form["quiz"])[0] if form["quiz"] else None
+    quiz = context.quiz(form["quiz"]) if form["quiz"] else None
     with context.site.database.writing() as tx:
         decisions.reject(tx, class_id, form.exact("student"), misconception.id, name=misconception.name)
     return redirect(f"/quizzes/{quiz.id}?said=rejected#q{form.number('number')}") if quiz else _back(class_id, context)
