@@ -239,22 +239,25 @@ class Listing(NamedTuple):
     complete: bool
 
 
-def list_paths(term: Term, *, floor: float, budget: int, compound_floor: float = 0.0) -> Listing:
+def list_paths(term: Term, *, floor: float, budget: int, most_compound: float = math.inf) -> Listing:
     """The paths whose odds are at least `floor`, likeliest first, as far as `budget` moves go.
 
-    A path with several mistakes must also reach `compound_floor`.
+    Of the paths with several mistakes, only the likeliest `most_compound` are followed.
     """
     tie_breaker = count()
-    waiting = [(-1.0, next(tie_breaker), State(term))]
+    waiting = [(-1.0, next(tie_breaker), False, State(term))]
     ends = []
     while waiting and budget > 0:
-        state = heapq.heappop(waiting)[2]
-        least_odds = floor if state.odds == 1 else max(floor, compound_floor)
-        while branches := children(state, least_odds):
+        _, _, is_compound, state = heapq.heappop(waiting)
+        if is_compound and most_compound == 0:
+            continue
+        most_compound -= is_compound
+        has_erred = state.odds < 1
+        while branches := children(state, math.inf if has_erred and most_compound == 0 else floor):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:
-                heapq.heappush(waiting, (-branch.weight, next(tie_breaker), branch))
+                heapq.heappush(waiting, (-branch.weight, next(tie_breaker), has_erred, branch))
         if state.answered:
             ends.append(state)
     return Listing(ends, complete=not waiting)
