@@ -19,7 +19,7 @@ from misstep.distractors.validity import OptionCheck
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.paths import as_path, as_reasoning, described, listing_of
 from misstep.engine.plans.turns import LIBRARY, WorkedTurn, with_turns, worked_turns
-from misstep.engine.tree import State, finish
+from misstep.engine.tree import worked_rightly
 from misstep.maths import MathsError, Term, number
 from misstep.maths import terms as t
 from misstep.problems import RIGHT, Problem
@@ -216,7 +216,7 @@ def _edits(problem: Problem, reached: list[Term]) -> Iterator[Edit]:
     if key.unit and key.unit.kind == "angle":
         yield from of_an_angle(amount)
     for reading in problem.readings[:1]:
-        results = dict.fromkeys(move.result for move in finish(State(reading.term)).moves if t.is_number(move.result))
+        results = dict.fromkeys(move.result for move in worked_rightly(reading.term).moves if t.is_number(move.result))
         yield from (("a result on the way", result) for result in results)
 
 

@@ -148,7 +148,9 @@ def of_another_option(option: Term) -> Iterator[Edit]:
         elif isinstance(option, t.Frac):
             yield "another option inverted", as_term(1 / amount)
     elif not isinstance(option, t.Word):
-        for kind, edits in (("form", of_the_form(option)), ("slot", of_each_slot(option, "slot"))):
+        # Algebra has so many numbers to change that the key's own edits are enough.
+        slots = () if t.letters(option) else of_each_slot(option, "slot")
+        for kind, edits in (("form", of_the_form(option)), ("slot", slots)):
             tidied = (tidy(each) for _, each in edits)
             yield from ((f"another option's {kind}", miss) for miss in tidied if is_well_formed(miss))
 

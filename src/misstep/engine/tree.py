@@ -182,6 +182,12 @@ def worked_on(state: State) -> Iterator[State]:
         yield (state := State(replaced(state.term, place, move.result), held=state.held, moves=(*state.moves, move)))
 
 
+def worked_rightly(term: Term) -> State:
+    """The end of a term's correct path, with its moves but with no weight or choices."""
+    *_, end = worked_on(State(term))
+    return end
+
+
 Route: TypeAlias = tuple[tuple[str, int] | None, ...]
 """A path in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
 
@@ -203,7 +209,7 @@ def retraced(term: Term, routes: Iterable[Route]) -> Iterator[State]:
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made, or None if it comes to no answer."""
     with without_notes():  # A rule may call this, and the notes of the rules that run here are not its own.
-        *_, end = worked_on(State(term))
+        end = worked_rightly(term)
     return end.result if end.answered else None
 
 

@@ -25,7 +25,8 @@ from misstep.problems.words import singular, synonym_of
 
 Replacement = str | Callable[[re.Match[str]], str]
 
-_PLAIN_NUMBER = lazy_regex(r"-?\d{1,30}(?:\.\d{1,30}|/\d{1,30})?", re.ASCII)
+_NUMBER, _LATEX_FRACTION = r"-?\d{1,30}(?:\.\d{1,30}|/\d{1,30})?", r"-?\\frac\{\d{1,30}\}\{\d{1,30}\}"
+_PLAIN_NUMBER = lazy_regex(rf"{_NUMBER}|\\\( ?(?:{_NUMBER}|{_LATEX_FRACTION}) ?\\\)", re.ASCII)
 _EMOJI = lazy_regex("[\U0001f300-\U0001faff\ufe0f]")
 _BOUND_ON_SIZE = lazy_regex(r"\|([a-z])\| ?([<≤>≥]) ?([^<≤>≥]+)")
 
@@ -54,7 +55,7 @@ _ONE_NUMBER: list[tuple[re.Pattern[str], Replacement]] = [
 
 def read_response(text: str, key: Key, instruction: Instruction) -> Answer:
     """What a response says. It is a `Word` if that is not one piece of mathematics."""
-    if _PLAIN_NUMBER.fullmatch(text) and not instruction.has_decimal_commas:  # Most responses are.
+    if _PLAIN_NUMBER.fullmatch(text) and not instruction.has_decimal_commas:  # Most responses and options are.
         return read_answer(text)
     last_line = re.split(r"-{3,}", text)[-1].strip() or text  # Below the rule of a column sum.
     if len(last_line) > MAX_LENGTH:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from misstep.engine.rules.algebra.equations import INVERSES
 from misstep.engine.rules.algebra.functions import with_values
-from misstep.engine.tree import State, finish
+from misstep.engine.tree import worked_rightly
 from misstep.engine.working.notation import is_showable, latex
 from misstep.maths import MathsError, Term, number, value
 from misstep.maths import terms as t
@@ -96,7 +96,7 @@ def _put_back(equation: Term, letter: t.Sym, answer: Term) -> str:
 
 def _undone(task: Term, answer: Term, right_amount: Fraction) -> str:
     """A question of one calculation, worked backwards from the student's answer, if that gives a simple number."""
-    moves = finish(State(task)).moves
+    moves = worked_rightly(task).moves
     only = next((move.fork.term for move in moves if _is_one_operation(move.fork.term)), None)
     if only is None or number(only) != right_amount:
         return ""

@@ -1,9 +1,11 @@
 """What a rule's notes say about one of its moves. The rule is run again, this time with notes being taken."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from misstep.engine.notes import Note, taking_notes
+from misstep.engine.registry import Fork, Method, Rule
 from misstep.engine.tree import Move
 from misstep.engine.working.notation import as_written, filled, is_showable
 from misstep.maths import Term
@@ -22,9 +24,15 @@ class Account(NamedTuple):
 
 
 def account_of(move: Move) -> Account:
+    return _account_of(move.fork.method, move.fork.term, move.fork.right, move.rule, move.result)
+
+
+@lru_cache(maxsize=1 << 10)
+def _account_of(method: Method, node: Term, right: Term, rule: Rule | None, made: Term) -> Account:
+    """It is remembered because a question's paths have most of their moves in common."""
     with taking_notes() as notes:
-        results = move.fork.apply(move.rule)
-    result = next((result for result in results if result == move.result), None)
+        results = Fork(method, node, right).apply(rule)
+    result = next((result for result in results if result == made), None)
     if result is None or not notes:
         return Account()
     # A term is known by its `id`, because an equal number elsewhere in the result may have been given, not calculated.

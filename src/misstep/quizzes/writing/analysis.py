@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import QUOTING, Rule, next_fork
-from misstep.engine.tree import MAX_MOVES, Move, State, finish, list_paths, part_at, replaced
+from misstep.engine.tree import MAX_MOVES, Move, State, list_paths, part_at, replaced, worked_rightly
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
 from misstep.problems import RIGHT
@@ -23,7 +23,7 @@ class Solution:
     """The right way to work out a term: its result, and the misconceptions that could occur on the way."""
 
     def __init__(self, term: Term) -> None:
-        end = finish(State(term))
+        end = worked_rightly(term)
         self.term = term
         self.length = max(len(end.moves), 1)
         self.result = tidy(end.term) if end.answered else None

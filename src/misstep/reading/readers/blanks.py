@@ -10,7 +10,7 @@ from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.general.multi_step import part_of, slots, term_of, terms_in
 from misstep.engine.rules.general.working_backwards import in_algebra
 from misstep.engine.rules.number.order_of_operations import work_out
-from misstep.engine.tree import State, finish, result_of
+from misstep.engine.tree import result_of, worked_rightly
 from misstep.maths import fingerprint, value
 from misstep.maths.terms import (
     Add,
@@ -95,7 +95,7 @@ def midway_readings(missed: Iterable[Reading], problem: Problem) -> Iterator[Rea
     """The key as a result on the way through a task that the stem sets, as when it asks about one line of working."""
     key = fingerprint(problem.key.value)
     for reading in sorted(missed, key=lambda reading: -reading.weight)[:MOST_FOLLOWED]:
-        plans = [move.result for move in finish(State(reading.term)).moves if not move.fork.method.minor][
+        plans = [move.result for move in worked_rightly(reading.term).moves if not move.fork.method.minor][
             :MOST_FOLLOWED
         ]
         for node in (

@@ -23,10 +23,12 @@ from misstep.reading.mentions import Quantity
 from misstep.reading.plans import reading_of_a_plan
 from misstep.reading.readers.reading import GUESSED, confidence_from
 
-LEAST_CHANCE = 2e-4
+LEAST_CHANCE = 5e-4
 """A match with less probability than this, before the key is looked at, is not tried."""
 LEAST_CHANCE_UNCONFIRMED = 0.005
 """The same where the key confirms little: it is one of many right answers, or is a word such as "Yes"."""
+NEGLIGIBLE = 2e-4
+"""What the calibrators are told in place of a chance of nothing."""
 MOST_TRIED = 40
 MOST_KINDS_READ = 3
 LEAST_CHANCE_BACKWARDS = 0.02
@@ -116,8 +118,8 @@ def signs(
         math.log(best.kind_chance / matcher.highest_chance),
         math.log(sum(match.fit for match in matches)),
         math.log(_chance(matches) / sum(map(_chance, reaching))),
-        math.log(max(missing, default=LEAST_CHANCE)),
-        math.log(matcher.chance_of(STORY) + LEAST_CHANCE),
+        math.log(max(missing, default=NEGLIGIBLE)),
+        math.log(matcher.chance_of(STORY) + NEGLIGIBLE),
         *matcher.familiarity(best.kind.name),
         min(len(best.left_out), 4),
         max((matcher.role_score(given, best.pool, [ANY_ROLE]) for given in best.left_out), default=-2),

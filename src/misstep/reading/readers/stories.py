@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 from misstep.engine.rules.general.multi_step import full_groups, groups_needed, word_problem
 from misstep.engine.rules.number.converting import as_percentage
@@ -29,8 +29,16 @@ LEAST_FAMILIAR, MOSTLY_FAMILIAR = 0.4, 0.7
 _OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
 
 
-def story_readings(matcher: KindMatcher) -> Iterator[Reading]:
-    """The calculations that reach the key, of which only the best can be trusted, and the likeliest of all."""
+@lru_cache(maxsize=4)
+def story_readings(matcher: KindMatcher) -> tuple[Reading, ...]:
+    """The calculations that reach the key, of which only the best can be trusted, and the likeliest of all.
+
+    They are remembered because a story is also consulted as the rival of a kind.
+    """
+    return tuple(_searched(matcher))
+
+
+def _searched(matcher: KindMatcher) -> Iterator[Reading]:
     clues, problem, weights = matcher.clues, matcher.problem, load_weights("stories")
     target = target_of(problem)
     operands = operands_of(clues, problem.key.unit) if target else []

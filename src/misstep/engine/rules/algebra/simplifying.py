@@ -5,7 +5,7 @@ from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.collecting import collect
 from misstep.engine.rules.algebra.expanding import raise_to, times
 from misstep.engine.rules.families import PRIORITY, STOPS_EARLY
-from misstep.engine.tree import State, finish
+from misstep.engine.tree import worked_rightly
 from misstep.maths import value
 from misstep.maths.terms import (
     Add,
@@ -74,7 +74,7 @@ def simplify_if_algebraic(expression: Term) -> Term:
 
 def simplified(expression: Term) -> Term:
     """An expression simplified at once and without mistakes, for a rule that needs to see its coefficients."""
-    return finish(State(simplify(expression))).term
+    return worked_rightly(simplify(expression)).term
 
 
 @method(concept="simplifying expressions", minor=True, quoting=True, written=as_given)
