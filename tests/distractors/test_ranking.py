@@ -5,6 +5,7 @@ from made_up_responses import NEW, PAIRS, TOPS_AND_BOTTOMS, UNSCALED, first, hel
 
 from misstep import pipeline
 from misstep.distractors.candidates import IN_BRIEF, IN_FULL, foresee
+from misstep.engine.paths import listing_of
 from misstep.formats.history import read_history
 from misstep.reading import read_problem
 from misstep.records import CORRECT, Decisions, Question, Settings
@@ -120,6 +121,16 @@ def test_with_no_responses_the_rare_compound_mistakes_are_left_out_and_the_best_
     brief, full = (foresee(read_problem(NEW), depth).paths for depth in (IN_BRIEF, IN_FULL))
     assert len(brief) < len(full) / 2
     assert {path.choices for path in full if _mistakes_on(path) == 1} <= {path.choices for path in brief}
+
+
+def test_a_large_tree_keeps_only_its_likeliest_compound_mistakes():
+    (reading,) = read_problem(Question("Solve 4(5n - 1) = 36", "2")).readings
+    every, few = (
+        sorted(end.weight for end in listing_of(reading, most_compound=most).ends if len(end.held) > 1)
+        for most in (1_000, 5)
+    )
+    assert 0 < len(few) <= 5 < len(every)
+    assert few[-1] == every[-1]
 
 
 def _mistakes_on(path):

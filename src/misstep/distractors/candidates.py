@@ -40,12 +40,13 @@ CLASSIC_ODDS, CLASSIC_TURN = 0.3, 0.6
 class Depth(NamedTuple):
     """How far down the list of a question's options to go."""
 
-    compound_paths: float  # how many of a reading's paths with several mistakes are followed
+    compound_floor: float  # the odds of the rarest path with several mistakes
+    compound_paths: float  # how many such paths of a reading are followed
     near_misses: int
 
 
-IN_FULL = Depth(compound_paths=math.inf, near_misses=50)
-IN_BRIEF = Depth(compound_paths=10, near_misses=20)
+IN_FULL = Depth(compound_floor=0.0, compound_paths=math.inf, near_misses=50)
+IN_BRIEF = Depth(compound_floor=5e-3, compound_paths=10, near_misses=20)
 """It is enough for a few distractors where there are no past responses, as only evidence can lift a rare option."""
 FEW_DISTRACTORS = 6
 
@@ -127,7 +128,7 @@ def derive_options(
         if (look := looks.of(worked.result)) and problem.is_surely_wrong(worked.result)
     ]
     for reading in problem.readings:
-        ends = listing_of(reading, depth.compound_paths).ends
+        ends = listing_of(reading, depth.compound_floor, depth.compound_paths).ends
         for end in ends:
             path = as_path(problem, reading, end, "listing")
             if path.identity == RIGHT:

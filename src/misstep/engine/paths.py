@@ -66,9 +66,12 @@ def reason_by_search(problem: Problem, responses: Sequence[str], settings: Setti
     return as_reasoning(problem, [correct_path, *_searched_paths(problem, reading, responses, settings)])
 
 
-def listing_of(reading: Reading, most_compound: float = math.inf) -> Listing:
+def listing_of(reading: Reading, compound_floor: float = 0.0, most_compound: float = math.inf) -> Listing:
     """The ends of a reading's paths, the correct one first."""
-    return list_paths(reading.term, floor=FLOOR / reading.weight, budget=BUDGET, most_compound=most_compound)
+    floor, compound_floor = FLOOR / reading.weight, compound_floor / reading.weight
+    return list_paths(
+        reading.term, floor=floor, budget=BUDGET, compound_floor=compound_floor, most_compound=most_compound
+    )
 
 
 def seeded_random(settings: Settings, question: Question, response: str) -> Random:

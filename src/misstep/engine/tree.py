@@ -245,10 +245,12 @@ class Listing(NamedTuple):
     complete: bool
 
 
-def list_paths(term: Term, *, floor: float, budget: int, most_compound: float = math.inf) -> Listing:
+def list_paths(
+    term: Term, *, floor: float, budget: int, compound_floor: float = 0.0, most_compound: float = math.inf
+) -> Listing:
     """The paths whose odds are at least `floor`, likeliest first, as far as `budget` moves go.
 
-    Of the paths with several mistakes, only the likeliest `most_compound` are followed.
+    A path with several mistakes must also reach `compound_floor`, and be among the likeliest `most_compound` of them.
     """
     tie_breaker = count()
     waiting = [(-1.0, next(tie_breaker), False, State(term))]
@@ -259,7 +261,8 @@ def list_paths(term: Term, *, floor: float, budget: int, most_compound: float = 
             continue
         most_compound -= is_compound
         has_erred = state.odds < 1
-        while branches := children(state, math.inf if has_erred and most_compound == 0 else floor):
+        least_odds = max(floor, compound_floor if most_compound else math.inf) if has_erred else floor
+        while branches := children(state, least_odds):
             state = branches[0]
             budget -= 1
             for branch in branches[1:]:
