@@ -1,6 +1,7 @@
 """Ranking one new question's candidates for each student, and for the class as the mean of its students.
 
 Chances are whole numbers of billionths. Rounding errors then decide no tie, and sums are the same in any order.
+Until then, `students` is the last dimension, so that each step works on long rows.
 """
 
 from collections.abc import Sequence
@@ -81,6 +82,7 @@ class PersonalRanking:
         self._printed = [candidate.printed for candidate in candidates]
         self._first_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)))
         self._last_path = np.searchsorted(candidate_of_path, np.arange(len(candidates)), side="right") - 1
+        self._most_paths = int((self._last_path - self._first_path).max(initial=0)) + 1
         self._letters = (
             np.array([letter_index(option.text) for option in candidates], np.intp) if is_letter(key) else None
         )
@@ -91,7 +93,7 @@ class PersonalRanking:
 
         choices = forks.numbered([path.choices for path in paths])
         taken = forks.misconceptions_of(choices)
-        self._columns, self._exponents = _columns_and_exponents(forks.columns_of(choices))
+        self._columns, self._exponents = _columns_and_exponents(forks.columns_of(choices), forks)
         self._kind, self._key, self._answers = kind_of(reasoning), key, [path.answer for path in paths]
         self._path_takes = _misconceptions_taken(taken, forks)  # [paths, misconceptions]
         class_has_shown = self._path_takes @ (class_prototype.sightings >= LEAST_SIGHTINGS)
@@ -108,7 +110,7 @@ class PersonalRanking:
         self._sources = np.array([*map(SOURCES.index, sources)], np.intp)
 
         # The teacher's options add to each candidate's score, and classmates' responses then multiply it.
-        typical_scores = self._sum_by_candidate(self._path_chances(self._typical))[0]
+        typical_scores = self._sum_by_candidate(self._path_chances(self._typical))[:, 0]
         self._has_paths = bool(typical_scores.sum())
         is_teachers = np.array([candidate.teachers for candidate in candidates], np.float64)
         self._is_teachers = is_teachers > 0
@@ -124,9 +126,9 @@ class PersonalRanking:
         chances = self._candidate_chances(path_chances, prototypes, own_answers)
         best, was_offered = self._best_that_may_be_shown(chances, count)
         path, rows = self._best_paths(path_chances, best), np.arange(len(best))[:, None]
-        is_personal = (self._path_takes[path] & prototypes.has_shown[:, None]).any(axis=2)
+        is_personal = self._takes_any(prototypes.has_shown)[rows, path]
         if own_answers is not None:
-            is_personal |= own_answers[rows, best] > 0
+            is_personal |= own_answers[best, rows] > 0
         source = np.where(is_personal, SOURCES.index(Source.STUDENT), self._sources[path])
         tally = Tally(chances.sum(axis=0), was_offered, student_count=len(chances))
         return Ranked(path, _as_probability(chances[rows, best]), source), tally
@@ -156,20 +158,6 @@ class PersonalRanking:
 
         return ranked(order[is_offered[order]]), ranked(np.fromiter(spares, np.intp))
 
-    def as_lists(self, ranked: Ranked) -> pl.Series:
-        """For each student, a list of `DISTRACTOR` records."""
-        records = pl.DataFrame(
-            {
-                "text": self.texts.gather(ranked.path.ravel()),
-                "probability": ranked.probability.ravel(),
-                "misconception": self.misconception_ids.gather(ranked.path.ravel()),
-                "source": pl.Series([source.value for source in SOURCES]).gather(ranked.source.ravel()),
-            }
-        ).to_struct()
-        if not ranked.path.size:
-            return pl.Series([[]] * len(ranked.path), dtype=pl.List(records.dtype))
-        return records.reshape(ranked.path.shape).arr.to_list()
-
     def _best_that_may_be_shown(self, chances: Ints, count: int) -> tuple[Ints, Flags]:
         """Each student's best candidates [students, distractors], and whether anyone has each [candidates]."""
         misprinted: list[int] = []
@@ -183,38 +171,50 @@ class PersonalRanking:
 
     @cached_property
     def _has_forms(self) -> Floats:
-        """[forms, paths]"""
+        """[paths, forms]"""
         return has_forms(self._answers, self._key)
 
+    def _takes_any(self, is_chosen: Flags) -> Flags:
+        """[students, paths]: whether the path takes any of the student's misconceptions [students, misconceptions]."""
+        taken = np.flatnonzero(self._path_takes.any(axis=0))
+        takes_any: Flags = is_chosen[:, taken].astype(np.float32) @ self._path_takes.T[taken] > 0
+        return takes_any
+
     def _path_chances(self, prototypes: Prototypes) -> Floats:
-        """[students, paths], not normalised."""
-        log_lifts = prototypes.log_lifts[:, self._columns] @ self._exponents
+        """[paths, students], not normalised."""
+        log_lifts = self._exponents @ prototypes.log_lifts[self._columns]
         if prototypes.form_log_lifts and self._kind in prototypes.form_log_lifts:
-            log_lifts += prototypes.form_log_lifts[self._kind] @ self._has_forms
-        chances: Floats = np.exp(log_lifts)
-        chances *= self._path_weights
+            log_lifts += self._has_forms @ prototypes.form_log_lifts[self._kind]
+        chances: Floats = np.exp(log_lifts, out=log_lifts)
+        chances *= self._path_weights[:, None]
         return chances
 
     def _sum_by_candidate(self, by_path: Floats) -> Floats:
-        return np.add.reduceat(by_path, self._first_path, axis=1) if len(self._first_path) else by_path
+        """Add up [paths, students] into [candidates, students]. Most candidates have one path."""
+        totals = by_path[self._first_path]
+        for later in range(1, self._most_paths):
+            candidates = np.flatnonzero(self._first_path + later <= self._last_path)
+            totals[candidates] += by_path[self._first_path[candidates] + later]
+        return totals
 
     def _candidate_chances(self, path_chances: Floats, prototypes: Prototypes, own_answers: Floats | None) -> Ints:
         """[students, candidates]: the chance that the student gives the candidate, if they answer wrongly."""
-        scores = (self._sum_by_candidate(path_chances) + self._added_scores) * self._classmates_factors
+        scores = self._sum_by_candidate(path_chances)
+        scores += self._added_scores[:, None]
+        scores *= self._classmates_factors[:, None]
         if self._letters is not None and (habits := prototypes.letter_habits):
-            favour = np.where(self._letters < 0, 1, habits.favour[:, self._letters])
-            scores = (scores / scores.sum(axis=1, keepdims=True)) ** habits.conformity[:, None] * favour
-        scores /= scores.sum(axis=1, keepdims=True)
+            favour = np.where(self._letters < 0, 1, habits.favour[:, self._letters]).T
+            scores = (scores / scores.sum(axis=0)) ** habits.conformity * favour
+        scores /= scores.sum(axis=0)
         if self._has_paths:
-            scores *= prototypes.explained_share[:, None]
+            scores *= prototypes.explained_share
         if own_answers is not None:
-            own_total = own_answers.sum(axis=1, keepdims=True)
-            scores = (scores + OWN_ANSWER_WEIGHT * own_answers) / (1 + OWN_ANSWER_WEIGHT * own_total)
-        billionths: Ints = (scores * 1e9 + 0.5).astype(np.intp)
+            scores = (scores + OWN_ANSWER_WEIGHT * own_answers) / (1 + OWN_ANSWER_WEIGHT * own_answers.sum(axis=0))
+        billionths: Ints = (scores * 1e9 + 0.5).T.astype(np.intp, order="C")
         return billionths
 
     def _own_answers(self, prototypes: Prototypes) -> Floats | None:
-        """[students, candidates]: the weight of the student's own earlier responses to this same question."""
+        """[candidates, students]: the weight of the student's own earlier responses to this same question."""
         if prototypes.responses is None or not len(self._past_answers):
             return None
         student, answer, weight, student_count = prototypes.responses
@@ -224,25 +224,24 @@ class PersonalRanking:
         if prototypes.rejected is not None:
             is_rejected = (self._path_takes[self._first_path[candidate]] & prototypes.rejected[student]).any(axis=1)
             weight = weight * ~is_rejected
-        return sum_into_matrix(student, candidate, weight, (student_count, len(self._first_path)))
+        return sum_into_matrix(candidate, student, weight, (len(self._first_path), student_count))
 
     def _best_paths(self, path_chances: Floats, candidates: Ints) -> Ints:
         """The student's likeliest path to each of `candidates` [students, distractors]."""
-        most_paths = (self._last_path - self._first_path).max(initial=0) + 1
         first, last = self._first_path[candidates], self._last_path[candidates]
         # A candidate with fewer paths is padded by repeating its last. Single precision hides rounding errors in ties.
-        paths = np.minimum(first[..., None] + np.arange(most_paths), last[..., None])
-        chances = path_chances[np.arange(len(path_chances))[:, None, None], paths].astype(np.float32)
+        paths = np.minimum(first[..., None] + np.arange(self._most_paths), last[..., None])
+        chances = path_chances[paths, np.arange(len(candidates))[:, None, None]].astype(np.float32)
         best: Ints = first + chances.argmax(axis=2)
         return best
 
 
-def _columns_and_exponents(columns_of_path: Ragged) -> tuple[Ints, Floats]:
-    """The columns that these paths use, and [used columns, paths]: the power of each column's lift in each path."""
+def _columns_and_exponents(columns_of_path: Ragged, forks: Forks) -> tuple[Ints, Floats]:
+    """The places in `new_columns` that these paths use, and [paths, used columns]: the power of each lift in each."""
     used_columns, column = np.unique(columns_of_path.values, return_inverse=True)
     shape = len(columns_of_path), len(used_columns)
     counts = sum_into_matrix(columns_of_path.row_of_value, column, np.ones(len(column)), shape)
-    return used_columns, counts.T
+    return np.searchsorted(forks.new_columns, used_columns), counts
 
 
 def _misconceptions_taken(taken: Ragged, forks: Forks) -> Flags:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.distractors.personal_ranking import PersonalRanking, Ranked, Tally
+from misstep.distractors.personal_ranking import SOURCES, PersonalRanking, Ranked, Tally
 from misstep.engine.plans.texts import write_plans
 from misstep.parallel import on_threads, with_progress
 from misstep.pipeline.log import Log
@@ -17,6 +18,7 @@ from misstep.pipeline.past_answers import PastAnswers
 from misstep.pipeline.screening import Screening
 from misstep.pipeline.unexplained import unexplained_in
 from misstep.pipeline.with_model import ModelUse
+from misstep.prototypes.arrays import group_into_lists
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.matches import Matches
 from misstep.reasoner import Reasoner
@@ -125,23 +127,40 @@ def _rank_students(
     for batch in students.split():
         student_ids = batch.student_ids()
         prototypes, profiles = class_prototype.prototypes_and_profiles(student_ids, batch.timeline())
-        distractors, tallies = {}, {}
+        ranked, tallies = {}, {}
         for question_id, ranking in rankings.items():
-            ranked, tallies[question_id] = ranking.rank(prototypes, count)
-            distractors[question_id] = ranking.as_lists(ranked)
-        results.append(_BatchResult(_personal_table(student_ids, distractors), *profiles, tallies))
+            ranked[question_id], tallies[question_id] = ranking.rank(prototypes, count)
+        results.append(_BatchResult(_personal_table(student_ids, rankings, ranked), *profiles, tallies))
     return results
 
 
-def _personal_table(student_ids: pl.Series, distractors: Mapping[str, pl.Series]) -> pl.DataFrame:
-    """A row of `PERSONAL` for each student and question, from each question's column of students' distractors."""
-    if not distractors:
+def _personal_table(
+    student_ids: pl.Series, rankings: Mapping[str, PersonalRanking], ranked: Mapping[str, Ranked]
+) -> pl.DataFrame:
+    """A row of `PERSONAL` for each student and question. Both mappings are by question id, in one order."""
+    if not rankings:
         return PERSONAL.to_frame()
-    student, question = np.divmod(np.arange(len(student_ids) * len(distractors)), len(distractors))
+    # The paths of all the questions are numbered together.
+    first_paths = accumulate((len(ranking.texts) for ranking in rankings.values()), initial=0)
+    numbered = (own._replace(path=own.path + first) for own, first in zip(ranked.values(), first_paths, strict=False))
+    path, probability, source = (np.hstack(arrays).ravel() for arrays in zip(*numbered, strict=True))
+    texts = pl.concat([ranking.texts for ranking in rankings.values()], rechunk=True)
+    misconception_ids = pl.concat([ranking.misconception_ids for ranking in rankings.values()], rechunk=True)
+    distractors = pl.DataFrame(
+        {
+            "text": texts.gather(path),
+            "probability": probability,
+            "misconception": misconception_ids.gather(path),
+            "source": pl.Series([source.value for source in SOURCES]).gather(source),
+        }
+    )
+    rows = np.arange(len(student_ids) * len(rankings))
+    student, question = np.divmod(rows, len(rankings))
+    lengths = np.array([own.path.shape[1] for own in ranked.values()])
     return pl.DataFrame(
         {
             "student": student_ids.gather(student),
-            "question_id": pl.Series(list(distractors)).gather(question),
-            "distractors": pl.concat(distractors.values(), rechunk=True).gather(question * len(student_ids) + student),
+            "question_id": pl.Series(list(rankings)).gather(question),
+            "distractors": group_into_lists(distractors, np.repeat(rows, lengths[question]), len(rows)),
         }
     )

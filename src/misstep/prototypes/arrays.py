@@ -106,8 +106,10 @@ def sum_into_matrix(rows: Ints, columns: Ints, amounts: Floats, shape: tuple[int
 
 def group_into_lists(rows: pl.DataFrame, groups: Ints, group_count: int) -> pl.Series:
     """For each group, the list of its rows, which may be empty. `groups` has each row's group, and must be sorted."""
-    grouped = pl.DataFrame({"group": groups, "row": rows.to_struct()}).set_sorted("group")
+    grouped = pl.DataFrame({"group": pl.Series(groups).set_sorted(), "row": rows.to_struct()})
     lists = grouped.group_by("group", maintain_order=True).agg("row")
+    if lists.height == group_count:
+        return lists["row"]
     list_of_group = np.full(group_count, lists.height)
     list_of_group[lists["group"].to_numpy()] = np.arange(lists.height)
     return pl.concat([lists["row"], pl.Series([[]], dtype=lists["row"].dtype)], rechunk=True).gather(list_of_group)

@@ -26,13 +26,13 @@ from misstep.records.diagnoses import SUSPECTED, Showing
 class Prototypes(NamedTuple):
     """All that ranking knows about a batch of students."""
 
-    log_lifts: Floats  # [students, columns]
+    log_lifts: Floats  # [new columns, students]
     explained_share: Floats  # [students]
     has_shown: Flags  # [students, misconceptions]: they have shown it, or one that is kindred to it
     rejected: Flags | None = None  # [students, misconceptions]
     responses: Responses | None = None
     letter_habits: LetterHabits | None = None
-    form_log_lifts: Mapping[QuestionKind, Floats] | None = None  # each is [students, forms]
+    form_log_lifts: Mapping[QuestionKind, Floats] | None = None  # each is [forms, students]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +41,7 @@ class ClassPrototype:
 
     evidence: Evidence
     sightings: Floats  # [misconceptions], added up over the class
+    _log_lifts: Floats  # [columns], of the class
     _prior: Prior
     _diagnoser: Diagnoser
     _letter_choices: LetterChoices | None
@@ -83,6 +84,7 @@ class ClassPrototype:
         return cls(
             evidence=evidence,
             sightings=class_rates.sightings[0],
+            _log_lifts=class_rates.log_lifts[0],
             _prior=prior,
             _diagnoser=diagnoser,
             _letter_choices=LetterChoices.of(questions, answers) if needs_letters else None,
@@ -97,7 +99,7 @@ class ClassPrototype:
     def typical(self, student_count: int = 1) -> Prototypes:
         """The prototypes of students about whom nothing is known, except that they are in this class."""
         return Prototypes(
-            log_lifts=np.repeat(self._prior.log_lifts, student_count, axis=0),
+            log_lifts=np.repeat(self._prior.log_lifts.T, student_count, axis=1),
             explained_share=np.full(student_count, self._prior.explained_share),
             has_shown=np.zeros((student_count, len(self.sightings)), np.bool_),
         )
@@ -105,7 +107,7 @@ class ClassPrototype:
     @property
     def is_explained(self) -> Flags:
         """[answers]: whether some believable path reaches the answer. A tentative pattern's does not count."""
-        forks, log_lifts = self.evidence.forks, self._prior.log_lifts[0].copy()
+        forks, log_lifts = self.evidence.forks, self._log_lifts.copy()
         is_tentative = np.array([mistake.is_a_pattern and mistake.slip for mistake in forks.misconceptions], np.bool_)
         log_lifts[np.flatnonzero(is_tentative[forks.misconception_of_cell])] = -np.inf
         return self.evidence.is_explained(self.evidence.attribute(log_lifts))
@@ -141,7 +143,7 @@ class ClassPrototype:
             has_shown &= ~rejected
         has_shown = self.evidence.forks.with_kindred(has_shown)
         return Prototypes(
-            log_lifts=rates.log_lifts,
+            log_lifts=np.ascontiguousarray(rates.log_lifts.T),
             explained_share=rates.explained_share,
             has_shown=has_shown if rejected is None else has_shown & ~rejected,
             rejected=rejected,

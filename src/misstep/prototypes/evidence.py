@@ -54,7 +54,7 @@ class Evidence:
             misconceptions.update(reasoning.misconceptions)
         past_choices = matches.distinct_choices
         new_choices = (path.choices for reasoning in new for path in reasoning.paths)
-        forks = Forks.of([*past_choices, *new_choices], misconceptions, settings)
+        forks = Forks.of(past_choices, new_choices, misconceptions, settings)
 
         options = answers["options"].to_numpy()
         past_paths = forks.numbered(past_choices)

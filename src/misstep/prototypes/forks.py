@@ -39,6 +39,7 @@ class Forks:
     is_slip: Flags  # [misconceptions]
     built_in_rates: Floats  # [menus, cells]
     transfer: Floats  # [cells, cells]: how much a sighting of one cell counts for another
+    new_columns: Ints  # the columns of the new questions' menus and of all their cells, sorted
     _kin: Ints  # [misconceptions]: a number that kindred ones share
     _family: Ints  # [misconceptions]: a number for its family, or 0 if it has none
     _choices: Mapping[Choice, int]  # each one's row in the three fields below
@@ -47,9 +48,16 @@ class Forks:
     _offers_of_choice: Ragged
 
     @classmethod
-    def of(cls, paths: Iterable[Choices], by_id: Mapping[str, Misconception], settings: PrototypeSettings) -> "Forks":
-        """The forks on these paths. `by_id` must have every misconception that they offer."""
-        choices = {choice: row for row, choice in enumerate(dict.fromkeys(chain.from_iterable(paths)))}
+    def of(
+        cls,
+        past: Iterable[Choices],
+        new: Iterable[Choices],
+        by_id: Mapping[str, Misconception],
+        settings: PrototypeSettings,
+    ) -> "Forks":
+        """The forks on the paths of past and new questions. `by_id` must have every misconception that they offer."""
+        new_choices = dict.fromkeys(chain.from_iterable(new))
+        choices = {choice: row for row, choice in enumerate(dict.fromkeys(chain(*past, new_choices)))}
         menus = _numbered({(context, offered) for context, offered, _ in choices})
         cells = _numbered({(id_, context) for context, offered in menus for id_ in offered})
         ids = _numbered({id_ for id_, _ in cells})
@@ -66,6 +74,8 @@ class Forks:
             for (context, _, taken), menu in zip(choices, menu_of_choice, strict=True)
         ]
         offers_of_menu = replace(cells_of_menu, values=misconception_of_cell[cells_of_menu.values])
+        new_menus = np.unique(np.array([menus[context, offered] for context, offered, _ in new_choices], np.intp))
+        new_cells = np.unique(cells_of_menu.gather(new_menus)[1])
 
         kin = _codes([kin_of(id_) if settings.families else id_ for id_ in ids])
         family = _codes(["", *(misconception.family for misconception in misconceptions)])[1:]
@@ -87,6 +97,7 @@ class Forks:
             is_slip=np.array([misconception.slip for misconception in misconceptions], np.bool_),
             built_in_rates=odds / (1 + odds.sum(axis=1, keepdims=True)),
             transfer=transfer,
+            new_columns=np.concatenate([new_cells, len(cells) + new_menus, len(cells) + len(menus) + new_menus]),
             _kin=kin,
             _family=family,
             _choices=choices,
@@ -139,6 +150,12 @@ class Forks:
         """Split [rows, columns] into cells [rows, cells], right steps [rows, menus] and wrong steps [rows, menus]."""
         menu_count, cell_count = self.built_in_rates.shape
         return np.split(table, [cell_count, cell_count + menu_count], axis=1)
+
+    def cells_and_menus(self, columns: Ints) -> tuple[Ints, Ints]:
+        """The cells among some columns, and the menus whose right steps are among them."""
+        menu_count, cell_count = self.built_in_rates.shape
+        cells, right_steps, _ = np.split(columns, np.searchsorted(columns, [cell_count, cell_count + menu_count]))
+        return cells, right_steps - cell_count
 
     def taken_and_met(self, counts: Floats) -> tuple[Floats, Floats]:
         """From counts [rows, columns], how often cells were taken [rows, cells] and menus were met [rows, menus]."""

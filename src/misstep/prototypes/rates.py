@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misstep.prototypes.arrays import Flags, Floats, sum_by_index
+from misstep.prototypes.arrays import Flags, Floats, Ints, sum_by_index
 from misstep.prototypes.evidence import Attribution, Evidence
 from misstep.prototypes.responses import Responses
 
@@ -39,7 +39,7 @@ LEAST_RIGHT_RATE = 0.03
 class Rates:
     """The rates of some students, and the counts that they were estimated from."""
 
-    log_lifts: Floats  # [students, columns]
+    log_lifts: Floats  # [students, the prior's columns]
     explained_share: Floats  # [students]: the share of written wrong responses that some path reaches
     met: Floats  # [students, menus]
     sightings: Floats  # [students, misconceptions]
@@ -47,20 +47,29 @@ class Rates:
 
 @dataclass(frozen=True, kw_only=True)
 class Prior:
-    """What is believed about a student before their responses are seen."""
+    """What is believed about a student before their responses are seen.
 
-    rates: Floats  # [menus, cells]
-    log_lifts: Floats  # [1, columns]
+    The class has a rate in every column. A student needs one only in those of the new questions. The *estimated* cells
+    and menus are those of the prior's columns.
+    """
+
+    cells: Ints  # [estimated cells]
+    menus: Ints  # [estimated menus]
+    log_lifts: Floats  # [1, the prior's columns]
     explained_share: float
-    pseudo_counts: Floats  # [cells]: how many sightings the prior is worth
-    transferred: Floats  # [menus, cells]: the sightings expected to transfer from other cells, on meeting a menu once
+    pseudo_counts: Floats  # [estimated cells]: how many sightings the prior is worth
+    rates: Floats  # [menus, estimated cells]
+    transfer: Floats  # [cells, estimated cells]
+    transferred: Floats  # [menus, estimated cells]: the sightings expected to transfer, on meeting a menu once
     mean_rates: Floats  # [misconceptions]: averaged over the menus, by how often the class met each
     attribution: Attribution
 
     @classmethod
     def of(cls, evidence: Evidence, strength: float, class_rates: Rates | None = None) -> "Prior":
-        """The prior that the pooled `class_rates` give, or without them the built-in odds."""
+        """The students' prior that the pooled `class_rates` give, or without them the class's, of built-in odds."""
         forks = evidence.forks
+        columns = np.arange(forks.column_count) if class_rates is None else forks.new_columns
+        cells, menus = forks.cells_and_menus(columns)
         log_lifts = np.zeros((1, forks.column_count)) if class_rates is None else class_rates.log_lifts
         cell_lifts, _, wrong_step_lifts = forks.blocks(np.exp(log_lifts))
         rates = forks.built_in_rates * cell_lifts * wrong_step_lifts.T
@@ -70,11 +79,14 @@ class Prior:
         slip_factors = np.where(is_slip[forks.misconception_of_cell], SLIP_PRIOR_FACTOR, 1)
         met = np.ones(len(rates)) if class_rates is None else class_rates.met[0]
         return cls(
-            rates=rates,
-            log_lifts=log_lifts,
+            cells=cells,
+            menus=menus,
+            log_lifts=log_lifts[:, columns],
             explained_share=EXPLAINED_SHARE if class_rates is None else float(class_rates.explained_share[0]),
-            pseudo_counts=strength * np.sqrt(cell_rates) * slip_factors,
-            transferred=rates @ forks.transfer,
+            pseudo_counts=(strength * np.sqrt(cell_rates) * slip_factors)[cells],
+            rates=rates[:, cells],
+            transfer=forks.transfer[:, cells],
+            transferred=rates @ forks.transfer[:, cells],
             mean_rates=met @ forks.sum_by_misconception(rates) / np.maximum(met @ forks.offered, 1e-9),
             attribution=evidence.attribute(log_lifts[0]),
         )
@@ -91,13 +103,13 @@ def estimate_rates(evidence: Evidence, responses: Responses, prior: Prior, rejec
     taken, met = forks.taken_and_met(evidence.counts(responses, prior.attribution))
     rejected_cells = None if rejected is None else rejected[:, forks.misconception_of_cell]
     seen = taken if rejected_cells is None else taken * ~rejected_cells
-    lifts_elsewhere = (prior.pseudo_counts + seen @ forks.transfer) / (prior.pseudo_counts + met @ prior.transferred)
+    lifts_elsewhere = (prior.pseudo_counts + seen @ prior.transfer) / (prior.pseudo_counts + met @ prior.transferred)
     strength = BACK_OFF_FACTOR * prior.pseudo_counts
-    lifts = (strength * lifts_elsewhere + seen) / (strength + met @ prior.rates)
+    lifts = (strength * lifts_elsewhere + seen.take(prior.cells, axis=1)) / (strength + met @ prior.rates)
     if rejected_cells is not None:
-        lifts = np.where(rejected_cells, REJECTED_LIFT, lifts)
+        lifts = np.where(rejected_cells[:, prior.cells], REJECTED_LIFT, lifts)
     return Rates(
-        log_lifts=prior.log_lifts + _normalised_log_lifts(lifts, prior.rates),
+        log_lifts=prior.log_lifts + _normalised_log_lifts(lifts, prior.rates[prior.menus]),
         explained_share=_explained_share(evidence, responses, prior),
         met=met,
         sightings=evidence.sightings(responses, prior.attribution),
