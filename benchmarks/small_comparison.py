@@ -16,7 +16,7 @@ from functools import partial
 import polars as pl
 
 import misstep
-from misstep.api.generate import history_from
+from misstep.api.past import history_from
 from misstep.formats.read_options import AUTOMATIC
 from misstep.llm.client import Client, wait
 from misstep.llm.paper import PastResponse, records_of, search_path

@@ -1,7 +1,8 @@
 """`ask`: a message that asks any chatbot for plans."""
 
 from misstep import pipeline
-from misstep.api.generate import Sources, as_list, examples_from, history_from
+from misstep.api.inputs import Sources, as_list
+from misstep.api.past import examples_from, history_from
 from misstep.formats.plans import read_plan_files
 from misstep.formats.questions import read_questions
 from misstep.formats.read_options import AUTOMATIC, ReadOptions

@@ -5,7 +5,8 @@ import os
 from dataclasses import asdict
 from pathlib import Path
 
-from misstep.api.generate import Sources, as_list, history_from
+from misstep.api.inputs import Sources, as_list
+from misstep.api.past import history_from
 from misstep.evaluation import curation
 from misstep.formats.exports.tables import as_csv
 from misstep.formats.read_options import AUTOMATIC, ReadOptions

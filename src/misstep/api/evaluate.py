@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from misstep.api.generate import Sources, as_list, history_from
+from misstep.api.inputs import Sources, as_list
+from misstep.api.past import history_from
 from misstep.api.settings import Options, settings_from
 from misstep.evaluation.experiment import Design, Experiment
 from misstep.evaluation.histories import sampled

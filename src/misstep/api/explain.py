@@ -15,7 +15,7 @@ from misstep.records import Explained, InputError, Question, Settings, Verdict
 from misstep.records.reasoning import TRUSTED
 
 if TYPE_CHECKING:
-    from misstep.api.generate import Sources
+    from misstep.api.inputs import Sources
     from misstep.llm.client import Client
 
 _WHY_UNSURE = {
@@ -64,7 +64,7 @@ def explain(
 
 def _planned(question: Question, plans: "Sources") -> Question:
     """The question with its plan from these files, which are read as `generate` reads them."""
-    from misstep.api.generate import as_list
+    from misstep.api.inputs import as_list
     from misstep.formats.plans import read_plan_files
     from misstep.formats.read_options import AUTOMATIC
     from misstep.pipeline.planning import Inputs

@@ -1,16 +1,17 @@
 """`generate`: write personal distractors for new questions, from past answers."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Unpack, cast
+from typing import Unpack
 
 from misstep import pipeline
+from misstep.api.inputs import Sources, as_list
+from misstep.api.past import examples_from, history_from
 from misstep.api.settings import Options, settings_from
 from misstep.engine.plans.texts import with_unused
-from misstep.formats.banks import read_bank
 from misstep.formats.file_dates import check_dated_files
 from misstep.formats.folder import EDITS, write_run
 from misstep.formats.history import read_history
@@ -23,13 +24,10 @@ from misstep.formats.stored_edits import dump_edits, read_edits
 from misstep.parallel import on_cluster
 from misstep.pipeline.planning import Inputs
 from misstep.quizzes.edited_run import with_edits
-from misstep.records import InputError, Progress, Question, Usage, silent
+from misstep.records import InputError, Progress, Usage, silent
 from misstep.records.decisions import Edit
-from misstep.records.history import History
 from misstep.records.run import Run
 from misstep.reports import class_report
-
-Sources = InputSource | Sequence[InputSource] | None
 
 
 def generate(
@@ -95,19 +93,6 @@ def estimate(
     return pipeline.estimate(*inputs.with_plans(given), settings_from(options), examples_from(bank, reading))
 
 
-def history_from(responses: Sources, bank: Sources, roster: InputSource | None, reading: ReadOptions) -> History:
-    """The past responses, as every verb takes them. A folder stands for the Parquet files under it."""
-    files = partitions(as_list(responses))
-    check_dated_files(files, reading.dates)
-    return read_history(files, banks=as_list(bank), roster=roster, options=reading)
-
-
-def examples_from(bank: Sources, reading: ReadOptions) -> list[Question]:
-    """The usable questions of the banks, from which a model is shown the teacher's style of distractor."""
-    banks = (read_bank(source, reading) for source in as_list(bank))
-    return [raw.to_question() for parsed in banks for raw in parsed.questions if not raw.fault]
-
-
 def save(
     run: Run,
     out: str | os.PathLike[str],
@@ -141,10 +126,3 @@ def _check_writable(out: str | os.PathLike[str] | None) -> None:
 def _absolute(source: InputSource) -> InputSource:
     """The source with an absolute path, since a worker has another working folder."""
     return Path(source).absolute() if isinstance(source, str | os.PathLike) else source
-
-
-def as_list(sources: Sources) -> Sequence[InputSource]:
-    """None, one or several sources as a list. A list of records counts as one source."""
-    if isinstance(sources, list | tuple) and not (sources and isinstance(sources[0], Mapping | Question)):
-        return sources
-    return [] if sources is None else [cast("InputSource", sources)]

@@ -11,7 +11,7 @@ from typing import Literal
 
 import polars as pl
 
-from misstep.api.generate import Sources, as_list
+from misstep.api.inputs import Sources, as_list
 from misstep.api.mark_scans import add_letters, add_scans, files_of_doubts, letters_typed_in, sort_sources, status_of
 from misstep.api.reassess import WITHOUT_PAST, reassessed
 from misstep.formats.exports.answers import AnswerFile, read_answers

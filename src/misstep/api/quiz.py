@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from misstep.api.generate import Sources, as_list
+from misstep.api.inputs import Sources, as_list
 from misstep.formats.exports.questions import questions_csv, questions_workbook
 from misstep.formats.folder import read_run
 from misstep.formats.plans import read_plan_files

@@ -11,7 +11,9 @@ import polars as pl
 
 from misstep import pipeline
 from misstep.api.export import Exported, export
-from misstep.api.generate import Sources, history_from, save
+from misstep.api.generate import save
+from misstep.api.inputs import Sources
+from misstep.api.past import history_from
 from misstep.api.settings import Options, settings_from
 from misstep.evaluation import study
 from misstep.formats.exports import format_named

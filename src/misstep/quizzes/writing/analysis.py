@@ -17,6 +17,8 @@ from misstep.records import Question
 
 MAX_RESULTS = 4
 """If a misconception can give several results at one move, at most this many of them are followed to an answer."""
+COMMON_ODDS = 0.05
+"""A misconception with at least these odds is common enough to change a question for."""
 
 
 class Solution:
@@ -43,7 +45,7 @@ class Solution:
 
     @cached_property
     def untriggered(self) -> dict[Rule, bool]:
-        """The misconceptions that get a main move right, although the move looks like their own example.
+        """The common misconceptions that get a main move right, although the move looks like their own example.
 
         For instance, always rounding down gives the right answer for 4.2. The value is true if this depends on the
         order of the operations, so that no other numbers would trigger the misconception.
@@ -53,7 +55,7 @@ class Solution:
             if not any(move is main_move for main_move in self._main_moves):
                 continue
             node = part_at(term, move.place)
-            for rule in move.fork.method.rules:
+            for rule in common(move.fork.method.rules):
                 is_right = rule not in self._first_chances and rule.apply(node) == (move.result,)
                 if is_right and _symbols(node) in _symbols_in_example(rule):
                     untriggered[rule] = node.head in QUOTING
@@ -132,6 +134,10 @@ class AnalysedQuestion:
             rules_by_answers[frozenset(self.answers[rule])].append(rule)
         groups = (rules for rules in rules_by_answers.values() if len(rules) > 1)
         return [(next(iter(self.answers[rules[0]].values())), rules) for rules in groups]
+
+
+def common(rules: Iterable[Rule]) -> list[Rule]:
+    return [rule for rule in rules if rule.misconception.odds >= COMMON_ODDS and not rule.misconception.slip]
 
 
 @cache

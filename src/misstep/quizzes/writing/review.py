@@ -13,7 +13,7 @@ from misstep.maths import Term, fingerprint
 from misstep.maths.terms import Word
 from misstep.problems import RIGHT, Problem
 from misstep.problems.key import Kind
-from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution, common
 from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
 from misstep.quizzes.writing.templates import Template
@@ -30,9 +30,6 @@ MOVE_BUDGET = 400
 """About this many moves, right and wrong, are worked out on the variants of one question."""
 ENOUGH_IMPROVEMENTS = 3
 """The search for better numbers stops when it has found this many variants that improve on the question."""
-
-COMMON_ODDS = 0.05
-"""A misconception with at least these odds is common enough to change a question for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +110,7 @@ def _review_of(number: int, problem: Problem, analysed: AnalysedQuestion, better
     return Review(
         number,
         problem.question,
-        lucky=_misconceptions([*analysed.lucky, *_common(untriggered)]),
+        lucky=_misconceptions([*analysed.lucky, *untriggered]),
         confused=tuple((problem.notation(answer), _misconceptions(rules)) for answer, rules in _confusions(analysed)),
         unexplained=_unexplained_options(problem, analysed),
         also_right=tuple(filter(problem.marker.is_right, problem.question.distractors)),
@@ -172,7 +169,7 @@ def _gives_wrong_result(rule: Rule, solution: Solution) -> bool:
 
 def _confusions(analysed: AnalysedQuestion) -> list[tuple[Term, list[Rule]]]:
     """Each wrong answer that several common misconceptions share, with those misconceptions."""
-    return [(answer, common) for answer, rules in analysed.confused if len(common := _common(rules)) > 1]
+    return [(answer, likely) for answer, rules in analysed.confused if len(likely := common(rules)) > 1]
 
 
 def _confused_rules(analysed: AnalysedQuestion) -> set[Rule]:
@@ -182,7 +179,7 @@ def _confused_rules(analysed: AnalysedQuestion) -> set[Rule]:
 def _should_reveal(analysed: AnalysedQuestion) -> set[Rule]:
     """The misconceptions that a question of this kind should reveal, given the right numbers."""
     untriggered = (rule for rule, depends_on_order in analysed.solution.untriggered.items() if not depends_on_order)
-    return {*analysed.lucky, *_common([*analysed.revealed, *untriggered])}
+    return {*analysed.lucky, *common(analysed.revealed), *untriggered}
 
 
 def _missed(analysed: AnalysedQuestion) -> set[Rule]:
@@ -202,10 +199,6 @@ def _flaw_score(variant: AnalysedQuestion, *, original: AnalysedQuestion) -> flo
     """
     missed = {*variant.lucky, *_should_reveal(original)}.difference(variant.revealed)
     return math.fsum(rule.misconception.odds for rule in (*missed, *missed, *_confused_rules(variant)))
-
-
-def _common(rules: Iterable[Rule]) -> list[Rule]:
-    return [rule for rule in rules if rule.misconception.odds >= COMMON_ODDS and not rule.misconception.slip]
 
 
 def _misconceptions(rules: Iterable[Rule]) -> tuple[Misconception, ...]:
