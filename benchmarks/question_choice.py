@@ -111,7 +111,7 @@ def simulated(chosen_topics, students, seeds):
 
 def most_telling(questions, count):
     """Choose questions greedily, each time the one that leaves the least uncertainty."""
-    candidates = [AnalysedQuestion.of(question, Template(read_problem(question)).solution) for question in questions]
+    candidates = [AnalysedQuestion.of(problem, Template(problem).solution) for problem in map(read_problem, questions)]
     uncertainty = Uncertainty({rule: default_weight(rule) for candidate in candidates for rule in candidate.answers})
     chosen = []
     for _ in range(count):

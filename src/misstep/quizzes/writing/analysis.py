@@ -11,7 +11,7 @@ from misstep.engine.registry import QUOTING, Rule, next_fork
 from misstep.engine.tree import MAX_MOVES, Move, State, list_paths, part_at, replaced, worked_rightly
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
-from misstep.problems import RIGHT
+from misstep.problems import RIGHT, Problem
 from misstep.reading import read_problem
 from misstep.records import Question
 
@@ -105,15 +105,14 @@ class AnalysedQuestion:
     answers: dict[Rule, dict[Hashable, Term]]
 
     @classmethod
-    def of(cls, question: Question, solution: Solution, extra_rules: Iterable[Rule] = ()) -> "AnalysedQuestion":
+    def of(cls, problem: Problem, solution: Solution, extra_rules: Iterable[Rule] = ()) -> "AnalysedQuestion":
         """Tries the question's own pitfalls, and any `extra_rules`, which may apply to its routine arithmetic."""
-        problem = read_problem(question)
         answers = {
             rule: {problem.marker.identity(problem.notation.shaped(result)): result for result in results}
             for rule in dict.fromkeys((*solution.pitfalls, *extra_rules))
             if (results := solution.results_with(rule))
         }
-        return cls(question, solution, answers)
+        return cls(problem.question, solution, answers)
 
     @cached_property
     def lucky(self) -> list[Rule]:

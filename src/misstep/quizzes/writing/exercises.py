@@ -1,5 +1,6 @@
 """The questions that one of the curriculum's exercises can be asked as, best first."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +9,9 @@ from itertools import islice, zip_longest
 from random import Random
 
 from misstep.engine.library import entries
+from misstep.problems import Problem
 from misstep.quizzes.curriculum import Exercise
-from misstep.quizzes.writing.analysis import AnalysedQuestion, Solution
+from misstep.quizzes.writing.analysis import AnalysedQuestion
 from misstep.quizzes.writing.key_style import with_superscripts
 from misstep.quizzes.writing.plan_templates import template_of
 from misstep.quizzes.writing.slots import CannotVaryError
@@ -57,18 +59,19 @@ def _variants(
     with suppress(CannotVaryError):
         template = template_of(read_problem(question))
         template.keep(kept)
-        analysed = (
-            AnalysedQuestion.of(variant, solution)
+        problems = (
+            (template.as_meant(variant, solution), solution)
             for variant, solution in template.variants(random, tries, loosely=loosely)
-            if loosely or _is_as_hard(variant, solution, template)
+            if loosely or set(solution.pitfalls) == set(template.solution.pitfalls)
+        )
+        longest_key = math.inf if loosely else _key_length(read_problem(template.question))
+        analysed = (
+            AnalysedQuestion.of(problem, solution)
+            for problem, solution in problems
+            if _key_length(problem) <= longest_key
         )
         while batch := list(islice(analysed, COMPARED)):
             yield from _most_informative_first(batch, template)
-
-
-def _is_as_hard(variant: Question, solution: Solution, template: Template) -> bool:
-    has_the_same_pitfalls = set(solution.pitfalls) == set(template.solution.pitfalls)
-    return has_the_same_pitfalls and _key_length(variant) <= _key_length(template.question)
 
 
 def _most_informative_first(variants: Iterable[AnalysedQuestion], template: Template) -> Iterator[Question]:
@@ -77,6 +80,6 @@ def _most_informative_first(variants: Iterable[AnalysedQuestion], template: Temp
             yield variant.question
 
 
-def _key_length(question: Question) -> int:
+def _key_length(problem: Problem) -> int:
     """How many digits the key's largest number has before its point."""
-    return max((len(str(int(size))) for size in sizes_in(read_problem(question).key.term)), default=0)
+    return max((len(str(int(size))) for size in sizes_in(problem.key.term)), default=0)

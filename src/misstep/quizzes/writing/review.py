@@ -87,7 +87,7 @@ def review(questions: Sequence[Question], *, seed: int = 0) -> Reviews:
         except CannotVaryError:
             continue
         if not (template.why_fixed and problem.need_for_options):
-            analysed = AnalysedQuestion.of(problem.question, template.solution)
+            analysed = AnalysedQuestion.of(problem, template.solution)
             reviewables.append(_Reviewable(number, problem, template, analysed))
     improvable = [reviewable for reviewable in reviewables if not reviewable.template.why_fixed]
     improvable.sort(key=lambda reviewable: -_flaw_score(reviewable.analysed, original=reviewable.analysed))
@@ -147,7 +147,7 @@ def _better_variant(template: Template, original: AnalysedQuestion, seed: int) -
     variants = chain.from_iterable(template.variants(random, tries, loosely=loosely) for loosely in (False, True))
     missed, confused = _missed(original), _confused_rules(original)
     promising = (
-        AnalysedQuestion.of(question, solution)
+        AnalysedQuestion.of(template.as_meant(question, solution), solution)
         for question, solution in variants
         if confused or any(_gives_wrong_result(rule, solution) for rule in missed)
     )

@@ -21,7 +21,10 @@ from misstep.quizzes.writing.new_numbers import with_new_numbers
 from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
 from misstep.quizzes.writing.slots import CannotVaryError, Slot, parameter_names, slots_of
 from misstep.reading import read_problem
+from misstep.reading.clues import Clues
 from misstep.reading.plan_text import plan_for
+from misstep.reading.problem import unread_problem, with_right_answers
+from misstep.reading.spellings import spellings_of
 from misstep.records import Question
 
 PROPOSALS_PER_TRY = 8
@@ -79,6 +82,14 @@ class Template:
     def keep(self, numbers: Collection[Fraction]) -> None:
         """Leaves these numbers as they are in every variant."""
         self._slots = tuple(slot for slot in self._slots if number(slot.number) not in numbers)
+
+    def as_meant(self, question: Question, solution: Solution) -> Problem:
+        """A variant's problem, on the trust that it `reads_back`. No reader runs, so it is several times quicker."""
+        if self._problem.plan or len(self._problem.readings) > 1:
+            return read_problem(question)
+        stem, key = next(spellings_of(question.stem, question.key))
+        clues, readings = Clues.of(stem, key), (self._reading._replace(term=solution.term),)
+        return with_right_answers(replace(unread_problem(question, clues, key), readings=readings), clues)
 
     def reads_back(self, question: Question, solution: Solution) -> bool:
         """Whether a variant's stem is read as the task that its key came from, and as surely as the original was."""

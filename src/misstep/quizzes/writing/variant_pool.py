@@ -64,7 +64,7 @@ class VariantPool:
             fallbacks = []
         missing = max(needed + 1 - len(self.variants), 0)
         for question, solution in fallbacks[:missing]:
-            self.variants.append(AnalysedQuestion.of(question, solution, self._extra_rules))
+            self.variants.append(AnalysedQuestion.of(read_problem(question), solution, self._extra_rules))
 
     def best_variants(self) -> list[AnalysedQuestion]:
         """The variants on which the fewest misconceptions reach the key."""
@@ -94,10 +94,14 @@ class VariantPool:
 
     def _analysed_if_suitable(self, question: Question, solution: Solution) -> AnalysedQuestion | None:
         if not self.targets:
-            return None if self._changed_pitfalls(solution) else AnalysedQuestion.of(question, solution)
+            return (
+                None
+                if self._changed_pitfalls(solution)
+                else AnalysedQuestion.of(self.template.as_meant(question, solution), solution)
+            )
         if not any(map(solution.is_affected_by, self.targets)):
             return None
-        variant = AnalysedQuestion.of(question, solution, self._extra_rules)
+        variant = AnalysedQuestion.of(self.template.as_meant(question, solution), solution, self._extra_rules)
         return variant if any(rule in variant.revealed for rule in self.targets) else None
 
     def _changed_pitfalls(self, solution: Solution) -> set[Rule]:
