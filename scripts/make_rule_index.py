@@ -31,13 +31,21 @@ def index():
                 heads_of[defined.apply.module_name].add(head)
     for rule in registry.ANY_TASK.rules:
         heads_of[rule.apply.module_name].add(rule_index.EVERY_HEAD)
-    lines = (f'  "{module}": {as_json(heads)}' for module, heads in heads_of.items() if heads)
-    modules = ",\n".join(lines)
-    return f'{{"quoting": {as_json(registry.QUOTING)}, "modules": {{\n{modules}\n}}}}\n'
+    ids_of = {module: set() for module in heads_of}
+    for rule in registry.RULES.registered.values():
+        ids_of[rule.apply.module_name].add(rule.id)
+    sections = f'"heads": {by_module(heads_of)}, "misconceptions": {by_module(ids_of)}'
+    return f'{{"quoting": {as_json(registry.QUOTING)}, {sections}}}\n'
 
 
-def as_json(heads):
-    return json.dumps(sorted(heads), ensure_ascii=False)
+def by_module(names_of):
+    """A JSON object with a line for each module, so that changes to different modules merge."""
+    lines = ",\n".join(f'  "{module}": {as_json(names)}' for module, names in names_of.items() if names)
+    return f"{{\n{lines}\n}}"
+
+
+def as_json(names):
+    return json.dumps(sorted(names), ensure_ascii=False)
 
 
 if __name__ == "__main__":

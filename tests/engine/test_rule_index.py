@@ -12,7 +12,7 @@ from misstep.engine import rule_index
 from misstep.engine.registry import ANY_TASK, METHODS, RULES
 if sys.argv[1] == "all at once":
     rule_index.import_all()
-heads = {head for heads in json.loads(rule_index.FILE.read_bytes())["modules"].values() for head in heads}
+heads = {head for heads in json.loads(rule_index.FILE.read_bytes())["heads"].values() for head in heads}
 heads = sorted(heads - {rule_index.EVERY_HEAD})
 random.Random(sys.argv[1]).shuffle(heads)
 offered = {

@@ -13,7 +13,6 @@ from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
 from misstep.engine.tree import EXACT_NOTATIONS, Listing, State, finish, list_paths, retraced, stuck_heads
-from misstep.engine.tree_search import search_for
 from misstep.engine.working import Working
 from misstep.maths import Term, show
 from misstep.maths.terms import Dec
@@ -161,6 +160,8 @@ def _far_from(marker: Marker, identities: Mapping[str, Hashable]) -> Callable[[T
 
 
 def _searched_paths(problem: Problem, reading: Reading, responses: Iterable[str], settings: Settings) -> Iterator[Path]:
+    from misstep.engine.tree_search import search_for  # Most runs list every tree whole.
+
     # Equal responses share one search, which is seeded by the spelling that sorts first.
     spellings = {problem.marker.identity(response): response for response in sorted(responses, reverse=True)}
     for identity, response in spellings.items():

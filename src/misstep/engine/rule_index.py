@@ -1,4 +1,4 @@
-"""The built-in rules are imported as they are needed. `rule_index.json` says which modules have rules for which heads.
+"""The built-in rules are imported as they are needed. `rule_index.json` says what each module has rules for.
 
 `scripts/make_rule_index.py` writes that file, and a test holds it true. The order in which the modules happen to be
 imported changes nothing, since methods and rules are always handed out in the order of the index.
@@ -20,7 +20,8 @@ FILE = Path(__file__).with_suffix(".json")
 EVERY_HEAD = "any task"
 """Stands in the index for a module whose misconceptions are offered on any task."""
 _INDEX = json.loads(FILE.read_text(encoding="utf-8"))
-_HEADS_OF_MODULE: dict[str, list[str]] = _INDEX["modules"]
+_HEADS_OF_MODULE: dict[str, list[str]] = _INDEX["heads"]
+_MODULE_OF_RULE = {id_: module for module, ids in _INDEX["misconceptions"].items() for id_ in ids}
 _PLACE_OF_MODULE = {module: place for place, module in enumerate(_HEADS_OF_MODULE)}
 _BUILT_IN_HEADS = {head for heads in _HEADS_OF_MODULE.values() for head in heads} - {EVERY_HEAD}
 QUOTING_HEADS: list[str] = _INDEX["quoting"]
@@ -54,23 +55,25 @@ class MethodsByHead(Mapping[str, list["Method"]]):
 
 
 class RulesById(Mapping[str, "Rule"]):
-    """Listing the rules, or asking for one that has not been met, imports them all."""
+    """Looking up a rule imports its module. Listing the rules imports them all."""
 
     def __init__(self) -> None:
         self.registered: dict[str, Rule] = {}
 
     def __getitem__(self, id_: str) -> "Rule":
-        if id_ not in self.registered:
-            import_all()
+        if id_ not in self.registered and id_ in _MODULE_OF_RULE:
+            import_module(_MODULE_OF_RULE[id_])
         return self.registered[id_]
+
+    def __contains__(self, id_: object) -> bool:
+        return id_ in _MODULE_OF_RULE or id_ in self.registered
 
     def __iter__(self) -> Iterator[str]:
         import_all()
         return (rule.id for rule in _in_order(self.registered.values()))
 
     def __len__(self) -> int:
-        import_all()
-        return len(self.registered)
+        return len(_MODULE_OF_RULE.keys() | self.registered.keys())
 
 
 @cache

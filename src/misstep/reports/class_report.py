@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -32,8 +31,7 @@ MAP_ROWS = 12
 WORKED_ON_A_PAGE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     """A misconception that a student holds, may hold or held. For their likeliest, the first example has working."""
 
     misconception: Misconception
@@ -42,8 +40,7 @@ class Diagnosis:
     lessons: list[dict[str, Any]]
 
 
-@dataclass(frozen=True, slots=True)
-class StudentPage:
+class StudentPage(NamedTuple):
     """A student's diagnoses, and their distractors by question id."""
 
     student: Holder

@@ -2,10 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from jinja2 import BytecodeCache, ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from misstep.compiled import bytecode_folder
@@ -58,7 +60,13 @@ def environment(*folders: Path) -> Environment:
 def _compiled_templates() -> BytecodeCache | None:
     """Compiling takes as long as rendering, so it is done once."""
     folder = bytecode_folder(__file__)
-    return FileSystemBytecodeCache(str(folder), "%s.jinja") if folder else None
+    return _OptionalCache(str(folder), "%s.jinja") if folder else None
+
+
+class _OptionalCache(FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # The folder may have been cleared away, or the disk may be full.
+            super().dump_bytecode(bucket)
 
 
 def in_one_style(texts: Iterable[str], stem: str, *more_texts: str) -> dict[str, TypesetOption]:

@@ -1,9 +1,8 @@
 """What a run says about a class as a whole. The sums are done in Polars, so that any size of class is quick."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -17,8 +16,7 @@ MAP_WIDTH = 32
 _HOLDER = "student", "name", "probability", "status", "last_tested"
 
 
-@dataclass(frozen=True, slots=True)
-class Holder:
+class Holder(NamedTuple):
     """A student, with the chance that they hold some misconception. The chance is None if the method gives none."""
 
     student: str
@@ -32,8 +30,7 @@ class Holder:
         return self.probability is not None and self.probability >= DIAGNOSED
 
 
-@dataclass(frozen=True, slots=True)
-class Example:
+class Example(NamedTuple):
     """A past response that shows a misconception, with the working that leads to it, if that is known."""
 
     stem: str
@@ -43,8 +40,7 @@ class Example:
     day: date | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reteach:
+class Reteach(NamedTuple):
     """A misconception in a class, with the number of students who have each status.
 
     `holders` has, for each status, the `NAMES_LISTED` students likeliest to hold it. `author` gave the `example`.
@@ -67,8 +63,7 @@ class Reteach:
         return self.statuses[Status.IMPROVING] + self.statuses[Status.SUSPECTED]
 
 
-@dataclass(frozen=True, slots=True)
-class HeatMap:
+class HeatMap(NamedTuple):
     """Misconceptions against as many students of one class as fit across a page. A cell is None without evidence."""
 
     title: str
@@ -84,7 +79,7 @@ def example_without_working(evidence: Mapping[str, Any]) -> Example:
 def example_of(run: Run, misconception: str, evidence: Mapping[str, Any]) -> Example:
     """A piece of evidence from a profile, with its working."""
     steps = run.working(evidence["question_id"], evidence["question"], evidence["response"], misconception)
-    return replace(example_without_working(evidence), steps=steps)
+    return example_without_working(evidence)._replace(steps=steps)
 
 
 def cleared_list(run: Run) -> list[Reteach]:

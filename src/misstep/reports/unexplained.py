@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,8 +12,7 @@ from misstep.records.unexplained import SharedAnswer, UnreadQuestion
 from misstep.reports.summary import NAMES_LISTED, Example, Holder, example_without_working
 
 
-@dataclass(frozen=True, slots=True)
-class Mistakes:
+class Mistakes(NamedTuple):
     """A student's wrong responses that show nothing ever diagnosed in them.
 
     `latest` has the latest few of the `undiagnosed`, each with the misconception that could explain it, if any.

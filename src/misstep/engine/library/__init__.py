@@ -19,8 +19,9 @@ FOLDER = Path(__file__).parent
 LETTERS = "xynt"
 """The letters that a plan in the library may use in algebra."""
 
-_KIND = re.compile(r"(?m)^kind (\w+)\n((?:.+\n)+)")
-_MISTAKE = re.compile(r"(?m)^mistake (\w+) // (.+?) // (.+)")
+# A pattern that starts with plain text is found several times sooner than one that starts with `^`.
+_KIND = re.compile(r"\nkind (\w+)\n((?:.+\n)+)")
+_MISTAKE = re.compile(r"\nmistake (\w+) // (.+?) // (.+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,18 +90,31 @@ def entries() -> Mapping[str, Entry]:
 
 
 def entries_in(text: str, area: str) -> list[Entry]:
-    return [Entry(match[1], area, match[2]) for match in _KIND.finditer(f"{text}\n")]
+    return [Entry(match[1], area, match[2]) for match in _KIND.finditer(f"\n{text}\n")]
+
+
+def mistakes() -> Mapping[str, Misconception]:
+    """The misconceptions that the library declares."""
+    return {id_: _described(id_) for id_ in _declared()}
+
+
+def mistake_named(id_: str) -> Misconception | None:
+    """One of the `mistakes`, if there is one with this id."""
+    return _described(id_) if id_ in _declared() else None
 
 
 @cache
-def mistakes() -> Mapping[str, Misconception]:
-    """The misconceptions that the library declares. Each has the topic of the first plan that uses it."""
-    topics = {label: entry.topic for entry in reversed(list(entries().values())) for label in entry.labels}
-    return {
-        id_: Misconception(id_, sentence, topics.get(id_, ""), hint=hint)
-        for text in _texts().values()
-        for id_, sentence, hint in _MISTAKE.findall(text)
-    }
+def _described(id_: str) -> Misconception:
+    """It has the topic of the first plan that uses it."""
+    sentence, hint = _declared()[id_]
+    topics = (entry.topic for entry in entries().values() if id_ in entry.text and id_ in entry.labels)
+    return Misconception(id_, sentence, next(topics, ""), hint=hint)
+
+
+@cache
+def _declared() -> dict[str, tuple[str, str]]:
+    """Each misconception's sentence and hint."""
+    return {id_: (sentence, hint) for text in _texts().values() for id_, sentence, hint in _MISTAKE.findall(text)}
 
 
 @cache

@@ -6,7 +6,7 @@ from fractions import Fraction
 from hashlib import blake2b
 from typing import NamedTuple
 
-from misstep.engine.library import mistakes
+from misstep.engine.library import mistake_named
 from misstep.engine.plans.evaluation import Line, run, with_e_worked_out
 from misstep.engine.registry import RULES
 from misstep.engine.working.plans import plan_working
@@ -166,7 +166,7 @@ def _misconception_of(worked: WorkedTurn, plan: Plan, reasoning: Reasoning, odds
     label = worked.turn.label
     if label not in RULES:
         concept = plan.concept or reasoning.question.concept or "other"
-        named = mistakes().get(label) or misconception_named(label, concept)
+        named = mistake_named(label) or misconception_named(label, concept)
         return replace(named, odds=odds * worked.turn.likelihood)
     # A rule of multi-step problems names a kind of mistake that can be made in more ways than it lists.
     is_disowned = label in reasoning.misconceptions and RULES[label].topic != "multi step" and not plan.name

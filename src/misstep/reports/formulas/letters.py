@@ -6,7 +6,7 @@ of another's `5m` a unit, and one option's `2y` makes the y of another's "Divide
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from misstep.maths.latex.commands import FUNCTIONS
 from misstep.maths.units import known_unit
@@ -37,8 +37,7 @@ _LOOKS_LIKE_A_WORD = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Names:
+class Names(NamedTuple):
     """The runs of letters that are units, and the single letters that are variables, in some texts."""
 
     units: frozenset[str]

@@ -5,8 +5,8 @@ Every page and export calls `typeset_options`. It is never told which option is 
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -24,8 +24,7 @@ from misstep.reports.text_segments import Formula, TextSegment, text_segments
 from misstep.reports.typeset import drawn
 
 
-@dataclass(frozen=True, slots=True)
-class TypesetOption:
+class TypesetOption(NamedTuple):
     """An option as pages and print draw it (`segments`), and as it is spelt where nothing can be drawn (`plain`).
 
     `needs_latex` is the same for all of a question's options. It says whether a platform is given LaTeX or `plain`.
