@@ -46,17 +46,42 @@ def on_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
 @contextmanager
 def on_processes() -> Iterator[Workers]:
     """This process and one more for each other core, for pure Python work. They never import the caller's script."""
-    from multiprocessing import current_process
-
-    from loky import ProcessPoolExecutor, cpu_count
-
-    if cpu_count() < 2 or current_process().daemon:  # a worker of the caller's own pool may not start processes
+    if not (others := _spare_cores()):
         yield in_process
         return
-    others = cpu_count() - 1
-    pool = ProcessPoolExecutor(others, env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
-    try:
+    with _pool_of(others) as pool:
         yield partial(_map_beside, pool, others)
+
+
+@contextmanager
+def in_background(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Start `work` in another process, and give a function that waits for its result.
+
+    With no core to spare, that function does the work itself.
+    """
+    if not _spare_cores():
+        yield work
+        return
+    with _pool_of(1) as pool:
+        yield pool.submit(_work_and_freeze, work).result
+
+
+def _spare_cores() -> int:
+    from multiprocessing import current_process
+
+    from loky import cpu_count
+
+    # A worker of the caller's own pool may not start processes.
+    return 0 if current_process().daemon else int(cpu_count()) - 1
+
+
+@contextmanager
+def _pool_of(processes: int) -> Iterator[Executor]:
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(processes, env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    try:
+        yield pool
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
@@ -72,7 +97,7 @@ def _map_beside(
         # The queue shortens towards the end, so that this process is not left waiting for it.
         most_queued = processes * min(QUEUED_FOR_A_PROCESS, len(items) - index)
         if sum(not future.done() for future in futures) < most_queued:
-            futures.append(pool.submit(_work_and_freeze, work, item))
+            futures.append(pool.submit(_work_and_freeze, partial(work, item)))
         else:
             futures.append(Future())
             futures[-1].set_result(work(item))
@@ -82,10 +107,10 @@ def _map_beside(
         yield futures.popleft().result()
 
 
-def _work_and_freeze(work: Callable[[Item], Result], item: Item) -> Result:
+def _work_and_freeze(work: Callable[[], Result]) -> Result:
     """Loky collects garbage in its processes every second. Freezing what they have cached keeps that quick."""
     with collecting_rarely():
-        result = work(item)
+        result = work()
         gc.freeze()
     return result
 

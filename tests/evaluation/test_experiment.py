@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import contextmanager
 
 import polars as pl
 import pytest
@@ -8,6 +9,8 @@ from made_up_log import log
 import misstep
 from misstep import InputError, cli
 from misstep.engine.paths import reason
+from misstep.evaluation import runner
+from misstep.evaluation.predictions import RecipeResult
 
 BANK = [
     {"question": "1/2 + 1/3", "answer": "5/6", "distractor_1": "2/5", "distractor_2": "99", "distractor_3": "98"},
@@ -40,6 +43,26 @@ def test_with_no_model_it_runs_the_search_ablations_and_sweeps_and_names_the_res
     page = (tmp_path / "report.html").read_text()
     assert "Without terminal nodes" in page
     assert "Student 0" not in page
+
+
+def test_searches_in_another_process_score_as_they_do_in_this_one(monkeypatch):
+    methods = ["auto", "paper", "iterations=1"]
+    here = misstep.evaluate(log(), methods=methods)
+    monkeypatch.setattr(runner, "WORTH_A_PROCESS", 1)
+    apart = misstep.evaluate(log(), methods=methods)
+    assert list(apart.methods) == methods
+    assert all(apart.methods[name].measures == here.methods[name].measures for name in methods)
+
+
+def test_searches_from_a_process_with_other_rules_are_done_again(monkeypatch):
+    @contextmanager
+    def with_other_rules(work):
+        yield lambda: ("other rules", [RecipeResult()])
+
+    expected = top1(misstep.evaluate(log(), methods=["auto", "paper"]))
+    monkeypatch.setattr(runner, "WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(runner, "in_background", with_other_rules)
+    assert top1(misstep.evaluate(log(), methods=["auto", "paper"])) == expected
 
 
 def test_predictions_are_those_of_generate():

@@ -1,6 +1,6 @@
 """A whole evaluation: choose the methods, say what they will cost, run them and score them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -10,6 +10,7 @@ from misstep.evaluation.runner import Ratings, Runner
 from misstep.evaluation.scorer import CasePredictions, Scorer
 from misstep.evaluation.splits import Split
 from misstep.evaluation.statistics import Floats
+from misstep.parallel import with_progress
 from misstep.problems.fixed_options import has_only_letters
 from misstep.records import InputError, ModelSettings, Notice, Progress, Settings, Usage, silent
 from misstep.records.evaluation import Estimate, Evaluation, Miss, Score
@@ -59,14 +60,17 @@ class Experiment:
             for method in self._methods
             if not _why_unsuited(method, scorer)
         ]
+        # Methods with equal recipes share a run, which goes by the name of the first.
+        self._names: dict[tuple[Scorer, Recipe], str] = {}
+        for scorer, method in self._jobs:
+            self._names.setdefault((scorer, method.recipe), method.name)
 
     def preview(self) -> Evaluation:
         """The evaluation before any method has run. Its estimate supposes that methods share no reply."""
         design = self._design
         responses = next((scorer.sample for scorer in self._scorers if scorer.is_personal), None)
         distractors = next((scorer.sample for scorer in self._scorers if not scorer.is_personal), None)
-        recipes = dict.fromkeys((scorer, method.recipe) for scorer, method in self._jobs)
-        estimate = sum((self._runner.estimate(recipe, scorer.split.folds) for scorer, recipe in recipes), Usage())
+        estimate = sum((self._runner.estimate(recipe, scorer.split.folds) for scorer, recipe in self._names), Usage())
         if design.judge:
             from misstep.evaluation.model_methods import JUDGE
             from misstep.pipeline.model_cost import cost
@@ -91,14 +95,14 @@ class Experiment:
 
     def run(self, preview: Evaluation) -> Evaluation:
         """Run every method, and return the preview with the results added."""
-        results: dict[tuple[Scorer, Recipe], RecipeResult] = {}
-        predictions, exchanges = {}, []
-        for done, (scorer, method) in enumerate(self._jobs):
-            self._progress("Methods", done, len(self._jobs))
-            if (scorer, method.recipe) not in results:
-                results[scorer, method.recipe] = result = self._runner.run(method.recipe, scorer.split.folds)
-                exchanges += [{"method": method.name, **exchange} for exchange in result.exchanges]
-            predictions[scorer, method.name] = scorer.by_case(method, results[scorer, method.recipe])
+        results = dict(with_progress(self._results(), "Methods", len(self._names), self._progress))
+        exchanges = [
+            {"method": name, **exchange} for job, name in self._names.items() for exchange in results[job].exchanges
+        ]
+        predictions = {
+            (scorer, method.name): scorer.by_case(method, results[scorer, method.recipe])
+            for scorer, method in self._jobs
+        }
         ratings, judging = self._ratings(predictions), self._runner.judging
         case_scores = {}
         misses: list[Miss] = []
@@ -119,6 +123,12 @@ class Experiment:
             partial=any(result.partial for result in (judging, *results.values())),
             exchanges=[*exchanges, *({"method": "judge", **exchange} for exchange in judging.exchanges)],
         )
+
+    def _results(self) -> Iterator[tuple[tuple[Scorer, Recipe], RecipeResult]]:
+        for scorer in self._scorers:
+            recipes = [recipe for owner, recipe in self._names if owner is scorer]
+            for recipe, result in self._runner.run_all(recipes, scorer.split.folds):
+                yield (scorer, recipe), result
 
     def _ratings(self, predictions: Mapping[tuple[Scorer, str], CasePredictions]) -> Ratings | None:
         if self._design.judge is None:

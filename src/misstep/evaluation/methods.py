@@ -69,6 +69,11 @@ class Recipe:
         """Whether a model acts out each student. That gives one distractor, with no probability."""
         return self.settings.method == "paper" and self.settings.model is not None
 
+    @property
+    def searches_without_a_model(self) -> bool:
+        """Whether it is the paper's tree search, with the engine in the place of a model."""
+        return self.settings.method == "paper" and self.settings.model is None and self.function is None
+
 
 @dataclass(frozen=True, slots=True)
 class ComparedMethod:

@@ -60,7 +60,7 @@ class CachedPipeline:
     """
 
     def __init__(self, *, with_working: bool = False) -> None:
-        self._with_working = with_working
+        self.with_working = with_working
         self._cache: dict[Hashable, Any] = {}
 
     def reasoner(self, settings: Settings) -> Reasoner:
@@ -75,7 +75,7 @@ class CachedPipeline:
         rows = self._once((fold, "rows", settings.seed), partial(_wanted_rows, fold, settings.seed))
         predictions: Predictions = {}
         for new, for_students, for_class in build_classroom(fold.questions, past, settings).rankings():
-            offered = new.distractors(for_class) if self._with_working else ()
+            offered = new.distractors(for_class) if self.with_working else ()
             working, id_ = {option.text: option.steps for option in offered}, new.reasoning.question.id
             predictions.update(_predictions(new, for_class, {Pair(GROUP, id_): 0}, working))
             predictions.update(_predictions(new, for_students, rows[id_], working))

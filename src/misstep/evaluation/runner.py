@@ -1,15 +1,19 @@
 """Runs recipes. They share their reasoning, and one cap on model calls."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predictions import CachedPipeline, Prediction, RecipeResult, by_function
 from misstep.evaluation.splits import Fold, shortened
-from misstep.parallel import collecting_rarely
+from misstep.parallel import collecting_rarely, in_background
+from misstep.reasoner import known_rules
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
+
+WORTH_A_PROCESS = 30_000
+"""From this many responses, added up over folds and recipes, it pays to start another process."""
 
 Ratings = dict[tuple[Question, Prediction], tuple[int, int]]
 """The plausibility and the coherence of each prediction, from 1 to 5."""
@@ -24,6 +28,23 @@ class Runner:
     pipeline: CachedPipeline = field(default_factory=CachedPipeline)
     sent: Usage = field(default_factory=Usage)
     judging: RecipeResult = field(default_factory=RecipeResult)
+
+    def run_all(self, recipes: Sequence[Recipe], folds: Sequence[Fold]) -> Iterator[tuple[Recipe, RecipeResult]]:
+        """Each recipe with its predictions.
+
+        Those that use the tree search share little with the rest, so a large experiment gives them another process.
+        """
+        searching = [recipe for recipe in recipes if recipe.searches_without_a_model]
+        size = len(searching) * sum(fold.history.responses.height for fold in folds)
+        if size < WORTH_A_PROCESS or len(searching) == len(recipes):
+            yield from ((recipe, self.run(recipe, folds)) for recipe in recipes)
+            return
+        with in_background(partial(_run_afresh, searching, folds, with_working=self.pipeline.with_working)) as wait:
+            yield from ((recipe, self.run(recipe, folds)) for recipe in recipes if recipe not in searching)
+            rules, results = wait()
+        if rules != known_rules():  # A new process lacks any rules that the caller's script has registered.
+            results = [self.run(recipe, folds) for recipe in searching]
+        yield from zip(searching, results, strict=True)
 
     def run(self, recipe: Recipe, folds: Sequence[Fold]) -> RecipeResult:
         """A recipe's predictions for every fold. A recipe is repeated only if it asks a model."""
@@ -72,6 +93,14 @@ class Runner:
         if model.max_calls is None:
             return model
         return replace(model, max_calls=max(0, model.max_calls - self.sent.model_calls))
+
+
+def _run_afresh(
+    recipes: Sequence[Recipe], folds: Sequence[Fold], *, with_working: bool
+) -> tuple[Hashable, list[RecipeResult]]:
+    """The rules that this process knows, and the recipes' results under them."""
+    runner = Runner(pipeline=CachedPipeline(with_working=with_working))
+    return known_rules(), [runner.run(recipe, folds) for recipe in recipes]
 
 
 def _with_history_limit(recipe: Recipe, folds: Sequence[Fold]) -> Sequence[Fold]:
