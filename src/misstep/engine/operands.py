@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import call, itemgetter
 from traceback import walk_tb
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from misstep.maths import MathsError, number, show
+from misstep.maths.caching import distinct, term_cache
 from misstep.maths.terms import Frac, Mixed, Num, Operand, Term, Whole, Word, as_term, is_number
 from misstep.maths.values import MAX_BITS
 from misstep.records import InputError
@@ -79,6 +80,8 @@ class RuleFunction:
         A rule declines by returning None or by raising `MathsError`. Any other exception is a bug in the rule, even a
         division by zero, and stops the run.
         """
+        if not self.is_built_in:
+            hash(node)  # This refuses columns, which a user's rule might tell from numbers by their type.
         operands = node.parts
         try:
             converters = self._converters(*map(type, operands))
@@ -93,15 +96,15 @@ class RuleFunction:
                 return ()
             if isinstance(result, Term):
                 return (result,)
-            if isinstance(result, int) or type(result) is Fraction:
+            if _is_rational(result):
                 return (as_term(result),)
             several = result if isinstance(result, Iterable) and not isinstance(result, str) else [result]
-            return tuple(dict.fromkeys(map(_result_term, several)))
+            return tuple(distinct(map(_result_term, several)))
         except MathsError:
             return ()
         except Exception as error:
             failure = f"rule {self._function.__name__} failed on the operands [{'; '.join(map(show, operands))}]"
-            if self._function.__module__.startswith("misstep."):
+            if self.is_built_in:
                 error.add_note(f"This is a bug in Misstep: the {failure}.")
                 raise
             raise InputError(
@@ -116,8 +119,13 @@ class RuleFunction:
         return f"{code.co_filename}, line {lines[-1] if lines else code.co_firstlineno}"
 
 
+def _is_rational(result: object) -> TypeGuard[int | Fraction]:
+    """Whether a result is an int, a Fraction or a column of them."""
+    return hasattr(result, "denominator")
+
+
 def _result_term(result: object) -> Term:
-    if isinstance(result, Term | int | Fraction):
+    if isinstance(result, Term) or _is_rational(result):
         return as_term(result)
     raise TypeError(f"it gave {result!r}, which is not a term, an int or a Fraction")
 
@@ -130,7 +138,7 @@ def _converter(term_type: type[Term], annotation: Any) -> _Converter:
     if annotation is str:
         return itemgetter(1)
     if annotation is int:
-        return lambda term: term[1] if abs(term[1]) < _TOO_LARGE else None
+        return lambda term: term[1] if -_TOO_LARGE < term[1] < _TOO_LARGE else None
     if annotation is Fraction:
         return _if_it_has_a_value
     if issubclass(term_type, Num | Frac | Mixed) and annotation is not Term:
@@ -138,12 +146,12 @@ def _converter(term_type: type[Term], annotation: Any) -> _Converter:
     return lambda term: term
 
 
-@lru_cache(maxsize=1 << 12)
+@term_cache(1 << 12)
 def _if_it_has_a_value(term: Term) -> Fraction | None:
     return None if _is_too_long(term) else number(term)
 
 
-@lru_cache(maxsize=1 << 12)
+@term_cache(1 << 12)
 def _if_plain_number(term: Term) -> Term | None:
     """The term if it is a number. A fraction of letters is not, nor is a mixed number with no fraction in it."""
     if isinstance(term, Mixed) and not isinstance(term.fraction, Frac):
@@ -154,5 +162,5 @@ def _if_plain_number(term: Term) -> Term | None:
 def _is_too_long(term: Term) -> bool:
     """Whether a number in a term has more digits than a calculated number may have."""
     if isinstance(term, Num):
-        return abs(term.digits) >= _TOO_LARGE or term.places > _MAX_DIGITS
+        return not -_TOO_LARGE < term.digits < _TOO_LARGE or term.places > _MAX_DIGITS
     return any(map(_is_too_long, term.parts))

@@ -68,6 +68,11 @@ def is_mistaken(route: Route) -> bool:
     return any(move and not RULES[move[0]].misconception.slip for move in route)
 
 
+def route_order(route: Route) -> list[tuple[str, int]]:
+    """A key that sorts routes alike however they were found. The correct route comes first."""
+    return [move or ("", 0) for move in route]
+
+
 @lru_cache(maxsize=1 << 14)
 def _known_of(term: Term) -> list[_Known]:
     return []
@@ -121,7 +126,7 @@ class _Walk:
             return None
         if (fork := fork_at(term)) is None:
             return self.ways.append((term, odds, formed, route))
-        ways, consulted = _moves(fork, habits, floor)
+        ways, consulted = moves_at(fork, habits, floor)
         self.consulted |= consulted
         for result, more_odds, more_formed, moves in ways:
             if more_odds >= floor or more_odds == 1:
@@ -129,7 +134,7 @@ class _Walk:
         return None
 
 
-def _moves(fork: Fork, habits: int, floor: float) -> tuple[list[_Way], int]:
+def moves_at(fork: Fork, habits: int, floor: float) -> tuple[list[_Way], int]:
     """Each move at a fork, starting with the one that makes no new mistake, and the habits that decide them."""
     consulted = _bits_of_holding(fork.methods)
     if habits & consulted:

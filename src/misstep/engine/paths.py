@@ -8,7 +8,7 @@ from random import Random
 
 from misstep.engine.calculation import plain_calculation
 from misstep.engine.errors import names_the_question_on_error
-from misstep.engine.outcomes import is_mistaken, outcomes_of
+from misstep.engine.outcomes import is_mistaken, outcomes_of, route_order
 from misstep.engine.plans.turns import with_turns, worked_turns
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES
@@ -18,7 +18,7 @@ from misstep.maths import Term, show
 from misstep.maths.terms import Dec
 from misstep.maths.values import roughly
 from misstep.problems import RIGHT, Marker, Problem, Reading, verdict_of
-from misstep.records import Path, Question, Reasoning, Settings, Verdict
+from misstep.records import Choice, Misconception, Path, Question, Reasoning, Settings, Verdict
 
 FLOOR = 2.5e-4
 """The odds of the rarest path that is listed."""
@@ -87,21 +87,26 @@ def as_path(problem: Problem, reading: Reading, end: State, found_by: str) -> Pa
         steps=Working(reading.term, end.moves, problem.notation),
         confidence=problem.confidence_in(reading),
         found_by=found_by,
-        identity=_identity(problem, end.result, is_mistaken=bool(end.held)),
+        identity=identity_of_result(problem, end.result, is_mistaken=bool(end.held)),
     )
 
 
 def as_reasoning(problem: Problem, paths: Sequence[Path]) -> Reasoning:
     """The record of a problem with these paths."""
-    offered_ids = {id_ for path in paths for choice in path.choices for id_ in choice.offered}
     return Reasoning(
         problem.question,
         tuple(sorted(paths, key=lambda path: -path.appeal)),
-        {id_: RULES[id_].misconception for id_ in sorted(offered_ids)},
+        misconceptions_offered(path.choices for path in paths),
         reader=problem.readings[0].reader if problem.readings else "unread",
         fault=problem.fault,
         note=problem.note,
     )
+
+
+def misconceptions_offered(paths: Iterable[Sequence[Choice]]) -> dict[str, Misconception]:
+    """Every misconception that is on offer among some paths' choices, by its id."""
+    ids = {id_ for choices in paths for choice in choices for id_ in choice.offered}
+    return {id_: RULES[id_].misconception for id_ in sorted(ids)}
 
 
 def described(problem: Problem, reasoning: Reasoning) -> Reasoning:
@@ -114,7 +119,8 @@ def described(problem: Problem, reasoning: Reasoning) -> Reasoning:
     )
 
 
-def _identity(problem: Problem, result: Term, *, is_mistaken: bool) -> Hashable:
+def identity_of_result(problem: Problem, result: Term, *, is_mistaken: bool) -> Hashable:
+    """The marker's identity for what a path comes to, as a student would write it."""
     if not is_mistaken and problem.marker.reaches(result):
         return RIGHT
     return problem.marker.identity(problem.notation.shaped(result))
@@ -132,9 +138,10 @@ def _listing_to(identities: Mapping[str, Hashable], problem: Problem, reading: R
         for result, routes_to_result in outcomes.items()
         if not is_far(result) and stuck_heads(result) <= EXACT_NOTATIONS
         for route in routes_to_result
-        if route != correct_route and _identity(problem, tidy(result), is_mistaken=is_mistaken(route)) in wanted
+        if route != correct_route
+        and identity_of_result(problem, tidy(result), is_mistaken=is_mistaken(route)) in wanted
     ]
-    ends = retraced(reading.term, [correct_route, *routes])
+    ends = retraced(reading.term, [correct_route, *sorted(routes, key=route_order)])
     return Listing([end for end in ends if end.answered], complete=True)
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from misstep.maths import MathsError, TooLarge, value
+from misstep.maths.caching import term_cache
 from misstep.maths.terms import (
     Add,
     Div,
@@ -69,7 +70,7 @@ def polynomial(letter: Sym, *coefficients: Operand) -> Term:
     return total(product(coefficient, [(letter, degree - index)]) for index, coefficient in enumerate(coefficients))
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def monomial(term: Term) -> Monomial | None:
     """A term such as −3x²y, or None if it has a sum, or any calculation, still in it."""
     match term:
@@ -133,7 +134,7 @@ def tidy(term: Term) -> Term:
     return term if is_number(term) else _tidy_algebra(term)
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def _tidy_algebra(term: Term) -> Term:
     return term.rewrite(_tidy_node) if any(isinstance(node, Sym | Root) for node in term.walk()) else term
 

@@ -24,6 +24,7 @@ from typing import TypeAlias
 
 from misstep.engine.operands import Rewrite, RuleFunction
 from misstep.engine.rule_index import QUOTING_HEADS, MethodsByHead, RulesById
+from misstep.maths.caching import term_cache
 from misstep.maths.terms import Add, Atom, Call, Frac, Items, Mixed, Mul, Num, Operand, Sub, Sym, Term, Whole
 from misstep.records import InputError, Misconception
 
@@ -245,7 +246,7 @@ def add_rule(
     return rule
 
 
-@lru_cache(maxsize=1 << 13)
+@term_cache(1 << 13)
 def next_fork(term: Term) -> tuple[Place, Fork] | None:
     """The first node, innermost and leftmost, that is still to be worked out."""
     if isinstance(term, Atom):
@@ -259,7 +260,7 @@ def next_fork(term: Term) -> tuple[Place, Fork] | None:
     return None if fork is None else ((), fork)
 
 
-@lru_cache(maxsize=1 << 15)
+@term_cache(1 << 15)
 def fork_at(term: Term) -> Fork | None:
     """What can be done with a node whose operands are finished. None means that it is finished too."""
     for candidate in _methods_for(term.head, *map(type, term.parts)):

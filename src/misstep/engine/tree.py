@@ -4,7 +4,6 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias, cast
 
@@ -12,6 +11,7 @@ from misstep.engine.notes import without_notes
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
 from misstep.maths import number
+from misstep.maths.caching import term_cache
 from misstep.maths.functions import FUNCTIONS
 from misstep.maths.terms import Add, Call, Div, Matrix, Point, Sub, Term, is_number, letters
 from misstep.records import CORRECT, Choice
@@ -192,6 +192,12 @@ Route: TypeAlias = tuple[tuple[str, int] | None, ...]
 """A path in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
 
 
+def moved(state: State, place: Place, fork: Fork, wrong_move: tuple[str, int] | None) -> State:
+    """The state after one move of a route."""
+    branching = _Branching(state, place, fork)
+    return branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)
+
+
 def retraced(term: Term, routes: Iterable[Route]) -> Iterator[State]:
     """The end of each route, with its weight and its choices. Routes share the states on their common beginnings."""
     states: dict[Route, State] = {(): State(term)}
@@ -199,13 +205,12 @@ def retraced(term: Term, routes: Iterable[Route]) -> Iterator[State]:
         done = next(length for length in range(len(route), -1, -1) if route[:length] in states)
         state = states[route[:done]]
         for length, wrong_move in enumerate(route[done:], start=done + 1):
-            branching = _Branching(state, *cast("tuple[Place, Fork]", next_fork(state.term)))
-            state = branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)
+            state = moved(state, *cast("tuple[Place, Fork]", next_fork(state.term)), wrong_move)
             states[route[:length]] = state
         yield state
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def result_of(term: Term) -> Term | None:
     """What a term comes to when no mistake is made, or None if it comes to no answer."""
     with without_notes():  # A rule may call this, and the notes of the rules that run here are not its own.

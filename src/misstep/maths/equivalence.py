@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from misstep.maths import terms as t
+from misstep.maths.caching import term_cache
 from misstep.maths.functions import as_fraction, high_precision
 from misstep.maths.regions import region_of
 from misstep.maths.terms import MathsError, Term, TooLarge
@@ -37,7 +38,7 @@ _COMPLEX_MEANINGS: dict[str, Callable[..., Any]] = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def fingerprint(term: Term) -> Hashable:
     """A value that two terms share just when they are equal. A term with no value equals only itself.
 
@@ -47,6 +48,15 @@ def fingerprint(term: Term) -> Hashable:
         return _fingerprint(term)
     except (MathsError, ZeroDivisionError):
         return term
+
+
+def are_equal(first: Term, second: Term) -> bool:
+    """Whether two terms have one fingerprint. A single sample tells most algebra from a number, and far sooner."""
+    if t.letters(first) and not is_complex(first) and (amount := number(second)) is not None:
+        with suppress(MathsError):
+            if abs(_sample(first, _USUAL_TRIALS[0]) - amount) > (1 + abs(amount)) / 1_000:
+                return False
+    return fingerprint(first) == fingerprint(second)
 
 
 def is_complex(term: Term) -> bool:

@@ -6,9 +6,11 @@ calculate nothing: `Whole(2) + 3` is the sum 2 + 3, still to be done.
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache
 from operator import is_, itemgetter
 from typing import Any, ClassVar, Self, TypeAlias
+
+from misstep.maths.caching import term_cache
+from misstep.maths.whole_numbers import gcd
 
 
 class MathsError(ValueError):
@@ -335,13 +337,13 @@ def point_at(digits: int, places: int) -> Num:
 
 def as_decimal(value: Fraction) -> Term:
     """The shortest decimal for a value, or its fraction if the decimal would never end."""
-    for places in range(value.denominator.bit_length()):
-        if 10**places % value.denominator == 0:
-            return point_at(value.numerator * 10**places // value.denominator, places)
-    return as_term(value)
+    rest, places = value.denominator, 0
+    while rest > 1 and (common := gcd(rest, 10)) > 1:  # Each decimal place clears a 2, a 5 or both.
+        rest, places = rest // common, places + 1
+    return point_at(value.numerator * 10**places // value.denominator, places) if rest == 1 else as_term(value)
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def letters(term: Term) -> tuple[Sym, ...]:
     """The unknowns in a term, each once, in reading order."""
     return tuple(dict.fromkeys(node for node in term.walk() if isinstance(node, Sym) and node not in (PI, INFINITY)))

@@ -8,11 +8,14 @@ from fractions import Fraction
 from functools import lru_cache, partial
 
 from misstep.maths import terms as t
+from misstep.maths.caching import term_cache
 from misstep.maths.functions import FUNCTIONS, function_value
 from misstep.maths.terms import MathsError, Term, TooLarge
+from misstep.maths.whole_numbers import quotient
 
 MAX_BITS = 4_000
 MAX_FACTORIAL = 400
+_TOO_LARGE = 2**MAX_BITS
 
 # Irrational values are carried to 70 digits and compared at 40, so that √2 × √2 is 2.
 _CARRIED, _COMPARED = Context(prec=70), Context(prec=40)
@@ -34,11 +37,11 @@ _COMPARISONS: dict[str, Callable[[Fraction | int, int], bool]] = {
 def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
     """The number that a term stands for, given the values of its letters. Raises `MathsError` if there is none."""
     if isinstance(term, t.Num):
-        return _quotient(term.digits, 10**term.places)
+        return quotient(term.digits, 10**term.places)
     if type(term) is t.Frac:
         _, top, bottom = term
-        if type(top) is type(bottom) is t.Whole and abs(top.digits) < _SMALL and 0 < bottom.digits < _SMALL:
-            return _quotient(top.digits, bottom.digits)
+        if type(top) is type(bottom) is t.Whole and -_SMALL < top.digits < _SMALL and 0 < bottom.digits < _SMALL:
+            return quotient(top.digits, bottom.digits)
     if isinstance(term, t.Sym):
         if term.name not in known and term != t.PI:
             raise MathsError(f"{term.name} has no value")
@@ -55,11 +58,9 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         raise TooLarge("a power in it is too large") from None
     except TypeError:
         raise MathsError(f"{term.head} has the wrong number of parts") from None
-    _check_size(_bits(result))
+    if not (-_TOO_LARGE < result.numerator < _TOO_LARGE and result.denominator < _TOO_LARGE):
+        _check_size(_bits(result))
     return result
-
-
-_quotient = lru_cache(maxsize=1 << 14)(Fraction)
 
 
 def roughly(term: Term) -> float:
@@ -72,7 +73,7 @@ def roughly(term: Term) -> float:
         return math.nan
 
 
-@lru_cache(maxsize=1 << 14)
+@term_cache(1 << 14)
 def number(term: Term) -> Fraction | None:
     """The value of a term with no letters, or None if it has none."""
     try:
@@ -121,7 +122,7 @@ def is_rational(term: Term) -> bool:
 
 def runs_past(amount: Fraction, places: int) -> bool:
     """Whether a number's decimal goes on beyond so many places."""
-    return pow(10, places, amount.denominator) > 0
+    return bool(10**places % amount.denominator)
 
 
 def round_half_up(amount: Fraction, unit: Fraction = Fraction(1)) -> Fraction:
@@ -170,6 +171,7 @@ def _fractional_power(base: Fraction, exponent: Fraction) -> Fraction:
     return simplest(Fraction(_CARRIED.sqrt(size) if 2 * exponent == 1 else _CARRIED.power(size, power)))
 
 
+@lru_cache(maxsize=1 << 10)
 def _function(name: str, *arguments: Fraction) -> Fraction:
     return simplest(function_value(name, *arguments))
 

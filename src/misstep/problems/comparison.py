@@ -107,7 +107,8 @@ class Comparison:
             term = remainder
         is_in_other_units = Form.SAME_UNIT in forms and written.larger_unit != self._key.larger_unit
         is_no_interval = Form.INTERVAL in forms and bool(t.letters(written.term)) > bool(t.letters(self._key.term))
-        if show(term) == show(key) and not is_in_other_units and not is_no_interval:
+        is_written_alike = term == key if t.is_number(term) and t.is_number(key) else show(term) == show(key)
+        if is_written_alike and not is_in_other_units and not is_no_interval:
             return RIGHT
         if isinstance(self._right_answers, Unknown) and not is_worked_out(key):  # 7 + 9 is not as good as 3 + 13.
             return unsure(show(term))

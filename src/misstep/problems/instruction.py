@@ -1,13 +1,15 @@
 """What a stem says about its answer. `misstep.reading` fills this in, and nothing reads the stem's words again."""
 
-import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from fractions import Fraction
 from typing import NamedTuple
 
 from misstep.maths import Term, number
 from misstep.maths.terms import PI, Dec, Frac
 from misstep.maths.units import Unit
+
+_NEAR_PI = Fraction("3.1396"), Fraction("3.1436")
 
 
 class Form(StrEnum):
@@ -107,7 +109,7 @@ class Instruction:
     def value_for_pi(self) -> Term | None:
         """The 3.14 or 22/7 that a stem gives, which stands for π in any result."""
         written = (given.term for given in self.givens if isinstance(given.term, Dec | Frac))
-        return next((term for term in written if abs((number(term) or 0) - math.pi) < 0.002), None)
+        return next((term for term in written if _NEAR_PI[0] < (number(term) or 0) < _NEAR_PI[1]), None)
 
 
 def with_pi_as(value: Term | None, result: Term) -> Term:

@@ -1,7 +1,7 @@
 """A question's key, read. Its type decides how responses are read and compared."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
@@ -111,15 +111,19 @@ def read_key(written: str, instruction: Instruction, *, has_options: bool) -> Ke
     term = tidied_list(answer.term)
     if not has_options and term.head == "=" and not t.letters(term) and not _restates_a_power(term, instruction):
         term = t.links(term)[-1]
-    is_bare_number = answer.unit is None and t.is_number(term)
-    is_rate = (
-        is_bare_number and Subject.PERCENTAGE in instruction.subjects and not _has_percent_as_given(term, instruction)
-    )
-    term, kind = _typed(term, answer.unit, instruction)
-    return Key(
-        text=core, kind=kind, term=term, unit=answer.unit, larger_unit=answer.larger_unit,
-        prefix=prefix, suffix=suffix, is_rate=is_rate, is_example=is_example,
+    key = Key(
+        text=core, kind=Kind.NUMBER, term=term, unit=answer.unit, larger_unit=answer.larger_unit,
+        prefix=prefix, suffix=suffix, is_example=is_example,
     )  # fmt: skip
+    return with_its_type(key, instruction)
+
+
+def with_its_type(key: Key, instruction: Instruction) -> Key:
+    """A key that is mathematics, with all that the stem settles about its term."""
+    is_bare_number = key.unit is None and t.is_number(key.term)
+    asks_for_a_rate = Subject.PERCENTAGE in instruction.subjects and not _has_percent_as_given(key.term, instruction)
+    term, kind = _typed(key.term, key.unit, instruction)
+    return replace(key, term=term, kind=kind, is_rate=is_bare_number and asks_for_a_rate)
 
 
 def _restates_a_power(key: Term, instruction: Instruction) -> bool:

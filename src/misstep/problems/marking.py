@@ -7,6 +7,7 @@ from functools import cached_property
 from misstep.maths import Term, respell, show
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words
+from misstep.maths.caching import recalled
 from misstep.maths.grammar import MAX_LENGTH
 from misstep.maths.logic import in_standard_order, read_formula, surely_differ
 from misstep.problems.clock import HALF_DAY, Time, as_written, read_time
@@ -46,15 +47,7 @@ class Marker:
 
     def identity(self, answer: str | Term) -> Hashable:
         """A value that equal answers share: `RIGHT` for all the right ones. A mark set by hand comes first."""
-        if answer not in self._identities:
-            identity = self._identify(answer)
-            if isinstance(identity, Unjudged) and identity in self._unsure_distractors:
-                identity = identity.value
-            response, verdict = self._question.marked_by_hand or (None, None)
-            if answer == response and verdict is not verdict_of(identity):
-                identity = RIGHT if verdict is Verdict.RIGHT else ("marked wrong", answer)
-            self._identities[answer] = identity
-        return self._identities[answer]
+        return recalled(self._identities, answer, self._identify_with_the_teacher)
 
     def reaches(self, result: Term) -> bool:
         """Whether a worked result is the key, in any form, or is what the key was rounded from."""
@@ -82,6 +75,15 @@ class Marker:
         """The teacher has said that these are wrong, so only showing one to be right can overrule that."""
         identities = map(self._identify, self._question.distractors)
         return {identity for identity in identities if verdict_of(identity) is Verdict.UNSURE}
+
+    def _identify_with_the_teacher(self, answer: str | Term) -> Hashable:
+        identity = self._identify(answer)
+        if isinstance(identity, Unjudged) and identity in self._unsure_distractors:
+            identity = identity.value
+        response, verdict = self._question.marked_by_hand or (None, None)
+        if answer == response and verdict is not verdict_of(identity):
+            return RIGHT if verdict is Verdict.RIGHT else ("marked wrong", answer)
+        return identity
 
     def _identify(self, answer: str | Term) -> Hashable:
         if isinstance(answer, Term) and not isinstance(answer, t.Word) and self.key.kind not in _NOT_MATHEMATICS:

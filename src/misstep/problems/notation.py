@@ -8,6 +8,7 @@ from functools import partial
 from misstep.compiled import lazy_regex
 from misstep.maths import terms as t
 from misstep.maths.answers import ORDINAL, SEPARATOR
+from misstep.maths.caching import recalled
 from misstep.maths.equivalence import fingerprint
 from misstep.maths.latex import segments
 from misstep.maths.printing import show
@@ -90,20 +91,18 @@ class Notation:
 
     def __call__(self, term: Term) -> str:
         """A term as an option to stand beside the key."""
-        if term not in self._written:
-            prefix, text = self._key_record.prefix, self._write(self.shaped(term))
-            if prefix.endswith(r"\) ") and text.startswith(
-                r"\("
-            ):  # The key has its label and its value in one formula.
-                prefix, text = prefix.removesuffix(r"\) ") + " ", text.removeprefix(r"\(").lstrip()
-            self._written[term] = prefix + text + self._key_record.suffix
-        return self._written[term]
+        return recalled(self._written, self.shaped(term), self.as_it_stands)
 
     def shaped(self, term: Term) -> Term:
         """A term in the key's kind of number, where that can be done without hiding how it went wrong."""
-        if term not in self._shaped:
-            self._shaped[term] = self._shape(term)
-        return self._shaped[term]
+        return recalled(self._shaped, term, self._shape)
+
+    def as_it_stands(self, shaped: Term) -> str:
+        """The option for a term that has been shaped already."""
+        prefix, text = self._key_record.prefix, self._write(shaped)
+        if prefix.endswith(r"\) ") and text.startswith(r"\("):  # The key has its label and its value in one formula.
+            prefix, text = prefix.removesuffix(r"\) ") + " ", text.removeprefix(r"\(").lstrip()
+        return prefix + text + self._key_record.suffix
 
     def _write(self, term: Term) -> str:
         if self._key_record.larger_unit and (amount := number(term)) is not None:
@@ -193,7 +192,7 @@ class Notation:
         if (amount := number(term)) is None:
             return term
         pence = (isinstance(self._key, t.Dec) and self._key.places == 2) or amount.denominator > 1
-        return t.point_at(int(round_half_up(amount * 100)), 2) if pence else t.as_decimal(amount)
+        return t.point_at(round_half_up(amount * 100).numerator, 2) if pence else t.as_decimal(amount)
 
     def _named(self, term: Term) -> str:
         subject = self._key_record.subject

@@ -90,4 +90,4 @@ def as_short_decimal(term: Term, places: int, cut: Callable[[Fraction], Fraction
         return exact
     while abs(amount) < Fraction(10, 10**places):
         places += 1
-    return t.point_at(int(cut(amount * 10**places)), places)
+    return t.point_at(math.trunc(cut(amount * 10**places)), places)

@@ -9,6 +9,7 @@ from typing import Protocol
 from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
 from misstep.maths.values import is_rational, numeric_value, round_half_up, runs_past
+from misstep.maths.whole_numbers import written_length
 from misstep.problems.conditions import Condition, all_met
 from misstep.records import Verdict
 
@@ -204,7 +205,7 @@ def _is_endless(amount: Fraction) -> bool:
 def _accuracy(written: Term) -> tuple[int, int]:
     """The decimal places and the significant figures of a decimal or a percentage. Any other term has none."""
     written = written.rate if isinstance(written, t.Percent) else written
-    return (written.places, len(str(abs(written.digits)))) if isinstance(written, t.Num) else (0, 0)
+    return (written.places, written_length(abs(written.digits))) if isinstance(written, t.Num) else (0, 0)
 
 
 def _is_rounded_from(written: Term, exact: Fraction) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from misstep.language.vocabulary import FILLER, Mention, look_up
+from misstep.maths.caching import distinct
 from misstep.maths.terms import Percent, Rel, Term, is_number, letters
 from misstep.reading.learned.text import Text
 from misstep.reading.mentions import NEAR, Cues, Quantity, quantities_in
@@ -64,7 +65,7 @@ class Clues:
     @property
     def terms(self) -> list[Term]:
         """The distinct pieces of mathematics, apart from lone letters."""
-        return list(dict.fromkeys(token.term for token in self.tokens if token.term is not None and not token.text))
+        return distinct(token.term for token in self.tokens if token.term is not None and not token.text)
 
     @property
     def numbers(self) -> list[Quantity]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from misstep.maths import Term, fingerprint, number
+from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer
+from misstep.maths.equivalence import are_equal
 from misstep.maths.units import Unit, known_unit, unit_named
 from misstep.maths.values import is_rational
 from misstep.problems.forms import is_a_product, is_in_form, is_worked_out
@@ -57,7 +58,7 @@ def with_forms_from_the_key(instruction: Instruction, key: Key) -> Instruction:
     """Where the stem already holds the key's value, the key's form is what is asked for, whatever the words."""
     forms = set(instruction.forms)
     for piece in _pieces(instruction):
-        if piece != key.value and fingerprint(piece) == fingerprint(key.value):
+        if piece != key.value and are_equal(piece, key.value):
             forms.update(_forms_of_a_rewriting(piece, key.value, instruction))
     written = [given for given in instruction.givens if not given.spare]
     is_a_conversion = (

@@ -10,7 +10,7 @@ from misstep.maths import MathsError, TooLarge
 from misstep.maths.grammar import MAX_DIGITS
 from misstep.problems import Problem
 from misstep.problems.instruction import Instruction
-from misstep.problems.key import read_key, without_float_noise
+from misstep.problems.key import Key, read_key, with_its_type, without_float_noise
 from misstep.reading.clues import Clues
 from misstep.reading.instructions import read_instruction, with_forms_from_the_key
 from misstep.reading.keys import NO_KEY, worked_out_key, worked_out_note
@@ -65,13 +65,16 @@ def with_right_answers(problem: Problem, clues: Clues) -> Problem:
     return replace(problem, right_answers=right_answers_of(problem, clues))
 
 
-def unread_problem(question: Question, clues: Clues, written_key: str) -> Problem:
+def unread_problem(question: Question, clues: Clues, key: str | Key) -> Problem:
     """The problem with its instruction and its key, before any reader has looked at it."""
-    return _unread(question, read_instruction(clues), written_key)
+    return _unread(question, read_instruction(clues), key)
 
 
-def _unread(question: Question, instruction: Instruction, written_key: str) -> Problem:
-    key = read_key(written_key, instruction, has_options=bool(question.distractors))
+def _unread(question: Question, instruction: Instruction, key: str | Key) -> Problem:
+    if isinstance(key, str):
+        key = read_key(key, instruction, has_options=bool(question.distractors))
+    else:
+        key = with_its_type(key, instruction)
     return Problem(question=question, instruction=with_forms_from_the_key(instruction, key), key=key)
 
 

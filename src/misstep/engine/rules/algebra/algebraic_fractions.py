@@ -1,6 +1,5 @@
 """Algebraic fractions."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -20,6 +19,7 @@ from misstep.engine.rules.families import (
 from misstep.engine.symbolic import cancelled, factorised
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Frac, Mul, Neg, Term, as_term, is_number, letters
+from misstep.maths.whole_numbers import gcd
 
 
 def _quotient(a: Monomial, b: Monomial, coefficient: Fraction, combine: Callable[[int, int], int]) -> Term:
@@ -114,7 +114,7 @@ def divides_only_one_term(top: Term, bottom: Term) -> Iterator[Term]:
     yield total([first.term, *(cancelled(later.term, bottom) for later in rest)])
     if not is_number(bottom):
         return
-    common = math.gcd(*(int(value(number)) for number in (bottom, first.coefficient, rest[0].coefficient)))
+    common = gcd(*(int(value(number)) for number in (bottom, first.coefficient, rest[0].coefficient)))
     if common > 1:
         for missed in above:
             terms = [

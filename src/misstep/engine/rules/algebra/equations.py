@@ -1,7 +1,6 @@
 """Equations, inequalities and rearranging, one inverse operation at a time."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from misstep.engine.notes import noted
 from misstep.engine.polynomials import ONE, addends, is_negative, monomials, product, total
@@ -12,14 +11,19 @@ from misstep.engine.rules.algebra.simplifying import simplify
 from misstep.engine.rules.families import ADDITIVE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY, WRONG_OPERATION
 from misstep.maths import MathsError, value
 from misstep.maths import terms as t
+from misstep.maths.caching import term_cache
 from misstep.maths.terms import MIRROR, Add, Div, Frac, Mul, Pow, Rel, Root, Sub, Sym, Term, is_number, letters
 
 INVERSES: dict[type[Term], type[Term]] = {Add: Sub, Sub: Add, Mul: Div, Div: Mul, Frac: Mul, Pow: Root, Root: Pow}
 
 
-@lru_cache(maxsize=1 << 10)
+@term_cache(1 << 10)
+def _symbols(term: Term) -> list[Sym]:
+    return [node for node in term.walk() if isinstance(node, Sym)]
+
+
 def _count(letter: Sym, term: Term) -> int:
-    return list(term.walk()).count(letter)
+    return _symbols(term).count(letter)
 
 
 def _solve_next(statement: Rel, left: Term, right: Term, letter: Sym, *, flip: bool = False) -> Term:

@@ -1,6 +1,5 @@
 """One number in another form: fractions, decimals and percentages."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -10,13 +9,14 @@ from misstep.engine.rules.digits import side_by_side, split_at_the_point
 from misstep.engine.rules.families import ONE_PART_ONLY, PLACE_VALUE, REMAINDERS, REVERSED, SEPARATE_PARTS, STOPS_EARLY
 from misstep.maths import value
 from misstep.maths.terms import Call, Dec, Div, Frac, Mixed, Num, Percent, Term, as_decimal, as_term
+from misstep.maths.whole_numbers import lcm, written_length
 from misstep.problems.rewriting import as_mixed
 
 
 def whole_parts(term: Term) -> list[int]:
     """The parts of a fraction or a ratio, scaled until they are whole."""
-    scale = math.lcm(*(value(part).denominator for part in term.parts))
-    return [int(value(part) * scale) for part in term.parts]
+    scale = lcm(*(value(part).denominator for part in term.parts))
+    return [(value(part) * scale).numerator for part in term.parts]
 
 
 @method(concept="converting mixed numbers", written=as_given)
@@ -123,8 +123,8 @@ def writes_the_digits_side_by_side(op: Op, fraction: Frac) -> Iterator[Term]:
         sentence = "Wrote the numbers side by side as {}, and kept the first two digits"
         yield noted(Percent(int(str(joined)[:2])), sentence, joined) if joined > 100 else Percent(joined)
     else:
-        yield as_decimal(Fraction(joined, 10 ** len(str(joined))))
-        yield Dec(joined, len(str(bottom)))
+        yield as_decimal(Fraction(joined, 10 ** written_length(joined)))
+        yield Dec(joined, written_length(bottom))
 
 
 @misconception(_TO_DIGITS, ("Write 3/8 as a decimal", "0.3"), odds=0.4, family=ONE_PART_ONLY)
@@ -134,7 +134,11 @@ def converts_one_part_of_a_fraction(op: Op, fraction: Frac) -> Iterator[Term]:
     Reteach: find an equal fraction in tenths or hundredths first.
     """
     for part in map(abs, whole_parts(fraction)):
-        yield Percent(part) if head_of(op) == as_percentage.name else as_decimal(Fraction(part, 10 ** len(str(part))))
+        yield (
+            Percent(part)
+            if head_of(op) == as_percentage.name
+            else as_decimal(Fraction(part, 10 ** written_length(part)))
+        )
 
 
 @misconception(_TO_DIGITS, ("Write 2/5 as a decimal", "2.5"), odds=0.12, family=REVERSED)

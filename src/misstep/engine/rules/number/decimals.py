@@ -6,11 +6,12 @@ from itertools import zip_longest
 
 from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import Op, method, misconception
-from misstep.engine.rules.digits import digits_of, side_by_side, split_at_the_point
+from misstep.engine.rules.digits import place_digits, side_by_side, split_at_the_point
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, REVERSED, SEPARATE_PARTS
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Mul, Num, Sub, Term, Whole, as_decimal, point_at
 from misstep.maths.values import MAX_BITS
+from misstep.maths.whole_numbers import written_length
 
 
 def _places_case(a: Num, b: Num) -> str:
@@ -100,8 +101,8 @@ def lines_up_first_digits(op: Op, a: Num, b: Num) -> Term:
 
     Reteach: give the whole number a decimal point, and head the columns.
     """
-    width = max(len(str(number.digits)) for number in (a, b))
-    return _in_rows(op, a, b, *(int(str(number.digits).ljust(width, "0")) for number in (a, b)))
+    width = max(written_length(number.digits) for number in (a, b))
+    return _in_rows(op, a, b, *(number.digits * 10 ** (width - written_length(number.digits)) for number in (a, b)))
 
 
 @misconception(add_decimals, ("1.7 + 2.6", "3.13"), odds=0.06, family=SEPARATE_PARTS)
@@ -115,8 +116,8 @@ def adds_each_side_of_the_point(op: Op, a: Dec, b: Dec) -> Term | None:
 
 def _each_side_of_the_point(op: Op, a: Num, b: Num) -> Term:
     sides = zip(*(split_at_the_point(number) for number in (a, b)), strict=True)
-    whole, after = (abs(int(value(op(*side)))) for side in sides)
-    return Dec(side_by_side(whole, after), len(str(after)))
+    whole, after = (abs(value(op(*side)).numerator) for side in sides)
+    return Dec(side_by_side(whole, after), written_length(after))
 
 
 @method(Mul, concept="multiplying decimals", shape=_places_case)
@@ -166,7 +167,7 @@ def fills_places_with_zeros_on_the_right(a: Num, b: Num) -> Term | None:
 
     Reteach: six thousandths is 0.006. Put the last digit in its place first.
     """
-    length = len(str(a.digits * b.digits))
+    length = written_length(a.digits * b.digits)
     return shift(Mul(a.digits, b.digits), length) if length < a.places + b.places else None
 
 
@@ -197,18 +198,22 @@ def multiplies_each_side_of_the_point(a: Dec, b: Dec) -> Term:
     return _each_side_of_the_point(Mul, a, b)
 
 
-def _products_in_line(a: Num, b: Num, *, empty_place: str) -> Term:
+def _products_in_line(a: Num, b: Num, *, empty_place: int) -> Term:
     """Each column's product, with the points lined up and this digit in each empty decimal place."""
     places = max(a.places, b.places)
-    rows = (digits_of(number).zfill(number.places + 1) + empty_place * (places - number.places) for number in (a, b))
-    columns = zip_longest(*map(reversed, rows), fillvalue="1")
-    return point_at(sum(int(x) * int(y) * 10**place for place, (x, y) in enumerate(columns)), places)
+
+    def row(number: Num) -> list[int]:
+        digits = place_digits(abs(number.digits))
+        return [empty_place] * (places - number.places) + digits + [0] * (number.places + 1 - len(digits))
+
+    columns = zip_longest(row(a), row(b), fillvalue=1)
+    return point_at(sum(x * y * 10**place for place, (x, y) in enumerate(columns)), places)
 
 
 @method(concept="multiplying decimals", shape=_places_case, written=Mul, minor=True)
 def columns_in_line(a: Num, b: Num) -> Term:
     """Multiply the digits in each column."""
-    return _products_in_line(a, b, empty_place="0")
+    return _products_in_line(a, b, empty_place=0)
 
 
 @misconception(multiply_decimals, ("2.4 × 1.21", "2.8"), odds=0.04, family=SEPARATE_PARTS)
@@ -227,7 +232,7 @@ def brings_down_a_digit_when_multiplying(a: Num, b: Num) -> Term:
 
     Reteach: in a product, every digit is multiplied by the whole of the other number.
     """
-    return _products_in_line(a, b, empty_place="1")
+    return _products_in_line(a, b, empty_place=1)
 
 
 @method(Div, concept="dividing decimals", shape=_places_case)
@@ -290,7 +295,7 @@ def adds_zeros_to_scale_by_ten(op: Op, a: Dec, b: Whole) -> Term | None:
 
     Reteach: move the digits on a place-value chart. A zero on the end of a decimal changes nothing.
     """
-    zeros = len(str(b.digits)) - 1
+    zeros = written_length(b.digits) - 1
     if not zeros or b.digits != 10**zeros:
         return None
     whole, after = split_at_the_point(a)

@@ -1,14 +1,15 @@
 """Dividing whole numbers, on their own and as the parts of a fraction."""
 
-from fractions import Fraction
+from functools import reduce
 
 from misstep.engine.notes import calculated, is_taking_notes, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import method, misconception
-from misstep.engine.rules.digits import side_by_side
+from misstep.engine.rules.digits import place_digits, side_by_side
 from misstep.engine.rules.families import PLACE_VALUE, REGROUPING, REMAINDERS, REVERSED
 from misstep.maths import value
 from misstep.maths.terms import Add, Dec, Div, Num, Rel, Term, as_decimal
+from misstep.maths.whole_numbers import quotient, written_length
 
 
 def _remainder_case(a: Term, b: Term) -> str:
@@ -27,12 +28,12 @@ def divide(a: int, b: int) -> Term | None:
     """Divide."""
     if not b:
         return None
-    quotient = as_decimal(Fraction(a, b))
+    result = as_decimal(quotient(a, b))
     if not (is_taking_notes() and 1 < b < a < 10**6 and a % b == 0):
-        return quotient
+        return result
     if a // b > 12 and isinstance(chunks := _in_chunks(a, b), Add):
-        return noted(quotient, "Split {} into parts that are easy to divide by {}", a, b, by=chunks)
-    return noted(quotient, "Use the fact that {}", Rel(quotient * b, "=", a))
+        return noted(result, "Split {} into parts that are easy to divide by {}", a, b, by=chunks)
+    return noted(result, "Use the fact that {}", Rel(result * b, "=", a))
 
 
 @method(concept="dividing whole numbers", shape=_remainder_case, minor=True, written=Div)
@@ -41,7 +42,7 @@ def part_quotient(a: int, b: int) -> Term | None:
     if not b:
         return None
     # Children who divide numerators or denominators do not nest one fraction in another.
-    exact = as_decimal(Fraction(a, b))
+    exact = as_decimal(quotient(a, b))
     return exact if isinstance(exact, Num) else Dec(10 * a // b, 1)
 
 
@@ -96,8 +97,8 @@ def writes_the_remainder_as_a_decimal(a: int, b: int) -> Term | None:
 
     Reteach: the remainder is still to be shared: 2 left among 5 is 2/5, or 0.4.
     """
-    quotient, rest = divmod(a, b)
-    return Dec(side_by_side(quotient, rest), len(str(rest))) if rest else None
+    whole, rest = divmod(a, b)
+    return Dec(side_by_side(whole, rest), written_length(rest)) if rest else None
 
 
 @misconception((divide, part_quotient), ("4 ÷ 3", "1.3"), odds=0.06, family=REMAINDERS)
@@ -115,7 +116,12 @@ def omits_zeros_in_the_quotient(a: int, b: int) -> int | None:
 
     Reteach: write a digit above every digit, and estimate first.
     """
-    return int(str(a // b).replace("0", "", 1)) if a % b == 0 and a // b > 100 else None
+    if a % b or a // b <= 100:
+        return None
+    digits = place_digits(a // b)[::-1]
+    if 0 in digits:
+        digits.remove(0)
+    return reduce(side_by_side, digits)
 
 
 @misconception(divide, ("852 ÷ 4", "210"), odds=0.05, family=REGROUPING)
@@ -126,4 +132,4 @@ def divides_each_digit_alone(a: int, b: int) -> int | None:
     """
     if not (1 < b < 10 and a > 12 * b):
         return None
-    return int("".join(str(int(digit) // b) for digit in str(a))) or None
+    return sum(digit // b * 10**place for place, digit in enumerate(place_digits(a))) or None

@@ -10,6 +10,7 @@ from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.rules.number.rounding import TEN, magnitude, multiple_towards, nearest_multiple
 from misstep.maths import value
 from misstep.maths.terms import Num, Term, Whole, as_decimal
+from misstep.maths.whole_numbers import written_length
 
 TOPIC = "rounding"
 
@@ -64,7 +65,7 @@ def _estimate_like(result: Fraction, key: Whole) -> Term:
 
 
 def _trailing_zeros(key: Whole) -> int:
-    return len(str(key.digits)) - len(str(key.digits).rstrip("0"))
+    return written_length(key.digits) - len(str(key.digits).rstrip("0"))
 
 
 _SEATS = "A hall has 38 rows of 21 seats. About how many seats are there?"

@@ -12,6 +12,7 @@ from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALU
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.maths import TooLarge, value
 from misstep.maths.terms import Dec, Frac, Items, Mul, Num, Sub, Term, Whole, as_term
+from misstep.maths.whole_numbers import gcd, lcm
 
 MAX_FACTORISED = 10**10
 MOST_LISTED = 500
@@ -47,7 +48,7 @@ def highest_common_factor(*numbers: int) -> int | None:
         return None
     for number in numbers if is_taking_notes() and 0 < min(numbers) <= max(numbers) <= MOST_LISTED else ():
         note_a_step(Items(*factors_of(number)), "List the factors of {}", number)
-    return math.gcd(*numbers)
+    return gcd(*numbers)
 
 
 @method(concept="common factors and multiples", written=as_listed)
@@ -55,7 +56,7 @@ def lowest_common_multiple(*numbers: int) -> int | None:
     """Take the smallest number that is a multiple of each."""
     if len(numbers) < 2:
         return None
-    lowest = math.lcm(*numbers)
+    lowest = lcm(*numbers)
     for number in numbers if is_taking_notes() and 0 < lowest <= 15 * min(numbers) else ():
         note_a_step(_times_table(number, 1, max(lowest // number, 3)), "List the multiples of {}", number)
     return lowest
@@ -70,8 +71,8 @@ def swaps_factors_and_multiples(*numbers: int) -> Iterator[int]:
 
     Reteach: factors fit inside a number, and multiples are its times table.
     """
-    yield noted(math.gcd(*numbers), "Found the highest common factor instead")
-    yield noted(math.lcm(*numbers), "Found the lowest common multiple instead")
+    yield noted(gcd(*numbers), "Found the highest common factor instead")
+    yield noted(lcm(*numbers), "Found the lowest common multiple instead")
 
 
 @misconception(
@@ -82,7 +83,7 @@ def gives_a_lower_common_factor(*numbers: int) -> list[int]:
 
     Reteach: list the factors in pairs, so that none is missed.
     """
-    smaller = factors_of(math.gcd(*numbers))[1:-1]
+    smaller = factors_of(gcd(*numbers))[1:-1]
     return smaller[-1:] + smaller[:1]
 
 

@@ -1,6 +1,5 @@
 """Calculating with fractions."""
 
-import math
 from collections.abc import Iterator
 
 from misstep.engine.notes import noted
@@ -16,6 +15,7 @@ from misstep.engine.rules.families import (
 from misstep.engine.rules.number.division import part_quotient
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Add, Div, Frac, Mixed, Mul, Num, Sub, Term, Whole, as_term
+from misstep.maths.whole_numbers import lcm
 
 
 def _denominators_case(a: Frac, b: Frac) -> str:
@@ -25,7 +25,7 @@ def _denominators_case(a: Frac, b: Frac) -> str:
 def _lowest_denominator(a: Frac, b: Frac) -> int:
     if not (isinstance(a.bottom, Whole) and isinstance(b.bottom, Whole) and a.bottom.digits and b.bottom.digits):
         raise MathsError("the denominators have no common multiple")
-    return math.lcm(a.bottom.digits, b.bottom.digits)
+    return lcm(a.bottom.digits, b.bottom.digits)
 
 
 def _over_a_common_denominator(op: Op, a: Frac, b: Frac) -> Term:

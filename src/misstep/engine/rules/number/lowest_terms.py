@@ -1,6 +1,5 @@
 """Simplifying fractions and ratios, and whole parts taken out or put in."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -20,6 +19,7 @@ from misstep.engine.rules.number.factors_and_multiples import factors_of
 from misstep.engine.rules.number.mixed_numbers import improper
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Div, Frac, Mixed, Num, Ratio, Remainder, Sub, Term, Whole, Word, as_decimal, as_term
+from misstep.maths.whole_numbers import gcd, written_length
 
 TOPIC = "converting"
 
@@ -32,7 +32,7 @@ def simplify_fraction(number: Number) -> Term:
     lowest = as_term(value(number))
     if not (isinstance(number, Frac) and all(isinstance(part, Whole) for part in number.parts)):
         return noted(lowest, "Write it in its simplest form")
-    if (common := math.gcd(*whole_parts(number))) == 1:
+    if (common := gcd(*whole_parts(number))) == 1:
         return noted(lowest, "It is already in its simplest form")
     divided = Frac(number.top / common, number.bottom / common)
     return noted(lowest, "Divide the numerator and the denominator by {}", common, by=divided)
@@ -48,7 +48,7 @@ def simplify_ratio(*parts: Fraction) -> Term | None:
         return noted(
             lowest, "Multiply every part by the same number to make them whole, then simplify", by=Ratio(*whole)
         )
-    common = math.gcd(*whole)
+    common = gcd(*whole)
     return noted(lowest, "Divide every part by {}" if common > 1 else "The parts have no common factor", common)
 
 
@@ -56,7 +56,7 @@ def _lowest(*parts: Fraction) -> Term:
     whole = whole_parts(Ratio(*parts))
     if not any(whole):
         raise MathsError("every part of the ratio is zero")
-    return Ratio(*(part // math.gcd(*whole) for part in whole))
+    return Ratio(*(part // gcd(*whole) for part in whole))
 
 
 @misconception(simplify_fraction, ("Simplify 12/18", "6/9"), odds=0.5, family=STOPS_EARLY)
@@ -66,7 +66,7 @@ def simplifies_only_part_way(fraction: Frac) -> Iterator[Term]:
     Reteach: after cancelling, ask again whether any number divides both.
     """
     top, bottom = whole_parts(fraction)
-    for factor in factors_of(math.gcd(top, bottom))[1:-1][:2]:
+    for factor in factors_of(gcd(top, bottom))[1:-1][:2]:
         yield noted(Frac(top // factor, bottom // factor), by=Frac(Div(top, factor), Div(bottom, factor)))
 
 
@@ -77,7 +77,7 @@ def cancels_one_part_only(fraction: Frac) -> Iterator[Term]:
     Reteach: an equal fraction needs the same done to both.
     """
     top, bottom = whole_parts(fraction)
-    if (common := math.gcd(top, bottom)) > 1:
+    if (common := gcd(top, bottom)) > 1:
         yield noted(Frac(top // common, bottom), "Divided only the numerator by {}", common)
         yield noted(Frac(top, bottom // common), "Divided only the denominator by {}", common)
 
@@ -89,7 +89,7 @@ def subtracts_to_simplify(fraction: Frac) -> Term | None:
     Reteach: 2/3 and 1/2 are not equal. Only dividing keeps a fraction's size.
     """
     top, bottom = whole_parts(fraction)
-    if not (math.gcd(top, bottom) > 1 and 0 < top < bottom):
+    if not (gcd(top, bottom) > 1 and 0 < top < bottom):
         return None
     return noted(Frac(1, bottom - top + 1), by=Frac(Sub(top, top - 1), Sub(bottom, top - 1)))
 
@@ -100,7 +100,7 @@ def cancels_the_whole_number_too(number: Mixed) -> Term | None:
 
     Reteach: simplifying renames the fraction. The wholes stay as they are.
     """
-    whole = value(number.whole / math.gcd(*whole_parts(number.fraction)))
+    whole = value(number.whole / gcd(*whole_parts(number.fraction)))
     return Mixed(whole, value(number.fraction)) if whole.denominator == 1 else None
 
 
@@ -128,13 +128,13 @@ def simplifies_a_ratio_part_way(*parts: int) -> Iterator[Term]:
 
     Reteach: after dividing, ask again whether any number divides every part.
     """
-    return (Ratio(*(part // factor for part in parts)) for factor in factors_of(math.gcd(*parts))[1:-1][:2])
+    return (Ratio(*(part // factor for part in parts)) for factor in factors_of(gcd(*parts))[1:-1][:2])
 
 
 @method(concept="converting mixed numbers", written=as_given)
 def as_improper_fraction(number: Mixed) -> Term:
     """Count the wholes in pieces too."""
-    return simplify_fraction(improper(number)) if math.gcd(*whole_parts(number.fraction)) > 1 else improper(number)
+    return simplify_fraction(improper(number)) if gcd(*whole_parts(number.fraction)) > 1 else improper(number)
 
 
 @method(concept="dividing whole numbers", written=Div)
@@ -194,7 +194,7 @@ def takes_the_remainder_at_face_value(division: Div) -> Iterator[Term]:
     Reteach: 3 left among 4 is 3/4 each.
     """
     rest = value(division.left) % value(division.right)
-    yield from (as_decimal(rest), as_decimal(rest / 10 ** len(str(int(rest)))))
+    yield from (as_decimal(rest), as_decimal(rest / 10 ** written_length(int(rest))))
 
 
 @misconception(simplify_fraction, ("Simplify 16/64", "Cannot be simplified"), odds=0.08, family=STOPS_EARLY)
@@ -204,7 +204,7 @@ def misses_every_common_factor(number: Frac | Mixed) -> Term | None:
     Reteach: try each prime in turn, and the numerator itself.
     """
     fraction = number.fraction if isinstance(number, Mixed) else number
-    return Word("Cannot be simplified") if math.gcd(*whole_parts(fraction)) > 1 else None
+    return Word("Cannot be simplified") if gcd(*whole_parts(fraction)) > 1 else None
 
 
 @misconception(

@@ -14,6 +14,7 @@ from misstep.maths import MathsError, value
 from misstep.maths.answers import read_answer
 from misstep.maths.terms import Frac, Items, Num, Percent, Rel, Term, Word, as_decimal, is_number, point_at
 from misstep.maths.units import CURRENCIES, Unit
+from misstep.maths.whole_numbers import lcm
 
 Sortable = TypeVar("Sortable", bound=Term)
 
@@ -58,7 +59,7 @@ def _compared(op: Op, numbers: Sequence[Term]) -> Term:
     amounts = [value(number) for number in numbers]
     decimals = [decimal for amount in amounts if isinstance(decimal := as_decimal(amount), Num)]
     if all(isinstance(number, Frac) for number in numbers) or len(decimals) < len(numbers):
-        common = math.lcm(*(amount.denominator for amount in amounts))
+        common = lcm(*(amount.denominator for amount in amounts))
         sentence, alike = (
             "Give them the same denominator",
             Items(*(Frac(amount * common, common) for amount in amounts)),

@@ -36,6 +36,7 @@ from misstep.maths.terms import (
     point_at,
 )
 from misstep.maths.values import is_rational
+from misstep.maths.whole_numbers import written_length
 
 
 def _written_like(model: Term, amount: Fraction) -> Term:
@@ -125,7 +126,7 @@ def squares_each_digit(base: Num, exponent: int) -> Term | None:
     if exponent != 2 or not 10 < base.digits < 100 or not base.digits % 10:
         return None
     tens, ones = divmod(base.digits, 10)
-    return point_at(side_by_side(tens**2, ones**2), len(str(ones**2)) if base.places == 1 else base.places * 2)
+    return point_at(side_by_side(tens**2, ones**2), written_length(ones**2) if base.places == 1 else base.places * 2)
 
 
 @misconception(power, ("5^3", "53"), odds=0.04, family=SEPARATE_PARTS)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from fractions import Fraction
 
 from misstep.engine.notes import is_taking_notes, noted
@@ -11,6 +10,7 @@ from misstep.engine.rules.families import CONFUSED_TERMS, OFF_BY_ONE, PLACE_VALU
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Dec, Num, Term, as_decimal, point_at
 from misstep.maths.values import round_half_up
+from misstep.maths.whole_numbers import written_length
 
 TEN = Fraction(10)
 
@@ -19,7 +19,7 @@ def magnitude(amount: Fraction) -> int:
     """The power of ten of a number's first significant digit."""
     if not amount:
         raise MathsError("zero has no significant digit")
-    power = Decimal(amount.numerator).adjusted() - Decimal(amount.denominator).adjusted()
+    power = written_length(abs(amount.numerator)) - written_length(amount.denominator)
     return power - (abs(amount) < TEN**power)
 
 
@@ -33,7 +33,9 @@ def last_figure(amount: Fraction, figures: int) -> Term:
 def _to_places_of(amount: Fraction, unit: Fraction) -> Term:
     """An amount, written to as many decimal places as the unit has."""
     shown = as_decimal(unit)
-    return point_at(int(amount * 10**shown.places), shown.places) if isinstance(shown, Num) else as_decimal(amount)
+    return (
+        point_at(math.trunc(amount * 10**shown.places), shown.places) if isinstance(shown, Num) else as_decimal(amount)
+    )
 
 
 def multiple_towards(amount: Fraction, unit: Fraction, round_count: Callable[[Fraction], int]) -> Term:

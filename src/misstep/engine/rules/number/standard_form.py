@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import cast
 
 from misstep.engine.notes import calculated, noted
 from misstep.engine.registry import as_given, method, misconception
@@ -35,7 +36,7 @@ def _combines_standard_forms(calculation: Term) -> bool:
 
 
 def _scientific(digits: Operand, exponent: Operand) -> Term:
-    return Mul(as_decimal(digits) if isinstance(digits, Fraction) else digits, Index(10, exponent))
+    return Mul(digits if isinstance(digits, Term) else as_decimal(cast("Fraction", digits)), Index(10, exponent))
 
 
 @method(concept="standard form", quoting=True, written=as_given)

@@ -7,32 +7,30 @@ from itertools import zip_longest
 from misstep.engine.notes import calculated, is_taking_notes, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, head_of, method, misconception
+from misstep.engine.rules.digits import place_digits
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
-from misstep.maths import MathsError, value
+from misstep.maths import value
 from misstep.maths.terms import Add, Items, Mul, Rel, Sub, Term, Whole, Word
+from misstep.maths.whole_numbers import written_length
 
 _COLUMN_NAMES = ("ones", "tens", "hundreds", "thousands", "ten thousands")
 _ARITHMETIC = {Add.HEAD: operator.add, Sub.HEAD: operator.sub, Mul.HEAD: operator.mul}
 
 
-def _digits(number: int) -> list[int]:
-    """The digits of a number, from the ones upward."""
-    if number < 0:
-        raise MathsError("a negative number is not set out in columns")
-    return [int(digit) for digit in reversed(str(number))]
-
-
 def _written(columns: Iterable[int]) -> int:
     """The number made by writing each column's result in turn, from the ones upward, with no carrying."""
-    return int("".join(map(str, reversed(list(columns)))))
+    written = 0
+    for column in reversed(list(columns)):
+        written = written * 10 ** written_length(column) + column
+    return written
 
 
 def _by_column(a: int, b: int, work: Callable[[int, int], int]) -> int:
-    return _written(work(x, y) for x, y in zip_longest(_digits(a), _digits(b), fillvalue=0))
+    return _written(work(x, y) for x, y in _columns(a, b))
 
 
 def _columns(a: int, b: int) -> list[tuple[int, int]]:
-    return list(zip_longest(_digits(a), _digits(b), fillvalue=0))
+    return list(zip_longest(place_digits(a), place_digits(b), fillvalue=0))
 
 
 def _shown_in_columns(result: int, facts: Iterable[Term], sentence: str = "") -> int:
@@ -54,7 +52,7 @@ def _sums(a: int, b: int, *, with_carries: bool) -> Iterator[Term]:
 
 def _differences(b: int, result: int) -> Iterator[Term]:
     """Each column's subtraction, with its top digit as it must have stood after exchanging to give this result."""
-    for below, digit in zip_longest(_digits(b), _digits(result), fillvalue=0):
+    for below, digit in zip_longest(place_digits(b), place_digits(result), fillvalue=0):
         yield Sub(below + digit, below)
 
 
@@ -62,12 +60,14 @@ def _partial_products(a: int, b: int) -> Term:
     """A product as a sum, with the shorter factor split by place value, or the longer if that is one digit."""
     small, large = sorted((a, b))
     split, kept = (small, large) if small > 10 else (large, small)
-    return total(Mul(kept, digit * 10**place) for place, digit in reversed(list(enumerate(_digits(split)))) if digit)
+    return total(
+        Mul(kept, digit * 10**place) for place, digit in reversed(list(enumerate(place_digits(split)))) if digit
+    )
 
 
 def _in_columns(a: int, b: int) -> bool:
     """Whether a child would write a calculation out. Small numbers, as in most fractions, are worked in the head."""
-    return max(a, b) > 20
+    return a > 20 or b > 20
 
 
 def _size_case(a: Whole, b: Whole) -> str:
@@ -94,10 +94,12 @@ def forgets_to_carry(a: int, b: int) -> int | None:
 
     Reteach: build both numbers with tens and ones, and swap ten ones for a ten.
     """
-    top: int = 10 ** (len(str(max(a, b))) - 1)
+    if not _in_columns(a, b):
+        return None
+    top: int = 10 ** (written_length(max(a, b)) - 1)
     lower = _by_column(a % top, b % top, lambda x, y: (x + y) % 10)
     result = (a // top + b // top) * top + lower
-    return _shown_in_columns(result, _sums(a, b, with_carries=False)) if _in_columns(a, b) else None
+    return _shown_in_columns(result, _sums(a, b, with_carries=False))
 
 
 @misconception(add, ("47 + 38", "715"), odds=0.015, family=REGROUPING)
@@ -118,7 +120,7 @@ def lines_up_on_the_left(a: int, b: int) -> int | None:
     Reteach: head the columns with hundreds, tens and ones.
     """
     small, large = sorted((a, b))
-    return large + small * 10 ** (len(str(large)) - len(str(small))) if small >= 10 else None
+    return large + small * 10 ** (written_length(large) - written_length(small)) if small >= 10 else None
 
 
 @method(Sub, concept="subtracting whole numbers", shape=_size_case, minor=True)
@@ -182,8 +184,8 @@ def misses_an_exchange(a: int, b: int) -> Iterator[int]:
 
     Reteach: make every exchange before subtracting anything, then check by adding.
     """
-    lent = [10**place for place in range(1, len(str(a))) if a % 10**place < b % 10**place]
-    if a > b and len(lent) > 1:
+    lent = [10**place for place in range(1, written_length(a)) if a % 10**place < b % 10**place] if a > b else []
+    if len(lent) > 1:
         yield from (_shown_in_columns(a - b + amount, _differences(b, a - b + amount)) for amount in lent[:3])
 
 
@@ -205,13 +207,15 @@ def multiply(a: int, b: int) -> int:
 
 
 def _is_long(a: int, b: int) -> bool:
-    return min(a, b) > 10 and max(a, b) > 12 and a % 10 > 0 and b % 10 > 0
+    return a > 10 and b > 10 and (a > 12 or b > 12) and a % 10 > 0 and b % 10 > 0
 
 
 @method(concept="multiplying whole numbers", minor=True, written=Mul)
 def unshifted_rows(top: int, bottom: int) -> int:
     """Add the rows as they stand."""
-    return noted(top * sum(_digits(bottom)), "Add the rows", by=total(Mul(top, digit) for digit in _digits(bottom)))
+    return noted(
+        top * sum(place_digits(bottom)), "Add the rows", by=total(Mul(top, digit) for digit in place_digits(bottom))
+    )
 
 
 @misconception(unshifted_rows, ("34 × 21", "147"), odds=0.25, slip=True)
@@ -220,7 +224,7 @@ def writes_the_other_factor_on_top(top: int, bottom: int) -> int:
 
     Reteach: either way up is sound, so long as each row is shifted.
     """
-    return noted(bottom * sum(_digits(top)), by=total(Mul(bottom, digit) for digit in _digits(top)))
+    return noted(bottom * sum(place_digits(top)), by=total(Mul(bottom, digit) for digit in place_digits(top)))
 
 
 @misconception(multiply, ("34 × 21", "102"), odds=0.1, family=BORROWED_PROCEDURE)
@@ -229,8 +233,7 @@ def omits_the_placeholder_zero(a: int, b: int) -> Term | None:
 
     Reteach: say what each row multiplies by: 20, not 2.
     """
-    longer_first = sorted((a, b), key=lambda factor: -len(str(factor)))
-    return unshifted_rows(*longer_first) if _is_long(a, b) else None
+    return unshifted_rows(*sorted((a, b), key=written_length, reverse=True)) if _is_long(a, b) else None
 
 
 @misconception(multiply, ("34 × 21", "64"), odds=0.04, family=BORROWED_PROCEDURE)
@@ -239,8 +242,10 @@ def multiplies_column_by_column(a: int, b: int) -> int | None:
 
     Reteach: draw the grid, where all four products can be seen.
     """
-    columns = zip_longest(_digits(a), _digits(b), fillvalue=1)
-    return sum(x * y * 10**place for place, (x, y) in enumerate(columns)) if _is_long(a, b) else None
+    if not _is_long(a, b):
+        return None
+    columns = zip_longest(place_digits(a), place_digits(b), fillvalue=1)
+    return sum(x * y * 10**place for place, (x, y) in enumerate(columns))
 
 
 @misconception(multiply, ("47 × 6", "242"), odds=0.025, family=REGROUPING)
@@ -249,13 +254,14 @@ def drops_carries_when_multiplying(a: int, b: int) -> int | None:
 
     Reteach: write each partial product in full, then add.
     """
-    small, large = sorted((a, b))
-    *lower, top = _digits(large)
-    rows = (
-        _written([*(digit * multiplier % 10 for digit in lower), top * multiplier]) for multiplier in _digits(small)
-    )
     if not _in_columns(a, b):
         return None
+    small, large = sorted((a, b))
+    *lower, top = place_digits(large)
+    rows = (
+        _written([*(digit * multiplier % 10 for digit in lower), top * multiplier])
+        for multiplier in place_digits(small)
+    )
     result: int = sum(row * 10**place for place, row in enumerate(rows))
     return _shown_in_columns(result, (Mul(digit, small) for digit in (*lower, top))) if small < 10 else result
 
