@@ -32,8 +32,8 @@ LEAST_SIGHTINGS = 3.0
 def fit(history: History) -> dict[str, float]:
     """Each rule's odds, by expectation-maximisation over the paths to each response."""
     answers = Log.of(history, fading=False).answers
-    matches = Matches.concatenate(
-        Matches.of(reason(read_problem(history.questions[index])), own_answers)
+    matches = Matches.of(
+        (reason(read_problem(history.questions[index])), own_answers)
         for index, own_answers in answers_by_question(answers)
     )
     evidence, everyone = Evidence.of(answers, matches, (), PrototypeSettings()), Responses.pooled(answers)

@@ -3,7 +3,8 @@
 This module is outside `pipeline` and does not import Polars, so that a worker process starts quickly.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import NamedTuple, Protocol, TypeVar, cast
 
@@ -15,8 +16,9 @@ from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.registry import METHODS, RULES
+from misstep.problems import Problem
 from misstep.reading import read_problem
-from misstep.reading.variants import read_variant
+from misstep.reading.variants import SharedReading, shape_of
 from misstep.records import Question, Reasoning, Settings
 
 T = TypeVar("T")
@@ -45,27 +47,49 @@ class NewPaths(NamedTuple):
     depth: Depth
 
 
+@dataclass(frozen=True, eq=False)
 class Reasoner:
-    """Gives the paths through any question. It never calls a model."""
+    """Gives the paths through any question. It never calls a model.
 
-    def __init__(self, settings: Settings, memo: Memo | None = None, patterns: tuple[Pattern, ...] = ()) -> None:
-        self.settings, self._patterns = settings, patterns
-        self.stays_in_process = memo is not None
-        self._memo = memo or _lru_memo(RECENT_RESULTS)
+    It also gives the paths of its `patterns`, and reads a past question by its shape's entry in `shared_readings`.
+    """
+
+    settings: Settings
+    memo: Memo | None = None
+    patterns: tuple[Pattern, ...] = ()
+    shared_readings: Mapping[str, SharedReading] = field(default_factory=dict)
+    _recent: Memo = field(default_factory=lambda: _lru_memo(RECENT_RESULTS))
 
     def __reduce__(self) -> tuple[object, ...]:
         # A batch never asks about a question twice, so a copy in a worker remembers nothing.
-        return Reasoner, (self.settings, _no_memo, self._patterns)
+        return Reasoner, (self.settings, None, self.patterns, self.shared_readings, _no_memo)
+
+    @property
+    def stays_in_process(self) -> bool:
+        return self.memo is not None
+
+    @property
+    def may_share_work(self) -> bool:
+        """Whether a question's paths may depend on its variants. A memo that outlives the run rules that out."""
+        return self.settings.method != "paper" and not (self.stays_in_process or self.patterns)
 
     def knowing(self, patterns: Sequence[Pattern]) -> "Reasoner":
         """A reasoner that also gives the paths of these patterns. It shares this one's memo."""
-        reasoner = Reasoner(self.settings, self._memo, tuple(patterns))
-        reasoner.stays_in_process = self.stays_in_process
-        return reasoner
+        return replace(self, patterns=tuple(patterns))
+
+    def only_for(self, questions: Iterable[Question]) -> "Reasoner":
+        """A reasoner with just the shared readings that some questions need, which is quicker to send to a worker."""
+        shapes = self.shared_readings.keys() & map(shape_of, questions) if self.shared_readings else ()
+        return replace(self, shared_readings={shape: self.shared_readings[shape] for shape in shapes})
+
+    def read_past(self, question: Question) -> Problem:
+        """A past question's problem, which is read from its shape where that can be done."""
+        shared = self.shared_readings.get(shape_of(question))
+        return (shared and shared.read(question)) or read_problem(question)
 
     def has_patterns_for(self, question: Question) -> bool:
         """Whether a question is in the scope of any of this reasoner's patterns."""
-        return any(pattern.scope in scopes_of(read_problem(question)) for pattern in self._patterns)
+        return any(pattern.scope in scopes_of(read_problem(question)) for pattern in self.patterns)
 
     def past_paths(self, question: Question, responses: Sequence[str]) -> Reasoning:
         """The paths to a past question's distinct responses, by the method that the settings name."""
@@ -73,7 +97,7 @@ class Reasoner:
         def by_engine() -> Reasoning:
             if self.settings.method == "paper":
                 return reason_by_search(read_problem(question), responses, self.settings)
-            return reason(read_variant(question), responses, self.settings, only_to_responses=True)
+            return reason(self.read_past(question), responses, self.settings, only_to_responses=True)
 
         return self._with_patterns(self._memo(("past", question, *responses, self._how), by_engine))
 
@@ -88,16 +112,20 @@ class Reasoner:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """Memoise a result that depends only on `key` and on how this reasoner reconstructs responses."""
-        return self._memo(Derived((key, self._patterns, *self._how)), make)
+        return self._memo(Derived((key, self.patterns, *self._how)), make)
 
     @property
     def _how(self) -> tuple[Hashable, ...]:
         return self.settings.method, self.settings.seed, self.settings.search
 
+    @property
+    def _memo(self) -> Memo:
+        return self.memo or self._recent
+
     def _with_patterns(self, reasoning: Reasoning) -> Reasoning:
         if not self.has_patterns_for(reasoning.question):
             return reasoning
-        return with_patterns(read_problem(reasoning.question), reasoning, self._patterns)
+        return with_patterns(read_problem(reasoning.question), reasoning, self.patterns)
 
 
 def known_rules(_: None = None) -> Hashable:

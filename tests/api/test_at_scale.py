@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 
 import misstep
 from misstep.formats.folder import read_run
-from misstep.pipeline import batches
+from misstep.pipeline import batches, past_paths
 from misstep.records import InputError
 
 APPLES = "Sam has 12 apples and eats 5. How many are left?"
@@ -55,9 +55,9 @@ def assert_same_output(first, second):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(batches, "PAST_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(past_paths, "WORTH_PROCESSES", 1)
     monkeypatch.setattr(batches, "NEW_WORTH_PROCESSES", 1)
-    monkeypatch.setattr(batches, "PAST_BATCH_SIZE", 7)
+    monkeypatch.setattr(past_paths, "BATCH_SIZE", 7)
     monkeypatch.setattr(batches, "NEW_BATCH_SIZE", 2)
 
 
@@ -93,9 +93,9 @@ def test_a_worker_of_the_callers_own_pool_reasons_by_itself(platform, tmp_path, 
 def test_a_script_with_rules_of_its_own_and_no_main_guard_keeps_its_rules_at_scale(tmp_path):
     (tmp_path / "script.py").write_text('''
 import misstep
-from misstep.pipeline import batches
+from misstep.pipeline import batches, past_paths
 from misstep.rules import misconception
-batches.PAST_WORTH_PROCESSES = batches.NEW_WORTH_PROCESSES = 1
+past_paths.WORTH_PROCESSES = batches.NEW_WORTH_PROCESSES = 1
 
 @misconception("add", ("3 + 4", "3004"))
 def makes_thousands(a: int, b: int) -> int:

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from misstep.reading import read_problem, variants
-from misstep.reading.variants import read_variant
+from misstep.reading import read_problem
+from misstep.reading.variants import sample_of, shared_reading
 from misstep.records import Question
 
 TEMPLATES = {
@@ -16,8 +16,12 @@ TEMPLATES = {
     "What is {a}.{b} × {c}?": lambda a, b, c, d: float(Fraction(f"{a}.{b}") * c),
     "Solve {a}x + {b} = {c}": lambda a, b, c, d: Fraction(c - b, a),
     "Find {a}% of {b}": lambda a, b, c, d: a * b / 100,
-    "Write {a}/{b} in its simplest form.": lambda a, b, c, d: Fraction(a, b),
+    "Write {a}5/{b}0 in its simplest form.": lambda a, b, c, d: Fraction(10 * a + 5, 10 * b),
     "Sam has {a} pens and buys {b} more. How many has he now?": lambda a, b, c, d: a + b,
+    "A box holds {a} eggs. A farmer fills {b} boxes and has {c} left over. How many in all?": lambda a, b, c, d: (
+        a * b + c
+    ),
+    "Expand {a}(x + {b})": lambda a, b, c, d: f"{a}x + {a * b}",
 }
 
 
@@ -29,24 +33,33 @@ def questions_from(template, count):
 
 
 def account_of(problem):
-    return problem.key, problem.readings, problem.right_answers, problem.is_understood, problem.fault
+    terms = [reading.term for reading in problem.readings]
+    return problem.key, terms, problem.plan, problem.right_answers, problem.is_understood, problem.fault
 
 
 @pytest.mark.parametrize("template", TEMPLATES)
-def test_variants_are_read_as_they_would_be_alone(template):
-    for question in questions_from(template, 70):
-        assert account_of(read_variant(question)) == account_of(read_problem(question)), question
+def test_most_variants_are_read_from_their_shape_as_they_would_be_alone(template):
+    questions = list(questions_from(template, 50))
+    shared = shared_reading(sample_of(questions))
+    problems = [problem for question in questions if (problem := shared.read(question))]
+    assert len(problems) > 35
+    for problem in problems:
+        assert account_of(problem) == account_of(read_problem(problem.question)), problem.question
 
 
-def test_most_variants_of_a_common_shape_need_no_full_reading(monkeypatch):
-    read_in_full = []
-    monkeypatch.setattr(variants, "read_problem", lambda each: read_in_full.append(each) or read_problem(each))
-    for number in range(11, 99):
-        assert read_variant(Question(f"Please work out {number} × 7", str(number * 7))).is_understood
-    assert len(read_in_full) < 20
+def test_a_variant_with_a_wrong_key_is_left_to_a_full_reading():
+    shared = shared_reading(
+        sample_of([Question(f"Evaluate {number} + 8", str(number + 8)) for number in range(11, 60)])
+    )
+    assert shared.read(Question("Evaluate 71 + 8", "79")).is_understood
+    assert shared.read(Question("Evaluate 71 + 8", "78")) is None
 
 
-def test_a_wrong_key_is_noticed_in_a_common_shape():
-    for number in range(11, 60):
-        read_variant(Question(f"Evaluate {number} + 8", str(number + 8)))
-    assert read_variant(Question("Evaluate 71 + 8", "78")).fault
+def test_copies_of_one_question_do_not_settle_how_its_shape_is_read():
+    assert shared_reading(sample_of([Question("Evaluate 71 + 8", "79", id=f"q{copy}") for copy in range(60)])) is None
+
+
+def test_a_shape_whose_keys_are_reached_only_by_chance_has_no_shared_reading():
+    random = Random(0)
+    stems = (f"Sam has {pens} pens, 4 bags and {pens % 7 + 5} boxes. What is his score?" for pens in range(20, 80))
+    assert shared_reading(sample_of([Question(stem, str(random.randint(2, 90))) for stem in stems])) is None

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from misstep.engine.plans.texts import Plans
 from misstep.parallel import Workers
-from misstep.pipeline.batches import check_rules, possible_paths, reconstruct_reasoning
+from misstep.pipeline.batches import check_rules, possible_paths
 from misstep.pipeline.classroom import Classroom
 from misstep.pipeline.log import Log
 from misstep.pipeline.new_questions import gather_candidates
 from misstep.pipeline.papers_method import run_papers_method
+from misstep.pipeline.past_paths import reconstruct_reasoning
 from misstep.pipeline.patterns import discover_patterns
 from misstep.pipeline.planning import Inputs, plan_message
 from misstep.pipeline.screening import Screening, screen
@@ -40,7 +41,7 @@ class Reconstruction(NamedTuple):
 
 def reconstruct(log: Log, reasoner: Reasoner, progress: Progress = silent) -> Reconstruction:
     """The first half of the paper's Figure 2: the reasoning behind the past responses."""
-    paths = reconstruct_reasoning(log, reasoner, progress)
+    reasoner, paths = reconstruct_reasoning(log, reasoner, progress)
     screening = screen(log, paths)
     log = log.keeping(screening.is_evidence, progress)
     reasoner, paths = discover_patterns(log, paths, reasoner)

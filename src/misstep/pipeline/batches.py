@@ -3,11 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise
 from operator import call
 from typing import Any
-
-import polars as pl
 
 from misstep.distractors.candidates import FEW_DISTRACTORS, IN_BRIEF, IN_FULL
 from misstep.distractors.personal_ranking import SPARES
@@ -22,33 +19,13 @@ from misstep.parallel import (
     with_progress,
 )
 from misstep.pipeline.log import Log
-from misstep.prototypes.matches import Matches
-from misstep.prototypes.responses import Answer, answers_by_question
 from misstep.reasoner import Reasoner, known_rules
 from misstep.records import InputError, Progress, Question, Reasoning
 
-PAST_BATCH_SIZE = 100
 NEW_BATCH_SIZE = 10
 """New questions vary widely in cost, so small batches keep the workers evenly loaded."""
-PAST_WORTH_PROCESSES = 600
 NEW_WORTH_PROCESSES = 120
 """From this many questions, it pays to start a process on each core."""
-
-
-def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> Matches:
-    """The paths that reach each of a log's distinct answers."""
-    starts = range(0, len(log.questions), PAST_BATCH_SIZE)
-    first_rows = log.answers["question"].search_sorted(pl.Series(starts, dtype=pl.UInt32), "left")
-    batches = [
-        (
-            log.questions[start : start + PAST_BATCH_SIZE],
-            log.answers[first:end].with_columns(pl.col("question") - start),
-        )
-        for start, (first, end) in zip(starts, pairwise([*first_rows, log.answers.height]), strict=True)
-    ]
-    with _workers(reasoner, log.cluster, is_large=len(log.questions) >= PAST_WORTH_PROCESSES) as workers:
-        results = workers(partial(_match_batch, reasoner), batches)
-        return Matches.concatenate(with_progress(results, "Reasoning", len(batches), progress))
 
 
 def possible_paths(
@@ -58,7 +35,7 @@ def possible_paths(
     depth = IN_FULL if log.response_count or count > FEW_DISTRACTORS else IN_BRIEF
     batches = [questions[start : start + NEW_BATCH_SIZE] for start in range(0, len(questions), NEW_BATCH_SIZE)]
     is_large = len(questions) >= NEW_WORTH_PROCESSES
-    with _workers(reasoner, log.cluster, is_large=is_large) as workers, collecting_rarely():
+    with workers_for(reasoner, log.cluster, is_large=is_large) as workers, collecting_rarely():
         # Working is quickest to write where the question was read, so a worker writes what is likely to be shown.
         shown = 0 if workers is in_process else count + SPARES
         results = workers(partial(map_batch, partial(reasoner.new_paths, depth=depth, shown=shown)), batches)
@@ -75,7 +52,8 @@ def check_rules(cluster: Workers) -> None:
 
 
 @contextmanager
-def _workers(reasoner: Reasoner, cluster: Workers | None, *, is_large: bool) -> Iterator[Workers]:
+def workers_for(reasoner: Reasoner, cluster: Workers | None, *, is_large: bool) -> Iterator[Workers]:
+    """Where a reasoner's work is to be done."""
     if cluster:
         yield cluster
     elif reasoner.stays_in_process or not is_large:
@@ -93,21 +71,3 @@ def _map_if_rules_agree(processes: Workers, work: Callable[[Item], Result], item
     tasks: list[Callable[[], Any]] = [known_rules, *(partial(work, item) for item in items)]
     results = processes(call, tasks)
     return results if next(results) == known_rules() else in_process(work, items)
-
-
-def _match_batch(reasoner: Reasoner, batch: tuple[Sequence[Question], pl.DataFrame]) -> Matches:
-    """A batch is some questions and their distinct answers, whose `question` column is an index into those."""
-    questions, answers = batch
-    with collecting_rarely():
-        return Matches.concatenate(
-            match_question(reasoner, questions[index], own_answers)
-            for index, own_answers in answers_by_question(answers)
-        )
-
-
-def match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer, ...]) -> Matches:
-    """The paths that reach one question's distinct answers."""
-    responses = list(dict.fromkeys(response for response, _ in answers))
-    return reasoner.remembered(
-        ("matches", question, answers), lambda: Matches.of(reasoner.past_paths(question, responses), answers)
-    )

@@ -48,7 +48,7 @@ class Classroom:
         past_paths: Matches,
         model_use: ModelUse,
     ) -> None:
-        self._log, self._prototype, self._settings = log, prototype, settings
+        self._log, self._reasoner, self._prototype, self._settings = log, reasoner, prototype, settings
         self._past_answers = PastAnswers(log, reasoner, prototype, past_paths.distinct_choices)
         self._new_questions, self._screening = new_questions, screening
         self._by_id = {new.reasoning.question.id: new for new in new_questions}
@@ -105,7 +105,7 @@ class Classroom:
             misconceptions={misconception.id: misconception for misconception in misconceptions},
             working=self._past_answers.working,
             showings=self._past_answers.showings,
-            unexplained=unexplained_in(log, self._prototype),
+            unexplained=unexplained_in(log, self._reasoner, self._prototype),
             history=log.history,
             responses_read=log.response_count,
             receipts=log.receipts,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from misstep.distractors.overruling import overruled, with_right_answers_vetoed
-from misstep.pipeline.batches import reconstruct_reasoning
 from misstep.pipeline.log import Log
+from misstep.pipeline.past_paths import reconstruct_reasoning
 from misstep.pipeline.screening import Screening, screen
 from misstep.prototypes.responses import ANSWER
 from misstep.reasoner import Reasoner
@@ -41,7 +41,8 @@ def run_papers_method(
 def screened(history: History, progress: Progress) -> tuple[History, Screening]:
     """The history with only the responses that are evidence, as the engine judges them."""
     log = Log.of(history, fading=False)
-    screening = screen(log, reconstruct_reasoning(log, Reasoner(Settings()), progress))
+    _, past_paths = reconstruct_reasoning(log, Reasoner(Settings()), progress)
+    screening = screen(log, past_paths)
     left_out = log.answers.filter(~screening.is_evidence)
     responses = history.responses.join(left_out, on=ANSWER, how="anti", maintain_order="left")
     return replace(history, responses=responses), screening

@@ -8,10 +8,10 @@ import numpy as np
 
 from misstep.engine.replay import paths_making
 from misstep.pipeline.log import Log
+from misstep.problems import Problem
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.forks import Choices
 from misstep.prototypes.matching import Matcher
-from misstep.reading.variants import read_variant
 from misstep.reasoner import Reasoner
 from misstep.records import Path, Question, Reasoning, Step
 
@@ -46,9 +46,9 @@ class PastAnswers:
         taking = tuple(choices for choices in matched if any(choice.taken == misconception for choice in choices))
 
         def steps() -> tuple[Step, ...]:
-            reasoning = _followed_again(question, response, taking) or self._reasoner.past_paths(
-                question, self._log.responses_to(index)
-            )
+            reasoning = _followed_again(
+                self._reasoner.read_past(question), response, taking
+            ) or self._reasoner.past_paths(question, self._log.responses_to(index))
             return Matcher(reasoning).working(response, misconception)
 
         return self._reasoner.remembered(("working", question, response, misconception, taking), steps)
@@ -61,9 +61,8 @@ class PastAnswers:
         return dict(indices)
 
 
-def _followed_again(question: Question, response: str, matched: Sequence[Choices]) -> Reasoning | None:
+def _followed_again(problem: Problem, response: str, matched: Sequence[Choices]) -> Reasoning | None:
     """The paths to a response that make these choices, or None if any came from a plan, a pattern or a search."""
-    problem = read_variant(question)
     if problem.plan or not matched:
         return None
     identity = problem.marker.identity(response)
@@ -72,4 +71,4 @@ def _followed_again(question: Question, response: str, matched: Sequence[Choices
         if not (reaching := [path for path in paths_making(problem, choices) if path.identity == identity]):
             return None
         paths += reaching
-    return Reasoning(question, tuple(paths), identities={response: identity})
+    return Reasoning(problem.question, tuple(paths), identities={response: identity})

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from misstep.parallel import collecting_rarely
-from misstep.pipeline.batches import match_question
 from misstep.pipeline.log import Log
+from misstep.pipeline.past_paths import match_question
 from misstep.prototypes.arrays import Flags, Floats, Ragged, sum_by_index
 from misstep.prototypes.matches import VERDICTS, Matches
 from misstep.prototypes.patterns import Attempt, find_patterns

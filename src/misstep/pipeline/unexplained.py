@@ -10,7 +10,7 @@ import polars as pl
 from misstep.pipeline.log import Log
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.responses import ANSWER
-from misstep.reading.variants import read_variant
+from misstep.reasoner import Reasoner
 from misstep.records.unexplained import SharedAnswer, Unexplained, UnreadQuestion
 
 LEAST_SHARERS = 2
@@ -20,7 +20,7 @@ QUESTIONS_SEARCHED = 200
 """Equal answers are found by reading their question, so only those with the most repeated answers are searched."""
 
 
-def unexplained_in(log: Log, prototype: ClassPrototype) -> Unexplained:
+def unexplained_in(log: Log, reasoner: Reasoner, prototype: ClassPrototype) -> Unexplained:
     """The shared wrong answers that no path reaches, and the questions that are not understood."""
     # Copies of a question under different ids or with different options count as one question.
     answers = (
@@ -41,7 +41,7 @@ def unexplained_in(log: Log, prototype: ClassPrototype) -> Unexplained:
     )
     questions = ((log.questions[index], *counts) for index, *counts in unread.head(MOST_LISTED).iter_rows())
     return Unexplained(
-        shared_answers=_shared_answers(log, answers.filter("is_wrong", ~pl.col("is_explained"))),
+        shared_answers=_shared_answers(log, reasoner, answers.filter("is_wrong", ~pl.col("is_explained"))),
         unread_questions=tuple(
             UnreadQuestion(question_id=asked.id, question=asked.stem, answer=asked.key, answered=answered, wrong=wrong)
             for asked, answered, wrong in questions
@@ -50,8 +50,8 @@ def unexplained_in(log: Log, prototype: ClassPrototype) -> Unexplained:
     )
 
 
-def _shared_answers(log: Log, unexplained: pl.DataFrame) -> tuple[SharedAnswer, ...]:
-    shared = sorted(_equal_answers(log, unexplained), key=lambda pair: -pair[0].count)[:MOST_LISTED]
+def _shared_answers(log: Log, reasoner: Reasoner, unexplained: pl.DataFrame) -> tuple[SharedAnswer, ...]:
+    shared = sorted(_equal_answers(log, reasoner, unexplained), key=lambda pair: -pair[0].count)[:MOST_LISTED]
     if not shared:
         return ()
     place_of = {row: place for place, (_, rows) in enumerate(shared) for row in rows}
@@ -60,7 +60,7 @@ def _shared_answers(log: Log, unexplained: pl.DataFrame) -> tuple[SharedAnswer, 
     return tuple(replace(answer, students=tuple(ids[place])) for place, (answer, _) in enumerate(shared))
 
 
-def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[SharedAnswer, list[int]]]:
+def _equal_answers(log: Log, reasoner: Reasoner, unexplained: pl.DataFrame) -> Iterator[tuple[SharedAnswer, list[int]]]:
     """Each answer that enough students gave, under its commonest spelling, with the rows of all its spellings."""
     students = pl.col("students")
     searched = (
@@ -77,7 +77,7 @@ def _equal_answers(log: Log, unexplained: pl.DataFrame) -> Iterator[tuple[Shared
     columns = pl.col("answer", "response", "students").head(MOST_LISTED)
     for index, answered, rows, responses, shares in by_question.agg(columns).iter_rows():
         question = log.questions[index]
-        marker = read_variant(replace(question, marked_by_hand=None)).marker
+        marker = reasoner.read_past(replace(question, marked_by_hand=None)).marker
         places: dict[Hashable, list[int]] = defaultdict(list)
         for place, response in enumerate(responses):
             places[marker.identity(response)].append(place)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misstep.problems import verdict_of
-from misstep.prototypes.arrays import Flags, Floats, Ints
+from misstep.prototypes.arrays import Flags, Floats, Ints, Ragged
 from misstep.prototypes.forks import Choices
 from misstep.prototypes.forms import NO_FORMS, NO_KIND, forms_of, kind_of
 from misstep.prototypes.matching import Matcher
 from misstep.prototypes.responses import Answer
-from misstep.records import Misconception, Notice, Question, Reasoning, Verdict
+from misstep.records import Misconception, Notice, Reasoning, Verdict
 from misstep.records.receipt import faults
 
 VERDICTS = list(Verdict)
@@ -37,38 +37,49 @@ class Matches:
     faults: Sequence[Notice]
 
     @classmethod
-    def of(cls, reasoning: Reasoning, answers: Iterable[Answer]) -> "Matches":
-        """Match one question's distinct answers to its paths."""
-        matcher = Matcher(reasoning)
-        kind, key = kind_of(reasoning), reasoning.question.key
-        verdicts, forms, match_counts, weights, choices_index = [], [], [], [], []
+    def of(cls, questions: Iterable[tuple[Reasoning, Iterable[Answer]]]) -> "Matches":
+        """Match some questions' distinct answers to their paths. No reasoning is kept once it has been read."""
+        verdicts, is_explainable, kinds, forms, match_counts, weights, choices_index = [], [], [], [], [], [], []
         index_of: dict[Choices, int] = {}
-        for response, options in answers:
-            verdict = Verdict.VOID if reasoning.fault else verdict_of(matcher.identity(response))
-            is_evidence = verdict in (Verdict.RIGHT, Verdict.WRONG)
-            matches = matcher.matches(response, written=not options) if is_evidence else []
-            verdicts.append(VERDICTS.index(verdict))
-            forms.append(NO_FORMS if kind == NO_KIND else forms_of(response, key))
-            match_counts.append(len(matches))
-            weights += [path.weight * path.confidence * fit for path, fit in matches]
-            choices_index += [index_of.setdefault(path.choices, len(index_of)) for path, _ in matches]
+        misconceptions: dict[str, Misconception] = {}
+        notices: list[Notice] = []
+        for reasoning, answers in questions:
+            matcher, kind, key, is_trusted = (
+                Matcher(reasoning),
+                kind_of(reasoning),
+                reasoning.question.key,
+                reasoning.trusted,
+            )
+            misconceptions.update(reasoning.misconceptions)
+            notices += faults([reasoning], "past question")
+            for response, options in answers:
+                verdict = Verdict.VOID if reasoning.fault else verdict_of(matcher.identity(response))
+                is_evidence = verdict in (Verdict.RIGHT, Verdict.WRONG)
+                matches = matcher.matches(response, written=not options) if is_evidence else []
+                verdicts.append(VERDICTS.index(verdict))
+                is_explainable.append(is_trusted)
+                kinds.append(kind)
+                forms.append(NO_FORMS if kind == NO_KIND else forms_of(response, key))
+                match_counts.append(len(matches))
+                for path, fit in matches:
+                    weights.append(path.weight * path.confidence * fit)
+                    choices_index.append(index_of.setdefault(path.choices, len(index_of)))
         return cls(
             verdicts=np.array(verdicts, np.uint8),
-            is_explainable=np.full(len(verdicts), reasoning.trusted),
-            question_kinds=np.full((len(verdicts), len(kind)), kind, np.uint32),
+            is_explainable=np.array(is_explainable, np.bool_),
+            question_kinds=np.array(kinds, np.uint32).reshape(-1, len(NO_KIND)),
             forms=np.array(forms, np.uint8).reshape(-1, len(NO_FORMS)),
             match_counts=np.array(match_counts, np.intp),
             weights=np.array(weights),
             choices_index=np.array(choices_index, np.intp),
             distinct_choices=list(index_of),
-            misconceptions=reasoning.misconceptions,
-            faults=faults([reasoning], "past question"),
+            misconceptions=misconceptions,
+            faults=notices,
         )
 
-    def of_answers(self, rows: slice) -> "Matches":
-        """The matches of some consecutive answers, without the faults of their questions."""
-        first = self.match_counts[: rows.start].sum()
-        matches = slice(first, first + self.match_counts[rows].sum())
+    def of_answers(self, rows: slice | Ints) -> "Matches":
+        """The matches of some of the answers, without the faults of their questions."""
+        _, matches = Ragged.consecutive(self.match_counts).gather(np.arange(len(self.match_counts))[rows])
         used, choices_index = np.unique(self.choices_index[matches], return_inverse=True)
         return replace(
             self,
@@ -86,7 +97,7 @@ class Matches:
         misconceptions: dict[str, Misconception] = {}
         notices: list[Notice] = []
         arrays = []
-        for part in chain([_EMPTY], parts):
+        for part in chain([cls.of([])], parts):
             renumbered = np.array([index_of.setdefault(path, len(index_of)) for path in part.distinct_choices], np.intp)
             arrays.append([*(getattr(part, name) for name in _BY_ANSWER), part.weights, renumbered[part.choices_index]])
             misconceptions.update(part.misconceptions)
@@ -100,6 +111,3 @@ class Matches:
             misconceptions=misconceptions,
             faults=notices,
         )
-
-
-_EMPTY = Matches.of(Reasoning(Question("", "")), ())

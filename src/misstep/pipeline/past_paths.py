@@ -1,0 +1,133 @@
+"""Finding the paths behind a log's answers. The variants of a common shape share as much of that work as they can."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from misstep.parallel import Item, Result, Workers, collecting_rarely, with_progress
+from misstep.pipeline.batches import workers_for
+from misstep.pipeline.log import Log
+from misstep.prototypes.arrays import Ints, Ragged
+from misstep.prototypes.matches import Matches
+from misstep.prototypes.responses import ANSWER, Answer, answers_by_question
+from misstep.reading.variants import SharedReading, sample_of, shape_of, shared_reading
+from misstep.reasoner import Reasoner
+from misstep.records import Progress, Question, Reasoning
+
+BATCH_SIZE = 100
+ARRAY_BATCH_SIZE = 5_000
+WORTH_PROCESSES = 600
+"""From this many questions, it pays to start a process on each core."""
+WORTH_SHARING_A_READING = 30
+WORTH_ARRAYS = 150
+"""From this many variants of a shape, it pays to read it once, and to work its variants out as arrays."""
+
+
+class _Batch(NamedTuple):
+    """Some past questions, and their distinct answers, whose `question` column is an index into those."""
+
+    reasoner: Reasoner
+    questions: Sequence[Question]
+    answers: pl.DataFrame
+
+    def answered(self) -> list[tuple[int, Question, tuple[Answer, ...]]]:
+        return [(index, self.questions[index], answers) for index, answers in answers_by_question(self.answers)]
+
+
+def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> tuple[Reasoner, Matches]:
+    """A reasoner that knows how the log's common shapes are read, and the paths that reach each distinct answer."""
+    rows_of_question = Ragged.consecutive(np.bincount(log.answers["question"], minlength=len(log.questions)))
+    common = _common_shapes(log.questions) if reasoner.may_share_work else {}
+
+    def batch_of(indices: Ints) -> _Batch:
+        questions, (places, rows) = [log.questions[index] for index in indices], rows_of_question.gather(indices)
+        answers = log.answers.select(ANSWER)[rows].with_columns(question=places)
+        return _Batch(reasoner.only_for(questions), questions, answers)
+
+    with workers_for(reasoner, log.cluster, is_large=len(log.questions) >= WORTH_PROCESSES) as workers:
+        stage = partial(_stage, workers, progress)
+        samples = [sample_of([log.questions[index] for index in indices]) for indices in common.values()]
+        readings = stage("Reading variants", shared_reading, samples)
+        shared = {shape: reading for shape, reading in zip(common, readings, strict=True) if reading}
+        reasoner = replace(reasoner, shared_readings=shared)
+
+        groups = _array_batches(common, shared)
+        together = stage("Reasoning about variants", _match_as_arrays, [*map(batch_of, groups)])
+        done = [index for group, (places, _) in zip(groups, together, strict=True) for index in group[places]]
+
+        left = np.setdiff1d(np.arange(len(log.questions)), done, assume_unique=True)
+        batches = [batch_of(left[start : start + BATCH_SIZE]) for start in range(0, len(left), BATCH_SIZE)]
+        alone = stage("Reasoning", _match_each, batches)
+
+    matches = Matches.concatenate([*(own for _, own in together), *alone])
+    if done:  # The matches must be in the order of the log's answers.
+        _, rows = rows_of_question.gather(np.array([*done, *left]))
+        matches = replace(matches.of_answers(np.argsort(rows)), faults=matches.faults)
+    return reasoner, matches
+
+
+def match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer, ...]) -> Matches:
+    """The paths that reach one question's distinct answers."""
+    return reasoner.remembered(
+        ("matches", question, answers),
+        lambda: Matches.of([(reasoner.past_paths(question, _responses_in(answers)), answers)]),
+    )
+
+
+def _stage(
+    workers: Workers, progress: Progress, name: str, work: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
+    return list(with_progress(workers(work, items), name, len(items), progress)) if items else []
+
+
+def _common_shapes(questions: Sequence[Question]) -> dict[str, list[int]]:
+    """The indices of the variants of each shape that has many."""
+    variants = defaultdict(list)
+    for index, question in enumerate(questions):
+        variants[shape_of(question)].append(index)
+    return {shape: indices for shape, indices in variants.items() if len(indices) >= WORTH_SHARING_A_READING}
+
+
+def _array_batches(common: Mapping[str, Sequence[int]], shared: Mapping[str, SharedReading]) -> list[Ints]:
+    """The indices of the variants that arrays suit, in batches that keep those of one shape together."""
+    indices = [
+        index
+        for shape, reading in shared.items()
+        if len(common[shape]) >= WORTH_ARRAYS and reading.is_one_calculation
+        for index in common[shape]
+    ]
+    return np.array_split(np.array(indices), math.ceil(len(indices) / ARRAY_BATCH_SIZE)) if indices else []
+
+
+def _match_as_arrays(batch: _Batch) -> tuple[list[int], Matches]:
+    """The indices of the questions that could be worked out as arrays, and their matches."""
+    from misstep.variants import reason_about_variants
+
+    answered, found = batch.answered(), []
+
+    def with_answers() -> Iterator[tuple[Reasoning, tuple[Answer, ...]]]:
+        questions = [(question, _responses_in(answers)) for _, question, answers in answered]
+        for place, reasoning in reason_about_variants(questions, batch.reasoner.shared_readings):
+            index, _, answers = answered[place]
+            found.append(index)
+            yield reasoning, answers
+
+    with collecting_rarely():
+        return found, Matches.of(with_answers())
+
+
+def _match_each(batch: _Batch) -> Matches:
+    with collecting_rarely():
+        return Matches.concatenate(
+            match_question(batch.reasoner, question, answers) for _, question, answers in batch.answered()
+        )
+
+
+def _responses_in(answers: Sequence[Answer]) -> list[str]:
+    return list(dict.fromkeys(response for response, _ in answers))

@@ -1,0 +1,50 @@
+"""Texts that differ only in their numerals, such as `£3.50` and `£12.05`. One of them is read for all."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from misstep.maths.terms import Num, Term
+from misstep.variants.lockstep import Ints, Table
+from misstep.variants.templates import taken_apart
+
+MOST_DIGITS = 12
+
+_NUMERAL = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
+
+
+class Shape(NamedTuple):
+    """A text without its numerals: what stands around them, and how many decimal places each has."""
+
+    between: tuple[str, ...]
+    places: tuple[int, ...]
+
+
+def shape_and_digits(text: str) -> tuple[Shape | None, list[int]]:
+    """A text's shape, and the digits of each numeral as a whole number. With a very long numeral, it has no shape."""
+    pieces = _NUMERAL.split(text)
+    decimals = [digits or "" for digits in pieces[2::3]]
+    numerals = [*map(str.__add__, pieces[1::3], decimals)]
+    if max(map(len, numerals), default=0) > MOST_DIGITS:
+        return None, []
+    return Shape(tuple(pieces[::3]), tuple(map(len, decimals))), [*map(int, numerals)]
+
+
+def clearest(digits: Sequence[Sequence[int]]) -> int:
+    """The place of the best example among some texts' digits. It has no zero, since a zero hides its sign."""
+    return next((place for place, own in enumerate(digits) if all(own)), 0)
+
+
+def terms_like(example: Term, example_text: str, rows: Ints, digits: Sequence[Sequence[int]]) -> Table | None:
+    """The terms of other texts of an example's shape, from their digits.
+
+    It is None unless the example's term has just the numerals of its text, in order, and none of them is zero.
+    """
+    shape, own_digits = shape_and_digits(example_text)
+    template, numbers = taken_apart(example)
+    places = tuple(node.places for node in example.walk() if isinstance(node, Num))
+    if shape is None or places != shape.places or [*map(abs, numbers)] != own_digits or not all(numbers):
+        return None
+    return Table(template, rows, np.array(digits, np.int64).reshape(len(rows), -1) * np.sign(numbers))

@@ -1,0 +1,116 @@
+"""The problems of many variants, read in lockstep from the reading that their shape shares."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from misstep.maths.terms import Term, point_at
+from misstep.problems import Marker, Problem, Reading
+from misstep.problems.instruction import Instruction
+from misstep.problems.key import Key, Kind
+from misstep.problems.right_answers import OneValue, RightAnswers
+from misstep.reading import read_problem
+from misstep.reading.variants import SharedReading, may_share_a_reading, shape_of
+from misstep.records import Question
+from misstep.variants.lockstep import FEWEST_IN_LOCKSTEP, Table, map_in_lockstep, places_of_equals
+from misstep.variants.numerals import Shape, clearest, shape_and_digits, terms_like
+
+_ANY_QUESTION = Question("", "")
+
+
+class ProblemParts(NamedTuple):
+    """All that differs among the problems of a shape, as a value that a table can hold."""
+
+    reading: Reading
+    instruction: Instruction
+    key: Key
+    right_answers: RightAnswers
+
+    def as_problem(self) -> Problem:
+        """A problem that can judge and shape terms. It cannot judge texts, since it has no question of its own."""
+        reading, instruction, key, right_answers = self
+        return Problem(
+            question=_ANY_QUESTION, instruction=instruction, key=key, right_answers=right_answers, readings=(reading,)
+        )
+
+
+class Problems:
+    """The problems of the questions whose key is one number, which the one reading of their shape reaches.
+
+    `tables` hold `ProblemParts`, and a row is a place among the questions. `table_of` [questions] has each one's table.
+    """
+
+    def __init__(self, questions: Sequence[Question], shared: Mapping[str, SharedReading]) -> None:
+        self.questions, self._shared, self.tables = questions, shared, list(_read_all(questions, shared))
+        self.table_of, self._line_of = np.full((2, len(questions)), -1)
+        for index, table in enumerate(self.tables):
+            self.table_of[table.rows], self._line_of[table.rows] = index, np.arange(len(table.rows))
+        self.rows: list[int] = np.flatnonzero(self.table_of >= 0).tolist()
+
+    def marker_of(self, row: int) -> Marker:
+        """One question's own marker, which can judge any text."""
+        question = self.questions[row]
+        return (self._shared[shape_of(question)].read(question) or read_problem(question)).marker
+
+    def terms(self) -> list[Table]:
+        """The terms of the readings."""
+        return [table.parts(table.template.reading.term)[0] for table in self.tables]
+
+    def reading_like(self, row: int) -> Reading:
+        """A question's reading, but for the numbers in its term."""
+        reading: Reading = self.tables[self.table_of[row]].template.reading
+        return reading
+
+    def paired_with(self, terms: Table) -> Iterator[Table]:
+        """Each term after the problem of its row's question. The rows that are given are places among the terms."""
+        for places in places_of_equals(self.table_of[terms.rows]):
+            rows = terms.rows[places]
+            own = self.tables[self.table_of[rows[0]]]
+            numbers = np.hstack([own.numbers[self._line_of[rows]], terms.numbers[places]])
+            yield Table((own.template, terms.template), places, numbers)
+
+
+class _Variant(NamedTuple):
+    row: int
+    stem_digits: list[int]
+    key_digits: list[int]
+
+
+def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]) -> Iterator[Table]:
+    groups: dict[tuple[Shape, Shape, bool], list[_Variant]] = defaultdict(list)
+    for row, question in enumerate(questions):
+        if may_share_a_reading(question) and not (question.marked_by_hand or question.tolerance):
+            (stem, stem_digits), (key, key_digits) = shape_and_digits(question.stem), shape_and_digits(question.key)
+            if stem and key:
+                groups[stem, key, bool(question.distractors)].append(_Variant(row, stem_digits, key_digits))
+    for (stem, _, _), variants in groups.items():
+        reading = shared.get(shape_of(questions[variants[0].row]))
+        if reading and reading.is_one_calculation and len(variants) >= FEWEST_IN_LOCKSTEP:
+            yield from _read_alike(questions, reading, stem, variants)
+
+
+def _read_alike(
+    questions: Sequence[Question], shared: SharedReading, stem: Shape, variants: Sequence[_Variant]
+) -> list[Table]:
+    """The problems of some variants whose stems have one shape, and whose keys have one shape."""
+    rows, stem_digits, key_digits = zip(*variants, strict=True)
+    example = questions[rows[clearest(key_digits)]]
+    key = (shared.read(example) or read_problem(example)).key
+    keys = terms_like(key.term, example.key, np.array(rows), key_digits)
+    if keys is None or key.kind is not Kind.NUMBER:
+        return []
+    template = tuple(point_at(0, places) for places in stem.places), keys.template
+    table = Table(template, keys.rows, np.hstack([np.array(stem_digits, np.int64), keys.numbers]))
+    return [problems for problems in map_in_lockstep(partial(_read, shared, key), table) if problems.template]
+
+
+def _read(shared: SharedReading, example_key: Key, variant: tuple[Sequence[Term], Term]) -> ProblemParts | None:
+    numbers, key = variant
+    problem = shared.with_numbers(_ANY_QUESTION, numbers, replace(example_key, term=key))
+    if problem is None or not isinstance(problem.right_answers, OneValue):
+        return None
+    return ProblemParts(problem.readings[0], problem.instruction, problem.key, problem.right_answers)
