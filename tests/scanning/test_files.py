@@ -47,7 +47,7 @@ def test_every_page_of_a_file_is_read(papers, name):
     assert [answers[0] for answers in answers_in(papers, file)] == ["A", "B"]
 
 
-@pytest.mark.parametrize("kind", ["HEIC", "WebP", "transparent PNG", "16-bit PNG", "CMYK JPEG"])
+@pytest.mark.parametrize("kind", ["HEIC", "WebP", "transparent PNG", "16-bit PNG", "32-bit TIFF", "CMYK JPEG"])
 def test_each_kind_of_picture_gives_the_same_answers(papers, kind):
     picture = papers.marked("s01")
     image = as_image(picture).reduce(2)
@@ -58,6 +58,7 @@ def test_each_kind_of_picture_gives_the_same_answers(papers, kind):
             Image.merge("LA", (image.point(lambda _: 0), image.point(lambda v: 255 - v))), "PNG"
         ),
         "16-bit PNG": lambda: saved(Image.fromarray(np.asarray(image, np.uint16) * 257), "PNG"),
+        "32-bit TIFF": lambda: saved(Image.fromarray(np.asarray(image, np.int32) * 257), "TIFF"),
         "CMYK JPEG": lambda: saved(image.convert("CMYK"), "JPEG"),
     }[kind]()
     assert answers_in(papers, Upload("photo", data)) == [papers.keys("s01")]
@@ -88,11 +89,12 @@ def test_a_photo_that_was_cut_short_is_skipped_with_its_reason(papers):
     assert "cut short" in skipped.reason
 
 
-@pytest.mark.parametrize("size", [(1, 1), (5000, 2), (3, 900)])
-def test_a_sliver_of_a_picture_is_skipped(papers, size):
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+@pytest.mark.parametrize("size", [(1, 1), (5000, 1), (3, 900)])
+def test_a_sliver_of_a_picture_is_skipped(papers, size, format):
     noise = Image.fromarray(np.random.default_rng(0).integers(0, 255, size, np.uint8))
-    ((skipped,),) = Pile([Upload("sliver.png", saved(noise, "PNG"))]).read([papers.handout])
-    assert skipped.source == "sliver.png"
+    ((skipped,),) = Pile([Upload("sliver", saved(noise, format))]).read([papers.handout])
+    assert skipped.source == "sliver"
 
 
 def test_a_scan_is_known_by_its_name_or_its_content():

@@ -16,7 +16,8 @@ from misstep.records.errors import missing_extra
 
 SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".heic", ".heif", ".tif", ".tiff", ".webp")
 _SIGNATURES = (b"%PDF-", b"\xff\xd8\xff", b"\x89PNG")
-_AT_ONCE = 16  # pictures. An interrupted run stops after these.
+_AT_ONCE = 16
+"""Pictures are handed to the threads this many at a time, so that an interrupted run soon stops."""
 
 
 def is_scan(file: File) -> bool:

@@ -71,7 +71,8 @@ def _answer(ink: PageInk, area: AnswerArea, usual: float) -> str | Doubt:
     (option,) = marked
     mark = ink.mark_at(area, option, max(trace, 0.3 * darkest))
     # A wide ring may brush the next circle. A tick that does so may have been meant for it.
-    if others := mark.stray_near + ([] if bubbles[option].is_ring else mark.touches):
+    touched = [] if bubbles[option].is_ring else mark.touches
+    if others := mark.stray_near + touched:
         return _doubt(DoubtReason.DOUBLE, [option, *others])
     if not _SHORTEST_MARK < mark.span < _LONGEST_MARK:
         return _doubt(DoubtReason.UNCLEAR, marked)

@@ -1,6 +1,6 @@
 """Measuring what a student has added to a flat page, once the print is taken away."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -156,20 +156,14 @@ class PageInk:
         centres = {area.place: to_pixels(area.bubbles) for area in areas}
         even = without_shading(darkness, paper, np.vstack(list(centres.values())))
         black = max(128, *(float(np.percentile(darkness[slices(box)], 95)) for box in qr_boxes(size)))
-        self._ink: Patch = even * np.float32(1 / black)
-        self.print = BubblePrint([patch_at(self._ink, centre) for row in centres.values() for centre in row])
+        page: Patch = even * np.float32(1 / black)
+        self.print = BubblePrint([patch_at(page, centre) for row in centres.values() for centre in row])
         for row in centres.values():
-            row[:] = [self.print.located(self._ink, centre, option) for option, centre in enumerate(row)]
+            row[:] = [self.print.located(page, centre, option) for option, centre in enumerate(row)]
         everywhere = np.vstack(list(centres.values()))
-        is_visible = {tuple(centre): self.print.is_visible(patch_at(self._ink, centre)) for centre in everywhere}
-        coarse = reduced(self._ink, PIXELS_PER_MM)
-        for area in areas:
-            for option, centre in enumerate(centres[area.place]):
-                patch = patch_at(self._ink, centre)
-                patch -= self.print.expected(option, patch)
-            for box in area.texts:
-                self._ink[slices(np.add(box, _ROUND_TEXT))] = 0
-        self._ink = np.asarray(cv2.GaussianBlur(np.maximum(self._ink, 0), (3, 3), 0.6), np.float32)
+        is_visible = {tuple(centre): self.print.is_visible(patch_at(page, centre)) for centre in everywhere}
+        coarse = reduced(page, PIXELS_PER_MM)
+        self._ink = _without_print(page, self.print, areas, centres)
 
         def ink_at(centre: Sequence[int]) -> BubbleInk:
             patch = patch_at(self._ink, centre, _REACH)
@@ -214,6 +208,20 @@ class PageInk:
         is_ink = self._ink[slices(area.bounds)] > level
         sizes = cv2.connectedComponentsWithStats(is_ink.view(np.uint8))[2][1:, cv2.CC_STAT_AREA] / PIXELS_PER_MM**2
         return bool(sizes[sizes > _SMALLEST_STROKE].sum() > 2 * _SMALLEST_STROKE)
+
+
+def _without_print(
+    page: Patch, bubble_print: BubblePrint, areas: Sequence[AnswerArea], centres: Mapping[int, NDArray[np.intp]]
+) -> Patch:
+    """The darkness that neither the bubbles nor the questions' text accounts for."""
+    ink = page.copy()
+    for area in areas:
+        for option, centre in enumerate(centres[area.place]):
+            patch = patch_at(ink, centre)
+            patch -= bubble_print.expected(option, patch)
+        for box in area.texts:
+            ink[slices(np.add(box, _ROUND_TEXT))] = 0
+    return np.asarray(cv2.GaussianBlur(np.maximum(ink, 0), (3, 3), 0.6), np.float32)
 
 
 def slices(box: Box | NDArray[np.float64]) -> tuple[slice, slice]:

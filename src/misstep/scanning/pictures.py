@@ -1,5 +1,6 @@
 """Opening scans and photos as grey pictures, one page at a time, so that memory does not grow with the pile."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -51,7 +52,7 @@ class Picture:
         with _open_image(self.file, self.name) as image:
             image.seek(self.index)
             scale = 0.9 * long_side / max(image.size)
-            image.draft("L", (round(image.width * scale), round(image.height * scale)))
+            image.draft("L", (math.ceil(image.width * scale), math.ceil(image.height * scale)))
             return shrunk(_as_grey(image), long_side / max(image.size))
 
 
@@ -94,8 +95,12 @@ def _is_pdf(file: File) -> bool:
 
 
 def _as_grey(image: Image.Image) -> Grey:
-    if image.mode.startswith("I;16"):  # Pillow would clip these values rather than scale them.
+    # Pillow would clip values of more than eight bits, rather than scale them.
+    if image.mode.startswith("I;16"):
         return np.asarray(np.asarray(image) >> 8, np.uint8)
+    if image.mode in ("I", "F"):  # These have no fixed range, so the lightest pixel is taken as white.
+        values = np.asarray(image)
+        return np.asarray(cv2.convertScaleAbs(values, alpha=255 / (float(values.max()) or 1)), np.uint8)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return np.asarray(image.convert("L"))

@@ -1,6 +1,7 @@
 """From one picture to the answers on each page in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -28,6 +29,19 @@ _A4 = (210, 297)
 _TALLEST_CROP = 110  # millimetres
 
 cv2.setNumThreads(1)  # Pages are already read side by side, and OpenCV's own threads would add a tenth to the CPU.
+
+
+class _Layers(NamedTuple):
+    """A picture and its name. `paper` is its lighting, and `darkness` is the print and ink that are left without it."""
+
+    source: str
+    grey: Grey
+    paper: Grey
+    darkness: Grey
+
+
+class _UnreadableError(Exception):
+    """A page gives no answers. The message says why, and ends a sentence that begins with the page's name."""
 
 
 def read_picture(picture: Picture, finder: PageFinder) -> list[PictureResult]:
@@ -58,8 +72,8 @@ def _read_pages(
         grey, scale = shrunk(grey, factor), scale * factor
         codes = {code: [corners * factor for corners in places] for code, places in codes.items()}
     paper = paper_of(grey, scale)
-    darkness = darkness_of(grey, paper)
-    squares = black_squares(darkness, scale)
+    layers = _Layers(source, grey, paper, darkness_of(grey, paper))
+    squares = black_squares(layers.darkness, scale)
     pages = {code: finder.find(code) for code in codes}
     placements = {
         code: likely_placements(codes[code], squares, _A4 if isinstance(page, str) else page.size)
@@ -69,46 +83,45 @@ def _read_pages(
         if isinstance(page, str):
             yield Skipped(source, page)
             continue
-        # The code of a page that peeps out of a pile must not be given the marks of the page on top.
-        others = [likely[0] for other, likely in placements.items() if other != code and likely]
-        in_view = [placement for placement in placements[code] if not placement.is_covered(grey)]
-        if any(own.may_lie_under(other) for own in placements[code][:1] for other in others):
-            read: ScannedPage | str = "may lie under another page. If it has not been read, take it by itself."
-        elif scale_of(codes[code]) < _COARSEST:
-            read = "is too small to read. Take it again from closer, or scan it at 150 dpi or more."
-        else:
-            read = _read_page(grey, paper, darkness, in_view, page, source, has_both_codes=len(codes[code]) > 1)
-        yield Skipped(source, f"{page.name} {read}") if isinstance(read, str) else read
+        try:
+            _check_on_top(code, placements)
+            yield _read_page(layers, page, codes[code], placements[code])
+        except _UnreadableError as error:
+            yield Skipped(source, f"{page.name} {error}")
+
+
+def _check_on_top(code: PageCode, placements: Mapping[PageCode, Sequence[Placement]]) -> None:
+    """The code of a page that peeps out of a pile must not be given the marks of the page on top."""
+    likeliest = {other: likely[0] for other, likely in placements.items() if likely}
+    own = likeliest.pop(code, None)
+    if own and any(map(own.may_lie_under, likeliest.values())):
+        raise _UnreadableError("may lie under another page. If it has not been read, take it by itself.")
 
 
 def _read_page(
-    grey: Grey,
-    paper: Grey,
-    darkness: Grey,
-    placements: Sequence[Placement],
-    page: PrintedPage,
-    source: str,
-    *,
-    has_both_codes: bool,
-) -> ScannedPage | str:
-    """The page's answers, or the end of a sentence that says why there are none."""
+    layers: _Layers, page: PrintedPage, qr_codes: Sequence[Points], placements: Sequence[Placement]
+) -> ScannedPage:
+    if scale_of(qr_codes) < _COARSEST:
+        raise _UnreadableError("is too small to read. Take it again from closer, or scan it at 150 dpi or more.")
     if not page.areas:
-        return ScannedPage(page, source, {})
-    flattening = _best_flattening(darkness, placements, page)
-    if flattening is None:
-        return "cannot be lined up. Take it again, flat and sharp, with all four corners in view."
-    ink = PageInk(flattening.apply(darkness), flattening.apply(paper), page.areas, page.size)
+        return ScannedPage(page, layers.source, {})
+    in_view = [placement for placement in placements if not placement.is_covered(layers.grey)]
+    if (flattening := _best_flattening(layers.darkness, in_view, page)) is None:
+        raise _UnreadableError("cannot be lined up. Take it again, flat and sharp, with all four corners in view.")
+    ink = PageInk(flattening.apply(layers.darkness), flattening.apply(layers.paper), page.areas, page.size)
     if ink.print.blur > _BLURRIEST:
-        return "is too blurred to read. Take it again."
+        raise _UnreadableError("is too blurred to read. Take it again.")
     answers = read_answers(ink, page.areas)
     hidden = sum(isinstance(answer, Doubt) and answer.reason is DoubtReason.HIDDEN for answer in answers.values())
     if hidden > len(answers) / 2 and hidden > 1:
-        return "is mostly covered, in glare or out of the picture. Take it again."
-    if hidden and not has_both_codes:
+        raise _UnreadableError("is mostly covered, in glare or out of the picture. Take it again.")
+    if hidden and len(qr_codes) == 1:
         # A page on top whose own codes cannot be read may line up with this one, but for a row or a column.
-        return "is partly covered, or lies under another page. Take it again by itself, with both QR codes in view."
-    pictures = {area.place: _crop(grey, flattening, area) for area in page.areas}
-    return ScannedPage(page, source, answers, pictures)
+        raise _UnreadableError(
+            "is partly covered, or lies under another page. Take it again by itself, with both QR codes in view."
+        )
+    crops = {area.place: _crop(layers.grey, flattening, area) for area in page.areas}
+    return ScannedPage(page, layers.source, answers, crops)
 
 
 def _best_flattening(darkness: Grey, placements: Sequence[Placement], page: PrintedPage) -> Flattening | None:
