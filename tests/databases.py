@@ -8,6 +8,8 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import create_engine, make_url
 
+from misstep.store.database import Database
+
 SERVER = os.environ.get("MISSTEP_TEST_DATABASE")
 RELEASED = Path(__file__).parent / "store/released"
 
@@ -27,6 +29,15 @@ def database_url(request, tmp_path):
         yield url.set(database=name).render_as_string(hide_password=False)
         server.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
     engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def new_database_file(tmp_path_factory):
+    """A SQLite file that has its tables and nothing else. Copying it is far quicker than running the migrations."""
+    file = tmp_path_factory.mktemp("new") / "misstep.sqlite"
+    file.touch(mode=0o600)
+    Database(file).close()
+    return file
 
 
 def fill_as_released(database_url):

@@ -1,10 +1,11 @@
+import shutil
 from contextlib import closing
 
 import httpx2
 import pytest
 from browsing import browser, server, window  # noqa: F401 (fixtures)
 from colleagues import Staff
-from databases import database_url  # noqa: F401 (a fixture)
+from databases import database_url, new_database_file  # noqa: F401 (fixtures)
 from fastapi.testclient import TestClient
 from web_client import signed_in
 
@@ -18,7 +19,12 @@ URL = "http://127.0.0.1:8000"
 @pytest.fixture
 def site(request, tmp_path):
     """A test that uses `database_url` runs on each kind of database."""
-    database = request.getfixturevalue("database_url") if "database_url" in request.fixturenames else None
+    if "database_url" in request.fixturenames:
+        database = request.getfixturevalue("database_url")
+    else:
+        database = None
+        (tmp_path / "data").mkdir(exist_ok=True)
+        shutil.copy(request.getfixturevalue("new_database_file"), tmp_path / "data")
     site = open_site(tmp_path / "data", url=URL, database=database, settings=Settings())
     with closing(site.database):
         yield site

@@ -53,9 +53,14 @@ def test_signing_out_ends_the_session_even_for_a_copy_of_the_cookie(teacher, str
     assert stranger.get("/").url.path == "/sign-in"
 
 
-def test_keys_are_private_and_last_until_their_files_are_deleted(site, teacher, tmp_path):
+def test_a_new_data_folder_is_private(tmp_path):
+    with misstep.serve(port=0, data=tmp_path / "data", browser=False) as server:
+        paths = server.folder, *server.folder.iterdir()
+        assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in paths} == {0}
+
+
+def test_keys_last_until_their_files_are_deleted(site, teacher, tmp_path):
     folder = tmp_path / "data"
-    assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (folder, *folder.iterdir())} == {0}
     assert Keys(folder).token == site.keys.token
     (folder / "teacher-secret").unlink()
     renewed = replace(site, keys=Keys(folder))
