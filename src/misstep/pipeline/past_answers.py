@@ -12,8 +12,11 @@ from misstep.problems import Problem
 from misstep.prototypes.class_prototype import ClassPrototype
 from misstep.prototypes.forks import Choices
 from misstep.prototypes.matching import Matcher
-from misstep.reasoner import Reasoner
+from misstep.reasoner import RECENT_RESULTS, Reasoner
 from misstep.records import Path, Question, Reasoning, Step
+
+MOST_REMEMBERED = RECENT_RESULTS // 3
+"""The reasoner still has the paths of so many past questions, beside their matches and the new questions' paths."""
 
 
 class PastAnswers:
@@ -39,16 +42,17 @@ class PastAnswers:
         return {}
 
     def _working(self, index: int, response: str, misconception: str) -> tuple[Step, ...]:
-        """Matches hold no steps, so their paths are followed again. If they cannot be, the reasoner is asked."""
+        """Matches hold no steps, so their paths are followed again, unless the reasoner has them or they cannot be."""
         question, evidence = self._log.questions[index], self._prototype.evidence
         _, matches = evidence.matches_of_answer.gather(np.array(self._log.rows_of_response(index, response), np.intp))
         matched = (self._distinct_choices[row] for row in dict.fromkeys(evidence.choices_of_match[matches].tolist()))
         taking = tuple(choices for choices in matched if any(choice.taken == misconception for choice in choices))
 
         def steps() -> tuple[Step, ...]:
-            reasoning = _followed_again(
-                self._reasoner.read_past(question), response, taking
-            ) or self._reasoner.past_paths(question, self._log.responses_to(index))
+            reasoning = None
+            if len(self._log.questions) > MOST_REMEMBERED:
+                reasoning = _followed_again(self._reasoner.read_past(question), response, taking)
+            reasoning = reasoning or self._reasoner.past_paths(question, self._log.responses_to(index))
             return Matcher(reasoning).working(response, misconception)
 
         return self._reasoner.remembered(("working", question, response, misconception, taking), steps)

@@ -1,10 +1,8 @@
 """Looking for students' own procedures where the catalogue misses their answers. The work does not grow with a log."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +10,11 @@ import numpy as np
 from misstep.parallel import collecting_rarely
 from misstep.pipeline.log import Log
 from misstep.pipeline.past_paths import match_question
+from misstep.problems import Problem
 from misstep.prototypes.arrays import Flags, Floats, Ragged, sum_by_index
 from misstep.prototypes.matches import VERDICTS, Matches
 from misstep.prototypes.patterns import Attempt, find_patterns
-from misstep.prototypes.responses import Timeline, answers_by_question
-from misstep.reading import read_problem
+from misstep.prototypes.responses import answers_by_question
 from misstep.reasoner import Reasoner
 from misstep.records import Verdict
 
@@ -51,7 +49,8 @@ def discover_patterns(log: Log, past_paths: Matches, reasoner: Reasoner) -> tupl
     checked = sorted([*dict.fromkeys([*searched, *(index for index, _ in commonest_first)])][:QUESTIONS_CHECKED])
     is_searched = is_missed & log.answers["question"].is_in(searched).to_numpy()
     with collecting_rarely():
-        patterns = find_patterns(_attempts(log, students, set(checked), chance, is_searched))
+        problems = {index: reasoner.read_past(log.questions[index]) for index in checked}
+        patterns = find_patterns(_attempts(log, students, problems, chance, is_searched))
     if not patterns:
         return reasoner, past_paths
     reasoner = reasoner.knowing(patterns)
@@ -73,26 +72,27 @@ def _least_explained(log: Log, is_wrong: Flags, is_missed: Flags) -> list[list[_
     """
     ranked = []
     for timeline in log.sample:
-        for own in _by_student(timeline, log):
-            answers = [response.answer for response in own]
-            if is_missed[answers].any() and is_wrong[answers].sum() > 1:
-                ranked.append((-is_missed[answers].sum(), own))
-    return [own for _, own in sorted(ranked)[:MOST_STUDENTS]]
-
-
-def _by_student(timeline: Timeline, log: Log) -> Iterator[list[_Response]]:
-    student, answer, _, _ = timeline.responses
-    rows = np.column_stack([student, timeline.lesson, answer, log.answers["question"].to_numpy()[answer]]).tolist()
-    for _, group in groupby(rows, key=itemgetter(0)):
-        own = [_Response(*row[1:]) for row in group]
-        yield [response._replace(lesson=response.lesson - own[0].lesson) for response in own]
+        student, answer, _, student_count = timeline.responses
+        missed, wrong = (
+            np.bincount(student[flags[answer]], minlength=student_count) for flags in (is_missed, is_wrong)
+        )
+        starts = np.searchsorted(student, np.arange(student_count + 1))
+        lesson = timeline.lesson - timeline.lesson[starts[student]]
+        responses = np.column_stack([lesson, answer, log.answers["question"].to_numpy()[answer]])
+        for row in np.flatnonzero((missed > 0) & (wrong > 1)):
+            ranked.append((-missed[row], responses[starts[row] : starts[row + 1]].tolist()))
+    return [[*map(_Response._make, own)] for _, own in sorted(ranked)[:MOST_STUDENTS]]
 
 
 def _attempts(
-    log: Log, students: Sequence[Sequence[_Response]], checked: set[int], chance: Floats, is_searched: Flags
+    log: Log,
+    students: Sequence[Sequence[_Response]],
+    problems: Mapping[int, Problem],
+    chance: Floats,
+    is_searched: Flags,
 ) -> Iterator[list[Attempt]]:
-    """Each student's responses to the `checked` questions. `chance` and `is_searched` are [answers]."""
-    problems, texts = {index: read_problem(log.questions[index]) for index in checked}, log.answers["response"]
+    """Each student's responses to the questions in `problems`. `chance` and `is_searched` are [answers]."""
+    texts = log.answers["response"]
 
     def attempt(lesson: int, answer: int, question: int) -> Attempt:
         problem, text = problems[question], texts[answer]
@@ -100,7 +100,7 @@ def _attempts(
             lesson, problem, text, problem.marker.identity(text), float(chance[answer]), bool(is_searched[answer])
         )
 
-    return ([attempt(*response) for response in own if response.question in checked] for own in students)
+    return ([attempt(*response) for response in own if response.question in problems] for own in students)
 
 
 def _matched_again(log: Log, past_paths: Matches, reasoner: Reasoner, indices: Sequence[int]) -> Matches:

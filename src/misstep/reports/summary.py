@@ -88,22 +88,29 @@ def cleared_list(run: Run) -> list[Reteach]:
 
 
 def _by_misconception(run: Run, *, is_held: bool) -> list[dict[str, Any]]:
-    is_not_cleared = pl.col("status") != Status.CLEARED.value
-    return (
-        diagnosis_table(run, cleared=True)
-        .drop("evidence", "lessons")
-        .filter(is_not_cleared.any().over("id") == is_held)
-        .join(run.students.lazy().select("student", "name"), on="student")
+    """A row for each misconception that anyone holds or may hold, or else for each of the others."""
+    diagnoses = diagnosis_table(run, cleared=True).drop("evidence", "lessons").collect()
+    held_ids = diagnoses["id"].filter(diagnoses["status"] != Status.CLEARED.value).unique()
+    diagnoses = diagnoses.filter(diagnoses["id"].is_in(held_ids.implode()) == is_held)
+    if diagnoses.is_empty():
+        return []
+    probability, is_not_cleared = pl.col("probability").fill_null(-1), pl.col("status") != Status.CLEARED.value
+    holders = (
+        diagnoses.lazy()
+        .filter(probability >= probability.top_k(NAMES_LISTED).min().over("id", "status"))  # This leaves few to sort.
         .sort("probability", "student", descending=[True, False], nulls_last=True)
-        .with_columns(is_listed=pl.int_range(pl.len()).over("id", "status") < NAMES_LISTED)
+        .filter(pl.int_range(pl.len()).over("id", "status") < NAMES_LISTED)
+        .join(run.students.lazy().select("student", "name"), on="student", maintain_order="left")
+        .group_by("id")
+        .agg(holders=pl.struct(_HOLDER))
+    )
+    return (
+        diagnoses.lazy()
         .group_by("id")
         .agg(
-            pl.col("diagnosed").sum(),
-            pl.col("last_tested").max(),
-            holders=pl.struct(_HOLDER).filter("is_listed"),
-            held=is_not_cleared.sum(),
-            statuses=status_counts(),
+            pl.col("diagnosed").sum(), pl.col("last_tested").max(), held=is_not_cleared.sum(), statuses=status_counts()
         )
+        .join(holders, on="id")
         .sort("diagnosed", "held", "id", descending=[True, True, False])
         .collect()
         .to_dicts()
