@@ -109,6 +109,7 @@ class Setting:
         self._right = right = number(self._key) if power_of_ten(self._key) is None else None
         if right:
             self._has_negatives, self._largest = min([right, *given]) < 0, max(given, default=right)
+            self._key_is_above_the_story = right > self._largest
             self._is_a_single_digit = isinstance(self._key, t.Whole) and abs(right) < 10
 
     def look_of(self, option: Term, *, impossible: bool, keeps_the_total: bool) -> Look:
@@ -128,11 +129,14 @@ class Setting:
         )
 
     def _by_size(self, option: Term, amount: Fraction, right: Fraction, *, is_given: bool) -> dict[str, float]:
-        ratio, digits, is_a_story = amount / right, _digits(option), self._is_a_story
-        distance = min(abs(math.log10(abs(ratio.numerator)) - math.log10(ratio.denominator)), 6)
-        is_opposite, has_the_keys_digits = ratio.numerator < 0, digits == self._key_digits
+        digits, is_a_story = _digits(option), self._is_a_story
+        # Each question has a hundred options to look at, and whole numbers are far quicker to compare than fractions.
+        size, key_size = amount.numerator * right.denominator, right.numerator * amount.denominator
+        distance = min(abs(math.log10(abs(size)) - math.log10(abs(key_size))), 6)
+        is_opposite, has_the_keys_digits = size * key_size < 0, digits == self._key_digits
+        is_above_the_story = is_a_story and amount > self._largest
         return {
-            "larger": amount > right,
+            "larger": size > key_size,
             "opposite_sign": is_opposite and not self._has_negatives,
             "opposite_sign_among_negatives": is_opposite and self._has_negatives,
             "very_near": distance < 0.01,
@@ -142,8 +146,8 @@ class Setting:
             "far": max(distance - 1.05, 0),
             "near_in_a_story": is_a_story and distance < 0.35,
             "far_in_a_story": is_a_story and distance >= 0.95,
-            "above_the_story": is_a_story and right <= self._largest < amount,
-            "below_the_story": is_a_story and amount <= self._largest < right,
+            "above_the_story": is_above_the_story and not self._key_is_above_the_story,
+            "below_the_story": is_a_story and not is_above_the_story and self._key_is_above_the_story,
             "a_given_in_a_story": is_a_story and is_given,
             "near_a_single_digit": distance < 0.35 and self._is_a_single_digit,
             "extra_digits": min(max(len(digits) - len(self._key_digits), 0), 5),

@@ -100,6 +100,11 @@ class Instruction:
         return self.is_open or self.picks
 
     @property
+    def has_an_arbitrary_key(self) -> bool:
+        """Whether the key is just the right answer that the teacher happened to give, or to put among the options."""
+        return self.is_open or self.needs_options
+
+    @property
     def rounding(self) -> Rounding | None:
         if Form.ROUNDED not in self.forms:
             return None

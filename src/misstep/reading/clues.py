@@ -62,12 +62,12 @@ class Clues:
     def text(self) -> Text:
         return Text(self.tokens)
 
-    @property
+    @cached_property
     def terms(self) -> list[Term]:
         """The distinct pieces of mathematics, apart from lone letters."""
         return distinct(token.term for token in self.tokens if token.term is not None and not token.text)
 
-    @property
+    @cached_property
     def numbers(self) -> list[Quantity]:
         """The quantities that are plain numbers or percentages."""
         return [

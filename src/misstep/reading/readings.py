@@ -162,7 +162,7 @@ def _split_by_the_key(worked: list[Worked], problem: Problem) -> tuple[list[Read
     """
     instruction, least_confidence = problem.instruction, 0.0
     if instruction.may_have_many_answers:
-        least_confidence = 1 if instruction.is_open or instruction.needs_options else TRUSTED
+        least_confidence = 1 if instruction.has_an_arbitrary_key else TRUSTED
         if sum(number(piece) is None for piece in instruction.mathematics) > 1:
             least_confidence = math.inf
     reaching, ruled_out = [], []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from misstep.problems import Problem, Reading
+from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.readers.algebra import algebra_readings
 from misstep.reading.readers.arrays import array_readings
@@ -35,10 +36,16 @@ def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
         *series_readings(clues, problem),
     ]
     yield [*written_readings(clues, problem), *higher_readings(clues, problem)]
-    matcher = matcher_of(clues, problem)
-    kinds = unless_a_story_disagrees(kind_readings(matcher), matcher)
-    yield [*measure_readings(clues, problem), *kinds, *chain_readings(clues, problem)]
+    yield [*measure_readings(clues, problem), *_learned_readings(clues, problem), *chain_readings(clues, problem)]
     yield [*command_readings(clues), *expression_readings(clues, problem)]
+
+
+def _learned_readings(clues: Clues, problem: Problem) -> Iterable[Reading]:
+    """An arbitrary key cannot confirm one of these. Beside such a key in words, their results have no other use."""
+    if problem.question.key and problem.key.kind is Kind.WORDS and problem.instruction.has_an_arbitrary_key:
+        return ()
+    matcher = matcher_of(clues, problem)
+    return unless_a_story_disagrees(kind_readings(matcher), matcher)
 
 
 def key_led_readings(clues: Clues, problem: Problem, missed: Iterable[Reading]) -> Iterator[Iterable[Reading]]:

@@ -58,10 +58,9 @@ def _models() -> Models:
 def kind_readings(matcher: KindMatcher) -> Iterator[Reading]:
     """The tasks and plans that the stem may set. A plan that misses the key is given as its result alone."""
     problem, weights = matcher.problem, load_weights("kinds")
-    instruction = problem.instruction
-    is_open = instruction.may_have_many_answers and (instruction.is_open or instruction.needs_options)
     is_in_words = problem.key.kind is Kind.WORDS and not any(map(str.isdigit, problem.key.text))
-    tried = tried_matches(matcher, LEAST_CHANCE_UNCONFIRMED if is_open or is_in_words else LEAST_CHANCE)
+    confirms_little = problem.instruction.has_an_arbitrary_key or is_in_words
+    tried = tried_matches(matcher, LEAST_CHANCE_UNCONFIRMED if confirms_little else LEAST_CHANCE)
     reaching = reaching_by_kind(tried, problem)[:MOST_KINDS_READ]
     confidences = {
         matches[0].kind: confidence_from(belief(signs(matches, reaching, tried, matcher), weights))

@@ -119,10 +119,11 @@ def _relations(text: Text, operands: Sequence[Operand]) -> Array:
     column_of = {word: column for column, word in enumerate(dict.fromkeys(text.things(range(len(text.words)))))}
 
     def bags(word_lists: Iterator[list[str]]) -> Array:
-        bag = np.zeros((len(operands), len(column_of) + 1), np.float32)
+        bag = np.zeros((len(operands), len(column_of)), np.float32)
         for row, words in enumerate(word_lists):
-            bag[row, [column_of.get(word, -1) for word in words]] = 1
-        return bag[:, :-1]
+            for word in column_of.keys() & words:
+                bag[row, column_of[word]] = 1
+        return bag
 
     counted = bags(_counted(text, operand) for operand in operands)
     noun = bags(_counted(text, operand)[:1] for operand in operands)

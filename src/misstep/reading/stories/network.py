@@ -1,7 +1,7 @@
 """The network that scores the parts of a calculation. A calculation's score is the sum of its parts' scores."""
 
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -39,11 +39,17 @@ def scores_of(embedded: Array, relations: Array, weights: Weights, arrays: Modul
 
     Fitting passes a library that can differentiate as `arrays`, and a batch of stories in a further first axis.
     """
+
+    def times(inputs: Array, name: str) -> Array:
+        """A product with some weights. NumPy's is many times quicker if the inputs are one matrix."""
+        product = arrays.dot(arrays.reshape(inputs, (-1, inputs.shape[-1])), weights[name])
+        return cast("Array", arrays.reshape(product, (*inputs.shape[:-1], -1)))
+
     own, question = arrays.maximum(embedded[..., :-1, :], 0), arrays.maximum(embedded[..., -1:, :], 0)
     operand = own + arrays.maximum(own @ weights["own"] + question @ weights["question"], 0)
     left, right = (operand @ weights["left"])[..., :, None, :], (operand @ weights["right"])[..., None, :, :]
-    pair = arrays.maximum(left + right + arrays.dot(relations, weights["relations"]), 0)
-    by_pair = arrays.dot(pair, weights["pairs"])
+    pair = arrays.maximum(left + right + times(relations, "relations"), 0)
+    by_pair = times(pair, "pairs")
     operations = by_pair[..., :OPERATIONS]
     operations = operations + arrays.swapaxes(operations, -2, -3) * _IS_SYMMETRIC
     totals = arrays.dot(arrays.exp(operations), 1 - _IS_SYMMETRIC / 2)
@@ -52,10 +58,10 @@ def scores_of(embedded: Array, relations: Array, weights: Weights, arrays: Modul
     sides = arrays.reshape(arrays.dot(operand, weights["sides"]), (*operand.shape[:-1], 2, OPERATIONS))
     sides = sides + sides[..., ::-1, :] * _IS_SYMMETRIC
     totals = arrays.sum(arrays.dot(arrays.exp(sides), 1 - _IS_SYMMETRIC / 2), axis=-1)
-    siblings = arrays.dot(pair, weights["siblings"])
+    siblings = times(pair, "siblings")
     return Scores(
         uses=arrays.dot(operand, weights["uses"]) + weights["use bias"],
-        pairs=operations + arrays.dot(pair, weights["affinities"]),
+        pairs=operations + times(pair, "affinities"),
         siblings=siblings + arrays.swapaxes(siblings, -2, -3) * _IS_SYMMETRIC,
         sides=sides - arrays.log(totals)[..., None, None],
         repeats=by_pair[..., OPERATIONS] + weights["repeat bias"],

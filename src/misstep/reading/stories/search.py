@@ -6,6 +6,7 @@ that is multiplied, over all that divides.
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -91,7 +92,7 @@ class Search:
             near = np.abs(amount - target.amount) < max(target.tolerance, target.is_whole)
             if target.may_be_a_percentage:
                 near |= np.abs(amount - target.amount / 100) <= target.tolerance / 100
-            operation, pair = np.nonzero(near & (score > _BARRED / 2))
+            operation, pair = np.divmod(np.flatnonzero(near & (score > _BARRED / 2)), max(len(left), 1))
             result = amount[operation, pair]
             ending = _endings(result, operation, target)
             total = score[operation, pair] + self._scores.results[operation, tidiness(result)]
@@ -132,7 +133,9 @@ class Search:
         lefts, rights = (slice(self._ends[size - 1], self._ends[size]) for size in (left_size, right_size))
         left, right = np.arange(lefts.start, lefts.stop), np.arange(rights.start, rights.stop)
         a, b = self._amount[lefts, None], self._amount[rights]
-        amount = np.stack([a + b, a - b, a * b, a / b])
+        amount = np.empty((OPERATIONS, len(left), len(right)))
+        for operation, calculate in enumerate((np.add, np.subtract, np.multiply, np.divide)):
+            calculate(a, b, out=amount[operation])
         by_pair = self._pairs * np.float32(pair_weight(left_size, right_size)) + self._repeats
         score = self._uses[lefts] @ by_pair @ self._uses[rights].T
         score += (self._score[lefts] + _ON_THE_LEFT[:, self._operation[lefts]])[:, :, None]
@@ -150,8 +153,15 @@ class Search:
             score[np.abs(amount) < 1e-9] = _BARRED
         else:
             score[SUBTRACT][amount[SUBTRACT] < 1e-9] = _BARRED
-        pairs = np.repeat(left, len(right)), np.tile(right, len(left))
+        pairs = _every_pair(range(lefts.start, lefts.stop), range(rights.start, rights.stop))
         return amount.reshape(OPERATIONS, len(pairs[0])), score.reshape(OPERATIONS, len(pairs[0])), *pairs
+
+
+@lru_cache(maxsize=256)
+def _every_pair(lefts: range, rights: range) -> tuple[Array, Array]:
+    """The two sides of each pair. Most stories fill their beams, and so have the same ones."""
+    left, right = (np.arange(side.start, side.stop, dtype=np.int16) for side in (lefts, rights))
+    return np.repeat(left, len(right)), np.tile(right, len(left))
 
 
 def pair_weight(left_size: int, right_size: int) -> float:
