@@ -22,7 +22,7 @@ from web_speed import Stopwatch
 
 from misstep.store import library, library_questions, quizzes, scripts
 from misstep.store.database import Database
-from misstep.store.library_questions import Entry
+from misstep.store.library_questions import LibraryQuestion
 from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.server import DATABASE_FILE
 
@@ -73,7 +73,7 @@ def unused_quizzes(database, count):
     with database.writing() as tx:
         ids = [library.create(tx, FIRST_ADMINISTRATOR, "Unused") for _ in range(count)]
         for number, id_ in enumerate(ids):
-            library_questions.add(tx, id_, [Entry(one.question) for one in reasonings(YEAR_GROUPS, number)])
+            library_questions.add(tx, id_, [LibraryQuestion(one.question) for one in reasonings(YEAR_GROUPS, number)])
     return [f"/library/{id_}" for id_ in ids]
 
 

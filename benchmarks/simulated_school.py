@@ -29,7 +29,7 @@ from misstep.store import (
     sharing,
     teachers,
 )
-from misstep.store.library_questions import Entry
+from misstep.store.library_questions import LibraryQuestion
 from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.snapshot import ClassSnapshot
 
@@ -64,10 +64,10 @@ def fill(database, *, teacher_count, class_count, weeks, bank_size):
             for week in range(weeks + 1):
                 id_ = shared[year, week] = library.create(tx, staff[week % teacher_count], f"Year {year + 7}, {week}")
                 library.update(tx, id_, is_shared=True)
-                library_questions.add(tx, id_, [Entry(one.question) for one in reasonings(year, week)])
+                library_questions.add(tx, id_, [LibraryQuestion(one.question) for one in reasonings(year, week)])
         bank = library.create(tx, FIRST_ADMINISTRATOR, "Bank")
     sums = [Question(f"Work out {n // 200 + 2} × {n % 200 + 2}", "", concept="Times tables") for n in range(bank_size)]
-    library_questions.add_in_parts(database, bank, [*map(Entry, sums)])
+    library_questions.add_in_parts(database, bank, [*map(LibraryQuestion, sums)])
     for number in range(class_count):
         year, class_id = number % YEAR_GROUPS, f"class-{number}"
         with database.writing() as tx:

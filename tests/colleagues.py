@@ -7,7 +7,7 @@ from web_client import Teacher
 
 from misstep.store import api_tokens, teachers
 from misstep.store.account_links import Purpose
-from misstep.store.api_tokens import Scope
+from misstep.store.api_tokens import TokenScope
 from misstep.web.signing_in import new_link
 
 
@@ -38,7 +38,7 @@ class Staff:
     def platform(self, teacher, scope="full", class_id=None):
         """A client with a new token of the teacher's."""
         with self.app.state.site.database.writing() as tx:
-            token = api_tokens.create(tx, teacher.id, f"Token of {teacher.id}", Scope(scope), class_id=class_id)
+            token = api_tokens.create(tx, teacher.id, f"Token of {teacher.id}", TokenScope(scope), class_id=class_id)
         return self.client(Authorization=f"Bearer {token}")
 
     def client(self, **headers):

@@ -12,7 +12,7 @@ from sqlalchemy import create_engine, make_url, select, text
 from misstep.records import InputError
 from misstep.store import classes, schema, sessions, sharing, teachers
 from misstep.store.database import ConflictError, Database
-from misstep.store.sharing import Role
+from misstep.store.sharing import TeacherRole
 from misstep.store.teachers import FIRST_ADMINISTRATOR
 
 
@@ -26,7 +26,7 @@ def test_a_released_databases_classes_jobs_and_sessions_become_the_first_adminis
         (account,) = teachers.listed(tx)
         assert (account.id, account.is_administrator, account.created <= datetime.now()) == ("admin", True, True)
         assert [(group.id, size) for group, size in classes.listed(tx, account.id)] == [("7b", 3)]
-        assert sharing.role_of(tx, "7b", account.id) is Role.OWNER
+        assert sharing.role_of(tx, "7b", account.id) is TeacherRole.OWNER
         assert sessions.teacher_of(tx, "cookie") == account
         assert tx.scalars(select(schema.jobs.c.teacher_id)).all() == [account.id] * 2
 
@@ -40,7 +40,7 @@ def test_an_id_that_is_taken_gives_the_class_only_to_its_teachers(database):
             classes.create(tx, "Mine", owner=other, id_="7b")
         sharing.share(tx, "7b", other)
         assert classes.create(tx, "Mine", owner=other, id_="7b") == made
-        assert sharing.role_of(tx, "7b", other) is Role.COLLEAGUE
+        assert sharing.role_of(tx, "7b", other) is TeacherRole.COLLEAGUE
 
 
 def test_a_class_has_one_owner_whatever_happens_to_its_teachers(database):
@@ -71,7 +71,7 @@ def test_a_class_has_one_owner_whatever_happens_to_its_teachers(database):
                 except InputError:
                     assert one == owner if step == "stop" else step == "remove" and one in (other, FIRST_ADMINISTRATOR)
                 colleagues.discard(owner)
-                assert [id_ for id_ in ids if sharing.role_of(tx, group, id_) is Role.OWNER] == [owner]
+                assert [id_ for id_ in ids if sharing.role_of(tx, group, id_) is TeacherRole.OWNER] == [owner]
                 assert {teacher.id for teacher in sharing.colleagues_of(tx, group)} == colleagues
             tx.rollback()
 

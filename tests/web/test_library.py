@@ -10,7 +10,7 @@ from web_client import hidden, options, said
 
 from misstep.records import Question
 from misstep.store import library, library_questions, sharing
-from misstep.store.library_questions import Entry
+from misstep.store.library_questions import LibraryQuestion
 
 PENS = "A shop sells zorbs at 3 groats each, plus 2 groats to post. What do 4 cost?"
 PLAN = "goods = #1 * #3 // the zorbs\nanswer = goods + #2 // add the postage\n70% answer = goods // Forgets to post."
@@ -237,7 +237,7 @@ def test_questions_stay_in_the_order_that_a_list_would_have(database_url, site, 
     with site.database.writing() as tx:
         id_ = library.create(tx, "admin", "Bank")
         for _ in range(60):
-            entry = Entry(Question(f"{random.randrange(12)} + 1", ""))
+            entry = LibraryQuestion(Question(f"{random.randrange(12)} + 1", ""))
             if entry not in expected:
                 assert library_questions.add(tx, id_, [entry, entry]) == 1
                 expected.append(entry)

@@ -4,7 +4,7 @@ import pytest
 
 import misstep
 from misstep.records import InputError
-from misstep.web.oidc import Provider, ProviderError
+from misstep.web.oidc import IdentityProvider, ProviderError
 
 GOOGLE = "https://accounts.google.com"
 MICROSOFT = "https://login.microsoftonline.com/0a1b2c3d-0000-4000-8000-0123456789ab/v2.0"
@@ -47,7 +47,7 @@ def test_settings_that_cannot_work_stop_the_start(issuer, client_id, secret, mes
     ],
 )
 def test_only_a_verified_address_is_an_identity(issuer, claims, is_accepted):
-    provider = Provider(issuer=issuer, client_id="misstep", client_secret="secret")
+    provider = IdentityProvider(issuer=issuer, client_id="misstep", client_secret="secret")
     claims = {"sub": "1", "email": "ada@school.example"} | claims
     if is_accepted:
         assert provider.identity_in(claims).email == "ada@school.example"

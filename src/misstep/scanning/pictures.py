@@ -31,7 +31,7 @@ register_heif_opener(thumbnails=False)
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class PictureInFile:
     """One of a file's `count` pictures, counted from 0."""
 
     file: File
@@ -56,13 +56,13 @@ class Picture:
             return shrunk(_as_grey(image), long_side / max(image.size))
 
 
-def pictures_in(file: File) -> list[Picture]:
+def pictures_in(file: File) -> list[PictureInFile]:
     """A file's pictures. One that is damaged, locked or past the limits is refused before any of it is decoded."""
     if _is_pdf(file):
         with _open_pdf(file, file.name) as document:
             count = _checked_count(file, len(document))
         for index in range(count):
-            _check_pdf_page(Picture(file, index, count))
+            _check_pdf_page(PictureInFile(file, index, count))
     else:
         with _open_image(file, file.name) as image:
             # The further frames of any other format are previews or depth maps.
@@ -70,7 +70,7 @@ def pictures_in(file: File) -> list[Picture]:
             for index in range(count):
                 image.seek(index)
                 _check_size(file.name, *image.size)
-    return [Picture(file, index, count) for index in range(count)]
+    return [PictureInFile(file, index, count) for index in range(count)]
 
 
 def shrunk(picture: Grey, scale: float) -> Grey:
@@ -112,7 +112,7 @@ def _checked_count(file: File, count: int) -> int:
     return count
 
 
-def _check_pdf_page(picture: Picture) -> None:
+def _check_pdf_page(picture: PictureInFile) -> None:
     with _open_pdf(picture.file, picture.name) as document, closing(document[picture.index]) as page:
         for image in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
             _check_size(picture.name, *image.get_px_size())

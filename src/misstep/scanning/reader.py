@@ -16,7 +16,7 @@ from misstep.scanning.darkness import darkness_of, paper_of
 from misstep.scanning.flattening import Flattening, flatten
 from misstep.scanning.ink import PageInk, slices
 from misstep.scanning.perspective import Placement, black_squares, likely_placements, scale_of
-from misstep.scanning.pictures import Grey, Picture, reduced, shrunk
+from misstep.scanning.pictures import Grey, PictureInFile, reduced, shrunk
 from misstep.scanning.qr_codes import Points, find_codes
 
 _LONG_SIDE = 2100  # pixels, which is about 180 dpi for a page that fills the picture
@@ -44,7 +44,7 @@ class _UnreadableError(Exception):
     """A page gives no answers. The message says why, and ends a sentence that begins with the page's name."""
 
 
-def read_picture(picture: Picture, finder: PageFinder) -> list[PictureResult]:
+def read_picture(picture: PictureInFile, finder: PageFinder) -> list[PictureResult]:
     """What became of each page in a picture. There is usually one, but a copier can put two on a side."""
     try:
         grey = picture.load(_LONG_SIDE)

@@ -20,35 +20,35 @@ FROM_FILE = "file"
 MOST_TOKENS = 50
 
 
-class Scope(StrEnum):
+class TokenScope(StrEnum):
     """What a token may do. Each scope includes those before it."""
 
     READ = "read"
     WRITE = "write"
     FULL = "full"
 
-    def includes(self, other: "Scope") -> bool:
-        return list(Scope).index(self) >= list(Scope).index(other)
+    def includes(self, other: "TokenScope") -> bool:
+        return list(TokenScope).index(self) >= list(TokenScope).index(other)
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class ApiToken:
     """With a `class_id`, the token opens that class alone."""
 
     id: str
     teacher_id: str
     name: str
-    scope: Scope
+    scope: TokenScope
     class_id: str | None
     created: datetime
 
 
-def create(tx: Connection, teacher_id: str, name: str, scope: Scope, *, class_id: str | None = None) -> str:
+def create(tx: Connection, teacher_id: str, name: str, scope: TokenScope, *, class_id: str | None = None) -> str:
     """Make a token and return its text, which cannot be had again."""
     if len(listed(tx, teacher_id)) >= MOST_TOKENS:
         raise InputError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first.")
     text = f"misstep_{secrets.token_urlsafe(32)}"
-    _insert(tx, Token(new_id(), teacher_id, checked_name(name), scope, class_id, datetime.now()), text)
+    _insert(tx, ApiToken(new_id(), teacher_id, checked_name(name), scope, class_id, datetime.now()), text)
     return text
 
 
@@ -56,15 +56,15 @@ def adopt_from_file(tx: Connection, text: str, *, name: str) -> None:
     """Make the data folder's token the first administrator's. Once revoked, it stays so until the file changes."""
     if not tx.execute(select(s.api_tokens.c.id).filter_by(digest=_digest(text))).first():
         tx.execute(s.api_tokens.delete().filter_by(id=FROM_FILE))
-        _insert(tx, Token(FROM_FILE, FIRST_ADMINISTRATOR, name, Scope.FULL, None, datetime.now()), text)
+        _insert(tx, ApiToken(FROM_FILE, FIRST_ADMINISTRATOR, name, TokenScope.FULL, None, datetime.now()), text)
 
 
-def by_text(tx: Connection, text: str) -> Token | None:
+def by_text(tx: Connection, text: str) -> ApiToken | None:
     row = tx.execute(select(s.api_tokens).filter_by(digest=_digest(text), revoked=None)).first()
     return _token(row) if row else None
 
 
-def listed(tx: Connection, teacher_id: str) -> list[Token]:
+def listed(tx: Connection, teacher_id: str) -> list[ApiToken]:
     """A teacher's tokens that have not been revoked, oldest first."""
     rows = tx.execute(select(s.api_tokens).filter_by(teacher_id=teacher_id, revoked=None).order_by("created"))
     return [*map(_token, rows)]
@@ -76,12 +76,12 @@ def revoke(tx: Connection, teacher_id: str, id_: str) -> None:
         raise MissingError("There is no such token. Reload the page.")
 
 
-def _insert(tx: Connection, token: Token, text: str) -> None:
+def _insert(tx: Connection, token: ApiToken, text: str) -> None:
     tx.execute(s.api_tokens.insert().values(**asdict(token), digest=_digest(text)))
 
 
-def _token(row: Row[*tuple[Any, ...]]) -> Token:
-    return Token(row.id, row.teacher_id, row.name, Scope(row.scope), row.class_id, row.created)
+def _token(row: Row[*tuple[Any, ...]]) -> ApiToken:
+    return ApiToken(row.id, row.teacher_id, row.name, TokenScope(row.scope), row.class_id, row.created)
 
 
 def _digest(text: str) -> str:

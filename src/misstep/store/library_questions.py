@@ -25,7 +25,7 @@ _IN_ORDER = _TABLE.c.library_id, _TABLE.c.place
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LibraryQuestion:
     """A question, which carries its plan, and the edits to its options."""
 
     question: Question
@@ -41,7 +41,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class QuestionSearch:
     """The questions that have all of some `words`, in every quiz that is open to a teacher or in only one of them."""
 
     teacher_id: str
@@ -51,11 +51,11 @@ class Search:
     def count(self, tx: Connection) -> int:
         return tx.execute(select(func.count()).select_from(self._matches().subquery())).scalar_one()
 
-    def page(self, tx: Connection, start: int, size: int) -> list[tuple[str, Entry]]:
+    def page(self, tx: Connection, start: int, size: int) -> list[tuple[str, LibraryQuestion]]:
         """Some of the matches in order, each with its quiz's id."""
         return _read(tx, self._matches().order_by(*_IN_ORDER).offset(start).limit(size))
 
-    def at_random(self, tx: Connection, count: int, *, excluding: Container[str]) -> list[Entry]:
+    def at_random(self, tx: Connection, count: int, *, excluding: Container[str]) -> list[LibraryQuestion]:
         """So many different matches, or all if there are fewer. `excluding` has ids of questions."""
         quiz_of = {id_: library_id for library_id, id_ in tx.execute(self._matches()) if id_ not in excluding}
         return [find(tx, quiz_of[id_], id_) for id_ in random.sample(list(quiz_of), min(count, len(quiz_of)))]
@@ -67,16 +67,16 @@ class Search:
         return select(_TABLE.c.library_id, _TABLE.c.id).where(_TABLE.c.library_id.in_(quizzes), *has_words)
 
 
-def of_quiz(tx: Connection, library_id: str) -> list[Entry]:
-    return [*map(Entry.of, tx.execute(select(_TABLE).filter_by(library_id=library_id).order_by("place")))]
+def of_quiz(tx: Connection, library_id: str) -> list[LibraryQuestion]:
+    return [*map(LibraryQuestion.of, tx.execute(select(_TABLE).filter_by(library_id=library_id).order_by("place")))]
 
 
 def ids_in(tx: Connection, library_id: str) -> set[str]:
     return set(tx.scalars(select(_TABLE.c.id).filter_by(library_id=library_id)))
 
 
-def find(tx: Connection, library_id: str, id_: str) -> Entry:
-    return Entry.of(_stored(tx, library_id, id_))
+def find(tx: Connection, library_id: str, id_: str) -> LibraryQuestion:
+    return LibraryQuestion.of(_stored(tx, library_id, id_))
 
 
 def number_of(tx: Connection, library_id: str, id_: str) -> int:
@@ -85,12 +85,12 @@ def number_of(tx: Connection, library_id: str, id_: str) -> int:
     return tx.execute(select(func.count()).where(*up_to)).scalar_one()
 
 
-def add(tx: Connection, library_id: str, entries: Iterable[Entry]) -> int:
+def add(tx: Connection, library_id: str, entries: Iterable[LibraryQuestion]) -> int:
     """Add questions at the end, and return how many were not there already."""
     return _insert(tx, library_id, [*map(_columns, entries)])
 
 
-def add_in_parts(database: Database, library_id: str, entries: Sequence[Entry]) -> int:
+def add_in_parts(database: Database, library_id: str, entries: Sequence[LibraryQuestion]) -> int:
     """`add`, for a whole bank. It takes many short transactions, so that students' answers are saved meanwhile."""
     added = 0
     for start in range(0, len(entries), _ROWS_AT_ONCE):
@@ -100,13 +100,13 @@ def add_in_parts(database: Database, library_id: str, entries: Sequence[Entry]) 
     return added
 
 
-def replace_all(tx: Connection, library_id: str, entries: Iterable[Entry]) -> None:
+def replace_all(tx: Connection, library_id: str, entries: Iterable[LibraryQuestion]) -> None:
     library.update(tx, library_id)
     tx.execute(_TABLE.delete().filter_by(library_id=library_id))
     add(tx, library_id, entries)
 
 
-def change(tx: Connection, library_id: str, id_: str, entry: Entry) -> None:
+def change(tx: Connection, library_id: str, id_: str, entry: LibraryQuestion) -> None:
     library.update(tx, library_id)
     _stored(tx, library_id, id_)
     if entry.id != id_ and tx.execute(select(_TABLE.c.id).filter_by(library_id=library_id, id=entry.id)).first():
@@ -152,14 +152,14 @@ def _stored(tx: Connection, library_id: str, id_: str) -> Row[*tuple[Any, ...]]:
     return row
 
 
-def _read(tx: Connection, keys: Select[str, str]) -> list[tuple[str, Entry]]:
+def _read(tx: Connection, keys: Select[str, str]) -> list[tuple[str, LibraryQuestion]]:
     # The keys are found first, so that the database sorts no pictures.
     chosen = keys.subquery()
     query = select(_TABLE).join(chosen, (_TABLE.c.library_id == chosen.c.library_id) & (_TABLE.c.id == chosen.c.id))
-    return [(row.library_id, Entry.of(row)) for row in tx.execute(query.order_by(*_IN_ORDER))]
+    return [(row.library_id, LibraryQuestion.of(row)) for row in tx.execute(query.order_by(*_IN_ORDER))]
 
 
-def _columns(entry: Entry) -> dict[str, object]:
+def _columns(entry: LibraryQuestion) -> dict[str, object]:
     question = entry.question
     own_id = "" if question.id == entry.id else question.id  # An id that is a hash would match searches for numbers.
     texts = plain(question.stem), question.concept, own_id, *(picture.description for picture in question.pictures)

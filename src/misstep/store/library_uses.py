@@ -13,7 +13,7 @@ from misstep.store import schema as s
 from misstep.store.classes import LONGEST_NAME
 from misstep.store.database import upsert
 from misstep.store.library import LibraryQuiz
-from misstep.store.library_questions import Entry
+from misstep.store.library_questions import LibraryQuestion
 from misstep.store.quizzes import MOST_QUESTIONS, StoredQuiz
 from misstep.store.redaction import Redactor
 
@@ -29,21 +29,21 @@ def give(tx: Connection, library_id: str, class_id: str) -> StoredQuiz:
     return quizzes.find(tx, draft.id)
 
 
-def new_draft(tx: Connection, class_id: str, title: str, entries: Sequence[Entry]) -> StoredQuiz:
+def new_draft(tx: Connection, class_id: str, title: str, entries: Sequence[LibraryQuestion]) -> StoredQuiz:
     """The class's own plans and decisions overrule those that the entries bring."""
     draft = quizzes.create(tx, class_id, title, [entry.question for entry in entries])
     _bring_edits(tx, class_id, entries)
     return draft
 
 
-def add_to_draft(tx: Connection, quiz_id: str, entries: Sequence[Entry]) -> StoredQuiz:
+def add_to_draft(tx: Connection, quiz_id: str, entries: Sequence[LibraryQuestion]) -> StoredQuiz:
     draft = quizzes.locked_draft(tx, quiz_id)
     quizzes.set_questions(tx, quiz_id, [*draft.questions, *(entry.question for entry in entries)])
     _bring_edits(tx, draft.class_id, entries)
     return quizzes.find(tx, quiz_id)
 
 
-def entries_of(tx: Connection, quiz: StoredQuiz, planned: Sequence[Question] | None = None) -> list[Entry]:
+def entries_of(tx: Connection, quiz: StoredQuiz, planned: Sequence[Question] | None = None) -> list[LibraryQuestion]:
     """A class's quiz with its corrected keys, plans and edits, and without its void questions.
 
     `planned` has its current questions with their plans, if those may have come from a model.
@@ -51,10 +51,10 @@ def entries_of(tx: Connection, quiz: StoredQuiz, planned: Sequence[Question] | N
     if planned is None:
         planned = plans.planned_questions(tx, classes.find(tx, quiz.class_id), quiz.current_questions)
     edits = decisions.edits_of(tx, quiz.class_id, planned)
-    return [Entry(question, edits[question.id]) for question in planned if not quiz.is_void(question.id)]
+    return [LibraryQuestion(question, edits[question.id]) for question in planned if not quiz.is_void(question.id)]
 
 
-def save(tx: Connection, quiz: StoredQuiz, entries: Sequence[Entry], teacher_id: str) -> str:
+def save(tx: Connection, quiz: StoredQuiz, entries: Sequence[LibraryQuestion], teacher_id: str) -> str:
     """The id of a new library quiz. Its title has no student's name, since it may be shared and outlive the class."""
     library_id = library.create(tx, teacher_id, _title_of(tx, quiz), none_of_the_above=quiz.none_of_the_above)
     library_questions.add(tx, library_id, entries)
@@ -62,7 +62,7 @@ def save(tx: Connection, quiz: StoredQuiz, entries: Sequence[Entry], teacher_id:
     return library_id
 
 
-def save_over(tx: Connection, quiz: StoredQuiz, entries: Sequence[Entry], library_id: str) -> None:
+def save_over(tx: Connection, quiz: StoredQuiz, entries: Sequence[LibraryQuestion], library_id: str) -> None:
     library.update(tx, library_id, none_of_the_above=quiz.none_of_the_above)
     library_questions.replace_all(tx, library_id, entries)
 
@@ -92,7 +92,7 @@ def uses_of(tx: Connection, library_id: str, teacher_id: str) -> list[StoredQuiz
     return [quizzes.find(tx, id_) for id_ in ids]
 
 
-def _bring_edits(tx: Connection, class_id: str, entries: Sequence[Entry]) -> None:
+def _bring_edits(tx: Connection, class_id: str, entries: Sequence[LibraryQuestion]) -> None:
     for entry in entries:
         if entry.edits:
             decisions.adopt(tx, class_id, entry.question, entry.edits)

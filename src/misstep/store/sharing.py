@@ -12,19 +12,19 @@ from misstep.store.database import upsert
 from misstep.store.teachers import Account
 
 
-class Role(Enum):
+class TeacherRole(Enum):
     """A colleague can do all that the owner can, except to share the class, hand it over or delete it."""
 
     OWNER = "owner"
     COLLEAGUE = "colleague"
 
 
-def role_of(tx: Connection, class_id: str, teacher_id: str) -> Role | None:
+def role_of(tx: Connection, class_id: str, teacher_id: str) -> TeacherRole | None:
     """None if the class is not open to this teacher, or does not exist."""
     is_owner = tx.scalar(select(s.class_teachers.c.is_owner).filter_by(class_id=class_id, teacher_id=teacher_id))
     if is_owner is None:
         return None
-    return Role.OWNER if is_owner else Role.COLLEAGUE
+    return TeacherRole.OWNER if is_owner else TeacherRole.COLLEAGUE
 
 
 def owners(tx: Connection) -> dict[str, Account]:
@@ -60,7 +60,7 @@ def share(tx: Connection, class_id: str, teacher_id: str) -> None:
 
 def stop_sharing(tx: Connection, class_id: str, teacher_id: str) -> None:
     classes.lock(tx, class_id)
-    if role_of(tx, class_id, teacher_id) is Role.OWNER:
+    if role_of(tx, class_id, teacher_id) is TeacherRole.OWNER:
         raise InputError("A class cannot be left without its owner. Hand it over first.")
     tx.execute(s.class_teachers.delete().filter_by(class_id=class_id, teacher_id=teacher_id))
 

@@ -18,9 +18,9 @@ from fastapi.routing import APIRoute
 from sqlalchemy import Connection
 
 from misstep.store import api_tokens, classes, jobs, library, quizzes, sessions, sharing, teachers
-from misstep.store.api_tokens import Scope, Token
+from misstep.store.api_tokens import ApiToken, TokenScope
 from misstep.store.classes import SchoolClass
-from misstep.store.sharing import Role
+from misstep.store.sharing import TeacherRole
 from misstep.store.teachers import Account
 from misstep.web.site import CurrentSite, Site
 
@@ -40,32 +40,32 @@ class Caller:
     """
 
     teacher: Account
-    token: Token | None = None
+    token: ApiToken | None = None
 
     @property
     def only_class(self) -> str | None:
         return self.token.class_id if self.token else None
 
-    def role_in(self, tx: Connection, class_id: str) -> Role | None:
+    def role_in(self, tx: Connection, class_id: str) -> TeacherRole | None:
         return sharing.role_of(tx, class_id, self.teacher.id) if self.only_class in (None, class_id) else None
 
     def classes(self, tx: Connection) -> list[tuple[SchoolClass, int]]:
         """The classes that are open to the caller, by name, each with its number of students."""
         return [listed for listed in classes.listed(tx, self.teacher.id) if self.only_class in (None, listed[0].id)]
 
-    def check_class(self, tx: Connection, class_id: str) -> Role:
+    def check_class(self, tx: Connection, class_id: str) -> TeacherRole:
         if (role := self.role_in(tx, class_id)) is None:
             raise classes.no_class()
         return role
 
-    def check_quiz(self, tx: Connection, quiz_id: str) -> Role:
+    def check_quiz(self, tx: Connection, quiz_id: str) -> TeacherRole:
         if (role := self.role_in(tx, quizzes.class_of(tx, quiz_id))) is None:
             raise quizzes.no_quiz()
         return role
 
-    def check_library(self, tx: Connection, library_id: str) -> Role:
+    def check_library(self, tx: Connection, library_id: str) -> TeacherRole:
         is_own = library.owner_of(tx, library_id, seen_by=self.teacher.id) == self.teacher.id
-        return Role.OWNER if is_own else Role.COLLEAGUE
+        return TeacherRole.OWNER if is_own else TeacherRole.COLLEAGUE
 
     def check_job(self, tx: Connection, job_id: str) -> None:
         job = jobs.find(tx, job_id)
@@ -82,7 +82,7 @@ class Caller:
         _require(self.only_class is None, "This token is for one class, so it cannot make another.")
 
 
-PATH_CHECKS: dict[str, Callable[[Caller, Connection, str], Role | None]] = {
+PATH_CHECKS: dict[str, Callable[[Caller, Connection, str], TeacherRole | None]] = {
     "class_id": Caller.check_class,
     "quiz_id": Caller.check_quiz,
     "library_id": Caller.check_library,
@@ -108,7 +108,7 @@ class AccessRule:
     """What a route asks of its caller. As a dependency, it refuses the request or gives the `Caller`."""
 
     credential: Literal["none", "session", "token"]
-    scope: Scope = Scope.FULL
+    scope: TokenScope = TokenScope.FULL
     owner_only: bool = False
     administrator_only: bool = False
 
@@ -120,7 +120,9 @@ class AccessRule:
             _require(caller.teacher.is_administrator or not self.administrator_only, _FOR_ADMINISTRATORS)
             named = request.path_params
             roles = {check(caller, tx, named[name]) for name, check in PATH_CHECKS.items() if name in named}
-        _require(roles == {Role.OWNER} or not self.owner_only, "This is shared with you. Only its owner can do that.")
+        _require(
+            roles == {TeacherRole.OWNER} or not self.owner_only, "This is shared with you. Only its owner can do that."
+        )
         return caller
 
     def covers(self, parameters: set[str]) -> bool:
@@ -130,17 +132,17 @@ class AccessRule:
         return all(name in PATH_CHECKS or PARTS.get(name) in parameters for name in parameters)
 
     def _token_caller(self, tx: Connection, request: Request) -> Caller:
-        token: Token = request.state.token  # `Guard` has refused the request if it has none.
+        token: ApiToken = request.state.token  # `Guard` has refused the request if it has none.
         needs = f"This needs a token with the scope `{self.scope}`, and this one has `{token.scope}`."
         _require(token.scope.includes(self.scope), needs)
         return Caller(teachers.find(tx, token.teacher_id), token)
 
 
 ANYONE = Depends(AccessRule("none"))
-ReadToken = Annotated[Caller, Depends(AccessRule("token", Scope.READ))]
-WriteToken = Annotated[Caller, Depends(AccessRule("token", Scope.WRITE))]
-FullToken = Annotated[Caller, Depends(AccessRule("token", Scope.FULL))]
-OwnersToken = Annotated[Caller, Depends(AccessRule("token", Scope.FULL, owner_only=True))]
+ReadToken = Annotated[Caller, Depends(AccessRule("token", TokenScope.READ))]
+WriteToken = Annotated[Caller, Depends(AccessRule("token", TokenScope.WRITE))]
+FullToken = Annotated[Caller, Depends(AccessRule("token", TokenScope.FULL))]
+OwnersToken = Annotated[Caller, Depends(AccessRule("token", TokenScope.FULL, owner_only=True))]
 
 
 def rule_of(route: APIRoute) -> AccessRule | None:
@@ -157,7 +159,7 @@ async def refuse_without_rule(request: Request) -> None:
         raise HTTPException(403, "Nobody has been given access to this address.")
 
 
-def bearer_token(request: Request, site: Site) -> Token | None:
+def bearer_token(request: Request, site: Site) -> ApiToken | None:
     """The token that a request carries, unless it is unknown or revoked."""
     scheme, _, text = request.headers.get("authorization", "").partition(" ")
     with site.database.reading() as tx:

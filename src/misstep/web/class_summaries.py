@@ -26,7 +26,7 @@ _Key = tuple[str, datetime]
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class ClassSummary:
     """A class as it stood at one revision. It has no `counts` if working them out failed."""
 
     revision: str
@@ -37,11 +37,11 @@ class ClassSummaries:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
         self._lock = threading.Lock()
-        self._latest = LRUCache[_Key, Summary](_MOST_KEPT)
-        self._waiting: dict[_Key, Future[Summary]] = {}
+        self._latest = LRUCache[_Key, ClassSummary](_MOST_KEPT)
+        self._waiting: dict[_Key, Future[ClassSummary]] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="summaries")
 
-    def latest(self, school_classes: Sequence[SchoolClass], *, patience: float = 0) -> dict[str, Summary]:
+    def latest(self, school_classes: Sequence[SchoolClass], *, patience: float = 0) -> dict[str, ClassSummary]:
         """The latest summary of each class that has one, by id. Those that are out of date are worked out again.
 
         That work is waited for, but for no more than `patience` seconds.
@@ -60,18 +60,18 @@ class ClassSummaries:
     def stop(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def work_out(self, school_class: SchoolClass) -> Summary:
+    def work_out(self, school_class: SchoolClass) -> ClassSummary:
         """Bring one class's summary up to date, in the caller's thread."""
-        key, summary = (school_class.id, school_class.created), Summary(school_class.revision, None)
+        key, summary = (school_class.id, school_class.created), ClassSummary(school_class.revision, None)
         try:
             snapshot = ClassSnapshot.of(self._database, self._settings, school_class.id)
             if snapshot.school_class.created == school_class.created:
-                summary = Summary(snapshot.school_class.revision, class_counts(snapshot.run()))
+                summary = ClassSummary(snapshot.school_class.revision, class_counts(snapshot.run()))
         except MissingError:
             pass  # The class has been deleted meanwhile.
         except OperationalError:
             _log.exception("The class %s could not be read, and will be tried again.", school_class.id)
-            summary = Summary(_NO_REVISION, None)
+            summary = ClassSummary(_NO_REVISION, None)
         except Exception:  # One class's fault must not keep the others from the page.
             _log.exception("The misconceptions of the class %s could not be counted.", school_class.id)
         with self._lock:

@@ -30,7 +30,7 @@ class ProviderError(Exception):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attempt:
+class SignInAttempt:
     """The unguessable values that tie the provider's reply to one attempt to sign in, in one browser."""
 
     redirect_uri: str
@@ -40,7 +40,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Identity:
+class VerifiedUser:
     """Who the provider says that somebody is. It vouches that the `email` is theirs."""
 
     issuer: str
@@ -49,7 +49,7 @@ class Identity:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Provider:
+class IdentityProvider:
     """The provider at `issuer`, with which Misstep is registered as a client."""
 
     issuer: str
@@ -74,7 +74,7 @@ class Provider:
     def _host(self) -> str:
         return urlsplit(self.issuer).hostname or ""
 
-    async def address_for(self, attempt: Attempt) -> str:
+    async def address_for(self, attempt: SignInAttempt) -> str:
         """Where to send the browser. The provider is asked each time, so that nobody is sent to one that is down."""
         with self._reporting_failures():
             made = await self._client().create_authorization_url(
@@ -86,7 +86,7 @@ class Provider:
             )
         return str(made["url"])
 
-    async def identity(self, attempt: Attempt, code: str) -> Identity:
+    async def identity(self, attempt: SignInAttempt, code: str) -> VerifiedUser:
         """Exchange the code that the browser brought back. Authlib checks the ID token's signature and claims."""
         with self._reporting_failures():
             client = self._client()
@@ -99,7 +99,7 @@ class Provider:
                 claims = await client.userinfo(token={**token, "userinfo": claims})
         return self.identity_in(claims)
 
-    def identity_in(self, claims: Mapping[str, Any]) -> Identity:
+    def identity_in(self, claims: Mapping[str, Any]) -> VerifiedUser:
         """Anyone can type any address into some providers, so one that is not verified is refused."""
         verified = claims.get("xms_edov" if self._host == _MICROSOFT else "email_verified")
         if not isinstance(claims.get("email"), str) or str(verified).lower() not in ("true", "1"):
@@ -108,7 +108,7 @@ class Provider:
                 f"Your {self.account_name} has no verified email address, so Misstep cannot tell who you are. "
                 "Ask your technician to verify it.",
             )
-        return Identity(issuer=self.issuer, subject=str(claims["sub"]), email=claims["email"])
+        return VerifiedUser(issuer=self.issuer, subject=str(claims["sub"]), email=claims["email"])
 
     def _client(self) -> "StarletteOAuth2App":
         from authlib.integrations.starlette_client import StarletteIntegration, StarletteOAuth2App

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from misstep.api.settings import settings_from
 from misstep.records import InputError, ModelSettings, Settings
 from misstep.records.errors import missing_extra
-from misstep.web.oidc import SECRET_VARIABLE, Provider
+from misstep.web.oidc import SECRET_VARIABLE, IdentityProvider
 
 if TYPE_CHECKING:
     from misstep.web.site import Site
@@ -117,7 +117,7 @@ def serve(
     provider = None
     if oidc_issuer or oidc_client_id or oidc_client_secret:
         secret = oidc_client_secret or os.environ.get(SECRET_VARIABLE, "")
-        provider = Provider(issuer=oidc_issuer or "", client_id=oidc_client_id or "", client_secret=secret)
+        provider = IdentityProvider(issuer=oidc_issuer or "", client_id=oidc_client_id or "", client_secret=secret)
     folder = data_folder(data)
     with _listening(host, port) as listening:
         own = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
@@ -148,7 +148,7 @@ def open_site(
     settings: Settings,
     backups: Path | None = None,
     keep_backups: int | None = None,
-    provider: Provider | None = None,
+    provider: IdentityProvider | None = None,
 ) -> "Site":
     """Open a data folder, making it if this is the first start."""
     try:

@@ -12,7 +12,7 @@ from misstep.web.class_summaries import ClassSummaries
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
 from misstep.web.nightly import Nightly
-from misstep.web.oidc import Provider
+from misstep.web.oidc import IdentityProvider
 from misstep.web.repeated_forms import SentForms
 from misstep.web.shown_once import ShownOnce
 from misstep.web.uploads import PendingUploads
@@ -32,7 +32,7 @@ class Site:
     worker: Worker
     nightly: Nightly
     summaries: ClassSummaries
-    provider: Provider | None = None
+    provider: IdentityProvider | None = None
     shown_once: ShownOnce = field(default_factory=ShownOnce)
     uploads: PendingUploads = field(default_factory=PendingUploads)
     sent_forms: SentForms = field(default_factory=SentForms)

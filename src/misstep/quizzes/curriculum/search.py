@@ -43,7 +43,7 @@ class Fit(IntEnum):
     ANY = 7  # the search has no words
 
 
-class Match(NamedTuple):
+class TopicMatch(NamedTuple):
     """A topic that was found. Matches sort best first. `mismatch` counts the words that differ."""
 
     fit: Fit
@@ -51,10 +51,10 @@ class Match(NamedTuple):
     topic: Topic
 
 
-class Search(NamedTuple):
+class TopicSearch(NamedTuple):
     """The matches of a search, best first and for any age, and the ages that were asked for."""
 
-    matches: list[Match]
+    matches: list[TopicMatch]
     ages: range | None
 
     def years_from(self, topic: Topic) -> int:
@@ -85,20 +85,22 @@ class Search(NamedTuple):
         return [match.topic for match in self.matches if match.fit < Fit.ANY]
 
 
-def search(query: str = "", age: int | None = None) -> Search:
+def search(query: str = "", age: int | None = None) -> TopicSearch:
     """With no words, every topic matches. An `age` overrules any that the query names, as in "year 6 fractions"."""
     words, ages = split_ages(query[:MAX_QUERY])
     if age is not None:
         within("age", age, YOUNGEST, OLDEST)
         ages = range(age, age + 1)
     if is_not_covered(words):
-        return Search([], ages)
+        return TopicSearch([], ages)
     if code := read_code(words):
-        return Search([Match(Fit.OTHER_NAME, 0, topic) for topic in all_topics() if _has_code(topic, code)], ages)
+        return TopicSearch(
+            [TopicMatch(Fit.OTHER_NAME, 0, topic) for topic in all_topics() if _has_code(topic, code)], ages
+        )
     if not (stems := frozenset(map(_corrected, stems_of(words)))):
-        return Search([Match(Fit.ANY, 0, topic) for topic in all_topics()], ages)
+        return TopicSearch([TopicMatch(Fit.ANY, 0, topic) for topic in all_topics()], ages)
     matches = filter(None, (_match(topic, stems) for topic in all_topics()))
-    return Search(sorted(matches, key=lambda match: (match.fit, match.mismatch, match.topic.ages.start)), ages)
+    return TopicSearch(sorted(matches, key=lambda match: (match.fit, match.mismatch, match.topic.ages.start)), ages)
 
 
 def names_of(topic: Topic) -> tuple[str, ...]:
@@ -109,24 +111,24 @@ def _has_code(topic: Topic, code: Code) -> bool:
     return any(code.overlaps(own) for own in map(read_code, topic.codes) if own)
 
 
-def _match(topic: Topic, stems: frozenset[str]) -> Match | None:
+def _match(topic: Topic, stems: frozenset[str]) -> TopicMatch | None:
     own, others = stems_of(topic.name), [stems_of(name) for name in names_of(topic)]
     if stems == own:
-        return Match(Fit.OWN_NAME, 0, topic)
+        return TopicMatch(Fit.OWN_NAME, 0, topic)
     if part := next((part for part in topic.parts if stems_of(part) == stems), None):
-        return Match(Fit.OTHER_NAME, 0, topic.part(part))
+        return TopicMatch(Fit.OTHER_NAME, 0, topic.part(part))
     if stems in others:
-        return Match(Fit.OTHER_NAME, 0, topic)
+        return TopicMatch(Fit.OTHER_NAME, 0, topic)
     if stems <= own:
-        return Match(Fit.WITHIN_OWN_NAME, len(own - stems), topic)
+        return TopicMatch(Fit.WITHIN_OWN_NAME, len(own - stems), topic)
     if spare_words := [len(name - stems) for name in others if stems <= name]:
-        return Match(Fit.WITHIN_OTHER_NAME, min(spare_words), topic)
+        return TopicMatch(Fit.WITHIN_OTHER_NAME, min(spare_words), topic)
     unnamed = stems.difference(*others)
     if unnamed <= _stems_in(exercise.text for exercise in topic.exercises) and unnamed != stems:
-        return Match(Fit.WITHIN_ITS_TEXT, 2 * len(unnamed) + len(stems ^ own), topic)
+        return TopicMatch(Fit.WITHIN_ITS_TEXT, 2 * len(unnamed) + len(stems ^ own), topic)
     if spare_words := [len(stems - name) for name in others if name <= stems and _is_distinctive(name)]:
-        return Match(Fit.HOLDS_A_NAME, min(spare_words), topic)
-    return Match(Fit.SOME_WORDS, 2 * len(unnamed) + len(stems ^ own), topic) if unnamed != stems else None
+        return TopicMatch(Fit.HOLDS_A_NAME, min(spare_words), topic)
+    return TopicMatch(Fit.SOME_WORDS, 2 * len(unnamed) + len(stems ^ own), topic) if unnamed != stems else None
 
 
 def _is_distinctive(name: frozenset[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from misstep.engine.registry import Rule
 from misstep.quizzes.curriculum import Exercise, Topic
-from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, Search, is_not_covered, names_of, search
+from misstep.quizzes.curriculum.search import MAX_QUERY, Fit, TopicSearch, is_not_covered, names_of, search
 from misstep.quizzes.writing.examples import rules_named
 from misstep.quizzes.writing.exercises import questions_for, written_questions
 from misstep.quizzes.writing.trial import Trial, tried
@@ -184,7 +184,7 @@ def _outside_the_curriculum(rules: Sequence[Rule], count: int, seed: int, *, is_
     return replace(quiz, options=options, notes=notes)
 
 
-def _unknown_topic(name: str, found: Search) -> InputError:
+def _unknown_topic(name: str, found: TopicSearch) -> InputError:
     if is_not_covered(name):
         return InputError(
             f"Misstep writes no questions on {name[:MAX_QUERY]!r}, since they need diagrams or written reasoning. "

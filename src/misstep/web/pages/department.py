@@ -8,7 +8,7 @@ from misstep.reports.across_classes import across_classes
 from misstep.store import sharing
 from misstep.store.classes import SchoolClass
 from misstep.store.teachers import Account
-from misstep.web.class_summaries import Summary
+from misstep.web.class_summaries import ClassSummary
 from misstep.web.paging import Paging
 from misstep.web.request_context import RequestContext, Teacher
 
@@ -69,6 +69,6 @@ def _chosen(
     ]
 
 
-def _count_waiting(chosen: Sequence[SchoolClass], summaries: Mapping[str, Summary]) -> int:
+def _count_waiting(chosen: Sequence[SchoolClass], summaries: Mapping[str, ClassSummary]) -> int:
     counted = {id_: summary.revision for id_, summary in summaries.items()}
     return sum(counted.get(school_class.id) != school_class.revision for school_class in chosen)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from misstep.records import InputError, Notice
 from misstep.store import classes, library, library_questions, library_uses, scripts, sharing
 from misstep.store.database import ConflictError
-from misstep.store.library_questions import Entry, Search
+from misstep.store.library_questions import LibraryQuestion, QuestionSearch
 from misstep.web.limits import MOST_QUESTIONS_ADDED
 from misstep.web.pages.new_quiz import questions_in
 from misstep.web.paging import Paging
@@ -54,7 +54,7 @@ def add(library_id: str, context: Owner) -> Response:
             raise InputError(f"That is {len(questions):,} questions. Add up to {MOST_QUESTIONS_ADDED:,} at a time.")
     except InputError as error:
         return _page(library_id, context.with_error("file" if context.form["source"] == "upload" else "text", error))
-    added = library_questions.add_in_parts(context.site.database, library_id, [*map(Entry, questions)])
+    added = library_questions.add_in_parts(context.site.database, library_id, [*map(LibraryQuestion, questions)])
     if receipt.left_out or added < len(questions):
         context.form.texts.pop("text", None)
         return _page(library_id, context, added=added, repeated=len(questions) - added, left_out=receipt.left_out)
@@ -141,7 +141,7 @@ def _page(
             "library_quiz.html",
             quiz=quiz,
             pages=pages,
-            entries=Search(context.teacher.id, library_id=library_id).page(tx, pages.start, pages.size),
+            entries=QuestionSearch(context.teacher.id, library_id=library_id).page(tx, pages.start, pages.size),
             school_classes=[school_class for school_class in taught.values() if not school_class.year],
             owners=sharing.owners(tx),
             uses=[(use, taught[use.class_id], *scripts.turnout(tx, use.id)) for use in uses],

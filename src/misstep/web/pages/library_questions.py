@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from misstep.records import InputError
 from misstep.store import library, library_questions
 from misstep.store.database import MissingError
-from misstep.store.library_questions import Entry
+from misstep.store.library_questions import LibraryQuestion
 from misstep.store.quizzes import MOST_QUESTIONS
 from misstep.web.pages.question_editor import UNCONFIRMED, edited_question
 from misstep.web.request_context import Owner, Teacher, redirect
@@ -37,7 +37,7 @@ def edit(library_id: str, question_id: str, context: Owner) -> Response:
     try:
         if (question := edited_question(old.question, context.form, 1)) is None:
             return show(library_id, question_id, context.with_error("key-1", UNCONFIRMED))
-        new = Entry(question, old.edits)
+        new = LibraryQuestion(question, old.edits)
         with context.site.database.writing() as tx:
             library_questions.change(tx, library_id, question_id, new)
     except MissingError:
@@ -54,7 +54,7 @@ def undo(library_id: str, question_id: str, context: Owner) -> Response:
     with context.site.database.writing() as tx:
         old = library_questions.find(tx, library_id, question_id)
         kept = tuple(edit for edit in old.edits if edit != undone)
-        library_questions.change(tx, library_id, question_id, Entry(old.question, kept))
+        library_questions.change(tx, library_id, question_id, LibraryQuestion(old.question, kept))
     return redirect(f"/library/{library_id}/questions/{question_id}")
 
 

@@ -13,10 +13,10 @@ from sqlalchemy import Connection
 
 from misstep.records import InputError
 from misstep.store import classes, library, library_questions, library_uses, quizzes
-from misstep.store.library_questions import Entry, Search
+from misstep.store.library_questions import LibraryQuestion, QuestionSearch
 from misstep.store.question_ids import content_id
 from misstep.store.quizzes import MOST_QUESTIONS
-from misstep.store.sharing import Role
+from misstep.store.sharing import TeacherRole
 from misstep.web.paging import Paging
 from misstep.web.request_context import RequestContext, Teacher, redirect
 
@@ -39,7 +39,7 @@ class Destination:
 
 @router.get("")
 def search(context: Teacher, words: str = "", bank: str = "", into: str = "") -> Response:
-    wanted = Search(context.teacher.id, words, bank)
+    wanted = QuestionSearch(context.teacher.id, words, bank)
     with context.site.database.reading() as tx:
         destination, count = _destination(tx, into, context), wanted.count(tx)
         pages = Paging.of(context, ADDRESS, count, words=words, bank=bank, into=into)
@@ -60,7 +60,7 @@ def pick(context: Teacher, words: str = "", bank: str = "", into: str = "", page
     try:
         with context.site.database.reading() as tx:
             known = _destination(tx, into, context).ids
-            wanted = Search(context.teacher.id, words, bank)
+            wanted = QuestionSearch(context.teacher.id, words, bank)
             entries = _drawn(tx, wanted, known, context) if at_random else _ticked(tx, context)
         with context.site.database.writing() as tx:
             into = _add(tx, _destination(tx, into, context), entries, context)
@@ -84,14 +84,14 @@ def _destination(tx: Connection, into: str, context: RequestContext) -> Destinat
         context.caller.check_class(tx, id_)
         return Destination(kind, id_, f"a new quiz for {classes.find(tx, id_).name}")
     if kind == "library":
-        if context.caller.check_library(tx, id_) is not Role.OWNER:
+        if context.caller.check_library(tx, id_) is not TeacherRole.OWNER:
             raise InputError("Only its owner can add questions to that quiz. Make your own copy of it.")
         title, held = library.find(tx, id_).title, frozenset(library_questions.ids_in(tx, id_))
         return Destination(kind, id_, title, f"/library/{id_}", held)
     return Destination("", "", "a new quiz in your library")
 
 
-def _ticked(tx: Connection, context: RequestContext) -> list[Entry]:
+def _ticked(tx: Connection, context: RequestContext) -> list[LibraryQuestion]:
     ticked = [match.groups() for match in map(_TICK_BOX.fullmatch, context.form.texts) if match]
     if not 0 < len(ticked) <= MOST_QUESTIONS:
         raise InputError(f"Tick from 1 to {MOST_QUESTIONS} questions.")
@@ -100,7 +100,9 @@ def _ticked(tx: Connection, context: RequestContext) -> list[Entry]:
     return [library_questions.find(tx, library_id, id_) for library_id, id_ in ticked]
 
 
-def _drawn(tx: Connection, wanted: Search, known: frozenset[str], context: RequestContext) -> list[Entry]:
+def _drawn(
+    tx: Connection, wanted: QuestionSearch, known: frozenset[str], context: RequestContext
+) -> list[LibraryQuestion]:
     if not 0 < (count := context.form.number("count")) <= MOST_QUESTIONS:
         raise InputError(f"Choose from 1 to {MOST_QUESTIONS} questions.")
     if not (entries := wanted.at_random(tx, count, excluding=known)):
@@ -108,7 +110,7 @@ def _drawn(tx: Connection, wanted: Search, known: frozenset[str], context: Reque
     return entries
 
 
-def _add(tx: Connection, destination: Destination, entries: list[Entry], context: RequestContext) -> str:
+def _add(tx: Connection, destination: Destination, entries: list[LibraryQuestion], context: RequestContext) -> str:
     """Returns the `into` of the quiz that now has the questions."""
     if destination.kind == "quiz":
         return f"quiz:{library_uses.add_to_draft(tx, destination.id, entries).id}"

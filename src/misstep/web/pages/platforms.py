@@ -4,15 +4,15 @@ from fastapi import APIRouter, Response
 
 from misstep.records import InputError
 from misstep.store import api_tokens
-from misstep.store.api_tokens import FROM_FILE, Scope
+from misstep.store.api_tokens import FROM_FILE, TokenScope
 from misstep.web.request_context import Teacher, redirect
 
 router = APIRouter(prefix="/platforms")
 
 _SCOPES = {
-    Scope.READ: "Read: students’ names, misconceptions and distractors",
-    Scope.WRITE: "Write: also add classes and responses",
-    Scope.FULL: "Full: also export and delete",
+    TokenScope.READ: "Read: students’ names, misconceptions and distractors",
+    TokenScope.WRITE: "Write: also add classes and responses",
+    TokenScope.FULL: "Full: also export and delete",
 }
 
 
@@ -36,7 +36,7 @@ def create(context: Teacher) -> Response:
     class_id = context.school_class(form["class"]).id if form["class"] else None
     try:
         with context.site.database.writing() as tx:
-            text = api_tokens.create(tx, context.teacher.id, form["name"], Scope(form["scope"]), class_id=class_id)
+            text = api_tokens.create(tx, context.teacher.id, form["name"], TokenScope(form["scope"]), class_id=class_id)
     except InputError as error:
         return platforms(context.with_error("name", error))
     return context.show_once("/platforms", text)

@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from misstep.store import account_links, teachers
 from misstep.web.access import ANYONE
 from misstep.web.guard import address_of, too_often
-from misstep.web.oidc import Attempt, Identity, Provider, ProviderError, stale_attempt
+from misstep.web.oidc import IdentityProvider, ProviderError, SignInAttempt, VerifiedUser, stale_attempt
 from misstep.web.pages.sign_in import sign_in_form
 from misstep.web.request_context import redirect
 from misstep.web.signing_in import signed_in
@@ -62,7 +62,7 @@ async def finish(request: Request, site: CurrentSite, state: str = "", code: str
     return response
 
 
-def _admit(site: Site, identity: Identity, then: str) -> Response:
+def _admit(site: Site, identity: VerifiedUser, then: str) -> Response:
     """Sign in the teacher who was invited at this address. Whoever is given the address after them is refused."""
     with site.database.writing() as tx:
         if (invited := teachers.by_email(tx, identity.email)) is None:
@@ -84,14 +84,14 @@ async def _not_signed_in(site: Site, then: str, error: ProviderError) -> Respons
     return await run_in_threadpool(sign_in_form, site, then, error.status, problem=str(error))
 
 
-def _provider_of(site: Site) -> Provider:
+def _provider_of(site: Site) -> IdentityProvider:
     if site.provider is None:
         raise HTTPException(404)
     return site.provider
 
 
-def _attempt(site: Site, seed: str) -> Attempt:
-    return Attempt(
+def _attempt(site: Site, seed: str) -> SignInAttempt:
+    return SignInAttempt(
         redirect_uri=f"{site.url}{router.prefix}/callback",
         state=site.keys.sign("state", seed),
         nonce=site.keys.sign("nonce", seed),

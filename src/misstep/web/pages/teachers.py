@@ -9,7 +9,7 @@ from misstep.records import InputError
 from misstep.store import account_links, api_tokens, classes, sessions, sharing, teachers
 from misstep.store.account_links import Purpose
 from misstep.store.classes import checked_name
-from misstep.store.sharing import Role
+from misstep.store.sharing import TeacherRole
 from misstep.store.teachers import EmailError
 from misstep.web.request_context import Administrator, RequestContext, redirect
 from misstep.web.signing_in import new_link
@@ -108,7 +108,7 @@ def hand_over(teacher_id: str, context: Administrator) -> Response:
     class_id = context.form["class"]
     with context.site.database.writing() as tx:
         classes.lock(tx, class_id)
-        if sharing.role_of(tx, class_id, teacher_id) is not Role.OWNER:
+        if sharing.role_of(tx, class_id, teacher_id) is not TeacherRole.OWNER:
             raise classes.no_class()
         sharing.hand_over(tx, class_id, context.form["teacher"], stay=True)
     return redirect(f"/teachers/{teacher_id}?said=handed-over")
