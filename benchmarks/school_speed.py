@@ -24,7 +24,7 @@ from misstep.store import library, library_questions, quizzes, scripts
 from misstep.store.database import Database
 from misstep.store.library_questions import LibraryQuestion
 from misstep.store.teachers import FIRST_ADMINISTRATOR
-from misstep.web.server import DATABASE_FILE
+from misstep.web.data_folder import DATABASE_FILE
 
 CLASS_PAGES = {
     "Misconceptions": "{group}",

@@ -16,7 +16,7 @@ from web_client import Teacher, hidden, said, shown_once, signed_in
 from misstep.records import Settings
 from misstep.store import account_links, schema
 from misstep.web.app import create_app
-from misstep.web.server import open_site
+from misstep.web.running import open_site
 
 EMAIL, PASSWORD, OTHER_PASSWORD = "a.okafor@school.example", "café lantern gravel", "walrus on a tandem"
 PAGE = {"Accept": "text/html"}

@@ -19,7 +19,7 @@ from web_client import hidden, options, radios, said, signed_in
 
 from misstep.records import Settings
 from misstep.web.app import create_app
-from misstep.web.server import open_site
+from misstep.web.running import open_site
 
 URL = "http://127.0.0.1:8000"
 WALKS, STEPS = int(os.environ.get("MISSTEP_WALKS", "2")), 30

@@ -25,7 +25,7 @@ from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web.app import create_app
 from misstep.web.backups import BackupFolder, back_up, restore
 from misstep.web.nightly import Nightly
-from misstep.web.server import open_site
+from misstep.web.running import open_site
 
 URL = "http://127.0.0.1:8000"
 NIGHT = datetime(2026, 10, 1, 2, 5)

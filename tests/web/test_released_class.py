@@ -12,7 +12,7 @@ from web_client import said, signed_in
 
 from misstep.records import Settings
 from misstep.web.app import create_app
-from misstep.web.server import open_site
+from misstep.web.running import open_site
 
 URL = "http://127.0.0.1:8000"
 CLASS = "/classes/7b"

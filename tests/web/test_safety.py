@@ -17,7 +17,7 @@ from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web import app as application
 from misstep.web.keys import Keys
 from misstep.web.limits import RateLimit
-from misstep.web.server import open_site
+from misstep.web.running import open_site
 from misstep.web.signing_in import new_link
 
 

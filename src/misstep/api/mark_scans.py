@@ -44,8 +44,9 @@ class ScanBatch:
             if not picture.is_blank:
                 sources[picture.reason].append(picture.source)
         blanks = sum(picture.is_blank for picture in self.skipped)
-        notes = [f"passed over {count(blanks, 'blank page')}."] * bool(blanks)
-        notes += [f"{count(self.repeats, 'page')} came again, and counted once."] * bool(self.repeats)
+        notes = [f"passed over {count(blanks, 'blank page')}."] if blanks else []
+        if self.repeats:
+            notes.append(f"{count(self.repeats, 'page')} came again, and counted once.")
         return Receipt(
             name,
             f"{count(len(self.pages), 'page')} of papers",

@@ -22,7 +22,7 @@ def backup(
     except ModuleNotFoundError as error:
         raise missing_extra("A backup", "web") from error
     from misstep.reports.wording import count
-    from misstep.web.server import data_folder
+    from misstep.web.data_folder import data_folder
 
     written = back_up(BackupFolder(folder, data_folder(data), keep_backups), database)
     say(f"Backed up {count(written.classes, 'class')} in {written.file}")
@@ -40,7 +40,7 @@ def restore(
     except ModuleNotFoundError as error:
         raise missing_extra("Restoring a backup", "web") from error
     from misstep.reports.wording import count
-    from misstep.web.server import data_folder
+    from misstep.web.data_folder import data_folder
 
     classes = backups.restore(file, data_folder(data), database)
     say(f"Restored {count(classes, 'class')}. Start the server with --data {data_folder(data)}")

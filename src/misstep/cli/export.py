@@ -45,7 +45,7 @@ def export(
     handout = exported.handout
     say(how_personal(handout))
     if handout.settings.versions and exported.first_choices is not None:
-        advice = " More --versions would raise that." * (exported.first_choices < 0.95)
+        advice = " More --versions would raise that." if exported.first_choices < 0.95 else ""
         say(f"{per_cent(exported.first_choices)} of students' likeliest wrong answers are on their sheets.{advice}")
     if exported.reused:
         say("These are the sheets that were laid out before. Pass --fresh for new ones.")

@@ -51,7 +51,7 @@ def _show(shown: "QuestionOptions", listed: "ListedOptions") -> None:
 
     outcome = shown.outcome
     printed = f"printed as question {shown.printed_number}" if shown.printed_number else "left out of the quiz"
-    aside = f" ({printed})" * (shown.printed_number != shown.number)
+    aside = f" ({printed})" if shown.printed_number != shown.number else ""
     say(f"Question {shown.number}{aside}: {plain(outcome.question.stem)}")
     say(f"Key: {plain(outcome.question.key)}")
     rows = []
@@ -59,7 +59,7 @@ def _show(shown: "QuestionOptions", listed: "ListedOptions") -> None:
         who = [count(students, "student")] if (students := shown.students.get(option.text)) else []
         misconception = listed.misconceptions.get(option.misconception or "")
         why = plain(misconception.name) if misconception else f"From {SOURCES[option.source]}"
-        rows.append([plain(option.text), ", ".join(["the class"] * (option in outcome.group) + who), why])
+        rows.append([plain(option.text), ", ".join(["the class", *who] if option in outcome.group else who), why])
     if rows:
         show_table([["Option", "Listed for", "Why"], *rows])
     if outcome.spare:

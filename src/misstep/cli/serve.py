@@ -34,7 +34,7 @@ def serve(
     model: shared.Model,
 ) -> None:
     """Run the web app for teachers and students, and the API for platforms."""
-    from misstep.web.keys import SECRET_FILE, TOKEN_FILE
+    from misstep.web.data_folder import SECRET_FILE, TOKEN_FILE
 
     server = misstep.serve(
         port=port,

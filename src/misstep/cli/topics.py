@@ -24,4 +24,5 @@ def topics(
     if found:
         say(f'To write a quiz: misstep quiz --topic "{found[0].name}" --out quiz.csv')
     else:
-        say(f"No topic fits. Try other words{' or another age' * bool(age)}, or `misstep topics` to see them all.")
+        remedy = "other words or another age" if age else "other words"
+        say(f"No topic fits. Try {remedy}, or `misstep topics` to see them all.")

@@ -248,7 +248,7 @@ def _as_asked(questions: Sequence[Question], *, options: bool) -> list[Question]
 def _check_size(scored: pl.DataFrame, rows: pl.DataFrame, kind: SplitKind) -> None:
     students, questions = scored["student"].n_unique(), rows["twin"].n_unique()
     if students < FEWEST_STUDENTS or scored.height < FEWEST_CASES or questions < 2:
-        other = ", or pass --split question" * (kind == "time")
+        other = ", or pass --split question" if kind == "time" else ""
         raise InputError(
             f"The log is too small to evaluate. Split by {kind}, it has {count(scored.height, 'wrong answer')} to "
             f"predict, from {count(students, 'student')} and {count(questions, 'question')}. At least {FEWEST_CASES} "

@@ -35,7 +35,7 @@ SOURCES = {
 def count(number: int, noun: str) -> str:
     """`1 student`, `1,200 students`, `2 classes`, `3 quizzes`."""
     ending = "zes" if noun.endswith("quiz") else "es" if noun.endswith("ss") else "s"
-    return f"{number:,} {noun}{ending * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}{ending}"
 
 
 def question_numbers(numbers: Sequence[int]) -> str:
@@ -54,9 +54,15 @@ def per_cent(share: float | None) -> str:
     return f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
+def cautions(handout: "Handout") -> list[str]:
+    """What the teacher must know before using a quiz's scores."""
+    applies = {NOT_FOR_COMPARING: handout.option_sets > 1, "This class is simulated.": handout.simulated}
+    return [caution for caution in applies if applies[caution]]
+
+
 def how_personal(handout: "Handout") -> str:
     """How many versions a quiz really has, and how much of it rests on each student's own answers."""
-    students = f" for {count(len(handout.seats), 'student')}" * bool(handout.seats)
+    students = f" for {count(len(handout.seats), 'student')}" if handout.seats else ""
     sentences = [f"{count(len(handout.questions), 'question')} in {count(handout.option_sets, 'version')}{students}."]
     if len(handout.sheets) > handout.option_sets:
         sentences.append(f"There are {len(handout.sheets):,} sheets, but those of one version have the same options.")

@@ -19,8 +19,7 @@ from misstep.records import InputError
 from misstep.store import schema as s
 from misstep.store.copying import is_intact, load_copy, write_copy
 from misstep.store.database import Database
-from misstep.web.keys import SECRET_FILE, TOKEN_FILE
-from misstep.web.server import DATABASE_FILE
+from misstep.web.data_folder import DATABASE_FILE, SECRET_FILE, TOKEN_FILE
 
 _KEY_FILES = (SECRET_FILE, TOKEN_FILE)
 _NAME = "misstep-%Y-%m-%d-%H%M%S.zip"

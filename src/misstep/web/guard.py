@@ -10,8 +10,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from misstep.web.access import bearer_token
+from misstep.web.data_folder import TOKEN_FILE
 from misstep.web.http_responses import error_response
-from misstep.web.keys import TOKEN_FILE
 from misstep.web.limits import LARGEST_FROM_ANYONE, LARGEST_JSON, LARGEST_SCAN, LARGEST_UPLOAD, MB
 from misstep.web.site import LOOPBACK, Site
 

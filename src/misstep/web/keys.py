@@ -6,9 +6,8 @@ import secrets
 from pathlib import Path
 
 from misstep.records import InputError
+from misstep.web.data_folder import SECRET_FILE, TOKEN_FILE
 
-SECRET_FILE = "teacher-secret"
-TOKEN_FILE = "api-token"
 SHORTEST = 16
 
 

@@ -6,78 +6,20 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-from platformdirs import user_data_path
+from typing import TYPE_CHECKING
 
 from misstep.api.settings import settings_from
-from misstep.records import InputError, ModelSettings, Settings
+from misstep.records import InputError, ModelSettings
 from misstep.records.errors import missing_extra
+from misstep.web.data_folder import data_folder
 from misstep.web.oidc import SECRET_VARIABLE, IdentityProvider
 
 if TYPE_CHECKING:
-    from misstep.web.site import Site
+    from misstep.web.running import Server
 
 PORT = 8000
-DATABASE_FILE = "misstep.sqlite"
-
-
-class Server:
-    """A running app. `invitation` is an address that signs the first administrator in, once."""
-
-    def __init__(self, site: "Site", listening: socket.socket, folder: Path) -> None:
-        import uvicorn
-
-        from misstep.store.account_links import Purpose
-        from misstep.store.teachers import FIRST_ADMINISTRATOR
-        from misstep.web.app import create_app
-        from misstep.web.signing_in import new_link
-        from misstep.web.warming import warming
-
-        self.url, self.folder, self.token = site.url, folder, site.keys.token
-        with site.database.writing() as tx:
-            self.invitation = new_link(tx, site, FIRST_ADMINISTRATOR, Purpose.SIGN_IN)
-        # Addresses hold students' links and ids, so requests are not logged.
-        config = uvicorn.Config(
-            create_app(site),
-            access_log=False,
-            log_level="warning",
-            server_header=False,
-            ws="none",
-            timeout_keep_alive=30,
-            timeout_graceful_shutdown=5,
-        )
-        self._server, self._ended = uvicorn.Server(config), threading.Event()
-
-        def run() -> None:
-            try:
-                with listening, closing(site.database), warming(site):
-                    self._server.run([listening])
-            finally:
-                self._ended.set()
-
-        threading.Thread(target=run, name="misstep", daemon=True).start()
-        while not self._server.started:
-            if self._ended.wait(0.01):
-                raise RuntimeError("The server stopped as it started. Its log says why.")
-
-    def wait(self) -> None:
-        """Block until the server is stopped."""
-        while not self._ended.wait(0.5):  # on Windows, only a wait with an end can be interrupted
-            pass
-
-    def stop(self) -> None:
-        """Finish the requests under way, then stop."""
-        self._server.should_exit = True
-        self.wait()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stop()
 
 
 def serve(
@@ -96,7 +38,7 @@ def serve(
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
     seed: int = 0,
-) -> Server:
+) -> "Server":
     """Start the app in the background, and open it in the `browser`, signed in. `wait` for it, or `stop` it.
 
     `data` is the folder for the keys and, unless `database` gives a URL, the database. Port 0 is any free one. To be
@@ -118,9 +60,14 @@ def serve(
     if oidc_issuer or oidc_client_id or oidc_client_secret:
         secret = oidc_client_secret or os.environ.get(SECRET_VARIABLE, "")
         provider = IdentityProvider(issuer=oidc_issuer or "", client_id=oidc_client_id or "", client_secret=secret)
+    try:
+        from misstep.web.running import Server, open_site
+    except ModuleNotFoundError as error:
+        raise missing_extra("The web app", "web") from error
     folder = data_folder(data)
     with _listening(host, port) as listening:
-        own = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
+        host_in_url = f"[{host}]" if ":" in host else host
+        own = f"http://{host_in_url}:{listening.getsockname()[1]}"
         site = open_site(
             folder,
             url=(url or own).rstrip("/").lower(),
@@ -131,75 +78,9 @@ def serve(
             provider=provider,
         )
         server = Server(site, listening, folder)
-    if browser:  # some browsers do not return until they are closed
+    if browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.invitation], daemon=True).start()
     return server
-
-
-def data_folder(data: str | os.PathLike[str] | None) -> Path:
-    return user_data_path("misstep") if data is None else Path(data)
-
-
-def open_site(
-    folder: Path,
-    *,
-    url: str,
-    database: str | None,
-    settings: Settings,
-    backups: Path | None = None,
-    keep_backups: int | None = None,
-    provider: IdentityProvider | None = None,
-) -> "Site":
-    """Open a data folder, making it if this is the first start."""
-    try:
-        from misstep.store import api_tokens
-        from misstep.store.database import Database
-        from misstep.web.backups import BackupFolder
-        from misstep.web.class_summaries import ClassSummaries
-        from misstep.web.keys import TOKEN_FILE, Keys
-        from misstep.web.nightly import Nightly
-        from misstep.web.site import Site
-        from misstep.web.worker import Worker
-    except ModuleNotFoundError as error:
-        raise missing_extra("The web app", "web") from error
-
-    if settings.model:
-        _check(settings.model)
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        keys = Keys(folder)
-        if database is None:
-            (folder / DATABASE_FILE).touch(mode=0o600)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another --data.") from error
-    backup_folder = BackupFolder(backups, folder, keep_backups) if backups else None
-    if backup_folder:
-        backup_folder.check_writable()
-    opened = Database(database or folder / DATABASE_FILE)
-    with opened.writing() as tx:
-        api_tokens.adopt_from_file(tx, keys.token, name=f"The server’s {TOKEN_FILE} file")
-    return Site(
-        database=opened,
-        keys=keys,
-        url=url,
-        settings=settings,
-        worker=Worker(opened, settings),
-        nightly=Nightly(opened, backup_folder),
-        summaries=ClassSummaries(opened, settings),
-        provider=provider,
-    )
-
-
-def _check(model: ModelSettings) -> None:
-    """A missing key or an unknown provider is reported now, rather than on a page. Nothing is sent."""
-    from misstep.llm.client import wait
-
-    async def nothing(_: object) -> None:
-        pass
-
-    if not model.cache:
-        raise InputError("The app's pages read the model's saved replies, so it needs the cache. Leave it on.")
-    wait(nothing, model)
 
 
 @contextmanager

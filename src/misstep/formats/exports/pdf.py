@@ -18,7 +18,7 @@ from misstep.records import Notice, Question, Source
 from misstep.reports.options import TypesetOption, typeset_options
 from misstep.reports.plain import plain
 from misstep.reports.text_segments import printable
-from misstep.reports.wording import NOT_FOR_COMPARING
+from misstep.reports.wording import cautions
 
 SPELT_OUT = 8
 """Up to this many sheets, the key names the misconception under each option. Beyond, it refers to a numbered list."""
@@ -165,7 +165,7 @@ def _key(handout: Handout, common: Mapping[str, object], names: PrintedNames) ->
     first_sheet = handout.sheets[handout.code]
     owners = {seat.sheet: names.of_student(seat) for seat in reversed(handout.seats)}
     widest = max(len(plain(option.text)) for option in options if option.role is not OptionRole.ABSTAIN)
-    notes = [NOT_FOR_COMPARING] * (handout.option_sets > 1) + ["This class is simulated."] * handout.simulated
+    notes = cautions(handout)
     data = {
         **common,
         "notes": [*notes, *map(str, (*handout.left_out, *missing_keys(handout).values()))],

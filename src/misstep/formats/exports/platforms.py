@@ -125,7 +125,7 @@ def feedback(handout: Handout, question: Question, option: Option) -> str:
     if _BEFORE_WORKING in own:  # The bank is one that Misstep exported.
         return own
     mistake = mistake_behind(question, option, handout.misconceptions)
-    steps = (f"{'✗ ' * bool(step.misconception)}{step.text}" for step in mistake.steps)
+    steps = (f"✗ {step.text}" if step.misconception else step.text for step in mistake.steps)
     working = [_BEFORE_WORKING, *steps] if mistake.steps else []
     why = f"{'Why that does not work' if working else 'What may have gone wrong'}: {mistake.why}" if mistake.why else ""
     return "\n".join([own, *working, why]).strip() or "Not quite. Work it through again, and check each step."

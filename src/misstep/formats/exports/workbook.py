@@ -13,7 +13,7 @@ from misstep.quizzes.handout import LETTERS, Handout, Seat, lettered
 from misstep.records import Notice
 from misstep.reports.options import typeset_options
 from misstep.reports.plain import plain
-from misstep.reports.wording import NOT_FOR_COMPARING, SOURCES
+from misstep.reports.wording import SOURCES, cautions
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 EMPTY_ROWS = 40
@@ -71,7 +71,7 @@ def write(handout: Handout, style: Style) -> Pack:
         keys = ((*_who(handout, seat), " ".join(handout.sheets[seat.sheet].key_letters)) for seat in _seats(handout))
         book.table("Who gets which", {**_WHO, "Keys": 40}, keys)
         notes = [style.title, "Only the sheet named Quiz is fit for students to see."]
-        notes += [NOT_FOR_COMPARING] * (handout.option_sets > 1) + ["This class is simulated."] * handout.simulated
+        notes += cautions(handout)
         book.table("About", {"About": 110}, ([note] for note in notes))
     notices = tuple(
         Notice(f"Question {number}", "its picture is not in the workbook. The PDF and the slides have it.")

@@ -2,6 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
 
 from misstep.engine.plans.evaluation import inlined, run
 from misstep.engine.plans.syntax import PlanError, names_in, parse_plan
@@ -31,6 +34,13 @@ def template_of(problem: Problem) -> Template:
     return template
 
 
+class _Working(NamedTuple):
+    """A plan's result for some numbers, and the facts about its steps that a variant must share."""
+
+    result: Term
+    features: list[Hashable]
+
+
 class PlanTemplate(Template):
     """Makes variants of a question that has a trusted plan. A variant's key is the plan's result for its numbers."""
 
@@ -44,33 +54,56 @@ class PlanTemplate(Template):
 
     def _result_with(self, numbers: Sequence[t.Num]) -> Term | None:
         try:
-            return self._worked_out(self._stem_with(numbers))[0]
+            return self._worked_out(self._stem_with(numbers)).result
         except PlanError:
             return None
 
     def _key_style_and_slots(self) -> tuple[KeyStyle, tuple[Slot, ...]]:
-        problem, stem = self._problem, self.question.stem
-        assert problem.plan is not None
-        self._plan = problem.plan
         self._checked_result()
         if self._plan.seen or self.question.expression:
             raise CannotVaryError("its plan may rest on a diagram that shows the old numbers")
-        formula = inlined(self._bound_to(markers(stem)))
+        stem, formula = self.question.stem, self._formula
         is_stated = t.is_number(formula) and set(formula.parts).isdisjoint(map(parse, markers(stem)))
         if is_stated or any(isinstance(node, t.Word) for node in formula.walk()):
             raise CannotVaryError("its plan states the answer, and does not work it out")
-        self._result, self._plan_features = self._worked_out(stem)
-        key_style = KeyStyle(problem, self._result)
-        key, rewritten = problem.key.value, key_style.write(self._result)
+        key_style = KeyStyle(self._problem, self._original.result)
+        key, rewritten = self._problem.key.value, key_style.write(self._original.result)
         # The key 9/12 is in a form that a new key would lose.
         if rewritten is None or (isinstance(key, t.Frac) and read_problem(Question(stem, rewritten)).key.value != key):
             raise CannotVaryError("its key is not in the form that working it out gives")
-        # A number that the stem gives in words, as in "a team of three", is known to be no shortcut.
-        in_stem = {number(given.term) for given in problem.instruction.givens}
-        self._constants = {constant for constant in constants_in(formula) if constant not in in_stem}
-        self._order, self._patterns = order_of(stem), patterns_in(stem, self._constants)
-        self._wrong_answers = _count_wrong_answers(problem)
         return key_style, plan_slots(stem, formula)
+
+    @property
+    def _plan(self) -> Plan:
+        assert self._problem.plan is not None
+        return self._problem.plan
+
+    @cached_property
+    def _formula(self) -> Term:
+        """The plan as one calculation on the stem's `markers`."""
+        return inlined(self._bound_to(markers(self.question.stem)))
+
+    @cached_property
+    def _original(self) -> _Working:
+        return self._worked_out(self.question.stem)
+
+    @cached_property
+    def _constants(self) -> set[Fraction]:
+        """The plan's own numbers. One that the stem gives in words, as in "a team of three", is not among them."""
+        in_stem = {number(given.term) for given in self._problem.instruction.givens}
+        return {constant for constant in constants_in(self._formula) if constant not in in_stem}
+
+    @cached_property
+    def _order(self) -> list[tuple[bool, bool]]:
+        return order_of(self.question.stem)
+
+    @cached_property
+    def _patterns(self) -> set[Hashable]:
+        return patterns_in(self.question.stem, self._constants)
+
+    @cached_property
+    def _wrong_answers(self) -> int:
+        return _count_wrong_answers(self._problem)
 
     def _variant(self, digits: Digits, *, loosely: bool) -> tuple[Question, Solution] | None:
         numbers = self._numbers_from(digits)
@@ -81,8 +114,8 @@ class PlanTemplate(Template):
             result, features = self._worked_out(stem)
         except PlanError:
             return None
-        is_there_to_copy = result in numbers and self._result not in [slot.number for slot in self._slots]
-        if features != self._plan_features or is_there_to_copy:
+        is_there_to_copy = result in numbers and self._original.result not in [slot.number for slot in self._slots]
+        if features != self._original.features or is_there_to_copy:
             return None
         if (key := self._key_style.write(result, loosely=loosely)) is None:
             return None
@@ -103,8 +136,7 @@ class PlanTemplate(Template):
             return True
         return (old_key.places, len(str(old_key.digits))) == (new_key.places, len(str(new_key.digits)))
 
-    def _worked_out(self, stem: str) -> tuple[Term, list[Hashable]]:
-        """The plan's result for a stem, and the facts about its steps that a variant must share."""
+    def _worked_out(self, stem: str) -> _Working:
         plan = self._bound_to(figures_in(stem))
         lines = run(plan, prefers_decimals=prefers_decimals(self._problem))
         result = in_the_keys_terms(self._problem, self._plan, lines[-1].result)
@@ -114,7 +146,7 @@ class PlanTemplate(Template):
         for line in lines:
             if (amount := number(line.result)) is not None:
                 features.append((amount > 0, amount < 0, amount.denominator == 1))
-        return result, features
+        return _Working(result, features)
 
     def _bound_to(self, numbers: Sequence[str]) -> Plan:
         """The plan's steps, on other numbers. Its turns are left out, since reading them takes time."""

@@ -6,8 +6,8 @@ from misstep.records import InputError
 from misstep.store import sessions, teachers
 from misstep.store.classes import checked_name
 from misstep.web import passwords
+from misstep.web.data_folder import SECRET_FILE
 from misstep.web.guard import too_often
-from misstep.web.keys import SECRET_FILE
 from misstep.web.request_context import Teacher, redirect
 from misstep.web.signing_in import signed_in, signed_out
 

@@ -8,9 +8,9 @@ from misstep.store.account_links import SETS_PASSWORD, Purpose
 from misstep.store.teachers import FIRST_ADMINISTRATOR
 from misstep.web import passwords
 from misstep.web.access import ANYONE
+from misstep.web.data_folder import SECRET_FILE
 from misstep.web.guard import address_of, too_often
 from misstep.web.http_responses import page
-from misstep.web.keys import SECRET_FILE
 from misstep.web.request_context import Form, FormState, Posted, Teacher, redirect
 from misstep.web.signing_in import signed_in, signed_out
 from misstep.web.site import CurrentSite, Site
