@@ -43,3 +43,10 @@ def test_a_class_loads_only_what_it_uses(tmp_path):
     assert not loaded & {"mpmath", "numpy.random", "rich", "sympy", "typst", "xlsxwriter"}
     assert not loaded & {"misstep.cli.mark", "misstep.formats.exports", "misstep.llm", "misstep.quizzes.handout"}
     assert not loaded & {f"misstep.engine.rules.{area}" for area in ("calculus", "data", "discrete")}
+
+
+def test_explaining_a_sum_loads_no_arrays_or_tables():
+    code = "import sys, misstep; misstep.explain('2/3 + 1/4', answer='11/12', response='3/7'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "misstep.engine.rules.number.fractions" in loaded
+    assert not {"numpy", "polars", "misstep.reading.kinds", "misstep.engine.rules.calculus"}.intersection(loaded)

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from misstep.engine.paths import listing_of
 from misstep.engine.patterns.edits import ANSWER_EDITS, CALCULATION_EDITS, edited_answer, edited_calculation
 from misstep.engine.polynomials import tidy
-from misstep.engine.registry import RULES, Place, Rule
-from misstep.engine.tree import Move, State, replaced, worked_on
+from misstep.engine.registry import RULES, Place, Rule, next_fork
+from misstep.engine.tree import Move, State, held_rule_at, replaced, worked_on
 from misstep.maths import MathsError, Term
 from misstep.maths.terms import Frac, Num
 from misstep.maths.values import roughly
@@ -29,6 +29,8 @@ T = TypeVar("T")
 _Site: TypeAlias = tuple[str, int, bool]
 """Where a change is made: the fields of a `Change` after its edit."""
 _ANSWER: _Site = ("", 0, False)
+_Tried: TypeAlias = tuple[tuple[str, ...], str, _Site]
+"""The rules, the edit and the site of a procedure. Few of those that are tried are ever needed as a `Procedure`."""
 # A change can hand a user's own rule operands that it was never meant for, and that must not stop the run.
 _REFUSALS = (MathsError, InputError)
 
@@ -64,6 +66,7 @@ class _Unchanged(NamedTuple):
 
     term: Term
     end: State
+    result: Term
     sites: dict[_Site, list[State]]
 
 
@@ -86,7 +89,7 @@ class _Neighbourhood(NamedTuple):
     results that are of a response's size.
     """
 
-    procedures: list[tuple[float, Procedure]]
+    procedures: list[tuple[float, _Tried]]
     catalogued: list[tuple[float, Term]]
 
 
@@ -101,14 +104,14 @@ def procedures_reaching(problem: Problem, response: str) -> Iterator[Procedure]:
     size = roughly(answer.term) if is_plain else math.nan
     if any(_identity(problem, term) == identity for term in _of_size(size, neighbourhood.catalogued)):
         return
-    for procedure in _of_size(size, neighbourhood.procedures):
+    for procedure in map(_procedure, _of_size(size, neighbourhood.procedures)):
         if (followed := follow(problem, procedure)) and followed.identity == identity:
             yield procedure
 
 
 def procedures_for(problem: Problem) -> list[Procedure]:
     """The changed procedures that are tried on a question."""
-    return [procedure for _, procedure in _neighbourhood(problem).procedures]
+    return [_procedure(tried) for _, tried in _neighbourhood(problem).procedures]
 
 
 @lru_cache(maxsize=1 << 13)
@@ -119,7 +122,7 @@ def follow(problem: Problem, procedure: Procedure) -> Followed | None:
         site = change.step, change.part, change.is_in_a_fraction
         if not unchanged.end.answered or not (made := _first_made(change.edit, site, unchanged)):
             return None
-        end = _end_of(made.term, made.before.held)
+        end = _worked_on(State(made.term, held=made.before.held))[-1]
         if end.answered and (identity := _identity(problem, end.term)) != _identity(problem, unchanged.end.term):
             return Followed(*made, end, identity) if problem.is_safe_to_offer(identity) else None
     return None
@@ -132,12 +135,16 @@ def _neighbourhood(problem: Problem) -> _Neighbourhood:
     for rules, unchanged, site, edit in islice(_neighbours(problem.readings[0].term, ends), MOST_TRIED):
         try:
             if made := _first_made(edit, site, unchanged):
-                result = _end_of(made.term, made.before.held).term
-                procedures.append((_size(problem, result), Procedure(rules, Change(edit, *site))))
+                procedures.append((_size(problem, _result_of(made.term, made.before.held)), (rules, edit, site)))
         except _REFUSALS:
             continue
     catalogued = (end.term for end in ends if len(end.held) == 1 and not _has_a_slip(end))
     return _Neighbourhood(procedures, [(_size(problem, term), term) for term in catalogued])
+
+
+def _procedure(tried: _Tried) -> Procedure:
+    rules, edit, site = tried
+    return Procedure(rules, Change(edit, *site))
 
 
 def _size(problem: Problem, result: Term) -> float:
@@ -168,12 +175,19 @@ def _unchanged(term: Term, rules: tuple[str, ...]) -> _Unchanged:
     for state in states[1:]:
         for site in _sites(state.moves[-1]):
             sites.setdefault(site, []).append(state)
-    return _Unchanged(term, states[-1], sites)
+    return _Unchanged(term, states[-1], states[-1].result, sites)
 
 
 @lru_cache(maxsize=1 << 13)
-def _end_of(term: Term, held: frozenset[Rule]) -> State:
-    return _worked_on(State(term, held=held))[-1]
+def _result_of(term: Term, held: frozenset[Rule]) -> Term:
+    """The last term that `_worked_on` comes to, without the cost of recording the way there."""
+    for _ in range(MOST_MOVES):
+        if (located := next_fork(term)) is None:
+            break
+        place, fork = located
+        rule = held_rule_at(fork, held)
+        term = replaced(term, place, fork[rule][0] if rule else fork.right)
+    return term
 
 
 def _worked_on(state: State) -> list[State]:
@@ -183,7 +197,7 @@ def _worked_on(state: State) -> list[State]:
 def _first_made(edit: str, site: _Site, unchanged: _Unchanged) -> _Made | None:
     """An edit, made at the first state of a path at which it can be."""
     if site == _ANSWER:
-        changed = edited_answer(edit, unchanged.end.result, asked=unchanged.term)
+        changed = edited_answer(edit, unchanged.result, asked=unchanged.term)
         return None if changed is None else _Made(unchanged.end, (), changed)
     _, part, _ = site
     for state in unchanged.sites.get(site, ()):

@@ -1,9 +1,11 @@
 """Works out a question's right solution, and the answer that each misconception gives to it."""
 
+import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
 from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
@@ -19,6 +21,11 @@ MAX_RESULTS = 4
 """If a misconception can give several results at one move, at most this many of them are followed to an answer."""
 COMMON_ODDS = 0.05
 """A misconception with at least these odds is common enough to change a question for."""
+EXAMPLE_SYMBOLS = Path(__file__).with_name("example_symbols.json")
+"""`read_example_symbols` of the common built-in rules, so that a review need not read examples from other topics.
+
+`scripts/make_example_symbols.py` writes it, and a test holds it true.
+"""
 
 
 class Solution:
@@ -176,6 +183,17 @@ def _symbols(term: Term) -> frozenset[str]:
 
 
 def _symbols_in_example(rule: Rule) -> list[frozenset[str]]:
+    listed = _listed_example_symbols().get(rule.id)
+    return read_example_symbols(rule) if listed is None else [frozenset(symbols) for symbols in listed]
+
+
+@cache
+def _listed_example_symbols() -> dict[str, list[list[str]]]:
+    listed: dict[str, list[list[str]]] = json.loads(EXAMPLE_SYMBOLS.read_text(encoding="utf-8"))
+    return listed
+
+
+def read_example_symbols(rule: Rule) -> list[frozenset[str]]:
     """The symbols of each node that a rule changes in its own example."""
     example = _example_solution(rule)
     moves = example._terms_and_moves() if example else ()

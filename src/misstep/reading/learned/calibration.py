@@ -2,21 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
+from misstep.reading.learned.belief import Belief
 from misstep.reading.learned.weights import Weights
-
-
-class Belief(NamedTuple):
-    """`reading` is the chance that a reading which reaches the key is the true one, if the key is right.
-
-    `key` is the chance that the key is right, supposing that half of all keys are what a wrong step would give.
-    """
-
-    reading: float
-    key: float
 
 
 def belief(signs: Sequence[float], weights: Weights) -> Belief:

@@ -1,4 +1,7 @@
-"""Readers: from a stem to a term. The key checks a reading, but does not prove it."""
+"""Readers: from a stem to a term. The key checks a reading, but does not prove it.
+
+The learned readers need NumPy and their weights, so they are imported only for a stem that gets as far as them.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,12 +17,9 @@ from misstep.reading.readers.commands import command_readings
 from misstep.reading.readers.comparisons import comparison_readings
 from misstep.reading.readers.discrete import discrete_readings
 from misstep.reading.readers.higher import higher_readings
-from misstep.reading.readers.kinds import backward_readings, kind_readings, matcher_of
 from misstep.reading.readers.measures import measure_readings
-from misstep.reading.readers.rivals import unless_a_story_disagrees
 from misstep.reading.readers.series import series_readings
 from misstep.reading.readers.solving import solving_readings
-from misstep.reading.readers.stories import story_readings
 from misstep.reading.readers.written import expression_readings, written_readings
 
 __all__ = ["key_led_readings", "trusted_readings"]
@@ -44,6 +44,9 @@ def _learned_readings(clues: Clues, problem: Problem) -> Iterable[Reading]:
     """An arbitrary key cannot confirm one of these. Beside such a key in words, their results have no other use."""
     if problem.question.key and problem.key.kind is Kind.WORDS and problem.instruction.has_an_arbitrary_key:
         return ()
+    from misstep.reading.readers.kinds import kind_readings, matcher_of
+    from misstep.reading.readers.rivals import unless_a_story_disagrees
+
     matcher = matcher_of(clues, problem)
     return unless_a_story_disagrees(kind_readings(matcher), matcher)
 
@@ -53,6 +56,9 @@ def key_led_readings(clues: Clues, problem: Problem, missed: Iterable[Reading]) 
     yield identity_readings(clues, problem)
     yield step_readings(clues, problem)
     if not problem.instruction.may_have_many_answers:
+        from misstep.reading.readers.kinds import backward_readings, matcher_of
+        from misstep.reading.readers.stories import story_readings
+
         matcher = matcher_of(clues, problem)
         yield backward_readings(matcher)
         yield read_off_readings(clues, problem)

@@ -1,6 +1,6 @@
 """How far a reading is trusted."""
 
-from misstep.reading.learned.calibration import Belief
+from misstep.reading.learned.belief import Belief
 
 GUESSED = 0.3
 """The confidence of a reading that rests on reaching the key alone. It gives options, but supports no diagnosis."""
