@@ -27,7 +27,7 @@ def main() -> None:
     options = parser.parse_args()
     print("| Students | Clock, s | CPU, s | MB | PDFs, MB |\n|---|---|---|---|---|")
     for students in options.students:
-        printing = cost("-c", _PRINT, Path(__file__).parents[1] / "tests", students, options.questions)
+        printing = cost("-c", _PRINT, Path(__file__).parents[1] / "tests/support", students, options.questions)
         print(f"| {students:,} | {printing} | {int(printing.printed) / 2**20:.1f} |", flush=True)
 
 

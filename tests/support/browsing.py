@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 import misstep
 
 CHROMIUM = shutil.which("chromium")
-AXE = Path(__file__).parent / "web/checkers/node_modules/axe-core/axe.min.js"
+AXE = Path(__file__).parents[1] / "web/checkers/node_modules/axe-core/axe.min.js"
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 needs_a_browser = pytest.mark.skipif(
     not (CHROMIUM and AXE.exists()) and not os.environ.get("CI"),

@@ -11,7 +11,7 @@ from sqlalchemy import create_engine, make_url
 from misstep.store.database import Database
 
 SERVER = os.environ.get("MISSTEP_TEST_DATABASE")
-RELEASED = Path(__file__).parent / "store/released"
+RELEASED = Path(__file__).parents[1] / "store/released"
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
