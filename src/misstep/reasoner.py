@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 from cachetools import LRUCache, cached
 
 from misstep.distractors.candidates import IN_FULL, Depth, foresee
-from misstep.distractors.pool import marked_ahead, written_ahead
+from misstep.distractors.pool import written_ahead
 from misstep.engine.extensions import load_extensions
 from misstep.engine.paths import reason, reason_by_search
 from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
@@ -107,7 +107,7 @@ class Reasoner:
         The likeliest `shown` options are marked and have their working written now. Any other waits until it is shown.
         """
         key = NewPaths(question, question.key_place, depth)
-        reasoning = self._with_patterns(self._memo(key, lambda: marked_ahead(foresee(read_problem(question), depth))))
+        reasoning = self._with_patterns(self._memo(key, lambda: foresee(read_problem(question), depth)))
         return written_ahead(reasoning, shown) if shown else reasoning
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:

@@ -7,7 +7,7 @@ from made_up_responses import NEW, offered, sums
 
 from misstep import pipeline
 from misstep.distractors.candidates import foresee
-from misstep.distractors.pool import MARKED_AT_ONCE, marked_ahead, written_ahead
+from misstep.distractors.pool import MARKED_AT_ONCE, written_ahead
 from misstep.formats.history import read_history
 from misstep.problems import RIGHT
 from misstep.reading import read_problem
@@ -23,7 +23,7 @@ def test_an_option_that_is_printed_as_a_right_answer_is_shown_to_nobody(place):
     paths = tuple(path._replace(answer="1 1/28") if path.identity == meant else path for path in reasoning.paths)
 
     def memo(key, make):
-        return marked_ahead(replace(reasoning, paths=paths)) if isinstance(key, NewPaths) else make()
+        return written_ahead(replace(reasoning, paths=paths), count=3) if isinstance(key, NewPaths) else make()
 
     run = pipeline.run([NEW], read_history([sums("A", "unscaled")]), Settings(distractors=30), memo=memo)
     texts = [option["text"] for option in offered(run, "A")]

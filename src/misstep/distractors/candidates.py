@@ -110,7 +110,7 @@ def ranked(problem: Problem, turns: Sequence[WorkedTurn] = (), depth: Depth = IN
                 teacher_prior=edits[option] / NEAR_MISS_WEIGHT,
             )
         )
-    reasoning = described(problem, as_reasoning(problem, right + paths))
+    reasoning = replace(described(problem, as_reasoning(problem, right + paths)), identify=problem.marker.identity)
     return _with_chances(with_turns(problem, reasoning, turns), by_turns) if turns else reasoning
 
 

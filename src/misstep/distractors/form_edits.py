@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice
 
-from misstep.engine.polynomials import addends, is_negative, total
+from misstep.engine.polynomials import ONE, ZERO, addends, is_negative, total
 from misstep.maths import number, value
 from misstep.maths import terms as t
 from misstep.maths.functions import FUNCTIONS
@@ -143,29 +143,29 @@ def _of_its_kind(key: Term) -> Iterator[Edit]:
 
 def is_well_formed(term: Term) -> bool:
     """Whether someone might write an edited term down."""
-    for node in term.walk():
-        if isinstance(node, t.Mixed) and not (node.whole != t.Whole(0) and 0 < (number(node.fraction) or 0) < 1):
-            return False
-        if isinstance(node, t.Frac) and is_number(node.bottom) and value(node.bottom) <= 1:
-            return False
-        if isinstance(node, t.Frac) and any(number(part) == 0 for part in node.parts):
-            return False
-        if isinstance(node, t.Root | t.Ratio | t.Remainder) and any((number(part) or 0) < 0 for part in node.parts):
-            return False
-        if isinstance(node, t.Frac) and is_number(node) and value(node).denominator == 1:
-            return False
-        if isinstance(node, t.Add | t.Sub | t.Mul) and is_negative(node.right):
-            return False
-        if isinstance(node, t.Ratio) and t.Whole(0) in node.parts:
-            return False
-        if isinstance(node, t.Pow) and node.left in (t.Whole(0), t.Whole(1)):
-            return False
-        if isinstance(node, t.Rel) and isinstance(node.left, t.Rel) and (node.head in "<≤") != (node.left.head in "<≤"):
-            return False
-        if isinstance(node, t.Root) and (node.degree != t.Whole(2) or is_rational(node)):
-            return False
-        if node.head in FUNCTIONS and not t.letters(node) and number(node) is None:
-            return False
-        if node.head == "clock" and not 0 <= value(node.parts[1]) < 60:
-            return False
-    return True
+    return not any(_is_ill_formed(node) for node in term.walk() if node.parts)
+
+
+def _is_ill_formed(node: Term) -> bool:
+    match node:
+        case t.Add() | t.Sub() | t.Mul():
+            return is_negative(node.right)
+        case t.Pow(base):
+            return base in (ZERO, ONE)
+        case t.Frac(_, bottom):
+            if (is_number(bottom) and value(bottom) <= 1) or any(number(part) == 0 for part in node.parts):
+                return True
+            return is_number(node) and value(node).denominator == 1
+        case t.Mixed(whole, fraction):
+            return whole == ZERO or not 0 < (number(fraction) or 0) < 1
+        case t.Root() | t.Ratio() | t.Remainder() if any((number(part) or 0) < 0 for part in node.parts):
+            return True
+        case t.Root(_, degree):
+            return degree != t.Whole(2) or is_rational(node)
+        case t.Ratio():
+            return ZERO in node.parts
+        case t.Rel(t.Rel() as first):
+            return (node.head in "<≤") != (first.head in "<≤")
+        case t.Call(head="clock"):
+            return not 0 <= value(node.parts[1]) < 60
+    return node.head in FUNCTIONS and not t.letters(node) and number(node) is None

@@ -2,10 +2,13 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from misstep.engine.working.endings import ending_on
 from misstep.maths import number
+from misstep.maths.caching import recalled
 from misstep.problems import RIGHT, Problem, verdict_of
 from misstep.prototypes.matching import CachedMarker
 from misstep.reading import read_problem
@@ -98,29 +101,21 @@ def candidates_for(reasoning: Reasoning, classmates: Iterable[PastAnswer], vetoe
     ]
 
 
-def marked_ahead(reasoning: Reasoning) -> Reasoning:
-    """The same reasoning, with the likeliest options marked, and with the marker for the rest."""
-    identify = read_problem(reasoning.question).marker.identity
-    firsts: dict[Hashable, str] = {}
-    for path in reasoning.paths:
-        firsts.setdefault(path.identity, path.answer)
-        if len(firsts) == MARKED_AT_ONCE:
-            break
-    texts = [*reasoning.question.distractors, *firsts.values()]
-    return replace(reasoning, identities={text: identify(text) for text in texts}, identify=identify)
-
-
 def written_ahead(reasoning: Reasoning, count: int) -> Reasoning:
-    """The same reasoning, with the teacher's options and the likeliest `count` others ready to be shown."""
-    candidates = candidates_for(reasoning, classmates=(), vetoed=())
+    """The same reasoning, with the teacher's options and the likeliest `count` others marked and their working written.
+
+    It can then be sent to a process that has not read the question.
+    """
+    identities: dict[str, Hashable] = {}
+    identify_and_record = partial(recalled, identities, make=CachedMarker(reasoning).identity)
+    candidates = candidates_for(replace(reasoning, identify=identify_and_record), classmates=(), vetoed=())
     likeliest_first = sorted(candidates, key=lambda candidate: -sum(path.appeal for path in candidate.paths))
-    own = [candidate for candidate in likeliest_first if not candidate.teachers]
-    shown = [*(candidate for candidate in candidates if candidate.teachers), *own[:count]]
+    others = (other for other in likeliest_first if not other.teachers and other.printed.reads_as_meant())
+    shown = [*(candidate for candidate in candidates if candidate.teachers), *islice(others, count)]
     best_paths = [(candidate.paths[0], candidate.text) for candidate in shown if candidate.paths]
     written = {id(path): path._replace(steps=working_to(text, path, reasoning.question)) for path, text in best_paths}
-    identities = {candidate.text: candidate.printed.marker.identity(candidate.text) for candidate in shown}
     paths = tuple(written.get(id(path), path) for path in reasoning.paths)
-    return replace(reasoning, paths=paths, identities={**reasoning.identities, **identities})
+    return replace(reasoning, paths=paths, identities=identities)
 
 
 def working_to(text: str, path: Path, question: Question) -> tuple[Step, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
@@ -138,6 +139,7 @@ def _named(found: Sequence[Mention], tokens: Sequence[Token], cues: Cues) -> Ite
             yield Quantity(-token.term, token.unit, range(place, place + 1), spare=True)
 
 
+@lru_cache(maxsize=1 << 10)
 def cell_term(cell: str) -> Term | None:
     """The mathematics in a table's cell, where it holds just one piece."""
     with suppress(MathsError):
