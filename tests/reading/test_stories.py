@@ -81,6 +81,17 @@ def test_arithmetic_that_only_happens_to_reach_the_key_is_not_understood(stem, k
     assert not read_problem(Question(stem, str(key))).is_understood
 
 
+@pytest.mark.parametrize(
+    ("stem", "key", "calculation"),
+    [
+        ("A box holds 6 eggs. Jo fills 9 boxes and has 17 eggs left. How many eggs has she?", "71", "9 * 6 + 17"),
+        ("Kim had 43 stamps. She gave some away and has 18 left. How many did she give away?", "25", "43 - 18"),
+    ],
+)
+def test_what_is_left_is_not_a_negative_number(stem, key, calculation):
+    assert plain_calculation(read_problem(Question(stem, key)).readings[0].term) == calculation
+
+
 def test_a_quotient_is_rounded_as_the_story_needs():
     stem = "A minibus seats 8 people. 29 pupils and 5 teachers go on a trip. How many minibuses are needed?"
     outcome = outcome_of(stem, 5)

@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 from misstep.engine.rules.general.multi_step import full_groups, groups_needed, word_problem
 from misstep.engine.rules.number.converting import as_percentage
 from misstep.engine.rules.number.estimating import ESTIMATE_WITHIN, about
+from misstep.language.files import section
 from misstep.maths import Term, number
 from misstep.maths import terms as t
 from misstep.problems import Problem, Reading
@@ -106,6 +107,8 @@ def _as_a_task(found: Found, operands: Sequence[Operand], problem: Problem) -> T
         sides = (_as_a_term(side, operands) for side in found.tree[1:])
         return task(*(side if t.is_number(side) else word_problem(side) for side in sides))
     calculation = _as_a_term(found.tree, operands)
+    if not problem.instruction.words.isdisjoint(section("answers")["left_over"]):
+        calculation = _without_implied_signs(calculation, operands)
     if found.ending is Ending.AS_A_PERCENTAGE:
         has_a_sign = isinstance(key, t.Percent)
         return as_percentage(word_problem(calculation)) if has_a_sign else word_problem(calculation * 100)
@@ -129,6 +132,20 @@ def _as_a_term(tree: Tree, operands: Sequence[Operand]) -> Term:
             other = factors[factor is factors[0]]
             return _as_a_term((DIVIDE, factor, right), operands) * _as_a_term(other, operands)
     return _OPERATIONS[operation](_as_a_term(left, operands), _as_a_term(right, operands))
+
+
+def _without_implied_signs(calculation: Term, operands: Sequence[Operand]) -> Term:
+    """The reader is offered -3 for "3 left", as for a point that moves. Nobody would write 20 - -3 for what remains."""
+    implied = [
+        operand.term for operand in operands if operand.amount < 0 and operand.quantity and operand.quantity.spare
+    ]
+
+    def without_its_sign(node: Term) -> Term:
+        if isinstance(node, t.Add | t.Sub) and node.right in implied:
+            return (t.Sub if isinstance(node, t.Add) else t.Add)(node.left, -node.right)
+        return node.right - -node.left if isinstance(node, t.Add) and node.left in implied else node
+
+    return calculation.rewrite(without_its_sign)
 
 
 def _position(part: Tree, operation: int, operands: Sequence[Operand]) -> tuple[bool, int]:
