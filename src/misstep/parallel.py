@@ -158,6 +158,10 @@ class _Opaque:
         return work(self._value)
 
 
+def in_batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
 def map_batch(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
     """Do `work` on each item of a batch, so that a worker can be sent many items at once."""
     return [work(item) for item in batch]

@@ -21,6 +21,8 @@ TEMPLATES = {
     "A box holds {a} eggs. A farmer fills {b} boxes and has {c} left over. How many in all?": lambda a, b, c, d: (
         a * b + c
     ),
+    "Work out {a} 1/{b} + {c} 1/{d}": lambda a, b, c, d: a + c + Fraction(1, b) + Fraction(1, d),
+    "Round {a}{b}.{c} to the nearest 1,000": lambda a, b, c, d: (int(f"{a}{b}") + 500) // 1000 * 1000,
     "Expand {a}(x + {b})": lambda a, b, c, d: f"{a}x + {a * b}",
 }
 
@@ -53,6 +55,12 @@ def test_a_variant_with_a_wrong_key_is_left_to_a_full_reading():
     )
     assert shared.read(Question("Evaluate 71 + 8", "79")).is_understood
     assert shared.read(Question("Evaluate 71 + 8", "78")) is None
+
+
+def test_a_variant_that_changes_a_number_which_the_others_share_is_left_to_a_full_reading():
+    shared = shared_reading(sample_of([Question(f"Evaluate {number} × 1", str(number)) for number in range(11, 60)]))
+    assert shared.read(Question("Evaluate 71 × 1", "71")).is_understood
+    assert shared.read(Question("Evaluate 71 × 2", "142")) is None
 
 
 def test_copies_of_one_question_do_not_settle_how_its_shape_is_read():

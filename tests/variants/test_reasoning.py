@@ -104,7 +104,7 @@ def test_a_run_is_the_same_with_arrays_as_without(monkeypatch):
 
     def run_with(fewest):
         stages = set()
-        monkeypatch.setattr(past_paths, "WORTH_ARRAYS", fewest)
+        monkeypatch.setattr(past_paths, "WORTH_SHARING", fewest)
         run = misstep.generate(past[::80], pl.DataFrame(rows), progress=lambda stage, *_: stages.add(stage))
         assert ("Reasoning about variants" in stages) == (fewest < 60)
         return run.personal.rows(), run.profiles.rows(), run.mistakes.rows(), run.notices

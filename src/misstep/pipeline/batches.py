@@ -13,6 +13,7 @@ from misstep.parallel import (
     Result,
     Workers,
     collecting_rarely,
+    in_batches,
     in_process,
     map_batch,
     on_processes,
@@ -33,7 +34,7 @@ def possible_paths(
 ) -> list[Reasoning]:
     """The paths through each new question, from which `count` distractors are to be drawn for the log's students."""
     depth = IN_FULL if log.response_count or count > FEW_DISTRACTORS else IN_BRIEF
-    batches = [questions[start : start + NEW_BATCH_SIZE] for start in range(0, len(questions), NEW_BATCH_SIZE)]
+    batches = in_batches(questions, NEW_BATCH_SIZE)
     is_large = len(questions) >= NEW_WORTH_PROCESSES
     with workers_for(reasoner, log.cluster, is_large=is_large) as workers, collecting_rarely():
         # Working is quickest to write where the question was read, so a worker writes what is likely to be shown.

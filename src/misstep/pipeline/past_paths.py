@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from misstep.parallel import Item, Result, Workers, collecting_rarely, with_progress
+from misstep.parallel import Item, Result, Workers, collecting_rarely, in_batches, in_process, map_batch, with_progress
 from misstep.pipeline.batches import workers_for
 from misstep.pipeline.log import Log
-from misstep.prototypes.arrays import Ints, Ragged
+from misstep.prototypes.arrays import Ragged
 from misstep.prototypes.matches import Matches
 from misstep.prototypes.responses import ANSWER, Answer, answers_by_question
 from misstep.reading.variants import SharedReading, sample_of, shape_of, shared_reading
@@ -22,11 +23,11 @@ from misstep.records import Progress, Question, Reasoning
 
 BATCH_SIZE = 100
 ARRAY_BATCH_SIZE = 5_000
+SHAPE_BATCH_SIZE = 10
 WORTH_PROCESSES = 600
 """From this many questions, it pays to start a process on each core."""
-WORTH_SHARING_A_READING = 30
-WORTH_ARRAYS = 150
-"""From this many variants of a shape, it pays to read it once, and to work its variants out as arrays."""
+WORTH_SHARING = 30
+"""From this many variants of a shape, it pays to read it once and to work its variants out as arrays."""
 
 
 class _Batch(NamedTuple):
@@ -45,25 +46,25 @@ def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> t
     rows_of_question = Ragged.consecutive(np.bincount(log.answers["question"], minlength=len(log.questions)))
     common = _common_shapes(log.questions) if reasoner.may_share_work else {}
 
-    def batch_of(indices: Ints) -> _Batch:
-        questions, (places, rows) = [log.questions[index] for index in indices], rows_of_question.gather(indices)
+    def batch_of(indices: Sequence[int]) -> _Batch:
+        questions = [log.questions[index] for index in indices]
+        places, rows = rows_of_question.gather(np.array(indices))
         answers = log.answers.select(ANSWER)[rows].with_columns(question=places)
         return _Batch(reasoner.only_for(questions), questions, answers)
 
     with workers_for(reasoner, log.cluster, is_large=len(log.questions) >= WORTH_PROCESSES) as workers:
         stage = partial(_stage, workers, progress)
         samples = [sample_of([log.questions[index] for index in indices]) for indices in common.values()]
-        readings = stage("Reading variants", shared_reading, samples)
-        shared = {shape: reading for shape, reading in zip(common, readings, strict=True) if reading}
+        readings = stage("Reading variants", partial(map_batch, shared_reading), in_batches(samples, SHAPE_BATCH_SIZE))
+        shared = {shape: own for shape, own in zip(common, chain.from_iterable(readings), strict=True) if own}
         reasoner = replace(reasoner, shared_readings=shared)
 
         groups = _array_batches(common, shared)
         together = stage("Reasoning about variants", _match_as_arrays, [*map(batch_of, groups)])
-        done = [index for group, (places, _) in zip(groups, together, strict=True) for index in group[places]]
+        done = [group[place] for group, (places, _) in zip(groups, together, strict=True) for place in places]
 
-        left = np.setdiff1d(np.arange(len(log.questions)), done, assume_unique=True)
-        batches = [batch_of(left[start : start + BATCH_SIZE]) for start in range(0, len(left), BATCH_SIZE)]
-        alone = stage("Reasoning", _match_each, batches)
+        left = np.setdiff1d(np.arange(len(log.questions)), done, assume_unique=True).tolist()
+        alone = stage("Reasoning", _match_each, [*map(batch_of, in_batches(left, BATCH_SIZE))])
 
     matches = Matches.concatenate([*(own for _, own in together), *alone])
     if done:  # The matches must be in the order of the log's answers.
@@ -83,7 +84,8 @@ def match_question(reasoner: Reasoner, question: Question, answers: tuple[Answer
 def _stage(
     workers: Workers, progress: Progress, name: str, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> list[Result]:
-    return list(with_progress(workers(work, items), name, len(items), progress)) if items else []
+    results = (workers if len(items) > 1 else in_process)(work, items)
+    return list(with_progress(results, name, len(items), progress)) if items else []
 
 
 def _common_shapes(questions: Sequence[Question]) -> dict[str, list[int]]:
@@ -91,18 +93,14 @@ def _common_shapes(questions: Sequence[Question]) -> dict[str, list[int]]:
     variants = defaultdict(list)
     for index, question in enumerate(questions):
         variants[shape_of(question)].append(index)
-    return {shape: indices for shape, indices in variants.items() if len(indices) >= WORTH_SHARING_A_READING}
+    return {shape: indices for shape, indices in variants.items() if len(indices) >= WORTH_SHARING}
 
 
-def _array_batches(common: Mapping[str, Sequence[int]], shared: Mapping[str, SharedReading]) -> list[Ints]:
+def _array_batches(common: Mapping[str, Sequence[int]], shared: Mapping[str, SharedReading]) -> list[Sequence[int]]:
     """The indices of the variants that arrays suit, in batches that keep those of one shape together."""
-    indices = [
-        index
-        for shape, reading in shared.items()
-        if len(common[shape]) >= WORTH_ARRAYS and reading.is_one_calculation
-        for index in common[shape]
-    ]
-    return np.array_split(np.array(indices), math.ceil(len(indices) / ARRAY_BATCH_SIZE)) if indices else []
+    indices = [index for shape, reading in shared.items() if reading.is_one_calculation for index in common[shape]]
+    batch_count = math.ceil(len(indices) / ARRAY_BATCH_SIZE)
+    return in_batches(indices, math.ceil(len(indices) / batch_count)) if indices else []
 
 
 def _match_as_arrays(batch: _Batch) -> tuple[list[int], Matches]:

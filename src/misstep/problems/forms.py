@@ -13,6 +13,7 @@ from misstep.maths import Term, fingerprint, number
 from misstep.maths import terms as t
 from misstep.maths.functions import FUNCTIONS
 from misstep.maths.values import is_rational
+from misstep.maths.whole_numbers import gcd
 from misstep.problems.instruction import Form
 
 LARGEST_TRIAL_FACTOR = 1_000
@@ -73,7 +74,7 @@ def _has_a_common_factor(term: Term) -> bool:
     for node in term.walk():
         if isinstance(node, t.Frac | t.Ratio | t.Div):
             contents = [_content(part) for part in node.parts]
-            if math.gcd(*contents) > 1 or (not isinstance(node, t.Ratio) and node.parts[1] == t.Whole(1)):
+            if gcd(*contents) > 1 or (not isinstance(node, t.Ratio) and node.parts[1] == t.Whole(1)):
                 return True
             if any(not isinstance(part, t.Whole) and is_rational(part) for part in node.parts):
                 return True
@@ -88,7 +89,7 @@ def _has_an_improper_part(term: Term) -> bool:
 def _content(term: Term) -> int:
     """The largest whole number that is written as a factor of every addend."""
     return reduce(
-        math.gcd,
+        gcd,
         (math.prod(abs(f.digits) for f in _factors(addend) if isinstance(f, t.Whole)) for addend in _addends(term)),
     )
 

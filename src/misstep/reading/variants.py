@@ -7,14 +7,14 @@ variant, since marking rests on them.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.tree import result_of
-from misstep.maths import Term, number
-from misstep.maths.grammar import parse_spelt
-from misstep.maths.terms import Num
+from misstep.maths import Term
+from misstep.maths.terms import Num, point_at
+from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
 from misstep.problems.key import Key
 from misstep.reading.clues import Clues
@@ -32,33 +32,41 @@ AGREEMENTS_FOR_A_DISAGREEMENT = 4
 
 _DIGITS = re.compile("[0-9]+")
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
-_ODD_NUMERAL = re.compile(r"(?<![\d.])(?:0(?!\.\d*[1-9])|1(?![\d/]|\.\d))|\d(?:[,'’ ]|\\,|\{,\})\d{3}|\d,\d|\d{13}")
-"""A zero, a leading zero, a separator or great length may change how the text around a numeral is taken. A lone 1 lets
+_ODD_NUMERAL = re.compile(r"(?<![\d.])(?:0(?!\.\d*[1-9])|1(?![\d/]|\.\d))|\d(?:[,'’ ]|\\,|\{,\})\d{3}|\d,\d")
+"""A zero, a leading zero or a separator may change how the text around a numeral is taken. A lone 1 lets
 readings that ignore it reach the key."""
+_LONG_NUMERAL = re.compile(r"\d{13}")
 _ODD_KEY = re.compile(r"^$|\d,\d|[\d.]{16}")
 """A key that is missing, or has a decimal comma or a spreadsheet's rounding error, has to be settled first."""
 
 
 @dataclass(frozen=True)
 class SharedReading:
-    """How a shape is read, from an example. Its `numbers` are all different, so each can be followed into its terms."""
+    """How a shape is read, from an example.
+
+    `fixed` has the places of the `numbers` that all variants share. Each other one is unlike the rest, so it can be
+    followed into the example's terms.
+    """
 
     numbers: Sequence[Term]
+    fixed: frozenset[int]
     stem: Stem
     readings: Sequence[Reading]
 
     @property
     def is_one_calculation(self) -> bool:
-        """Whether it is a single reading, with no plan, whose result is a number."""
+        """Whether it is a single reading, with no plan, whose result is a rational number."""
         (reading, *others), result = self.readings, result_of(self.readings[0].term)
-        return not (others or reading.plan) and result is not None and number(result) is not None
+        return not (others or reading.plan) and result is not None and is_rational(result)
 
     def read(self, question: Question) -> Problem | None:
         """A variant's problem, without its `other_results`. It is None if the variant has to be read in full."""
-        return _read(question, self) if may_share_a_reading(question) else None
+        return _read(question, self) if is_ordinary(question, self.fixed) else None
 
     def with_numbers(self, question: Question, numbers: Sequence[Term], key: str | Key) -> Problem | None:
         """The variant with these numbers in its stem, or None if the readings do not reach its key."""
+        if any(numbers[place] != self.numbers[place] for place in self.fixed):
+            return None
         changes = dict(zip(self.numbers, numbers, strict=True))
         changes |= {-old: -new for old, new in changes.items()}
 
@@ -79,23 +87,32 @@ def shape_of(question: Question) -> str:
     return _DIGITS.sub("0", question.stem)
 
 
-def may_share_a_reading(question: Question) -> bool:
-    """Whether a question has nothing that could make it read differently from the rest of its shape."""
-    has_its_own = question.plan or question.expression
-    return not (has_its_own or _ODD_NUMERAL.search(question.stem) or _ODD_KEY.search(question.key))
+def is_ordinary(question: Question, fixed: Set[int]) -> bool:
+    """Whether nothing could make a question read differently from variants that share its numerals at these places."""
+    if question.plan or question.expression or _LONG_NUMERAL.search(question.stem) or _ODD_KEY.search(question.key):
+        return False
+    odd = [match.span() for match in _ODD_NUMERAL.finditer(question.stem)]
+    numerals = enumerate(_NUMERAL.finditer(question.stem) if odd else ())
+    return all(
+        place in fixed
+        for place, numeral in numerals
+        for start, end in odd
+        if start < numeral.end() and numeral.start() < end
+    )
 
 
 def sample_of(variants: Sequence[Question]) -> list[Question]:
     """The variants of a shape that are to be read in full. They have different stems, and are spread evenly."""
     spread = variants[:: max(1, len(variants) // (4 * READ_IN_FULL))]
-    usable = list({question.stem: question for question in spread if may_share_a_reading(question)}.values())
+    fixed = _fixed_places(spread)
+    usable = list({question.stem: question for question in spread if is_ordinary(question, fixed)}.values())
     return usable[:: max(1, len(usable) // READ_IN_FULL)][:READ_IN_FULL]
 
 
 def shared_reading(sample: Sequence[Question]) -> SharedReading | None:
     """The reading that a sample of a shape's variants agrees on, if there is one. It is as sure as the least sure."""
-    problems = [read_problem(question) for question in sample]
-    for shared in filter(None, map(_as_an_example, sorted(problems, key=_confidence))):
+    problems, fixed = [read_problem(question) for question in sample], _fixed_places(sample)
+    for shared in filter(None, (_as_an_example(problem, fixed) for problem in sorted(problems, key=_confidence))):
         pairs = ((shared.read(question), problem) for question, problem in zip(sample, problems, strict=True))
         agreements = [_essentials(quickly) == _essentials(problem) for quickly, problem in pairs if quickly]
         if sum(agreements) >= max(AGREEMENTS_NEEDED, AGREEMENTS_FOR_A_DISAGREEMENT * agreements.count(False)):
@@ -108,12 +125,18 @@ def _read(question: Question, shared: SharedReading) -> Problem | None:
     return shared.with_numbers(question, _numbers_in(question), question.key)
 
 
-def _as_an_example(problem: Problem) -> SharedReading | None:
+def _fixed_places(variants: Iterable[Question]) -> frozenset[int]:
+    numerals = zip(*(_NUMERAL.findall(question.stem) for question in variants), strict=True)
+    return frozenset(place for place, at_a_place in enumerate(numerals) if len(set(at_a_place)) == 1)
+
+
+def _as_an_example(problem: Problem, fixed: frozenset[int]) -> SharedReading | None:
     question, numbers = problem.question, _numbers_in(problem.question)
-    if not problem.is_understood or problem.withheld or len(set(numbers)) < len(numbers):
+    is_ambiguous = any(numbers.count(own) > 1 for place, own in enumerate(numbers) if place not in fixed)
+    if not problem.is_understood or problem.withheld or is_ambiguous:
         return None
     stem = read_stem(*next(spellings_of(question.stem, question.key)))
-    return None if stem.tables or stem.has_decimal_commas else SharedReading(numbers, stem, problem.readings)
+    return None if stem.tables or stem.has_decimal_commas else SharedReading(numbers, fixed, stem, problem.readings)
 
 
 def _changed_reading(reading: Reading, changed: Callable[[Term], Term]) -> Reading:
@@ -124,7 +147,8 @@ def _changed_reading(reading: Reading, changed: Callable[[Term], Term]) -> Readi
 
 
 def _numbers_in(question: Question) -> list[Term]:
-    return [parse_spelt(numeral) for numeral in _NUMERAL.findall(question.stem)]
+    numerals = (numeral.partition(".") for numeral in _NUMERAL.findall(question.stem))
+    return [point_at(int(whole + decimals), len(decimals)) for whole, _, decimals in numerals]
 
 
 def _confidence(problem: Problem) -> float:

@@ -52,7 +52,7 @@ def reason_about_variants(
     misconceptions = misconceptions_offered(state.choices for state in states)
 
     for row in sorted(found.keys() - left_out):
-        if len(identities.get(row, ())) < len(responses[row]):
+        if identities.get(row, {}).keys() != set(responses[row]):
             continue
         reading = problems.reading_like(row)
         paths = (

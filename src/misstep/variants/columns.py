@@ -190,6 +190,11 @@ class Column:
     def gcd(self, other: "Column | int") -> "Column":
         return Column(np.gcd(self.top, other.top if isinstance(other, Column) else _safe(other)))
 
+    def bit_length(self) -> "Column":
+        if self.top.dtype == object:
+            raise NeedsPlainNumbers
+        return Column(np.frexp(self.top)[1])
+
     def written_length(self) -> "Column":
         if abs(self) >= 10 * int(_POWERS_OF_TEN[-1]):
             raise NeedsPlainNumbers

@@ -14,7 +14,7 @@ from misstep.problems.instruction import Instruction
 from misstep.problems.key import Key, Kind
 from misstep.problems.right_answers import OneValue, RightAnswers
 from misstep.reading import read_problem
-from misstep.reading.variants import SharedReading, may_share_a_reading, shape_of
+from misstep.reading.variants import SharedReading, is_ordinary, shape_of
 from misstep.records import Question
 from misstep.variants.lockstep import FEWEST_IN_LOCKSTEP, Table, map_in_lockstep, places_of_equals
 from misstep.variants.numerals import Shape, clearest, shape_and_digits, terms_like
@@ -83,13 +83,14 @@ class _Variant(NamedTuple):
 def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]) -> Iterator[Table]:
     groups: dict[tuple[Shape, Shape, bool], list[_Variant]] = defaultdict(list)
     for row, question in enumerate(questions):
-        if may_share_a_reading(question) and not (question.marked_by_hand or question.tolerance):
+        reading = shared.get(shape_of(question))
+        if reading and is_ordinary(question, reading.fixed) and not (question.marked_by_hand or question.tolerance):
             (stem, stem_digits), (key, key_digits) = shape_and_digits(question.stem), shape_and_digits(question.key)
             if stem and key:
                 groups[stem, key, bool(question.distractors)].append(_Variant(row, stem_digits, key_digits))
     for (stem, _, _), variants in groups.items():
-        reading = shared.get(shape_of(questions[variants[0].row]))
-        if reading and reading.is_one_calculation and len(variants) >= FEWEST_IN_LOCKSTEP:
+        reading = shared[shape_of(questions[variants[0].row])]
+        if reading.is_one_calculation and len(variants) >= FEWEST_IN_LOCKSTEP:
             yield from _read_alike(questions, reading, stem, variants)
 
 

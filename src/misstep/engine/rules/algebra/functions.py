@@ -62,7 +62,8 @@ def _substituted(expression: Term, pairs: tuple[Term, ...], misread: Callable[[T
     def change(node: Term) -> Term:
         if (other := misread(node, values)) is not None:
             return other
-        return values.get(node) or (node.with_parts(*map(change, node.parts)) if node.parts else node)
+        given = next((amount for name, amount in values.items() if name == node), None)
+        return given or (node.with_parts(*map(change, node.parts)) if node.parts else node)
 
     filled = change(expression)
     return simplify(filled) if letters(filled) else work_out(filled)

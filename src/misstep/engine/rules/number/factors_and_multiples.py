@@ -36,7 +36,7 @@ def prime_factors_of(number: int) -> list[int]:
 def factors_of(number: int) -> list[int]:
     """The positive factors, smallest first."""
     factors = {1}
-    for prime in prime_factors_of(abs(number)):
+    for prime in prime_factors_of(abs(int(number))):
         factors |= {factor * prime for factor in factors}
     return sorted(factors)
 
