@@ -17,7 +17,7 @@ import polars as pl
 from misstep.formats.question_json import question_from_json, question_to_json
 from misstep.formats.saving import CHECKSUMS, read_checksums, write_run_files
 from misstep.formats.staging import Content, holding_lock, locked
-from misstep.formats.stored_history import dump_history, load_history
+from misstep.formats.stored_history import load_history, write_history
 from misstep.quizzes.checks import Filler, fillers
 from misstep.quizzes.limits import MOST_STUDENTS
 from misstep.reading import read_problem
@@ -47,7 +47,7 @@ def write_run(run: Run, folder: Path, pages: Mapping[str, Content], *, parquet: 
         table: pl.DataFrame = getattr(run, name)
         files[f"{name}.{suffix}"] = table.write_parquet if parquet else table.write_ndjson
     if run.history and run.students.height <= MOST_STUDENTS:  # A run too large to export has nothing to mark.
-        files[PAST] = dump_history(run.history, run.students)
+        files[PAST] = partial(write_history, run.history, run.students)
     with locked(folder):
         earlier_suffix = suffix_of_tables(folder)
         stale = [f"{name}.{other_suffix}" for name in _TABLES] if earlier_suffix == other_suffix else []

@@ -104,13 +104,14 @@ def _attempts(
 
 
 def _matched_again(log: Log, past_paths: Matches, reasoner: Reasoner, indices: Sequence[int]) -> Matches:
-    """The past paths, with those of these questions found afresh where a pattern applies. `indices` are sorted."""
-    parts, done = [], 0
+    """The past paths, with those of these questions found afresh where a pattern applies."""
+    parts, row_count = [past_paths], log.answers.height
+    source = np.arange(row_count)  # For each answer, its row among those of all the parts.
     for index in indices:
         if reasoner.has_patterns_for(question := log.questions[index]):
             rows = log.rows_of(index)
             ((_, answers),) = answers_by_question(log.answers[rows])
-            parts += [past_paths.of_answers(slice(done, rows.start)), match_question(reasoner, question, answers)]
-            done = rows.stop
-    parts.append(past_paths.of_answers(slice(done, log.answers.height)))
-    return replace(Matches.concatenate(parts), faults=past_paths.faults)
+            parts.append(match_question(reasoner, question, answers))
+            source[rows] = row_count + np.arange(len(answers))
+            row_count += len(answers)
+    return replace(Matches.concatenate(parts).of_answers(source), faults=past_paths.faults)

@@ -77,9 +77,9 @@ class Matches:
             faults=notices,
         )
 
-    def of_answers(self, rows: slice | Ints) -> "Matches":
+    def of_answers(self, rows: Ints) -> "Matches":
         """The matches of some of the answers, without the faults of their questions."""
-        _, matches = Ragged.consecutive(self.match_counts).gather(np.arange(len(self.match_counts))[rows])
+        _, matches = Ragged.consecutive(self.match_counts).gather(rows)
         used, choices_index = np.unique(self.choices_index[matches], return_inverse=True)
         return replace(
             self,
