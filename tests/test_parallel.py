@@ -1,6 +1,7 @@
 import gc
 
-from misstep.parallel import collecting_rarely, on_processes
+from misstep.parallel import collecting_rarely, in_background, on_processes
+from misstep.reasoner import added_rules, known_rules
 
 
 def test_the_collector_gets_its_threshold_back_even_if_blocks_overlap():
@@ -17,3 +18,11 @@ def test_the_collector_gets_its_threshold_back_even_if_blocks_overlap():
 def test_processes_keep_the_order_of_the_items():
     with on_processes() as workers:
         assert list(workers(abs, range(0, -50, -1))) == list(range(50))
+
+
+def test_no_built_in_rule_counts_as_added_once_it_is_loaded():
+    with in_background(lambda: (known_rules(), added_rules())) as wait:
+        (methods, rules), added = wait()
+    assert methods
+    assert rules
+    assert added == (frozenset(), frozenset())

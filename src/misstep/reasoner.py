@@ -135,6 +135,14 @@ def known_rules(_: None = None) -> Hashable:
     return method_names, frozenset(rule.misconception for rule in RULES.values())
 
 
+def added_rules() -> Hashable:
+    """The same for two processes of one install. They share the built-in rules, which therefore need not be loaded."""
+    load_extensions()
+    methods = (method for methods in METHODS.registered.values() for method in methods if not method.apply.is_built_in)
+    rules = (rule for rule in RULES.registered.values() if not rule.apply.is_built_in)
+    return frozenset(method.name for method in methods), frozenset(rule.misconception for rule in rules)
+
+
 def _no_memo(key: Hashable, make: Callable[[], T]) -> T:
     return make()
 

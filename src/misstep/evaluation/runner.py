@@ -9,7 +9,7 @@ from misstep.evaluation.methods import Recipe
 from misstep.evaluation.predictions import CachedPipeline, Prediction, RecipeResult, by_function
 from misstep.evaluation.splits import Fold, shortened
 from misstep.parallel import collecting_rarely, in_background
-from misstep.reasoner import known_rules
+from misstep.reasoner import added_rules
 from misstep.records import ModelSettings, Progress, Question, Usage, silent
 
 WORTH_A_PROCESS = 30_000
@@ -42,7 +42,7 @@ class Runner:
         with in_background(partial(_run_afresh, searching, folds, with_working=self.pipeline.with_working)) as wait:
             yield from ((recipe, self.run(recipe, folds)) for recipe in recipes if recipe not in searching)
             rules, results = wait()
-        if rules != known_rules():  # A new process lacks any rules that the caller's script has registered.
+        if rules != added_rules():  # A new process lacks any rules that the caller's script has registered.
             results = [self.run(recipe, folds) for recipe in searching]
         yield from zip(searching, results, strict=True)
 
@@ -98,9 +98,9 @@ class Runner:
 def _run_afresh(
     recipes: Sequence[Recipe], folds: Sequence[Fold], *, with_working: bool
 ) -> tuple[Hashable, list[RecipeResult]]:
-    """The rules that this process knows, and the recipes' results under them."""
+    """The rules that have been added to this process, and the recipes' results under them."""
     runner = Runner(pipeline=CachedPipeline(with_working=with_working))
-    return known_rules(), [runner.run(recipe, folds) for recipe in recipes]
+    return added_rules(), [runner.run(recipe, folds) for recipe in recipes]
 
 
 def _with_history_limit(recipe: Recipe, folds: Sequence[Fold]) -> Sequence[Fold]:

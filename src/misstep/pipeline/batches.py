@@ -20,7 +20,7 @@ from misstep.parallel import (
     with_progress,
 )
 from misstep.pipeline.log import Log
-from misstep.reasoner import Reasoner, known_rules
+from misstep.reasoner import Reasoner, added_rules, known_rules
 from misstep.records import InputError, Progress, Question, Reasoning
 
 NEW_BATCH_SIZE = 10
@@ -67,8 +67,8 @@ def workers_for(reasoner: Reasoner, cluster: Workers | None, *, is_large: bool) 
 def _map_if_rules_agree(processes: Workers, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """A new process has the built-in rules, but none that the caller's script has registered.
 
-    Its first task is to name its rules. This process gets on with the work meanwhile, and starts again if they differ.
+    Its first task is to name its added rules. This process works on meanwhile, and starts again if they differ.
     """
-    tasks: list[Callable[[], Any]] = [known_rules, *(partial(work, item) for item in items)]
+    tasks: list[Callable[[], Any]] = [added_rules, *(partial(work, item) for item in items)]
     results = processes(call, tasks)
-    return results if next(results) == known_rules() else in_process(work, items)
+    return results if next(results) == added_rules() else in_process(work, items)
