@@ -1,5 +1,6 @@
 """Variants that are worked out together get the matches that each would get alone. The responses are made up."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
@@ -12,6 +13,7 @@ from misstep.engine.paths import reason
 from misstep.maths import show
 from misstep.maths.terms import as_decimal
 from misstep.pipeline import past_paths
+from misstep.problems import verdict_of
 from misstep.prototypes.matches import Matches
 from misstep.reading import read_problem
 from misstep.reading.variants import sample_of, shape_of, shared_reading
@@ -81,6 +83,55 @@ def test_variants_get_the_matches_that_they_would_get_alone(template):
         if place in together:
             alone = reasoner.past_paths(question, responses)
             assert account_of(together[place], responses) == account_of(alone, responses), (question, responses)
+
+
+SPELLINGS = [
+    "{}",
+    "-{}",
+    "{}.{}",
+    "{}/{}",
+    "-{}/{}",
+    "{} {}/{}",
+    "-{} {}/{}",
+    "{},{}",
+    "{} {}",
+    "{}.{}...",
+    "{}%",
+    "£{}.{}",
+]
+SPELLINGS += [
+    "{} cm²",
+    "{}.{} m",
+    "x = {}/{}",
+    "{} - {}",
+    "{}/{}/{}",
+    " {} ",
+    ".{}",
+    "{}.",
+    "{}:{}",
+    r"\(\frac{{{}}}{{{}}}\)",
+]
+
+
+@pytest.mark.parametrize("template", [list(TEMPLATES)[place] for place in (0, 1, 4, 6, 8, 10)])
+def test_a_response_that_is_read_from_its_shape_is_marked_as_it_would_be_alone(template):
+    random, questions = Random(2), variants_of(template, 60)
+
+    def numeral(question):
+        return random.choice(["0", "00", "1", "3", "333", "007", "250", *re.findall(r"\d+", question.key) * 3])
+
+    answered = [
+        (question, list({spelling.format(*(numeral(question) for _ in range(3))): None for spelling in SPELLINGS}))
+        for question in questions
+    ]
+    together = dict(reason_about_variants(answered, shared_by(questions)))
+    assert len(together) > 25
+    for place, reasoning in together.items():
+        question, responses = answered[place]
+        ours, alone = reasoning.identities, read_problem(question).marker.identity
+        for response in responses:
+            assert verdict_of(ours[response]) is verdict_of(alone(response)), (question, response)
+        assert len(set(ours.values())) == len(set(map(alone, responses))), (question, responses)
 
 
 def test_a_variant_with_a_wrong_key_or_a_mark_by_hand_is_left_to_be_read_alone():

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from misstep.engine.errors import names_the_question_on_error
 from misstep.engine.tree import result_of
-from misstep.maths import Term
+from misstep.maths import MathsError, Term
 from misstep.maths.terms import Num, point_at
 from misstep.maths.values import is_rational
 from misstep.problems import Problem, Reading
@@ -122,7 +122,10 @@ def shared_reading(sample: Sequence[Question]) -> SharedReading | None:
 
 @names_the_question_on_error
 def _read(question: Question, shared: SharedReading) -> Problem | None:
-    return shared.with_numbers(question, _numbers_in(question), question.key)
+    try:
+        return shared.with_numbers(question, _numbers_in(question), question.key)
+    except MathsError:  # A full reading says what is wrong.
+        return None
 
 
 def _fixed_places(variants: Iterable[Question]) -> frozenset[int]:

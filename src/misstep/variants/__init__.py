@@ -1,33 +1,22 @@
 """Reasoning about thousands of variants of a question at once, with arrays in place of their numbers.
 
 This is not a second engine. The same reader, rules and marker run here as for one question, on numbers that are
-columns. `columns` and `lockstep` make that possible, and `problems`, `walk` and `marking` are the three stages.
+columns. `columns`, `templates` and `lockstep` make that possible. `problems`, `walk` and `marking` are the three
+stages, and `paths` joins them.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
-import numpy as np
+from misstep.engine.outcomes import outcomes_of
+from misstep.engine.paths import FLOOR
+from misstep.reading.variants import SharedReading, shape_of
+from misstep.records import Question, Reasoning
+from misstep.variants.paths import paths_to_responses
 
-from misstep.engine.outcomes import route_order
-from misstep.engine.paths import FLOOR, misconceptions_offered
-from misstep.engine.tree import EXACT_NOTATIONS, PackedMoves
-from misstep.problems import verdict_of
-from misstep.reading.variants import SharedReading
-from misstep.records import Path, Question, Reasoning, Verdict
-from misstep.variants.marking import Markers
-from misstep.variants.problems import Problems
-from misstep.variants.walk import Walk
-
-
-class _End(NamedTuple):
-    """The end of a path that is wanted."""
-
-    row: int
-    step: int
-    answer: str
-    identity: Hashable
+MOST_BRANCHES = 500_000
+"""About this many paths are followed at once, which takes a few hundred megabytes."""
 
 
 def reason_about_variants(
@@ -38,53 +27,19 @@ def reason_about_variants(
     The paths have no steps, and their identities can be compared only with each other and with those of the responses.
     `shared` has the reading of each shape. A question that has to be reasoned about on its own is left out.
     """
-    questions, responses = [question for question, _ in answered], [own for _, own in answered]
-    problems = Problems(questions, shared)
-    walk, markers = Walk(problems.terms(), len(questions), FLOOR), Markers(problems)
-    identities = markers.identify_responses({row: responses[row] for row in problems.rows if not walk.abandoned[row]})
-    ends, left_out = _wanted_ends(walk, markers, identities, questions)
-
-    states, state_of_end = walk.states_after(np.array([end.step for end in ends], np.int64))
-    order = [(-state.weight, route_order(PackedMoves.of(state.term, state.moves).packed)) for state in states]
-    found = defaultdict(list)
-    for end, index in zip(ends, state_of_end.tolist(), strict=True):
-        found[end.row].append((order[index], states[index], end))
-    misconceptions = misconceptions_offered(state.choices for state in states)
-
-    for row in sorted(found.keys() - left_out):
-        if identities.get(row, {}).keys() != set(responses[row]):
-            continue
-        reading = problems.reading_like(row)
-        paths = (
-            Path(end.answer, state.choices, state.weight, confidence=reading.confidence, identity=end.identity)
-            for _, state, end in sorted(found[row])
-        )
-        yield (
-            row,
-            Reasoning(questions[row], tuple(paths), misconceptions, reading.reader, identities=identities.get(row, {})),
-        )
+    path_count = cache(lambda shape: _path_count(shared.get(shape)))
+    batches: dict[int, list[int]] = defaultdict(list)
+    total = 0
+    for place, (question, _) in enumerate(answered):
+        if count := path_count(shape_of(question)):
+            total += count
+            batches[total // MOST_BRANCHES].append(place)
+    for places in batches.values():
+        questions, responses = zip(*(answered[place] for place in places), strict=True)
+        yield from ((places[row], reasoning) for row, reasoning in paths_to_responses(questions, responses, shared))
 
 
-def _wanted_ends(
-    walk: Walk, markers: Markers, identities: Mapping[int, Mapping[str, Hashable]], questions: Sequence[Question]
-) -> tuple[list[_End], set[int]]:
-    """The correct ends and those that match a response, and the rows of the questions that need more than this."""
-    wanted = {(row, identity) for row, own in identities.items() for identity in own.values()}
-    ends: list[_End] = []
-    left_out: set[int] = set()
-    unsure = {row for row, identity in wanted if verdict_of(identity) is Verdict.UNSURE}
-    for results, steps, is_mistaken, is_correct in walk.ends():
-        for marked in markers.identify_results(results, is_mistaken=is_mistaken):
-            rows = results.rows[marked.places].tolist()
-            if marked.stuck:  # Whether ln 2 is an answer depends on the moves that led to it.
-                left_out.update(rows if marked.stuck <= EXACT_NOTATIONS else ())
-                continue
-            if verdict_of(marked.identities[0]) is Verdict.UNSURE:
-                unsure.update(rows)
-            lines = np.flatnonzero([is_correct or pair in wanted for pair in zip(rows, marked.identities, strict=True)])
-            places = marked.places[lines]
-            answers = markers.written(results.rows[places], marked.shaped.take(lines))
-            own_identities = map(marked.identities.__getitem__, lines.tolist())
-            ends += map(_End, results.rows[places].tolist(), steps[places].tolist(), answers, own_identities)
-    # A teacher's own options can settle an unsure answer, and the markers here do not know them.
-    return ends, left_out | {row for row in unsure if questions[row].distractors}
+def _path_count(shared: SharedReading | None) -> int:
+    """How many paths a shape's example has, or 0 if the shape cannot be worked out as arrays."""
+    outcomes = outcomes_of(shared.readings[0].term, FLOOR) if shared and shared.is_one_calculation else None
+    return sum(map(len, outcomes.values())) if outcomes else 0

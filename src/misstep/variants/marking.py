@@ -1,6 +1,5 @@
 """The identities of many variants' responses and results, from running their problems' markers in lockstep."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -17,12 +16,12 @@ from misstep.problems import verdict_of
 from misstep.problems.identities import identity_for
 from misstep.records import Verdict
 from misstep.variants.lockstep import Ints, Table, map_in_lockstep, tables_of
-from misstep.variants.numerals import Shape, clearest, shape_and_digits, terms_like
+from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, signs_in, terms_like
 from misstep.variants.problems import ProblemParts, Problems
 from misstep.variants.templates import put_together
 
-_WORD = re.compile(r"(?<![^\W\d]|\\)[^\W\d]+")
-"""A run of letters that is not a LaTeX command."""
+_PLAIN_SIGNS = frozenset("-/ ")
+"""Besides the key's own signs, a response that is read from its shape may have only these."""
 
 
 class MarkedResults(NamedTuple):
@@ -69,7 +68,7 @@ class Markers:
     def _identity_tables(self, given: Sequence[tuple[int, str]]) -> Iterator[Table]:
         """The identities of responses, each of which comes after its question's row. Rows are places in `given`."""
         groups: dict[tuple[int, Shape | None], list[tuple[int, int, list[int]]]] = defaultdict(list)
-        table_of, cached_shape_and_digits = self._problems.table_of.tolist(), cache(shape_and_digits)
+        table_of, cached_shape_and_digits = self._problems.table_of.tolist(), cache(answer_shape_and_digits)
         for place, (row, text) in enumerate(given):
             shape, digits = cached_shape_and_digits(text)
             groups[table_of[row], shape].append((place, row, digits))
@@ -88,9 +87,9 @@ class Markers:
         yield from tables_of((place, marker_of(given[place][0]).identity(given[place][1])) for place in others)
 
     def _as_one_number(self, row: int, text: str) -> Term | None:
-        """What a response says, if it is one number with no other words or unit than the key's."""
+        """What a response says, if it is one number with no other signs or unit than the key's."""
         question = self._problems.questions[row]
-        if not set(_WORD.findall(text)) <= set(_WORD.findall(question.key)):
+        if not signs_in(text) <= signs_in(question.key) | _PLAIN_SIGNS:
             return None
         marker = self._problems.marker_of(row)
         term, unit, _ = marker.read(text)

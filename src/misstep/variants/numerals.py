@@ -13,6 +13,8 @@ from misstep.variants.templates import taken_apart
 MOST_DIGITS = 12
 
 _NUMERAL = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
+_READ_BY_ITS_DIGITS = re.compile(r"\d\D{1,3}(?<![/.{])\d{3}|\.\.|…|dots")
+"""How an answer such as 1 234/5 or 0.333… is read depends on its digits, and not only on its shape."""
 
 
 class Shape(NamedTuple):
@@ -32,6 +34,16 @@ def shape_and_digits(text: str) -> tuple[Shape | None, list[int]]:
     return Shape(tuple(pieces[::3]), tuple(map(len, decimals))), [*map(int, numerals)]
 
 
+def answer_shape_and_digits(text: str) -> tuple[Shape | None, list[int]]:
+    """The same for a key or a response, which has no shape unless all the texts of that shape would be read alike."""
+    return (None, []) if _READ_BY_ITS_DIGITS.search(text) else shape_and_digits(text)
+
+
+def signs_in(text: str) -> set[str]:
+    """The characters that stand around a text's numerals."""
+    return set(_NUMERAL.sub("", text))
+
+
 def clearest(digits: Sequence[Sequence[int]]) -> int:
     """The place of the best example among some texts' digits. It has no zero, since a zero hides its sign."""
     return next((place for place, own in enumerate(digits) if all(own)), 0)
@@ -42,7 +54,7 @@ def terms_like(example: Term, example_text: str, rows: Ints, digits: Sequence[Se
 
     It is None unless the example's term has just the numerals of its text, in order, and none of them is zero.
     """
-    shape, own_digits = shape_and_digits(example_text)
+    shape, own_digits = answer_shape_and_digits(example_text)
     template, numbers = taken_apart(example)
     places = tuple(node.places for node in example.walk() if isinstance(node, Num))
     if shape is None or places != shape.places or [*map(abs, numbers)] != own_digits or not all(numbers):

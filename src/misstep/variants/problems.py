@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from misstep.maths.terms import Term, point_at
+from misstep.maths.terms import MathsError, Term, point_at
 from misstep.problems import Marker, Problem, Reading
 from misstep.problems.instruction import Instruction
 from misstep.problems.key import Key, Kind
@@ -17,7 +17,7 @@ from misstep.reading import read_problem
 from misstep.reading.variants import SharedReading, is_ordinary, shape_of
 from misstep.records import Question
 from misstep.variants.lockstep import FEWEST_IN_LOCKSTEP, Table, map_in_lockstep, places_of_equals
-from misstep.variants.numerals import Shape, clearest, shape_and_digits, terms_like
+from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, shape_and_digits, terms_like
 
 _ANY_QUESTION = Question("", "")
 
@@ -85,12 +85,13 @@ def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]
     for row, question in enumerate(questions):
         reading = shared.get(shape_of(question))
         if reading and is_ordinary(question, reading.fixed) and not (question.marked_by_hand or question.tolerance):
-            (stem, stem_digits), (key, key_digits) = shape_and_digits(question.stem), shape_and_digits(question.key)
+            stem, stem_digits = shape_and_digits(question.stem)
+            key, key_digits = answer_shape_and_digits(question.key)
             if stem and key:
                 groups[stem, key, bool(question.distractors)].append(_Variant(row, stem_digits, key_digits))
     for (stem, _, _), variants in groups.items():
         reading = shared[shape_of(questions[variants[0].row])]
-        if reading.is_one_calculation and len(variants) >= FEWEST_IN_LOCKSTEP:
+        if len(variants) >= FEWEST_IN_LOCKSTEP:
             yield from _read_alike(questions, reading, stem, variants)
 
 
@@ -111,7 +112,10 @@ def _read_alike(
 
 def _read(shared: SharedReading, example_key: Key, variant: tuple[Sequence[Term], Term]) -> ProblemParts | None:
     numbers, key = variant
-    problem = shared.with_numbers(_ANY_QUESTION, numbers, replace(example_key, term=key))
+    try:
+        problem = shared.with_numbers(_ANY_QUESTION, numbers, replace(example_key, term=key))
+    except MathsError:
+        return None
     if problem is None or not isinstance(problem.right_answers, OneValue):
         return None
     return ProblemParts(problem.readings[0], problem.instruction, problem.key, problem.right_answers)
