@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
-from misstep.engine.registry import QUOTING, Rule, next_fork
-from misstep.engine.tree import MAX_MOVES, Move, State, list_paths, part_at, replaced, worked_rightly
+from misstep.engine.registry import QUOTING, Fork, Rule, next_fork
+from misstep.engine.tree import MAX_MOVES, Move, State, held_rule_at, list_paths, part_at, replaced, worked_rightly
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
 from misstep.problems import RIGHT, Problem
@@ -58,26 +59,26 @@ class Solution:
         order of the operations, so that no other numbers would trigger the misconception.
         """
         untriggered = {}
-        for term, move in self._terms_and_moves():
+        for term, move in self._terms_and_moves:
             if not any(move is main_move for main_move in self._main_moves):
                 continue
             node = part_at(term, move.place)
             for rule in common(move.fork.method.rules):
-                is_right = rule not in self._first_chances and rule.apply(node) == (move.result,)
+                is_right = self._first_chance(rule) is None and rule.apply(node) == (move.result,)
                 if is_right and _symbols(node) in _symbols_in_example(rule):
                     untriggered[rule] = node.head in QUOTING
         return untriggered
 
     def is_affected_by(self, rule: Rule) -> bool:
         """Whether a misconception would change any move, including routine arithmetic."""
-        return rule in self._first_chances or bool(self.results_with(rule))
+        return self._first_chance(rule) is not None or bool(self.results_with(rule))
 
     def results_with(self, rule: Rule) -> list[Term]:
         """The results of a student who holds one misconception. There are none if it never applies."""
-        if rule in self._first_chances:
-            return list(_results_of_applying(rule, self._first_chances[rule]))
+        if (term := self._first_chance(rule)) is not None:
+            return list(_results_of_applying(rule, term))
         earlier_rules = prerequisites(rule)
-        if earlier_rules.isdisjoint(self._first_chances):
+        if all(self._first_chance(earlier) is None for earlier in earlier_rules):
             return []
         return list(_results_of_applying(rule, self.term, earlier_rules))
 
@@ -90,17 +91,15 @@ class Solution:
         first, *later = self._moves
         return [first, *(move for move in later if move.fork.method.topic in topics)]
 
-    @cached_property
-    def _first_chances(self) -> dict[Rule, Term]:
-        """For each rule that applies anywhere in the solution, the whole term at the first move where it does."""
-        return {rule: term for term, move in reversed(list(self._terms_and_moves())) for rule, _ in move.fork.wrong}
+    def _first_chance(self, rule: Rule) -> Term | None:
+        """The whole term at the first move where a rule applies, if there is one."""
+        return next((term for term, move in self._terms_and_moves if _wrong_results(move.fork, rule)), None)
 
-    def _terms_and_moves(self) -> Iterator[tuple[Term, Move]]:
+    @cached_property
+    def _terms_and_moves(self) -> list[tuple[Term, Move]]:
         """Each move, with the whole term as it stood before that move."""
-        term = self.term
-        for move in self._moves:
-            yield term, move
-            term = replaced(term, move.place, move.result)
+        terms = accumulate(self._moves, lambda term, move: replaced(term, move.place, move.result), initial=self.term)
+        return list(zip(terms, self._moves, strict=False))
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +152,7 @@ def prerequisites(rule: Rule) -> frozenset[Rule]:
     For instance, a student can only drop a denominator of 0 after another mistake has produced it.
     """
     example = _example_solution(rule)
-    if example is None or rule in example._first_chances:
+    if example is None or example._first_chance(rule) is not None:
         return frozenset()
     ends = list_paths(example.term, floor=FLOOR, budget=BUDGET).ends
     return next((end.held - {rule} for end in ends if rule in end.held), frozenset())
@@ -166,7 +165,7 @@ def _example_solution(rule: Rule) -> Solution | None:
     solutions = [Solution(reading.term) for reading in readings]
     if not solutions:
         return None
-    return next((solution for solution in solutions if rule in solution._first_chances), solutions[0])
+    return next((solution for solution in solutions if solution._first_chance(rule) is not None), solutions[0])
 
 
 def _symbols(term: Term) -> frozenset[str]:
@@ -196,8 +195,8 @@ def _listed_example_symbols() -> dict[str, list[list[str]]]:
 def read_example_symbols(rule: Rule) -> list[frozenset[str]]:
     """The symbols of each node that a rule changes in its own example."""
     example = _example_solution(rule)
-    moves = example._terms_and_moves() if example else ()
-    return [_symbols(part_at(term, move.place)) for term, move in moves if rule in dict(move.fork.wrong)]
+    moves = example._terms_and_moves if example else ()
+    return [_symbols(part_at(term, move.place)) for term, move in moves if _wrong_results(move.fork, rule)]
 
 
 def _results_of_applying(rule: Rule, term: Term, earlier_rules: frozenset[Rule] = frozenset()) -> Iterator[Term]:
@@ -212,8 +211,13 @@ def _results_of_applying(rule: Rule, term: Term, earlier_rules: frozenset[Rule] 
                 yield tidy(term)
             continue
         place, fork = place_and_fork
-        wrong = dict(fork.wrong)
-        results = wrong.get(rule, ())[: 1 if was_applied else MAX_RESULTS]
-        if not results:
-            results = next((wrong[other][:1] for other in wrong if other in earlier_rules), (fork.right,))
-        stack += [(replaced(term, place, result), was_applied or rule in wrong) for result in reversed(results)]
+        results = wrong = _wrong_results(fork, rule)[: 1 if was_applied else MAX_RESULTS]
+        if not wrong:
+            earlier = held_rule_at(fork, earlier_rules)
+            results = fork[earlier][:1] if earlier else (fork.right,)
+        stack += [(replaced(term, place, result), was_applied or bool(wrong)) for result in reversed(results)]
+
+
+def _wrong_results(fork: Fork, rule: Rule) -> tuple[Term, ...]:
+    """What one rule gives at a fork. The fork's other rules are not run."""
+    return fork[rule] if rule in fork.rules else ()
