@@ -82,11 +82,12 @@ def starts_of_runs(*keys: NDArray[np.generic]) -> Flags:
 
 
 def order_by(*keys: Ints) -> Ints:
-    """The stable order of some items by several keys. Packed into one, they sort far faster than by `lexsort`."""
+    """The stable order of some items by several keys. Packed into one small type, they sort far faster."""
     if not len(keys[0]):
         return keys[0]
     offsets = [key - key.min() for key in keys]
-    return np.argsort(np.ravel_multi_index(offsets, [offset.max() + 1 for offset in offsets]), kind="stable")
+    packed = np.ravel_multi_index(offsets, [offset.max() + 1 for offset in offsets])
+    return np.argsort(packed.astype(np.min_scalar_type(packed.max()), copy=False), kind="stable")
 
 
 def sum_by_index(indices: Ints, amounts: Floats, size: int) -> Floats:

@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 import polars as pl
 
-from misstep.prototypes.arrays import Ints, starts_of_runs
+from misstep.prototypes.arrays import Ints, order_by, starts_of_runs
 from misstep.records.history import BATCH
 
 LONGEST_PAUSE = np.timedelta64(30, "m")
@@ -22,14 +22,18 @@ def lessons_of(responses: pl.DataFrame) -> tuple[Ints, Ints]:
 
     The undated responses of one batch are one lesson. It comes after all that the student did in earlier batches.
     """
+    student = responses["student"].to_numpy()
     if BATCH in responses.columns:
-        table = _with_undated_placed(responses).select("student", "place", "undated_batch")
+        placed = _with_undated_placed(responses)
+        place, undated_batch = placed["place"].to_numpy(), placed["undated_batch"].to_numpy()
+        by_time = np.lexsort((undated_batch, place))
     else:
-        table = pl.DataFrame({"student": responses["student"], "place": responses["time"].fill_null(datetime.min)})
-    order = table.select(pl.arg_sort_by(table.columns)).to_series().to_numpy().astype(np.intp)
-    student, place, *undated_batch = (column.to_numpy()[order] for column in table)
+        place, undated_batch = responses["time"].fill_null(datetime.min).to_numpy(), np.zeros(len(student), np.bool_)
+        by_time = np.argsort(place.view(np.int64))
+    order = by_time[order_by(student[by_time].astype(np.intp))]
+    place = place[order]
 
-    starts_lesson = starts_of_runs(student, *undated_batch)
+    starts_lesson = starts_of_runs(student[order], undated_batch[order])
     moments = np.flatnonzero(starts_lesson | starts_of_runs(place))
     is_paper = np.diff(moments, append=len(order)) >= LEAST_PAPER
     starts_lesson[moments[1:][is_paper[1:] & is_paper[:-1]]] = True
