@@ -21,7 +21,7 @@ from model_server import ModelServer
 from scripted_class import WORDED, WRITTEN, ScriptedClass
 
 import misstep
-from misstep.quizzes.writing.analysis import EXAMPLE_SYMBOLS
+from misstep.quizzes.writing.analysis import EXAMPLE_FACTS
 from misstep.reading.learned.weights import load_weights
 
 ROOT = Path(__file__).parents[1]
@@ -102,7 +102,7 @@ WRITES = {
     ),
     "scripts/make_catalogue.py catalogue.md": lambda text: "`adds_tops_and_bottoms`" in text,
     "scripts/make_commands.py commands.md": lambda text: "## misstep study start" in text,
-    "scripts/make_example_symbols.py symbols.json": lambda text: text == EXAMPLE_SYMBOLS.read_text(encoding="utf-8"),
+    "scripts/make_example_facts.py facts.json": lambda text: text == EXAMPLE_FACTS.read_text(encoding="utf-8"),
     "scripts/make_rule_index.py index.json": lambda text: "misstep.engine.rules.number.fractions" in text,
 }
 

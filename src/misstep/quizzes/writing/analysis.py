@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from misstep.engine.paths import BUDGET, FLOOR
 from misstep.engine.polynomials import tidy
-from misstep.engine.registry import QUOTING, Fork, Rule, next_fork
+from misstep.engine.registry import QUOTING, RULES, Fork, Rule, next_fork
 from misstep.engine.tree import MAX_MOVES, Move, State, held_rule_at, list_paths, part_at, replaced, worked_rightly
 from misstep.maths import Term, show
 from misstep.maths.terms import Num
@@ -22,10 +23,10 @@ MAX_RESULTS = 4
 """If a misconception can give several results at one move, at most this many of them are followed to an answer."""
 COMMON_ODDS = 0.05
 """A misconception with at least these odds is common enough to change a question for."""
-EXAMPLE_SYMBOLS = Path(__file__).with_name("example_symbols.json")
-"""`read_example_symbols` of the common built-in rules, so that a review need not read examples from other topics.
+EXAMPLE_FACTS = Path(__file__).with_name("example_facts.json")
+"""`read_example_facts` of the common built-in rules, so that a review need not read examples from other topics.
 
-`scripts/make_example_symbols.py` writes it, and a test holds it true.
+`scripts/make_example_facts.py` writes it, and a test holds it true.
 """
 
 
@@ -65,7 +66,7 @@ class Solution:
             node = part_at(term, move.place)
             for rule in common(move.fork.method.rules):
                 is_right = self._first_chance(rule) is None and rule.apply(node) == (move.result,)
-                if is_right and _symbols(node) in _symbols_in_example(rule):
+                if is_right and _symbols(node) in _example_facts(rule).symbols:
                     untriggered[rule] = node.head in QUOTING
         return untriggered
 
@@ -145,20 +146,44 @@ def common(rules: Iterable[Rule]) -> list[Rule]:
     return [rule for rule in rules if rule.misconception.odds >= COMMON_ODDS and not rule.misconception.slip]
 
 
-@cache
-def prerequisites(rule: Rule) -> frozenset[Rule]:
-    """The mistakes that must come before this one can occur, as its example shows.
+class ExampleFacts(NamedTuple):
+    """What a rule's own example shows of it.
 
-    For instance, a student can only drop a denominator of 0 after another mistake has produced it.
+    `symbols` has those of each node that the rule changes. `prerequisites` has the ids of the mistakes that must come
+    before it can occur: a student can only drop a denominator of 0 after another mistake has produced it.
     """
-    example = _example_solution(rule)
-    if example is None or example._first_chance(rule) is not None:
-        return frozenset()
+
+    symbols: list[list[str]]
+    prerequisites: list[str]
+
+
+def read_example_facts(rule: Rule) -> ExampleFacts:
+    if (example := _example_solution(rule)) is None:
+        return ExampleFacts([], [])
+    moves = example._terms_and_moves
+    if changed := [part_at(term, move.place) for term, move in moves if _wrong_results(move.fork, rule)]:
+        return ExampleFacts(sorted(map(list, {tuple(_symbols(node)) for node in changed})), [])
     ends = list_paths(example.term, floor=FLOOR, budget=BUDGET).ends
-    return next((end.held - {rule} for end in ends if rule in end.held), frozenset())
+    earlier = next((end.held - {rule} for end in ends if rule in end.held), frozenset())
+    return ExampleFacts([], sorted(other.id for other in earlier))
+
+
+def prerequisites(rule: Rule) -> frozenset[Rule]:
+    """The mistakes that must come before this one can occur."""
+    return frozenset(RULES[id_] for id_ in _example_facts(rule).prerequisites)
 
 
 @cache
+def _example_facts(rule: Rule) -> ExampleFacts:
+    listed = _listed_example_facts().get(rule.id)
+    return ExampleFacts(*listed) if listed else read_example_facts(rule)
+
+
+@cache
+def _listed_example_facts() -> Any:
+    return json.loads(EXAMPLE_FACTS.read_text(encoding="utf-8"))
+
+
 def _example_solution(rule: Rule) -> Solution | None:
     """The solution of a rule's example, for the first reading that the rule applies to, or else the best reading."""
     readings = read_problem(Question(rule.example[0], rule.example_key)).readings
@@ -168,7 +193,7 @@ def _example_solution(rule: Rule) -> Solution | None:
     return next((solution for solution in solutions if solution._first_chance(rule) is not None), solutions[0])
 
 
-def _symbols(term: Term) -> frozenset[str]:
+def _symbols(term: Term) -> list[str]:
     """The operators that a term is written with, and whether it has negative numbers, other numbers or brackets."""
     symbols = set()
     for node in term.walk():
@@ -178,25 +203,7 @@ def _symbols(term: Term) -> frozenset[str]:
             symbols.add(node.head)
     if any("(" in show(part) for part in term.parts):
         symbols.add("(")
-    return frozenset(symbols)
-
-
-def _symbols_in_example(rule: Rule) -> list[frozenset[str]]:
-    listed = _listed_example_symbols().get(rule.id)
-    return read_example_symbols(rule) if listed is None else [frozenset(symbols) for symbols in listed]
-
-
-@cache
-def _listed_example_symbols() -> dict[str, list[list[str]]]:
-    listed: dict[str, list[list[str]]] = json.loads(EXAMPLE_SYMBOLS.read_text(encoding="utf-8"))
-    return listed
-
-
-def read_example_symbols(rule: Rule) -> list[frozenset[str]]:
-    """The symbols of each node that a rule changes in its own example."""
-    example = _example_solution(rule)
-    moves = example._terms_and_moves if example else ()
-    return [_symbols(part_at(term, move.place)) for term, move in moves if _wrong_results(move.fork, rule)]
+    return sorted(symbols)
 
 
 def _results_of_applying(rule: Rule, term: Term, earlier_rules: frozenset[Rule] = frozenset()) -> Iterator[Term]:
