@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from misstep.engine.rules.algebra import algebraic_fractions as algebraic_fractions
     from misstep.engine.rules.algebra import balancing as balancing
     from misstep.engine.rules.algebra import combining_functions as combining_functions
+    from misstep.engine.rules.algebra import common_factors as common_factors
     from misstep.engine.rules.algebra import complex_numbers as complex_numbers
     from misstep.engine.rules.algebra import domains as domains
     from misstep.engine.rules.algebra import fractional_exponents as fractional_exponents

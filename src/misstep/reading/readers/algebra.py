@@ -79,7 +79,7 @@ def _common_factors_and_denominators(clues: Clues) -> Iterator[Term]:
     if len(pieces) > 1 and clues.wording.has("common_denominator"):
         yield rules.rational_expressions.lowest_common_denominator(*pieces)
     if len(pieces) > 1 and len(clues.terms) == 1 and clues.wording.has("greatest_common_factor"):
-        yield factorising.common_factor_of(pieces[0], total(pieces[1:]))
+        yield rules.common_factors.common_factor_of(pieces[0], total(pieces[1:]))
 
 
 def _complex_tasks(clues: Clues, key: Term) -> Iterator[Term]:

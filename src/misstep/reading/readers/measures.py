@@ -3,14 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
-from misstep.engine.rules.number.units_and_time import (
-    convert,
-    in_two_units,
-    on_the_other_clock,
-    time_after,
-    time_before,
-    time_between,
-)
+from misstep.engine.rules.number.clock_and_calendar import on_the_other_clock, time_after, time_before, time_between
+from misstep.engine.rules.number.units_and_time import convert, in_two_units
 from misstep.engine.tree import result_of
 from misstep.maths import number, value
 from misstep.maths.terms import Call, Ratio, Term, Whole, Word, is_blank, is_number, letters

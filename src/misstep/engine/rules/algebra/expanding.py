@@ -1,31 +1,30 @@
-"""Multiplying terms, expanding brackets, and powers of expressions."""
+"""Multiplying terms, and expanding brackets."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import reduce
 
 from misstep.engine.notes import noted
-from misstep.engine.polynomials import ONE, Monomial, Powers, monomials, product, total
+from misstep.engine.polynomials import ONE, Monomial, monomials, product, total
 from misstep.engine.registry import method, misconception
 from misstep.engine.rules.algebra.collecting import collect
 from misstep.engine.rules.families import BORROWED_PROCEDURE, CONFUSED_TERMS, ONE_PART_ONLY, SIGNS, WRONG_OPERATION
 from misstep.engine.rules.number.negative_numbers import size
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Mul, Operand, Pow, Sym, Term, Whole
+from misstep.maths.terms import Mul, Operand, Term, Whole
 
 TOPIC = "simplifying"
 
 MAX_TERMS = 64
 
 
-def _single_term(term: Term) -> Monomial:
+def single_term(term: Term) -> Monomial:
     terms = monomials(term)
     if len(terms) > 1:
         raise MathsError("it has several terms")
     return terms[0]
 
 
-def _bracket_terms(term: Term) -> list[Monomial]:
+def bracket_terms(term: Term) -> list[Monomial]:
     if not 1 < len(terms := monomials(term)) <= MAX_TERMS:
         raise MathsError("it is not a bracket")
     return terms
@@ -58,7 +57,7 @@ def _product_of(a: Monomial, b: Monomial) -> Term:
 @method(concept="multiplying terms", written=Mul)
 def multiply_terms(a: Term, b: Term) -> Term:
     """Multiply the numbers, and add the exponents of each letter."""
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     shares_a_letter = dict(x.powers).keys() & dict(y.powers).keys()
     return (
         _product_of(x, y) if shares_a_letter else noted(_product_of(x, y), "Multiply the numbers, and keep the letters")
@@ -71,7 +70,7 @@ def adds_coefficients_when_multiplying(a: Term, b: Term) -> Term | None:
 
     Reteach: write out every multiplication sign, and put the numbers together.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     return (
         _multiplied(x, y, x.coefficient + y.coefficient, int.__add__)
         if ONE not in (x.coefficient, y.coefficient)
@@ -85,7 +84,7 @@ def multiplies_exponents_when_multiplying(a: Term, b: Term) -> Term:
 
     Reteach: write the factors out, and count them.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     return (
         _multiplied(x, y, value(x.coefficient * y.coefficient), int.__mul__)
         if dict(x.powers).keys() & dict(y.powers).keys()
@@ -99,7 +98,7 @@ def writes_the_coefficients_side_by_side(a: Term, b: Term) -> Term | None:
 
     Reteach: letters side by side are multiplied, but digits side by side are not.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     match x.coefficient, y.coefficient:
         case Whole(first), Whole(second) if 1 < first < 10 and 1 < second < 10:
             return _multiplied(x, y, 10 * first + second, int.__add__)
@@ -112,14 +111,14 @@ def doubles_instead_of_squaring(a: Term, b: Term) -> Term | None:
 
     Reteach: try it with 5: five times five is not ten.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     return product(x.coefficient + y.coefficient, x.powers) if x.powers and x.powers == y.powers else None
 
 
 @method(concept="expanding a bracket", written=Mul)
 def expand_bracket(factor: Term, bracket: Term) -> Term:
     """Multiply every term in the bracket."""
-    return total(_product_of(_single_term(factor), inside) for inside in _bracket_terms(bracket))
+    return total(_product_of(single_term(factor), inside) for inside in bracket_terms(bracket))
 
 
 @misconception(expand_bracket, ("Expand 4(3x + 2)", "12x + 2"), odds=0.5, family=ONE_PART_ONLY)
@@ -128,8 +127,8 @@ def multiplies_only_the_first_term(factor: Term, bracket: Term) -> Term:
 
     Reteach: use a grid, with a box for every term.
     """
-    first, *rest = _bracket_terms(bracket)
-    return total([_product_of(_single_term(factor), first), *(inside.term for inside in rest)])
+    first, *rest = bracket_terms(bracket)
+    return total([_product_of(single_term(factor), first), *(inside.term for inside in rest)])
 
 
 @misconception(expand_bracket, ("Expand 4(3x + 2)", "7x + 6"), odds=0.3, family=WRONG_OPERATION)
@@ -138,7 +137,7 @@ def adds_instead_of_expanding(factor: Term, bracket: Term) -> Iterator[Term]:
 
     Reteach: 4(3x + 2) is four copies of 3x + 2.
     """
-    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
+    outside, (first, *rest) = single_term(factor), bracket_terms(bracket)
     if size(outside.coefficient) != ONE:
         added = [
             _multiplied(outside, inside, outside.coefficient + inside.coefficient, int.__add__)
@@ -153,7 +152,7 @@ def keeps_the_signs_in_the_bracket(factor: Term, bracket: Term) -> Term | None:
 
     Reteach: the sign is part of the multiplier, and goes in the grid with it.
     """
-    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
+    outside, (first, *rest) = single_term(factor), bracket_terms(bracket)
     unsigned = outside._replace(coefficient=size(outside.coefficient))
     return total([_product_of(outside, first), *(_product_of(unsigned, inside) for inside in rest)])
 
@@ -164,17 +163,17 @@ def ignores_the_minus_outside_the_bracket(factor: Term, bracket: Term) -> Term:
 
     Reteach: ring the multiplier together with its sign.
     """
-    outside = _single_term(factor)
+    outside = single_term(factor)
     return total(
         _product_of(outside._replace(coefficient=size(outside.coefficient)), inside)
-        for inside in _bracket_terms(bracket)
+        for inside in bracket_terms(bracket)
     )
 
 
 @method(concept="expanding two brackets", written=Mul)
 def expand_brackets(first: Term, second: Term) -> Term:
     """Multiply every term of one bracket by every term of the other."""
-    return collect(total(_product_of(a, b) for a in _bracket_terms(first) for b in _bracket_terms(second)))
+    return collect(total(_product_of(a, b) for a in bracket_terms(first) for b in bracket_terms(second)))
 
 
 @misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 15"), odds=0.35, family=ONE_PART_ONLY)
@@ -183,7 +182,7 @@ def multiplies_only_matching_terms(first: Term, second: Term) -> Term:
 
     Reteach: draw the rectangle, which has four regions.
     """
-    return total(_product_of(a, b) for a, b in zip(_bracket_terms(first), _bracket_terms(second), strict=False))
+    return total(_product_of(a, b) for a, b in zip(bracket_terms(first), bracket_terms(second), strict=False))
 
 
 @misconception(expand_brackets, ("Expand (x + 3)(x + 5)", "x² + 8x + 8"), odds=0.35, family=WRONG_OPERATION)
@@ -192,75 +191,10 @@ def adds_the_last_terms(first: Term, second: Term) -> Term | None:
 
     Reteach: every box of the grid is a product.
     """
-    *others, (a, b) = [(a, b) for a in _bracket_terms(first) for b in _bracket_terms(second)]
+    *others, (a, b) = [(a, b) for a in bracket_terms(first) for b in bracket_terms(second)]
     if a.powers or b.powers:
         return None
     return collect(total([*(_product_of(*pair) for pair in others), value(a.coefficient + b.coefficient)]))
-
-
-def _raised(powers: Powers, exponent: Fraction) -> list[tuple[Sym, Fraction]]:
-    return [(letter, power * exponent) for letter, power in powers]
-
-
-@method(concept="powers of expressions", written=Pow)
-def raise_to(base: Term, exponent: Fraction) -> Term | None:
-    """Write the bracket out that many times."""
-    if len(terms := monomials(base)) == 1:
-        coefficient, powers = terms[0]
-        raised = product(coefficient**exponent if coefficient != ONE else 1, _raised(powers, exponent))
-        sentence = (
-            "Put the power on each part, multiplying any powers that are there" if powers else "Work out the power"
-        )
-        return noted(raised, sentence)
-    return reduce(times, [base] * int(exponent)) if exponent in (1, 2, 3, 4) else None
-
-
-@misconception(raise_to, ("Expand (x + 3)²", "x² + 9"), odds=0.7, family=ONE_PART_ONLY)
-def raises_each_term_separately(base: Term, exponent: int) -> Iterator[Term]:
-    """Raises each term of a bracket to the power on its own.
-
-    Reteach: try it with numbers: (1 + 2)² is not 1 + 4.
-    """
-    first, *rest = (raise_to(inside.term, exponent) for inside in _bracket_terms(base))
-    yield total([first, *rest])
-    if value(_bracket_terms(base)[-1].coefficient) < 0 and exponent == 2:
-        yield noted(
-            total([first, *(times(-1, inside) for inside in rest)]),
-            "Squared each term, and kept the minus between them",
-        )
-
-
-@misconception(raise_to, ("Simplify (3x²)³", "3x^6"), odds=0.45, family=ONE_PART_ONLY)
-def leaves_the_coefficient_unraised(base: Term, exponent: Fraction) -> Term:
-    """Raises the letters to the power, but not the number.
-
-    Reteach: write the bracket out that many times.
-    """
-    coefficient, powers = _single_term(base)
-    return product(coefficient, _raised(powers, exponent))
-
-
-@misconception(raise_to, ("Simplify (x^4)^3", "x^7"), odds=0.5, family=BORROWED_PROCEDURE)
-def adds_the_outer_exponent(base: Term, exponent: int) -> Term:
-    """Adds the exponents for a power of a power of a letter.
-
-    Reteach: three lots of four factors are twelve factors.
-    """
-    coefficient, powers = _single_term(base)
-    return product(
-        coefficient**exponent if coefficient != ONE else 1,
-        [(letter, power + exponent if power > 1 else exponent) for letter, power in powers],
-    )
-
-
-@misconception(raise_to, ("Simplify (3x²)³", "27x²"), odds=0.15, family=ONE_PART_ONLY)
-def raises_only_the_coefficient(base: Term, exponent: Fraction) -> Term | None:
-    """Applies a power or a root to the coefficient, and leaves the letters as they were.
-
-    Reteach: write the bracket out as a repeated multiplication.
-    """
-    coefficient, powers = _single_term(base)
-    return product(coefficient**exponent, powers) if coefficient != ONE else None
 
 
 @misconception(expand_bracket, ("Expand 3y(y + 2)", "3y² + 6"), odds=0.12, family=ONE_PART_ONLY)
@@ -269,7 +203,7 @@ def carries_only_the_number_across(factor: Term, bracket: Term) -> Term:
 
     Reteach: use a grid, with the whole outside term at the side.
     """
-    outside, (first, *rest) = _single_term(factor), _bracket_terms(bracket)
+    outside, (first, *rest) = single_term(factor), bracket_terms(bracket)
     return total([_product_of(outside, first), *(_product_of(outside._replace(powers=()), inside) for inside in rest)])
 
 
@@ -279,7 +213,7 @@ def puts_the_power_on_the_last_letter(a: Term, b: Term) -> Term | None:
 
     Reteach: write the product out in full, and count each letter.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     all_letters = sorted({letter for letter, _ in x.powers + y.powers})
     if len(all_letters) < 2 or not x.powers or not y.powers:
         return None
@@ -303,8 +237,8 @@ def loses_the_square_when_expanding(first: Term, second: Term) -> Iterator[Term]
     Reteach: draw the grid, and label the square's area.
     """
     for doubled in (True, False):
-        terms = [_unsquared(a, b, doubled=doubled) for a in monomials(first) for b in _bracket_terms(second)]
-        if terms != [_product_of(a, b) for a in monomials(first) for b in _bracket_terms(second)]:
+        terms = [_unsquared(a, b, doubled=doubled) for a in monomials(first) for b in bracket_terms(second)]
+        if terms != [_product_of(a, b) for a in monomials(first) for b in bracket_terms(second)]:
             yield collect(total(terms))
 
 
@@ -314,34 +248,8 @@ def adds_exponents_without_their_signs(a: Term, b: Term) -> Iterator[Term]:
 
     Reteach: write the sum of the exponents down, signs and all.
     """
-    x, y = _single_term(a), _single_term(b)
+    x, y = single_term(a), single_term(b)
     if any(power < 0 for _, power in x.powers + y.powers):
         coefficient = value(x.coefficient * y.coefficient)
         yield _multiplied(x, y, coefficient, lambda m, n: abs(m) + abs(n))
         yield _multiplied(x, y, coefficient, lambda m, n: -abs(m) - abs(n))
-
-
-@misconception(raise_to, ("Simplify (3n + 1)²", "6n + 2"), odds=0.12, family=CONFUSED_TERMS)
-def multiplies_a_bracket_by_its_exponent(base: Term, exponent: int) -> Term:
-    """Multiplies an expression by the exponent, in place of raising it.
-
-    Reteach: write the bracket out as many times as the exponent says.
-    """
-    return times(exponent, base)
-
-
-@misconception(raise_to, ("Simplify (n³)²", "n^9"), odds=0.1, family=WRONG_OPERATION)
-def raises_the_inner_exponent(base: Term, exponent: int) -> Term | None:
-    """Applies the outer power to the inner exponent, or only to the last letter.
-
-    Reteach: write the bracket out as a repeated multiplication.
-    """
-    coefficient, powers = _single_term(base)
-    if not powers:
-        return None
-    *others, (letter, power) = powers
-    if others:
-        return product(coefficient, [*others, (letter, power * exponent)])
-    return (
-        product(value(coefficient**exponent), [(letter, power**exponent)]) if power > 1 and 1 < exponent < 6 else None
-    )

@@ -9,22 +9,14 @@ from operator import and_
 
 from misstep.engine.notes import noted
 from misstep.engine.polynomials import Monomial, coefficients, monomials, polynomial, product, total
-from misstep.engine.registry import Op, as_given, as_listed, head_of, method, misconception
-from misstep.engine.rules.families import (
-    ADDITIVE,
-    BORROWED_PROCEDURE,
-    CONFUSED_TERMS,
-    ONE_PART_ONLY,
-    REVERSED,
-    SIGNS,
-    STOPS_EARLY,
-)
+from misstep.engine.registry import as_given, method, misconception
+from misstep.engine.rules.families import ADDITIVE, BORROWED_PROCEDURE, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
 from misstep.engine.rules.number.factors_and_multiples import factors_of
 from misstep.maths import MathsError, value
 from misstep.maths.terms import Call, Mul, Sym, Term, Word, letters
 
 
-def _common_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
+def shared_factor(terms: list[Monomial]) -> tuple[int, Counter[Sym]]:
     """The highest common factor of some terms, as its number and the power of each of its letters."""
     numbers = [value(term.coefficient) for term in terms]
     common = math.gcd(*map(int, numbers)) if all(number.denominator == 1 for number in numbers) else 1
@@ -80,7 +72,7 @@ def factorise(expression: Term) -> Term | None:
     """Look for a common factor first."""
     if len(terms := monomials(expression)) < 2 or not letters(expression):
         return None
-    if _common_factor(terms) != (1, Counter()):
+    if shared_factor(terms) != (1, Counter()):
         return take_out_a_factor(expression)
     try:
         _linear_factors(expression)
@@ -93,7 +85,7 @@ def factorise(expression: Term) -> Term | None:
 def take_out_a_factor(expression: Term) -> Term:
     """Take out the highest common factor."""
     terms = monomials(expression)
-    outside, inside = _taken_out(terms, *_common_factor(terms))
+    outside, inside = _taken_out(terms, *shared_factor(terms))
     return noted(Mul(outside, factorise(inside)), "Take out {}, which divides into every term", outside)
 
 
@@ -103,7 +95,7 @@ def takes_out_only_part_of_the_factor(expression: Term) -> Iterator[Term]:
 
     Reteach: look inside the bracket for anything that the terms still share.
     """
-    number, powers = _common_factor(terms := monomials(expression))
+    number, powers = shared_factor(terms := monomials(expression))
     factors = [(number, Counter[Sym]()), (1, powers), *((divisor, powers) for divisor in factors_of(number)[1:-1][:2])]
     if powers.total() > 1:
         factors += [(number, Counter([letter])) for letter in powers]
@@ -118,7 +110,7 @@ def divides_only_the_first_term(expression: Term) -> Term:
     Reteach: expand the answer to check it.
     """
     first, *rest = terms = monomials(expression)
-    number, powers = _common_factor(terms)
+    number, powers = shared_factor(terms)
     outside, inside = _taken_out([first], number, powers)
     return Mul(outside, total([inside, *(_divided(term, 1, powers) for term in rest)]))
 
@@ -129,7 +121,7 @@ def subtracts_the_factor(expression: Term) -> Term | None:
 
     Reteach: ask what the factor must be multiplied by.
     """
-    number, powers = _common_factor(terms := monomials(expression))
+    number, powers = shared_factor(terms := monomials(expression))
     smaller = [
         term._replace(coefficient=term.coefficient - number * (1 if value(term.coefficient) > 0 else -1))
         for term in terms
@@ -234,41 +226,6 @@ def puts_the_numbers_in_the_wrong_brackets(expression: Term) -> Iterator[Term]:
         yield from (_brackets(letter, (a, q), (b, p)), _brackets(letter, (a * b, p), (a * b, q)))
 
 
-def _highest_common_factor(first: Term, second: Term) -> Term | None:
-    number, powers = _common_factor([*monomials(first), *monomials(second)])
-    return product(number, sorted(powers.items())) if letters(first + second) else None
-
-
-def _lowest_common_multiple(first: Term, second: Term) -> Term | None:
-    """It is found only for two single terms with whole coefficients."""
-    terms = [*monomials(first), *monomials(second)]
-    numbers = [value(term.coefficient) for term in terms]
-    if len(terms) > 2 or any(number.denominator > 1 for number in numbers):
-        return None
-    powers = Counter(dict(terms[0].powers)) | Counter(dict(terms[1].powers))
-    return product(math.lcm(*map(int, numbers)), sorted(powers.items())) if powers else None
-
-
-@method(concept="taking out a common factor", written=as_listed)
-def common_factor_of(first: Term, second: Term) -> Term | None:
-    """Take the highest common factor of the numbers, and the lower power of each letter."""
-    return _highest_common_factor(first, second)
-
-
-_TWO_TERMS = "What is the highest common factor of 6x² and 9x?"
-
-
-@misconception(common_factor_of, (_TWO_TERMS, "3"), key="3x", odds=1.0, family=ONE_PART_ONLY)
-def finds_part_of_a_common_factor(first: Term, second: Term) -> Iterator[Term]:
-    """Finds the common number or the common letters but not both, or takes the higher power.
-
-    Reteach: write each term as a product of primes and letters, and ring what they share.
-    """
-    number, powers = _common_factor(terms := [*monomials(first), *monomials(second)])
-    highest = max(terms, key=lambda term: term.degree).powers
-    yield from (product(number, ()), product(1, sorted(powers.items())), product(number, highest))
-
-
 @misconception(factorise_quadratic, ("Factorise x² + 9x + 18", "Cannot be factorised"), odds=0.15, family=STOPS_EARLY)
 def looks_only_for_a_common_factor(expression: Term) -> Term:
     """Finds no common factor, and concludes that a quadratic does not factorise.
@@ -306,31 +263,7 @@ def stops_after_the_common_factor(expression: Term) -> Term | None:
     Reteach: treat the bracket as a new question.
     """
     terms = monomials(expression)
-    outside, inside = _taken_out(terms, *_common_factor(terms))
+    outside, inside = _taken_out(terms, *shared_factor(terms))
     return (
         Mul(outside, inside) if max(term.degree for term in monomials(inside)) > 1 and _linear_factors(inside) else None
     )
-
-
-@method(concept="common factors and multiples", written=as_listed)
-def common_multiple_of(first: Term, second: Term) -> Term | None:
-    """Take the lowest common multiple of the numbers, and the higher power of each letter."""
-    return _lowest_common_multiple(first, second)
-
-
-@misconception(
-    (common_factor_of, common_multiple_of),
-    ("What is the lowest common multiple of 4a and 6a²?", "2a"),
-    key="12a²",
-    odds=0.6,
-    family=CONFUSED_TERMS,
-)
-def swaps_algebraic_factors_and_multiples(op: Op, first: Term, second: Term) -> Iterator[Term]:
-    """Finds a common factor for a common multiple or the reverse, or just multiplies the terms.
-
-    Reteach: a factor goes into both. Both go into a multiple.
-    """
-    find_the_other = _lowest_common_multiple if head_of(op) == common_factor_of.name else _highest_common_factor
-    if other := find_the_other(first, second):
-        yield other
-    yield Call("simplify", first * second)

@@ -1,4 +1,4 @@
-"""Quadratic equations, completing the square, and the quadratic's graph."""
+"""Quadratic equations, and completing the square."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,18 +8,17 @@ from misstep.engine.polynomials import ZERO, coefficients, polynomial, total
 from misstep.engine.registry import Number, as_given, method, misconception
 from misstep.engine.rules.algebra.factorising import roots_of
 from misstep.engine.rules.algebra.simplifying import simplified
-from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, REVERSED, SIGNS, STOPS_EARLY
+from misstep.engine.rules.families import CONFUSED_TERMS, ONE_PART_ONLY, SIGNS, STOPS_EARLY
 from misstep.engine.rules.general.multi_step import word_problem
 from misstep.engine.rules.number.order_of_operations import work_out
 from misstep.engine.rules.number.surds import simplify_surds
-from misstep.maths import MathsError, value
+from misstep.maths import MathsError
 from misstep.maths.terms import (
     Add,
     Either,
     Items,
     Mul,
     Neg,
-    Point,
     Pow,
     Rel,
     Root,
@@ -104,7 +103,7 @@ def misses_a_root(expression: Term) -> Fraction:
     return noted(first or second, by=_factorised(expression))
 
 
-def _completed_square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
+def completed_square(letter: Sym, a: Fraction, inside: Fraction, rest: Fraction) -> Term:
     """a(x + inside)² + rest."""
     return Mul(a, (letter + as_decimal(inside)) ** 2) + as_decimal(rest)
 
@@ -115,7 +114,7 @@ def complete_the_square(expression: Term) -> Term:
     letter, a, b, c = quadratic_in(expression)
     half, extra = b / a / 2, b * b / a / 4
     sentence = "Put {} in the bracket. Multiplying out would bring in an extra {}, so take that away"
-    return noted(_completed_square(letter, a, half, c - extra), sentence, as_decimal(half), as_decimal(extra))
+    return noted(completed_square(letter, a, half, c - extra), sentence, as_decimal(half), as_decimal(extra))
 
 
 _SQUARE = "Complete the square: x² + 6x + 1"
@@ -128,7 +127,7 @@ def adds_the_extra_square(expression: Term) -> Term:
     Reteach: expand the bracket, and see how much too much it gives.
     """
     letter, a, b, c = quadratic_in(expression)
-    return _completed_square(letter, a, b / a / 2, c + b * b / a / 4)
+    return completed_square(letter, a, b / a / 2, c + b * b / a / 4)
 
 
 @misconception(complete_the_square, (_SQUARE, "(x + 3)² + 1"), odds=0.4, family=STOPS_EARLY)
@@ -138,7 +137,7 @@ def does_not_adjust_the_constant(expression: Term) -> Iterator[Term]:
     Reteach: expand the answer, and compare with the start.
     """
     letter, a, b, c = quadratic_in(expression)
-    yield from (_completed_square(letter, a, b / a / 2, rest) for rest in (c, c - abs(b)))
+    yield from (completed_square(letter, a, b / a / 2, rest) for rest in (c, c - abs(b)))
 
 
 @misconception(complete_the_square, (_SQUARE, "(x + 6)² - 35"), odds=0.5, family=ONE_PART_ONLY)
@@ -148,36 +147,7 @@ def does_not_halve_the_coefficient(expression: Term) -> Iterator[Term]:
     Reteach: cut the strip in two, and lay it along two sides of the square.
     """
     letter, a, b, c = quadratic_in(expression)
-    yield from (_completed_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
-
-
-def _vertex(curve: Rel) -> tuple[Fraction, Fraction]:
-    _, a, b, c = quadratic_in(curve.right)
-    return -b / a / 2, c - b * b / a / 4
-
-
-def _read_from_the_square(result: Term, curve: Rel) -> Term:
-    """A result that is read from a curve, once that is written as a completed square."""
-    if not is_taking_notes():
-        return result
-    (letter, a, _, _), (x, y) = quadratic_in(curve.right), _vertex(curve)
-    return noted(result, by=Rel(curve.left, "=", _completed_square(letter, a, -x, y)))
-
-
-@method(concept="graphs of quadratics")
-def turning_point(curve: Rel) -> Term:
-    """With the square completed, the curve turns where the bracket is zero. Its height there is the number outside."""
-    return _read_from_the_square(Point(*_vertex(curve)), curve)
-
-
-@misconception(turning_point, ("Find the turning point of y = (x - 2)² + 5", "(-2, 5)"), odds=1.2, family=SIGNS)
-def reads_the_turning_point_with_wrong_signs(curve: Rel) -> Iterator[Term]:
-    """Reads the turning point from the completed square with a wrong sign.
-
-    Reteach: ask which x makes the bracket zero, and what y is then.
-    """
-    x, y = _vertex(curve)
-    return (_read_from_the_square(point, curve) for point in (Point(-x, y), Point(x, -y), Point(-x, -y)))
+    yield from (completed_square(letter, a, inside, c - a * inside**2) for inside in (b / a, 2 * b / a))
 
 
 @method(concept="the quadratic formula", quoting=True)
@@ -190,11 +160,11 @@ def formula_parts(expression: Term) -> Term:
 @method(concept="the quadratic formula", quoting=True)
 def discriminant(equation: Term) -> Term:
     """Work out b² − 4ac."""
-    a, b, c = map(as_decimal, quadratic_in(_one_side(equation))[1:])
+    a, b, c = map(as_decimal, quadratic_in(as_one_side(equation))[1:])
     return work_out(b**2 - 4 * a * c)
 
 
-def _one_side(equation: Term) -> Term:
+def as_one_side(equation: Term) -> Term:
     """What must be zero: at an equation's solutions, or where a curve meets the x-axis."""
     if not isinstance(equation, Rel):
         return equation
@@ -204,7 +174,7 @@ def _one_side(equation: Term) -> Term:
 @method(concept="quadratic equations", quoting=True)
 def count_solutions(equation: Term) -> int:
     """Look at the sign of the discriminant."""
-    _, a, b, c = quadratic_in(_one_side(equation))
+    _, a, b, c = quadratic_in(as_one_side(equation))
     found = calculated(Pow(b, 2) - Mul(4, a) * c)
     note_a_step(found, "Work out the discriminant, b² − 4ac")
     if b * b == 4 * a * c:
@@ -227,54 +197,6 @@ def misreads_the_discriminant(equation: Term) -> tuple[int, ...]:
     return 0, 1, 2
 
 
-@method(concept="graphs of quadratics")
-def line_of_symmetry(curve: Rel) -> Term:
-    """With the square completed, the line of symmetry is where the bracket is zero."""
-    x, _ = _vertex(curve)
-    return _read_from_the_square(Rel(letters(curve.right)[0], "=", x), curve)
-
-
-@misconception(
-    line_of_symmetry, ("Find the line of symmetry of y = (x - 3)² + 4", "x = -3"), key="x = 3", odds=1.5, family=SIGNS
-)
-def misreads_the_line_of_symmetry(curve: Rel) -> Iterator[Term]:
-    """Takes the wrong sign, or the wrong coordinate, from the turning point.
-
-    Reteach: find the x that makes the bracket zero, and sketch the curve.
-    """
-    letter = letters(curve.right)[0]
-    x, y = _vertex(curve)
-    lines = Rel(letter, "=", -x), Rel(curve.left, "=", y), Rel(letter, "=", y), Rel(curve.left, "=", x)
-    return (_read_from_the_square(line, curve) for line in lines)
-
-
-@method(concept="graphs of quadratics", quoting=True)
-def crossing_points(curve: Rel) -> Term:
-    """Solve for where the curve is zero."""
-    return on_the_x_axis(solve_quadratic(_one_side(curve)))
-
-
-@method(concept="graphs of quadratics", minor=True)
-def on_the_x_axis(roots: Either) -> Term:
-    """Write each root as a point."""
-    return Either(*(Point(root, 0) for root in sorted(roots.parts, key=value)))
-
-
-@misconception(
-    on_the_x_axis,
-    ("Where does y = (x + 2)(x - 6) cross the x axis?", "(0, -2) and (0, 6)"),
-    key="(-2, 0) and (6, 0)",
-    odds=0.5,
-    family=REVERSED,
-)
-def puts_the_roots_on_the_other_axis(roots: Either) -> Term:
-    """Writes a root as the y-coordinate of its point.
-
-    Reteach: on the x-axis, it is y that is zero.
-    """
-    return Either(*(Point(0, root) for root in sorted(roots.parts, key=value)))
-
-
 @misconception(solve_quadratic, ("Solve (x - 5)(2x + 1) = 0", "5 or -1"), odds=0.5, family=ONE_PART_ONLY)
 def ignores_the_coefficient_in_a_bracket(expression: Term) -> Iterator[Term]:
     """Takes the root of 2x + 1 as −1, or as −2.
@@ -294,29 +216,6 @@ def gives_the_coefficients_as_roots(expression: Term) -> Term | None:
     """
     _, a, b, c = quadratic_in(expression)
     return _either(b, c) if a == 1 and b and c else None
-
-
-@method(concept="graphs of quadratics", quoting=True, written=as_given)
-def curve_intercept(curve: Rel) -> Term:
-    """Put x = 0 into the equation."""
-    letter = quadratic_in(curve.right)[0]
-    return Point(0, work_out(curve.right.rewrite(lambda node: ZERO if node == letter else node)))
-
-
-@misconception(
-    curve_intercept,
-    ("Where does y = (x - 3)(x + 5) cross the y axis?", "(0, 2)"),
-    key="(0, -15)",
-    odds=0.9,
-    family=CONFUSED_TERMS,
-)
-def misreads_where_a_curve_meets_the_axis(curve: Rel) -> Iterator[Term]:
-    """Takes the coefficient of x for the intercept, changes its sign, or puts it on the x-axis.
-
-    Reteach: every point on the y-axis has x = 0, so substitute it.
-    """
-    _, _, b, c = quadratic_in(curve.right)
-    yield from (Point(0, b), Point(c, 0), Point(0, -c))
 
 
 @method(concept="completing the square", quoting=True)

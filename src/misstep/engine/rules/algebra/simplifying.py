@@ -3,7 +3,8 @@
 from misstep.engine.polynomials import addends, is_collected, monomial, total
 from misstep.engine.registry import as_given, method, misconception
 from misstep.engine.rules.algebra.collecting import collect
-from misstep.engine.rules.algebra.expanding import raise_to, times
+from misstep.engine.rules.algebra.expanding import times
+from misstep.engine.rules.algebra.powers_of_expressions import raise_to
 from misstep.engine.rules.families import PRIORITY, STOPS_EARLY
 from misstep.engine.tree import worked_rightly
 from misstep.maths import value

@@ -1,4 +1,4 @@
-"""Equations of straight lines and circles."""
+"""Equations of straight lines, and moving a graph."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -10,7 +10,7 @@ from misstep.engine.rules.algebra.simplifying import simplified
 from misstep.engine.rules.families import CONFUSED_TERMS, REVERSED, STOPS_EARLY
 from misstep.engine.rules.geometry.coordinates import gradient_between, x_and_y
 from misstep.maths import MathsError, value
-from misstep.maths.terms import Add, Call, Point, Pow, Rel, Root, Sub, Sym, Term, Whole, as_term, letters
+from misstep.maths.terms import Call, Point, Rel, Term, as_term
 
 _X_TERM, _Y_TERM, _CONSTANT = ((X, 1),), ((Y, 1),), ()
 
@@ -202,35 +202,6 @@ def takes_a_coordinate_as_the_intercept(gradient: Number, point: Point) -> Itera
     return (polynomial(X, gradient, coordinate) for coordinate in point.parts)
 
 
-def _is_squared_distance(term: Term) -> bool:
-    """Whether a term is like x² or (x − 3)²."""
-    match term:
-        case Pow(Sym(), Whole(2)):
-            return True
-        case Pow(Add(Sym(), centre) | Sub(Sym(), centre), Whole(2)):
-            return not letters(centre)
-    return False
-
-
-@method(concept="equations of circles", written=as_given)
-def radius_of(circle: Rel) -> Term | None:
-    """Take the square root of the constant."""
-    if not isinstance(circle.left, Add) or not all(map(_is_squared_distance, circle.left.parts)):
-        return None
-    return Root(circle.right, 2)
-
-
-@misconception(
-    radius_of, ("What is the radius of the circle x² + y² = 36?", "36"), key="6", odds=0.8, family=STOPS_EARLY
-)
-def reads_the_radius_without_a_root(circle: Rel) -> Term:
-    """Takes the constant in a circle's equation as its radius.
-
-    Reteach: the equation is Pythagoras' theorem, with the radius as the hypotenuse.
-    """
-    return circle.right
-
-
 @method(concept="horizontal and vertical lines", written=as_given)
 def horizontal_through(point: Point) -> Term:
     """Every point has the same y."""
@@ -264,18 +235,6 @@ def upright_between(a: Point, b: Point) -> Term | None:
     if x1 == x2:
         return vertical_through(a)
     return horizontal_through(a) if y1 == y2 else None
-
-
-@method(concept="equations of circles", quoting=True)
-def centre_of(circle: Rel) -> Term | None:
-    """Find what makes each bracket zero."""
-    squares = circle.left.parts
-    if len(squares) != 2 or not all(square.parts for square in squares):
-        return None
-    brackets = [square.parts[0] for square in squares]
-    return Point(
-        *(Call("solve", Rel(bracket, "=", 0), letter) for bracket, letter in zip(brackets, (X, Y), strict=True))
-    )
 
 
 def _moved(curve: Rel, across: Term, up: Term) -> Term:
