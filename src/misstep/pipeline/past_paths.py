@@ -49,7 +49,7 @@ def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> t
     def batch_of(indices: Sequence[int]) -> _Batch:
         questions = [log.questions[index] for index in indices]
         places, rows = rows_of_question.gather(np.array(indices))
-        answers = log.answers.select(ANSWER)[rows].with_columns(question=places)
+        answers = log.answers[rows, ANSWER].replace_column(ANSWER.index("question"), pl.Series("question", places))
         return _Batch(reasoner.only_for(questions), questions, answers)
 
     with workers_for(reasoner, log.cluster, is_large=len(log.questions) >= WORTH_PROCESSES) as workers:

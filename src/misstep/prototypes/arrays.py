@@ -53,7 +53,9 @@ class Ragged:
     def distinct_among(self, is_kept: Flags) -> "Ragged":
         """The same rows, each with its distinct values whose flag in `is_kept` is set."""
         size = max(len(is_kept), 1)
-        row, values = np.divmod(np.unique((self.row_of_value * size + self.values)[is_kept[self.values]]), size)
+        packed = (self.row_of_value * size + self.values)[is_kept[self.values]]
+        # Asking for counts makes NumPy sort in place of hashing, which is several times quicker here.
+        row, values = np.divmod(np.unique(packed, return_counts=True)[0], size)
         lengths = np.bincount(row, minlength=len(self))
         return Ragged(values, lengths, np.cumsum(lengths) - lengths)
 

@@ -1,11 +1,13 @@
 """Following a changed procedure through a question, and searching for the procedures that reach each wrong answer."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple, TypeAlias, TypeVar
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from misstep.engine.paths import listing_of
 from misstep.engine.patterns.edits import ANSWER_EDITS, CALCULATION_EDITS, edited_answer, edited_calculation
@@ -82,6 +84,25 @@ class _Made(NamedTuple):
         return replaced(self.before.term, self.place, self.changed)
 
 
+class _Sized(Generic[T]):
+    """Items, each with the rough value of the answer that it gives."""
+
+    def __init__(self, pairs: Sequence[tuple[float, T]]) -> None:
+        self.items = [item for _, item in pairs]
+        self._unknown = [index for index, (size, _) in enumerate(pairs) if math.isnan(size)]
+        self._by_size = sorted((size, index) for index, (size, _) in enumerate(pairs) if not math.isnan(size))
+
+    def of_size(self, size: float) -> list[T]:
+        """Those that may have this size, in their order. An unknown size rules nothing out."""
+        if not math.isfinite(size):
+            return self.items
+        tolerance = 1e-9 * abs(size)
+        start = bisect_left(self._by_size, size - tolerance, key=itemgetter(0))
+        stop = bisect_right(self._by_size, size + tolerance, key=itemgetter(0))
+        near = (index for _, index in self._by_size[start:stop])
+        return [self.items[index] for index in sorted([*self._unknown, *near])]
+
+
 class _Neighbourhood(NamedTuple):
     """The procedures that are tried on a question, likeliest first, and the answers that need no procedure.
 
@@ -89,8 +110,8 @@ class _Neighbourhood(NamedTuple):
     results that are of a response's size.
     """
 
-    procedures: list[tuple[float, _Tried]]
-    catalogued: list[tuple[float, Term]]
+    procedures: _Sized[_Tried]
+    catalogued: _Sized[Term]
 
 
 def procedures_reaching(problem: Problem, response: str) -> Iterator[Procedure]:
@@ -102,16 +123,16 @@ def procedures_reaching(problem: Problem, response: str) -> Iterator[Procedure]:
     identity, answer = marker.identity(response), marker.read(response)
     is_plain = not answer.unit and not math.isnan(roughly(marker.key.term))
     size = roughly(answer.term) if is_plain else math.nan
-    if any(_identity(problem, term) == identity for term in _of_size(size, neighbourhood.catalogued)):
+    if any(_identity(problem, term) == identity for term in neighbourhood.catalogued.of_size(size)):
         return
-    for procedure in map(_procedure, _of_size(size, neighbourhood.procedures)):
+    for procedure in map(_procedure, neighbourhood.procedures.of_size(size)):
         if (followed := follow(problem, procedure)) and followed.identity == identity:
             yield procedure
 
 
 def procedures_for(problem: Problem) -> list[Procedure]:
     """The changed procedures that are tried on a question."""
-    return [_procedure(tried) for _, tried in _neighbourhood(problem).procedures]
+    return [_procedure(tried) for tried in _neighbourhood(problem).procedures.items]
 
 
 @lru_cache(maxsize=1 << 13)
@@ -139,7 +160,7 @@ def _neighbourhood(problem: Problem) -> _Neighbourhood:
         except _REFUSALS:
             continue
     catalogued = (end.term for end in ends if len(end.held) == 1 and not _has_a_slip(end))
-    return _Neighbourhood(procedures, [(_size(problem, term), term) for term in catalogued])
+    return _Neighbourhood(_Sized(procedures), _Sized([(_size(problem, term), term) for term in catalogued]))
 
 
 def _procedure(tried: _Tried) -> Procedure:
@@ -151,12 +172,6 @@ def _size(problem: Problem, result: Term) -> float:
     """The rough value of a result once it is written like the key, which may round a fraction. It may be NaN."""
     is_rounded = isinstance(result, Frac) and isinstance(problem.key.term, Num)
     return roughly(problem.notation.shaped(tidy(result)) if is_rounded else result)
-
-
-def _of_size(size: float, sized: Iterable[tuple[float, T]]) -> list[T]:
-    """Those that may have this size. Every comparison with NaN is false, so an unknown size rules nothing out."""
-    tolerance = 1e-9 * abs(size)
-    return [item for other, item in sized if not abs(other - size) > tolerance]
 
 
 @lru_cache(maxsize=1 << 10)
