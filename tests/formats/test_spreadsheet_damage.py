@@ -5,6 +5,7 @@ import tracemalloc
 import zipfile
 from datetime import date, datetime, time, timedelta
 
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -135,6 +136,36 @@ def test_a_number_that_may_have_lost_its_zeros_is_no_evidence(files):
         ("Ed", "2.5"),
     ]
     assert 'row 2: the cell holds the number 5, which may have been typed as "5.0"' in files.said(*history.receipts)
+
+
+ROUNDING = "Round 4.96 to one decimal place"
+
+
+def rounding_log(files, key, responses):
+    rows = [f"Student {n},{ROUNDING},{key},{response}" for n, response in enumerate(responses)]
+    return files.text("\n".join([",".join(HEADER), *rows]))
+
+
+@pytest.mark.parametrize(
+    ("key", "responses", "kept"),
+    [
+        ("", ["5", "4.9"], ["4.9"]),
+        ("5.0", ["5", "5", "5", "4.9"], ["4.9"]),
+        ("5.0", ["5", "5", "5", "5.0"], ["5", "5", "5", "5.0"]),
+        ("5.0", ["5", "4.9"], ["5", "4.9"]),
+    ],
+)
+def test_a_csv_file_is_trusted_to_have_its_zeros_only_if_it_shows_some(files, key, responses, kept):
+    bank = [{"question": ROUNDING, "answer": "5.0"}]
+    history = read_history([rounding_log(files, key, responses)], banks=[bank])
+    assert [row[3] for row in files.answers(history)] == kept
+
+
+def test_a_frames_column_of_numbers_may_have_lost_zeros_but_posted_text_has_not(files):
+    rows = [{"student": f"s{n}", "question": ROUNDING, "answer": "5.0", "response": "5"} for n in range(3)]
+    rows.append(rows[0] | {"student": "s3", "response": "4.9"})
+    assert len(files.answers(read_history([rows]))) == 4
+    assert len(files.answers(read_history([pl.DataFrame(rows).cast({"response": pl.Float64})]))) == 1
 
 
 def fractions_as_dates(files):

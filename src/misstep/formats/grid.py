@@ -58,7 +58,8 @@ class Grid:
     """One sheet. `cells` has the columns `row`, `0`, `1`, ..., and `top` has the rows that could be its header.
 
     Cells are untrimmed text or null, except that a frame's dates and times keep their type. `encoding` is that of a
-    text file. `numbers` has the `row` and `text` of each cell that a workbook holds as a number.
+    text file. `numbers` has the `row` and `text` of each cell that a workbook holds as a number. Other sources
+    cannot say which cells were once numbers, but a frame with a column of numbers `may_have_lost_zeros`.
     """
 
     name: str
@@ -67,6 +68,7 @@ class Grid:
     separator: str = ""
     encoding: str = UTF_8
     numbers: pl.DataFrame | None = None
+    may_have_lost_zeros: bool = False
 
 
 def read_grids(source: InputSource, options: ReadOptions = AUTOMATIC) -> list[Grid]:
@@ -248,7 +250,8 @@ def _from_frame(name: str, frame: pl.LazyFrame) -> Grid:
             columns.append((field, column.cast(pl.String)))
     cells = frame.select(column.alias(str(index)) for index, (_, column) in enumerate(columns))
     top = [GridRow(0, [field.strip() for field, _ in columns])] if columns else []
-    return Grid(name, top, cells.with_row_index("row", 1))
+    has_numbers = any(dtype.is_numeric() for dtype in frame.collect_schema().dtypes())
+    return Grid(name, top, cells.with_row_index("row", 1), may_have_lost_zeros=has_numbers)
 
 
 def _float_texts(numbers: pl.Series) -> pl.Series:

@@ -53,7 +53,7 @@ def read_results(source: InputSource, options: ReadOptions) -> list[SheetResults
 
 def _with_source(results: SheetResults, grid: Grid) -> SheetResults:
     results.import_log.note_encoding(grid.encoding)
-    return replace(results, numbers=grid.numbers)
+    return replace(results, numbers=grid.numbers, may_have_lost_zeros=grid.may_have_lost_zeros or bool(grid.separator))
 
 
 def _by_header(grid: Grid, options: ReadOptions) -> SheetResults | None:

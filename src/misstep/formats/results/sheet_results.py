@@ -40,6 +40,8 @@ class SheetResults:
     stripping: Stripping = None
     numbers: pl.DataFrame | None = None
     """The `row` and `text` of each cell that a workbook holds as a number."""
+    may_have_lost_zeros: bool = False
+    """Whether any cell may once have been a number, as in a CSV file that a spreadsheet saved."""
 
     def without(self, unwanted: pl.Expr, reason: str) -> "SheetResults":
         """The results without some rows, which are listed on the receipt with the reason."""

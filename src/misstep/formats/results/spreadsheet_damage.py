@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -15,7 +16,10 @@ from misstep.formats.results.sheet_results import REPLACEMENTS, SheetResults, am
 from misstep.records import Verdict
 
 # This matches a number with zeros that a spreadsheet would drop, such as 5.0 or the bearing 045.
-_PADDED_NUMBER = re.compile(r"(?<![\d.])(?:\d+\.\d*0|0\d+(?:\.\d+)?)(?![\d.])")
+_PADDED = r"(?:\d+\.\d*0|0\d+(?:\.\d+)?)"
+_PADDED_NUMBER = re.compile(rf"(?<![\d.]){_PADDED}(?![\d.])")
+FEWEST_BESIDE_A_KEY = 3
+"""If this many students lack the zeros that a file's keys have kept, and nobody has them, the file is not trusted."""
 
 
 def with_questions_as_typed(results: SheetResults, options: ReadOptions) -> SheetResults:
@@ -42,20 +46,32 @@ def with_responses_as_typed(results: SheetResults, options: ReadOptions) -> Shee
     return results
 
 
-def without_numbers_that_lost_zeros(results: SheetResults) -> SheetResults:
-    """Leaves out a workbook's number, such as 5 for the key 5.0, if it is wrong only for lack of its zeros."""
-    if results.numbers is None:
+def without_numbers_that_lost_zeros(results: SheetResults, own_keys: Sequence[str]) -> SheetResults:
+    """Leaves out a number, such as 5 for the key 5.0, if it is wrong only for lack of zeros that it may have lost.
+
+    A workbook says which cells are numbers. Any other file is trusted if one of its responses has kept such a zero.
+    One of its `own_keys` that has kept one says less, since a teacher may have put only the keys right.
+    """
+    if results.numbers is None and (not results.may_have_lost_zeros or _any_is_padded(results.texts)):
         return results
+    least = (
+        FEWEST_BESIDE_A_KEY if results.numbers is None and _any_is_padded(pl.Series(own_keys, dtype=pl.String)) else 1
+    )
     for index, question in enumerate(results.questions):
         if shortened := _wrong_without_zeros(question):
-            rows = results.numbers.filter(text=shortened)["row"].implode()
             is_doubtful = (pl.col("question") == index) & among("text", results.texts == shortened)
+            if results.numbers is not None:
+                is_doubtful &= pl.col("row").is_in(results.numbers.filter(text=shortened)["row"].implode())
             reason = (
                 f"the cell holds the number {shortened}, which may have been typed as {quoted(question.key)}. "
                 "Format it as text and retype it."
             )
-            results = results.without(is_doubtful & pl.col("row").is_in(rows), reason)
+            results = results.without(is_doubtful & (is_doubtful.sum() >= least), reason)
     return results
+
+
+def _any_is_padded(texts: pl.Series) -> bool:
+    return texts.str.contains(rf"^-?{_PADDED}$").any()
 
 
 def _wrong_without_zeros(question: RawQuestion) -> str:
