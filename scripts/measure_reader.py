@@ -43,17 +43,19 @@ def offers_with_a_reason(outcome: Outcome, wrong_answer: str) -> bool:
 def measure(rows: list[dict[str, str]]) -> dict[str, str]:
     questions = [Question(row["question"], row["answer"], id=row["question_id"]) for row in rows]
     start = process_time()
-    understood = [read_problem(question).is_understood for question in questions]
+    problems = [read_problem(question) for question in questions]
     milliseconds = 1000 * (process_time() - start) / len(rows)
     truths = [Truth(row["calculation"]) if row.get("calculation") else None for row in rows]
     falsified = [
-        replace(question, key=key)
+        read_problem(replace(question, key=key))
         for question, truth in zip(questions, truths, strict=True)
         if (key := false_key(question, truth)) != question.key
     ]
     shares = {
-        "understood": fmean(understood),
-        "understood with a false key": fmean(read_problem(question).is_understood for question in falsified),
+        "understood": fmean(problem.is_understood for problem in problems),
+        "understood with a false key": fmean(problem.is_understood for problem in falsified),
+        "no warning of a false key": fmean(not problem.checks for problem in falsified),
+        "a false alarm": fmean(problem.rival_key is not None for problem in problems),
     }
     pairs = list(zip(misstep.generate(questions).outcomes, rows, strict=True))
     if "calculation" in rows[0]:

@@ -50,6 +50,11 @@ def rows_of(name):
         ("Find two primes with a sum of 24", "5 and 19", "9 + 15"),
         ("Solve |x| > 4", "x < -4 or x > 4", "|x| > 4"),
         ("Find integers a and b with 3a + 4b = 29", "a = 3, b = 5", "a = 5, b = 3"),
+        ("Name the distance round a circle.", "circumference", "diameter"),
+        ("Is the tram or the ferry faster?", "the tram", "the ferry"),
+        ("Factorise x² + 1", "Cannot be factorised", "(x + 1)(x - 1)"),
+        ("Simplify 3N + 4N", "7N", "7"),
+        ("Integrate 2x", "x²", "2x² + C"),
     ],
 )
 def test_a_wrong_answer_that_looks_like_the_key_is_wrong(stem, key, response):
@@ -65,6 +70,17 @@ def test_a_wrong_answer_that_looks_like_the_key_is_wrong(stem, key, response):
         ("Find the speed.", "36 km/h", "10 m/s"),
         ("Find the area.", "21 m²", "21m2"),
         ("Find the force.", "12 N", "12"),
+        ("A pressure of 5 N/m² acts on 4 m². Find the force.", "20 N", "20"),
+        ("Find the force.", "15N", "15 newtons"),
+        ("Find the force.", "1500 N", "1.5 kN"),
+        ("Find the force in newtons.", "15", "15 N"),
+        ("A force of 20 N acts on 4 m². Find the pressure.", "5 N/m²", "5 Pa"),
+        ("A 12 V battery drives a 4 Ω resistor. Find the current.", "3 A", "3 amps"),
+        ("What is the raised number in 3² called?", "index", "exponent"),
+        ("Integrate 2x", "x²", "x² + c"),
+        ("Produce a multiple of 7", "14", "21"),
+        ("An even number bigger than 50", "52", "60"),
+        ("What number is a factor of both 12 and 18?", "6", "3"),
         ("When does it start?", "14:30", "2.30pm"),
         ("When does it start?", "10:00 am", "10am"),
         ("Solve 2x = 6", "x = 3", "3=x"),
@@ -125,6 +141,13 @@ def test_a_right_answer_in_another_spelling_is_right(stem, key, response):
         ("Estimate 49 × 21", "1000", "980"),
         ("What is the name of a six-sided polygon?", "hexagon", "hexigon"),
         ("Find the two ages.", "12, 30", "30, 12"),
+        ("Name the distance round a circle.", "circumference", "perimeter"),
+        ("Name a six-faced regular solid.", "cube", "hexahedron"),
+        ("How likely is a 7 on a dice?", "impossible", "0"),
+        ("Solve x = x + 1", "No solution", "inconsistent"),
+        ("What shape has four equal sides?", "square", "rhombus"),
+        ("Use the digits 1, 2 and 3 to make an odd number.", "123", "321"),
+        ("What number has an absolute value of 4?", "4", "-4"),
         ("Work out 8 + 9", "17", "17 qq"),
         ("Describe the correlation.", "No correlation", "none"),
         ("How many came?", "15 ppl", "15"),
@@ -164,6 +187,12 @@ def test_the_teachers_own_option_is_wrong_unless_it_is_shown_to_be_right():
         "right",
         "unsure",
     ]
+
+
+def test_a_plan_can_say_that_other_words_are_no_synonym():
+    stem, plan = "What is the capital of France?", 'answer = "Paris"\n60% answer = "Lyon" // Names another large city.'
+    assert verdict(stem, "Paris", "Lyon") is Verdict.UNSURE
+    assert [verdict(stem, "Paris", text, plan=plan) for text in ("lyon", "Lutetia")] == ["wrong", "unsure"]
 
 
 def test_no_model_labelled_response_gets_the_opposite_verdict_and_few_are_unsure():

@@ -10,7 +10,7 @@ from misstep.maths.equivalence import fingerprint
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.spelling import respell
 from misstep.maths.terms import MathsError, Term, Word, as_decimal, letters
-from misstep.maths.units import CURRENCIES, NEXT_SMALLER, Unit, known_unit, unit_named
+from misstep.maths.units import CAPITAL_SYMBOLS, CURRENCIES, NEXT_SMALLER, Unit, known_unit, unit_named
 from misstep.maths.values import number
 
 ORDINAL = re.compile(r"(\d*1(?=st)|\d*2(?=nd)|\d*3(?=rd)|\d+(?=th))[a-z]{2}")  # but 5st is algebra
@@ -99,6 +99,8 @@ def _is_a_unit(text: str, unit: Unit, letter_units: str) -> bool:
     """Whether the letters after a number are its unit, and not a product of unknowns."""
     if re.fullmatch(rf"[A-Za-z]{_POWER}?", text):
         return text[0].lower() in letter_units
+    if text in CAPITAL_SYMBOLS:
+        return True
     if re.fullmatch(rf"[a-z] ?/ ?[a-z]{_POWER}?", text) and not re.match("m ?/ ?s", text):
         return bool(letter_units) and not unit.is_noun
     return not unit.is_noun or bool(re.search(r"^[^A-Za-z]|[A-Za-z]{4}|[a-z][aeiou][a-z]", text))

@@ -42,6 +42,14 @@ _SIZES = {
     "angle": {"°": "1", "turn": "360"},
     "celsius": {"°C": "1"},
     "fahrenheit": {"°F": "1"},
+    "force": {"newton": "1", "kilonewton": "1000"},
+    "force^1 length^-2": {"pascal": "1", "kilopascal": "1000"},
+    "energy": {"joule": "1", "kilojoule": "1000"},
+    "power": {"watt": "1", "kilowatt": "1000"},
+    "voltage": {"volt": "1"},
+    "current": {"amp": "1"},
+    "resistance": {"ohm": "1"},
+    "frequency": {"hertz": "1"},
 }
 _BY_SYMBOL = {name: Unit(name, kind, Fraction(size)) for kind, sizes in _SIZES.items() for name, size in sizes.items()}
 UNITS = {
@@ -59,6 +67,13 @@ NEXT_SMALLER = {
     ]
 }  # fmt: skip
 """The unit that goes without saying after another, as in 1m35 and 2h30."""
+
+CAPITAL_SYMBOLS = {
+    "N": "newton", "kN": "kilonewton", "Pa": "pascal", "kPa": "kilopascal", "J": "joule", "kJ": "kilojoule",
+    "W": "watt", "kW": "kilowatt", "V": "volt", "A": "amp", "Ω": "ohm", "Hz": "hertz",
+    "Nm": "newton metre", "Ns": "newton second", "kWh": "kilowatt hour",
+}  # fmt: skip
+"""The symbols whose letter case matters, since kn and PA are algebra and geometry."""
 
 _POWER = re.compile(r"(.*?) ?\^ ?[{(]? ?(-?[123]) ?[})]?")
 
@@ -78,6 +93,7 @@ def known_unit(text: str, like: Unit | None = None) -> Unit | None:
 @lru_cache(maxsize=1 << 10)
 def unit_named(text: str, like: Unit | None = None) -> Unit:
     """The unit with this spelling, simple or compound. Anything unknown is a noun."""
+    text = re.sub(r"^[^\W\d_]+", lambda symbol: CAPITAL_SYMBOLS.get(symbol[0], symbol[0]), text.strip())
     noun = " ".join(text.lower().translate(str.maketrans("", "", "{}.")).split())
     return (
         known_unit(text, like)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import Plans
 from misstep.parallel import collecting_rarely, with_progress
-from misstep.problems import RIGHT
+from misstep.problems import RIGHT, verdict_of
+from misstep.problems.identities import is_in_other_words
 from misstep.reading import read_problem
 from misstep.reasoner import Memo, Reasoner
 from misstep.records import Progress, Question, Settings, Verdict, silent
@@ -101,7 +102,10 @@ def _unexplained(question: Question, counts: Mapping[str, int], reasoner: Reason
     problem = read_problem(question)
     if problem.fault:
         return []
-    wrong = [response for response in counts if problem.marker.verdict(response) is Verdict.WRONG]
+    identities = zip(counts, map(problem.marker.identity, counts), strict=True)
+    wrong = [
+        text for text, identity in identities if verdict_of(identity) is Verdict.WRONG or is_in_other_words(identity)
+    ]
     if not problem.is_understood:
         return wrong
     total = sum(counts.values())

@@ -16,6 +16,12 @@ class Unjudged(NamedTuple):
     value: Hashable
 
 
+class OtherWords(NamedTuple):
+    """The value of an answer that is unsure only because its words may be a synonym of the key."""
+
+    words: Hashable
+
+
 class WrongForm(NamedTuple):
     """The identity of an answer that has the key's value, and is wrong all the same.
 
@@ -32,6 +38,10 @@ def identity_for(verdict: Verdict, value: Hashable) -> Hashable:
 
 def unsure(value: Hashable) -> Unjudged:
     return Unjudged(Verdict.UNSURE, value)
+
+
+def is_in_other_words(identity: Hashable) -> bool:
+    return isinstance(identity, Unjudged) and isinstance(identity.value, OtherWords)
 
 
 def verdict_of(identity: Hashable) -> Verdict:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
-from misstep.language.files import any_phrase
+from misstep.language.files import any_phrase, section
 from misstep.maths import Term, fingerprint, number, respell
 from misstep.maths import terms as t
 from misstep.maths.answers import Answer, as_words, read_answer
@@ -20,7 +20,7 @@ from misstep.problems.spoken import LABEL, spelt_as_mathematics, without_aside
 from misstep.problems.words import synonym_of, with_figures
 
 UNIT_LETTERS = "mglpshtc"
-"""The letters that may be a unit after a number. After a space, so may a capital, such as the N of newtons."""
+"""The letters that may be a unit after a number. So may a capital, such as the N of newtons."""
 
 _NUMERAL = re.compile(r"(?:0[xb])?([\dA-Za-z ]+?)(?: ?_\{?\d+\}?|[₀-₉]+| base \d+)?")
 _NAME = re.compile(r"(?=[a-z]*[aeiou])[a-z]{3,}(?: [a-z]{2,}){0,3}\.? ?[:=] ?(?=[-−£$€\d√(\\][^=]*$)", re.I)
@@ -220,8 +220,10 @@ def _read(text: str, instruction: Instruction) -> Answer:
     if repeating := re.fullmatch(r"(\d+)\.(\d+)\((\d+)\)", text):
         text = recurring(*repeating.groups())
     spelt = respell(text)
-    spaced_capitals = "".join(re.findall(r"(?<=\d )[A-Z]$", spelt))
-    letters = "".join(letter for letter in UNIT_LETTERS + spaced_capitals if letter not in instruction.unknowns).lower()
+    capitals = "".join(re.findall(r"(?:(?<=\d )[A-Z]|(?<=\d)[NJWV])$", spelt))
+    letters = "".join(letter for letter in UNIT_LETTERS + capitals if letter not in instruction.unknowns).lower()
+    if not instruction.words.isdisjoint(section("unit_hints")["A"]):  # An A in the stem may be only the article.
+        letters += "a" * spelt.endswith("A")
     like = instruction.unit or next((given.unit for given in instruction.givens if given.unit), None)
     answer = read_answer(text, letters, like)
     if isinstance(answer.term, t.Word) or not re.search(r"\d", text) or (answer.unit and answer.unit.is_noun):

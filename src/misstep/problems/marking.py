@@ -12,13 +12,22 @@ from misstep.maths.grammar import MAX_LENGTH
 from misstep.maths.logic import in_standard_order, read_formula, surely_differ
 from misstep.problems.clock import HALF_DAY, Time, as_written, read_time
 from misstep.problems.comparison import Comparison
-from misstep.problems.identities import RIGHT, Unjudged, WrongForm, identity_for, unsure, verdict_of
+from misstep.problems.identities import (
+    RIGHT,
+    OtherWords,
+    Unjudged,
+    WrongForm,
+    identity_for,
+    is_in_other_words,
+    unsure,
+    verdict_of,
+)
 from misstep.problems.instruction import Form, Instruction
 from misstep.problems.key import Key, Kind, numeral_in
 from misstep.problems.responses import read_response
 from misstep.problems.right_answers import RightAnswers
 from misstep.problems.spoken import mathematics_between_words
-from misstep.problems.words import abstains, judge_words, synonym_of, with_figures
+from misstep.problems.words import abstains, judge_words, may_be_a_synonym, synonym_of, with_figures
 from misstep.records import Question, Verdict
 
 _NOT_MATHEMATICS = (Kind.WORDS, Kind.LETTER, Kind.NUMERAL, Kind.TIME)
@@ -28,15 +37,24 @@ class Marker:
     """Judges answers to one question, as a teacher would.
 
     An answer is a student's text, or a term that the engine has worked out, which is taken to be in the key's unit.
+    `planned` are the wrong answers in words that the question's plan gives.
     """
 
-    def __init__(self, question: Question, instruction: Instruction, key: Key, right_answers: RightAnswers) -> None:
+    def __init__(
+        self,
+        question: Question,
+        instruction: Instruction,
+        key: Key,
+        right_answers: RightAnswers,
+        planned: tuple[str, ...] = (),
+    ) -> None:
+        self._planned = planned
         self._question, self._instruction, self.key, self._right_answers = question, instruction, key, right_answers
         self._identities: dict[str | Term, Hashable] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets the marker without the answers that it remembers."""
-        return Marker, (self._question, self._instruction, self.key, self._right_answers)
+        return Marker, (self._question, self._instruction, self.key, self._right_answers, self._planned)
 
     def verdict(self, response: str) -> Verdict:
         """Whether a response is right, wrong, unsure or an abstention."""
@@ -72,9 +90,13 @@ class Marker:
 
     @cached_property
     def _unsure_distractors(self) -> set[Hashable]:
-        """The teacher has said that these are wrong, so only showing one to be right can overrule that."""
+        """The teacher has said that these are wrong, so only showing one to be right can overrule that.
+
+        A plan is believed only when it says that other words are no synonym of the key.
+        """
         identities = map(self._identify, self._question.distractors)
-        return {identity for identity in identities if verdict_of(identity) is Verdict.UNSURE}
+        teachers = {identity for identity in identities if verdict_of(identity) is Verdict.UNSURE}
+        return teachers.union(filter(is_in_other_words, map(self._identify, self._planned)))
 
     def _identify_with_the_teacher(self, answer: str | Term) -> Hashable:
         identity = self._identify(answer)
@@ -132,6 +154,8 @@ class Marker:
         verdict = judge_words(text, self.key.text, self._instruction.words)
         if verdict is Verdict.WRONG:
             verdict = self._right_answers.judge(words.term, self.key.term)
+        if verdict is Verdict.WRONG and may_be_a_synonym(text, self.key.text, self._instruction.words):
+            return unsure(OtherWords(words.fingerprint))
         return identity_for(verdict, words.fingerprint)
 
     def _identify_letter(self, text: str) -> Hashable:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from misstep.maths import Term
+from misstep.maths.terms import Word
 
 ANSWER = "answer"
 """The name of a plan's last step."""
@@ -46,3 +47,8 @@ class Plan:
     is_open: bool = False
     is_for_these_numbers: bool = True
     is_trusted: bool = False
+
+    @property
+    def wrong_words(self) -> tuple[str, ...]:
+        """The answers that its turns give in quotes."""
+        return tuple(formula.text for turn in self.turns for _, formula in turn.changes if isinstance(formula, Word))

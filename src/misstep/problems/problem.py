@@ -49,9 +49,10 @@ class Problem:
     """A question, with its key worked out if it had none.
 
     `readings` reach the key, best first, and their weights add to 1. `withheld` holds what the stem comes to where that
-    is not the key: if the key is mistaken, one of those may be the right answer, so none is offered. `other_results`
-    come from readings that a trusted one ruled out, and so answer questions that were not asked. `choices` are the
-    values that the stem lists, if it asks the student to choose one. A `fault` says why the question cannot be used.
+    is not the key: if the key is mistaken, one of those may be the right answer, so none is offered. A `rival_key`
+    is one of them that the stem's words make far likelier than the key. `other_results` come from readings that a
+    trusted one ruled out, and so answer questions that were not asked. `choices` are the values that the stem lists,
+    if it asks the student to choose one. A `fault` says why the question cannot be used.
 
     `plan` is the question's plan, if that reaches the key, and `plan_fault` says why one could not be read or run.
     `remarks` are what the teacher should know of it.
@@ -64,6 +65,7 @@ class Problem:
     readings: tuple[Reading, ...] = ()
     choices: tuple[Term, ...] = ()
     withheld: tuple[Term, ...] = ()
+    rival_key: Term | None = None
     other_results: tuple[Term, ...] = ()
     plan: Plan | None = None
     plan_fault: str = ""
@@ -105,6 +107,9 @@ class Problem:
         if self.fault:
             return (self.fault,)
         checks = [*filter(None, [self.note]), *self.remarks]
+        if self.rival_key is not None:
+            rival, key = self.notation(self.rival_key), self.question.key.rstrip(".")
+            checks.append(f"It could be read as coming to {rival}, but its key is {key}. Check the key.")
         if isinstance(self.right_answers, Unknown):
             checks.append(
                 "It may have right answers besides the key, and Misstep cannot check them, so it wrote no new options."
@@ -129,7 +134,8 @@ class Problem:
 
     @cached_property
     def marker(self) -> Marker:
-        return Marker(self.question, self.instruction, self.key, self.right_answers)
+        planned = self.plan.wrong_words if self.plan else ()
+        return Marker(self.question, self.instruction, self.key, self.right_answers, planned)
 
     @cached_property
     def notation(self) -> Notation:

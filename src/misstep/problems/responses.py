@@ -11,6 +11,7 @@ from misstep.maths.answers import Answer, as_words, read_answer
 from misstep.maths.equivalence import is_complex
 from misstep.maths.grammar import MAX_LENGTH
 from misstep.maths.spelling import recurring, with_points
+from misstep.maths.units import CAPITAL_SYMBOLS
 from misstep.problems.instruction import Form, Instruction, Subject
 from misstep.problems.key import UNIT_LETTERS, Key, Kind, numeral_in, tidied_list
 from misstep.problems.shapes import members_of
@@ -142,7 +143,8 @@ def _read_mathematics(spelt: str, key: Key, instruction: Instruction) -> Answer 
     if label := LABEL.match(spelt):
         spelt = spelt[label.end() :]
     own_letters = {letter.name.lower() for letter in t.letters(key.value)}
-    letter_units = "".join(letter for letter in UNIT_LETTERS + "fnjwvak" * bool(key.unit) if letter not in own_letters)
+    has_units = bool(key.unit) or any(unit.name in CAPITAL_SYMBOLS.values() for unit in instruction.units)
+    letter_units = "".join(letter for letter in UNIT_LETTERS + "fnjwvak" * has_units if letter not in own_letters)
     like = key.unit or instruction.unit or next((given.unit for given in instruction.givens if given.unit), None)
     answer = read_answer(spelt, letter_units if key.kind is not Kind.EXPRESSION or key.unit else "", like)
     if isinstance(answer.term, t.Word):

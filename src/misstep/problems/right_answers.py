@@ -130,11 +130,15 @@ class AnyThatMeets:
 
 @dataclass(frozen=True, kw_only=True)
 class Antiderivatives:
-    """The key with any number added to its `constant` of integration, and with any letter for that constant."""
+    """The key with any number added to its `constant` of integration, and with any letter for that constant.
+
+    If the key leaves its constant out, a student may still write one.
+    """
 
     constant: t.Sym
 
     def judge(self, answer: Term, key: Term) -> Verdict:
+        key = key if self.constant in t.letters(key) else key + self.constant
         constants = [letter for letter in t.letters(answer) if letter == self.constant or letter not in t.letters(key)]
         if len(constants) != 1:
             return Verdict.WRONG

@@ -15,6 +15,7 @@ from misstep.records import Verdict
 MISSPELLING = 0.82
 """How alike two words must be for one to be a possible misspelling of the other."""
 
+_STOCK_ANSWERS = ("#yes", "#no", "#nothing", "#everything", "#undefined", "#equal")
 _LETTER = re.compile(r"[^\W\d_]")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[a-z]+)?|[-+×÷/<>≤≥=≠]")
 
@@ -100,7 +101,7 @@ def synonym_of(text: str) -> str | None:
 
 
 def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict:
-    """The verdict on a response to a question whose key is in words."""
+    """The verdict on a response to a key in words, going by their wording. Other words altogether are wrong."""
     given, right = _with_synonyms(response), _with_synonyms(key)
     if given == right:
         return Verdict.RIGHT
@@ -133,6 +134,30 @@ def judge_words(response: str, key: str, stem_words: Collection[str]) -> Verdict
         return Verdict.WRONG
     # A key with numbers in it may be mathematics that could not be read, and so may have other spellings.
     return Verdict.UNSURE if overlaps or is_misspelt or may_be_a_paraphrase or _numbers_in(right) else Verdict.WRONG
+
+
+def may_be_a_synonym(response: str, key: str, stem_words: Collection[str]) -> bool:
+    """Whether a response in other words than the key's may mean the same, for all that Misstep knows."""
+    given, right = _with_synonyms(response), _with_synonyms(key)
+    if _numbers_in(right) or set(right) <= {*t.MIRROR, "#yes", "#no"} or set(right) <= set(given):
+        return False
+    if not re.search(r"[^\W\d_]{3}", respell(response)) and given not in (["#yes"], ["#no"]):
+        return bool(re.search(any_phrase("answers", "names_mathematics"), key))
+    for terms in _contrasts():
+        in_given, in_right = terms.intersection(given), terms.intersection(right)
+        if in_given and in_right and in_given != in_right:
+            return False
+    # Each is one of the stem's own alternatives, or is an answer such as "no solutions" that any question can have.
+    are_listed = all(word in stem_words or word in _STOCK_ANSWERS or not word[-1].isalpha() for word in given + right)
+    return not are_listed or {*given, *right} == {"#nothing", "#undefined"}
+
+
+@cache
+def _contrasts() -> list[frozenset[str]]:
+    """Sets of words, no two of which mean the same."""
+    return [
+        frozenset(word for term in terms for word in _with_synonyms(term)) for terms in section("contrasts").values()
+    ]
 
 
 def _change_in(text: str, stem_words: Collection[str]) -> Fraction | None:

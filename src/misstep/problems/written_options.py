@@ -2,6 +2,7 @@
 
 from misstep.maths import terms as t
 from misstep.problems.forms import is_worked_out
+from misstep.problems.identities import is_in_other_words
 from misstep.problems.key import Kind
 from misstep.problems.problem import Problem
 from misstep.records import Verdict
@@ -12,7 +13,11 @@ LONGEST_OPTION = 200
 def as_option(problem: Problem, answer: str) -> str | None:
     """An answer in the key's notation. It is None unless it is surely wrong, and is of the key's kind."""
     key, marker = problem.key, problem.marker
-    if len(answer) > LONGEST_OPTION + len(key.text) or not problem.is_safe_to_offer(marker.identity(answer)):
+    if len(answer) > LONGEST_OPTION + len(key.text):
+        return None
+    if is_in_other_words(marker.identity(answer)):  # The model knows better than Misstep what is a synonym.
+        return answer
+    if not problem.is_safe_to_offer(marker.identity(answer)):
         return None
     if key.kind is Kind.WORDS:
         return answer
@@ -33,4 +38,5 @@ def as_option(problem: Problem, answer: str) -> str | None:
 def may_be_right(problem: Problem, answer: str) -> bool:
     """Whether a model's answer is the key, or, where the key is in words, may be a rewording of it."""
     verdict = problem.marker.verdict(answer)
-    return verdict is Verdict.RIGHT or (verdict is Verdict.UNSURE and problem.key.kind is Kind.WORDS)
+    is_a_rewording = problem.key.kind is Kind.WORDS and not is_in_other_words(problem.marker.identity(answer))
+    return verdict is Verdict.RIGHT or (verdict is Verdict.UNSURE and is_a_rewording)

@@ -56,8 +56,8 @@ def with_plan(problem: Problem) -> Problem:
         return replace(problem, plan_fault=str(error), remarks=(f"Its plan cannot be used, because {error}.",))
     seen = ", ".join(f"{name.replace('_', ' ')} = {show(plan.givens[name])}" for name in plan.seen)
     remarks = (f"Its plan reads {seen} from the picture. Check those.",) if seen else ()
-    withheld = () if plan.is_trusted else problem.withheld
-    return replace(problem, plan=plan, readings=readings, withheld=withheld, remarks=remarks)
+    problem = replace(problem, withheld=(), rival_key=None) if plan.is_trusted else problem
+    return replace(problem, plan=plan, readings=readings, remarks=remarks)
 
 
 def _with_a_doubted_key(problem: Problem, plan: Plan, result: Term) -> Problem:

@@ -18,7 +18,7 @@ from misstep.problems.instruction import Subject
 from misstep.problems.key import Kind
 from misstep.reading.clues import Clues
 from misstep.reading.conditions import statement_in
-from misstep.reading.readers import key_led_readings, trusted_readings
+from misstep.reading.readers import key_led_readings, suits_the_learned_readers, trusted_readings
 from misstep.reading.readers.blanks import part_readings
 from misstep.records.reasoning import TRUSTED
 
@@ -28,8 +28,6 @@ LEAST_SHARE = 0.15
 """A reading with less than this share of the best one's weight is dropped."""
 LIKELY_TASK = 0.005
 """A task with less weight than this is not searched for a part or a line of working that gives the key."""
-LIKELY_ANSWER = 0.5
-"""Where the key cannot be confirmed, the result of a learned reading with this probability is never offered."""
 RIVAL_SHARE = 0.1
 """A literal reading with this share of the best one's weight is its rival, and must come to the same result."""
 
@@ -39,6 +37,17 @@ Worked = tuple[Reading, Term]
 
 def with_readings(problem: Problem, clues: Clues) -> Problem:
     """The problem with the readings that reach its key, or with the fault that its stem contradicts the key."""
+    read = _with_readings(problem, clues)
+    is_sure = read.is_understood and (read.readings[0].literal or not read.readings[0].is_learned)
+    if is_sure or read.fault or problem.question.expression or not suits_the_learned_readers(problem):
+        return read
+    from misstep.reading.readers.kinds import matcher_of
+    from misstep.reading.readers.likelier_answers import with_likelier_answers
+
+    return with_likelier_answers(read, matcher_of(clues, problem))
+
+
+def _with_readings(problem: Problem, clues: Clues) -> Problem:
     guesses: list[Reading] = []
     missed: list[Worked] = []
     for worked in worked_readings(problem, clues):
@@ -64,16 +73,13 @@ def _with_key_led_readings(problem: Problem, clues: Clues, reached: list[Reading
         if any(reading.is_trusted for reading in reached):
             break
         worked = [(reading, result) for reading in offered if (result := result_of(reading.term))]
-        reaching, ruled_out = _split_by_the_key(worked, problem)
-        reached = [*reached, *reaching]
-        missed = [*missed, *(pair for pair in ruled_out if pair[0].reader == "quantities")]
+        reached = [*reached, *_split_by_the_key(worked, problem)[0]]
     if trusted := [reading for reading in reached if reading.is_trusted]:
         return replace(problem, readings=_weighed(trusted), withheld=_sure_results(missed))
     # Weights compare only one reader's readings.
     reader = max(reached, key=lambda reading: reading.confidence).reader if reached else ""
     readings = _weighed(reading for reading in reached if reading.reader == reader)
-    likely = (result for reading, result in missed if reading.is_learned and reading.weight >= LIKELY_ANSWER)
-    return replace(problem, readings=readings, withheld=(*_sure_results(missed), *likely))
+    return replace(problem, readings=readings, withheld=_sure_results(missed))
 
 
 def worked_readings(problem: Problem, clues: Clues) -> Iterator[list[Worked]]:

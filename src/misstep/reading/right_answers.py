@@ -140,7 +140,9 @@ def _constant_of_integration(problem: Problem) -> t.Sym | None:
     if isinstance(key, t.Add) and isinstance(key.right, t.Sym) and key.right in _CONSTANTS_OF_INTEGRATION:
         is_new = key.right.name not in problem.instruction.unknowns and key.right not in t.letters(key.left)
         return key.right if is_new and t.letters(key.left) else None
-    return None
+    task = problem.readings[0].term if problem.is_understood else key
+    is_an_integral = task.head == "tidy_up" and task.parts[0].head == "integrate"
+    return _CONSTANTS_OF_INTEGRATION[0] if is_an_integral else None
 
 
 def _arbitrary_constants(problem: Problem) -> tuple[t.Sym, ...]:
@@ -202,6 +204,8 @@ def _doubts(problem: Problem, clues: Clues) -> Iterator[Condition]:
     ):
         yield satisfies
     others: list[Fraction] = []
+    if problem.rival_key is not None and (rival := number(problem.key.bare(problem.rival_key))) is not None:
+        others.append(rival)
     if clues.has("square_root") or (key < 0 and clues.wording.has("difference")):
         others.append(-key)
     has_trigonometry = any(node.head in TRIGONOMETRIC for term in clues.terms for node in term.walk())

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from misstep.engine.registry import METHODS
-from misstep.language.files import any_phrase
+from misstep.language.files import any_phrase, section
 from misstep.maths import MathsError, TooLarge, respell, segments
 from misstep.maths.answers import read_answer
 from misstep.maths.calculus_notation import CALCULUS_NOTATIONS, with_function_notation
@@ -14,9 +15,10 @@ from misstep.maths.functions import SCRIPTS, SPELLINGS
 from misstep.maths.grammar import MAX_LENGTH, parse_spelt
 from misstep.maths.spelling import with_points
 from misstep.maths.terms import BLANKS, Sym, Term
-from misstep.maths.units import CURRENCIES, Unit, known_unit, unit_named
+from misstep.maths.units import CAPITAL_SYMBOLS, CURRENCIES, Unit, known_unit, unit_named
 from misstep.problems.spoken import with_recurring_decimals
 from misstep.reading.measures_in_sums import measured_sums
+from misstep.reading.probability_notation import with_probabilities_in_words
 from misstep.reading.set_notation import with_set_notation
 from misstep.reading.spellings import has_decimal_commas
 
@@ -63,7 +65,9 @@ _PUNCTUATION = re.compile(
     r"(\.(?!\d)|(?<![\d □★△◯]):|(?<![\d ]) :(?! ?1\b)|:(?! ?[\d(\\□★△◯?]|[a-z]\b|(?<= :) [a-z]\b)"
     r"""|["“”。…≈→]|\?$|^\?(?= ?[^-+×÷=%/ ]))"""
 )
+_ACCELERATION = re.compile(r"(?<![a-z])m ?(?:/ ?s ?\^ ?[{(]?2|s ?\^ ?[{(]?-2)(?:(?<=[{(]2)[})]|(?<=[{(]-2)[})])?")
 _SPEED = re.compile(r"(?<![a-z])k?m ?/ ?(?:hr?|s)\b")
+_CAPITAL_SYMBOL = re.compile(rf"(?<=\d) ?(?P<symbol>{'|'.join(CAPITAL_SYMBOLS)})(?![\w(^])(?P<rate> ?/ ?)?")
 _SPACED_UNIT = re.compile(
     r"(^|^[\d. □★△]+|= ?[□★△] ?)([kcm]) ([gml])(?![a-z])(?! ?[-+×÷(])"
 )  # as LaTeX often spells kg
@@ -80,7 +84,7 @@ _SPLIT_FORMULAS = [
 
 def read_stem(text: str, key: str = "") -> Stem:
     """Cut a stem up. Raises `TooLarge` past the limits on its mathematics."""
-    text = with_set_notation(text)
+    text = with_set_notation(with_probabilities_in_words(text))
     has_commas = has_decimal_commas(text, key)
     text = with_points(text) if has_commas else text
     tables = [_rows(re.split(r"\\\\|\n(?=\s*\\hline)", table), "&") for table in _TABULAR.findall(text)]
@@ -90,6 +94,7 @@ def read_stem(text: str, key: str = "") -> Stem:
     for segment in segments(_with_formulas_joined(_PIPE_TABLE.sub("\n", _TABULAR.sub("\n", text)))):
         for line in [segment.text] if segment.latex else segment.text.splitlines():
             spelt = with_function_notation(with_recurring_decimals(respell(line)))
+            spelt = _CAPITAL_SYMBOL.sub(partial(_named_unit, stem=text), _ACCELERATION.sub(" acceleration ", spelt))
             spelt, done = _SPACED_UNIT.sub(r"\1\2\3", _SPEED.sub(" kph ", spelt)), 0
             for start, end, term, unit in measured_sums(spelt, units, read_answer(key, units).unit):
                 _scan(spelt[done:start], segment.latex, units, tokens)
@@ -106,10 +111,22 @@ def _with_formulas_joined(text: str) -> str:
     return text
 
 
+def _named_unit(match: re.Match[str], stem: str) -> str:
+    """The name for a symbol such as the N of 20 N. A single letter needs a word in the stem that speaks for it."""
+    symbol = match["symbol"]
+    if symbol in section("unit_hints") and not re.search(any_phrase("unit_hints", symbol), _singular(stem)):
+        return match[0]
+    return f" {CAPITAL_SYMBOLS[symbol]}{' per ' if match['rate'] else ''}"
+
+
+def _singular(text: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})s\b|(?<=£)|[²³]", " ", text)
+
+
 def _letter_units(text: str, context: str) -> str:
     """The single letters that are units in `text`, not algebra, as the m of 5m is where the context has lengths."""
     letters = sorted(set(re.findall(r"(?<![a-z\\])[mglpsh](?![a-z])", text.lower())))
-    context = re.sub(r"(?<=[a-z]{3})s\b|(?<=£)|[²³]", " ", context) if letters else ""
+    context = _singular(context) if letters else ""
     is_algebra = re.search(any_phrase("unit_hints", "algebra"), context)
     return "".join(
         letter
@@ -145,7 +162,7 @@ def _scan(text: str, latex: bool, units: str, tokens: list[Token]) -> None:
         square = tokens[-1].text if tokens and tokens[-1].text in ("square", "cubic", "sq") else ""
         may_be_unit = len(word) > 1 or word in f"{units}°¢€"
         unit = known_unit(f"{square} {word}{power[0] if power else ''}") if may_be_unit else None
-        if unit is None:
+        if unit is None or unit.name in CAPITAL_SYMBOLS.values():  # As a word, "newton" tells the readers more.
             tokens.append(Token(word, Sym(letters[0]) if len(word) == 1 and word.isascii() else None))
             continue
         done += power.end() if power else 0

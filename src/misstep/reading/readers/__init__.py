@@ -22,7 +22,7 @@ from misstep.reading.readers.series import series_readings
 from misstep.reading.readers.solving import solving_readings
 from misstep.reading.readers.written import expression_readings, written_readings
 
-__all__ = ["key_led_readings", "trusted_readings"]
+__all__ = ["key_led_readings", "suits_the_learned_readers", "trusted_readings"]
 
 
 def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
@@ -40,9 +40,13 @@ def trusted_readings(clues: Clues, problem: Problem) -> Iterator[list[Reading]]:
     yield [*command_readings(clues), *expression_readings(clues, problem)]
 
 
+def suits_the_learned_readers(problem: Problem) -> bool:
+    """An arbitrary key cannot confirm their readings. Beside such a key in words, their results have no other use."""
+    return not (problem.question.key and problem.key.kind is Kind.WORDS and problem.instruction.has_an_arbitrary_key)
+
+
 def _learned_readings(clues: Clues, problem: Problem) -> Iterable[Reading]:
-    """An arbitrary key cannot confirm one of these. Beside such a key in words, their results have no other use."""
-    if problem.question.key and problem.key.kind is Kind.WORDS and problem.instruction.has_an_arbitrary_key:
+    if not suits_the_learned_readers(problem):
         return ()
     from misstep.reading.readers.kinds import kind_readings, matcher_of
     from misstep.reading.readers.rivals import unless_a_story_disagrees

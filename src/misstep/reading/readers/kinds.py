@@ -58,9 +58,7 @@ def _models() -> Models:
 def kind_readings(matcher: KindMatcher) -> Iterator[Reading]:
     """The tasks and plans that the stem may set. A plan that misses the key is given as its result alone."""
     problem, weights = matcher.problem, load_weights("kinds")
-    is_in_words = problem.key.kind is Kind.WORDS and not any(map(str.isdigit, problem.key.text))
-    confirms_little = problem.instruction.has_an_arbitrary_key or is_in_words
-    tried = tried_matches(matcher, LEAST_CHANCE_UNCONFIRMED if confirms_little else LEAST_CHANCE)
+    tried = tried_matches(matcher)
     reaching = reaching_by_kind(tried, problem)[:MOST_KINDS_READ]
     confidences = {
         matches[0].kind: confidence_from(belief(signs(matches, reaching, tried, matcher), weights))
@@ -80,8 +78,12 @@ def kind_readings(matcher: KindMatcher) -> Iterator[Reading]:
             yield Reading(result, "library", match.chance, GUESSED)
 
 
-def tried_matches(matcher: KindMatcher, least_chance: float = LEAST_CHANCE) -> list[Tried]:
+@lru_cache(maxsize=4)
+def tried_matches(matcher: KindMatcher) -> list[Tried]:
     """The likeliest matches that come to a result, best first."""
+    instruction, key = matcher.problem.instruction, matcher.problem.key
+    is_in_words = key.kind is Kind.WORDS and not any(map(str.isdigit, key.text))
+    least_chance = LEAST_CHANCE_UNCONFIRMED if instruction.has_an_arbitrary_key or is_in_words else LEAST_CHANCE
     has_a_key = bool(matcher.problem.question.key)
     matches = [
         match
@@ -92,7 +94,24 @@ def tried_matches(matcher: KindMatcher, least_chance: float = LEAST_CHANCE) -> l
     ]
     best = heapq.nlargest(MOST_TRIED, matches, key=lambda match: match.chance)
     results = (match.kind.result(match.used, matcher.problem) for match in best)
-    return [Tried(match, result) for match, result in zip(best, results, strict=True) if result is not None]
+    tried = (Tried(match, result) for match, result in zip(best, results, strict=True) if result is not None)
+    return [attempt for attempt in tried if not _is_padded(attempt, matcher.problem)]
+
+
+def _is_padded(tried: Tried, problem: Problem) -> bool:
+    """Whether a match comes near the key only because a number that the stem merely implies is lost in the rounding.
+
+    The diagonal of a cuboid of 80 by 60 by 1 rounds to that of a rectangle of 80 by 60.
+    """
+    match, result = tried
+    implied = [quantity for quantity in match.used if quantity.spare and t.is_number(quantity.term)]
+    if not implied or number(result) == number(problem.key.value) or not problem.marker.reaches(result):
+        return False
+    for idle in implied:
+        without = [quantity._replace(term=t.Whole(0)) if quantity is idle else quantity for quantity in match.used]
+        if (rest := match.kind.result(without, problem)) is not None and problem.marker.reaches(rest):
+            return True
+    return False
 
 
 def reaching_by_kind(tried: Sequence[Tried], problem: Problem) -> list[list[KindMatch]]:

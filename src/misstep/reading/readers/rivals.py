@@ -24,7 +24,7 @@ def unless_a_story_disagrees(readings: Iterable[Reading], matcher: KindMatcher) 
     for reading in readings:
         is_unlikely = FAR_LIKELIER * reading.weight < matcher.chance_of(STORY)
         if is_unlikely and reading.is_trusted and not reading.literal and _reaches_the_key(reading, matcher):
-            story = next(iter(story_readings(matcher)), None)
+            story = next(story_readings(matcher), None)
             if story and story.is_trusted and _disagree(reading.term, story.term, matcher):
                 reading = reading._replace(confidence=GUESSED)
         yield reading

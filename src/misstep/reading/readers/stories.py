@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache, reduce
 
 from misstep.engine.rules.general.multi_step import full_groups, groups_needed, word_problem
@@ -19,46 +20,72 @@ from misstep.reading.readers.reading import GUESSED, confidence_from
 from misstep.reading.stories.features import features_of
 from misstep.reading.stories.operands import LARGEST, SMALLEST, Operand, operands_of
 from misstep.reading.stories.search import ADD, DIVIDE, MULTIPLY, Ending, Found, Target, Tree
-from misstep.reading.stories.story import Story, amount_of, leaves_of, terms_of
+from misstep.reading.stories.story import Calculation, Story, amount_of, leaves_of, terms_of
 
 MOST_READINGS = 3
 LEAST_SHARE = 0.05
 """A calculation with less than this share of the weight of the best one that reaches the key is dropped."""
 LEAST_FAMILIAR, MOSTLY_FAMILIAR = 0.4, 0.7
 """Shares of a stem's words that were in any story. The calibrators have seen few stems below them."""
+LEAST_CHANCE_IF_FREE = 0.001
+"""The chance, before the key is looked at, that a calculation needs if it repeats a number or brings one in."""
+ANSWERS_OF_EACH_SIZE, LEAST_ANSWER_CHANCE = 8, 0.01
 
 _OPERATIONS = (t.Add, t.Sub, t.Mul, t.Div)
 
 
-@lru_cache(maxsize=4)
-def story_readings(matcher: KindMatcher) -> tuple[Reading, ...]:
-    """The calculations that reach the key, of which only the best can be trusted, and the likeliest of all.
-
-    They are remembered because a story is also consulted as the rival of a kind.
-    """
-    return tuple(_searched(matcher))
-
-
-def _searched(matcher: KindMatcher) -> Iterator[Reading]:
-    clues, problem, weights = matcher.clues, matcher.problem, load_weights("stories")
-    target = target_of(problem)
-    operands = operands_of(clues, problem.key.unit) if target else []
-    if not target or not operands:
+def story_readings(matcher: KindMatcher) -> Iterator[Reading]:
+    """The calculations that reach the key, of which only the best can be trusted."""
+    if (searched := _searched(matcher)) is None:
         return
-    story = Story(operands, features_of(clues.text, operands), weights, signed=is_signed(operands, target))
-    calculations = story.calculations(target)
+    (story, target, calculations), problem, weights = searched, matcher.problem, load_weights("stories")
     for calculation in calculations[:MOST_READINGS]:
         share = math.exp(calculation.log_weight - calculations[0].log_weight)
         if calculation is calculations[0] and _is_like_a_story(matcher):
-            confidence = confidence_from(belief([*story.signs(calculations, target), *context_of(matcher)], weights))
+            believed = belief([*story.signs(calculations, target), *context_of(matcher)], weights)
+            is_contrived = _is_contrived(calculation, story, matcher)
+            confidence = GUESSED * believed.reading if is_contrived else confidence_from(believed)
         else:
             confidence = GUESSED * share
         if share >= LEAST_SHARE:
             yield Reading(_as_a_task(calculation.found, story.operands, problem), "quantities", share, confidence)
-    likeliest = max(story.search.likeliest(1), key=lambda found: found.score, default=None)
-    if likeliest and not math.isclose(amount_of(likeliest.tree, story.amounts), target.amount):
-        chance = math.exp(likeliest.score - story.search.log_total())
-        yield Reading(word_problem(_as_a_term(likeliest.tree, story.operands)), "quantities", chance, 0)
+
+
+def story_answers(matcher: KindMatcher) -> Iterator[tuple[Term, float]]:
+    """The key and the likeliest other answers, each with its chance if the stem is a story of plain arithmetic."""
+    if (searched := _searched(matcher)) is None:
+        return
+    (story, target, calculations), key = searched, matcher.problem.key.value
+    total = story.search.log_total()
+    yield from ((key, math.exp(calculation.log_weight - total)) for calculation in calculations[:1])
+    for found in story.search.likeliest(ANSWERS_OF_EACH_SIZE):
+        chance, amount = math.exp(found.score - total), amount_of(found.tree, story.amounts)
+        may_round_to_the_key = abs(amount - target.amount) < max(target.tolerance, target.is_whole * (1 - 1e-6))
+        if chance >= LEAST_ANSWER_CHANCE and not may_round_to_the_key:
+            yield t.as_decimal(Fraction(amount).limit_denominator(10**6)), chance
+
+
+@lru_cache(maxsize=4)
+def _searched(matcher: KindMatcher) -> tuple[Story, Target, list[Calculation]] | None:
+    """The stem as a story, its key, and the calculations that reach it. Several steps of reading share these."""
+    target = target_of(matcher.problem)
+    operands = operands_of(matcher.clues, matcher.problem.key.unit) if target else []
+    if not target or not operands:
+        return None
+    features, signed = features_of(matcher.clues.text, operands), is_signed(operands, target)
+    story = Story(operands, features, load_weights("stories"), signed=signed)
+    return story, target, story.calculations(target)
+
+
+def _is_contrived(calculation: Calculation, story: Story, matcher: KindMatcher) -> bool:
+    """Whether a calculation that the words hardly suggest needs a number twice, or one that the stem lacks.
+
+    With such freedom some calculation reaches any round key, as 80 ÷ 2 + 60 does the diagonal of an 80 by 60 field.
+    """
+    used = [story.operands[leaf] for leaf in leaves_of(calculation.found.tree)]
+    stated = {operand.source for operand in used if operand.quantity}
+    chance = matcher.chance_of(STORY) * math.exp(calculation.log_weight - story.search.log_total())
+    return len(stated) < len(used) and chance < LEAST_CHANCE_IF_FREE
 
 
 def context_of(matcher: KindMatcher) -> list[float]:
