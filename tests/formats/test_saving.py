@@ -193,7 +193,8 @@ def test_files_are_staged_in_a_folder_with_ordinary_rights(tmp_path):
     """On Windows, a file keeps the rights of the folder that it was made in."""
     (tmp_path / "ordinary").mkdir()
     with staging.changing(tmp_path) as change:
-        assert change.add({"a": b""})[0].parent.stat().st_mode == (tmp_path / "ordinary").stat().st_mode
+        staged_in = change.add({"a": b""}, lambda file: file.parent)["a"]
+        assert staged_in.stat().st_mode == (tmp_path / "ordinary").stat().st_mode
 
 
 @pytest.mark.parametrize("journal", ['[["taken", "../mine"]]', "{", "[1]"])

@@ -30,7 +30,7 @@ def write_files(folder: Path, files: Mapping[str, Content]) -> None:
     record = platformdirs.user_cache_path("misstep") / "checksums" / f"{path_digest}.json"
     with changing(folder) as change:
         earlier = read_checksums(record)
-        written = _add(change, files)
+        written = change.add(files, _checksum)
         _commit(change, folder, written, earlier)
         with suppress(OSError):  # Without the record, these files will be kept rather than replaced.
             record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -52,15 +52,10 @@ def write_run_files(
     """
     with changing(folder) as change:
         earlier = read_checksums(folder / CHECKSUMS)
-        written = _add(change, files)
+        written = change.add(files, _checksum)
         checksums = {name: checksum for name, checksum in (earlier | written).items() if name not in (*state, *deleted)}
-        change.add({CHECKSUMS: _as_json(checksums)})
+        change.add({CHECKSUMS: _as_json(checksums)}, _checksum)
         _commit(change, folder, written, earlier, own={*state, *own}, deleted=deleted)
-
-
-def _add(change: Change, files: Mapping[str, Content]) -> dict[str, str]:
-    """Stage the files, and return their checksums."""
-    return dict(zip(files, on_threads(_checksum, change.add(files)), strict=True))
 
 
 def _commit(
@@ -72,10 +67,13 @@ def _commit(
     own: Collection[str] = (),
     deleted: Sequence[str] = (),
 ) -> None:
+    def is_ours(name: str) -> bool:
+        return _matches(folder / name, earlier.get(name), written.get(name))
+
+    in_the_way = [name for name in (*written, *deleted) if name not in own and (folder / name).is_file()]
     kept: dict[str, str] = {}
-    for name in (*written, *deleted):
-        file = folder / name
-        if name not in own and file.is_file() and not _matches(file, earlier.get(name), written.get(name)):
+    for name, may_go in zip(in_the_way, on_threads(is_ours, in_the_way), strict=True):
+        if not may_go:
             kept[name] = _numbered_name(folder, name, taken={*written, *kept.values()})
     change.commit(kept=kept, deleted=deleted)
     for name, new_name in kept.items():

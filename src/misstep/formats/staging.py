@@ -92,11 +92,15 @@ class Change:
         self._folder = folder
         self._staged: dict[str, str] = {}
 
-    def add(self, files: Mapping[str, Content]) -> list[Path]:
-        """Write new files into the staging folder, several at a time, and return where they are for now."""
+    def add(self, files: Mapping[str, Content], inspect: Callable[[Path], R]) -> dict[str, R]:
+        """Write new files into the staging folder, several at a time, and `inspect` each as soon as it is written."""
         for name in files:
             self._staged[name] = f"{_STAGING}/new-{len(self._staged)}"
-        return list(on_threads(lambda name: _write(self._folder / self._staged[name], files[name]), list(files)))
+
+        def write(name: str) -> R:
+            return inspect(_write(self._folder / self._staged[name], files[name]))
+
+        return dict(zip(files, on_threads(write, list(files)), strict=True))
 
     def commit(self, *, kept: Mapping[str, str], deleted: Sequence[str]) -> None:
         """Move the new files in. Each of the `kept` files gets its new name, and others in the way are deleted."""
