@@ -1,6 +1,5 @@
 """The forks at many nodes that share a template, from running each rule once on all of them."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import TypeAlias
@@ -50,16 +49,15 @@ class Forks:
         self._template, self._numbers, self._fork_kinds = template, numbers, fork_kinds
         node_count = len(numbers)
         self.kinds = np.full(node_count, TOO_LARGE)
-        self.turns: dict[Turn, int] = defaultdict(lambda: len(self.turns))
+        self.turns: dict[Turn, int] = {}
         found: list[Table] = []
         for right_moves in map_in_lockstep(_right_move, Table(template, np.arange(node_count), numbers)):
             if right_moves.template is None:
                 self.kinds[right_moves.rows] = FINISHED
             else:
-                found += (
-                    results._replace(rows=self.turns[turn] * node_count + results.rows)
-                    for turn, results in self._moves_by(right_moves)
-                )
+                for turn, results in self._moves_by(right_moves):
+                    first_row = self.turns.setdefault(turn, len(self.turns)) * node_count
+                    found.append(results._replace(rows=first_row + results.rows))
         self.results = merged(found)
         self.table_of, self.line_of = np.zeros((2, len(self.turns), node_count), np.int64)
         for index, results in enumerate(self.results):

@@ -7,7 +7,7 @@ decides which moves are open. This module only keeps the books.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -96,16 +96,12 @@ class Walk:
         matrix = np.column_stack([*reversed(backwards), moves[steps]])
         places, path_of_step = distinct_lines(matrix)
         listed = list(self._moves)
-
-        @cache
-        def state_after(path: tuple[int, ...]) -> State:
-            if not path:
-                return State(Whole(0))
-            kind, turn = listed[path[-1]]
-            return moved(state_after(path[:-1]), (), self._kinds.examples[kind], turn)
-
-        paths = (tuple(move for move in line if move >= 0) for line in matrix[places].tolist())
-        return list(map(state_after, paths)), path_of_step
+        states: dict[tuple[int, ...], State] = {(): State(Whole(0))}
+        paths = [tuple(move for move in line if move >= 0) for line in matrix[places].tolist()]
+        for start in sorted({path[:length] for path in paths for length in range(1, len(path) + 1)}):
+            kind, turn = listed[start[-1]]
+            states[start] = moved(states[start[:-1]], (), self._kinds.examples[kind], turn)
+        return [states[path] for path in paths], path_of_step
 
     def _urgency(self, template: Term) -> tuple[int, int]:
         branch_count = sum(len(part) for parts in self._waiting[template].values() for part in parts)
