@@ -79,7 +79,9 @@ def _spare_cores() -> int:
 def _pool_of(processes: int) -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(processes, env={"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    # Loky would take a process that grows by 300 MB to be leaking, and restart it with a warning.
+    environment = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+    pool = ProcessPoolExecutor(processes, env=environment)
     try:
         yield pool
     except BaseException:

@@ -10,25 +10,25 @@ from misstep.engine.registry import fork_at
 from misstep.maths.caching import NeedsPlainNumbers
 from misstep.maths.terms import Add, Whole
 from misstep.variants.columns import Column
-from misstep.variants.templates import put_together, taken_apart
+from misstep.variants.skeletons import put_together, taken_apart
 from tests.engine.test_awkward_operands import HEADS, example_nodes
 
 
 def on_columns(function, node):
     """The function's result with a column of one row for each number, or None if it refuses those."""
-    template, numbers = taken_apart(node)
+    skeleton, numbers = taken_apart(node)
     try:
-        result = function(put_together(template, [Column(np.array([number], object)) for number in numbers]))
-        template, numbers = taken_apart(result)
+        result = function(put_together(skeleton, [Column(np.array([number], object)) for number in numbers]))
+        skeleton, numbers = taken_apart(result)
     except (NeedsPlainNumbers, Exception):
         return None
-    return put_together(template, map(int, numbers))
+    return put_together(skeleton, map(int, numbers))
 
 
 def near(node, random):
-    template, numbers = taken_apart(node)
+    skeleton, numbers = taken_apart(node)
     changes = [0, 0, 0, 1, -1, 2, 10]
-    return put_together(template, [number + random.choice(changes) for number in numbers])
+    return put_together(skeleton, [number + random.choice(changes) for number in numbers])
 
 
 @pytest.mark.parametrize("topic", sorted({method.topic for method in example_nodes()}))

@@ -11,7 +11,7 @@ from misstep.engine.paths import FLOOR
 from misstep.engine.tree import PackedMoves, list_paths
 from misstep.maths import terms as t
 from misstep.variants.lockstep import tables_of
-from misstep.variants.templates import put_together, taken_apart
+from misstep.variants.skeletons import put_together, taken_apart
 from misstep.variants.walk import Walk
 from tests.engine.test_outcomes import equations
 from tests.engine.test_properties import algebra, calculations
@@ -24,7 +24,7 @@ def account_of(result, state):
 def walked(terms, floor):
     walk, accounts = Walk(tables_of(enumerate(terms)), len(terms), floor), defaultdict(set)
     for ends in walk.ends():
-        states, state_of_end = walk.states_after(ends.steps)
+        states, state_of_end = walk.trails.states_after(ends.steps)
         for row, result, index in zip(ends.results.rows, ends.results.values(), state_of_end, strict=True):
             accounts[row].add(account_of(result, states[index]))
     return accounts
@@ -33,8 +33,8 @@ def walked(terms, floor):
 @settings(max_examples=15)
 @given(calculations | algebra | equations, st.sampled_from([0.002, 0.02]), st.integers(0, 99))
 def test_each_variant_has_the_listed_paths_with_their_weights_and_choices(term, floor, seed):
-    random, (template, numbers) = Random(seed), taken_apart(term)
-    terms = [put_together(template, [number + random.randint(-1, 9) for number in numbers]) for _ in range(40)]
+    random, (skeleton, numbers) = Random(seed), taken_apart(term)
+    terms = [put_together(skeleton, [number + random.randint(-1, 9) for number in numbers]) for _ in range(40)]
     accounts = walked(terms, floor)
     for row, own in enumerate(terms[:3]):
         outcomes = outcomes_of(own, floor)

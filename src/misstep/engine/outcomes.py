@@ -129,18 +129,17 @@ class _Walk:
         ways, consulted = moves_at(fork, habits, floor)
         self.consulted |= consulted
         for result, more_odds, more_formed, moves in ways:
-            if more_odds >= floor or more_odds == 1:
-                self.finish(result, odds * more_odds, formed | more_formed, route + moves)
+            self.finish(result, odds * more_odds, formed | more_formed, route + moves)
         return None
 
 
 def moves_at(fork: Fork, habits: int, floor: float) -> tuple[list[_Way], int]:
-    """Each move at a fork, starting with the one that makes no new mistake, and the habits that decide them."""
+    """The moves at a fork down to odds of `floor`, and the habits that decide them. The first makes no new mistake."""
     consulted = _bits_of_holding(fork.methods)
     if habits & consulted:
         for rule in fork.rules:
             if habits & _BITS[rule] and fork[rule]:
-                return _taking(fork, rule, 0, is_held=True), consulted
+                return _taking(fork, rule, 0, floor, is_held=True), consulted
 
     # A rule that is too rare to take here is too rare later as well, so it need not be declined.
     offered, declined = [], 0
@@ -152,12 +151,15 @@ def moves_at(fork: Fork, habits: int, floor: float) -> tuple[list[_Way], int]:
                 offered.append(rule)
     moves: list[_Way] = [(fork.right, 1.0, declined, (None,))]
     for rule in offered:
-        moves += _taking(fork, rule, declined if rule.misconception.slip else declined | _BITS[rule], is_held=False)
+        moves += _taking(
+            fork, rule, declined if rule.misconception.slip else declined | _BITS[rule], floor, is_held=False
+        )
     return moves, consulted | declined
 
 
-def _taking(fork: Fork, rule: Rule, formed: int, *, is_held: bool) -> list[_Way]:
+def _taking(fork: Fork, rule: Rule, formed: int, floor: float, *, is_held: bool) -> list[_Way]:
     return [
-        (result, odds_of(fork, rule, index, is_held=is_held), formed, ((rule.id, index),))
+        (result, odds, formed, ((rule.id, index),))
         for index, result in enumerate(fork[rule])
+        if (odds := odds_of(fork, rule, index, is_held=is_held)) >= min(floor, 1)
     ]

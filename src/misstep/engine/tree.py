@@ -188,11 +188,12 @@ def worked_rightly(term: Term) -> State:
     return end
 
 
-Route: TypeAlias = tuple[tuple[str, int] | None, ...]
-"""A path in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
+RouteMove: TypeAlias = tuple[str, int] | None
+"""A move in brief. A correct move is None, and a wrong one is the id of its rule and the index of its result."""
+Route: TypeAlias = tuple[RouteMove, ...]
 
 
-def moved(state: State, place: Place, fork: Fork, wrong_move: tuple[str, int] | None) -> State:
+def moved(state: State, place: Place, fork: Fork, wrong_move: RouteMove) -> State:
     """The state after one move of a route."""
     branching = _Branching(state, place, fork)
     return branching.child(RULES[wrong_move[0]], wrong_move[1]) if wrong_move else branching.child(None)

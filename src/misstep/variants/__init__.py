@@ -1,7 +1,7 @@
 """Reasoning about thousands of variants of a question at once, with arrays in place of their numbers.
 
 This is not a second engine. The same reader, rules and marker run here as for one question, on numbers that are
-columns. `columns`, `templates` and `lockstep` make that possible. `problems`, `walk` and `marking` are the three
+columns. `columns`, `skeletons` and `lockstep` make that possible. `problems`, `walk` and `marking` are the three
 stages, and `paths` joins them.
 """
 

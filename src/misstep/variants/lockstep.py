@@ -1,57 +1,56 @@
-"""Running an ordinary function on many values that share a template, with a column in place of each number."""
+"""Running an ordinary function on many values that share a skeleton, with a column in place of each number."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from misstep.maths.caching import NeedsPlainNumbers
+from misstep.prototypes.arrays import Ints
 from misstep.variants.columns import Column, Diverged
-from misstep.variants.templates import number_count, put_together, taken_apart
+from misstep.variants.skeletons import number_count, put_together, taken_apart
 
 FEWEST_IN_LOCKSTEP = 16
 """Fewer rows than this are quicker to work out one at a time."""
 LARGEST = 2**62
 """A table holds only numbers that are smaller than this."""
 
-Ints: TypeAlias = NDArray[np.int64]
-
 
 class Table(NamedTuple):
-    """Values that share a template. `rows` [values] says what each belongs to, and `numbers` is [values, numbers]."""
+    """Values that share a skeleton. `rows` [values] says what each belongs to, and `numbers` is [values, numbers]."""
 
-    template: Any
+    skeleton: Any
     rows: Ints
     numbers: Ints
 
     def take(self, places: NDArray[Any]) -> "Table":
-        return Table(self.template, self.rows[places], self.numbers[places])
+        return Table(self.skeleton, self.rows[places], self.numbers[places])
 
-    def parts(self, *templates: Hashable) -> list["Table"]:
-        """A table for each of the parts that every value starts with, from the templates of those parts."""
-        bounds = pairwise(accumulate(map(number_count, templates), initial=0))
+    def parts(self, *skeletons: Hashable) -> list["Table"]:
+        """A table for each of the parts that every value starts with, from the skeletons of those parts."""
+        bounds = pairwise(accumulate(map(number_count, skeletons), initial=0))
         return [
-            Table(template, self.rows, self.numbers[:, start:end])
-            for template, (start, end) in zip(templates, bounds, strict=True)
+            Table(skeleton, self.rows, self.numbers[:, start:end])
+            for skeleton, (start, end) in zip(skeletons, bounds, strict=True)
         ]
 
     def values(self) -> list[Any]:
         """Each value on its own, with plain numbers."""
-        return [put_together(self.template, numbers) for numbers in self.numbers.tolist()]
+        return [put_together(self.skeleton, numbers) for numbers in self.numbers.tolist()]
 
     def as_one_value(self) -> Any:
         """All the values as one, with a column for each number that differs among them."""
         columns = np.ascontiguousarray(self.numbers.T)
         differs = (columns != columns[:, :1]).any(axis=1).tolist()
         numbers = zip(columns, differs, self.numbers[0].tolist(), strict=True)
-        return put_together(self.template, [Column(column) if varies else first for column, varies, first in numbers])
+        return put_together(self.skeleton, [Column(column) if varies else first for column, varies, first in numbers])
 
 
 def map_in_lockstep(function: Callable[[Any], Any], table: Table) -> list[Table]:
-    """The result of a pure function for each of a table's values, with a table for each template among the results.
+    """The result of a pure function for each of a table's values, with a table for each skeleton among the results.
 
     A row is left out if its result has a number that is too large for a table.
     """
@@ -75,21 +74,21 @@ def tables_of(values: Iterable[tuple[int, Any]]) -> list[Table]:
     """Tables of plain values, each of which comes after its row. One with a number that is too large is left out."""
     lines: dict[Hashable, list[list[int]]] = defaultdict(list)
     for row, value in values:
-        template, numbers = taken_apart(value)
+        skeleton, numbers = taken_apart(value)
         if max(map(abs, numbers), default=0) < LARGEST:
-            lines[template].append([row, *numbers])
-    matrices = {template: np.array(own, np.int64) for template, own in lines.items()}
-    return [Table(template, matrix[:, 0], matrix[:, 1:]) for template, matrix in matrices.items()]
+            lines[skeleton].append([row, *numbers])
+    matrices = {skeleton: np.array(own, np.int64) for skeleton, own in lines.items()}
+    return [Table(skeleton, matrix[:, 0], matrix[:, 1:]) for skeleton, matrix in matrices.items()]
 
 
 def merged(tables: Iterable[Table]) -> list[Table]:
-    """The same values, with one table for each template."""
+    """The same values, with one table for each skeleton."""
     alike: dict[Hashable, list[Table]] = defaultdict(list)
     for table in tables:
-        alike[table.template].append(table)
+        alike[table.skeleton].append(table)
     return [
-        Table(template, np.concatenate([part.rows for part in parts]), np.concatenate([part.numbers for part in parts]))
-        for template, parts in alike.items()
+        Table(skeleton, np.concatenate([part.rows for part in parts]), np.concatenate([part.numbers for part in parts]))
+        for skeleton, parts in alike.items()
     ]
 
 
@@ -119,11 +118,11 @@ def distinct_lines(matrix: Ints) -> tuple[Ints, Ints]:
 
 
 def _table_of(result: Any, rows: Ints) -> list[Table]:
-    template, numbers = taken_apart(result)
-    hash(template)  # A column that is left in the template has no place in a table.
+    skeleton, numbers = taken_apart(result)
+    hash(skeleton)  # A column that is left in the skeleton has no place in a table.
     matrix = np.empty((len(rows), len(numbers)), np.int64)
     for place, number in enumerate(numbers):
         if not -LARGEST < number < LARGEST:
             return []
         matrix[:, place] = number.top if isinstance(number, Column) else number
-    return [Table(template, rows, matrix)]
+    return [Table(skeleton, rows, matrix)]

@@ -14,11 +14,12 @@ from misstep.engine.tree import stuck_heads
 from misstep.maths.terms import Percent, Term, is_number
 from misstep.problems import verdict_of
 from misstep.problems.identities import identity_for
+from misstep.prototypes.arrays import Ints
 from misstep.records import Verdict
-from misstep.variants.lockstep import Ints, Table, map_in_lockstep, tables_of
+from misstep.variants.lockstep import Table, map_in_lockstep, tables_of
 from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, signs_in, terms_like
 from misstep.variants.problems import ProblemParts, Problems
-from misstep.variants.templates import put_together
+from misstep.variants.skeletons import put_together
 
 _PLAIN_SIGNS = frozenset("-/ ")
 """Besides the key's own signs, a response that is read from its shape may have only these."""
@@ -40,7 +41,7 @@ class Markers:
         self._problems = problems
         notations = [table.take(np.arange(1)).values()[0].as_problem().notation for table in problems.tables]
         self._write = cache(
-            lambda table, template, *numbers: notations[table].as_it_stands(put_together(template, numbers))
+            lambda table, skeleton, *numbers: notations[table].as_it_stands(put_together(skeleton, numbers))
         )
 
     def identify_responses(self, responses: Mapping[int, Sequence[str]]) -> dict[int, dict[str, Hashable]]:
@@ -57,13 +58,13 @@ class Markers:
         """What the markers make of some paths' results, whose rows are those of their questions."""
         for pairs in self._problems.paired_with(results):
             for table in map_in_lockstep(partial(_identify_result, is_mistaken=is_mistaken), pairs):
-                stuck, identity, shaped = table.parts(*table.template)
-                yield MarkedResults(table.rows, stuck.template, _identities_in(identity), shaped)
+                stuck, identity, shaped = table.parts(*table.skeleton)
+                yield MarkedResults(table.rows, stuck.skeleton, _identities_in(identity), shaped)
 
     def written(self, rows: Ints, shaped: Table) -> list[str]:
         """Some shaped terms, as each would be written for the question in its row."""
         tables = self._problems.table_of[rows].tolist()
-        return list(map(self._write, tables, repeat(shaped.template), *shaped.numbers.T.tolist()))
+        return list(map(self._write, tables, repeat(shaped.skeleton), *shaped.numbers.T.tolist()))
 
     def _identity_tables(self, given: Sequence[tuple[int, str]]) -> Iterator[Table]:
         """The identities of responses, each of which comes after its question's row. Rows are places in `given`."""
@@ -99,8 +100,8 @@ class Markers:
 
 def _identities_in(table: Table) -> list[Hashable]:
     """For each of a table's identities, a value that has the same verdict and is quicker to make."""
-    verdict = verdict_of(table.template)
-    values = zip(repeat(table.template, len(table.rows)), *table.numbers.T.tolist(), strict=True)
+    verdict = verdict_of(table.skeleton)
+    values = zip(repeat(table.skeleton, len(table.rows)), *table.numbers.T.tolist(), strict=True)
     return list(values) if verdict is Verdict.WRONG else [identity_for(verdict, value) for value in values]
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from misstep.maths.terms import Num, Term
-from misstep.variants.lockstep import Ints, Table
-from misstep.variants.templates import taken_apart
+from misstep.prototypes.arrays import Ints
+from misstep.variants.lockstep import Table
+from misstep.variants.skeletons import taken_apart
 
 MOST_DIGITS = 12
 
@@ -55,8 +56,8 @@ def terms_like(example: Term, example_text: str, rows: Ints, digits: Sequence[Se
     It is None unless the example's term has just the numerals of its text, in order, and none of them is zero.
     """
     shape, own_digits = answer_shape_and_digits(example_text)
-    template, numbers = taken_apart(example)
+    skeleton, numbers = taken_apart(example)
     places = tuple(node.places for node in example.walk() if isinstance(node, Num))
     if shape is None or places != shape.places or [*map(abs, numbers)] != own_digits or not all(numbers):
         return None
-    return Table(template, rows, np.array(digits, np.int64).reshape(len(rows), -1) * np.sign(numbers))
+    return Table(skeleton, rows, np.array(digits, np.int64).reshape(len(rows), -1) * np.sign(numbers))

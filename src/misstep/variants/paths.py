@@ -35,7 +35,7 @@ def paths_to_responses(
     identities = markers.identify_responses({row: responses[row] for row in problems.rows if not walk.abandoned[row]})
     ends, left_out = _wanted_ends(walk, markers, identities, questions)
 
-    states, state_of_end = walk.states_after(np.array([end.step for end in ends], np.int64))
+    states, state_of_end = walk.trails.states_after(np.array([end.step for end in ends], np.int64))
     order = [(-state.weight, route_order(PackedMoves.of(state.term, state.moves).packed)) for state in states]
     found = defaultdict(list)
     for end, index in zip(ends, state_of_end.tolist(), strict=True):

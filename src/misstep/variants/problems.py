@@ -58,11 +58,11 @@ class Problems:
 
     def terms(self) -> list[Table]:
         """The terms of the readings."""
-        return [table.parts(table.template.reading.term)[0] for table in self.tables]
+        return [table.parts(table.skeleton.reading.term)[0] for table in self.tables]
 
     def reading_like(self, row: int) -> Reading:
         """A question's reading, but for the numbers in its term."""
-        reading: Reading = self.tables[self.table_of[row]].template.reading
+        reading: Reading = self.tables[self.table_of[row]].skeleton.reading
         return reading
 
     def paired_with(self, terms: Table) -> Iterator[Table]:
@@ -71,7 +71,7 @@ class Problems:
             rows = terms.rows[places]
             own = self.tables[self.table_of[rows[0]]]
             numbers = np.hstack([own.numbers[self._line_of[rows]], terms.numbers[places]])
-            yield Table((own.template, terms.template), places, numbers)
+            yield Table((own.skeleton, terms.skeleton), places, numbers)
 
 
 class _Variant(NamedTuple):
@@ -105,9 +105,9 @@ def _read_alike(
     keys = terms_like(key.term, example.key, np.array(rows), key_digits)
     if keys is None or key.kind is not Kind.NUMBER:
         return []
-    template = tuple(point_at(0, places) for places in stem.places), keys.template
-    table = Table(template, keys.rows, np.hstack([np.array(stem_digits, np.int64), keys.numbers]))
-    return [problems for problems in map_in_lockstep(partial(_read, shared, key), table) if problems.template]
+    skeleton = tuple(point_at(0, places) for places in stem.places), keys.skeleton
+    table = Table(skeleton, keys.rows, np.hstack([np.array(stem_digits, np.int64), keys.numbers]))
+    return [problems for problems in map_in_lockstep(partial(_read, shared, key), table) if problems.skeleton]
 
 
 def _read(shared: SharedReading, example_key: Key, variant: tuple[Sequence[Term], Term]) -> ProblemParts | None:

@@ -1,6 +1,6 @@
-"""A value as a template and its numbers. `3/4 + 1/6` and `2/5 + 7/8` have one template, and each has four numbers.
+"""A value as a skeleton and its numbers. `3/4 + 1/6` and `2/5 + 7/8` have one skeleton, and each has four numbers.
 
-A value is a term, or any nest of tuples and of a problem's records. A decimal's places belong to the template.
+A value is a term, or any nest of tuples and of a problem's records. A decimal's places belong to the skeleton.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -16,24 +16,24 @@ from misstep.problems.right_answers import OneValue
 from misstep.variants.columns import Column
 
 _RATIONAL = object()
-"""Stands in a template for a numerator and a denominator."""
+"""Stands in a skeleton for a numerator and a denominator."""
 _FIELDS = {record: [field.name for field in fields(record)] for record in (Instruction, Key, OneValue)}
 
 
 def taken_apart(value: Any) -> tuple[Any, list[Any]]:
-    """A value's template, and its numbers in reading order."""
+    """A value's skeleton, and its numbers in reading order."""
     numbers: list[Any] = []
     return _blanked(value, numbers), numbers
 
 
-def put_together(template: Hashable, numbers: Iterable[Any]) -> Any:
-    """The value that has this template and these numbers, which may be columns."""
-    return _filled(template, iter(numbers))
+def put_together(skeleton: Hashable, numbers: Iterable[Any]) -> Any:
+    """The value that has this skeleton and these numbers, which may be columns."""
+    return _filled(skeleton, iter(numbers))
 
 
-def number_count(template: Hashable) -> int:
-    """How many numbers a template takes."""
-    return len(taken_apart(template)[1])
+def number_count(skeleton: Hashable) -> int:
+    """How many numbers a skeleton takes."""
+    return len(taken_apart(skeleton)[1])
 
 
 def _blanked(value: Any, numbers: list[Any]) -> Any:
@@ -51,14 +51,14 @@ def _blanked(value: Any, numbers: list[Any]) -> Any:
     return value
 
 
-def _filled(template: Any, numbers: Iterator[Any]) -> Any:
-    kind = type(template)
-    if isinstance(template, Num):
-        return kind(next(numbers), *template[2:])
-    if isinstance(template, tuple):
-        return tuple.__new__(kind, [_filled(part, numbers) for part in template])
-    if template is _RATIONAL:
+def _filled(skeleton: Any, numbers: Iterator[Any]) -> Any:
+    kind = type(skeleton)
+    if isinstance(skeleton, Num):
+        return kind(next(numbers), *skeleton[2:])
+    if isinstance(skeleton, tuple):
+        return tuple.__new__(kind, [_filled(part, numbers) for part in skeleton])
+    if skeleton is _RATIONAL:
         return quotient(next(numbers), next(numbers))
     if kind in _FIELDS:
-        return kind(**{name: _filled(getattr(template, name), numbers) for name in _FIELDS[kind]})
-    return template
+        return kind(**{name: _filled(getattr(skeleton, name), numbers) for name in _FIELDS[kind]})
+    return skeleton
