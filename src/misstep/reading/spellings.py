@@ -34,7 +34,7 @@ _THOUSANDS_POINT = lazy_regex(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![\d.])")
 
 def spellings_of(stem: str, key: str) -> Iterator[tuple[str, str]]:
     """A stem and its key as they are usually taken, and then in each other way that they can be."""
-    stem = _without_labels(stem)
+    stem = without_labels(stem)
     yield stem, key
     for pattern, replacement in _AMBIGUITIES:
         if (respelt := pattern.sub(replacement, stem)) != stem:
@@ -57,7 +57,7 @@ def _is_in_a_decimal_comma_language(stem: str) -> bool:
     return not decimal_comma_words().isdisjoint(re.findall(r"[^\W\d_]+", stem.lower()))
 
 
-def _without_labels(stem: str) -> str:
+def without_labels(stem: str) -> str:
     """A stem without its number on the worksheet, and without the marks that it carries."""
     number, marks = _labels()
     return marks.sub("", number.sub("", stem))

@@ -142,3 +142,37 @@ def test_a_story_that_is_read_by_chance_gets_no_wrong_key():
 def test_a_sum_of_fractions_that_does_not_cancel_never_comes_to_cancel():
     for question in misstep.quiz(like=[Question("Work out 3/10 + 4/10", "7/10")], count=12).questions:
         assert question.stem.endswith("/" + question.key.partition("/")[2])
+
+
+@pytest.mark.parametrize(
+    ("before", "sum_", "key", "after"),
+    [("", "45 + 38", "83", " (2 marks)"), ("", "2/3 + 1/4", "11/12", " (3 marks)"), ("Q3. ", "3 × 14", "42", " [3]")],
+)
+def test_a_questions_number_and_its_marks_stay(before, sum_, key, after):
+    for variant in variants(f"{before}Work out {sum_}{after}", key):
+        assert variant.stem.startswith(before) and variant.stem.endswith(after)
+        assert sum_ not in variant.stem
+
+
+def test_a_triangle_can_still_be_drawn():
+    for variant in variants("A triangle has sides 5 cm, 6 cm and 10 cm. Find its perimeter.", "21 cm", count=12):
+        a, b, c = sorted(numbers(variant.stem))
+        assert a + b > c
+
+
+@pytest.mark.parametrize(
+    ("sides", "wanted", "key"), [((3, 4, 5), "perimeter", "12 cm"), ((6, 8, 10), "area", "24 cm²")]
+)
+def test_a_right_angled_triangle_stays_one_and_gets_no_wrong_key(sides, wanted, key):
+    """The sides 6, 8 and 10 have the same area as perimeter. A question that gets no variants is left out."""
+    stem = "A right-angled triangle has sides {} cm, {} cm and {} cm. Find its {}.".format(*sides, wanted)
+    quiz = misstep.quiz(like=[Question("Work out 47 + 38", "85"), Question(stem, key)], count=6)
+    for variant in (question for question in quiz.questions if "triangle" in question.stem):
+        a, b, c = sorted(numbers(variant.stem))
+        assert a * a + b * b == c * c
+        assert int(variant.key.split()[0]) == (a * b / 2 if wanted == "area" else a + b + c)
+
+
+def test_a_die_keeps_its_sides():
+    stem = "A fair 6-sided dice is rolled 120 times. How many sixes are expected?"
+    assert all("6-sided" in variant.stem for variant in variants(stem, "20"))

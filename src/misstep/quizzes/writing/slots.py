@@ -10,6 +10,7 @@ from misstep.maths import Term, respell, show, value
 from misstep.maths import terms as t
 from misstep.maths.stem_numbers import StemNumber, numbers_in
 from misstep.problems import Reading
+from misstep.reading.spellings import without_labels
 
 NO_NUMBER = "it has no number in figures that could change"
 
@@ -37,6 +38,7 @@ _UNIT_BOUNDARIES = {
 """The amounts of each unit that make up a larger unit. Such an amount is a fact, so it stays, and no other number
 crosses it. In these units, a multiple of five stays a multiple of five."""
 
+_SIDES_OF_A_DIE = re.compile(r"[- ]sided (?:die|dice)\b")
 _ONE_UNIT_IS = re.compile(
     r"(?<![\d.])\b(?:1|[Oo]ne) +[^\W\d]{2,} *(?:[=≈]|is|equals)(?: about| approximately)? *[£$€]?$"
 )
@@ -79,6 +81,13 @@ def slots_of(stem: str, reading: Reading) -> tuple[Slot, ...]:
     return tuple(sorted(slots, key=lambda slot: slot.occurrences[0].span))
 
 
+def quantities_in(stem: str) -> list[StemNumber]:
+    """A stem's numbers, apart from its number on a worksheet and the marks that it carries."""
+    question = without_labels(stem)
+    start = stem.find(question)
+    return [number for number in numbers_in(stem) if start <= number.span[0] < start + len(question)]
+
+
 def parameter_names(term: Term) -> tuple[str, ...]:
     """The names that a task gives to its operands. A term that is not a task has none."""
     return METHODS[term.head][0].apply.names if isinstance(term, t.Call) and term.head in METHODS else ()
@@ -92,7 +101,7 @@ def _candidate_slots(stem: str, reading: Reading) -> Iterator[Slot]:
     """
     in_stem: dict[tuple[t.Num, bool], list[StemNumber]] = defaultdict(list)
     in_reading: dict[tuple[t.Num, bool], list[_Leaf]] = defaultdict(list)
-    for occurrence in numbers_in(stem):
+    for occurrence in quantities_in(stem):
         in_stem[occurrence.number, occurrence.in_exponent].append(occurrence)
     for leaf in _leaves(reading.term):
         in_reading[leaf.number, leaf.in_exponent].append(leaf)
@@ -140,7 +149,9 @@ def _is_a_fact(number: StemNumber, stem: str) -> bool:
         return True
     if number.next_word in ("st", "nd", "rd", "th") and "tabular" in stem:
         return True
-    start = number.span[0]
+    start, end = number.span
+    if _SIDES_OF_A_DIE.match(stem, end):  # With fewer sides, it might lack the score that is asked about.
+        return True
     return bool(_ONE_UNIT_IS.search(respell(stem[max(start - 60, 0) : start])))
 
 

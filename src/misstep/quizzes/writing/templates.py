@@ -20,6 +20,7 @@ from misstep.quizzes.writing.key_style import KeyStyle
 from misstep.quizzes.writing.new_numbers import with_new_numbers
 from misstep.quizzes.writing.number_sampling import Digits, is_alike, proposals
 from misstep.quizzes.writing.slots import CannotVaryError, Slot, parameter_names, slots_of
+from misstep.quizzes.writing.story_facts import shortcuts, triangle_facts
 from misstep.reading import read_problem
 from misstep.reading.clues import Clues
 from misstep.reading.plan_text import plan_for
@@ -73,7 +74,7 @@ class Template:
                 variant = self._variant(digits, loosely=loosely)
             except MathsError:
                 variant = None
-            if variant and self._keeps_its_shortcuts(variant[0].stem, variant[0].key):
+            if variant and self._keeps_its_facts(variant[0].stem, variant[0].key):
                 yield variant
             tries -= 1
             if tries == 0:
@@ -113,16 +114,18 @@ class Template:
         if self._stem_with(numbers) != stem or (result := self._result_with(numbers)) is None:
             return None
         key = self._key_style.write(result, loosely=True)
-        return key if key and self._keeps_its_shortcuts(stem, key) else None
+        return key if key and self._keeps_its_facts(stem, key) else None
 
-    def _keeps_its_shortcuts(self, stem: str, key: str) -> bool:
-        """Whether a story of two numbers is still answered by each single operation that answered it before.
+    def _keeps_its_facts(self, stem: str, key: str) -> bool:
+        return self._facts(stem, key) >= self._facts(self.question.stem, self.question.key)
+
+    def _facts(self, stem: str, key: str) -> set[str]:
+        """A story of two numbers must still be answered by each single operation that answered it before.
 
         Its reading may have reached the old key by chance, as the remainder of 2350 ÷ 1475 equals their difference.
         """
-        if self._reading.literal or self._reading.reader == "mathematics":
-            return True
-        return _shortcuts(stem, key) >= _shortcuts(self.question.stem, self.question.key)
+        is_certain = self._reading.literal or self._reading.reader == "mathematics"
+        return triangle_facts(stem, key) | (set() if is_certain else shortcuts(stem, key))
 
     def _result_with(self, numbers: Sequence[t.Num]) -> Term | None:
         result = Solution(self._term_with(numbers)).result
@@ -202,21 +205,6 @@ class Template:
         if result is None or not problem.has_one_answer or (problem.instruction.picks and not key_is_result):
             raise CannotVaryError("it picks among its options, or has many right answers")
         return result
-
-
-def _shortcuts(stem: str, key: str) -> set[str]:
-    """The single operations on a stem's two numbers that give its key."""
-    numbers, answers = figures_in(stem), figures_in(key)
-    if len(numbers) != 2 or len(answers) != 1:
-        return set()
-    (smaller, larger), answer = sorted(map(Fraction, numbers)), Fraction(answers[0])
-    holds = {
-        "+": larger + smaller == answer,
-        "-": larger - smaller == answer,
-        "×": larger * smaller == answer,
-        "÷": larger == answer * smaller,
-    }
-    return {operation for operation in holds if holds[operation]}
 
 
 def _trusted_reading(problem: Problem) -> Reading:
