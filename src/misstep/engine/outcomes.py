@@ -2,18 +2,16 @@
 
 A term's parts are finished one after another, and then the term itself is rewritten. So the outcomes of `7 × 13` are
 the same in every branch of a tree, and in every question, apart from what the student has already decided about the
-rules that bear on them. Those decisions are the student's *habits*: a rule is held, or is declined for an operation.
-Each habit has a bit, and a set of habits is an integer.
+rules that bear on them. Those decisions are the student's `habits`.
 
 Outcomes have no weights, because those need every rule to be tried at every fork. `tree.retraced` finds them for the
 few outcomes that are wanted.
 """
 
-from collections import defaultdict
 from functools import cache, lru_cache
-from itertools import count
 from typing import NamedTuple, TypeAlias
 
+from misstep.engine.habits import holding, offer_at
 from misstep.engine.registry import CACHE_CLEARERS, QUOTING, RULES, Fork, Method, Rule, fork_at
 from misstep.engine.tree import Route, odds_of
 from misstep.maths.terms import Atom, Term
@@ -23,9 +21,6 @@ LONGEST_ROUTE = 100
 """A larger tree is left to the listing that goes likeliest first, and to the search."""
 MOST_REMEMBERED = 7
 """A sub-calculation is remembered for about this many sets of habits."""
-
-_BITS: dict[Rule | tuple[Rule, str], int] = defaultdict((1 << place for place in count()).__next__)
-"""The bit of a rule that is held, and of a rule that is declined for an operation."""
 
 _Way: TypeAlias = tuple[Term, float, int, Route]
 """A term that is reached, the odds of the new mistakes on the way, the habits that are formed, and the route."""
@@ -80,7 +75,7 @@ def _known_of(term: Term) -> list[_Known]:
 
 @cache
 def _bits_of_holding(methods: tuple[Method, ...]) -> int:
-    return sum({_BITS[rule] for method in methods for rule in method.rules})
+    return sum({holding(rule) for method in methods for rule in method.rules})
 
 
 CACHE_CLEARERS.extend([_known_of.cache_clear, _bits_of_holding.cache_clear])
@@ -138,22 +133,13 @@ def moves_at(fork: Fork, habits: int, floor: float) -> tuple[list[_Way], int]:
     consulted = _bits_of_holding(fork.methods)
     if habits & consulted:
         for rule in fork.rules:
-            if habits & _BITS[rule] and fork[rule]:
+            if habits & holding(rule) and fork[rule]:
                 return _taking(fork, rule, 0, floor, is_held=True), consulted
 
-    # A rule that is too rare to take here is too rare later as well, so it need not be declined.
-    offered, declined = [], 0
-    for rule in fork.rules:
-        if rule.misconception.odds >= floor and fork[rule]:
-            bit = 0 if rule.misconception.slip else _BITS[rule, fork.term.head]
-            declined |= bit
-            if not habits & bit:
-                offered.append(rule)
+    offered, declined = offer_at(fork, habits, floor)
     moves: list[_Way] = [(fork.right, 1.0, declined, (None,))]
     for rule in offered:
-        moves += _taking(
-            fork, rule, declined if rule.misconception.slip else declined | _BITS[rule], floor, is_held=False
-        )
+        moves += _taking(fork, rule, declined | holding(rule), floor, is_held=False)
     return moves, consulted | declined
 
 

@@ -85,7 +85,7 @@ class Method:
 class Fork(dict[Rule, tuple[Term, ...]]):
     """Every way to rewrite one node: `right`, and `fork[rule]` for each rule's wrong results, worked out on demand."""
 
-    __slots__ = ("_applicable", "_context", "method", "methods", "right", "rules", "term")
+    __slots__ = ("_context", "method", "methods", "right", "rules", "term")
 
     def __init__(self, method: Method, term: Term, right: Term) -> None:
         self.method, self.term, self.right = method, term, right
@@ -93,7 +93,6 @@ class Fork(dict[Rule, tuple[Term, ...]]):
         self.methods = (method, ANY_TASK) if has_plan else (method,)
         self.rules = [*method.rules, *ANY_TASK.rules] if has_plan else method.rules
         self._context: tuple[str, str] | None = None
-        self._applicable: list[Rule] | None = None
 
     def __missing__(self, rule: Rule) -> tuple[Term, ...]:
         results = self.apply(rule)
@@ -116,16 +115,9 @@ class Fork(dict[Rule, tuple[Term, ...]]):
         return self._context
 
     @property
-    def applicable(self) -> list[Rule]:
-        """The rules that give a wrong result here."""
-        if self._applicable is None:
-            self._applicable = [rule for rule in self.rules if self[rule]]
-        return self._applicable
-
-    @property
     def wrong(self) -> list[tuple[Rule, tuple[Term, ...]]]:
         """The rules that apply here, each with its wrong results."""
-        return [(rule, self[rule]) for rule in self.applicable]
+        return [(rule, self[rule]) for rule in self.rules if self[rule]]
 
 
 METHODS = MethodsByHead()

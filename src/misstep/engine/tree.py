@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, TypeAlias, cast
 
+from misstep.engine.habits import holding, offer_at
 from misstep.engine.notes import without_notes
 from misstep.engine.polynomials import tidy
 from misstep.engine.registry import RULES, Fork, Place, Rule, next_fork
@@ -38,8 +39,7 @@ class Move(NamedTuple):
 class State(NamedTuple):
     """A node of the tree: the term as it now stands, and the moves that led to it.
 
-    A student who holds a misconception applies it throughout a path. So a rule that was taken is `held`, and is taken
-    again without a choice. A rule that was passed over is `declined`, and is not offered again for the same operation.
+    `held` are the rules that the student holds, and `declined` are their habits of declining, as `habits` explains.
 
     `weight` is the chance of the path so far. `odds` is roughly that weight as a share of the correct path's, and
     depends only on the rules that were taken, so that a rare path can be ruled out without trying any others.
@@ -50,7 +50,7 @@ class State(NamedTuple):
     odds: float = 1.0
     choices: tuple[Choice, ...] = ()
     held: frozenset[Rule] = frozenset()
-    declined: frozenset[tuple[Rule, str]] = frozenset()
+    declined: int = 0
     moves: tuple[Move, ...] = ()
 
     @property
@@ -122,13 +122,11 @@ class _Branching:
     def __init__(self, state: State, place: Place, fork: Fork) -> None:
         self._state, self._place, self.fork = state, place, fork
         self.held_rule = held_rule_at(fork, state.held)
-        operation, declined = fork.term.head, state.declined
-        self.offered = [] if self.held_rule else [rule for rule in fork.applicable if (rule, operation) not in declined]
-        self._weight, self._declined = state.weight, declined
+        self.offered, declined = ([], 0) if self.held_rule else offer_at(fork, state.declined)
+        self._weight, self._declined = state.weight, state.declined | declined
         self._ids: tuple[str, ...] = ()
         if self.offered:
             self._weight /= 1 + sum([rule.misconception.odds for rule in self.offered])
-            self._declined |= {(rule, operation) for rule in self.offered if not rule.misconception.slip}
             self._ids = tuple([rule.misconception.id for rule in self.offered])
 
     def child(self, rule: Rule | None, index: int = 0) -> State:
@@ -142,7 +140,7 @@ class _Branching:
         if self._ids:
             choices = (*choices, Choice(fork.context, self._ids, rule.id if rule else CORRECT))
         term, moves = replaced(state.term, self._place, result), (*state.moves, Move(self._place, fork, rule, result))
-        held = state.held if rule is None or rule.misconception.slip else state.held | {rule}
+        held = state.held | {rule} if rule and holding(rule) else state.held
         return State(term, weight, odds, choices, held, self._declined, moves)
 
 

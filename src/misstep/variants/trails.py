@@ -18,7 +18,7 @@ NO_STEP = -1
 
 
 class _Past(NamedTuple):
-    """All of a branch's past that bears on its future. Its `habits` are as `engine.outcomes` has them."""
+    """All of a branch's past that bears on its future. Its `habits` are as `engine.habits` has them."""
 
     habits: int = 0
     odds: float = 1.0
