@@ -65,6 +65,7 @@ PRINTS = {
     "benchmarks/question_choice.py simulated --topics rounding --students 3 --seeds 1": r"3 simulated students on 1 ",
     "benchmarks/question_choice.py speed": r"review of demo's 8 questions",
     "benchmarks/feedback_sample.py bank.csv --count 2": r"2\.\nQuestion: .*A way that works",
+    "benchmarks/variant_shapes.py 2": r"Among 2, ms.*\| Expanding brackets \| [\d.]+ ",
     "benchmarks/working.py bank.csv": r"wrong options with working: .*program text 0.0%; ends elsewhere 0.0%",
     "benchmarks/recall.py bank.csv --examples examples.json": (
         r"not studied: \d questions\n  Recall@3: [1-9].*Examples explained: 50.0"
