@@ -114,7 +114,7 @@ class Problem:
             checks.append(
                 "It may have right answers besides the key, and Misstep cannot check them, so it wrote no new options."
             )
-        elif not self.is_understood:
+        elif not self.is_understood and self.rival_key is None:
             checks.append(UNCONFIRMED)
         right = (text for text in self.question.distractors if self.marker.is_right(text))
         return (*checks, *(f'Your option "{text}" is a right answer, so it was left out.' for text in right))
