@@ -173,6 +173,18 @@ def test_a_right_angled_triangle_stays_one_and_gets_no_wrong_key(sides, wanted, 
         assert int(variant.key.split()[0]) == (a * b / 2 if wanted == "area" else a + b + c)
 
 
-def test_a_die_keeps_its_sides():
-    stem = "A fair 6-sided dice is rolled 120 times. How many sixes are expected?"
-    assert all("6-sided" in variant.stem for variant in variants(stem, "20"))
+@pytest.mark.parametrize(
+    ("stem", "key", "fact"),
+    [
+        ("A fair 6-sided dice is rolled 120 times. How many sixes are expected?", "20", "6-sided"),
+        ("A hexagon has 6 sides of 9 cm. Find its perimeter.", "54 cm", "6 sides"),
+        ("Use 5 miles = 8 km. Convert 30 miles to km.", "48 km", "5 miles = 8 km"),
+    ],
+)
+def test_a_fact_about_the_world_stays(stem, key, fact):
+    assert all(fact in variant.stem for variant in variants(stem, key))
+
+
+def test_a_named_polygon_keeps_the_sum_of_its_angles():
+    with pytest.raises(InputError, match="no number in figures that could change"):
+        variants("The interior angles of a regular hexagon add up to 720°. Find each one.", "120°")

@@ -1,15 +1,15 @@
 """Decides which of a question's numbers may change, and finds each of them in the stem and in the reading."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from misstep.engine.registry import METHODS, Place
-from misstep.maths import Term, respell, show, value
+from misstep.maths import Term, show, value
 from misstep.maths import terms as t
 from misstep.maths.stem_numbers import StemNumber, numbers_in
 from misstep.problems import Reading
+from misstep.quizzes.writing.known_facts import is_a_fact
 from misstep.reading.spellings import without_labels
 
 NO_NUMBER = "it has no number in figures that could change"
@@ -37,11 +37,6 @@ _UNIT_BOUNDARIES = {
 }
 """The amounts of each unit that make up a larger unit. Such an amount is a fact, so it stays, and no other number
 crosses it. In these units, a multiple of five stays a multiple of five."""
-
-_SIDES_OF_A_DIE = re.compile(r"[- ]sided (?:die|dice)\b")
-_ONE_UNIT_IS = re.compile(
-    r"(?<![\d.])\b(?:1|[Oo]ne) +[^\W\d]{2,} *(?:[=≈]|is|equals)(?: about| approximately)? *[£$€]?$"
-)
 
 
 class CannotVaryError(Exception):
@@ -131,7 +126,7 @@ def slot_of(stem: str, occurrences: Sequence[StemNumber], leaves: Sequence[_Leaf
     number = occurrences[0].number
     units = [occurrence.next_word for occurrence in occurrences] + [leaf.unit for leaf in leaves]
     boundaries = tuple(boundary for unit in units for boundary in _UNIT_BOUNDARIES.get(unit, ()))
-    is_fact = value(number) in boundaries or any(_is_a_fact(occurrence, stem) for occurrence in occurrences)
+    is_fact = value(number) in boundaries or any(is_a_fact(occurrence, stem) for occurrence in occurrences)
     if is_fact or any(leaf.is_structural for leaf in leaves):
         return None
     return Slot(
@@ -141,18 +136,6 @@ def slot_of(stem: str, occurrences: Sequence[StemNumber], leaves: Sequence[_Leaf
         unit_boundaries=boundaries,
         is_power_of_ten=any(leaf.is_power_of_ten for leaf in leaves),
     )
-
-
-def _is_a_fact(number: StemNumber, stem: str) -> bool:
-    """Whether a number is like the 5 of "a £5 note", a position that a table shows, or the 0.6 of "1 km ≈ 0.6 mi"."""
-    if number.next_word in ("note", "notes", "bill", "bills", "coin", "coins"):
-        return True
-    if number.next_word in ("st", "nd", "rd", "th") and "tabular" in stem:
-        return True
-    start, end = number.span
-    if _SIDES_OF_A_DIE.match(stem, end):  # With fewer sides, it might lack the score that is asked about.
-        return True
-    return bool(_ONE_UNIT_IS.search(respell(stem[max(start - 60, 0) : start])))
 
 
 def _leaves(term: Term, place: Place = (), *, in_exponent: bool = False, in_formula: bool = False) -> Iterator[_Leaf]:
