@@ -39,19 +39,20 @@ def reason(
     With `only_to_responses`, just the correct path and the paths that match a response are kept, which is much quicker.
     """
     identities = {response: problem.marker.identity(response) for response in responses}
+    turns = list(worked_turns(problem))
+    # A turn gives way to a rule with its answer. Unless it is the library's, its label is checked against every rule.
+    wanted = {turn.answer: turn.identity for turn in turns} | identities
+    lists_all = not only_to_responses or (problem.plan is not None and not problem.plan.name)
     paths: list[Path] = []
     for reading in problem.readings:
-        # A plan's labels are checked against all of the rules' paths.
-        listing = (
-            _listing_to(identities, problem, reading) if only_to_responses and not problem.plan else listing_of(reading)
-        )
+        listing = listing_of(reading) if lists_all else _listing_to(wanted, problem, reading)
         listed_paths = [as_path(problem, reading, end, "listing") for end in listing.ends]
         paths += listed_paths
         if not listing.complete:
             reached = {path.identity for path in listed_paths}
             unreached = [response for response, identity in identities.items() if identity not in reached]
             paths += _searched_paths(problem, reading, unreached, settings)
-    reasoning = with_turns(problem, as_reasoning(problem, paths), list(worked_turns(problem)))
+    reasoning = with_turns(problem, as_reasoning(problem, paths), turns)
     return replace(reasoning, identities=identities)
 
 
