@@ -108,6 +108,27 @@ def test_a_key_after_its_question_is_read_whole_with_or_without_brackets(files, 
     assert parts(files.text(f"Work out 3 × 4 {ending}", "list.txt")) == [("Work out 3 × 4", "12")]
 
 
+@pytest.mark.parametrize(
+    ("line", "stem", "key"),
+    [
+        ("Find the answer: 3 + 4", "Find the answer: 3 + 4", ""),
+        ("Choose the correct answer: 3 + 4 | 7", "Choose the correct answer: 3 + 4", "7"),
+        ("What is 3 + 4? Correct answer: 7", "What is 3 + 4?", "7"),
+        ("Give a member of {x | x > 2}", "Give a member of {x | x > 2}", ""),
+        (r"Work out \(|2 - (3 + 4)|\) | 5", r"Work out \(|2 - (3 + 4)|\)", "5"),
+        ("Find P(A | B) | 0.4", "Find P(A | B)", "0.4"),
+        ("Write 0 ≤ x < 5 as an interval | [0, 5)", "Write 0 ≤ x < 5 as an interval", "[0, 5)"),
+    ],
+)
+def test_a_stems_own_words_and_bars_do_not_start_its_key(files, line, stem, key):
+    assert parts(files.text(line, "list.txt")) == [(stem, key)]
+
+
+def test_options_on_one_line_are_not_taken_for_the_key(files):
+    with pytest.raises(InputError, match="each option on a line of its own"):
+        read_questions(files.text("What is 3 + 4?\na) 7 b) 8 c) 9\nAnswer: a", "list.txt"))
+
+
 def test_a_text_file_may_be_a_table_or_hold_sets(files):
     assert parts(files.text("Question\tAnswer\n1+1\t2", "a.txt")) == [("1+1", "2")]
     assert parts(files.text("Find the mean of {1, 2, 3}\n(2) + 3", "a.txt")) == [

@@ -10,9 +10,13 @@ from misstep.formats.raw_question import LABEL, LETTERS, RawQuestion, letter_of
 
 _OPTION = re.compile(r"\(?([A-Ha-h])[.)]\s+(.*)")
 _KEY_LINE = re.compile(r"(?:correct )?(?:answer|ans|key)\s*[:=]\s*(.*)", re.IGNORECASE)
-_LONE_BAR = re.compile(r"([^|]+)\|(?![^(){}]*[)}])([^|]+)")
-"""A line's one bar comes before its key even with no spaces round it, unless it is in brackets, as in P(A|B)."""
-_KEY_SEPARATOR = re.compile(r"\t| \| | => |(?<=\s)[(\[]?(?:answer|ans|key):", re.IGNORECASE)
+_BAR = r"\|(?![^(){}\[]{0,100}[)}])"
+"""A bar that is not in brackets, as those of P(A|B) and {x | x > 2} are."""
+_LONE_BAR = re.compile(rf"([^|]+){_BAR}([^|]+)")
+"""A line's one bar comes before its key even with no spaces round it."""
+_KEY_SEPARATOR = re.compile(rf"\t| {_BAR} | => |(?<=\s)[(\[]?(?:correct )?(?:answer|ans|key):", re.IGNORECASE)
+_PART_OF_THE_STEM = re.compile(r"\b(?:the|your|an) (?:[a-z]+ )?(?:answer|key):")
+"""In `Find the answer: 3 + 4`, what follows the colon is no key."""
 _SUM_AND_RESULT = re.compile(r"((?=\D*\d)[^=?_□a-zA-Z]+)=\s*([-−]?[\d.][\d.,/ ]*%?)")
 
 
@@ -77,6 +81,8 @@ def _question(lines: _QuestionLines) -> RawQuestion:
     question = RawQuestion(stem="\n".join(lines.stem), key=lines.key or "", where=f"line {lines.first_line}")
     if len(lines.options) > len(LETTERS):
         return question._replace(fault="its options are not lettered A, B, C in order. Letter them again.")
+    if len(lines.options) == 1:
+        return question._replace(fault="it has only one option. Put each option on a line of its own.")
     if lines.options:
         question = question._replace(options=tuple(lines.options), ordered=True)
         return question.with_key_as_option(key_is_letter=bool(letter_of(question.key)))
@@ -88,12 +94,16 @@ def _question(lines: _QuestionLines) -> RawQuestion:
 
 def _stem_and_key(text: str) -> tuple[str, str]:
     """Splits a line such as `Solve 2x = 6 | x = 3` or `2/3 + 1/4 = 11/12`. The key is "" if the line has none."""
-    parts = _KEY_SEPARATOR.split(text)
-    # If an odd number of bars is left, the separator was one bar of an absolute value.
-    if len(parts) == 2 and "".join(parts).count("|") % 2 == 0:
-        stem, key = parts
-        is_bracketed = re.search(r"\s[(\[](?:answer|ans|key):", text, re.IGNORECASE)
-        return stem.strip(), (re.sub(r"[)\]]\.?$", "", key) if is_bracketed else key).strip()
+    asking = {phrase.end() for phrase in _PART_OF_THE_STEM.finditer(text)}
+    separators = [separator for separator in _KEY_SEPARATOR.finditer(text) if separator.end() not in asking]
+    if len(separators) == 1:
+        (separator,) = separators
+        stem, key = text[: separator.start()], text[separator.end() :]
+        if separator[0].startswith(("(", "[")):
+            key = re.sub(r"[)\]]\.?$", "", key)
+        # If an odd number of bars is left, the separator was one bar of an absolute value, unless they are in brackets.
+        if (stem + key).count("|") % 2 == 0 or not re.search(_BAR, stem + key):
+            return stem.strip(), key.strip()
     if split := _LONE_BAR.fullmatch(text) or _SUM_AND_RESULT.fullmatch(text):
         return split[1].strip(), split[2].strip()
     return text, ""
