@@ -332,3 +332,13 @@ def test_the_review_lists_doubts_and_filler_apart(teacher, group):
     assert page.count("filler: ") == 1
     assert "Filler, or too few options:" in page
     assert "Check before publishing" not in page
+
+
+def test_a_large_classs_grid_is_saved_a_page_at_a_time(teacher, draft, links, monkeypatch):
+    monkeypatch.setattr("misstep.web.pages.answer_grid.ROWS", 2)
+    first = teacher.get(f"{draft}/enter")
+    assert "Page 1 of 2" in said(first)
+    address = unescape(re.search(r'action="([^"]*/enter[^"]*)"', first.text)[1])
+    second = teacher.post(address, then="next")
+    assert "Page 2 of 2" in said(second)
+    assert hidden(second, "student-0") == "Student 03"
