@@ -3,7 +3,7 @@
 from misstep.maths.answers import same_answer
 from misstep.maths.equivalence import fingerprint
 from misstep.maths.grammar import parse
-from misstep.maths.latex import Segment, segments
+from misstep.maths.latex import segments
 from misstep.maths.printing import show
 from misstep.maths.spelling import respell
 from misstep.maths.terms import MathsError, Term, TooLarge
@@ -11,7 +11,6 @@ from misstep.maths.values import number, value
 
 __all__ = [
     "MathsError",
-    "Segment",
     "Term",
     "TooLarge",
     "fingerprint",

@@ -2,7 +2,6 @@
 
 from misstep.problems.identities import RIGHT, verdict_of
 from misstep.problems.marking import Marker
-from misstep.problems.notation import Notation
 from misstep.problems.problem import Problem, Reading
 
-__all__ = ["RIGHT", "Marker", "Notation", "Problem", "Reading", "verdict_of"]
+__all__ = ["RIGHT", "Marker", "Problem", "Reading", "verdict_of"]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from misstep.engine.paths import reason
 from misstep.engine.plans.shapes import shape_code
 from misstep.engine.plans.texts import sentences_in
-from misstep.engine.registry import RULES
+from misstep.engine.registry import CACHE_CLEARERS, RULES
 from misstep.llm.similar_texts import TextIndex
 from misstep.maths.stem_numbers import figures_in
 from misstep.problems.fixed_options import is_closed
@@ -130,7 +130,7 @@ def question_line(question: Question) -> str:
 
 def relevant_rules(question: Question) -> list[str]:
     """The ids of the general misconceptions, of those that apply to the question, and of those with its words."""
-    ids, index = _catalogue(len(RULES))
+    ids, index = _catalogue()
     general = [rule.id for rule in RULES.values() if rule.topic == "multi step" and "part" not in rule.id]
     problem = read_problem(question)
     paths = reason(problem).paths if problem.is_understood else ()
@@ -155,9 +155,13 @@ def _known_mistakes(questions: Sequence[Question], planned: Iterable[Question]) 
 
 
 @cache
-def _catalogue(rule_count: int) -> tuple[list[str], TextIndex]:
+def _catalogue() -> tuple[list[str], TextIndex]:
+    """The rules' ids, and an index of their examples and topics in the same order."""
     texts = (f"{rule.example[0]} {rule.misconception.concept} {rule.topic}" for rule in RULES.values())
     return list(RULES), TextIndex(texts)
+
+
+CACHE_CLEARERS.append(_catalogue.cache_clear)
 
 
 def _quoted(text: str | tuple[str, ...]) -> str:

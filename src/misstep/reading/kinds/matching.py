@@ -127,15 +127,15 @@ class KindMatcher:
             self._pools[sort] = kind.pools(self.clues, self.problem)
         return self._pools[sort]
 
-    def matches(self, kind: Kind, chance: float, most: int = MOST_FILLINGS) -> list[KindMatch]:
+    def matches(self, kind: Kind, chance: float) -> list[KindMatch]:
         """The ways to fill a kind's roles, likeliest first."""
         fillings = [
             (weight * UNUSED ** len(left_out(used, pool)) * (IN_ORDER if _is_in_order(used) else 1), used, pool)
             for pool in self.pools(kind)
-            for weight, used in self.fillings(kind, pool, most)
+            for weight, used in self.fillings(kind, pool, MOST_FILLINGS)
         ]
         total = sum(weight for weight, _, _ in fillings)
-        best = sorted(fillings, key=itemgetter(0), reverse=True)[:most]
+        best = sorted(fillings, key=itemgetter(0), reverse=True)[:MOST_FILLINGS]
         return [KindMatch(kind, used, chance, weight / total, pool) for weight, used, pool in best]
 
     def fillings(self, kind: Kind, pool: Sequence[Quantity], most: int) -> Iterator[tuple[float, tuple[Quantity, ...]]]:
