@@ -30,7 +30,7 @@ WITHHELD = Bar(chance=0.2, odds=5)
 """Such an answer is never offered as an option."""
 REPORTED = Bar(chance=0.3, odds=8)
 """The teacher is also asked to check the key, and a student who gives that answer is not marked wrong."""
-DOUBTED = Bar(chance=0.6, odds=60)
+DOUBTED = Bar(chance=0.6, odds=40)
 """The question is no longer understood."""
 LEAST_CHANCE = 0.01
 
