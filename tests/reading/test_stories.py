@@ -92,6 +92,12 @@ def test_what_is_left_is_not_a_negative_number(stem, key, calculation):
     assert plain_calculation(read_problem(Question(stem, key)).readings[0].term) == calculation
 
 
+@pytest.mark.parametrize("key", ["24 cm²", "24"])
+def test_an_area_is_never_a_sum_of_lengths(key):
+    problem = read_problem(Question("A right-angled triangle has sides 6 cm, 8 cm and 10 cm. Find its area.", key))
+    assert [show(reading.term) for reading in problem.readings] == ["triangle_area(6, 8)"]
+
+
 def test_a_quotient_is_rounded_as_the_story_needs():
     stem = "A minibus seats 8 people. 29 pupils and 5 teachers go on a trip. How many minibuses are needed?"
     outcome = outcome_of(stem, 5)

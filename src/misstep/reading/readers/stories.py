@@ -40,6 +40,8 @@ def story_readings(matcher: KindMatcher) -> Iterator[Reading]:
         return
     (story, target, calculations), problem, weights = searched, matcher.problem, load_weights("stories")
     for calculation in calculations[:MOST_READINGS]:
+        if _adds_lengths_to_an_area(calculation.found.tree, story.operands, problem):
+            continue
         share = math.exp(calculation.log_weight - calculations[0].log_weight)
         if calculation is calculations[0] and _is_like_a_story(matcher):
             believed = belief([*story.signs(calculations, target), *context_of(matcher)], weights)
@@ -86,6 +88,19 @@ def _is_contrived(calculation: Calculation, story: Story, matcher: KindMatcher) 
     stated = {operand.source for operand in used if operand.quantity}
     chance = matcher.chance_of(STORY) * math.exp(calculation.log_weight - story.search.log_total())
     return len(stated) < len(used) and chance < LEAST_CHANCE_IF_FREE
+
+
+def _adds_lengths_to_an_area(tree: Tree, operands: Sequence[Operand], problem: Problem) -> bool:
+    """Whether an area or a volume would come of adding lengths, as 24 cm² does for a triangle of 6, 8 and 10 cm."""
+
+    def is_a_length(part: Tree) -> bool:
+        if not isinstance(part, int):
+            return part[0] not in (MULTIPLY, DIVIDE) and all(map(is_a_length, part[1:]))
+        quantity = operands[part].quantity
+        return bool(quantity and quantity.unit and quantity.unit.kind.endswith("length"))
+
+    units = [problem.key.unit] if problem.key.unit else problem.instruction.units
+    return bool(units) and all(unit.kind.endswith(("length^2", "length^3")) for unit in units) and is_a_length(tree)
 
 
 def context_of(matcher: KindMatcher) -> list[float]:
