@@ -71,3 +71,60 @@ def test_a_shape_whose_keys_are_reached_only_by_chance_has_no_shared_reading():
     random = Random(0)
     stems = (f"Sam has {pens} pens, 4 bags and {pens % 7 + 5} boxes. What is his score?" for pens in range(20, 80))
     assert shared_reading(sample_of([Question(stem, str(random.randint(2, 90))) for stem in stems])) is None
+
+
+def read_from_their_shape(questions):
+    shared = shared_reading(sample_of(questions))
+    return [problem for question in questions if shared and (problem := shared.read(question))]
+
+
+def test_a_numeral_that_is_part_of_a_unit_is_not_taken_from_another_variant():
+    questions = [
+        Question(f"Work out {number} × 7. Give your answer in cm^{3 if number % 11 == 0 else 2}.", str(number * 7))
+        for number in range(20, 80)
+    ]
+    problems = read_from_their_shape(questions)
+    assert len(problems) > 50
+    for problem in problems:
+        right = f"{problem.question.key} {problem.question.stem[-5:-1]}"
+        assert problem.marker.is_right(right), problem.question
+
+
+def test_a_questions_number_on_the_sheet_may_vary():
+    questions = [
+        Question(f"Question {number}. Work out {number + 60} × 7", str(number * 7 + 420)) for number in range(8, 50)
+    ]
+    assert len(read_from_their_shape(questions)) == len(questions)
+
+
+@pytest.mark.parametrize(
+    ("stem", "usual_key", "rare_key"),
+    [
+        ("Work out {}m + 90m", lambda number: f"{number + 90} metres", lambda number: f"{number + 90}m"),
+        ("{}/100 =", "{}%".format, "0.{}".format),
+    ],
+)
+def test_a_variant_whose_key_is_written_another_way_keeps_its_own_reading(stem, usual_key, rare_key):
+    questions = [
+        Question(stem.format(number), (usual_key if number % 13 else rare_key)(number)) for number in range(20, 80)
+    ]
+    problems = read_from_their_shape(questions)
+    assert len(problems) > 50
+    for problem in problems:
+        assert account_of(problem) == account_of(read_problem(problem.question)), problem.question
+
+
+def test_a_rare_form_of_key_shares_the_reading_if_that_suits_it():
+    questions = [Question(f"Work out {top}/97 + 5/97", str(Fraction(top + 5, 97))) for top in range(6, 95)]
+    assert "1" in [problem.question.key for problem in read_from_their_shape(questions)]
+
+
+def test_a_shape_whose_words_depend_on_its_numbers_has_no_shared_reading():
+    """Only a number of up to three digits is taken for the question's number on the sheet."""
+    labels = [1000, *range(500, 511)]
+    sample = [
+        Question(f"Question {label}. Work out {20 + place} × 7", str(140 + 7 * place))
+        for place, label in enumerate(labels)
+    ]
+    assert shared_reading(sample[1:])
+    assert shared_reading(sample) is None

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from misstep.maths.terms import Dec, Frac, Whole, as_decimal, as_term
+from misstep import maths
+from misstep.maths.terms import Call, Dec, Frac, Neg, Whole, as_decimal, as_term
 from misstep.maths.whole_numbers import gcd, lcm, quotient, written_length
 from misstep.variants import lockstep
 from misstep.variants.lockstep import LARGEST, distinct_lines, map_in_lockstep, tables_of
@@ -76,9 +77,24 @@ def test_a_function_runs_once_for_each_way_through_it_and_once_for_each_branchin
     assert len(calls) == 5 + 4
 
 
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda n: Fraction(1, 100) < Fraction(10) ** (n.digits % 2 - 3),
+        lambda n: Fraction(1, 1000) == Fraction(1, 10) ** (n.digits % 2 + 2),
+        lambda n: Fraction(1, 100) == quotient(10 + n.digits % 2, 1) ** -2,
+        lambda n: maths.number(Neg(Call("recurring", Dec(n.digits, 2), 2))),
+    ],
+)
+def test_a_column_is_not_quietly_made_inexact_or_valueless(function):
+    values = [Whole(digits) for digits in range(11, 20)]
+    assert results_of(function, values) == dict(enumerate(map(function, values)))
+
+
 def test_an_error_is_raised_as_it_would_be_for_one_value():
-    with pytest.raises(KeyError, match="7"):
+    with pytest.raises(KeyError, match="7") as raised:
         results_of(lambda number: {}[7] if number.digits == 7 else number, [Whole(number) for number in range(20)])
+    assert raised.value.__context__ is None
 
 
 @given(st.lists(st.tuples(wholes, st.integers(0, 1), wholes), min_size=1, max_size=30))

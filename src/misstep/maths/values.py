@@ -50,8 +50,9 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         return _recurring(term.parts)
     if term.head not in _MEANINGS:
         raise MathsError(f"{term.head} is not a number")
+    operands = [value(part, known) for part in term.parts]
     try:
-        result = _MEANINGS[term.head](*[value(part, known) for part in term.parts])
+        result = _MEANINGS[term.head](*operands)
     except ZeroDivisionError:
         raise MathsError("it divides by zero") from None
     except Overflow:  # a base so near to 1 that its power seemed small
@@ -180,7 +181,7 @@ def _recurring(parts: tuple[Term, ...]) -> Fraction:
     """`recurring(0.16, 1)` is 0.1666…: the decimal written once, and how many of its last digits repeat."""
     match parts:
         case t.Dec(digits, places), t.Whole(period) if 0 < period <= places and digits >= 0:
-            return Fraction(digits - digits // 10**period, 10**places - 10 ** (places - period))
+            return quotient(digits - digits // 10**period, 10**places - 10 ** (places - period))
     raise MathsError("it is not a recurring decimal")
 
 

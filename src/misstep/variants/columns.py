@@ -105,6 +105,14 @@ def _divide_with_remainder(a: Ratio, b: Ratio) -> tuple["Column", "Column"]:
     return _floor_divide(a, b), _modulo(a, b)
 
 
+def _plain_power(base: Any, exponent: Any) -> Any:
+    """`2 ** -1` is a float but `Fraction(2) ** -1` is exact, and a column does not know which of those it holds."""
+    power = base**exponent
+    if isinstance(power, float | complex):
+        raise NeedsPlainNumbers
+    return power
+
+
 def _operators(operation: Callable[[Ratio, Ratio], Any]) -> tuple[Callable[["Column", object], Any], ...]:
     """The method for an operation with the column on its left, and the method with the column on its right."""
 
@@ -179,13 +187,17 @@ class Column:
         if isinstance(exponent, Column):
             exponent = exponent.plain()
         if not isinstance(exponent, int) or exponent < 0:
-            return self.plain() ** exponent
+            return _plain_power(self.plain(), exponent)
         return Column(*(part if part is None else part.astype(object) ** exponent for part in (self.top, self.bottom)))
 
     def __rpow__(self, base: Any) -> Any:
+        if isinstance(base, float):  # Before Python 3.13, a Fraction that meets an unknown exponent becomes a float.
+            if base != 10:
+                raise NeedsPlainNumbers
+            base = Fraction(10)
         if base == 10 and self.bottom is None and self.top.min() >= 0 and self.top.max() <= len(_POWERS_OF_TEN):
             return Column(10**self.top)
-        return base ** self.plain()
+        return _plain_power(base, self.plain())
 
     def gcd(self, other: "Column | int") -> "Column":
         return Column(np.gcd(self.top, other.top if isinstance(other, Column) else _safe(other)))

@@ -60,13 +60,15 @@ def map_in_lockstep(function: Callable[[Any], Any], table: Table) -> list[Table]
     while waiting:
         group = waiting.pop()
         try:
-            if len(group.rows) < FEWEST_IN_LOCKSTEP:
-                raise NeedsPlainNumbers
-            results += _table_of(function(group.as_one_value()), group.rows)
+            if len(group.rows) >= FEWEST_IN_LOCKSTEP:
+                results += _table_of(function(group.as_one_value()), group.rows)
+                continue
         except Diverged as divergence:
             waiting += map(group.take, places_of_equals(divergence.outcomes))
-        except (NeedsPlainNumbers, Exception):  # If that was a real error, it is raised again on plain numbers.
-            alone += zip(group.rows.tolist(), map(function, group.values()), strict=True)
+            continue
+        except (NeedsPlainNumbers, Exception):
+            pass  # If that was a real error, it is raised again on plain numbers.
+        alone += zip(group.rows.tolist(), map(function, group.values()), strict=True)
     return merged([*results, *tables_of(alone)])
 
 
@@ -118,6 +120,7 @@ def distinct_lines(matrix: Ints) -> tuple[Ints, Ints]:
 
 
 def _table_of(result: Any, rows: Ints) -> list[Table]:
+    """The table for a result that has columns, or no table if one of its numbers is too large."""
     skeleton, numbers = taken_apart(result)
     hash(skeleton)  # A column that is left in the skeleton has no place in a table.
     matrix = np.empty((len(rows), len(numbers)), np.int64)

@@ -14,8 +14,15 @@ from misstep.variants.skeletons import taken_apart
 MOST_DIGITS = 12
 
 _NUMERAL = re.compile(r"([0-9]+)(?:\.([0-9]+))?")
-_READ_BY_ITS_DIGITS = re.compile(r"\d\D{1,3}(?<![/.{])\d{3}|\.\.|…|dots")
-"""How an answer such as 1 234/5 or 0.333… is read depends on its digits, and not only on its shape."""
+_READ_BY_ITS_DIGITS = re.compile(
+    r"""
+    \d \D{1,3} (?<![/.{]) \d{3}   # 1 234/5 has a group of thousands, but 1 23/45 is a mixed number.
+    | \.\. | … | dots             # 0.333… recurs, but 0.314… does not.
+    | \d \s? [-–] \s? \d          # 10-20 is a range, but 20-10 is a subtraction.
+    """,
+    re.VERBOSE,
+)
+"""How such an answer is read depends on its digits, and not only on its shape."""
 
 
 class Shape(NamedTuple):

@@ -14,7 +14,7 @@ from misstep.problems.instruction import Instruction
 from misstep.problems.key import Key, Kind
 from misstep.problems.right_answers import OneValue, RightAnswers
 from misstep.reading import read_problem
-from misstep.reading.variants import SharedReading, is_ordinary, shape_of
+from misstep.reading.variants import SharedReading, shape_of
 from misstep.records import Question
 from misstep.variants.lockstep import FEWEST_IN_LOCKSTEP, Table, map_in_lockstep, places_of_equals
 from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, shape_and_digits, terms_like
@@ -84,7 +84,7 @@ def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]
     groups: dict[tuple[Shape, Shape, bool], list[_Variant]] = defaultdict(list)
     for row, question in enumerate(questions):
         reading = shared.get(shape_of(question))
-        if reading and is_ordinary(question, reading.fixed) and not (question.marked_by_hand or question.tolerance):
+        if reading and reading.suits(question) and not (question.marked_by_hand or question.tolerance):
             stem, stem_digits = shape_and_digits(question.stem)
             key, key_digits = answer_shape_and_digits(question.key)
             if stem and key:
