@@ -1,6 +1,6 @@
 """Caches and sets of terms whose numbers may be columns. `misstep.variants.columns` says what those are.
 
-A column cannot be hashed, so it never gets into a cache that plain numbers use. These helpers work on without hashing.
+A column cannot be hashed, so it never gets into a cache that plain numbers use. These helpers then do without a hash.
 """
 
 from collections.abc import Callable, Hashable, Iterable

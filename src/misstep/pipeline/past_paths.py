@@ -41,6 +41,13 @@ class _Batch(NamedTuple):
         return [(index, self.questions[index], answers) for index, answers in answers_by_question(self.answers)]
 
 
+class _MatchedAsArrays(NamedTuple):
+    """The `places` in a batch of the questions that could be worked out as arrays, and those questions' matches."""
+
+    places: list[int]
+    matches: Matches
+
+
 def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> tuple[Reasoner, Matches]:
     """A reasoner that knows how the log's common shapes are read, and the paths that reach each distinct answer."""
     rows_of_question = Ragged.consecutive(np.bincount(log.answers["question"], minlength=len(log.questions)))
@@ -61,12 +68,12 @@ def reconstruct_reasoning(log: Log, reasoner: Reasoner, progress: Progress) -> t
 
         groups = _array_batches(common, shared)
         together = stage("Reasoning about variants", _match_as_arrays, [*map(batch_of, groups)])
-        done = [group[place] for group, (places, _) in zip(groups, together, strict=True) for place in places]
+        done = [group[place] for group, result in zip(groups, together, strict=True) for place in result.places]
 
         left = np.setdiff1d(np.arange(len(log.questions)), done, assume_unique=True).tolist()
         alone = stage("Reasoning", _match_each, [*map(batch_of, in_batches(left, BATCH_SIZE))])
 
-    matches = Matches.concatenate([*(own for _, own in together), *alone])
+    matches = Matches.concatenate([*(result.matches for result in together), *alone])
     if done:  # The matches must be in the order of the log's answers.
         _, rows = rows_of_question.gather(np.array([*done, *left]))
         matches = replace(matches.of_answers(np.argsort(rows)), faults=matches.faults)
@@ -103,8 +110,7 @@ def _array_batches(common: Mapping[str, Sequence[int]], shared: Mapping[str, Sha
     return in_batches(indices, math.ceil(len(indices) / batch_count)) if indices else []
 
 
-def _match_as_arrays(batch: _Batch) -> tuple[list[int], Matches]:
-    """The indices of the questions that could be worked out as arrays, and their matches."""
+def _match_as_arrays(batch: _Batch) -> _MatchedAsArrays:
     from misstep.variants import reason_about_variants
 
     answered, found = batch.answered(), []
@@ -117,7 +123,8 @@ def _match_as_arrays(batch: _Batch) -> tuple[list[int], Matches]:
             yield reasoning, answers
 
     with collecting_rarely():
-        return found, Matches.of(with_answers())
+        matches = Matches.of(with_answers())  # This fills `found`. No reasoning is kept once it has been matched.
+    return _MatchedAsArrays(found, matches)
 
 
 def _match_each(batch: _Batch) -> Matches:

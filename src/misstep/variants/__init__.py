@@ -29,11 +29,11 @@ def reason_about_variants(
     """
     path_count = cache(lambda shape: _path_count(shared.get(shape)))
     batches: dict[int, list[int]] = defaultdict(list)
-    total = 0
+    paths_so_far = 0
     for place, (question, _) in enumerate(answered):
         if count := path_count(shape_of(question)):
-            total += count
-            batches[total // MOST_BRANCHES].append(place)
+            paths_so_far += count
+            batches[paths_so_far // MOST_BRANCHES].append(place)
     for places in batches.values():
         questions, responses = zip(*(answered[place] for place in places), strict=True)
         yield from ((places[row], reasoning) for row, reasoning in paths_to_responses(questions, responses, shared))

@@ -14,6 +14,7 @@ from misstep.engine.tree import stuck_heads
 from misstep.maths.terms import Percent, Term, is_number
 from misstep.problems import verdict_of
 from misstep.problems.identities import identity_for
+from misstep.problems.notation import Notation
 from misstep.prototypes.arrays import Ints
 from misstep.records import Verdict
 from misstep.variants.lockstep import Table, map_in_lockstep, tables_of
@@ -39,10 +40,15 @@ class Markers:
 
     def __init__(self, problems: Problems) -> None:
         self._problems = problems
-        notations = [table.take(np.arange(1)).values()[0].as_problem().notation for table in problems.tables]
-        self._write = cache(
-            lambda table, skeleton, *numbers: notations[table].as_it_stands(put_together(skeleton, numbers))
-        )
+        # The keys of one table are written alike, so the notation of its first problem serves for all.
+        first_problems = (put_together(table.skeleton, table.numbers[0].tolist()) for table in problems.tables)
+        notations: list[Notation] = [parts.as_problem().notation for parts in first_problems]
+
+        @cache
+        def write(table: int, skeleton: Term, *numbers: int) -> str:
+            return notations[table].as_it_stands(put_together(skeleton, numbers))
+
+        self._write = write
 
     def identify_responses(self, responses: Mapping[int, Sequence[str]]) -> dict[int, dict[str, Hashable]]:
         """The identity of each response, by its question's row. One with a number that is too large is left out."""
@@ -67,7 +73,11 @@ class Markers:
         return list(map(self._write, tables, repeat(shaped.skeleton), *shaped.numbers.T.tolist()))
 
     def _identity_tables(self, given: Sequence[tuple[int, str]]) -> Iterator[Table]:
-        """The identities of responses, each of which comes after its question's row. Rows are places in `given`."""
+        """The identities of responses, each of which comes after its question's row. Rows are places in `given`.
+
+        Responses are grouped by their shape and their question's table. If an example of a group is one number, the
+        group is marked in lockstep. Any other response is marked by its question's own marker.
+        """
         groups: dict[tuple[int, Shape | None], list[tuple[int, int, list[int]]]] = defaultdict(list)
         table_of, cached_shape_and_digits = self._problems.table_of.tolist(), cache(answer_shape_and_digits)
         for place, (row, text) in enumerate(given):
@@ -99,7 +109,10 @@ class Markers:
 
 
 def _identities_in(table: Table) -> list[Hashable]:
-    """For each of a table's identities, a value that has the same verdict and is quicker to make."""
+    """A stand-in for each of a table's identities. It has the same verdict, and equal identities have equal ones.
+
+    It holds the skeleton and the numbers side by side, which is quicker than putting them together.
+    """
     verdict = verdict_of(table.skeleton)
     values = zip(repeat(table.skeleton, len(table.rows)), *table.numbers.T.tolist(), strict=True)
     return list(values) if verdict is Verdict.WRONG else [identity_for(verdict, value) for value in values]

@@ -18,7 +18,7 @@ from misstep.variants.walk import Walk
 
 
 class _End(NamedTuple):
-    """The end of a path that is wanted."""
+    """The end of a correct path, or of one that matches a response. `row` is its question's, and `step` is its last."""
 
     row: int
     step: int
@@ -36,6 +36,7 @@ def paths_to_responses(
     ends, left_out = _wanted_ends(walk, markers, identities, questions)
 
     states, state_of_end = walk.trails.states_after(np.array([end.step for end in ends], np.int64))
+    # A question's paths are put in the engine's order: the likeliest first, and then by their routes.
     order = [(-state.weight, route_order(PackedMoves.of(state.term, state.moves).packed)) for state in states]
     found = defaultdict(list)
     for end, index in zip(ends, state_of_end.tolist(), strict=True):
@@ -48,7 +49,7 @@ def paths_to_responses(
             Path(end.answer, state.choices, state.weight, confidence=reading.confidence, identity=end.identity)
             for _, state, end in sorted(found[row])
         )
-        if marked.keys() == set(responses[row]):
+        if marked.keys() == set(responses[row]):  # A response with a very large number has not been marked.
             yield row, Reasoning(questions[row], paths, misconceptions, reader=reading.reader, identities=marked)
 
 

@@ -41,11 +41,13 @@ class ProblemParts(NamedTuple):
 class Problems:
     """The problems of the questions whose key is one number, which the one reading of their shape reaches.
 
-    `tables` hold `ProblemParts`, and a row is a place among the questions. `table_of` [questions] has each one's table.
+    `tables` hold `ProblemParts`, and a row is a place among the questions. `table_of` [questions] has each one's table,
+    or -1 if it has to be read on its own.
     """
 
     def __init__(self, questions: Sequence[Question], shared: Mapping[str, SharedReading]) -> None:
-        self.questions, self._shared, self.tables = questions, shared, list(_read_all(questions, shared))
+        self.questions, self._shared = questions, shared
+        self.tables = list(_read_all(questions, shared))
         self.table_of, self._line_of = np.full((2, len(questions)), -1)
         for index, table in enumerate(self.tables):
             self.table_of[table.rows], self._line_of[table.rows] = index, np.arange(len(table.rows))
@@ -81,6 +83,7 @@ class _Variant(NamedTuple):
 
 
 def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]) -> Iterator[Table]:
+    """The problems of the variants that suit their shared reading, in groups whose texts differ only in digits."""
     groups: dict[tuple[Shape, Shape, bool], list[_Variant]] = defaultdict(list)
     for row, question in enumerate(questions):
         reading = shared.get(shape_of(question))
@@ -111,6 +114,7 @@ def _read_alike(
 
 
 def _read(shared: SharedReading, example_key: Key, variant: tuple[Sequence[Term], Term]) -> ProblemParts | None:
+    """The problem with these numbers in its stem and this term as its key, unless it has to be read on its own."""
     numbers, key = variant
     try:
         problem = shared.with_numbers(_ANY_QUESTION, numbers, replace(example_key, term=key))

@@ -3,6 +3,7 @@
 None of this depends on a branch's numbers. It is worked out by the engine, once, on an example of each kind of fork.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,7 @@ class Trails:
         return np.array([past.is_mistaken for past in self._pasts])[pasts]
 
     def are_correct(self, pasts: Ints) -> Flags:
+        """Whether each past has no mistake in it. Any mistake makes the odds less than 1."""
         return np.array([past.odds == 1 for past in self._pasts])[pasts]
 
     def states_after(self, steps: Ints) -> tuple[list[State], Ints]:
@@ -76,7 +78,18 @@ class Trails:
 
         A state has its path's weight, choices and route. Its terms are only those of examples.
         """
-        # The last line is where `NO_STEP` leads, so a path that has run out stays there.
+        paths, path_of_step = self._paths_to(steps)
+        numbered_moves = list(self._move_numbers)
+        states: dict[tuple[int, ...], State] = {(): State(Whole(0))}
+        # In sorted order, each prefix comes after the one that it extends.
+        for prefix in sorted({path[:length] for path in paths for length in range(1, len(path) + 1)}):
+            kind, move = numbered_moves[prefix[-1]]
+            states[prefix] = moved(states[prefix[:-1]], (), self.fork_kinds.examples[kind], move)
+        return [states[path] for path in paths], path_of_step
+
+    def _paths_to(self, steps: Ints) -> tuple[list[tuple[int, ...]], Ints]:
+        """The distinct paths to some steps, as the numbers of their moves, and which of those each step is on."""
+        # `NO_STEP` indexes the last line, which leads back to itself, so a path that has run out stays there.
         earlier, move_numbers = np.concatenate([*self._steps, [[NO_STEP, NO_STEP]]]).T
         backwards = [move_numbers[steps]]
         while (steps != NO_STEP).any():
@@ -84,30 +97,20 @@ class Trails:
             backwards.append(move_numbers[steps])
         matrix = np.column_stack(backwards[::-1])
         places, path_of_step = distinct_lines(matrix)
-        paths = [tuple(number for number in line if number != NO_STEP) for line in matrix[places].tolist()]
-
-        numbered_moves = list(self._move_numbers)
-        states: dict[tuple[int, ...], State] = {(): State(Whole(0))}
-        for start in sorted({path[:length] for path in paths for length in range(1, len(path) + 1)}):
-            kind, move = numbered_moves[start[-1]]
-            states[start] = moved(states[start[:-1]], (), self.fork_kinds.examples[kind], move)
-        return [states[path] for path in paths], path_of_step
+        return [tuple(number for number in line if number != NO_STEP) for line in matrix[places].tolist()], path_of_step
 
     def _moves_open_to(self, past_number: int, kind: int) -> list[_OpenMove]:
         if (past_number, kind) not in self._open_moves:
-            past = self._pasts[past_number]
-            ways, _ = moves_at(self.fork_kinds.examples[kind], past.habits, self._floor / past.odds)
-            self._open_moves[past_number, kind] = [
-                _OpenMove(
-                    move,
-                    self._number_of(
-                        _Past(past.habits | formed, past.odds * odds, past.is_mistaken or is_mistaken((move,)))
-                    ),
-                    self._move_numbers.setdefault((kind, move), len(self._move_numbers)),
-                )
-                for _, odds, formed, (move,) in ways
-            ]
+            self._open_moves[past_number, kind] = list(self._find_moves(self._pasts[past_number], kind))
         return self._open_moves[past_number, kind]
+
+    def _find_moves(self, past: _Past, kind: int) -> Iterator[_OpenMove]:
+        ways, _ = moves_at(self.fork_kinds.examples[kind], past.habits, self._floor / past.odds)
+        for _result, odds, new_habits, route in ways:
+            (move,) = route
+            next_past = _Past(past.habits | new_habits, past.odds * odds, past.is_mistaken or is_mistaken(route))
+            move_number = self._move_numbers.setdefault((kind, move), len(self._move_numbers))
+            yield _OpenMove(move, self._number_of(next_past), move_number)
 
     def _number_of(self, past: _Past) -> int:
         if past not in self._past_numbers:
