@@ -46,6 +46,14 @@ def test_each_reader_takes_its_kind_of_question(stem, key, reader):
     assert (reasoning.reader, reasoning.fault) == (reader, "")
 
 
+def test_a_time_of_day_is_not_read_as_a_ratio():
+    def tasks(stem, key):
+        return [reading.term.head for reading in read_problem(Question(stem, key)).readings]
+
+    assert tasks("Write 10:59 using the 12-hour clock", "10:59 am") == ["on_the_other_clock"]
+    assert tasks("Simplify 20:118", "10:59") == ["simplify_ratio"]
+
+
 def test_the_expression_column_stands_in_for_a_diagram():
     reasoning = reason(read_problem(Question("Find the shaded area.", "24", expression="triangle_area(8, 6)")))
     assert reasoning.reader == "expression"

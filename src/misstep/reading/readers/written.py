@@ -81,6 +81,8 @@ def _offers(term: Term, key: Term, clues: Clues, problem: Problem) -> Iterator[O
         yield from _statement_offers(term, key, clues, problem)
     elif letters(term):
         yield from _algebra_offers(term, key)
+    elif isinstance(term, t.Ratio) and key.head == "clock" and not clues.has("simplify"):
+        return  # It is a time of day.
     elif (
         is_number(term)
         or term.head == "recurring"
