@@ -4,7 +4,6 @@
 
 The parts are generate, variants, growth, verbs, reading and http; by default, all run. `--scale` shrinks the numbers of
 students and questions alike. A quick command is run several times, at most `--tries`, and the least CPU time counts.
-At full size, `variants` takes over ten minutes on two cores.
 """
 
 import json
