@@ -18,7 +18,7 @@ from misstep.engine.patterns.paths import Pattern, scopes_of, with_patterns
 from misstep.engine.registry import METHODS, RULES
 from misstep.problems import Problem
 from misstep.reading import read_problem
-from misstep.reading.variants import SharedReading, shape_of
+from misstep.reading.variants import SharedReading, read_variant, shape_of
 from misstep.records import Question, Reasoning, Settings
 
 T = TypeVar("T")
@@ -84,8 +84,7 @@ class Reasoner:
 
     def read_past(self, question: Question) -> Problem:
         """A past question's problem, which is read from its shape where that can be done."""
-        shared = self.shared_readings.get(shape_of(question))
-        return (shared and shared.read(question)) or read_problem(question)
+        return read_variant(question, self.shared_readings)
 
     def has_patterns_for(self, question: Question) -> bool:
         """Whether a question is in the scope of any of this reasoner's patterns."""

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeGuard
 from misstep.maths import MathsError, number, show
 from misstep.maths.caching import distinct, term_cache
 from misstep.maths.terms import Frac, Mixed, Num, Operand, Term, Whole, Word, as_term, is_number
-from misstep.maths.values import MAX_BITS
+from misstep.maths.values import SIZE_LIMIT
 from misstep.records import InputError
 
 Rewrite: TypeAlias = Callable[..., "Operand | Iterable[Operand] | None"]
@@ -25,8 +25,7 @@ _TERM_TYPES = {int: Whole, str: Word, Fraction: Term}
 
 # No rule is given a number past the stated limit. Many rules work on a number's digits, and Python refuses to write out
 # a number that has more than 4,300 of them.
-_TOO_LARGE = 2**MAX_BITS
-_MAX_DIGITS = len(str(_TOO_LARGE))
+_MAX_DIGITS = len(str(SIZE_LIMIT))
 
 
 class RuleFunction:
@@ -138,7 +137,7 @@ def _converter(term_type: type[Term], annotation: Any) -> _Converter:
     if annotation is str:
         return itemgetter(1)
     if annotation is int:
-        return lambda term: term[1] if -_TOO_LARGE < term[1] < _TOO_LARGE else None
+        return lambda term: term[1] if -SIZE_LIMIT < term[1] < SIZE_LIMIT else None
     if annotation is Fraction:
         return _if_it_has_a_value
     if issubclass(term_type, Num | Frac | Mixed) and annotation is not Term:
@@ -162,5 +161,5 @@ def _if_plain_number(term: Term) -> Term | None:
 def _is_too_long(term: Term) -> bool:
     """Whether a number in a term has more digits than a calculated number may have."""
     if isinstance(term, Num):
-        return not -_TOO_LARGE < term.digits < _TOO_LARGE or term.places > _MAX_DIGITS
+        return not -SIZE_LIMIT < term.digits < SIZE_LIMIT or term.places > _MAX_DIGITS
     return any(map(_is_too_long, term.parts))

@@ -10,6 +10,7 @@ from misstep.evaluation.splits import Fold, Pair
 from misstep.llm import roles
 from misstep.llm.client import Client, Reply, ReplyText, Role
 from misstep.llm.paper import PastResponse, records_of
+from misstep.parallel import in_batches
 from misstep.records import Question
 from misstep.records.receipt import question_name
 
@@ -46,8 +47,8 @@ def batches_of(fold: Fold) -> list[tuple[str, Batch]]:
     batches = []
     for student, questions in wanted.items():
         past = tuple(records.get(student, ())[-MOST_PAST_RESPONSES:])
-        for start in range(0, len(questions), QUESTIONS_IN_A_CALL):
-            batches.append((student, Batch(past, tuple(questions[start : start + QUESTIONS_IN_A_CALL]))))
+        for asked in in_batches(questions, QUESTIONS_IN_A_CALL):
+            batches.append((student, Batch(past, tuple(asked))))
     return batches
 
 

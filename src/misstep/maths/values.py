@@ -14,8 +14,9 @@ from misstep.maths.terms import MathsError, Term, TooLarge
 from misstep.maths.whole_numbers import quotient
 
 MAX_BITS = 4_000
+SIZE_LIMIT = 2**MAX_BITS
+"""The least whole number that has more than `MAX_BITS` bits."""
 MAX_FACTORIAL = 400
-_TOO_LARGE = 2**MAX_BITS
 
 # Irrational values are carried to 70 digits and compared at 40, so that √2 × √2 is 2.
 _CARRIED, _COMPARED = Context(prec=70), Context(prec=40)
@@ -59,7 +60,7 @@ def value(term: Term, known: Mapping[str, Fraction] = _NOTHING) -> Fraction:
         raise TooLarge("a power in it is too large") from None
     except TypeError:
         raise MathsError(f"{term.head} has the wrong number of parts") from None
-    if not (-_TOO_LARGE < result.numerator < _TOO_LARGE and result.denominator < _TOO_LARGE):
+    if not (-SIZE_LIMIT < result.numerator < SIZE_LIMIT and result.denominator < SIZE_LIMIT):
         _check_size(_bits(result))
     return result
 

@@ -102,6 +102,12 @@ class SharedReading:
         return with_right_answers(with_plan(replace(problem, readings=readings)), clues)
 
 
+def read_variant(question: Question, shared: Mapping[str, SharedReading]) -> Problem:
+    """A question's problem: from its shape's entry in `shared` where that serves, and otherwise read in full."""
+    reading = shared.get(shape_of(question))
+    return (reading and reading.read(question)) or read_problem(question)
+
+
 def shape_of(question: Question) -> str:
     """A text that all the variants of a question share."""
     return _DIGITS.sub("0", question.stem)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from misstep.formats.sources import File, head_of, suffix_of
-from misstep.parallel import on_threads
+from misstep.parallel import in_batches, on_threads
 from misstep.quizzes.handout import Handout
 from misstep.quizzes.scanned_pages import PageFinder, PictureResult
 from misstep.records.errors import missing_extra
@@ -42,5 +42,5 @@ class Pile:
     def read(self, handouts: Sequence[Handout]) -> Iterator[list[PictureResult]]:
         """For each picture in turn, what became of the pages in it."""
         read = partial(self._read_picture, finder=PageFinder(handouts))
-        for start in range(0, len(self._pictures), _AT_ONCE):
-            yield from on_threads(read, self._pictures[start : start + _AT_ONCE])
+        for pictures in in_batches(self._pictures, _AT_ONCE):
+            yield from on_threads(read, pictures)

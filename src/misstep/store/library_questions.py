@@ -9,6 +9,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, Row, Select, func, select
 
 from misstep.formats.question_json import question_from_json, question_to_json
+from misstep.parallel import in_batches
 from misstep.records import InputError, Question
 from misstep.records.decisions import Edit
 from misstep.reports.plain import plain
@@ -93,8 +94,8 @@ def add(tx: Connection, library_id: str, entries: Iterable[LibraryQuestion]) -> 
 def add_in_parts(database: Database, library_id: str, entries: Sequence[LibraryQuestion]) -> int:
     """`add`, for a whole bank. It takes many short transactions, so that students' answers are saved meanwhile."""
     added = 0
-    for start in range(0, len(entries), _ROWS_AT_ONCE):
-        rows = [*map(_columns, entries[start : start + _ROWS_AT_ONCE])]
+    for batch in in_batches(entries, _ROWS_AT_ONCE):
+        rows = [*map(_columns, batch)]
         with database.writing() as tx:
             added += _insert(tx, library_id, rows)
     return added

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from misstep.maths.caching import NeedsPlainNumbers
-from misstep.prototypes.arrays import Ints
+from misstep.prototypes.arrays import Ints, starts_of_runs
 from misstep.variants.columns import Column, Diverged
 from misstep.variants.skeletons import number_count, put_together, taken_apart
 
@@ -99,8 +99,7 @@ def places_of_equals(labels: NDArray[Any]) -> Sequence[Ints]:
     if labels.dtype == np.bool_:
         return [places for places in (np.flatnonzero(~labels), np.flatnonzero(labels)) if len(places)]
     order = np.argsort(labels, kind="stable")
-    in_order = labels[order]
-    return np.split(order, np.flatnonzero(in_order[1:] != in_order[:-1]) + 1) if len(labels) else []
+    return np.split(order, np.flatnonzero(starts_of_runs(labels[order])))[1:]
 
 
 def distinct_lines(matrix: Ints) -> tuple[Ints, Ints]:

@@ -18,7 +18,7 @@ from misstep.problems.notation import Notation
 from misstep.prototypes.arrays import Ints
 from misstep.records import Verdict
 from misstep.variants.lockstep import Table, map_in_lockstep, tables_of
-from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, signs_in, terms_like
+from misstep.variants.numerals import Shape, answer_shape_and_digits, best_example, signs_in, terms_like
 from misstep.variants.problems import ProblemParts, Problems
 from misstep.variants.skeletons import put_together
 
@@ -87,7 +87,7 @@ class Markers:
         others: list[int] = []
         for members in groups.values():
             places, rows, all_digits = zip(*members, strict=True)
-            row, text = given[places[clearest(all_digits)]]
+            row, text = given[places[best_example(all_digits)]]
             term = self._as_one_number(row, text)
             if term and (terms := terms_like(term, text, np.array(rows), all_digits)):
                 for pairs in self._problems.paired_with(terms):

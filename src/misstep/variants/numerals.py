@@ -52,7 +52,7 @@ def signs_in(text: str) -> set[str]:
     return set(_NUMERAL.sub("", text))
 
 
-def clearest(digits: Sequence[Sequence[int]]) -> int:
+def best_example(digits: Sequence[Sequence[int]]) -> int:
     """The place of the best example among some texts' digits. It has no zero, since a zero hides its sign."""
     return next((place for place, own in enumerate(digits) if all(own)), 0)
 

@@ -13,11 +13,10 @@ from misstep.problems import Marker, Problem, Reading
 from misstep.problems.instruction import Instruction
 from misstep.problems.key import Key, Kind
 from misstep.problems.right_answers import OneValue, RightAnswers
-from misstep.reading import read_problem
-from misstep.reading.variants import SharedReading, shape_of
+from misstep.reading.variants import SharedReading, read_variant, shape_of
 from misstep.records import Question
 from misstep.variants.lockstep import FEWEST_IN_LOCKSTEP, Table, map_in_lockstep, places_of_equals
-from misstep.variants.numerals import Shape, answer_shape_and_digits, clearest, shape_and_digits, terms_like
+from misstep.variants.numerals import Shape, answer_shape_and_digits, best_example, shape_and_digits, terms_like
 
 _ANY_QUESTION = Question("", "")
 
@@ -55,8 +54,7 @@ class Problems:
 
     def marker_of(self, row: int) -> Marker:
         """One question's own marker, which can judge any text."""
-        question = self.questions[row]
-        return (self._shared[shape_of(question)].read(question) or read_problem(question)).marker
+        return read_variant(self.questions[row], self._shared).marker
 
     def terms(self) -> list[Table]:
         """The terms of the readings."""
@@ -93,24 +91,24 @@ def _read_all(questions: Sequence[Question], shared: Mapping[str, SharedReading]
             if stem and key:
                 groups[stem, key, bool(question.distractors)].append(_Variant(row, stem_digits, key_digits))
     for (stem, _, _), variants in groups.items():
-        reading = shared[shape_of(questions[variants[0].row])]
         if len(variants) >= FEWEST_IN_LOCKSTEP:
-            yield from _read_alike(questions, reading, stem, variants)
+            yield from _read_alike(questions, shared, stem, variants)
 
 
 def _read_alike(
-    questions: Sequence[Question], shared: SharedReading, stem: Shape, variants: Sequence[_Variant]
+    questions: Sequence[Question], shared: Mapping[str, SharedReading], stem: Shape, variants: Sequence[_Variant]
 ) -> list[Table]:
     """The problems of some variants whose stems have one shape, and whose keys have one shape."""
     rows, stem_digits, key_digits = zip(*variants, strict=True)
-    example = questions[rows[clearest(key_digits)]]
-    key = (shared.read(example) or read_problem(example)).key
+    example = questions[rows[best_example(key_digits)]]
+    key = read_variant(example, shared).key
     keys = terms_like(key.term, example.key, np.array(rows), key_digits)
     if keys is None or key.kind is not Kind.NUMBER:
         return []
     skeleton = tuple(point_at(0, places) for places in stem.places), keys.skeleton
     table = Table(skeleton, keys.rows, np.hstack([np.array(stem_digits, np.int64), keys.numbers]))
-    return [problems for problems in map_in_lockstep(partial(_read, shared, key), table) if problems.skeleton]
+    read = partial(_read, shared[shape_of(example)], key)
+    return [problems for problems in map_in_lockstep(read, table) if problems.skeleton]
 
 
 def _read(shared: SharedReading, example_key: Key, variant: tuple[Sequence[Term], Term]) -> ProblemParts | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.handout_store import GROUPS, SLIPS
 from misstep.formats.exports.pdf import printable_pictures, shared_data, stem_data
-from misstep.formats.exports.pdf_parts import in_batches, joined
+from misstep.formats.exports.pdf_parts import in_parts, joined
 from misstep.formats.exports.printed_names import PrintedNames
 from misstep.formats.exports.typst import Texts, pdf
 from misstep.quizzes.feedback import check_on, teachers_notes, worked_solution
@@ -30,7 +30,7 @@ def write(reteaching: Reteaching, style: Style, *, seed: int = 0) -> Pack:
     sheet = _teachers_sheet(reteaching, iter(practice), style, names)
     documents = [Document(GROUPS, "groups for reteaching, with the practice answers", "application/pdf", sheet)]
     if slips:
-        batches = in_batches(slips, questions_each=_QUESTIONS_ON_A_SLIP)
+        batches = in_parts(slips, questions_each=_QUESTIONS_ON_A_SLIP)
         data = joined(batches, lambda batch, _: _slips(batch, style, names))
         documents.insert(0, Document(SLIPS, "slips to print on one side and cut out", "application/pdf", data))
     return Pack(tuple(documents), names.notices)

@@ -7,7 +7,7 @@ from textwrap import wrap
 
 from misstep.formats.exports.documents import Document, Pack, Style
 from misstep.formats.exports.page_mapping import MARGINS, PAGE_SIZES, map_sheets, qr_codes, scanning_marks
-from misstep.formats.exports.pdf_parts import in_batches, joined
+from misstep.formats.exports.pdf_parts import in_parts, joined
 from misstep.formats.exports.platforms import distinct_pictures, file_name
 from misstep.formats.exports.printed_names import PrintedNames
 from misstep.formats.exports.typst import Texts, can_print, empty_cache, pdf
@@ -112,10 +112,10 @@ def _papers(
         return pdf("papers.typ", papers_data(codes, landmarks=are_own), texts, files)
 
     own_sheets = {seat.sheet for seat in seats} if are_own else set()
-    for codes in in_batches([code for code in sheets if code not in own_sheets], questions_each=len(questions)):
+    for codes in in_parts([code for code in sheets if code not in own_sheets], questions_each=len(questions)):
         measure(list(codes))
         empty_cache()
-    papers = joined(in_batches(seats, questions_each=len(questions)), typeset, on_new_sheets=not style.single_sided)
+    papers = joined(in_parts(seats, questions_each=len(questions)), typeset, on_new_sheets=not style.single_sided)
     return papers, tuple(maps[code] for code in sheets)
 
 
@@ -206,8 +206,8 @@ def _key(handout: Handout, common: Mapping[str, object], names: PrintedNames) ->
 
 def _key_parts(seats: Sequence[object], sheets: Sequence[object], questions: int) -> list[dict[str, object]]:
     """The rows of students, then the questions, then the sheets. The questions share a part with their neighbours."""
-    *early_seats, last_seats = in_batches(seats, questions_each=1)
-    first_sheets, *later_sheets = in_batches(sheets, questions_each=questions)
+    *early_seats, last_seats = in_parts(seats, questions_each=1)
+    first_sheets, *later_sheets = in_parts(sheets, questions_each=questions)
     return [
         *({"seats": batch, "has_questions": False, "sheets": []} for batch in early_seats),
         {"seats": last_seats, "has_questions": True, "sheets": first_sheets},

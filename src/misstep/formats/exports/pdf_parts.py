@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import TypeVar
 
+from misstep.parallel import in_batches
+
 T = TypeVar("T")
 
 QUESTIONS_AT_ONCE = 400
 
 
-def in_batches(items: Sequence[T], *, questions_each: int) -> list[Sequence[T]]:
+def in_parts(items: Sequence[T], *, questions_each: int) -> list[Sequence[T]]:
     """Papers or sheets, in groups that are small enough to typeset at once."""
-    size = max(1, QUESTIONS_AT_ONCE // max(1, questions_each))
-    return [items[start : start + size] for start in range(0, len(items), size)]
+    return in_batches(items, max(1, QUESTIONS_AT_ONCE // max(1, questions_each)))
 
 
 def joined(parts: Sequence[T], typeset: Callable[[T, int], bytes], *, on_new_sheets: bool = False) -> bytes:

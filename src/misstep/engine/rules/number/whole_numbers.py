@@ -2,12 +2,13 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import zip_longest
 
 from misstep.engine.notes import calculated, is_taking_notes, noted
 from misstep.engine.polynomials import total
 from misstep.engine.registry import Op, head_of, method, misconception
-from misstep.engine.rules.digits import place_digits
+from misstep.engine.rules.digits import place_digits, side_by_side
 from misstep.engine.rules.families import BORROWED_PROCEDURE, PLACE_VALUE, REGROUPING, SIGNS
 from misstep.maths import value
 from misstep.maths.terms import Add, Items, Mul, Rel, Sub, Term, Whole, Word
@@ -19,10 +20,7 @@ _ARITHMETIC = {Add.HEAD: operator.add, Sub.HEAD: operator.sub, Mul.HEAD: operato
 
 def _written(columns: Iterable[int]) -> int:
     """The number made by writing each column's result in turn, from the ones upward, with no carrying."""
-    written = 0
-    for column in reversed(list(columns)):
-        written = written * 10 ** written_length(column) + column
-    return written
+    return reduce(side_by_side, reversed(list(columns)))
 
 
 def _by_column(a: int, b: int, work: Callable[[int, int], int]) -> int:
@@ -52,7 +50,7 @@ def _sums(a: int, b: int, *, with_carries: bool) -> Iterator[Term]:
 
 def _differences(b: int, result: int) -> Iterator[Term]:
     """Each column's subtraction, with its top digit as it must have stood after exchanging to give this result."""
-    for below, digit in zip_longest(place_digits(b), place_digits(result), fillvalue=0):
+    for below, digit in _columns(b, result):
         yield Sub(below + digit, below)
 
 
